@@ -1,0 +1,62 @@
+/* explain.h - why a pod or a binding is where it is. Nothing is recorded unless it was asked for.
+ */
+#ifndef BERTH_ENGINE_EXPLAIN_H
+#define BERTH_ENGINE_EXPLAIN_H
+#include "engine/engine.h"
+
+typedef struct {
+    const char *pod;
+    Sym cluster;
+    Time at;
+    /* For a pod that met no scheduler: no verdicts, its node as `chosen`, and a message. */
+    const NodeExplanation *nodes;
+} PodExplanation;
+
+typedef struct {
+    ClusterVerdict verdict;
+    int32_t exact;         /* what the Exact estimator counts; -1 if the member was refused */
+    size_t feasible_nodes; /* that take one more replica */
+    ReasonCounts refusals; /* of the others */
+} MemberExplanation;
+
+typedef struct {
+    const char *binding;
+    Time at;
+    BindingState state;
+    Sym policy; /* or NULL */
+    Estimator estimator;
+    int32_t replicas, priority;
+    const char *message;
+    const char *quota; /* what is short, or NULL */
+    Labels flavors;
+    LIST(MemberExplanation) members;
+    Texts planned_nodes;  /* "cluster/node", one for each reserved replica */
+    Texts victims;        /* planned, and not yet evicted */
+    Texts holding_checks; /* the deferring checks that keep the victims running */
+    LIST(Check) checks;
+} BindingExplanation;
+
+/* Call before running: keeps the last attempt, or the first, on the pod or binding of this name. */
+void engine_trace(Engine *engine, bool of_pod, const char *name, const char *cluster, bool first);
+
+/* The traced attempt if there was one; otherwise, and for what still waits unless the first attempt
+ * was asked for, the present. NULL, with an error, for an unknown name. */
+const PodExplanation *engine_explain_pod(Engine *engine, const char *name, const char *cluster,
+                                         Arena *arena, GError **error);
+const BindingExplanation *engine_explain_binding(Engine *engine, const char *name,
+                                                 const char *cluster, Arena *arena, GError **error);
+
+typedef struct {
+    Cluster *cluster;
+    const char *excluded; /* why the placement keeps the binding from it, or NULL */
+    int32_t replicas;     /* more that fit */
+    ReasonCounts ends;    /* why the next would not */
+} Capacity;
+typedef LIST(Capacity) Capacities;
+
+Capacities engine_capacity(Engine *engine, const Binding *binding, Arena *arena);
+
+/* Pending pods of a binding that a General or Accurate estimate sent where they do not fit, and for
+ * which Exact finds room in the members that the placement allows. */
+int32_t engine_stranded(Engine *engine, const Binding *binding);
+#endif

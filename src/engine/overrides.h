@@ -1,0 +1,11 @@
+/* overrides.h - a workload as one member gets it. */
+#ifndef BERTH_ENGINE_OVERRIDES_H
+#define BERTH_ENGINE_OVERRIDES_H
+#include "manifest/decoder.h"
+#include "model/cluster.h"
+
+/* `policies` are all override policies, of both kinds. Gives the workload itself if none applies;
+ * also, with a warning, if the result would be invalid. */
+const Object *overrides_apply(Decoder *decoder, ObjectList policies, const Object *workload,
+                              const Cluster *cluster);
+#endif

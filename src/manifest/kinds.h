@@ -1,0 +1,31 @@
+/* kinds.h - the kinds that berth reads. A new one is a decoder and a line in kinds.c. */
+#ifndef BERTH_MANIFEST_KINDS_H
+#define BERTH_MANIFEST_KINDS_H
+#include "manifest/decoder.h"
+
+/* Gets the object with its metadata filled in, which it may amend, and returns its spec. */
+typedef const void *KindDecoder(Decoder *decoder, Value *document, Object *object);
+
+typedef struct {
+    Kind kind;
+    const char *name;     /* "Deployment" */
+    const char *group;    /* "" for the core group */
+    const char *versions; /* separated by spaces, the preferred one first */
+    const char *plural;
+    const char *short_names; /* separated by spaces */
+    bool namespaced;
+    KindDecoder *decode;
+} KindInfo;
+typedef LIST(KindInfo) KindInfos;
+
+KindInfos kinds_all(void);
+const KindInfo *kind_find(const char *api_version, const char *name); /* by group; or NULL */
+const KindInfo *kind_named(const char *word); /* name, plural or short name, in any case */
+
+KindDecoder decode_config_map, decode_scheduler_config, decode_scheduler_policy, decode_karmada;
+KindDecoder decode_cluster, decode_propagation_policy, decode_override_policy;
+KindDecoder decode_resource_binding;
+KindDecoder decode_resource_flavor, decode_cohort, decode_cluster_queue, decode_local_queue;
+KindDecoder decode_workload_priority_class, decode_admission_check;
+KindDecoder decode_scenario;
+#endif

@@ -1,0 +1,20 @@
+/* reader.h - YAML and JSON text to documents, as kubectl reads it. */
+#ifndef BERTH_MANIFEST_READER_H
+#define BERTH_MANIFEST_READER_H
+#include "util/problems.h"
+#include "util/value.h"
+
+/* The document is freed when the call returns. */
+typedef void DocumentFn(Value *document, void *context);
+
+/* Calls `each` for every document of the stream, and for a List, for every item instead. */
+void read_documents(const char *name, const char *text, size_t length, Problems *problems,
+                    DocumentFn *each, void *context);
+
+/* One YAML or JSON value of any type; NULL after an error, which has been reported. */
+Value *read_value(Arena *arena, const char *name, const char *text, size_t length,
+                  Problems *problems);
+
+/* JSON that berth wrote itself; NULL if it is damaged. */
+Value *read_json(Arena *arena, const char *text);
+#endif

@@ -1,0 +1,72 @@
+#include "model/amounts.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const binary_suffixes[] = {"", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"};
+
+static int by_resource(const void *a, const void *b)
+{
+    return strcmp(((const Amount *)a)->resource, ((const Amount *)b)->resource);
+}
+
+Amounts amounts_share(Pool *pool, Amount *amounts, size_t count)
+{
+    if (count > 1)
+        qsort(amounts, count, sizeof *amounts, by_resource);
+    return (Amounts)LIST_SHARE(pool, amounts, count);
+}
+
+Amounts amounts_times(Pool *pool, Amounts amounts, int64_t count)
+{
+    g_autofree Amount *all = g_new(Amount, amounts.count);
+    for (size_t i = 0; i < amounts.count; i++)
+        all[i] = (Amount){amounts.at[i].resource, amount_times(amounts.at[i].value, count)};
+    return (Amounts)LIST_SHARE(pool, all, amounts.count);
+}
+
+static bool is_bytes(Sym resource)
+{
+    return resource == SYM_MEMORY || resource == SYM_STORAGE ||
+           g_str_has_prefix(resource, "hugepages-");
+}
+
+static AmountText decimal(double number, const char *format, const char *suffix)
+{
+    AmountText out;
+    size_t length = strlen(g_ascii_formatd(out.text, sizeof out.text, format, number));
+    while (out.text[length - 1] == '0')
+        length--;
+    length -= out.text[length - 1] == '.';
+    g_strlcpy(out.text + length, suffix, sizeof out.text - length);
+    return out;
+}
+
+AmountText amount_text(Sym resource, int64_t value)
+{
+    if (resource == SYM_CPU)
+        return decimal((double)value / 1000, "%.3f", "");
+    double number = (double)value;
+    size_t power = 0;
+    for (; is_bytes(resource) && number >= 1024; power++)
+        number /= 1024;
+    return decimal(number, "%.1f", binary_suffixes[power]);
+}
+
+AmountText amount_quantity(Sym resource, int64_t value)
+{
+    const char *suffix = "";
+    if (resource == SYM_CPU && value % 1000 != 0)
+        suffix = "m";
+    else if (resource == SYM_CPU)
+        value /= 1000;
+    for (size_t power = 1; is_bytes(resource) && value != 0 && value % 1024 == 0; power++) {
+        value /= 1024;
+        suffix = binary_suffixes[power];
+    }
+    AmountText out;
+    g_snprintf(out.text, sizeof out.text, "%" PRId64 "%s", value, suffix);
+    return out;
+}

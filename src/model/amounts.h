@@ -1,0 +1,43 @@
+/* amounts.h - how much of each resource: cpu in thousandths, all others in whole units. */
+#ifndef BERTH_MODEL_AMOUNTS_H
+#define BERTH_MODEL_AMOUNTS_H
+#include "util/pool.h"
+
+BEGIN_SHARED
+typedef struct {
+    Sym resource;
+    int64_t value; /* 0 to INT64_MAX, where larger quantities stick */
+} Amount;
+typedef LIST(Amount) Amounts; /* sorted by resource, bytewise */
+END_SHARED
+
+static inline int64_t amounts_get(Amounts amounts, Sym resource)
+{
+    for (size_t i = 0; i < amounts.count; i++)
+        if (amounts.at[i].resource == resource)
+            return amounts.at[i].value;
+    return 0;
+}
+
+/* Of amounts that are not negative; they stick at INT64_MAX. */
+static inline int64_t amount_add(int64_t a, int64_t b)
+{
+    return a > INT64_MAX - b ? INT64_MAX : a + b;
+}
+
+static inline int64_t amount_times(int64_t amount, int64_t count)
+{
+    int64_t product;
+    return __builtin_mul_overflow(amount, count, &product) ? INT64_MAX : product;
+}
+
+Amounts amounts_share(Pool *pool, Amount *amounts, size_t count); /* sorts them in place */
+Amounts amounts_times(Pool *pool, Amounts amounts, int64_t count);
+
+typedef struct {
+    char text[32];
+} AmountText;
+
+AmountText amount_text(Sym resource, int64_t value);     /* for people, rounded: "1.5", "3.2Gi" */
+AmountText amount_quantity(Sym resource, int64_t value); /* exact, as Kubernetes writes: "1500m" */
+#endif

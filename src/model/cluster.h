@@ -1,0 +1,99 @@
+/* cluster.h - one member: its nodes, and the room that pods hold on them. No clock, no I/O. */
+#ifndef BERTH_MODEL_CLUSTER_H
+#define BERTH_MODEL_CLUSTER_H
+#include "model/karmada.h"
+#include "model/kubernetes.h"
+#include "model/pod.h"
+#include "model/scheduler_config.h"
+
+typedef struct Cluster Cluster;
+typedef struct NodeTable NodeTable; /* columns, journal and indexes: see node_table.h */
+
+struct Node {
+    const Object *object;
+    const NodeSpec *spec;
+    Cluster *cluster;
+    Taints taints; /* its spec's, plus the not-ready ones while it is down */
+    Links pods;    /* by `on_node`; reserved room too */
+    uint32_t index;
+    uint32_t reserved; /* how many of `pods` are POD_RESERVED */
+    bool down;
+    bool draining;
+};
+
+/* How much of one resource a member has, and how it is used. */
+typedef struct {
+    Sym resource;
+    int64_t allocatable; /* of all nodes; sticks at INT64_MAX */
+    int64_t requested;   /* by bound pods, without reserved room */
+    int64_t summarized;  /* as Karmada counts: bound and waiting pods, and reserved room */
+} Total;
+
+/* The objects that a member's scheduler consults. */
+typedef struct {
+    const SchedulerConfig *config;
+    ObjectList namespaces, services;
+} ClusterCatalog;
+
+struct Cluster {
+    Sym name;
+    uint32_t id;             /* from 0, in order of creation */
+    const Object *object;    /* NULL if it was only named */
+    const ClusterSpec *spec; /* never NULL */
+    Labels labels;
+    Taints taints; /* its spec's, plus the not-ready one while it is down */
+    bool down;
+    bool gone; /* deleted, or only named by a ResourceBinding */
+    uint64_t revision;
+
+    ClusterCatalog catalog;
+    Links nominees; /* pods, by `on_node` */
+    size_t node_count;
+    Total *totals; /* cpu, memory, ephemeral-storage, pods, then others as they appear */
+    size_t total_count;
+    NodeTable *table;
+};
+
+/* With a seed other than 0, ties between nodes go by a hash of it and their names. */
+Cluster *cluster_new(Sym name, uint32_t id, uint64_t seed);
+void cluster_free(Cluster *cluster); /* frees its nodes, and touches no pod */
+
+static inline bool cluster_is_summary_only(const Cluster *cluster)
+{
+    return cluster->node_count == 0 && cluster->spec->summary;
+}
+
+static inline bool cluster_is_ready(const Cluster *cluster)
+{
+    return !cluster->down && cluster->spec->readiness == READY_TRUE;
+}
+
+/* Changes to the nodes are cheap: the columns are rebuilt when they are next needed. */
+Node *cluster_add_node(Cluster *cluster, const Object *object);
+void cluster_update_node(Node *node, const Object *object, Taints taints);
+void cluster_remove_node(Node *node); /* it must have no pods and no nominees */
+void cluster_set_catalog(Cluster *cluster, ClusterCatalog catalog); /* keeps the lists */
+
+Node *cluster_find_node(const Cluster *cluster, Sym name);
+Node *const *cluster_nodes(Cluster *cluster); /* node_count of them, in the order of ties */
+
+/* Makes the pod hold room on a node, or on no node in a summary-only member.
+ *
+ * A reservation is charged, on each node and for each resource, the larger of its POD_RESERVED pods
+ * and the other pods there whose `reservation` it is. Change a pod's shape, state or reservation
+ * only while it is unbound. Unbinding leaves `pod->node` as it is. */
+void cluster_bind(Cluster *cluster, Pod *pod, Node *node);
+void cluster_unbind(Cluster *cluster, Pod *pod);
+
+/* Keeps the node for a preemptor against pods of no higher priority; NULL ends that. */
+void cluster_nominate(Cluster *cluster, Pod *pod, Node *node);
+
+/* Pods that have no node yet count in Karmada's summary. */
+void cluster_count_waiting(Cluster *cluster, const Shape *shape, int64_t change);
+
+/* Allocatable less what is charged; negative on an overcommitted node. */
+int64_t node_free(const Node *node, Sym resource);
+
+/* False only if no bound pod has a priority below this. */
+bool cluster_has_pods_below(const Cluster *cluster, int32_t priority);
+#endif

@@ -1,0 +1,59 @@
+/* command.h - what can be asked of the engine. A scenario's step, an HTTP request and a kubectl
+ * write all become one of these. */
+#ifndef BERTH_MODEL_COMMAND_H
+#define BERTH_MODEL_COMMAND_H
+#include "model/object.h"
+#include "util/value.h"
+
+typedef enum {
+    COMMAND_APPLY,
+    COMMAND_PATCH,
+    COMMAND_DELETE,
+    COMMAND_SUSPEND,
+    COMMAND_RELEASE,
+    COMMAND_UNGATE,
+    COMMAND_CHECK,
+    COMMAND_FINISH,
+    COMMAND_FAIL,
+    COMMAND_RECOVER,
+    COMMAND_REBALANCE,
+    COMMAND_DRAIN,
+    COMMAND_BATCH,
+    COMMAND_ADVANCE,
+    COMMAND_EXPECT,
+} CommandType;
+
+typedef enum {
+    CHECK_PENDING,
+    CHECK_READY,
+    CHECK_RETRY,
+    CHECK_REJECTED,
+    CHECK_PREEMPTION_REQUIRED,
+    CHECK_STATE_COUNT
+} CheckState;
+
+const char *check_state_name(CheckState state);
+
+typedef struct {
+    Kind kind;
+    Sym kind_name; /* as an object's */
+    Sym ns;        /* NULL for a kind without namespaces */
+    Sym name;
+    Sym cluster; /* NULL: whichever, if only one matches */
+} Target;
+
+typedef struct Command {
+    CommandType type;
+    Place place;
+    const char *binding; /* "namespace/name" */
+    Target target;       /* for a command on a binding, only `cluster` is used */
+    ObjectList objects;  /* apply */
+    const Value *fields; /* patch: the merge; expect: the whole map */
+    const char *name;    /* ungate: the gate, or NULL for all; check: the check */
+    CheckState state;    /* check, as are the next two */
+    const char *message;
+    int64_t attempt; /* 0: the current one */
+    Time duration;   /* advance; NEVER: to the next timer */
+    LIST(struct Command) batch;
+} Command;
+#endif

@@ -1,0 +1,108 @@
+/* karmada.h - the specs of Karmada's kinds. */
+#ifndef BERTH_MODEL_KARMADA_H
+#define BERTH_MODEL_KARMADA_H
+#include "model/object.h"
+#include "model/shape.h"
+
+typedef enum {
+    DIVISION_DUPLICATED,
+    DIVISION_STATIC,
+    DIVISION_DYNAMIC,
+    DIVISION_AGGREGATED,
+} Division;
+
+typedef enum { READY_TRUE, READY_FALSE, READY_UNKNOWN } Readiness;
+
+typedef struct PlacementRules PlacementRules; /* affinities, spread constraints and weights */
+typedef struct ResourceSummary ResourceSummary;
+typedef struct OverridePolicy OverridePolicy;
+
+BEGIN_SHARED
+/* Shared: equal placements have one address. */
+typedef struct {
+    const PlacementRules *rules;
+    Tolerations tolerations;
+    int64_t division;
+    Sym json; /* canonical text that placement_read() turns back into this placement */
+} Placement;
+
+typedef struct {
+    Sym api_version, kind_name;
+} ApiKind;
+
+typedef struct {
+    Sym provider, region;
+    Syms zones;
+    Taints taints;
+    LIST(ApiKind) apis;             /* none: it serves every API */
+    const ResourceSummary *summary; /* with its resource models; NULL if it has none */
+    Sym version;
+    uint32_t features_off; /* Feature bits */
+    int32_t readiness;
+} ClusterSpec;
+
+/* Which members are kept from getting pods. */
+typedef struct {
+    Syms clusters;
+    int64_t all;
+} DispatchPause;
+
+typedef struct {
+    ApiKind api;
+    Sym ns, name;
+    const Selector *labels;
+} ResourceSelector;
+typedef LIST(ResourceSelector) ResourceSelectors;
+
+typedef struct {
+    ResourceSelectors selectors;
+    const Placement *placement;
+    DispatchPause pause;
+    Sym priority_class; /* schedulePriority.priorityClassName */
+    int32_t priority;
+    int32_t purge_directly; /* failover.cluster.purgeMode */
+} PropagationPolicy;
+
+typedef struct {
+    Sym cluster;
+    int64_t replicas;
+} NamedShare;
+
+typedef struct {
+    Sym cluster;
+    Time grace; /* how long the old copy may run on: 10 minutes by default, 0 for Directly */
+} EvictionTask;
+
+typedef struct {
+    ApiKind api; /* spec.resource, as are the next two */
+    Sym name, uid;
+    const Shape *shape;         /* from replicaRequirements; asks for nothing without them */
+    const Placement *placement; /* never NULL */
+    const Placement *applied;   /* the applied-placement annotation, or NULL */
+    LIST(NamedShare) clusters;
+    LIST(EvictionTask) evictions;
+    DispatchPause pause;
+    Sym affinity_name;  /* status.schedulerObservingAffinityName */
+    Sym policy_name;    /* from Karmada's annotations, or NULL */
+    Time reschedule_at; /* rescheduleTriggeredAt since 1970, or NO_TIME */
+    int32_t replicas, priority;
+    int8_t has_requirements, has_priority, suspended;
+    int8_t fresh;    /* reschedule_at is after lastScheduledTime */
+    int32_t ignored; /* another scheduler's, or being deleted: it is never scheduled */
+} ResourceBinding;
+END_SHARED
+
+static inline bool placement_counts_room(const Placement *placement)
+{
+    return placement->division == DIVISION_DYNAMIC || placement->division == DIVISION_AGGREGATED;
+}
+
+/* Whether a binding last placed under `applied` (may be NULL) is due a pass for that alone. */
+bool placement_changed(const Placement *placement, const Placement *applied, Sym affinity_name);
+
+/* 0 if none of them selects the workload, else 1 to 3: the higher, the more specific. */
+int resource_selectors_rank(ResourceSelectors selectors, const Object *workload);
+
+/* The policy that claims a workload, out of both kinds; NULL if none does. */
+const Object *policy_choose(ObjectList policies, const Object *workload);
+#endif

@@ -1,0 +1,87 @@
+/* kubernetes.h - the specs of Kubernetes' own kinds, as far as they bear on placement. */
+#ifndef BERTH_MODEL_KUBERNETES_H
+#define BERTH_MODEL_KUBERNETES_H
+#include "model/shape.h"
+
+/* Behaviour that a member's version or feature gates can switch off. Bits. */
+typedef enum {
+    FEATURE_SCHEDULING_GATES = 1 << 0,
+    FEATURE_SIDECARS = 1 << 1,
+    FEATURE_POD_LEVEL_RESOURCES = 1 << 2,
+    FEATURE_SPREAD_NODE_POLICIES = 1 << 3,
+    FEATURE_SPREAD_LABEL_KEYS = 1 << 4,
+    FEATURE_AFFINITY_LABEL_KEYS = 1 << 5,
+    FEATURE_STORAGE_ISOLATION = 1 << 6,
+} Feature;
+
+typedef enum { PHASE_NONE, PHASE_PENDING, PHASE_RUNNING, PHASE_SUCCEEDED, PHASE_FAILED } Phase;
+typedef enum { UPDATE_ROLLING, UPDATE_RECREATE, UPDATE_ON_DELETE } UpdateStrategy;
+
+typedef struct PodSpec PodSpec; /* containers and constraints before admission */
+typedef struct RuntimeClass RuntimeClass;
+typedef struct LimitRange LimitRange;
+typedef struct NodePool NodePool;
+
+BEGIN_SHARED
+typedef struct {
+    int32_t value; /* -1: not given */
+    int32_t is_percent;
+} IntOrPercent;
+
+typedef struct {
+    const PodSpec *spec;
+    Labels labels;
+    Syms gates; /* sorted */
+    Sym priority_class, runtime_class, scheduler_name;
+    Sym node_name;    /* NULL for a resident */
+    Sym hash;         /* of a Deployment's template as written: its pod-template-hash */
+    int32_t priority; /* spec.priority, if has_priority */
+    int16_t has_priority;
+    int16_t never_preempts; /* spec.preemptionPolicy */
+} PodTemplate;
+
+typedef struct {
+    const PodTemplate *template; /* a Pod's is the pod itself */
+    const Selector *selector;
+    int32_t replicas; /* a Job's parallelism; 1 for a Pod; 0 for a DaemonSet */
+    int32_t strategy; /* UpdateStrategy; ON_DELETE for kinds that never roll */
+    IntOrPercent max_surge, max_unavailable;
+    int32_t ordered, first_ordinal; /* StatefulSet: OrderedReady, and ordinals.start */
+
+    /* Job */
+    int32_t completions; /* -1: not given */
+    int32_t backoff_limit;
+    int32_t succeeded, failed; /* from its status */
+    int16_t suspend, complete, has_failed, replaces_terminating;
+    Time active_deadline, time_to_live; /* NEVER when not given */
+
+    /* Pod, from its status */
+    Sym resident_on; /* spec.nodeName, if it also has a phase */
+    Time started;    /* startTime since 1970, or NO_TIME */
+    int64_t phase;
+} Workload;
+
+typedef struct {
+    Sym name; /* one entry for each name of an image */
+    int64_t size;
+} Image;
+
+typedef struct {
+    Amounts capacity, allocatable;
+    Taints taints;
+    LIST(Image) images;
+    int64_t unschedulable;
+} NodeSpec;
+
+typedef struct {
+    int32_t value;
+    int16_t global_default, never_preempts;
+} PriorityClass;
+
+typedef struct {
+    const Selector *selector;
+    IntOrPercent min_available, max_unavailable;
+    int64_t allowed; /* status.disruptionsAllowed, or -1 without a status */
+} DisruptionBudget;
+END_SHARED
+#endif

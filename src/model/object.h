@@ -1,0 +1,95 @@
+/* object.h - one manifest, decoded, defaulted and valid. Objects are immutable and live in the
+ * pool; a change is a new object under the same name. */
+#ifndef BERTH_MODEL_OBJECT_H
+#define BERTH_MODEL_OBJECT_H
+#include "model/labels.h"
+#include "util/duration.h"
+#include "util/problems.h"
+
+/* Beside each kind, the type of its `spec`. The workloads come first. */
+typedef enum {
+    KIND_POD, /* Workload, as for all down to KIND_JOB */
+    KIND_DEPLOYMENT,
+    KIND_REPLICA_SET,
+    KIND_REPLICATION_CONTROLLER,
+    KIND_STATEFUL_SET,
+    KIND_DAEMON_SET,
+    KIND_JOB,
+    KIND_NODE,                       /* NodeSpec */
+    KIND_NAMESPACE,                  /* none; its labels include its name */
+    KIND_SERVICE,                    /* Selector, NULL if it has none */
+    KIND_PRIORITY_CLASS,             /* PriorityClass */
+    KIND_RUNTIME_CLASS,              /* RuntimeClass */
+    KIND_DISRUPTION_BUDGET,          /* DisruptionBudget */
+    KIND_LIMIT_RANGE,                /* LimitRange */
+    KIND_CONFIG_MAP,                 /* SchedulerConfig, NULL if it holds none */
+    KIND_SCHEDULER_CONFIG,           /* SchedulerConfig, from either bare form */
+    KIND_CLUSTER,                    /* ClusterSpec */
+    KIND_PROPAGATION_POLICY,         /* PropagationPolicy */
+    KIND_CLUSTER_PROPAGATION_POLICY, /* PropagationPolicy */
+    KIND_OVERRIDE_POLICY,            /* OverridePolicy */
+    KIND_CLUSTER_OVERRIDE_POLICY,    /* OverridePolicy */
+    KIND_RESOURCE_BINDING,           /* ResourceBinding */
+    KIND_KARMADA,                    /* ObjectList: the workloads of its components */
+    KIND_RESOURCE_FLAVOR,            /* ResourceFlavor */
+    KIND_COHORT,                     /* QuotaSpec */
+    KIND_CLUSTER_QUEUE,              /* QuotaSpec */
+    KIND_LOCAL_QUEUE,                /* LocalQueue */
+    KIND_WORKLOAD_PRIORITY_CLASS,    /* PriorityClass */
+    KIND_ADMISSION_CHECK,            /* AdmissionCheck */
+    KIND_SCENARIO,                   /* Scenario */
+    KIND_NODE_POOL,                  /* NodePool */
+    KIND_TRACE,                      /* replaced by its rows while loading */
+    KIND_OTHER,                      /* none: only stored and served back */
+    KIND_COUNT
+} Kind;
+
+BEGIN_SHARED
+/* The berth.sim/ annotations. */
+typedef struct {
+    Time arrive_at;       /* 0 by default */
+    Time delete_at;       /* NEVER by default */
+    Time run_for;         /* NEVER by default */
+    Time arrive_every;    /* between copies */
+    int64_t storage_used; /* bytes */
+    Syms checks;
+    int32_t copies; /* -1: one object, under its own name */
+    int32_t suspend;
+} Notes;
+
+/* The ownerReference that has `controller: true`. */
+typedef struct {
+    Sym kind_name, name;
+} Owner;
+END_SHARED
+
+typedef struct Object {
+    Kind kind;
+    bool deleting; /* has a deletionTimestamp */
+    Sym api_version, kind_name;
+    Sym name;
+    Sym ns;      /* NULL for a kind without namespaces */
+    Sym cluster; /* the member that it belongs to, or NULL */
+    Sym uid;     /* as written: such an object keeps its stored values */
+    Labels labels;
+    const Notes *notes; /* never NULL */
+    const Owner *owner;
+    Time created; /* creationTimestamp since 1970, or NO_TIME */
+    Place place;
+    const void *spec;
+    const char *source;          /* JSON; read it through object_source() */
+    const struct Object *parent; /* the NodePool, Karmada or object with copies that made it */
+} Object;
+
+typedef const Object *ObjectRef;
+typedef LIST(ObjectRef) ObjectList;
+
+static inline bool kind_is_workload(Kind kind)
+{
+    return kind <= KIND_JOB;
+}
+
+/* For messages: printf(OBJECT_FORMAT, OBJECT_ARGS(object)) gives "Kind namespace/name". */
+#define OBJECT_FORMAT "%s %s%s%s"
+#define OBJECT_ARGS(o) (o)->kind_name, (o)->ns ? (o)->ns : "", (o)->ns ? "/" : "", (o)->name
+#endif

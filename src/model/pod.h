@@ -1,0 +1,58 @@
+/* pod.h - one pod. There may be millions, so what pods have in common is in their shape. */
+#ifndef BERTH_MODEL_POD_H
+#define BERTH_MODEL_POD_H
+#include "model/object.h"
+#include "model/shape.h"
+#include "util/heap.h"
+#include "util/links.h"
+
+typedef struct Node Node;
+typedef struct Share Share;
+typedef struct Reservation Reservation;
+
+typedef enum {
+    POD_GATED,
+    POD_PENDING,
+    POD_RUNNING,
+    POD_TERMINATING,
+    POD_SUCCEEDED,
+    POD_FAILED,
+    POD_STATE_COUNT,
+    POD_RESERVED = POD_STATE_COUNT, /* no pod yet: room that a reservation keeps for one */
+} PodState;
+
+typedef struct Pod {
+    const Shape *shape;
+    /* Where it holds room. While it holds none: the one node that a DaemonSet's pod is for, the
+     * node that a preemptor is nominated to, the node where it ended, or NULL. */
+    Node *node;
+    Share *share;
+    const Object *object;     /* NULL for a pod that its owner made */
+    Reservation *reservation; /* POD_RESERVED: whose room it is; else: who will take its room */
+    Link on_node;             /* in its node's pods, or its cluster's nominees */
+    Link with_shape;          /* among the bound, or else the waiting, pods of its shape */
+    Link in_share;
+    HeapKey timer; /* the next thing to happen to it; `order` is the pod's serial number */
+    Time created, started;
+    uint64_t revision; /* of the last event about it */
+    uint32_t ordinal;  /* the N of OWNER-N */
+    uint8_t state;
+    bool bound : 1;     /* it holds room */
+    bool nominated : 1; /* `node` is being cleared for it */
+    bool tied : 1;      /* `node` is the only one that it may take */
+    bool preempted : 1; /* it is terminating because a scheduler preempted it */
+    bool outdated : 1;  /* made from an earlier template */
+    bool awaited : 1;   /* a reservation waits for it to exit */
+    bool doomed : 1;    /* it leaves the listing when it has exited, even if bare */
+    bool waiting : 1;   /* in its member's queue */
+    bool announced : 1; /* an event has told of it */
+} Pod;
+
+const char *pod_state_name(PodState state);
+
+typedef struct {
+    char text[340];
+} PodName;
+
+PodName pod_name(const Pod *pod); /* "namespace/name" */
+#endif

@@ -1,0 +1,47 @@
+/* scenario.h - the settings of a run, and its steps. */
+#ifndef BERTH_MODEL_SCENARIO_H
+#define BERTH_MODEL_SCENARIO_H
+#include "model/command.h"
+
+typedef enum { ESTIMATOR_EXACT, ESTIMATOR_ACCURATE, ESTIMATOR_GENERAL } Estimator;
+typedef enum { TIMING_PER_CHECK, TIMING_EAGER, TIMING_DEFERRED } PreemptionTiming;
+
+#define LONGEST_RUN (365 * DAY) /* when nothing says until when */
+
+typedef struct {
+    Sym ns;                   /* NULL: any */
+    const Selector *selector; /* NULL: any */
+} SuspendRule;
+
+/* A simulated admission controller. */
+typedef struct {
+    Sym check;
+    Time least_delay, most_delay;
+    double chances[CHECK_STATE_COUNT]; /* they add up to 1 */
+} Controller;
+
+typedef struct {
+    Time at;
+    Command command;
+    bool refused;        /* it is expected to be refused */
+    const char *invalid; /* with `refused`: why the command could not even be decoded */
+} Step;
+
+typedef struct {
+    uint64_t seed;
+    Time until; /* NEVER: until nothing is left to happen */
+    Estimator estimator;
+    bool binding_preemption;
+    Time failover_after; /* or NEVER */
+    PreemptionTiming preemption_timing;
+    Time check_timeout; /* 0: never */
+    Time retry_delay;
+    int32_t retry_limit;
+    LIST(SuspendRule) suspend;
+    LIST(Controller) controllers;
+    LIST(Step) steps; /* in order of time */
+} Scenario;
+
+const char *estimator_name(Estimator estimator);
+const char *preemption_timing_name(PreemptionTiming timing);
+#endif

@@ -1,0 +1,14 @@
+/* estimate.h - Karmada's two ways to count how many more replicas fit in a member. */
+#ifndef BERTH_SCHEDULER_ESTIMATE_H
+#define BERTH_SCHEDULER_ESTIMATE_H
+#include "model/cluster.h"
+
+/* `shape` is NULL for a binding without replicaRequirements. A member with nodes is summed up from
+ * them; one without has its resourceSummary, less what has been sent to it. */
+int32_t estimate_general(Cluster *cluster, const Shape *shape);
+int32_t estimate_accurate(Cluster *cluster, const Shape *shape);
+
+/* What a member has and uses, by resource name: Total. A summary-only member's include the figures
+ * of its resourceSummary. Resources with neither are left out. */
+GArray *cluster_usage(const Cluster *cluster);
+#endif

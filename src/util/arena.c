@@ -1,0 +1,87 @@
+#include "util/arena.h"
+
+#include <string.h>
+
+enum { FIRST_BLOCK = 4096, LARGEST_BLOCK = 1 << 20, ALIGNMENT = 8 };
+
+typedef struct Block {
+    struct Block *older;
+    size_t size;
+    char bytes[];
+} Block;
+
+struct Arena {
+    Block *newest;
+    size_t used; /* of the newest block */
+    size_t total;
+};
+
+Arena *arena_new(void)
+{
+    return g_new0(Arena, 1);
+}
+
+static void free_blocks(Block *block)
+{
+    while (block) {
+        Block *older = block->older;
+        g_free(block);
+        block = older;
+    }
+}
+
+void arena_free(Arena *arena)
+{
+    if (!arena)
+        return;
+    free_blocks(arena->newest);
+    g_free(arena);
+}
+
+void arena_reset(Arena *arena)
+{
+    if (!arena->newest)
+        return;
+    free_blocks(g_steal_pointer(&arena->newest->older));
+    arena->used = 0;
+    arena->total = arena->newest->size;
+}
+
+static void *take(Arena *arena, size_t size)
+{
+    size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    if (!arena->newest || size > arena->newest->size - arena->used) {
+        size_t room = MAX(size, CLAMP(arena->total, FIRST_BLOCK, LARGEST_BLOCK));
+        Block *block = g_malloc(sizeof *block + room);
+        block->older = arena->newest;
+        block->size = room;
+        arena->newest = block;
+        arena->used = 0;
+        arena->total += room;
+    }
+    void *bytes = arena->newest->bytes + arena->used;
+    arena->used += size;
+    return bytes;
+}
+
+void *arena_alloc(Arena *arena, size_t size)
+{
+    return memset(take(arena, size), 0, size);
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size)
+{
+    return size ? memcpy(take(arena, size), bytes, size) : NULL;
+}
+
+char *arena_text(Arena *arena, const char *text, size_t length)
+{
+    char *copy = memcpy(take(arena, length + 1), text, length);
+    copy[length] = '\0';
+    return copy;
+}
+
+size_t arena_bytes(const Arena *arena)
+{
+    return arena->total;
+}
