@@ -22,7 +22,8 @@ Problems *problems_new(ProblemsMode mode);
 void problems_free(Problems *problems);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problems, problems_free)
 
-/* Each message reads "FILE:LINE:COLUMN: text", with control characters made visible. */
+/* Each message reads "FILE:LINE:COLUMN: text" or "FILE:LINE:COLUMN: warning: text", and ends in a
+ * newline. Control characters are made visible. */
 void problems_error(Problems *problems, Place place, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* The caller leaves the object out: an error, or under --keep-going a warning. */
 void problems_invalid(Problems *problems, Place place, const char *format, ...) G_GNUC_PRINTF(3, 4);

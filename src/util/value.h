@@ -39,8 +39,11 @@ static inline bool value_is(const Value *value, ValueType type)
 Value *value_get(const Value *map, const char *key);
 Value *value_at(const Value *root, const char *path); /* "spec.template.spec" */
 const char *value_text(const Value *value);           /* NULL unless a scalar other than null */
+/* Whole numbers only, 3.0 and 1e3 among them, and flexible strings that spell one. */
 bool value_integer(const Value *value, int64_t *number);
 bool value_equal(const Value *a, const Value *b); /* numbers by value, maps in any order */
+/* A map's children by key, for many look-ups in a map that may be wide. The caller frees it. */
+GTree *value_index(const Value *map);
 
 Value *value_new(Arena *arena, ValueType type);
 Value *value_new_string(Arena *arena, const char *text); /* copies it */
@@ -50,7 +53,9 @@ Value *value_copy(Arena *arena, const Value *value);
 
 /* These return the child. The key is not copied. */
 Value *value_append(Value *list, Value *child);
+Value *value_add(Value *map, const char *key, Value *child); /* the key is known to be new */
 Value *value_set(Value *map, const char *key, Value *child);
 Value *value_ensure_map(Arena *arena, Value *map, const char *key);
-void value_remove(Value *child); /* from its parent */
+void value_remove(Value *child);              /* from its parent */
+Value *value_take_children(Value *container); /* empties it; returns the first, linked by `next` */
 #endif
