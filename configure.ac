@@ -19,5 +19,19 @@ AC_SEARCH_LIBS([log], [m])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
 AS_IF([test "x$enable_werror" = xyes], [AC_SUBST([WERROR], [-Werror])])
 
+AC_ARG_ENABLE([target-clones],
+  [AS_HELP_STRING([--disable-target-clones], [build no AVX2 and AVX-512 versions of hot loops])])
+AS_IF([test "x$enable_target_clones" != xno], [
+  AC_CACHE_CHECK([for target_clones], [berth_cv_target_clones], [
+    saved_CFLAGS=$CFLAGS
+    CFLAGS="$CFLAGS -Werror"
+    AC_LINK_IFELSE([AC_LANG_PROGRAM([[
+      __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+      static int twice(int n) { return 2 * n; }]], [[return twice(0);]])],
+      [berth_cv_target_clones=yes], [berth_cv_target_clones=no])
+    CFLAGS=$saved_CFLAGS])
+  AS_IF([test "x$berth_cv_target_clones" = xyes],
+    [AC_DEFINE([HAVE_TARGET_CLONES], [1], [Define to build hot loops for several CPUs.])])])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
