@@ -1,0 +1,16 @@
+/* listing.h - what every report reads off the fleet. Lists are sorted by name, then cluster. */
+#ifndef BERTH_REPORT_LISTING_H
+#define BERTH_REPORT_LISTING_H
+#include "engine/engine.h"
+
+GPtrArray *list_bindings(const Engine *engine); /* Binding */
+GPtrArray *list_pods(const Engine *engine);     /* Pod; reserved room is no pod */
+
+/* The node that a pod holds room on or ended on, or NULL. */
+const Node *pod_shown_node(const Pod *pod);
+
+/* Pods that wait in the fleet although the Exact estimator would have found them room. */
+int64_t count_stranded(Engine *engine);
+
+size_t count_failed_expectations(const Engine *engine);
+#endif

@@ -1,0 +1,40 @@
+/* result_json.h - results, events and explanations as JSON. Users' programs read these fields:
+ * add to them, and never rename one. Each function writes one object, under `key` or none. */
+#ifndef BERTH_REPORT_RESULT_JSON_H
+#define BERTH_REPORT_RESULT_JSON_H
+#include "engine/explain.h"
+#include "util/json_writer.h"
+
+typedef struct {
+    bool summary_only; /* leave out the lists of bindings and pods */
+    /* If not NULL, called between the items of the lists, so that it can empty the buffer. */
+    void (*drain)(GString *buffer, void *context);
+    void *context;
+} ResultOptions;
+
+void json_result(JsonWriter *json, const char *key, Engine *engine, const ResultOptions *options);
+void json_summary(JsonWriter *json, const char *key, Engine *engine);
+void json_settings(JsonWriter *json, const char *key, const Scenario *scenario);
+void json_cluster(JsonWriter *json, const char *key, const Cluster *cluster);
+
+/* The arena is scratch space: the caller may reset it afterwards. */
+void json_binding(JsonWriter *json, const char *key, Engine *engine, const Binding *binding,
+                  Arena *arena);
+void json_pod(JsonWriter *json, const char *key, Engine *engine, const Pod *pod, Arena *arena);
+
+/* Does not call the engine, so it can be used in on_event. */
+void json_event(JsonWriter *json, const char *key, const Event *event);
+
+void json_pod_explanation(JsonWriter *json, const char *key, const PodExplanation *explanation);
+void json_binding_explanation(JsonWriter *json, const char *key,
+                              const BindingExplanation *explanation);
+void json_capacity(JsonWriter *json, const char *key, const Binding *binding, Time at,
+                   Capacities capacities);
+
+/* Parts that several of these share. */
+void json_texts(JsonWriter *json, const char *key, Texts texts);
+void json_labels(JsonWriter *json, const char *key, Labels labels);
+void json_checks(JsonWriter *json, const char *key, const Check *checks, size_t count);
+void json_binding_clusters(JsonWriter *json, const char *key, const Binding *binding);
+void json_pod_place(JsonWriter *json, const Pod *pod); /* cluster, node and nominatedNode */
+#endif
