@@ -1,0 +1,83 @@
+/* request.h - one HTTP request, decoded, and the ways to answer it. */
+#ifndef BERTH_SERVER_REQUEST_H
+#define BERTH_SERVER_REQUEST_H
+#include "server/server.h"
+
+#define JSON_TYPE "application/json"
+
+typedef enum {
+    STATUS_OK = 200,
+    STATUS_CREATED = 201,
+    STATUS_BAD_REQUEST = 400,
+    STATUS_UNAUTHORIZED = 401,
+    STATUS_FORBIDDEN = 403,
+    STATUS_NOT_FOUND = 404,
+    STATUS_METHOD_NOT_ALLOWED = 405,
+    STATUS_NOT_ACCEPTABLE = 406,
+    STATUS_CONFLICT = 409,
+    STATUS_GONE = 410,
+    STATUS_TOO_LARGE = 413,
+    STATUS_UNSUPPORTED_TYPE = 415,
+    STATUS_INVALID = 422,
+    STATUS_INTERNAL_ERROR = 500,
+    STATUS_UNAVAILABLE = 503,
+    STATUS_DISK_FULL = 507,
+} HttpStatus;
+
+typedef struct {
+    const char *key, *value; /* the value of "?watch" is "" */
+} Parameter;
+
+/* The path and the query are decoded, valid UTF-8, and free of NUL. */
+typedef struct {
+    Server *server;
+    void *state;        /* of the service whose route matched */
+    Arena *arena;       /* lives as long as the request */
+    const char *method; /* "GET", which also stands for HEAD; "POST"… */
+    Texts path;         /* its segments, without empty ones: none for "/" */
+    LIST(Parameter) query;
+    const char *body; /* never NULL, and followed by a NUL; it holds until the handler returns */
+    size_t body_length;
+} Request;
+
+const char *request_query(const Request *request, const char *key);   /* the last, or NULL */
+const char *request_header(const Request *request, const char *name); /* in any case; or NULL */
+
+/* These leave the result as it is when the parameter is absent or empty. ERROR_MALFORMED. */
+bool request_query_integer(const Request *request, const char *key, int64_t least, int64_t most,
+                           int64_t *number, GError **error);
+bool request_query_bool(const Request *request, const char *key, bool *truth, GError **error);
+
+/* ERROR_MALFORMED for a parameter that is not among `keys`, which are separated by spaces. */
+bool request_query_only(const Request *request, const char *keys, GError **error);
+
+/* The body as one YAML or JSON value in the request's arena; or NULL, with ERROR_MALFORMED. */
+Value *request_value(Request *request, GError **error);
+
+Engine *request_engine(const Request *request);
+
+/* To write: decode with engine_decoder(request_engine()), call this, and on success render the
+ * reply at once from the engine, which has settled. The reply leaves after the commit, with the
+ * decoder's warnings in `Warning` headers. Never call it for a GET. */
+bool request_execute(Request *request, const Command *command, GError **error);
+
+/* For a request that is kept unanswered: `on_gone` is called if the client leaves. The request must
+ * still be ended by a reply, which goes nowhere. */
+void request_on_gone(Request *request, void (*on_gone)(void *context), void *context);
+
+void reply_header(Request *request, const char *name, const char *value); /* before the reply */
+
+/* Each of these ends the request, which must not be used again. */
+void reply_text(Request *request, HttpStatus status, const char *content_type, GString *taken);
+void reply_bytes(Request *request, HttpStatus status, const char *content_type, const void *bytes,
+                 size_t length);
+void reply_json(Request *request, GString *taken); /* 200 */
+/* A Kubernetes Status. A NULL `reason` is the usual one for the status, such as "NotFound". */
+void reply_status(Request *request, HttpStatus status, const char *reason, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+/* A Status for a BERTH_ERROR: 400, 422, 404, 409 or 500. */
+void reply_error(Request *request, const GError *error);
+
+/* The body of reply_status(), for an error inside a stream. */
+void status_write(GString *out, HttpStatus status, const char *reason, const char *message);
+#endif
