@@ -18,6 +18,10 @@ struct QuotaJob {
     int32_t priority;
     Time created;
     uint64_t order; /* breaks ties of `created` */
+    /* Stands for all else that the answer to an offer depends on. Jobs of a line that agree in it,
+     * and in rules, request, required flavors and priority, wait as one: they take one turn, and
+     * when the first is parked so are all. NULL: no other job is like it. */
+    const void *likeness;
 
     /* Set by quota_hold(). */
     bool holds;
@@ -62,14 +66,20 @@ const QuotaJob *quota_next(Quota *quota);
  * quota_configure(), and may remove and free other jobs, but not this one. */
 typedef bool QuotaOfferFn(QuotaJob *job, const QuotaOffer *offer, void *context);
 void quota_cycle(Quota *quota, QuotaOfferFn *offer, void *context);
+/* Call when the fleet has settled, and when a settled state has been rebuilt: whoever is in line is
+ * parked without an offer. Between two calls a job takes only so many offers, which ends any round
+ * of jobs that evict one another. */
+void quota_rest(Quota *quota);
 
 /* Charges the job without a check, and takes it out of its line if it is in one. */
 void quota_hold(Quota *quota, QuotaJob *job, Sym cluster_queue, Labels flavors,
                 uint64_t reserved_order);
-/* A holder counts on a victim's quota, or with a NULL holder no longer does. The two are charged
+/* A holder counts on a victim's quota, or with a NULL holder none does. The two are charged
  * the larger of their use now and their use after the victim has gone. A victim that is claimed and
- * not leaving is offered to others only along with its claimer, which is then displaced. */
+ * not leaving is offered to others only along with its claimer, which is then displaced. One that
+ * is leaving may have several claimers, and `claimed_by` is the latest. */
 void quota_claim(Quota *quota, QuotaJob *victim, QuotaJob *holder);
+void quota_unclaim(Quota *quota, QuotaJob *holder); /* ends its claims, and no others */
 /* The job was evicted, and keeps its quota until it is removed. */
 void quota_leave(Quota *quota, QuotaJob *job);
 
