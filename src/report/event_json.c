@@ -1,0 +1,101 @@
+/* event_json.c - one event, with the fields that its type is about. */
+#include "report/result_json.h"
+
+static void write_binding(JsonWriter *json, const Binding *binding)
+{
+    json_string(json, "binding", binding->name);
+    if (binding->home)
+        json_string(json, "cluster", binding->home->name);
+}
+
+static void write_pod(JsonWriter *json, const Pod *pod)
+{
+    json_string(json, "pod", pod_name(pod).text);
+    json_pod_place(json, pod);
+}
+
+static void write_binding_change(JsonWriter *json, const Event *event)
+{
+    write_binding(json, event->binding);
+    json_string(json, "state", binding_state_name(event->binding->state));
+    json_binding_clusters(json, "clusters", event->binding);
+    json_string(json, "message", event->message ? event->message : "");
+}
+
+static void write_check_change(JsonWriter *json, const Event *event)
+{
+    write_binding(json, event->binding);
+    json_string(json, "check", event->check->name);
+    json_string(json, "state", check_state_name(event->check->state));
+    json_integer(json, "attempt", event->binding->attempt);
+    json_string(json, "message", event->check->message ? event->check->message : "");
+}
+
+static void write_preemption(JsonWriter *json, const Event *event)
+{
+    if (event->pod) {
+        write_pod(json, event->pod);
+        json_string(json, "by", event->by_pod ? pod_name(event->by_pod).text : NULL);
+    } else {
+        write_binding(json, event->binding);
+        json_string(json, "by", event->by ? event->by->name : NULL);
+    }
+}
+
+static void write_node_change(JsonWriter *json, const Event *event)
+{
+    json_string(json, "cluster", event->cluster->name);
+    json_string(json, "node", event->object->name);
+    json_bool(json, "ready", !event->deleted && !event->node->down);
+    json_bool(json, "unschedulable", ((const NodeSpec *)event->object->spec)->unschedulable);
+    json_bool(json, "deleted", event->deleted);
+}
+
+static void write_object(JsonWriter *json, const Object *object)
+{
+    g_autofree char *name = object->ns ? g_strconcat(object->ns, "/", object->name, NULL) : NULL;
+    json_string(json, "kind", object->kind_name);
+    json_string(json, "name", name ? name : object->name);
+    json_string(json, "cluster", object->cluster);
+}
+
+void json_event(JsonWriter *json, const char *key, const Event *event)
+{
+    json_begin_object(json, key);
+    json_integer(json, "seq", (int64_t)event->seq);
+    json_seconds(json, "at", event->at);
+    json_string(json, "type", event_type_name(event->type));
+    switch (event->type) {
+    case EVENT_BINDING_CHANGED:
+        write_binding_change(json, event);
+        break;
+    case EVENT_BINDING_DELETED:
+        write_binding(json, event->binding);
+        break;
+    case EVENT_CHECK_CHANGED:
+        write_check_change(json, event);
+        break;
+    case EVENT_PREEMPTED:
+        write_preemption(json, event);
+        break;
+    case EVENT_POD_CHANGED:
+        write_pod(json, event->pod);
+        json_string(json, "state", pod_state_name(event->pod->state));
+        break;
+    case EVENT_POD_DELETED:
+        json_string(json, "pod", pod_name(event->pod).text);
+        json_string(json, "cluster", event->pod->share->cluster->name);
+        break;
+    case EVENT_CLUSTER_CHANGED:
+        json_string(json, "cluster", event->cluster->name);
+        json_bool(json, "ready", !event->deleted && cluster_is_ready(event->cluster));
+        json_bool(json, "deleted", event->deleted);
+        break;
+    case EVENT_NODE_CHANGED:
+        write_node_change(json, event);
+        break;
+    default:
+        write_object(json, event->object);
+    }
+    json_end_object(json);
+}

@@ -1,0 +1,119 @@
+/* explain_json.c - why a pod or a binding is where it is, and how many more replicas would fit. */
+#include "report/result_json.h"
+
+#include "report/listing.h"
+
+static void write_reason_counts(JsonWriter *json, const char *key, ReasonCounts counts)
+{
+    json_begin_object(json, key);
+    FOR_EACH (count, counts)
+        json_integer(json, count->reason, (int64_t)count->nodes);
+    json_end_object(json);
+}
+
+static void write_node(JsonWriter *json, const NodeVerdict *verdict)
+{
+    json_begin_object(json, NULL);
+    json_string(json, "name", verdict->node);
+    json_bool(json, "feasible", !verdict->plugin);
+    if (verdict->plugin) {
+        json_string(json, "plugin", verdict->plugin);
+        json_texts(json, "reasons", verdict->reasons);
+        json_string(json, "shortfall", verdict->shortfall);
+    } else {
+        json_begin_object(json, "scores");
+        FOR_EACH (score, verdict->scores)
+            json_integer(json, score->plugin, score->score);
+        json_end_object(json);
+        json_integer(json, "total", verdict->total);
+    }
+    json_end_object(json);
+}
+
+void json_pod_explanation(JsonWriter *json, const char *key, const PodExplanation *explanation)
+{
+    const NodeExplanation *attempt = explanation->nodes;
+    json_begin_object(json, key);
+    json_string(json, "pod", explanation->pod);
+    json_string(json, "cluster", explanation->cluster);
+    json_seconds(json, "at", explanation->at);
+    json_string(json, "node", attempt->chosen);
+    json_string(json, "message", attempt->message);
+    json_begin_list(json, "nodes");
+    FOR_EACH (verdict, attempt->nodes)
+        write_node(json, verdict);
+    json_end_list(json);
+    if (attempt->preemption_node) {
+        json_begin_object(json, "preemption");
+        json_string(json, "node", attempt->preemption_node);
+        json_texts(json, "victims", attempt->victims);
+        json_end_object(json);
+    } else {
+        json_null(json, "preemption");
+    }
+    json_end_object(json);
+}
+
+static void write_member(JsonWriter *json, const MemberExplanation *member)
+{
+    const ClusterVerdict *verdict = &member->verdict;
+    json_begin_object(json, NULL);
+    json_string(json, "name", verdict->cluster->name);
+    json_bool(json, "feasible", !verdict->plugin);
+    if (verdict->plugin) {
+        json_string(json, "plugin", verdict->plugin);
+        json_texts(json, "reasons", (Texts){&verdict->reason, 1});
+    }
+    json_bool(json, "selected", verdict->selected);
+    json_integer(json, "available", MAX(verdict->available, 0));
+    json_integer(json, "exact", MAX(member->exact, 0));
+    json_integer(json, "assigned", verdict->assigned);
+    json_integer(json, "feasibleNodes", (int64_t)member->feasible_nodes);
+    write_reason_counts(json, "nodes", member->refusals);
+    json_end_object(json);
+}
+
+void json_binding_explanation(JsonWriter *json, const char *key,
+                              const BindingExplanation *explanation)
+{
+    json_begin_object(json, key);
+    json_string(json, "binding", explanation->binding);
+    json_seconds(json, "at", explanation->at);
+    json_string(json, "state", binding_state_name(explanation->state));
+    json_string(json, "message", explanation->message ? explanation->message : "");
+    json_string(json, "policy", explanation->policy);
+    json_string(json, "estimator", estimator_name(explanation->estimator));
+    json_integer(json, "replicas", explanation->replicas);
+    json_integer(json, "priority", explanation->priority);
+    json_begin_list(json, "clusters");
+    FOR_EACH (member, explanation->members)
+        write_member(json, member);
+    json_end_list(json);
+    json_string(json, "quota", explanation->quota);
+    json_labels(json, "flavors", explanation->flavors);
+    json_checks(json, "checks", explanation->checks.at, explanation->checks.count);
+    json_texts(json, "plannedNodes", explanation->planned_nodes);
+    json_texts(json, "victims", explanation->victims);
+    json_texts(json, "holdingChecks", explanation->holding_checks);
+    json_end_object(json);
+}
+
+void json_capacity(JsonWriter *json, const char *key, const Binding *binding, Time at,
+                   Capacities capacities)
+{
+    json_begin_object(json, key);
+    json_string(json, "binding", binding->name);
+    json_seconds(json, "at", at);
+    json_integer(json, "replicas", count_capacity(capacities));
+    json_begin_list(json, "clusters");
+    FOR_EACH (capacity, capacities) {
+        json_begin_object(json, NULL);
+        json_string(json, "name", capacity->cluster->name);
+        json_integer(json, "replicas", capacity->replicas);
+        json_string(json, "excluded", capacity->excluded);
+        write_reason_counts(json, "endedBy", capacity->ends);
+        json_end_object(json);
+    }
+    json_end_list(json);
+    json_end_object(json);
+}

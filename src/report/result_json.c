@@ -1,0 +1,244 @@
+/* result_json.c - the result of a run, and its parts. */
+#include "report/result_json.h"
+
+#include "report/listing.h"
+#include "scheduler/estimate.h"
+
+#include <math.h>
+#include <string.h>
+
+void json_texts(JsonWriter *json, const char *key, Texts texts)
+{
+    json_begin_list(json, key);
+    FOR_EACH (text, texts)
+        json_string(json, NULL, *text);
+    json_end_list(json);
+}
+
+void json_labels(JsonWriter *json, const char *key, Labels labels)
+{
+    json_begin_object(json, key);
+    FOR_EACH (label, labels)
+        json_string(json, label->key, label->value);
+    json_end_object(json);
+}
+
+void json_checks(JsonWriter *json, const char *key, const Check *checks, size_t count)
+{
+    json_begin_object(json, key);
+    for (size_t i = 0; i < count; i++)
+        json_string(json, checks[i].name, check_state_name(checks[i].state));
+    json_end_object(json);
+}
+
+void json_binding_clusters(JsonWriter *json, const char *key, const Binding *binding)
+{
+    g_autoptr(GArray) clusters = binding_clusters(binding);
+    json_begin_object(json, key);
+    for (size_t i = 0; i < clusters->len; i++) {
+        const Assignment *assignment = &g_array_index(clusters, Assignment, i);
+        json_integer(json, assignment->cluster->name, assignment->replicas);
+    }
+    json_end_object(json);
+}
+
+void json_binding(JsonWriter *json, const char *key, Engine *engine, const Binding *binding,
+                  Arena *arena)
+{
+    json_begin_object(json, key);
+    json_string(json, "name", binding->name);
+    json_string(json, "cluster", binding->home ? binding->home->name : NULL);
+    json_string(json, "state", binding_state_name(binding->state));
+    json_string(json, "message", engine_binding_message(engine, binding, arena));
+    json_integer(json, "priority", binding_priority(binding));
+    json_string(json, "policy", binding_policy_name(binding));
+    json_integer(json, "replicas", binding->replicas);
+    json_binding_clusters(json, "clusters", binding);
+    json_texts(json, "gates", binding->gates);
+    json_checks(json, "checks", binding->checks, binding->check_count);
+    json_integer(json, "attempt", binding->attempt);
+    json_labels(json, "flavors", binding->flavors);
+    json_texts(json, "victims", list_victims(binding, arena));
+    json_integer(json, "evictions", binding->evictions);
+    json_seconds(json, "arrivedAt", binding->arrived_at);
+    json_seconds(json, "startedAt", binding->started_at);
+    json_seconds(json, "finishedAt", binding->finished_at);
+    json_end_object(json);
+}
+
+void json_pod_place(JsonWriter *json, const Pod *pod)
+{
+    const Node *node = pod_shown_node(pod);
+    json_string(json, "cluster", pod->share->cluster->name);
+    json_string(json, "node", node ? node->object->name : NULL);
+    json_string(json, "nominatedNode", pod->nominated ? pod->node->object->name : NULL);
+}
+
+void json_pod(JsonWriter *json, const char *key, Engine *engine, const Pod *pod, Arena *arena)
+{
+    json_begin_object(json, key);
+    json_string(json, "name", pod_name(pod).text);
+    json_string(json, "binding", pod->share->binding->name);
+    json_pod_place(json, pod);
+    json_string(json, "state", pod_state_name(pod->state));
+    json_texts(json, "gates", pod->shape->gates);
+    json_string(json, "message", engine_pod_message(engine, pod, arena));
+    json_end_object(json);
+}
+
+static void write_amounts(JsonWriter *json, const char *key, const GArray *usage, bool requested)
+{
+    json_begin_object(json, key);
+    for (size_t i = 0; i < usage->len; i++) {
+        const Total *total = &g_array_index(usage, Total, i);
+        int64_t amount = requested ? total->requested : total->allocatable;
+        if (amount && total->resource == SYM_CPU)
+            json_thousandths(json, total->resource, amount);
+        else if (amount)
+            json_integer(json, total->resource, amount);
+    }
+    json_end_object(json);
+}
+
+void json_cluster(JsonWriter *json, const char *key, const Cluster *cluster)
+{
+    g_autoptr(GArray) usage = cluster_usage(cluster);
+    json_begin_object(json, key);
+    json_string(json, "name", cluster->name);
+    json_bool(json, "ready", cluster_is_ready(cluster));
+    json_integer(json, "nodes", (int64_t)cluster->node_count);
+    write_amounts(json, "allocatable", usage, false);
+    write_amounts(json, "requested", usage, true);
+    json_end_object(json);
+}
+
+static void write_unit_hours(JsonWriter *json, const char *key, const GArray *costs, bool idle)
+{
+    json_begin_object(json, key);
+    for (size_t i = 0; i < costs->len; i++) {
+        const ResourceCost *cost = &g_array_index(costs, ResourceCost, i);
+        double hours = unit_hours(idle ? cost->idle : cost->lost);
+        if (hours > 0)
+            json_double(json, cost->resource, round(hours * 1e6) / 1e6);
+    }
+    json_end_object(json);
+}
+
+static void write_preemption(JsonWriter *json, const Engine *engine)
+{
+    const Tally *tally = engine_tally(engine);
+    g_autoptr(GArray) costs = engine_costs(engine);
+    json_begin_object(json, "preemption");
+    json_integer(json, "victims", tally->victims);
+    json_integer(json, "needless", tally->needless);
+    json_integer(json, "podVictims", tally->pod_victims);
+    json_seconds(json, "lostSeconds", tally->lost);
+    write_unit_hours(json, "lostByResource", costs, false);
+    write_unit_hours(json, "idleByResource", costs, true);
+    json_end_object(json);
+}
+
+void json_summary(JsonWriter *json, const char *key, Engine *engine)
+{
+    const Tally *tally = engine_tally(engine);
+    json_begin_object(json, key);
+    json_begin_object(json, "bindings");
+    for (BindingState state = 0; state < BINDING_STATE_COUNT; state++)
+        if (tally->bindings[state])
+            json_integer(json, binding_state_name(state), tally->bindings[state]);
+    json_end_object(json);
+    json_begin_object(json, "pods");
+    for (PodState state = 0; state < POD_STATE_COUNT; state++)
+        if (tally->pods[state])
+            json_integer(json, pod_state_name(state), tally->pods[state]);
+    json_end_object(json);
+
+    Waits waits = engine_waits(engine);
+    json_begin_object(json, "wait");
+    json_seconds(json, "p50", waits.p50);
+    json_seconds(json, "p95", waits.p95);
+    json_seconds(json, "max", waits.max);
+    json_end_object(json);
+    write_preemption(json, engine);
+    if (engine_scenario(engine)->estimator != ESTIMATOR_EXACT)
+        json_integer(json, "stranded", count_stranded(engine));
+    json_end_object(json);
+}
+
+void json_settings(JsonWriter *json, const char *key, const Scenario *scenario)
+{
+    json_begin_object(json, key);
+    json_integer(json, "seed", (int64_t)scenario->seed);
+    json_seconds(json, "until", scenario->until);
+    json_string(json, "estimator", estimator_name(scenario->estimator));
+    json_bool(json, "bindingPreemption", scenario->binding_preemption);
+    if (scenario->failover_after == NEVER)
+        json_string(json, "failoverAfter", "never");
+    else
+        json_seconds(json, "failoverAfter", scenario->failover_after);
+    json_string(json, "preemptionTiming", preemption_timing_name(scenario->preemption_timing));
+    json_seconds(json, "checkTimeout", scenario->check_timeout);
+    json_begin_object(json, "checkRetry");
+    json_seconds(json, "delay", scenario->retry_delay);
+    json_integer(json, "limit", scenario->retry_limit);
+    json_end_object(json);
+    json_end_object(json);
+}
+
+static void end_item(JsonWriter *json, const ResultOptions *options, Arena *scratch)
+{
+    arena_reset(scratch);
+    if (options->drain)
+        options->drain(json->out, options->context);
+}
+
+static void write_lists(JsonWriter *json, Engine *engine, const ResultOptions *options)
+{
+    g_autoptr(Arena) scratch = arena_new();
+    g_autoptr(GPtrArray) bindings = list_bindings(engine);
+    json_begin_list(json, "bindings");
+    for (size_t i = 0; i < bindings->len; i++) {
+        json_binding(json, NULL, engine, bindings->pdata[i], scratch);
+        end_item(json, options, scratch);
+    }
+    json_end_list(json);
+
+    g_autoptr(GPtrArray) pods = list_pods(engine);
+    json_begin_list(json, "pods");
+    for (size_t i = 0; i < pods->len; i++) {
+        json_pod(json, NULL, engine, pods->pdata[i], scratch);
+        end_item(json, options, scratch);
+    }
+    json_end_list(json);
+}
+
+static void write_expectations(JsonWriter *json, Expectations expectations)
+{
+    json_begin_list(json, "expectations");
+    FOR_EACH (expectation, expectations) {
+        json_begin_object(json, NULL);
+        json_seconds(json, "at", expectation->at);
+        json_bool(json, "ok", expectation->ok);
+        json_string(json, "message", expectation->message ? expectation->message : "");
+        json_string(json, "place", expectation->place);
+        json_end_object(json);
+    }
+    json_end_list(json);
+}
+
+void json_result(JsonWriter *json, const char *key, Engine *engine, const ResultOptions *options)
+{
+    json_begin_object(json, key);
+    json_seconds(json, "time", engine_now(engine));
+    json_settings(json, "settings", engine_scenario(engine));
+    json_summary(json, "summary", engine);
+    json_begin_list(json, "clusters");
+    ClusterList clusters = engine_clusters(engine);
+    FOR_EACH (cluster, clusters)
+        json_cluster(json, NULL, *cluster);
+    json_end_list(json);
+    if (!options->summary_only)
+        write_lists(json, engine, options);
+    write_expectations(json, engine_expectations(engine));
+    json_end_object(json);
+}
