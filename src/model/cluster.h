@@ -7,18 +7,38 @@
 #include "model/scheduler_config.h"
 
 typedef struct Cluster Cluster;
-typedef struct NodeTable NodeTable; /* columns, journal and indexes: see node_table.h */
+typedef struct NodeTable NodeTable; /* order, journal and indexes: see node_table.h */
+
+/* A sum of amounts, which no number of pods can overflow. */
+__extension__ typedef __int128 Sum __attribute__((aligned(8)));
+
+/* One resource of one node. */
+typedef struct {
+    Sym resource;
+    int64_t allocatable;
+    Sum charged;
+} Stock;
+
+enum { STOCK_CPU, STOCK_MEMORY, STOCK_STORAGE, STOCK_PODS, COMMON_STOCKS };
 
 struct Node {
     const Object *object;
     const NodeSpec *spec;
     Cluster *cluster;
-    Taints taints; /* its spec's, plus the not-ready ones while it is down */
-    Links pods;    /* by `on_node`; reserved room too */
-    uint32_t index;
+    Taints taints;     /* its spec's, plus the not-ready ones while it is down */
+    Links pods;        /* by `on_node`; reserved room too */
+    uint32_t index;    /* in cluster_nodes(), once that has been called */
     uint32_t reserved; /* how many of `pods` are POD_RESERVED */
     bool down;
     bool draining;
+
+    /* Read these through node_table.h. */
+    uint32_t other_count;
+    GSList *nominees; /* Pod */
+    Stock *others;
+    Sum scored[STOCK_MEMORY + 1]; /* cpu and memory, with stand-ins for omitted requests */
+    Stock common[COMMON_STOCKS];
+    uint64_t tie; /* orders the nodes, before their names do */
 };
 
 /* How much of one resource a member has, and how it is used. */
@@ -68,7 +88,7 @@ static inline bool cluster_is_ready(const Cluster *cluster)
     return !cluster->down && cluster->spec->readiness == READY_TRUE;
 }
 
-/* Changes to the nodes are cheap: the columns are rebuilt when they are next needed. */
+/* Changes to the nodes are cheap: they are put in order when that is next needed. */
 Node *cluster_add_node(Cluster *cluster, const Object *object);
 void cluster_update_node(Node *node, const Object *object, Taints taints);
 void cluster_remove_node(Node *node); /* it must have no pods and no nominees */
@@ -85,7 +105,8 @@ Node *const *cluster_nodes(Cluster *cluster); /* node_count of them, in the orde
 void cluster_bind(Cluster *cluster, Pod *pod, Node *node);
 void cluster_unbind(Cluster *cluster, Pod *pod);
 
-/* Keeps the node for a preemptor against pods of no higher priority; NULL ends that. */
+/* Keeps the node for a preemptor against pods of no higher priority, and sets `pod->node`. NULL
+ * ends that, and clears `pod->node` unless the pod is tied; so does binding it. */
 void cluster_nominate(Cluster *cluster, Pod *pod, Node *node);
 
 /* Pods that have no node yet count in Karmada's summary. */

@@ -1,0 +1,292 @@
+#include "model/cluster.h"
+
+#include "model/node_table.h"
+#include "util/random.h"
+
+static const Sym common_resources[COMMON_STOCKS] = {SYM_CPU, SYM_MEMORY, SYM_STORAGE, SYM_PODS};
+
+/* The three figures in which a reservation's two sides are weighed against each other. */
+typedef enum { LEDGER_CHARGED, LEDGER_SCORED, LEDGER_SUMMARIZED } Ledger;
+
+/* One reservation's part in one resource of one node. */
+typedef struct {
+    const Reservation *reservation;
+    const Node *node;
+    Sym resource;
+    Ledger ledger;
+    Sum kept;    /* by its POD_RESERVED pods */
+    Sum leaving; /* by the pods whose room it will take */
+} Claim;
+
+static size_t add_total(Cluster *cluster, Sym resource)
+{
+    size_t place = cluster->total_count++;
+    cluster->totals = g_renew(Total, cluster->totals, cluster->total_count);
+    cluster->table->sums = g_renew(TotalSums, cluster->table->sums, cluster->total_count);
+    cluster->totals[place] = (Total){.resource = resource};
+    cluster->table->sums[place] = (TotalSums){0};
+    return place;
+}
+
+static inline size_t total_place(Cluster *cluster, Sym resource)
+{
+    size_t place = common_stock(resource);
+    if (place < COMMON_STOCKS)
+        return place;
+    for (; place < cluster->total_count; place++)
+        if (cluster->totals[place].resource == resource)
+            return place;
+    return add_total(cluster, resource);
+}
+
+Cluster *cluster_new(Sym name, uint32_t id, uint64_t seed)
+{
+    static const ClusterSpec no_spec;
+    Cluster *cluster = g_new(Cluster, 1);
+    *cluster = (Cluster){.name = name, .id = id, .spec = &no_spec, .table = node_table_new(seed)};
+    for (size_t i = 0; i < COMMON_STOCKS; i++)
+        add_total(cluster, common_resources[i]);
+    return cluster;
+}
+
+void cluster_free(Cluster *cluster)
+{
+    if (!cluster)
+        return;
+    node_table_free(cluster->table);
+    g_free(cluster->totals);
+    g_free(cluster);
+}
+
+static inline Stock *open_stock(Node *node, Sym resource)
+{
+    const Stock *stock = node_stock(node, resource);
+    if (stock->resource)
+        return (Stock *)stock;
+    node->others = g_renew(Stock, node->others, node->other_count + 1);
+    node->others[node->other_count] = (Stock){.resource = resource};
+    return &node->others[node->other_count++];
+}
+
+static void count_allocatable(Node *node, int sign)
+{
+    Cluster *cluster = node->cluster;
+    FOR_EACH (amount, node->spec->allocatable) {
+        size_t place = total_place(cluster, amount->resource);
+        Sum *sum = &cluster->table->sums[place].allocatable;
+        *sum += (Sum)sign * amount->value;
+        cluster->totals[place].allocatable = sum_clamp(*sum);
+        open_stock(node, amount->resource)->allocatable = sign > 0 ? amount->value : 0;
+    }
+}
+
+Node *cluster_add_node(Cluster *cluster, const Object *object)
+{
+    const NodeSpec *spec = object->spec;
+    Node *node = g_new(Node, 1);
+    *node = (Node){.object = object, .spec = spec, .cluster = cluster, .taints = spec->taints};
+    for (size_t i = 0; i < COMMON_STOCKS; i++)
+        node->common[i].resource = common_resources[i];
+    count_allocatable(node, 1);
+    node_table_add(cluster->table, node);
+    cluster->node_count++;
+    return node;
+}
+
+void cluster_update_node(Node *node, const Object *object, Taints taints)
+{
+    count_allocatable(node, -1);
+    node->object = object;
+    node->spec = object->spec;
+    node->taints = taints;
+    count_allocatable(node, 1);
+    node->cluster->table->epoch++;
+}
+
+void cluster_remove_node(Node *node)
+{
+    count_allocatable(node, -1);
+    node->cluster->node_count--;
+    node_table_remove(node->cluster->table, node);
+}
+
+void cluster_set_catalog(Cluster *cluster, ClusterCatalog catalog)
+{
+    cluster->catalog = catalog;
+    cluster->table->epoch++;
+}
+
+Node *cluster_find_node(const Cluster *cluster, Sym name)
+{
+    return g_hash_table_lookup(cluster->table->by_name, name);
+}
+
+Node *const *cluster_nodes(Cluster *cluster)
+{
+    return node_table_in_order(cluster->table);
+}
+
+static guint hash_claim(const void *data)
+{
+    const Claim *claim = data;
+    uint64_t owner = hash_mix((uintptr_t)claim->reservation, (uintptr_t)claim->node);
+    return (guint)hash_mix(owner, (uintptr_t)claim->resource + claim->ledger);
+}
+
+static gboolean same_claim(const void *left, const void *right)
+{
+    const Claim *a = left, *b = right;
+    return a->reservation == b->reservation && a->node == b->node && a->resource == b->resource &&
+           a->ledger == b->ledger;
+}
+
+/* Changes the pod's side of its reservation, and returns what that does to the larger side. */
+static Sum change_claim(NodeTable *table, const Pod *pod, Ledger ledger, Sym resource, Sum change)
+{
+    if (!table->claims)
+        table->claims = g_hash_table_new_full(hash_claim, same_claim, g_free, NULL);
+    Claim empty = {pod->reservation, pod->node, resource, ledger, 0, 0};
+    Claim *claim = g_hash_table_lookup(table->claims, &empty);
+    if (!claim) {
+        claim = g_memdup2(&empty, sizeof empty);
+        g_hash_table_add(table->claims, claim);
+    }
+    Sum before = MAX(claim->kept, claim->leaving);
+    *(pod->state == POD_RESERVED ? &claim->kept : &claim->leaving) += change;
+    Sum after = MAX(claim->kept, claim->leaving);
+    if (after == 0)
+        g_hash_table_remove(table->claims, claim);
+    return after - before;
+}
+
+/* What `count` times the amount adds to a ledger. Only a pod of a reservation need be given. */
+static inline Sum charge(Cluster *cluster, const Pod *pod, Ledger ledger, const Amount *amount,
+                         int64_t count)
+{
+    Sum change = (Sum)count * amount->value;
+    if (G_UNLIKELY(pod && pod->reservation))
+        return change_claim(cluster->table, pod, ledger, amount->resource, change);
+    return change;
+}
+
+static inline void charge_node(const PodChange *change, const Pod *pod)
+{
+    Node *node = change->node;
+    FOR_EACH (amount, change->shape->request)
+        open_stock(node, amount->resource)->charged +=
+            charge(node->cluster, pod, LEDGER_CHARGED, amount, change->count);
+    FOR_EACH (amount, change->shape->scored_bound) {
+        size_t place = common_stock(amount->resource);
+        if (place <= STOCK_MEMORY)
+            node->scored[place] += charge(node->cluster, pod, LEDGER_SCORED, amount, change->count);
+    }
+}
+
+void node_suppose(const PodChange *change)
+{
+    charge_node(change, NULL);
+}
+
+static inline void summarize_amount(Cluster *cluster, const Pod *pod, const Amount *amount,
+                                    int64_t count)
+{
+    size_t place = total_place(cluster, amount->resource);
+    Sum *sum = &cluster->table->sums[place].summarized;
+    *sum += charge(cluster, pod, LEDGER_SUMMARIZED, amount, count);
+    cluster->totals[place].summarized = sum_clamp(*sum);
+}
+
+static inline void summarize(Cluster *cluster, const Pod *pod, const Shape *shape, int64_t count)
+{
+    FOR_EACH (amount, shape->summary_request)
+        summarize_amount(cluster, pod, amount, count);
+    summarize_amount(cluster, pod, &(Amount){SYM_PODS, 1}, count);
+}
+
+static inline void count_requested(Cluster *cluster, const Shape *shape, int sign)
+{
+    FOR_EACH (amount, shape->request) {
+        size_t place = total_place(cluster, amount->resource);
+        Sum *sum = &cluster->table->sums[place].requested;
+        *sum += sign * amount->value;
+        cluster->totals[place].requested = sum_clamp(*sum);
+    }
+}
+
+static void count_pod(Cluster *cluster, const Pod *pod, int sign)
+{
+    summarize(cluster, pod, pod->shape, sign);
+    if (pod->state != POD_RESERVED)
+        count_requested(cluster, pod->shape, sign);
+    if (!pod->node)
+        return;
+    PodChange change = pod_change(pod, sign);
+    charge_node(&change, pod);
+    node_table_record(cluster->table, change);
+    if (pod->state == POD_RESERVED)
+        pod->node->reserved += sign;
+}
+
+void cluster_bind(Cluster *cluster, Pod *pod, Node *node)
+{
+    NodeTable *table = cluster->table;
+    if (pod->nominated)
+        cluster_nominate(cluster, pod, NULL);
+    pod->node = node;
+    pod->bound = true;
+    table->bound++;
+    table->lowest_priority = MIN(table->lowest_priority, pod->shape->priority);
+    count_pod(cluster, pod, 1);
+    if (node) {
+        links_append(&node->pods, &pod->on_node);
+        links_append(&node_table_resident(table, pod->shape)->pods, &pod->with_shape);
+    }
+}
+
+void cluster_unbind(Cluster *cluster, Pod *pod)
+{
+    NodeTable *table = cluster->table;
+    pod->bound = false;
+    if (--table->bound == 0)
+        table->lowest_priority = INT32_MAX;
+    count_pod(cluster, pod, -1);
+    if (pod->node) {
+        links_remove(&pod->node->pods, &pod->on_node);
+        links_remove(&node_table_resident(table, pod->shape)->pods, &pod->with_shape);
+    }
+}
+
+void cluster_nominate(Cluster *cluster, Pod *pod, Node *node)
+{
+    if (pod->nominated) {
+        links_remove(&cluster->nominees, &pod->on_node);
+        pod->node->nominees = g_slist_remove(pod->node->nominees, pod);
+        node_table_record(cluster->table, pod_change(pod, 0));
+        pod->nominated = false;
+        if (!pod->tied)
+            pod->node = NULL;
+    }
+    if (node) {
+        pod->nominated = true;
+        pod->node = node;
+        links_append(&cluster->nominees, &pod->on_node);
+        node->nominees = g_slist_prepend(node->nominees, pod);
+        node_table_record(cluster->table, pod_change(pod, 0));
+        node_table_resident(cluster->table, pod->shape); /* its terms now bear on other pods */
+    }
+}
+
+void cluster_count_waiting(Cluster *cluster, const Shape *shape, int64_t change)
+{
+    summarize(cluster, NULL, shape, change);
+}
+
+int64_t node_free(const Node *node, Sym resource)
+{
+    return stock_free(node_stock(node, resource));
+}
+
+bool cluster_has_pods_below(const Cluster *cluster, int32_t priority)
+{
+    return cluster->table->lowest_priority < priority;
+}

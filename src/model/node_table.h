@@ -1,0 +1,127 @@
+/* node_table.h - what lets a scheduler keep caches of a cluster: the order of its nodes, an epoch
+ * that ends when any of them changes, a journal of the pods that came and went, and the bound pods
+ * by shape. */
+#ifndef BERTH_MODEL_NODE_TABLE_H
+#define BERTH_MODEL_NODE_TABLE_H
+#include "model/cluster.h"
+
+/* Pods of one shape came to a node, or left it. A count of 0 tells of a change of nominees. */
+typedef struct {
+    const Shape *shape;
+    Node *node;
+    int32_t count;
+    bool terminating;
+} PodChange;
+
+/* A shape that has been bound to a node or nominated to one. It is never forgotten. */
+typedef struct {
+    const Shape *shape;
+    Links pods;    /* the bound ones, by `with_shape` */
+    uint64_t mark; /* free for the scheduler's use */
+} Resident;
+
+/* The exact figures behind a Total. */
+typedef struct {
+    Sum allocatable, requested, summarized;
+} TotalSums;
+
+struct NodeTable {
+    uint64_t epoch; /* grows with every change to a Node or to the catalog */
+    uint64_t seed;
+
+    GPtrArray *nodes; /* by index; NULL where one was removed since they were put in order */
+    size_t ordered;   /* those from here on were added since */
+    bool disordered;
+    GHashTable *by_name;
+
+    PodChange *journal; /* a ring of the latest changes; valid within one epoch */
+    uint64_t journal_size, changes;
+
+    GPtrArray *residents; /* Resident, in order of appearance */
+    GHashTable *by_shape;
+    Resident *last_resident;
+    size_t affinity_residents; /* how many have pod affinity terms */
+
+    TotalSums *sums;    /* beside the cluster's totals */
+    GHashTable *claims; /* the two sides of each reservation: see cluster_bind() */
+    size_t bound;
+    int32_t lowest_priority; /* of any pod since none was bound */
+};
+
+NodeTable *node_table_new(uint64_t seed);
+void node_table_free(NodeTable *table); /* frees the nodes too */
+
+void node_table_add(NodeTable *table, Node *node);
+void node_table_remove(NodeTable *table, Node *node); /* frees it */
+Node *const *node_table_in_order(NodeTable *table);
+
+Resident *node_table_resident(NodeTable *table, const Shape *shape);
+
+static inline void node_table_record(NodeTable *table, PodChange change)
+{
+    table->journal[table->changes++ & (table->journal_size - 1)] = change;
+}
+
+/* Whether all changes from number `since` on can still be read. */
+static inline bool node_table_remembers(const NodeTable *table, uint64_t since)
+{
+    return table->changes - since <= table->journal_size;
+}
+
+static inline const PodChange *node_table_change(const NodeTable *table, uint64_t number)
+{
+    return &table->journal[number & (table->journal_size - 1)];
+}
+
+static inline PodChange pod_change(const Pod *pod, int32_t count)
+{
+    return (PodChange){pod->shape, pod->node, count, pod->state == POD_TERMINATING};
+}
+
+static inline int64_t sum_clamp(Sum sum)
+{
+    return sum > INT64_MAX ? INT64_MAX : (int64_t)sum;
+}
+
+/* Its place among a node's common stocks and a cluster's totals, or COMMON_STOCKS. */
+static inline size_t common_stock(Sym resource)
+{
+    if (resource == SYM_CPU)
+        return STOCK_CPU;
+    if (resource == SYM_MEMORY)
+        return STOCK_MEMORY;
+    if (resource == SYM_PODS)
+        return STOCK_PODS;
+    return resource == SYM_STORAGE ? STOCK_STORAGE : COMMON_STOCKS;
+}
+
+/* Never NULL: a resource that the node lacks has an empty stock. */
+static inline const Stock *node_stock(const Node *node, Sym resource)
+{
+    static const Stock none;
+    size_t place = common_stock(resource);
+    if (place < COMMON_STOCKS)
+        return &node->common[place];
+    for (uint32_t i = 0; i < node->other_count; i++)
+        if (node->others[i].resource == resource)
+            return &node->others[i];
+    return &none;
+}
+
+static inline int64_t stock_free(const Stock *stock)
+{
+    return stock->allocatable - sum_clamp(stock->charged);
+}
+
+/* What NodeResourcesFit's score takes to be in use. */
+static inline int64_t node_scored(const Node *node, Sym resource)
+{
+    size_t place = common_stock(resource);
+    return sum_clamp(place <= STOCK_MEMORY ? node->scored[place]
+                                           : node_stock(node, resource)->charged);
+}
+
+/* Charges the node as if the change had happened, and tells nobody: the caller must undo it, with
+ * the opposite count, before anything else looks at the cluster. */
+void node_suppose(const PodChange *change);
+#endif
