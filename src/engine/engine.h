@@ -57,6 +57,8 @@ Cluster *engine_find_cluster(const Engine *engine, const char *name);
 
 /* In order of arrival in the engine; start with NULL. Pods are reached through their shares. */
 Binding *engine_next_binding(const Engine *engine, const Binding *previous);
+/* Likewise, with the deleted ones whose pods are still terminating. */
+Binding *engine_next_pod_owner(const Engine *engine, const Binding *previous);
 /* `cluster` may be NULL. ERROR_NOT_FOUND, or ERROR_CONFLICT if several members have that name. */
 Binding *engine_find_binding(const Engine *engine, const char *name, const char *cluster,
                              GError **error);

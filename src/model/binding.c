@@ -32,24 +32,68 @@ GArray *binding_clusters(const Binding *binding)
     return clusters;
 }
 
-Share *binding_share(const Binding *binding, const Cluster *cluster)
+/* Where the cluster's share is, or would go. */
+static uint32_t share_position(const Binding *binding, const Cluster *cluster)
 {
-    for (uint32_t i = 0; i < binding->share_count; i++)
-        if (binding->shares[i]->cluster == cluster)
-            return binding->shares[i];
-    return NULL;
+    uint32_t low = 0, high = binding->share_count;
+    if (high > 0 && binding->shares[high - 1]->cluster->id < cluster->id)
+        return high;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (binding->shares[middle]->cluster->id < cluster->id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
-static const ResourceBinding *record_of(const Binding *binding)
+Share *binding_share(const Binding *binding, const Cluster *cluster)
 {
-    return binding->record->spec;
+    uint32_t at = share_position(binding, cluster);
+    bool found = at < binding->share_count && binding->shares[at]->cluster == cluster;
+    return found ? binding->shares[at] : NULL;
+}
+
+Share *binding_ensure_share(Binding *binding, Cluster *cluster)
+{
+    uint32_t at = share_position(binding, cluster), count = binding->share_count;
+    if (at < count && binding->shares[at]->cluster == cluster)
+        return binding->shares[at];
+    if ((count & (count - 1)) == 0)
+        binding->shares = g_renew(Share *, binding->shares, MAX(1, count * 2));
+    memmove(&binding->shares[at + 1], &binding->shares[at], (count - at) * sizeof(Share *));
+    binding->share_count++;
+    binding->shares[at] = g_new(Share, 1);
+    *binding->shares[at] = (Share){.binding = binding, .cluster = cluster};
+    return binding->shares[at];
+}
+
+bool binding_is_kind(const Binding *binding, Kind kind)
+{
+    return binding->workload && binding->workload->kind == kind;
+}
+
+const Workload *binding_workload(const Binding *binding)
+{
+    return binding->workload ? binding->workload->spec : NULL;
+}
+
+const ResourceBinding *binding_record(const Binding *binding)
+{
+    return binding->record ? binding->record->spec : NULL;
+}
+
+const Notes *binding_notes(const Binding *binding)
+{
+    return (binding->workload ? binding->workload : binding->record)->notes;
 }
 
 Sym binding_policy_name(const Binding *binding)
 {
     if (binding->policy)
         return binding->policy->name;
-    return binding->record ? record_of(binding)->policy_name : NULL;
+    return binding->record ? binding_record(binding)->policy_name : NULL;
 }
 
 Sym binding_namespace(const Binding *binding)
@@ -59,12 +103,12 @@ Sym binding_namespace(const Binding *binding)
 
 Sym binding_workload_name(const Binding *binding)
 {
-    return binding->workload ? binding->workload->name : record_of(binding)->name;
+    return binding->workload ? binding->workload->name : binding_record(binding)->name;
 }
 
 ApiKind binding_workload_api(const Binding *binding)
 {
     if (binding->workload)
         return (ApiKind){binding->workload->api_version, binding->workload->kind_name};
-    return record_of(binding)->api;
+    return binding_record(binding)->api;
 }

@@ -43,6 +43,7 @@ struct Share {
     int32_t spare;     /* pods beyond `wanted` that were loaded, and are left alone */
     uint32_t next_ordinal;
     bool assigned;
+    bool delivered; /* the member has the workload */
 };
 
 typedef struct {
@@ -56,7 +57,8 @@ typedef struct {
 /* A member that the binding is leaving. */
 typedef struct {
     Cluster *cluster;
-    Time until; /* its pods there run on until then, or until all the others run */
+    Time until;   /* or until all its other pods run */
+    bool lingers; /* its pods there run on meanwhile */
 } Eviction;
 
 /* Room and quota that are kept for a binding. */
@@ -85,7 +87,7 @@ struct Binding {
     int32_t replicas;
     Syms gates;
     Labels flavors; /* resource to flavor, while it holds quota */
-    Share **shares;
+    Share **shares; /* by cluster id */
     Check *checks;
     uint32_t share_count, check_count;
     Reservation *reservation;
@@ -96,27 +98,53 @@ struct Binding {
     HeapKey turn; /* its place in the queue: priority, arrival and serial number */
     bool suspended;
 
-    /* The rest is the engine's own. */
+    bool deleted; /* only its terminating pods are left */
+
+    /* The rest is the engine's own. First, what it asks for. */
     const Placement *placement; /* NULL: whole, to its home or the sole member */
-    const Placement *applied;   /* at the last pass that succeeded */
-    Sym affinity_name;
+    const Shape *shape;         /* without what a member changes; NULL until it is needed */
     Sym template_hash;
-    const Shape *shape; /* without a member's overrides and features; NULL until needed */
-    const char *note;   /* a message that the present state cannot tell */
-    GArray *leaving;    /* Eviction, or NULL */
-    Binding *namesake;  /* the next with this name, in another member */
-    Binding *claimed_by;
+    bool never_preempts;
+    bool forbidden; /* the API server would not make its pods */
+
+    /* Where it stands. */
+    bool due;       /* it needs a scheduling pass */
+    bool fresh;     /* one that starts from nothing */
+    bool placed;    /* its shares are the result of a pass */
+    bool tentative; /* made while it was gated or paused, so without room or admission */
+    bool rolling;   /* some pods are outdated */
+    bool ended;
+    BindingState outcome;     /* once it has ended */
+    const Placement *applied; /* at the last pass that succeeded */
+    Sym affinity_name;
+    const char *note; /* a message that the present state cannot tell */
+    GArray *leaving;  /* Eviction, or NULL */
+    int32_t admitted; /* pods that quota and checks have let in; -1 before that */
     QuotaJob *quota_held, *quota_asked;
+    Binding *claimed_by;         /* whose reservation has it as a victim */
+    int32_t bound, terminating;  /* pods */
+    int32_t succeeded, failures; /* pods, towards a Job's end */
+    int32_t refusals;            /* by nodes, in a row; they lengthen the back-off */
+    int32_t retries;             /* asked for by checks */
+    Time placed_at, retry_at, replace_at;
+    HeapKey timer; /* the earliest of all that it waits for; `order` numbers bindings from birth */
+
+    /* Bookkeeping. */
+    Binding *namesake; /* the next with this name, in another member */
+    Binding *kin;      /* the next whose pods are named alike */
     WaitGroup *group;
-    Link link, in_progress;
-    HeapKey timer;
-    Time placed_at, retry_at, replace_at, checks_since;
-    int32_t retries, failures, refusals, succeeded;
-    BindingState outcome; /* once it has ended */
-    BindingState announced_state;
-    bool ended, placed, due, fresh, never_preempts, moved, touched, unsaved, needs_pods;
-    bool draining_quota, rolling, announced;
+    Link link, as_tenant, as_vacating, as_unsaved;
+    bool stirred, touched; /* in the engine's lists of that name */
+    bool moved;            /* an event is owed even if its state is the same */
+    bool interrupted;      /* stopped since it last became Running */
+    bool has_idle_pods;    /* Pending, and in no line */
 };
+
+#define FOR_EACH_SHARE(share, binding)                                                             \
+    for (Share **share##_at = (binding)->shares, *share;                                           \
+         share##_at && share##_at < (binding)->shares + (binding)->share_count &&                  \
+         (share = *share##_at, 1);                                                                 \
+         share##_at++)
 
 const char *binding_state_name(BindingState state);
 
@@ -128,8 +156,13 @@ static inline int32_t binding_priority(const Binding *binding)
 /* The clusters that it has or, while it is Admitting, has reserved: Assignment, by name. */
 GArray *binding_clusters(const Binding *binding);
 
+Share *binding_ensure_share(Binding *binding, Cluster *cluster);
 Share *binding_share(const Binding *binding, const Cluster *cluster); /* or NULL */
-Sym binding_policy_name(const Binding *binding);                      /* or NULL */
+bool binding_is_kind(const Binding *binding, Kind kind);              /* of its workload */
+const Workload *binding_workload(const Binding *binding);             /* or NULL */
+const ResourceBinding *binding_record(const Binding *binding);        /* or NULL */
+const Notes *binding_notes(const Binding *binding);
+Sym binding_policy_name(const Binding *binding); /* or NULL */
 Sym binding_namespace(const Binding *binding);
 Sym binding_workload_name(const Binding *binding);
 ApiKind binding_workload_api(const Binding *binding);

@@ -43,8 +43,8 @@ typedef struct Pod {
     bool preempted : 1; /* it is terminating because a scheduler preempted it */
     bool outdated : 1;  /* made from an earlier template */
     bool awaited : 1;   /* a reservation waits for it to exit */
-    bool doomed : 1;    /* it leaves the listing when it has exited, even if bare */
     bool waiting : 1;   /* in its member's queue */
+    bool alone : 1;     /* and there in a group of its own */
     bool announced : 1; /* an event has told of it */
 } Pod;
 

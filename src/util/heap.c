@@ -31,6 +31,12 @@ void heap_put(Heap *heap, HeapKey *key)
     sift(heap, key, key->slot ? key->slot : ++heap->count);
 }
 
+void heap_put_like(Heap *heap, HeapKey *key, const HeapKey *model)
+{
+    *key = (HeapKey){model->time, model->order, model->priority, key->slot};
+    heap_put(heap, key);
+}
+
 void heap_remove(Heap *heap, HeapKey *key)
 {
     if (!key->slot)

@@ -32,7 +32,9 @@ static inline HeapKey *heap_first(const Heap *heap)
 
 #define HEAP_ITEM(key, Type, member) ((Type *)((char *)(key)-offsetof(Type, member)))
 
-void heap_put(Heap *heap, HeapKey *key);    /* adds it, or moves it after a change */
+void heap_put(Heap *heap, HeapKey *key); /* adds it, or moves it after a change */
+/* Likewise, after giving it the priority, time and order of another key. */
+void heap_put_like(Heap *heap, HeapKey *key, const HeapKey *model);
 void heap_remove(Heap *heap, HeapKey *key); /* no effect if it is in no heap */
 void heap_clear(Heap *heap);                /* frees the heap's memory; touches no key */
 #endif
