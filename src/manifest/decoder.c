@@ -1,0 +1,127 @@
+/* decoder.c - the way of one document: its kind, its metadata, its kind's decoder, its source. */
+#include "manifest/decoder.h"
+
+#include "manifest/children.h"
+#include "manifest/decoder_state.h"
+#include "manifest/fields.h"
+#include "manifest/metadata.h"
+#include "manifest/other_kinds.h"
+#include "manifest/source.h"
+
+#include <string.h>
+
+DecoderState *decoder_state_new(void)
+{
+    DecoderState *state = g_new0(DecoderState, 1);
+    state->scratch = arena_new();
+    state->text = g_string_new(NULL);
+    return state;
+}
+
+void decoder_clear(Decoder *decoder)
+{
+    if (!decoder->state)
+        return;
+    arena_free(decoder->state->scratch);
+    g_string_free(decoder->state->text, TRUE);
+    g_free(g_steal_pointer(&decoder->state));
+}
+
+/* For messages about an object whose metadata is not read. */
+static void glance_at_name(Decoder *decoder, const Value *document, Object *object)
+{
+    object->name = pool_sym(decoder->pool, value_text(value_at(document, "metadata.name")));
+    object->ns = pool_sym(decoder->pool, value_text(value_at(document, "metadata.namespace")));
+}
+
+/* False if the document does not say what it is. */
+static bool read_type(Decoder *decoder, Value *document, Object *object)
+{
+    if (!value_is(document, VALUE_MAP)) {
+        field_error(decoder, document, NULL, "an object must be a map with apiVersion and kind");
+        return false;
+    }
+    object->kind_name = field_required_sym(decoder, document, "kind");
+    object->api_version = field_sym(decoder, document, "apiVersion");
+    if (object->api_version)
+        return object->kind_name != NULL;
+    if (kind_find(NULL, object->kind_name)) {
+        object->api_version = pool_sym(decoder->pool, "v1");
+        return true;
+    }
+    glance_at_name(decoder, document, object);
+    field_require(decoder, document, "apiVersion");
+    return false;
+}
+
+static bool is_served(const KindInfo *info, Sym api_version)
+{
+    const char *slash = strchr(api_version, '/');
+    return word_position(slash ? slash + 1 : api_version, info->versions) >= 0;
+}
+
+/* These return whether the object, if valid, is to be kept. */
+static bool read_other(Decoder *decoder, Value *document, Object *object)
+{
+    glance_at_name(decoder, document, object);
+    other_kind_review(decoder, document, object);
+    bool is_secret = g_ascii_strcasecmp(object->kind_name, "Secret") == 0;
+    if (!decoder->keeps_everything || is_secret ||
+        (!object->name && !value_at(document, "metadata.generateName")))
+        return false;
+    metadata_read(decoder, document, NULL, object);
+    return true;
+}
+
+static bool read_known(Decoder *decoder, Value *document, const KindInfo *info, Object *object)
+{
+    size_t errors = fields_error_count(decoder);
+    object->kind = info->kind;
+    metadata_read(decoder, document, info, object);
+    if (!is_served(info, object->api_version)) {
+        other_kind_refuse_version(decoder, document, info->name);
+        return false;
+    }
+    if (info->decode)
+        object->spec = info->decode(decoder, document, object);
+    if (fields_error_count(decoder) == errors)
+        children_check(decoder, document, info, object);
+    return object->spec || object->kind != KIND_CONFIG_MAP || decoder->keeps_everything;
+}
+
+static bool read_object(Decoder *decoder, Value *document, Object *object)
+{
+    if (!read_type(decoder, document, object))
+        return false;
+    const KindInfo *info = kind_find(object->api_version, object->kind_name);
+    return info ? read_known(decoder, document, info, object)
+                : read_other(decoder, document, object);
+}
+
+const Object *decode_object(Decoder *decoder, Value *document)
+{
+    DecoderState *state = decoder_state(decoder);
+    Object *object = ARENA_NEW(pool_arena(decoder->pool), Object, 1);
+    object->kind = KIND_OTHER;
+    if (document && document->line > 0)
+        object->place = (Place){decoder->file, document->line, document->column};
+    Frame frame = {.document = document, .object = object, .outer = state->frame};
+    size_t errors = state->errors;
+
+    state->frame = &frame;
+    bool is_kept = read_object(decoder, document, object);
+    state->frame = frame.outer;
+    if (frame.causes)
+        g_ptr_array_unref(frame.causes);
+    if (!frame.outer)
+        arena_reset(state->scratch);
+
+    if (state->errors > errors)
+        return NULL;
+    if (!is_kept) {
+        decoder->skipped++;
+        return NULL;
+    }
+    object->source = source_keep(decoder, document, object);
+    return object;
+}

@@ -1,0 +1,39 @@
+/* decoder_state.h - what a decoder keeps between calls, for the files behind decoder.h. */
+#ifndef BERTH_MANIFEST_DECODER_STATE_H
+#define BERTH_MANIFEST_DECODER_STATE_H
+#include "manifest/decoder.h"
+
+/* The object that is being decoded. */
+typedef struct Frame {
+    const Value *document;
+    const Object *object; /* as far as it is known */
+    size_t errors;
+    GPtrArray *causes; /* of its warnings; NULL before the first */
+    struct Frame *outer;
+} Frame;
+
+typedef struct DecoderState {
+    Frame *frame;      /* NULL between objects */
+    Arena *scratch;    /* emptied when the outermost object is done */
+    GString *text;     /* a buffer for sources */
+    GString *gathered; /* errors go here, if not NULL, and are not reported */
+    size_t errors;
+} DecoderState;
+
+DecoderState *decoder_state_new(void);
+
+static inline DecoderState *decoder_state(Decoder *decoder)
+{
+    if (!decoder->state)
+        decoder->state = decoder_state_new();
+    return decoder->state;
+}
+
+#define SCRATCH_NEW(decoder, Type, count) ARENA_NEW(decoder_state(decoder)->scratch, Type, count)
+
+/* Whether the object was taken from a cluster, whose API server may have had milder rules. */
+static inline bool decoder_reads_stored(const Decoder *decoder)
+{
+    return decoder->state && decoder->state->frame && decoder->state->frame->object->uid;
+}
+#endif

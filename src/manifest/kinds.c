@@ -1,0 +1,115 @@
+#include "manifest/kinds.h"
+
+#include "manifest/words.h"
+
+#include <string.h>
+
+#define KUEUE "kueue.x-k8s.io", "v1beta2 v1beta1"
+#define POLICY "policy.karmada.io", "v1alpha1"
+#define SCHEDULER "kubescheduler.config.k8s.io"
+#define BERTH "berth.sim", "v1"
+
+enum { GLOBAL, NAMESPACED };
+
+/* clang-format off */
+static const KindInfo kinds[] = {
+    {KIND_POD, "Pod", "", "v1", "pods", "po", NAMESPACED, decode_pod, NAME_SUBDOMAIN, NULL},
+    {KIND_DEPLOYMENT, "Deployment", "apps", "v1", "deployments", "deploy",
+     NAMESPACED, decode_deployment, NAME_SUBDOMAIN, NULL},
+    {KIND_REPLICA_SET, "ReplicaSet", "apps", "v1", "replicasets", "rs",
+     NAMESPACED, decode_replica_set, NAME_SUBDOMAIN, NULL},
+    {KIND_REPLICATION_CONTROLLER, "ReplicationController", "", "v1", "replicationcontrollers", "rc",
+     NAMESPACED, decode_replication_controller, NAME_SUBDOMAIN, NULL},
+    {KIND_STATEFUL_SET, "StatefulSet", "apps", "v1", "statefulsets", "sts",
+     NAMESPACED, decode_stateful_set, NAME_DNS_LABEL, NULL},
+    {KIND_DAEMON_SET, "DaemonSet", "apps", "v1", "daemonsets", "ds",
+     NAMESPACED, decode_daemon_set, NAME_SUBDOMAIN, NULL},
+    {KIND_JOB, "Job", "batch", "v1", "jobs", "", NAMESPACED, decode_job, NAME_SUBDOMAIN, NULL},
+    {KIND_NODE, "Node", "", "v1", "nodes", "no", GLOBAL, decode_node, NAME_SUBDOMAIN, NULL},
+    {KIND_NAMESPACE, "Namespace", "", "v1", "namespaces", "ns",
+     GLOBAL, decode_namespace, NAME_DNS_LABEL, NULL},
+    {KIND_SERVICE, "Service", "", "v1", "services", "svc",
+     NAMESPACED, decode_service, NAME_SERVICE, NULL},
+    {KIND_PRIORITY_CLASS, "PriorityClass", "scheduling.k8s.io", "v1", "priorityclasses", "pc",
+     GLOBAL, decode_priority_class, NAME_SUBDOMAIN, NULL},
+    {KIND_RUNTIME_CLASS, "RuntimeClass", "node.k8s.io", "v1", "runtimeclasses", "",
+     GLOBAL, decode_runtime_class, NAME_SUBDOMAIN, NULL},
+    {KIND_DISRUPTION_BUDGET, "PodDisruptionBudget", "policy", "v1", "poddisruptionbudgets", "pdb",
+     NAMESPACED, decode_disruption_budget, NAME_PATH_SEGMENT, NULL},
+    {KIND_LIMIT_RANGE, "LimitRange", "", "v1", "limitranges", "limits",
+     NAMESPACED, decode_limit_range, NAME_SUBDOMAIN, NULL},
+    {KIND_CONFIG_MAP, "ConfigMap", "", "v1", "configmaps", "cm",
+     NAMESPACED, decode_config_map, NAME_SUBDOMAIN, NULL},
+    {KIND_SCHEDULER_CONFIG, "KubeSchedulerConfiguration", SCHEDULER, "v1 v1beta3 v1beta2",
+     "kubeschedulerconfigurations", "", GLOBAL, decode_scheduler_config, NAME_SUBDOMAIN, "default"},
+    {KIND_SCHEDULER_CONFIG, "Policy", SCHEDULER, "v1", "policies", "",
+     GLOBAL, decode_scheduler_policy, NAME_SUBDOMAIN, "default"},
+
+    {KIND_CLUSTER, "Cluster", "cluster.karmada.io", "v1alpha1", "clusters", "",
+     GLOBAL, decode_cluster, NAME_SUBDOMAIN, NULL},
+    {KIND_PROPAGATION_POLICY, "PropagationPolicy", POLICY, "propagationpolicies", "pp",
+     NAMESPACED, decode_propagation_policy, NAME_SUBDOMAIN, NULL},
+    {KIND_CLUSTER_PROPAGATION_POLICY, "ClusterPropagationPolicy", POLICY,
+     "clusterpropagationpolicies", "cpp", GLOBAL, decode_propagation_policy, NAME_SUBDOMAIN, NULL},
+    {KIND_OVERRIDE_POLICY, "OverridePolicy", POLICY, "overridepolicies", "op",
+     NAMESPACED, decode_override_policy, NAME_SUBDOMAIN, NULL},
+    {KIND_CLUSTER_OVERRIDE_POLICY, "ClusterOverridePolicy", POLICY, "clusteroverridepolicies",
+     "cop", GLOBAL, decode_override_policy, NAME_SUBDOMAIN, NULL},
+    {KIND_RESOURCE_BINDING, "ResourceBinding", "work.karmada.io", "v1alpha2", "resourcebindings",
+     "rb", NAMESPACED, decode_resource_binding, NAME_SUBDOMAIN, NULL},
+    {KIND_KARMADA, "Karmada", "operator.karmada.io", "v1alpha1", "karmadas", "",
+     NAMESPACED, decode_karmada, NAME_SUBDOMAIN, NULL},
+
+    {KIND_RESOURCE_FLAVOR, "ResourceFlavor", KUEUE, "resourceflavors", "flavor flavors rf",
+     GLOBAL, decode_resource_flavor, NAME_SUBDOMAIN, NULL},
+    {KIND_COHORT, "Cohort", KUEUE " v1alpha1", "cohorts", "",
+     GLOBAL, decode_cohort, NAME_SUBDOMAIN, NULL},
+    {KIND_CLUSTER_QUEUE, "ClusterQueue", KUEUE, "clusterqueues", "cq",
+     GLOBAL, decode_cluster_queue, NAME_SUBDOMAIN, NULL},
+    {KIND_LOCAL_QUEUE, "LocalQueue", KUEUE, "localqueues", "queue queues lq",
+     NAMESPACED, decode_local_queue, NAME_SUBDOMAIN, NULL},
+    {KIND_WORKLOAD_PRIORITY_CLASS, "WorkloadPriorityClass", KUEUE, "workloadpriorityclasses", "",
+     GLOBAL, decode_workload_priority_class, NAME_SUBDOMAIN, NULL},
+    {KIND_ADMISSION_CHECK, "AdmissionCheck", KUEUE, "admissionchecks", "",
+     GLOBAL, decode_admission_check, NAME_SUBDOMAIN, NULL},
+
+    {KIND_SCENARIO, "Scenario", BERTH, "scenarios", "",
+     GLOBAL, decode_scenario, NAME_PATH_SEGMENT, "scenario"},
+    {KIND_NODE_POOL, "NodePool", BERTH, "nodepools", "",
+     GLOBAL, decode_node_pool, NAME_SUBDOMAIN, NULL},
+    {KIND_TRACE, "Trace", BERTH, "traces", "", GLOBAL, NULL, NAME_PATH_SEGMENT, "trace"},
+};
+/* clang-format on */
+
+KindInfos kinds_all(void)
+{
+    return (KindInfos){kinds, G_N_ELEMENTS(kinds)};
+}
+
+static bool is_in_group(const KindInfo *info, const char *api_version)
+{
+    const char *slash = api_version ? strchr(api_version, '/') : NULL;
+    /* Policy files were written with `apiVersion: v1`, or with none. */
+    if (!slash)
+        return info->decode == decode_scheduler_policy || (api_version && info->group[0] == '\0');
+    size_t length = (size_t)(slash - api_version);
+    return strncmp(info->group, api_version, length) == 0 && info->group[length] == '\0';
+}
+
+const KindInfo *kind_find(const char *api_version, const char *name)
+{
+    FOR_EACH (info, kinds_all())
+        if (name && strcmp(info->name, name) == 0)
+            return is_in_group(info, api_version) ? info : NULL;
+    return NULL;
+}
+
+const KindInfo *kind_named(const char *word)
+{
+    g_autofree char *lower = g_ascii_strdown(word, -1);
+    FOR_EACH (info, kinds_all())
+        if (g_ascii_strcasecmp(info->name, word) == 0 || strcmp(info->plural, lower) == 0 ||
+            word_position(lower, info->short_names) >= 0)
+            return info;
+    return NULL;
+}

@@ -1,0 +1,127 @@
+#include "manifest/metadata.h"
+
+#include "manifest/fields.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { LONGEST_GENERATED_PREFIX = 58 };
+
+static const char metadata_fields[] =
+    "name namespace labels annotations uid resourceVersion generation creationTimestamp "
+    "managedFields generateName ownerReferences finalizers deletionTimestamp "
+    "deletionGracePeriodSeconds selfLink clusterName";
+
+static Sym generate_name(Decoder *decoder, Value *metadata, NameForm form)
+{
+    const char *prefix = field_text(decoder, metadata, "generateName");
+    if (!prefix)
+        return NULL;
+    g_autofree char *shortened =
+        g_utf8_substring(prefix, 0, MIN(g_utf8_strlen(prefix, -1), LONGEST_GENERATED_PREFIX));
+    Sym name = pool_sym_printf(decoder->pool, "%s%" PRIu64, shortened, decoder->generated_names++);
+    const char *fault = name_fault(form, name);
+    if (fault)
+        field_invalid(decoder, metadata, "generateName", fault);
+    return name;
+}
+
+static void read_name(Decoder *decoder, Value *metadata, const KindInfo *info, Object *object)
+{
+    NameForm form = info ? info->name_form : NAME_PATH_SEGMENT;
+    size_t errors = fields_error_count(decoder);
+    object->name = field_sym(decoder, metadata, "name");
+    if (object->name) {
+        /* StatefulSets could once have dots in their names. */
+        const char *fault = name_fault(object->uid ? NAME_PATH_SEGMENT : form, object->name);
+        if (fault)
+            field_invalid(decoder, metadata, "name", fault);
+        return;
+    }
+    object->name = generate_name(decoder, metadata, form);
+    if (!object->name && info)
+        object->name = pool_sym(decoder->pool, info->default_name);
+    if (object->name)
+        return;
+    if (fields_error_count(decoder) == errors)
+        field_error(decoder, metadata, "name", "Required value: name or generateName is required");
+    object->name = pool_sym(decoder->pool, "(unnamed)");
+}
+
+static Sym read_namespace(Decoder *decoder, Value *metadata, const KindInfo *info)
+{
+    Sym ns = field_sym(decoder, metadata, "namespace");
+    if (!info)
+        return ns;
+    if (!info->namespaced)
+        return NULL;
+    return ns ? ns : SYM_DEFAULT;
+}
+
+static const Owner *read_owner(Decoder *decoder, Value *metadata)
+{
+    const Owner *controller = NULL;
+    Value *references = field_list(decoder, metadata, "ownerReferences");
+    VALUE_FOR_EACH (reference, references) {
+        if (!field_map(decoder, reference, NULL))
+            continue;
+        Owner owner;
+        owner.kind_name = field_required_sym(decoder, reference, "kind");
+        owner.name = field_required_sym(decoder, reference, "name");
+        bool controls = field_bool(decoder, reference, "controller", false);
+        if (controls && controller)
+            field_invalid(decoder, reference, "controller",
+                          "Only one reference can have Controller set to true");
+        if (controls)
+            controller = POOL_SHARE(decoder->pool, &owner);
+        fields_known(decoder, reference, "apiVersion kind name uid controller blockOwnerDeletion");
+    }
+    return controller;
+}
+
+static Sym read_membership(Decoder *decoder, Value *metadata, Labels labels)
+{
+    FOR_EACH (label, labels) {
+        if (strncmp(label->key, "berth.sim/", strlen("berth.sim/")) != 0)
+            continue;
+        const Value *written = value_get(metadata, "labels");
+        if (strcmp(label->key, CLUSTER_LABEL) != 0) {
+            field_warn(decoder, label->key, written, label->key,
+                       "unknown label, ignored; berth's only label is " CLUSTER_LABEL
+                       ", and the rest are annotations");
+        }
+    }
+    Sym member = labels.count ? labels_get(labels, pool_sym(decoder->pool, CLUSTER_LABEL)) : NULL;
+    if (!member || member == SYM_EMPTY)
+        return decoder->cluster;
+    if (decoder->cluster && decoder->cluster != member)
+        field_warn(decoder, NULL, value_get(metadata, "labels"), CLUSTER_LABEL,
+                   "the label overrides --cluster %s", decoder->cluster);
+    return member;
+}
+
+void metadata_read(Decoder *decoder, Value *document, const KindInfo *info, Object *object)
+{
+    Value *metadata = field_section(decoder, document, "metadata");
+    object->uid = field_sym(decoder, metadata, "uid");
+    object->ns = read_namespace(decoder, metadata, info);
+    read_name(decoder, metadata, info, object);
+    if (object->ns && object->ns != SYM_DEFAULT && name_fault(NAME_DNS_LABEL, object->ns))
+        field_invalid(decoder, metadata, "namespace", name_fault(NAME_DNS_LABEL, object->ns));
+    object->labels = field_labels(decoder, metadata, "labels");
+    object->cluster = read_membership(decoder, metadata, object->labels);
+    object->notes = notes_read(decoder, metadata, object->kind);
+    object->owner = read_owner(decoder, metadata);
+    object->created = field_timestamp(decoder, metadata, "creationTimestamp");
+    object->deleting = field_timestamp(decoder, metadata, "deletionTimestamp") != NO_TIME;
+    fields_known(decoder, metadata, metadata_fields);
+}
+
+Labels metadata_read_template(Decoder *decoder, Value *template)
+{
+    Value *metadata = field_map(decoder, template, "metadata");
+    Labels labels = field_labels(decoder, metadata, "labels");
+    notes_read(decoder, metadata, KIND_COUNT);
+    fields_known(decoder, metadata, metadata_fields);
+    return labels;
+}

@@ -1,0 +1,23 @@
+/* metadata.h - what all kinds have: names, labels, owners and the berth.sim/ annotations. */
+#ifndef BERTH_MANIFEST_METADATA_H
+#define BERTH_MANIFEST_METADATA_H
+#include "manifest/kinds.h"
+
+#define CLUSTER_LABEL "berth.sim/cluster"
+#define KUBELET_NOTE "berth.sim/kubelet" /* on a NodePool's node: the pool's `kubelet`, as JSON */
+
+enum { MOST_NODES = 5000000, MOST_PODS = 20000000 };
+
+/* `info` is NULL for an object of KIND_OTHER. */
+void metadata_read(Decoder *decoder, Value *document, const KindInfo *info, Object *object);
+
+/* The labels of a pod's or a node's template; the rest of its metadata is checked. */
+Labels metadata_read_template(Decoder *decoder, Value *template);
+
+/* `kind` is KIND_COUNT for a template, where they have no effect. */
+const Notes *notes_read(Decoder *decoder, Value *metadata, Kind kind);
+const Notes *notes_share(Pool *pool, const Notes *notes);
+
+/* Makes the annotations say what `notes` does; it has no copies. */
+void notes_write(Arena *arena, Value *metadata, const Notes *notes);
+#endif

@@ -1,0 +1,88 @@
+#include "manifest/source.h"
+
+#include "manifest/decoder_state.h"
+#include "manifest/metadata.h"
+#include "manifest/node.h"
+#include "manifest/reader.h"
+#include "util/json_writer.h"
+
+#include <string.h>
+
+static void write_what_was_read(JsonWriter *json, const char *key, const Value *value)
+{
+    if (value->type == VALUE_MAP) {
+        json_begin_object(json, key);
+        VALUE_FOR_EACH (field, value)
+            if (field->read)
+                write_what_was_read(json, field->key, field);
+        json_end_object(json);
+    } else if (value->type == VALUE_LIST) {
+        json_begin_list(json, key);
+        VALUE_FOR_EACH (item, value)
+            write_what_was_read(json, NULL, item);
+        json_end_list(json);
+    } else {
+        json_value(json, key, value);
+    }
+}
+
+static void write_without_bookkeeping(JsonWriter *json, const Value *document)
+{
+    json_begin_object(json, NULL);
+    VALUE_FOR_EACH (field, document) {
+        if (strcmp(field->key, "metadata") != 0) {
+            json_value(json, field->key, field);
+            continue;
+        }
+        json_begin_object(json, field->key);
+        VALUE_FOR_EACH (entry, field)
+            if (strcmp(entry->key, "managedFields") != 0)
+                json_value(json, entry->key, entry);
+        json_end_object(json);
+    }
+    json_end_object(json);
+}
+
+/* Templates of the kinds that roll are kept whole, as any change to one starts a rollout. */
+static bool is_bulk_of_dump(Kind kind)
+{
+    return kind == KIND_POD || kind == KIND_REPLICA_SET || kind == KIND_NODE ||
+           kind == KIND_SERVICE;
+}
+
+const char *source_keep(Decoder *decoder, const Value *document, const Object *object)
+{
+    JsonWriter json = {.out = g_string_truncate(decoder_state(decoder)->text, 0)};
+    if (decoder->keeps_everything || !object->uid)
+        json_value(&json, NULL, document);
+    else if (is_bulk_of_dump(object->kind))
+        write_what_was_read(&json, NULL, document);
+    else
+        write_without_bookkeeping(&json, document);
+    return arena_text(pool_arena(decoder->pool), json.out->str, json.out->len);
+}
+
+static void write_labels(Arena *arena, Value *metadata, Labels labels)
+{
+    Value *map = value_set(metadata, "labels", value_new(arena, VALUE_MAP));
+    FOR_EACH (label, labels)
+        value_set(map, arena_text(arena, label->key, strlen(label->key)),
+                  value_new_string(arena, label->value));
+}
+
+Value *object_source(Arena *arena, const Object *object)
+{
+    Value *source = read_json(arena, object->source);
+    const Object *parent = object->parent;
+    if (parent && parent->kind == KIND_NODE_POOL && object->kind == KIND_NODE)
+        source = node_pool_node_source(arena, source, object->spec);
+    Value *metadata = value_ensure_map(arena, source, "metadata");
+    value_set(metadata, "name", value_new_string(arena, object->name));
+    if (object->ns)
+        value_set(metadata, "namespace", value_new_string(arena, object->ns));
+    if (parent)
+        notes_write(arena, metadata, object->notes);
+    if (parent && object->kind == KIND_NODE)
+        write_labels(arena, metadata, object->labels);
+    return source;
+}
