@@ -46,10 +46,11 @@ typedef struct {
     Time timeout;
     bool node_cache_capable, ignorable;
 } Extender;
+typedef LIST(Extender) Extenders;
 
 typedef struct {
     LIST(Profile) profiles;
-    LIST(Extender) extenders;
+    Extenders extenders;
 } SchedulerConfig;
 
 /* What the manifest reader must know of a node plugin; the registry supplies it. */
@@ -61,6 +62,11 @@ typedef struct {
 } PluginInfo;
 typedef LIST(PluginInfo) PluginInfos; /* in the default order of filtering */
 
+Profile profile_default(Pool *pool, PluginInfos plugins);
+
+/* Copies the profiles; the extenders are in the pool already. */
+const SchedulerConfig *scheduler_config_new(Pool *pool, const Profile *profiles, size_t count,
+                                            Extenders extenders);
 const SchedulerConfig *scheduler_config_default(Pool *pool, PluginInfos plugins);
 const Profile *scheduler_config_profile(const SchedulerConfig *config, Sym name); /* or NULL */
 #endif
