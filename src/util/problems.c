@@ -84,10 +84,10 @@ void problems_invalid(Problems *problems, Place place, const char *format, ...)
     va_end(arguments);
 }
 
-void problems_warn(Problems *problems, const char *cause, Place place, const char *format, ...)
+bool problems_warn(Problems *problems, const char *cause, Place place, const char *format, ...)
 {
     if (g_hash_table_contains(problems->causes, cause))
-        return;
+        return false;
     g_hash_table_add(problems->causes, g_strdup(cause));
     va_list arguments;
     va_start(arguments, format);
@@ -96,6 +96,7 @@ void problems_warn(Problems *problems, const char *cause, Place place, const cha
     else
         append_line(problems->warnings, place, "warning: ", format, arguments);
     va_end(arguments);
+    return true;
 }
 
 size_t problems_error_count(const Problems *problems)

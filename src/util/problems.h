@@ -27,8 +27,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problems, problems_free)
 void problems_error(Problems *problems, Place place, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* The caller leaves the object out: an error, or under --keep-going a warning. */
 void problems_invalid(Problems *problems, Place place, const char *format, ...) G_GNUC_PRINTF(3, 4);
-/* Only the first warning with a given cause is kept. */
-void problems_warn(Problems *problems, const char *cause, Place place, const char *format, ...)
+/* Only the first warning with a given cause is kept; true for that one. */
+bool problems_warn(Problems *problems, const char *cause, Place place, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
 size_t problems_error_count(const Problems *problems);
