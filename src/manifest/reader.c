@@ -61,7 +61,7 @@ static Value *parse_document(Splitter *splitter)
     Value *root = parse_json(builder, stream, &expected);
     if (root || !expected)
         return root;
-    if (!stream_rewind(stream))
+    if (at_end(stream) || !stream_rewind(stream))
         return builder_fail(builder, here(stream), "invalid JSON: expected %s%s", expected,
                             at_end(stream) ? ", but the input ends here" : "");
     splitter_begin_document(splitter);
