@@ -13,9 +13,8 @@ typedef enum {
 
 typedef enum { READY_TRUE, READY_FALSE, READY_UNKNOWN } Readiness;
 
-typedef struct PlacementRules PlacementRules; /* affinities, spread constraints and weights */
-typedef struct ResourceSummary ResourceSummary;
-typedef struct OverridePolicy OverridePolicy;
+typedef struct PlacementRules PlacementRules; /* see placement_rules.h */
+typedef struct OverridePolicy OverridePolicy; /* see override_policy.h */
 
 BEGIN_SHARED
 /* Shared: equal placements have one address. */
@@ -29,13 +28,34 @@ typedef struct {
 typedef struct {
     Sym api_version, kind_name;
 } ApiKind;
+typedef LIST(ApiKind) ApiKinds;
+
+typedef struct {
+    Sym resource;
+    int64_t allocatable, allocated;
+    int64_t used; /* allocated and allocating */
+} SummaryEntry;
+
+typedef struct {
+    LIST(SummaryEntry) entries; /* what is allocatable */
+    int64_t graded;             /* it has allocatableModelings */
+} ResourceSummary;
+
+/* One of a cluster's resource models: nodes that have at least this much free. */
+typedef struct {
+    Amounts minima;
+    int64_t number;
+    int64_t nodes; /* from allocatableModelings */
+} Grade;
+typedef LIST(Grade) Grades; /* by number */
 
 typedef struct {
     Sym provider, region;
     Syms zones;
     Taints taints;
-    LIST(ApiKind) apis;             /* none: it serves every API */
-    const ResourceSummary *summary; /* with its resource models; NULL if it has none */
+    ApiKinds apis;                  /* none: it serves every API */
+    const ResourceSummary *summary; /* NULL if it has none */
+    Grades grades;
     Sym version;
     uint32_t features_off; /* Feature bits */
     int32_t readiness;
@@ -67,11 +87,13 @@ typedef struct {
     Sym cluster;
     int64_t replicas;
 } NamedShare;
+typedef LIST(NamedShare) NamedShares;
 
 typedef struct {
     Sym cluster;
-    Time grace; /* how long the old copy may run on: 10 minutes by default, 0 for Directly */
+    Time grace; /* how long the old copy may run on: 10 minutes by default, 0, or NEVER */
 } EvictionTask;
+typedef LIST(EvictionTask) EvictionTasks;
 
 typedef struct {
     ApiKind api; /* spec.resource, as are the next two */
@@ -79,16 +101,17 @@ typedef struct {
     const Shape *shape;         /* from replicaRequirements; asks for nothing without them */
     const Placement *placement; /* never NULL */
     const Placement *applied;   /* the applied-placement annotation, or NULL */
-    LIST(NamedShare) clusters;
-    LIST(EvictionTask) evictions;
+    NamedShares clusters;
+    EvictionTasks evictions;
     DispatchPause pause;
     Sym affinity_name;  /* status.schedulerObservingAffinityName */
     Sym policy_name;    /* from Karmada's annotations, or NULL */
     Time reschedule_at; /* rescheduleTriggeredAt since 1970, or NO_TIME */
     int32_t replicas, priority;
     int8_t has_requirements, has_priority, suspended;
-    int8_t fresh;    /* reschedule_at is after lastScheduledTime */
-    int32_t ignored; /* another scheduler's, or being deleted: it is never scheduled */
+    int8_t fresh;           /* reschedule_at is after lastScheduledTime */
+    int16_t purge_directly; /* failover.cluster.purgeMode */
+    int16_t ignored;        /* another scheduler's, or being deleted: it is never scheduled */
 } ResourceBinding;
 END_SHARED
 

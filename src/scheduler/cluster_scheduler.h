@@ -37,8 +37,9 @@ typedef enum {
 } PassOutcome;
 
 typedef struct {
-    PassOutcome outcome;
-    Assignments assignments; /* valid until the next pass */
+    PassOutcome outcome;     /* of the first affinity term that was tried, if all of them fail */
+    bool lacks_room;         /* it failed, and under some term other estimates might succeed */
+    Assignments assignments; /* by name; valid until the next pass */
     Sym affinity_name;
 } ClusterDecision;
 

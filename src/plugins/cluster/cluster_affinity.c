@@ -1,0 +1,16 @@
+/* cluster_affinity.c - keep a binding to the clusters of its affinity, or of its present term. */
+#include "plugins/cluster/cluster_plugins.h"
+
+static bool admits(const ClusterQuery *query, const Cluster *cluster)
+{
+    if (!query->term)
+        return cluster_affinity_matches(query->request->placement->rules->affinity, cluster);
+    int32_t tier = affinity_term_tier(query->term, cluster);
+    return tier == 0 || (tier > 0 && query->request->is_workload); /* only replicas overflow */
+}
+
+const ClusterPlugin cluster_affinity_plugin = {
+    .name = "ClusterAffinity",
+    .admits = admits,
+    .reason = "cluster(s) did not match the placement cluster affinity constraint",
+};

@@ -1,0 +1,12 @@
+/* cluster_locality.c - prefer the clusters that a binding is on already. */
+#include "plugins/cluster/cluster_plugins.h"
+
+static int32_t score(const ClusterQuery *query G_GNUC_UNUSED, const Candidate *candidate)
+{
+    return candidate->position ? 100 : 0;
+}
+
+const ClusterPlugin cluster_locality_plugin = {
+    .name = "ClusterLocality",
+    .score = score,
+};

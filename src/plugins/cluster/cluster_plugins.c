@@ -1,0 +1,11 @@
+#include "plugins/cluster/cluster_plugins.h"
+
+const ClusterPlugin *const cluster_plugins[] = {
+    &api_enablement_plugin,
+    &cluster_taints_plugin,
+    &cluster_affinity_plugin,
+    &spread_constraint_plugin,
+    &cluster_eviction_plugin,
+    &cluster_locality_plugin,
+    NULL,
+};
