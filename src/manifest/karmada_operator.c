@@ -50,7 +50,7 @@ static const Component components[] = {
 };
 
 /* The Karmada's annotations that its workloads take over. */
-static const char *const inherited[] = {"berth.sim/run-for", "berth.sim/suspend",
+static const char *const inherited[] = {"berth.sim/arrive-at", "berth.sim/delete-at", "berth.sim/run-for", "berth.sim/suspend",
                                         "berth.sim/admission-checks", "berth.sim/storage-used"};
 
 /* One component of one Karmada, while its manifests are written. */
@@ -78,13 +78,6 @@ static Value *list_in(const Builder *builder, Value *map, const char *key)
     return value_set(map, key, value_new(builder->arena, VALUE_LIST));
 }
 
-static void mark_read(Value *value)
-{
-    value->read = true;
-    VALUE_FOR_EACH (child, value)
-        mark_read(child);
-}
-
 /* Puts a copy of what the user wrote into a manifest. The copy keeps the original's parent, so that
  * a problem in it is reported with the component's path. */
 static void graft(const Builder *builder, Value *container, Value *written)
@@ -97,7 +90,6 @@ static void graft(const Builder *builder, Value *container, Value *written)
     else
         value_append(container, copy);
     copy->parent = written->parent;
-    mark_read(written);
 }
 
 static void graft_children(const Builder *builder, Value *container, Value *written)
@@ -257,11 +249,7 @@ static Value *budget_manifest(const Builder *builder, Value *config)
 
 static void add_child(const Builder *builder, Value *manifest, GPtrArray *children)
 {
-    Decoder *decoder = builder->decoder;
-    Sym cluster = decoder->cluster;
-    decoder->cluster = builder->object->cluster;
-    const Object *child = decode_object(decoder, manifest);
-    decoder->cluster = cluster;
+    const Object *child = decode_object(builder->decoder, manifest);
     if (child)
         g_ptr_array_add(children, (void *)child);
 }
@@ -302,6 +290,9 @@ const void *decode_karmada(Decoder *decoder, Value *document, Object *object)
         add_component(&builder, entries, children);
         g_string_append_printf(keys, "%s%s", i ? " " : "", components[i].key);
     }
+    if (object->notes->copies >= 0)
+        field_error(decoder, value_at(document, "metadata.annotations"), "berth.sim/copies",
+                    "a Karmada cannot have copies");
     if (field_bool(decoder, spec, "suspend", false))
         field_warn(decoder, NULL, spec, "suspend",
                    "not simulated: the components are made, and follow changes");
