@@ -50,7 +50,8 @@ static const Component components[] = {
 };
 
 /* The Karmada's annotations that its workloads take over. */
-static const char *const inherited[] = {"berth.sim/arrive-at", "berth.sim/delete-at", "berth.sim/run-for", "berth.sim/suspend",
+static const char *const inherited[] = {"berth.sim/arrive-at",        "berth.sim/delete-at",
+                                        "berth.sim/run-for",          "berth.sim/suspend",
                                         "berth.sim/admission-checks", "berth.sim/storage-used"};
 
 /* One component of one Karmada, while its manifests are written. */

@@ -11,9 +11,10 @@
 #include <math.h>
 #include <string.h>
 
-#define SCORE_SCALE 10        /* from an extender's 0 to 10 to a plugin's 0 to 100 */
-#define LARGEST_SCORE 1000000 /* kube-scheduler takes more than 10; this only keeps sums in range  \
-                               */
+#define SCORE_SCALE 10 /* from an extender's 0 to 10 to a plugin's 0 to 100 */
+#define LARGEST_SCORE                                                                              \
+    1000000 /* kube-scheduler takes more than 10; this only keeps sums in range                    \
+             */
 #define LARGEST_TOTAL (INT64_MAX / 4)
 #define LONGEST_TEXT 1000
 #define NO_REASON "node(s) were filtered out by an extender"
