@@ -12,7 +12,7 @@ void terminal_say(Tone tone, const char *label, const char *format, ...) G_GNUC_
 
 /* A line on standard error, if that is a terminal, that appears once work has lasted a second. */
 bool progress_start(void); /* false if it will never be shown */
-bool progress_due(void);   /* whether it is time to show it again */
+bool progress_due(void);   /* whether it wants a newer text; cheap enough to ask at every step */
 void progress_show(const char *format, ...) G_GNUC_PRINTF(1, 2);
-void progress_clear(void);
+void progress_clear(void); /* ends it */
 #endif

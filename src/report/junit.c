@@ -3,12 +3,14 @@
 #include "report/listing.h"
 #include "util/text.h"
 
-#include <string.h>
-
 static void put_escaped(GString *out, const char *text)
 {
     g_autoptr(GString) visible = g_string_new(NULL);
-    text_append_visible(visible, text);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_string_append(visible, line == lines ? "" : "\n");
+        text_append_visible(visible, *line);
+    }
     g_string_replace(visible, "\xef\xbf\xbe", "\\ufffe", 0); /* XML has no way to hold these two */
     g_string_replace(visible, "\xef\xbf\xbf", "\\uffff", 0);
     g_autofree char *escaped = g_markup_escape_text(visible->str, -1);
@@ -56,23 +58,31 @@ static size_t put_skipped(GString *out, const char *suite, const Engine *engine)
     return MAX(seen, judged) - judged;
 }
 
-void junit_write(GString *out, const Engine *engine, const char *error)
+static void put_expectations(GString *out, const char *suite, Expectations expectations)
 {
-    const char *suite = engine_scenario_object(engine)->name;
-    g_autoptr(GString) cases = g_string_new(NULL);
-    Expectations expectations = engine_expectations(engine);
     FOR_EACH (expectation, expectations) {
         g_autofree char *name =
             g_strdup_printf("%s at %s", expectation->place, duration_text(expectation->at).text);
-        put_case(cases, suite, name, expectation->ok ? NULL : "failure", expectation->message);
+        put_case(out, suite, name, expectation->ok ? NULL : "failure", expectation->message);
     }
-    size_t skipped = put_skipped(cases, suite, engine);
+}
+
+void junit_write(GString *out, const Engine *engine, const char *error)
+{
+    const char *suite = engine ? engine_scenario_object(engine)->name : "berth";
+    g_autoptr(GString) cases = g_string_new(NULL);
+    size_t judged = 0, failed = 0, skipped = 0;
+    if (engine) {
+        put_expectations(cases, suite, engine_expectations(engine));
+        judged = engine_expectations(engine).count;
+        failed = count_failed_expectations(engine);
+        skipped = put_skipped(cases, suite, engine);
+    }
     put_case(cases, suite, "the scenario runs", error ? "error" : NULL, error);
 
     g_string_append(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite");
     put_attribute(out, "name", suite);
     g_string_append_printf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%d\" skipped=\"%zu\">\n",
-                           expectations.count + skipped + 1, count_failed_expectations(engine),
-                           error != NULL, skipped);
+                           judged + skipped + 1, failed, error != NULL, skipped);
     g_string_append_printf(out, "%s  </testsuite>\n</testsuites>\n", cases->str);
 }

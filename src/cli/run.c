@@ -1,0 +1,131 @@
+/* run.c - `berth run`: a whole simulation, and its result. */
+#include "cli/output.h"
+#include "cli/subcommand.h"
+#include "cli/terminal.h"
+#include "cli/watched_run.h"
+#include "report/expect.h"
+#include "report/junit.h"
+#include "report/listing.h"
+#include "report/result_json.h"
+#include "report/tables.h"
+
+static struct {
+    char *format, *events, *junit, *until;
+    gboolean summary, all, reference;
+} given;
+
+static const GOptionEntry flags[] = {
+    OUTPUT_FLAG(TABLE_OR_JSON, &given.format),
+    SWITCH_FLAG("summary", &given.summary, "leave out the lists of bindings and pods"),
+    SWITCH_FLAG("all", &given.all, "fold no list of the table"),
+    VALUE_FLAG("until", "TIME", &given.until, "stop at this virtual time, such as 90m"),
+    VALUE_FLAG("events", "FILE", &given.events, "write every event, as JSON Lines"),
+    VALUE_FLAG("junit", "FILE", &given.junit, "write the expectations as JUnit XML"),
+    SWITCH_FLAG("reference", &given.reference, "use no cache: slow, with the same result"),
+    END_OF_FLAGS,
+};
+
+/* Each is NULL unless it was asked for. They are opened first, so that a bad path costs no run. */
+typedef struct {
+    Output *events, *junit;
+} Files;
+
+static void files_clear(Files *files)
+{
+    output_free(files->events);
+    output_free(files->junit);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Files, files_clear)
+
+static bool open_if_given(const char *path, Output **output, GError **error)
+{
+    return !path || (*output = output_open(path, error));
+}
+
+static void write_event(const Event *event, void *context)
+{
+    Output *events = ((Files *)context)->events;
+    JsonWriter json = {.out = output_buffer(events)};
+    json_event(&json, NULL, event);
+    g_string_append_c(json.out, '\n');
+    output_drain(json.out, events);
+}
+
+/* The JUnit file is written however the run ends, since it is what a CI system shows. */
+static bool simulate(Session *session, const Files *files, GError **error)
+{
+    g_autofree char *until = given.until ? g_strconcat("until=", given.until, NULL) : NULL;
+    g_autoptr(GError) failure = NULL;
+    bool loaded = session_load(session, (const char *[]){until, NULL}, &failure);
+    if (loaded && session_run(session, NO_TIME, &failure) && files->events)
+        output_finish(files->events, &failure);
+    progress_clear();
+    if (files->junit) {
+        junit_write(output_buffer(files->junit), loaded ? session->engine : NULL,
+                    failure ? failure->message : NULL);
+        output_finish(files->junit, failure ? NULL : &failure);
+    }
+    if (!failure)
+        return true;
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return false;
+}
+
+static bool print_result(Engine *engine, int format, GError **error)
+{
+    g_autoptr(Output) out = output_open(NULL, NULL);
+    if (format == FORMAT_JSON) {
+        JsonWriter json = {.out = output_buffer(out)};
+        json_result(&json, NULL, engine, &(ResultOptions){given.summary, output_drain, out});
+        g_string_append_c(json.out, '\n');
+    } else {
+        Page page = terminal_page(output_buffer(out));
+        page.unfolded = given.all;
+        page_result(&page, engine, given.summary);
+    }
+    return output_finish(out, error);
+}
+
+static void print_failed_expectations(const Engine *engine)
+{
+    Expectations expectations = engine_expectations(engine);
+    FOR_EACH (expectation, expectations)
+        if (!expectation->ok)
+            terminal_say(TONE_BAD, "", "%s: expectation failed at %s: %s", expectation->place,
+                         duration_text(expectation->at).text, expectation->message);
+}
+
+static Status run(const Arguments *arguments, GError **error)
+{
+    int format = FORMAT_TABLE;
+    g_auto(Files) files = {0};
+    if (!flag_choice("--output", given.format, TABLE_OR_JSON, &format, error) ||
+        !flag_duration("--until", given.until, &(Time){0}, error) ||
+        !open_if_given(given.events, &files.events, error) ||
+        !open_if_given(given.junit, &files.junit, error))
+        return STATUS_BAD_INPUT;
+
+    g_autoptr(LastSession) session = watched_session_new(
+        (SessionOptions){.flags = &arguments->input,
+                         .engine = {.reference = given.reference,
+                                    .on_event = files.events ? write_event : NULL,
+                                    .judge = expect_judge,
+                                    .context = &files}});
+    bool ran = simulate(session, &files, error) && print_result(session->engine, format, error);
+    print_failed_expectations(session->engine);
+    return ran && !count_failed_expectations(session->engine) ? STATUS_DONE
+                                                              : STATUS_EXPECTATION_FAILED;
+}
+
+const Subcommand subcommand_run = {
+    .name = "run",
+    .usage = "INPUT...",
+    .summary = "simulate a fleet, and show where everything went",
+    .details = "It runs until nothing is left to happen, or to the Scenario's `until`.\n"
+               "The exit status is 1 if one of the Scenario's expectations fails.\n",
+    .example = "  berth run scenarios/tour.yaml\n"
+               "  berth run --cluster east=east.yaml --cluster west=west.yaml -o json apps/\n",
+    .flags = flags,
+    .input = INPUT_REQUIRED,
+    .run = run,
+};

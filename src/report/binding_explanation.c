@@ -1,0 +1,166 @@
+/* binding_explanation.c - what each member can offer a binding, and what holds it back. */
+#include "report/tables.h"
+
+#include "report/listing.h"
+
+#include <string.h>
+
+enum { MOST_MEMBERS = 20, MOST_REASONS = 4 };
+
+static int by_most_nodes(const void *a, const void *b)
+{
+    size_t first = ((const ReasonCount *)a)->nodes, second = ((const ReasonCount *)b)->nodes;
+    return (first < second) - (first > second);
+}
+
+/* In kube-scheduler's manner: "3 Insufficient cpu, 1 node(s) were unschedulable". */
+static void add_reasons_cell(Table *table, const Page *page, ReasonCounts counts)
+{
+    g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof(ReasonCount));
+    g_array_append_vals(sorted, counts.at, counts.count);
+    g_array_sort(sorted, by_most_nodes);
+    g_autoptr(GString) reasons = g_string_new(NULL);
+    size_t shown = page_fold(page, counts.count, MOST_REASONS);
+    for (size_t i = 0; i < shown; i++) {
+        const ReasonCount *count = &g_array_index(sorted, ReasonCount, i);
+        phrase_add(reasons, "%s %s", count_text(count->nodes).text, count->reason);
+    }
+    if (shown < counts.count)
+        phrase_add(reasons, "and %zu more reasons", counts.count - shown);
+    table_cell(table, TONE_PLAIN, "%s", reasons->str);
+}
+
+static void add_count_cell(Table *table, Tone tone, int32_t count)
+{
+    if (count < 0)
+        table_cell(table, TONE_FAINT, "-");
+    else
+        table_cell(table, count ? tone : TONE_PLAIN, "%s",
+                   count == INT32_MAX ? "any" : count_text(count).text);
+}
+
+static void print_names(Page *page, const char *label, Texts names)
+{
+    g_autofree char *joined = join_texts(page, names);
+    if (names.count)
+        page_fact(page, label, TONE_PLAIN, "%s", joined);
+}
+
+static void print_admission(Page *page, const BindingExplanation *explanation)
+{
+    if (explanation->quota && !strstr(explanation->message, explanation->quota))
+        page_fact(page, "Quota", TONE_WAITING, "%s", explanation->quota);
+    g_autoptr(GString) flavors = g_string_new(NULL);
+    FOR_EACH (flavor, explanation->flavors)
+        phrase_add(flavors, "%s from %s", flavor->key, flavor->value);
+    if (flavors->len)
+        page_fact(page, "Flavors", TONE_PLAIN, "%s", flavors->str);
+    FOR_EACH (check, explanation->checks) {
+        bool has_message = check->message && *check->message;
+        page_fact(page, check == explanation->checks.at ? "Checks" : "", TONE_PLAIN,
+                  "%s is %s%s%s%s", check->name, check_state_name(check->state),
+                  check->defers ? " (it defers preemption)" : "", has_message ? ": " : "",
+                  has_message ? check->message : "");
+    }
+    print_names(page, "Reserved", explanation->planned_nodes);
+    print_names(page, "Victims", explanation->victims);
+    g_autofree char *holding = join_texts(page, explanation->holding_checks);
+    if (*holding && explanation->victims.count)
+        page_fact(page, "", TONE_PLAIN, "kept running by %s", holding);
+}
+
+static void add_member_row(Table *table, const Page *page, const MemberExplanation *member,
+                           bool with_exact)
+{
+    const ClusterVerdict *verdict = &member->verdict;
+    table_cell(table, TONE_PLAIN, "%s", verdict->cluster->name);
+    add_count_cell(table, TONE_GOOD, verdict->plugin ? -1 : verdict->assigned);
+    add_count_cell(table, TONE_PLAIN, verdict->available);
+    if (with_exact)
+        add_count_cell(table, member->exact < verdict->available ? TONE_WAITING : TONE_PLAIN,
+                       member->exact);
+    if (verdict->plugin || !verdict->cluster->node_count)
+        table_cell(table, TONE_FAINT, "-");
+    else
+        table_cell(table, TONE_PLAIN, "%s/%s", count_text(member->feasible_nodes).text,
+                   count_text(verdict->cluster->node_count).text);
+    if (verdict->plugin)
+        table_cell(table, TONE_WAITING, "%s: %s", verdict->plugin, verdict->reason);
+    else
+        add_reasons_cell(table, page, member->refusals);
+}
+
+static int by_assigned_then_available(const void *a, const void *b)
+{
+    const ClusterVerdict *first = &(*(MemberExplanation *const *)a)->verdict;
+    const ClusterVerdict *second = &(*(MemberExplanation *const *)b)->verdict;
+    if (first->assigned != second->assigned)
+        return first->assigned > second->assigned ? -1 : 1;
+    return (first->available < second->available) - (first->available > second->available);
+}
+
+static void print_members(Page *page, const BindingExplanation *explanation)
+{
+    g_autoptr(GPtrArray) members = g_ptr_array_new();
+    FOR_EACH (member, explanation->members)
+        g_ptr_array_add(members, (void *)member);
+    size_t shown = page_fold(page, members->len, MOST_MEMBERS);
+    if (shown < members->len)
+        g_ptr_array_sort(members, by_assigned_then_available);
+
+    bool with_exact = explanation->estimator != ESTIMATOR_EXACT;
+    page_end_line(page);
+    Table *table = table_new(page);
+    table_column(table, "CLUSTER");
+    table_number_column(table, "ASSIGNED");
+    table_number_column(table, "ROOM FOR");
+    if (with_exact)
+        table_number_column(table, "BY EXACT");
+    table_number_column(table, "FEASIBLE");
+    table_column(table, "REFUSED");
+    for (size_t i = 0; i < shown; i++)
+        add_member_row(table, page, members->pdata[i], with_exact);
+    if (shown < members->len)
+        table_note(table, TONE_FAINT, "and %s more " UNFOLD_HINT,
+                   count_text(members->len - shown).text);
+    table_finish(table);
+}
+
+void page_binding_explanation(Page *page, const BindingExplanation *explanation)
+{
+    page_fact(page, "Binding", TONE_PLAIN, "%s, at %s", explanation->binding,
+              duration_text(explanation->at).text);
+    page_fact(page, "State", binding_state_tone(explanation->state), "%s",
+              binding_state_name(explanation->state));
+    if (*explanation->message)
+        page_fact(page, "Why", TONE_PLAIN, "%s", explanation->message);
+    page_fact(page, "Asks for", TONE_PLAIN, "%s at priority %d",
+              count_of(explanation->replicas, "replica").text, explanation->priority);
+    page_fact(page, "Policy", TONE_PLAIN, "%s, with the %s estimator",
+              explanation->policy ? explanation->policy : "none",
+              estimator_name(explanation->estimator));
+    print_admission(page, explanation);
+    if (explanation->members.count)
+        print_members(page, explanation);
+}
+
+void page_capacity(Page *page, const Binding *binding, Time at, Capacities capacities)
+{
+    page_fact(page, "Binding", TONE_PLAIN, "%s, at %s", binding->name, duration_text(at).text);
+    page_fact(page, "Room for", TONE_PLAIN, "%s",
+              count_of(count_capacity(capacities), "more replica").text);
+    page_end_line(page);
+    Table *table = table_new(page);
+    table_column(table, "CLUSTER");
+    table_number_column(table, "MORE");
+    table_column(table, "WHAT ENDS IT");
+    FOR_EACH (capacity, capacities) {
+        table_cell(table, TONE_PLAIN, "%s", capacity->cluster->name);
+        add_count_cell(table, TONE_GOOD, capacity->excluded ? -1 : capacity->replicas);
+        if (capacity->excluded)
+            table_cell(table, TONE_WAITING, "%s", capacity->excluded);
+        else
+            add_reasons_cell(table, page, capacity->ends);
+    }
+    table_finish(table);
+}
