@@ -136,9 +136,11 @@ static bool override_plaintext(Copy *copy, const Overrider *overrider, GError **
     value_set(operation, "op", value_new_string(arena, operators[overrider->op]));
     value_set(operation, "path", value_new_string(arena, overrider->target));
     value_set(operation, "value", value ? value : value_new(arena, VALUE_NULL));
+    Value *patched = patch_json(arena, copy->source, operations, copy->trimmed ? NULL : error);
+    if (patched)
+        copy->source = patched;
     /* What a trimmed source lacks cannot bear on placement, so neither can a change to it. */
-    return patch_json(arena, copy->source, operations, copy->trimmed ? NULL : error) ||
-           copy->trimmed;
+    return patched || copy->trimmed;
 }
 
 static bool apply_rule(Copy *copy, const OverrideRule *rule, GError **error)
@@ -206,7 +208,8 @@ static const Object *apply_matches(Decoder *decoder, const GArray *matches, cons
     g_autoptr(Arena) arena = arena_new();
     Copy copy = {.arena = arena,
                  .source = object_source(arena, workload),
-                 .trimmed = workload->uid && !decoder->keeps_everything};
+                 .trimmed = workload->uid && !decoder->keeps_everything &&
+                            (workload->kind == KIND_POD || workload->kind == KIND_REPLICA_SET)};
     fill_in_defaults(&copy, workload);
     const Object *policy = NULL;
     for (guint i = 0; i < matches->len; i++) {

@@ -51,20 +51,12 @@ static void read_entries(Decoder *decoder, Value *map, OverriderKind kind, GArra
     fields_known(decoder, map, "operator value");
 }
 
-static void mark_read(Value *value)
-{
-    value->read = true;
-    VALUE_FOR_EACH (child, value)
-        mark_read(child);
-}
-
 static void read_plaintext(Decoder *decoder, Value *map, GArray *overriders)
 {
     Overrider patch = {.kind = OVERRIDER_PLAINTEXT, .op = read_operator(decoder, map)};
     patch.target = read_pointer(decoder, map);
     Value *value = field_any(map, "value");
-    if (value)
-        mark_read(value);
+
     g_autofree char *json = value ? value_to_json(value) : g_strdup("null");
     patch.value = pool_sym(decoder->pool, json);
     fields_known(decoder, map, "path operator value");

@@ -4,8 +4,6 @@
 #include "manifest/fields.h"
 #include "manifest/reader.h"
 
-#include <string.h>
-
 #define AFFINITY_FIELDS "labelSelector fieldSelector clusterNames exclude"
 
 static Requirement read_field_requirement(Decoder *decoder, Value *item, PlacementOrigin origin)
@@ -120,39 +118,24 @@ static AffinityTerms read_terms(Decoder *decoder, Value *list, const Placement *
     return (AffinityTerms)LIST_SHARE(decoder->pool, all, count);
 }
 
-/* An empty string stands for a choice that was not made. */
-static int optional_choice(Decoder *decoder, Value *map, const char *key, const char *names,
-                           int fallback)
+static void read_toleration(Decoder *decoder, Value *item, void *out)
 {
-    return field_sym(decoder, map, key) ? field_choice(decoder, map, key, names, fallback)
-                                        : fallback;
-}
-
-static Toleration read_toleration(Decoder *decoder, Value *map)
-{
-    Toleration toleration = {.key = field_sym(decoder, map, "key"), .seconds = NEVER};
+    Toleration *toleration = out;
+    Value *map = field_map(decoder, item, NULL);
+    toleration->key = field_sym(decoder, map, "key");
     Sym value = field_sym(decoder, map, "value");
-    if (optional_choice(decoder, map, "operator", "Equal Exists", 0) == 0)
-        toleration.value = value ? value : SYM_EMPTY;
-    int effect =
-        optional_choice(decoder, map, "effect", "NoSchedule PreferNoSchedule NoExecute", -1);
-    toleration.effects = effect < 0 ? EFFECTS_ALL : 1 << effect;
-    if (field_any(map, "tolerationSeconds")) {
-        int64_t seconds = field_integer(decoder, map, "tolerationSeconds", INT64_MIN, INT64_MAX, 0);
-        toleration.seconds = CLAMP(seconds, 0, INT32_MAX) * SECOND;
-    }
+    if (field_choice(decoder, map, "operator", "Equal Exists", 0) == 0)
+        toleration->value = value ? value : SYM_EMPTY;
+    int effect = field_choice(decoder, map, "effect", "NoSchedule PreferNoSchedule NoExecute", -1);
+    toleration->effects = effect < 0 ? EFFECTS_ALL : 1 << effect;
+    toleration->seconds = field_seconds(decoder, map, "tolerationSeconds", INT64_MIN, NEVER);
     fields_known(decoder, map, "key operator value effect tolerationSeconds");
-    return toleration;
 }
 
 Tolerations field_lax_tolerations(Decoder *decoder, Value *map, const char *key)
 {
     Value *list = field_list(decoder, map, key);
-    g_autofree Toleration *all = g_new(Toleration, list ? list->length : 0);
-    size_t count = 0;
-    VALUE_FOR_EACH (item, list)
-        all[count++] = read_toleration(decoder, field_map(decoder, item, NULL));
-    return (Tolerations)LIST_SHARE(decoder->pool, all, count);
+    return (Tolerations)READ_LIST(decoder, list, Toleration, read_toleration);
 }
 
 static void check_spread_rule(Decoder *decoder, Value *map, SpreadRule rule, SpreadRules earlier)
@@ -171,8 +154,8 @@ static SpreadRule read_spread_rule(Decoder *decoder, Value *map, PlacementOrigin
 {
     SpreadRule rule = {.label = field_sym(decoder, map, "spreadByLabel")};
     bool defaults = origin == PLACEMENT_OF_POLICY;
-    rule.field = optional_choice(decoder, map, "spreadByField", "cluster region zone provider",
-                                 defaults && !rule.label ? SPREAD_BY_CLUSTER : SPREAD_BY_NO_FIELD);
+    rule.field = field_choice(decoder, map, "spreadByField", "cluster region zone provider",
+                              defaults && !rule.label ? SPREAD_BY_CLUSTER : SPREAD_BY_NO_FIELD);
     rule.least = (int32_t)field_integer(decoder, map, "minGroups", 0, INT32_MAX, 0);
     rule.most = (int32_t)field_integer(decoder, map, "maxGroups", 0, INT32_MAX, 0);
     if (defaults && rule.least == 0)
@@ -203,33 +186,27 @@ static SpreadRules read_spread(Decoder *decoder, Value *placement, PlacementOrig
     return rules;
 }
 
-static StaticWeights read_weights(Decoder *decoder, Value *list)
+static void read_weight(Decoder *decoder, Value *item, void *out)
 {
-    g_autofree StaticWeight *all = g_new(StaticWeight, list ? list->length : 0);
-    size_t count = 0;
-    VALUE_FOR_EACH (item, list) {
-        Value *map = field_map(decoder, item, NULL);
-        field_require(decoder, map, "targetCluster");
-        field_require(decoder, map, "weight");
-        /* Not even a policy's webhook looks at these affinities. */
-        all[count].target =
-            field_cluster_affinity(decoder, map, "targetCluster", PLACEMENT_OF_BINDING);
-        all[count++].weight = field_integer(decoder, map, "weight", 1, INT64_MAX, 1);
-        fields_known(decoder, map, "targetCluster weight");
-    }
-    return (StaticWeights)LIST_SHARE(decoder->pool, all, count);
+    StaticWeight *entry = out;
+    Value *map = field_map(decoder, item, NULL);
+    field_require(decoder, map, "targetCluster");
+    field_require(decoder, map, "weight");
+    /* Not even a policy's webhook looks at these affinities. */
+    entry->target = field_cluster_affinity(decoder, map, "targetCluster", PLACEMENT_OF_BINDING);
+    entry->weight = field_integer(decoder, map, "weight", 1, INT64_MAX, 1);
+    fields_known(decoder, map, "targetCluster weight");
 }
 
 static Division read_division(Decoder *decoder, Value *map, StaticWeights *weights)
 {
-    bool divided =
-        optional_choice(decoder, map, "replicaSchedulingType", "Duplicated Divided", !!map);
+    bool divided = field_choice(decoder, map, "replicaSchedulingType", "Duplicated Divided", !!map);
     bool aggregated =
-        optional_choice(decoder, map, "replicaDivisionPreference", "Weighted Aggregated", 0);
+        field_choice(decoder, map, "replicaDivisionPreference", "Weighted Aggregated", 0);
     Value *preference = field_map(decoder, map, "weightPreference");
-    bool dynamic =
-        optional_choice(decoder, preference, "dynamicWeight", "AvailableReplicas", -1) == 0;
-    *weights = read_weights(decoder, field_list(decoder, preference, "staticWeightList"));
+    bool dynamic = field_choice(decoder, preference, "dynamicWeight", "AvailableReplicas", -1) == 0;
+    Value *list = field_list(decoder, preference, "staticWeightList");
+    *weights = (StaticWeights)READ_LIST(decoder, list, StaticWeight, read_weight);
     fields_known(decoder, preference, "staticWeightList dynamicWeight");
     fields_known(decoder, map, "replicaSchedulingType replicaDivisionPreference weightPreference");
     if (!divided)

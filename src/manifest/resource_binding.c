@@ -2,8 +2,6 @@
 #include "manifest/karmada_fields.h"
 #include "manifest/kinds.h"
 
-#include <string.h>
-
 #define DEFAULT_EVICTION_GRACE (10 * MINUTE)
 #define DEFAULT_POD_GRACE (30 * SECOND)
 
@@ -66,20 +64,22 @@ static const Shape *read_requirements(Decoder *decoder, Value *requirements, Sym
     return POOL_SHARE(pool, &shape);
 }
 
-static void read_clusters(Decoder *decoder, Value *list, ResourceBinding *binding)
+static void read_share(Decoder *decoder, Value *item, void *out)
 {
-    g_autofree NamedShare *all = g_new(NamedShare, list ? list->length : 0);
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    size_t count = 0;
-    VALUE_FOR_EACH (item, list) {
-        Value *map = field_map(decoder, item, NULL);
-        Sym name = field_required_sym(decoder, map, "name");
-        if (name && !g_hash_table_add(seen, (char *)name))
-            field_error(decoder, map, "name", "Duplicate value: \"%s\"", name);
-        all[count++] = (NamedShare){name, field_integer(decoder, map, "replicas", 0, INT32_MAX, 0)};
-        fields_known(decoder, map, "name replicas components");
-    }
-    binding->clusters = (NamedShares)LIST_SHARE(decoder->pool, all, count);
+    NamedShare *share = out;
+    Value *map = field_map(decoder, item, NULL);
+    share->cluster = field_required_sym(decoder, map, "name");
+    share->replicas = field_integer(decoder, map, "replicas", 0, INT32_MAX, 0);
+    fields_known(decoder, map, "name replicas components");
+}
+
+static NamedShares read_shares(Decoder *decoder, Value *list)
+{
+    NamedShares shares = READ_LIST(decoder, list, NamedShare, read_share);
+    Value *repeat = fields_repeat(list, shares.at, sizeof(NamedShare), sizeof(Sym));
+    if (repeat)
+        field_error(decoder, repeat, "name", "Duplicate value: the cluster is listed already");
+    return shares;
 }
 
 static Time read_eviction_grace(Decoder *decoder, Value *task)
@@ -87,27 +87,21 @@ static Time read_eviction_grace(Decoder *decoder, Value *task)
     enum { GRACEFULLY, GRACIOUSLY, DIRECTLY, IMMEDIATELY, NEVER_PURGED };
     int mode = field_choice(decoder, task, "purgeMode",
                             "Gracefully Graciously Directly Immediately Never", GRACEFULLY);
-    Time grace = SECOND * field_integer(decoder, task, "gracePeriodSeconds", 0, INT32_MAX,
-                                        DEFAULT_EVICTION_GRACE / SECOND);
+    Time grace = field_seconds(decoder, task, "gracePeriodSeconds", 0, DEFAULT_EVICTION_GRACE);
     if (field_bool(decoder, task, "suppressDeletion", false) || mode == NEVER_PURGED)
         return NEVER;
     return mode == DIRECTLY || mode == IMMEDIATELY ? 0 : grace;
 }
 
-static void read_evictions(Decoder *decoder, Value *list, ResourceBinding *binding)
+static void read_eviction(Decoder *decoder, Value *item, void *out)
 {
-    g_autofree EvictionTask *all = g_new(EvictionTask, list ? list->length : 0);
-    size_t count = 0;
-    VALUE_FOR_EACH (item, list) {
-        Value *map = field_map(decoder, item, NULL);
-        all[count].cluster = field_required_sym(decoder, map, "fromCluster");
-        all[count++].grace = read_eviction_grace(decoder, map);
-        fields_known(
-            decoder, map,
-            "fromCluster purgeMode replicas reason message producer gracePeriodSeconds "
-            "suppressDeletion preservedLabelState creationTimestamp clustersBeforeFailover");
-    }
-    binding->evictions = (EvictionTasks)LIST_SHARE(decoder->pool, all, count);
+    EvictionTask *task = out;
+    Value *map = field_map(decoder, item, NULL);
+    task->cluster = field_required_sym(decoder, map, "fromCluster");
+    task->grace = read_eviction_grace(decoder, map);
+    fields_known(decoder, map,
+                 "fromCluster purgeMode replicas reason message producer gracePeriodSeconds "
+                 "suppressDeletion preservedLabelState creationTimestamp clustersBeforeFailover");
 }
 
 static void read_annotations(Decoder *decoder, Value *document, ResourceBinding *binding)
@@ -168,8 +162,9 @@ const void *decode_resource_binding(Decoder *decoder, Value *document, Object *o
     binding.placement = field_placement(decoder, spec, "placement", PLACEMENT_OF_BINDING);
     warn_of_placement(decoder, spec, binding.placement);
     binding.purge_directly = field_purges_directly(decoder, spec);
-    read_clusters(decoder, field_list(decoder, spec, "clusters"), &binding);
-    read_evictions(decoder, field_list(decoder, spec, "gracefulEvictionTasks"), &binding);
+    binding.clusters = read_shares(decoder, field_list(decoder, spec, "clusters"));
+    Value *tasks = field_list(decoder, spec, "gracefulEvictionTasks");
+    binding.evictions = (EvictionTasks)READ_LIST(decoder, tasks, EvictionTask, read_eviction);
     read_annotations(decoder, document, &binding);
     read_holds(decoder, spec, &binding);
     binding.ignored = is_ignored(decoder, spec, object);
