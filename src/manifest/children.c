@@ -61,6 +61,8 @@ static void check_names(Decoder *decoder, Value *document, const KindInfo *info,
         name = numbered_name(decoder->pool, name, MAX(node_pool_count(object->spec), 1) - 1);
         fault = name_fault(NAME_LABEL_VALUE, name);
     }
+    if (!fault && object->kind == KIND_JOB)
+        fault = name_fault(NAME_LABEL_VALUE, name);
     if (fault)
         field_error(decoder, value_get(document, "metadata"), "name",
                     "Invalid value: \"%s\", which it stands for, %s", name, fault);

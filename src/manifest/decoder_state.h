@@ -36,4 +36,11 @@ static inline bool decoder_reads_stored(const Decoder *decoder)
 {
     return decoder->state && decoder->state->frame && decoder->state->frame->object->uid;
 }
+
+/* Whether the object may replace one that is running: it comes later, or from no file. */
+static inline bool decoder_reads_change(const Decoder *decoder)
+{
+    const Frame *frame = decoder->state->frame;
+    return frame->outer || !frame->object->place.file || frame->object->notes->arrive_at > 0;
+}
 #endif

@@ -55,7 +55,7 @@ static void check_values(Decoder *decoder, Value *item, NameForm form)
 static Requirement read_requirement(Decoder *decoder, Value *item, const char *operators)
 {
     Requirement requirement = {.key = SYM_EMPTY, .op = OPERATOR_EXISTS};
-    if (!field_require(decoder, item, NULL) || !field_map(decoder, item, NULL))
+    if (!field_item(decoder, item))
         return requirement;
     Sym key = field_required_name(decoder, item, "key", NAME_QUALIFIED);
     requirement.key = key ? key : SYM_EMPTY;
@@ -170,7 +170,7 @@ static void read_required_term(Decoder *decoder, Value *item, void *out)
 static void read_preferred_term(Decoder *decoder, Value *item, void *out)
 {
     NodeTerm *term = out;
-    if (!field_require(decoder, item, NULL) || !field_map(decoder, item, NULL))
+    if (!field_item(decoder, item))
         return;
     *term = read_node_term(decoder, field_map(decoder, item, "preference"));
     if (field_require(decoder, item, "weight"))
@@ -203,7 +203,7 @@ NodeAffinity field_node_affinity(Decoder *decoder, Value *map, const char *key)
 static void read_spread(Decoder *decoder, Value *item, void *out)
 {
     SpreadConstraint *constraint = out;
-    if (!field_require(decoder, item, NULL) || !field_map(decoder, item, NULL))
+    if (!field_item(decoder, item))
         return;
     if (field_require(decoder, item, "maxSkew"))
         constraint->max_skew = (int32_t)field_integer(decoder, item, "maxSkew", 1, INT32_MAX, 1);

@@ -12,7 +12,7 @@ static int64_t read_effects(Decoder *decoder, Value *item)
 static void read_taint(Decoder *decoder, Value *item, void *out)
 {
     Taint *taint = out;
-    if (!field_require(decoder, item, NULL) || !field_map(decoder, item, NULL))
+    if (!field_item(decoder, item))
         return;
     taint->key = field_required_name(decoder, item, "key", NAME_QUALIFIED);
     Sym value = field_name(decoder, item, "value", NAME_LABEL_VALUE);
@@ -41,7 +41,7 @@ Taints field_taints(Decoder *decoder, Value *map, const char *key)
 static void read_toleration(Decoder *decoder, Value *item, void *out)
 {
     Toleration *toleration = out;
-    if (!field_require(decoder, item, NULL) || !field_map(decoder, item, NULL))
+    if (!field_item(decoder, item))
         return;
     size_t errors = fields_error_count(decoder);
     toleration->key = field_name(decoder, item, "key", NAME_QUALIFIED);

@@ -9,22 +9,9 @@
 
 enum { FEW_ITEMS = 16 };
 
-static Value *find_field(Value *map, const char *key)
-{
-    if (!key)
-        return map;
-    if (!value_is(map, VALUE_MAP))
-        return NULL;
-    /* Most fields that are asked for are absent, and differ from the others in the first byte. */
-    VALUE_FOR_EACH (field, map)
-        if (field->key[0] == key[0] && strcmp(field->key, key) == 0)
-            return field;
-    return NULL;
-}
-
 Value *field_any(Value *map, const char *key)
 {
-    Value *value = find_field(map, key);
+    Value *value = key ? value_get(map, key) : map;
     if (!value)
         return NULL;
     value->read = true;
@@ -64,6 +51,11 @@ static Value *field_of_type(Decoder *decoder, Value *map, const char *key, Value
 Value *field_map(Decoder *decoder, Value *map, const char *key)
 {
     return field_of_type(decoder, map, key, VALUE_MAP, "a map");
+}
+
+bool field_item(Decoder *decoder, Value *item)
+{
+    return field_require(decoder, item, NULL) && field_map(decoder, item, NULL);
 }
 
 Value *field_section(Decoder *decoder, Value *map, const char *key)

@@ -12,6 +12,7 @@
 #include "model/kubernetes.h"
 
 #define LONGEST_TIME (DAY * 365 * 1000)
+#define OBJECT_FIELDS "apiVersion kind metadata spec status" /* for fields_known */
 
 /* "FILE:LINE:COLUMN: Kind namespace/name: path.of.map.key: text"; the field may be absent. */
 void field_error(Decoder *decoder, const Value *map, const char *key, const char *format, ...)
@@ -30,6 +31,7 @@ size_t fields_error_count(const Decoder *decoder); /* so far; compare before and
 Value *field_any(Value *map, const char *key);
 bool field_require(Decoder *decoder, Value *map, const char *key); /* "Required value" */
 Value *field_map(Decoder *decoder, Value *map, const char *key);
+bool field_item(Decoder *decoder, Value *item); /* a list's item must be a map */
 /* As field_map, but never NULL: an empty stand-in, good while the object is being decoded, lets
  * errors inside an absent map name their whole path. */
 Value *field_section(Decoder *decoder, Value *map, const char *key);

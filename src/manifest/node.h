@@ -7,6 +7,8 @@
 /* The spec and status of a Node or of a pool's template. */
 NodeSpec node_read(Decoder *decoder, Value *node);
 
+const Amount *amounts_find(Amounts amounts, const char *resource); /* tells a zero from none */
+
 void kubelet_check(Decoder *decoder, Value *kubelet);
 /* What is left of a capacity once the kubelet, which may be NULL, has kept its part. */
 int64_t kubelet_allocatable(const Value *kubelet, Sym resource, int64_t capacity);

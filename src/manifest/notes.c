@@ -23,6 +23,13 @@ typedef enum {
 static const char note_names[] = "arrive-at delete-at copies arrive-every run-for suspend "
                                  "admission-checks storage-used feature-gates kubelet";
 
+static const char deciding_annotations[] =
+    "kueue.x-k8s.io/job-min-parallelism kueue.x-k8s.io/podset-required-topology "
+    "kueue.x-k8s.io/podset-preferred-topology kueue.x-k8s.io/podset-unconstrained-topology "
+    "kueue.x-k8s.io/pod-group-total-count kueue.x-k8s.io/elastic-job "
+    "controller.kubernetes.io/pod-deletion-cost scheduler.alpha.kubernetes.io/node-selector "
+    "scheduler.alpha.kubernetes.io/defaultTolerations scheduling.k8s.io/group-name";
+
 static const Notes no_notes = {.delete_at = NEVER, .run_for = NEVER, .copies = -1};
 
 static bool applies(Note note, Kind kind)
@@ -145,6 +152,8 @@ static void check_foreign(Decoder *decoder, Value *entry)
                     name_fault(NAME_QUALIFIED, entry->key));
     if (entry->type != VALUE_STRING)
         field_text(decoder, entry, NULL);
+    if (word_position(entry->key, deciding_annotations) >= 0)
+        field_warn(decoder, entry->key, entry, NULL, "this annotation is not simulated");
 }
 
 const Notes *notes_read(Decoder *decoder, Value *metadata, Kind kind)

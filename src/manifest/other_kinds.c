@@ -21,7 +21,7 @@ static const struct {
      "NodePool NodeClaim Provisioner ProvisioningRequest ClusterAutoscaler MachineAutoscaler",
      "node autoscalers are not simulated: no node is added or removed"},
     {"resource.k8s.io", "ResourceClaim ResourceClaimTemplate DeviceTaintRule",
-     "resource claims are not simulated: pods are placed without their devices"},
+     RESOURCE_CLAIMS_WARNING},
     {"descheduler", "DeschedulerPolicy", "the descheduler is not simulated: it evicts no pod"},
     {"scheduling.k8s.io scheduling.x-k8s.io scheduling.sigs.k8s.io scheduling.volcano.sh",
      "Workload PodGroup ElasticQuota Queue",

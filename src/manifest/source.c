@@ -66,7 +66,7 @@ static void write_labels(Arena *arena, Value *metadata, Labels labels)
 {
     Value *map = value_set(metadata, "labels", value_new(arena, VALUE_MAP));
     FOR_EACH (label, labels)
-        value_set(map, arena_text(arena, label->key, strlen(label->key)),
+        value_add(map, arena_text(arena, label->key, strlen(label->key)),
                   value_new_string(arena, label->value));
 }
 

@@ -1,0 +1,107 @@
+/* job.c - Job: how many pods run at once, how many must succeed, and how far a stored one is. */
+#include "manifest/workloads.h"
+
+#include <string.h>
+
+enum { DEFAULT_BACKOFF_LIMIT = 6, MOST_INDEXED_AT_ONCE = 100000 };
+
+static const char spec_fields[] =
+    "parallelism completions activeDeadlineSeconds podFailurePolicy successPolicy backoffLimit "
+    "backoffLimitPerIndex maxFailedIndexes selector manualSelector template "
+    "ttlSecondsAfterFinished completionMode suspend podReplacementPolicy managedBy";
+
+static int32_t read_count(Decoder *decoder, Value *map, const char *key, int32_t fallback)
+{
+    return (int32_t)field_integer(decoder, map, key, 0, INT32_MAX, fallback);
+}
+
+static void read_counts(Decoder *decoder, Value *spec, Workload *job)
+{
+    job->replicas = read_count(decoder, spec, "parallelism", 1);
+    job->completions =
+        read_count(decoder, spec, "completions", field_any(spec, "parallelism") ? -1 : 1);
+    job->backoff_limit =
+        read_count(decoder, spec, "backoffLimit",
+                   field_any(spec, "backoffLimitPerIndex") ? INT32_MAX : DEFAULT_BACKOFF_LIMIT);
+    if (field_choice(decoder, spec, "completionMode", "NonIndexed Indexed", 0) == 0)
+        return;
+    if (job->completions < 0)
+        field_error(decoder, spec, "completions",
+                    "Required value: when completion mode is Indexed");
+    if (job->replicas > MOST_INDEXED_AT_ONCE)
+        field_invalid(decoder, spec, "parallelism",
+                      "must be less than or equal to the limit of 100000 when completion mode is "
+                      "Indexed");
+}
+
+/* Unless the selector is manual, the API server makes it, and labels the pods with the name. */
+static void check_identity(Decoder *decoder, Value *document, const Object *object,
+                           const Workload *job)
+{
+    Value *spec = value_get(document, "spec");
+    if (field_bool(decoder, spec, "manualSelector", false)) {
+        workload_check_selector(decoder, spec, job);
+        return;
+    }
+    if (object->uid)
+        return;
+    if (job->selector && job->selector->requirements.count > 0)
+        field_invalid(decoder, spec, "selector",
+                      "`selector` not auto-generated; remove it, or set manualSelector");
+    const char *fault = name_fault(NAME_LABEL_VALUE, object->name);
+    if (fault)
+        field_invalid(decoder, value_get(document, "metadata"), "name", fault);
+}
+
+static void read_failure_handling(Decoder *decoder, Value *spec, Workload *job)
+{
+    static const char *const not_simulated[] = {"podFailurePolicy", "successPolicy",
+                                                "backoffLimitPerIndex", "maxFailedIndexes"};
+    for (size_t i = 0; i < G_N_ELEMENTS(not_simulated); i++)
+        if (field_any(spec, not_simulated[i]))
+            field_warn(decoder, not_simulated[i], spec, not_simulated[i],
+                       "not simulated: the Job ends by completions, backoffLimit and its deadline");
+    const char *manager = field_text(decoder, spec, "managedBy");
+    if (manager && strcmp(manager, "kubernetes.io/job-controller") != 0)
+        field_warn(decoder, NULL, spec, "managedBy",
+                   "another controller is not simulated: the Job makes its pods as usual");
+    job->replaces_terminating =
+        (int16_t)field_choice(decoder, spec, "podReplacementPolicy", "Failed TerminatingOrFailed",
+                              !field_any(spec, "podFailurePolicy"));
+}
+
+static void read_status(Decoder *decoder, Value *status, Workload *job)
+{
+    job->succeeded = read_count(decoder, status, "succeeded", 0);
+    job->failed = read_count(decoder, status, "failed", 0);
+    job->complete =
+        status_condition(status, "Complete") || status_condition(status, "SuccessCriteriaMet");
+    job->has_failed =
+        status_condition(status, "Failed") || status_condition(status, "FailureTarget");
+    job->started = field_timestamp(decoder, status, "startTime");
+}
+
+const void *decode_job(Decoder *decoder, Value *document, Object *object)
+{
+    size_t errors = fields_error_count(decoder);
+    Value *spec = field_section(decoder, document, "spec");
+    Workload job = workload_plain();
+    job.template = workload_read_template(decoder, spec, false);
+    job.selector = field_selector(decoder, spec, "selector");
+    if (fields_error_count(decoder) == errors)
+        check_identity(decoder, document, object, &job);
+    if (job.template->spec->restart_policy == RESTART_ALWAYS && value_at(spec, "template.spec"))
+        field_error(decoder, value_at(spec, "template.spec"), "restartPolicy",
+                    "Required value: valid values: \"OnFailure\", \"Never\"");
+    read_counts(decoder, spec, &job);
+    read_failure_handling(decoder, spec, &job);
+    job.suspend = field_bool(decoder, spec, "suspend", false);
+    job.active_deadline = field_seconds(decoder, spec, "activeDeadlineSeconds", 0, NEVER);
+    job.time_to_live = field_seconds(decoder, spec, "ttlSecondsAfterFinished", 0, NEVER);
+    read_status(decoder, field_map(decoder, document, "status"), &job);
+    if (object->labels.count == 0)
+        object->labels = job.template->labels;
+    fields_known(decoder, spec, spec_fields);
+    fields_known(decoder, document, OBJECT_FIELDS);
+    return POOL_SHARE(decoder->pool, &job);
+}

@@ -1,0 +1,285 @@
+/* workloads.c - Pod, and the kinds that keep a number of pods running. */
+#include "manifest/workloads.h"
+
+#include "manifest/decoder_state.h"
+#include "manifest/metadata.h"
+#include "manifest/other_kinds.h"
+#include "util/random.h"
+
+#include <string.h>
+
+enum { HASH_LENGTH = 10 };
+
+Workload workload_plain(void)
+{
+    return (Workload){.replicas = 1,
+                      .strategy = UPDATE_ON_DELETE,
+                      .max_surge = {.value = -1},
+                      .max_unavailable = {.value = -1},
+                      .completions = -1,
+                      .active_deadline = NEVER,
+                      .time_to_live = NEVER,
+                      .started = NO_TIME};
+}
+
+const Value *status_condition(const Value *status, const char *type)
+{
+    const Value *conditions = value_get(status, "conditions");
+    VALUE_FOR_EACH (condition, conditions)
+        if (g_strcmp0(value_text(value_get(condition, "type")), type) == 0 &&
+            g_strcmp0(value_text(value_get(condition, "status")), "True") == 0)
+            return condition;
+    return NULL;
+}
+
+static Phase read_phase(Decoder *decoder, Value *status)
+{
+    static const Phase phases[] = {PHASE_PENDING, PHASE_RUNNING, PHASE_SUCCEEDED, PHASE_FAILED,
+                                   PHASE_RUNNING};
+    int position =
+        field_choice(decoder, status, "phase", "Pending Running Succeeded Failed Unknown", -1);
+    return position < 0 ? PHASE_NONE : phases[position];
+}
+
+const void *decode_pod(Decoder *decoder, Value *document, Object *object)
+{
+    PodSpec pod;
+    PodTemplate template =
+        pod_template_read(decoder, field_section(decoder, document, "spec"), &pod);
+    template.labels = object->labels;
+    Workload workload = workload_plain();
+    Value *status = field_map(decoder, document, "status");
+    workload.phase = read_phase(decoder, status);
+    workload.started = field_timestamp(decoder, status, "startTime");
+    const Value *resize = status ? status_condition(status, "PodResizePending") : NULL;
+    if (resize)
+        field_warn(decoder, NULL, resize, NULL,
+                   "a pending resize is not simulated: the pod holds what its spec asks for");
+    if (workload.phase != PHASE_NONE)
+        workload.resident_on = g_steal_pointer(&template.node_name);
+    /* A daemon's pod names its node in its affinity, which would give each a shape of its own. */
+    if (workload.resident_on && object->owner &&
+        g_strcmp0(object->owner->kind_name, "DaemonSet") == 0)
+        pod.affinity.required = (NodeTerms){0};
+    workload.template = pod_template_share(decoder->pool, template, &pod);
+    fields_known(decoder, document, OBJECT_FIELDS);
+    return POOL_SHARE(decoder->pool, &workload);
+}
+
+/* The order of keys plays no part, nor does a field that is null or empty, which hashes to 0. */
+static uint64_t hash_value(const Value *value)
+{
+    if (value_text(value))
+        return value->text[0] != '\0' ? hash_text(1, value->text) : 0;
+    uint64_t hash = 0;
+    VALUE_FOR_EACH (child, value) {
+        uint64_t part = hash_value(child);
+        if (value->type == VALUE_LIST)
+            hash = hash_mix(hash, part);
+        else if (part != 0)
+            hash += hash_text(part, child->key);
+    }
+    return hash;
+}
+
+static Sym template_hash(Pool *pool, const Value *template)
+{
+    static const char letters[] = "bcdfghjklmnpqrstvwxz2456789";
+    char text[HASH_LENGTH];
+    uint64_t hash = hash_value(template);
+    for (size_t i = 0; i < sizeof text; i++, hash /= sizeof letters - 1)
+        text[i] = letters[hash % (sizeof letters - 1)];
+    return pool_sym_sized(pool, text, sizeof text);
+}
+
+const PodTemplate *workload_read_template(Decoder *decoder, Value *spec, bool rolls)
+{
+    Value *fields = field_section(decoder, spec, "template");
+    Labels labels = metadata_read_template(decoder, fields);
+    PodSpec pod;
+    PodTemplate template = pod_template_read(decoder, field_section(decoder, fields, "spec"), &pod);
+    template.labels = labels;
+    template.hash = rolls ? template_hash(decoder->pool, fields) : NULL;
+    fields_known(decoder, fields, "metadata spec");
+    return pod_template_share(decoder->pool, template, &pod);
+}
+
+void workload_check_selector(Decoder *decoder, Value *spec, const Workload *workload)
+{
+    if (!workload->selector) {
+        field_require(decoder, spec, "selector");
+    } else if (workload->selector->requirements.count == 0) {
+        field_invalid(decoder, spec, "selector", "an empty selector would select every pod");
+    } else if (!selector_matches(workload->selector, workload->template->labels)) {
+        Value *template = field_section(decoder, spec, "template");
+        field_invalid(decoder, field_section(decoder, template, "metadata"), "labels",
+                      "`selector` does not match template `labels`");
+    }
+}
+
+static void check_runs_forever(Decoder *decoder, Value *spec)
+{
+    Value *pod = value_at(spec, "template.spec");
+    const char *policy = value_text(value_get(pod, "restartPolicy"));
+    if (policy && word_position(policy, "OnFailure Never") >= 0)
+        field_error(decoder, pod, "restartPolicy",
+                    "Unsupported value: \"%s\": supported values: \"Always\"", policy);
+    if (field_any(pod, "activeDeadlineSeconds"))
+        field_error(decoder, pod, "activeDeadlineSeconds",
+                    "Forbidden: only the pods of a Job may have a deadline");
+}
+
+static Workload read_replicated(Decoder *decoder, Value *spec, const Selector *selector, bool rolls)
+{
+    Workload workload = workload_plain();
+    workload.replicas = (int32_t)field_integer(decoder, spec, "replicas", 0, INT32_MAX, 1);
+    workload.selector = selector;
+    workload.template = workload_read_template(decoder, spec, rolls);
+    check_runs_forever(decoder, spec);
+    Time ready_after = field_seconds(decoder, spec, "minReadySeconds", 0, 0);
+    if (ready_after > 0 && rolls && decoder_reads_change(decoder))
+        field_warn(decoder, NULL, spec, "minReadySeconds",
+                   "minReadySeconds is not simulated: a rollout goes on as soon as a pod runs");
+    return workload;
+}
+
+static Workload read_selecting(Decoder *decoder, Value *spec, bool rolls)
+{
+    size_t errors = fields_error_count(decoder);
+    const Selector *selector = field_selector(decoder, spec, "selector");
+    bool is_sound = fields_error_count(decoder) == errors;
+    Workload workload = read_replicated(decoder, spec, selector, rolls);
+    if (!selector ? is_sound : fields_error_count(decoder) == errors)
+        workload_check_selector(decoder, spec, &workload);
+    return workload;
+}
+
+static const Workload *finish(Decoder *decoder, Value *document, const char *spec_fields,
+                              const Workload *workload)
+{
+    fields_known(decoder, value_get(document, "spec"), spec_fields);
+    fields_known(decoder, document, OBJECT_FIELDS);
+    return POOL_SHARE(decoder->pool, workload);
+}
+
+const void *decode_replica_set(Decoder *decoder, Value *document, G_GNUC_UNUSED Object *object)
+{
+    Workload workload = read_selecting(decoder, field_section(decoder, document, "spec"), false);
+    return finish(decoder, document, "replicas selector template minReadySeconds", &workload);
+}
+
+const void *decode_replication_controller(Decoder *decoder, Value *document, Object *object)
+{
+    size_t errors = fields_error_count(decoder);
+    Value *spec = field_section(decoder, document, "spec");
+    Labels wanted = field_labels(decoder, spec, "selector");
+    Workload workload = read_replicated(decoder, spec, NULL, false);
+    Labels labels = workload.template->labels;
+    workload.selector = selector_of_labels(decoder, wanted.count > 0 ? wanted : labels);
+    if (fields_error_count(decoder) == errors)
+        workload_check_selector(decoder, spec, &workload);
+    if (object->labels.count == 0)
+        object->labels = labels;
+    return finish(decoder, document, "replicas selector template minReadySeconds", &workload);
+}
+
+/* Reads the strategy whose one other type is `other`, and gives its `rollingUpdate` or NULL. The
+ * workload's surge and unavailability are the defaults. */
+static Value *read_strategy(Decoder *decoder, Value *strategy, UpdateStrategy other,
+                            Workload *workload)
+{
+    const char *types =
+        other == UPDATE_RECREATE ? "RollingUpdate Recreate" : "RollingUpdate OnDelete";
+    bool rolls = field_choice(decoder, strategy, "type", types, 0) == 0;
+    workload->strategy = (int32_t)(rolls ? UPDATE_ROLLING : other);
+    Value *rolling = field_map(decoder, strategy, "rollingUpdate");
+    fields_known(decoder, strategy, "type rollingUpdate");
+    if (!rolls)
+        return rolling;
+    workload->max_surge = field_int_or_percent(decoder, rolling, "maxSurge", workload->max_surge);
+    workload->max_unavailable =
+        field_int_or_percent(decoder, rolling, "maxUnavailable", workload->max_unavailable);
+    if (workload->max_unavailable.is_percent && workload->max_unavailable.value > 100)
+        field_invalid(decoder, rolling, "maxUnavailable", "must not be greater than 100%");
+    if (workload->max_unavailable.value == 0 && workload->max_surge.value == 0)
+        field_invalid(decoder, rolling, "maxUnavailable", "may not be 0 when `maxSurge` is 0");
+    return rolling;
+}
+
+static void forbid_unless_rolling(Decoder *decoder, Value *rolling, const Workload *workload)
+{
+    if (rolling && workload->strategy != UPDATE_ROLLING)
+        field_error(decoder, rolling, NULL,
+                    "Forbidden: may be specified only when strategy `type` is 'RollingUpdate'");
+}
+
+const void *decode_deployment(Decoder *decoder, Value *document, Object *object)
+{
+    Value *spec = field_section(decoder, document, "spec");
+    Workload workload = read_selecting(decoder, spec, true);
+    workload.max_surge = workload.max_unavailable = (IntOrPercent){25, true};
+    Value *rolling =
+        read_strategy(decoder, field_map(decoder, spec, "strategy"), UPDATE_RECREATE, &workload);
+    forbid_unless_rolling(decoder, rolling, &workload);
+    fields_known(decoder, rolling, "maxSurge maxUnavailable");
+    if (field_bool(decoder, spec, "paused", false) &&
+        (!object->uid || decoder_reads_change(decoder)))
+        field_warn(decoder, NULL, spec, "paused",
+                   "a paused Deployment is not simulated: it makes and rolls its pods as usual");
+    return finish(decoder, document,
+                  "replicas selector template strategy minReadySeconds revisionHistoryLimit "
+                  "paused progressDeadlineSeconds",
+                  &workload);
+}
+
+static Value *read_update_strategy(Decoder *decoder, Value *spec, Workload *workload)
+{
+    workload->max_surge = (IntOrPercent){0, false};
+    workload->max_unavailable = (IntOrPercent){1, false};
+    return read_strategy(decoder, field_map(decoder, spec, "updateStrategy"), UPDATE_ON_DELETE,
+                         workload);
+}
+
+const void *decode_stateful_set(Decoder *decoder, Value *document, G_GNUC_UNUSED Object *object)
+{
+    Value *spec = field_section(decoder, document, "spec");
+    Workload workload = read_selecting(decoder, spec, true);
+    workload.ordered =
+        field_choice(decoder, spec, "podManagementPolicy", "Parallel OrderedReady", true);
+    Value *ordinals = field_map(decoder, spec, "ordinals");
+    workload.first_ordinal = (int32_t)field_integer(decoder, ordinals, "start", 0, INT32_MAX, 0);
+    fields_known(decoder, ordinals, "start");
+    Value *rolling = read_update_strategy(decoder, spec, &workload);
+    forbid_unless_rolling(decoder, rolling, &workload);
+    if (field_integer(decoder, rolling, "partition", 0, INT32_MAX, 0) > 0 &&
+        decoder_reads_change(decoder))
+        field_warn(decoder, NULL, rolling, "partition",
+                   "a partition is not simulated: a new template reaches every pod");
+    fields_known(decoder, rolling, "partition maxUnavailable");
+    const Value *claims = field_list(decoder, spec, "volumeClaimTemplates");
+    if (claims && claims->length > 0)
+        field_warn(decoder, NULL, claims, NULL, VOLUME_CLAIMS_WARNING);
+    return finish(decoder, document,
+                  "replicas selector template volumeClaimTemplates serviceName "
+                  "podManagementPolicy updateStrategy revisionHistoryLimit minReadySeconds "
+                  "persistentVolumeClaimRetentionPolicy ordinals",
+                  &workload);
+}
+
+const void *decode_daemon_set(Decoder *decoder, Value *document, G_GNUC_UNUSED Object *object)
+{
+    Value *spec = field_section(decoder, document, "spec");
+    Workload workload = read_selecting(decoder, spec, true);
+    workload.replicas = 0;
+    if (field_any(spec, "replicas"))
+        field_warn(decoder, NULL, spec, "replicas",
+                   "unknown field, ignored: a DaemonSet has one pod on each node");
+    Value *rolling = read_update_strategy(decoder, spec, &workload);
+    if (workload.max_surge.value != 0 && workload.max_unavailable.value != 0)
+        field_invalid(decoder, rolling, "maxSurge",
+                      "may not be set when maxUnavailable is non-zero");
+    fields_known(decoder, rolling, "maxSurge maxUnavailable");
+    return finish(decoder, document,
+                  "selector template updateStrategy minReadySeconds revisionHistoryLimit",
+                  &workload);
+}
