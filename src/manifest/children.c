@@ -113,8 +113,6 @@ static const Object *component_of(Pool *pool, const Object *karmada, size_t inde
     Object *component = duplicate(pool, ((const ObjectList *)karmada->spec)->at[index]);
     component->parent = karmada;
     component->cluster = karmada->cluster;
-    component->notes = karmada->notes;
-    component->place = karmada->place;
     return component;
 }
 
