@@ -13,8 +13,9 @@ EXTRA_DIST = LICENSE
 BUILT_SOURCES =
 CLEANFILES =
 
-TEST_EXTENSIONS = .test
+TEST_EXTENSIONS = .test .py
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+PY_LOG_DRIVER = $(TEST_LOG_DRIVER)
 AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP BERTH='$(abs_builddir)/berth';
 
 include mk/core.am

@@ -16,7 +16,7 @@
 static const char *const stock_settings[] = {"estimator=General", "bindingPreemption=false",
                                              "failoverAfter=never", NULL};
 
-static ProblemsMode problems_mode(const InputFlags *flags)
+ProblemsMode input_problems_mode(const InputFlags *flags)
 {
     if (flags->strict)
         return PROBLEMS_STRICT;
@@ -28,7 +28,7 @@ Session *session_new(const SessionOptions *options)
     Session *session = g_new0(Session, 1);
     session->options = *options;
     session->pool = pool_new();
-    session->problems = problems_new(problems_mode(options->flags));
+    session->problems = problems_new(input_problems_mode(options->flags));
     session->registry = registry_new();
     session->decoder = (Decoder){.pool = session->pool,
                                  .problems = session->problems,
@@ -81,15 +81,20 @@ static void add_settings(GPtrArray *all, const char *const *settings)
         g_ptr_array_add(all, (void *)*settings);
 }
 
+GPtrArray *input_settings(const InputFlags *flags, const char *const *more)
+{
+    GPtrArray *all = g_ptr_array_new();
+    add_settings(all, flags->stock ? stock_settings : NULL);
+    add_settings(all, (const char *const *)flags->settings);
+    add_settings(all, more);
+    g_ptr_array_add(all, NULL);
+    return all;
+}
+
 bool session_load(Session *session, const char *const *settings, GError **error)
 {
     const InputFlags *flags = session->options.flags;
-    g_autoptr(GPtrArray) all = g_ptr_array_new();
-    add_settings(all, flags->stock ? stock_settings : NULL);
-    add_settings(all, (const char *const *)flags->settings);
-    add_settings(all, settings);
-    g_ptr_array_add(all, NULL);
-
+    g_autoptr(GPtrArray) all = input_settings(flags, settings);
     InputRequest request = {.sources = {(const void *)flags->sources->data, flags->sources->len},
                             .settings = (const char *const *)all->pdata};
     if (input_load(&session->decoder, &request, &session->input))

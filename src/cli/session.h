@@ -11,6 +11,10 @@ typedef struct {
     gboolean strict, keep_going, allow_extenders, stock;
 } InputFlags;
 
+ProblemsMode input_problems_mode(const InputFlags *flags);
+/* For an InputRequest: --stock, then --set, then `more`, and NULL. The strings are borrowed. */
+GPtrArray *input_settings(const InputFlags *flags, const char *const *more);
+
 typedef struct {
     const InputFlags *flags; /* must outlive the session */
     EngineOptions engine;    /* the session supplies `registry` and `post` */

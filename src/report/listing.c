@@ -61,7 +61,7 @@ GPtrArray *list_pods(const Engine *engine)
 {
     g_autoptr(Arena) names = arena_new();
     g_autoptr(GArray) named = g_array_new(FALSE, FALSE, sizeof(NamedPod));
-    for (Binding *binding = NULL; (binding = engine_next_binding(engine, binding));)
+    for (Binding *binding = NULL; (binding = engine_next_pod_owner(engine, binding));)
         for (uint32_t i = 0; i < binding->share_count; i++)
             name_pods(binding->shares[i], names, named);
     g_array_sort(named, by_name_and_cluster);

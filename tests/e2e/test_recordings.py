@@ -1,0 +1,156 @@
+"""Decisions recorded from the real kube-scheduler, Karmada, Kueue and kubectl.
+
+$RECORDINGS names a folder to take them from, $CASES how the names of the wanted cases begin, and
+$EVERY=10 takes every tenth case.
+"""
+
+import base64
+import itertools
+import json
+import lzma
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from harness import SOURCE, BerthTest, Json, job, named, own, pool, requested
+
+RECORDINGS = Path(os.environ.get("RECORDINGS", SOURCE / "tests/recordings"))
+
+
+class RecordedTest(BerthTest):
+    def replay(self, name: str, check: Callable[[Json], None]) -> None:
+        with lzma.open(RECORDINGS / f"{name}.jsonl.xz", "rt") as file:
+            lines = itertools.islice(file, 0, None, int(os.environ.get("EVERY", 1)))
+            wanted = os.environ.get("CASES", "")
+            cases = [case for case in map(json.loads, lines) if case["name"].startswith(wanted)]
+        self.assertTrue(cases, "there is no such case")
+        for case in cases:
+            with self.subTest(case["name"]):
+                check(case)
+
+
+class Nodes(RecordedTest):
+    def check(self, case: Json) -> None:
+        path = self.write(case["objects"])
+        got = self.json("explain", "pod/" + case["pod"], "--first", "--at", "0s", path)
+        want, nodes = case["expect"], named(got["nodes"])
+        self.assertEqual(sorted(n for n in nodes if nodes[n]["feasible"]), want["feasible"])
+        scores = want.get("scores", {})
+        for node, by_plugin in scores.items():
+            tables = (nodes[node]["scores"], by_plugin)
+            self.assertEqual(*[{p: s for p, s in table.items() if s} for table in tables], node)
+        best = sorted(want["feasible"], key=lambda n: (-sum(scores.get(n, {}).values()), n))
+        self.assertEqual(got["node"], best[0] if best else None)
+        if "message" in want:
+            self.assertEqual(got["message"], want["message"])
+        self.assertEqual(got["preemption"], want.get("preemption"))
+
+    def test_as_kube_scheduler(self) -> None:
+        self.replay("nodes", self.check)
+
+
+def placed_as(got: Json, want: Json) -> bool:
+    if "policy" in want and got["policy"] != want["policy"]:
+        return False
+    if want.get("suspended"):
+        return got["state"] == "Suspended"
+    if "error" in want:
+        return got["state"] == "Pending" and got["message"] == want["error"]
+    if "clusters" in want:
+        return got["state"] != "Pending" and got["clusters"] == want["clusters"]
+    return True
+
+
+class Clusters(RecordedTest):
+    def check(self, case: Json) -> None:
+        settings = {"estimator": case["estimator"], "until": "0s", "bindingPreemption": False}
+        path = self.write([own("Scenario", "case", **settings), *case["objects"]])
+        got = named(self.json("run", path)["bindings"])[case["binding"]]
+        allowed = case["expect"].get("anyOf", [case["expect"]])
+        self.assertTrue(any(placed_as(got, want) for want in allowed), f"{got}, not {allowed}")
+
+    def test_as_karmada(self) -> None:
+        self.replay("clusters", self.check)
+
+
+def quota_command(step: Json) -> Json:
+    if "finish" in step:
+        return {"finish": f"default/{step['finish']}-job"}
+    if "check" in step:
+        verdict = step["check"]
+        binding = f"default/{verdict['job']}-job"
+        return {"check": {"binding": binding, "name": verdict["name"], "state": verdict["state"]}}
+    new = step["submit"]
+    labels = {"kueue.x-k8s.io/queue-name": new["queue"]}
+    if new.get("priorityClass"):
+        labels["kueue.x-k8s.io/priority-class"] = new["priorityClass"]
+    workload = (new["name"], new["requests"], new["count"], {"labels": labels})
+    return {"apply": job(*workload, terminationGracePeriodSeconds=0)}
+
+
+class Quota(RecordedTest):
+    def write_case(self, case: Json) -> Path:
+        """Room is plentiful, so that only quota decides."""
+        steps = [{"at": 100 * i, **quota_command(step)} for i, step in enumerate(case["steps"], 1)]
+        asked = {r for step in case["steps"] for r in step.get("submit", {}).get("requests", {})}
+        room = {"pods": 100000, **{r: "1Pi" if r == "memory" else "1M" for r in asked}}
+        scenario = own("Scenario", "case", steps=steps)
+        return self.write([scenario, pool("main", 1, room), *case["objects"]])
+
+    def check(self, case: Json) -> None:
+        path = self.write_case(case)
+        evictions: dict[str, int] = {}
+        ran: Json = {}
+        for i, step in enumerate(case["steps"], 1):
+            want = step["expect"]
+            listed = self.json("run", "--until", f"{100 * i + 50}s", path)["bindings"]
+            jobs = {b["name"].removeprefix("default/").removesuffix("-job"): b for b in listed}
+            for key, state in (("admitted", "Running"), ("reserved", "Admitting")):
+                got = {name: b["flavors"] for name, b in jobs.items() if b["state"] == state}
+                self.assertEqual(got, want.get(key, {}), f"{key} at step {i}")
+            # A workload that only held a reservation is displaced, which is not an eviction.
+            evicted = {name for name in ran if jobs[name]["evictions"] > evictions.get(name, 0)}
+            self.assertEqual(evicted, ran.keys() & want.get("preempted", []), f"at step {i}")
+            evictions = {name: b["evictions"] for name, b in jobs.items()}
+            ran = want.get("admitted", {})
+
+    def test_as_kueue(self) -> None:
+        self.replay("quota", self.check)
+
+
+class Inputs(RecordedTest):
+    def check(self, case: Json) -> None:
+        (self.dir / case["file"]).write_bytes(base64.b64decode(case["base64"]))
+        want = case["expect"]
+        if "error" in want:
+            said = self.berth("run", case["file"], status=2).stderr
+            for word in [case["file"], *want["error"]]:
+                self.assertIn(word, said)
+            return
+        result = self.json("run", "--until", "0s", case["file"])
+        self.assertEqual(result["summary"]["pods"].get("Running", 0), want["running"])
+        amounts = {resource: round(n, 3) for resource, n in want["requested"].items() if n}
+        self.assertEqual(requested(result), amounts)
+
+    def test_as_kubectl(self) -> None:
+        self.replay("inputs", self.check)
+
+
+class Dump(BerthTest):
+    """A real control plane's dump loads as it is, and nothing in it moves."""
+
+    def check(self, name: str) -> None:
+        folder = SOURCE / "tests/recordings"
+        (self.dir / name).write_bytes(lzma.decompress((folder / f"{name}.xz").read_bytes()))
+        want = json.loads((folder / "dump.expected.json").read_text())
+        result = self.json("run", "--until", "1h", name)
+        pods, amounts = result["summary"]["pods"], requested(result)
+        self.assertEqual({state: pods.get(state) for state in want["pods"]}, want["pods"])
+        self.assertEqual({r: amounts[r] for r in want["requested"]}, want["requested"])
+        self.assertEqual(result["clusters"][0]["nodes"], want["nodes"])
+
+    def test_yaml(self) -> None:
+        self.check("dump.yaml")
+
+    def test_json(self) -> None:
+        self.check("dump.json")
