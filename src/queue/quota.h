@@ -80,12 +80,18 @@ void quota_hold(Quota *quota, QuotaJob *job, Sym cluster_queue, Labels flavors,
  * is leaving may have several claimers, and `claimed_by` is the latest. */
 void quota_claim(Quota *quota, QuotaJob *victim, QuotaJob *holder);
 void quota_unclaim(Quota *quota, QuotaJob *holder); /* ends its claims, and no others */
+GPtrArray *quota_claimed(const QuotaJob *holder);   /* its victims, in a new array */
 /* The job was evicted, and keeps its quota until it is removed. */
 void quota_leave(Quota *quota, QuotaJob *job);
 
 /* For a job that holds quota: the victims that it needs now, with its flavors, as if it held none
  * and claimed nobody. False if no victims would do. The offer is valid until the next call. */
 bool quota_replan(Quota *quota, QuotaJob *job, QuotaOffer *offer);
+
+/* Whether a job, waiting or as in quota_replan(), fits with these flavors if just these holders are
+ * gone. Offers stay valid. */
+bool quota_fits_without(Quota *quota, const QuotaJob *job, Labels flavors, QuotaJob *const *victims,
+                        size_t count);
 
 typedef enum { QUOTA_UNRELATED, QUOTA_MAY_EVICT, QUOTA_MAY_NOT_EVICT } QuotaRelation;
 /* Whether Kueue's rules let the job take a holder's room. Unrelated: not under the same root. */
