@@ -1,0 +1,30 @@
+/* quota_desk.h - drives quota.h as the engine does, from a script, with no nodes behind it.
+ *
+ * Commands are separated by "; ", and the books settle after each:
+ *   NAME QUEUE PRIORITY RESOURCE=AMOUNT,... [WORD...]   submits a job. The words:
+ *       deferred   its victims run on until `evict`       slow   evicted, it leaves only at `exit`
+ *       cramped    its offers are turned down             tolerant   of every taint
+ *       on=VALUE   selects nodes by the label `type`      only=FLAVOR   for its cpu
+ *   finish NAME | evict NAME | exit NAME | room | configure | restart */
+#ifndef BERTH_TESTS_QUOTA_DESK_H
+#define BERTH_TESTS_QUOTA_DESK_H
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct Desk Desk;
+
+/* `later` is added to the manifests by `configure`; of two with one name, the last counts. */
+Desk *desk_new(const char *manifests, const char *later, bool reference);
+void desk_free(Desk *desk);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Desk, desk_free)
+
+const char *desk_problems(Desk *desk); /* errors and warnings of the manifests, or "" */
+void desk_run(Desk *desk, const char *script);
+
+/* Who holds quota, in order of submission: NAME@FLAVOR+FLAVOR, then "~" if it is leaving, and
+ * ">VICTIM" for each claim. */
+const char *desk_holders(Desk *desk);
+const char *desk_why(Desk *desk); /* "NAME: reason" for each job that waits, a line each */
+const char *desk_audit(Desk *desk);
+size_t desk_offers(const Desk *desk); /* so far */
+#endif

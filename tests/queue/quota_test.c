@@ -1,0 +1,244 @@
+/* quota_test.c - Kueue's rules that its recordings do not reach, and what berth adds to them. */
+#include "queue/quota_desk.h"
+#include "testing.h"
+
+#define OBJECT(version, kind, name, rest)                                                          \
+    "---\napiVersion: kueue.x-k8s.io/" version "\nkind: " kind "\nmetadata: {name: " name          \
+    "}\n" rest "\n"
+#define SPEC(kind, name, spec) OBJECT("v1beta2", kind, name, "spec: {" spec "}")
+#define LOCAL(name, more) SPEC("LocalQueue", name, "clusterQueue: " name more)
+#define QUEUE(name, spec) SPEC("ClusterQueue", name, "namespaceSelector: {}, " spec) LOCAL(name, "")
+#define OLD_QUEUE(name, spec)                                                                      \
+    OBJECT("v1beta1", "ClusterQueue", name, "spec: {namespaceSelector: {}, " spec "}")             \
+    LOCAL(name, "")
+#define MEMBER(name, spec) QUEUE(name, "cohortName: all, " spec)
+#define OF(flavor, resource, quota)                                                                \
+    "{name: " flavor ", resources: [{name: " resource ", nominalQuota: " quota "}]}"
+#define GROUP(resource, flavors) "{coveredResources: [" resource "], flavors: [" flavors "]}"
+#define GROUPS(groups) "resourceGroups: [" groups "]"
+#define CPU(quota) GROUPS(GROUP("cpu", OF("x", "cpu", quota)))
+#define CPUS(x, z) GROUPS(GROUP("cpu", OF("x", "cpu", x) ", " OF("z", "cpu", z)))
+#define WITHIN ", preemption: {withinClusterQueue: LowerPriority}"
+#define RECLAIM ", preemption: {reclaimWithinCohort: Any}"
+#define STRICT ", queueingStrategy: StrictFIFO"
+#define FLAVORS SPEC("ResourceFlavor", "x", "") SPEC("ResourceFlavor", "z", "")
+#define TAINT "nodeTaints: [{key: spot, effect: NoSchedule}]"
+
+static const struct story {
+    const char *name, *manifests, *script, *holders, *why, *later;
+} stories[] = {
+    {"more than the most is never waited for", QUEUE("q", CPU("4") WITHIN),
+     "a q 0 cpu=4; b q 9 cpu=5", "a@x", .why = "request (5) > maximum capacity (4)"},
+    {"the shortfall is named", QUEUE("q", CPU("4")), "a q 0 cpu=3; b q 0 cpu=3", "a@x",
+     .why = "b: ClusterQueue q: insufficient unused quota for cpu in flavor x, 2 more needed"},
+    {"an uncovered resource never fits", QUEUE("q", CPU("4")), "a q 0 cpu=1,memory=1", "",
+     .why = "resource memory unavailable"},
+    {"pods count only where covered",
+     QUEUE("q", CPU("4")) QUEUE("p", GROUPS(GROUP("pods", OF("z", "pods", "2")))),
+     "a q 0 cpu=1,pods=9; b p 0 pods=2; c p 0 pods=1", "a@x b@z", .why = "for pods in flavor z"},
+    {"no namespaceSelector matches nothing", SPEC("ClusterQueue", "q", CPU("4")) LOCAL("q", ""),
+     "a q 0 cpu=1", "", .why = "namespace default doesn't match"},
+    {"an implicit namespace has its name as a label",
+     SPEC("ClusterQueue", "q",
+          CPU("4") ", namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: default}}")
+         LOCAL("q", ""),
+     "a q 0 cpu=1", .holders = "a@x"},
+    {"missing queues are named", LOCAL("q", ""), "a q 0 cpu=1; b r 0 cpu=1", "",
+     .why = "a: ClusterQueue q doesn't exist\nb: LocalQueue default/r doesn't exist"},
+    {"a missing flavor stops the queue", QUEUE("q", GROUPS(GROUP("cpu", OF("w", "cpu", "4")))),
+     "a q 0 cpu=1", "", .why = "ResourceFlavor w doesn't exist"},
+    {"a missing check stops it until it comes",
+     QUEUE("q", CPU("4") ", admissionChecksStrategy: {admissionChecks: [{name: c}]}"),
+     "a q 0 cpu=1; configure", "a@x", .later = SPEC("AdmissionCheck", "c", "controllerName: c")},
+    {"a cycle of cohorts admits nothing",
+     SPEC("Cohort", "all", "parentName: top") SPEC("Cohort", "top", "parentName: all")
+         MEMBER("q", CPU("4")) QUEUE("r", CPU("4")),
+     "a q 0 cpu=1; b r 0 cpu=1", "b@x", .why = "its cohorts form a cycle"},
+    {"a stopped queue keeps its holders", QUEUE("q", CPU("4")),
+     "a q 0 cpu=1; configure; b q 0 cpu=1", "a@x", "ClusterQueue q is stopped",
+     QUEUE("q", CPU("4") ", stopPolicy: Hold")},
+    {"a stopped LocalQueue admits nothing", QUEUE("q", CPU("4")) LOCAL("q", ", stopPolicy: Hold"),
+     "a q 0 cpu=1", "", .why = "LocalQueue default/q is stopped"},
+    {"more quota lets the parked in", QUEUE("q", CPU("4")), "a q 0 cpu=3; b q 0 cpu=3; configure",
+     "a@x b@x", .later = QUEUE("q", CPU("6"))},
+    {"endless quotas do not overflow", MEMBER("q", CPU("1e30")) MEMBER("r", CPU("1e30")),
+     "a q 0 cpu=9223372036854775807; b q 0 cpu=9223372036854775807; c r 0 cpu=1; finish a",
+     .holders = "b@x c@x"},
+
+    {"a flavor's taint must be tolerated",
+     SPEC("ResourceFlavor", "x", TAINT) QUEUE("q", CPUS("4", "1")),
+     "a q 0 cpu=1; b q 0 cpu=1 tolerant; c q 0 cpu=1", "a@z b@x",
+     .why = "untolerated taint spot:NoSchedule in flavor x"},
+    {"a flavor may tolerate its own taint",
+     SPEC("ResourceFlavor", "x", TAINT ", tolerations: [{operator: Exists}]") QUEUE("q", CPU("4")),
+     "a q 0 cpu=1", .holders = "a@x"},
+    {"a flavor's labels must suit the selector",
+     SPEC("ResourceFlavor", "x", "nodeLabels: {type: big}") QUEUE("q", CPUS("4", "4")),
+     "a q 0 cpu=1 on=small; b q 0 cpu=1 on=big", .holders = "a@z b@x"},
+    {"a required flavor is the only one", QUEUE("q", CPUS("4", "1")),
+     "a q 0 cpu=1 only=z; b q 0 cpu=1 only=z", "a@z", .why = "in flavor z, 1 more needed"},
+    {"TryNextFlavor walks past borrowing",
+     MEMBER("q", CPUS("0", "2") ", flavorFungibility: {whenCanBorrow: TryNextFlavor}")
+         MEMBER("r", CPU("4")),
+     "a q 0 cpu=2; b q 0 cpu=2", .holders = "a@z b@x"},
+    {"MayStopSearch preempts before it looks on",
+     QUEUE("q", CPUS("2", "2") WITHIN ", flavorFungibility: {whenCanPreempt: MayStopSearch}"),
+     "a q 0 cpu=2; b q 9 cpu=2", .holders = "a@z b@x"},
+    {"PreemptionOverBorrowing ranks by borrow level",
+     MEMBER(
+         "q", CPUS("0", "2") WITHIN
+         ", flavorFungibility: {whenCanBorrow: TryNextFlavor, preference: PreemptionOverBorrowing}")
+         MEMBER("r", CPU("2")),
+     "a q 0 cpu=2; b q 9 cpu=2", .holders = "a@x b@z"},
+    {"v1beta1 has its own words",
+     OLD_QUEUE("q",
+               "cohort: all, admissionChecks: [c], " CPU(
+                   "0") ", flavorFungibility: {whenCanBorrow: Borrow, whenCanPreempt: Preempt}")
+         MEMBER("r", CPU("2")) SPEC("AdmissionCheck", "c", "controllerName: c"),
+     "a q 0 cpu=2", .holders = "a@x"},
+
+    {"a plan is charged the larger of now and after", QUEUE("q", CPU("10") WITHIN),
+     "a q 1 cpu=8; b q 9 cpu=6 deferred; c q 1 cpu=3; d q 1 cpu=2", "a@x b@x>a d@x", .why = "c: "},
+    {"so is one between queues that keep quota",
+     MEMBER("q", CPU("8") RECLAIM) MEMBER("r", CPU("4, lendingLimit: 0")) MEMBER("s", CPU("2")),
+     "a r 0 cpu=8; b q 0 cpu=8 deferred; c s 0 cpu=3; d s 0 cpu=2", "a@x b@x>a d@x", .why = "c: "},
+    {"two plans share no victim", QUEUE("q", CPU("8") WITHIN),
+     "a q 0 cpu=8; b q 9 cpu=2 deferred; c q 9 cpu=2 deferred", "a@x b@x>a", .why = "c: "},
+    {"a claimed victim goes with its claimer", QUEUE("q", CPU("8") WITHIN),
+     "a q 0 cpu=8; b q 5 cpu=2 deferred; c q 9 cpu=2 deferred", "a@x c@x>a", .why = "b: "},
+    {"a second plan reclaims only what is still borrowed",
+     MEMBER("q", CPU("4") RECLAIM) MEMBER("r", CPU("4")) MEMBER("s", CPU("0")),
+     "a s 5 cpu=2; b r 0 cpu=2; c r 0 cpu=2; d r 0 cpu=2; e q 0 cpu=2 deferred; f q 0 cpu=2 "
+     "deferred",
+     .holders = "a@x b@x c@x d@x e@x>d f@x>a"},
+    {"a leaving victim serves a second plan", QUEUE("q", CPU("10") WITHIN),
+     "a q 1 cpu=8 slow; b q 9 cpu=4; c q 0 cpu=2; d q 9 cpu=4; e q 0 cpu=1", "a@x~ b@x>a c@x d@x>a",
+     .why = "e: "},
+    {"a victim keeps its quota until it has gone", QUEUE("q", CPU("8") WITHIN),
+     "a q 1 cpu=8 slow; b q 9 cpu=4; c q 0 cpu=2; exit a", "b@x c@x", .why = "a: "},
+    {"planning again spares who is not needed", QUEUE("q", CPU("8") WITHIN),
+     "a q 0 cpu=4; b q 1 cpu=4; c q 9 cpu=4 deferred; finish b; evict c", .holders = "a@x c@x"},
+    {"planning again may find nothing", QUEUE("q", CPU("8") WITHIN),
+     "a q 0 cpu=8; b q 9 cpu=8 deferred; configure; evict b", "a@x", "b: ", QUEUE("q", CPU("8"))},
+
+    {"a job without room is passed", QUEUE("q", CPU("8")), "a q 0 cpu=1 cramped; b q 0 cpu=1",
+     "b@x", .why = "a: no room"},
+    {"in a strict line it blocks", QUEUE("q", CPU("8") STRICT), "a q 0 cpu=1 cramped; b q 0 cpu=1",
+     "", .why = "b: behind a in StrictFIFO ClusterQueue q"},
+    {"until room opens", QUEUE("q", CPU("8") STRICT), "a q 0 cpu=1 cramped; b q 0 cpu=1; room",
+     .holders = "a@x b@x"},
+    {"a strict head keeps borrowers out", MEMBER("q", CPU("4") STRICT) MEMBER("r", CPU("0")),
+     "a q 0 cpu=2; b q 0 cpu=4; c r 0 cpu=1", "a@x",
+     .why = "c: quota is kept for b, the head of StrictFIFO ClusterQueue q"},
+    {"until it is gone", MEMBER("q", CPU("4") STRICT) MEMBER("r", CPU("0")),
+     "a q 0 cpu=2; b q 0 cpu=4; c r 0 cpu=1; finish b", .holders = "a@x c@x"},
+};
+
+static void check_story(const struct story *story, bool reference, bool restarts)
+{
+    g_autofree char *manifests = g_strconcat(FLAVORS, story->manifests, NULL);
+    g_autoptr(Desk) desk = desk_new(manifests, story->later, reference);
+    assert_string_equal(desk_problems(desk), "");
+    g_auto(GStrv) commands = g_strsplit(story->script, "; ", -1);
+    for (char **command = commands; *command; command++) {
+        desk_run(desk, *command);
+        desk_run(desk, restarts ? "restart" : "");
+        assert_string_equal(desk_audit(desk), "");
+    }
+    assert_string_equal(desk_holders(desk), story->holders);
+    if (story->why)
+        assert_contains(desk_why(desk), story->why);
+    else
+        assert_string_equal(desk_why(desk), "");
+}
+
+static void test_story(void **state)
+{
+    check_story(*state, false, false);
+    check_story(*state, true, false);
+    check_story(*state, false, true);
+}
+
+static const struct refusal {
+    const char *name, *manifests, *message;
+} refusals[] = {
+    {"a limit without a cohort", QUEUE("q", CPU("4, borrowingLimit: 1")),
+     "spec.resourceGroups[0].flavors[0].resources[0].borrowingLimit: must be nil when cohort is"},
+    {"a limit without a parent", SPEC("Cohort", "c", CPU("4, lendingLimit: 1")),
+     "must be nil when parent is empty"},
+    {"lending more than there is", MEMBER("q", CPU("4, lendingLimit: 5")),
+     "must be less than or equal to the nominalQuota"},
+    {"a negative quota", QUEUE("q", CPU("-4")), "nominalQuota: "},
+    {"a resource in two groups",
+     QUEUE("q", GROUPS(GROUP("cpu", OF("x", "cpu", "1")) ", " GROUP("cpu", OF("z", "cpu", "1")))),
+     "resourceGroups[1].coveredResources[0]: Duplicate value"},
+    {"a flavor in two groups",
+     QUEUE("q", GROUPS(GROUP("cpu", OF("x", "cpu", "1")) ", " GROUP("pods", OF("x", "pods", "1")))),
+     "resourceGroups[1].flavors[0].name: Duplicate value"},
+    {"a resource that is not covered", QUEUE("q", GROUPS(GROUP("cpu", OF("x", "pods", "1")))),
+     "must match the name in coveredResources"},
+    {"a covered resource left out", QUEUE("q", GROUPS(GROUP("cpu, pods", OF("x", "cpu", "1")))),
+     "the same number of resources"},
+    {"a group without flavors", QUEUE("q", GROUPS(GROUP("cpu", ""))), "at least 1 items"},
+    {"a group that is no map", QUEUE("q", GROUPS("7, null")), "resourceGroups[0]: "},
+    {"borrowing without reclaiming",
+     QUEUE("q", "preemption: {borrowWithinCohort: {policy: LowerPriority}}"),
+     "reclaimWithinCohort=Never and borrowWithinCohort.Policy!=Never"},
+    {"an old word in v1beta2", QUEUE("q", "flavorFungibility: {whenCanBorrow: Borrow}"),
+     "whenCanBorrow: "},
+    {"an old field in v1beta2", QUEUE("q", "cohort: all"), "spec.cohort: "},
+    {"a preference that cannot apply",
+     QUEUE("q", "flavorFungibility: {preference: PreemptionOverBorrowing}"),
+     "can only be set when"},
+    {"checks given twice",
+     OLD_QUEUE("q",
+               "admissionChecks: [c], admissionChecksStrategy: {admissionChecks: [{name: c}]}"),
+     "but not both"},
+    {"a check on a foreign flavor",
+     QUEUE("q",
+           CPU("1") ", admissionChecksStrategy: {admissionChecks: [{name: c, onFlavors: [w]}]}"),
+     "onFlavors: Unsupported value: \"w\""},
+    {"a priority class without a value", OBJECT("v1beta2", "WorkloadPriorityClass", "p", ""),
+     "value: Required value"},
+    {"an unknown preemptionPolicy", SPEC("AdmissionCheck", "c", "preemptionPolicy: Later"),
+     "spec.preemptionPolicy: "},
+    {"fair sharing", QUEUE("q", "fairSharing: {weight: 2}"), "fair sharing is not simulated"},
+    {"topology", SPEC("ResourceFlavor", "x", "nodeLabels: {a: b}, topologyName: racks"),
+     "topology-aware scheduling is not simulated"},
+};
+
+static void test_refusal(void **state)
+{
+    const struct refusal *refusal = *state;
+    g_autoptr(Desk) desk = desk_new(refusal->manifests, NULL, false);
+    assert_contains(desk_problems(desk), refusal->message);
+}
+
+static void equal_jobs_are_offered_as_one(void **state)
+{
+    (void)state;
+    g_autoptr(Desk) desk = desk_new(FLAVORS QUEUE("q", CPU("8")), NULL, false);
+    desk_run(desk, "a q 0 cpu=1");
+    for (int i = 0; i < 1000; i++)
+        desk_run(desk, "b q 0 cpu=1 cramped");
+    desk_run(desk, "finish a");
+    assert_int_equal(desk_offers(desk), 3);
+}
+
+static void the_audit_finds_an_overdraft(void **state)
+{
+    (void)state;
+    g_autoptr(Desk) desk = desk_new(FLAVORS QUEUE("q", CPU("8")), QUEUE("q", CPU("5")), false);
+    desk_run(desk, "a q 0 cpu=8; configure");
+    assert_contains(desk_audit(desk), "cpu of flavor x in q is overdrawn by 3");
+}
+
+int main(void)
+{
+    GArray *tests = tests_new();
+    ADD_ROWS(tests, stories, test_story);
+    ADD_ROWS(tests, refusals, test_refusal);
+    ADD_TEST(tests, equal_jobs_are_offered_as_one);
+    ADD_TEST(tests, the_audit_finds_an_overdraft);
+    return tests_run(tests);
+}
