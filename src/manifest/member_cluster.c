@@ -2,9 +2,7 @@
 #include "manifest/feature_gates.h"
 #include "manifest/fields.h"
 #include "manifest/kinds.h"
-#include "model/karmada.h"
-
-#include <string.h>
+#include "model/node_table.h"
 
 static Readiness read_readiness(Decoder *decoder, Value *conditions)
 {
@@ -40,6 +38,7 @@ static ApiKinds read_apis(Decoder *decoder, Value *enablements)
 
 static const ResourceSummary *read_summary(Decoder *decoder, Value *map, bool graded)
 {
+    static const Sym common[COMMON_STOCKS] = {SYM_CPU, SYM_MEMORY, SYM_STORAGE, SYM_PODS};
     if (!map)
         return NULL;
     Amounts allocatable = field_amounts(decoder, map, "allocatable");
@@ -50,14 +49,18 @@ static const ResourceSummary *read_summary(Decoder *decoder, Value *map, bool gr
                    "there are no pods in it, so no replica fits");
     fields_known(decoder, map, "allocatable allocated allocating allocatableModelings");
 
-    g_autofree SummaryEntry *entries = g_new(SummaryEntry, allocatable.count);
-    for (size_t i = 0; i < allocatable.count; i++) {
-        Sym resource = allocatable.at[i].resource;
-        int64_t bound = amounts_get(allocated, resource);
-        entries[i] = (SummaryEntry){resource, allocatable.at[i].value, bound,
-                                    amount_add(bound, amounts_get(allocating, resource))};
+    g_autofree SummaryEntry *entries = g_new(SummaryEntry, COMMON_STOCKS + allocatable.count);
+    size_t count = 0;
+    for (; count < COMMON_STOCKS; count++)
+        entries[count] = (SummaryEntry){.resource = common[count]};
+    FOR_EACH (amount, allocatable) {
+        size_t place = common_stock(amount->resource);
+        int64_t bound = amounts_get(allocated, amount->resource);
+        entries[place < COMMON_STOCKS ? place : count++] =
+            (SummaryEntry){amount->resource, amount->value, bound,
+                           amount_add(bound, amounts_get(allocating, amount->resource))};
     }
-    ResourceSummary summary = {LIST_SHARE(decoder->pool, entries, allocatable.count), graded};
+    ResourceSummary summary = {LIST_SHARE(decoder->pool, entries, count), graded};
     return POOL_SHARE(decoder->pool, &summary);
 }
 

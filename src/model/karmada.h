@@ -37,7 +37,7 @@ typedef struct {
 } SummaryEntry;
 
 typedef struct {
-    LIST(SummaryEntry) entries; /* what is allocatable */
+    LIST(SummaryEntry) entries; /* cpu, memory, ephemeral-storage, pods, then others */
     int64_t graded;             /* it has allocatableModelings */
 } ResourceSummary;
 

@@ -7,17 +7,13 @@ static void renew_claim(Party *party)
 {
     double quotient = party->weight / (2.0 * party->seats + 1);
     memcpy(&party->claim, &quotient, sizeof quotient);
-}
-
-static uint64_t tie_break(const Party *party)
-{
-    return (uint64_t)party->seats << 32 | party->order;
+    party->tie_break = (uint64_t)party->seats << 32 | party->order;
 }
 
 /* Without a branch, as no predictor could learn these matches. */
 static uint32_t winner_of(const Party *parties, uint32_t a, uint32_t b)
 {
-    uint64_t edge = tie_break(&parties[a]) < tie_break(&parties[b]);
+    uint64_t edge = parties[a].tie_break < parties[b].tie_break;
     return parties[a].claim + edge > parties[b].claim ? a : b;
 }
 

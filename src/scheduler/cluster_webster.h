@@ -9,10 +9,10 @@
 #include <stdint.h>
 
 typedef struct {
-    double weight;  /* at least 0 */
-    uint32_t order; /* unique */
-    int32_t seats;  /* the result */
-    uint64_t claim; /* on its next seat; the method's own */
+    double weight;             /* at least 0 */
+    uint32_t order;            /* unique */
+    int32_t seats;             /* the result */
+    uint64_t claim, tie_break; /* on its next seat; the method's own */
 } Party;
 
 /* Some weight must be above 0. `tournament` is scratch space for twice `count`. With `one_by_one`

@@ -1,6 +1,8 @@
 /* estimate.c - free replicas from a member's totals, its resource models or its nodes. */
 #include "scheduler/estimate.h"
 
+#include "model/node_table.h"
+
 #include <string.h>
 
 enum { PODS_PER_GRADED_NODE = 110 };
@@ -11,29 +13,31 @@ static Amounts request_of(const Shape *shape)
 }
 
 /* The lesser of `replicas` and how many requests fit in the room. */
-static int64_t limit_by(int64_t replicas, int64_t room, int64_t request)
+static inline int64_t limit_by(int64_t replicas, int64_t room, int64_t request)
 {
-    return amount_times(request, replicas) < room ? replicas
-                                                  : MIN(replicas, MAX(room, 0) / request);
+    return amount_times(request, replicas) < room ? replicas : MAX(room, 0) / request;
 }
 
-static const Total *total_of(const Cluster *cluster, Sym resource)
+static inline const Total *total_of(const Cluster *cluster, Sym resource)
 {
     static const Total nothing = {0};
-    for (size_t i = 0; i < cluster->total_count; i++)
+    for (size_t i = common_stock(resource); i < cluster->total_count; i++)
         if (cluster->totals[i].resource == resource)
             return &cluster->totals[i];
     return &nothing;
 }
 
-static int64_t cluster_room(const Cluster *cluster, Sym resource)
+static inline int64_t cluster_room(const Cluster *cluster, Sym resource)
 {
     const Total *total = total_of(cluster, resource);
     if (!cluster_is_summary_only(cluster))
         return total->allocatable - total->summarized;
-    FOR_EACH (entry, cluster->spec->summary->entries)
+    const ResourceSummary *summary = cluster->spec->summary;
+    for (size_t i = common_stock(resource); i < summary->entries.count; i++) {
+        const SummaryEntry *entry = &summary->entries.at[i];
         if (entry->resource == resource)
             return entry->allocatable - amount_add(entry->used, total->summarized);
+    }
     return 0;
 }
 
