@@ -78,22 +78,16 @@ const void *decode_runtime_class(Decoder *decoder, Value *document, G_GNUC_UNUSE
     return POOL_SHARE(decoder->pool, &class);
 }
 
-static IntOrPercent read_bound(Decoder *decoder, Value *spec, const char *key)
-{
-    IntOrPercent bound = field_int_or_percent(decoder, spec, key, (IntOrPercent){.value = -1});
-    if (bound.is_percent && bound.value > 100)
-        field_invalid(decoder, spec, key, "must not be greater than 100%");
-    return bound;
-}
-
 const void *decode_disruption_budget(Decoder *decoder, Value *document,
                                      G_GNUC_UNUSED Object *object)
 {
     Value *spec = field_map(decoder, document, "spec");
     DisruptionBudget budget;
     budget.selector = field_pod_selector(decoder, spec, "selector");
-    budget.min_available = read_bound(decoder, spec, "minAvailable");
-    budget.max_unavailable = read_bound(decoder, spec, "maxUnavailable");
+    budget.min_available =
+        field_portion(decoder, spec, "minAvailable", (IntOrPercent){.value = -1});
+    budget.max_unavailable =
+        field_portion(decoder, spec, "maxUnavailable", (IntOrPercent){.value = -1});
     if (budget.min_available.value >= 0 && budget.max_unavailable.value >= 0)
         field_invalid(decoder, spec, NULL, "minAvailable and maxUnavailable cannot be both set");
     Value *status = field_map(decoder, document, "status");

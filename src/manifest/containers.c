@@ -78,9 +78,12 @@ static void check_arguments(Decoder *decoder, Value *container)
         VALUE_FOR_EACH (word, lists[i])
             field_text(decoder, word, NULL);
     Value *variables = field_list(decoder, container, "env");
-    VALUE_FOR_EACH (variable, variables)
-        if (field_item(decoder, variable) && field_require(decoder, variable, "name"))
-            field_text(decoder, variable, "value");
+    VALUE_FOR_EACH (variable, variables) {
+        if (!field_item(decoder, variable) || !field_require(decoder, variable, "name"))
+            continue;
+        field_text(decoder, variable, "name");
+        field_text(decoder, variable, "value");
+    }
 }
 
 static Container read_container(Decoder *decoder, Value *item, Role role, PodSpec *pod,

@@ -250,6 +250,14 @@ IntOrPercent field_int_or_percent(Decoder *decoder, Value *map, const char *key,
     return fallback;
 }
 
+IntOrPercent field_portion(Decoder *decoder, Value *map, const char *key, IntOrPercent fallback)
+{
+    IntOrPercent portion = field_int_or_percent(decoder, map, key, fallback);
+    if (portion.is_percent && portion.value > 100)
+        field_invalid(decoder, map, key, "must not be greater than 100%");
+    return portion;
+}
+
 int field_choice(Decoder *decoder, Value *map, const char *key, const char *names, int fallback)
 {
     const char *text = field_text(decoder, map, key);

@@ -56,6 +56,8 @@ int64_t field_amount(Decoder *decoder, Value *map, const char *key, Sym resource
 Amounts field_amounts(Decoder *decoder, Value *map, const char *key);
 IntOrPercent field_int_or_percent(Decoder *decoder, Value *map, const char *key,
                                   IntOrPercent fallback);
+/* Likewise, but not over 100%. */
+IntOrPercent field_portion(Decoder *decoder, Value *map, const char *key, IntOrPercent fallback);
 
 /* Reads each item of the list into `size` bytes, which are zero at first, and returns the pool's
  * one copy of them all. READ_LIST is the initialiser of a LIST. */

@@ -40,7 +40,8 @@ static void check_identity(Decoder *decoder, Value *document, const Object *obje
 {
     Value *spec = value_get(document, "spec");
     if (field_bool(decoder, spec, "manualSelector", false)) {
-        workload_check_selector(decoder, spec, job);
+        if (!job->selector || job->selector->requirements.count > 0)
+            workload_check_selector(decoder, spec, job);
         return;
     }
     if (object->uid)

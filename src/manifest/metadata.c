@@ -32,7 +32,7 @@ static void read_name(Decoder *decoder, Value *metadata, const KindInfo *info, O
     size_t errors = fields_error_count(decoder);
     object->name = field_sym(decoder, metadata, "name");
     if (object->name) {
-        /* StatefulSets could once have dots in their names. */
+        /* A stored object may date from milder rules. */
         const char *fault = name_fault(object->uid ? NAME_PATH_SEGMENT : form, object->name);
         if (fault)
             field_invalid(decoder, metadata, "name", fault);
@@ -81,17 +81,14 @@ static const Owner *read_owner(Decoder *decoder, Value *metadata)
 
 static Sym read_membership(Decoder *decoder, Value *metadata, Labels labels)
 {
-    FOR_EACH (label, labels) {
-        if (strncmp(label->key, "berth.sim/", strlen("berth.sim/")) != 0)
-            continue;
-        const Value *written = value_get(metadata, "labels");
-        if (strcmp(label->key, CLUSTER_LABEL) != 0) {
-            field_warn(decoder, label->key, written, label->key,
+    Sym member = NULL;
+    FOR_EACH (label, labels)
+        if (strcmp(label->key, CLUSTER_LABEL) == 0)
+            member = label->value;
+        else if (strncmp(label->key, "berth.sim/", strlen("berth.sim/")) == 0)
+            field_warn(decoder, label->key, value_get(metadata, "labels"), label->key,
                        "unknown label, ignored; berth's only label is " CLUSTER_LABEL
                        ", and the rest are annotations");
-        }
-    }
-    Sym member = labels.count ? labels_get(labels, pool_sym(decoder->pool, CLUSTER_LABEL)) : NULL;
     if (!member || member == SYM_EMPTY)
         return decoder->cluster;
     if (decoder->cluster && decoder->cluster != member)

@@ -40,6 +40,8 @@ static const struct {
      "Kueue's Configuration is not read: fair sharing and waitForPodsReady are not simulated"},
     {"kubelet.config.k8s.io", "KubeletConfiguration",
      "KubeletConfiguration is not read: give a Node's allocatable, or a NodePool's `kubelet`"},
+    {"kustomize.config.k8s.io", "Kustomization Component",
+     "a kustomization is not applied: give berth the output of `kubectl kustomize`"},
     {"admissionregistration.k8s.io", "MutatingAdmissionPolicy",
      "admission policies are not simulated: pods stay as they are written"},
 };

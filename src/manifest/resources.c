@@ -146,6 +146,10 @@ static void check_requests(Decoder *decoder, Value *fields, Resources resources)
 {
     FOR_EACH (request, resources.requests) {
         Sym resource = request->resource;
+        if (resource_is_huge_pages(resource) &&
+            needs_get(resources.requests, SYM_CPU) == NOT_NAMED &&
+            needs_get(resources.requests, SYM_MEMORY) == NOT_NAMED)
+            field_error(decoder, fields, NULL, "Forbidden: HugePages require cpu or memory");
         Quantity limit = needs_get(resources.limits, resource);
         bool is_exact = resource_is_extended(resource) || resource_is_huge_pages(resource);
         if (is_exact && limit == NOT_NAMED)

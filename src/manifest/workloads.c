@@ -183,27 +183,28 @@ const void *decode_replication_controller(Decoder *decoder, Value *document, Obj
     return finish(decoder, document, "replicas selector template minReadySeconds", &workload);
 }
 
-/* Reads the strategy whose one other type is `other`, and gives its `rollingUpdate` or NULL. The
- * workload's surge and unavailability are the defaults. */
-static Value *read_strategy(Decoder *decoder, Value *strategy, UpdateStrategy other,
-                            Workload *workload)
+/* Reads the strategy whose one other type is `other`, and gives its `rollingUpdate` or NULL. */
+static Value *read_strategy(Decoder *decoder, Value *spec, UpdateStrategy other, Workload *workload)
 {
-    const char *types =
-        other == UPDATE_RECREATE ? "RollingUpdate Recreate" : "RollingUpdate OnDelete";
+    bool recreates = other == UPDATE_RECREATE;
+    Value *strategy = field_map(decoder, spec, recreates ? "strategy" : "updateStrategy");
+    const char *types = recreates ? "RollingUpdate Recreate" : "RollingUpdate OnDelete";
     bool rolls = field_choice(decoder, strategy, "type", types, 0) == 0;
     workload->strategy = (int32_t)(rolls ? UPDATE_ROLLING : other);
-    Value *rolling = field_map(decoder, strategy, "rollingUpdate");
+    workload->max_surge = recreates ? (IntOrPercent){25, true} : (IntOrPercent){0, false};
+    workload->max_unavailable = recreates ? (IntOrPercent){25, true} : (IntOrPercent){1, false};
     fields_known(decoder, strategy, "type rollingUpdate");
-    if (!rolls)
-        return rolling;
-    workload->max_surge = field_int_or_percent(decoder, rolling, "maxSurge", workload->max_surge);
+    return field_map(decoder, strategy, "rollingUpdate");
+}
+
+/* Once the surge has been read. */
+static void read_unavailable(Decoder *decoder, Value *rolling, Workload *workload)
+{
     workload->max_unavailable =
-        field_int_or_percent(decoder, rolling, "maxUnavailable", workload->max_unavailable);
-    if (workload->max_unavailable.is_percent && workload->max_unavailable.value > 100)
-        field_invalid(decoder, rolling, "maxUnavailable", "must not be greater than 100%");
+        field_portion(decoder, rolling, "maxUnavailable", workload->max_unavailable);
     if (workload->max_unavailable.value == 0 && workload->max_surge.value == 0)
         field_invalid(decoder, rolling, "maxUnavailable", "may not be 0 when `maxSurge` is 0");
-    return rolling;
+    fields_known(decoder, rolling, "maxSurge maxUnavailable");
 }
 
 static void forbid_unless_rolling(Decoder *decoder, Value *rolling, const Workload *workload)
@@ -217,11 +218,10 @@ const void *decode_deployment(Decoder *decoder, Value *document, Object *object)
 {
     Value *spec = field_section(decoder, document, "spec");
     Workload workload = read_selecting(decoder, spec, true);
-    workload.max_surge = workload.max_unavailable = (IntOrPercent){25, true};
-    Value *rolling =
-        read_strategy(decoder, field_map(decoder, spec, "strategy"), UPDATE_RECREATE, &workload);
+    Value *rolling = read_strategy(decoder, spec, UPDATE_RECREATE, &workload);
     forbid_unless_rolling(decoder, rolling, &workload);
-    fields_known(decoder, rolling, "maxSurge maxUnavailable");
+    workload.max_surge = field_int_or_percent(decoder, rolling, "maxSurge", workload.max_surge);
+    read_unavailable(decoder, rolling, &workload);
     if (field_bool(decoder, spec, "paused", false) &&
         (!object->uid || decoder_reads_change(decoder)))
         field_warn(decoder, NULL, spec, "paused",
@@ -232,12 +232,18 @@ const void *decode_deployment(Decoder *decoder, Value *document, Object *object)
                   &workload);
 }
 
-static Value *read_update_strategy(Decoder *decoder, Value *spec, Workload *workload)
+static void read_staging(Decoder *decoder, Value *rolling)
 {
-    workload->max_surge = (IntOrPercent){0, false};
-    workload->max_unavailable = (IntOrPercent){1, false};
-    return read_strategy(decoder, field_map(decoder, spec, "updateStrategy"), UPDATE_ON_DELETE,
-                         workload);
+    if (field_integer(decoder, rolling, "partition", 0, INT32_MAX, 0) > 0 &&
+        decoder_reads_change(decoder))
+        field_warn(decoder, NULL, rolling, "partition",
+                   "a partition is not simulated: a new template reaches every pod");
+    IntOrPercent pace =
+        field_int_or_percent(decoder, rolling, "maxUnavailable", (IntOrPercent){1, false});
+    if ((pace.value != 1 || pace.is_percent) && decoder_reads_change(decoder))
+        field_warn(decoder, NULL, rolling, "maxUnavailable",
+                   "ignored, as by Kubernetes 1.34: a StatefulSet rolls one pod at a time");
+    fields_known(decoder, rolling, "partition maxUnavailable");
 }
 
 const void *decode_stateful_set(Decoder *decoder, Value *document, G_GNUC_UNUSED Object *object)
@@ -249,13 +255,9 @@ const void *decode_stateful_set(Decoder *decoder, Value *document, G_GNUC_UNUSED
     Value *ordinals = field_map(decoder, spec, "ordinals");
     workload.first_ordinal = (int32_t)field_integer(decoder, ordinals, "start", 0, INT32_MAX, 0);
     fields_known(decoder, ordinals, "start");
-    Value *rolling = read_update_strategy(decoder, spec, &workload);
+    Value *rolling = read_strategy(decoder, spec, UPDATE_ON_DELETE, &workload);
     forbid_unless_rolling(decoder, rolling, &workload);
-    if (field_integer(decoder, rolling, "partition", 0, INT32_MAX, 0) > 0 &&
-        decoder_reads_change(decoder))
-        field_warn(decoder, NULL, rolling, "partition",
-                   "a partition is not simulated: a new template reaches every pod");
-    fields_known(decoder, rolling, "partition maxUnavailable");
+    read_staging(decoder, rolling);
     const Value *claims = field_list(decoder, spec, "volumeClaimTemplates");
     if (claims && claims->length > 0)
         field_warn(decoder, NULL, claims, NULL, VOLUME_CLAIMS_WARNING);
@@ -274,11 +276,14 @@ const void *decode_daemon_set(Decoder *decoder, Value *document, G_GNUC_UNUSED O
     if (field_any(spec, "replicas"))
         field_warn(decoder, NULL, spec, "replicas",
                    "unknown field, ignored: a DaemonSet has one pod on each node");
-    Value *rolling = read_update_strategy(decoder, spec, &workload);
+    Value *rolling = read_strategy(decoder, spec, UPDATE_ON_DELETE, &workload);
+    if (workload.strategy == UPDATE_ROLLING) {
+        workload.max_surge = field_portion(decoder, rolling, "maxSurge", workload.max_surge);
+        read_unavailable(decoder, rolling, &workload);
+    }
     if (workload.max_surge.value != 0 && workload.max_unavailable.value != 0)
         field_invalid(decoder, rolling, "maxSurge",
                       "may not be set when maxUnavailable is non-zero");
-    fields_known(decoder, rolling, "maxSurge maxUnavailable");
     return finish(decoder, document,
                   "selector template updateStrategy minReadySeconds revisionHistoryLimit",
                   &workload);
