@@ -291,9 +291,6 @@ const void *decode_karmada(Decoder *decoder, Value *document, Object *object)
         add_component(&builder, entries, children);
         g_string_append_printf(keys, "%s%s", i ? " " : "", components[i].key);
     }
-    if (object->notes->copies >= 0)
-        field_error(decoder, value_at(document, "metadata.annotations"), "berth.sim/copies",
-                    "a Karmada cannot have copies");
     if (field_bool(decoder, spec, "suspend", false))
         field_warn(decoder, NULL, spec, "suspend",
                    "not simulated: the components are made, and follow changes");

@@ -285,7 +285,10 @@ static const Row operator_rows[] = {
      "spec.components.etcd.local.replicas: Invalid"},
     {"two kinds of etcd", KARMADA("name: a", "etcd: {local: {}, external: {}}"), "together"},
     {"a slip", KARMADA("name: a", "karmadaApiServer: {}"), "did you mean \"karmadaAPIServer\""},
-    {"no copies", KARMADA("name: a, annotations: {berth.sim/copies: 2}", ""), "cannot have copies"},
+    {"berth's annotations are handed down",
+     KARMADA("name: a, annotations: {berth.sim/run-for: 1m}",
+             "karmadaSearch: {annotations: {berth.sim/storage-used: 1Gi}}"),
+     "'berth.sim/storage-used':"},
 };
 /* clang-format on */
 
