@@ -11,8 +11,9 @@ typedef struct {
     PluginInfos plugins;
     bool keeps_everything; /* for a database: whole sources, and objects of KIND_OTHER */
     bool allows_extenders;
-    Sym file;    /* being read */
-    Sym cluster; /* what is read belongs to this member, or NULL */
+    bool refuses_extenders; /* they are an error, not left out: for what a client sends */
+    Sym file;               /* being read */
+    Sym cluster;            /* what is read belongs to this member, or NULL */
 
     uint64_t generated_names; /* the counter behind generateName */
     bool selects_job_names;   /* some pod selector that was read uses a Job's name label */

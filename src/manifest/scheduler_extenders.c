@@ -1,16 +1,9 @@
 /* scheduler_extenders.c - `extenders` of either form of scheduler settings. */
+#include "manifest/resources.h"
 #include "manifest/scheduler_settings.h"
-
-#include <string.h>
 
 #define DEFAULT_TIMEOUT (5 * SECOND)
 #define NANOSECONDS_PER_TICK 1000000
-
-bool resource_name_is_extended(const char *name)
-{
-    return strchr(name, '/') && !strstr(name, "kubernetes.io/") &&
-           !g_str_has_prefix(name, "requests.");
-}
 
 /* A Policy gives it as Go's time.Duration: a count of nanoseconds. */
 static Time read_timeout(Decoder *decoder, Value *entry, SettingsForm form)
@@ -39,7 +32,7 @@ static Syms read_managed_resources(Decoder *decoder, Value *extender, Resources 
             field_map(decoder, entry, NULL) ? field_required_sym(decoder, entry, "name") : NULL;
         if (!name)
             continue;
-        if (!resource_name_is_extended(name))
+        if (!resource_is_extended(name))
             field_error(decoder, entry, "name", "\"%s\" is not an extended resource name", name);
         else if (!g_hash_table_add(resources->managed, (void *)name))
             field_error(decoder, entry, "name", "duplicate extender managed resource name");
@@ -51,11 +44,16 @@ static Syms read_managed_resources(Decoder *decoder, Value *extender, Resources 
     return (Syms)LIST_SHARE(decoder->pool, names->pdata, names->len);
 }
 
-static void warn_of_unsimulated(Decoder *decoder, Value *entry)
+static void report_what_is_left_out(Decoder *decoder, Value *entry)
 {
     bool preempts = field_sym(decoder, entry, "preemptVerb");
     bool binds = field_sym(decoder, entry, "bindVerb");
     bool has_tls_config = field_map(decoder, entry, "tlsConfig");
+    if (decoder->refuses_extenders) {
+        field_error(decoder, entry, NULL,
+                    "extenders cannot be set through the server: only its seed may name them");
+        return;
+    }
     if (!decoder->allows_extenders) {
         field_warn(decoder, NULL, entry, NULL,
                    "extenders are left out: berth calls them only with --allow-extenders");
@@ -87,7 +85,7 @@ static Extender read_extender(Decoder *decoder, Value *entry, SettingsForm form,
         field_error(decoder, entry, "weight", "must be positive when there is a prioritizeVerb");
     /* The URL's scheme decides whether TLS is used. */
     field_bool(decoder, entry, form == FORM_POLICY ? "enableHttps" : "enableHTTPS", false);
-    warn_of_unsimulated(decoder, entry);
+    report_what_is_left_out(decoder, entry);
     fields_known(decoder, entry,
                  "urlPrefix filterVerb prioritizeVerb preemptVerb bindVerb weight httpTimeout "
                  "nodeCacheCapable ignorable managedResources tlsConfig");

@@ -21,9 +21,6 @@ typedef enum { FORM_CONFIGURATION, FORM_POLICY } SettingsForm;
 const SchedulerConfig *settings_with_extenders(Decoder *decoder, Value *document, SettingsForm form,
                                                Profile *profiles, size_t count);
 
-/* A name with a domain outside kubernetes.io. */
-bool resource_name_is_extended(const char *name);
-
 /* `; did you mean "Word"?` if one of `known` is near, else nothing. */
 const char *suggestion(Decoder *decoder, const char *word, const char *known);
 #endif

@@ -71,18 +71,36 @@ static GHashTable *candidates_of(const Inquiry *inquiry)
     return candidates;
 }
 
-/* As the API server would serve it: with its allocatable filled in. */
+static void set_amounts(Arena *arena, Value *map, const char *key, Amounts amounts)
+{
+    Value *quantities = value_set(map, key, value_new(arena, VALUE_MAP));
+    FOR_EACH (amount, amounts)
+        value_set(quantities, amount->resource,
+                  value_new_string(arena, amount_quantity(amount->resource, amount->value).text));
+}
+
+/* As the API server would serve it, with its defaults filled in. */
 static void write_node(JsonWriter *json, Arena *scratch, const Node *node)
 {
     arena_reset(scratch);
     Value *source = object_source(scratch, node->object);
-    Value *allocatable = value_new(scratch, VALUE_MAP);
-    FOR_EACH (amount, node->spec->allocatable)
-        value_set(allocatable, amount->resource,
-                  value_new_string(scratch, amount_quantity(amount->resource, amount->value).text));
-    value_set(value_ensure_map(scratch, source, "status"), "allocatable", allocatable);
     value_ensure_map(scratch, source, "spec");
+    Value *status = value_ensure_map(scratch, source, "status");
+    set_amounts(scratch, status, "capacity", node->spec->capacity);
+    set_amounts(scratch, status, "allocatable", node->spec->allocatable);
     json_value(json, NULL, source);
+}
+
+/* The API server serves a quantity as a string, however it was written. */
+static Value *quote_quantities(Value *value)
+{
+    static const char *const holders[] = {"requests", "limits", "overhead", NULL};
+    VALUE_FOR_EACH (child, value)
+        if (child->type == VALUE_NUMBER && value->key && g_strv_contains(holders, value->key))
+            child->type = VALUE_STRING;
+        else
+            quote_quantities(child);
+    return value;
 }
 
 static char *write_request(const Inquiry *inquiry, const Extender *extender)
@@ -92,7 +110,8 @@ static char *write_request(const Inquiry *inquiry, const Extender *extender)
     g_autoptr(Arena) scratch = arena_new();
     JsonWriter json = {.out = g_string_new(NULL)};
     json_begin_object(&json, NULL);
-    json_value(&json, "Pod", client->pod_source(inquiry->pod, scratch, client->context));
+    json_value(&json, "Pod",
+               quote_quantities(client->pod_source(inquiry->pod, scratch, client->context)));
     json_null(&json, by_name ? "Nodes" : "NodeNames");
     if (!by_name) {
         json_begin_object(&json, "Nodes");

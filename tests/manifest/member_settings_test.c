@@ -307,10 +307,18 @@ static void check_operator(void **state)
     check(*state, describe_components, true);
 }
 
+static void describe_clients_settings(GString *out, Decoder *decoder, Value *document)
+{
+    decoder->refuses_extenders = true;
+    describe_settings(out, decoder, document);
+}
+
 static void extenders_need_permission(void **state G_GNUC_UNUSED)
 {
     Row row = {.text = POLICY("extenders: [{urlPrefix: a}]"), .want = "--allow-extenders  warning"};
     check(&row, describe_settings, false);
+    row.want = "only its seed may name them  error";
+    check(&row, describe_clients_settings, true);
 }
 
 int main(void)
