@@ -19,11 +19,11 @@ static Time read_timeout(Decoder *decoder, Value *entry, SettingsForm form)
 }
 
 typedef struct {
-    GHashTable *managed; /* by any extender so far */
-    GPtrArray *ignored;  /* those that the scheduler leaves to an extender */
-} Resources;
+    GHashTable *names;  /* by any extender so far */
+    GPtrArray *ignored; /* those that the scheduler leaves to an extender */
+} Managed;
 
-static Syms read_managed_resources(Decoder *decoder, Value *extender, Resources *resources)
+static Syms read_managed_resources(Decoder *decoder, Value *extender, Managed *resources)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     Value *list = field_list(decoder, extender, "managedResources");
@@ -34,7 +34,7 @@ static Syms read_managed_resources(Decoder *decoder, Value *extender, Resources 
             continue;
         if (!resource_is_extended(name))
             field_error(decoder, entry, "name", "\"%s\" is not an extended resource name", name);
-        else if (!g_hash_table_add(resources->managed, (void *)name))
+        else if (!g_hash_table_add(resources->names, (void *)name))
             field_error(decoder, entry, "name", "duplicate extender managed resource name");
         g_ptr_array_add(names, (void *)name);
         if (field_bool(decoder, entry, "ignoredByScheduler", false))
@@ -70,8 +70,7 @@ static void report_what_is_left_out(Decoder *decoder, Value *entry)
                    "and presents no certificate");
 }
 
-static Extender read_extender(Decoder *decoder, Value *entry, SettingsForm form,
-                              Resources *resources)
+static Extender read_extender(Decoder *decoder, Value *entry, SettingsForm form, Managed *resources)
 {
     Extender extender = {.url_prefix = field_required_sym(decoder, entry, "urlPrefix")};
     extender.filter_verb = field_sym(decoder, entry, "filterVerb");
@@ -97,7 +96,7 @@ const SchedulerConfig *settings_with_extenders(Decoder *decoder, Value *document
 {
     g_autoptr(GHashTable) managed = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) ignored = g_ptr_array_new();
-    Resources resources = {managed, ignored};
+    Managed resources = {managed, ignored};
     Value *list = field_list(decoder, document, "extenders");
     Extender *read = ARENA_NEW(pool_arena(decoder->pool), Extender, list ? list->length : 0);
     size_t length = 0;
