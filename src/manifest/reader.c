@@ -75,6 +75,7 @@ static bool read_stream(const char *name, Stream *stream, Problems *problems, Do
     g_auto(Splitter)
         splitter = {.builder = &builder, .stream = stream, .each = each, .context = context};
     builder.splitter = &splitter;
+    builder.scenario_size_limit = stream->file ? SCENARIO_SIZE_LIMIT : 0;
     stream_open(stream);
     while (!builder.gave_up && find_document(&builder, stream)) {
         Value *root = parse_document(&splitter);

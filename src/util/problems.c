@@ -1,5 +1,7 @@
 #include "util/problems.h"
 
+#include "util/text.h"
+
 enum { MOST_ERRORS_SHOWN = 50 };
 
 struct Problems {
@@ -29,32 +31,19 @@ void problems_free(Problems *problems)
     g_free(problems);
 }
 
-static void append_visible(GString *out, const char *text)
-{
-    while (*text) {
-        gunichar character = g_utf8_get_char_validated(text, -1);
-        bool valid = g_unichar_validate(character);
-        if (!valid || g_unichar_iscntrl(character))
-            g_string_append_printf(out, "\\x%02x", valid ? character : (unsigned char)*text);
-        else
-            g_string_append_unichar(out, character);
-        text = valid ? g_utf8_next_char(text) : text + 1;
-    }
-}
-
 G_GNUC_PRINTF(4, 0)
 static void append_line(GString *out, Place place, const char *label, const char *format,
                         va_list arguments)
 {
     if (place.file) {
-        append_visible(out, place.file);
+        text_append_visible(out, place.file);
         if (place.line)
             g_string_append_printf(out, ":%u:%u", place.line, MAX(place.column, 1));
         g_string_append(out, ": ");
     }
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     g_string_append(out, label);
-    append_visible(out, text);
+    text_append_visible(out, text);
     g_string_append_c(out, '\n');
 }
 

@@ -53,9 +53,11 @@ void *builder_give_up(Builder *builder, Position position, const char *message)
 
 void *builder_refuse_excess(Builder *builder, Position position)
 {
-    bool large = builder->size > builder->size_limit;
+    if (builder->size <= builder->size_limit)
+        return builder_give_up(builder, position, NESTING_LIMIT_MESSAGE);
     return builder_give_up(builder, position,
-                           large ? OBJECT_SIZE_LIMIT_MESSAGE : NESTING_LIMIT_MESSAGE);
+                           builder->size_limit == SCENARIO_SIZE_LIMIT ? SCENARIO_SIZE_LIMIT_MESSAGE
+                                                                      : OBJECT_SIZE_LIMIT_MESSAGE);
 }
 
 const char *builder_unsafe_text(Builder *builder, Position position, const char *text,

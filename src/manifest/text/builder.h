@@ -15,7 +15,8 @@ typedef struct {
     Problems *problems; /* NULL for berth's own JSON: nothing is reported */
     size_t size_limit;
     int nesting_limit;
-    struct Splitter *splitter; /* takes the items of a List, or NULL */
+    size_t scenario_size_limit; /* if not 0, for the spec of a Scenario in JSON */
+    struct Splitter *splitter;  /* takes the items of a List, or NULL */
 
     Arena *arena;
     char *slab; /* zeroed memory from the arena, so that most values need no call */

@@ -220,6 +220,21 @@ static Value *parse_list(Parser *parser, int depth, const Value *root)
     return accept(parser, ']') ? list : expect(parser, "',' or ']'");
 }
 
+/* A server's history is one Scenario, with a step for each command that it ever took. */
+static Value *parse_top_field(Parser *parser, const Value *object, const char *key)
+{
+    Builder *builder = parser->builder;
+    if (!builder->scenario_size_limit || strcmp(key, "spec") != 0 ||
+        g_strcmp0(value_text(value_get(object, "kind")), "Scenario") != 0)
+        return parse_value(parser, 1);
+    size_t size = builder->size, size_limit = builder->size_limit;
+    builder->size_limit = builder->scenario_size_limit;
+    Value *spec = parse_value(parser, 1);
+    builder->size_limit = size_limit;
+    builder->size = size;
+    return spec;
+}
+
 static Value *parse_map(Parser *parser, int depth, bool is_root)
 {
     g_auto(OpenMap) open = {.map = open_container(parser, depth, VALUE_MAP)};
@@ -236,7 +251,9 @@ static Value *parse_map(Parser *parser, int depth, bool is_root)
             return expect(parser, "':'");
         bool items = is_root && peek(parser) == '[' &&
                      splitter_wants(parser->builder->splitter, open.map, key.text);
-        Value *value = items ? parse_list(parser, 1, open.map) : parse_value(parser, depth + 1);
+        Value *value = items   ? parse_list(parser, 1, open.map)
+                       : depth ? parse_value(parser, depth + 1)
+                               : parse_top_field(parser, open.map, key.text);
         if (!value)
             return NULL;
         builder_put(parser->builder, &open, &key, value);

@@ -30,7 +30,8 @@ static bool is_list(const Value *document)
 
 static void refuse_value(const Splitter *splitter, const Value *value, const char *message)
 {
-    const Builder *builder = splitter->builder;
+    Builder *builder = splitter->builder;
+    builder->malformed = true;
     problems_invalid(builder->problems, (Place){builder->file, value->line, value->column}, "%s",
                      message);
 }
