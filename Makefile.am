@@ -1,7 +1,9 @@
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(srcdir)/tests $(DEPS_CFLAGS) $(CMOCKA_CFLAGS) \
 	-DSOURCE_DIR='"$(abs_srcdir)"'
 # Fused multiply-add would change truncated scores.
-AM_CFLAGS = -std=c11 -ffp-contract=off -ftree-vectorize -Wall -Wextra -Wpedantic -Wshadow $(WERROR)
+AM_CFLAGS = -std=c11 -ffp-contract=off -ftree-vectorize -Wall -Wextra -Wpedantic -Wshadow $(WERROR) \
+	$(HARDENING_CFLAGS)
+AM_LDFLAGS = $(HARDENING_LDFLAGS)
 ARFLAGS = cr
 
 noinst_LIBRARIES = libberth.a
@@ -30,3 +32,4 @@ include mk/server.am
 include mk/kubeapi.am
 include mk/web.am
 include mk/bench.am
+include mk/install.am

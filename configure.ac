@@ -19,6 +19,37 @@ AC_SEARCH_LIBS([log], [m])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
 AS_IF([test "x$enable_werror" = xyes], [AC_SUBST([WERROR], [-Werror])])
 
+# BERTH_TRY_FLAG(VARIABLE, FLAG, [PROLOGUE]): adds the flag if a program builds with it, unwarned.
+AC_DEFUN([BERTH_TRY_FLAG], [
+  flag="$2"
+  AC_MSG_CHECKING([whether $CC takes $flag])
+  saved_CFLAGS=$CFLAGS
+  CFLAGS="$CFLAGS -Werror $HARDENING_CFLAGS $flag"
+  AC_LINK_IFELSE([AC_LANG_PROGRAM([[$3]])],
+    [AC_MSG_RESULT([yes]); $1="$$1 $flag"], [AC_MSG_RESULT([no])])
+  CFLAGS=$saved_CFLAGS])
+
+AC_ARG_ENABLE([hardening],
+  [AS_HELP_STRING([--disable-hardening], [add no flags for PIE, RELRO and checks of the stack])])
+AS_IF([test "x$enable_hardening" != xno], [
+  BERTH_TRY_FLAG([HARDENING_CFLAGS], [-fPIE])
+  BERTH_TRY_FLAG([HARDENING_CFLAGS], [-fstack-protector-strong])
+  BERTH_TRY_FLAG([HARDENING_CFLAGS], [-fstack-clash-protection])
+  BERTH_TRY_FLAG([HARDENING_CFLAGS], [-D_FORTIFY_SOURCE=2], [
+#if !defined __OPTIMIZE__ || defined __SANITIZE_ADDRESS__
+#error it needs optimisation, and hides faults from AddressSanitizer
+#endif])
+  BERTH_TRY_FLAG([HARDENING_LDFLAGS], [-pie])
+  BERTH_TRY_FLAG([HARDENING_LDFLAGS], [-Wl,-z,relro])
+  BERTH_TRY_FLAG([HARDENING_LDFLAGS], [-Wl,-z,now])])
+AC_SUBST([HARDENING_CFLAGS])
+AC_SUBST([HARDENING_LDFLAGS])
+
+AC_ARG_WITH([zsh-completion-dir],
+  [AS_HELP_STRING([--with-zsh-completion-dir=DIR], [default: DATADIR/zsh/site-functions])],
+  [zshcompletiondir=$withval], [zshcompletiondir='${datadir}/zsh/site-functions'])
+AC_SUBST([zshcompletiondir])
+
 AC_ARG_ENABLE([target-clones],
   [AS_HELP_STRING([--disable-target-clones], [build no AVX2 and AVX-512 versions of hot loops])])
 AS_IF([test "x$enable_target_clones" != xno], [
