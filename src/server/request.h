@@ -48,6 +48,10 @@ bool request_query_integer(const Request *request, const char *key, int64_t leas
                            int64_t *number, GError **error);
 bool request_query_bool(const Request *request, const char *key, bool *truth, GError **error);
 
+/* "state=Gated,Suspended": a bit for the index of each that is named, or all bits if none is. */
+bool request_query_choices(const Request *request, const char *key, Texts names, uint32_t *chosen,
+                           GError **error);
+
 /* ERROR_MALFORMED for a parameter that is not among `keys`, which are separated by spaces. */
 bool request_query_only(const Request *request, const char *keys, GError **error);
 

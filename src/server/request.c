@@ -1,0 +1,260 @@
+/* request.c - reads a request. libevent's own decoding is not used for whole paths and queries: it
+ * takes %2F for a separator, cuts at %00, and refuses "?watch". */
+#include "manifest/reader.h"
+#include "server/exchange.h"
+
+#include <event2/buffer.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const char *method_name(enum evhttp_cmd_type method)
+{
+    switch (method) {
+    case EVHTTP_REQ_GET:
+    case EVHTTP_REQ_HEAD:
+        return "GET";
+    case EVHTTP_REQ_POST:
+        return "POST";
+    case EVHTTP_REQ_PUT:
+        return "PUT";
+    case EVHTTP_REQ_PATCH:
+        return "PATCH";
+    case EVHTTP_REQ_DELETE:
+        return "DELETE";
+    case EVHTTP_REQ_OPTIONS:
+        return "OPTIONS";
+    default:
+        return "this method";
+    }
+}
+
+/* libevent frees a request with its connection, unless it has already parted them. */
+static void on_connection_closed(void *context)
+{
+    Exchange *exchange = context;
+    if (!evhttp_request_get_connection(exchange->raw))
+        evhttp_request_free(exchange->raw);
+    exchange->raw = NULL;
+    exchange->connection = NULL;
+    if (exchange->on_gone)
+        exchange->on_gone(exchange->context);
+}
+
+static void take_body(Request *request, struct evbuffer *body)
+{
+    request->body = "";
+    request->body_length = evbuffer_get_length(body);
+    if (request->body_length) {
+        evbuffer_add(body, "", 1);
+        request->body = (const char *)evbuffer_pullup(body, -1);
+    }
+}
+
+Exchange *exchange_new(Server *server, struct evhttp_request *raw, Connection *connection)
+{
+    Arena *arena = arena_new();
+    Exchange *exchange = ARENA_NEW(arena, Exchange, 1);
+    exchange->request = (Request){
+        .server = server, .arena = arena, .method = method_name(evhttp_request_get_command(raw))};
+    exchange->raw = raw;
+    exchange->connection = connection;
+    take_body(&exchange->request, evhttp_request_get_input_buffer(raw));
+    connection_on_close(connection, on_connection_closed, exchange);
+    return exchange;
+}
+
+void exchange_free(Exchange *exchange)
+{
+    if (exchange->connection)
+        connection_on_close(exchange->connection, NULL, NULL);
+    arena_free(exchange->request.arena);
+}
+
+/* NULL for what is not text. */
+static const char *unescape(Arena *arena, const char *text, size_t length, bool in_query)
+{
+    char *copy = arena_text(arena, text, length);
+    char *decoded = evhttp_uridecode(copy, in_query, &length);
+    bool valid = decoded && g_utf8_validate_len(decoded, length, NULL);
+    if (valid)
+        memcpy(copy, decoded, length + 1);
+    free(decoded);
+    return valid ? copy : NULL;
+}
+
+static size_t count_parts(const char *text, char separator)
+{
+    size_t count = 1;
+    for (; *text; text++)
+        count += *text == separator;
+    return count;
+}
+
+static bool decode_path(Request *request, const char *path)
+{
+    const char **segments = ARENA_NEW(request->arena, const char *, count_parts(path, '/'));
+    request->path.at = segments;
+    for (path += strspn(path, "/"); *path; path += strspn(path, "/")) {
+        size_t length = strcspn(path, "/");
+        const char *segment = unescape(request->arena, path, length, false);
+        if (!segment)
+            return false;
+        segments[request->path.count++] = segment;
+        path += length;
+    }
+    return true;
+}
+
+static bool decode_query(Request *request, const char *query)
+{
+    Parameter *parameters = ARENA_NEW(request->arena, Parameter, count_parts(query, '&'));
+    request->query.at = parameters;
+    for (query += strspn(query, "&"); *query; query += strspn(query, "&")) {
+        size_t length = strcspn(query, "&"), key_length = strcspn(query, "=&");
+        size_t value_start = MIN(key_length + 1, length);
+        Parameter parameter = {
+            unescape(request->arena, query, key_length, true),
+            unescape(request->arena, query + value_start, length - value_start, true)};
+        if (!parameter.key || !parameter.value)
+            return false;
+        parameters[request->query.count++] = parameter;
+        query += length;
+    }
+    return true;
+}
+
+bool exchange_decode_target(Exchange *exchange, GError **error)
+{
+    Request *request = &exchange->request;
+    const char *target = evhttp_request_get_uri(exchange->raw);
+    const struct evhttp_uri *parts = evhttp_request_get_evhttp_uri(exchange->raw);
+    if (!target || !parts)
+        return refuse(error, ERROR_MALFORMED, "the request names no path");
+    /* libevent takes the first segment of "//a/b" for a host. */
+    const char *path = target[0] == '/' ? arena_text(request->arena, target, strcspn(target, "?#"))
+                                        : evhttp_uri_get_path(parts);
+    const char *query = evhttp_uri_get_query(parts);
+    if (!decode_path(request, path ? path : "") || !decode_query(request, query ? query : ""))
+        return refuse(error, ERROR_MALFORMED, "the path or the query is not UTF-8 text");
+    return true;
+}
+
+const char *request_query(const Request *request, const char *key)
+{
+    const char *value = NULL;
+    FOR_EACH (parameter, request->query)
+        if (g_str_equal(parameter->key, key))
+            value = parameter->value;
+    return value;
+}
+
+const char *request_header(const Request *request, const char *name)
+{
+    struct evhttp_request *raw = ((const Exchange *)request)->raw;
+    return raw ? evhttp_find_header(evhttp_request_get_input_headers(raw), name) : NULL;
+}
+
+bool request_query_integer(const Request *request, const char *key, int64_t least, int64_t most,
+                           int64_t *number, GError **error)
+{
+    const char *text = request_query(request, key);
+    gint64 parsed;
+    if (!text || !*text)
+        return true;
+    if (!g_ascii_string_to_signed(text, 10, least, most, &parsed, NULL))
+        return refuse(error, ERROR_MALFORMED,
+                      "%s: \"%s\" is not a whole number from %" PRId64 " to %" PRId64, key, text,
+                      least, most);
+    *number = parsed;
+    return true;
+}
+
+static bool is_among(const char *word, const char *words)
+{
+    size_t length = strlen(word);
+    for (; *words; words += strspn(words, " ")) {
+        size_t candidate = strcspn(words, " ");
+        if (candidate == length && strncmp(words, word, length) == 0)
+            return true;
+        words += candidate;
+    }
+    return false;
+}
+
+bool request_query_bool(const Request *request, const char *key, bool *truth, GError **error)
+{
+    const char *text = request_query(request, key);
+    if (!text || !*text)
+        return true;
+    if (!is_among(text, "true True 1 false False 0"))
+        return refuse(error, ERROR_MALFORMED, "%s: \"%s\" is neither true nor false", key, text);
+    *truth = is_among(text, "true True 1");
+    return true;
+}
+
+static bool choose(const char *key, const char *word, Texts names, uint32_t *chosen, GError **error)
+{
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (size_t i = 0; i < names.count; i++) {
+        if (g_ascii_strcasecmp(names.at[i], word) == 0) {
+            *chosen |= 1U << i;
+            return true;
+        }
+        g_string_append_printf(known, "%s%s", i ? ", " : "", names.at[i]);
+    }
+    return refuse(error, ERROR_MALFORMED, "%s: \"%s\" is not one of %s", key, word, known->str);
+}
+
+bool request_query_choices(const Request *request, const char *key, Texts names, uint32_t *chosen,
+                           GError **error)
+{
+    *chosen = 0;
+    FOR_EACH (parameter, request->query) {
+        if (!g_str_equal(parameter->key, key))
+            continue;
+        g_auto(GStrv) words = g_strsplit(parameter->value, ",", -1);
+        for (char **word = words; *word; word++)
+            if (!choose(key, *word, names, chosen, error))
+                return false;
+    }
+    if (!*chosen)
+        *chosen = UINT32_MAX;
+    return true;
+}
+
+bool request_query_only(const Request *request, const char *keys, GError **error)
+{
+    FOR_EACH (parameter, request->query)
+        if (!is_among(parameter->key, keys))
+            return refuse(error, ERROR_MALFORMED, "unknown parameter \"%s\"; this route takes %s%s",
+                          parameter->key, *keys ? "these: " : "none", keys);
+    return true;
+}
+
+Value *request_value(Request *request, GError **error)
+{
+    Problems *problems = engine_decoder(request_engine(request))->problems;
+    Value *value =
+        read_value(request->arena, "request", request->body, request->body_length, problems);
+    g_autofree char *errors = problems_take_errors(problems);
+    if (value && !errors)
+        return value;
+    refuse(error, ERROR_MALFORMED, "%s", errors ? g_strchomp(errors) : "the request has no body");
+    return NULL;
+}
+
+Engine *request_engine(const Request *request)
+{
+    return simulation_engine(server_simulation(request->server));
+}
+
+bool request_execute(Request *request, const Command *command, GError **error)
+{
+    return simulation_execute(server_simulation(request->server), command, error);
+}
+
+void request_on_gone(Request *request, void (*on_gone)(void *context), void *context)
+{
+    exchange_of(request)->on_gone = on_gone;
+    exchange_of(request)->context = context;
+}
