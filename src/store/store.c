@@ -26,17 +26,20 @@ typedef enum {
 } Statement;
 
 /* Every READ gives the columns of a LogEntry. */
-#define RECORD_STATEMENTS(type, table, values)                                                     \
-    [PUT_RECORD + type] = "REPLACE INTO " table " VALUES (" values ")",                            \
-                  [DELETE_RECORD + type] = "DELETE FROM " table " WHERE id = ?",                   \
-                  [READ_RECORDS + type] = "SELECT id, 0, NULL, body FROM " table " ORDER BY id"
-
 static const char *const statement_texts[STATEMENT_COUNT] = {
-    RECORD_STATEMENTS(RECORD_ENGINE, "engine", "?1, ?2"),
-    RECORD_STATEMENTS(RECORD_SHAPE, "shapes", "?1, ?2"),
-    RECORD_STATEMENTS(RECORD_OBJECT, "objects", "?1, ?3, ?4, ?5, ?6, ?2"),
-    RECORD_STATEMENTS(RECORD_BINDING, "bindings",
-                      "?1, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?2"),
+    [PUT_RECORD + RECORD_ENGINE] = "REPLACE INTO engine VALUES (?1, ?2)",
+    [PUT_RECORD + RECORD_SHAPE] = "REPLACE INTO shapes VALUES (?1, ?2)",
+    [PUT_RECORD + RECORD_OBJECT] = "REPLACE INTO objects VALUES (?1, ?3, ?4, ?5, ?6, ?2)",
+    [PUT_RECORD + RECORD_BINDING] =
+        "REPLACE INTO bindings VALUES (?1, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?2)",
+    [DELETE_RECORD + RECORD_ENGINE] = "DELETE FROM engine WHERE id = ?",
+    [DELETE_RECORD + RECORD_SHAPE] = "DELETE FROM shapes WHERE id = ?",
+    [DELETE_RECORD + RECORD_OBJECT] = "DELETE FROM objects WHERE id = ?",
+    [DELETE_RECORD + RECORD_BINDING] = "DELETE FROM bindings WHERE id = ?",
+    [READ_RECORDS + RECORD_ENGINE] = "SELECT id, 0, NULL, body FROM engine ORDER BY id",
+    [READ_RECORDS + RECORD_SHAPE] = "SELECT id, 0, NULL, body FROM shapes ORDER BY id",
+    [READ_RECORDS + RECORD_OBJECT] = "SELECT id, 0, NULL, body FROM objects ORDER BY id",
+    [READ_RECORDS + RECORD_BINDING] = "SELECT id, 0, NULL, body FROM bindings ORDER BY id",
     [BEGIN] = "BEGIN IMMEDIATE",
     [COMMIT] = "COMMIT",
     [PUT_SEED] = "INSERT INTO seed (body) VALUES (?)",

@@ -5,6 +5,7 @@
 #ifndef BERTH_STORE_STORE_H
 #define BERTH_STORE_STORE_H
 #include "engine/snapshot.h"
+#include "util/error.h"
 
 typedef struct Store Store;
 
