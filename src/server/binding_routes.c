@@ -267,7 +267,7 @@ static void on_event(void *state, const Event *event)
 static void on_record(void *state, const Record *record)
 {
     Queue *queue = state;
-    if (queue->index && record->type == RECORD_BINDING && record->body)
+    if (queue->index && record->type == RECORD_BINDING && record->body && record->binding)
         queue_index_put(queue->index, record->binding);
 }
 

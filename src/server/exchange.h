@@ -31,7 +31,6 @@ void exchange_send_failure(Exchange *exchange, const GError *error);
 
 /* The reply is made: the server sends it when it may. */
 void server_deliver(Server *server, Exchange *exchange);
-size_t server_unsent(const Server *server);
 
 /* Open streams, which the server feeds after each commit and closes when it stops. */
 Links *server_streams(Server *server);

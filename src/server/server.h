@@ -39,4 +39,5 @@ const ServerOptions *server_options(const Server *server);
 Simulation *server_simulation(const Server *server);
 struct event_base *server_event_base(const Server *server); /* for a service's own timers */
 size_t server_connection_count(const Server *server);
+size_t server_unsent(const Server *server); /* bytes that wait for slow readers */
 #endif

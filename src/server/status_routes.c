@@ -110,6 +110,8 @@ static void get_metrics(Request *request)
            !simulation_failure(simulation));
     single(out, "connections", "Open connections.",
            (double)server_connection_count(request->server));
+    single(out, "unsent_bytes", "Replies and streams that wait for their readers.",
+           (double)server_unsent(request->server));
     single(out, "pool_bytes", "Memory of decoded objects, live and dead.",
            (double)pool_bytes(engine_decoder(engine)->pool));
     reply_text(request, STATUS_OK, "text/plain; version=0.0.4; charset=utf-8", out);

@@ -21,6 +21,8 @@ enum { BUSY_MILLISECONDS = 2000, SYNCHRONOUS_FULL = 2 };
 static const char schema[] =
     "BEGIN IMMEDIATE;"
     "CREATE TABLE engine (id INTEGER PRIMARY KEY, body TEXT NOT NULL);"
+    "CREATE TABLE members (id INTEGER PRIMARY KEY, body TEXT NOT NULL);"
+    "CREATE TABLE expectations (id INTEGER PRIMARY KEY, body TEXT NOT NULL);"
     "CREATE TABLE shapes (id INTEGER PRIMARY KEY, body TEXT NOT NULL);"
     "CREATE TABLE objects (id INTEGER PRIMARY KEY, kind TEXT, namespace TEXT, name TEXT,"
     " cluster TEXT, body TEXT NOT NULL);"

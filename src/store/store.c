@@ -25,21 +25,20 @@ typedef enum {
     STATEMENT_COUNT
 } Statement;
 
+/* The id is ?1 and the body ?2; the rest are there to be queried. */
+static const struct {
+    const char *name, *values;
+} record_tables[RECORD_TYPE_COUNT] = {
+    [RECORD_ENGINE] = {"engine", "?1, ?2"},
+    [RECORD_MEMBER] = {"members", "?1, ?2"},
+    [RECORD_SHAPE] = {"shapes", "?1, ?2"},
+    [RECORD_OBJECT] = {"objects", "?1, ?3, ?4, ?5, ?6, ?2"},
+    [RECORD_BINDING] = {"bindings", "?1, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?2"},
+    [RECORD_EXPECTATION] = {"expectations", "?1, ?2"},
+};
+
 /* Every READ gives the columns of a LogEntry. */
 static const char *const statement_texts[STATEMENT_COUNT] = {
-    [PUT_RECORD + RECORD_ENGINE] = "REPLACE INTO engine VALUES (?1, ?2)",
-    [PUT_RECORD + RECORD_SHAPE] = "REPLACE INTO shapes VALUES (?1, ?2)",
-    [PUT_RECORD + RECORD_OBJECT] = "REPLACE INTO objects VALUES (?1, ?3, ?4, ?5, ?6, ?2)",
-    [PUT_RECORD + RECORD_BINDING] =
-        "REPLACE INTO bindings VALUES (?1, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?2)",
-    [DELETE_RECORD + RECORD_ENGINE] = "DELETE FROM engine WHERE id = ?",
-    [DELETE_RECORD + RECORD_SHAPE] = "DELETE FROM shapes WHERE id = ?",
-    [DELETE_RECORD + RECORD_OBJECT] = "DELETE FROM objects WHERE id = ?",
-    [DELETE_RECORD + RECORD_BINDING] = "DELETE FROM bindings WHERE id = ?",
-    [READ_RECORDS + RECORD_ENGINE] = "SELECT id, 0, NULL, body FROM engine ORDER BY id",
-    [READ_RECORDS + RECORD_SHAPE] = "SELECT id, 0, NULL, body FROM shapes ORDER BY id",
-    [READ_RECORDS + RECORD_OBJECT] = "SELECT id, 0, NULL, body FROM objects ORDER BY id",
-    [READ_RECORDS + RECORD_BINDING] = "SELECT id, 0, NULL, body FROM bindings ORDER BY id",
     [BEGIN] = "BEGIN IMMEDIATE",
     [COMMIT] = "COMMIT",
     [PUT_SEED] = "INSERT INTO seed (body) VALUES (?)",
@@ -86,12 +85,27 @@ static bool open_log(Store *store, Log *log, const char *table, GError **error)
     return true;
 }
 
+static char *statement_text(Statement statement)
+{
+    if (statement >= BEGIN)
+        return g_strdup(statement_texts[statement]);
+    RecordType type = statement % RECORD_TYPE_COUNT;
+    const char *table = record_tables[type].name;
+    if (statement >= READ_RECORDS)
+        return g_strdup_printf("SELECT id, 0, NULL, body FROM %s ORDER BY id", table);
+    if (statement >= DELETE_RECORD)
+        return g_strdup_printf("DELETE FROM %s WHERE id = ?", table);
+    return g_strdup_printf("REPLACE INTO %s VALUES (%s)", table, record_tables[type].values);
+}
+
 static bool prepare(Store *store, GError **error)
 {
-    for (int i = 0; i < STATEMENT_COUNT; i++)
-        if (sqlite3_prepare_v3(store->database.connection, statement_texts[i], -1,
-                               SQLITE_PREPARE_PERSISTENT, &store->statements[i], NULL) != SQLITE_OK)
+    for (Statement i = 0; i < STATEMENT_COUNT; i++) {
+        g_autofree char *text = statement_text(i);
+        if (sqlite3_prepare_v3(store->database.connection, text, -1, SQLITE_PREPARE_PERSISTENT,
+                               &store->statements[i], NULL) != SQLITE_OK)
             return database_refuse(&store->database, error);
+    }
     return true;
 }
 
@@ -158,10 +172,10 @@ static void bind_seconds(sqlite3_stmt *statement, int index, Time time)
 
 static void bind_object(sqlite3_stmt *row, const Object *object)
 {
-    bind_text(row, 3, object ? object->kind_name : NULL);
-    bind_text(row, 4, object ? object->ns : NULL);
-    bind_text(row, 5, object ? object->name : NULL);
-    bind_text(row, 6, object ? object->cluster : NULL);
+    bind_text(row, 3, object->kind_name);
+    bind_text(row, 4, object->ns);
+    bind_text(row, 5, object->name);
+    bind_text(row, 6, object->cluster);
 }
 
 static const char *clusters_text(GString *out, const Binding *binding)
@@ -196,12 +210,13 @@ void store_put_record(Store *store, const Record *record)
 {
     Statement first = record->body ? PUT_RECORD : DELETE_RECORD;
     sqlite3_stmt *row = store->statements[first + record->type];
+    sqlite3_clear_bindings(row);
     sqlite3_bind_int64(row, 1, record->id);
     if (record->body)
         bind_text(row, 2, record->body);
-    if (record->body && record->type == RECORD_OBJECT)
+    if (record->body && record->type == RECORD_OBJECT && record->object)
         bind_object(row, record->object);
-    if (record->body && record->type == RECORD_BINDING)
+    if (record->body && record->type == RECORD_BINDING && record->binding)
         bind_binding(row, record->binding, store->scratch);
     write_row(store, row);
 }

@@ -1,0 +1,173 @@
+"""For tests that need `berth serve`: a server on loopback, and manifests to give it."""
+
+import http.client
+import json
+import os
+import select
+import ssl
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+BERTH = os.environ["BERTH"]
+SOURCE = Path(__file__).resolve().parents[2]
+CONTEST = SOURCE / "examples/budget-controller/fleet.yaml"
+TRAIN, ETL = "/v1/bindings/default/train-job", "/v1/bindings/default/etl-job"
+PATIENCE = 120  # seconds: only a hang takes this long
+
+
+def pool(count, cpu=64):
+    return {"apiVersion": "berth.sim/v1", "kind": "NodePool", "metadata": {"name": "main"},
+            "spec": {"count": count,
+                     "template": {"status": {"capacity": {"cpu": cpu, "memory": "256Gi"}}}}}
+
+
+def job(name, cpu=1, namespace="default", notes=None, **pod):
+    """`notes` are berth.sim/ annotations; further arguments go into the pod's spec."""
+    annotations = {f"berth.sim/{key}": str(value) for key, value in (notes or {}).items()}
+    container = {"name": "main", "image": "app", "resources": {"requests": {"cpu": cpu}}}
+    return {"apiVersion": "batch/v1", "kind": "Job",
+            "metadata": {"name": name, "namespace": namespace, "annotations": annotations},
+            "spec": {"template": {"spec": {"restartPolicy": "Never", "containers": [container],
+                                           **pod}}}}
+
+
+def held(name, copies=None, **more):
+    return job(name, notes={"suspend": "true", **({"copies": copies} if copies else {})}, **more)
+
+
+def scenario(**spec):
+    return {"apiVersion": "berth.sim/v1", "kind": "Scenario", "metadata": {"name": "test"},
+            "spec": spec}
+
+
+def listed(objects):
+    return {"apiVersion": "v1", "kind": "List", "items": objects}
+
+
+class Client:
+    """One connection. `reply` is the last response."""
+
+    def __init__(self, port, tls=None):
+        self.port, self.tls, self.reply = port, tls, None
+        self.connection = self.connect()
+
+    def connect(self):
+        if self.tls:
+            return http.client.HTTPSConnection("127.0.0.1", self.port, timeout=PATIENCE,
+                                               context=self.tls)
+        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
+
+    def send(self, method, path, body=None, headers=None):
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        self.connection.request(method, path, data, headers or {})
+        self.reply = self.connection.getresponse()
+        text = self.reply.read()
+        is_json = self.reply.getheader("Content-Type") == "application/json"
+        return self.reply.status, json.loads(text) if is_json and text else text.decode()
+
+    def ask(self, method, path, body=None, status=200, headers=None):
+        got, reply = self.send(method, path, body, headers)
+        if got != status:
+            raise AssertionError(f"{method} {path}: status {got}, not {status}: {reply!r:.400}")
+        return reply
+
+    def get(self, path, status=200, headers=None):
+        return self.ask("GET", path, None, status, headers)
+
+    def command(self, command, status=200):
+        return self.ask("POST", "/v1/commands", command, status)
+
+    def metric(self, name):
+        lines = self.get("/metrics").splitlines()
+        return float(dict(line.rsplit(" ", 1) for line in lines if line[0] != "#")[name])
+
+
+class Server(Client):
+    def __init__(self, process, url, tls):
+        super().__init__(int(url.rsplit(":", 1)[1]), tls)
+        self.process, self.url = process, url
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self.connection.close()
+
+    def stop(self):
+        """Returns the exit status, which a sanitizer's finding would spoil."""
+        self.process.terminate()
+        status = self.process.wait(PATIENCE)
+        self.connection.close()
+        return status
+
+
+class ServerTest(unittest.TestCase):
+    """Each test has a directory with one database. What still runs at its end must stop cleanly."""
+
+    maxDiff = 4000
+
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.directory = Path(scratch.name)
+        self.database = self.directory / "state.db"
+
+    def input(self, objects):
+        """The path of a file that holds them; a path is taken as it is."""
+        if isinstance(objects, Path):
+            return str(objects)
+        (self.directory / "input.json").write_text(json.dumps(listed(objects)))
+        return "input.json"
+
+    def berth(self, *words, status=0, env=None):
+        done = subprocess.run([BERTH, *map(str, words)], cwd=self.directory, text=True,
+                              capture_output=True, timeout=PATIENCE,
+                              env={**os.environ, **(env or {})})
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def serve(self, objects=None, *flags, clock="manual", port=0, ca_file=None):
+        words = [BERTH, "serve", "--db", self.database.name, "--listen", f"127.0.0.1:{port}",
+                 "--clock", clock, *map(str, flags), *([self.input(objects)] if objects else [])]
+        with open(self.directory / "server.log", "a") as log:
+            process = subprocess.Popen(words, cwd=self.directory, stdout=subprocess.PIPE,
+                                       stderr=log, text=True)
+        self.addCleanup(process.wait)
+        self.addCleanup(process.kill)
+        with process.stdout:
+            ready = select.select([process.stdout], [], [], PATIENCE)[0]
+            line = process.stdout.readline() if ready else ""
+        self.assertRegex(line, r"^listening on https?://127\.0\.0\.1:\d+\n", self.log())
+        tls = ssl.create_default_context(cafile=ca_file) if ca_file else None
+        server = Server(process, line.split()[-1], tls)
+        self.addCleanup(self.assert_stops, server)
+        return server
+
+    def assert_stops(self, server):
+        if server.process.returncode is None:
+            self.assertEqual(server.stop(), 0, self.log())
+
+    def client(self, server):
+        client = Client(server.port, server.tls)
+        self.addCleanup(client.connection.close)
+        return client
+
+    def log(self):
+        return (self.directory / "server.log").read_text()
+
+    def eventually(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            self.assertLess(time.monotonic(), deadline, "it never happened")
+            time.sleep(0.02)
+
+    def replayed(self, server):
+        (self.directory / "replay.yaml").write_text(json.dumps(server.get("/v1/scenario")))
+        return json.loads(self.berth("run", "-o", "json", "replay.yaml").stdout)
+
+    def assert_replays(self, server):
+        state, replay = server.get("/v1/state"), self.replayed(server)
+        for part in ("time", "summary", "clusters", "bindings", "pods"):
+            self.assertEqual(replay[part], state[part], part)

@@ -1,0 +1,207 @@
+"""What a server refuses, and that a refusal changes nothing."""
+
+import json
+import shutil
+import socket
+import subprocess
+import unittest
+
+from serving import (CONTEST, ETL, PATIENCE, TRAIN, ServerTest, held, job, listed, pool,
+                     scenario)
+
+TRACE = {"apiVersion": "berth.sim/v1", "kind": "Trace", "metadata": {"name": "peek"},
+         "spec": {"file": "server.log", "template": job("x")}}
+REFUSALS = [
+    ("POST", "/v1/bindings/default/none/release", None, 404),
+    ("POST", "/v1/bindings/default%2Ftrain-job/release", None, 405),
+    ("POST", TRAIN + "%00/release", None, 400),
+    ("POST", TRAIN + "/release?dryRun=All", None, 400),
+    ("GET", TRAIN + "/release", None, 405),
+    ("DELETE", "/v1/state", None, 405),
+    ("GET", "/v1/nothing", None, 404),
+    ("GET", "/v1/bindings/%ff/x", None, 400),
+    ("GET", "/v1/bindings?state=Sleeping", None, 400),
+    ("GET", "/v1/bindings?stat=Running", None, 400),
+    ("GET", "/v1/bindings?limit=-1", None, 400),
+    ("GET", "/v1/bindings?continue=1_2", None, 400),
+    ("GET", "/v1/events?after=x", None, 400),
+    ("GET", "/v1/events?after=99999999999999999999", None, 400),
+    ("GET", "/v1/events?wait=soon", None, 400),
+    ("GET", "/v1/events?type=Gossip", None, 400),
+    ("GET", "/v1/state?summary=perhaps", None, 400),
+    ("POST", ETL + "/suspend", None, 409),
+    ("POST", ETL + "/ungate", {"gates": "a"}, 422),
+    ("POST", ETL + "/ungate", ["a"], 400),
+    ("PUT", TRAIN + "/checks/budget", {"state": "Ready"}, 409),
+    ("PUT", TRAIN + "/checks/budget", {"state": "Fine"}, 422),
+    ("PUT", TRAIN + "/checks/budget", None, 422),
+    ("POST", "/v1/commands", None, 400),
+    ("POST", "/v1/commands", b'{"release": ', 400),
+    ("POST", "/v1/commands", b'{"release": "\xff"}', 400),
+    ("POST", "/v1/commands", b"[" * 100_000, 400),
+    ("POST", "/v1/commands", {"relase": "default/train-job"}, 422),
+    ("POST", "/v1/commands", [{"release": "default/train-job"}, {"release": "default/none"}], 404),
+    ("POST", "/v1/commands", [{"release": "default/train-job"}, {"advance": "1m"}], 422),
+    ("POST", "/v1/commands", {"apply": TRACE}, 422),
+    ("POST", "/v1/objects", b"a: [", 400),
+    ("POST", "/v1/objects", listed([job("good"), job("bad", "-1")]), 422),
+    ("POST", "/v1/objects", TRACE, 422),
+    ("POST", "/v1/objects", scenario(include=["server.log"]), 422),
+]
+
+
+class Refusals(ServerTest):
+    def setUp(self):
+        super().setUp()
+        self.server = self.serve(CONTEST)
+        self.before = self.everything()
+
+    def everything(self):
+        client = self.client(self.server)
+        return [client.get(path) for path in ("/v1/state", "/v1/events", "/v1/scenario")]
+
+    def tearDown(self):
+        self.assertEqual(self.everything(), self.before)
+
+    def exchange(self, *parts):
+        """The status line that these bytes get, or b"" if the server just hangs up."""
+        with socket.create_connection(("127.0.0.1", self.server.port), PATIENCE) as raw:
+            try:
+                for part in parts:
+                    raw.sendall(part)
+                with raw.makefile("rb") as reply:
+                    return reply.readline()
+            except ConnectionError:
+                return b""
+
+    def test_bad_requests_get_a_status(self):
+        for method, path, body, status in REFUSALS:
+            with self.subTest(method=method, path=path, body=str(body)[:60]):
+                reply = self.server.ask(method, path, body, status)
+                self.assertEqual((reply["kind"], reply["code"]), ("Status", status))
+
+    def test_foreign_sites(self):
+        for headers in ({"Origin": "https://elsewhere.example"}, {"Host": "elsewhere.example"}):
+            self.server.ask("POST", TRAIN + "/release", None, 403, headers)
+            self.server.get("/v1/state", 403, headers)
+        self.server.get("/v1/state", 200, {"Origin": self.server.url})
+
+    def test_an_oversized_body(self):
+        size = (64 << 20) + 1
+        head = b"POST /v1/objects HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n" % size
+        self.assertIn(b" 413 ", self.exchange(head + b"\r\n", b" " * size))
+        self.assertIn(b" 413 ", self.exchange(head + b"Expect: 100-continue\r\n\r\n"))
+
+    def test_what_is_not_http(self):
+        for request in (b"\x16\x03\x01\x02\x00\r\n\r\n", b"GET\r\n\r\n",
+                        b"BREW /v1/state HTTP/1.1\r\nHost: localhost\r\n\r\n",
+                        b"POST /v1/commands HTTP/1.1\r\nContent-Length: -5\r\n\r\n",
+                        b"GET / HTTP/1.1\r\nX: " + b"x" * 100_000 + b"\r\n\r\n"):
+            with self.subTest(request=request[:30]):
+                self.assertRegex(self.exchange(request), rb"^(HTTP/1\.. (4..|501) |$)")
+
+    def test_a_body_that_is_cut_short(self):
+        with socket.create_connection(("127.0.0.1", self.server.port)) as raw:
+            raw.sendall(b"POST /v1/commands HTTP/1.1\r\nContent-Length: 99\r\n\r\n"
+                        b'{"release": "default/train-job"}')
+
+
+class Connections(ServerTest):
+    def test_a_silent_client_makes_way_for_the_next(self):
+        server = self.serve(CONTEST, "--max-connections", 2, "--idle-timeout", "300ms")
+        silent = [socket.create_connection(("127.0.0.1", server.port), PATIENCE) for _ in range(4)]
+        self.assertLessEqual(server.metric("berth_connections"), 2)
+        for raw in silent:
+            with raw:
+                self.assertEqual(raw.recv(1), b"")
+
+    def test_clients_that_leave_before_their_reply(self):
+        server = self.serve([pool(10), held("j", copies=300)])
+        for i in range(100):
+            with socket.create_connection(("127.0.0.1", server.port)) as raw:
+                raw.sendall(b"POST /v1/bindings/default/j-%d-job/release HTTP/1.1\r\n\r\n" % i * (i % 2)
+                            + b"GET /v1/state HTTP/1.1\r\n\r\n" * 3)
+        self.eventually(lambda: server.metric("berth_connections") == 1)
+        self.assert_replays(server)
+
+    def test_no_request_makes_the_server_call_an_extender(self):
+        with socket.create_server(("127.0.0.1", 0)) as extender:
+            extender.setblocking(False)
+            config = {"apiVersion": "kubescheduler.config.k8s.io/v1",
+                      "kind": "KubeSchedulerConfiguration",
+                      "extenders": [{"urlPrefix": f"http://127.0.0.1:{extender.getsockname()[1]}",
+                                     "filterVerb": "filter", "httpTimeout": "1s"}]}
+            wrapped = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "scheduler"}}
+            data = {"data": {"config.yaml": json.dumps(config)}}
+            server = self.serve([pool(2), wrapped], "--allow-extenders")
+            server.send("POST", "/v1/objects", config)
+            server.send("POST", "/v1/objects", {**wrapped, **data})
+            server.send("POST", "/v1/commands",
+                        {"patch": {"target": "configmap/default/scheduler", "merge": data}})
+            server.command({"apply": job("before")})
+            server.kill()
+            server = self.serve(None, "--allow-extenders")
+            server.command({"apply": job("after")})
+            self.assertEqual(server.get("/v1/state")["summary"]["pods"], {"Running": 2})
+            self.assertRaises(BlockingIOError, extender.accept)
+
+
+class Credentials(ServerTest):
+    def setUp(self):
+        super().setUp()
+        (self.directory / "token").write_text("a-token-for-this-test\n")
+
+    def test_all_but_the_probes_need_the_token(self):
+        server = self.serve(CONTEST, "--token-file", "token")
+        for path in ("/v1/state", "/v1/events", "/v1/scenario", "/metrics", "/api/v1/pods", "/x"):
+            server.get(path, 401)
+        server.get("/healthz")
+        server.get("/readyz")
+        server.ask("POST", TRAIN + "/release", None, 401, {"Authorization": "Bearer a-token"})
+        server.ask("POST", TRAIN + "/release", None, 200,
+                   {"Authorization": "Bearer a-token-for-this-test", "Host": "berth.example"})
+
+    def test_bad_flags_start_nothing(self):
+        (self.directory / "blank").write_text("\n")
+        for flags, complaint in [
+            (["--listen", "0.0.0.0:0"], "needs --token-file"),
+            (["--listen", ":0"], "needs --token-file"),
+            (["--listen", "127.0.0.1"], "HOST:PORT"),
+            (["--token-file", "blank"], "one word"),
+            (["--token-file", "absent"], "absent"),
+            (["--tls-cert", "token"], "go together"),
+            (["--tls-cert", "token", "--tls-key", "token"], "TLS"),
+            (["--clock", "0x"], "--clock"),
+            (["--clock", "fast"], "--clock"),
+            ([self.input([job("bad", "-1")])], "requests"),
+        ]:
+            with self.subTest(flags=flags):
+                listen = [] if "--listen" in flags else ["--listen", "127.0.0.1:0"]
+                self.assertIn(complaint, self.berth("serve", *listen, *flags, status=2).stderr)
+                self.assertEqual(list(self.directory.glob("berth.db*")), [])
+
+    def test_a_port_that_is_taken(self):
+        server = self.serve(CONTEST)
+        done = self.berth("serve", "--listen", f"127.0.0.1:{server.port}", status=3)
+        self.assertIn("cannot listen", done.stderr)
+
+    @unittest.skipUnless(shutil.which("openssl"), "needs the openssl program")
+    def test_tls(self):
+        subprocess.run("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes "
+                       "-keyout key.pem -out cert.pem -days 1 -subj /CN=berth "
+                       "-addext subjectAltName=IP:127.0.0.1".split(),
+                       cwd=self.directory, check=True, capture_output=True)
+        server = self.serve([pool(1), held("j", copies=3000)], "--tls-cert", "cert.pem",
+                            "--tls-key", "key.pem", "--token-file", "token",
+                            ca_file=self.directory / "cert.pem")
+        with socket.create_connection(("127.0.0.1", server.port), PATIENCE) as plain:
+            plain.sendall(b"GET /healthz HTTP/1.1\r\n\r\n")
+            self.eventually(lambda: server.get("/healthz"))
+        headers = {"Authorization": "Bearer a-token-for-this-test"}
+        self.assertEqual(len(server.get("/v1/state", 200, headers)["bindings"]), 3000)
+        streamed = server.get("/v1/events?limit=5000", 200,
+                              {**headers, "Accept": "text/event-stream"})
+        self.assertEqual(streamed.count("\ndata: "), 5000)
+        client = ["release", "j-0-job", "--server", server.url, "--token-file", "token"]
+        self.berth(*client, status=3)
+        self.assertIn("Running", self.berth(*client, "--ca-file", "cert.pem").stdout)
