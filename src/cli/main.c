@@ -8,10 +8,9 @@
 #include <string.h>
 
 static const Subcommand *const subcommands[] = {
-    &subcommand_run,
-    &subcommand_explain,
-    &subcommand_capacity,
-    &subcommand_validate,
+    &subcommand_run,    &subcommand_explain, &subcommand_capacity, &subcommand_validate,
+    &subcommand_serve,  &subcommand_queue,   &subcommand_suspend,  &subcommand_release,
+    &subcommand_ungate, &subcommand_check,   &subcommand_events,
 };
 
 static const char version[] = "berth " PACKAGE_VERSION "\n"

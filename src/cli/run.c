@@ -8,9 +8,10 @@
 #include "report/listing.h"
 #include "report/result_json.h"
 #include "report/tables.h"
+#include "store/store.h"
 
 static struct {
-    char *format, *events, *junit, *until;
+    char *format, *events, *database, *junit, *until;
     gboolean summary, all, reference;
 } given;
 
@@ -20,6 +21,7 @@ static const GOptionEntry flags[] = {
     SWITCH_FLAG("all", &given.all, "fold no list of the table"),
     VALUE_FLAG("until", "TIME", &given.until, "stop at this virtual time, such as 90m"),
     VALUE_FLAG("events", "FILE", &given.events, "write every event, as JSON Lines"),
+    VALUE_FLAG("db", "FILE", &given.database, "leave a database that `berth serve` continues"),
     VALUE_FLAG("junit", "FILE", &given.junit, "write the expectations as JUnit XML"),
     SWITCH_FLAG("reference", &given.reference, "use no cache: slow, with the same result"),
     END_OF_FLAGS,
@@ -28,12 +30,14 @@ static const GOptionEntry flags[] = {
 /* Each is NULL unless it was asked for. They are opened first, so that a bad path costs no run. */
 typedef struct {
     Output *events, *junit;
+    Store *store;
 } Files;
 
 static void files_clear(Files *files)
 {
     output_free(files->events);
     output_free(files->junit);
+    store_close(files->store);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Files, files_clear)
 
@@ -42,13 +46,37 @@ static bool open_if_given(const char *path, Output **output, GError **error)
     return !path || (*output = output_open(path, error));
 }
 
+static bool open_store(const char *path, Store **store, GError **error)
+{
+    if (!path)
+        return true;
+    *store = store_open(path, (StoreLimits){0}, error);
+    if (*store && store_has_state(*store))
+        return refuse(error, ERROR_CONFLICT, "%s has state already: give --db a new file", path);
+    return *store != NULL;
+}
+
 static void write_event(const Event *event, void *context)
 {
-    Output *events = ((Files *)context)->events;
-    JsonWriter json = {.out = output_buffer(events)};
-    json_event(&json, NULL, event);
-    g_string_append_c(json.out, '\n');
-    output_drain(json.out, events);
+    const Files *files = context;
+    if (files->store) {
+        g_autoptr(GString) text = g_string_sized_new(255);
+        json_event(&(JsonWriter){.out = text}, NULL, event);
+        store_put_event(files->store, event, text->str);
+    }
+    if (files->events) {
+        JsonWriter json = {.out = output_buffer(files->events)};
+        json_event(&json, NULL, event);
+        g_string_append_c(json.out, '\n');
+        output_drain(json.out, files->events);
+    }
+}
+
+static bool save(Session *session, Store *store, GError **error)
+{
+    store_put_seed(store, &session->input);
+    store_put_engine(store, session->engine);
+    return store_commit(store, error);
 }
 
 /* The JUnit file is written however the run ends, since it is what a CI system shows. */
@@ -57,7 +85,8 @@ static bool simulate(Session *session, const Files *files, GError **error)
     g_autofree char *until = given.until ? g_strconcat("until=", given.until, NULL) : NULL;
     g_autoptr(GError) failure = NULL;
     bool loaded = session_load(session, (const char *[]){until, NULL}, &failure);
-    if (loaded && session_run(session, NO_TIME, &failure) && files->events)
+    if (loaded && session_run(session, NO_TIME, &failure) &&
+        (!files->store || save(session, files->store, &failure)) && files->events)
         output_finish(files->events, &failure);
     progress_clear();
     if (files->junit) {
@@ -102,13 +131,15 @@ static Status run(const Arguments *arguments, GError **error)
     if (!flag_choice("--output", given.format, TABLE_OR_JSON, &format, error) ||
         !flag_duration("--until", given.until, &(Time){0}, error) ||
         !open_if_given(given.events, &files.events, error) ||
-        !open_if_given(given.junit, &files.junit, error))
+        !open_if_given(given.junit, &files.junit, error) ||
+        !open_store(given.database, &files.store, error))
         return STATUS_BAD_INPUT;
 
     g_autoptr(LastSession) session = watched_session_new(
         (SessionOptions){.flags = &arguments->input,
+                         .keeps_everything = files.store != NULL,
                          .engine = {.reference = given.reference,
-                                    .on_event = files.events ? write_event : NULL,
+                                    .on_event = files.events || files.store ? write_event : NULL,
                                     .judge = expect_judge,
                                     .context = &files}});
     bool ran = simulate(session, &files, error) && print_result(session->engine, format, error);

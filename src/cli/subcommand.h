@@ -69,4 +69,11 @@ extern const Subcommand subcommand_run;
 extern const Subcommand subcommand_explain;
 extern const Subcommand subcommand_capacity;
 extern const Subcommand subcommand_validate;
+extern const Subcommand subcommand_serve;
+extern const Subcommand subcommand_queue;
+extern const Subcommand subcommand_suspend;
+extern const Subcommand subcommand_release;
+extern const Subcommand subcommand_ungate;
+extern const Subcommand subcommand_check;
+extern const Subcommand subcommand_events;
 #endif

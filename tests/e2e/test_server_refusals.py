@@ -164,8 +164,7 @@ class Credentials(ServerTest):
     def test_bad_flags_start_nothing(self):
         (self.directory / "blank").write_text("\n")
         for flags, complaint in [
-            (["--listen", "0.0.0.0:0"], "needs --token-file"),
-            (["--listen", ":0"], "needs --token-file"),
+            (["--listen", "192.0.2.1:0"], "needs --token-file"),  # no machine can bind it
             (["--listen", "127.0.0.1"], "HOST:PORT"),
             (["--token-file", "blank"], "one word"),
             (["--token-file", "absent"], "absent"),

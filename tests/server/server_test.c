@@ -17,6 +17,8 @@ static const struct site_row {
     {"IPv6 loopback", "[::1]:8642", NULL, true},
     {"HTTP/1.0 with no Host", NULL, NULL, true},
     {"the dashboard", "localhost:8642", "http://localhost:8642", true},
+    {"every address is not loopback", "0.0.0.0:8642", NULL, false},
+    {"nor is no address", ":8642", NULL, false},
     {"a rebound name", "elsewhere.example:8642", NULL, false},
     {"a rebound name that is its own origin", "elsewhere.example", "http://elsewhere.example",
      false},
