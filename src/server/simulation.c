@@ -102,6 +102,13 @@ char *simulation_take_warnings(Simulation *simulation)
     return warnings;
 }
 
+/* Leaving a client's extenders out would not do: they would come alive at the next load. */
+static void trust_input(Simulation *simulation, bool trusted)
+{
+    simulation->decoder.allows_extenders = trusted && simulation->options.allows_extenders;
+    simulation->decoder.refuses_extenders = !trusted;
+}
+
 static void start_clock(Simulation *simulation)
 {
     simulation->origin = engine_now(simulation->engine);
@@ -111,7 +118,7 @@ static void start_clock(Simulation *simulation)
 static void finish_loading(Simulation *simulation)
 {
     renew_problems(simulation);
-    simulation->decoder.allows_extenders = false;
+    trust_input(simulation, false);
     simulation->loaded_pool_bytes = pool_bytes(simulation->decoder.pool);
 #ifdef __GLIBC__
     malloc_trim(0);
@@ -123,13 +130,13 @@ static void run_until(Simulation *simulation, Time until)
 {
     GError *refusal = NULL;
     simulation->changed = true;
-    simulation->decoder.allows_extenders = simulation->options.allows_extenders;
+    trust_input(simulation, true);
     while (!engine_run(simulation->engine, until, &refusal)) {
         say(simulation, "a step of the scenario was refused: %s", refusal->message);
         store_put_refused_step(simulation->store, engine_steps_done(simulation->engine) - 1);
         g_clear_error(&refusal);
     }
-    simulation->decoder.allows_extenders = false;
+    trust_input(simulation, false);
     g_free(simulation_take_warnings(simulation));
 }
 

@@ -45,8 +45,8 @@ class Subcommands(ClientTest):
         queue = json.loads(self.at(server, "queue", "-o", "json").stdout)
         self.assertEqual(queue["items"], server.get("/v1/bindings")["items"])
         self.assertEqual(self.at(server, "queue", "--limit", 2100).stdout.count("Suspended"), 2100)
-        self.assertEqual([json.loads(line) for line in self.at(server, "events").stdout.splitlines()],
-                         server.get("/v1/events")["items"])
+        lines = self.at(server, "events").stdout.splitlines()
+        self.assertEqual([json.loads(line) for line in lines], server.get("/v1/events")["items"])
 
     def test_exit_statuses(self):
         server = self.serve(CONTEST)

@@ -119,8 +119,9 @@ class Connections(ServerTest):
         server = self.serve([pool(10), held("j", copies=300)])
         for i in range(100):
             with socket.create_connection(("127.0.0.1", server.port)) as raw:
-                raw.sendall(b"POST /v1/bindings/default/j-%d-job/release HTTP/1.1\r\n\r\n" % i * (i % 2)
-                            + b"GET /v1/state HTTP/1.1\r\n\r\n" * 3)
+                if i % 2:
+                    raw.sendall(b"POST /v1/bindings/default/j-%d-job/release HTTP/1.1\r\n\r\n" % i)
+                raw.sendall(b"GET /v1/state HTTP/1.1\r\n\r\n" * 3)
         self.eventually(lambda: server.metric("berth_connections") == 1)
         self.assert_replays(server)
 
@@ -134,10 +135,9 @@ class Connections(ServerTest):
             wrapped = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "scheduler"}}
             data = {"data": {"config.yaml": json.dumps(config)}}
             server = self.serve([pool(2), wrapped], "--allow-extenders")
-            server.send("POST", "/v1/objects", config)
-            server.send("POST", "/v1/objects", {**wrapped, **data})
-            server.send("POST", "/v1/commands",
-                        {"patch": {"target": "configmap/default/scheduler", "merge": data}})
+            server.command({"apply": config}, 422)
+            server.ask("POST", "/v1/objects", {**wrapped, **data}, 422)
+            server.command({"patch": {"target": "configmap/default/scheduler", "merge": data}}, 422)
             server.command({"apply": job("before")})
             server.kill()
             server = self.serve(None, "--allow-extenders")
