@@ -2,36 +2,29 @@
 
 import http.client
 import json
-import os
 import select
 import ssl
 import subprocess
-import tempfile
 import time
-import unittest
 from pathlib import Path
 
-BERTH = os.environ["BERTH"]
-SOURCE = Path(__file__).resolve().parents[2]
+import harness
+from harness import BERTH, SOURCE
+
 CONTEST = SOURCE / "examples/budget-controller/fleet.yaml"
 TRAIN, ETL = "/v1/bindings/default/train-job", "/v1/bindings/default/etl-job"
 PATIENCE = 120  # seconds: only a hang takes this long
 
 
-def pool(count, cpu=64):
-    return {"apiVersion": "berth.sim/v1", "kind": "NodePool", "metadata": {"name": "main"},
-            "spec": {"count": count,
-                     "template": {"status": {"capacity": {"cpu": cpu, "memory": "256Gi"}}}}}
+def pool(count):
+    return harness.pool("main", count, {"cpu": 64, "memory": "256Gi"})
 
 
 def job(name, cpu=1, namespace="default", notes=None, **pod):
     """`notes` are berth.sim/ annotations; further arguments go into the pod's spec."""
     annotations = {f"berth.sim/{key}": str(value) for key, value in (notes or {}).items()}
-    container = {"name": "main", "image": "app", "resources": {"requests": {"cpu": cpu}}}
-    return {"apiVersion": "batch/v1", "kind": "Job",
-            "metadata": {"name": name, "namespace": namespace, "annotations": annotations},
-            "spec": {"template": {"spec": {"restartPolicy": "Never", "containers": [container],
-                                           **pod}}}}
+    meta = {"namespace": namespace, "annotations": annotations}
+    return harness.job(name, {"cpu": cpu}, meta=meta, **pod)
 
 
 def held(name, copies=None, **more):
@@ -39,8 +32,7 @@ def held(name, copies=None, **more):
 
 
 def scenario(**spec):
-    return {"apiVersion": "berth.sim/v1", "kind": "Scenario", "metadata": {"name": "test"},
-            "spec": spec}
+    return harness.own("Scenario", "test", **spec)
 
 
 def listed(objects):
@@ -103,36 +95,20 @@ class Server(Client):
         return status
 
 
-class ServerTest(unittest.TestCase):
+class ServerTest(harness.BerthTest):
     """Each test has a directory with one database. What still runs at its end must stop cleanly."""
 
-    maxDiff = 4000
-
     def setUp(self):
-        scratch = tempfile.TemporaryDirectory()
-        self.addCleanup(scratch.cleanup)
-        self.directory = Path(scratch.name)
-        self.database = self.directory / "state.db"
-
-    def input(self, objects):
-        """The path of a file that holds them; a path is taken as it is."""
-        if isinstance(objects, Path):
-            return str(objects)
-        (self.directory / "input.json").write_text(json.dumps(listed(objects)))
-        return "input.json"
-
-    def berth(self, *words, status=0, env=None):
-        done = subprocess.run([BERTH, *map(str, words)], cwd=self.directory, text=True,
-                              capture_output=True, timeout=PATIENCE,
-                              env={**os.environ, **(env or {})})
-        self.assertEqual(done.returncode, status, done.stderr)
-        return done
+        super().setUp()
+        self.database = self.dir / "state.db"
 
     def serve(self, objects=None, *flags, clock="manual", port=0, ca_file=None):
+        """`objects` are a list of manifests, or the path of a file."""
+        seed = objects if isinstance(objects, Path) else objects and self.write(objects)
         words = [BERTH, "serve", "--db", self.database.name, "--listen", f"127.0.0.1:{port}",
-                 "--clock", clock, *map(str, flags), *([self.input(objects)] if objects else [])]
-        with open(self.directory / "server.log", "a") as log:
-            process = subprocess.Popen(words, cwd=self.directory, stdout=subprocess.PIPE,
+                 "--clock", clock, *map(str, flags), *([seed] if seed else [])]
+        with open(self.dir / "server.log", "a") as log:
+            process = subprocess.Popen(words, cwd=self.dir, stdout=subprocess.PIPE,
                                        stderr=log, text=True)
         self.addCleanup(process.wait)
         self.addCleanup(process.kill)
@@ -148,6 +124,7 @@ class ServerTest(unittest.TestCase):
     def assert_stops(self, server):
         if server.process.returncode is None:
             self.assertEqual(server.stop(), 0, self.log())
+        self.assertNotRegex(self.log(), r"Sanitizer|runtime error:|-CRITICAL |\[(warn|err)\]")
 
     def client(self, server):
         client = Client(server.port, server.tls)
@@ -155,7 +132,7 @@ class ServerTest(unittest.TestCase):
         return client
 
     def log(self):
-        return (self.directory / "server.log").read_text()
+        return (self.dir / "server.log").read_text()
 
     def eventually(self, condition):
         deadline = time.monotonic() + PATIENCE
@@ -164,8 +141,7 @@ class ServerTest(unittest.TestCase):
             time.sleep(0.02)
 
     def replayed(self, server):
-        (self.directory / "replay.yaml").write_text(json.dumps(server.get("/v1/scenario")))
-        return json.loads(self.berth("run", "-o", "json", "replay.yaml").stdout)
+        return self.json("run", self.write(json.dumps(server.get("/v1/scenario")), "replay.yaml"))
 
     def assert_replays(self, server):
         state, replay = server.get("/v1/state"), self.replayed(server)

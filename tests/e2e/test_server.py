@@ -1,6 +1,5 @@
 """The routes of `berth serve`, and its clocks."""
 
-import json
 import time
 
 from serving import CONTEST, ETL, TRAIN, ServerTest, held, job, listed, pool, scenario
@@ -72,7 +71,7 @@ class Bindings(ServerTest):
     def test_a_member_tells_namesakes_apart(self):
         members = []
         for name in ("east", "west"):
-            (self.directory / f"{name}.json").write_text(json.dumps(listed([pool(1), held("x")])))
+            self.write([pool(1), held("x")], f"{name}.json")
             members += ["--cluster", f"{name}={name}.json"]
         server = self.serve(None, *members)
         server.ask("POST", "/v1/bindings/default/x-job/release", status=409)
@@ -118,7 +117,7 @@ class Objects(ServerTest):
         server.command({"apply": secret})
         server.command({"advance": "2m"})
         self.assert_replays(server)
-        for path in self.directory.glob("state.db*"):
+        for path in self.dir.glob("state.db*"):
             self.assertNotIn(b"open-sesame", path.read_bytes())
 
     def test_an_expectation_is_a_question(self):

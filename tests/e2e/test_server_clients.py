@@ -1,10 +1,12 @@
 """The client subcommands, and the example controller."""
 
 import json
+import os
 import subprocess
 import sys
 
-from serving import BERTH, CONTEST, ETL, SOURCE, TRAIN, ServerTest, held, job, pool
+from harness import BERTH, SOURCE
+from serving import CONTEST, ETL, TRAIN, ServerTest, held, job, pool
 
 
 class ClientTest(ServerTest):
@@ -18,7 +20,7 @@ class ClientTest(ServerTest):
 
 class Subcommands(ClientTest):
     def at(self, server, *words, status=0):
-        return self.berth(*words, status=status, env={"BERTH_SERVER": server.url})
+        return self.berth(*words, status=status, env={**os.environ, "BERTH_SERVER": server.url})
 
     def test_from_held_to_admitted(self):
         server = self.serve(CONTEST)

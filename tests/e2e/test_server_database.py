@@ -133,7 +133,7 @@ class FullDisk(DatabaseTest):
 
 class Files(DatabaseTest):
     def files(self):
-        return {path.name: path.read_bytes() for path in self.directory.glob("state.db*")}
+        return {path.name: path.read_bytes() for path in self.dir.glob("state.db*")}
 
     def assert_refused(self, complaint):
         before = self.files()
@@ -176,7 +176,7 @@ class Files(DatabaseTest):
 
     def test_a_run_leaves_what_a_server_continues(self):
         run = ["run", "-o", "json", "--until", "1h", "--db", "state.db",
-               self.input([pool(1), job("a", notes={"run-for": "2h"}), held("b")])]
+               self.write([pool(1), job("a", notes={"run-for": "2h"}), held("b")])]
         result = json.loads(self.berth(*run).stdout)
         self.assertIn("has state", self.berth(*run, status=2).stderr)
         server = self.serve()
@@ -197,6 +197,6 @@ class Files(DatabaseTest):
                          [(1, 0, '{"release":"default/train-job"}')])
         self.assertIn(("default", "etl"),
                       self.query("SELECT namespace, name FROM objects WHERE kind = 'Job'"))
-        self.query(f"VACUUM INTO '{self.directory}/copy.db'")
-        self.database = self.directory / "copy.db"
+        self.query(f"VACUUM INTO '{self.dir}/copy.db'")
+        self.database = self.dir / "copy.db"
         self.assertEqual(self.serve().get("/v1/state"), server.get("/v1/state"))

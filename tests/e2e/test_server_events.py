@@ -127,4 +127,4 @@ class Events(ServerTest):
         self.assertEqual(server.stop(), 0)
         self.assertEqual(stream.read(), b"")
         self.assertEqual(json.load(poll.getresponse()), {"items": [], "seq": seen})
-        self.assertEqual([path.name for path in self.directory.glob("state.db*")], ["state.db"])
+        self.assertEqual([path.name for path in self.dir.glob("state.db*")], ["state.db"])

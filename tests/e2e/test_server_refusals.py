@@ -149,7 +149,7 @@ class Connections(ServerTest):
 class Credentials(ServerTest):
     def setUp(self):
         super().setUp()
-        (self.directory / "token").write_text("a-token-for-this-test\n")
+        (self.dir / "token").write_text("a-token-for-this-test\n")
 
     def test_all_but_the_probes_need_the_token(self):
         server = self.serve(CONTEST, "--token-file", "token")
@@ -162,7 +162,7 @@ class Credentials(ServerTest):
                    {"Authorization": "Bearer a-token-for-this-test", "Host": "berth.example"})
 
     def test_bad_flags_start_nothing(self):
-        (self.directory / "blank").write_text("\n")
+        (self.dir / "blank").write_text("\n")
         for flags, complaint in [
             (["--listen", "192.0.2.1:0"], "needs --token-file"),  # no machine can bind it
             (["--listen", "127.0.0.1"], "HOST:PORT"),
@@ -172,12 +172,12 @@ class Credentials(ServerTest):
             (["--tls-cert", "token", "--tls-key", "token"], "TLS"),
             (["--clock", "0x"], "--clock"),
             (["--clock", "fast"], "--clock"),
-            ([self.input([job("bad", "-1")])], "requests"),
+            ([self.write([job("bad", "-1")])], "requests"),
         ]:
             with self.subTest(flags=flags):
                 listen = [] if "--listen" in flags else ["--listen", "127.0.0.1:0"]
                 self.assertIn(complaint, self.berth("serve", *listen, *flags, status=2).stderr)
-                self.assertEqual(list(self.directory.glob("berth.db*")), [])
+                self.assertEqual(list(self.dir.glob("berth.db*")), [])
 
     def test_a_port_that_is_taken(self):
         server = self.serve(CONTEST)
@@ -189,10 +189,10 @@ class Credentials(ServerTest):
         subprocess.run("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes "
                        "-keyout key.pem -out cert.pem -days 1 -subj /CN=berth "
                        "-addext subjectAltName=IP:127.0.0.1".split(),
-                       cwd=self.directory, check=True, capture_output=True)
+                       cwd=self.dir, check=True, capture_output=True)
         server = self.serve([pool(1), held("j", copies=3000)], "--tls-cert", "cert.pem",
                             "--tls-key", "key.pem", "--token-file", "token",
-                            ca_file=self.directory / "cert.pem")
+                            ca_file=self.dir / "cert.pem")
         with socket.create_connection(("127.0.0.1", server.port), PATIENCE) as plain:
             plain.sendall(b"GET /healthz HTTP/1.1\r\n\r\n")
             self.eventually(lambda: server.get("/healthz"))
