@@ -1,5 +1,6 @@
 /* scheduler_arguments.c - a profile's `pluginConfig`, defaulted and checked as in kube-scheduler.
  */
+#include "manifest/decoder_state.h"
 #include "manifest/scheduler_settings.h"
 
 #include <string.h>
@@ -11,7 +12,7 @@ void read_resource_weights(Decoder *decoder, Value *map, int64_t most, Weights *
     Value *list = field_list(decoder, map, "resources");
     if (!list || !list->length)
         return;
-    g_autofree Weighted *resources = g_new(Weighted, list->length);
+    Weighted *resources = SCRATCH_NEW(decoder, Weighted, list->length);
     size_t count = 0;
     VALUE_FOR_EACH (entry, list) {
         if (!field_map(decoder, entry, NULL))
@@ -31,7 +32,7 @@ void read_ratio_shape(Decoder *decoder, Value *map, FitScoring *fit)
         field_error(decoder, map, "shape", "at least one point must be specified");
         return;
     }
-    g_autofree RatioPoint *points = g_new(RatioPoint, list->length);
+    RatioPoint *points = SCRATCH_NEW(decoder, RatioPoint, list->length);
     size_t count = 0;
     VALUE_FOR_EACH (entry, list) {
         Value *point = field_map(decoder, entry, NULL);

@@ -270,7 +270,7 @@ static void check_points(Decoder *decoder, Value *plugins, const GPtrArray *poin
 
 static Syms share_filters(Pool *pool, const GArray *running)
 {
-    g_autofree Sym *names = g_new(Sym, running->len);
+    Sym *names = g_newa(Sym, running->len);
     size_t count = 0;
     for (size_t i = 0; i < running->len; i++)
         if (plugin_at(running, i)->simulated)
@@ -280,7 +280,7 @@ static Syms share_filters(Pool *pool, const GArray *running)
 
 static Weights share_scores(Pool *pool, const GArray *running)
 {
-    g_autofree Weighted *scores = g_new(Weighted, running->len);
+    Weighted *scores = g_newa(Weighted, running->len);
     size_t count = 0;
     for (size_t i = 0; i < running->len; i++) {
         const Plugin *plugin = plugin_at(running, i);

@@ -1,4 +1,5 @@
 /* scheduler_policy.c - the scheduler Policy of Kubernetes before 1.23, as one profile. */
+#include "manifest/decoder_state.h"
 #include "manifest/kinds.h"
 #include "manifest/scheduler_settings.h"
 
@@ -106,7 +107,7 @@ static void mark_plugins(PluginInfos plugins, const char *names, int64_t weight,
 static void read_predicates(Decoder *decoder, Value *list, Profile *profile)
 {
     PluginInfos plugins = decoder->plugins;
-    g_autofree int64_t *chosen = g_new0(int64_t, plugins.count);
+    int64_t *chosen = SCRATCH_NEW(decoder, int64_t, plugins.count);
     mark_plugins(plugins, "NodeUnschedulable TaintToleration", 1, chosen);
     VALUE_FOR_EACH (entry, list) {
         if (!field_map(decoder, entry, NULL))
@@ -116,7 +117,7 @@ static void read_predicates(Decoder *decoder, Value *list, Profile *profile)
             mark_plugins(plugins, row->plugins, 1, chosen);
         fields_known(decoder, entry, "name argument");
     }
-    g_autofree Sym *filters = g_new(Sym, plugins.count);
+    Sym *filters = g_newa(Sym, plugins.count);
     size_t count = 0;
     for (size_t i = 0; i < plugins.count; i++)
         if (chosen[i])
@@ -160,7 +161,7 @@ static bool read_strategy(Decoder *decoder, Value *entry, ScoringStrategy strate
 static void read_priorities(Decoder *decoder, Value *list, Profile *profile)
 {
     PluginInfos plugins = decoder->plugins;
-    g_autofree int64_t *weights = g_new0(int64_t, plugins.count);
+    int64_t *weights = SCRATCH_NEW(decoder, int64_t, plugins.count);
     int64_t heaviest = 0;
     VALUE_FOR_EACH (entry, list) {
         if (!field_map(decoder, entry, NULL))
@@ -174,7 +175,7 @@ static void read_priorities(Decoder *decoder, Value *list, Profile *profile)
             mark_plugins(plugins, row->plugins, weight, weights);
         fields_known(decoder, entry, "name weight argument");
     }
-    g_autofree Weighted *scores = g_new(Weighted, plugins.count);
+    Weighted *scores = g_newa(Weighted, plugins.count);
     size_t count = 0;
     for (size_t i = 0; i < plugins.count; i++)
         if (weights[i])

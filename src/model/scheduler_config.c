@@ -8,8 +8,8 @@ static Weights cpu_and_memory(Pool *pool)
 
 Profile profile_default(Pool *pool, PluginInfos plugins)
 {
-    g_autofree Sym *filters = g_new(Sym, plugins.count);
-    g_autofree Weighted *scores = g_new(Weighted, plugins.count);
+    Sym *filters = g_newa(Sym, plugins.count);
+    Weighted *scores = g_newa(Weighted, plugins.count);
     size_t filter_count = 0, score_count = 0;
     FOR_EACH (plugin, plugins) {
         Sym name = pool_sym(pool, plugin->name);
