@@ -211,7 +211,7 @@ static const Object *apply_matches(Decoder *decoder, const GArray *matches, cons
                  .trimmed = workload->uid && !decoder->keeps_everything &&
                             (workload->kind == KIND_POD || workload->kind == KIND_REPLICA_SET)};
     fill_in_defaults(&copy, workload);
-    const Object *policy = NULL;
+    const Object *policy = g_array_index(matches, Match, 0).policy;
     for (guint i = 0; i < matches->len; i++) {
         policy = g_array_index(matches, Match, i).policy;
         const OverridePolicy *spec = policy->spec;

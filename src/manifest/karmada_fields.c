@@ -1,5 +1,7 @@
 #include "manifest/karmada_fields.h"
 
+#include "manifest/decoder_state.h"
+
 static ResourceSelector read_resource_selector(Decoder *decoder, Value *map, Sym ns)
 {
     ResourceSelector selector = {.api.api_version = field_required_sym(decoder, map, "apiVersion")};
@@ -18,7 +20,7 @@ static ResourceSelector read_resource_selector(Decoder *decoder, Value *map, Sym
 ResourceSelectors field_resource_selectors(Decoder *decoder, Value *spec, Sym ns)
 {
     Value *list = field_list(decoder, spec, "resourceSelectors");
-    g_autofree ResourceSelector *all = g_new(ResourceSelector, list ? list->length : 0);
+    ResourceSelector *all = SCRATCH_NEW(decoder, ResourceSelector, list ? list->length : 0);
     size_t count = 0;
     VALUE_FOR_EACH (item, list)
         all[count++] = read_resource_selector(decoder, field_map(decoder, item, NULL), ns);

@@ -1,4 +1,5 @@
 /* member_cluster.c - Karmada's Cluster: where a member is, what it serves and what it has free. */
+#include "manifest/decoder_state.h"
 #include "manifest/feature_gates.h"
 #include "manifest/fields.h"
 #include "manifest/kinds.h"
@@ -49,7 +50,7 @@ static const ResourceSummary *read_summary(Decoder *decoder, Value *map, bool gr
                    "there are no pods in it, so no replica fits");
     fields_known(decoder, map, "allocatable allocated allocating allocatableModelings");
 
-    g_autofree SummaryEntry *entries = g_new(SummaryEntry, COMMON_STOCKS + allocatable.count);
+    SummaryEntry *entries = SCRATCH_NEW(decoder, SummaryEntry, COMMON_STOCKS + allocatable.count);
     size_t count = 0;
     for (; count < COMMON_STOCKS; count++)
         entries[count] = (SummaryEntry){.resource = common[count]};
@@ -66,7 +67,7 @@ static const ResourceSummary *read_summary(Decoder *decoder, Value *map, bool gr
 
 static Amounts read_minima(Decoder *decoder, Value *ranges)
 {
-    g_autofree Amount *minima = g_new(Amount, ranges ? ranges->length : 0);
+    Amount *minima = SCRATCH_NEW(decoder, Amount, ranges ? ranges->length : 0);
     size_t count = 0;
     VALUE_FOR_EACH (item, ranges) {
         Value *range = field_map(decoder, item, NULL);

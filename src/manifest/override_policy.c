@@ -3,6 +3,7 @@
  * out. */
 #include "model/override_policy.h"
 
+#include "manifest/decoder_state.h"
 #include "manifest/karmada_fields.h"
 #include "manifest/kinds.h"
 #include "util/json_writer.h"
@@ -98,7 +99,7 @@ const void *decode_override_policy(Decoder *decoder, Value *document, Object *ob
     Value *spec = field_map(decoder, document, "spec");
     OverridePolicy policy = {.selectors = field_resource_selectors(decoder, spec, object->ns)};
     Value *list = field_list(decoder, spec, "overrideRules");
-    g_autofree OverrideRule *rules = g_new(OverrideRule, list ? list->length + 1 : 1);
+    OverrideRule *rules = SCRATCH_NEW(decoder, OverrideRule, list ? list->length + 1 : 1);
 
     /* The older form has one rule, in the spec itself. */
     rules[0] = read_rule(decoder, spec);

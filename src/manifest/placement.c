@@ -1,6 +1,7 @@
 /* placement.c - reading a placement, with the defaults and refusals of Karmada's webhook. */
 #include "manifest/placement.h"
 
+#include "manifest/decoder_state.h"
 #include "manifest/fields.h"
 #include "manifest/reader.h"
 
@@ -26,7 +27,7 @@ static Requirement read_field_requirement(Decoder *decoder, Value *item, Placeme
 static Requirements read_field_selector(Decoder *decoder, Value *map, PlacementOrigin origin)
 {
     Value *list = field_list(decoder, map, "matchExpressions");
-    g_autofree Requirement *all = g_new(Requirement, list ? list->length : 0);
+    Requirement *all = SCRATCH_NEW(decoder, Requirement, list ? list->length : 0);
     size_t count = 0;
     VALUE_FOR_EACH (item, list)
         all[count++] = read_field_requirement(decoder, item, origin);
@@ -66,7 +67,7 @@ static AffinityTerms read_overflow(Decoder *decoder, Value *term, Sym term_name,
                                    PlacementOrigin origin)
 {
     Value *list = field_list(decoder, term, "overflowAffinities");
-    g_autofree AffinityTerm *all = g_new(AffinityTerm, list ? list->length : 0);
+    AffinityTerm *all = SCRATCH_NEW(decoder, AffinityTerm, list ? list->length : 0);
     size_t count = 0;
     VALUE_FOR_EACH (item, list) {
         Value *map = field_map(decoder, item, NULL);
@@ -104,7 +105,7 @@ static void check_term(Decoder *decoder, Value *map, const AffinityTerm *term,
 static AffinityTerms read_terms(Decoder *decoder, Value *list, const Placement *placement,
                                 PlacementOrigin origin)
 {
-    g_autofree AffinityTerm *all = g_new(AffinityTerm, list ? list->length : 0);
+    AffinityTerm *all = SCRATCH_NEW(decoder, AffinityTerm, list ? list->length : 0);
     size_t count = 0;
     VALUE_FOR_EACH (item, list) {
         Value *map = field_map(decoder, item, NULL);
@@ -167,7 +168,7 @@ static SpreadRule read_spread_rule(Decoder *decoder, Value *map, PlacementOrigin
 static SpreadRules read_spread(Decoder *decoder, Value *placement, PlacementOrigin origin)
 {
     Value *list = field_list(decoder, placement, "spreadConstraints");
-    g_autofree SpreadRule *all = g_new(SpreadRule, list ? list->length : 0);
+    SpreadRule *all = SCRATCH_NEW(decoder, SpreadRule, list ? list->length : 0);
     size_t count = 0;
     bool by_field = false;
     VALUE_FOR_EACH (item, list) {

@@ -141,12 +141,11 @@ static Fault divide_among(ClusterScheduler *scheduler, Candidates among, int32_t
 /* Each tier of the overflow affinities takes what it can hold of what the earlier ones left. */
 static Fault divide_by_tier(ClusterScheduler *scheduler)
 {
-    arena_reset(scheduler->scratch);
-    Candidate **room = ARENA_NEW(scheduler->scratch, Candidate *, scheduler->selected.count);
+
     int32_t left = scheduler->query.request->replicas;
     int32_t last_tier = (int32_t)scheduler->query.term->overflow.count;
     for (int32_t tier = 0; tier <= last_tier && left > 0; tier++) {
-        Candidates members = {room, 0};
+        Candidates members = {scheduler->tier, 0};
         FOR_EACH (candidate, scheduler->selected)
             if ((*candidate)->tier == tier)
                 members.at[members.count++] = *candidate;

@@ -96,7 +96,7 @@ ClusterExplanation cluster_scheduler_explain(ClusterScheduler *scheduler,
     if (pass_run(scheduler, request, true).outcome != PASS_PLACED)
         fault = pass_try_term(scheduler, pass_first_term(request));
 
-    g_autofree bool *selected = g_new0(bool, scheduler->candidate_count + 1);
+    bool *selected = ARENA_NEW(arena, bool, scheduler->candidate_count);
     FOR_EACH (candidate, scheduler->selected)
         selected[*candidate - scheduler->candidates] = true;
 

@@ -59,6 +59,7 @@ struct ClusterScheduler {
     Candidate *candidates; /* by name */
     size_t candidate_count;
     Candidates selected; /* at first all the candidates */
+    Candidate **tier;
     Party *parties;
     uint32_t *tournament;
     Assignment *assignments;

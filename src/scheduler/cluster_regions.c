@@ -153,7 +153,8 @@ static Fault choose_best_set(Arena *arena, Regions regions, size_t clusters, Bou
     Search search = {.bounds = bounds,
                      .sizes = MIN(largest, bounds.most_regions) + 1,
                      .surpluses = MIN(bounds.least_clusters, clusters - regions.count) + 1};
-    if ((uint64_t)search.sizes * search.surpluses > MOST_SEARCH_STATES / regions.count)
+    if ((double)regions.count * (double)search.sizes * (double)search.surpluses >
+        MOST_SEARCH_STATES)
         return (Fault){FAULT_MANY_REGIONS, MOST_SEARCH_STATES};
     search.gains = ARENA_NEW(arena, Gain, search.sizes * search.surpluses);
     search.takes = arena_alloc(arena, state_of(&search, regions.count, 0, 0) / 8 + 1);

@@ -18,6 +18,7 @@ static void free_tables(ClusterScheduler *scheduler)
     g_free(scheduler->notes);
     g_free(scheduler->candidates);
     g_free(scheduler->selected.at);
+    g_free(scheduler->tier);
     g_free(scheduler->parties);
     g_free(scheduler->tournament);
     g_free(scheduler->assignments);
@@ -43,6 +44,7 @@ void cluster_scheduler_set_clusters(ClusterScheduler *scheduler, ClusterList clu
     scheduler->notes = g_new0(ClusterNotes, scheduler->note_count);
     scheduler->candidates = g_new(Candidate, clusters.count);
     scheduler->selected = (Candidates){g_new(Candidate *, clusters.count), 0};
+    scheduler->tier = g_new(Candidate *, clusters.count);
     scheduler->parties = g_new(Party, clusters.count);
     scheduler->tournament = g_new(uint32_t, 2 * clusters.count);
     scheduler->assignments = g_new(Assignment, clusters.count);

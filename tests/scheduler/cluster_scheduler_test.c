@@ -26,7 +26,7 @@ static const struct {
 
 static const struct row {
     const char *name, *placement;
-    int32_t replicas;
+    int64_t replicas;
     const char *want; /* the assignments, or part of the message */
     PassOutcome outcome;
     int32_t previous[G_N_ELEMENTS(members)];
@@ -162,7 +162,7 @@ static ClusterRequest request_for(TestFleet *fleet, const struct row *row, RoomT
     return (ClusterRequest){.placement = binding->placement,
                             .api = binding->api,
                             .uid = row->uid,
-                            .replicas = row->replicas,
+                            .replicas = (int32_t)row->replicas,
                             .is_workload = row->replicas > 0,
                             .fresh = row->fresh,
                             .affinity_name = pool_sym(fleet->decoder.pool, row->term),
