@@ -16,8 +16,8 @@ typedef struct {
 /* A shape that has been bound to a node or nominated to one. It is never forgotten. */
 typedef struct {
     const Shape *shape;
-    Links pods;    /* the bound ones, by `with_shape` */
-    uint64_t mark; /* free for the scheduler's use */
+    Links pods;        /* the bound ones, by `with_shape` */
+    uint64_t found_by; /* the number of the last search that gathered it */
 } Resident;
 
 /* The exact figures behind a Total. */
@@ -41,6 +41,7 @@ struct NodeTable {
     GHashTable *by_shape;
     Resident *last_resident;
     size_t affinity_residents; /* how many have pod affinity terms */
+    uint64_t searches;
 
     TotalSums *sums;    /* beside the cluster's totals */
     GHashTable *claims; /* the two sides of each reservation: see cluster_bind() */

@@ -4,6 +4,8 @@
 #include "scheduler/registry.h"
 
 Registry *registry_new(void);
+/* With other node plugins than the built-in ones. Keeps the array. */
+Registry *registry_of(const struct NodePlugin *const *plugins, size_t count);
 void registry_free(Registry *registry); /* accepts NULL */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Registry, registry_free)
 #endif

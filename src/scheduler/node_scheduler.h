@@ -36,8 +36,8 @@ typedef enum {
 PreemptionResult node_scheduler_preempt(NodeScheduler *scheduler, const Pod *pod, Node **node,
                                         GPtrArray *victims);
 
-/* How many pods of the shape would get a node, one after another. Once `enough` are certain it may
- * stop, and return any number from `enough` up. At most INT32_MAX. */
+/* How many pods of the shape would get a node, one after another. It stops at `enough`; give
+ * INT32_MAX to count them all. */
 int32_t node_scheduler_room(NodeScheduler *scheduler, const Shape *shape, int32_t enough);
 
 /* Whether the filters that look at the Node object alone let the shape onto the node. */

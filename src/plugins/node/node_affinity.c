@@ -1,0 +1,97 @@
+/* node_affinity.c - the node selector, node affinity, and the affinity that a profile adds. */
+#include "plugins/node/plugins.h"
+
+static unsigned stages(const Subject *subject)
+{
+    const NodeRules *rules = subject->shape->rules;
+    const NodeAffinity *own = &rules->affinity, *added = &subject->profile->added_affinity;
+    bool filters = rules->node_selector.count || own->required.count || added->required.count;
+    bool scores = own->preferred.count || added->preferred.count;
+    return (filters ? STAGE_FILTER : 0) | (scores ? STAGE_SCORE : 0);
+}
+
+static const Refusal *filter(const void *state, const Node *node)
+{
+    static const Refusal enforced = {"node(s) didn't match scheduler-enforced node affinity",
+                                     false};
+    static const Refusal own = {"node(s) didn't match Pod's node affinity/selector", false};
+    const Subject *subject = state;
+    const Object *object = node->object;
+    if (!node_terms_allow(subject->profile->added_affinity.required, object->name, object->labels))
+        return &enforced;
+    return node_rules_select(subject->shape->rules, object->name, object->labels) ? NULL : &own;
+}
+
+static int64_t preference(NodeTerms preferred, const Object *node)
+{
+    int64_t sum = 0;
+    FOR_EACH (term, preferred)
+        if (node_term_matches(term, node->name, node->labels))
+            sum += term->weight;
+    return sum;
+}
+
+static int64_t score(const void *state, const Node *node)
+{
+    const Subject *subject = state;
+    return preference(subject->shape->rules->affinity.preferred, node->object) +
+           preference(subject->profile->added_affinity.preferred, node->object);
+}
+
+/* The term's first `metadata.name In` requirement, or NULL. */
+static const Requirement *listed_names(const NodeTerm *term)
+{
+    FOR_EACH (field, term->fields)
+        if (field->op == OPERATOR_IN)
+            return field;
+    return NULL;
+}
+
+static bool lists_name(const NodeTerm *term, Sym name)
+{
+    FOR_EACH (field, term->fields)
+        if (field->op == OPERATOR_IN && !syms_contain(field->values, name))
+            return false;
+    return true;
+}
+
+static bool shortlisted(const void *state, const Node *node)
+{
+    NodeTerms required = ((const Subject *)state)->shape->rules->affinity.required;
+    FOR_EACH (term, required)
+        if (lists_name(term, node->object->name))
+            return true;
+    return required.count == 0;
+}
+
+static bool contradicts_itself(const NodeTerm *term)
+{
+    const Requirement *names = listed_names(term);
+    if (!names)
+        return false;
+    FOR_EACH (name, names->values)
+        if (lists_name(term, *name))
+            return false;
+    return true;
+}
+
+static const char *rejection(const void *state)
+{
+    NodeTerms required = ((const Subject *)state)->shape->rules->affinity.required;
+    FOR_EACH (term, required)
+        if (!contradicts_itself(term))
+            return NULL;
+    return required.count ? "pod affinity terms conflict" : NULL;
+}
+
+const NodePlugin plugin_node_affinity = {
+    .name = "NodeAffinity",
+    .scope = SCOPE_NODE,
+    .default_weight = 2,
+    .stages = stages,
+    .filter = filter,
+    .score = score,
+    .normalize = scale_to_greatest,
+    .rejection = rejection,
+    .shortlisted = shortlisted,
+};

@@ -1,0 +1,60 @@
+/* node_ports.c - refuses nodes where one of the pod's host ports is taken. */
+#include "plugins/node/plugins.h"
+
+typedef struct {
+    HostPorts wanted;
+    Tally *conflicts; /* pods, by node */
+} Ports;
+
+static unsigned stages(const Subject *subject)
+{
+    return subject->shape->ports.count ? STAGE_FILTER : 0;
+}
+
+static void *prepare(Subject *subject, G_GNUC_UNUSED unsigned active)
+{
+    Ports *ports = SUBJECT_NEW(subject, Ports, 1);
+    *ports = (Ports){subject->shape->ports, subject_tally(subject, NULL)};
+    subject_watch_ports(subject);
+    return ports;
+}
+
+static void observe(void *state, const PodChange *change)
+{
+    Ports *ports = state;
+    if (host_ports_conflict(ports->wanted, change->shape->ports))
+        tally_add(ports->conflicts, change->node, change->count);
+}
+
+static int64_t room(const void *state, const Node *node)
+{
+    return tally_at(((const Ports *)state)->conflicts, node) == 0;
+}
+
+static const Refusal *filter(const void *state, const Node *node)
+{
+    static const Refusal taken = {"node(s) didn't have free ports for the requested pod ports",
+                                  true};
+    return room(state, node) ? NULL : &taken;
+}
+
+static void detail(const void *state, const Node *node, RefusalDetails *details)
+{
+    FOR_EACH (port, ((const Ports *)state)->wanted)
+        LINKS_FOR_EACH (pod, node->pods, Pod, on_node)
+            if (host_ports_conflict((HostPorts){port, 1}, pod->shape->ports)) {
+                g_string_printf(details->shortfall, "port %d is taken", port->port);
+                return;
+            }
+}
+
+const NodePlugin plugin_node_ports = {
+    .name = "NodePorts",
+    .scope = SCOPE_PODS,
+    .stages = stages,
+    .prepare = prepare,
+    .observe = observe,
+    .filter = filter,
+    .room = room,
+    .detail = detail,
+};

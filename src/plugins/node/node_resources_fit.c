@@ -1,0 +1,243 @@
+/* node_resources_fit.c - refuses nodes that lack room for the pod's request, and scores the others
+ * by how full they would be. */
+#include "plugins/node/plugins.h"
+#include "plugins/node/scored_resources.h"
+#include "util/vector.h"
+
+#include <math.h>
+
+typedef struct {
+    NodeFacts *facts;
+    Amounts needs; /* in the order in which they are reported */
+    const FitScoring *scoring;
+    ScoredResources resources;
+} Fit;
+
+static bool is_ignored(const Profile *profile, Sym resource)
+{
+    const char *slash = strchr(resource, '/');
+    if (!slash || strstr(resource, "kubernetes.io/"))
+        return false; /* not an extended resource */
+    size_t length = (size_t)(slash - resource);
+    FOR_EACH (group, profile->ignored_resource_groups)
+        if (strlen(*group) == length && strncmp(*group, resource, length) == 0)
+            return true;
+    return syms_contain(profile->ignored_resources, resource);
+}
+
+static Amounts needs_of(Subject *subject)
+{
+    static const Sym first[] = {SYM_PODS, SYM_CPU, SYM_MEMORY, SYM_STORAGE};
+    Amounts request = subject->shape->request;
+    Amount *needs = SUBJECT_NEW(subject, Amount, request.count);
+    size_t count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(first); i++) {
+        int64_t value = amounts_get(request, first[i]);
+        if (value > 0)
+            needs[count++] = (Amount){first[i], value};
+    }
+    FOR_EACH (amount, request)
+        if (common_stock(amount->resource) == COMMON_STOCKS &&
+            !is_ignored(subject->profile, amount->resource))
+            needs[count++] = *amount;
+    return (Amounts){needs, count};
+}
+
+static void *prepare(Subject *subject, G_GNUC_UNUSED unsigned active)
+{
+    const FitScoring *scoring = &subject->profile->fit;
+    Fit *fit = SUBJECT_NEW(subject, Fit, 1);
+    *fit = (Fit){subject->facts, needs_of(subject), scoring,
+                 scored_resources(subject, scoring->resources, subject->shape->scored_incoming)};
+    return fit;
+}
+
+static const Refusal *filter(const void *state, const Node *node)
+{
+    static const Refusal full = {"node(s) were full", true};
+    static const Refusal small = {"node(s) were too small", false};
+    const Refusal *refusal = NULL;
+    FOR_EACH (need, ((const Fit *)state)->needs) {
+        const Stock *stock = node_stock(node, need->resource);
+        if (need->value <= stock_free(stock))
+            continue;
+        if (need->value > stock->allocatable && need->resource != SYM_PODS)
+            return &small;
+        refusal = &full;
+    }
+    return refusal;
+}
+
+static void detail(const void *state, const Node *node, RefusalDetails *details)
+{
+    FOR_EACH (need, ((const Fit *)state)->needs) {
+        Sym name = need->resource;
+        int64_t free = MAX(node_free(node, name), 0);
+        if (need->value <= free)
+            continue;
+        g_autofree char *reason =
+            name == SYM_PODS ? g_strdup("Too many pods") : g_strconcat("Insufficient ", name, NULL);
+        g_ptr_array_add(details->reasons, arena_text(details->arena, reason, strlen(reason)));
+        g_string_append_printf(details->shortfall, "%sneeds %s %s, %s free",
+                               details->shortfall->len ? "; " : "",
+                               amount_text(name, need->value).text,
+                               name == SYM_PODS ? "pod slot" : name, amount_text(name, free).text);
+    }
+}
+
+static int64_t room(const void *state, const Node *node)
+{
+    int64_t least = UNLIMITED_ROOM;
+    FOR_EACH (need, ((const Fit *)state)->needs) {
+        int64_t free = MAX(stock_free(node_stock(node, need->resource)), 0);
+        if (free < amount_times(need->value, least) || least == UNLIMITED_ROOM)
+            least = free / need->value;
+    }
+    return least;
+}
+
+VECTORIZED static void refuse_below(const int64_t *free, int64_t need, uint32_t *restrict cells,
+                                    size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        cells[i] |= free[i] < need ? NODE_REFUSED : 0;
+}
+
+static void sieve(const void *state, uint32_t *cells)
+{
+    const Fit *fit = state;
+    FOR_EACH (need, fit->needs) {
+        const Column *column = node_column(fit->facts, need->resource);
+        if (need->value > column->least_free)
+            refuse_below(column->free, need->value, cells, fit->facts->padded);
+    }
+}
+
+static int64_t percent(int64_t part, int64_t whole)
+{
+    return part <= INT64_MAX / 100 ? part * 100 / whole : (int64_t)((Sum)part * 100 / whole);
+}
+
+static int64_t along_ratio(const FitScoring *scoring, int64_t utilization)
+{
+    const RatioPoint *before = NULL;
+    FOR_EACH (point, scoring->ratio) {
+        if (utilization <= point->utilization && !before)
+            return point->score;
+        if (utilization <= point->utilization)
+            return before->score + (point->score - before->score) *
+                                       (utilization - before->utilization) /
+                                       (point->utilization - before->utilization);
+        before = point;
+    }
+    return before ? before->score : 0;
+}
+
+static int64_t score(const void *state, const Node *node)
+{
+    const Fit *fit = state;
+    ScoringStrategy strategy = fit->scoring->strategy;
+    int64_t sum = 0, weights = 0;
+    FOR_EACH (resource, fit->resources) {
+        int64_t whole = node_stock(node, resource->name)->allocatable;
+        if (whole == 0)
+            continue;
+        int64_t used = MIN(amount_add(node_scored(node, resource->name), resource->request), whole);
+        int64_t points = percent(strategy == SCORING_LEAST ? whole - used : used, whole);
+        if (strategy == SCORING_RATIO)
+            points = along_ratio(fit->scoring, points);
+        sum += points * resource->weight;
+        weights += strategy != SCORING_RATIO || points > 0 ? resource->weight : 0;
+    }
+    if (weights == 0)
+        return 0;
+    return strategy == SCORING_RATIO ? llround((double)sum / (double)weights) : sum / weights;
+}
+
+/* One resource's part in an estimate: it scores `base + slope * percent used`. */
+typedef struct {
+    const float *used, *scale;
+    float request, base, slope, weight;
+    bool complete;
+} Term;
+
+static Term term_of(const Fit *fit, const ScoredResource *resource)
+{
+    const Column *column = node_column(fit->facts, resource->name);
+    bool least = fit->scoring->strategy == SCORING_LEAST;
+    return (Term){
+        .used = column->scored,
+        .scale = column->scale,
+        .request = (float)resource->request,
+        .base = (least ? 100.0F : 0) + PERCENT_SLACK,
+        .slope = least ? -1 : 1,
+        .weight = (float)resource->weight,
+        .complete = column->complete,
+    };
+}
+
+static inline float term_points(const Term *term, size_t i)
+{
+    float used = percent_with(term->used[i], term->scale[i], term->request);
+    return (float)(int32_t)(term->base + term->slope * used);
+}
+
+/* The usual case, in one pass: two resources that every node has. */
+VECTORIZED static void estimate_pair(Term a, Term b, uint32_t step, uint32_t *restrict cells,
+                                     size_t count)
+{
+    float a_share = a.weight / (a.weight + b.weight), b_share = b.weight / (a.weight + b.weight);
+    for (size_t i = 0; i < count; i++) {
+        float mean = term_points(&a, i) * a_share + term_points(&b, i) * b_share;
+        cells[i] += step * (uint32_t)(int32_t)(mean + PERCENT_SLACK);
+    }
+}
+
+VECTORIZED static void estimate_any(const Term *terms, size_t term_count, uint32_t step,
+                                    uint32_t *restrict cells, size_t count)
+{
+    for (size_t block = 0; block < count; block += NODE_BLOCK) {
+        float sums[NODE_BLOCK] = {0}, weights[NODE_BLOCK] = {0};
+        for (size_t t = 0; t < term_count; t++) {
+            Term term = terms[t];
+            for (size_t i = 0; i < NODE_BLOCK; i++) {
+                float weight = term.scale[block + i] > 0 ? term.weight : 0;
+                sums[i] += weight * term_points(&term, block + i);
+                weights[i] += weight;
+            }
+        }
+        for (size_t i = 0; i < NODE_BLOCK; i++) {
+            float mean = sums[i] / (weights[i] > 1 ? weights[i] : 1);
+            cells[block + i] += step * (uint32_t)(int32_t)(mean + PERCENT_SLACK);
+        }
+    }
+}
+
+static bool estimate(const void *state, uint32_t step, uint32_t *cells)
+{
+    const Fit *fit = state;
+    Term terms[8]; /* with more, rounding errors could outgrow the slack */
+    size_t count = fit->resources.count;
+    if (fit->scoring->strategy == SCORING_RATIO || count > G_N_ELEMENTS(terms))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        terms[i] = term_of(fit, &fit->resources.at[i]);
+    if (count == 2 && terms[0].complete && terms[1].complete)
+        estimate_pair(terms[0], terms[1], step, cells, fit->facts->padded);
+    else
+        estimate_any(terms, count, step, cells, fit->facts->padded);
+    return true;
+}
+
+const NodePlugin plugin_node_resources_fit = {
+    .name = "NodeResourcesFit",
+    .scope = SCOPE_LOAD,
+    .default_weight = 1,
+    .prepare = prepare,
+    .filter = filter,
+    .score = score,
+    .sieve = sieve,
+    .estimate = estimate,
+    .room = room,
+    .detail = detail,
+};

@@ -1,0 +1,18 @@
+/* node_unschedulable.c - keeps pods off cordoned nodes. */
+#include "plugins/node/plugins.h"
+
+static const Refusal *filter(const void *state, const Node *node)
+{
+    static const Refusal cordoned = {"node(s) were unschedulable", false};
+    static const Taint cordon = {SYM_NODE_UNSCHEDULABLE, SYM_EMPTY, EFFECT_NO_SCHEDULE};
+    const Subject *subject = state;
+    if (node->spec->unschedulable && !tolerations_find(subject->shape->rules->tolerations, &cordon))
+        return &cordoned;
+    return NULL;
+}
+
+const NodePlugin plugin_node_unschedulable = {
+    .name = "NodeUnschedulable",
+    .scope = SCOPE_NODE,
+    .filter = filter,
+};

@@ -1,0 +1,47 @@
+/* taint_toleration.c - refuses nodes with a hard taint that the pod does not tolerate, and prefers
+ * those with the fewest such soft ones. */
+#include "plugins/node/plugins.h"
+
+static Tolerations tolerations_of(const Subject *subject)
+{
+    return subject->shape->rules->tolerations;
+}
+
+static const Refusal *filter(const void *state, const Node *node)
+{
+    static const Refusal tainted = {"node(s) had untolerated taint(s)", false};
+    return taints_untolerated(node->taints, tolerations_of(state), EFFECTS_HARD) ? &tainted : NULL;
+}
+
+static void detail(const void *state, const Node *node, RefusalDetails *details)
+{
+    const Taint *taint = taints_untolerated(node->taints, tolerations_of(state), EFFECTS_HARD);
+    g_string_printf(details->shortfall, "does not tolerate %s%s%s:%s", taint->key,
+                    *taint->value ? "=" : "", taint->value, effect_name((Effect)taint->effect));
+}
+
+static int64_t score(const void *state, const Node *node)
+{
+    int64_t untolerated = 0;
+    FOR_EACH (taint, node->taints)
+        untolerated += taint->effect == EFFECT_PREFER_NO_SCHEDULE &&
+                       !tolerations_find(tolerations_of(state), taint);
+    return untolerated;
+}
+
+static void normalize(int64_t *scores, size_t count)
+{
+    scale_to_greatest(scores, count);
+    for (size_t i = 0; i < count; i++)
+        scores[i] = MAX_NODE_SCORE - scores[i];
+}
+
+const NodePlugin plugin_taint_toleration = {
+    .name = "TaintToleration",
+    .scope = SCOPE_NODE,
+    .default_weight = 3,
+    .filter = filter,
+    .score = score,
+    .normalize = normalize,
+    .detail = detail,
+};

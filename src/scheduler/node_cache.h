@@ -1,0 +1,89 @@
+/* node_cache.h - what a member's scheduler keeps between decisions, under a bound on memory.
+ * The reference path keeps nothing: each shape that is asked for is prepared from the cluster. */
+#ifndef BERTH_SCHEDULER_NODE_CACHE_H
+#define BERTH_SCHEDULER_NODE_CACHE_H
+#include "scheduler/node_ranking.h"
+
+/* What shapes with the same rules share. */
+typedef struct {
+    NodeRules rules;      /* without images, if no node has any of them */
+    Partition *partition; /* NULL until it is needed */
+} View;
+
+/* Something for each node, which the journal outdates node by node. */
+typedef struct {
+    void *entries; /* NULL until it is needed */
+    size_t bytes;
+    uint64_t seen;
+} NodeMemo;
+
+/* Shapes that no tally concerns are alike if their rules and requests are. */
+typedef struct {
+    const Shape *shape; /* only with tallies */
+    View *view;
+    const Amount *request, *scored;
+    StageSet stages;
+} RunKey;
+
+/* What the nodes' offers of victims hold for. */
+typedef struct {
+    uint64_t budgets; /* a hash of which there are */
+    int32_t priority;
+    bool local; /* no filter looks beyond the node */
+} OfferTerms;
+
+/* All that is known of one shape, or of several that are alike. */
+typedef struct {
+    RunKey key;
+    Panel panel;
+    Ranking ranking;
+
+    NodeMemo rooms; /* int32_t */
+    int64_t room;   /* their sum */
+
+    NodeMemo offers; /* of victims */
+    OfferTerms offer_terms;
+
+    Arena *arena;
+    size_t bytes; /* as last measured */
+    Link by_use;
+} Run;
+
+typedef struct {
+    Cluster *cluster;
+    const Registry *registry;
+    bool reference;
+    ResidentIndex *residents;
+
+    const SchedulerConfig *config;
+    Arena *config_arena;
+    Lineup *lineups; /* by profile */
+
+    uint64_t epoch;
+    NodeFacts *facts;
+    Arena *view_arena;
+    GHashTable *views, *runs;
+    Links by_use; /* runs, the longest unused first */
+    size_t run_bytes;
+    Run *spare;
+
+    const Shape *last_shape;
+    Run *last_run;
+    size_t last_affinity_residents;
+} NodeCache;
+
+void node_cache_init(NodeCache *cache, Cluster *cluster, const Registry *registry, bool reference);
+void node_cache_clear(NodeCache *cache);
+
+const Lineup *node_cache_lineup(NodeCache *cache, Sym scheduler_name); /* or NULL */
+
+/* With its panel up to date, and valid until the next call. NULL without a profile or a node. */
+Run *node_cache_run(NodeCache *cache, const Shape *shape);
+
+/* Brings the run's ranking up to date. False if every node must be asked instead. */
+bool node_cache_rank(NodeCache *cache, Run *run);
+
+/* Makes the memo's entries. Returns true if they are new or the journal has moved on too far: they
+ * are then zeroed, and the caller need read no change. */
+bool node_memo_restart(NodeMemo *memo, const NodeFacts *facts, size_t entry_size, bool outdated);
+#endif

@@ -1,0 +1,79 @@
+#include "scheduler/node_partition.h"
+
+#include "util/random.h"
+
+typedef struct {
+    int64_t value;
+    uint32_t old_class;
+    uint32_t number; /* of the new class, from 1; 0 in a free slot */
+} Split;
+
+/* Splits every class by the nodes' values. */
+static void refine(Partition *partition, const int64_t *values, size_t count)
+{
+    size_t size = (size_t)2 << g_bit_storage(MIN(count, MOST_CLASSES));
+    g_autofree Split *splits = g_new0(Split, size);
+    partition->class_count = 0;
+    for (size_t i = 0; i < count && partition->usable; i++) {
+        if (partition->cells[i] == NODE_REFUSED)
+            continue;
+        uint32_t id = cell_class(partition->cells[i]);
+        size_t slot = hash_mix((uint64_t)id << 32, (uint64_t)values[i]) & (size - 1);
+        while (splits[slot].number &&
+               (splits[slot].old_class != id || splits[slot].value != values[i]))
+            slot = (slot + 1) & (size - 1);
+        if (!splits[slot].number)
+            splits[slot] = (Split){values[i], id, ++partition->class_count};
+        partition->cells[i] = cell_in_class(partition->cells[i], splits[slot].number - 1);
+        partition->usable = partition->class_count <= MOST_CLASSES;
+    }
+}
+
+Partition *partition_new(const Panel *panel, Arena *arena)
+{
+    const NodeFacts *facts = panel->subject.facts;
+    Partition *partition = ARENA_NEW(arena, Partition, 1);
+    uint32_t *cells = ARENA_NEW(arena, uint32_t, facts->padded);
+    *partition = (Partition){.cells = cells, .class_count = 1, .usable = true};
+    for (size_t i = 0; i < facts->padded; i++) {
+        uint32_t plain = WORST_DEMERIT << DEMERIT_SHIFT | (uint32_t)(i % NODE_BLOCK);
+        if (i >= facts->count || seats_filter(panel->node_filters, facts->nodes[i]).refusal)
+            cells[i] = NODE_REFUSED;
+        else
+            cells[i] = cell_rewarded(plain, seats_score(panel->bonus_scorers, facts->nodes[i]));
+    }
+
+    g_autofree int64_t *scores = g_new(int64_t, facts->count);
+    FOR_EACH (seat, panel->relative_scorers) {
+        if (seat->plugin->scope != SCOPE_NODE)
+            continue;
+        for (size_t i = 0; i < facts->count; i++)
+            scores[i] = seat->plugin->score(seat->state, facts->nodes[i]);
+        refine(partition, scores, facts->count);
+    }
+    return partition;
+}
+
+Partition *partition_split(Partition *partition, const Domains *domains, const NodeFacts *facts,
+                           Arena *arena)
+{
+    bool all_alike = domains->count == 0 || (domains->per_node && domains->complete);
+    if (all_alike || !partition->usable || partition->split_by == domains)
+        return partition;
+    for (Partition *known = partition->refinements; known; known = known->sibling)
+        if (known->split_by == domains)
+            return known;
+
+    Partition *finer = ARENA_NEW(arena, Partition, 1);
+    *finer = (Partition){
+        .cells = arena_copy(arena, partition->cells, facts->padded * sizeof *partition->cells),
+        .usable = true,
+        .split_by = domains,
+        .sibling = partition->refinements,
+    };
+    g_autofree int64_t *values = g_new(int64_t, facts->count);
+    for (size_t i = 0; i < facts->count; i++)
+        values[i] = domains->per_node ? domains->of[i] != 0 : domains->of[i];
+    refine(finer, values, facts->count);
+    return partition->refinements = finer;
+}

@@ -1,0 +1,151 @@
+/* node_scheduler.c - choosing a node. The fast path and the reference path differ only in the
+ * candidates that they score: the best of each class, or every feasible node. */
+#include "scheduler/node_internal.h"
+
+NodeScheduler *node_scheduler_new(Cluster *cluster, const NodeSchedulerOptions *options)
+{
+    NodeScheduler *scheduler = g_new(NodeScheduler, 1);
+    *scheduler = (NodeScheduler){.cluster = cluster, .options = *options};
+    node_cache_init(&scheduler->cache, cluster, options->registry, options->reference);
+    return scheduler;
+}
+
+void node_scheduler_free(NodeScheduler *scheduler)
+{
+    if (!scheduler)
+        return;
+    node_cache_clear(&scheduler->cache);
+    g_free(scheduler->candidates);
+    g_free(scheduler->scores);
+    g_free(scheduler);
+}
+
+static void make_scratch(NodeScheduler *scheduler, size_t count)
+{
+    if (count <= scheduler->scratch_size)
+        return;
+    scheduler->candidates = g_renew(Candidate, scheduler->candidates, count);
+    scheduler->scores = g_renew(int64_t, scheduler->scores, count);
+    scheduler->scratch_size = count;
+}
+
+Nodes nodes_open_to(const Run *run, const Pod *pod)
+{
+    const NodeFacts *facts = run->panel.subject.facts;
+    if (pod->tied)
+        return (Nodes){&pod->node, pod->node != NULL};
+    return (Nodes){facts->nodes, facts->count};
+}
+
+size_t node_scheduler_sift(NodeScheduler *scheduler, Run *run, const Pod *pod, Nodes nodes)
+{
+    size_t count = 0;
+    make_scratch(scheduler, nodes.count);
+    FOR_EACH (node, nodes)
+        if (!panel_judge(&run->panel, pod, *node, NULL).refusal)
+            scheduler->candidates[count++] = (Candidate){*node, 1, 0};
+    return count;
+}
+
+bool node_scheduler_has_extenders(const NodeScheduler *scheduler, const Pod *pod)
+{
+    const ExtenderClient *client = &scheduler->options.extenders;
+    return client->post && pod->share && extenders_apply(client, scheduler->cluster, pod->shape);
+}
+
+Consultation consult_extenders(const NodeScheduler *scheduler, const Pod *pod,
+                               Candidate *candidates, size_t *count, Arena *arena)
+{
+    const ExtenderClient *client = &scheduler->options.extenders;
+    if (*count == 0)
+        return (Consultation){0};
+    size_t asked = *count, passed = 0;
+    ExtenderVerdict *verdicts = ARENA_NEW(arena, ExtenderVerdict, asked);
+    for (size_t i = 0; i < asked; i++)
+        verdicts[i].node = candidates[i].node;
+    const char *error = extenders_filter(client, scheduler->cluster, pod, verdicts, asked, arena);
+    for (size_t i = 0; i < asked && !error; i++)
+        passed += !verdicts[i].refusal;
+    if (passed > 1)
+        extenders_prioritize(client, scheduler->cluster, pod, verdicts, asked, arena);
+    *count = 0;
+    for (size_t i = 0; i < asked && !error; i++)
+        if (!verdicts[i].refusal)
+            candidates[(*count)++] = (Candidate){verdicts[i].node, 1, verdicts[i].score};
+    return (Consultation){verdicts, asked, error};
+}
+
+static Node *best_by(NodeScheduler *scheduler, Seats scorers, size_t count)
+{
+    if (count > 1)
+        FOR_EACH (seat, scorers)
+            seat_rate(seat, scheduler->candidates, count, scheduler->scores);
+    return best_candidate(scheduler->candidates, count);
+}
+
+static Node *choose_among(NodeScheduler *scheduler, Run *run, const Pod *pod, Nodes nodes)
+{
+    size_t count = node_scheduler_sift(scheduler, run, pod, nodes);
+    if (node_scheduler_has_extenders(scheduler, pod)) {
+        g_autoptr(Arena) arena = arena_new();
+        consult_extenders(scheduler, pod, scheduler->candidates, &count, arena);
+    }
+    return best_by(scheduler, run->panel.scorers, count);
+}
+
+Node *node_scheduler_choose(NodeScheduler *scheduler, const Pod *pod)
+{
+    Run *run = node_cache_run(&scheduler->cache, pod->shape);
+    if (!run)
+        return NULL;
+    if (pod->nominated && !pod->tied && choose_among(scheduler, run, pod, (Nodes){&pod->node, 1}))
+        return pod->node;
+    if (pod->tied || node_scheduler_has_extenders(scheduler, pod) ||
+        !node_cache_rank(&scheduler->cache, run))
+        return choose_among(scheduler, run, pod, nodes_open_to(run, pod));
+    make_scratch(scheduler, run->ranking.class_count);
+    size_t count = ranking_candidates(&run->ranking, &run->panel, pod, scheduler->candidates);
+    return best_by(scheduler, run->panel.relative_scorers, count);
+}
+
+bool node_scheduler_suits(NodeScheduler *scheduler, const Shape *shape, const Node *node)
+{
+    const Lineup *lineup = node_cache_lineup(&scheduler->cache, shape->rules->scheduler_name);
+    /* A DaemonSet makes its pods whether or not any scheduler will take them. */
+    return lineup_suits(lineup ? lineup : scheduler->cache.lineups, shape, node);
+}
+
+static bool has_hard_constraint(SpreadConstraints constraints)
+{
+    FOR_EACH (constraint, constraints)
+        if (constraint->hard)
+            return true;
+    return false;
+}
+
+bool shape_only_gains_from_exits(const Shape *shape, const Cluster *cluster)
+{
+    if (shape->affinity && shape->affinity->required.count)
+        return false;
+    if (shape->spread.count)
+        return !has_hard_constraint(shape->spread);
+    const Profile *profile =
+        scheduler_config_profile(cluster->catalog.config, shape->rules->scheduler_name);
+    return !profile || !profile->listed_spread || !has_hard_constraint(profile->default_spread) ||
+           !shape_has_peers(shape, cluster);
+}
+
+bool node_scheduler_may_gain(NodeScheduler *scheduler, const Shape *shape, const Node *freed)
+{
+    if (scheduler->options.reference)
+        return true;
+    const Run *run = node_cache_run(&scheduler->cache, shape);
+    if (!run)
+        return false;
+    FOR_EACH (seat, run->panel.tally_filters)
+        if (seat->plugin->scope == SCOPE_DOMAINS)
+            return true;
+    const Refusal *refusal = seats_filter(run->panel.filters, freed).refusal;
+    return !refusal || (refusal->resolvable && shape_may_preempt(run, shape) &&
+                        node_has_victim_for(freed, shape));
+}
