@@ -1,0 +1,256 @@
+/* What is refused, what is warned of, and what passes in silence. */
+#include "manifest/decoder_tests.h"
+#include "manifest/fields.h"
+
+#define SPREAD(fields) POD("topologySpreadConstraints: [{topologyKey: zone, " fields "}]")
+#define HARD "maxSkew: 1, whenUnsatisfiable: DoNotSchedule"
+#define ROLLING(fields) "rollingUpdate: {" fields "}"
+#define CLASS(name, fields)                                                                        \
+    "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: " name "}, " fields  \
+    "}"
+#define LATER(kind, fields)                                                                        \
+    OBJECT("apps/v1", kind, "annotations: {berth.sim/arrive-at: 1m}",                              \
+           "spec: {selector: {matchLabels: {app: a}}, " TEMPLATE("") ", " fields "}")
+#define TEN "aaaaaaaaaa"
+#define ROOM "template: {status: {capacity: {cpu: 1}}}"
+
+static const struct row {
+    const char *name, *yaml, *error, *warning;
+} rows[] = {
+    {"an error has place, object and path",
+     "kind: Pod\napiVersion: v1\nmetadata: {name: a}\nspec:\n"
+     "  containers:\n  - {name: b, image: c, resources: {limits: {a.b/c: lots}}}",
+     .error = "in.yaml:6:53: Pod default/a: spec.containers[0].resources.limits[a.b/c]: "
+              "Invalid value: \"lots\""},
+    {"an absent map is part of the path", OBJECT("apps/v1", "Deployment", "", ""),
+     .error = "spec.template.spec.containers: Required value"},
+    {"an object is a map", "[]", .error = "must be a map"},
+    {"it has a kind", "{apiVersion: v1}", .error = "kind: Required value"},
+    {"and a version", "{kind: Pod, metadata: {name: a}}", .error = "Pod a: apiVersion: Required"},
+    {"and a name", "{apiVersion: v1, kind: Node}", .error = "name or generateName is required"},
+    {"names are lower case", "{apiVersion: v1, kind: Namespace, metadata: {name: A}}",
+     .error = "metadata.name: Invalid value: \"A\": a lowercase RFC 1123 label"},
+    {"so are namespaces", POD_WITH("namespace: a.b", "", ""), .error = "metadata.namespace"},
+    {"labels need quotes", POD_WITH("labels: {a: 1}", "", ""), .error = "put it in quotes"},
+    {"label keys have one slash", POD_WITH("labels: {a/b/c: d}", "", ""), .error = "Invalid key"},
+    {"annotations need quotes", NOTED("a: 1"), .error = "metadata.annotations.a"},
+    {"but not berth's", .yaml = NOTED("berth.sim/copies: 2, berth.sim/suspend: true")},
+    {"a misspelt note", NOTED("berth.sim/runfor: 1"), .warning = "\"berth.sim/run-for\"?"},
+    {"a bad note", NOTED("berth.sim/run-for: soon"), .error = "must be a duration"},
+    {"a note in a template",
+     OBJECT(
+         "v1", "ReplicationController", "",
+         "spec: {template: {metadata: {labels: {a: b}, annotations: {berth.sim/run-for: 1}}, " SPEC(
+             "", "") "}}"),
+     .warning = "has no effect in a template"},
+    {"a note as a label", POD_WITH("labels: {berth.sim/run-for: 1m}", "", ""),
+     .warning = "the rest are annotations"},
+    {"too many copies", NOTED("berth.sim/copies: 20000001"), .error = "limit of 20 million"},
+    {"copies too far apart", NOTED("berth.sim/copies: 400000, berth.sim/arrive-every: 1d"),
+     .error = "limit of 1000 years"},
+    {"too many pods", JOB("parallelism: 2000000000", ""), .error = "limit of 20 million"},
+    {"completions bound them", .yaml = JOB("parallelism: 2000000000, completions: 2", "")},
+    {"too many nodes", NODE_POOL("count: 5000001, " ROOM), .error = "limit of 5 million"},
+    {"a node's name must be a hostname",
+     "{apiVersion: berth.sim/v1, kind: NodePool, metadata: {name: " TEN TEN TEN TEN TEN TEN
+     "}, spec: {count: 101, " ROOM "}}",
+     .error = "no more than 63"},
+
+    {"a removed version", OBJECT("extensions/v1beta1", "Deployment", "", ""),
+     .error = "use apps/v1"},
+    {"an old version", OBJECT("policy/v1beta1", "PodDisruptionBudget", "", ""),
+     .error = "use policy/v1"},
+    {"a misspelt kind", OBJECT("apps/v1", "Deploymnet", "", ""), .warning = "\"Deployment\"?"},
+    {"a harmless kind", .yaml = OBJECT("v1", "ServiceAccount", "", "")},
+    {"a namesake in another group", .yaml = OBJECT("kyverno.io/v1", "Policy", "", "")},
+    {"a custom workload", OBJECT("batch.volcano.sh/v1alpha1", "Job", "", SPEC("", "")),
+     .warning = "custom workload kind"},
+    {"an autoscaler", OBJECT("autoscaling/v2", "HorizontalPodAutoscaler", "", ""),
+     .warning = "autoscalers are not simulated"},
+    {"a quota", OBJECT("v1", "ResourceQuota", "", ""), .warning = "ResourceQuota is not"},
+
+    {"a misspelt field", POD("nodeSelecter: {a: b}"), .warning = "did you mean \"nodeSelector\"?"},
+    {"a harmless field", .yaml = POD("dnsPolicy: Default, volumes: [{name: a, emptyDir: {}}]")},
+    {"a volume claim", POD("volumes: [{name: a, persistentVolumeClaim: {claimName: b}}]"),
+     .warning = "volume claims"},
+    {"a resource claim", POD("resourceClaims: [{name: a}]"), .warning = "resource claims"},
+    {"container names are unique", POD("initContainers: [" CONTAINER("") "]"),
+     .error = "spec.containers[0].name: Duplicate value"},
+    {"variables are strings", POD_WITH("", "env: [{name: A, value: 1}]", ""),
+     .error = "env[0].value"},
+    {"a request is within its limit", NEEDS("requests: {memory: 2Gi}, limits: {memory: 2G}"),
+     .error = "less than or equal to memory limit"},
+    {"a device needs a limit", NEEDS("requests: {a.b/c: 1}"), .error = "Limit must be set"},
+    {"devices are whole", NEEDS("limits: {a.b/c: 0.5}"), .error = "must be an integer"},
+    {"a misspelt resource", NEEDS("limits: {memroy: 1}"), .error = "\"memory\"?"},
+    {"pages are whole", NEEDS("limits: {cpu: 1, hugepages-2Mi: 3Mi}"), .error = "number of pages"},
+    {"a pod covers its containers",
+     POD_WITH("", "resources: {requests: {cpu: 2}}", "resources: {requests: {cpu: 1}}"),
+     .error = "aggregate container requests of 2"},
+    {"host ports are unique",
+     POD_WITH("", "ports: [{containerPort: 1, hostPort: 2}, {containerPort: 3, hostPort: 2}]", ""),
+     .error = "ports[1].hostPort: Duplicate value"},
+    {"the host's network maps no port",
+     POD_WITH("", "ports: [{containerPort: 1, hostPort: 2}]", "hostNetwork: true"),
+     .error = "must match `containerPort`"},
+    {"In has values", POD(NODE_TERM("matchExpressions: [{key: a, operator: In}]")),
+     .error = "values: Required value"},
+    {"nodes have one field", POD(NODE_TERM("matchFields: [{key: a, operator: In, values: [b]}]")),
+     .error = "not a valid field selector key"},
+    {"seconds go with NoExecute", POD("tolerations: [{key: a, tolerationSeconds: 1}]"),
+     .error = "effect must be 'NoExecute'"},
+    {"a skew is positive", SPREAD("maxSkew: 0, whenUnsatisfiable: DoNotSchedule"),
+     .error = "maxSkew"},
+    {"label keys need a selector", SPREAD(HARD ", matchLabelKeys: [a]"), .error = "Forbidden"},
+    {"labels of single pods",
+     SPREAD(HARD ", labelSelector: {matchLabels: {apps.kubernetes.io/pod-index: '0'}}"),
+     .warning = "differ from pod to pod"},
+    {"gates are unique", POD("schedulingGates: [{name: a}, {name: b}, {name: a}]"),
+     .error = "schedulingGates[2]: Duplicate value"},
+    {"a gated pod has no node", POD("nodeName: a, schedulingGates: [{name: a}]"),
+     .error = "spec.nodeName: Forbidden"},
+
+    {"a selector selects its template",
+     OBJECT("apps/v1", "ReplicaSet", "",
+            "spec: {selector: {matchLabels: {b: c}}, " TEMPLATE("") "}"),
+     .error = "`selector` does not match"},
+    {"a Deployment's pods restart", OWNER("Deployment", "", "restartPolicy: Never"),
+     .error = "supported values: \"Always\""},
+    {"a rollout must move",
+     OWNER("Deployment", "strategy: {" ROLLING("maxSurge: 0, maxUnavailable: 0%") "}", ""),
+     .error = "may not be 0"},
+    {"a daemon surges or waits",
+     OWNER("DaemonSet", "updateStrategy: {" ROLLING("maxSurge: 1") "}", ""),
+     .error = "maxUnavailable is non-zero"},
+    {"a paused Deployment", OWNER("Deployment", "paused: true", ""), .warning = "paused"},
+    {"readiness before any rollout", .yaml = OWNER("Deployment", "minReadySeconds: 5", "")},
+    {"readiness in a change", LATER("Deployment", "minReadySeconds: 5"),
+     .warning = "minReadySeconds"},
+    {"a partition in a change",
+     LATER("StatefulSet", "updateStrategy: {" ROLLING("partition: 1") "}"), .warning = "partition"},
+    {"a Job's pods end", OBJECT("batch/v1", "Job", "", "spec: {" TEMPLATE("") "}"),
+     .error = "restartPolicy: Required value"},
+    {"a Job's selector is made for it", JOB("selector: {matchLabels: {app: a}}", ""),
+     .error = "not auto-generated"},
+    {"a failure policy", JOB("podFailurePolicy: {rules: []}", ""), .warning = "not simulated"},
+
+    {"a node without pods", NODE("status: {capacity: {cpu: 1}}"), .warning = "has no \"pods\""},
+    {"a resource that no pod can name", NODE("status: {capacity: {pods: 1, gpu: 1}}"),
+     .warning = "\"example.com/gpu\"?"},
+    {"a node that is down but untainted",
+     NODE("status: {capacity: {pods: 1}, conditions: [{type: Ready, status: 'False'}]}"),
+     .warning = "the node takes pods"},
+    {"taints are unique",
+     NODE("spec: {taints: [{key: a, effect: NoSchedule}, {key: a, value: b, effect: NoSchedule}]}"),
+     .error = "unique by key and effect"},
+    {"a threshold", NODE_POOL(ROOM ", kubelet: {evictionHard: {nodefs.available: 101%}}"),
+     .error = "percentage"},
+    {"users' priorities are bounded", CLASS("a", "value: 1000000001"), .error = "maximum allowed"},
+    {"the system's are not", .yaml = CLASS("system-node-critical", "value: 2000001000")},
+    {"but are few", CLASS("system-a", "value: 1"), .error = "reserved"},
+    {"a budget has one bound",
+     OBJECT("policy/v1", "PodDisruptionBudget", "", "spec: {minAvailable: 1, maxUnavailable: 1}"),
+     .error = "cannot be both set"},
+    {"a range is in order", LIMITS("{type: Container, min: {cpu: 2}, default: {cpu: 1}}"),
+     .error = "min value 2 is greater than default value 1"},
+};
+
+static void assert_says(const char *text, const char *part)
+{
+    if (part)
+        assert_contains(text, part);
+    else if (text)
+        fail_msg("unexpected: %s", text);
+}
+
+static void check_row(void **state)
+{
+    const struct row *row = *state;
+    g_autoptr(Bench) bench = bench_new();
+    const Object *object = decode_object(&bench->decoder, bench_read(bench, row->yaml));
+    g_autofree char *errors = problems_take_errors(bench->decoder.problems);
+    g_autofree char *warnings = problems_take_warnings(bench->decoder.problems);
+    assert_says(errors, row->error);
+    if (!row->error)
+        assert_says(warnings, row->warning);
+    assert_int_equal((object != NULL) + bench->decoder.skipped, row->error == NULL);
+}
+
+static void gather(Value *value, GPtrArray *all)
+{
+    VALUE_FOR_EACH (child, value) {
+        g_ptr_array_add(all, child);
+        gather(child, all);
+    }
+}
+
+static void overwrite(Value *target, const Value *with)
+{
+    target->type = with->type;
+    target->text = with->text;
+    target->length = with->length;
+    target->first = with->first;
+    target->last = with->last;
+    VALUE_FOR_EACH (child, target)
+        child->parent = target;
+}
+
+/* Whatever a field is turned into, an object is either made, skipped or refused with a message. */
+static void no_type_in_any_field_goes_unanswered(G_GNUC_UNUSED void **state)
+{
+    static const char *const odd[] = {"null", "''", "-1", "true", "[]", "[null, 1]", "{a: [{}]}"};
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autoptr(Bench) bench = bench_new();
+        const Value *whole = bench_read(bench, rows[i].yaml);
+        for (size_t at = 0, count = 1; at < count * G_N_ELEMENTS(odd); at++) {
+            Value *document = value_copy(bench->arena, whole);
+            g_autoptr(GPtrArray) fields = g_ptr_array_new();
+            gather(document, fields);
+            count = fields->len;
+            if (count == 0)
+                break;
+            overwrite(fields->pdata[at % count], bench_read(bench, odd[at / count]));
+            size_t skipped = bench->decoder.skipped;
+            const Object *object = decode_object(&bench->decoder, document);
+            g_autofree char *errors = problems_take_errors(bench->decoder.problems);
+            assert_int_equal((object != NULL) + (errors != NULL) + bench->decoder.skipped - skipped,
+                             1);
+        }
+    }
+}
+
+static void decode_invalid(Decoder *decoder, void *document)
+{
+    assert_null(decode_object(decoder, document));
+}
+
+static void tried_errors_are_not_reported(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Bench) bench = bench_new();
+    Value *document = bench_read(bench, NEEDS("limits: {cpu: a, memory: b}"));
+    const char *text = fields_try(&bench->decoder, decode_invalid, document);
+    assert_contains(text, "limits.cpu");
+    assert_contains(text, "limits.memory");
+    assert_int_equal(fields_error_count(&bench->decoder), 0);
+    assert_int_equal(problems_error_count(bench->decoder.problems), 0);
+}
+
+static void a_repeat_is_found_in_a_long_list(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Bench) bench = bench_new();
+    g_autoptr(GString) gates = g_string_new(NULL);
+    for (int i = 0; i <= 100; i++)
+        g_string_append_printf(gates, "{name: g%d}, ", i % 100);
+    g_autofree char *yaml = g_strdup_printf(POD("schedulingGates: [%s]"), gates->str);
+    assert_null(decode_object(&bench->decoder, bench_read(bench, yaml)));
+    g_autofree char *errors = problems_take_errors(bench->decoder.problems);
+    assert_contains(errors, "schedulingGates[100]: Duplicate value");
+}
+
+void add_validation_tests(GArray *tests)
+{
+    ADD_ROWS(tests, rows, check_row);
+    ADD_TEST(tests, no_type_in_any_field_goes_unanswered);
+    ADD_TEST(tests, tried_errors_are_not_reported);
+    ADD_TEST(tests, a_repeat_is_found_in_a_long_list);
+}
