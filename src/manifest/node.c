@@ -22,10 +22,9 @@ static void check_room(Decoder *decoder, Value *entries)
             resource_is_huge_pages(resource) || decoder_reads_stored(decoder) ||
             g_str_has_prefix(resource, "attachable-volumes-"))
             continue;
-        Sym guess = nearest_word(decoder->pool, resource, standard);
         field_warn(decoder, resource, entry, NULL,
-                   "no pod can ask for this resource; did you mean \"%s%s\"?",
-                   guess ? "" : "example.com/", guess ? guess : resource);
+                   "no pod can ask for this resource; did you mean \"%s\"?",
+                   resource_guess(decoder->pool, resource, standard));
     }
 }
 

@@ -67,17 +67,12 @@ static bool is_whole_pages(Need need)
            need.quantity % page == 0;
 }
 
-static void refuse_name(Decoder *decoder, const Value *entry)
+Sym resource_guess(Pool *pool, const char *name, const char *standard)
 {
-    Sym guess = nearest_word(decoder->pool, entry->key, "cpu memory ephemeral-storage");
-    if (guess)
-        field_error(decoder, entry, NULL,
-                    "Invalid key: must be a standard resource for containers; did you mean \"%s\"?",
-                    guess);
-    else
-        field_error(decoder, entry, NULL,
-                    "Invalid key: must be a standard resource for containers, or fully qualified, "
-                    "as nvidia.com/gpu is");
+    if (g_ascii_strcasecmp(name, "gpu") == 0) /* one letter from cpu, and no slip for it */
+        return pool_sym(pool, "nvidia.com/gpu");
+    Sym guess = nearest_word(pool, name, standard);
+    return guess ? guess : pool_sym_printf(pool, "example.com/%.63s", name);
 }
 
 static void check_need(Decoder *decoder, const Value *entry, Need need)
@@ -89,7 +84,9 @@ static void check_need(Decoder *decoder, const Value *entry, Need need)
         if (!is_whole_pages(need) && !decoder_reads_stored(decoder))
             field_invalid(decoder, entry, NULL, "must be a whole number of pages");
     } else if (!strchr(need.resource, '/'))
-        refuse_name(decoder, entry);
+        field_error(decoder, entry, NULL,
+                    "Invalid key: must be a standard resource for containers; did you mean \"%s\"?",
+                    resource_guess(decoder->pool, need.resource, "cpu memory ephemeral-storage"));
     else if (resource_is_extended(need.resource) && g_str_has_prefix(need.resource, "requests."))
         field_error(decoder, entry, NULL,
                     "Invalid key: doesn't follow extended resource name standard");

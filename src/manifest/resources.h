@@ -49,6 +49,8 @@ Quantity containers_total(Containers containers, Side side, Sym resource, Quanti
 
 bool resource_is_extended(Sym resource);
 bool resource_is_huge_pages(Sym resource);
+/* What a name without a domain may stand for: one of the `standard` words, or one with a domain. */
+Sym resource_guess(Pool *pool, const char *name, const char *standard);
 
 /* Of resources that a container may ask for. */
 Needs field_needs(Decoder *decoder, Value *map, const char *key);

@@ -136,7 +136,7 @@ static const struct row {
 
     {"a node without pods", NODE("status: {capacity: {cpu: 1}}"), .warning = "has no \"pods\""},
     {"a resource that no pod can name", NODE("status: {capacity: {pods: 1, gpu: 1}}"),
-     .warning = "\"example.com/gpu\"?"},
+     .warning = "\"nvidia.com/gpu\"?"},
     {"a node that is down but untainted",
      NODE("status: {capacity: {pods: 1}, conditions: [{type: Ready, status: 'False'}]}"),
      .warning = "the node takes pods"},
