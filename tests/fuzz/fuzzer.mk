@@ -1,0 +1,18 @@
+# Builds $(DIR)/fuzzer for tests/fuzz/run. It needs no configure, so the usual build is left alone.
+CC = clang
+PACKAGES = glib-2.0 yaml-0.1 libcjson
+FOLDERS = $(addprefix src/,util model manifest scheduler plugins)
+SOURCES := $(shell find $(FOLDERS) -name '*.c') tests/fuzz/targets.c tests/fuzz/libfuzzer.c
+OBJECTS = $(SOURCES:%.c=$(DIR)/%.o)
+CFLAGS := -std=c11 -D_GNU_SOURCE -O1 -g -ffp-contract=off -Isrc -Itests \
+	-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+	$(shell pkg-config --cflags $(PACKAGES))
+
+$(DIR)/fuzzer: $(OBJECTS)
+	$(CC) $(CFLAGS) -o $@ $^ $(shell pkg-config --libs $(PACKAGES)) -lm
+
+$(DIR)/%.o: %.c
+	mkdir -p $(@D)
+	$(CC) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+-include $(OBJECTS:.o=.d)

@@ -1,0 +1,1 @@
+{advance: 1h30m}

@@ -1,0 +1,6 @@
+- {suspend: a/b, cluster: east}
+- {ungate: {binding: a/b, gate: g}}
+- {check: {binding: b, name: c, state: Retry, message: later, attempt: 2}}
+- {patch: {target: deploy.apps/a/web, merge: {spec: {replicas: 3}}}}
+- {batch: [{delete: Widget/w}, {fail: cluster/east}, {recover: no/n1}, {drain: node/n1}]}
+- {rebalance: binding/a/b}

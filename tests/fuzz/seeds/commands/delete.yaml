@@ -1,0 +1,1 @@
+{delete: clusters.example.com/a}

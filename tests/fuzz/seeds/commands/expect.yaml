@@ -1,0 +1,1 @@
+{expect: {binding: a/b, clusters: {east: 2}}}
