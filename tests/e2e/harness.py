@@ -92,8 +92,8 @@ def pool(name: str, count: int, capacity: Json, **spec: object) -> Json:
 
 def job(name: str, requests: Json, count: int = 1, meta: Json | None = None, **pod: object) -> Json:
     limits = {k: v for k, v in requests.items() if "/" in k}
-    main = {"name": "main", "image": "app", "resources": {"requests": requests, "limits": limits}}
-    template = {"spec": {"restartPolicy": "Never", "containers": [main], **pod}}
+    main: Json = {"name": "main", "image": "app", "resources": {"requests": requests, "limits": limits}}
+    template: Json = {"spec": {"restartPolicy": "Never", "containers": [main], **pod}}
     return {
         "apiVersion": "batch/v1",
         "kind": "Job",

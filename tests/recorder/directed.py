@@ -444,7 +444,7 @@ def directed_config() -> Directed:
     plain, gpu = probe({"cpu": "500m", "memory": "1Gi"}), probe(
         containers=[container(cpu("500m"), {GPU: "2"})]
     )
-    weights = [
+    weights: list[Json] = [
         {"name": "cpu", "weight": 1},
         {"name": "memory", "weight": 1},
         {"name": GPU, "weight": 5},

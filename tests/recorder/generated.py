@@ -471,7 +471,8 @@ class Generator:
     def pod_selector(self, app: str | None = None) -> Json | None:
         app = app or self.pick("web", *APPS)
         if self.chance(0.06):
-            return self.pick(None, {})
+            nothing_or_all: list[Json | None] = [None, {}]
+            return self.pick(*nothing_or_all)
         if self.chance(0.65):
             return match(app=app)
         return self.pick(

@@ -140,7 +140,7 @@ def service(name: str, selector: Json | None, namespace: str = "default") -> Jso
 def own(owned: Json, kind: str, selector: Json, controller: bool = True) -> Json:
     """Make a ReplicaSet or StatefulSet the owner of a pod, and return the owner."""
     uid = "00000000-0000-4000-8000-000000000001"  # owners are looked up by name alone
-    reference = {"apiVersion": "apps/v1", "kind": kind, "name": "owner", "uid": uid}
+    reference: Json = {"apiVersion": "apps/v1", "kind": kind, "name": "owner", "uid": uid}
     meta = owned["metadata"]
     meta["ownerReferences"] = [{**reference, "controller": controller}]
     template = {
