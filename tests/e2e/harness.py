@@ -92,7 +92,11 @@ def pool(name: str, count: int, capacity: Json, **spec: object) -> Json:
 
 def job(name: str, requests: Json, count: int = 1, meta: Json | None = None, **pod: object) -> Json:
     limits = {k: v for k, v in requests.items() if "/" in k}
-    main: Json = {"name": "main", "image": "app", "resources": {"requests": requests, "limits": limits}}
+    main: Json = {
+        "name": "main",
+        "image": "app",
+        "resources": {"requests": requests, "limits": limits},
+    }
     template: Json = {"spec": {"restartPolicy": "Never", "containers": [main], **pod}}
     return {
         "apiVersion": "batch/v1",
