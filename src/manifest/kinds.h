@@ -15,8 +15,8 @@ typedef struct {
     const char *plural;
     const char *short_names; /* separated by spaces */
     bool namespaced;
-    KindDecoder *decode; /* NULL: only its metadata is read */
     NameForm name_form;
+    KindDecoder *decode;      /* NULL: only its metadata is read */
     const char *default_name; /* NULL: it must be given one */
 } KindInfo;
 typedef LIST(KindInfo) KindInfos;

@@ -211,7 +211,8 @@ static bool read_struct(Pool *pool, const Value *value, const Layout *layout, ch
 
 static const void *read_shared(Pool *pool, const Value *value, const Layout *layout)
 {
-    g_autofree char *bytes = g_malloc0(layout->size);
+    g_autoptr(Arena) arena = arena_new();
+    char *bytes = arena_alloc(arena, layout->size);
     return read_struct(pool, value, layout, bytes) ? pool_share(pool, bytes, layout->size) : NULL;
 }
 
@@ -231,7 +232,8 @@ static bool read_list(Pool *pool, const Value *value, const Member *member, void
     if (value->type != (member->form == FORM_PAIRS ? VALUE_MAP : VALUE_LIST))
         return false;
     size_t size = member->layout->size, count = 0;
-    g_autofree char *items = g_malloc0_n(value->length, size);
+    g_autoptr(Arena) arena = arena_new();
+    char *items = arena_alloc(arena, size * value->length);
     VALUE_FOR_EACH (child, value)
         if (!read_item(pool, child, member, items + size * count++))
             return false;

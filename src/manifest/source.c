@@ -4,6 +4,7 @@
 #include "manifest/metadata.h"
 #include "manifest/node.h"
 #include "manifest/reader.h"
+#include "manifest/words.h"
 #include "util/json_writer.h"
 
 #include <string.h>
@@ -26,21 +27,27 @@ static void write_what_was_read(JsonWriter *json, const char *key, const Value *
     }
 }
 
-static void write_without_bookkeeping(JsonWriter *json, const Value *document)
+static bool is_bookkeeping(const char *key)
 {
-    json_begin_object(json, NULL);
-    VALUE_FOR_EACH (field, document) {
-        if (strcmp(field->key, "metadata") != 0) {
+    return strcmp(key, "managedFields") == 0 ||
+           strcmp(key, "kubectl.kubernetes.io/last-applied-configuration") == 0;
+}
+
+static void write_without_bookkeeping(JsonWriter *json, const char *key, const Value *map)
+{
+    json_begin_object(json, key);
+    VALUE_FOR_EACH (field, map)
+        if (field->type == VALUE_MAP && word_position(field->key, "metadata annotations") >= 0)
+            write_without_bookkeeping(json, field->key, field);
+        else if (!is_bookkeeping(field->key))
             json_value(json, field->key, field);
-            continue;
-        }
-        json_begin_object(json, field->key);
-        VALUE_FOR_EACH (entry, field)
-            if (strcmp(entry->key, "managedFields") != 0)
-                json_value(json, entry->key, entry);
-        json_end_object(json);
-    }
     json_end_object(json);
+}
+
+static bool is_from_dump(const Object *object)
+{
+    return object->uid ||
+           (object->kind == KIND_POD && ((const Workload *)object->spec)->resident_on);
 }
 
 /* Templates of the kinds that roll are kept whole, as any change to one starts a rollout. */
@@ -53,12 +60,12 @@ static bool is_bulk_of_dump(Kind kind)
 const char *source_keep(Decoder *decoder, const Value *document, const Object *object)
 {
     JsonWriter json = {.out = g_string_truncate(decoder_state(decoder)->text, 0)};
-    if (decoder->keeps_everything || !object->uid)
+    if (decoder->keeps_everything || !is_from_dump(object))
         json_value(&json, NULL, document);
     else if (is_bulk_of_dump(object->kind))
         write_what_was_read(&json, NULL, document);
     else
-        write_without_bookkeeping(&json, document);
+        write_without_bookkeeping(&json, NULL, document);
     return arena_text(pool_arena(decoder->pool), json.out->str, json.out->len);
 }
 
