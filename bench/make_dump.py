@@ -114,7 +114,7 @@ def owner(kind: str, metadata: Json, labels: Json) -> Json:
 
 def pod() -> Json:
     volume = "kube-api-access-${suffix}"
-    mount = {"mountPath": "/var/run/secrets/kubernetes.io/serviceaccount", "name": volume}
+    mount: Json = {"mountPath": "/var/run/secrets/kubernetes.io/serviceaccount", "name": volume}
     sources = [
         {"serviceAccountToken": {"expirationSeconds": 3607, "path": "token"}},
         {"configMap": {"items": [{"key": "ca.crt", "path": "ca.crt"}], "name": "kube-root-ca.crt"}},

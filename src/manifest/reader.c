@@ -39,7 +39,7 @@ static bool find_document(Builder *builder, Stream *stream)
         stream_mark(stream);
         stream_skip_space(stream);
         if (stream_skip_prefix(stream, BYTE_ORDER_MARK))
-            stream->line_offset = stream_offset(stream);
+            stream_set_column(stream, 1);
         else if (stream_column(stream) == 1 && stream_skip_prefix(stream, "---"))
             skip_rest_of_separator(builder, stream);
         else

@@ -179,17 +179,6 @@ Value *value_copy(Arena *arena, const Value *value)
     return copy;
 }
 
-Value *value_add(Value *map, const char *key, Value *child)
-{
-    child->key = key;
-    child->parent = map;
-    child->next = NULL;
-    *(map->last ? &map->last->next : &map->first) = child;
-    map->last = child;
-    map->length++;
-    return child;
-}
-
 Value *value_append(Value *list, Value *child)
 {
     return value_add(list, NULL, child);

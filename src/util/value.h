@@ -53,9 +53,20 @@ Value *value_copy(Arena *arena, const Value *value);
 
 /* These return the child. The key is not copied. */
 Value *value_append(Value *list, Value *child);
-Value *value_add(Value *map, const char *key, Value *child); /* the key is known to be new */
 Value *value_set(Value *map, const char *key, Value *child);
 Value *value_ensure_map(Arena *arena, Value *map, const char *key);
 void value_remove(Value *child);              /* from its parent */
 Value *value_take_children(Value *container); /* empties it; returns the first, linked by `next` */
+
+/* As value_set, for a key that is known to be new. */
+static inline Value *value_add(Value *map, const char *key, Value *child)
+{
+    child->key = key;
+    child->parent = map;
+    child->next = NULL;
+    *(map->last ? &map->last->next : &map->first) = child;
+    map->last = child;
+    map->length++;
+    return child;
+}
 #endif

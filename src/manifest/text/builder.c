@@ -79,17 +79,13 @@ const char *builder_unsafe_text(Builder *builder, Position position, const char 
     return builder_text(builder, safe->str, safe->len);
 }
 
-static Value *find_namesake(OpenMap *open, const Key *key)
+static Value *find_namesake(OpenMap *open, const char *key)
 {
-    if (open->map->length >= WIDE_MAP) {
-        open->index = open->index ? open->index : value_index(open->map);
-        return g_tree_lookup(open->index, key->text);
-    }
-    size_t last = key->length - (key->length > 0);
-    uint64_t bit = UINT64_C(1) << (key->length * 11 + key->text[0] + key->text[last] * 5) % 64;
-    bool possible = open->key_bits & bit;
-    open->key_bits |= bit;
-    return possible ? value_get(open->map, key->text) : NULL;
+    if (open->map->length < WIDE_MAP)
+        return value_get(open->map, key);
+    open->index = open->index ? open->index : value_index(open->map);
+    open->key_bits = UINT64_MAX; /* so that every new key reaches the index */
+    return g_tree_lookup(open->index, key);
 }
 
 static void warn_of_duplicate(Builder *builder, const Key *key)
@@ -115,20 +111,16 @@ static void overwrite(Value *old, const Value *value)
         child->parent = old;
 }
 
-void builder_put(Builder *builder, OpenMap *open, const Key *key, Value *value)
+void builder_put_slowly(Builder *builder, OpenMap *open, Key key, Value *value)
 {
-    if (!value->text) { /* a block starts below its key, where nobody would look for it */
-        value->line = key->position.line;
-        value->column = key->position.column;
-    }
-    Value *old = find_namesake(open, key);
-    if (G_LIKELY(!old)) {
-        value_add(open->map, key->text, value);
+    Value *old = find_namesake(open, key.text);
+    if (!old) {
+        value_add(open->map, key.text, value);
         if (open->index)
-            g_tree_insert(open->index, (char *)key->text, value);
+            g_tree_insert(open->index, (char *)key.text, value);
         return;
     }
     if (!old->read && !value->read)
-        warn_of_duplicate(builder, key);
+        warn_of_duplicate(builder, &key);
     overwrite(old, value);
 }

@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+/* For the few functions that every value of a gigabyte passes through. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 typedef struct {
     uint32_t line, column;
 } Position;
@@ -96,6 +99,21 @@ typedef struct {
     Position position;
 } Key;
 
+void builder_put_slowly(Builder *builder, OpenMap *open, Key key, Value *value);
+
 /* Of two equal keys the last wins: with a warning, unless either is marked as `read`. */
-void builder_put(Builder *builder, OpenMap *open, const Key *key, Value *value);
+ALWAYS_INLINE void builder_put(Builder *builder, OpenMap *open, Key key, Value *value)
+{
+    if (!value->text) { /* a block starts below its key, where nobody would look for it */
+        value->line = key.position.line;
+        value->column = key.position.column;
+    }
+    size_t hash = key.length * 11 + key.text[0] + key.text[key.length / 2] * 5;
+    uint64_t bit = UINT64_C(1) << hash % 64;
+    if (G_LIKELY(!(open->key_bits & bit)))
+        value_add(open->map, key.text, value);
+    else
+        builder_put_slowly(builder, open, key, value);
+    open->key_bits |= bit;
+}
 #endif

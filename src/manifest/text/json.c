@@ -14,38 +14,45 @@ static void *expect(Parser *parser, const char *expected)
     return NULL;
 }
 
-static inline Position here(const Parser *parser)
+ALWAYS_INLINE Position here(const Parser *parser)
 {
     return (Position){parser->stream->line, stream_column(parser->stream)};
 }
 
-static inline char peek(Parser *parser)
+ALWAYS_INLINE char peek(Parser *parser)
 {
     Stream *stream = parser->stream;
-    stream->at += *stream->at == ' ';
-    return (unsigned char)*stream->at > ' ' ? *stream->at : stream_skip_space(stream);
+    const unsigned char *at = (const unsigned char *)stream->at;
+    if (at[0] > ' ')
+        return (char)at[0];
+    if (at[0] == ' ' && at[1] > ' ')
+        return *++stream->at;
+    return stream_skip_space(stream);
 }
 
-static inline bool accept(Parser *parser, char wanted)
+ALWAYS_INLINE bool accept(Parser *parser, char wanted)
 {
-    if (peek(parser) != wanted)
+    if (*parser->stream->at != wanted && peek(parser) != wanted)
         return false;
     parser->stream->at++;
     return true;
 }
 
-/* Finds the first quote, backslash or control character, eight bytes at a time. A subtraction sets
- * the top bit of each byte that was too small; borrows only disturb the bytes after such a one. */
-static inline const char *find_special(const char *at)
+/* The lowest bit set is in the first quote, backslash or control character. A subtraction sets the
+ * top bit of each byte that was too small, and its borrow only disturbs later bytes. */
+ALWAYS_INLINE uint64_t special_bytes(uint64_t word)
 {
-    for (;; at += 8) {
-        uint64_t word = load_word(at);
-        uint64_t quote = (word ^ EACH_BYTE('"')) - EACH_BYTE(1);
-        uint64_t backslash = (word ^ EACH_BYTE('\\')) - EACH_BYTE(1);
-        uint64_t found = (quote | backslash | (word - EACH_BYTE(' '))) & ~word & EACH_BYTE(0x80);
-        if (found)
-            return at + __builtin_ctzll(found) / 8;
-    }
+    uint64_t quote_or_control = (word ^ EACH_BYTE('"' ^ ' ')) - EACH_BYTE(' ' + 1);
+    uint64_t backslash = (word ^ EACH_BYTE('\\')) - EACH_BYTE(1);
+    return (quote_or_control | backslash) & ~word & EACH_BYTE(0x80);
+}
+
+ALWAYS_INLINE const char *find_special(const char *at)
+{
+    uint64_t found;
+    while (!(found = special_bytes(load_word(at))))
+        at += 8;
+    return at + (unsigned)__builtin_ctzll(found) / 8;
 }
 
 /* Whether the token that reaches the window's end may be scanned again, with more text. */
@@ -128,14 +135,31 @@ static const char *parse_awkward_string(Parser *parser, size_t *length)
     return copy;
 }
 
-static inline const char *parse_string(Parser *parser, size_t *length)
+/* Most strings are short, and the window has padding: whole words are quicker than memcpy. */
+ALWAYS_INLINE const char *copy_words(Builder *builder, const char *text, size_t length)
+{
+    char *copy = builder_alloc(builder, length + 1);
+    size_t done = 0;
+    do
+        memcpy(copy + done, text + done, 8);
+    while ((done += 8) < length);
+    copy[length] = '\0';
+    builder->size += length + 2;
+    return copy;
+}
+
+ALWAYS_INLINE const char *parse_string(Parser *parser, size_t *length)
 {
     const char *start = parser->stream->at + 1, *end = find_special(start);
-    if (G_UNLIKELY(*end != '"'))
-        return parse_awkward_string(parser, length);
+    if (G_UNLIKELY(*end != '"')) {
+        size_t unescaped = 0;
+        const char *text = parse_awkward_string(parser, &unescaped);
+        *length = unescaped;
+        return text;
+    }
     parser->stream->at = end + 1;
     *length = (size_t)(end - start);
-    return builder_text(parser->builder, start, *length);
+    return copy_words(parser->builder, start, *length);
 }
 
 static bool skip_digits(const char **at)
@@ -190,9 +214,37 @@ static Value *parse_word(Parser *parser, Position position, ValueType type, cons
                          null ? 0 : strlen(word));
 }
 
-static Value *parse_value(Parser *parser, int depth);
+static Value *parse_bare(Parser *parser)
+{
+    switch (*parser->stream->at) {
+    case 't':
+        return parse_word(parser, here(parser), VALUE_BOOL, "true");
+    case 'f':
+        return parse_word(parser, here(parser), VALUE_BOOL, "false");
+    case 'n':
+        return parse_word(parser, here(parser), VALUE_NULL, "null");
+    default:
+        return parse_number(parser, here(parser));
+    }
+}
 
-static Value *open_container(Parser *parser, int depth, ValueType type)
+static Value *parse_list(Parser *parser, int depth, const Value *root);
+static Value *parse_map(Parser *parser, int depth, bool is_root);
+
+ALWAYS_INLINE Value *parse_value(Parser *parser, int depth)
+{
+    char first = peek(parser);
+    if (first == '{')
+        return parse_map(parser, depth, false);
+    if (first != '"')
+        return first == '[' ? parse_list(parser, depth, NULL) : parse_bare(parser);
+    Position position = here(parser);
+    size_t length;
+    const char *text = parse_string(parser, &length);
+    return text ? builder_value(parser->builder, position, 0, VALUE_STRING, text, length) : NULL;
+}
+
+ALWAYS_INLINE Value *open_container(Parser *parser, int depth, ValueType type)
 {
     Value *container = builder_value(parser->builder, here(parser), depth, type, NULL, 0);
     parser->stream->at++;
@@ -221,18 +273,26 @@ static Value *parse_list(Parser *parser, int depth, const Value *root)
 }
 
 /* A server's history is one Scenario, with a step for each command that it ever took. */
-static Value *parse_top_field(Parser *parser, const Value *object, const char *key)
+static Value *parse_scenario_spec(Parser *parser)
 {
     Builder *builder = parser->builder;
-    if (!builder->scenario_size_limit || strcmp(key, "spec") != 0 ||
-        g_strcmp0(value_text(value_get(object, "kind")), "Scenario") != 0)
-        return parse_value(parser, 1);
     size_t size = builder->size, size_limit = builder->size_limit;
     builder->size_limit = builder->scenario_size_limit;
     Value *spec = parse_value(parser, 1);
     builder->size_limit = size_limit;
     builder->size = size;
     return spec;
+}
+
+static Value *parse_top_field(Parser *parser, const Value *object, const char *key, bool is_root)
+{
+    const Builder *builder = parser->builder;
+    if (is_root && peek(parser) == '[' && splitter_wants(builder->splitter, object, key))
+        return parse_list(parser, 1, object);
+    if (builder->scenario_size_limit && *key == 's' && strcmp(key, "spec") == 0 &&
+        g_strcmp0(value_text(value_get(object, "kind")), "Scenario") == 0)
+        return parse_scenario_spec(parser);
+    return parse_value(parser, 1);
 }
 
 static Value *parse_map(Parser *parser, int depth, bool is_root)
@@ -249,42 +309,13 @@ static Value *parse_map(Parser *parser, int depth, bool is_root)
             return NULL;
         if (!accept(parser, ':'))
             return expect(parser, "':'");
-        bool items = is_root && peek(parser) == '[' &&
-                     splitter_wants(parser->builder->splitter, open.map, key.text);
-        Value *value = items   ? parse_list(parser, 1, open.map)
-                       : depth ? parse_value(parser, depth + 1)
-                               : parse_top_field(parser, open.map, key.text);
+        Value *value = depth ? parse_value(parser, depth + 1)
+                             : parse_top_field(parser, open.map, key.text, is_root);
         if (!value)
             return NULL;
-        builder_put(parser->builder, &open, &key, value);
+        builder_put(parser->builder, &open, key, value);
     } while (accept(parser, ','));
     return accept(parser, '}') ? open.map : expect(parser, "',' or '}'");
-}
-
-static Value *parse_value(Parser *parser, int depth)
-{
-    char first = peek(parser);
-    Position position = here(parser);
-    switch (first) {
-    case '"': {
-        size_t length;
-        const char *text = parse_string(parser, &length);
-        return text ? builder_value(parser->builder, position, 0, VALUE_STRING, text, length)
-                    : NULL;
-    }
-    case '{':
-        return parse_map(parser, depth, false);
-    case '[':
-        return parse_list(parser, depth, NULL);
-    case 't':
-        return parse_word(parser, position, VALUE_BOOL, "true");
-    case 'f':
-        return parse_word(parser, position, VALUE_BOOL, "false");
-    case 'n':
-        return parse_word(parser, position, VALUE_NULL, "null");
-    default:
-        return parse_number(parser, position);
-    }
 }
 
 Value *parse_json(Builder *builder, Stream *stream, const char **expected)

@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <string.h>
 
-enum { BLOCK_SIZE = 64 << 10, PADDING = 8, LONGEST_CHARACTER = 4 };
+enum { BLOCK_SIZE = 64 << 10, PADDING = 8, LONGEST_CHARACTER = 4, ASCII_RUN = 64 };
 
 /* Tops up `bytes`, which may still hold the start of a character. */
 static void read_block(Stream *stream)
@@ -54,14 +54,22 @@ static void append_stray_byte(Stream *stream)
     consume(stream, 1);
 }
 
+static bool is_ascii_run(const char *bytes)
+{
+    uint64_t all = 0;
+    for (size_t i = 0; i < ASCII_RUN; i += sizeof all)
+        all |= load_word(bytes + i);
+    return !(all & EACH_BYTE(0x80));
+}
+
 /* The length of the valid text at the start, counting characters that begin before `most`. */
 static size_t valid_length(const char *bytes, size_t most, size_t available)
 {
     size_t length = 0;
     while (length < most) {
         const char *at = bytes + length;
-        if (length + 16 <= most && !((load_word(at) | load_word(at + 8)) & EACH_BYTE(0x80)))
-            length += 16;
+        if (length + ASCII_RUN <= most && is_ascii_run(at))
+            length += ASCII_RUN;
         else if (!(*at & 0x80))
             length++;
         else if (g_unichar_validate(g_utf8_get_char_validated(at, (gssize)(available - length))))
@@ -117,12 +125,18 @@ static bool decode_block(Stream *stream)
     return true;
 }
 
+static uint64_t stream_offset(const Stream *stream)
+{
+    return stream->window_offset + (uint64_t)(stream->at - stream->window->str);
+}
+
 bool stream_fill(Stream *stream)
 {
     GString *window = stream->window;
     if (!stream->file && !stream->byte_count)
         return false;
     uint64_t offset = stream_offset(stream);
+    uint32_t column = stream_column(stream);
     if (offset - stream->mark.offset > 2 * OBJECT_SIZE_LIMIT)
         stream_unmark(stream);
     uint64_t kept_from = stream->mark.set ? stream->mark.offset : offset;
@@ -139,6 +153,7 @@ bool stream_fill(Stream *stream)
     g_string_append_len(window, (char[PADDING]){0}, PADDING);
     stream->at = window->str + (offset - kept_from);
     stream->end = window->str + after;
+    stream_set_column(stream, column);
     return after > before;
 }
 
@@ -149,7 +164,7 @@ void stream_open(Stream *stream)
     stream->window = g_string_sized_new(MIN(stream->byte_count, BLOCK_SIZE) + PADDING);
     g_string_append_len(stream->window, (char[PADDING]){0}, PADDING);
     stream->at = stream->end = stream->window->str;
-    stream->line = 1;
+    stream_count_line(stream);
     stream_fill(stream);
 }
 
@@ -196,7 +211,7 @@ char stream_skip_space(Stream *stream)
 
 void stream_mark(Stream *stream)
 {
-    stream->mark = (StreamMark){true, stream->line, stream_offset(stream), stream->line_offset};
+    stream->mark = (StreamMark){true, stream->line, stream_column(stream), stream_offset(stream)};
 }
 
 void stream_unmark(Stream *stream)
@@ -210,7 +225,7 @@ bool stream_rewind(Stream *stream)
         return false;
     stream->at = stream->window->str + (stream->mark.offset - stream->window_offset);
     stream->line = stream->mark.line;
-    stream->line_offset = stream->mark.line_offset;
+    stream_set_column(stream, stream->mark.column);
     stream_unmark(stream);
     return true;
 }

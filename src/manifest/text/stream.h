@@ -13,7 +13,8 @@ typedef enum { ENCODING_UNKNOWN, ENCODING_UTF8, ENCODING_UTF16LE, ENCODING_UTF16
 typedef struct {
     bool set;
     uint32_t line;
-    uint64_t offset, line_offset;
+    uint32_t column;
+    uint64_t offset;
 } StreamMark;
 
 /* Fill in `file`, or `bytes` and `byte_count`, zero the rest, and call stream_open(). */
@@ -23,10 +24,10 @@ typedef struct {
     size_t byte_count;
     bool guesses_windows; /* bytes that are not UTF-8 are Windows-1252 rather than U+FFFD */
 
-    const char *at, *end; /* what is unread; at least 8 NUL bytes follow */
-    uint32_t line;        /* of `at`; readers keep it with stream_count_line() */
-    uint64_t line_offset;
-    int error; /* the errno of a failed read, which ends the stream */
+    const char *at, *end;   /* what is unread; at least 8 NUL bytes follow */
+    uint32_t line;          /* of `at`; readers keep it with stream_count_line() */
+    uint32_t column_origin; /* the low bits of the address that column 0 would have */
+    int error;              /* the errno of a failed read, which ends the stream */
 
     GString *window;
     uint64_t window_offset;
@@ -51,21 +52,21 @@ void stream_mark(Stream *stream);
 void stream_unmark(Stream *stream);
 bool stream_rewind(Stream *stream); /* false if there is no mark; unmarks */
 
-static inline uint64_t stream_offset(const Stream *stream)
-{
-    return stream->window_offset + (uint64_t)(stream->at - stream->window->str);
-}
-
 static inline uint32_t stream_column(const Stream *stream)
 {
-    return (uint32_t)(stream_offset(stream) - stream->line_offset + 1);
+    return (uint32_t)(uintptr_t)stream->at - stream->column_origin;
+}
+
+static inline void stream_set_column(Stream *stream, uint32_t column)
+{
+    stream->column_origin = (uint32_t)(uintptr_t)stream->at - column;
 }
 
 /* Call with `at` just past a newline. */
 static inline void stream_count_line(Stream *stream)
 {
     stream->line++;
-    stream->line_offset = stream_offset(stream);
+    stream_set_column(stream, 1);
 }
 
 static inline uint64_t load_word(const char *bytes)

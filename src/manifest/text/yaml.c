@@ -145,7 +145,7 @@ static bool merge_map(Parser *parser, OpenMap *open, Value *source)
         next = child->next;
         child->read = true;
         Key key = {child->key, strlen(child->key), {child->line, child->column}};
-        builder_put(parser->builder, open, &key, child);
+        builder_put(parser->builder, open, key, child);
     }
     return true;
 }
@@ -184,7 +184,7 @@ static bool parse_entry(Parser *parser, int depth, OpenMap *open, bool is_root)
                  splitter_wants(parser->builder->splitter, open->map, name->text);
     Value *value = items ? parse_sequence(parser, 1, open->map) : parse_node(parser, depth + 1);
     if (value)
-        builder_put(parser->builder, open, &(Key){name->text, name->length, position}, value);
+        builder_put(parser->builder, open, (Key){name->text, name->length, position}, value);
     return value;
 }
 
