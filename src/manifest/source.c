@@ -3,8 +3,8 @@
 #include "manifest/decoder_state.h"
 #include "manifest/metadata.h"
 #include "manifest/node.h"
+#include "manifest/pod_spec.h"
 #include "manifest/reader.h"
-#include "manifest/words.h"
 #include "util/json_writer.h"
 
 #include <string.h>
@@ -57,16 +57,58 @@ static bool is_bulk_of_dump(Kind kind)
            kind == KIND_SERVICE;
 }
 
+static void leave_out(const Value *document, const char *path)
+{
+    Value *field = value_at(document, path);
+    if (field)
+        field->read = false;
+}
+
+/* What tells replicas apart is in their objects, so that they can share one source. */
+static void leave_out_identity(const Value *document, const Workload *pod)
+{
+    leave_out(document, "metadata.name");
+    leave_out(document, "metadata.uid");
+    leave_out(document, "metadata.creationTimestamp");
+    leave_out(document, "status.startTime");
+    if (pod->resident_on)
+        leave_out(document, "spec.nodeName");
+    if (pod->template->spec->affinity.required.count == 0)
+        leave_out(document, "spec.affinity.nodeAffinity." REQUIRED_TERMS);
+}
+
+static void supply(Arena *arena, Value *source, const char *part, const char *key, const char *text)
+{
+    if (text && !value_text(value_get(value_get(source, part), key)))
+        value_set(value_ensure_map(arena, source, part), key, value_new_string(arena, text));
+}
+
+static void supply_identity(Arena *arena, Value *source, const Object *object)
+{
+    const Workload *pod = object->spec;
+    supply(arena, source, "metadata", "uid", object->uid);
+    supply(arena, source, "spec", "nodeName", pod->resident_on);
+    if (object->created != NO_TIME)
+        supply(arena, source, "metadata", "creationTimestamp",
+               timestamp_text(object->created).text);
+    if (pod->started != NO_TIME)
+        supply(arena, source, "status", "startTime", timestamp_text(pod->started).text);
+}
+
 const char *source_keep(Decoder *decoder, const Value *document, const Object *object)
 {
     JsonWriter json = {.out = g_string_truncate(decoder_state(decoder)->text, 0)};
-    if (decoder->keeps_everything || !is_from_dump(object))
+    if (decoder->keeps_everything || !is_from_dump(object)) {
         json_value(&json, NULL, document);
-    else if (is_bulk_of_dump(object->kind))
+        return arena_text(pool_arena(decoder->pool), json.out->str, json.out->len);
+    }
+    if (object->kind == KIND_POD)
+        leave_out_identity(document, object->spec);
+    if (is_bulk_of_dump(object->kind))
         write_what_was_read(&json, NULL, document);
     else
         write_without_bookkeeping(&json, NULL, document);
-    return arena_text(pool_arena(decoder->pool), json.out->str, json.out->len);
+    return pool_sym_sized(decoder->pool, json.out->str, json.out->len);
 }
 
 static void write_labels(Arena *arena, Value *metadata, Labels labels)
@@ -87,6 +129,8 @@ Value *object_source(Arena *arena, const Object *object)
     value_set(metadata, "name", value_new_string(arena, object->name));
     if (object->ns)
         value_set(metadata, "namespace", value_new_string(arena, object->ns));
+    if (object->kind == KIND_POD && is_from_dump(object))
+        supply_identity(arena, source, object);
     if (parent)
         notes_write(arena, metadata, object->notes);
     if (parent && object->kind == KIND_NODE)

@@ -10,11 +10,13 @@
               "ephemeral-storage: 1000, a.b/c: 1}}}, kubelet: {systemReserved: {cpu: 500m}, "      \
               "evictionHard: {nodefs.available: 10%}}")
 #define DAEMON_POD(node)                                                                           \
-    OBJECT("v1", "Pod", "uid: u, ownerReferences: [{kind: DaemonSet, name: d, controller: true}]", \
+    OBJECT("v1", "Pod",                                                                            \
+           "uid: u-" node ", creationTimestamp: '2025-01-02T03:04:00Z', "                          \
+           "ownerReferences: [{kind: DaemonSet, name: d, controller: true}]",                      \
            SPEC("env: [{name: A}]",                                                                \
-                "nodeName: " node ", volumes: [{name: token-" node                                 \
-                "}], " NODE_TERM("matchFields: [{key: metadata.name, operator: In, values: [" node \
-                                 "]}]")) ", status: {phase: Running}")
+                "nodeName: " node ", volumes: [{name: token-" node "}], " NODE_TERM(               \
+                    "matchFields: [{key: metadata.name, operator: In, values: [" node              \
+                    "]}]")) ", status: {phase: Running, startTime: '2025-01-02T03:04:05Z'}")
 
 static const struct change {
     const char *name, *old, *merge, *refusal;
@@ -78,6 +80,8 @@ static void assert_source_decodes_alike(Bench *bench, const Object *object)
 {
     const Object *again = bench_decode(bench, object_source(bench->arena, object));
     assert_ptr_equal(again->name, object->name);
+    assert_ptr_equal(again->uid, object->uid);
+    assert_int_equal(again->created, object->created);
     assert_ptr_equal(again->kind_name, object->kind_name);
     assert_ptr_equal(again->labels.at, object->labels.at);
     assert_ptr_equal(again->notes, object->notes);
@@ -146,7 +150,9 @@ static void residents_share_a_template_and_keep_little(G_GNUC_UNUSED void **stat
 {
     g_autoptr(Bench) bench = bench_new();
     const Object *first = bench_object(bench, DAEMON_POD("n1"));
-    const Workload *one = first->spec, *other = bench_object(bench, DAEMON_POD("n2"))->spec;
+    const Object *second = bench_object(bench, DAEMON_POD("n2"));
+    const Workload *one = first->spec, *other = second->spec;
+    assert_ptr_equal(first->source, second->source);
     assert_string_equal(one->resident_on, "n1");
     assert_ptr_equal(one->template, other->template);
     assert_null(strstr(first->source, "token"));
