@@ -58,6 +58,21 @@ static void apply_limit_ranges(Admitting *work)
     refuse_pod(work, limit_ranges_refusal(work->pool, ranges, &work->pod));
 }
 
+static void select_nodes_by(Admitting *work, Labels more)
+{
+    Labels own = work->pod.node_selector;
+    if (more.count == 0)
+        return;
+    Label *all = ARENA_NEW(arena_of(work), Label, own.count + more.count);
+    size_t count = 0;
+    FOR_EACH (label, more)
+        all[count++] = *label;
+    FOR_EACH (label, own)
+        if (!labels_get(more, label->key))
+            all[count++] = *label;
+    work->pod.node_selector = labels_share(work->pool, all, count);
+}
+
 static void apply_runtime_class(Admitting *work, const PodTemplate *template)
 {
     PodSpec *pod = &work->pod;
@@ -82,8 +97,8 @@ static void apply_runtime_class(Admitting *work, const PodTemplate *template)
                                              "spec.nodeSelector[%s]: Forbidden: conflict: the pod "
                                              "has \"%s\", and its RuntimeClass \"%s\"",
                                              label->key, own, label->value));
-        pod->node_selector = labels_with(work->pool, pod->node_selector, label->key, label->value);
     }
+    select_nodes_by(work, class->node_selector);
 }
 
 static void apply_priority(Admitting *work, const PodTemplate *template, Shape *shape)
@@ -117,18 +132,25 @@ static bool selects_by(const Selector *selector, Sym key)
 static const Selector *with_keys(Admitting *work, const char *path, const Selector *selector,
                                  Syms keys, Operator op)
 {
+    if (keys.count == 0)
+        return selector;
+    size_t count = selector->requirements.count;
+    Requirement *all = ARENA_NEW(arena_of(work), Requirement, count + keys.count);
+    for (size_t i = 0; i < count; i++)
+        all[i] = selector->requirements.at[i];
     FOR_EACH (key, keys) {
         Sym value = labels_get(work->admission->labels, *key);
         bool is_there = value && selects_by(selector, *key);
-        if (is_there && op == OPERATOR_IN)
+        if (is_there && op == OPERATOR_IN && !work->refusal)
             refuse_pod(work, pool_sym_printf(work->pool,
                                              "%s: Invalid value: \"%s\": exists in both "
                                              "matchLabelKeys and labelSelector",
                                              path, *key));
         if (value && !(is_there && work->admission->stored))
-            selector = selector_with(work->pool, selector, *key, op, value);
+            all[count++] = (Requirement){*key, LIST_SHARE(work->pool, &value, 1), op};
     }
-    return selector;
+    Selector merged = {LIST_SHARE(work->pool, all, count)};
+    return POOL_SHARE(work->pool, &merged);
 }
 
 static SpreadConstraints admit_spread(Admitting *work, KeyedSpreads spread)
@@ -212,9 +234,6 @@ static const NodeRules *node_rules(Admitting *work, const PodTemplate *template)
                        .images = images(work),
                        .node_name = template->node_name,
                        .scheduler_name = template->scheduler_name};
-    FOR_EACH (label, work->admission->flavor_labels)
-        rules.node_selector =
-            labels_with(work->pool, rules.node_selector, label->key, label->value);
     return POOL_SHARE(work->pool, &rules);
 }
 
@@ -236,6 +255,7 @@ Admitted admit_pod(Pool *pool, const PodTemplate *template, const Admission *adm
     if (!pod_requests_add_up(pool, &work.pod, !is_off(&work, FEATURE_STORAGE_ISOLATION), &shape))
         work.refusal = pool_sym_printf(pool, "spec.containers: over the limit of %d resources",
                                        MOST_RESOURCES);
+    select_nodes_by(&work, admission->flavor_labels);
     shape.rules = node_rules(&work, template);
     shape.ports = host_ports(&work);
     if (work.pod.relations)

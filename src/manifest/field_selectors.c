@@ -7,7 +7,7 @@
 
 Labels field_labels(Decoder *decoder, Value *map, const char *key)
 {
-    Value *entries = field_map(decoder, map, key);
+    Value *entries = field_bounded(decoder, field_map(decoder, map, key));
     if (!entries || entries->length == 0)
         return (Labels){0};
     Label *labels = SCRATCH_NEW(decoder, Label, entries->length);
@@ -93,7 +93,7 @@ const Selector *field_selector(Decoder *decoder, Value *map, const char *key)
     if (!fields)
         return NULL;
     Labels labels = field_labels(decoder, fields, "matchLabels");
-    Value *expressions = field_list(decoder, fields, "matchExpressions");
+    Value *expressions = field_bounded(decoder, field_list(decoder, fields, "matchExpressions"));
     Requirement *all =
         requirements_of_labels(decoder, labels, expressions ? expressions->length : 0);
     size_t count = labels.count;

@@ -24,7 +24,7 @@ static void read_taint(Decoder *decoder, Value *item, void *out)
 
 Taints field_taints(Decoder *decoder, Value *map, const char *key)
 {
-    Value *list = field_list(decoder, map, key);
+    Value *list = field_bounded(decoder, field_list(decoder, map, key));
     Taints taints = READ_LIST(decoder, list, Taint, read_taint);
     if (taints.count < 2)
         return taints;
@@ -66,6 +66,6 @@ static void read_toleration(Decoder *decoder, Value *item, void *out)
 
 Tolerations field_tolerations(Decoder *decoder, Value *map, const char *key)
 {
-    Value *list = field_list(decoder, map, key);
+    Value *list = field_bounded(decoder, field_list(decoder, map, key));
     return (Tolerations)READ_LIST(decoder, list, Toleration, read_toleration);
 }

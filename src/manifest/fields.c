@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { FEW_ITEMS = 16 };
+enum { FEW_ITEMS = 16, MOST_ENTRIES = 4096 };
 
 Value *field_any(Value *map, const char *key)
 {
@@ -71,6 +71,14 @@ Value *field_section(Decoder *decoder, Value *map, const char *key)
 Value *field_list(Decoder *decoder, Value *map, const char *key)
 {
     return field_of_type(decoder, map, key, VALUE_LIST, "a list");
+}
+
+Value *field_bounded(Decoder *decoder, Value *container)
+{
+    if (!container || container->length <= MOST_ENTRIES)
+        return container;
+    field_error(decoder, container, NULL, "over the limit of %d entries", MOST_ENTRIES);
+    return NULL;
 }
 
 const char *field_text(Decoder *decoder, Value *map, const char *key)
@@ -326,7 +334,7 @@ int64_t field_amount(Decoder *decoder, Value *map, const char *key, Sym resource
 
 Amounts field_amounts(Decoder *decoder, Value *map, const char *key)
 {
-    Value *entries = field_map(decoder, map, key);
+    Value *entries = field_bounded(decoder, field_map(decoder, map, key));
     if (!entries || entries->length == 0)
         return (Amounts){0};
     Amount *amounts = SCRATCH_NEW(decoder, Amount, entries->length);

@@ -36,6 +36,8 @@ bool field_item(Decoder *decoder, Value *item); /* a list's item must be a map *
  * errors inside an absent map name their whole path. */
 Value *field_section(Decoder *decoder, Value *map, const char *key);
 Value *field_list(Decoder *decoder, Value *map, const char *key);
+/* The list or map, or NULL if it has too many entries to compare each with those of another. */
+Value *field_bounded(Decoder *decoder, Value *container);
 const char *field_text(Decoder *decoder, Value *map, const char *key); /* the document's own */
 Sym field_sym(Decoder *decoder, Value *map, const char *key);          /* NULL if absent or empty */
 Sym field_required_sym(Decoder *decoder, Value *map, const char *key);

@@ -13,7 +13,7 @@ static void read_label_key(Decoder *decoder, Value *item, void *out)
 static Syms read_label_keys(Decoder *decoder, Value *item, const char *field,
                             const Selector *selector)
 {
-    Value *list = field_list(decoder, item, field);
+    Value *list = field_bounded(decoder, field_list(decoder, item, field));
     if (list && list->length > 0 && !selector)
         field_error(decoder, item, field,
                     "Forbidden: must not be specified when labelSelector is not set");

@@ -31,7 +31,7 @@ static int by_text(const void *a, const void *b)
 
 static Syms read_gates(Decoder *decoder, Value *spec)
 {
-    Value *list = field_list(decoder, spec, "schedulingGates");
+    Value *list = field_bounded(decoder, field_list(decoder, spec, "schedulingGates"));
     if (!list)
         return (Syms){0};
     Sym *gates = SCRATCH_NEW(decoder, Sym, list->length);

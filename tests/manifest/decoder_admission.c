@@ -91,6 +91,8 @@ static const struct row {
     {"a runtime class adds overhead", NEEDS("requests: {cpu: 1}"), .has = ",request:{cpu:1250,",
      .runtime = RUNTIME("overhead: {podFixed: {cpu: 250m}}")},
     {"which no pod may make up", POD("overhead: {cpu: 1}"), .refusal = "spec.overhead"},
+    {"its selector is added", POD("nodeSelector: {b: c}"), .has = "nodeSelector:{a:b,b:c}",
+     .runtime = RUNTIME("scheduling: {nodeSelector: {a: b}}")},
     {"its selector must agree", POD("nodeSelector: {a: b}"), .refusal = "conflict",
      .runtime = RUNTIME("scheduling: {nodeSelector: {a: c}}")},
     {"its tolerations replace those they cover", POD(""), .lacks = "300000",

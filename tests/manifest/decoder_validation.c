@@ -235,16 +235,22 @@ static void tried_errors_are_not_reported(G_GNUC_UNUSED void **state)
     assert_int_equal(problems_error_count(bench->decoder.problems), 0);
 }
 
-static void a_repeat_is_found_in_a_long_list(G_GNUC_UNUSED void **state)
+static void assert_gates_refused(int count, const char *error)
 {
     g_autoptr(Bench) bench = bench_new();
     g_autoptr(GString) gates = g_string_new(NULL);
-    for (int i = 0; i <= 100; i++)
+    for (int i = 0; i < count; i++)
         g_string_append_printf(gates, "{name: g%d}, ", i % 100);
     g_autofree char *yaml = g_strdup_printf(POD("schedulingGates: [%s]"), gates->str);
     assert_null(decode_object(&bench->decoder, bench_read(bench, yaml)));
     g_autofree char *errors = problems_take_errors(bench->decoder.problems);
-    assert_contains(errors, "schedulingGates[100]: Duplicate value");
+    assert_contains(errors, error);
+}
+
+static void long_lists_are_checked_and_bounded(G_GNUC_UNUSED void **state)
+{
+    assert_gates_refused(101, "schedulingGates[100]: Duplicate value");
+    assert_gates_refused(4097, "limit of 4096");
 }
 
 void add_validation_tests(GArray *tests)
@@ -252,5 +258,5 @@ void add_validation_tests(GArray *tests)
     ADD_ROWS(tests, rows, check_row);
     ADD_TEST(tests, no_type_in_any_field_goes_unanswered);
     ADD_TEST(tests, tried_errors_are_not_reported);
-    ADD_TEST(tests, a_repeat_is_found_in_a_long_list);
+    ADD_TEST(tests, long_lists_are_checked_and_bounded);
 }
