@@ -17,11 +17,12 @@ static const KindInfo *find_kind(const char *word, const char *group)
 
 bool target_parse(Pool *pool, const char *text, Target *target, GError **error)
 {
-    g_auto(GStrv) parts = g_strsplit(text ? text : "", "/", 4);
+    text = text ? text : "";
+    g_auto(GStrv) parts = g_strsplit(text, "/", 4);
     guint count = g_strv_length(parts);
     if (count < 2 || count > 3 || g_strv_contains((const char *const *)parts, "") || *text == '.')
         return refuse(error, ERROR_INVALID, "\"%.200s\" is not kind/name or kind/namespace/name",
-                      text ? text : "");
+                      text);
     char *group = strchr(parts[0], '.');
     if (group)
         *group++ = '\0';

@@ -12,7 +12,7 @@
 struct Trace {
     Decoder *decoder;
     Sym cluster;
-    Arena *arena;
+    Arena *arena; /* holds the trace too */
     Template template;
     CsvTable table;
     Time earliest_date;
@@ -28,9 +28,7 @@ char *path_beside(const char *folder, const char *path)
 void trace_free(Trace *trace)
 {
     arena_free(trace->arena);
-    g_free(trace);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)
 
 static Place place_of(const Object *object, const Value *field)
 {
@@ -83,14 +81,16 @@ Trace *trace_load(Decoder *decoder, Value *document, const char *folder)
     if (!file || !template)
         return NULL;
 
-    g_autoptr(Trace) trace = g_new(Trace, 1);
-    *trace = (Trace){.decoder = decoder, .cluster = object->cluster, .arena = arena_new()};
+    g_autoptr(Arena) arena = arena_new();
+    Trace *trace = ARENA_NEW(arena, Trace, 1);
+    *trace = (Trace){.decoder = decoder, .cluster = object->cluster, .arena = arena};
     trace->template = template_compile(trace->arena, template);
     if (!read_table(trace, object, file, folder))
         return NULL;
     trace->earliest_date =
         cells_normalize(&trace->table, trace->template.uses, trace->arena, decoder->problems);
-    return g_steal_pointer(&trace);
+    trace->arena = g_steal_pointer(&arena);
+    return trace;
 }
 
 Time trace_earliest_date(const Trace *trace)

@@ -22,6 +22,7 @@ Tag yaml_scalar_tag(const char *written, bool plain)
 typedef struct {
     ValueType type;
     char text[G_ASCII_DTOSTR_BUF_SIZE]; /* of a bool or a number; empty if JSON cannot hold it */
+    bool is_integer;
 } Meaning;
 
 /* A word counts in lower case, capitalised, and in upper case. */
@@ -39,9 +40,9 @@ static bool spells(const char *text, const char *word)
 static Meaning word_meaning(const char *text)
 {
     if (spells(text, "true") || spells(text, "yes") || spells(text, "y") || spells(text, "on"))
-        return (Meaning){VALUE_BOOL, "true"};
+        return (Meaning){.type = VALUE_BOOL, .text = "true"};
     if (spells(text, "false") || spells(text, "no") || spells(text, "n") || spells(text, "off"))
-        return (Meaning){VALUE_BOOL, "false"};
+        return (Meaning){.type = VALUE_BOOL, .text = "false"};
     bool null = !*text || strcmp(text, "~") == 0 || spells(text, "null");
     return (Meaning){.type = null ? VALUE_NULL : VALUE_STRING};
 }
@@ -91,20 +92,24 @@ static bool is_not_finite(const char *text)
            strcmp(text, ".NaN") == 0 || strcmp(text, ".NAN") == 0;
 }
 
-static Meaning number_meaning(const char *text)
+static Meaning bare_number_meaning(const char *text)
 {
-    g_autofree char *copy = NULL;
-    if (*text != '.' && strchr(text, '_')) {
-        char *out = copy = g_malloc0(strlen(text) + 1);
-        for (; *text; text++)
-            if (*text != '_')
-                *out++ = *text;
-        text = copy;
-    }
     Meaning meaning = {.type = VALUE_NUMBER};
-    if (!convert_integer(text, &meaning) && !convert_float(text, &meaning) && !is_not_finite(text))
+    meaning.is_integer = convert_integer(text, &meaning);
+    if (!meaning.is_integer && !convert_float(text, &meaning) && !is_not_finite(text))
         meaning.type = VALUE_STRING;
     return meaning;
+}
+
+static Meaning number_meaning(const char *text)
+{
+    if (!strchr(text, '_') || g_str_has_prefix(text, "._"))
+        return bare_number_meaning(text);
+    g_autoptr(GString) bare = g_string_new(NULL);
+    for (; *text; text++)
+        if (*text != '_')
+            g_string_append_c(bare, *text);
+    return bare_number_meaning(bare->str);
 }
 
 static Meaning meaning_of(const char *text, size_t length)
@@ -136,7 +141,7 @@ static bool suits(Tag tag, const Meaning *meaning)
     return tag == TAG_IMPLIED || (tag == TAG_NULL && meaning->type == VALUE_NULL) ||
            (tag == TAG_BOOL && meaning->type == VALUE_BOOL) ||
            (meaning->type == VALUE_NUMBER &&
-            (tag == TAG_FLOAT || (tag == TAG_INTEGER && !strpbrk(meaning->text, ".e"))));
+            (tag == TAG_FLOAT || (tag == TAG_INTEGER && meaning->is_integer)));
 }
 
 Value *yaml_scalar_value(Builder *builder, Position position, Tag tag, const char *text,
