@@ -34,7 +34,7 @@ struct Share {
     Binding *binding;
     Cluster *cluster;
     Links pods;         /* by `in_share`, oldest first */
-    const Shape *shape; /* of the next pod; NULL until it is needed */
+    const Shape *shape; /* where the member changes the binding's; NULL until it is needed */
     int32_t replicas;   /* assigned */
     int32_t wanted;     /* delivered: it lags behind while dispatch is paused or a copy lingers */
     int32_t active;     /* pods that are gated, pending or running */
@@ -42,6 +42,7 @@ struct Share {
     int32_t succeeded; /* of a Job */
     int32_t spare;     /* pods beyond `wanted` that were loaded, and are left alone */
     uint32_t next_ordinal;
+    uint32_t listed; /* its place in spec.clusters, which breaks some ties */
     bool assigned;
     bool delivered; /* the member has the workload */
 };
@@ -73,6 +74,7 @@ struct Reservation {
     Time charged_until; /* idle room is accounted for up to here */
     int32_t evicted;    /* victims so far, needless if it never starts */
     bool evicting;      /* its checks have let the victims go */
+    bool admits; /* it is for quota or checks, and not for room alone */
     bool broken;        /* the plan must be redone */
     Link link;
 };
@@ -105,7 +107,6 @@ struct Binding {
     const Shape *shape;         /* without what a member changes; NULL until it is needed */
     Sym template_hash;
     bool never_preempts;
-    bool forbidden; /* the API server would not make its pods */
 
     /* Where it stands. */
     bool due;       /* it needs a scheduling pass */
@@ -122,21 +123,25 @@ struct Binding {
     int32_t admitted; /* pods that quota and checks have let in; -1 before that */
     QuotaJob *quota_held, *quota_asked;
     Binding *claimed_by;         /* whose reservation has it as a victim */
-    int32_t bound, terminating;  /* pods */
+    int32_t running, terminating;  /* pods */
     int32_t succeeded, failures; /* pods, towards a Job's end */
     int32_t refusals;            /* by nodes, in a row; they lengthen the back-off */
     int32_t retries;             /* asked for by checks */
     Time placed_at, retry_at, replace_at;
+    Time ran_since; /* stands in for a start that ended before anyone saw it */
     HeapKey timer; /* the earliest of all that it waits for; `order` numbers bindings from birth */
 
     /* Bookkeeping. */
     Binding *namesake; /* the next with this name, in another member */
     Binding *kin;      /* the next whose pods are named alike */
+    GPtrArray *adopted; /* the catalog's entries of its ReplicaSets and members' copies; or NULL */
     WaitGroup *group;
-    Link link, as_tenant, as_vacating, as_unsaved;
-    bool stirred, touched; /* in the engine's lists of that name */
+    Link link, as_stirred, as_tenant, as_vacating, as_unsaved;
+    bool touched; /* in the engine's list of that name */
+    bool announced; /* an event has told of it, and the tally counts it */
     bool moved;            /* an event is owed even if its state is the same */
     bool interrupted;      /* stopped since it last became Running */
+    bool has_kin; /* now or once */
     bool has_idle_pods;    /* Pending, and in no line */
 };
 

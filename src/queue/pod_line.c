@@ -50,7 +50,7 @@ static void take_turn(PodLine *line, PodGroup *group)
     heap_put_like(&line->active, &group->turn, &turn);
 }
 
-static PodGroup *group_of(PodLine *line, const Pod *pod)
+PodGroup *pod_line_group(PodLine *line, const Pod *pod)
 {
     PodGroup key = {
         .cluster = pod->share->cluster, .shape = pod->shape, .alone = pod->alone ? pod : NULL};
@@ -68,7 +68,7 @@ PodGroup *pod_line_add(PodLine *line, Pod *pod, bool alone)
 {
     pod->waiting = true;
     pod->alone = alone;
-    PodGroup *group = group_of(line, pod);
+    PodGroup *group = pod_line_group(line, pod);
     HeapKey turn = turn_of(pod);
     Link *ahead = links_last(&group->pods);
     for (; ahead; ahead = links_before(&group->pods, ahead)) {
@@ -86,7 +86,7 @@ void pod_line_remove(PodLine *line, Pod *pod)
 {
     if (!pod->waiting)
         return;
-    PodGroup *group = group_of(line, pod);
+    PodGroup *group = pod_line_group(line, pod);
     pod->waiting = false;
     links_remove(&group->pods, &pod->with_shape);
     if (group->pods.first) {

@@ -16,7 +16,8 @@ typedef struct {
     const PodTemplate *template;
     ApiKind api;
     int32_t replicas, priority;
-    int16_t may_preempt, has_checks, is_held, is_workload;
+    int16_t may_preempt, has_checks;
+    int32_t is_held;
 } Demand;
 END_SHARED
 

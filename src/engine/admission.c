@@ -1,0 +1,320 @@
+#include "engine/admission.h"
+
+#include "engine/bindings.h"
+#include "engine/openings.h"
+#include "engine/reservations.h"
+#include "engine/shapes.h"
+#include "engine/trace.h"
+#include "engine/verdicts.h"
+#include "engine/workloads.h"
+
+Sym admission_queue_of(const Binding *binding)
+{
+    return labels_get((binding->workload ? binding->workload : binding->record)->labels, SYM_QUEUE_NAME);
+}
+
+bool admission_applies(const Binding *binding)
+{
+    return binding_notes(binding)->checks.count > 0 || admission_queue_of(binding);
+}
+
+bool admission_holds_pods(const Binding *binding)
+{
+    return binding->tentative && (!binding->placed || admission_applies(binding));
+}
+
+static int32_t pods_of(const Binding *binding, Assignments assignments)
+{
+    int64_t pods = 0;
+    FOR_EACH (assignment, assignments)
+        pods += assignment->replicas;
+    return (int32_t)MIN(pods, workload_pods_left(binding));
+}
+
+/* A Duplicated binding's depend on how many clusters take it. */
+static int32_t pods_asked(Engine *engine, Binding *binding)
+{
+    if (binding->placement && binding->placement->division == DIVISION_DUPLICATED) {
+        g_auto(Pass) pass;
+        pass_begin(&pass, engine, binding);
+        ClusterDecision decision = pass_run(&pass);
+        if (decision.outcome == PASS_PLACED)
+            return pods_of(binding, decision.assignments);
+    }
+    return MIN(binding->replicas, workload_pods_left(binding));
+}
+
+static Amounts request_of(Engine *engine, Binding *binding, int32_t pods)
+{
+    return pods > 0 ? amounts_times(engine->pool, binding_shape(engine, binding)->request, pods)
+                    : (Amounts){0};
+}
+
+/* The part of `wanted` that is over `held` or, for `within`, the part that is not. */
+static Amounts part_of(Pool *pool, Amounts wanted, Amounts held, bool within)
+{
+    g_autofree Amount *part = g_new(Amount, wanted.count);
+    size_t count = 0;
+    FOR_EACH (amount, wanted) {
+        int64_t covered = MIN(amount->value, amounts_get(held, amount->resource));
+        int64_t value = within ? covered : amount->value - covered;
+        if (value > 0)
+            part[count++] = (Amount){amount->resource, value};
+    }
+    return (Amounts)LIST_SHARE(pool, part, count);
+}
+
+static Amounts quota_lacking(Engine *engine, Binding *binding, int32_t pods)
+{
+    Amounts wanted = request_of(engine, binding, pods);
+    return binding->quota_held ? part_of(engine->pool, wanted, binding->quota_held->request, false) : wanted;
+}
+
+bool admission_is_due(Engine *engine, Binding *binding)
+{
+    if (!admission_applies(binding))
+        return false;
+    int32_t pods = pods_asked(engine, binding);
+    return pods > binding->admitted ||
+           (binding->quota_held && quota_lacking(engine, binding, pods).count > 0);
+}
+
+QuotaJob *admission_new_job(Engine *engine, Binding *binding, Amounts request)
+{
+    Demand demand = placing_demand(engine, binding);
+    QuotaJob *job = g_new(QuotaJob, 1);
+    *job = (QuotaJob){.binding = binding,
+                      .ns = binding_namespace(binding),
+                      .local_queue = admission_queue_of(binding),
+                      .rules = demand.shape->rules,
+                      .request = request,
+                      .required = binding->flavors,
+                      .priority = binding_priority(binding),
+                      .created = binding->arrived_at,
+                      .order = binding->turn.order,
+                      .likeness = demand.alone ? NULL : POOL_SHARE(engine->pool, &demand)};
+    if (placing_waits_for(engine, binding) == WAITS_FOR_PODS)
+        engine->openings.quota_heeds_arrivals = true;
+    return job;
+}
+
+void admission_drop_job(Engine *engine, QuotaJob **job)
+{
+    if (*job)
+        quota_remove(engine->quota, *job);
+    g_clear_pointer(job, g_free);
+}
+
+void admission_enqueue(Engine *engine, Binding *binding)
+{
+    bool is_held = binding_is_held(binding);
+    if (admission_is_due(engine, binding)) {
+        if (is_held && binding->admitted >= 0)
+            return;
+        if (!is_held && admission_queue_of(binding)) {
+            /* As in Kueue, one that was evicted is in line again only once its pods have gone. */
+            if (binding->quota_held && binding->quota_held->leaving)
+                return;
+            Amounts request = quota_lacking(engine, binding, pods_asked(engine, binding));
+            binding->quota_asked = admission_new_job(engine, binding, request);
+            quota_enqueue(engine->quota, binding->quota_asked);
+            return;
+        }
+    }
+    Demand demand = placing_demand(engine, binding);
+    if (engine->options.reference || trace_wants_binding(engine, binding))
+        demand.alone = binding;
+    wait_line_add(&engine->wait_line, binding, &demand);
+}
+
+static PassOutcome plan_and_reserve(Pass *pass, const PlanTerms *terms)
+{
+    g_auto(Plan) plan;
+    PassOutcome outcome = plan_make(&plan, pass, terms);
+    if (outcome == PASS_PLACED)
+        reservation_make(pass->engine, pass->binding, &plan, terms->offer);
+    return outcome;
+}
+
+static PassOutcome attempt(Engine *engine, Binding *binding, Pass *pass)
+{
+    if (admission_applies(binding) && !binding_is_held(binding) && admission_is_due(engine, binding))
+        return plan_and_reserve(pass, &(PlanTerms){.needs_nodes = true});
+    ClusterDecision decision = pass_run(pass);
+    if (decision.outcome == PASS_PLACED)
+        placing_deliver(engine, binding, decision.assignments, decision.affinity_name,
+                        placing_promises_room(engine, binding));
+    else if (decision.outcome == PASS_NO_ROOM && placing_may_preempt(engine, binding) &&
+             tenants_exist_below(engine->tenants, binding_priority(binding)))
+        return plan_and_reserve(pass, &(PlanTerms){0});
+    return decision.outcome;
+}
+
+void admission_try_first(Engine *engine, Binding *binding)
+{
+    WaitGroup *group = binding->group;
+    if (group->woken_for_room && !openings_help_binding(&group->demand, engine)) {
+        wait_line_park(&engine->wait_line, group, group->waits_for);
+        return;
+    }
+    trace_binding_attempt(engine, binding);
+    g_auto(Pass) pass;
+    pass_begin(&pass, engine, binding);
+    /* Sending a workload to its own member is no decision; choosing each pod's node is. */
+    if (binding->placement)
+        decision_begins(engine);
+    PassOutcome outcome = attempt(engine, binding, &pass);
+    if (binding->placement)
+        decision_ends(engine);
+    if (outcome == PASS_PLACED)
+        return;
+    placing_fail(engine, binding, &pass, outcome);
+    wait_line_park(&engine->wait_line, group, placing_waits_for(engine, binding));
+}
+
+void admission_set_flavors(Binding *binding, Labels flavors)
+{
+    if (binding->flavors.at != flavors.at)
+        binding_forget_shapes(binding);
+    binding->flavors = flavors;
+}
+
+static Labels flavors_held(const Binding *binding)
+{
+    const QuotaJob *held = binding->quota_held;
+    return held && !held->leaving ? held->flavors : (Labels){0};
+}
+
+static Labels flavors_joined(Pool *pool, Labels flavors, Labels more)
+{
+    FOR_EACH (flavor, more)
+        flavors = labels_with(pool, flavors, flavor->key, flavor->value);
+    return flavors;
+}
+
+static bool take_offer(QuotaJob *job, const QuotaOffer *offer, void *context)
+{
+    Engine *engine = context;
+    Binding *binding = job->binding;
+    admission_set_flavors(binding, flavors_joined(engine->pool, offer->flavors, flavors_held(binding)));
+    trace_binding_attempt(engine, binding);
+    size_t checks = binding_notes(binding)->checks.count +
+                    quota_checks(engine->quota, offer->cluster_queue, offer->flavors).count;
+    g_auto(Pass) pass;
+    pass_begin(&pass, engine, binding);
+    PlanTerms terms = {.job = job, .offer = offer, .needs_nodes = checks > 0};
+    decision_begins(engine);
+    bool is_taken = plan_and_reserve(&pass, &terms) == PASS_PLACED;
+    decision_ends(engine);
+    if (!is_taken)
+        admission_set_flavors(binding, flavors_held(binding));
+    return is_taken;
+}
+
+void admission_run_cycle(Engine *engine)
+{
+    quota_cycle(engine->quota, take_offer, engine);
+}
+
+void admission_recharge(Engine *engine, Binding *binding, Amounts request)
+{
+    QuotaJob *job = binding->quota_held, before = *job;
+    quota_remove(engine->quota, job);
+    job->request = request;
+    job->priority = binding_priority(binding);
+    quota_hold(engine->quota, job, before.cluster_queue, binding->flavors, before.reserved_order);
+    if (before.claimed_by)
+        quota_claim(engine->quota, job, before.claimed_by);
+    binding_touch(engine, binding);
+}
+
+void admission_grant(Engine *engine, Binding *binding, Assignments assignments)
+{
+    binding->admitted = pods_of(binding, assignments);
+    if (!binding->quota_held) {
+        binding->quota_held = g_steal_pointer(&binding->quota_asked);
+    } else if (binding->quota_asked) {
+        admission_drop_job(engine, &binding->quota_asked);
+        admission_recharge(engine, binding, request_of(engine, binding, binding->admitted));
+    }
+}
+
+void admission_withdraw(Engine *engine, Binding *binding)
+{
+    admission_drop_job(engine, &binding->quota_asked);
+    admission_set_flavors(binding, flavors_held(binding));
+}
+
+void admission_give_up(Engine *engine, Binding *binding)
+{
+    binding->admitted = -1;
+    if (binding->quota_held && !binding->quota_held->leaving)
+        quota_leave(engine->quota, binding->quota_held);
+    admission_withdraw(engine, binding);
+}
+
+void admission_take_as_given(Engine *engine, Binding *binding)
+{
+    g_autoptr(GArray) assignments = binding_clusters(binding);
+    binding->admitted = pods_of(binding, assignments_in(assignments));
+    if (!admission_queue_of(binding))
+        return;
+    QuotaJob *job = admission_new_job(engine, binding, request_of(engine, binding, binding->admitted));
+    quota_enqueue(engine->quota, job);
+    QuotaOffer offer;
+    g_autoptr(Arena) arena = arena_new();
+    const char *lack = quota_explain(engine->quota, job, &offer, arena);
+    if (lack || offer.victim_count > 0) {
+        warn(engine, "loaded without quota", binding->workload ? binding->workload : binding->record,
+             "its pods are taken as given, and charged to no quota: %s", lack ? lack : "none is free");
+        admission_drop_job(engine, &job);
+        return;
+    }
+    quota_hold(engine->quota, job, offer.cluster_queue, offer.flavors, ++engine->reservations_made);
+    binding->quota_held = job;
+    admission_set_flavors(binding, job->flavors);
+}
+
+void admission_return_quota(Engine *engine, Binding *binding)
+{
+    if (binding->quota_held && binding->quota_held->leaving) {
+        if (binding->terminating == 0)
+            admission_drop_job(engine, &binding->quota_held);
+        return;
+    }
+    if (binding->admitted <= 0 || binding->due)
+        return;
+    g_autoptr(GArray) assignments = binding_clusters(binding);
+    int32_t pods = pods_of(binding, assignments_in(assignments));
+    if (pods >= binding->admitted)
+        return;
+    binding->admitted = pods;
+    if (binding->quota_held)
+        admission_recharge(engine, binding, part_of(engine->pool, request_of(engine, binding, pods),
+                                                    binding->quota_held->request, true));
+}
+
+void admission_reconfigure(Engine *engine)
+{
+    static const Kind kinds[] = {KIND_NAMESPACE,     KIND_RESOURCE_FLAVOR, KIND_COHORT,
+                                 KIND_CLUSTER_QUEUE, KIND_LOCAL_QUEUE,     KIND_ADMISSION_CHECK};
+    g_autoptr(GPtrArray) objects = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        FOR_EACH_ENTRY (entry, &engine->catalog, kinds[i])
+            g_ptr_array_add(objects, (void *)entry->stored.object);
+    quota_configure(engine->quota, objects_in(objects));
+}
+
+void admission_obey_stop_policies(Engine *engine)
+{
+    FOR_EACH_BINDING (binding, engine) {
+        const QuotaJob *held = binding->quota_held;
+        if (held && !held->leaving && quota_stop_policy(engine->quota, held) == STOP_HOLD_AND_DRAIN) {
+            binding_stop(engine, binding, "its queue was stopped and drained");
+            verdicts_reset(engine, binding);
+        } else if (binding->reservation && binding->quota_asked &&
+                   quota_stop_policy(engine->quota, binding->quota_asked) != STOP_NONE) {
+            reservation_cancel(engine, binding->reservation);
+        }
+    }
+}

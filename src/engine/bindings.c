@@ -1,0 +1,349 @@
+#include "engine/bindings.h"
+
+#include "engine/admission.h"
+#include "engine/lookup.h"
+#include "engine/members.h"
+#include "engine/pods.h"
+#include "engine/reservations.h"
+#include "engine/shapes.h"
+#include "engine/unsaved.h"
+#include "engine/workloads.h"
+
+#include <string.h>
+
+void binding_register(Engine *engine, Binding *binding)
+{
+    links_append(&engine->bindings, &binding->link);
+    void *workload_name = (void *)binding_workload_name(binding);
+    binding->kin = g_hash_table_lookup(engine->bindings_by_workload_name, workload_name);
+    if (binding->kin)
+        binding->has_kin = binding->kin->has_kin = true;
+    g_hash_table_insert(engine->bindings_by_workload_name, workload_name, binding);
+    if (binding->deleted)
+        return;
+    binding->namesake = g_hash_table_lookup(engine->bindings_by_name, binding->name);
+    g_hash_table_insert(engine->bindings_by_name, (void *)binding->name, binding);
+}
+
+/* Takes the binding out of a chain of the table; `next` is the offset of the link to follow. */
+static void unchain(GHashTable *table, Sym key, Binding *binding, size_t next)
+{
+    Binding *first = g_hash_table_lookup(table, key), **from = &first;
+    while (*from != binding)
+        from = &G_STRUCT_MEMBER(Binding *, *from, next);
+    *from = G_STRUCT_MEMBER(Binding *, binding, next);
+    if (first)
+        g_hash_table_insert(table, (void *)key, first);
+    else
+        g_hash_table_remove(table, key);
+}
+
+Binding *binding_new(Engine *engine, const Object *object, Cluster *home, uint64_t order)
+{
+    bool is_from_dump = engine->loading && object->created != NO_TIME;
+    Time arrival = is_from_dump ? object->created - engine->epoch : engine->now;
+    Binding *binding = g_new(Binding, 1);
+    *binding = (Binding){.name = lookup_binding_name(engine->pool, object),
+                         .home = home,
+                         .workload = kind_is_workload(object->kind) ? object : NULL,
+                         .record = kind_is_workload(object->kind) ? NULL : object,
+                         .state = BINDING_PENDING,
+                         .arrived_at = arrival,
+                         .first_started_at = NO_TIME,
+                         .started_at = NO_TIME,
+                         .finished_at = NO_TIME,
+                         .turn = {.time = arrival, .order = order},
+                         .due = true,
+                         .admitted = -1,
+                         .placed_at = NO_TIME,
+                         .retry_at = NO_TIME,
+                         .replace_at = NO_TIME,
+                         .ran_since = NO_TIME,
+                         .timer = {.time = NEVER, .order = ++engine->births}};
+    binding_register(engine, binding);
+    binding_stir(engine, binding);
+    return binding;
+}
+
+void binding_free(Binding *binding)
+{
+    FOR_EACH_SHARE (share, binding) {
+        FOR_EACH_POD (pod, share)
+            g_free(pod);
+        g_free(share);
+    }
+    reservation_free(binding->reservation);
+    g_clear_pointer(&binding->leaving, g_array_unref);
+    g_clear_pointer(&binding->adopted, g_ptr_array_unref);
+    g_free(binding->quota_held);
+    g_free(binding->quota_asked);
+    g_free(binding->shares);
+    g_free(binding->checks);
+    g_free(binding);
+}
+
+void binding_bury(Engine *engine, Binding *binding)
+{
+    unchain(engine->bindings_by_workload_name, binding_workload_name(binding), binding,
+            offsetof(Binding, kin));
+    links_remove(&engine->bindings, &binding->link);
+    unsaved_binding_freed(engine, binding);
+    binding_free(binding);
+}
+
+void binding_touch(Engine *engine, Binding *binding)
+{
+    if (binding->touched)
+        return;
+    binding->touched = true;
+    g_ptr_array_add(engine->touched, binding);
+}
+
+void binding_stir(Engine *engine, Binding *binding)
+{
+    if (binding->as_stirred.previous)
+        return;
+    links_append(&engine->stirred, &binding->as_stirred);
+    binding_touch(engine, binding);
+}
+
+void binding_requeue(Engine *engine, Binding *binding)
+{
+    wait_line_remove(&engine->wait_line, binding);
+    if (!binding->reservation)
+        admission_drop_job(engine, &binding->quota_asked);
+    binding_stir(engine, binding);
+}
+
+void binding_make_due(Engine *engine, Binding *binding)
+{
+    if (binding->ended)
+        return;
+    if (binding->reservation)
+        reservation_cancel(engine, binding->reservation);
+    binding->due = true;
+    binding->note = NULL;
+    binding_requeue(engine, binding);
+}
+
+static bool is_propagated(const Object *workload)
+{
+    return !g_str_has_prefix(workload->ns, "kube-") && !g_str_has_prefix(workload->ns, "karmada-es-") &&
+           strcmp(workload->ns, "karmada-system") != 0 && strcmp(workload->ns, "karmada-cluster") != 0;
+}
+
+/* A workload stays with the policy that claimed it, for as long as that selects it. */
+static const Object *policy_for(const Engine *engine, const Binding *binding)
+{
+    if (binding->home || !binding->workload || engine->policies->len == 0 ||
+        !is_propagated(binding->workload))
+        return NULL;
+    Sym claimed = binding_policy_name(binding);
+    for (guint i = 0; claimed && i < engine->policies->len; i++) {
+        const Object *policy = g_ptr_array_index(engine->policies, i);
+        if (policy->name == claimed && (!binding->policy || binding->policy->kind == policy->kind) &&
+            policy_choose((ObjectList){&policy, 1}, binding->workload))
+            return policy;
+    }
+    return policy_choose(objects_in(engine->policies), binding->workload);
+}
+
+void binding_set_policy(Binding *binding, const Object *policy)
+{
+    binding->policy = policy;
+    binding->placement = policy            ? ((const PropagationPolicy *)policy->spec)->placement
+                         : binding->record ? binding_record(binding)->placement
+                                           : NULL;
+}
+
+void binding_match_policy(Engine *engine, Binding *binding)
+{
+    const Object *policy = policy_for(engine, binding);
+    const Placement *before = binding->placement;
+    if (policy != binding->policy) {
+        binding->moved = true;
+        binding_requeue(engine, binding);
+    }
+    binding_set_policy(binding, policy);
+    binding_rank(engine, binding);
+    if (binding->placement == before)
+        return;
+    binding_forget_shapes(binding);
+    if (!binding->placed || binding->due ||
+        (binding->placement &&
+         placement_changed(binding->placement, binding->applied, binding->affinity_name)))
+        binding_make_due(engine, binding);
+}
+
+void binding_rank(Engine *engine, Binding *binding)
+{
+    PriorityClass rank = shapes_rank(engine, binding);
+    if (rank.value == binding_priority(binding) && rank.never_preempts == binding->never_preempts)
+        return;
+    if (binding->reservation)
+        reservation_cancel(engine, binding->reservation);
+    if (binding->claimed_by)
+        reservation_break(engine, binding->claimed_by->reservation);
+    binding_requeue(engine, binding);
+    tenants_set(engine->tenants, binding, false);
+    binding->turn.priority = rank.value;
+    binding->never_preempts = rank.never_preempts;
+    tenants_set(engine->tenants, binding, binding->running > 0);
+    if (binding->quota_held && !binding->quota_held->leaving)
+        admission_recharge(engine, binding, binding->quota_held->request);
+    binding->moved = true;
+    engine->stale |= binding->running > 0 ? STALE_NODES : 0;
+}
+
+void binding_set_replicas(Engine *engine, Binding *binding, int32_t replicas)
+{
+    if (replicas == binding->replicas || binding->ended)
+        return;
+    binding->replicas = replicas;
+    binding->moved = true;
+    FOR_EACH_SHARE (share, binding)
+        share->spare = 0;
+    binding_make_due(engine, binding);
+}
+
+Cluster *binding_own_cluster(Engine *engine, const Binding *binding)
+{
+    if (binding->home)
+        return binding->home;
+    Cluster *only = NULL;
+    FOR_EACH_SHARE (share, binding) {
+        if (share->assigned && only)
+            return NULL;
+        only = share->assigned ? share->cluster : only;
+    }
+    return only ? only : members_sole(engine);
+}
+
+static DispatchPause pause_of(const Binding *binding)
+{
+    if (binding->policy)
+        return ((const PropagationPolicy *)binding->policy->spec)->pause;
+    return binding->record ? binding_record(binding)->pause : (DispatchPause){0};
+}
+
+bool binding_is_paused_in(const Binding *binding, const Cluster *cluster)
+{
+    DispatchPause pause = pause_of(binding);
+    return pause.all || syms_contain(pause.clusters, cluster->name);
+}
+
+bool binding_is_gated(const Binding *binding)
+{
+    if (binding->gates.count == 0)
+        return false;
+    bool has_member = false;
+    FOR_EACH_SHARE (share, binding) {
+        if (share->assigned && !(share->cluster->spec->features_off & FEATURE_SCHEDULING_GATES))
+            return true;
+        has_member |= share->assigned;
+    }
+    return !has_member;
+}
+
+bool binding_is_held(const Binding *binding)
+{
+    return pause_of(binding).all || binding_is_gated(binding);
+}
+
+void binding_set_suspended(Engine *engine, Binding *binding, bool suspended)
+{
+    if (binding->suspended == suspended)
+        return;
+    binding->suspended = suspended;
+    binding_requeue(engine, binding);
+}
+
+Syms gates_in_both(Pool *pool, Syms a, Syms b)
+{
+    g_autofree Sym *both = g_new(Sym, a.count);
+    size_t count = 0;
+    FOR_EACH (gate, a)
+        if (syms_contain(b, *gate))
+            both[count++] = *gate;
+    return (Syms)LIST_SHARE(pool, both, count);
+}
+
+void binding_set_gates(Engine *engine, Binding *binding, Syms gates)
+{
+    binding->moved |= binding->gates.count != gates.count;
+    binding->gates = gates;
+    FOR_EACH_SHARE (share, binding) {
+        FOR_EACH_POD (pod, share) {
+            if (pod->state != POD_GATED)
+                continue;
+            Syms left = gates_in_both(engine->pool, pod->shape->gates, gates);
+            if (left.count != pod->shape->gates.count)
+                pod_reshape(engine, pod, shape_with_gates(engine->pool, pod->shape, left));
+        }
+    }
+    binding_requeue(engine, binding);
+}
+
+static void release_all(Engine *engine, Binding *binding, bool keeps_clusters)
+{
+    if (binding->reservation)
+        reservation_cancel(engine, binding->reservation);
+    FOR_EACH_SHARE (share, binding) {
+        FOR_EACH_POD (pod, share)
+            pod_terminate(engine, pod);
+        share->wanted = share->spare = 0;
+        share->delivered = false;
+        if (!keeps_clusters) {
+            share->replicas = 0;
+            share->assigned = false;
+        }
+    }
+    reservation_lose_victim(engine, binding);
+    admission_give_up(engine, binding);
+    g_clear_pointer(&binding->leaving, g_array_unref);
+    binding->placed = binding->tentative = binding->fresh = binding->rolling = false;
+    binding->applied = NULL;
+    binding->affinity_name = NULL;
+    binding->replace_at = NO_TIME;
+    binding->moved = binding->interrupted = true;
+    binding_requeue(engine, binding);
+}
+
+void binding_stop(Engine *engine, Binding *binding, const char *why)
+{
+    if (binding_is_kind(binding, KIND_POD) && binding->running > 0) {
+        binding_end(engine, binding, BINDING_FAILED, why);
+        return;
+    }
+    release_all(engine, binding, false);
+    binding->replicas = workload_replicas(binding);
+    binding_make_due(engine, binding);
+}
+
+void binding_end(Engine *engine, Binding *binding, BindingState outcome, const char *why)
+{
+    if (binding->ended)
+        return;
+    binding->ended = true;
+    release_all(engine, binding, outcome != BINDING_REJECTED);
+    binding->due = binding->suspended = false;
+    binding->outcome = outcome;
+    binding->finished_at = engine->now;
+    binding->note = why;
+}
+
+void binding_delete(Engine *engine, Binding *binding)
+{
+    if (binding->announced) {
+        emit(engine, (Event){.type = EVENT_BINDING_DELETED, .binding = binding});
+        engine->tally.bindings[binding->state]--;
+    }
+    unchain(engine->bindings_by_name, binding->name, binding, offsetof(Binding, namesake));
+    binding->deleted = true;
+    binding_end(engine, binding, BINDING_FAILED, NULL);
+    FOR_EACH_SHARE (share, binding)
+        FOR_EACH_POD (pod, share)
+            if (!pod->bound)
+                pod_discard(engine, pod);
+    binding_stir(engine, binding);
+}

@@ -1,0 +1,38 @@
+/* bindings.h - a binding's life: birth, what it asks for, being stopped, and its end. */
+#ifndef BERTH_ENGINE_BINDINGS_H
+#define BERTH_ENGINE_BINDINGS_H
+#include "engine/state.h"
+
+/* For a workload or a ResourceBinding. `order` is its place in the input. */
+Binding *binding_new(Engine *engine, const Object *object, Cluster *home, uint64_t order);
+void binding_register(Engine *engine, Binding *binding); /* in the engine's list and indexes */
+void binding_free(Binding *binding);
+void binding_bury(Engine *engine, Binding *binding); /* a deleted one whose pods have gone */
+
+void binding_touch(Engine *engine, Binding *binding); /* it will be announced and saved */
+void binding_stir(Engine *engine, Binding *binding);  /* and, before that, tended */
+
+/* Takes it out of whichever line it is in. If it still needs a pass, tending puts it back. */
+void binding_requeue(Engine *engine, Binding *binding);
+void binding_make_due(Engine *engine, Binding *binding);
+
+void binding_match_policy(Engine *engine, Binding *binding);
+void binding_set_policy(Binding *binding, const Object *policy);
+void binding_rank(Engine *engine, Binding *binding);
+void binding_set_replicas(Engine *engine, Binding *binding, int32_t replicas);
+
+/* Where it goes when no policy says; NULL if nowhere. */
+Cluster *binding_own_cluster(Engine *engine, const Binding *binding);
+bool binding_is_paused_in(const Binding *binding, const Cluster *cluster);
+bool binding_is_gated(const Binding *binding);
+bool binding_is_held(const Binding *binding); /* gated, or paused everywhere */
+
+void binding_set_suspended(Engine *engine, Binding *binding, bool suspended);
+void binding_set_gates(Engine *engine, Binding *binding, Syms gates); /* fewer than it has */
+Syms gates_in_both(Pool *pool, Syms a, Syms b);
+
+/* It loses all that it holds, and needs a pass as if it were new. A bare pod fails instead. */
+void binding_stop(Engine *engine, Binding *binding, const char *why);
+void binding_end(Engine *engine, Binding *binding, BindingState outcome, const char *why);
+void binding_delete(Engine *engine, Binding *binding);
+#endif

@@ -1,0 +1,14 @@
+/* budgets.h - how many more pods a PodDisruptionBudget lets go. */
+#ifndef BERTH_ENGINE_BUDGETS_H
+#define BERTH_ENGINE_BUDGETS_H
+#include "engine/state.h"
+
+int32_t budget_allows(Engine *engine, const Cluster *cluster, const Object *budget);
+bool budgets_allow_eviction(Engine *engine, const Pod *pod);
+
+/* A budget that comes with a status is taken as given, and follows its pods from then on. */
+void budget_take_baseline(Engine *engine, Entry *entry);
+
+/* A percentage is taken of `total`. */
+int32_t int_or_percent_of(IntOrPercent amount, int32_t total, bool round_up);
+#endif

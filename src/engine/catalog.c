@@ -1,0 +1,113 @@
+#include "engine/catalog.h"
+
+#include "util/random.h"
+
+/* Only for KIND_OTHER does the name of the kind say more than the kind. */
+static Sym distinct_kind(const Object *object)
+{
+    return object->kind == KIND_OTHER ? object->kind_name : NULL;
+}
+
+static guint hash_entry(const void *entry)
+{
+    const Object *object = ((const Entry *)entry)->stored.object;
+    return (guint)hash_mix((uintptr_t)object->ns << 8 | object->kind, (uintptr_t)object->name);
+}
+
+static gboolean entries_equal(const void *left, const void *right)
+{
+    const Object *a = ((const Entry *)left)->stored.object;
+    const Object *b = ((const Entry *)right)->stored.object;
+    return a->name == b->name && a->kind == b->kind && a->ns == b->ns &&
+           distinct_kind(a) == distinct_kind(b);
+}
+
+void catalog_init(Catalog *catalog)
+{
+    *catalog = (Catalog){.by_name = g_hash_table_new(hash_entry, entries_equal)};
+}
+
+void catalog_clear(Catalog *catalog)
+{
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        FOR_EACH_ENTRY (entry, catalog, kind)
+            g_free(entry);
+    g_hash_table_unref(catalog->by_name);
+}
+
+void catalog_add(Catalog *catalog, Entry *entry)
+{
+    entry->namesake = g_hash_table_lookup(catalog->by_name, entry);
+    g_hash_table_add(catalog->by_name, entry);
+    links_append(&catalog->by_kind[entry->stored.object->kind], &entry->of_kind);
+    entry->present = true;
+}
+
+void catalog_remove(Catalog *catalog, Entry *entry)
+{
+    Entry *before = g_hash_table_lookup(catalog->by_name, entry);
+    if (before != entry) {
+        while (before->namesake != entry)
+            before = before->namesake;
+        before->namesake = entry->namesake;
+    } else if (entry->namesake) {
+        g_hash_table_add(catalog->by_name, entry->namesake);
+    } else {
+        g_hash_table_remove(catalog->by_name, entry);
+    }
+    links_remove(&catalog->by_kind[entry->stored.object->kind], &entry->of_kind);
+    entry->present = false;
+}
+
+Target target_of(const Object *object, Sym cluster)
+{
+    return (Target){object->kind, object->kind_name, object->ns, object->name, cluster};
+}
+
+Entry *catalog_namesakes(const Catalog *catalog, const Target *target)
+{
+    Object object = {.kind = target->kind,
+                     .kind_name = target->kind_name,
+                     .ns = target->ns,
+                     .name = target->name};
+    return g_hash_table_lookup(catalog->by_name, &(Entry){.stored.object = &object});
+}
+
+Entry *catalog_find(const Catalog *catalog, const Target *target)
+{
+    Entry *entry = catalog_namesakes(catalog, target);
+    while (entry && entry->cluster != target->cluster)
+        entry = entry->namesake;
+    return entry;
+}
+
+Entry *catalog_entry_of(const Catalog *catalog, const Object *object)
+{
+    Entry *entry = g_hash_table_lookup(catalog->by_name, &(Entry){.stored.object = object});
+    while (entry && entry->stored.object != object && entry->installed != object)
+        entry = entry->namesake;
+    return entry;
+}
+
+const Object *catalog_lookup(const Catalog *catalog, Kind kind, Sym ns, Sym name, Sym cluster)
+{
+    const Object *general = NULL;
+    Target target = {.kind = kind, .ns = ns, .name = name};
+    for (Entry *entry = catalog_namesakes(catalog, &target); entry; entry = entry->namesake) {
+        if (entry->cluster == cluster)
+            return entry->stored.object;
+        if (!entry->cluster)
+            general = entry->stored.object;
+    }
+    return general;
+}
+
+void catalog_collect(const Catalog *catalog, Kind kind, Sym cluster, GPtrArray *objects)
+{
+    FOR_EACH_ENTRY (entry, catalog, kind) {
+        const Object *object = entry->stored.object;
+        if (entry->cluster ? entry->cluster == cluster
+                           : catalog_lookup(catalog, kind, object->ns, object->name, cluster) == object)
+            g_ptr_array_add(objects, (void *)object);
+    }
+}

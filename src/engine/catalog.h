@@ -1,0 +1,52 @@
+/* catalog.h - objects by kind, namespace, name and member. */
+#ifndef BERTH_ENGINE_CATALOG_H
+#define BERTH_ENGINE_CATALOG_H
+#include "engine/engine.h"
+
+typedef struct Entry {
+    StoredObject stored;
+    Sym cluster; /* the object's; for a node, always set */
+    union {
+        Binding *binding; /* of a workload or a ResourceBinding; also the one that adopted it */
+        Node *node;
+    };
+    const Object *installed; /* the version that has taken effect, or NULL */
+    struct Entry *namesake;  /* in another member */
+    Link of_kind, as_unsaved;
+    HeapKey timer;    /* its arrival or, once it is present, its departure */
+    int32_t baseline; /* of a budget that came with a status: how many pods it found healthy */
+    bool present;     /* in a catalog */
+    bool listed;      /* among the entries that are being installed */
+    bool removed;     /* in a draft: it stands for a deletion */
+} Entry;
+
+typedef struct {
+    GHashTable *by_name;
+    Links by_kind[KIND_COUNT];
+} Catalog;
+
+#define FOR_EACH_ENTRY(entry, catalog, kind)                                                       \
+    LINKS_FOR_EACH (entry, (catalog)->by_kind[kind], Entry, of_kind)
+
+void catalog_init(Catalog *catalog);
+void catalog_clear(Catalog *catalog); /* frees the entries */
+
+void catalog_add(Catalog *catalog, Entry *entry); /* its name must be free in its member */
+void catalog_remove(Catalog *catalog, Entry *entry);
+
+Target target_of(const Object *object, Sym cluster);
+Entry *catalog_namesakes(const Catalog *catalog, const Target *target); /* in any member */
+Entry *catalog_find(const Catalog *catalog, const Target *target);      /* in just that one */
+Entry *catalog_entry_of(const Catalog *catalog, const Object *object);
+
+/* The member's own object of that name, or else the one that holds in every member; or NULL. */
+const Object *catalog_lookup(const Catalog *catalog, Kind kind, Sym ns, Sym name, Sym cluster);
+
+/* Appends the objects of a kind that hold in the member, oldest first. */
+void catalog_collect(const Catalog *catalog, Kind kind, Sym cluster, GPtrArray *objects);
+
+static inline ObjectList objects_in(const GPtrArray *objects)
+{
+    return (ObjectList){(const ObjectRef *)objects->pdata, objects->len};
+}
+#endif

@@ -1,0 +1,101 @@
+#include "engine/failover.h"
+
+#include "engine/bindings.h"
+#include "engine/pods.h"
+#include "engine/workloads.h"
+
+void failover_add_task(Binding *binding, Eviction eviction)
+{
+    if (!binding->leaving)
+        binding->leaving = g_array_new(FALSE, FALSE, sizeof(Eviction));
+    g_array_append_val(binding->leaving, eviction);
+}
+
+void failover_evict(Engine *engine, Binding *binding, Cluster *cluster, bool gracefully)
+{
+    Share *share = binding_share(binding, cluster);
+    if (!share || binding->ended)
+        return;
+    if (!gracefully) {
+        FOR_EACH_POD (pod, share)
+            pod_evict(engine, pod, "moved off its member");
+        share->wanted = share->spare = 0;
+        share->delivered = false;
+    }
+    if (!share->assigned)
+        return;
+    share->assigned = false;
+    share->replicas = 0;
+    binding->moved = true;
+    failover_add_task(binding, (Eviction){cluster, engine->now + EVICTION_TIMEOUT, gracefully});
+    binding_make_due(engine, binding);
+}
+
+static void end_task(Engine *engine, Binding *binding, guint index)
+{
+    g_array_remove_index(binding->leaving, index);
+    if (binding->leaving->len == 0)
+        g_clear_pointer(&binding->leaving, g_array_unref);
+    binding_requeue(engine, binding);
+}
+
+void failover_forget(Engine *engine, Binding *binding, const Cluster *cluster)
+{
+    for (guint i = binding->leaving ? binding->leaving->len : 0; i-- > 0;)
+        if (g_array_index(binding->leaving, Eviction, i).cluster == cluster)
+            end_task(engine, binding, i);
+}
+
+bool failover_lingers(const Binding *binding, const Cluster *cluster)
+{
+    for (guint i = 0; binding->leaving && i < binding->leaving->len; i++)
+        if (g_array_index(binding->leaving, Eviction, i).cluster == cluster)
+            return g_array_index(binding->leaving, Eviction, i).lingers;
+    return false;
+}
+
+static Time eviction_time(const Engine *engine, const Share *share)
+{
+    const Binding *binding = share->binding;
+    if (share->cluster->taints.count == 0 || !share->assigned || !binding->placement)
+        return NEVER;
+    return taint_times_deadline(member_of(engine, share->cluster)->taint_times,
+                                binding->placement->tolerations, NO_TIME, false);
+}
+
+static bool purges_directly(const Binding *binding)
+{
+    return binding->policy && ((const PropagationPolicy *)binding->policy->spec)->purge_directly;
+}
+
+static bool runs_elsewhere(Engine *engine, const Binding *binding)
+{
+    FOR_EACH_SHARE (share, binding)
+        if (share->assigned && share->wanted != share->replicas)
+            return false;
+    return binding->placed && !binding->due && workload_all_run(engine, binding);
+}
+
+void failover_review(Engine *engine, Binding *binding)
+{
+    FOR_EACH_SHARE (share, binding)
+        if (eviction_time(engine, share) <= engine->now)
+            failover_evict(engine, binding, share->cluster,
+                           !share->cluster->down && !purges_directly(binding));
+    if (!binding->leaving)
+        return;
+    bool is_healthy = runs_elsewhere(engine, binding);
+    for (guint i = binding->leaving->len; i-- > 0;)
+        if (is_healthy || g_array_index(binding->leaving, Eviction, i).until <= engine->now)
+            end_task(engine, binding, i);
+}
+
+Time failover_next_time(const Engine *engine, const Binding *binding)
+{
+    Time at = NEVER;
+    FOR_EACH_SHARE (share, binding)
+        at = MIN(at, eviction_time(engine, share));
+    for (guint i = 0; binding->leaving && i < binding->leaving->len; i++)
+        at = MIN(at, g_array_index(binding->leaving, Eviction, i).until);
+    return at;
+}

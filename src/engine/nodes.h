@@ -1,0 +1,20 @@
+/* nodes.h - what happens to nodes: they come, change, fail, are drained and go. */
+#ifndef BERTH_ENGINE_NODES_H
+#define BERTH_ENGINE_NODES_H
+#include "engine/state.h"
+
+void node_changed(Engine *engine, Entry *entry); /* also makes the node */
+void node_describe(Engine *engine, Node *node, const Object *object);
+void node_delete(Engine *engine, Entry *entry);
+void node_set_down(Engine *engine, Entry *entry, bool down);
+
+NodeCare *node_care(Engine *engine, Node *node); /* made if need be */
+TaintTimes node_taint_times(const Engine *engine, const Node *node);
+GPtrArray *node_pods_by_age(const Node *node); /* without reserved room */
+
+void node_drain(Engine *engine, Entry *entry);
+bool nodes_continue_drains(Engine *engine); /* true if a pod was evicted */
+
+void node_watch_storage(Engine *engine, Node *node);
+void node_check_storage(Engine *engine, NodeCare *care);
+#endif

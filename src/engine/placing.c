@@ -1,0 +1,266 @@
+#include "engine/placing.h"
+
+#include "engine/admission.h"
+#include "engine/bindings.h"
+#include "engine/members.h"
+#include "engine/shapes.h"
+#include "engine/workloads.h"
+#include "scheduler/estimate.h"
+
+enum { IMPLICIT_TOLERATIONS = 2 };
+
+bool placing_counts_room(const Binding *binding)
+{
+    return binding->placement && placement_counts_room(binding->placement);
+}
+
+bool placing_promises_room(const Engine *engine, const Binding *binding)
+{
+    return placing_counts_room(binding) && engine->scenario->estimator == ESTIMATOR_EXACT;
+}
+
+bool placing_may_preempt(const Engine *engine, const Binding *binding)
+{
+    return engine->scenario->binding_preemption && !binding->never_preempts &&
+           !binding_is_held(binding);
+}
+
+/* What Karmada calls replicaRequirements; NULL if it would have none. */
+static const Shape *requirements_of(Engine *engine, Binding *binding)
+{
+    const Shape *shape = binding_shape(engine, binding);
+    if (!binding->workload)
+        return binding_record(binding)->has_requirements ? shape : NULL;
+    const NodeRules *rules = shape->rules;
+    bool has_any = shape->summary_request.count > 0 || rules->node_selector.count > 0 ||
+                   rules->affinity.required.count > 0 ||
+                   rules->tolerations.count > IMPLICIT_TOLERATIONS;
+    return has_any && binding->workload->kind != KIND_DAEMON_SET ? shape : NULL;
+}
+
+static int32_t pods_without_node(const Binding *binding, const Cluster *cluster)
+{
+    const Share *share = binding->share_count ? binding_share(binding, cluster) : NULL;
+    return share && binding->gates.count == 0 ? share->active - share->running : 0;
+}
+
+int32_t placing_exact_room(Engine *engine, Binding *binding, Cluster *cluster, int32_t enough)
+{
+    if (!cluster_is_up(cluster))
+        return 0;
+    const Shape *shape = binding_shape_in(engine, binding, cluster);
+    if (!cluster_is_summary_only(cluster))
+        return node_scheduler_room(member_of(engine, cluster)->scheduler, shape, enough);
+    /* A summary has counted the binding's own waiting pods already. */
+    return (int32_t)MIN((int64_t)estimate_summary(cluster, shape) + pods_without_node(binding, cluster),
+                        INT32_MAX);
+}
+
+static bool keeps_previous(const Binding *binding)
+{
+    return binding->placed && binding->share_count > 0;
+}
+
+static int32_t estimate_exact(const Pass *pass, Cluster *cluster, int32_t enough)
+{
+    Binding *binding = pass->binding;
+    /* Replicas that it keeps there, and that have no node yet, come first. */
+    int32_t owed = keeps_previous(binding) ? pods_without_node(binding, cluster) : 0;
+    enough = (int32_t)MIN((int64_t)enough + owed, INT32_MAX);
+    return MAX(0, placing_exact_room(pass->engine, binding, cluster, enough) - owed);
+}
+
+static int32_t estimate(Cluster *cluster, int32_t enough, void *context)
+{
+    const Pass *pass = context;
+    if (pass->binding->replicas == 0)
+        return INT32_MAX;
+    if (pass->estimator == ESTIMATOR_EXACT)
+        return estimate_exact(pass, cluster, enough);
+    Sym lacking;
+    if (pass->requirements && estimate_models_lack(cluster, pass->requirements, &lacking))
+        warn(pass->engine, "resource models lack a resource",
+             pass->binding->workload ? pass->binding->workload : pass->binding->record,
+             "it asks for %s, which the resource models of cluster %s lack, so Karmada counts no "
+             "room there",
+             lacking, cluster->name);
+    return (pass->estimator == ESTIMATOR_GENERAL ? estimate_general
+                                                 : estimate_accurate)(cluster, pass->requirements);
+}
+
+static int by_listing(const void *left, const void *right, void *binding)
+{
+    uint32_t a = binding_share(binding, ((const Assignment *)left)->cluster)->listed;
+    uint32_t b = binding_share(binding, ((const Assignment *)right)->cluster)->listed;
+    return (a > b) - (a < b);
+}
+
+static GArray *assigned_to(Binding *binding)
+{
+    GArray *assignments = g_array_new(FALSE, FALSE, sizeof(Assignment));
+    FOR_EACH_SHARE (share, binding)
+        if (share->assigned)
+            g_array_append_vals(assignments, &(Assignment){share->cluster, share->replicas}, 1);
+    g_array_sort_with_data(assignments, by_listing, binding);
+    return assignments;
+}
+
+static Sym uid_of(const Binding *binding)
+{
+    if (binding->record && binding_record(binding)->uid)
+        return binding_record(binding)->uid;
+    return binding->workload ? binding->workload->uid : NULL;
+}
+
+void pass_begin(Pass *pass, Engine *engine, Binding *binding)
+{
+    *pass = (Pass){.engine = engine, .binding = binding, .estimator = engine->scenario->estimator};
+    if (!binding->placement)
+        return;
+    pass->requirements = requirements_of(engine, binding);
+    pass->request = (ClusterRequest){.placement = binding->placement,
+                                     .api = binding_workload_api(binding),
+                                     .uid = uid_of(binding),
+                                     .replicas = binding->replicas,
+                                     .is_workload = binding->replicas > 0 || pass->requirements,
+                                     .fresh = binding->fresh,
+                                     .affinity_name = binding->affinity_name,
+                                     .estimate = estimate,
+                                     .context = pass};
+    if (binding->placed || binding->tentative)
+        pass->previous = assigned_to(binding);
+    if (binding->placed)
+        pass->request.previous = assignments_in(pass->previous);
+    if (binding->leaving) {
+        pass->evicting = g_ptr_array_new();
+        for (guint i = 0; i < binding->leaving->len; i++)
+            g_ptr_array_add(pass->evicting, g_array_index(binding->leaving, Eviction, i).cluster);
+        pass->request.evicting = clusters_in(pass->evicting);
+    }
+}
+
+void pass_end(Pass *pass)
+{
+    g_clear_pointer(&pass->previous, g_array_unref);
+    g_clear_pointer(&pass->evicting, g_ptr_array_unref);
+}
+
+int32_t placing_need(const Binding *binding, const Assignment *assignment)
+{
+    if (binding_is_paused_in(binding, assignment->cluster))
+        return 0;
+    const Share *share = binding_share(binding, assignment->cluster);
+    return MAX(0, assignment->replicas - (share ? share->running : 0));
+}
+
+const Assignment *placing_first_misfit(Engine *engine, Binding *binding, Assignments assignments)
+{
+    FOR_EACH (assignment, assignments) {
+        int32_t need = placing_need(binding, assignment);
+        if (need > 0 && placing_exact_room(engine, binding, assignment->cluster, need) < need)
+            return assignment;
+    }
+    return NULL;
+}
+
+ClusterDecision pass_run(Pass *pass)
+{
+    Binding *binding = pass->binding;
+    if (!binding->placement) {
+        pass->whole = (Assignment){binding_own_cluster(pass->engine, binding), binding->replicas};
+        return (ClusterDecision){pass->whole.cluster ? PASS_PLACED : PASS_FAILED,
+                                 {&pass->whole, pass->whole.cluster != NULL}, NULL};
+    }
+    /* What was chosen under a hold stands, if the room is still there. */
+    if (!binding->placed && pass->previous && pass->previous->len > 0 && placing_counts_room(binding) &&
+        !placing_first_misfit(pass->engine, binding, assignments_in(pass->previous)))
+        return (ClusterDecision){PASS_PLACED, assignments_in(pass->previous), binding->affinity_name};
+    return cluster_scheduler_pass(pass->engine->cluster_scheduler, &pass->request);
+}
+
+static bool assign(Binding *binding, Assignments assignments)
+{
+    size_t had = 0, kept = 0;
+    FOR_EACH_SHARE (share, binding) {
+        had += share->assigned;
+        share->listed = UINT32_MAX;
+    }
+    FOR_EACH (assignment, assignments) {
+        Share *share = binding_ensure_share(binding, assignment->cluster);
+        kept += share->assigned && share->replicas == assignment->replicas;
+        share->assigned = true;
+        share->replicas = assignment->replicas;
+        share->listed = (uint32_t)(assignment - assignments.at);
+    }
+    if (had > 0) {
+        FOR_EACH_SHARE (share, binding) {
+            if (share->listed != UINT32_MAX)
+                continue;
+            share->assigned = false;
+            share->replicas = 0;
+        }
+    }
+    return kept != had || kept != assignments.count;
+}
+
+void placing_deliver(Engine *engine, Binding *binding, Assignments assignments, Sym affinity_name,
+                     bool room_is_counted)
+{
+    wait_line_remove(&engine->wait_line, binding);
+    binding->moved |= assign(binding, assignments);
+    if (!binding->placed) {
+        binding->placed_at = engine->now;
+        binding->tentative = binding_is_held(binding);
+    }
+    binding->placed = true;
+    binding->due = binding->fresh = false;
+    binding->applied = binding->placement;
+    binding->affinity_name = affinity_name;
+    binding->note = NULL;
+    engine->tally.binding_decisions++;
+
+    engine->places_at_once = room_is_counted;
+    workload_reconcile(engine, binding);
+    engine->places_at_once = false;
+    binding_stir(engine, binding);
+}
+
+void placing_fail(Engine *engine, Binding *binding, Pass *pass, PassOutcome outcome)
+{
+    if (outcome != PASS_NO_CLUSTER_FITS || pass->request.previous.count == 0)
+        return;
+    /* Karmada now empties spec.clusters, after which the same pass would give other reasons. */
+    g_autoptr(Arena) arena = arena_new();
+    binding->note = pool_sym(engine->pool, cluster_scheduler_explain(engine->cluster_scheduler, &pass->request, arena).message);
+    binding->moved |= assign(binding, (Assignments){0});
+    binding_stir(engine, binding);
+}
+
+Demand placing_demand(Engine *engine, Binding *binding)
+{
+    bool has_past = binding->placed || binding->tentative || binding->leaving || binding->fresh ||
+                    binding->affinity_name || binding->terminating > 0 || binding->record;
+    /* Overrides go by the workload's name, and a fixed division's ties by its uid. */
+    bool is_special = engine->overrides->len > 0 || (uid_of(binding) && !placing_counts_room(binding)) ||
+                      (binding->policy && ((const PropagationPolicy *)binding->policy->spec)->pause.clusters.count > 0);
+    return (Demand){.alone = has_past || is_special ? binding : NULL,
+                    .placement = binding->placement,
+                    .home = binding->home,
+                    .shape = binding_shape(engine, binding),
+                    .template = binding->workload ? binding_workload(binding)->template : NULL,
+                    .api = binding_workload_api(binding),
+                    .replicas = binding->replicas,
+                    .priority = binding_priority(binding),
+                    .may_preempt = placing_may_preempt(engine, binding),
+                    .has_checks = binding_notes(binding)->checks.count > 0,
+                    .is_held = binding_is_held(binding)};
+}
+
+WaitsFor placing_waits_for(Engine *engine, Binding *binding)
+{
+    const Shape *shape = binding_shape(engine, binding);
+    FOR_EACH_IN (Cluster, cluster, engine->clusters)
+        if (cluster->node_count > 0 && !shape_only_gains_from_exits(shape, cluster))
+            return WAITS_FOR_PODS;
+    return WAITS_FOR_ROOM;
+}

@@ -1,0 +1,282 @@
+#include "engine/pods.h"
+
+#include "engine/bindings.h"
+#include "engine/launch.h"
+#include "engine/node_agent.h"
+#include "engine/nodes.h"
+#include "engine/objects.h"
+#include "engine/openings.h"
+#include "engine/reservations.h"
+
+#define FIRST_BACK_OFF (10 * SECOND)
+#define LONGEST_BACK_OFF (5 * MINUTE)
+
+void pod_count(Engine *engine, Pod *pod, int change)
+{
+    Share *share = pod->share;
+    Binding *binding = share->binding;
+    engine->tally.pods[pod->state] += change;
+    share->active += pod_is_active(pod) ? change : 0;
+    if (pod->state == POD_PENDING) {
+        cluster_count_waiting(share->cluster, pod->shape, change);
+    } else if (pod->state == POD_RUNNING) {
+        share->running += change;
+        binding->running += change;
+    } else if (pod->state == POD_TERMINATING) {
+        share->terminating += change;
+        binding->terminating += change;
+        if (binding->terminating == 0)
+            links_remove(&engine->vacating, &binding->as_vacating);
+        else if (!binding->as_vacating.previous)
+            links_append(&engine->vacating, &binding->as_vacating);
+    }
+}
+
+static void set_state(Engine *engine, Pod *pod, PodState state)
+{
+    pod_count(engine, pod, -1);
+    pod->state = (uint8_t)state;
+    pod_count(engine, pod, 1);
+}
+
+int pods_by_age(const void *left, const void *right)
+{
+    uint64_t a = (*(Pod *const *)left)->timer.order, b = (*(Pod *const *)right)->timer.order;
+    return (a > b) - (a < b);
+}
+
+Pod *pod_new(Engine *engine, Share *share, const Shape *shape)
+{
+    Pod *pod = g_new(Pod, 1);
+    *pod = (Pod){.shape = shape,
+                 .share = share,
+                 .timer = {.time = NEVER, .order = ++engine->serial},
+                 .created = engine->now,
+                 .started = NO_TIME,
+                 .state = shape->gates.count ? POD_GATED : POD_PENDING};
+    links_append(&share->pods, &pod->in_share);
+    pod_count(engine, pod, 1);
+    return pod;
+}
+
+void pod_announce(Engine *engine, Pod *pod)
+{
+    pod->revision =
+        emit(engine, (Event){.type = EVENT_POD_CHANGED, .pod = pod, .created = !pod->announced});
+    pod->announced = true;
+    binding_touch(engine, pod->share->binding);
+}
+
+static Time run_for(const Pod *pod)
+{
+    if (pod->object && pod->object->notes->run_for != NEVER)
+        return pod->object->notes->run_for;
+    return binding_notes(pod->share->binding)->run_for;
+}
+
+static Time completion_time(const Pod *pod)
+{
+    Time duration = run_for(pod);
+    return duration == NEVER ? NEVER : pod->started + duration;
+}
+
+void pod_arm(Engine *engine, Pod *pod)
+{
+    Time at = completion_time(pod);
+    if (pod->node && pod->node->taints.count > 0) {
+        bool was_loaded = pod->object && ((const Workload *)pod->object->spec)->resident_on;
+        at = MIN(at, taint_times_deadline(node_taint_times(engine, pod->node),
+                                          pod->shape->rules->tolerations, pod->started, !was_loaded));
+    }
+    if (at != NEVER || pod->timer.slot) {
+        timer_set(engine, TIMERS_OF_PODS, &pod->timer, at);
+        binding_touch(engine, pod->share->binding);
+    }
+}
+
+void pod_start(Engine *engine, Pod *pod, Node *node)
+{
+    Share *share = pod->share;
+    Binding *binding = share->binding;
+    pod_line_remove(&engine->pod_line, pod);
+    if (pod->nominated)
+        openings_room(engine, share->cluster, pod->node);
+    set_state(engine, pod, POD_RUNNING);
+    if (pod->started == NO_TIME)
+        pod->started = engine->now;
+    cluster_bind(share->cluster, pod, node);
+    if (binding->running == 1)
+        tenants_set(engine->tenants, binding, true);
+    pod_arm(engine, pod);
+    pod_announce(engine, pod);
+    if (node) {
+        openings_arrival(engine, share->cluster);
+        if (pod_storage_used(pod) > 0)
+            node_watch_storage(engine, node);
+    }
+    /* Its owner has something to do only once all have a node, or while it replaces them. */
+    if (share->running == share->active || binding->rolling)
+        binding_stir(engine, binding);
+}
+
+void pod_set_reservation(Pod *pod, Reservation *reservation)
+{
+    cluster_unbind(pod->share->cluster, pod);
+    pod->reservation = reservation;
+    cluster_bind(pod->share->cluster, pod, pod->node);
+}
+
+void pod_nominate(Engine *engine, Pod *pod, Node *node)
+{
+    if (pod->nominated && pod->node != node)
+        openings_room(engine, pod->share->cluster, pod->node);
+    pod_line_remove(&engine->pod_line, pod);
+    cluster_nominate(pod->share->cluster, pod, node);
+    pod_announce(engine, pod);
+    pod_enqueue(engine, pod);
+}
+
+static void leave_line(Engine *engine, Pod *pod)
+{
+    pod_line_remove(&engine->pod_line, pod);
+    if (!pod->nominated)
+        return;
+    openings_room(engine, pod->share->cluster, pod->node);
+    cluster_nominate(pod->share->cluster, pod, NULL);
+}
+
+void pod_reshape(Engine *engine, Pod *pod, const Shape *shape)
+{
+    Cluster *cluster = pod->share->cluster;
+    bool bound = pod->bound;
+    leave_line(engine, pod);
+    if (bound)
+        cluster_unbind(cluster, pod);
+    pod_count(engine, pod, -1);
+    pod->shape = shape;
+    if (pod->state == POD_GATED && shape->gates.count == 0)
+        pod->state = POD_PENDING;
+    pod_count(engine, pod, 1);
+    if (bound) {
+        cluster_bind(cluster, pod, pod->node);
+        openings_room(engine, cluster, NULL);
+    }
+    if (pod->state == POD_RUNNING)
+        pod_arm(engine, pod);
+    pod->share->binding->has_idle_pods |= pod->state == POD_PENDING;
+    pod_announce(engine, pod);
+    binding_stir(engine, pod->share->binding);
+}
+
+void pod_discard(Engine *engine, Pod *pod)
+{
+    Binding *binding = pod->share->binding;
+    leave_line(engine, pod);
+    if (pod->announced)
+        emit(engine, (Event){.type = EVENT_POD_DELETED, .pod = pod});
+    if (pod->object && pod->object != binding->workload)
+        objects_forget(engine, pod->object);
+    pod_count(engine, pod, -1);
+    links_remove(&pod->share->pods, &pod->in_share);
+    g_free(pod);
+    binding_stir(engine, binding);
+}
+
+static void end(Engine *engine, Pod *pod, PodState outcome)
+{
+    Binding *binding = pod->share->binding;
+    leave_line(engine, pod);
+    timer_set(engine, TIMERS_OF_PODS, &pod->timer, NEVER);
+    if (pod->bound) {
+        if (pod->awaited)
+            reservations_pod_exits(engine, pod);
+        cluster_unbind(pod->share->cluster, pod);
+        openings_room(engine, pod->share->cluster, pod->node);
+    }
+    pod->reservation = NULL;
+    pod->awaited = false;
+    set_state(engine, pod, outcome);
+    pod_announce(engine, pod);
+    binding_stir(engine, binding);
+    if (!binding_is_kind(binding, KIND_POD) || binding->deleted)
+        pod_discard(engine, pod);
+}
+
+void pod_succeed(Engine *engine, Pod *pod)
+{
+    Binding *binding = pod->share->binding;
+    pod->share->succeeded++;
+    binding->succeeded++;
+    binding->refusals = 0;
+    if (pod->started != NO_TIME && binding->first_started_at == NO_TIME)
+        binding->ran_since = MAX(binding->ran_since, pod->started);
+    end(engine, pod, POD_SUCCEEDED);
+}
+
+static void explain_end(Pod *pod, const char *why)
+{
+    Binding *binding = pod->share->binding;
+    if (binding_is_kind(binding, KIND_POD) && !binding->ended && pod_is_active(pod))
+        binding->note = why;
+}
+
+void pod_fail(Engine *engine, Pod *pod, const char *why)
+{
+    explain_end(pod, why);
+    end(engine, pod, POD_FAILED);
+}
+
+static void back_off(Engine *engine, const Pod *pod)
+{
+    Binding *binding = pod->share->binding;
+    if (binding->replace_at > engine->now)
+        return;
+    /* As with the kubelet's back-off, a pod that lasted has made up for those before it. */
+    if (pod->started != NO_TIME && engine->now - pod->started > 2 * LONGEST_BACK_OFF)
+        binding->refusals = 0;
+    binding->replace_at = engine->now + MIN(FIRST_BACK_OFF << binding->refusals, LONGEST_BACK_OFF);
+    binding->refusals = MIN(binding->refusals + 1, 8);
+}
+
+void pod_fail_on_node(Engine *engine, Pod *pod, const char *why)
+{
+    pod->share->binding->failures++;
+    back_off(engine, pod);
+    pod_fail(engine, pod, why);
+}
+
+void pod_terminate(Engine *engine, Pod *pod)
+{
+    Share *share = pod->share;
+    if (pod->state <= POD_PENDING) {
+        pod_discard(engine, pod);
+    } else if (pod->state == POD_RUNNING) {
+        cluster_unbind(share->cluster, pod);
+        set_state(engine, pod, POD_TERMINATING);
+        cluster_bind(share->cluster, pod, pod->node);
+        timer_set(engine, TIMERS_OF_PODS, &pod->timer, engine->now + pod->shape->grace);
+        openings_room(engine, share->cluster, pod->node);
+        pod_announce(engine, pod);
+        binding_stir(engine, share->binding);
+    }
+}
+
+void pod_evict(Engine *engine, Pod *pod, const char *why)
+{
+    explain_end(pod, why);
+    pod_terminate(engine, pod);
+}
+
+void pod_on_timer(Engine *engine, Pod *pod)
+{
+    if (pod->state == POD_TERMINATING) {
+        end(engine, pod, POD_FAILED);
+    } else if (completion_time(pod) <= engine->now) {
+        pod_succeed(engine, pod);
+    } else {
+        /* Its replacement might come straight back, and go again, for ever. */
+        if (pod->started == engine->now)
+            back_off(engine, pod);
+        pod_evict(engine, pod, "evicted by a NoExecute taint of its node");
+    }
+}

@@ -1,0 +1,324 @@
+#include "engine/reservations.h"
+
+#include "engine/admission.h"
+#include "engine/bindings.h"
+#include "engine/costs.h"
+#include "engine/openings.h"
+#include "engine/pods.h"
+#include "engine/trace.h"
+#include "engine/verdicts.h"
+#include "queue/checks.h"
+
+Reservation *reservation_new(Engine *engine, Binding *binding)
+{
+    Reservation *reservation = g_new(Reservation, 1);
+    *reservation = (Reservation){.binding = binding,
+                                 .assignments = g_array_new(FALSE, FALSE, sizeof(Assignment)),
+                                 .room = g_ptr_array_new_with_free_func(g_free),
+                                 .victims = g_ptr_array_new(),
+                                 .awaited = g_ptr_array_new(),
+                                 .since = engine->now,
+                                 .charged_until = engine->now};
+    /* Kept in the order of the input, which a restart can find again. */
+    Link *ahead = links_last(&engine->reservations);
+    while (ahead && LINK_ITEM(ahead, Reservation, link)->binding->turn.order > binding->turn.order)
+        ahead = links_before(&engine->reservations, ahead);
+    links_insert_after(&engine->reservations, ahead, &reservation->link);
+    tenants_set(engine->tenants, binding, true);
+    return binding->reservation = reservation;
+}
+
+void reservation_free(Reservation *reservation)
+{
+    if (!reservation)
+        return;
+    g_array_unref(reservation->assignments);
+    g_ptr_array_unref(reservation->room);
+    g_ptr_array_unref(reservation->victims);
+    g_ptr_array_unref(reservation->awaited);
+    g_free(reservation);
+}
+
+static void await(Reservation *reservation, Pod *pod)
+{
+    if (pod->reservation == reservation ||
+        (pod->reservation && g_ptr_array_find(reservation->awaited, pod, NULL)))
+        return;
+    if (!pod->reservation) {
+        if (pod->awaited)
+            g_ptr_array_remove(reservation->awaited, pod);
+        pod_set_reservation(pod, reservation);
+    }
+    pod->awaited = true;
+    g_ptr_array_add(reservation->awaited, pod);
+}
+
+static void await_pods_of(Reservation *reservation, const Binding *victim, PodState state)
+{
+    FOR_EACH_SHARE (share, victim)
+        FOR_EACH_POD (pod, share)
+            if (pod->state == state)
+                await(reservation, pod);
+}
+
+static void drop_room(Reservation *reservation)
+{
+    FOR_EACH_IN (Pod, pod, reservation->room)
+        cluster_unbind(pod->share->cluster, pod);
+    g_ptr_array_set_size(reservation->room, 0);
+}
+
+/* Gives up the room and the victims, and keeps the quota and the checks. */
+static void drop_plan(Engine *engine, Reservation *reservation)
+{
+    costs_add_idle(engine, reservation);
+    drop_room(reservation);
+    FOR_EACH_IN (Pod, pod, reservation->awaited)
+        if (pod->reservation == reservation)
+            pod_set_reservation(pod, NULL);
+    g_ptr_array_set_size(reservation->awaited, 0);
+    FOR_EACH_IN (Binding, victim, reservation->victims)
+        victim->claimed_by = NULL;
+    g_ptr_array_set_size(reservation->victims, 0);
+    if (reservation->binding->quota_asked)
+        quota_unclaim(engine->quota, reservation->binding->quota_asked);
+}
+
+static void close_reservation(Engine *engine, Reservation *reservation)
+{
+    Binding *binding = reservation->binding;
+    links_remove(&engine->reservations, &reservation->link);
+    reservation_free(g_steal_pointer(&binding->reservation));
+    binding->moved = true;
+    binding_stir(engine, binding);
+}
+
+void reservation_cancel(Engine *engine, Reservation *reservation)
+{
+    Binding *binding = reservation->binding;
+    drop_plan(engine, reservation);
+    engine->tally.needless += reservation->evicted;
+    close_reservation(engine, reservation);
+    admission_withdraw(engine, binding);
+    verdicts_reset(engine, binding);
+    openings_room_everywhere(engine);
+}
+
+static void take_plan(Engine *engine, Reservation *reservation, Plan *plan)
+{
+    Binding *binding = reservation->binding;
+    FOR_EACH_IN (Binding, displaced, plan->displaced)
+        reservation_cancel(engine, displaced->reservation);
+    FOR_EACH_IN (Binding, victim, plan->victims) {
+        victim->claimed_by = binding;
+        g_ptr_array_add(reservation->victims, victim);
+        await_pods_of(reservation, victim, POD_RUNNING);
+    }
+    FOR_EACH_IN (Pod, pod, plan->vacating)
+        await(reservation, pod);
+    FOR_EACH_IN (QuotaJob, job, plan->quota_claims)
+        quota_claim(engine->quota, job, binding->quota_asked);
+
+    g_ptr_array_unref(reservation->room);
+    reservation->room = g_steal_pointer(&plan->room);
+    FOR_EACH_IN (Pod, pod, reservation->room) {
+        pod->reservation = reservation;
+        cluster_bind(pod->share->cluster, pod, pod->node);
+        openings_arrival(engine, pod->share->cluster);
+    }
+    g_array_unref(reservation->assignments);
+    reservation->assignments = g_steal_pointer(&plan->assignments);
+    reservation->affinity_name = plan->affinity_name;
+    reservation->broken = false;
+    binding->moved = true;
+    binding_stir(engine, binding);
+}
+
+static void evict(Engine *engine, Reservation *reservation, Binding *victim)
+{
+    emit(engine, (Event){.type = EVENT_PREEMPTED, .binding = victim, .by = reservation->binding});
+    engine->tally.victims++;
+    reservation->evicted++;
+    victim->evictions++;
+    FOR_EACH_SHARE (share, victim)
+        FOR_EACH_POD (pod, share)
+            if (pod->state == POD_RUNNING)
+                costs_add_lost(engine, pod);
+    binding_stop(engine, victim,
+                 pool_sym_printf(engine->pool, "preempted by %s", reservation->binding->name));
+    verdicts_reset(engine, victim);
+}
+
+static void evict_victims(Engine *engine, Reservation *reservation)
+{
+    /* Each takes itself off the list as it stops. */
+    while (reservation->evicting && reservation->victims->len > 0)
+        evict(engine, reservation, g_ptr_array_index(reservation->victims, 0));
+}
+
+void reservation_make(Engine *engine, Binding *binding, Plan *plan, const QuotaOffer *offer)
+{
+    wait_line_remove(&engine->wait_line, binding);
+    Reservation *reservation = reservation_new(engine, binding);
+    if (offer)
+        quota_hold(engine->quota, binding->quota_asked, offer->cluster_queue, offer->flavors,
+                   ++engine->reservations_made);
+    take_plan(engine, reservation, plan);
+    binding->attempt++;
+    binding->note = NULL;
+    reservation->admits = offer || admission_is_due(engine, binding);
+    if (reservation->admits)
+        verdicts_begin(engine, binding);
+    reservation->evicting = !reservation->admits || checks_allow_eviction(binding);
+    trace_binding_outcome(engine, binding);
+    evict_victims(engine, reservation);
+}
+
+static bool plan_again(Engine *engine, Reservation *reservation)
+{
+    Binding *binding = reservation->binding;
+    drop_plan(engine, reservation);
+    openings_room_everywhere(engine);
+
+    QuotaOffer offer;
+    QuotaJob *job = binding->quota_asked;
+    PlanTerms terms = {.job = job,
+                       .offer = job ? &offer : NULL,
+                       .reserved = assignments_in(reservation->assignments),
+                       .is_redone = true,
+                       .needs_nodes = reservation->admits && binding->check_count > 0};
+    g_auto(Pass) pass;
+    pass_begin(&pass, engine, binding);
+    g_auto(Plan) plan = {0};
+    if ((job && !quota_replan(engine->quota, job, &offer)) ||
+        plan_make(&plan, &pass, &terms) != PASS_PLACED)
+        return false;
+    take_plan(engine, reservation, &plan);
+    return true;
+}
+
+static void start(Engine *engine, Reservation *reservation)
+{
+    Binding *binding = reservation->binding;
+    bool has_room = reservation->room->len > 0;
+    for (guint i = reservation->room->len; i-- > 0;) {
+        const Pod *pod = g_ptr_array_index(reservation->room, i);
+        if (pod->node)
+            g_ptr_array_add(member_of(engine, pod->share->cluster)->planned, pod->node);
+    }
+    drop_plan(engine, reservation);
+    g_autoptr(GArray) assignments = g_array_ref(reservation->assignments);
+    Sym affinity_name = reservation->affinity_name;
+    if (reservation->admits)
+        admission_grant(engine, binding, assignments_in(assignments));
+    close_reservation(engine, reservation);
+    placing_deliver(engine, binding, assignments_in(assignments), affinity_name, has_room);
+    FOR_EACH (assignment, assignments_in(assignments)) {
+        Member *member = member_of(engine, assignment->cluster);
+        if (member->planned->len > 0 || (has_room && cluster_is_summary_only(member->cluster)))
+            openings_room(engine, member->cluster, NULL);
+        g_ptr_array_set_size(member->planned, 0);
+    }
+}
+
+void reservation_advance(Engine *engine, Reservation *reservation)
+{
+    Binding *binding = reservation->binding;
+    if (binding_is_held(binding) && binding->gates.count == 0) {
+        reservation_cancel(engine, reservation);
+        return;
+    }
+    bool is_let_go = !reservation->evicting && checks_allow_eviction(binding);
+    reservation->evicting |= is_let_go;
+    if ((reservation->broken || (is_let_go && reservation->victims->len > 0)) &&
+        !plan_again(engine, reservation)) {
+        reservation_cancel(engine, reservation);
+        return;
+    }
+    evict_victims(engine, reservation);
+    if (reservation->awaited->len == 0 && reservation->victims->len == 0 &&
+        !(reservation->admits && checks_first_unready(binding)))
+        start(engine, reservation);
+}
+
+void reservation_break(Engine *engine, Reservation *reservation)
+{
+    reservation->broken = true;
+    binding_stir(engine, reservation->binding);
+}
+
+void reservation_lose_victim(Engine *engine, Binding *victim)
+{
+    Binding *claimer = g_steal_pointer(&victim->claimed_by);
+    if (!claimer)
+        return;
+    costs_add_idle(engine, claimer->reservation);
+    g_ptr_array_remove(claimer->reservation->victims, victim);
+    await_pods_of(claimer->reservation, victim, POD_TERMINATING);
+    claimer->moved = true;
+    binding_stir(engine, claimer);
+}
+
+void reservation_lose_cluster(Engine *engine, Reservation *reservation, const Cluster *cluster)
+{
+    FOR_EACH (assignment, assignments_in(reservation->assignments))
+        if (assignment->cluster == cluster)
+            reservation_break(engine, reservation);
+}
+
+static bool has_room_on(const Reservation *reservation, const Node *node)
+{
+    FOR_EACH_IN (const Pod, pod, reservation->room)
+        if (pod->node == node)
+            return true;
+    return false;
+}
+
+void reservations_lose_node(Engine *engine, Node *node)
+{
+    LINKS_FOR_EACH (reservation, engine->reservations, Reservation, link) {
+        if (!has_room_on(reservation, node))
+            continue;
+        costs_add_idle(engine, reservation);
+        drop_room(reservation);
+        reservation_break(engine, reservation);
+    }
+}
+
+static bool is_spoilt(Engine *engine, const Pod *room)
+{
+    const Node *node = room->node;
+    if (node->down || !node_scheduler_suits(member_of(engine, node->cluster)->scheduler, room->shape, node))
+        return true;
+    FOR_EACH (amount, room->shape->request)
+        if (node_free(node, amount->resource) < 0)
+            return true;
+    LINKS_FOR_EACH (pod, node->pods, Pod, on_node)
+        if (!pod->reservation && host_ports_conflict(pod->shape->ports, room->shape->ports))
+            return true;
+    return false;
+}
+
+void reservations_review_node(Engine *engine, Node *node)
+{
+    if (node->reserved == 0)
+        return;
+    LINKS_FOR_EACH (reservation, engine->reservations, Reservation, link)
+        FOR_EACH_IN (const Pod, room, reservation->room)
+            if (room->node == node && !reservation->broken && is_spoilt(engine, room))
+                reservation_break(engine, reservation);
+}
+
+void reservations_pod_exits(Engine *engine, Pod *pod)
+{
+    /* Its own binding first, so that its quota is back before anyone starts on it. */
+    binding_stir(engine, pod->share->binding);
+    LINKS_FOR_EACH (reservation, engine->reservations, Reservation, link) {
+        guint at;
+        if (!g_ptr_array_find(reservation->awaited, pod, &at))
+            continue;
+        costs_add_idle(engine, reservation);
+        g_ptr_array_remove_index(reservation->awaited, at);
+        binding_stir(engine, reservation->binding);
+    }
+}

@@ -1,0 +1,30 @@
+/* shapes.h - what a binding's pods are like in each member, and how important they are. */
+#ifndef BERTH_ENGINE_SHAPES_H
+#define BERTH_ENGINE_SHAPES_H
+#include "engine/state.h"
+#include "manifest/admit.h"
+
+/* The class of that name, a built-in one, or with no name the default one; NULL if there is none. */
+const PriorityClass *shapes_priority_class(const Engine *engine, Sym name, Sym cluster);
+PriorityClass shapes_rank(const Engine *engine, const Binding *binding);
+
+/* Whether the member takes a workload as the control plane has it. */
+bool shapes_are_plain_in(const Engine *engine, const Member *member);
+
+/* Neither of these has gates. */
+const Shape *binding_shape(Engine *engine, Binding *binding);
+const Shape *binding_shape_in(Engine *engine, Binding *binding, Cluster *cluster);
+void binding_forget_shapes(Binding *binding);
+
+/* With the gates that are left. NULL, with a note, if the API server would not make the pod. */
+const Shape *share_next_shape(Engine *engine, Share *share);
+
+/* Of a Pod object that a share has adopted. */
+const Shape *shapes_of_pod_object(Engine *engine, const Share *share, const Object *object);
+
+/* Admits a workload's template as it is written, against these limit ranges. */
+Admitted shapes_try(Engine *engine, const Object *workload, ObjectList limit_ranges);
+
+/* Puts each Job's name on its pods, once some selector has come to want it. */
+void shapes_label_jobs(Engine *engine);
+#endif

@@ -1,0 +1,183 @@
+#include "engine/tending.h"
+
+#include "engine/admission.h"
+#include "engine/bindings.h"
+#include "engine/failover.h"
+#include "engine/placing.h"
+#include "engine/pods.h"
+#include "engine/reservations.h"
+#include "engine/unsaved.h"
+#include "engine/verdicts.h"
+#include "engine/workloads.h"
+
+static void drop_assignments(Binding *binding)
+{
+    FOR_EACH_SHARE (share, binding) {
+        share->assigned = share->delivered = false;
+        share->replicas = share->wanted = 0;
+    }
+    binding->moved = true;
+}
+
+/* Clusters that were chosen under a hold were promised nothing, so the choice is made again. The
+ * pods are kept meanwhile, as it usually comes out the same. */
+static void lift_hold(Engine *engine, Binding *binding)
+{
+    if (!binding->tentative || !binding->placed || binding_is_held(binding))
+        return;
+    if (binding->running > 0 || !(admission_applies(binding) || placing_promises_room(engine, binding))) {
+        binding->tentative = false;
+        return;
+    }
+    if (binding->due)
+        drop_assignments(binding);
+    binding->placed = false;
+    binding_make_due(engine, binding);
+    g_ptr_array_add(engine->reconsidered, binding);
+}
+
+bool tend_reconsidered(Engine *engine)
+{
+    bool any = false;
+    FOR_EACH_IN (Binding, binding, engine->reconsidered) {
+        if (!binding->tentative || binding->placed)
+            continue;
+        any = true;
+        binding->tentative = false;
+        drop_assignments(binding);
+        FOR_EACH_SHARE (share, binding) {
+            FOR_EACH_POD (pod, share)
+                pod_terminate(engine, pod);
+            if (!share->pods.first)
+                share->next_ordinal = 0; /* none of its pods ever ran */
+        }
+        binding_requeue(engine, binding);
+    }
+    g_ptr_array_set_size(engine->reconsidered, 0);
+    return any;
+}
+
+static bool awaits_pass(Engine *engine, const Binding *binding)
+{
+    return binding->due && !binding->suspended && !binding->reservation &&
+           binding->retry_at <= engine->now &&
+           !(binding->record && binding_record(binding)->ignored) &&
+           (binding->placement || binding_own_cluster(engine, binding));
+}
+
+static Time if_later(const Engine *engine, Time time)
+{
+    return time > engine->now ? time : NEVER;
+}
+
+void tend_line_and_timer(Engine *engine, Binding *binding)
+{
+    if (!binding->group && !binding->quota_asked && awaits_pass(engine, binding))
+        admission_enqueue(engine, binding);
+    tenants_set(engine->tenants, binding, binding->running > 0 || binding->reservation);
+
+    Time at = binding->deleted ? NEVER : workload_deadline(binding);
+    if (!binding->ended) {
+        at = MIN(at, MIN(if_later(engine, binding->retry_at), if_later(engine, binding->replace_at)));
+        at = MIN(at, MIN(verdicts_next_time(engine, binding), failover_next_time(engine, binding)));
+    }
+    timer_set(engine, TIMERS_OF_BINDINGS, &binding->timer, at);
+}
+
+void tend(Engine *engine, Binding *binding)
+{
+    links_remove(&engine->stirred, &binding->as_stirred);
+    workload_check_end(engine, binding);
+    if (binding->reservation)
+        verdicts_take_due(engine, binding);
+    if (binding->reservation)
+        reservation_advance(engine, binding->reservation);
+    if (!binding->ended) {
+        lift_hold(engine, binding);
+        failover_review(engine, binding);
+    }
+    if (binding->placed)
+        workload_reconcile(engine, binding);
+    admission_return_quota(engine, binding);
+    if (binding->deleted && binding->terminating == 0)
+        workload_free_names(engine, binding);
+    tend_line_and_timer(engine, binding);
+}
+
+static bool is_paused(const Binding *binding)
+{
+    FOR_EACH_SHARE (share, binding)
+        if (share->assigned && (!share->delivered || share->wanted < share->replicas) &&
+            binding_is_paused_in(binding, share->cluster))
+            return true;
+    return false;
+}
+
+BindingState binding_present_state(Engine *engine, const Binding *binding)
+{
+    if (binding->ended)
+        return binding->outcome;
+    if (binding->suspended)
+        return BINDING_SUSPENDED;
+    if (binding->reservation)
+        return BINDING_ADMITTING;
+    if (!binding->placed && !binding->placement && !binding->home && engine->clusters->len != 1)
+        return BINDING_UNMATCHED;
+    if (binding_is_gated(binding))
+        return BINDING_GATED;
+    if (binding->due)
+        return BINDING_PENDING;
+    if (is_paused(binding))
+        return BINDING_PAUSED;
+    return workload_all_run(engine, binding) ? BINDING_RUNNING : BINDING_SCHEDULED;
+}
+
+static void note_start(Engine *engine, Binding *binding, BindingState state)
+{
+    Time ran_since = binding->ran_since;
+    if (state == BINDING_RUNNING && (binding->state != BINDING_RUNNING || binding->interrupted)) {
+        /* What a dump shows running began before time 0. */
+        bool was_loaded = !binding->announced && ran_since != NO_TIME;
+        binding->started_at = was_loaded ? ran_since : engine->now;
+        binding->interrupted = false;
+    } else if (state == BINDING_FINISHED && binding->started_at == NO_TIME) {
+        binding->started_at = ran_since;
+    }
+    if (binding->first_started_at == NO_TIME)
+        binding->first_started_at = binding->started_at;
+}
+
+static void announce(Engine *engine, Binding *binding, Arena *arena)
+{
+    BindingState state = binding_present_state(engine, binding);
+    note_start(engine, binding, state);
+    if (binding->announced && state == binding->state && !binding->moved)
+        return;
+    engine->tally.bindings[binding->state] -= binding->announced;
+    engine->tally.bindings[state]++;
+    binding->state = state;
+    Event event = {.type = EVENT_BINDING_CHANGED, .binding = binding, .created = !binding->announced};
+    if (arena)
+        event.message = engine_binding_message(engine, binding, arena);
+    binding->announced = true;
+    binding->moved = false;
+    binding->revision = emit(engine, event);
+    if (arena)
+        arena_reset(arena);
+}
+
+void announce_touched(Engine *engine)
+{
+    g_autoptr(Arena) arena = engine->options.on_event ? arena_new() : NULL;
+    FOR_EACH_IN (Binding, binding, engine->touched) {
+        binding->touched = false;
+        if (binding->deleted && binding->terminating == 0) {
+            binding_bury(engine, binding);
+            continue;
+        }
+        if (!binding->deleted)
+            announce(engine, binding, arena);
+        unsaved_binding(engine, binding);
+    }
+    g_ptr_array_set_size(engine->touched, 0);
+}

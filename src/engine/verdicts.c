@@ -1,0 +1,127 @@
+#include "engine/verdicts.h"
+
+#include "engine/bindings.h"
+#include "queue/checks.h"
+
+static void set_state(Engine *engine, Binding *binding, Check *check, CheckState state,
+                      const char *message)
+{
+    check->state = state;
+    check->message = pool_sym(engine->pool, message && *message ? message : NULL);
+    check->answer_at = NEVER;
+    emit(engine, (Event){.type = EVENT_CHECK_CHANGED, .binding = binding, .check = check});
+    binding_stir(engine, binding);
+}
+
+static void await_answer(const Engine *engine, const Binding *binding, Check *check)
+{
+    Time delay = check_answer(engine->scenario, binding, check).delay;
+    check->answer_at = delay == NEVER ? NEVER : engine->now + delay;
+}
+
+static bool defers(const Engine *engine, Sym name)
+{
+    if (engine->scenario->preemption_timing != TIMING_PER_CHECK)
+        return engine->scenario->preemption_timing == TIMING_DEFERRED;
+    const Entry *entry =
+        catalog_namesakes(&engine->catalog, &(Target){.kind = KIND_ADMISSION_CHECK, .name = name});
+    return entry && ((const AdmissionCheck *)entry->stored.object->spec)->defers;
+}
+
+static void add_checks(Engine *engine, Binding *binding, Syms names)
+{
+    binding->checks = g_renew(Check, binding->checks, binding->check_count + names.count);
+    FOR_EACH (name, names) {
+        if (checks_find(binding, *name))
+            continue;
+        Check *check = &binding->checks[binding->check_count++];
+        *check = (Check){.name = *name, .defers = defers(engine, *name)};
+        set_state(engine, binding, check, CHECK_PENDING, NULL);
+        await_answer(engine, binding, check);
+    }
+}
+
+void verdicts_begin(Engine *engine, Binding *binding)
+{
+    binding->check_count = 0;
+    const QuotaJob *job = binding->quota_asked;
+    if (job)
+        add_checks(engine, binding, quota_checks(engine->quota, job->cluster_queue, job->flavors));
+    add_checks(engine, binding, binding_notes(binding)->checks);
+}
+
+void verdicts_reset(Engine *engine, Binding *binding)
+{
+    for (uint32_t i = 0; i < binding->check_count; i++) {
+        Check *check = &binding->checks[i];
+        check->answer_at = NEVER;
+        bool has_passed = check->state == CHECK_READY || check->state == CHECK_PREEMPTION_REQUIRED;
+        if (has_passed && !binding->ended)
+            set_state(engine, binding, check, CHECK_PENDING, NULL);
+    }
+}
+
+static Sym describe(Engine *engine, const char *what, const Check *check)
+{
+    return pool_sym_printf(engine->pool, "%s by admission check %s%s%s", what, check->name,
+                           check->message ? ": " : "", check->message ? check->message : "");
+}
+
+static void react(Engine *engine, Binding *binding)
+{
+    const Check *rejected = checks_first_in(binding, CHECK_REJECTED);
+    const Check *retry = checks_first_in(binding, CHECK_RETRY);
+    if (rejected) {
+        binding_end(engine, binding, BINDING_REJECTED, describe(engine, "rejected", rejected));
+    } else if (retry && binding->retries >= engine->scenario->retry_limit) {
+        binding_end(engine, binding, BINDING_REJECTED,
+                    describe(engine, "rejected at the retry limit", retry));
+    } else if (retry) {
+        binding->retries++;
+        binding->retry_at = engine->now + engine->scenario->retry_delay;
+        binding_stop(engine, binding, describe(engine, "stopped for a retry", retry));
+        verdicts_reset(engine, binding);
+    }
+}
+
+void verdict_give(Engine *engine, Binding *binding, Check *check, CheckState state,
+                  const char *message)
+{
+    if (state == CHECK_PREEMPTION_REQUIRED && !binding->reservation)
+        return;
+    set_state(engine, binding, check, state, message);
+    react(engine, binding);
+}
+
+static Time timeout_of(const Engine *engine, const Binding *binding)
+{
+    Time timeout = engine->scenario->check_timeout;
+    return timeout > 0 && checks_first_unready(binding) ? binding->reservation->since + timeout : NEVER;
+}
+
+void verdicts_take_due(Engine *engine, Binding *binding)
+{
+    if (!binding->reservation->admits)
+        return;
+    for (uint32_t i = 0; i < binding->check_count; i++) {
+        Check *check = &binding->checks[i];
+        if (check->answer_at > engine->now)
+            continue;
+        set_state(engine, binding, check, check_answer(engine->scenario, binding, check).state, NULL);
+        if (check->state == CHECK_PREEMPTION_REQUIRED)
+            await_answer(engine, binding, check);
+    }
+    react(engine, binding);
+    if (binding->reservation && timeout_of(engine, binding) <= engine->now)
+        verdict_give(engine, binding, (Check *)checks_first_unready(binding), CHECK_RETRY, "timed out");
+}
+
+Time verdicts_next_time(const Engine *engine, const Binding *binding)
+{
+    if (!binding->reservation || !binding->reservation->admits)
+        return NEVER;
+    Time at = timeout_of(engine, binding);
+    for (uint32_t i = 0; i < binding->check_count; i++)
+        at = MIN(at, binding->checks[i].answer_at);
+    return at;
+}

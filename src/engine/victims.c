@@ -1,0 +1,363 @@
+#include "engine/victims.h"
+
+typedef enum { PART_RUNNING, PART_RESERVED, PART_VACATING } Part;
+
+/* One part of another binding that can be made to go. */
+typedef struct Candidate {
+    Binding *binding;
+    Part part;
+    GPtrArray *pods;
+    QuotaJob *offered;         /* set if quota asks for it to go */
+    struct Candidate *claimer; /* the reservation that counts on it, and must go if it does */
+    bool claims;               /* it is some candidate's claimer */
+    bool lifted;
+    bool kept_lifted; /* it was found to be needed */
+    bool best;        /* it is in the best choice so far */
+} Candidate;
+
+struct Victims {
+    Engine *engine;
+    Binding *binding;
+    QuotaJob *job;
+    Labels flavors;
+    bool (*fits)(void *context);
+    void *context;
+    GPtrArray *forced, *optional; /* Candidate */
+};
+
+static void set_lifted(Candidate *candidate, bool lifted)
+{
+    if (candidate->lifted == lifted)
+        return;
+    candidate->lifted = lifted;
+    FOR_EACH_IN (Pod, pod, candidate->pods) {
+        if (lifted)
+            cluster_unbind(pod->share->cluster, pod);
+        else
+            cluster_bind(pod->share->cluster, pod, pod->node);
+    }
+}
+
+static void free_candidate(void *candidate)
+{
+    set_lifted(candidate, false);
+    g_ptr_array_unref(((Candidate *)candidate)->pods);
+    g_free(candidate);
+}
+
+Victims *victims_new(Engine *engine, Binding *binding, QuotaJob *job, bool (*fits)(void *),
+                     void *context)
+{
+    Victims *victims = g_new(Victims, 1);
+    *victims = (Victims){.engine = engine,
+                         .binding = binding,
+                         .job = job,
+                         .fits = fits,
+                         .context = context,
+                         .forced = g_ptr_array_new_with_free_func(free_candidate),
+                         .optional = g_ptr_array_new_with_free_func(free_candidate)};
+    return victims;
+}
+
+void victims_free(Victims *victims)
+{
+    g_ptr_array_unref(victims->forced);
+    g_ptr_array_unref(victims->optional);
+    g_free(victims);
+}
+
+static Candidate *find(const GPtrArray *candidates, const Binding *binding, Part part)
+{
+    FOR_EACH_IN (Candidate, candidate, candidates)
+        if (candidate->binding == binding && candidate->part == part)
+            return candidate;
+    return NULL;
+}
+
+static Candidate *add(GPtrArray *candidates, Binding *binding, Part part)
+{
+    Candidate *candidate = g_new(Candidate, 1);
+    *candidate = (Candidate){.binding = binding, .part = part, .pods = g_ptr_array_new()};
+    g_ptr_array_add(candidates, candidate);
+    if (part == PART_RESERVED) {
+        g_ptr_array_extend(candidate->pods, binding->reservation->room, NULL, NULL);
+        return candidate;
+    }
+    FOR_EACH_SHARE (share, binding)
+        FOR_EACH_POD (pod, share)
+            if (pod->state == (part == PART_RUNNING ? POD_RUNNING : POD_TERMINATING))
+                g_ptr_array_add(candidate->pods, pod);
+    return candidate;
+}
+
+static bool may_take(const Victims *victims, const Binding *other, Part part)
+{
+    if (other == victims->binding || binding_is_kind(other, KIND_DAEMON_SET))
+        return false;
+    const QuotaJob *holder = part == PART_RESERVED ? other->quota_asked : other->quota_held;
+    QuotaRelation relation = victims->job && holder
+                                 ? quota_relation(victims->engine->quota, victims->job, holder)
+                                 : QUOTA_UNRELATED;
+    if (relation != QUOTA_UNRELATED)
+        return relation == QUOTA_MAY_EVICT;
+    return binding_priority(other) < binding_priority(victims->binding);
+}
+
+bool victims_take_offer(Victims *victims, const QuotaOffer *offer)
+{
+    victims->flavors = offer->flavors;
+    for (size_t i = 0; i < offer->victim_count; i++) {
+        QuotaJob *job = offer->victims[i];
+        Part part = job->leaving ? PART_VACATING
+                    : job == job->binding->quota_asked ? PART_RESERVED : PART_RUNNING;
+        if (part != PART_VACATING && (!victims->engine->scenario->binding_preemption ||
+                                      job->binding == victims->binding))
+            return false;
+        add(victims->forced, job->binding, part)->offered = job;
+    }
+    /* Quota does not know of the plans that count on a victim for its room alone. */
+    for (size_t i = 0; i < offer->victim_count; i++) {
+        const Candidate *victim = g_ptr_array_index(victims->forced, i);
+        Binding *claimer = victim->part == PART_RUNNING ? victim->binding->claimed_by : NULL;
+        if (!claimer || find(victims->forced, claimer, PART_RESERVED))
+            continue;
+        if (!may_take(victims, claimer, PART_RESERVED))
+            return false;
+        add(victims->forced, claimer, PART_RESERVED);
+    }
+    FOR_EACH_IN (Candidate, candidate, victims->forced)
+        set_lifted(candidate, true);
+    return true;
+}
+
+static Candidate *add_optional(Victims *victims, Binding *other, Part part)
+{
+    return find(victims->forced, other, part) ? NULL : add(victims->optional, other, part);
+}
+
+static void gather_running(Victims *victims, Binding *other, GHashTable *reserved)
+{
+    Binding *claimer = other->claimed_by;
+    Candidate *claim = claimer ? g_hash_table_lookup(reserved, claimer) : NULL;
+    if (other->running == 0 || !may_take(victims, other, PART_RUNNING) ||
+        (claimer && !claim && !find(victims->forced, claimer, PART_RESERVED)))
+        return;
+    Candidate *candidate = add_optional(victims, other, PART_RUNNING);
+    if (candidate && claim) {
+        candidate->claimer = claim;
+        claim->claims = true;
+    }
+}
+
+static void gather_tenants(Victims *victims)
+{
+    Engine *engine = victims->engine;
+    g_autoptr(GHashTable) reserved = g_hash_table_new(NULL, NULL);
+    LINKS_FOR_EACH (reservation, engine->reservations, Reservation, link) {
+        Binding *other = reservation->binding;
+        if (may_take(victims, other, PART_RESERVED))
+            g_hash_table_insert(reserved, other, add_optional(victims, other, PART_RESERVED));
+    }
+    for (guint i = 0; i < engine->tenants->len; i++) {
+        const TenantLevel *level = &g_array_index(engine->tenants, TenantLevel, i);
+        if (!victims->job && level->priority >= binding_priority(victims->binding))
+            break;
+        LINKS_FOR_EACH (other, level->bindings, Binding, as_tenant)
+            gather_running(victims, other, reserved);
+    }
+}
+
+static Time start_of(const Candidate *candidate)
+{
+    const Binding *binding = candidate->binding;
+    if (candidate->part == PART_RESERVED)
+        return NEVER;
+    return binding->started_at != NO_TIME && !binding->interrupted ? binding->started_at
+                                                                   : binding->placed_at;
+}
+
+/* Those that are spared first come first. Room that is being vacated is taken before any other. */
+static int by_claim_to_stay(const void *left, const void *right)
+{
+    const Candidate *a = *(Candidate *const *)left, *b = *(Candidate *const *)right;
+    if ((a->part == PART_VACATING) != (b->part == PART_VACATING))
+        return a->part == PART_VACATING ? 1 : -1;
+    if (binding_priority(a->binding) != binding_priority(b->binding))
+        return binding_priority(a->binding) > binding_priority(b->binding) ? -1 : 1;
+    if (start_of(a) != start_of(b))
+        return start_of(a) < start_of(b) ? -1 : 1;
+    return heap_key_precedes(&a->binding->turn, &b->binding->turn) ? -1 : 1;
+}
+
+/* A reservation stays only along with the victims that it counts on. */
+static void try_to_spare(Victims *victims, Candidate *candidate)
+{
+    g_autoptr(GPtrArray) together = g_ptr_array_new();
+    g_ptr_array_add(together, candidate);
+    bool may_stay = true;
+    if (candidate->claims) {
+        FOR_EACH_IN (Candidate, other, victims->optional) {
+            if (other->claimer != candidate || !other->lifted)
+                continue;
+            may_stay &= !other->kept_lifted;
+            g_ptr_array_add(together, other);
+        }
+    }
+    if (may_stay) {
+        FOR_EACH_IN (Candidate, each, together)
+            set_lifted(each, false);
+        if (victims->fits(victims->context))
+            return;
+        FOR_EACH_IN (Candidate, each, together)
+            set_lifted(each, true);
+    }
+    candidate->kept_lifted = true;
+}
+
+typedef struct {
+    int64_t top_priority;
+    size_t count;
+} Cost;
+
+/* With the candidates to choose from lifted: spares all that can stay. False if it never fits. */
+static bool spare_all(Victims *victims, Cost *cost)
+{
+    if (!victims->fits(victims->context))
+        return false;
+    *cost = (Cost){INT64_MIN, 0};
+    FOR_EACH_IN (Candidate, candidate, victims->optional)
+        candidate->kept_lifted = false;
+    FOR_EACH_IN (Candidate, candidate, victims->optional) {
+        if (candidate->lifted)
+            try_to_spare(victims, candidate);
+        if (candidate->lifted && candidate->part != PART_VACATING)
+            *cost = (Cost){MAX(cost->top_priority, binding_priority(candidate->binding)), cost->count + 1};
+    }
+    return true;
+}
+
+static bool has_pods_in(const Candidate *candidate, const Cluster *cluster)
+{
+    FOR_EACH_IN (const Pod, pod, candidate->pods)
+        if (pod->share->cluster == cluster)
+            return true;
+    return false;
+}
+
+static void lift_in(Victims *victims, const Cluster *cluster, int64_t top_priority)
+{
+    FOR_EACH_IN (Candidate, candidate, victims->optional)
+        set_lifted(candidate, candidate->part == PART_VACATING ||
+                                  (binding_priority(candidate->binding) <= top_priority &&
+                                   has_pods_in(candidate, cluster)));
+    FOR_EACH_IN (Candidate, candidate, victims->optional)
+        if (candidate->lifted && candidate->claimer)
+            set_lifted(candidate->claimer, true);
+}
+
+static void keep_as_best(Victims *victims)
+{
+    FOR_EACH_IN (Candidate, candidate, victims->optional)
+        candidate->best = candidate->lifted;
+}
+
+/* Sparing over all members finds the lowest top priority; one member alone may need fewer. */
+static void prefer_one_member(Victims *victims, Cost best)
+{
+    keep_as_best(victims);
+    FOR_EACH_IN (Cluster, cluster, victims->engine->clusters) {
+        if (best.count <= 1)
+            break;
+        lift_in(victims, cluster, best.top_priority);
+        Cost cost;
+        if (spare_all(victims, &cost) &&
+            (cost.top_priority < best.top_priority ||
+             (cost.top_priority == best.top_priority && cost.count < best.count))) {
+            best = cost;
+            keep_as_best(victims);
+        }
+    }
+    FOR_EACH_IN (Candidate, candidate, victims->optional)
+        set_lifted(candidate, candidate->best);
+}
+
+static QuotaJob *job_of(const Candidate *candidate)
+{
+    QuotaJob *held = candidate->binding->quota_held;
+    if (candidate->part == PART_RESERVED)
+        return candidate->binding->quota_asked;
+    return held && held->leaving == (candidate->part == PART_VACATING) ? held : NULL;
+}
+
+static GPtrArray *lifted_jobs(const Victims *victims)
+{
+    GPtrArray *jobs = g_ptr_array_new();
+    const GPtrArray *lists[] = {victims->forced, victims->optional};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        FOR_EACH_IN (Candidate, candidate, lists[i])
+            if (candidate->lifted && job_of(candidate))
+                g_ptr_array_add(jobs, job_of(candidate));
+    return jobs;
+}
+
+/* Victims that go for their room give their quota back too, which may be all that is needed. */
+static void spare_for_quota(Victims *victims)
+{
+    FOR_EACH_IN (Candidate, candidate, victims->forced) {
+        if (candidate->part != PART_RUNNING || candidate->binding->claimed_by)
+            continue;
+        set_lifted(candidate, false);
+        g_autoptr(GPtrArray) jobs = lifted_jobs(victims);
+        if (!quota_fits_without(victims->engine->quota, victims->job, victims->flavors,
+                                (QuotaJob *const *)jobs->pdata, jobs->len) ||
+            !victims->fits(victims->context)) {
+            set_lifted(candidate, true);
+            continue;
+        }
+        FOR_EACH_IN (Candidate, other, victims->optional)
+            other->offered = other->lifted ? job_of(other) : NULL;
+    }
+}
+
+bool victims_make_room(Victims *victims, bool was_promised)
+{
+    Engine *engine = victims->engine;
+    if (placing_may_preempt(engine, victims->binding))
+        gather_tenants(victims);
+    if (victims->optional->len + victims->forced->len == 0 && !was_promised)
+        return false;
+    LINKS_FOR_EACH (other, engine->vacating, Binding, as_vacating)
+        add_optional(victims, other, PART_VACATING);
+    g_ptr_array_sort(victims->optional, by_claim_to_stay);
+
+    FOR_EACH_IN (Candidate, candidate, victims->optional)
+        set_lifted(candidate, true);
+    Cost cost;
+    if (!spare_all(victims, &cost))
+        return false;
+    if (engine->clusters->len > 1)
+        prefer_one_member(victims, cost);
+    spare_for_quota(victims);
+    return true;
+}
+
+static void list_lifted(const GPtrArray *candidates, Plan *plan)
+{
+    FOR_EACH_IN (Candidate, candidate, candidates) {
+        if (!candidate->lifted)
+            continue;
+        if (candidate->part == PART_VACATING)
+            g_ptr_array_extend(plan->vacating, candidate->pods, NULL, NULL);
+        else
+            g_ptr_array_add(candidate->part == PART_RUNNING ? plan->victims : plan->displaced,
+                            candidate->binding);
+        if (candidate->offered && candidate->part != PART_RESERVED)
+            g_ptr_array_add(plan->quota_claims, candidate->offered);
+    }
+}
+
+void victims_list(const Victims *victims, Plan *plan)
+{
+    list_lifted(victims->forced, plan);
+    list_lifted(victims->optional, plan);
+}

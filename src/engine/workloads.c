@@ -1,0 +1,199 @@
+#include "engine/workloads.h"
+
+#include "engine/bindings.h"
+#include "engine/failover.h"
+#include "engine/launch.h"
+#include "engine/objects.h"
+#include "engine/owners.h"
+#include "engine/pods.h"
+
+/* Each member of a Duplicated binding does all the work by itself. */
+static bool counts_by_member(const Binding *binding)
+{
+    return binding->placement && binding->placement->division == DIVISION_DUPLICATED;
+}
+
+/* How many more pods must succeed, when so many have and so many are at work. Whatever is given a
+ * time to run is done, as a Job is, when its replicas have run it. */
+static int32_t pods_left(const Binding *binding, int32_t succeeded, int32_t active)
+{
+    const Workload *spec = binding_workload(binding);
+    int32_t completions = spec ? spec->replicas : binding_record(binding)->replicas;
+    if (binding_is_kind(binding, KIND_JOB))
+        completions = spec->completions;
+    else if (binding_notes(binding)->run_for == NEVER && succeeded == 0)
+        return INT32_MAX;
+    else if (binding_is_kind(binding, KIND_DAEMON_SET))
+        completions = -1;
+    if (completions < 0)
+        return succeeded > 0 ? active : INT32_MAX;
+    return MAX(0, completions - succeeded);
+}
+
+static int32_t active_pods(const Binding *binding)
+{
+    int32_t active = 0;
+    FOR_EACH_SHARE (share, binding)
+        active += share->assigned ? share->active : 0;
+    return active;
+}
+
+int32_t workload_pods_left(const Binding *binding)
+{
+    if (counts_by_member(binding))
+        return INT32_MAX;
+    return pods_left(binding, binding->succeeded, binding->succeeded ? active_pods(binding) : 0);
+}
+
+int32_t workload_replicas(const Binding *binding)
+{
+    if (!binding->workload)
+        return binding_record(binding)->replicas;
+    int32_t left = counts_by_member(binding) ? pods_left(binding, 0, 0) : workload_pods_left(binding);
+    return MIN(binding_workload(binding)->replicas, left);
+}
+
+/* How many more pods may be made, over all shares that count together. */
+static int32_t pods_to_begin(const Binding *binding)
+{
+    int32_t left = workload_pods_left(binding);
+    return left == INT32_MAX ? left : MAX(0, left - active_pods(binding));
+}
+
+static int32_t desired_in(const Share *share, int32_t to_begin)
+{
+    if (counts_by_member(share->binding))
+        return MIN(share->wanted, pods_left(share->binding, share->succeeded, share->active));
+    return (int32_t)MIN(share->wanted, (int64_t)share->active + to_begin);
+}
+
+static void deliver_share(Share *share)
+{
+    Binding *binding = share->binding;
+    if (!share->assigned && failover_lingers(binding, share->cluster))
+        return;
+    if (binding_is_paused_in(binding, share->cluster) && (share->assigned || !share->cluster->down))
+        return;
+    if (share->wanted != share->replicas || !share->assigned)
+        share->spare = 0;
+    share->wanted = share->replicas;
+    share->delivered = share->assigned;
+}
+
+static void launch_idle_pods(Engine *engine, Binding *binding)
+{
+    binding->has_idle_pods = false;
+    FOR_EACH_SHARE (share, binding)
+        FOR_EACH_POD (pod, share)
+            if (pod->state == POD_PENDING && !pod->waiting && share->delivered)
+                pod_launch(engine, pod);
+}
+
+static bool has_outdated_pods(const Binding *binding)
+{
+    FOR_EACH_SHARE (share, binding)
+        FOR_EACH_POD (pod, share)
+            if (pod->outdated)
+                return true;
+    return false;
+}
+
+void workload_reconcile(Engine *engine, Binding *binding)
+{
+    FOR_EACH_SHARE (share, binding) {
+        deliver_share(share);
+        owner_shrink(engine, share);
+    }
+    if (binding->has_idle_pods)
+        launch_idle_pods(engine, binding);
+
+    int32_t to_begin = pods_to_begin(binding);
+    FOR_EACH_SHARE (share, binding) {
+        if (!share->assigned || !share->delivered)
+            continue;
+        int32_t before = share->active;
+        owner_grow(engine, share, desired_in(share, to_begin));
+        if (to_begin != INT32_MAX)
+            to_begin = MAX(0, to_begin - (share->active - before));
+    }
+    if (binding->rolling)
+        binding->rolling = has_outdated_pods(binding);
+}
+
+bool workload_all_run(Engine *engine, const Binding *binding)
+{
+    if (binding->replace_at > engine->now && binding_is_kind(binding, KIND_DAEMON_SET))
+        return false;
+    int32_t to_begin = pods_to_begin(binding);
+    FOR_EACH_SHARE (share, binding)
+        if (share->assigned && share->running < MAX(share->active, desired_in(share, to_begin)))
+            return false;
+    return true;
+}
+
+static bool is_done(const Binding *binding)
+{
+    if (!counts_by_member(binding))
+        return workload_pods_left(binding) == 0 &&
+               (binding->succeeded > 0 || binding_is_kind(binding, KIND_JOB));
+    bool any = false;
+    FOR_EACH_SHARE (share, binding) {
+        if (share->assigned && pods_left(binding, share->succeeded, share->active) > 0)
+            return false;
+        any |= share->assigned;
+    }
+    return any && (binding->succeeded > 0 || binding_is_kind(binding, KIND_JOB));
+}
+
+static bool bare_pod_has_stopped(const Binding *binding)
+{
+    bool any = false;
+    FOR_EACH_SHARE (share, binding) {
+        if (share->assigned && (share->active > 0 || !share->pods.first))
+            return false;
+        any |= share->assigned;
+    }
+    return any;
+}
+
+Time workload_deadline(const Binding *binding)
+{
+    if (!binding_is_kind(binding, KIND_JOB))
+        return NEVER;
+    const Workload *job = binding_workload(binding);
+    Time allowed = binding->ended ? job->time_to_live : binding->placed ? job->active_deadline : NEVER;
+    if (allowed == NEVER || (binding->tentative && !binding->ended))
+        return NEVER;
+    return (binding->ended ? binding->finished_at : binding->placed_at) + allowed;
+}
+
+void workload_check_end(Engine *engine, Binding *binding)
+{
+    if (binding->deleted)
+        return;
+    bool is_late = workload_deadline(binding) <= engine->now;
+    if (binding->ended) {
+        if (is_late)
+            objects_delete(engine, catalog_entry_of(&engine->catalog, binding->workload));
+    } else if (is_done(binding)) {
+        binding_end(engine, binding, BINDING_FINISHED, NULL);
+    } else if (is_late) {
+        binding_end(engine, binding, BINDING_FAILED,
+                    "DeadlineExceeded: Job was active longer than specified deadline");
+    } else if (binding_is_kind(binding, KIND_JOB) &&
+               binding->failures > binding_workload(binding)->backoff_limit) {
+        binding_end(engine, binding, BINDING_FAILED,
+                    "BackoffLimitExceeded: Job has reached the specified backoff limit");
+    } else if (binding_is_kind(binding, KIND_POD) && bare_pod_has_stopped(binding)) {
+        binding_end(engine, binding, BINDING_FAILED, binding->note);
+    }
+}
+
+void workload_free_names(Engine *engine, const Binding *deleted)
+{
+    for (Binding *kin = g_hash_table_lookup(engine->bindings_by_workload_name,
+                                            binding_workload_name(deleted));
+         kin; kin = kin->kin)
+        if (!kin->deleted && binding_is_kind(kin, KIND_STATEFUL_SET))
+            binding_stir(engine, kin);
+}
