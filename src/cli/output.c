@@ -83,7 +83,7 @@ static bool refuse_output(const Output *output, GError **error)
 
 Output *output_open(const char *path, GError **error)
 {
-    g_autoptr(Output) output = g_new0(Output, 1);
+    Output *output = g_new0(Output, 1);
     output->buffer = g_string_new(NULL);
     struct stat old;
     bool unnamed = !path || strcmp(path, "-") == 0, exists = !unnamed && stat(path, &old) == 0;
@@ -96,9 +96,10 @@ Output *output_open(const char *path, GError **error)
     else
         output->descriptor = open_draft(output, path, exists ? &old : NULL);
     if (output->descriptor >= 0)
-        return g_steal_pointer(&output);
+        return output;
     output->failure = errno;
     refuse_output(output, error);
+    output_free(output);
     return NULL;
 }
 
@@ -166,9 +167,11 @@ bool output_finish(Output *output, GError **error)
 
 bool output_write(const char *path, const char *text, GError **error)
 {
-    g_autoptr(Output) output = output_open(path, error);
+    Output *output = output_open(path, error);
     if (!output)
         return false;
     g_string_append(output->buffer, text);
-    return output_finish(output, error);
+    bool written = output_finish(output, error);
+    output_free(output);
+    return written;
 }
