@@ -296,7 +296,8 @@ Syms quota_checks(Quota *quota, Sym cluster_queue, Labels flavors)
     const Branch *queue = g_hash_table_lookup(quota->queues, cluster_queue);
     if (!queue)
         return (Syms){0};
-    g_autofree Sym *checks = g_new(Sym, queue->spec->checks.count);
+    arena_reset(quota->scratch);
+    Sym *checks = ARENA_NEW(quota->scratch, Sym, queue->spec->checks.count);
     size_t count = 0;
     FOR_EACH (rule, queue->spec->checks) {
         bool applies = rule->flavors.count == 0;

@@ -1,0 +1,241 @@
+/* invariants.c - each rule is checked by counting afresh, not by asking the code under test. */
+#include "engine/invariants.h"
+
+#include "engine/state.h"
+
+#include <stdarg.h>
+
+#define MOST_EVENTS_IN_A_SETTLING 20000
+
+void watch_init(Watch *watch, void (*report)(const char *, void *), void *context)
+{
+    *watch = (Watch){.report = report,
+                     .context = context,
+                     .may_evict = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                     .passed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+}
+
+void watch_clear(Watch *watch)
+{
+    g_hash_table_unref(watch->may_evict);
+    g_hash_table_unref(watch->passed);
+}
+
+void watch_require(Watch *watch, bool holds, const char *format, ...)
+{
+    if (holds)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *breach = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    watch->report(breach, watch->context);
+}
+
+static bool checks_let_victims_go(const Watch *watch, const Binding *binding)
+{
+    bool waits = false;
+    for (const Check *check = binding->checks; check < binding->checks + binding->check_count;
+         check++) {
+        if (check->state == CHECK_PREEMPTION_REQUIRED)
+            return true;
+        bool defers = watch->timing == TIMING_PER_CHECK ? g_str_has_prefix(check->name, "deferring")
+                                                        : watch->timing == TIMING_DEFERRED;
+        waits |= defers && check->state != CHECK_READY;
+    }
+    return !waits;
+}
+
+static void note_checks(Watch *watch, const Binding *binding)
+{
+    uint32_t ready = 0;
+    for (uint32_t i = 0; i < binding->check_count; i++)
+        ready += binding->checks[i].state == CHECK_READY;
+    if (ready == binding->check_count)
+        g_hash_table_add(watch->passed, g_strdup(binding->name));
+    if (checks_let_victims_go(watch, binding))
+        g_hash_table_insert(watch->may_evict, g_strdup(binding->name),
+                            GINT_TO_POINTER(binding->attempt));
+}
+
+static bool is_queued(const Binding *binding)
+{
+    return binding->workload && labels_get(binding->workload->labels, SYM_QUEUE_NAME);
+}
+
+static void check_preemption(Watch *watch, const Binding *victim, const Binding *by)
+{
+    watch->victims++;
+    watch_require(watch, !by->suspended && by->gates.count == 0,
+                  "held work evicts nobody: %s evicts %s", by->name, victim->name);
+    bool allowed = checks_let_victims_go(watch, by) ||
+                   GPOINTER_TO_INT(g_hash_table_lookup(watch->may_evict, by->name)) == by->attempt;
+    watch_require(watch, allowed, "no victim goes before the checks allow: %s evicts %s", by->name,
+                  victim->name);
+    watch_require(watch, victim->workload->kind != KIND_DAEMON_SET,
+                  "a DaemonSet is no victim: %s evicts %s", by->name, victim->name);
+    watch_require(
+        watch,
+        binding_priority(victim) < binding_priority(by) || (is_queued(victim) && is_queued(by)),
+        "outside quota, only lower priorities are evicted: %s evicts %s", by->name, victim->name);
+}
+
+void watch_event(Watch *watch, const Event *event)
+{
+    watch_require(watch, event->seq == ++watch->seq, "events are numbered without gaps: %d",
+                  (int)event->seq);
+    watch_require(watch, ++watch->events_unsettled < MOST_EVENTS_IN_A_SETTLING,
+                  "every settling ends: at %d ms", (int)event->at);
+    if (event->type == EVENT_CHECK_CHANGED)
+        note_checks(watch, event->binding);
+    else if (event->type == EVENT_PREEMPTED && event->by)
+        check_preemption(watch, event->binding, event->by);
+    else if (event->type == EVENT_PREEMPTED)
+        watch->pod_victims++;
+}
+
+/* Of the pods that are reserved room, or of the others, that belong to this plan or to none. */
+static int64_t requested(const Node *node, Sym resource, const Reservation *plan, bool reserved)
+{
+    int64_t sum = 0;
+    LINKS_FOR_EACH (pod, node->pods, Pod, on_node)
+        if (pod->reservation == plan && (pod->state == POD_RESERVED) == reserved)
+            sum += amounts_get(pod->shape->request, resource);
+    return sum;
+}
+
+static void check_resource(Watch *watch, Engine *engine, const Node *node, Sym resource)
+{
+    int64_t allocatable = amounts_get(node->spec->allocatable, resource);
+    int64_t used = requested(node, resource, NULL, false), charged = used;
+    LINKS_FOR_EACH (plan, engine->reservations, Reservation, link) {
+        int64_t now = requested(node, resource, plan, false);
+        int64_t after = requested(node, resource, plan, true);
+        used += now;
+        charged += MAX(now, after);
+    }
+    Sym name = node->object->name;
+    watch_require(watch, used <= allocatable, "no node is overcommitted: %s of %s", resource, name);
+    watch_require(watch, charged <= allocatable, "no two plans share room: %s of %s", resource,
+                  name);
+    watch_require(watch, node_free(node, resource) == allocatable - charged,
+                  "a node's charge equals a recount: %s of %s", resource, name);
+}
+
+static void check_ports(Watch *watch, const Node *node)
+{
+    LINKS_FOR_EACH (pod, node->pods, Pod, on_node) {
+        LINKS_FOR_EACH (other, node->pods, Pod, on_node) {
+            bool take_turns = pod->reservation == other->reservation &&
+                              (pod->state == POD_RESERVED) != (other->state == POD_RESERVED);
+            watch_require(watch,
+                          pod == other || take_turns ||
+                              !host_ports_conflict(pod->shape->ports, other->shape->ports),
+                          "a host port is taken once: on %s", node->object->name);
+        }
+    }
+}
+
+static void check_member(Watch *watch, Engine *engine, Cluster *cluster)
+{
+    for (const Total *total = cluster->totals; total < cluster->totals + cluster->total_count;
+         total++) {
+        int64_t sum = 0;
+        for (size_t i = 0; i < cluster->node_count; i++) {
+            const Node *node = cluster_nodes(cluster)[i];
+            check_resource(watch, engine, node, total->resource);
+            LINKS_FOR_EACH (pod, node->pods, Pod, on_node)
+                sum += pod->state == POD_RESERVED
+                           ? 0
+                           : amounts_get(pod->shape->request, total->resource);
+        }
+        watch_require(watch, sum == total->requested,
+                      "a member's requests equal a recount: %s of %s", total->resource,
+                      cluster->name);
+    }
+    for (size_t i = 0; i < cluster->node_count; i++)
+        check_ports(watch, cluster_nodes(cluster)[i]);
+}
+
+/* Returns how many of its pods run. */
+static int32_t check_share(Watch *watch, const Share *share, Tally *tally)
+{
+    int32_t pods[POD_STATE_COUNT] = {0};
+    FOR_EACH_POD (pod, share) {
+        pods[pod->state]++;
+        tally->pods[pod->state]++;
+        watch_require(watch,
+                      pod->bound == (pod->state == POD_RUNNING || pod->state == POD_TERMINATING),
+                      "only running and terminating pods hold room: %s", pod_name(pod).text);
+    }
+    watch_require(watch,
+                  share->active == pods[POD_GATED] + pods[POD_PENDING] + pods[POD_RUNNING] &&
+                      share->running == pods[POD_RUNNING] &&
+                      share->terminating == pods[POD_TERMINATING],
+                  "a share's counts equal a recount: %s", share->binding->name);
+    return pods[POD_RUNNING];
+}
+
+static void check_binding(Watch *watch, Engine *engine, const Binding *binding, Tally *tally,
+                          Arena *arena)
+{
+    Sym name = binding->name;
+    BindingState state = binding->state;
+    int32_t running = 0;
+    tally->bindings[state]++;
+    for (uint32_t i = 0; i < binding->share_count; i++)
+        running += check_share(watch, binding->shares[i], tally);
+    if (state == BINDING_SUSPENDED || state == BINDING_GATED || state >= BINDING_FINISHED)
+        watch_require(watch, running == 0 && !binding->reservation,
+                      "held or ended work has no room: %s", name);
+    watch_require(watch, state != BINDING_ADMITTING || binding->reservation,
+                  "who is admitting has a reservation: %s", name);
+    watch_require(watch,
+                  state != BINDING_PENDING || *engine_binding_message(engine, binding, arena),
+                  "who is pending says why: %s", name);
+    if (running == 0 || binding->workload->kind == KIND_DAEMON_SET)
+        return;
+    watch_require(watch, !is_queued(binding) || binding->quota_held,
+                  "nothing runs without its quota: %s", name);
+    watch_require(watch,
+                  binding->workload->notes->checks.count == 0 ||
+                      g_hash_table_contains(watch->passed, name),
+                  "nothing runs before its checks have passed: %s", name);
+}
+
+static void check_plans(Watch *watch, Engine *engine)
+{
+    g_autoptr(GHashTable) victims = g_hash_table_new(NULL, NULL);
+    LINKS_FOR_EACH (plan, engine->reservations, Reservation, link) {
+        FOR_EACH_IN (Binding, victim, plan->victims)
+            watch_require(watch, g_hash_table_add(victims, victim),
+                          "no two plans share a victim: %s", victim->name);
+        watch_require(watch,
+                      plan->victims->len == 0 || !checks_let_victims_go(watch, plan->binding),
+                      "victims go as soon as the checks allow: %s", plan->binding->name);
+    }
+}
+
+void watch_settled(Watch *watch, Engine *engine)
+{
+    g_autoptr(Arena) arena = arena_new();
+    watch->events_unsettled = 0;
+    FOR_EACH (cluster, engine_clusters(engine))
+        check_member(watch, engine, *cluster);
+    const char *overdraft = quota_audit(engine->quota, arena);
+    watch_require(watch, !overdraft, "no quota is overdrawn: %s", overdraft ? overdraft : "");
+    check_plans(watch, engine);
+
+    Tally recount = {0};
+    FOR_EACH_BINDING (binding, engine)
+        check_binding(watch, engine, binding, &recount, arena);
+    const Tally *tally = engine_tally(engine);
+    watch_require(watch, memcmp(tally->bindings, recount.bindings, sizeof recount.bindings) == 0,
+                  "tallies equal a recount: bindings");
+    watch_require(watch, memcmp(tally->pods, recount.pods, sizeof recount.pods) == 0,
+                  "tallies equal a recount: pods");
+    watch_require(watch,
+                  tally->victims == watch->victims && tally->pod_victims == watch->pod_victims &&
+                      tally->needless <= tally->victims,
+                  "tallies equal a recount: victims");
+}

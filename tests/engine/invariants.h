@@ -1,0 +1,24 @@
+/* invariants.h - what must hold of every event, and of every settled fleet. */
+#ifndef BERTH_TESTS_INVARIANTS_H
+#define BERTH_TESTS_INVARIANTS_H
+#include "engine/engine.h"
+
+/* What has been seen so far. It outlives an engine that is saved and restored. */
+typedef struct {
+    /* Told "rule: details" of each breach. */
+    void (*report)(const char *breach, void *context);
+    void *context;
+    PreemptionTiming timing;
+    GHashTable *may_evict; /* binding's name to the attempt in which its checks last allowed that */
+    GHashTable *passed;    /* names of the bindings whose checks have all been Ready at some time */
+    uint64_t seq;
+    int64_t victims, pod_victims, events_unsettled;
+} Watch;
+
+void watch_init(Watch *watch, void (*report)(const char *, void *), void *context);
+void watch_clear(Watch *watch);
+void watch_require(Watch *watch, bool holds, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+void watch_event(Watch *watch, const Event *event);
+void watch_settled(Watch *watch, Engine *engine);
+#endif
