@@ -1,5 +1,6 @@
 #include "plugins/registry.h"
 
+#include "plugins/cluster/cluster_plugins.h"
 #include "plugins/node/plugins.h"
 
 /* In the default order of filtering. */
@@ -9,8 +10,6 @@ static const NodePlugin *const node_plugins[] = {
     &plugin_pod_topology_spread, &plugin_inter_pod_affinity, &plugin_balanced_allocation,
     &plugin_image_locality,      &plugin_selector_spread,
 };
-
-extern const struct ClusterPlugin *const cluster_plugins[];
 
 Registry *registry_new(void)
 {

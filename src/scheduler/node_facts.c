@@ -14,6 +14,8 @@ NodeFacts *node_facts_new(Cluster *cluster)
         .domains = g_hash_table_new(NULL, NULL),
         .columns = g_ptr_array_new(),
     };
+    for (size_t i = 0; i < facts->count; i++)
+        facts->any_down |= facts->nodes[i]->down;
     return facts;
 }
 

@@ -26,6 +26,7 @@ typedef struct {
     Cluster *cluster;
     Node *const *nodes;
     size_t count, padded;
+    bool any_down;
     Arena *arena;
     GHashTable *domains, *images;
     GPtrArray *columns; /* see node_columns.h */

@@ -95,6 +95,52 @@ static Seats *scorers_like(Panel *panel, const NodePlugin *plugin)
     return plugin->scope == SCOPE_LOAD ? &panel->load_scorers : &panel->relative_scorers;
 }
 
+static const Refusal *refuse_if_down(G_GNUC_UNUSED const void *state, const Node *node)
+{
+    static const Refusal down = {"node(s) were not ready", false};
+    return node->down ? &down : NULL;
+}
+
+/* No profile or toleration makes a node that is down run a pod. */
+static const NodePlugin readiness = {
+    .name = "NodeReady", .scope = SCOPE_NODE, .filter = refuse_if_down};
+
+static void add_filter(Panel *panel, const Lineup *lineup, Seat seat)
+{
+    add_seat(panel, &panel->filters, lineup->filters.count + 1, seat);
+    add_seat(panel, filters_like(panel, seat.plugin), lineup->filters.count + 1, seat);
+}
+
+static void seat_filters(Panel *panel, const Lineup *lineup, StageSet stages, const Seat *prepared)
+{
+    /* Readiness comes after the filters on the Node object, which tell of its taints. */
+    bool readiness_due = panel->subject.facts->any_down;
+    FOR_EACH (entrant, lineup->filters) {
+        Seat seat = prepared[entrant->place];
+        if (!seat.plugin || !(stages_at(stages, entrant->place) & STAGE_FILTER))
+            continue;
+        if (readiness_due && seat.plugin->scope != SCOPE_NODE) {
+            add_filter(panel, lineup, (Seat){.plugin = &readiness});
+            readiness_due = false;
+        }
+        add_filter(panel, lineup, seat);
+    }
+    if (readiness_due)
+        add_filter(panel, lineup, (Seat){.plugin = &readiness});
+}
+
+static void seat_scorers(Panel *panel, const Lineup *lineup, StageSet stages, const Seat *prepared)
+{
+    FOR_EACH (entrant, lineup->scorers) {
+        Seat seat = prepared[entrant->place];
+        if (!seat.plugin || !(stages_at(stages, entrant->place) & STAGE_SCORE))
+            continue;
+        seat.weight = entrant->weight;
+        add_seat(panel, &panel->scorers, lineup->scorers.count, seat);
+        add_seat(panel, scorers_like(panel, seat.plugin), lineup->scorers.count, seat);
+    }
+}
+
 static void seat_plugins(Panel *panel, const Lineup *lineup, StageSet stages)
 {
     Seat prepared[MOST_NODE_PLUGINS] = {0};
@@ -109,21 +155,8 @@ static void seat_plugins(Panel *panel, const Lineup *lineup, StageSet stages)
         if (plugin->observe)
             add_seat(panel, &panel->observers, count, prepared[place]);
     }
-    FOR_EACH (entrant, lineup->filters) {
-        Seat seat = prepared[entrant->place];
-        if (!seat.plugin || !(stages_at(stages, entrant->place) & STAGE_FILTER))
-            continue;
-        add_seat(panel, &panel->filters, lineup->filters.count, seat);
-        add_seat(panel, filters_like(panel, seat.plugin), lineup->filters.count, seat);
-    }
-    FOR_EACH (entrant, lineup->scorers) {
-        Seat seat = prepared[entrant->place];
-        if (!seat.plugin || !(stages_at(stages, entrant->place) & STAGE_SCORE))
-            continue;
-        seat.weight = entrant->weight;
-        add_seat(panel, &panel->scorers, lineup->scorers.count, seat);
-        add_seat(panel, scorers_like(panel, seat.plugin), lineup->scorers.count, seat);
-    }
+    seat_filters(panel, lineup, stages, prepared);
+    seat_scorers(panel, lineup, stages, prepared);
 }
 
 static void observe(const Panel *panel, PodChange change)
