@@ -232,7 +232,7 @@ static void add_score(Inquiry *inquiry, const Node *node, const char *plugin, in
 }
 
 /* Returns NULL, or their error. */
-static const char *hear_extenders(Inquiry *inquiry, Candidate *candidates, size_t *count)
+static const char *hear_extenders(Inquiry *inquiry, NodeCandidate *candidates, size_t *count)
 {
     Consultation heard =
         consult_extenders(inquiry->scheduler, inquiry->pod, candidates, count, inquiry->arena);
@@ -248,7 +248,7 @@ static const char *hear_extenders(Inquiry *inquiry, Candidate *candidates, size_
     return heard.error;
 }
 
-static Node *score_nodes(Inquiry *inquiry, Candidate *candidates, size_t count)
+static Node *score_nodes(Inquiry *inquiry, NodeCandidate *candidates, size_t count)
 {
     int64_t *scores = inquiry->scheduler->scores;
     FOR_EACH (seat, inquiry->run->panel.scorers)

@@ -10,7 +10,7 @@ struct NodeScheduler {
     NodeCache cache;
 
     /* Scratch for one decision. */
-    Candidate *candidates;
+    NodeCandidate *candidates;
     int64_t *scores;
     size_t scratch_size;
 };
@@ -33,7 +33,7 @@ bool node_scheduler_has_extenders(const NodeScheduler *scheduler, const Pod *pod
 
 /* Keeps the candidates that the extenders let through, and adds their scores. */
 Consultation consult_extenders(const NodeScheduler *scheduler, const Pod *pod,
-                               Candidate *candidates, size_t *count, Arena *arena);
+                               NodeCandidate *candidates, size_t *count, Arena *arena);
 
 /* Leaves the nodes that pass every plugin in the scratch, and counts them. */
 size_t node_scheduler_sift(NodeScheduler *scheduler, Run *run, const Pod *pod, Nodes nodes);

@@ -244,7 +244,7 @@ Verdict panel_judge(Panel *panel, const Pod *pod, const Node *node, RefusalDetai
     return judge_once(panel, node, details);
 }
 
-bool seat_rate(const Seat *seat, Candidate *candidates, size_t count, int64_t *scores)
+bool seat_rate(const Seat *seat, NodeCandidate *candidates, size_t count, int64_t *scores)
 {
     const NodePlugin *plugin = seat->plugin;
     if (plugin->pre_score && !plugin->pre_score(seat->state, candidates, count))
@@ -260,12 +260,12 @@ bool seat_rate(const Seat *seat, Candidate *candidates, size_t count, int64_t *s
     return true;
 }
 
-Node *best_candidate(const Candidate *candidates, size_t count)
+Node *best_candidate(const NodeCandidate *candidates, size_t count)
 {
     if (count == 0)
         return NULL;
-    const Candidate *best = candidates;
-    for (const Candidate *each = best + 1; each < candidates + count; each++)
+    const NodeCandidate *best = candidates;
+    for (const NodeCandidate *each = best + 1; each < candidates + count; each++)
         if (each->total > best->total ||
             (each->total == best->total && each->node->index < best->node->index))
             best = each;

@@ -85,9 +85,9 @@ Verdict panel_judge(Panel *panel, const Pod *pod, const Node *node, RefusalDetai
 
 /* Leaves the plugin's weighted scores in `scores` and adds them to the candidates' totals, or
  * returns false if it is skipped. */
-bool seat_rate(const Seat *seat, Candidate *candidates, size_t count, int64_t *scores);
+bool seat_rate(const Seat *seat, NodeCandidate *candidates, size_t count, int64_t *scores);
 
-Node *best_candidate(const Candidate *candidates, size_t count); /* NULL if there is none */
+Node *best_candidate(const NodeCandidate *candidates, size_t count); /* NULL if there is none */
 
 /* Goes through the nodes that have nominees, by their first. */
 static inline bool is_first_nominee(const Pod *nominee)

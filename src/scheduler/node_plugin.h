@@ -40,7 +40,7 @@ typedef struct {
     Node *node;
     size_t multiplicity; /* itself included; kept only for plugins with tallies */
     int64_t total;
-} Candidate;
+} NodeCandidate;
 
 /* A refusal in full. The strings live in the arena. */
 typedef struct {
@@ -65,7 +65,7 @@ typedef struct NodePlugin {
     const Refusal *(*filter)(const void *state, const Node *node); /* NULL: it passes */
 
     /* Sees the feasible nodes before they are scored; false skips the plugin. Only with tallies. */
-    bool (*pre_score)(void *state, const Candidate *candidates, size_t count);
+    bool (*pre_score)(void *state, const NodeCandidate *candidates, size_t count);
     int64_t (*score)(const void *state, const Node *node);
     /* Brings the scores to 0..100. May use their least and greatest, but not how many they are. */
     void (*normalize)(int64_t *scores, size_t count);

@@ -316,15 +316,16 @@ static GSList *bar_kept_nodes(Ranking *ranking, Panel *panel, const Pod *pod)
     return barred;
 }
 
-size_t ranking_candidates(Ranking *ranking, Panel *panel, const Pod *pod, Candidate *candidates)
+size_t ranking_candidates(Ranking *ranking, Panel *panel, const Pod *pod, NodeCandidate *candidates)
 {
     GSList *barred = bar_kept_nodes(ranking, panel, pod);
     size_t count = 0;
     for (uint32_t id = 0; id < ranking->class_count; id++) {
         Node *node = winner_of(ranking, panel, id);
         if (node && !seats_filter(panel->tally_filters, node).refusal)
-            candidates[count++] = (Candidate){node, ranking->classes[id].population,
-                                              -(int64_t)cell_demerit(ranking->cells[node->index])};
+            candidates[count++] =
+                (NodeCandidate){node, ranking->classes[id].population,
+                                -(int64_t)cell_demerit(ranking->cells[node->index])};
     }
     for (; barred; barred = g_slist_delete_link(barred, barred))
         rate_exactly(ranking, panel, barred->data);

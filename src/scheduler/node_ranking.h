@@ -44,5 +44,6 @@ bool ranking_refresh(Ranking *ranking, const Panel *panel, Partition *partition,
 
 /* Gives the winner of each class that is feasible for the pod, with the scores that are not
  * relative. There are at most MOST_CLASSES, and no more than there are nodes. */
-size_t ranking_candidates(Ranking *ranking, Panel *panel, const Pod *pod, Candidate *candidates);
+size_t ranking_candidates(Ranking *ranking, Panel *panel, const Pod *pod,
+                          NodeCandidate *candidates);
 #endif

@@ -24,7 +24,7 @@ static void make_scratch(NodeScheduler *scheduler, size_t count)
 {
     if (count <= scheduler->scratch_size)
         return;
-    scheduler->candidates = g_renew(Candidate, scheduler->candidates, count);
+    scheduler->candidates = g_renew(NodeCandidate, scheduler->candidates, count);
     scheduler->scores = g_renew(int64_t, scheduler->scores, count);
     scheduler->scratch_size = count;
 }
@@ -43,7 +43,7 @@ size_t node_scheduler_sift(NodeScheduler *scheduler, Run *run, const Pod *pod, N
     make_scratch(scheduler, nodes.count);
     FOR_EACH (node, nodes)
         if (!panel_judge(&run->panel, pod, *node, NULL).refusal)
-            scheduler->candidates[count++] = (Candidate){*node, 1, 0};
+            scheduler->candidates[count++] = (NodeCandidate){*node, 1, 0};
     return count;
 }
 
@@ -54,7 +54,7 @@ bool node_scheduler_has_extenders(const NodeScheduler *scheduler, const Pod *pod
 }
 
 Consultation consult_extenders(const NodeScheduler *scheduler, const Pod *pod,
-                               Candidate *candidates, size_t *count, Arena *arena)
+                               NodeCandidate *candidates, size_t *count, Arena *arena)
 {
     const ExtenderClient *client = &scheduler->options.extenders;
     if (*count == 0)
@@ -71,7 +71,7 @@ Consultation consult_extenders(const NodeScheduler *scheduler, const Pod *pod,
     *count = 0;
     for (size_t i = 0; i < asked && !error; i++)
         if (!verdicts[i].refusal)
-            candidates[(*count)++] = (Candidate){verdicts[i].node, 1, verdicts[i].score};
+            candidates[(*count)++] = (NodeCandidate){verdicts[i].node, 1, verdicts[i].score};
     return (Consultation){verdicts, asked, error};
 }
 

@@ -204,7 +204,7 @@ static const Refusal *filter(const void *state, const Node *node)
     return meets_any(affinity->avoiders, node) ? &avoided : NULL;
 }
 
-static bool pre_score(void *state, G_GNUC_UNUSED const Candidate *candidates,
+static bool pre_score(void *state, G_GNUC_UNUSED const NodeCandidate *candidates,
                       G_GNUC_UNUSED size_t count)
 {
     return ((const Affinity *)state)->preference_count > 0;

@@ -226,12 +226,12 @@ static bool takes_part(const Spread *spread, const Node *node)
 }
 
 /* How many domains the candidates are in; all those without the label make one more. */
-static size_t domains_among(const Spread *spread, Constraint *soft, const Candidate *candidates,
+static size_t domains_among(const Spread *spread, Constraint *soft, const NodeCandidate *candidates,
                             size_t count)
 {
     size_t size = 0;
     bool unlabelled = false;
-    for (const Candidate *each = candidates; each < candidates + count; each++) {
+    for (const NodeCandidate *each = candidates; each < candidates + count; each++) {
         if (!takes_part(spread, each->node))
             continue;
         uint32_t domain = tally_domain(soft->domains, each->node);
@@ -247,7 +247,7 @@ static size_t domains_among(const Spread *spread, Constraint *soft, const Candid
     return size + unlabelled;
 }
 
-static bool pre_score(void *state, const Candidate *candidates, size_t count)
+static bool pre_score(void *state, const NodeCandidate *candidates, size_t count)
 {
     Spread *spread = state;
     spread->round++;

@@ -40,7 +40,7 @@ static void observe(void *state, const PodChange *change)
         tally_add(spreading->on_node, change->node, change->count);
 }
 
-static bool pre_score(void *state, const Candidate *candidates, size_t count)
+static bool pre_score(void *state, const NodeCandidate *candidates, size_t count)
 {
     Spreading *spreading = state;
     const Tally *zones = spreading->zones;
