@@ -77,6 +77,7 @@ typedef struct {
 typedef struct {
     const char *name, *cluster; /* NULL: nothing is traced */
     bool of_pod, first;
+    bool is_open; /* the attempt that is kept is the one under way */
     Arena *arena;
     const void *explanation; /* PodExplanation or BindingExplanation */
 } Trace;

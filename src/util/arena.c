@@ -81,6 +81,15 @@ char *arena_text(Arena *arena, const char *text, size_t length)
     return copy;
 }
 
+char *arena_printf(Arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return arena_text(arena, text, strlen(text));
+}
+
 size_t arena_bytes(const Arena *arena)
 {
     return arena->total;

@@ -16,6 +16,7 @@ void arena_reset(Arena *arena);
 void *arena_alloc(Arena *arena, size_t size); /* zeroed, aligned to 8 */
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 char *arena_text(Arena *arena, const char *text, size_t length); /* adds the NUL */
+char *arena_printf(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
 size_t arena_bytes(const Arena *arena);
 
 #define ARENA_NEW(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (count)))

@@ -1,0 +1,262 @@
+#include "engine/messages.h"
+
+#include "engine/admission.h"
+#include "engine/bindings.h"
+#include "engine/members.h"
+#include "engine/placing.h"
+#include "engine/shapes.h"
+#include "model/node_table.h"
+#include "queue/checks.h"
+
+enum { MOST_NAMED = 3 };
+
+static const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+/* Appends the name at `index` of a list that reads "a, b, c and 4 more". */
+static void list_name(GString *text, const char *name, size_t index, size_t count)
+{
+    if (index < MOST_NAMED)
+        g_string_append_printf(text, "%s%s", index ? ", " : "", name);
+    else if (index == MOST_NAMED)
+        g_string_append_printf(text, " and %zu more", count - MOST_NAMED);
+}
+
+static const char *kept(Arena *arena, const GString *text)
+{
+    return arena_text(arena, text->str, text->len);
+}
+
+static const char *pinned_message(const Pod *pod, Arena *arena)
+{
+    Sym name = pod->shape->rules->node_name;
+    const Node *node = cluster_find_node(pod->share->cluster, name);
+    if (node && !node->down)
+        return arena_printf(arena, "waiting for the pods that node %s evicted for it", name);
+    return arena_printf(arena, "its node %s %s", name, node ? "is down" : "does not exist");
+}
+
+const char *pod_hold_message(const Pod *pod, Arena *arena)
+{
+    const Cluster *cluster = pod->share->cluster;
+    if (!cluster_is_up(cluster))
+        return arena_printf(arena, "cluster %s is %s", cluster->name,
+                            cluster->gone ? "gone" : "down");
+    if (admission_holds_pods(pod->share->binding))
+        return "waiting for its binding to be admitted";
+    return pod->shape->rules->node_name ? pinned_message(pod, arena) : NULL;
+}
+
+/* Grows with every change that a member's scheduler can see. */
+static uint64_t version_of(const Cluster *cluster)
+{
+    return cluster->table->epoch + cluster->table->changes;
+}
+
+static const char *scheduler_message(Engine *engine, const Pod *pod, Arena *arena)
+{
+    const Cluster *cluster = pod->share->cluster;
+    NodeScheduler *scheduler = member_of(engine, cluster)->scheduler;
+    if (pod->tied || pod->nominated || engine->options.reference)
+        return node_scheduler_explain(scheduler, pod, arena)->message;
+    if (engine->pod_message.cluster != cluster || engine->pod_message.shape != pod->shape ||
+        engine->pod_message.seq != version_of(cluster)) {
+        g_autoptr(Arena) scratch = arena_new();
+        g_free(engine->pod_message.text);
+        engine->pod_message.text =
+            g_strdup(node_scheduler_explain(scheduler, pod, scratch)->message);
+        engine->pod_message.cluster = cluster;
+        engine->pod_message.shape = pod->shape;
+        engine->pod_message.seq = version_of(cluster);
+    }
+    return arena_printf(arena, "%s", engine->pod_message.text);
+}
+
+const char *engine_pod_message(Engine *engine, const Pod *pod, Arena *arena)
+{
+    const Binding *binding = pod->share->binding;
+    if (pod->state == POD_GATED)
+        return "Scheduling is blocked due to non-empty scheduling gates";
+    if (pod->state == POD_PENDING) {
+        const char *hold = pod_hold_message(pod, arena);
+        return hold ? hold : scheduler_message(engine, pod, arena);
+    }
+    if (pod->state != POD_TERMINATING && pod->state != POD_FAILED)
+        return "";
+    if (binding_is_kind(binding, KIND_POD) && binding->note)
+        return binding->note;
+    return pod->preempted ? "preempted" : "";
+}
+
+static const char *misfit_message(Engine *engine, Binding *binding, Assignment misfit, Arena *arena)
+{
+    Cluster *cluster = misfit.cluster;
+    if (!cluster_is_up(cluster))
+        return arena_printf(arena, "cluster %s is %s", cluster->name,
+                            cluster->gone ? "gone" : "down");
+    int32_t need = placing_need(binding, &misfit);
+    int32_t room = placing_exact_room(engine, binding, cluster, need);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "cluster %s has room for %d of %d pod%s", cluster->name, room, need,
+                    plural((size_t)need));
+    ReasonCounts refusals = {0};
+    if (cluster->node_count > 0)
+        refusals = node_scheduler_refusals(member_of(engine, cluster)->scheduler,
+                                           binding_shape_in(engine, binding, cluster), room, arena);
+    FOR_EACH (refusal, refusals)
+        g_string_append_printf(text, "%s %zu %s", refusal == refusals.at ? ":" : ",",
+                               refusal->nodes, refusal->reason);
+    return kept(arena, text);
+}
+
+static bool needs_nodes(Engine *engine, Binding *binding)
+{
+    if (binding_is_held(binding) || !admission_is_due(engine, binding))
+        return false;
+    QuotaOffer offer;
+    g_autoptr(Arena) arena = arena_new();
+    return binding_notes(binding)->checks.count > 0 || placing_counts_room(binding) ||
+           (binding->quota_asked &&
+            !quota_explain(engine->quota, binding->quota_asked, &offer, arena) &&
+            quota_checks(engine->quota, offer.cluster_queue, offer.flavors).count > 0);
+}
+
+const char *pass_message(Engine *engine, Binding *binding, Arena *arena)
+{
+    bool with_nodes = needs_nodes(engine, binding);
+    g_auto(Pass) pass;
+    pass_begin(&pass, engine, binding);
+    ClusterDecision decision = pass_run(&pass);
+    if (decision.outcome != PASS_PLACED && !binding->placement)
+        return "no policy selects it, and it has no one member to go to";
+    if (decision.outcome != PASS_PLACED)
+        return cluster_scheduler_explain(engine->cluster_scheduler, &pass.request, arena).message;
+    const Assignment *misfit =
+        with_nodes ? placing_first_misfit(engine, binding, decision.assignments) : NULL;
+    return misfit ? misfit_message(engine, binding, *misfit, arena) : "";
+}
+
+static Labels flavors_under(Pool *pool, const Binding *binding, const QuotaOffer *offer)
+{
+    Labels flavors = offer->flavors;
+    FOR_EACH (held, binding->flavors)
+        flavors = labels_with(pool, flavors, held->key, held->value);
+    return flavors;
+}
+
+const char *quota_message(Engine *engine, Binding *binding, Arena *arena)
+{
+    if (!binding->quota_asked || binding->reservation)
+        return NULL;
+    QuotaOffer offer;
+    const char *lack = quota_explain(engine->quota, binding->quota_asked, &offer, arena);
+    if (!lack)
+        admission_set_flavors(binding, flavors_under(engine->pool, binding, &offer));
+    return lack;
+}
+
+static const char *retry_message(const Binding *binding, Arena *arena)
+{
+    const Check *check = checks_first_in(binding, CHECK_RETRY);
+    TimeText at = duration_text(binding->retry_at);
+    if (!check)
+        return arena_printf(arena, "waiting to retry at %s", at.text);
+    return arena_printf(arena, "waiting to retry at %s, as admission check %s asked%s%s", at.text,
+                        check->name, check->message ? ": " : "",
+                        check->message ? check->message : "");
+}
+
+static const char *pending_message(Engine *engine, Binding *binding, Arena *arena)
+{
+    if (binding->retry_at > engine->now)
+        return retry_message(binding, arena);
+    if (binding->record && binding_record(binding)->ignored)
+        return "it belongs to another scheduler, or is being deleted";
+    if (binding->quota_held && binding->quota_held->leaving)
+        return "waiting for its pods to exit, and then for quota";
+    Labels flavors = binding->flavors;
+    const char *message = quota_message(engine, binding, arena);
+    if (!message)
+        message = pass_message(engine, binding, arena);
+    admission_set_flavors(binding, flavors);
+    if (!*message && binding->quota_asked)
+        return "the quota that it needs is held by bindings that it cannot evict yet";
+    return message;
+}
+
+static void append_unready_checks(GString *text, const Binding *binding)
+{
+    size_t count = 0, index = 0;
+    for (uint32_t i = 0; i < binding->check_count; i++)
+        count += binding->checks[i].state != CHECK_READY;
+    if (count > 0)
+        g_string_append_printf(text, "admission check%s ", plural(count));
+    for (uint32_t i = 0; i < binding->check_count; i++)
+        if (binding->checks[i].state != CHECK_READY)
+            list_name(text, binding->checks[i].name, index++, count);
+}
+
+const char *reservation_message(const Reservation *reservation, Arena *arena)
+{
+    g_autoptr(GString) text = g_string_new("waiting for ");
+    bool has_checks = reservation->admits && checks_first_unready(reservation->binding);
+    if (has_checks)
+        append_unready_checks(text, reservation->binding);
+    size_t victims = reservation->victims->len, pods = reservation->awaited->len;
+    if (victims > 0 && !reservation->evicting)
+        g_string_append_printf(text, "; %zu victim%s still run%s", victims, plural(victims),
+                               victims == 1 ? "s" : "");
+    else if (pods > 0)
+        g_string_append_printf(text, "%s%zu pod%s to exit", has_checks ? ", and for " : "", pods,
+                               plural(pods));
+    else if (!has_checks)
+        return "";
+    return kept(arena, text);
+}
+
+static const char *scheduled_message(Engine *engine, const Binding *binding, Arena *arena)
+{
+    FOR_EACH_SHARE (share, binding) {
+        size_t waiting = (size_t)(share->active - share->running);
+        if (waiting == 0)
+            continue;
+        /* The newest are the likeliest to wait. */
+        const Link *link = links_last(&share->pods);
+        while (LINK_ITEM(link, Pod, in_share)->state > POD_PENDING)
+            link = links_before(&share->pods, link);
+        return arena_printf(arena, "%zu pod%s pending in %s: %s", waiting, plural(waiting),
+                            share->cluster->name,
+                            engine_pod_message(engine, LINK_ITEM(link, Pod, in_share), arena));
+    }
+    if (binding->replace_at > engine->now)
+        return arena_printf(arena, "a node refused or evicted a pod, which is replaced at %s",
+                            duration_text(binding->replace_at).text);
+    FOR_EACH_SHARE (share, binding)
+        if (share->assigned && !cluster_is_up(share->cluster))
+            return arena_printf(arena, "cluster %s is %s", share->cluster->name,
+                                share->cluster->gone ? "gone" : "down");
+    return binding->terminating > 0 ? "waiting for old pods to exit" : "";
+}
+
+const char *engine_binding_message(Engine *engine, const Binding *binding, Arena *arena)
+{
+    if (binding->state == BINDING_RUNNING)
+        return "";
+    if (binding->note)
+        return binding->note;
+    switch (binding->state) {
+    case BINDING_UNMATCHED:
+        return "no propagation policy selects it";
+    case BINDING_PENDING:
+        /* Asking fills the binding's caches, and changes nothing else. */
+        return pending_message(engine, (Binding *)binding, arena);
+    case BINDING_ADMITTING:
+        return reservation_message(binding->reservation, arena);
+    case BINDING_SCHEDULED:
+        return scheduled_message(engine, binding, arena);
+    default:
+        return "";
+    }
+}

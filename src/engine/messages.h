@@ -1,0 +1,17 @@
+/* messages.h - why something waits, in words. They are worked out when they are read. */
+#ifndef BERTH_ENGINE_MESSAGES_H
+#define BERTH_ENGINE_MESSAGES_H
+#include "engine/state.h"
+
+/* Why a Pending pod is not before its member's scheduler; NULL if it is. */
+const char *pod_hold_message(const Pod *pod, Arena *arena);
+
+/* Why a pass, under the flavors that the binding has now, would fail; "" if it would not. */
+const char *pass_message(Engine *engine, Binding *binding, Arena *arena);
+
+const char *reservation_message(const Reservation *reservation, Arena *arena);
+
+/* What a binding that waits for quota lacks, or NULL. If quota is there for it, it is lent the
+ * flavors that it would be offered: end that with admission_set_flavors(). */
+const char *quota_message(Engine *engine, Binding *binding, Arena *arena);
+#endif
