@@ -90,7 +90,7 @@ static int64_t room(const void *state, const Node *node)
     int64_t least = UNLIMITED_ROOM;
     FOR_EACH (need, ((const Fit *)state)->needs) {
         int64_t free = MAX(stock_free(node_stock(node, need->resource)), 0);
-        if (free < amount_times(need->value, least) || least == UNLIMITED_ROOM)
+        if (free <= amount_times(need->value, least)) /* spares most divisions */
             least = free / need->value;
     }
     return least;
