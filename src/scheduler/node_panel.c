@@ -116,14 +116,13 @@ static void seat_filters(Panel *panel, const Lineup *lineup, StageSet stages, co
     /* Readiness comes after the filters on the Node object, which tell of its taints. */
     bool readiness_due = panel->subject.facts->any_down;
     FOR_EACH (entrant, lineup->filters) {
-        Seat seat = prepared[entrant->place];
-        if (!seat.plugin || !(stages_at(stages, entrant->place) & STAGE_FILTER))
-            continue;
-        if (readiness_due && seat.plugin->scope != SCOPE_NODE) {
+        if (readiness_due && lineup->registry->node_plugins[entrant->place]->scope != SCOPE_NODE) {
             add_filter(panel, lineup, (Seat){.plugin = &readiness});
             readiness_due = false;
         }
-        add_filter(panel, lineup, seat);
+        Seat seat = prepared[entrant->place];
+        if (seat.plugin && stages_at(stages, entrant->place) & STAGE_FILTER)
+            add_filter(panel, lineup, seat);
     }
     if (readiness_due)
         add_filter(panel, lineup, (Seat){.plugin = &readiness});
