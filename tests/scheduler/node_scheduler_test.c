@@ -54,6 +54,7 @@ static const struct Theme {
     {"pod affinity", TOPIC_AFFINITY | TOPIC_PROFILES, 20, 6, 300, 25},
     {"preemption", TOPIC_RESOURCES | TOPIC_PRIORITIES, 10, 8, 400, 15},
     {"preemption among relations", RELATIONS | TOPIC_PRIORITIES, 10, 6, 300, 25},
+    {"crowded domains", TOPIC_SPREAD, 100, 3, 400, 4},
     {"several blocks of nodes", TOPICS_ALL, 260, 5, 200, 3},
     {"more shapes than the cache holds", TOPICS_ALL, 12, 400, 1000, 2},
     {"more domains than there are classes", TOPIC_SPREAD | TOPIC_AFFINITY, 3400, 12, 12, 1},
@@ -74,7 +75,7 @@ static void paths_agree_with_every_plugin_at_work(G_GNUC_UNUSED void **state)
 {
     g_autoptr(Registry) registry = registry_new();
     g_auto(HistoryTally) tally = tally_new();
-    expect_agreement((HistoryPlan){TOPICS_ALL, 16, 8, 300, registry, NULL}, 60, &tally);
+    expect_agreement((HistoryPlan){TOPICS_ALL, 16, 8, 300, registry, NULL}, 100, &tally);
     FOR_EACH (plugin, registry->plugin_infos) {
         if (plugin->filters && !g_hash_table_contains(tally.filtered, plugin->name))
             fail_msg("%s never refused one node and let another through", plugin->name);
@@ -168,16 +169,23 @@ static void fault_is_found(void **state)
 
 static int64_t count_pods(G_GNUC_UNUSED const void *state, const Node *node)
 {
-    int64_t count = 0;
-    LINKS_FOR_EACH (pod, node->pods, Pod, on_node)
-        count++;
-    return MIN(10 * count, MAX_NODE_SCORE);
+    return MIN(sum_clamp(node_stock(node, SYM_PODS)->charged), MAX_NODE_SCORE);
 }
 
+static const Refusal *refuse_crowds(const void *state, const Node *node)
+{
+    static const Refusal crowded = {"node(s) were crowded", true};
+    return count_pods(state, node) >= 5 ? &crowded : NULL;
+}
+
+/* It has none of the hooks that only serve speed. */
 static void plugin_that_oversteps_its_scope_is_found(G_GNUC_UNUSED void **state)
 {
-    NodePlugin crowding = {
-        .name = "Crowding", .scope = SCOPE_LOAD, .default_weight = 1, .score = count_pods};
+    NodePlugin crowding = {.name = "Crowding",
+                           .scope = SCOPE_LOAD,
+                           .default_weight = 10,
+                           .filter = refuse_crowds,
+                           .score = count_pods};
     const NodePlugin *plugins[] = {&plugin_node_resources_fit, &crowding};
     g_autoptr(Registry) registry = registry_of(plugins, G_N_ELEMENTS(plugins));
     g_auto(HistoryTally) tally = tally_new();
