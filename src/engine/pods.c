@@ -235,7 +235,7 @@ static void back_off(Engine *engine, const Pod *pod)
     if (pod->started != NO_TIME && engine->now - pod->started > 2 * LONGEST_BACK_OFF)
         binding->refusals = 0;
     binding->replace_at = engine->now + MIN(FIRST_BACK_OFF << binding->refusals, LONGEST_BACK_OFF);
-    binding->refusals = MIN(binding->refusals + 1, 8);
+    binding->refusals = MIN(binding->refusals + 1, MOST_REFUSALS);
 }
 
 void pod_fail_on_node(Engine *engine, Pod *pod, const char *why)

@@ -3,6 +3,8 @@
 #define BERTH_ENGINE_PODS_H
 #include "engine/state.h"
 
+enum { MOST_REFUSALS = 8 }; /* that are counted: the back-off is at its longest by then */
+
 /* Gated or Pending, and in no line. The caller names it, and then launches or starts it. */
 Pod *pod_new(Engine *engine, Share *share, const Shape *shape);
 void pod_count(Engine *engine, Pod *pod, int change); /* in the tallies of its state */

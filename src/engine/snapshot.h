@@ -6,8 +6,9 @@
 /* In the order in which they must be restored. */
 typedef enum {
     RECORD_ENGINE,      /* one: the clock and the counters */
-    RECORD_MEMBER,      /* what has happened to a cluster */
     RECORD_SHAPE,       /* what pods ask for */
+    RECORD_PARENT,      /* a manifest that stands for others: copies, a NodePool, a Karmada */
+    RECORD_MEMBER,      /* what has happened to a cluster */
     RECORD_OBJECT,      /* a manifest, present or yet to arrive */
     RECORD_BINDING,     /* with its holds, reservation, timers and pods */
     RECORD_EXPECTATION, /* the outcome of a step */

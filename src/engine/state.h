@@ -86,7 +86,8 @@ typedef struct {
     bool tracking; /* there is a store, so changes are listed */
     Links entries, bindings;
     GArray *deleted;    /* Record */
-    GHashTable *shapes; /* Shape to the id of its record */
+    GHashTable *shared; /* Shape, or parent Object, to the id of its record */
+    int64_t last_shared_id;
     size_t expectations;
     struct Restoring *restoring;
     void (*free_restoring)(struct Restoring *restoring);

@@ -3,13 +3,13 @@
 void unsaved_init(Unsaved *unsaved)
 {
     *unsaved = (Unsaved){.deleted = g_array_new(FALSE, FALSE, sizeof(Record)),
-                         .shapes = g_hash_table_new(NULL, NULL)};
+                         .shared = g_hash_table_new(NULL, NULL)};
 }
 
 void unsaved_clear(Unsaved *unsaved)
 {
     g_array_unref(unsaved->deleted);
-    g_hash_table_unref(unsaved->shapes);
+    g_hash_table_unref(unsaved->shared);
     if (unsaved->restoring)
         unsaved->free_restoring(unsaved->restoring);
 }

@@ -1,5 +1,6 @@
 #include "manifest/metadata.h"
 
+#include "manifest/decoder_state.h"
 #include "manifest/fields.h"
 
 #include <inttypes.h>
@@ -23,6 +24,9 @@ static Sym generate_name(Decoder *decoder, Value *metadata, NameForm form)
     const char *fault = name_fault(form, name);
     if (fault)
         field_invalid(decoder, metadata, "generateName", fault);
+    /* The source of the object around it must give the same name when it is decoded again. */
+    if (decoder->state->frame->outer)
+        value_set(metadata, "name", value_new_string(pool_arena(decoder->pool), name));
     return name;
 }
 

@@ -1,0 +1,233 @@
+/* saved_bindings.c - a binding, with its checks and its shares. */
+#include "engine/bindings.h"
+#include "engine/lookup.h"
+#include "engine/pods.h"
+#include "engine/saved.h"
+
+#include <string.h>
+
+static const Binding usual_binding = {.replicas = 1,
+                                      .first_started_at = NO_TIME,
+                                      .started_at = NO_TIME,
+                                      .finished_at = NO_TIME,
+                                      .admitted = -1,
+                                      .placed_at = NO_TIME,
+                                      .retry_at = NO_TIME,
+                                      .replace_at = NO_TIME,
+                                      .ran_since = NO_TIME,
+                                      .timer.time = NEVER,
+                                      .announced = true};
+
+static const Share usual_share = {.assigned = true, .delivered = true};
+
+/* clang-format off */
+SAVED_FORM(binding_form, Binding,
+    REQUIRED("name", Binding, name, TEXT),
+    REQUIRED("state", Binding, state, BINDING_STATE),
+    REQUIRED("order", Binding, turn.order, COUNT),
+    REQUIRED("arrivedAt", Binding, arrived_at, TIME),
+    OPTIONAL("home", Binding, home, CLUSTER),
+    OPTIONAL("workload", Binding, workload, OBJECT),
+    OPTIONAL("resourceBinding", Binding, record, OBJECT),
+    OPTIONAL("policy", Binding, policy, OBJECT),
+    OPTIONAL("priority", Binding, turn.priority, INTEGER),
+    OPTIONAL("neverPreempts", Binding, never_preempts, FLAG),
+    OPTIONAL("replicas", Binding, replicas, COUNT),
+    OPTIONAL("gates", Binding, gates, TEXTS),
+    OPTIONAL("flavors", Binding, flavors, LABELS),
+    OPTIONAL("templateHash", Binding, template_hash, TEXT),
+    OPTIONAL("revision", Binding, revision, COUNT),
+    OPTIONAL("suspended", Binding, suspended, FLAG),
+    OPTIONAL("deleted", Binding, deleted, FLAG),
+    OPTIONAL("due", Binding, due, FLAG),
+    OPTIONAL("fresh", Binding, fresh, FLAG),
+    OPTIONAL("placed", Binding, placed, FLAG),
+    OPTIONAL("tentative", Binding, tentative, FLAG),
+    OPTIONAL("rolling", Binding, rolling, FLAG),
+    OPTIONAL("ended", Binding, ended, FLAG),
+    OPTIONAL("announced", Binding, announced, FLAG),
+    OPTIONAL("interrupted", Binding, interrupted, FLAG),
+    OPTIONAL("hasIdlePods", Binding, has_idle_pods, FLAG),
+    OPTIONAL("outcome", Binding, outcome, BINDING_STATE),
+    OPTIONAL("applied", Binding, applied, PLACEMENT),
+    OPTIONAL("affinityName", Binding, affinity_name, TEXT),
+    OPTIONAL("note", Binding, note, TEXT),
+    OPTIONAL("admitted", Binding, admitted, INTEGER),
+    OPTIONAL("attempt", Binding, attempt, COUNT),
+    OPTIONAL("evictions", Binding, evictions, COUNT),
+    OPTIONAL("succeeded", Binding, succeeded, COUNT),
+    OPTIONAL("failures", Binding, failures, COUNT),
+    OPTIONAL("refusals", Binding, refusals, COUNT),
+    OPTIONAL("retries", Binding, retries, COUNT),
+    OPTIONAL("firstStartedAt", Binding, first_started_at, TIME),
+    OPTIONAL("startedAt", Binding, started_at, TIME),
+    OPTIONAL("finishedAt", Binding, finished_at, TIME),
+    OPTIONAL("placedAt", Binding, placed_at, TIME),
+    OPTIONAL("retryAt", Binding, retry_at, TIME),
+    OPTIONAL("replaceAt", Binding, replace_at, TIME),
+    OPTIONAL("ranSince", Binding, ran_since, TIME));
+SAVED_FORM(share_form, Share,
+    REQUIRED("cluster", Share, cluster, CLUSTER),
+    OPTIONAL("assigned", Share, assigned, FLAG),
+    OPTIONAL("delivered", Share, delivered, FLAG),
+    OPTIONAL("replicas", Share, replicas, COUNT),
+    OPTIONAL("wanted", Share, wanted, COUNT),
+    OPTIONAL("succeeded", Share, succeeded, COUNT),
+    OPTIONAL("spare", Share, spare, COUNT),
+    OPTIONAL("nextOrdinal", Share, next_ordinal, COUNT),
+    OPTIONAL("listed", Share, listed, INTEGER));
+SAVED_FORM(check_form, Check,
+    REQUIRED("name", Check, name, TEXT),
+    REQUIRED("state", Check, state, CHECK_STATE),
+    OPTIONAL("defers", Check, defers, FLAG),
+    OPTIONAL("message", Check, message, TEXT),
+    OPTIONAL("answerAt", Check, answer_at, TIME));
+SAVED_FORM(eviction_form, Eviction,
+    REQUIRED("cluster", Eviction, cluster, CLUSTER),
+    OPTIONAL("until", Eviction, until, TIME),
+    OPTIONAL("lingers", Eviction, lingers, FLAG));
+/* clang-format on */
+
+/* A pass leaves such a share in each member that it only looked at. */
+static bool is_blank(const Share *share)
+{
+    return !share->assigned && !share->delivered && !share->pods.first && share->wanted == 0 &&
+           share->succeeded == 0 && share->next_ordinal == 0;
+}
+
+static void save_shares(Saving *saving, const Binding *binding)
+{
+    if (binding->share_count == 0)
+        return;
+    json_begin_list(&saving->json, "shares");
+    FOR_EACH_SHARE (share, binding) {
+        if (is_blank(share))
+            continue;
+        json_begin_object(&saving->json, NULL);
+        fields_save(saving, &share_form, share, &usual_share);
+        pods_save(saving, share);
+        json_end_object(&saving->json);
+    }
+    json_end_list(&saving->json);
+}
+
+static void save_adopted(Saving *saving, const GPtrArray *adopted)
+{
+    json_begin_list(&saving->json, "adopted");
+    FOR_EACH_IN (const Entry, entry, adopted)
+        json_integer(&saving->json, NULL, (int64_t)entry->stored.serial);
+    json_end_list(&saving->json);
+}
+
+void binding_save(Saving *saving, const Binding *binding)
+{
+    /* Nothing tells a deleted binding that its policy has gone. */
+    Binding saved = *binding;
+    if (saved.deleted)
+        saved.policy = NULL;
+    record_begin(saving);
+    fields_save(saving, &binding_form, &saved, &usual_binding);
+    items_save(saving, "checks", &check_form, binding->checks, binding->check_count);
+    if (binding->leaving)
+        items_save(saving, "leaving", &eviction_form, binding->leaving->data,
+                   binding->leaving->len);
+    if (binding->adopted && binding->adopted->len > 0)
+        save_adopted(saving, binding->adopted);
+    save_shares(saving, binding);
+    admission_save(saving, binding);
+    record_end(saving, (Record){.type = RECORD_BINDING,
+                                .id = (int64_t)binding->timer.order,
+                                .binding = binding->deleted ? NULL : binding});
+}
+
+void binding_restore_entry(Restoring *restoring, Binding *binding, const Object *object)
+{
+    Entry *entry = object ? catalog_entry_of(&restoring->engine->catalog, object) : NULL;
+    if (entry && saved_check(restoring, !entry->binding || entry->binding == binding,
+                             OBJECT_FORMAT " has another binding", OBJECT_ARGS(object)))
+        entry->binding = binding;
+}
+
+static void restore_adopted(Restoring *restoring, Binding *binding, const Value *list)
+{
+    VALUE_FOR_EACH (serial, list) {
+        const Object *object = reference_restore(restoring, serial);
+        Entry *entry = object ? catalog_entry_of(&restoring->engine->catalog, object) : NULL;
+        if (!entry || !kind_is_workload(object->kind)) {
+            saved_check(restoring, false, "a workload that it adopted is missing");
+            return;
+        }
+        if (!binding->adopted)
+            binding->adopted = g_ptr_array_new();
+        g_ptr_array_add(binding->adopted, entry);
+        binding_restore_entry(restoring, binding, object);
+    }
+}
+
+static void restore_shares(Restoring *restoring, Binding *binding, const Value *list)
+{
+    VALUE_FOR_EACH (item, list) {
+        Share saved = usual_share;
+        saved.binding = binding;
+        if (!fields_restore(restoring, item, &share_form, &saved) ||
+            !saved_check(restoring, !binding_share(binding, saved.cluster),
+                         "it has two shares in one member"))
+            return;
+        Share *share = binding_ensure_share(binding, saved.cluster);
+        *share = saved;
+        pods_restore(restoring, share, item);
+    }
+}
+
+static void restore_checks(Restoring *restoring, Binding *binding, const Value *saved)
+{
+    GArray *checks = items_restore(restoring, saved, "checks", &check_form);
+    if (!checks)
+        return;
+    binding->check_count = checks->len;
+    binding->checks = (Check *)g_array_free(checks, FALSE);
+}
+
+static bool has_fit_objects(const Binding *binding)
+{
+    const Object *workload = binding->workload, *record = binding->record;
+    Kind policy = binding->policy ? binding->policy->kind : KIND_PROPAGATION_POLICY;
+    return (workload || (record && !binding->rolling)) &&
+           (!workload || kind_is_workload(workload->kind)) &&
+           (!record || record->kind == KIND_RESOURCE_BINDING) &&
+           (policy == KIND_PROPAGATION_POLICY || policy == KIND_CLUSTER_PROPAGATION_POLICY);
+}
+
+static bool is_possible(const Engine *engine, const Binding *binding)
+{
+    Time last = binding->ended ? binding->finished_at : binding->placed ? binding->placed_at : 0;
+    return has_fit_objects(binding) && strchr(binding->name, '/') && last != NEVER &&
+           last != NO_TIME && binding->refusals <= MOST_REFUSALS &&
+           binding->timer.order <= engine->births && binding->turn.order <= engine->serial &&
+           (binding->deleted ? binding->ended
+                             : !lookup_binding(engine, binding->name, binding->home));
+}
+
+void binding_restore(Restoring *restoring, int64_t id, const Value *saved)
+{
+    Engine *engine = restoring->engine;
+    Binding read = usual_binding;
+    read.timer.order = (uint64_t)id;
+    if (!fields_restore(restoring, saved, &binding_form, &read) ||
+        !saved_check(restoring, is_possible(engine, &read), "it contradicts itself or the rest"))
+        return;
+    Binding *binding = g_memdup2(&read, sizeof read);
+    binding->turn.time = binding->arrived_at;
+    binding_set_policy(binding, binding->policy);
+    binding_register(engine, binding);
+    g_hash_table_insert(restoring->bindings, saved_key(id), binding);
+    engine->tally.bindings[binding->state] += binding->announced && !binding->deleted;
+
+    binding_restore_entry(restoring, binding, binding->workload);
+    binding_restore_entry(restoring, binding, binding->record);
+    restore_adopted(restoring, binding, saved_list(restoring, saved, "adopted"));
+    restore_checks(restoring, binding, saved);
+    binding->leaving = items_restore(restoring, saved, "leaving", &eviction_form);
+    restore_shares(restoring, binding, saved_list(restoring, saved, "shares"));
+    admission_restore(restoring, binding, saved);
+}
