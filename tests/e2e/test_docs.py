@@ -3,7 +3,7 @@
 In a `console` block, each `$ berth` command that needs no server is run by the shell, in a folder
 that holds scenarios/ and examples/, and any `yaml` block whose first line is `# NAME.yaml`. It must
 exit with 0, or as a following `$ echo $?` shows. If output is shown it must be the same, where
-`...` stands for any text.
+`...` stands for any text. A `c` block that begins `/* NAME.c` is that file of examples/.
 """
 
 import os
@@ -40,6 +40,10 @@ class Pages(BerthTest):
         for block in blocks(text, "yaml"):
             if name := re.match(r"# ([\w-]+\.yaml)\n", block):
                 self.write(block, name[1])
+        for block in blocks(text, "c"):
+            if name := re.match(r"/\* (\w+\.c) ", block):
+                (example,) = SOURCE.glob(f"examples/*/{name[1]}")
+                self.assertEqual(block, example.read_text())
         for block in blocks(text, "console"):
             for command, shown, status in examples(block):
                 with self.subTest(command):

@@ -167,31 +167,20 @@ static void fault_is_found(void **state)
     expect_disagreement(&(HistoryPlan){fault->topics, 12, 8, 300, registry, fault->sabotage});
 }
 
-static int64_t count_pods(G_GNUC_UNUSED const void *state, const Node *node)
-{
-    return MIN(sum_clamp(node_stock(node, SYM_PODS)->charged), MAX_NODE_SCORE);
-}
+extern const NodePlugin plugin_few_pods;
 
-static const Refusal *refuse_crowds(const void *state, const Node *node)
+/* The manual's example, which has none of the hooks that only serve speed. */
+static void plugin_agrees_only_within_its_scope(G_GNUC_UNUSED void **state)
 {
-    static const Refusal crowded = {"node(s) were crowded", true};
-    return count_pods(state, node) >= 5 ? &crowded : NULL;
-}
-
-/* It has none of the hooks that only serve speed. */
-static void plugin_that_oversteps_its_scope_is_found(G_GNUC_UNUSED void **state)
-{
-    NodePlugin crowding = {.name = "Crowding",
-                           .scope = SCOPE_LOAD,
-                           .default_weight = 10,
-                           .filter = refuse_crowds,
-                           .score = count_pods};
-    const NodePlugin *plugins[] = {&plugin_node_resources_fit, &crowding};
+    NodePlugin few_pods = plugin_few_pods;
+    const NodePlugin *plugins[] = {&plugin_node_resources_fit, &few_pods};
     g_autoptr(Registry) registry = registry_of(plugins, G_N_ELEMENTS(plugins));
     g_auto(HistoryTally) tally = tally_new();
-    HistoryPlan plan = {0, 12, 8, 300, registry, NULL};
-    expect_agreement(plan, 3, &tally);
-    crowding.scope = SCOPE_NODE;
+    HistoryPlan plan = {TOPIC_PRIORITIES, 12, 8, 300, registry, NULL};
+    expect_agreement(plan, 5, &tally);
+    assert_true(g_hash_table_contains(tally.filtered, "FewPods"));
+    assert_true(g_hash_table_contains(tally.scored, "FewPods"));
+    few_pods.scope = SCOPE_NODE;
     expect_disagreement(&plan);
 }
 
@@ -201,6 +190,6 @@ int main(void)
     ADD_ROWS(tests, themes, paths_agree);
     ADD_TEST(tests, paths_agree_with_every_plugin_at_work);
     ADD_ROWS(tests, faults, fault_is_found);
-    ADD_TEST(tests, plugin_that_oversteps_its_scope_is_found);
+    ADD_TEST(tests, plugin_agrees_only_within_its_scope);
     return tests_run(tests);
 }
