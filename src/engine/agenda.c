@@ -1,0 +1,183 @@
+#include "engine/agenda.h"
+
+#include "engine/bindings.h"
+#include "engine/lookup.h"
+#include "queue/checks.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+void agenda_init(Agenda *agenda, Engine *engine)
+{
+    *agenda = (Agenda){.items = g_array_new(FALSE, FALSE, sizeof(Command))};
+    draft_init(&agenda->draft, engine);
+}
+
+void agenda_clear(Agenda *agenda)
+{
+    draft_clear(&agenda->draft);
+    arena_free(agenda->arena);
+    g_array_unref(agenda->items);
+    g_clear_pointer(&agenda->stopped, g_hash_table_unref);
+}
+
+Arena *agenda_arena(Agenda *agenda)
+{
+    if (!agenda->arena)
+        agenda->arena = arena_new();
+    return agenda->arena;
+}
+
+const Catalog *agenda_changes(const Agenda *agenda)
+{
+    return agenda->draft.changes.by_name ? &agenda->draft.changes : NULL;
+}
+
+static bool is_deleted(const Agenda *agenda, const Binding *binding)
+{
+    const Catalog *changes = agenda_changes(agenda);
+    if (!changes)
+        return false;
+    Target target = target_of(binding->workload ? binding->workload : binding->record,
+                              binding->home ? binding->home->name : NULL);
+    const Entry *entry = catalog_find(changes, &target);
+    return entry && entry->removed;
+}
+
+/* The workload or record that an earlier part applies, and whose binding will have this name. */
+static const Object *find_unborn(const Agenda *agenda, const Command *command)
+{
+    const Catalog *changes = agenda_changes(agenda);
+    Pool *pool = agenda->draft.engine->pool;
+    for (Kind kind = 0; changes && kind <= KIND_RESOURCE_BINDING; kind++) {
+        if (!kind_is_workload(kind) && kind != KIND_RESOURCE_BINDING)
+            continue;
+        FOR_EACH_ENTRY (entry, changes, kind)
+            if (!entry->removed && (!command->target.cluster || command->target.cluster == entry->cluster) &&
+                strcmp(lookup_binding_name(pool, entry->stored.object), command->binding) == 0)
+                return entry->stored.object;
+    }
+    return NULL;
+}
+
+static bool has_clusters(const Binding *binding)
+{
+    FOR_EACH_SHARE (share, binding)
+        if (share->assigned)
+            return true;
+    return binding->reservation != NULL;
+}
+
+static bool was_stopped(const Agenda *agenda, const Binding *binding)
+{
+    return agenda->stopped && g_hash_table_contains(agenda->stopped, binding->name);
+}
+
+static bool has_ended(const Agenda *agenda, const Binding *binding)
+{
+    return binding->ended || (agenda->stopped && g_hash_table_lookup(agenda->stopped, binding->name));
+}
+
+static void note_stop(Agenda *agenda, const Binding *binding, bool ends)
+{
+    if (!agenda->stopped)
+        agenda->stopped = g_hash_table_new(NULL, NULL);
+    g_hash_table_insert(agenda->stopped, (void *)binding->name, GINT_TO_POINTER(ends));
+}
+
+static bool refuse_in_state(GError **error, const Binding *binding, const char *why)
+{
+    return refuse(error, ERROR_CONFLICT, "binding %s is %s: %s", binding->name,
+                  binding_state_name(binding->state), why);
+}
+
+static bool check_verdict(Agenda *agenda, const Binding *binding, const Command *command,
+                          GError **error)
+{
+    bool is_started = binding->placed && !binding->tentative;
+    if (has_ended(agenda, binding) || was_stopped(agenda, binding) ||
+        !(binding->reservation || is_started))
+        return refuse_in_state(error, binding, "checks run only once it is reserved or started");
+    if (command->attempt && command->attempt != binding->attempt)
+        return refuse(error, ERROR_CONFLICT, "binding %s is at attempt %d, not %" PRId64,
+                      binding->name, binding->attempt, command->attempt);
+    if (!checks_find(binding, command->name))
+        return refuse(error, ERROR_NOT_FOUND, "binding %s has no check named %s", binding->name,
+                      command->name);
+    if (command->state == CHECK_RETRY || command->state == CHECK_REJECTED)
+        note_stop(agenda, binding, command->state == CHECK_REJECTED);
+    return true;
+}
+
+/* Removing a gate twice does no harm; naming one that it never had is a slip. */
+static bool check_gate(const Agenda *agenda, const Binding *binding, const char *name, GError **error)
+{
+    Sym gate = name ? pool_find_sym(agenda->draft.engine->pool, name) : NULL;
+    if (!name || syms_contain(binding->gates, gate) ||
+        (binding->workload && syms_contain(binding_workload(binding)->template->gates, gate)))
+        return true;
+    return refuse(error, ERROR_NOT_FOUND, "binding %s has no gate named %s", binding->name, name);
+}
+
+static bool check(Agenda *agenda, const Binding *binding, const Command *command, GError **error)
+{
+    bool is_over = has_ended(agenda, binding);
+    switch (command->type) {
+    case COMMAND_SUSPEND:
+        if (is_over)
+            return refuse_in_state(error, binding, "it has ended");
+        return binding->suspended || !has_clusters(binding) || was_stopped(agenda, binding) ||
+               refuse_in_state(error, binding, "it cannot be suspended once it has clusters");
+    case COMMAND_UNGATE:
+        return check_gate(agenda, binding, command->name, error);
+    case COMMAND_CHECK:
+        return check_verdict(agenda, binding, command, error);
+    case COMMAND_FINISH:
+        if (binding->ended && binding->outcome != BINDING_FINISHED)
+            return refuse_in_state(error, binding, "it has ended");
+        note_stop(agenda, binding, true);
+        return true;
+    case COMMAND_REBALANCE:
+        return !is_over || refuse_in_state(error, binding, "it has ended");
+    default:
+        return true;
+    }
+}
+
+bool agenda_add_on_binding(Agenda *agenda, const Command *command, GError **error)
+{
+    Engine *engine = agenda->draft.engine;
+    g_autoptr(GError) absence = NULL;
+    const Binding *binding =
+        engine_find_binding(engine, command->binding, command->target.cluster, &absence);
+    Binding unborn = {.state = BINDING_PENDING};
+    if (!binding || is_deleted(agenda, binding)) {
+        const Object *object = find_unborn(agenda, command);
+        if (absence && (!object || absence->code != ERROR_NOT_FOUND)) {
+            g_propagate_error(error, g_steal_pointer(&absence));
+            return false;
+        }
+        if (!object)
+            return refuse(error, ERROR_NOT_FOUND, "binding %s not found", command->binding);
+        unborn.name = lookup_binding_name(engine->pool, object);
+        unborn.workload = kind_is_workload(object->kind) ? object : NULL;
+        binding = &unborn;
+    }
+    if (!check(agenda, binding, command, error))
+        return false;
+    g_array_append_val(agenda->items, *command);
+    return true;
+}
+
+bool agenda_add(Agenda *agenda, const Command *command, GError **error)
+{
+    if (command->type == COMMAND_ADVANCE || command->type == COMMAND_EXPECT)
+        return refuse(error, ERROR_INVALID, "advance and expect are not allowed inside a batch");
+    if (command->type != COMMAND_BATCH)
+        return (command->binding ? agenda_add_on_binding : agenda_add_on_objects)(agenda, command, error);
+    agenda->is_batch = true;
+    FOR_EACH (part, command->batch)
+        if (!agenda_add(agenda, part, error))
+            return false;
+    return true;
+}

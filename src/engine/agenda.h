@@ -1,0 +1,27 @@
+/* agenda.h - checking a command in full, against the state that its earlier parts will leave. */
+#ifndef BERTH_ENGINE_AGENDA_H
+#define BERTH_ENGINE_AGENDA_H
+#include "engine/vetting.h"
+
+typedef struct {
+    Draft draft;
+    Arena *arena; /* made when it is needed */
+    /* Command: what is to be done. There is no batch among them, and every target is exact. A
+     * `patch` is left only for a pod that its owner made, and has the new version in `objects`. */
+    GArray *items;
+    GHashTable *stopped; /* names of bindings that earlier parts stop, to whether they end; or NULL */
+    bool is_batch;
+} Agenda;
+
+void agenda_init(Agenda *agenda, Engine *engine);
+void agenda_clear(Agenda *agenda);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Agenda, agenda_clear)
+
+bool agenda_add(Agenda *agenda, const Command *command, GError **error);
+
+/* Its two halves, and what they share. */
+bool agenda_add_on_objects(Agenda *agenda, const Command *command, GError **error);
+bool agenda_add_on_binding(Agenda *agenda, const Command *command, GError **error);
+Arena *agenda_arena(Agenda *agenda);
+const Catalog *agenda_changes(const Agenda *agenda); /* or NULL */
+#endif

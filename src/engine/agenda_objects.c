@@ -1,0 +1,328 @@
+/* agenda_objects.c - checking the commands that are aimed at objects. */
+#include "engine/agenda.h"
+
+#include "engine/lookup.h"
+#include "engine/objects.h"
+#include "manifest/fields.h"
+#include "manifest/patch.h"
+#include "manifest/reader.h"
+
+#include <string.h>
+
+static bool refuse_object(GError **error, const Object *object, const char *fault)
+{
+    return refuse(error, ERROR_INVALID, OBJECT_FORMAT ": %s", OBJECT_ARGS(object), fault);
+}
+
+static void add_item(Agenda *agenda, CommandType type, Target target, const Object *object)
+{
+    Command item = {.type = type, .target = target};
+    if (object)
+        item.objects = (ObjectList){arena_copy(agenda_arena(agenda), &object, sizeof(ObjectRef)), 1};
+    g_array_append_val(agenda->items, item);
+}
+
+static Entry *find(const Agenda *agenda, const Target *target, GError **error)
+{
+    return lookup_entry(agenda->draft.engine, agenda_changes(agenda), target, error);
+}
+
+static Pod *find_pod(const Agenda *agenda, const Target *target, GError **error)
+{
+    g_autofree char *name = g_strconcat(target->ns, "/", target->name, NULL);
+    return engine_find_pod(agenda->draft.engine, name, target->cluster, error);
+}
+
+typedef struct {
+    Value *source;
+    const Object *object;
+} Decoding;
+
+static void run_decoder(Decoder *decoder, void *context)
+{
+    Decoding *decoding = context;
+    decoding->object = decode_object(decoder, decoding->source);
+}
+
+/* The source is berth's own text, so no place in it would mean anything to a user. */
+static const Object *decode(Engine *engine, Value *source, Sym cluster, GError **error)
+{
+    Decoder *decoder = engine->decoder, outer = *decoder;
+    decoder->file = NULL;
+    decoder->cluster = cluster;
+    decoder->keeps_everything = true;
+    Decoding decoding = {.source = source};
+    const char *errors = fields_try(decoder, run_decoder, &decoding);
+    decoder->file = outer.file;
+    decoder->cluster = outer.cluster;
+    decoder->keeps_everything = outer.keeps_everything;
+    if (decoding.object)
+        return decoding.object;
+    g_autofree char *text = g_strchomp(g_strdup(errors ? errors : "the result is no object"));
+    refuse(error, ERROR_INVALID, "%s", text);
+    return NULL;
+}
+
+/* The pod as a client sees it, with its node and its present gates. */
+static const Object *present_version(Agenda *agenda, const Pod *pod)
+{
+    Engine *engine = agenda->draft.engine;
+    return decode(engine, engine_pod_source(engine, pod, agenda_arena(agenda)),
+                  pod->share->cluster->name, NULL);
+}
+
+static const char *gates_refusal(Pool *pool, const Object *old, const Object *next)
+{
+    if (!kind_is_workload(old->kind))
+        return NULL;
+    FOR_EACH (gate, ((const Workload *)next->spec)->template->gates)
+        if (!syms_contain(((const Workload *)old->spec)->template->gates, *gate))
+            return pool_sym_printf(pool,
+                                   "spec.template.spec.schedulingGates: Forbidden: only deletion "
+                                   "is allowed, but found new scheduling gate '%s'",
+                                   *gate);
+    return NULL;
+}
+
+static const char *update_refusal(Agenda *agenda, const Entry *known, const Object *next)
+{
+    Pool *pool = agenda->draft.engine->pool;
+    const char *refusal = object_update_refusal(pool, known->stored.object, next);
+    const Pod *pod = refusal && next->kind == KIND_POD ? lookup_pod_of(known) : NULL;
+    const Object *present = pod ? present_version(agenda, pod) : NULL;
+    if (present)
+        return object_update_refusal(pool, present, next) ? refusal : NULL;
+    return refusal ? refusal : gates_refusal(pool, known->stored.object, next);
+}
+
+static bool check_suspension(Agenda *agenda, const Entry *known, const Object *record, GError **error)
+{
+    const ResourceBinding *was = known ? known->stored.object->spec : NULL;
+    if (!((const ResourceBinding *)record->spec)->suspended || (was && was->suspended))
+        return true;
+    Engine *engine = agenda->draft.engine;
+    Command suspend = {.type = COMMAND_SUSPEND, .binding = lookup_binding_name(engine->pool, record)};
+    return !lookup_binding(engine, suspend.binding, NULL) ||
+           agenda_add_on_binding(agenda, &suspend, error);
+}
+
+/* With one member, to belong to it and to belong to none are the same. */
+static const Entry *find_earlier_version(const Agenda *agenda, const Object *object)
+{
+    const Engine *engine = agenda->draft.engine;
+    Target target = target_of(object, objects_member_name(engine, object));
+    const Entry *known = find(agenda, &target, NULL);
+    return known && (known->cluster == target.cluster || engine->clusters->len == 1) ? known : NULL;
+}
+
+static const Pod *find_generated_pod(const Agenda *agenda, const Object *object)
+{
+    const Engine *engine = agenda->draft.engine;
+    Target target = target_of(object, object->cluster);
+    size_t owner_length;
+    uint32_t ordinal;
+    if (object->kind != KIND_POD || !split_pod_name(object->name, &owner_length, &ordinal) ||
+        (!object->cluster && engine->clusters->len != 1))
+        return NULL;
+    const Pod *pod = find_pod(agenda, &target, NULL);
+    return pod && !pod->object ? pod : NULL;
+}
+
+static bool update_generated_pod(Agenda *agenda, const Pod *pod, const Object *object, GError **error)
+{
+    Engine *engine = agenda->draft.engine;
+    const Object *present = present_version(agenda, pod);
+    const char *refusal = present ? object_update_refusal(engine->pool, present, object)
+                                  : "its owner's pod of that name cannot be changed";
+    if (refusal)
+        return refuse_object(error, object, refusal);
+    object = object_in_cluster(engine->pool, object, pod->share->cluster->name);
+    draft_put(&agenda->draft, object);
+    add_item(agenda, COMMAND_PATCH, target_of(object, object->cluster), object);
+    return true;
+}
+
+static void put_with_children(Agenda *agenda, const Object *object)
+{
+    if (object->notes->arrive_at > agenda->draft.engine->now)
+        return;
+    draft_put(&agenda->draft, object);
+    for (size_t i = 0; agenda->is_batch && i < object_child_count(object); i++)
+        draft_put(&agenda->draft, object_child(agenda->draft.engine->pool, object, i));
+}
+
+static bool accept_one(Agenda *agenda, const Object *object, GPtrArray *accepted, GError **error)
+{
+    Pool *pool = agenda->draft.engine->pool;
+    const Entry *known = find_earlier_version(agenda, object);
+    const Pod *pod = known ? NULL : find_generated_pod(agenda, object);
+    if (pod)
+        return update_generated_pod(agenda, pod, object, error);
+    const char *refusal = known ? update_refusal(agenda, known, object) : NULL;
+    if (refusal)
+        return refuse_object(error, object, refusal);
+    if (object->kind == KIND_RESOURCE_BINDING && !check_suspension(agenda, known, object, error))
+        return false;
+    if (known && known->cluster != object->cluster && object->kind != KIND_CLUSTER)
+        object = object_in_cluster(pool, object, known->cluster);
+    put_with_children(agenda, object);
+    if (!known || object->kind != KIND_POD)
+        g_ptr_array_add(accepted, (void *)object);
+    else
+        add_item(agenda, COMMAND_APPLY, (Target){0}, object);
+    return true;
+}
+
+static bool add_apply(Agenda *agenda, ObjectList objects, GError **error)
+{
+    Draft *draft = &agenda->draft;
+    const char *fault;
+    FOR_EACH (object, objects)
+        if ((fault = vet_size(draft, *object)))
+            return refuse_object(error, *object, fault);
+    draft_name_members(draft, objects);
+
+    /* Those that are admitted anew; a pod is admitted only once. */
+    g_autoptr(GPtrArray) accepted = g_ptr_array_new();
+    FOR_EACH (object, objects) {
+        int32_t copies = (*object)->notes->copies;
+        if (copies < 0 && !accept_one(agenda, *object, accepted, error))
+            return false;
+        for (int32_t i = 0; i < copies; i++)
+            if (!accept_one(agenda, object_child(draft->engine->pool, *object, (size_t)i), accepted, error))
+                return false;
+    }
+    FOR_EACH_IN (const Object, object, accepted)
+        if ((fault = vet_object(draft, object)))
+            return refuse_object(error, object, fault);
+    Command item = {.type = COMMAND_APPLY,
+                    .objects = {arena_copy(agenda_arena(agenda), accepted->pdata,
+                                           accepted->len * sizeof(ObjectRef)),
+                                accepted->len}};
+    g_array_append_val(agenda->items, item);
+    return true;
+}
+
+static bool has_member(const Agenda *agenda, const Target *target)
+{
+    return target->kind == KIND_CLUSTER && engine_find_cluster(agenda->draft.engine, target->name);
+}
+
+static Value *blank_cluster(Arena *arena, Sym name)
+{
+    Value *source = read_json(arena, "{\"apiVersion\": \"cluster.karmada.io/v1alpha1\", "
+                                     "\"kind\": \"Cluster\", \"spec\": {}}");
+    value_add(value_ensure_map(arena, source, "metadata"), "name", value_new_string(arena, name));
+    return source;
+}
+
+static bool apply_patched(Agenda *agenda, const Command *patch, Value *source, const Object *old,
+                          Sym cluster, GError **error)
+{
+    Engine *engine = agenda->draft.engine;
+    Arena *arena = agenda_arena(agenda);
+    source = patch_merge(arena, source, patch->fields);
+    if (old)
+        object_follow_change(arena, old, source);
+    const Object *decoded = decode(engine, source, cluster, error);
+    if (!decoded)
+        return false;
+    const Target *target = &patch->target;
+    if (decoded->kind != target->kind || decoded->name != target->name ||
+        decoded->ns != target->ns || decoded->notes->copies >= 0 ||
+        (decoded->cluster != cluster && target->kind != KIND_CLUSTER))
+        return refuse_object(error, decoded, "a patch cannot change an object's kind, name or member");
+    Object *object = arena_copy(pool_arena(engine->pool), decoded, sizeof *decoded);
+    object->place = patch->place;
+    object->parent = old && old->parent && kind_is_of_nodes(old->kind) ? NULL : old ? old->parent : NULL;
+    ObjectRef only = object;
+    return add_apply(agenda, (ObjectList){&only, 1}, error);
+}
+
+/* The suspension of any binding can be patched, with or without a ResourceBinding to hold it. */
+static bool patch_suspension(Agenda *agenda, const Command *patch, bool *is_all, GError **error)
+{
+    const Value *suspension = value_at(patch->fields, "spec.suspension");
+    const Value *scheduling = value_is(suspension, VALUE_NULL) ? suspension : value_get(suspension, "scheduling");
+    if (!value_is(scheduling, VALUE_BOOL) && !value_is(scheduling, VALUE_NULL))
+        return true;
+    *is_all = patch->fields->length == 1 && suspension->parent->length == 1 &&
+              (scheduling == suspension || suspension->length == 1);
+    bool suspends = g_strcmp0(value_text(scheduling), "true") == 0;
+    Command command = {.type = suspends ? COMMAND_SUSPEND : COMMAND_RELEASE,
+                       .target.cluster = patch->target.cluster,
+                       .binding = pool_sym_printf(agenda->draft.engine->pool, "%s/%s",
+                                                  patch->target.ns, patch->target.name)};
+    return agenda_add_on_binding(agenda, &command, error);
+}
+
+static bool refuse_for_workload(const Agenda *agenda, const Target *target, GError **error)
+{
+    g_autofree char *name = g_strconcat(target->ns, "/", target->name, NULL);
+    return engine_find_binding(agenda->draft.engine, name, target->cluster, error) &&
+           refuse(error, ERROR_CONFLICT,
+                  "binding %s follows its workload and policy: change or delete those", name);
+}
+
+static bool add_patch(Agenda *agenda, const Command *patch, GError **error)
+{
+    const Target *target = &patch->target;
+    Arena *arena = agenda_arena(agenda);
+    bool is_done = false;
+    if (target->kind == KIND_RESOURCE_BINDING && !patch_suspension(agenda, patch, &is_done, error))
+        return false;
+    const Entry *known = find(agenda, target, NULL);
+    if (known)
+        return apply_patched(agenda, patch, object_source(arena, known->stored.object),
+                             known->stored.object, known->cluster, error);
+    if (target->kind == KIND_RESOURCE_BINDING)
+        return is_done || refuse_for_workload(agenda, target, error);
+    if (has_member(agenda, target))
+        return apply_patched(agenda, patch, blank_cluster(arena, target->name), NULL, NULL, error);
+    const Pod *pod = target->kind == KIND_POD ? find_pod(agenda, target, NULL) : NULL;
+    if (!pod || pod->object)
+        return target->kind == KIND_POD && !pod ? find_pod(agenda, target, error) != NULL
+                                                : find(agenda, target, error) != NULL;
+    return apply_patched(agenda, patch, engine_pod_source(agenda->draft.engine, pod, arena), NULL,
+                         pod->share->cluster->name, error);
+}
+
+static bool add_drain(Agenda *agenda, const Command *drain, GError **error)
+{
+    Command cordon = *drain;
+    cordon.fields = read_json(agenda_arena(agenda), "{\"spec\": {\"unschedulable\": true}}");
+    return add_patch(agenda, &cordon, error);
+}
+
+/* For delete, fail, recover and drain. */
+static bool add_aimed(Agenda *agenda, const Command *command, GError **error)
+{
+    Target target = command->target;
+    const Entry *known = find(agenda, &target, NULL);
+    if (known) {
+        target.cluster = known->cluster;
+        if (command->type == COMMAND_DELETE)
+            draft_remove(&agenda->draft, known->stored.object, known->cluster);
+    } else if (target.kind == KIND_POD) {
+        const Pod *pod = find_pod(agenda, &target, error);
+        if (!pod)
+            return false;
+        target.cluster = pod->share->cluster->name;
+    } else if (target.kind == KIND_RESOURCE_BINDING) {
+        return refuse_for_workload(agenda, &target, error);
+    } else if (!has_member(agenda, &target)) {
+        return find(agenda, &target, error) != NULL;
+    }
+    add_item(agenda, command->type, target, NULL);
+    return true;
+}
+
+bool agenda_add_on_objects(Agenda *agenda, const Command *command, GError **error)
+{
+    if (command->type == COMMAND_APPLY)
+        return add_apply(agenda, command->objects, error);
+    if (command->type == COMMAND_PATCH)
+        return add_patch(agenda, command, error);
+    return (command->type != COMMAND_DRAIN || add_drain(agenda, command, error)) &&
+           add_aimed(agenda, command, error);
+}

@@ -1,0 +1,106 @@
+/* clock.c - virtual time: from one timer or step to the next, and the outcomes of the steps. */
+#include "engine/commands.h"
+#include "engine/settle.h"
+
+static const Step *next_step(const Engine *engine)
+{
+    const Scenario *scenario = engine->scenario;
+    return engine->steps_done < scenario->steps.count ? &scenario->steps.at[engine->steps_done]
+                                                      : NULL;
+}
+
+static Time next_timer(const Engine *engine)
+{
+    Time at = NEVER;
+    for (TimerKind kind = 0; kind < TIMER_KINDS; kind++) {
+        const HeapKey *timer = heap_first(&engine->timers[kind]);
+        if (timer)
+            at = MIN(at, timer->time);
+    }
+    return at;
+}
+
+Time engine_next_time(const Engine *engine)
+{
+    const Step *step = next_step(engine);
+    return MIN(next_timer(engine), step ? MAX(step->at, engine->now) : NEVER);
+}
+
+static void run_timers(Engine *engine, Time until)
+{
+    if (engine->unsettled)
+        settle(engine);
+    for (Time at; (at = next_timer(engine)) <= until;) {
+        engine->now = at;
+        settle(engine);
+    }
+}
+
+static void move_to(Engine *engine, Time time)
+{
+    run_timers(engine, time);
+    engine->now = MAX(engine->now, time);
+}
+
+static const char *place_text(Pool *pool, Place place)
+{
+    return place.file ? pool_sym_printf(pool, "%s:%u:%u", place.file, place.line, place.column)
+                      : SYM_EMPTY;
+}
+
+static void record(Engine *engine, const Command *command, const char *failure)
+{
+    Expectation expectation = {.at = engine->now,
+                               .ok = !failure,
+                               .place = place_text(engine->pool, command->place),
+                               .message = failure ? pool_sym(engine->pool, failure) : SYM_EMPTY};
+    g_array_append_val(engine->expectations, expectation);
+}
+
+bool engine_execute(Engine *engine, const Command *command, GError **error)
+{
+    run_timers(engine, engine->now);
+    if (command->type == COMMAND_EXPECT) {
+        if (engine->options.judge) {
+            g_autofree char *failure = engine->options.judge(engine, command, engine->options.context);
+            record(engine, command, failure);
+        }
+    } else if (command->type == COMMAND_ADVANCE) {
+        Time until = command->duration == NEVER ? next_timer(engine) : engine->now + command->duration;
+        if (until != NEVER)
+            move_to(engine, until);
+    } else if (commands_carry_out(engine, command, error)) {
+        settle(engine);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool take_step(Engine *engine, const Step *step, GError **error)
+{
+    engine->steps_done++;
+    g_autoptr(GError) refusal = NULL;
+    bool is_done = !step->invalid && engine_execute(engine, &step->command, &refusal);
+    if (step->refused)
+        record(engine, &step->command, is_done ? "wanted a refusal, got none" : NULL);
+    if (is_done || step->refused)
+        return true;
+    const char *place = place_text(engine->pool, step->command.place);
+    return refuse(error, (ErrorCode)refusal->code, "%s%sthe step at %s was refused: %s", place,
+                  *place ? ": " : "", duration_text(engine->now).text, refusal->message);
+}
+
+bool engine_run(Engine *engine, Time until, GError **error)
+{
+    Time end = until == NEVER ? MAX(LONGEST_RUN, engine->now) : until;
+    for (const Step *step; (step = next_step(engine)) && step->at <= end;) {
+        move_to(engine, step->at);
+        if (!take_step(engine, step, error))
+            return false;
+    }
+    run_timers(engine, end);
+    if (until != NEVER || engine_next_time(engine) != NEVER)
+        move_to(engine, end);
+    return true;
+}

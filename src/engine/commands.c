@@ -1,0 +1,116 @@
+#include "engine/commands.h"
+
+#include "engine/agenda.h"
+#include "engine/bindings.h"
+#include "engine/intake.h"
+#include "engine/members.h"
+#include "engine/nodes.h"
+#include "engine/objects.h"
+#include "engine/pods.h"
+#include "engine/verdicts.h"
+#include "queue/checks.h"
+
+static void ungate(Engine *engine, Binding *binding, const char *name)
+{
+    g_autofree Sym *left = g_new(Sym, binding->gates.count);
+    size_t count = 0;
+    FOR_EACH (gate, binding->gates)
+        if (name && g_strcmp0(*gate, name) != 0)
+            left[count++] = *gate;
+    if (count < binding->gates.count)
+        binding_set_gates(engine, binding, (Syms)LIST_SHARE(engine->pool, left, count));
+}
+
+static void finish(Engine *engine, Binding *binding)
+{
+    FOR_EACH_SHARE (share, binding)
+        FOR_EACH_POD (pod, share)
+            if (pod_is_active(pod))
+                pod_succeed(engine, pod);
+    binding_end(engine, binding, BINDING_FINISHED, NULL);
+}
+
+static void act_on_binding(Engine *engine, Binding *binding, const Command *command)
+{
+    switch (command->type) {
+    case COMMAND_UNGATE:
+        ungate(engine, binding, command->name);
+        break;
+    case COMMAND_CHECK:
+        verdict_give(engine, binding, checks_find(binding, command->name), command->state,
+                     command->message);
+        break;
+    case COMMAND_FINISH:
+        finish(engine, binding);
+        break;
+    case COMMAND_REBALANCE:
+        binding_rebalance(engine, binding);
+        break;
+    default:
+        binding_set_suspended(engine, binding, command->type == COMMAND_SUSPEND);
+    }
+}
+
+static void act_on_member(Engine *engine, Member *member, CommandType type)
+{
+    if (type == COMMAND_FAIL)
+        member_fail(engine, member);
+    else if (type == COMMAND_RECOVER)
+        member_recover(engine, member);
+    else
+        member_leave(engine, member);
+}
+
+static void act_on_pod(Engine *engine, const Command *command)
+{
+    const Target *target = &command->target;
+    g_autofree char *name = g_strconcat(target->ns, "/", target->name, NULL);
+    Pod *pod = engine_find_pod(engine, name, target->cluster, NULL);
+    if (pod && command->type == COMMAND_PATCH)
+        intake_pod_object(engine, pod, command->objects.at[0]);
+    else if (pod)
+        pod_terminate(engine, pod);
+}
+
+static void act_on_object(Engine *engine, const Command *command)
+{
+    const Target *target = &command->target;
+    Entry *entry = catalog_find(&engine->catalog, target);
+    if (entry && command->type == COMMAND_DELETE)
+        objects_delete(engine, entry);
+    else if (target->kind == KIND_POD)
+        act_on_pod(engine, command);
+    else if (target->kind == KIND_CLUSTER && engine_find_cluster(engine, target->name))
+        act_on_member(engine, members_find(engine, target->name), command->type);
+    else if (entry && command->type == COMMAND_DRAIN)
+        node_drain(engine, entry);
+    else if (entry && target->kind == KIND_NODE)
+        node_set_down(engine, entry, command->type == COMMAND_FAIL);
+}
+
+/* What an earlier item has taken with it, as a Namespace does its workloads, needs nothing more. */
+static void act(Engine *engine, const Command *command)
+{
+    if (command->binding) {
+        Binding *binding = engine_find_binding(engine, command->binding, command->target.cluster, NULL);
+        if (binding && !(binding->ended && command->type != COMMAND_UNGATE))
+            act_on_binding(engine, binding, command);
+    } else if (command->type == COMMAND_APPLY) {
+        FOR_EACH (object, command->objects)
+            objects_stage(engine, *object);
+        objects_install(engine);
+    } else {
+        act_on_object(engine, command);
+    }
+}
+
+bool commands_carry_out(Engine *engine, const Command *command, GError **error)
+{
+    g_auto(Agenda) agenda;
+    agenda_init(&agenda, engine);
+    if (!agenda_add(&agenda, command, error))
+        return false;
+    for (guint i = 0; i < agenda.items->len; i++)
+        act(engine, &g_array_index(agenda.items, Command, i));
+    return true;
+}

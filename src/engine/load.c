@@ -1,0 +1,146 @@
+/* load.c - taking in an input: what it implies, whether it goes together, and its first objects. */
+#include "engine/budgets.h"
+#include "engine/members.h"
+#include "engine/objects.h"
+#include "engine/refresh.h"
+#include "engine/shapes.h"
+#include "engine/vetting.h"
+
+enum { HIGHEST_USER_PRIORITY = 1000000000 };
+
+/* Just after the latest timestamp, so that all of a dump's past lies before time 0. */
+static Time epoch_of(ObjectList objects)
+{
+    Time latest = NO_TIME;
+    FOR_EACH (object, objects) {
+        latest = MAX(latest, (*object)->created);
+        if (kind_is_workload((*object)->kind))
+            latest = MAX(latest, ((const Workload *)(*object)->spec)->started);
+    }
+    return latest == NO_TIME ? 0 : latest + SECOND;
+}
+
+static bool is_consulted(Kind kind)
+{
+    return kind == KIND_PRIORITY_CLASS || kind == KIND_RUNTIME_CLASS || kind == KIND_LIMIT_RANGE ||
+           kind == KIND_WORKLOAD_PRIORITY_CLASS;
+}
+
+static void put_with_copies(Draft *draft, const Object *object)
+{
+    if (object->notes->copies < 0)
+        draft_put(draft, object);
+    for (int32_t i = 0; i < object->notes->copies; i++)
+        draft_put(draft, object_child(draft->engine->pool, object, (size_t)i));
+}
+
+static const Object *infer_class(Engine *engine, const Object *pod)
+{
+    const PodTemplate *template = ((const Workload *)pod->spec)->template;
+    g_autoptr(Arena) arena = arena_new();
+    Value *class = value_new(arena, VALUE_MAP);
+    value_add(class, "apiVersion", value_new_string(arena, "scheduling.k8s.io/v1"));
+    value_add(class, "kind", value_new_string(arena, "PriorityClass"));
+    value_add(value_ensure_map(arena, class, "metadata"), "name",
+              value_new_string(arena, template->priority_class));
+    value_add(class, "value", value_new_integer(arena, template->priority));
+    if (template->never_preempts)
+        value_add(class, "preemptionPolicy", value_new_string(arena, "Never"));
+    const Object *object = decode_object(engine->decoder, class);
+    return object && pod->cluster ? object_in_cluster(engine->pool, object, pod->cluster) : object;
+}
+
+static bool shows_a_missing_class(const Draft *draft, const Object *object)
+{
+    if (object->kind != KIND_POD || !object->uid)
+        return false;
+    const PodTemplate *template = ((const Workload *)object->spec)->template;
+    Sym name = template->priority_class;
+    if (!name || !template->has_priority || template->priority > HIGHEST_USER_PRIORITY ||
+        g_str_has_prefix(name, "system-"))
+        return false;
+    return !draft->changes.by_name ||
+           !catalog_lookup(&draft->changes, KIND_PRIORITY_CLASS, NULL, name, object->cluster);
+}
+
+static void infer_classes(Draft *draft, GPtrArray *objects)
+{
+    for (guint i = 0, given = objects->len; i < given; i++) {
+        const Object *class = shows_a_missing_class(draft, objects->pdata[i])
+                                  ? infer_class(draft->engine, objects->pdata[i])
+                                  : NULL;
+        if (class) {
+            draft_put(draft, class);
+            g_ptr_array_add(objects, (void *)class);
+        }
+    }
+}
+
+/* Leaves out the objects that are refused. */
+static void vet_all(Draft *draft, GPtrArray *objects, const char *(*vet)(Draft *, const Object *))
+{
+    guint kept = 0;
+    for (guint i = 0; i < objects->len; i++) {
+        const Object *object = objects->pdata[i];
+        const char *fault = vet(draft, object);
+        if (fault)
+            problems_invalid(draft->engine->decoder->problems, object->place, OBJECT_FORMAT ": %s",
+                             OBJECT_ARGS(object), fault);
+        else
+            objects->pdata[kept++] = (void *)object;
+    }
+    g_ptr_array_set_size(objects, (gint)kept);
+}
+
+static bool vet_input(Engine *engine, GPtrArray *objects)
+{
+    g_auto(Draft) draft;
+    draft_init(&draft, engine);
+    vet_all(&draft, objects, vet_size);
+    draft_name_members(&draft, objects_in(objects));
+    FOR_EACH_IN (const Object, object, objects)
+        if (is_consulted(object->kind))
+            put_with_copies(&draft, object);
+    infer_classes(&draft, objects);
+    vet_all(&draft, objects, vet_object);
+    engine->members_declared = draft.members_declared;
+    return problems_error_count(engine->decoder->problems) == 0;
+}
+
+/* Members are there from the start, whenever their objects come. */
+static void make_members(Engine *engine, const GPtrArray *objects)
+{
+    Sym last = NULL;
+    FOR_EACH_IN (const Object, object, objects) {
+        if (object->kind == KIND_CLUSTER && object->notes->copies < 0)
+            members_ensure(engine, object->name);
+        if (engine->members_declared || !object->cluster || object->cluster == last)
+            continue;
+        last = object->cluster;
+        member_join(engine, members_ensure(engine, last));
+    }
+}
+
+bool engine_load(Engine *engine, const Input *input)
+{
+    engine->scenario_object = input->scenario;
+    engine->scenario = input->scenario->spec;
+    engine->seed = engine->scenario->seed;
+    engine->epoch = epoch_of(input->objects);
+    g_autoptr(GPtrArray) objects = g_ptr_array_sized_new((guint)input->objects.count);
+    FOR_EACH (object, input->objects)
+        g_ptr_array_add(objects, (void *)*object);
+    if (!vet_input(engine, objects))
+        return false;
+
+    engine->loading = engine->unsettled = true;
+    make_members(engine, objects);
+    FOR_EACH_IN (const Object, object, objects)
+        objects_stage(engine, object);
+    objects_install(engine);
+    refresh(engine);
+    FOR_EACH_ENTRY (entry, &engine->catalog, KIND_DISRUPTION_BUDGET)
+        budget_take_baseline(engine, entry);
+    engine->loading = false;
+    return problems_error_count(engine->decoder->problems) == 0;
+}

@@ -1,0 +1,133 @@
+#include "engine/refresh.h"
+
+#include "engine/admission.h"
+#include "engine/bindings.h"
+#include "engine/members.h"
+#include "engine/openings.h"
+#include "engine/shapes.h"
+
+unsigned stale_after_change_of(const Object *object)
+{
+    switch (object->kind) {
+    case KIND_NAMESPACE:
+        return STALE_MEMBER_CATALOGS | STALE_QUOTA;
+    case KIND_CONFIG_MAP:
+        return object->spec ? STALE_MEMBER_CATALOGS : 0;
+    case KIND_SERVICE:
+    case KIND_DISRUPTION_BUDGET:
+    case KIND_SCHEDULER_CONFIG:
+        return STALE_MEMBER_CATALOGS;
+    case KIND_PRIORITY_CLASS:
+    case KIND_RUNTIME_CLASS:
+    case KIND_LIMIT_RANGE:
+    case KIND_WORKLOAD_PRIORITY_CLASS:
+        return STALE_MEMBER_CATALOGS | STALE_SHAPES;
+    case KIND_PROPAGATION_POLICY:
+    case KIND_CLUSTER_PROPAGATION_POLICY:
+        return STALE_POLICIES;
+    case KIND_OVERRIDE_POLICY:
+    case KIND_CLUSTER_OVERRIDE_POLICY:
+        return STALE_POLICIES | STALE_SHAPES;
+    case KIND_RESOURCE_FLAVOR:
+        return STALE_QUOTA | STALE_SHAPES;
+    case KIND_COHORT:
+    case KIND_CLUSTER_QUEUE:
+    case KIND_LOCAL_QUEUE:
+    case KIND_ADMISSION_CHECK:
+        return STALE_QUOTA;
+    default:
+        return 0;
+    }
+}
+
+static void recollect(const Engine *engine, GPtrArray *objects, Kind first, Kind last)
+{
+    g_ptr_array_set_size(objects, 0);
+    for (Kind kind = first; kind <= last; kind++)
+        FOR_EACH_ENTRY (entry, &engine->catalog, kind)
+            g_ptr_array_add(objects, (void *)entry->stored.object);
+}
+
+void refresh_indexes(Engine *engine, unsigned stale)
+{
+    if (stale & STALE_MEMBER_CATALOGS)
+        members_refresh_catalogs(engine);
+    if (stale & STALE_POLICIES) {
+        recollect(engine, engine->policies, KIND_PROPAGATION_POLICY,
+                  KIND_CLUSTER_PROPAGATION_POLICY);
+        recollect(engine, engine->overrides, KIND_OVERRIDE_POLICY, KIND_CLUSTER_OVERRIDE_POLICY);
+    }
+    if (stale & STALE_QUOTA)
+        admission_reconfigure(engine);
+    if (stale & STALE_SHAPES)
+        engine->last_shape = (LastShape){0};
+}
+
+/* Such a binding goes wherever it may, so every change of the members concerns it. */
+static bool follows_the_fleet(const Binding *binding)
+{
+    return binding->placement && !(binding->record && binding_record(binding)->ignored) &&
+           (binding->placement->division == DIVISION_DUPLICATED ||
+            binding_is_kind(binding, KIND_DAEMON_SET));
+}
+
+static bool uses_a_leaving_member(const Binding *binding)
+{
+    FOR_EACH_SHARE (share, binding)
+        if (share->assigned && share->cluster->object && share->cluster->object->deleting)
+            return binding->placement != NULL;
+    return false;
+}
+
+static void refresh_binding(Engine *engine, Binding *binding, unsigned stale)
+{
+    if (stale & STALE_SHAPES) {
+        binding_forget_shapes(binding);
+        if (!binding->placed)
+            binding_rank(engine, binding);
+        /* Pods that were forbidden may now be made. */
+        if (binding->placed && !binding->due && !binding_is_kind(binding, KIND_POD))
+            binding->note = NULL;
+        binding_requeue(engine, binding);
+    }
+    if (stale & STALE_POLICIES)
+        binding_match_policy(engine, binding);
+    if ((stale & STALE_MEMBERS) && binding->due)
+        binding->note = NULL;
+    else if ((stale & STALE_MEMBERS) &&
+             (follows_the_fleet(binding) || uses_a_leaving_member(binding)))
+        binding_make_due(engine, binding);
+}
+
+static void stir_daemon_sets(Engine *engine)
+{
+    FOR_EACH_ENTRY (entry, &engine->catalog, KIND_DAEMON_SET)
+        if (entry->binding)
+            FOR_EACH_SHARE (share, entry->binding)
+                if (member_of(engine, share->cluster)->nodes_changed)
+                    binding_stir(engine, entry->binding);
+    FOR_EACH_MEMBER (member, engine)
+        member->nodes_changed = false;
+}
+
+void refresh(Engine *engine)
+{
+    if (engine->decoder->selects_job_names && !engine->labels_jobs) {
+        shapes_label_jobs(engine);
+        engine->stale |= STALE_SHAPES;
+    }
+    unsigned stale = engine->stale;
+    if (!stale)
+        return;
+    engine->stale = 0;
+    refresh_indexes(engine, stale);
+    if (stale & (STALE_SHAPES | STALE_POLICIES | STALE_MEMBERS))
+        FOR_EACH_BINDING (binding, engine)
+            if (!binding->ended)
+                refresh_binding(engine, binding, stale);
+    if (stale & STALE_QUOTA)
+        admission_obey_stop_policies(engine);
+    if (stale & STALE_NODES)
+        stir_daemon_sets(engine);
+    openings_fleet(engine);
+}

@@ -1,0 +1,106 @@
+#include "engine/settle.h"
+
+#include "engine/admission.h"
+#include "engine/bindings.h"
+#include "engine/launch.h"
+#include "engine/members.h"
+#include "engine/nodes.h"
+#include "engine/objects.h"
+#include "engine/openings.h"
+#include "engine/placing.h"
+#include "engine/pods.h"
+#include "engine/refresh.h"
+#include "engine/tending.h"
+
+static void fire(Engine *engine, TimerKind kind, HeapKey *timer)
+{
+    switch (kind) {
+    case TIMERS_OF_PODS:
+        pod_on_timer(engine, HEAP_ITEM(timer, Pod, timer));
+        break;
+    case TIMERS_OF_STORAGE:
+        node_check_storage(engine, HEAP_ITEM(timer, NodeCare, storage_check));
+        break;
+    case TIMERS_OF_FAILOVER: {
+        Member *member = HEAP_ITEM(timer, Member, failover);
+        member_changed(engine, member, member->cluster->object);
+        break;
+    }
+    case TIMERS_OF_BINDINGS:
+        timer_set(engine, kind, timer, NEVER);
+        binding_stir(engine, HEAP_ITEM(timer, Binding, timer));
+        break;
+    case TIMERS_OF_DEPARTURES:
+        objects_delete(engine, HEAP_ITEM(timer, Entry, timer));
+        break;
+    default:
+        objects_install(engine);
+    }
+}
+
+static bool fire_a_timer(Engine *engine)
+{
+    for (TimerKind kind = 0; kind < TIMER_KINDS; kind++) {
+        HeapKey *timer = heap_first(&engine->timers[kind]);
+        if (timer && timer->time <= engine->now) {
+            fire(engine, kind, timer);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool tend_one(Engine *engine)
+{
+    if (engine->stale)
+        refresh(engine);
+    else if (engine->stirred.first)
+        tend(engine, LINK_ITEM(engine->stirred.first, Binding, as_stirred));
+    else
+        return false;
+    return true;
+}
+
+/* Bindings and pods take their turns in one order, with two exceptions. A binding that asks for no
+ * room is dispatched ahead of the pods, so that its own meet their member's queue in that queue's
+ * order. And pods that have just been made go ahead of whoever counts room, who must see them. */
+static bool decide_one(Engine *engine)
+{
+    Binding *binding = wait_line_first(&engine->wait_line);
+    const QuotaJob *job = quota_next(engine->quota);
+    if (binding && job && heap_key_precedes(&job->binding->turn, &binding->turn))
+        binding = NULL;
+    const Binding *first = binding ? binding : job ? job->binding : NULL;
+    bool only_dispatches = binding && !placing_counts_room(binding) && !admission_applies(binding);
+
+    PodGroup *pods = pod_line_first(&engine->pod_line);
+    engine->has_fresh_pods &= pods != NULL;
+    if (pods && !only_dispatches &&
+        (!first || engine->has_fresh_pods || heap_key_precedes(&pods->turn, &first->turn)))
+        launch_next_pod(engine, pods);
+    else if (binding)
+        admission_try_first(engine, binding);
+    else if (job)
+        admission_run_cycle(engine);
+    return pods || first;
+}
+
+static bool take_a_step(Engine *engine)
+{
+    if (fire_a_timer(engine) || tend_one(engine))
+        return true;
+    openings_wake(engine);
+    return decide_one(engine) || tend_reconsidered(engine) || nodes_continue_drains(engine);
+}
+
+void settle(Engine *engine)
+{
+    while (take_a_step(engine))
+        continue;
+    quota_rest(engine->quota);
+    openings_forget(engine);
+    announce_touched(engine);
+    engine->unsettled = false;
+    if (engine->options.on_settled)
+        engine->options.on_settled(engine, engine->options.context);
+}
