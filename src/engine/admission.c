@@ -10,7 +10,8 @@
 
 Sym admission_queue_of(const Binding *binding)
 {
-    return labels_get((binding->workload ? binding->workload : binding->record)->labels, SYM_QUEUE_NAME);
+    return labels_get((binding->workload ? binding->workload : binding->record)->labels,
+                      SYM_QUEUE_NAME);
 }
 
 bool admission_applies(const Binding *binding)
@@ -67,7 +68,8 @@ static Amounts part_of(Pool *pool, Amounts wanted, Amounts held, bool within)
 static Amounts quota_lacking(Engine *engine, Binding *binding, int32_t pods)
 {
     Amounts wanted = request_of(engine, binding, pods);
-    return binding->quota_held ? part_of(engine->pool, wanted, binding->quota_held->request, false) : wanted;
+    return binding->quota_held ? part_of(engine->pool, wanted, binding->quota_held->request, false)
+                               : wanted;
 }
 
 bool admission_is_due(Engine *engine, Binding *binding)
@@ -138,13 +140,14 @@ static PassOutcome plan_and_reserve(Pass *pass, const PlanTerms *terms)
 
 static PassOutcome attempt(Engine *engine, Binding *binding, Pass *pass)
 {
-    if (admission_applies(binding) && !binding_is_held(binding) && admission_is_due(engine, binding))
+    if (admission_applies(binding) && !binding_is_held(binding) &&
+        admission_is_due(engine, binding))
         return plan_and_reserve(pass, &(PlanTerms){.needs_nodes = true});
     ClusterDecision decision = pass_run(pass);
     if (decision.outcome == PASS_PLACED)
         placing_deliver(engine, binding, decision.assignments, decision.affinity_name,
                         placing_promises_room(engine, binding));
-    else if (decision.outcome == PASS_NO_ROOM && placing_may_preempt(engine, binding) &&
+    else if (decision.lacks_room && placing_may_preempt(engine, binding) &&
              tenants_exist_below(engine->tenants, binding_priority(binding)))
         return plan_and_reserve(pass, &(PlanTerms){0});
     return decision.outcome;
@@ -196,7 +199,8 @@ static bool take_offer(QuotaJob *job, const QuotaOffer *offer, void *context)
 {
     Engine *engine = context;
     Binding *binding = job->binding;
-    admission_set_flavors(binding, flavors_joined(engine->pool, offer->flavors, flavors_held(binding)));
+    admission_set_flavors(binding,
+                          flavors_joined(engine->pool, offer->flavors, flavors_held(binding)));
     trace_binding_attempt(engine, binding);
     size_t checks = binding_notes(binding)->checks.count +
                     quota_checks(engine->quota, offer->cluster_queue, offer->flavors).count;
@@ -259,14 +263,17 @@ void admission_take_as_given(Engine *engine, Binding *binding)
     binding->admitted = pods_of(binding, assignments_in(assignments));
     if (!admission_queue_of(binding))
         return;
-    QuotaJob *job = admission_new_job(engine, binding, request_of(engine, binding, binding->admitted));
+    QuotaJob *job =
+        admission_new_job(engine, binding, request_of(engine, binding, binding->admitted));
     quota_enqueue(engine->quota, job);
     QuotaOffer offer;
     g_autoptr(Arena) arena = arena_new();
     const char *lack = quota_explain(engine->quota, job, &offer, arena);
     if (lack || offer.victim_count > 0) {
-        warn(engine, "loaded without quota", binding->workload ? binding->workload : binding->record,
-             "its pods are taken as given, and charged to no quota: %s", lack ? lack : "none is free");
+        warn(engine, "loaded without quota",
+             binding->workload ? binding->workload : binding->record,
+             "its pods are taken as given, and charged to no quota: %s",
+             lack ? lack : "none is free");
         admission_drop_job(engine, &job);
         return;
     }
@@ -290,8 +297,9 @@ void admission_return_quota(Engine *engine, Binding *binding)
         return;
     binding->admitted = pods;
     if (binding->quota_held)
-        admission_recharge(engine, binding, part_of(engine->pool, request_of(engine, binding, pods),
-                                                    binding->quota_held->request, true));
+        admission_recharge(engine, binding,
+                           part_of(engine->pool, request_of(engine, binding, pods),
+                                   binding->quota_held->request, true));
 }
 
 void admission_reconfigure(Engine *engine)
@@ -309,7 +317,8 @@ void admission_obey_stop_policies(Engine *engine)
 {
     FOR_EACH_BINDING (binding, engine) {
         const QuotaJob *held = binding->quota_held;
-        if (held && !held->leaving && quota_stop_policy(engine->quota, held) == STOP_HOLD_AND_DRAIN) {
+        if (held && !held->leaving &&
+            quota_stop_policy(engine->quota, held) == STOP_HOLD_AND_DRAIN) {
             binding_stop(engine, binding, "its queue was stopped and drained");
             verdicts_reset(engine, binding);
         } else if (binding->reservation && binding->quota_asked &&

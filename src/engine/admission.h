@@ -3,8 +3,8 @@
 #define BERTH_ENGINE_ADMISSION_H
 #include "engine/state.h"
 
-Sym admission_queue_of(const Binding *binding); /* its LocalQueue, or NULL */
-bool admission_applies(const Binding *binding); /* it is under quota or checks */
+Sym admission_queue_of(const Binding *binding);          /* its LocalQueue, or NULL */
+bool admission_applies(const Binding *binding);          /* it is under quota or checks */
 bool admission_is_due(Engine *engine, Binding *binding); /* and asks for more than it was let */
 bool admission_holds_pods(const Binding *binding);       /* they may not go to the scheduler yet */
 
@@ -17,8 +17,8 @@ void admission_drop_job(Engine *engine, QuotaJob **job);
 void admission_set_flavors(Binding *binding, Labels flavors);
 
 void admission_grant(Engine *engine, Binding *binding, Assignments assignments); /* it starts */
-void admission_withdraw(Engine *engine, Binding *binding); /* it has lost its reservation */
-void admission_give_up(Engine *engine, Binding *binding);  /* it has stopped */
+void admission_withdraw(Engine *engine, Binding *binding);      /* it has lost its reservation */
+void admission_give_up(Engine *engine, Binding *binding);       /* it has stopped */
 void admission_take_as_given(Engine *engine, Binding *binding); /* it was loaded with its pods */
 
 void admission_recharge(Engine *engine, Binding *binding, Amounts request);

@@ -29,7 +29,8 @@ static Binding *binding_of_owner(const Engine *engine, const Entry *entry)
     const Entry *owner = catalog_find(&engine->catalog, &target);
     target.cluster = NULL;
     owner = owner ? owner : lookup_entry(engine, NULL, &target, NULL);
-    bool is_elsewhere = owner && owner->cluster && entry->cluster && owner->cluster != entry->cluster;
+    bool is_elsewhere =
+        owner && owner->cluster && entry->cluster && owner->cluster != entry->cluster;
     return owner && !is_elsewhere ? owner->binding : NULL;
 }
 
@@ -104,7 +105,8 @@ static void take_pod(Engine *engine, Share *share, const Object *object)
     const Workload *spec = object->spec;
     Node *node = spec->resident_on ? cluster_find_node(share->cluster, spec->resident_on) : NULL;
     const Shape *shape = shapes_of_pod_object(engine, share, object);
-    Pod *pod = pod_new(engine, share, node ? shape_with_gates(engine->pool, shape, (Syms){0}) : shape);
+    Pod *pod =
+        pod_new(engine, share, node ? shape_with_gates(engine->pool, shape, (Syms){0}) : shape);
     pod->object = object;
     pod->created = virtual_time(engine, object->created);
     pod->node = node;
@@ -166,7 +168,8 @@ bool adoption_take(Engine *engine, Binding *binding, Entry *entry, GPtrArray *gi
     if (!accepts(engine, object, cluster))
         return false;
     if (!cluster) {
-        warn(engine, "pod of no member", object, "skipped: it names no member, and there are several");
+        warn(engine, "pod of no member", object,
+             "skipped: it names no member, and there are several");
         return false;
     }
     entry->binding = binding;
@@ -190,8 +193,8 @@ static void take_recorded_clusters(Engine *engine, Binding *binding)
                (int32_t)named->replicas, (uint32_t)(named - record->clusters.at));
     FOR_EACH (task, record->evictions) {
         Time until = task->grace == NEVER ? NEVER : engine->now + task->grace;
-        failover_add_task(
-            binding, (Eviction){members_ensure(engine, task->cluster)->cluster, until, task->grace > 0});
+        failover_add_task(binding, (Eviction){members_ensure(engine, task->cluster)->cluster, until,
+                                              task->grace > 0});
     }
     binding->applied = record->applied;
     binding->affinity_name = record->affinity_name;
@@ -203,8 +206,10 @@ static void take_clusters_of_pods(Engine *engine, Binding *binding)
 {
     FOR_EACH_SHARE (share, binding) {
         bool has_all = binding->share_count == 1 && !binding->placement;
-        assign(share, has_all || binding_is_kind(binding, KIND_POD) ? binding->replicas
-                                                                    : MIN(share->active, binding->replicas),
+        assign(share,
+               has_all || binding_is_kind(binding, KIND_POD)
+                   ? binding->replicas
+                   : MIN(share->active, binding->replicas),
                share->cluster->id);
     }
     for (guint i = 0; binding->adopted && i < binding->adopted->len; i++) {
@@ -212,8 +217,8 @@ static void take_clusters_of_pods(Engine *engine, Binding *binding)
         const Object *object = copy->stored.object;
         if (copy->cluster && !binding->home && binding_is_kind(binding, object->kind)) {
             Cluster *cluster = members_find(engine, copy->cluster)->cluster;
-            assign(binding_ensure_share(binding, cluster), ((const Workload *)object->spec)->replicas,
-                   cluster->id);
+            assign(binding_ensure_share(binding, cluster),
+                   ((const Workload *)object->spec)->replicas, cluster->id);
         }
     }
     binding->applied = binding->placement;
@@ -277,7 +282,8 @@ static void keep_pods(Engine *engine, Binding *binding)
 static bool summary_includes(const ResourceSummary *summary, const Shape *shape, int32_t replicas)
 {
     FOR_EACH (entry, summary->entries) {
-        int64_t each = entry->resource == SYM_PODS ? 1 : amounts_get(shape->summary_request, entry->resource);
+        int64_t each =
+            entry->resource == SYM_PODS ? 1 : amounts_get(shape->summary_request, entry->resource);
         if (entry->used < amount_times(each, replicas))
             return false;
     }

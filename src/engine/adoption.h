@@ -4,7 +4,8 @@
 #define BERTH_ENGINE_ADOPTION_H
 #include "engine/state.h"
 
-/* The binding that decides for a new workload: its owner's, or the one whose copy it is; or NULL. */
+/* The binding that decides for a new workload: its owner's, or the one whose copy it is; or NULL.
+ */
 Binding *adoption_owner_of(Engine *engine, const Entry *entry);
 
 bool adoption_accepts_pod(Engine *engine, const Entry *entry); /* warns if its node is absent */

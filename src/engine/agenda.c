@@ -53,7 +53,8 @@ static const Object *find_unborn(const Agenda *agenda, const Command *command)
         if (!kind_is_workload(kind) && kind != KIND_RESOURCE_BINDING)
             continue;
         FOR_EACH_ENTRY (entry, changes, kind)
-            if (!entry->removed && (!command->target.cluster || command->target.cluster == entry->cluster) &&
+            if (!entry->removed &&
+                (!command->target.cluster || command->target.cluster == entry->cluster) &&
                 strcmp(lookup_binding_name(pool, entry->stored.object), command->binding) == 0)
                 return entry->stored.object;
     }
@@ -75,7 +76,8 @@ static bool was_stopped(const Agenda *agenda, const Binding *binding)
 
 static bool has_ended(const Agenda *agenda, const Binding *binding)
 {
-    return binding->ended || (agenda->stopped && g_hash_table_lookup(agenda->stopped, binding->name));
+    return binding->ended ||
+           (agenda->stopped && g_hash_table_lookup(agenda->stopped, binding->name));
 }
 
 static void note_stop(Agenda *agenda, const Binding *binding, bool ends)
@@ -110,7 +112,8 @@ static bool check_verdict(Agenda *agenda, const Binding *binding, const Command 
 }
 
 /* Removing a gate twice does no harm; naming one that it never had is a slip. */
-static bool check_gate(const Agenda *agenda, const Binding *binding, const char *name, GError **error)
+static bool check_gate(const Agenda *agenda, const Binding *binding, const char *name,
+                       GError **error)
 {
     Sym gate = name ? pool_find_sym(agenda->draft.engine->pool, name) : NULL;
     if (!name || syms_contain(binding->gates, gate) ||
@@ -174,7 +177,8 @@ bool agenda_add(Agenda *agenda, const Command *command, GError **error)
     if (command->type == COMMAND_ADVANCE || command->type == COMMAND_EXPECT)
         return refuse(error, ERROR_INVALID, "advance and expect are not allowed inside a batch");
     if (command->type != COMMAND_BATCH)
-        return (command->binding ? agenda_add_on_binding : agenda_add_on_objects)(agenda, command, error);
+        return (command->binding ? agenda_add_on_binding : agenda_add_on_objects)(agenda, command,
+                                                                                  error);
     agenda->is_batch = true;
     FOR_EACH (part, command->batch)
         if (!agenda_add(agenda, part, error))

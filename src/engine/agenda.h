@@ -9,7 +9,8 @@ typedef struct {
     /* Command: what is to be done. There is no batch among them, and every target is exact. A
      * `patch` is left only for a pod that its owner made, and has the new version in `objects`. */
     GArray *items;
-    GHashTable *stopped; /* names of bindings that earlier parts stop, to whether they end; or NULL */
+    GHashTable
+        *stopped; /* names of bindings that earlier parts stop, to whether they end; or NULL */
     bool is_batch;
 } Agenda;
 

@@ -18,7 +18,8 @@ static void add_item(Agenda *agenda, CommandType type, Target target, const Obje
 {
     Command item = {.type = type, .target = target};
     if (object)
-        item.objects = (ObjectList){arena_copy(agenda_arena(agenda), &object, sizeof(ObjectRef)), 1};
+        item.objects =
+            (ObjectList){arena_copy(agenda_arena(agenda), &object, sizeof(ObjectRef)), 1};
     g_array_append_val(agenda->items, item);
 }
 
@@ -95,13 +96,15 @@ static const char *update_refusal(Agenda *agenda, const Entry *known, const Obje
     return refusal ? refusal : gates_refusal(pool, known->stored.object, next);
 }
 
-static bool check_suspension(Agenda *agenda, const Entry *known, const Object *record, GError **error)
+static bool check_suspension(Agenda *agenda, const Entry *known, const Object *record,
+                             GError **error)
 {
     const ResourceBinding *was = known ? known->stored.object->spec : NULL;
     if (!((const ResourceBinding *)record->spec)->suspended || (was && was->suspended))
         return true;
     Engine *engine = agenda->draft.engine;
-    Command suspend = {.type = COMMAND_SUSPEND, .binding = lookup_binding_name(engine->pool, record)};
+    Command suspend = {.type = COMMAND_SUSPEND,
+                       .binding = lookup_binding_name(engine->pool, record)};
     return !lookup_binding(engine, suspend.binding, NULL) ||
            agenda_add_on_binding(agenda, &suspend, error);
 }
@@ -128,7 +131,8 @@ static const Pod *find_generated_pod(const Agenda *agenda, const Object *object)
     return pod && !pod->object ? pod : NULL;
 }
 
-static bool update_generated_pod(Agenda *agenda, const Pod *pod, const Object *object, GError **error)
+static bool update_generated_pod(Agenda *agenda, const Pod *pod, const Object *object,
+                                 GError **error)
 {
     Engine *engine = agenda->draft.engine;
     const Object *present = present_version(agenda, pod);
@@ -189,7 +193,8 @@ static bool add_apply(Agenda *agenda, ObjectList objects, GError **error)
         if (copies < 0 && !accept_one(agenda, *object, accepted, error))
             return false;
         for (int32_t i = 0; i < copies; i++)
-            if (!accept_one(agenda, object_child(draft->engine->pool, *object, (size_t)i), accepted, error))
+            if (!accept_one(agenda, object_child(draft->engine->pool, *object, (size_t)i), accepted,
+                            error))
                 return false;
     }
     FOR_EACH_IN (const Object, object, accepted)
@@ -231,10 +236,10 @@ static bool apply_patched(Agenda *agenda, const Command *patch, Value *source, c
     if (decoded->kind != target->kind || decoded->name != target->name ||
         decoded->ns != target->ns || decoded->notes->copies >= 0 ||
         (decoded->cluster != cluster && target->kind != KIND_CLUSTER))
-        return refuse_object(error, decoded, "a patch cannot change an object's kind, name or member");
+        return refuse_object(error, decoded,
+                             "a patch cannot change an object's kind, name or member");
     Object *object = arena_copy(pool_arena(engine->pool), decoded, sizeof *decoded);
     object->place = patch->place;
-    object->parent = old && old->parent && kind_is_of_nodes(old->kind) ? NULL : old ? old->parent : NULL;
     ObjectRef only = object;
     return add_apply(agenda, (ObjectList){&only, 1}, error);
 }
@@ -243,7 +248,8 @@ static bool apply_patched(Agenda *agenda, const Command *patch, Value *source, c
 static bool patch_suspension(Agenda *agenda, const Command *patch, bool *is_all, GError **error)
 {
     const Value *suspension = value_at(patch->fields, "spec.suspension");
-    const Value *scheduling = value_is(suspension, VALUE_NULL) ? suspension : value_get(suspension, "scheduling");
+    const Value *scheduling =
+        value_is(suspension, VALUE_NULL) ? suspension : value_get(suspension, "scheduling");
     if (!value_is(scheduling, VALUE_BOOL) && !value_is(scheduling, VALUE_NULL))
         return true;
     *is_all = patch->fields->length == 1 && suspension->parent->length == 1 &&

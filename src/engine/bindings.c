@@ -126,10 +126,18 @@ void binding_make_due(Engine *engine, Binding *binding)
     binding_requeue(engine, binding);
 }
 
+void binding_rebalance(Engine *engine, Binding *binding)
+{
+    binding->fresh = binding->placed;
+    binding_make_due(engine, binding);
+}
+
 static bool is_propagated(const Object *workload)
 {
-    return !g_str_has_prefix(workload->ns, "kube-") && !g_str_has_prefix(workload->ns, "karmada-es-") &&
-           strcmp(workload->ns, "karmada-system") != 0 && strcmp(workload->ns, "karmada-cluster") != 0;
+    return !g_str_has_prefix(workload->ns, "kube-") &&
+           !g_str_has_prefix(workload->ns, "karmada-es-") &&
+           strcmp(workload->ns, "karmada-system") != 0 &&
+           strcmp(workload->ns, "karmada-cluster") != 0;
 }
 
 /* A workload stays with the policy that claimed it, for as long as that selects it. */
@@ -141,7 +149,8 @@ static const Object *policy_for(const Engine *engine, const Binding *binding)
     Sym claimed = binding_policy_name(binding);
     for (guint i = 0; claimed && i < engine->policies->len; i++) {
         const Object *policy = g_ptr_array_index(engine->policies, i);
-        if (policy->name == claimed && (!binding->policy || binding->policy->kind == policy->kind) &&
+        if (policy->name == claimed &&
+            (!binding->policy || binding->policy->kind == policy->kind) &&
             policy_choose((ObjectList){&policy, 1}, binding->workload))
             return policy;
     }

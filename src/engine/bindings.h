@@ -15,6 +15,7 @@ void binding_stir(Engine *engine, Binding *binding);  /* and, before that, tende
 /* Takes it out of whichever line it is in. If it still needs a pass, tending puts it back. */
 void binding_requeue(Engine *engine, Binding *binding);
 void binding_make_due(Engine *engine, Binding *binding);
+void binding_rebalance(Engine *engine, Binding *binding); /* a pass that starts from nothing */
 
 void binding_match_policy(Engine *engine, Binding *binding);
 void binding_set_policy(Binding *binding, const Object *policy);

@@ -106,8 +106,9 @@ void catalog_collect(const Catalog *catalog, Kind kind, Sym cluster, GPtrArray *
 {
     FOR_EACH_ENTRY (entry, catalog, kind) {
         const Object *object = entry->stored.object;
-        if (entry->cluster ? entry->cluster == cluster
-                           : catalog_lookup(catalog, kind, object->ns, object->name, cluster) == object)
+        if (entry->cluster
+                ? entry->cluster == cluster
+                : catalog_lookup(catalog, kind, object->ns, object->name, cluster) == object)
             g_ptr_array_add(objects, (void *)object);
     }
 }

@@ -62,11 +62,13 @@ bool engine_execute(Engine *engine, const Command *command, GError **error)
     run_timers(engine, engine->now);
     if (command->type == COMMAND_EXPECT) {
         if (engine->options.judge) {
-            g_autofree char *failure = engine->options.judge(engine, command, engine->options.context);
+            g_autofree char *failure =
+                engine->options.judge(engine, command, engine->options.context);
             record(engine, command, failure);
         }
     } else if (command->type == COMMAND_ADVANCE) {
-        Time until = command->duration == NEVER ? next_timer(engine) : engine->now + command->duration;
+        Time until =
+            command->duration == NEVER ? next_timer(engine) : engine->now + command->duration;
         if (until != NEVER)
             move_to(engine, until);
     } else if (commands_carry_out(engine, command, error)) {

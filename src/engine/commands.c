@@ -92,7 +92,8 @@ static void act_on_object(Engine *engine, const Command *command)
 static void act(Engine *engine, const Command *command)
 {
     if (command->binding) {
-        Binding *binding = engine_find_binding(engine, command->binding, command->target.cluster, NULL);
+        Binding *binding =
+            engine_find_binding(engine, command->binding, command->target.cluster, NULL);
         if (binding && !(binding->ended && command->type != COMMAND_UNGATE))
             act_on_binding(engine, binding, command);
     } else if (command->type == COMMAND_APPLY) {

@@ -5,7 +5,8 @@
 
 #define EVICTION_TIMEOUT (10 * MINUTE)
 
-/* Its replicas there need a new place. With `gracefully` the old pods run on until they have one. */
+/* Its replicas there need a new place. With `gracefully` the old pods run on until they have one.
+ */
 void failover_evict(Engine *engine, Binding *binding, Cluster *cluster, bool gracefully);
 void failover_add_task(Binding *binding, Eviction eviction);
 void failover_forget(Engine *engine, Binding *binding, const Cluster *cluster); /* it may go back */

@@ -86,7 +86,8 @@ static bool take_new_workload(Engine *engine, Entry *entry, GPtrArray *given)
     Binding *owner = adoption_owner_of(engine, entry);
     if (owner)
         return adoption_take(engine, owner, entry, given);
-    bool is_loaded_pod = object->kind == KIND_POD && (spec->phase != PHASE_NONE || object->deleting);
+    bool is_loaded_pod =
+        object->kind == KIND_POD && (spec->phase != PHASE_NONE || object->deleting);
     if (is_loaded_pod && !adoption_accepts_pod(engine, entry))
         return false;
 
@@ -241,7 +242,8 @@ static void update_workload(Engine *engine, Binding *binding, const Object *obje
 
 static bool is_adopted(const Entry *entry)
 {
-    return entry->installed != entry->binding->workload && entry->installed != entry->binding->record;
+    return entry->installed != entry->binding->workload &&
+           entry->installed != entry->binding->record;
 }
 
 static void update_adopted(Engine *engine, Entry *entry)

@@ -150,5 +150,6 @@ void launch_next_pod(Engine *engine, PodGroup *group)
         return;
     }
     if (!place(engine, pod, true))
-        pod_line_park(&engine->pod_line, pod_line_group(&engine->pod_line, pod), pod_waits_for(pod));
+        pod_line_park(&engine->pod_line, pod_line_group(&engine->pod_line, pod),
+                      pod_waits_for(pod));
 }

@@ -103,7 +103,8 @@ Sym lookup_binding_name(Pool *pool, const Object *workload_or_record)
 Binding *engine_find_binding(const Engine *engine, const char *name, const char *cluster,
                              GError **error)
 {
-    Binding *first = g_hash_table_lookup(engine->bindings_by_name, pool_find_sym(engine->pool, name));
+    Binding *first =
+        g_hash_table_lookup(engine->bindings_by_name, pool_find_sym(engine->pool, name));
     Match match = {0};
     for (Binding *binding = first; binding; binding = binding->namesake)
         consider(&match, binding, binding->home ? binding->home->name : NULL, cluster);
@@ -160,7 +161,8 @@ Pod *engine_find_pod(const Engine *engine, const char *name, const char *cluster
     Target target = {.kind = KIND_POD,
                      .ns = pool_find_sym(engine->pool, parts[0]),
                      .name = pool_find_sym(engine->pool, parts[1])};
-    for (Entry *entry = catalog_namesakes(&engine->catalog, &target); entry; entry = entry->namesake)
+    for (Entry *entry = catalog_namesakes(&engine->catalog, &target); entry;
+         entry = entry->namesake)
         if (entry->binding)
             consider_pods(&match, entry->binding, entry->installed, 0, cluster);
 

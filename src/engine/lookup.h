@@ -3,7 +3,8 @@
 #define BERTH_ENGINE_LOOKUP_H
 #include "engine/state.h"
 
-/* The entry that a target means, as engine_object() does. A draft, if given, lies over the catalog. */
+/* The entry that a target means, as engine_object() does. A draft, if given, lies over the catalog.
+ */
 Entry *lookup_entry(const Engine *engine, const Catalog *draft, const Target *target,
                     GError **error);
 

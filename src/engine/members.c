@@ -191,7 +191,8 @@ void member_recover(Engine *engine, Member *member)
 void member_leave(Engine *engine, Member *member)
 {
     Cluster *cluster = member->cluster;
-    fail_pods(engine, cluster, pool_sym_printf(engine->pool, "cluster %s was deleted", cluster->name));
+    fail_pods(engine, cluster,
+              pool_sym_printf(engine->pool, "cluster %s was deleted", cluster->name));
     FOR_EACH_BINDING (binding, engine)
         if (binding->home != cluster)
             failover_evict(engine, binding, cluster, false);
@@ -215,9 +216,9 @@ static const SchedulerConfig *scheduler_config_of(Engine *engine, Sym cluster)
                      "a member has one scheduler: of this and " OBJECT_FORMAT
                      ", only the one given last holds",
                      OBJECT_ARGS(best->stored.object));
-            if (!best || (best->cluster == entry->cluster
-                              ? entry->stored.revision > best->stored.revision
-                              : entry->cluster != NULL))
+            if (!best ||
+                (best->cluster == entry->cluster ? entry->stored.revision > best->stored.revision
+                                                 : entry->cluster != NULL))
                 best = entry;
         }
     }
@@ -251,10 +252,9 @@ void members_refresh_catalogs(Engine *engine)
         member->has_own_admission = has_own(engine, KIND_PRIORITY_CLASS, name) ||
                                     has_own(engine, KIND_RUNTIME_CLASS, name) ||
                                     has_own(engine, KIND_LIMIT_RANGE, name);
-        cluster_set_catalog(member->cluster,
-                            (ClusterCatalog){scheduler_config_of(engine, name),
-                                             objects_in(member->namespaces),
-                                             objects_in(member->services)});
+        cluster_set_catalog(member->cluster, (ClusterCatalog){scheduler_config_of(engine, name),
+                                                              objects_in(member->namespaces),
+                                                              objects_in(member->services)});
     }
 }
 

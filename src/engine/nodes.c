@@ -141,7 +141,8 @@ void node_set_down(Engine *engine, Entry *entry, bool down)
 static void forget_in_pods(Engine *engine, Node *node)
 {
     FOR_EACH_BINDING (binding, engine) {
-        bool may_name = binding_is_kind(binding, KIND_POD) || binding_is_kind(binding, KIND_DAEMON_SET);
+        bool may_name =
+            binding_is_kind(binding, KIND_POD) || binding_is_kind(binding, KIND_DAEMON_SET);
         Share *share = may_name ? binding_share(binding, node->cluster) : NULL;
         if (!share)
             continue;
@@ -217,7 +218,8 @@ void node_watch_storage(Engine *engine, Node *node)
 {
     NodeCare *care = node_care(engine, node);
     if (!care->storage_check.slot)
-        timer_set(engine, TIMERS_OF_STORAGE, &care->storage_check, engine->now + STORAGE_CHECK_DELAY);
+        timer_set(engine, TIMERS_OF_STORAGE, &care->storage_check,
+                  engine->now + STORAGE_CHECK_DELAY);
 }
 
 void node_check_storage(Engine *engine, NodeCare *care)

@@ -202,21 +202,22 @@ static Entry *enter(Engine *engine, Entry *entry)
     return known->listed ? NULL : known;
 }
 
-/* Those that the parent made, and that are still there. */
-static GPtrArray *children_of(Engine *engine, const Entry *parent, const Object *version)
+static Entry *find_child(const Engine *engine, const Object *child)
 {
-    GPtrArray *children = g_ptr_array_new();
-    Kind last = version->kind == KIND_NODE_POOL ? KIND_NODE : KIND_STATEFUL_SET;
-    for (Kind kind = version->kind == KIND_NODE_POOL ? KIND_NODE : KIND_DEPLOYMENT; kind <= last;
-         kind++) {
-        FOR_EACH_ENTRY (entry, &engine->catalog, kind) {
-            const Object *maker = entry->stored.object->parent;
-            if (maker && maker->kind == version->kind && maker->name == version->name &&
-                maker->ns == version->ns && (!parent->cluster || parent->cluster == entry->cluster))
-                g_ptr_array_add(children, entry);
-        }
+    Target target = target_of(child, objects_member_name(engine, child));
+    return lookup_entry(engine, NULL, &target, NULL);
+}
+
+/* Those that the parent made, but for the names to keep. */
+static void delete_children(Engine *engine, const Object *parent, GHashTable *kept)
+{
+    for (size_t i = 0; i < object_child_count(parent); i++) {
+        const Object *child = object_child(engine->pool, parent, i);
+        Entry *entry =
+            kept && g_hash_table_contains(kept, child->name) ? NULL : find_child(engine, child);
+        if (entry)
+            objects_delete(engine, entry);
     }
-    return children;
 }
 
 static bool are_alike(const Object *a, const Object *b)
@@ -235,17 +236,12 @@ static void install_children(Arrivals *arrivals, Entry *parent)
         const Object *child = object_child(engine->pool, object, i);
         if (old)
             g_hash_table_add(wanted, (void *)child->name);
-        Target target = target_of(child, objects_member_name(engine, child));
-        if (!old || i >= object_child_count(old) || !catalog_find(&engine->catalog, &target) ||
+        if (!old || i >= object_child_count(old) || !find_child(engine, child) ||
             !are_alike(child, object_child(engine->pool, old, i)))
             enlist(arrivals, objects_new_entry(engine, child));
     }
-    if (!old)
-        return;
-    g_autoptr(GPtrArray) children = children_of(engine, parent, old);
-    FOR_EACH_IN (Entry, child, children)
-        if (!g_hash_table_contains(wanted, child->stored.object->name))
-            objects_delete(engine, child);
+    if (old)
+        delete_children(engine, old, wanted);
 }
 
 static void install_member(Engine *engine, Entry *entry)
@@ -353,9 +349,7 @@ void objects_delete(Engine *engine, Entry *entry)
     } else if (object->kind == KIND_NAMESPACE) {
         delete_where(engine, object->name, entry->cluster);
     } else if (object_has_children(object)) {
-        g_autoptr(GPtrArray) children = children_of(engine, entry, object);
-        FOR_EACH_IN (Entry, child, children)
-            objects_delete(engine, child);
+        delete_children(engine, object, NULL);
     }
     objects_remove(engine, entry);
 }

@@ -24,8 +24,8 @@ static int64_t live_pods(const Engine *engine)
 static void skip_ordinals_of_kin(const Engine *engine, Share *share)
 {
     const Binding *binding = share->binding;
-    for (const Binding *kin = g_hash_table_lookup(engine->bindings_by_workload_name,
-                                                  binding_workload_name(binding));
+    for (const Binding *kin =
+             g_hash_table_lookup(engine->bindings_by_workload_name, binding_workload_name(binding));
          kin; kin = kin->kin) {
         bool is_rival = kin != binding && binding_namespace(kin) == binding_namespace(binding);
         const Share *other = is_rival ? binding_share(kin, share->cluster) : NULL;
@@ -73,6 +73,8 @@ static void make_numbered(Maker *maker, uint32_t ordinal, Node *tied_to)
     Pod *pod = pod_new(maker->engine, maker->share, maker->shape);
     pod->ordinal = ordinal;
     pod->object = binding_is_kind(binding, KIND_POD) ? binding->workload : NULL;
+    if (pod->object && binding->arrived_at < 0)
+        pod->created = binding->arrived_at;
     pod->node = tied_to;
     pod->tied = tied_to != NULL;
     pod_launch(maker->engine, pod);
@@ -108,7 +110,8 @@ static int by_readiness_to_go(const void *left, const void *right)
 
 static int by_falling_ordinal(const void *left, const void *right)
 {
-    uint32_t a = ((const Removable *)left)->pod->ordinal, b = ((const Removable *)right)->pod->ordinal;
+    uint32_t a = ((const Removable *)left)->pod->ordinal,
+             b = ((const Removable *)right)->pod->ordinal;
     return (a < b) - (a > b);
 }
 
@@ -124,7 +127,8 @@ static GArray *removal_order(const Share *share, bool only_outdated)
     }
     GArray *order = g_array_new(FALSE, FALSE, sizeof(Removable));
     FOR_EACH_POD (pod, share) {
-        Removable removable = {pod, pod->bound ? GPOINTER_TO_INT(g_hash_table_lookup(crowds, pod->node)) : 0};
+        Removable removable = {
+            pod, pod->bound ? GPOINTER_TO_INT(g_hash_table_lookup(crowds, pod->node)) : 0};
         if (pod_is_active(pod) && (pod->outdated || !only_outdated))
             g_array_append_val(order, removable);
     }
@@ -166,7 +170,8 @@ static void shrink_stateful_set(Engine *engine, Share *share)
 
 void owner_shrink(Engine *engine, Share *share)
 {
-    if (share->active == 0 || (share->delivered && binding_is_kind(share->binding, KIND_DAEMON_SET)))
+    if (share->active == 0 ||
+        (share->delivered && binding_is_kind(share->binding, KIND_DAEMON_SET)))
         return;
     if (binding_is_kind(share->binding, KIND_STATEFUL_SET)) {
         shrink_stateful_set(engine, share);
@@ -220,7 +225,8 @@ static void grow_replicas(Maker *maker, int32_t desired)
         if (share->terminating > 0)
             return;
     }
-    if (binding_is_kind(share->binding, KIND_JOB) && !binding_workload(share->binding)->replaces_terminating)
+    if (binding_is_kind(share->binding, KIND_JOB) &&
+        !binding_workload(share->binding)->replaces_terminating)
         desired -= share->terminating;
     while (share->active < desired && can_make(maker))
         make_next(maker, NULL);
@@ -245,7 +251,8 @@ static void grow_stateful_set(Maker *maker, int32_t desired)
         uint32_t ordinal = (uint32_t)spec->first_ordinal + (uint32_t)i;
         if (exists[i])
             continue;
-        if ((in_turn && (share->running < share->active || share->terminating > 0)) || !can_make(maker))
+        if ((in_turn && (share->running < share->active || share->terminating > 0)) ||
+            !can_make(maker))
             return;
         if (!(maker->names_may_be_taken || share->binding->has_kin) || !is_taken(maker, ordinal))
             make_numbered(maker, ordinal, NULL);

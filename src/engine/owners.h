@@ -3,6 +3,6 @@
 #define BERTH_ENGINE_OWNERS_H
 #include "engine/state.h"
 
-void owner_shrink(Engine *engine, Share *share); /* to what the share wants */
+void owner_shrink(Engine *engine, Share *share);                /* to what the share wants */
 void owner_grow(Engine *engine, Share *share, int32_t desired); /* and rolls out a new template */
 #endif

@@ -1,6 +1,7 @@
 #include "engine/placing.h"
 
 #include "engine/admission.h"
+#include "engine/adoption.h"
 #include "engine/bindings.h"
 #include "engine/members.h"
 #include "engine/shapes.h"
@@ -52,8 +53,8 @@ int32_t placing_exact_room(Engine *engine, Binding *binding, Cluster *cluster, i
     if (!cluster_is_summary_only(cluster))
         return node_scheduler_room(member_of(engine, cluster)->scheduler, shape, enough);
     /* A summary has counted the binding's own waiting pods already. */
-    return (int32_t)MIN((int64_t)estimate_summary(cluster, shape) + pods_without_node(binding, cluster),
-                        INT32_MAX);
+    return (int32_t)MIN(
+        (int64_t)estimate_summary(cluster, shape) + pods_without_node(binding, cluster), INT32_MAX);
 }
 
 static bool keeps_previous(const Binding *binding)
@@ -168,13 +169,16 @@ ClusterDecision pass_run(Pass *pass)
     Binding *binding = pass->binding;
     if (!binding->placement) {
         pass->whole = (Assignment){binding_own_cluster(pass->engine, binding), binding->replicas};
-        return (ClusterDecision){pass->whole.cluster ? PASS_PLACED : PASS_FAILED,
-                                 {&pass->whole, pass->whole.cluster != NULL}, NULL};
+        return (ClusterDecision){.outcome = pass->whole.cluster ? PASS_PLACED : PASS_FAILED,
+                                 .assignments = {&pass->whole, pass->whole.cluster != NULL}};
     }
     /* What was chosen under a hold stands, if the room is still there. */
-    if (!binding->placed && pass->previous && pass->previous->len > 0 && placing_counts_room(binding) &&
+    if (!binding->placed && pass->previous && pass->previous->len > 0 &&
+        placing_counts_room(binding) &&
         !placing_first_misfit(pass->engine, binding, assignments_in(pass->previous)))
-        return (ClusterDecision){PASS_PLACED, assignments_in(pass->previous), binding->affinity_name};
+        return (ClusterDecision){.outcome = PASS_PLACED,
+                                 .assignments = assignments_in(pass->previous),
+                                 .affinity_name = binding->affinity_name};
     return cluster_scheduler_pass(pass->engine->cluster_scheduler, &pass->request);
 }
 
@@ -207,6 +211,8 @@ void placing_deliver(Engine *engine, Binding *binding, Assignments assignments, 
                      bool room_is_counted)
 {
     wait_line_remove(&engine->wait_line, binding);
+    if (binding->unreviewed)
+        adoption_end_review(engine, binding);
     binding->moved |= assign(binding, assignments);
     if (!binding->placed) {
         binding->placed_at = engine->now;
@@ -231,7 +237,9 @@ void placing_fail(Engine *engine, Binding *binding, Pass *pass, PassOutcome outc
         return;
     /* Karmada now empties spec.clusters, after which the same pass would give other reasons. */
     g_autoptr(Arena) arena = arena_new();
-    binding->note = pool_sym(engine->pool, cluster_scheduler_explain(engine->cluster_scheduler, &pass->request, arena).message);
+    binding->note = pool_sym(
+        engine->pool,
+        cluster_scheduler_explain(engine->cluster_scheduler, &pass->request, arena).message);
     binding->moved |= assign(binding, (Assignments){0});
     binding_stir(engine, binding);
 }
@@ -241,8 +249,10 @@ Demand placing_demand(Engine *engine, Binding *binding)
     bool has_past = binding->placed || binding->tentative || binding->leaving || binding->fresh ||
                     binding->affinity_name || binding->terminating > 0 || binding->record;
     /* Overrides go by the workload's name, and a fixed division's ties by its uid. */
-    bool is_special = engine->overrides->len > 0 || (uid_of(binding) && !placing_counts_room(binding)) ||
-                      (binding->policy && ((const PropagationPolicy *)binding->policy->spec)->pause.clusters.count > 0);
+    bool is_special =
+        engine->overrides->len > 0 || (uid_of(binding) && !placing_counts_room(binding)) ||
+        (binding->policy &&
+         ((const PropagationPolicy *)binding->policy->spec)->pause.clusters.count > 0);
     return (Demand){.alone = has_past || is_special ? binding : NULL,
                     .placement = binding->placement,
                     .home = binding->home,

@@ -10,9 +10,9 @@ typedef struct {
     ClusterRequest request;
     Estimator estimator;
     const Shape *requirements; /* as Karmada sees them, or NULL */
-    GArray *previous;    /* Assignment, or NULL */
-    GPtrArray *evicting; /* Cluster, or NULL */
-    Assignment whole;    /* the answer for a binding that no policy places */
+    GArray *previous;          /* Assignment, or NULL */
+    GPtrArray *evicting;       /* Cluster, or NULL */
+    Assignment whole;          /* the answer for a binding that no policy places */
 } Pass;
 
 void pass_begin(Pass *pass, Engine *engine, Binding *binding);
@@ -22,8 +22,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pass, pass_end)
 ClusterDecision pass_run(Pass *pass); /* may be repeated */
 
 bool placing_counts_room(const Binding *binding);
-bool placing_promises_room(const Engine *engine, const Binding *binding); /* and counts it exactly */
-bool placing_may_preempt(const Engine *engine, const Binding *binding);   /* for room */
+bool placing_promises_room(const Engine *engine,
+                           const Binding *binding);                     /* and counts it exactly */
+bool placing_may_preempt(const Engine *engine, const Binding *binding); /* for room */
 
 /* How many more of its pods would get a node there; see node_scheduler_room(). */
 int32_t placing_exact_room(Engine *engine, Binding *binding, Cluster *cluster, int32_t enough);

@@ -16,15 +16,18 @@ static bool fits(void *context)
     Search *search = context;
     Pass *pass = search->pass;
     if (search->terms->is_redone &&
-        !(search->needs_nodes && placing_first_misfit(pass->engine, pass->binding, search->terms->reserved))) {
-        search->decision = (ClusterDecision){PASS_PLACED, search->terms->reserved,
-                                             pass->binding->reservation->affinity_name};
+        !(search->needs_nodes &&
+          placing_first_misfit(pass->engine, pass->binding, search->terms->reserved))) {
+        search->decision =
+            (ClusterDecision){.outcome = PASS_PLACED,
+                              .assignments = search->terms->reserved,
+                              .affinity_name = pass->binding->reservation->affinity_name};
         return true;
     }
     search->decision = pass_run(pass);
     if (search->decision.outcome == PASS_PLACED && search->needs_nodes &&
         placing_first_misfit(pass->engine, pass->binding, search->decision.assignments))
-        search->decision.outcome = PASS_NO_ROOM;
+        search->decision = (ClusterDecision){.outcome = PASS_NO_ROOM, .lacks_room = true};
     return search->decision.outcome == PASS_PLACED;
 }
 
@@ -63,7 +66,7 @@ static bool make_room(Victims *victims, Search *search)
 {
     if (fits(search))
         return true;
-    return search->decision.outcome == PASS_NO_ROOM && search->needs_nodes &&
+    return search->decision.lacks_room && search->needs_nodes &&
            victims_make_room(victims, search->terms->is_redone);
 }
 
@@ -84,7 +87,8 @@ PassOutcome plan_make(Plan *plan, Pass *pass, const PlanTerms *terms)
         g_ptr_array_add(only, assignment->cluster);
     pass->request.only = clusters_in(only);
 
-    g_autoptr(Victims) victims = victims_new(pass->engine, pass->binding, terms->job, fits, &search);
+    g_autoptr(Victims) victims =
+        victims_new(pass->engine, pass->binding, terms->job, fits, &search);
     bool found = (!terms->offer || victims_take_offer(victims, terms->offer)) &&
                  make_room(victims, &search) && fits(&search);
     pass->request.only = (ClusterList){0};

@@ -85,8 +85,9 @@ void pod_arm(Engine *engine, Pod *pod)
     Time at = completion_time(pod);
     if (pod->node && pod->node->taints.count > 0) {
         bool was_loaded = pod->object && ((const Workload *)pod->object->spec)->resident_on;
-        at = MIN(at, taint_times_deadline(node_taint_times(engine, pod->node),
-                                          pod->shape->rules->tolerations, pod->started, !was_loaded));
+        at = MIN(at,
+                 taint_times_deadline(node_taint_times(engine, pod->node),
+                                      pod->shape->rules->tolerations, pod->started, !was_loaded));
     }
     if (at != NEVER || pod->timer.slot) {
         timer_set(engine, TIMERS_OF_PODS, &pod->timer, at);

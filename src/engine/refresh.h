@@ -1,4 +1,5 @@
-/* refresh.h - bringing up to date all that is derived from members, classes, policies and queues. */
+/* refresh.h - bringing up to date all that is derived from members, classes, policies and queues.
+ */
 #ifndef BERTH_ENGINE_REFRESH_H
 #define BERTH_ENGINE_REFRESH_H
 #include "engine/state.h"

@@ -288,7 +288,8 @@ void reservations_lose_node(Engine *engine, Node *node)
 static bool is_spoilt(Engine *engine, const Pod *room)
 {
     const Node *node = room->node;
-    if (node->down || !node_scheduler_suits(member_of(engine, node->cluster)->scheduler, room->shape, node))
+    if (node->down ||
+        !node_scheduler_suits(member_of(engine, node->cluster)->scheduler, room->shape, node))
         return true;
     FOR_EACH (amount, room->shape->request)
         if (node_free(node, amount->resource) < 0)

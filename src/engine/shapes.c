@@ -25,24 +25,29 @@ static const void *spec_named(const Engine *engine, Kind kind, Sym name, Sym clu
     if (object)
         return object->spec;
     const Entry *oldest = NULL;
-    for (const Entry *entry = catalog_namesakes(&engine->catalog, &(Target){.kind = kind, .name = name});
+    for (const Entry *entry =
+             catalog_namesakes(&engine->catalog, &(Target){.kind = kind, .name = name});
          entry; entry = entry->namesake)
         if (!oldest || entry->stored.serial < oldest->stored.serial)
             oldest = entry;
     return oldest ? oldest->stored.object->spec : NULL;
 }
 
-const PriorityClass *shapes_priority_class(const Engine *engine, Sym name, Sym cluster)
+const PriorityClass *shapes_system_class(Sym name)
 {
     static const PriorityClass cluster_critical = {.value = PRIORITY_CRITICAL};
     static const PriorityClass node_critical = {.value = PRIORITY_CRITICAL + 1000};
-    if (!name)
-        return default_class(engine, cluster);
     if (strcmp(name, "system-cluster-critical") == 0)
         return &cluster_critical;
-    if (strcmp(name, "system-node-critical") == 0)
-        return &node_critical;
-    return spec_named(engine, KIND_PRIORITY_CLASS, name, cluster);
+    return strcmp(name, "system-node-critical") == 0 ? &node_critical : NULL;
+}
+
+const PriorityClass *shapes_priority_class(const Engine *engine, Sym name, Sym cluster)
+{
+    if (!name)
+        return default_class(engine, cluster);
+    const PriorityClass *class = shapes_system_class(name);
+    return class ? class : spec_named(engine, KIND_PRIORITY_CLASS, name, cluster);
 }
 
 static bool keeps_stored_values(const Object *workload)
@@ -66,7 +71,8 @@ PriorityClass shapes_rank(const Engine *engine, const Binding *binding)
     const Object *workload = binding->workload;
     PriorityClass rank = workload ? class_of_pods(engine, workload, home) : (PriorityClass){0};
 
-    Sym name = binding->policy ? ((const PropagationPolicy *)binding->policy->spec)->priority_class : NULL;
+    Sym name =
+        binding->policy ? ((const PropagationPolicy *)binding->policy->spec)->priority_class : NULL;
     const PriorityClass *class = name ? shapes_priority_class(engine, name, NULL) : NULL;
     if (class)
         rank = *class;
@@ -114,7 +120,8 @@ static Admission admission_of(const Engine *engine, const Object *workload, Sym 
                            .never_preempts = class.never_preempts,
                            .features_off = cluster ? cluster->spec->features_off : 0};
     if (template->runtime_class)
-        admission.runtime_class = spec_named(engine, KIND_RUNTIME_CLASS, template->runtime_class, member);
+        admission.runtime_class =
+            spec_named(engine, KIND_RUNTIME_CLASS, template->runtime_class, member);
     add_owner(engine, &admission, workload, hash);
     return admission;
 }
@@ -147,7 +154,8 @@ static void warn_of_dropped(Engine *engine, const Object *workload, const Cluste
     for (uint32_t feature = 1; feature <= dropped; feature <<= 1) {
         if (!(dropped & feature))
             continue;
-        g_autofree char *cause = g_strconcat(cluster->name, " drops ", feature_field(feature), NULL);
+        g_autofree char *cause =
+            g_strconcat(cluster->name, " drops ", feature_field(feature), NULL);
         warn(engine, cause, workload, "member %s drops %s: its feature gate %s is off",
              cluster->name, feature_field(feature), feature_gate_name(feature));
     }
@@ -157,7 +165,8 @@ static Admitted admit_binding(Engine *engine, const Binding *binding, const Clus
 {
     const Object *workload = binding->workload;
     if (cluster && !binding->home && binding->placement)
-        workload = overrides_apply(engine->decoder, objects_in(engine->overrides), workload, cluster);
+        workload =
+            overrides_apply(engine->decoder, objects_in(engine->overrides), workload, cluster);
     Admission admission = admission_of(engine, workload, binding->template_hash, cluster);
     if (binding->flavors.count > 0) {
         ResourceFlavor flavors = quota_flavors_combined(engine->quota, binding->flavors);
@@ -184,7 +193,8 @@ const Shape *binding_shape(Engine *engine, Binding *binding)
     const Object *workload = binding->workload;
     bool is_common = !binding->flavors.count && !binding->template_hash && !engine->labels_jobs &&
                      !engine->options.reference;
-    if (is_common && workload->parent && last->parent == workload->parent && last->spec == workload->spec)
+    if (is_common && workload->parent && last->parent == workload->parent &&
+        last->spec == workload->spec)
         return binding->shape = last->shape;
     binding->shape = without_gates(engine, admit_binding(engine, binding, NULL).shape);
     if (is_common)
@@ -219,11 +229,14 @@ const Shape *share_next_shape(Engine *engine, Share *share)
 {
     Binding *binding = share->binding;
     Cluster *cluster = share->cluster;
-    if (binding->workload && (cluster->spec->features_off || engine->catalog.by_kind[KIND_LIMIT_RANGE].first)) {
+    if (binding->workload &&
+        (cluster->spec->features_off || engine->catalog.by_kind[KIND_LIMIT_RANGE].first ||
+         binding_workload(binding)->template->runtime_class)) {
         Admitted admitted = admit_binding(engine, binding, cluster);
         warn_of_dropped(engine, binding->workload, cluster, admitted.dropped);
         if (admitted.refusal) {
-            binding->note = pool_sym_printf(engine->pool, "its pods are forbidden: %s", admitted.refusal);
+            binding->note =
+                pool_sym_printf(engine->pool, "its pods are forbidden: %s", admitted.refusal);
             warn(engine, admitted.refusal, binding->workload, "%s", binding->note);
             return NULL;
         }
@@ -240,7 +253,8 @@ const Shape *shapes_of_pod_object(Engine *engine, const Share *share, const Obje
     Admission admission = admission_of(engine, object, NULL, share->cluster);
     if (object != binding->workload && binding->workload) {
         Admission owned = {0};
-        add_owner(engine, &owned, binding->workload, labels_get(admission.labels, SYM_TEMPLATE_HASH));
+        add_owner(engine, &owned, binding->workload,
+                  labels_get(admission.labels, SYM_TEMPLATE_HASH));
         admission.owner_selector = owned.owner_selector;
         admission.daemon = owned.daemon;
     }

@@ -4,7 +4,9 @@
 #include "engine/state.h"
 #include "manifest/admit.h"
 
-/* The class of that name, a built-in one, or with no name the default one; NULL if there is none. */
+const PriorityClass *shapes_system_class(Sym name); /* one of the two built in, or NULL */
+/* The class of that name, a built-in one, or with no name the default one; NULL if there is none.
+ */
 const PriorityClass *shapes_priority_class(const Engine *engine, Sym name, Sym cluster);
 PriorityClass shapes_rank(const Engine *engine, const Binding *binding);
 

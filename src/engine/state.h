@@ -7,12 +7,11 @@
 #include "engine/catalog.h"
 #include "engine/explain.h"
 #include "engine/taint_times.h"
+#include "manifest/limits.h"
 #include "queue/pod_line.h"
 #include "queue/quota.h"
 #include "queue/tenants.h"
 #include "util/error.h"
-
-enum { MOST_NODES = 5000000, MOST_PODS = 20000000 };
 
 /* A cluster, with what the engine runs for it. */
 typedef struct {
@@ -68,9 +67,9 @@ enum { FREED_NODES_KEPT = 8 };
 typedef struct {
     Node *nodes[FREED_NODES_KEPT]; /* that pods have left */
     size_t node_count;
-    bool elsewhere; /* room opened in more places than that */
-    GPtrArray *clusters; /* where it opened since the last waking */
-    bool room, arrivals; /* likewise: for bindings */
+    bool elsewhere;            /* room opened in more places than that */
+    GPtrArray *clusters;       /* where it opened since the last waking */
+    bool room, arrivals;       /* likewise: for bindings */
     bool quota_heeds_arrivals; /* a job in some queue has had pod affinity or spread */
 } Openings;
 
@@ -122,8 +121,8 @@ struct Engine {
     GHashTable *numbered_pods; /* "web" to how many Pod objects are named like web-7 */
     bool labels_jobs;          /* some selector wants to see the names of Jobs on their pods */
 
-    GPtrArray *members;  /* Member, by cluster id */
-    GPtrArray *clusters; /* that are not gone, by name */
+    GPtrArray *members;    /* Member, by cluster id */
+    GPtrArray *clusters;   /* that are not gone, by name */
     bool members_declared; /* by Cluster objects, so that naming one does not make it */
     GHashTable *node_care; /* Node to NodeCare */
     GPtrArray *draining;   /* NodeCare */
@@ -138,13 +137,13 @@ struct Engine {
     PodLine pod_line;
     Quota *quota;
 
-    Links stirred;     /* Binding: to be tended */
-    GPtrArray *touched; /* Binding: to be announced */
+    Links stirred;           /* Binding: to be tended */
+    GPtrArray *touched;      /* Binding: to be announced */
     GPtrArray *reconsidered; /* Binding: its hold was lifted in this settling */
     Openings openings;
     int decision_depth;
-    bool has_fresh_pods;   /* some have not met the scheduler yet */
-    bool places_at_once;   /* new pods do not wait in line: the room was counted for them */
+    bool has_fresh_pods; /* some have not met the scheduler yet */
+    bool places_at_once; /* new pods do not wait in line: the room was counted for them */
     struct {
         const Cluster *cluster;
         const Shape *shape;
@@ -161,10 +160,12 @@ struct Engine {
 
 #define FOR_EACH_IN(Type, item, array)                                                             \
     for (Type **item##_at = (Type **)(array)->pdata, *item;                                        \
-         item##_at && item##_at < (Type **)(array)->pdata + (array)->len && (item = *item##_at, 1); \
+         item##_at && item##_at < (Type **)(array)->pdata + (array)->len &&                        \
+         (item = *item##_at, 1);                                                                   \
          item##_at++)
 #define FOR_EACH_MEMBER(member, engine) FOR_EACH_IN (Member, member, (engine)->members)
-#define FOR_EACH_BINDING(binding, engine) LINKS_FOR_EACH (binding, (engine)->bindings, Binding, link)
+#define FOR_EACH_BINDING(binding, engine)                                                          \
+    LINKS_FOR_EACH (binding, (engine)->bindings, Binding, link)
 #define FOR_EACH_POD(pod, share) LINKS_FOR_EACH (pod, (share)->pods, Pod, in_share)
 
 static inline Member *member_of(const Engine *engine, const Cluster *cluster)

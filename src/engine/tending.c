@@ -1,6 +1,7 @@
 #include "engine/tending.h"
 
 #include "engine/admission.h"
+#include "engine/adoption.h"
 #include "engine/bindings.h"
 #include "engine/failover.h"
 #include "engine/placing.h"
@@ -25,7 +26,8 @@ static void lift_hold(Engine *engine, Binding *binding)
 {
     if (!binding->tentative || !binding->placed || binding_is_held(binding))
         return;
-    if (binding->running > 0 || !(admission_applies(binding) || placing_promises_room(engine, binding))) {
+    if (binding->running > 0 ||
+        !(admission_applies(binding) || placing_promises_room(engine, binding))) {
         binding->tentative = false;
         return;
     }
@@ -36,10 +38,26 @@ static void lift_hold(Engine *engine, Binding *binding)
     g_ptr_array_add(engine->reconsidered, binding);
 }
 
+/* The pods that it is about to get would make the same pass fail in other words. */
+static void keep_message(Engine *engine, Binding *binding)
+{
+    if (!binding->placed || binding->note ||
+        binding_present_state(engine, binding) != BINDING_PENDING)
+        return;
+    g_autoptr(Arena) arena = arena_new();
+    binding->note = pool_sym(engine->pool, engine_binding_message(engine, binding, arena));
+}
+
 bool tend_reconsidered(Engine *engine)
 {
     bool any = false;
     FOR_EACH_IN (Binding, binding, engine->reconsidered) {
+        if (binding->unreviewed) {
+            any = true;
+            keep_message(engine, binding);
+            adoption_end_review(engine, binding);
+            continue;
+        }
         if (!binding->tentative || binding->placed)
             continue;
         any = true;
@@ -77,8 +95,9 @@ void tend_line_and_timer(Engine *engine, Binding *binding)
     tenants_set(engine->tenants, binding, binding->running > 0 || binding->reservation);
 
     Time at = binding->deleted ? NEVER : workload_deadline(binding);
-    if (!binding->ended) {
-        at = MIN(at, MIN(if_later(engine, binding->retry_at), if_later(engine, binding->replace_at)));
+    if (!binding->ended && !binding->unreviewed) {
+        at = MIN(at,
+                 MIN(if_later(engine, binding->retry_at), if_later(engine, binding->replace_at)));
         at = MIN(at, MIN(verdicts_next_time(engine, binding), failover_next_time(engine, binding)));
     }
     timer_set(engine, TIMERS_OF_BINDINGS, &binding->timer, at);
@@ -92,11 +111,11 @@ void tend(Engine *engine, Binding *binding)
         verdicts_take_due(engine, binding);
     if (binding->reservation)
         reservation_advance(engine, binding->reservation);
-    if (!binding->ended) {
+    if (!binding->ended && !binding->unreviewed) {
         lift_hold(engine, binding);
         failover_review(engine, binding);
     }
-    if (binding->placed)
+    if (binding->placed && !binding->unreviewed)
         workload_reconcile(engine, binding);
     admission_return_quota(engine, binding);
     if (binding->deleted && binding->terminating == 0)
@@ -156,7 +175,8 @@ static void announce(Engine *engine, Binding *binding, Arena *arena)
     engine->tally.bindings[binding->state] -= binding->announced;
     engine->tally.bindings[state]++;
     binding->state = state;
-    Event event = {.type = EVENT_BINDING_CHANGED, .binding = binding, .created = !binding->announced};
+    Event event = {
+        .type = EVENT_BINDING_CHANGED, .binding = binding, .created = !binding->announced};
     if (arena)
         event.message = engine_binding_message(engine, binding, arena);
     binding->announced = true;

@@ -3,14 +3,15 @@
 #define BERTH_ENGINE_TENDING_H
 #include "engine/state.h"
 
-/* Does all that needs no decision: timers that are due, pods to make or remove, a reservation's next
- * step, and the binding's place in a line. Tending a settled binding changes nothing. */
+/* Does all that needs no decision: timers that are due, pods to make or remove, a reservation's
+ * next step, and the binding's place in a line. Tending a settled binding changes nothing. */
 void tend(Engine *engine, Binding *binding);
 
 /* Only these two of its steps, for a binding that was restored. */
 void tend_line_and_timer(Engine *engine, Binding *binding);
 
-/* Those whose hold was lifted, and that found no place, give up the one they had. True if any did. */
+/* Those whose hold was lifted, and that found no place, give up the one they had. True if any did.
+ */
 bool tend_reconsidered(Engine *engine);
 
 BindingState binding_present_state(Engine *engine, const Binding *binding);

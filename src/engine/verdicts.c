@@ -96,7 +96,8 @@ void verdict_give(Engine *engine, Binding *binding, Check *check, CheckState sta
 static Time timeout_of(const Engine *engine, const Binding *binding)
 {
     Time timeout = engine->scenario->check_timeout;
-    return timeout > 0 && checks_first_unready(binding) ? binding->reservation->since + timeout : NEVER;
+    return timeout > 0 && checks_first_unready(binding) ? binding->reservation->since + timeout
+                                                        : NEVER;
 }
 
 void verdicts_take_due(Engine *engine, Binding *binding)
@@ -107,13 +108,15 @@ void verdicts_take_due(Engine *engine, Binding *binding)
         Check *check = &binding->checks[i];
         if (check->answer_at > engine->now)
             continue;
-        set_state(engine, binding, check, check_answer(engine->scenario, binding, check).state, NULL);
+        set_state(engine, binding, check, check_answer(engine->scenario, binding, check).state,
+                  NULL);
         if (check->state == CHECK_PREEMPTION_REQUIRED)
             await_answer(engine, binding, check);
     }
     react(engine, binding);
     if (binding->reservation && timeout_of(engine, binding) <= engine->now)
-        verdict_give(engine, binding, (Check *)checks_first_unready(binding), CHECK_RETRY, "timed out");
+        verdict_give(engine, binding, (Check *)checks_first_unready(binding), CHECK_RETRY,
+                     "timed out");
 }
 
 Time verdicts_next_time(const Engine *engine, const Binding *binding)

@@ -128,7 +128,8 @@ static const char *vet_classes(Draft *draft, const Object *workload)
     const char *path = workload->kind == KIND_POD ? "spec." : "spec.template.spec.";
     Sym name = ((const Workload *)workload->spec)->template->runtime_class;
     if (name && !find_class(draft, KIND_RUNTIME_CLASS, name, NULL))
-        return no_such_class(draft, path, "runtimeClassName", KIND_RUNTIME_CLASS, "RuntimeClass", name);
+        return no_such_class(draft, path, "runtimeClassName", KIND_RUNTIME_CLASS, "RuntimeClass",
+                             name);
     name = labels_get(workload->labels, SYM_QUEUE_PRIORITY);
     if (name && !find_class(draft, KIND_WORKLOAD_PRIORITY_CLASS, name, NULL))
         return no_such_class(draft, "metadata.labels.", SYM_QUEUE_PRIORITY,
@@ -173,10 +174,11 @@ static const char *vet_membership(Draft *draft, const Object *object)
     Pool *pool = draft->engine->pool;
     const char *field = object->kind == KIND_NODE_POOL ? "spec.cluster" : "metadata.labels";
     if (!object->cluster && kind_is_of_nodes(object->kind) && g_hash_table_size(draft->members) > 1)
-        return pool_sym_printf(pool,
-                               "%s: there are several members, so a node must name its own: use %s "
-                               "or --cluster NAME=PATH",
-                               field, object->kind == KIND_NODE ? "the label berth.sim/cluster" : "this field");
+        return pool_sym_printf(
+            pool,
+            "%s: there are several members, so a node must name its own: use %s "
+            "or --cluster NAME=PATH",
+            field, object->kind == KIND_NODE ? "the label berth.sim/cluster" : "this field");
     if (!object->cluster || g_hash_table_contains(draft->members, object->cluster))
         return NULL;
     return pool_sym_printf(pool, "%s: it belongs to member \"%s\", but no Cluster has that name",
@@ -213,17 +215,19 @@ const char *vet_size(Draft *draft, const Object *object)
     if (kind_is_of_nodes(object->kind)) {
         Target target = target_of(object, objects_member_name(engine, object));
         const Entry *known = catalog_find(&engine->catalog, &target);
-        int64_t total = draft->nodes + nodes_of(object) * copies - (known ? nodes_of(known->installed) : 0);
+        int64_t total =
+            draft->nodes + nodes_of(object) * copies - (known ? nodes_of(known->installed) : 0);
         int64_t present = 0;
         FOR_EACH_MEMBER (member, engine)
             present += (int64_t)member->cluster->node_count;
         if (total + present > MOST_NODES)
             return "with it, the fleet is over the limit of 5 million nodes";
         draft->nodes = total;
-    } else if (kind_is_workload(object->kind) && !object->owner && notes->arrive_at <= engine->now &&
-               notes->arrive_every == 0) {
+    } else if (kind_is_workload(object->kind) && !object->owner &&
+               notes->arrive_at <= engine->now && notes->arrive_every == 0) {
         const Workload *spec = object->spec;
-        int64_t each = spec->completions < 0 ? spec->replicas : MIN(spec->replicas, spec->completions);
+        int64_t each =
+            spec->completions < 0 ? spec->replicas : MIN(spec->replicas, spec->completions);
         if (draft->pods + MAX(each, 1) * copies > MOST_PODS)
             return "with it, the workloads are over the limit of 20 million live pods";
         draft->pods += MAX(each, 1) * copies;

@@ -108,10 +108,11 @@ bool victims_take_offer(Victims *victims, const QuotaOffer *offer)
     victims->flavors = offer->flavors;
     for (size_t i = 0; i < offer->victim_count; i++) {
         QuotaJob *job = offer->victims[i];
-        Part part = job->leaving ? PART_VACATING
-                    : job == job->binding->quota_asked ? PART_RESERVED : PART_RUNNING;
-        if (part != PART_VACATING && (!victims->engine->scenario->binding_preemption ||
-                                      job->binding == victims->binding))
+        Part part = job->leaving                       ? PART_VACATING
+                    : job == job->binding->quota_asked ? PART_RESERVED
+                                                       : PART_RUNNING;
+        if (part != PART_VACATING &&
+            (!victims->engine->scenario->binding_preemption || job->binding == victims->binding))
             return false;
         add(victims->forced, job->binding, part)->offered = job;
     }
@@ -231,7 +232,8 @@ static bool spare_all(Victims *victims, Cost *cost)
         if (candidate->lifted)
             try_to_spare(victims, candidate);
         if (candidate->lifted && candidate->part != PART_VACATING)
-            *cost = (Cost){MAX(cost->top_priority, binding_priority(candidate->binding)), cost->count + 1};
+            *cost = (Cost){MAX(cost->top_priority, binding_priority(candidate->binding)),
+                           cost->count + 1};
     }
     return true;
 }

@@ -49,7 +49,8 @@ int32_t workload_replicas(const Binding *binding)
 {
     if (!binding->workload)
         return binding_record(binding)->replicas;
-    int32_t left = counts_by_member(binding) ? pods_left(binding, 0, 0) : workload_pods_left(binding);
+    int32_t left =
+        counts_by_member(binding) ? pods_left(binding, 0, 0) : workload_pods_left(binding);
     return MIN(binding_workload(binding)->replicas, left);
 }
 
@@ -161,7 +162,9 @@ Time workload_deadline(const Binding *binding)
     if (!binding_is_kind(binding, KIND_JOB))
         return NEVER;
     const Workload *job = binding_workload(binding);
-    Time allowed = binding->ended ? job->time_to_live : binding->placed ? job->active_deadline : NEVER;
+    Time allowed = binding->ended    ? job->time_to_live
+                   : binding->placed ? job->active_deadline
+                                     : NEVER;
     if (allowed == NEVER || (binding->tentative && !binding->ended))
         return NEVER;
     return (binding->ended ? binding->finished_at : binding->placed_at) + allowed;
@@ -191,8 +194,8 @@ void workload_check_end(Engine *engine, Binding *binding)
 
 void workload_free_names(Engine *engine, const Binding *deleted)
 {
-    for (Binding *kin = g_hash_table_lookup(engine->bindings_by_workload_name,
-                                            binding_workload_name(deleted));
+    for (Binding *kin =
+             g_hash_table_lookup(engine->bindings_by_workload_name, binding_workload_name(deleted));
          kin; kin = kin->kin)
         if (!kin->deleted && binding_is_kind(kin, KIND_STATEFUL_SET))
             binding_stir(engine, kin);

@@ -3,14 +3,16 @@
 #define BERTH_ENGINE_WORKLOADS_H
 #include "engine/state.h"
 
-int32_t workload_replicas(const Binding *binding);  /* what a pass would ask for now */
-int32_t workload_pods_left(const Binding *binding); /* to succeed; INT32_MAX for one that never ends */
+int32_t workload_replicas(const Binding *binding); /* what a pass would ask for now */
+int32_t
+workload_pods_left(const Binding *binding); /* to succeed; INT32_MAX for one that never ends */
 
 void workload_reconcile(Engine *engine, Binding *binding);
 bool workload_all_run(Engine *engine, const Binding *binding);
 
-void workload_check_end(Engine *engine, Binding *binding); /* ends it, or deletes it, if it is time */
-Time workload_deadline(const Binding *binding);            /* for that; or NEVER */
+void workload_check_end(Engine *engine,
+                        Binding *binding);      /* ends it, or deletes it, if it is time */
+Time workload_deadline(const Binding *binding); /* for that; or NEVER */
 
 void workload_free_names(Engine *engine, const Binding *deleted); /* its last pod has gone */
 #endif

@@ -2,11 +2,11 @@
 #ifndef BERTH_MANIFEST_METADATA_H
 #define BERTH_MANIFEST_METADATA_H
 #include "manifest/kinds.h"
+#include "manifest/limits.h"
 
 #define CLUSTER_LABEL "berth.sim/cluster"
 #define KUBELET_NOTE "berth.sim/kubelet" /* on a NodePool's node: the pool's `kubelet`, as JSON */
 
-enum { MOST_NODES = 5000000, MOST_PODS = 20000000 };
 
 /* `info` is NULL for an object of KIND_OTHER. */
 void metadata_read(Decoder *decoder, Value *document, const KindInfo *info, Object *object);

@@ -9,8 +9,8 @@
 /* The document is freed when the call returns. */
 typedef void DocumentFn(Value *document, void *context);
 
-/* Calls `each` for every document of the stream, and for a List, for every item instead. A document is
- * always a map. False if some of the text was malformed, which has been reported. */
+/* Calls `each` for every document of the stream, and for a List, for every item instead. A document
+ * is always a map. False if some of the text was malformed, which has been reported. */
 bool read_documents(const char *name, const char *text, size_t length, Problems *problems,
                     DocumentFn *each, void *context);
 /* Likewise, in memory that does not grow with the file. */

@@ -74,7 +74,7 @@ struct Reservation {
     Time charged_until; /* idle room is accounted for up to here */
     int32_t evicted;    /* victims so far, needless if it never starts */
     bool evicting;      /* its checks have let the victims go */
-    bool admits; /* it is for quota or checks, and not for room alone */
+    bool admits;        /* it is for quota or checks, and not for room alone */
     bool broken;        /* the plan must be redone */
     Link link;
 };
@@ -109,11 +109,12 @@ struct Binding {
     bool never_preempts;
 
     /* Where it stands. */
-    bool due;       /* it needs a scheduling pass */
-    bool fresh;     /* one that starts from nothing */
-    bool placed;    /* its shares are the result of a pass */
-    bool tentative; /* made while it was gated or paused, so without room or admission */
-    bool rolling;   /* some pods are outdated */
+    bool due;        /* it needs a scheduling pass */
+    bool fresh;      /* one that starts from nothing */
+    bool placed;     /* its shares are the result of a pass */
+    bool tentative;  /* made while it was gated or paused, so without room or admission */
+    bool rolling;    /* some pods are outdated */
+    bool unreviewed; /* they were loaded, and await a pass; over once the fleet has settled */
     bool ended;
     BindingState outcome;     /* once it has ended */
     const Placement *applied; /* at the last pass that succeeded */
@@ -122,27 +123,27 @@ struct Binding {
     GArray *leaving;  /* Eviction, or NULL */
     int32_t admitted; /* pods that quota and checks have let in; -1 before that */
     QuotaJob *quota_held, *quota_asked;
-    Binding *claimed_by;         /* whose reservation has it as a victim */
-    int32_t running, terminating;  /* pods */
-    int32_t succeeded, failures; /* pods, towards a Job's end */
-    int32_t refusals;            /* by nodes, in a row; they lengthen the back-off */
-    int32_t retries;             /* asked for by checks */
+    Binding *claimed_by;          /* whose reservation has it as a victim */
+    int32_t running, terminating; /* pods */
+    int32_t succeeded, failures;  /* pods, towards a Job's end */
+    int32_t refusals;             /* by nodes, in a row; they lengthen the back-off */
+    int32_t retries;              /* asked for by checks */
     Time placed_at, retry_at, replace_at;
     Time ran_since; /* stands in for a start that ended before anyone saw it */
-    HeapKey timer; /* the earliest of all that it waits for; `order` numbers bindings from birth */
+    HeapKey timer;  /* the earliest of all that it waits for; `order` numbers bindings from birth */
 
     /* Bookkeeping. */
-    Binding *namesake; /* the next with this name, in another member */
-    Binding *kin;      /* the next whose pods are named alike */
+    Binding *namesake;  /* the next with this name, in another member */
+    Binding *kin;       /* the next whose pods are named alike */
     GPtrArray *adopted; /* the catalog's entries of its ReplicaSets and members' copies; or NULL */
     WaitGroup *group;
     Link link, as_stirred, as_tenant, as_vacating, as_unsaved;
-    bool touched; /* in the engine's list of that name */
-    bool announced; /* an event has told of it, and the tally counts it */
-    bool moved;            /* an event is owed even if its state is the same */
-    bool interrupted;      /* stopped since it last became Running */
-    bool has_kin; /* now or once */
-    bool has_idle_pods;    /* Pending, and in no line */
+    bool touched;       /* in the engine's list of that name */
+    bool announced;     /* an event has told of it, and the tally counts it */
+    bool moved;         /* an event is owed even if its state is the same */
+    bool interrupted;   /* stopped since it last became Running */
+    bool has_kin;       /* now or once */
+    bool has_idle_pods; /* Pending, and in no line */
 };
 
 #define FOR_EACH_SHARE(share, binding)                                                             \

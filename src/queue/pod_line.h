@@ -30,7 +30,7 @@ PodGroup *pod_line_add(PodLine *line, Pod *pod, bool alone);
 void pod_line_remove(PodLine *line, Pod *pod); /* no effect if it is not there */
 
 PodGroup *pod_line_group(PodLine *line, const Pod *pod); /* of a pod that waits */
-PodGroup *pod_line_first(const PodLine *line); /* of those not parked; or NULL */
+PodGroup *pod_line_first(const PodLine *line);           /* of those not parked; or NULL */
 Pod *pod_group_head(const PodGroup *group);
 void pod_line_park(PodLine *line, PodGroup *group, WaitsFor waits_for);
 void pod_line_wake(PodLine *line, const Cluster *cluster, WaitsFor cause,

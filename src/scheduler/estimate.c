@@ -36,7 +36,7 @@ static inline int64_t cluster_room(const Cluster *cluster, Sym resource)
     for (size_t i = common_stock(resource); i < summary->entries.count; i++) {
         const SummaryEntry *entry = &summary->entries.at[i];
         if (entry->resource == resource)
-            return entry->allocatable - amount_add(entry->used, total->summarized);
+            return (int64_t)CLAMP((Sum)entry->allocatable - entry->used - total->summarized, -1, entry->allocatable);
     }
     return 0;
 }
