@@ -38,7 +38,7 @@ static int32_t pods_asked(Engine *engine, Binding *binding)
     if (binding->placement && binding->placement->division == DIVISION_DUPLICATED) {
         g_auto(Pass) pass;
         pass_begin(&pass, engine, binding);
-        ClusterDecision decision = pass_run(&pass);
+        ClusterDecision decision = pass_decide(&pass);
         if (decision.outcome == PASS_PLACED)
             return pods_of(binding, decision.assignments);
     }
@@ -143,7 +143,7 @@ static PassOutcome attempt(Engine *engine, Binding *binding, Pass *pass)
     if (admission_applies(binding) && !binding_is_held(binding) &&
         admission_is_due(engine, binding))
         return plan_and_reserve(pass, &(PlanTerms){.needs_nodes = true});
-    ClusterDecision decision = pass_run(pass);
+    ClusterDecision decision = pass_decide(pass);
     if (decision.outcome == PASS_PLACED)
         placing_deliver(engine, binding, decision.assignments, decision.affinity_name,
                         placing_promises_room(engine, binding));

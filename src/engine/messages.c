@@ -128,7 +128,7 @@ const char *pass_message(Engine *engine, Binding *binding, Arena *arena)
     bool with_nodes = needs_nodes(engine, binding);
     g_auto(Pass) pass;
     pass_begin(&pass, engine, binding);
-    ClusterDecision decision = pass_run(&pass);
+    ClusterDecision decision = pass_decide(&pass);
     if (decision.outcome != PASS_PLACED && !binding->placement)
         return "no policy selects it, and it has no one member to go to";
     if (decision.outcome != PASS_PLACED)

@@ -164,7 +164,7 @@ const Assignment *placing_first_misfit(Engine *engine, Binding *binding, Assignm
     return NULL;
 }
 
-ClusterDecision pass_run(Pass *pass)
+ClusterDecision pass_decide(Pass *pass)
 {
     Binding *binding = pass->binding;
     if (!binding->placement) {

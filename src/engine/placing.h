@@ -19,7 +19,7 @@ void pass_begin(Pass *pass, Engine *engine, Binding *binding);
 void pass_end(Pass *pass);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pass, pass_end)
 
-ClusterDecision pass_run(Pass *pass); /* may be repeated */
+ClusterDecision pass_decide(Pass *pass); /* may be repeated */
 
 bool placing_counts_room(const Binding *binding);
 bool placing_promises_room(const Engine *engine,

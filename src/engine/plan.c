@@ -24,7 +24,7 @@ static bool fits(void *context)
                               .affinity_name = pass->binding->reservation->affinity_name};
         return true;
     }
-    search->decision = pass_run(pass);
+    search->decision = pass_decide(pass);
     if (search->decision.outcome == PASS_PLACED && search->needs_nodes &&
         placing_first_misfit(pass->engine, pass->binding, search->decision.assignments))
         search->decision = (ClusterDecision){.outcome = PASS_NO_ROOM, .lacks_room = true};

@@ -76,7 +76,7 @@ static bool read_stream(const char *name, Stream *stream, Problems *problems, Do
         splitter = {.builder = &builder, .stream = stream, .each = each, .context = context};
     builder.splitter = &splitter;
     builder.scenario_size_limit = stream->file ? SCENARIO_SIZE_LIMIT : 0;
-    stream_open(stream);
+    stream_begin(stream);
     while (!builder.gave_up && find_document(&builder, stream)) {
         Value *root = parse_document(&splitter);
         stream_unmark(stream);
@@ -117,13 +117,13 @@ Value *read_value(Arena *arena, const char *name, const char *text, size_t lengt
     Builder builder = builder_start(name, problems);
     builder_use_arena(&builder, arena);
     g_auto(Stream) json = {.bytes = text, .byte_count = length}, yaml = json;
-    stream_open(&json);
+    stream_begin(&json);
     Value *value = parse_sole_json(&builder, &json);
     if (value || builder.gave_up)
         return value;
 
     builder.size = 0;
-    stream_open(&yaml);
+    stream_begin(&yaml);
     find_document(&builder, &yaml);
     stream_rewind(&yaml);
     value = parse_yaml(&builder, &yaml);
@@ -138,6 +138,6 @@ Value *read_json(Arena *arena, const char *text)
     Builder builder = {.size_limit = UINT32_MAX, .nesting_limit = 2 * NESTING_LIMIT};
     builder_use_arena(&builder, arena);
     g_auto(Stream) stream = {.bytes = text, .byte_count = text ? strlen(text) : 0};
-    stream_open(&stream);
+    stream_begin(&stream);
     return parse_sole_json(&builder, &stream);
 }

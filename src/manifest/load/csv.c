@@ -216,7 +216,7 @@ static bool read_rows(CsvTable *table, const char *text, Arena *arena, Problems 
 bool csv_read(CsvTable *table, FILE *file, Arena *arena, Problems *problems)
 {
     g_auto(Stream) stream = {.file = file, .guesses_windows = true};
-    stream_open(&stream);
+    stream_begin(&stream);
     bool is_text;
     do
         is_text = stream.at + strlen(stream.at) == stream.end;

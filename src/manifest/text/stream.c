@@ -157,7 +157,7 @@ bool stream_fill(Stream *stream)
     return after > before;
 }
 
-void stream_open(Stream *stream)
+void stream_begin(Stream *stream)
 {
     if (stream->file)
         stream->bytes = stream->block = g_malloc(BLOCK_SIZE);
@@ -168,7 +168,7 @@ void stream_open(Stream *stream)
     stream_fill(stream);
 }
 
-void stream_close(Stream *stream)
+void stream_end(Stream *stream)
 {
     if (stream->window)
         g_string_free(stream->window, TRUE);

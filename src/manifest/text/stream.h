@@ -17,7 +17,7 @@ typedef struct {
     uint64_t offset;
 } StreamMark;
 
-/* Fill in `file`, or `bytes` and `byte_count`, zero the rest, and call stream_open(). */
+/* Fill in `file`, or `bytes` and `byte_count`, zero the rest, and call stream_begin(). */
 typedef struct {
     FILE *file;
     const char *bytes;
@@ -36,9 +36,9 @@ typedef struct {
     char *block; /* from the file */
 } Stream;
 
-void stream_open(Stream *stream);
-void stream_close(Stream *stream); /* the file stays open */
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Stream, stream_close)
+void stream_begin(Stream *stream);
+void stream_end(Stream *stream); /* the file stays open */
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Stream, stream_end)
 
 /* Moves `at` and `end`. What is unread at least doubles, so scanning a token again from its start
  * stays linear. False at the end of the input. */
