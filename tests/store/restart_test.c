@@ -245,6 +245,7 @@ int main(int argc, char **argv)
     if (argc == 1) {
         find_scenarios(paths, SOURCE_DIR "/scenarios");
         find_scenarios(paths, SOURCE_DIR "/tests/scenarios");
+        find_scenarios(paths, SOURCE_DIR "/tests/acceptance");
     }
     g_ptr_array_sort(paths, by_text);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
