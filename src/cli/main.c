@@ -8,9 +8,10 @@
 #include <string.h>
 
 static const Subcommand *const subcommands[] = {
-    &subcommand_run,    &subcommand_explain, &subcommand_capacity, &subcommand_validate,
-    &subcommand_serve,  &subcommand_queue,   &subcommand_suspend,  &subcommand_release,
-    &subcommand_ungate, &subcommand_check,   &subcommand_events,
+    &subcommand_run,     &subcommand_explain, &subcommand_capacity, &subcommand_validate,
+    &subcommand_compare, &subcommand_bench,   &subcommand_serve,    &subcommand_queue,
+    &subcommand_suspend, &subcommand_release, &subcommand_ungate,   &subcommand_check,
+    &subcommand_events,
 };
 
 static const char version[] = "berth " PACKAGE_VERSION "\n"

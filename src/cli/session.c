@@ -62,7 +62,9 @@ void session_abandon(Session *session)
 void session_print_warnings(Session *session)
 {
     g_autofree char *warnings = problems_take_warnings(session->problems);
-    if (warnings && !session->options.quiet)
+    if (warnings && session->options.warnings)
+        g_string_append(session->options.warnings, warnings);
+    else if (warnings)
         terminal_say(TONE_WAITING, "", "%s", warnings);
 }
 
@@ -108,7 +110,7 @@ static void note_steps_left(const Session *session)
     int64_t left = 0;
     FOR_EACH (step, engine_scenario(session->engine)->steps)
         left += step->at > now;
-    if (left && !session->options.quiet)
+    if (left && !session->options.warnings)
         terminal_notice("the run ended at %s, with %s of the scenario left",
                         duration_text(now).text, count_of(left, "step").text);
 }

@@ -19,7 +19,7 @@ typedef struct {
     const InputFlags *flags; /* must outlive the session */
     EngineOptions engine;    /* the session supplies `registry` and `post` */
     bool keeps_everything;   /* as the decoder's: for a database */
-    bool quiet;              /* warnings and notices are dropped */
+    GString *warnings;       /* if not NULL they go here, and notices are dropped */
 } SessionOptions;
 
 typedef struct {

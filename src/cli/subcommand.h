@@ -69,6 +69,8 @@ extern const Subcommand subcommand_run;
 extern const Subcommand subcommand_explain;
 extern const Subcommand subcommand_capacity;
 extern const Subcommand subcommand_validate;
+extern const Subcommand subcommand_compare;
+extern const Subcommand subcommand_bench;
 extern const Subcommand subcommand_serve;
 extern const Subcommand subcommand_queue;
 extern const Subcommand subcommand_suspend;

@@ -1,0 +1,193 @@
+#include "cli/compare/figures.h"
+
+#include "report/listing.h"
+#include "scheduler/estimate.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    Sym resource;
+    double requested, allocatable;         /* since the last reading */
+    double requested_sum, allocatable_sum; /* over time, up to then */
+} Gauge;
+
+struct Meter {
+    GArray *gauges;
+    Time read_at;
+};
+
+Meter *meter_new(void)
+{
+    Meter *meter = g_new0(Meter, 1);
+    meter->gauges = g_array_new(FALSE, FALSE, sizeof(Gauge));
+    return meter;
+}
+
+void meter_free(Meter *meter)
+{
+    g_array_unref(meter->gauges);
+    g_free(meter);
+}
+
+static Gauge *gauge_of(Meter *meter, Sym resource)
+{
+    guint at = 0;
+    while (at < meter->gauges->len && g_array_index(meter->gauges, Gauge, at).resource != resource)
+        at++;
+    if (at == meter->gauges->len)
+        g_array_append_vals(meter->gauges, &(Gauge){.resource = resource}, 1);
+    return &g_array_index(meter->gauges, Gauge, at);
+}
+
+void meter_read(Engine *engine, void *context)
+{
+    Meter *meter = context;
+    double elapsed = (double)(engine_now(engine) - meter->read_at);
+    meter->read_at = engine_now(engine);
+    for (guint i = 0; i < meter->gauges->len; i++) {
+        Gauge *gauge = &g_array_index(meter->gauges, Gauge, i);
+        gauge->requested_sum += gauge->requested * elapsed;
+        gauge->allocatable_sum += gauge->allocatable * elapsed;
+        gauge->requested = gauge->allocatable = 0;
+    }
+    ClusterList clusters = engine_clusters(engine);
+    FOR_EACH (cluster, clusters) {
+        g_autoptr(GArray) usage = cluster_usage(*cluster);
+        for (guint i = 0; i < usage->len; i++) {
+            const Total *total = &g_array_index(usage, Total, i);
+            Gauge *gauge = gauge_of(meter, total->resource);
+            gauge->requested += (double)total->requested;
+            gauge->allocatable += (double)total->allocatable;
+        }
+    }
+}
+
+static void add(Outcome *outcome, const char *prefix, const char *name, double value)
+{
+    g_autofree char *whole = g_strconcat(prefix, name, NULL);
+    outcome_add(outcome, whole, round(value * 1e6) / 1e6);
+}
+
+static void add_seconds(Outcome *outcome, const char *name, double time)
+{
+    add(outcome, "", name, time / SECOND);
+}
+
+static void add_count(Outcome *outcome, const char *name, int64_t count)
+{
+    outcome_add(outcome, name, (double)count);
+}
+
+/* A run that takes no time has the use that it ends with. */
+static void add_use(Outcome *outcome, const Meter *meter)
+{
+    for (guint i = 0; i < meter->gauges->len; i++) {
+        const Gauge *gauge = &g_array_index(meter->gauges, Gauge, i);
+        double requested = meter->read_at ? gauge->requested_sum : gauge->requested;
+        double allocatable = meter->read_at ? gauge->allocatable_sum : gauge->allocatable;
+        if (allocatable > 0 && gauge->resource != SYM_PODS)
+            add(outcome, USE_PREFIX, gauge->resource, requested / allocatable);
+    }
+}
+
+static void add_costs(Outcome *outcome, const Engine *engine)
+{
+    g_autoptr(GArray) costs = engine_costs(engine);
+    for (guint i = 0; i < costs->len; i++) {
+        const ResourceCost *cost = &g_array_index(costs, ResourceCost, i);
+        add(outcome, "lost.", cost->resource, unit_hours(cost->lost));
+        add(outcome, "idle.", cost->resource, unit_hours(cost->idle));
+    }
+}
+
+typedef struct {
+    int32_t top_priority;
+    int64_t top_started, unstarted;
+    double top_waits;
+    Time makespan;
+} Census;
+
+static Census take_census(const Engine *engine)
+{
+    Census census = {.top_priority = INT32_MIN};
+    for (const Binding *binding = NULL; (binding = engine_next_binding(engine, binding));) {
+        bool started = binding->first_started_at != NO_TIME;
+        census.unstarted += !started;
+        if (binding->state == BINDING_FINISHED)
+            census.makespan = MAX(census.makespan, binding->finished_at);
+        if (binding_priority(binding) > census.top_priority) {
+            census.top_priority = binding_priority(binding);
+            census.top_started = 0;
+            census.top_waits = 0;
+        }
+        if (started && binding_priority(binding) == census.top_priority) {
+            census.top_started++;
+            census.top_waits += (double)(binding->first_started_at - binding->arrived_at);
+        }
+    }
+    return census;
+}
+
+void figures_take(Outcome *outcome, Engine *engine, Meter *meter)
+{
+    const Tally *tally = engine_tally(engine);
+    Waits waits = engine_waits(engine);
+    Census census = take_census(engine);
+    add_seconds(outcome, "waitMean", waits.mean);
+    add_seconds(outcome, "waitP50", (double)waits.p50);
+    add_seconds(outcome, "waitP95", (double)waits.p95);
+    add_seconds(outcome, "waitMax", (double)waits.max);
+    add_seconds(outcome, "waitTop", census.top_waits / (double)MAX(census.top_started, 1));
+    add_count(outcome, "unstarted", census.unstarted);
+    add_count(outcome, "finished", tally->bindings[BINDING_FINISHED]);
+    add_count(outcome, "rejected", tally->bindings[BINDING_REJECTED]);
+    add_count(outcome, "pendingPods", tally->pods[POD_PENDING]);
+    add_count(outcome, "victims", tally->victims);
+    add_count(outcome, "needless", tally->needless);
+    add_count(outcome, "podVictims", tally->pod_victims);
+    add_seconds(outcome, "lostSeconds", (double)tally->lost);
+    add_seconds(outcome, "makespan", (double)census.makespan);
+    add_count(outcome, "failedExpectations", (int64_t)count_failed_expectations(engine));
+    meter_read(engine, meter);
+    add_use(outcome, meter);
+    add_costs(outcome, engine);
+}
+
+static bool is_of_resource(const char *name)
+{
+    return strchr(name, '.');
+}
+
+/* The sort is stable, so the others keep the order in which they were taken. */
+static int resources_last(const void *left, const void *right)
+{
+    const char *a = *(const char *const *)left, *b = *(const char *const *)right;
+    if (is_of_resource(a) && is_of_resource(b))
+        return strcmp(a, b);
+    return is_of_resource(a) - is_of_resource(b);
+}
+
+GPtrArray *figure_names(const Study *study)
+{
+    GPtrArray *names = g_ptr_array_new();
+    for (size_t run = 0; run < study_runs(study); run++) {
+        const GArray *figures = study->outcomes[run].figures;
+        for (guint i = 0; i < figures->len; i++) {
+            const char *name = g_array_index(figures, Figure, i).name;
+            if (!g_ptr_array_find(names, name, NULL))
+                g_ptr_array_add(names, (void *)name);
+        }
+    }
+    g_ptr_array_sort(names, resources_last);
+    return names;
+}
+
+FigureUnit figure_unit(const char *name)
+{
+    if (g_str_has_prefix(name, USE_PREFIX))
+        return UNIT_SHARE;
+    bool is_time = g_str_has_prefix(name, "wait") || strcmp(name, "lostSeconds") == 0 ||
+                   strcmp(name, "makespan") == 0;
+    return is_time ? UNIT_SECONDS : UNIT_NUMBER;
+}

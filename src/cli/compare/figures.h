@@ -1,0 +1,27 @@
+/* figures.h - the numbers by which runs are compared. */
+#ifndef BERTH_CLI_COMPARE_FIGURES_H
+#define BERTH_CLI_COMPARE_FIGURES_H
+#include "cli/compare/study.h"
+#include "engine/engine.h"
+
+/* Follows the use of a fleet through one run. */
+typedef struct Meter Meter;
+
+Meter *meter_new(void);
+void meter_free(Meter *meter);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Meter, meter_free)
+void meter_read(Engine *engine, void *meter); /* fits EngineOptions.on_settled */
+
+/* Of a run that has ended. */
+void figures_take(Outcome *outcome, Engine *engine, Meter *meter);
+
+/* The names of the figures of a finished study: those that every run has, then those of resources,
+ * by name. The strings are borrowed. */
+GPtrArray *figure_names(const Study *study);
+
+typedef enum { UNIT_NUMBER, UNIT_SECONDS, UNIT_SHARE } FigureUnit;
+
+FigureUnit figure_unit(const char *name);
+
+#define USE_PREFIX "use."
+#endif
