@@ -13,6 +13,7 @@ typedef struct Entry {
     const Object *installed; /* the version that has taken effect, or NULL */
     struct Entry *namesake;  /* in another member */
     Link of_kind, as_unsaved;
+    uint64_t position; /* orders those of a kind as they came; 0 before that */
     HeapKey timer;    /* its arrival or, once it is present, its departure */
     int32_t baseline; /* of a budget that came with a status: how many pods it found healthy */
     bool present;     /* in a catalog */

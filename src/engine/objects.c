@@ -90,6 +90,8 @@ static void count_numbered_pod(Engine *engine, const Object *object, int change)
 
 void objects_enter(Engine *engine, Entry *entry)
 {
+    if (!entry->position)
+        entry->position = ++engine->entered;
     catalog_add(&engine->catalog, entry);
     count_numbered_pod(engine, entry->stored.object, 1);
 }

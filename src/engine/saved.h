@@ -27,7 +27,7 @@ typedef struct Restoring {
     Arena *kept;  /* until the end */
     GHashTable *entries;    /* by serial number */
     GHashTable *bindings;   /* by id */
-    GHashTable *shared;     /* shapes and parents, by id */
+    GHashTable *shared;     /* shapes and manifests, by id */
     GHashTable *holders;    /* QuotaJob, by `reserved_order` */
     GArray *promises;       /* Promise */
     GPtrArray *nominees;    /* Pod */
@@ -57,6 +57,7 @@ typedef enum {
     FIELD_SHAPE,
     FIELD_PLACEMENT,
     FIELD_OBJECT,
+    FIELD_MANIFEST, /* an object that need not stay in the catalog */
 } FieldType;
 
 typedef struct {
@@ -106,7 +107,7 @@ void record_begin(Saving *saving);
 void record_end(Saving *saving, Record record);
 const char *record_type_name(RecordType type);
 
-/* saved_shared.c: a Shape for RECORD_SHAPE, an Object for RECORD_PARENT. */
+/* saved_shared.c: a Shape for RECORD_SHAPE, an Object for RECORD_MANIFEST. */
 int64_t shared_save(Saving *saving, RecordType type, const void *value); /* returns its id */
 void shared_keep(Restoring *restoring, const Record *record);
 const void *shared_restore(Restoring *restoring, RecordType type, int64_t id); /* or NULL */
@@ -119,6 +120,7 @@ void scenario_save(Saving *saving);
 void entry_save(Saving *saving, const Entry *entry);
 void entry_restore(Restoring *restoring, int64_t id, const Value *saved);
 void entries_finish(Restoring *restoring);
+void entries_check_bindings(Restoring *restoring); /* once those are restored */
 /* A serial number or, for an object that has left the catalog, the whole of it. */
 void reference_save(Saving *saving, const char *key, const Object *object);
 const Object *reference_restore(Restoring *restoring, const Value *saved);

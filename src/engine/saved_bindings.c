@@ -29,7 +29,6 @@ SAVED_FORM(binding_form, Binding,
     OPTIONAL("home", Binding, home, CLUSTER),
     OPTIONAL("workload", Binding, workload, OBJECT),
     OPTIONAL("resourceBinding", Binding, record, OBJECT),
-    OPTIONAL("policy", Binding, policy, OBJECT),
     OPTIONAL("priority", Binding, turn.priority, INTEGER),
     OPTIONAL("neverPreempts", Binding, never_preempts, FLAG),
     OPTIONAL("replicas", Binding, replicas, COUNT),
@@ -66,6 +65,11 @@ SAVED_FORM(binding_form, Binding,
     OPTIONAL("retryAt", Binding, retry_at, TIME),
     OPTIONAL("replaceAt", Binding, replace_at, TIME),
     OPTIONAL("ranSince", Binding, ran_since, TIME));
+SAVED_FORM(policy_form, Binding,
+    OPTIONAL("policy", Binding, policy, OBJECT));
+/* One that has ended keeps its policy, whatever becomes of that. */
+SAVED_FORM(last_policy_form, Binding,
+    OPTIONAL("lastPolicy", Binding, policy, MANIFEST));
 SAVED_FORM(share_form, Share,
     REQUIRED("cluster", Share, cluster, CLUSTER),
     OPTIONAL("assigned", Share, assigned, FLAG),
@@ -121,12 +125,9 @@ static void save_adopted(Saving *saving, const GPtrArray *adopted)
 
 void binding_save(Saving *saving, const Binding *binding)
 {
-    /* Nothing tells a deleted binding that its policy has gone. */
-    Binding saved = *binding;
-    if (saved.deleted)
-        saved.policy = NULL;
     record_begin(saving);
-    fields_save(saving, &binding_form, &saved, &usual_binding);
+    fields_save(saving, &binding_form, binding, &usual_binding);
+    fields_save(saving, binding->ended ? &last_policy_form : &policy_form, binding, NULL);
     items_save(saving, "checks", &check_form, binding->checks, binding->check_count);
     if (binding->leaving)
         items_save(saving, "leaving", &eviction_form, binding->leaving->data,
@@ -214,6 +215,7 @@ void binding_restore(Restoring *restoring, int64_t id, const Value *saved)
     Binding read = usual_binding;
     read.timer.order = (uint64_t)id;
     if (!fields_restore(restoring, saved, &binding_form, &read) ||
+        !fields_restore(restoring, saved, read.ended ? &last_policy_form : &policy_form, &read) ||
         !saved_check(restoring, is_possible(engine, &read), "it contradicts itself or the rest"))
         return;
     Binding *binding = g_memdup2(&read, sizeof read);

@@ -77,6 +77,8 @@ static void save_pointer(Saving *saving, const SavedField *field, const void *ta
         json_string(json, field->key, ((const Cluster *)target)->name);
     else if (field->type == FIELD_SHAPE)
         json_integer(json, field->key, shared_save(saving, RECORD_SHAPE, target));
+    else if (field->type == FIELD_MANIFEST)
+        json_integer(json, field->key, shared_save(saving, RECORD_MANIFEST, target));
     else if (field->type == FIELD_PLACEMENT)
         json_raw(json, field->key, ((const Placement *)target)->json);
     else
@@ -230,6 +232,8 @@ static const void *restore_pointer(Restoring *restoring, const Value *value, Fie
         return restore_text(restoring, value);
     if (type == FIELD_SHAPE)
         return value_integer(value, &id) ? shared_restore(restoring, RECORD_SHAPE, id) : NULL;
+    if (type == FIELD_MANIFEST)
+        return value_integer(value, &id) ? shared_restore(restoring, RECORD_MANIFEST, id) : NULL;
     if (type == FIELD_PLACEMENT)
         return restore_placement(restoring, value);
     if (type == FIELD_OBJECT)

@@ -111,7 +111,6 @@ void members_finish(Restoring *restoring)
         member_describe(engine, member, entry ? entry->stored.object : NULL);
     }
     members_publish(engine);
-    members_refresh_catalogs(engine);
     g_ptr_array_sort(engine->draining, by_drain_mark);
 }
 

@@ -1,6 +1,7 @@
 /* saved_objects.c - the catalog, what is yet to arrive in it, and the Scenario. */
-#include "engine/admission.h"
-#include "engine/lookup.h"
+#include "engine/members.h"
+#include "engine/objects.h"
+#include "engine/refresh.h"
 #include "engine/saved.h"
 
 #include <string.h>
@@ -12,6 +13,7 @@ static const Entry usual_entry = {.baseline = -1, .timer.time = NEVER, .present 
 /* clang-format off */
 SAVED_FORM(entry_form, Entry,
     OPTIONAL("present", Entry, present, FLAG),
+    OPTIONAL("position", Entry, position, COUNT),
     OPTIONAL("revision", Entry, stored.revision, COUNT),
     OPTIONAL("createdAt", Entry, stored.created, TIME),
     OPTIONAL("member", Entry, cluster, TEXT),
@@ -43,7 +45,7 @@ void object_save(Saving *saving, const Object *object)
 {
     fields_save(saving, &object_form, object, object->parent);
     if (object->parent) {
-        json_integer(&saving->json, "parent", shared_save(saving, RECORD_PARENT, object->parent));
+        json_integer(&saving->json, "parent", shared_save(saving, RECORD_MANIFEST, object->parent));
         json_integer(&saving->json, "index", child_index(object));
     } else {
         json_value(&saving->json, "manifest", object_source(saving->arena, object));
@@ -55,7 +57,7 @@ static const Object *restore_child(Restoring *restoring, const Value *saved)
     int64_t id = 0, index = -1;
     value_integer(value_get(saved, "parent"), &id);
     value_integer(value_get(saved, "index"), &index);
-    const Object *parent = shared_restore(restoring, RECORD_PARENT, id);
+    const Object *parent = shared_restore(restoring, RECORD_MANIFEST, id);
     if (parent && index >= 0 && (size_t)index < object_child_count(parent))
         return object_child(restoring->engine->pool, parent, (size_t)index);
     saved_check(restoring, false, "the object that made it is missing");
@@ -162,6 +164,9 @@ void entry_save(Saving *saving, const Entry *entry)
 static bool is_possible(const Engine *engine, const Entry *entry)
 {
     Target target = target_of(entry->stored.object, entry->cluster);
+    Sym member = target.kind == KIND_CLUSTER ? target.name : entry->cluster;
+    if (entry->present && member && !members_find(engine, member))
+        return false;
     return entry->stored.serial <= engine->serial && target.kind != KIND_SCENARIO &&
            (entry->present ? !catalog_find(&engine->catalog, &target) : entry->timer.time != NEVER);
 }
@@ -193,26 +198,23 @@ void entry_restore(Restoring *restoring, int64_t id, const Value *saved)
         node_restore(restoring, entry, saved);
 }
 
-static int by_arrival(const void *left, const void *right)
+static int by_position(const void *left, const void *right)
 {
-    const StoredObject *a = &(*(Entry *const *)left)->stored,
-                       *b = &(*(Entry *const *)right)->stored;
-    if (a->created != b->created)
-        return a->created < b->created ? -1 : 1;
-    return (a->serial > b->serial) - (a->serial < b->serial);
+    uint64_t a = (*(Entry *const *)left)->position, b = (*(Entry *const *)right)->position;
+    return (a > b) - (a < b);
 }
 
 /* The catalog lists them as they came, and an object is numbered before it comes. */
-static void put_in_order(Catalog *catalog, Kind kind)
+static void enter_in_order(Engine *engine, Kind kind)
 {
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
-    FOR_EACH_ENTRY (entry, catalog, kind) {
+    FOR_EACH_ENTRY (entry, &engine->catalog, kind) {
         g_ptr_array_add(entries, entry);
-        catalog_remove(catalog, entry);
+        catalog_remove(&engine->catalog, entry);
     }
-    g_ptr_array_sort(entries, by_arrival);
+    g_ptr_array_sort(entries, by_position);
     FOR_EACH_IN (Entry, entry, entries)
-        catalog_add(catalog, entry);
+        objects_enter(engine, entry);
 }
 
 void entries_finish(Restoring *restoring)
@@ -221,7 +223,16 @@ void entries_finish(Restoring *restoring)
     if (!saved_check(restoring, engine->scenario != NULL, "the Scenario is missing"))
         return;
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
-        put_in_order(&engine->catalog, kind);
+        enter_in_order(engine, kind);
     members_finish(restoring);
-    admission_reconfigure(engine);
+    refresh_indexes(engine, STALE_MEMBER_CATALOGS | STALE_POLICIES | STALE_QUOTA);
+}
+
+void entries_check_bindings(Restoring *restoring)
+{
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        if (kind_is_workload(kind) || kind == KIND_RESOURCE_BINDING)
+            FOR_EACH_ENTRY (entry, &restoring->engine->catalog, kind)
+                saved_check(restoring, entry->binding != NULL, OBJECT_FORMAT " has no binding",
+                            OBJECT_ARGS(entry->stored.object));
 }

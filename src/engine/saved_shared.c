@@ -1,4 +1,4 @@
-/* saved_shared.c - records that many others point to: shapes, and objects that stand for others.
+/* saved_shared.c - records that many others point to: shapes, and some manifests.
  * Each is written when first used, and decoded when first used again; the rest are deleted. */
 #include "engine/saved.h"
 #include "manifest/admit.h"

@@ -16,6 +16,7 @@ SAVED_FORM(engine_form, Engine,
     REQUIRED("events", Engine, seq, COUNT),
     REQUIRED("serials", Engine, serial, COUNT),
     REQUIRED("births", Engine, births, COUNT),
+    REQUIRED("entered", Engine, entered, COUNT),
     OPTIONAL("reservations", Engine, reservations_made, COUNT),
     OPTIONAL("labelsJobs", Engine, labels_jobs, FLAG),
     OPTIONAL("membersDeclared", Engine, members_declared, FLAG),
@@ -44,7 +45,7 @@ SAVED_FORM(expectation_form, Expectation,
 const char *record_type_name(RecordType type)
 {
     static const char *const names[RECORD_TYPE_COUNT] = {
-        "engine", "shape", "parent", "member", "object", "binding", "expectation"};
+        "engine", "shape", "manifest", "member", "object", "binding", "expectation"};
     return names[type];
 }
 
@@ -191,13 +192,15 @@ static bool reach(Restoring *restoring, RecordType type)
             saved_check(restoring, restoring->has_engine, "the record of the clock is missing");
         else if (restoring->reached == RECORD_OBJECT)
             entries_finish(restoring);
+        else if (restoring->reached == RECORD_BINDING)
+            entries_check_bindings(restoring);
     }
     return !restoring->damage;
 }
 
 static void restore_record(Restoring *restoring, const Record *record)
 {
-    if (record->type == RECORD_SHAPE || record->type == RECORD_PARENT) {
+    if (record->type == RECORD_SHAPE || record->type == RECORD_MANIFEST) {
         shared_keep(restoring, record);
         return;
     }

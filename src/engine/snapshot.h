@@ -7,7 +7,7 @@
 typedef enum {
     RECORD_ENGINE,      /* one: the clock and the counters */
     RECORD_SHAPE,       /* what pods ask for */
-    RECORD_PARENT,      /* a manifest that stands for others: copies, a NodePool, a Karmada */
+    RECORD_MANIFEST,    /* one that others share: what made them, or an ended binding's policy */
     RECORD_MEMBER,      /* what has happened to a cluster */
     RECORD_OBJECT,      /* a manifest, present or yet to arrive */
     RECORD_BINDING,     /* with its holds, reservation, timers and pods */

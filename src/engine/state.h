@@ -85,7 +85,7 @@ typedef struct {
     bool tracking; /* there is a store, so changes are listed */
     Links entries, bindings;
     GArray *deleted;    /* Record */
-    GHashTable *shared; /* Shape, or parent Object, to the id of its record */
+    GHashTable *shared; /* Shape or Object to the id of its record */
     int64_t last_shared_id;
     size_t expectations;
     struct Restoring *restoring;
@@ -110,7 +110,7 @@ struct Engine {
     Time epoch; /* the real time, since 1970, that time 0 stands for in a dump */
     Heap timers[TIMER_KINDS];
     size_t steps_done;
-    uint64_t seq, serial, births, reservations_made;
+    uint64_t seq, serial, births, entered, reservations_made;
     bool loading, unsettled;
 
     Catalog catalog;

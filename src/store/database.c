@@ -24,7 +24,7 @@ static const char schema[] =
     "CREATE TABLE members (id INTEGER PRIMARY KEY, body TEXT NOT NULL);"
     "CREATE TABLE expectations (id INTEGER PRIMARY KEY, body TEXT NOT NULL);"
     "CREATE TABLE shapes (id INTEGER PRIMARY KEY, body TEXT NOT NULL);"
-    "CREATE TABLE parents (id INTEGER PRIMARY KEY, body TEXT NOT NULL);"
+    "CREATE TABLE manifests (id INTEGER PRIMARY KEY, body TEXT NOT NULL);"
     "CREATE TABLE objects (id INTEGER PRIMARY KEY, kind TEXT, namespace TEXT, name TEXT,"
     " cluster TEXT, body TEXT NOT NULL);"
     "CREATE TABLE bindings (id INTEGER PRIMARY KEY, name TEXT, namespace TEXT, cluster TEXT,"

@@ -32,7 +32,7 @@ static const struct {
     [RECORD_ENGINE] = {"engine", "?1, ?2"},
     [RECORD_MEMBER] = {"members", "?1, ?2"},
     [RECORD_SHAPE] = {"shapes", "?1, ?2"},
-    [RECORD_PARENT] = {"parents", "?1, ?2"},
+    [RECORD_MANIFEST] = {"manifests", "?1, ?2"},
     [RECORD_OBJECT] = {"objects", "?1, ?3, ?4, ?5, ?6, ?2"},
     [RECORD_BINDING] = {"bindings", "?1, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?2"},
     [RECORD_EXPECTATION] = {"expectations", "?1, ?2"},

@@ -113,7 +113,7 @@ static bool restore(Fleet *fleet, Records *records, GError **error)
     return engine_restore_finish(fleet->engine, error);
 }
 
-/* Shapes and parents never change, and a member's list of shapes is in no order. */
+/* Shapes and shared manifests never change, and are written once. */
 static void assert_state_is(Fleet *fleet, Records *records, uint64_t seed)
 {
     g_autoptr(GTree) whole = records_new();
@@ -123,7 +123,7 @@ static void assert_state_is(Fleet *fleet, Records *records, uint64_t seed)
     FOR_EACH_RECORD(record, records)
     {
         const char *body = g_tree_lookup(whole, record);
-        if (record->type != RECORD_SHAPE && record->type != RECORD_PARENT &&
+        if (record->type != RECORD_SHAPE && record->type != RECORD_MANIFEST &&
             g_strcmp0(body, record->body) != 0)
             fail_msg("history %d\nsaved %s\nstate %s", (int)seed, record->body, body);
         g_tree_remove(whole, record);
@@ -271,7 +271,7 @@ static void copies_share_a_manifest_which_goes_after_the_last_of_them(void **sta
     run_until(fleet, 0);
     engine_save(fleet->engine, keep, records);
     assert_int_equal(count_of(records, RECORD_BINDING), 50);
-    assert_int_equal(count_of(records, RECORD_PARENT), 1);
+    assert_int_equal(count_of(records, RECORD_MANIFEST), 1);
     assert_int_equal(count_of(records, RECORD_SHAPE), 1);
 
     run_until(fleet, HOUR);
@@ -280,7 +280,7 @@ static void copies_share_a_manifest_which_goes_after_the_last_of_them(void **sta
     assert_true(restore(restored, records, NULL));
     engine_save(restored->engine, keep, records);
     assert_int_equal(count_of(records, RECORD_BINDING), 0);
-    assert_int_equal(count_of(records, RECORD_PARENT), 0);
+    assert_int_equal(count_of(records, RECORD_MANIFEST), 0);
     assert_int_equal(count_of(records, RECORD_SHAPE), 0);
 }
 
