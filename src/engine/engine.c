@@ -73,6 +73,8 @@ void engine_free(Engine *engine)
 uint64_t emit(Engine *engine, Event event)
 {
     engine->seq++;
+    if (event.pod)
+        event.pod->share->binding->pods_revision = engine->seq;
     if (engine->options.on_event) {
         event.seq = engine->seq;
         event.at = engine->now;

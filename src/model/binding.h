@@ -97,6 +97,7 @@ struct Binding {
     Time arrived_at;                                /* before 0 for what was loaded from a dump */
     Time first_started_at, started_at, finished_at; /* NO_TIME until then */
     uint64_t revision;                              /* of the last event about it */
+    uint64_t pods_revision;                         /* of the last event about one of its pods */
     HeapKey turn; /* its place in the queue: priority, arrival and serial number */
     bool suspended;
 

@@ -36,6 +36,8 @@ static const char schema[] =
     "CREATE TABLE events (seq INTEGER PRIMARY KEY, at NUMERIC NOT NULL, type TEXT NOT NULL,"
     " body TEXT NOT NULL);"
     "CREATE TABLE probe (filler BLOB);"
+    "CREATE TABLE origin (created_at INTEGER NOT NULL);"
+    "INSERT INTO origin VALUES (unixepoch());"
     "PRAGMA application_id = " G_STRINGIFY(APPLICATION_ID) ";"
                                                            "PRAGMA user_version = " G_STRINGIFY(
                                                                FORMAT) ";"

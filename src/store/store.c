@@ -67,6 +67,7 @@ struct Store {
     Database database;
     sqlite3_stmt *statements[STATEMENT_COUNT];
     Log events, commands;
+    int64_t created_at;
     bool has_state;
     bool writing;    /* a transaction has begun */
     GError *failure; /* its first, after which its writes are skipped */
@@ -120,6 +121,7 @@ Store *store_open(const char *path, StoreLimits limits, GError **error)
     if (!database_open(&store->database, path, limits.max_bytes, error) || !prepare(store, error) ||
         !open_log(store, &store->events, "events", error) ||
         !open_log(store, &store->commands, "commands", error) ||
+        !database_integer(&store->database, "SELECT * FROM origin", &store->created_at, error) ||
         !database_integer(&store->database, "SELECT count(*) FROM engine", &records, error))
         return NULL;
     store->has_state = records > 0;
@@ -136,6 +138,11 @@ void store_close(Store *store)
     g_clear_error(&store->failure);
     g_string_free(store->scratch, TRUE);
     g_free(store);
+}
+
+Time store_created_at(const Store *store)
+{
+    return store->created_at * SECOND;
 }
 
 bool store_has_state(const Store *store)

@@ -25,6 +25,7 @@ void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
 bool store_has_state(const Store *store);
+Time store_created_at(const Store *store); /* by the wall's clock, since 1970 */
 
 void store_put_record(Store *store, const Record *record);
 void store_put_engine(Store *store, Engine *engine); /* all its records that have changed */
