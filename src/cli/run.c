@@ -4,6 +4,7 @@
 #include "cli/terminal.h"
 #include "cli/watched_run.h"
 #include "report/expect.h"
+#include "report/html_report.h"
 #include "report/junit.h"
 #include "report/listing.h"
 #include "report/result_json.h"
@@ -11,7 +12,7 @@
 #include "store/store.h"
 
 static struct {
-    char *format, *events, *database, *junit, *until;
+    char *format, *events, *database, *junit, *report, *until;
     gboolean summary, all, reference;
 } given;
 
@@ -22,6 +23,7 @@ static const GOptionEntry flags[] = {
     VALUE_FLAG("until", "TIME", &given.until, "stop at this virtual time, such as 90m"),
     VALUE_FLAG("events", "FILE", &given.events, "write every event, as JSON Lines"),
     VALUE_FLAG("db", "FILE", &given.database, "leave a database that `berth serve` continues"),
+    VALUE_FLAG("report", "FILE", &given.report, "write the run as one HTML page"),
     VALUE_FLAG("junit", "FILE", &given.junit, "write the expectations as JUnit XML"),
     SWITCH_FLAG("reference", &given.reference, "use no cache: slow, with the same result"),
     END_OF_FLAGS,
@@ -29,7 +31,8 @@ static const GOptionEntry flags[] = {
 
 /* Each is NULL unless it was asked for. They are opened first, so that a bad path costs no run. */
 typedef struct {
-    Output *events, *junit;
+    Output *events, *junit, *page;
+    HtmlReport *report; /* for `page` */
     Store *store;
 } Files;
 
@@ -37,6 +40,8 @@ static void files_clear(Files *files)
 {
     output_free(files->events);
     output_free(files->junit);
+    output_free(files->page);
+    html_report_free(files->report);
     store_close(files->store);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Files, files_clear)
@@ -59,6 +64,8 @@ static bool open_store(const char *path, Store **store, GError **error)
 static void write_event(const Event *event, void *context)
 {
     const Files *files = context;
+    if (files->report)
+        html_report_on_event(files->report, event);
     if (files->store) {
         g_autoptr(GString) text = g_string_sized_new(255);
         json_event(&(JsonWriter){.out = text}, NULL, event);
@@ -70,6 +77,17 @@ static void write_event(const Event *event, void *context)
         g_string_append_c(json.out, '\n');
         output_drain(json.out, files->events);
     }
+}
+
+static void note_settled(Engine *engine, void *context)
+{
+    html_report_on_settled(((const Files *)context)->report, engine);
+}
+
+static bool write_report(Engine *engine, const Files *files, GError **error)
+{
+    html_report_write(files->report, engine, output_buffer(files->page));
+    return output_finish(files->page, error);
 }
 
 static bool save(Session *session, Store *store, GError **error)
@@ -86,7 +104,8 @@ static bool simulate(Session *session, const Files *files, GError **error)
     g_autoptr(GError) failure = NULL;
     bool loaded = session_load(session, (const char *[]){until, NULL}, &failure);
     if (loaded && session_run(session, NO_TIME, &failure) &&
-        (!files->store || save(session, files->store, &failure)) && files->events)
+        (!files->store || save(session, files->store, &failure)) &&
+        (!files->report || write_report(session->engine, files, &failure)) && files->events)
         output_finish(files->events, &failure);
     progress_clear();
     if (files->junit) {
@@ -132,14 +151,18 @@ static Status run(const Arguments *arguments, GError **error)
         !flag_duration("--until", given.until, &(Time){0}, error) ||
         !open_if_given(given.events, &files.events, error) ||
         !open_if_given(given.junit, &files.junit, error) ||
+        !open_if_given(given.report, &files.page, error) ||
         !open_store(given.database, &files.store, error))
         return STATUS_BAD_INPUT;
+    files.report = files.page ? html_report_new() : NULL;
+    bool follows_events = files.events || files.store || files.report;
 
     g_autoptr(LastSession) session = watched_session_new(
         (SessionOptions){.flags = &arguments->input,
                          .keeps_everything = files.store != NULL,
                          .engine = {.reference = given.reference,
-                                    .on_event = files.events || files.store ? write_event : NULL,
+                                    .on_event = follows_events ? write_event : NULL,
+                                    .on_settled = files.report ? note_settled : NULL,
                                     .judge = expect_judge,
                                     .context = &files}});
     bool ran = simulate(session, &files, error) && print_result(session->engine, format, error);

@@ -8,6 +8,13 @@ static void write_binding(JsonWriter *json, const Binding *binding)
         json_string(json, "cluster", binding->home->name);
 }
 
+void json_binding_name(JsonWriter *json, const char *key, const Binding *binding)
+{
+    json_begin_object(json, key);
+    write_binding(json, binding);
+    json_end_object(json);
+}
+
 static void write_pod(JsonWriter *json, const Pod *pod)
 {
     json_string(json, "pod", pod_name(pod).text);
@@ -16,7 +23,6 @@ static void write_pod(JsonWriter *json, const Pod *pod)
 
 static void write_binding_change(JsonWriter *json, const Event *event)
 {
-    write_binding(json, event->binding);
     json_string(json, "state", binding_state_name(event->binding->state));
     json_binding_clusters(json, "clusters", event->binding);
     json_string(json, "message", event->message ? event->message : "");
@@ -24,7 +30,6 @@ static void write_binding_change(JsonWriter *json, const Event *event)
 
 static void write_check_change(JsonWriter *json, const Event *event)
 {
-    write_binding(json, event->binding);
     json_string(json, "check", event->check->name);
     json_string(json, "state", check_state_name(event->check->state));
     json_integer(json, "attempt", event->binding->attempt);
@@ -33,13 +38,16 @@ static void write_check_change(JsonWriter *json, const Event *event)
 
 static void write_preemption(JsonWriter *json, const Event *event)
 {
+    const Binding *by = event->by_pod ? event->by_pod->share->binding : event->by;
     if (event->pod) {
         write_pod(json, event->pod);
+        json_binding_name(json, "owner", event->pod->share->binding);
         json_string(json, "by", event->by_pod ? pod_name(event->by_pod).text : NULL);
     } else {
-        write_binding(json, event->binding);
-        json_string(json, "by", event->by ? event->by->name : NULL);
+        json_string(json, "by", by ? by->name : NULL);
     }
+    if (by)
+        json_binding_name(json, "preemptor", by);
 }
 
 static void write_node_change(JsonWriter *json, const Event *event)
@@ -59,18 +67,13 @@ static void write_object(JsonWriter *json, const Object *object)
     json_string(json, "cluster", object->cluster);
 }
 
-void json_event(JsonWriter *json, const char *key, const Event *event)
+static void write_news(JsonWriter *json, const Event *event)
 {
-    json_begin_object(json, key);
-    json_integer(json, "seq", (int64_t)event->seq);
-    json_seconds(json, "at", event->at);
-    json_string(json, "type", event_type_name(event->type));
     switch (event->type) {
     case EVENT_BINDING_CHANGED:
         write_binding_change(json, event);
         break;
     case EVENT_BINDING_DELETED:
-        write_binding(json, event->binding);
         break;
     case EVENT_CHECK_CHANGED:
         write_check_change(json, event);
@@ -97,5 +100,24 @@ void json_event(JsonWriter *json, const char *key, const Event *event)
     default:
         write_object(json, event->object);
     }
+}
+
+void json_event(JsonWriter *json, const char *key, const Event *event)
+{
+    json_begin_object(json, key);
+    json_integer(json, "seq", (int64_t)event->seq);
+    json_seconds(json, "at", event->at);
+    json_string(json, "type", event_type_name(event->type));
+    if (event->binding && !event->pod)
+        write_binding(json, event->binding);
+    write_news(json, event);
+    json_end_object(json);
+}
+
+void json_event_news(JsonWriter *json, const char *key, const Event *event)
+{
+    json_begin_object(json, key);
+    json_string(json, "type", event_type_name(event->type));
+    write_news(json, event);
     json_end_object(json);
 }

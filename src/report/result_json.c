@@ -42,12 +42,8 @@ void json_binding_clusters(JsonWriter *json, const char *key, const Binding *bin
     json_end_object(json);
 }
 
-void json_binding(JsonWriter *json, const char *key, Engine *engine, const Binding *binding,
-                  Arena *arena)
+void json_binding_standing(JsonWriter *json, Engine *engine, const Binding *binding, Arena *arena)
 {
-    json_begin_object(json, key);
-    json_string(json, "name", binding->name);
-    json_string(json, "cluster", binding->home ? binding->home->name : NULL);
     json_string(json, "state", binding_state_name(binding->state));
     json_string(json, "message", engine_binding_message(engine, binding, arena));
     json_integer(json, "priority", binding_priority(binding));
@@ -60,6 +56,15 @@ void json_binding(JsonWriter *json, const char *key, Engine *engine, const Bindi
     json_labels(json, "flavors", binding->flavors);
     json_texts(json, "victims", list_victims(binding, arena));
     json_integer(json, "evictions", binding->evictions);
+}
+
+void json_binding(JsonWriter *json, const char *key, Engine *engine, const Binding *binding,
+                  Arena *arena)
+{
+    json_begin_object(json, key);
+    json_string(json, "name", binding->name);
+    json_string(json, "cluster", binding->home ? binding->home->name : NULL);
+    json_binding_standing(json, engine, binding, arena);
     json_seconds(json, "arrivedAt", binding->arrived_at);
     json_seconds(json, "startedAt", binding->started_at);
     json_seconds(json, "finishedAt", binding->finished_at);

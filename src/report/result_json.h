@@ -24,6 +24,8 @@ void json_pod(JsonWriter *json, const char *key, Engine *engine, const Pod *pod,
 
 /* Does not call the engine, so it can be used in on_event. */
 void json_event(JsonWriter *json, const char *key, const Event *event);
+/* The same without its number, its time and the name of its binding. */
+void json_event_news(JsonWriter *json, const char *key, const Event *event);
 
 void json_pod_explanation(JsonWriter *json, const char *key, const PodExplanation *explanation);
 void json_binding_explanation(JsonWriter *json, const char *key,
@@ -36,5 +38,8 @@ void json_texts(JsonWriter *json, const char *key, Texts texts);
 void json_labels(JsonWriter *json, const char *key, Labels labels);
 void json_checks(JsonWriter *json, const char *key, const Check *checks, size_t count);
 void json_binding_clusters(JsonWriter *json, const char *key, const Binding *binding);
+void json_binding_name(JsonWriter *json, const char *key, const Binding *binding);
+/* The fields of json_binding(), but for the names and the times. */
+void json_binding_standing(JsonWriter *json, Engine *engine, const Binding *binding, Arena *arena);
 void json_pod_place(JsonWriter *json, const Pod *pod); /* cluster, node and nominatedNode */
 #endif

@@ -178,6 +178,33 @@ paths:
       responses:
         "200": {description: As `berth run -o json`., content: *any}
         default: *refusal
+  /v1/overview:
+    get:
+      operationId: getOverview
+      summary: The clock, and the use of members and nodes, as the dashboard shows them.
+      parameters:
+      - name: seen
+        in: query
+        description: If this is still the last `seq`, the reply has no name, result or usage.
+        schema: {type: integer, minimum: 0}
+      responses:
+        "200":
+          description: The present.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [time, nextTime, speed, firstSeq, seq]
+                properties:
+                  time: {type: number}
+                  nextTime: {type: number, nullable: true, description: Of the next timer.}
+                  speed: {type: number, description: Against the wall's clock; 0 is manual.}
+                  firstSeq: {type: integer, description: The oldest event that is kept.}
+                  seq: {type: integer}
+                  name: {type: string, description: Of the Scenario.}
+                  result: {type: object, description: As `berth run --summary -o json`.}
+                  usage: {$ref: "#/components/schemas/Usage"}
+        default: *refusal
   /v1/scenario:
     get:
       operationId: getScenario
@@ -262,6 +289,34 @@ components:
       type: string
       enum: [BindingChanged, BindingDeleted, CheckChanged, Preempted, PodChanged, PodDeleted,
              ClusterChanged, NodeChanged, ObjectChanged, ObjectDeleted]
+    Usage:
+      type: object
+      description: Requests in percent of what is allocatable, since the server started.
+      properties:
+        since: {type: number}
+        members:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              use: &use
+                type: object
+                description: By resource, the level now, its mean and its peak.
+                additionalProperties: &numbers {type: array, items: {type: number}}
+              curves:
+                type: object
+                description: By resource, a time and a level for each step, in turn.
+                additionalProperties: *numbers
+              nodes:
+                type: array
+                maxItems: 10000
+                items:
+                  type: object
+                  properties:
+                    name: {type: string}
+                    condition: {type: string, enum: [down, cordoned]}
+                    use: *use
     Binding:
       type: object
       required: [name, state]

@@ -6,6 +6,7 @@ Services services_all(void)
     static const ServiceRef services[] = {
         &binding_service,
         &command_service,
+        &dashboard_service,
         &event_service,
         &status_service,
     };
