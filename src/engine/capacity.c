@@ -56,26 +56,3 @@ Capacities engine_capacity(Engine *engine, const Binding *binding, Arena *arena)
     }
     return (Capacities){capacities, pass.clusters.count};
 }
-
-int32_t engine_stranded(Engine *engine, const Binding *binding)
-{
-    if (engine->scenario->estimator == ESTIMATOR_EXACT || !placing_counts_room(binding) ||
-        binding_is_held(binding))
-        return 0;
-    int32_t waiting = 0, stranded = 0;
-    FOR_EACH_SHARE (share, binding)
-        waiting += cluster_is_up(share->cluster) ? share->active - share->running : 0;
-    if (waiting == 0)
-        return 0;
-    Binding *asker = (Binding *)binding; /* only its caches change */
-    g_autoptr(Arena) arena = arena_new();
-    ClusterExplanation pass = capacity_verdicts(engine, asker, arena);
-    FOR_EACH (verdict, pass.clusters) {
-        int32_t left = waiting - stranded;
-        if (left > 0 && !verdict->plugin) {
-            int32_t room = placing_exact_room(engine, asker, verdict->cluster, left);
-            stranded += MIN(left, room);
-        }
-    }
-    return stranded;
-}

@@ -56,7 +56,7 @@ typedef LIST(Capacity) Capacities;
 
 Capacities engine_capacity(Engine *engine, const Binding *binding, Arena *arena);
 
-/* Pending pods of a binding that a General or Accurate estimate sent where they do not fit, and for
- * which Exact finds room in the members that the placement allows. */
-int32_t engine_stranded(Engine *engine, const Binding *binding);
+/* Replicas that wait because a General or Accurate estimate was too high or too low, and for which
+ * Exact finds room in the members that their placement allows. */
+int64_t engine_stranded(Engine *engine);
 #endif

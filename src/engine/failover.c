@@ -65,7 +65,9 @@ static Time eviction_time(const Engine *engine, const Share *share)
 
 static bool purges_directly(const Binding *binding)
 {
-    return binding->policy && ((const PropagationPolicy *)binding->policy->spec)->purge_directly;
+    if (binding->policy)
+        return ((const PropagationPolicy *)binding->policy->spec)->purge_directly;
+    return binding->record && binding_record(binding)->purge_directly;
 }
 
 static bool runs_elsewhere(Engine *engine, const Binding *binding)

@@ -31,7 +31,7 @@ static bool fits(void *context)
     return search->decision.outcome == PASS_PLACED;
 }
 
-static bool find_node(Engine *engine, Binding *binding, Cluster *cluster, GPtrArray *room)
+bool plan_find_node(Engine *engine, Binding *binding, Cluster *cluster, GPtrArray *room)
 {
     /* Without a share it is a trial, and no extender hears of it. */
     Pod trial = {.shape = binding_shape_in(engine, binding, cluster),
@@ -56,7 +56,7 @@ static bool find_nodes(Plan *plan, Engine *engine, Binding *binding)
     bool found = true;
     FOR_EACH (assignment, assignments_in(plan->assignments))
         for (int32_t need = placing_need(binding, assignment); need > 0 && found; need--)
-            found = find_node(engine, binding, assignment->cluster, plan->room);
+            found = plan_find_node(engine, binding, assignment->cluster, plan->room);
     FOR_EACH_IN (Pod, pod, plan->room)
         cluster_unbind(pod->share->cluster, pod);
     return found;

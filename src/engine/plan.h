@@ -28,4 +28,7 @@ typedef struct {
 PassOutcome plan_make(Plan *plan, Pass *pass, const PlanTerms *terms);
 void plan_clear(Plan *plan);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_clear)
+
+/* Binds room for one replica, and appends it; the caller unbinds and frees it. */
+bool plan_find_node(Engine *engine, Binding *binding, Cluster *cluster, GPtrArray *room);
 #endif

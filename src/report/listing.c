@@ -77,17 +77,6 @@ const Node *pod_shown_node(const Pod *pod)
     return pod->bound || pod->state == POD_SUCCEEDED || pod->state == POD_FAILED ? pod->node : NULL;
 }
 
-int64_t count_stranded(Engine *engine)
-{
-    if (engine_scenario(engine)->estimator == ESTIMATOR_EXACT ||
-        engine_tally(engine)->pods[POD_PENDING] == 0)
-        return 0;
-    int64_t stranded = 0;
-    for (Binding *binding = NULL; (binding = engine_next_binding(engine, binding));)
-        stranded += engine_stranded(engine, binding);
-    return stranded;
-}
-
 size_t count_failed_expectations(const Engine *engine)
 {
     size_t failed = 0;

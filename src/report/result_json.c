@@ -166,7 +166,7 @@ void json_summary(JsonWriter *json, const char *key, Engine *engine)
     json_end_object(json);
     write_preemption(json, engine);
     if (engine_scenario(engine)->estimator != ESTIMATOR_EXACT)
-        json_integer(json, "stranded", count_stranded(engine));
+        json_integer(json, "stranded", engine_stranded(engine));
     json_end_object(json);
 }
 

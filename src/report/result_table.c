@@ -93,12 +93,11 @@ static void print_costs(Page *page, const Engine *engine)
 
 static void print_stranded(Page *page, Engine *engine)
 {
-    int64_t stranded = count_stranded(engine);
+    int64_t stranded = engine_stranded(engine);
     if (stranded)
         page_fact(page, "Stranded", TONE_WAITING,
-                  "%s: the %s estimator chose a cluster without room, and Exact finds room in "
-                  "another",
-                  count_of(stranded, "pod").text,
+                  "%s: the %s estimator misjudged the room, and Exact finds some",
+                  count_of(stranded, "replica").text,
                   estimator_name(engine_scenario(engine)->estimator));
 }
 

@@ -8,13 +8,13 @@
 #include "util/json_writer.h"
 
 #include <cJSON.h>
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 #define SCORE_SCALE 10 /* from an extender's 0 to 10 to a plugin's 0 to 100 */
-#define LARGEST_SCORE                                                                              \
-    1000000 /* kube-scheduler takes more than 10; this only keeps sums in range                    \
-             */
+/* kube-scheduler takes more than 10; this only keeps sums in range. */
+#define LARGEST_SCORE 1000000
 #define LARGEST_TOTAL (INT64_MAX / 4)
 #define LONGEST_TEXT 1000
 #define NO_REASON "node(s) were filtered out by an extender"
@@ -103,6 +103,26 @@ static Value *quote_quantities(Value *value)
     return value;
 }
 
+static void supply(Arena *arena, Value *map, const char *key, const char *text)
+{
+    if (!value_text(value_get(map, key)))
+        value_set(map, key, value_new_string(arena, text));
+}
+
+/* With what extenders commonly read of the API server's additions. They key their books by uid. */
+static Value *served_pod(const ExtenderClient *client, const Pod *pod, Arena *arena)
+{
+    static const char *const classes[] = {"BestEffort", "Burstable", "Guaranteed"};
+    Value *source = quote_quantities(client->pod_source(pod, arena, client->context));
+    supply(arena, value_ensure_map(arena, source, "metadata"), "uid",
+           arena_printf(arena, "00000000-0000-4000-8000-%012" PRIx64, pod->timer.order));
+    supply(arena, value_ensure_map(arena, source, "spec"), "schedulerName", SYM_DEFAULT_SCHEDULER);
+    Value *status = value_ensure_map(arena, source, "status");
+    supply(arena, status, "phase", "Pending");
+    supply(arena, status, "qosClass", classes[pod->shape->qos]);
+    return source;
+}
+
 static char *write_request(const Inquiry *inquiry, const Extender *extender)
 {
     const ExtenderClient *client = inquiry->client;
@@ -110,8 +130,7 @@ static char *write_request(const Inquiry *inquiry, const Extender *extender)
     g_autoptr(Arena) scratch = arena_new();
     JsonWriter json = {.out = g_string_new(NULL)};
     json_begin_object(&json, NULL);
-    json_value(&json, "Pod",
-               quote_quantities(client->pod_source(inquiry->pod, scratch, client->context)));
+    json_value(&json, "Pod", served_pod(client, inquiry->pod, scratch));
     json_null(&json, by_name ? "Nodes" : "NodeNames");
     if (!by_name) {
         json_begin_object(&json, "Nodes");

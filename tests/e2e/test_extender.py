@@ -112,6 +112,34 @@ class ExtenderTest(BerthTest):
             self.assertEqual(amounts, {"cpu": "4", "memory": "16Gi", "pods": "110"})
         self.assertEqual(pod["spec"]["containers"][0]["resources"]["requests"], {"cpu": "1"})
 
+    def assert_part_of(self, ours: object, real: object, path: str) -> None:
+        """All that berth sends, kube-scheduler sent too. It leaves out the kinds of objects."""
+        if isinstance(ours, dict) and isinstance(real, dict):
+            for key in ours.keys() - {"apiVersion", "kind", "uid"}:
+                self.assertIn(key, real, path)
+                self.assert_part_of(ours[key], real[key], f"{path}.{key}")
+        elif isinstance(ours, list) and isinstance(real, list):
+            self.assertEqual(len(ours), len(real), path)
+            for item, real_item in zip(ours, real):
+                self.assert_part_of(item, real_item, path + "[]")
+        else:
+            self.assertEqual(ours, real, path)
+
+    def test_it_asks_and_chooses_as_kube_scheduler_did(self) -> None:
+        recording = json.loads((SOURCE / "tests/recordings/extender.json").read_text())
+        for form in recording["forms"]:
+            self.server.calls.clear()
+            path = self.write([*recording["objects"], self.settings(**form["extender"])])
+            result = self.json("run", "--allow-extenders", path)
+            self.assertEqual(result["pods"][0]["node"], form["node"])
+            calls = [{"path": verb, "request": request} for verb, request in self.server.calls]
+            self.assert_part_of(calls, form["calls"], "calls")
+            for call, real in zip(calls, form["calls"]):
+                pod, real_pod = call["request"]["Pod"], real["request"]["Pod"]
+                self.assertEqual(call["request"].keys(), real["request"].keys())
+                self.assertEqual(pod["status"], real_pod["status"])
+                self.assertLessEqual({"name", "namespace", "labels", "uid"}, pod["metadata"].keys())
+
     def test_a_policy_names_extenders_too(self) -> None:
         extenders = self.settings(httpTimeout=60 * 10**9)["extenders"]
         policy = json.dumps({"kind": "Policy", "apiVersion": "v1", "extenders": extenders})
