@@ -175,7 +175,9 @@ static const char *pending_message(Engine *engine, Binding *binding, Arena *aren
     if (binding->record && binding_record(binding)->ignored)
         return "it belongs to another scheduler, or is being deleted";
     if (binding->quota_held && binding->quota_held->leaving)
-        return "waiting for its pods to exit, and then for quota";
+        return quota_stop_policy(engine->quota, binding->quota_held) == STOP_NONE
+                   ? "waiting for its pods to exit, and then for quota"
+                   : "its queue is stopped, and its pods are exiting";
     Labels flavors = binding->flavors;
     const char *message = quota_message(engine, binding, arena);
     if (!message)
