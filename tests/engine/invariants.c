@@ -182,9 +182,14 @@ static void check_binding(Watch *watch, Engine *engine, const Binding *binding, 
     Sym name = binding->name;
     BindingState state = binding->state;
     int32_t running = 0;
-    tally->bindings[state]++;
     for (uint32_t i = 0; i < binding->share_count; i++)
         running += check_share(watch, binding->shares[i], tally);
+    if (binding->deleted) {
+        watch_require(watch, running == 0 && !binding->reservation && binding->terminating > 0,
+                      "of deleted work only terminating pods are left: %s", name);
+        return;
+    }
+    tally->bindings[state]++;
     if (state == BINDING_SUSPENDED || state == BINDING_GATED || state >= BINDING_FINISHED)
         watch_require(watch, running == 0 && !binding->reservation,
                       "held or ended work has no room: %s", name);
