@@ -136,7 +136,7 @@ void pod_launch(Engine *engine, Pod *pod)
     if (!pod->announced)
         pod_announce(engine, pod);
     if (is_free && !pod->waiting) {
-        engine->has_fresh_pods = true;
+        engine->pods_go_first |= binding_priority(binding) > pod->shape->priority;
         pod_enqueue(engine, pod);
     }
     binding->has_idle_pods |= pod->state == POD_PENDING && !is_free;

@@ -178,6 +178,8 @@ static const char *pending_message(Engine *engine, Binding *binding, Arena *aren
         return quota_stop_policy(engine->quota, binding->quota_held) == STOP_NONE
                    ? "waiting for its pods to exit, and then for quota"
                    : "its queue is stopped, and its pods are exiting";
+    if (binding->admitted >= 0 && binding_is_held(binding) && admission_is_due(engine, binding))
+        return "it needs to be admitted again, and is not while dispatch is paused";
     Labels flavors = binding->flavors;
     const char *message = quota_message(engine, binding, arena);
     if (!message)

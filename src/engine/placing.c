@@ -6,6 +6,7 @@
 #include "engine/members.h"
 #include "engine/shapes.h"
 #include "engine/workloads.h"
+#include "model/placement_rules.h"
 #include "scheduler/estimate.h"
 
 enum { IMPLICIT_TOLERATIONS = 2 };
@@ -266,8 +267,19 @@ Demand placing_demand(Engine *engine, Binding *binding)
                     .is_held = binding_is_held(binding)};
 }
 
+/* Its nodes must be found in whichever members a rough count of room has chosen. */
+static bool is_steered_by_estimates(const Engine *engine, const Binding *binding)
+{
+    if (!binding->placement || !admission_applies(binding))
+        return false;
+    return binding->placement->rules->spread.count > 0 ||
+           (placing_counts_room(binding) && !placing_promises_room(engine, binding));
+}
+
 WaitsFor placing_waits_for(Engine *engine, Binding *binding)
 {
+    if (is_steered_by_estimates(engine, binding))
+        return WAITS_FOR_PODS;
     const Shape *shape = binding_shape(engine, binding);
     FOR_EACH_IN (Cluster, cluster, engine->clusters)
         if (cluster->node_count > 0 && !shape_only_gains_from_exits(shape, cluster))

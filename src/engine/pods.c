@@ -19,6 +19,7 @@ void pod_count(Engine *engine, Pod *pod, int change)
     share->active += pod_is_active(pod) ? change : 0;
     if (pod->state == POD_PENDING) {
         cluster_count_waiting(share->cluster, pod->shape, change);
+        engine->openings.arrivals |= change > 0 && engine->scenario->estimator != ESTIMATOR_EXACT;
     } else if (pod->state == POD_RUNNING) {
         share->running += change;
         binding->running += change;
@@ -139,6 +140,10 @@ void pod_nominate(Engine *engine, Pod *pod, Node *node)
 
 static void leave_line(Engine *engine, Pod *pod)
 {
+    /* Karmada's summaries have counted it. */
+    if (pod->state == POD_PENDING && (engine->scenario->estimator != ESTIMATOR_EXACT ||
+                                      cluster_is_summary_only(pod->share->cluster)))
+        openings_room(engine, pod->share->cluster, NULL);
     pod_line_remove(&engine->pod_line, pod);
     if (!pod->nominated)
         return;

@@ -215,7 +215,8 @@ static void start(Engine *engine, Reservation *reservation)
     placing_deliver(engine, binding, assignments_in(assignments), affinity_name, has_room);
     FOR_EACH (assignment, assignments_in(assignments)) {
         Member *member = member_of(engine, assignment->cluster);
-        if (member->planned->len > 0 || (has_room && cluster_is_summary_only(member->cluster)))
+        /* Unlike the reserved room, its pods can be preempted. */
+        if (has_room)
             openings_room(engine, member->cluster, NULL);
         g_ptr_array_set_size(member->planned, 0);
     }

@@ -7,7 +7,6 @@
 #include "engine/nodes.h"
 #include "engine/objects.h"
 #include "engine/openings.h"
-#include "engine/placing.h"
 #include "engine/pods.h"
 #include "engine/refresh.h"
 #include "engine/tending.h"
@@ -61,9 +60,9 @@ static bool tend_one(Engine *engine)
     return true;
 }
 
-/* Bindings and pods take their turns in one order, with two exceptions. A binding that asks for no
- * room is dispatched ahead of the pods, so that its own meet their member's queue in that queue's
- * order. And pods that have just been made go ahead of whoever counts room, who must see them. */
+/* Bindings and pods take their turns by priority; among equals, pods are first, as they are in
+ * their members already. The order never depends on who else is in line, so that it is the same
+ * whether or not those who cannot gain have been woken. */
 static bool decide_one(Engine *engine)
 {
     Binding *binding = wait_line_first(&engine->wait_line);
@@ -71,12 +70,10 @@ static bool decide_one(Engine *engine)
     if (binding && job && heap_key_precedes(&job->binding->turn, &binding->turn))
         binding = NULL;
     const Binding *first = binding ? binding : job ? job->binding : NULL;
-    bool only_dispatches = binding && !placing_counts_room(binding) && !admission_applies(binding);
 
     PodGroup *pods = pod_line_first(&engine->pod_line);
-    engine->has_fresh_pods &= pods != NULL;
-    if (pods && !only_dispatches &&
-        (!first || engine->has_fresh_pods || heap_key_precedes(&pods->turn, &first->turn)))
+    engine->pods_go_first &= pods != NULL;
+    if (pods && (!first || engine->pods_go_first || pods->turn.priority >= binding_priority(first)))
         launch_next_pod(engine, pods);
     else if (binding)
         admission_try_first(engine, binding);

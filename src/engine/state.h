@@ -142,7 +142,7 @@ struct Engine {
     GPtrArray *reconsidered; /* Binding: its hold was lifted in this settling */
     Openings openings;
     int decision_depth;
-    bool has_fresh_pods; /* some have not met the scheduler yet */
+    bool pods_go_first;  /* some that wait belong to a binding that outranks them */
     bool places_at_once; /* new pods do not wait in line: the room was counted for them */
     struct {
         const Cluster *cluster;

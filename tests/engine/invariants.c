@@ -104,20 +104,34 @@ static int64_t requested(const Node *node, Sym resource, const Reservation *plan
     return sum;
 }
 
+/* Room that is being vacated may be promised in parts, to several plans that all wait for it. */
+static bool is_vacated_for_others(Engine *engine, const Node *node)
+{
+    LINKS_FOR_EACH (plan, engine->reservations, Reservation, link)
+        FOR_EACH_IN (const Pod, pod, plan->awaited)
+            if (pod->node == node && pod->reservation != plan && pod->state == POD_TERMINATING)
+                return true;
+    return false;
+}
+
 static void check_resource(Watch *watch, Engine *engine, const Node *node, Sym resource)
 {
     int64_t allocatable = amounts_get(node->spec->allocatable, resource);
-    int64_t used = requested(node, resource, NULL, false), charged = used;
+    int64_t used = requested(node, resource, NULL, false), charged = used, planned = used;
+    LINKS_FOR_EACH (pod, node->pods, Pod, on_node)
+        if (!pod->reservation && pod->awaited && pod->state == POD_TERMINATING)
+            planned -= amounts_get(pod->shape->request, resource);
     LINKS_FOR_EACH (plan, engine->reservations, Reservation, link) {
         int64_t now = requested(node, resource, plan, false);
         int64_t after = requested(node, resource, plan, true);
         used += now;
+        planned += after;
         charged += MAX(now, after);
     }
     Sym name = node->object->name;
     watch_require(watch, used <= allocatable, "no node is overcommitted: %s of %s", resource, name);
-    watch_require(watch, charged <= allocatable, "no two plans share room: %s of %s", resource,
-                  name);
+    watch_require(watch, (is_vacated_for_others(engine, node) ? planned : charged) <= allocatable,
+                  "no two plans share room: %s of %s", resource, name);
     watch_require(watch, node_free(node, resource) == allocatable - charged,
                   "a node's charge equals a recount: %s of %s", resource, name);
 }
