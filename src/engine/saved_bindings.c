@@ -101,8 +101,6 @@ static bool is_blank(const Share *share)
 
 static void save_shares(Saving *saving, const Binding *binding)
 {
-    if (binding->share_count == 0)
-        return;
     json_begin_list(&saving->json, "shares");
     FOR_EACH_SHARE (share, binding) {
         if (is_blank(share))
