@@ -1,6 +1,6 @@
 // The search, the filter by state, and the table of the bindings that pass them.
 import { byId, h, onPress, pageOf, patch } from "./dom.js";
-import { countOf, countText, placementText, roughDuration } from "./format.js";
+import { causeText, countOf, countText, placementText, roughDuration } from "./format.js";
 import { ALL_STATES, STATES, stateLabel, swatch } from "./states.js";
 import { linkTo, update, view, watch } from "./view.js";
 
@@ -35,7 +35,7 @@ const COLUMNS = [
   {
     title: "Why, or where",
     style: "why",
-    cell: ({ last }) => last.message || placementText(last.clusters, 4),
+    cell: ({ last }) => causeText(last.message) || placementText(last.clusters, 4),
   },
   {
     title: "Arrived",

@@ -46,7 +46,7 @@ function weave(state, isInked) {
   pen.fillStyle = colour(state);
   for (let x = 0; x < size; x++)
     for (let y = 0; y < size; y++) {
-      pen.globalAlpha = isInked((x * TILE) / size, (y * TILE) / size) ? 1 : 0.38;
+      pen.globalAlpha = isInked((x * TILE) / size, (y * TILE) / size) ? 1 : 0.45;
       pen.fillRect(x, y, 1, 1);
     }
   const pattern = /** @type {CanvasPattern} */ (pen.createPattern(tile, "repeat"));
@@ -116,7 +116,7 @@ export function write(
     kept > 2 && pen.measureText(shown).width > room;
     kept--
   )
-    shown = `${text.slice(0, kept >> 1)}…${text.slice(-((kept - 1) >> 1))}`;
+    shown = `${text.slice(0, Math.floor(kept / 3))}…${text.slice(-Math.floor((2 * kept) / 3))}`;
   pen.fillText(shown, x, y);
 }
 
@@ -124,4 +124,4 @@ export function write(
  * The room for labels at the left of every chart.
  * @param {HTMLCanvasElement} canvas
  */
-export const gutterOf = (canvas) => (canvas.clientWidth < 560 ? 92 : 176);
+export const gutterOf = (canvas) => (canvas.clientWidth < 560 ? 100 : 176);

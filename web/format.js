@@ -51,6 +51,12 @@ export function durationText(seconds, units = UNITS.length) {
 /** @param {number} seconds */
 export const roughDuration = (seconds) => durationText(seconds, 2);
 
+/**
+ * Without the "failed to…" that Karmada wraps around a cause.
+ * @param {string} message
+ */
+export const causeText = (message) => message.replace(/^(failed to [a-z ]+: )+/, "");
+
 /** @param {string[]} items @param {number} most */
 export function listText(items, most) {
   const shown = items.slice(0, most).join(", ");

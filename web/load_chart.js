@@ -194,7 +194,7 @@ export function startLoadChart() {
       byId("zoom"),
       h("button", { value: "0.5", "aria-label": "Zoom in" }, "+"),
       h("button", { value: "2", "aria-label": "Zoom out", ...unavailable(!view.zoom) }, "−"),
-      h("button", { value: "Infinity", ...unavailable(!view.zoom) }, "Whole run"),
+      h("button", { value: "Infinity", ...unavailable(!view.zoom) }, "Reset"),
     );
   });
   watch([...topics, "cursor"], () => {

@@ -23,6 +23,15 @@ function followLayout() {
   watch(["layout"], mixPaints);
 }
 
+/** A screen reader speaks a chart's readout only while the chart has the focus. */
+function speakReadouts() {
+  for (const canvas of document.querySelectorAll("canvas")) {
+    const readout = byId(canvas.getAttribute("aria-describedby") ?? "");
+    canvas.addEventListener("focus", () => (readout.ariaLive = "polite"));
+    canvas.addEventListener("blur", () => (readout.ariaLive = "off"));
+  }
+}
+
 function startPage() {
   /** @type {Start} */
   const { recording, needsToken = false } = JSON.parse(byId("start").textContent);
@@ -31,6 +40,7 @@ function startPage() {
     ? playRecording(recording)
     : goLive(needsToken, { askForToken, showConnection });
   followLayout();
+  speakReadouts();
   if (!recording) startControls(source);
   startSummary();
   startFilter();

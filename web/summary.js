@@ -14,12 +14,14 @@ const figureTile = (label, figure, note) =>
 function showFigures({ summary: { wait, preemption } }) {
   const { counts, tracks } = view.chronicle;
   const waiting = WAITING_STATES.reduce((sum, state) => sum + counts[state], 0);
+  const ended = tracks.length - waiting - counts.Running;
   const { victims, needless, podVictims, lostSeconds } = preemption;
   const byMembers = podVictims ? `; ${countOf(podVictims, "pod")} by members` : "";
   patch(
     byId("figures"),
     figureTile("Running", countText(counts.Running), `of ${countOf(tracks.length, "binding")}`),
     figureTile("Waiting", countText(waiting), `${countText(counts.Pending)} pending`),
+    figureTile("Ended", countText(ended), `${countText(counts.Finished)} finished`),
     figureTile(
       "Median wait",
       roughDuration(wait.p50),

@@ -13,7 +13,7 @@ const TICKS = [
   ...[1, 2, 3, 6, 12].map((n) => n * HOUR),
   ...[1, 2, 5, 10, 30, 100, 500, 5000, 50000].map((n) => n * DAY),
 ];
-const TICK_ROOM = 64;
+const TICK_ROOM = 56;
 const SHORTEST_ZOOM = 0.01;
 const SHORTEST_DRAG = 6;
 
@@ -61,7 +61,7 @@ export class TimeScale {
  * @param {number} bottom of the plot
  */
 export function drawAxis(pen, scale, bottom) {
-  const room = scale.to - scale.from < scale.to / 20 ? 1.5 * TICK_ROOM : TICK_ROOM;
+  const room = scale.to - scale.from < scale.to / 20 ? 1.8 * TICK_ROOM : TICK_ROOM;
   const step = TICKS.find((tick) => tick * scale.perSecond >= room) ?? scale.to;
   for (let tick = Math.ceil(scale.from / step); tick * step <= scale.to; tick++) {
     const x = scale.x(tick * step);

@@ -2,7 +2,7 @@
 // However many there are, they fit the canvas: rows that share a pixel are drawn by one of them.
 import { colour, paintOf, prepare, snap, write } from "./canvas.js";
 import { byId, h, patch } from "./dom.js";
-import { countOf, countText, durationText, placementText } from "./format.js";
+import { causeText, countOf, countText, durationText, placementText } from "./format.js";
 import { STATES, stateLabel } from "./states.js";
 import {
   AXIS_HEIGHT,
@@ -223,7 +223,7 @@ function showPointedRow() {
     h("strong", {}, track.key),
     h("span", {}, `at ${durationText(pointedTime(), view.zoom ? 4 : 2)}`),
     change ? stateLabel(change.state) : h("span", {}, "has not arrived"),
-    change && h("span.clipped", {}, change.message || placementText(change.clusters, 3)),
+    change && h("span.clipped", {}, causeText(change.message) || placementText(change.clusters, 3)),
   );
 }
 
