@@ -53,8 +53,10 @@ apiVersion: batch/v1
 kind: Job
 metadata:
   name: urgent
-  annotations: {berth.sim/copies: 1000, berth.sim/arrive-every: 100s, berth.sim/run-for: 30m}
+  annotations: {berth.sim/copies: 1000, berth.sim/arrive-every: 100s, berth.sim/run-for: 1850s}
 spec:
+  parallelism: 4
+  completions: 4
   template:
     spec:
       restartPolicy: Never

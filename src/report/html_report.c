@@ -7,7 +7,7 @@
 #include "report/web_page.h"
 
 /* To explain a binding is to look at every node. These bound the time, and the size of the file. */
-enum { NODE_VISITS = 5 * 1000 * 1000, VISITS_PER_MEMBER = 50, FEWEST_EXPLAINED = 100 };
+enum { NODE_VISITS = 500 * 1000, VISITS_PER_MEMBER = 50, FEWEST_EXPLAINED = 100 };
 
 struct HtmlReport {
     Usage *usage;

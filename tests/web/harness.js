@@ -1,4 +1,5 @@
 // What the browser tests share: a scratch folder, berth, and pages that must log no error.
+// @ts-nocheck
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
