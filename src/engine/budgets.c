@@ -84,6 +84,11 @@ bool budgets_allow_eviction(Engine *engine, const Pod *pod)
     return true;
 }
 
+bool engine_may_evict(Engine *engine, const Pod *pod)
+{
+    return pod->state != POD_RUNNING || budgets_allow_eviction(engine, pod);
+}
+
 void budget_take_baseline(Engine *engine, Entry *entry)
 {
     const Object *budget = entry->stored.object;

@@ -69,6 +69,10 @@ Pod *engine_find_pod(const Engine *engine, const char *name, const char *cluster
 const char *engine_binding_message(Engine *engine, const Binding *binding, Arena *arena);
 const char *engine_pod_message(Engine *engine, const Pod *pod, Arena *arena);
 
+/* What a binding's replicas ask for, before any member changes that. */
+const Shape *engine_binding_shape(Engine *engine, const Binding *binding);
+bool engine_may_evict(Engine *engine, const Pod *pod); /* as far as disruption budgets go */
+
 /* A Pod manifest with its present gates and node, and no status. */
 Value *engine_pod_source(Engine *engine, const Pod *pod, Arena *arena);
 

@@ -31,6 +31,7 @@ static const StatusName *status_name(HttpStatus status)
         {STATUS_TOO_LARGE, "Content Too Large", "RequestEntityTooLarge"},
         {STATUS_UNSUPPORTED_TYPE, "Unsupported Media Type", "UnsupportedMediaType"},
         {STATUS_INVALID, "Unprocessable Content", "Invalid"},
+        {STATUS_TOO_MANY_REQUESTS, "Too Many Requests", "TooManyRequests"},
         {STATUS_UNAVAILABLE, "Service Unavailable", "ServiceUnavailable"},
         {STATUS_DISK_FULL, "Insufficient Storage", "InsufficientStorage"},
     };

@@ -8,6 +8,7 @@ Services services_all(void)
         &command_service,
         &dashboard_service,
         &event_service,
+        &kube_service,
         &status_service,
     };
     return (Services){services, G_N_ELEMENTS(services)};

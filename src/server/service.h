@@ -37,5 +37,5 @@ typedef struct {
 } Service;
 
 extern const Service binding_service, command_service, event_service, status_service;
-extern const Service dashboard_service;
+extern const Service dashboard_service, kube_service;
 #endif

@@ -1,0 +1,67 @@
+#include "server/kube/api.h"
+
+#include <inttypes.h>
+
+Resources api_resources(Api *api)
+{
+    if (!api->resource_arena) {
+        api->resource_arena = arena_new();
+        api->resources = resources_collect(api_engine(api), api->resource_arena);
+    }
+    return api->resources;
+}
+
+uint64_t api_cluster_revision(const Api *api, const Cluster *cluster)
+{
+    const GArray *noted = api->cluster_revisions;
+    uint64_t revision = cluster->id < noted->len ? g_array_index(noted, uint64_t, cluster->id) : 0;
+    return MAX(revision, api->started);
+}
+
+static void touch(Api *api, const Cluster *cluster, uint64_t seq)
+{
+    if (cluster->id >= api->cluster_revisions->len)
+        g_array_set_size(api->cluster_revisions, cluster->id + 1);
+    g_array_index(api->cluster_revisions, uint64_t, cluster->id) = seq;
+}
+
+void api_follow_event(Api *api, const Event *event)
+{
+    if (event->pod) {
+        touch(api, event->pod->share->cluster, event->seq);
+    } else if (event->cluster) {
+        touch(api, event->cluster, event->seq);
+        api->members_changed |= !event->node && (event->created || event->deleted);
+    } else if (event->binding && event->binding->attempt > 0) {
+        /* Reserved room comes and goes with no event about a pod. */
+        FOR_EACH_SHARE (share, event->binding)
+            touch(api, share->cluster, event->seq);
+    } else if (event->object && g_str_equal(event->object->kind_name, DEFINITION_KIND)) {
+        g_clear_pointer(&api->resource_arena, arena_free);
+    }
+}
+
+void api_follow_reload(Api *api)
+{
+    uint64_t last = engine_last_seq(api_engine(api));
+    for (guint id = 0; id < api->cluster_revisions->len; id++) {
+        uint64_t *revision = &g_array_index(api->cluster_revisions, uint64_t, id);
+        *revision = MIN(*revision, last);
+    }
+    g_clear_pointer(&api->resource_arena, arena_free);
+    api->members_changed = false;
+}
+
+const char *version_text(Arena *arena, uint64_t revision)
+{
+    return arena_printf(arena, "%" PRIu64, revision + 1);
+}
+
+bool version_parse(const char *text, uint64_t *revision)
+{
+    guint64 number;
+    if (!g_ascii_string_to_unsigned(text, 10, 1, INT64_MAX, &number, NULL))
+        return false;
+    *revision = number - 1;
+    return true;
+}

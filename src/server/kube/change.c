@@ -1,0 +1,383 @@
+/* change.c - only the difference that a client makes reaches the engine, so that nothing which was
+ * merely rendered, such as a uid or a status, is ever stored. */
+#include "server/kube/change.h"
+
+#include "manifest/load/command.h"
+#include "manifest/metadata.h"
+#include "manifest/patch.h"
+#include "server/kube/strategic.h"
+
+#include <string.h>
+
+static void drop_all(Value *map, const char *paths)
+{
+    g_auto(GStrv) words = g_strsplit(paths, " ", -1);
+    for (char **path = words; *path; path++)
+        drop_at(map, *path);
+}
+
+static void drop_if_empty(Value *map, const char *path)
+{
+    Value *field = value_at(map, path);
+    if (value_is(field, VALUE_MAP) && !field->first)
+        value_remove(field);
+}
+
+static void drop_servers_metadata(Value *object)
+{
+    drop_all(object, "metadata.uid metadata.resourceVersion metadata.generation metadata.selfLink "
+                     "metadata.creationTimestamp metadata.deletionTimestamp "
+                     "metadata.deletionGracePeriodSeconds");
+}
+
+/* A Node's or a Cluster's status is input to berth, so it is written with the rest. */
+static bool takes_status(const Resource *resource)
+{
+    if (resource->kind == KIND_OTHER)
+        return !resource->has_status && !resource_is(resource, DEFINITION_KIND);
+    return resource->kind == KIND_NODE || resource->kind == KIND_CLUSTER;
+}
+
+static Doc add_command(const Call *call, Value *commands, const char *member)
+{
+    Doc command = {call->arena, value_append(commands, value_new(call->arena, VALUE_MAP))};
+    doc_text(command, "cluster", member);
+    return command;
+}
+
+static bool decode(const Call *call, Value *commands, Command *command, GError **error)
+{
+    return command_decode(engine_decoder(api_engine(call->scope.api)), call->arena,
+                          commands->length == 1 ? commands->first : commands, command, error);
+}
+
+bool change_execute(const Call *call, Value *commands, GError **error)
+{
+    Command command;
+    return !commands->first || (decode(call, commands, &command, error) &&
+                                (call->dry_run || request_execute(call->request, &command, error)));
+}
+
+static bool check_document(const Call *call, Doc object, GError **error)
+{
+    const Resource *resource = call->scope.resource;
+    const char *fault =
+        resource_is(resource, DEFINITION_KIND) ? definition_fault(object.map) : NULL;
+    if (fault)
+        return refuse(error, ERROR_INVALID, DEFINITION_KIND ": %s", fault);
+    const char *member =
+        value_text(value_get(value_at(object.map, "metadata.labels"), CLUSTER_LABEL));
+    if (member && call->scope.member && !g_str_equal(member, call->scope.member))
+        return refuse(error, ERROR_MALFORMED,
+                      "the label " CLUSTER_LABEL " (%s) does not match the member on the URL (%s)",
+                      member, call->scope.member);
+    return true;
+}
+
+static bool decode_apply(const Call *call, Doc object, const char *member, Command *command,
+                         GError **error)
+{
+    Value *commands = value_new(call->arena, VALUE_LIST);
+    doc_put(add_command(call, commands, member), "apply", object.map);
+    return decode(call, commands, command, error);
+}
+
+/* The engine tells stored objects apart by the name of their kind, whatever its group. */
+static bool has_namesake_of_other_group(const Call *call, const Object *object)
+{
+    Target target = {object->kind, object->kind_name, object->ns, object->name, object->cluster};
+    const StoredObject *stored = engine_object(api_engine(call->scope.api), &target, NULL);
+    return stored && stored->object->cluster == object->cluster;
+}
+
+static bool is_taken(Call *call, const Object *object)
+{
+    Subject subject;
+    call_set_name(call, object->name);
+    if (object->cluster && call->scope.resource->in_members && !api_sole_member(call->scope.api))
+        call->scope.member = object->cluster;
+    if (!subject_find(&call->scope, call->key, &subject))
+        return has_namesake_of_other_group(call, object);
+    return !subject_is_implied(&subject);
+}
+
+bool change_create(Call *call, Doc object, GError **error)
+{
+    const Resource *resource = call->scope.resource;
+    bool is_named = text_at(object.map, "metadata.name") != NULL;
+    if (!is_named && !text_at(object.map, "metadata.generateName"))
+        return refuse(error, ERROR_INVALID,
+                      "metadata.name: Required value: name or generateName is required");
+    drop_servers_metadata(object.map);
+    if (!takes_status(resource))
+        drop_at(object.map, "status");
+    if (!check_document(call, object, error))
+        return false;
+    Command command;
+    bool taken;
+    do {
+        if (!decode_apply(call, object, call->scope.member, &command, error))
+            return false;
+        if (command.objects.count == 0) {
+            call_warn(call, "berth never stores a Secret: this one is dropped");
+            return true;
+        }
+        taken = is_taken(call, command.objects.at[0]);
+    } while (taken && !is_named);
+    if (taken)
+        return refuse_as(error, STATUS_CONFLICT, "AlreadyExists", "%s \"%s\" already exists",
+                         resource_title(call->arena, resource), call->name);
+    doc_text(object, "metadata.name", call->name);
+    return call->dry_run || request_execute(call->request, &command, error);
+}
+
+static const char *member_of(const Scope *scope, const Subject *subject)
+{
+    if (subject->pod)
+        return subject->pod->share->cluster->name;
+    if (scope->resource->kind == KIND_NODE)
+        return subject->cluster->name;
+    if (scope->resource->kind == KIND_RESOURCE_BINDING)
+        return subject->binding->home ? subject->binding->home->name : NULL;
+    return subject->object ? subject->object->cluster : NULL;
+}
+
+static const char *target_of(const Call *call, const char *key, const Subject *subject)
+{
+    const Resource *resource = call->scope.resource;
+    size_t length = strcspn(key, "/");
+    Target target = {resource->kind, resource->name,
+                     length ? arena_text(call->arena, key, length) : NULL, key + length + 1, NULL};
+    if (subject->object)
+        target.ns = subject->object->ns;
+    return target_text(call->arena, &target);
+}
+
+static bool forbid(const Call *call, const char *key, const char *why, GError **error)
+{
+    return refuse_as(error, STATUS_FORBIDDEN, "Forbidden", "%s \"%s\" is forbidden: %s",
+                     resource_title(call->arena, call->scope.resource), strchr(key, '/') + 1, why);
+}
+
+static bool check_writable(const Call *call, const char *key, const Subject *subject,
+                           GError **error)
+{
+    const Scope *scope = &call->scope;
+    if (scope->resource->kind == KIND_SCENARIO)
+        return forbid(call, key, "a running simulation keeps its Scenario", error);
+    if (subject->identity.series >= SERIES_POD_EVENT)
+        return forbid(call, key, "berth's own Events follow the state, and cannot be written",
+                      error);
+    if (scope->member && subject->object && !member_of(scope, subject) &&
+        !api_sole_member(scope->api))
+        return forbid(call, key, "it belongs to the control plane; change it there", error);
+    return true;
+}
+
+/* The not-ready taints of what is down come and go by themselves. */
+static void drop_rendered_taints(const Value *source, const Value *before, Value *after)
+{
+    const Value *written = value_at(source, "spec.taints");
+    uint32_t index = 0;
+    VALUE_FOR_EACH (taint, value_at(before, "spec.taints")) {
+        if (index++ < (written ? written->length : 0))
+            continue;
+        VALUE_FOR_EACH (kept, value_at(after, "spec.taints"))
+            if (value_equal(kept, taint))
+                value_remove(kept);
+        value_remove(taint);
+    }
+}
+
+static Value *difference(const Call *call, const Value *source, Doc before, Doc after)
+{
+    Kind kind = call->scope.resource->kind;
+    before.map = value_copy(call->arena, before.map);
+    after.map = value_copy(call->arena, after.map);
+    if (kind == KIND_NODE || kind == KIND_CLUSTER)
+        drop_rendered_taints(source, before.map, after.map);
+    Doc patch = {call->arena, patch_between(call->arena, before.map, after.map)};
+    drop_servers_metadata(patch.map);
+    drop_if_empty(patch.map, "metadata");
+    if (call->part == PART_STATUS) {
+        VALUE_FOR_EACH (field, patch.map)
+            if (!g_str_equal(field->key, "status"))
+                value_remove(field);
+    } else if (!takes_status(call->scope.resource) ||
+               (kind != KIND_OTHER && !value_get(after.map, "status"))) {
+        drop_at(patch.map, "status");
+    }
+    if (kind == KIND_NODE && value_at(patch.map, "status.allocatable") &&
+        !value_at(source, "status.allocatable"))
+        doc_put(patch, "status.allocatable", value_at(after.map, "status.allocatable"));
+    return patch.map;
+}
+
+static bool check_derived_fields(const Call *call, const Binding *binding, Value *patch,
+                                 GError **error)
+{
+    const struct {
+        const char *path;
+        bool applies;
+        const char *why;
+    } derived[] = {
+        {"spec.clusters", true, "the scheduler chooses them"},
+        {"spec.resource", true, "it is immutable"},
+        {"spec.replicas", binding->workload, "it follows the workload"},
+        {"spec.replicaRequirements", binding->workload, "they follow the workload"},
+        {"metadata.ownerReferences", binding->workload, "they follow the workload"},
+        {"spec.placement", binding->workload, "it follows the policy"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(derived); i++) {
+        const Value *field = value_at(patch, derived[i].path);
+        if (!derived[i].applies || !field)
+            continue;
+        const char *message =
+            arena_printf(call->arena, "%s: Forbidden: %s", derived[i].path, derived[i].why);
+        /* A typed client may spell these otherwise when it sends the whole object back. */
+        if (!g_str_equal(call->request->method, "PUT"))
+            return refuse(error, ERROR_INVALID, "%s", message);
+        if (field->type != VALUE_NULL)
+            call_warn(call, arena_printf(call->arena, "%s; the change is ignored", message));
+        drop_at(patch, derived[i].path);
+    }
+    return true;
+}
+
+static bool add_binding_commands(const Call *call, const Subject *subject, Doc before, Doc after,
+                                 Value *patch, Value *commands, GError **error)
+{
+    const Binding *binding = subject->binding;
+    const char *member = member_of(&call->scope, subject);
+    const Value *wanted = value_at(after.map, "spec.suspension.scheduling");
+    if (wanted && wanted->type != VALUE_BOOL && wanted->type != VALUE_NULL)
+        return refuse(error, ERROR_INVALID,
+                      "spec.suspension.scheduling: Invalid value: must be true or false");
+    if (!check_derived_fields(call, binding, patch, error))
+        return false;
+    bool suspends = g_strcmp0(value_text(wanted), "true") == 0;
+    drop_at(patch, "spec.suspension.scheduling");
+    drop_if_empty(patch, "spec.suspension");
+    if (value_is(value_at(patch, "spec.suspension"), VALUE_NULL) &&
+        value_at(before.map, "spec.suspension")->length == 1)
+        drop_at(patch, "spec.suspension");
+    if (binding->policy && value_at(patch, "spec.suspension")) {
+        call_warn(call, "the suspension of dispatching follows the policy; the change is ignored");
+        drop_at(patch, "spec.suspension");
+    }
+    drop_if_empty(patch, "spec");
+    drop_if_empty(patch, "metadata");
+
+    /* A release comes last, so that the pass which follows sees the rest of the change. */
+    if (suspends && !binding->suspended)
+        doc_text(add_command(call, commands, member), "suspend", binding->name);
+    if (patch->first) {
+        Doc record = render_source(&call->scope, call->key, subject, call->arena);
+        doc_put(record, "spec.resource", value_at(before.map, "spec.resource"));
+        if (!binding->record)
+            drop_at(record.map, "spec.resource.uid");
+        patch_merge(call->arena, record.map, patch);
+        drop_at(record.map, "spec.clusters");
+        doc_bool(record, "spec.suspension.scheduling", suspends);
+        doc_put(add_command(call, commands, member), "apply", record.map);
+    }
+    if (!suspends && binding->suspended)
+        doc_text(add_command(call, commands, member), "release", binding->name);
+    return true;
+}
+
+static bool rehearse(const Call *call, const Subject *subject, Doc next, GError **error)
+{
+    Command command;
+    if (!decode_apply(call, next, member_of(&call->scope, subject), &command, error))
+        return false;
+    Pool *pool = engine_decoder(api_engine(call->scope.api))->pool;
+    const char *refusal = subject->object && command.objects.count > 0
+                              ? object_update_refusal(pool, subject->object, command.objects.at[0])
+                              : NULL;
+    return !refusal || refuse(error, ERROR_INVALID, "%s", refusal);
+}
+
+bool change_update(const Call *call, const Subject *subject, Doc before, Doc after, GError **error)
+{
+    const Resource *resource = call->scope.resource;
+    Doc source = render_source(&call->scope, call->key, subject, call->arena);
+    Value *patch = difference(call, source.map, before, after);
+    if (!patch->first)
+        return true;
+    if (!check_writable(call, call->key, subject, error) || !check_document(call, after, error))
+        return false;
+    Value *commands = value_new(call->arena, VALUE_LIST);
+    if (resource->kind == KIND_RESOURCE_BINDING)
+        return add_binding_commands(call, subject, before, after, patch, commands, error) &&
+               change_execute(call, commands, error);
+
+    patch_merge(call->arena, source.map, patch);
+    if (call->dry_run)
+        return rehearse(call, subject, source, error);
+    Doc command = add_command(call, commands, member_of(&call->scope, subject));
+    if (subject->pod ||
+        (subject->object && (resource->kind != KIND_CLUSTER_QUEUE ||
+                             g_str_equal(subject->object->api_version, resource->api_version)))) {
+        doc_text(command, "patch.target", target_of(call, call->key, subject));
+        doc_put(command, "patch.merge", patch);
+    } else {
+        doc_put(command, "apply", source.map);
+    }
+    return change_execute(call, commands, error);
+}
+
+/* The object goes with the namespace or the definition that is being deleted. */
+static bool goes_with(const Object *object, const Subject *holder, const char *name,
+                      const Resource *declared)
+{
+    Sym member = holder->object ? holder->object->cluster : NULL;
+    if (member && object->cluster != member)
+        return false;
+    return declared ? resource_holds(declared, object)
+                    : g_strcmp0(object->ns, name) == 0 && !object->parent;
+}
+
+static void add_contents(const Call *call, const Subject *holder, const char *name,
+                         const Resource *declared, Value *commands)
+{
+    for (Kind kind = declared ? KIND_OTHER : 0; kind < KIND_COUNT; kind++) {
+        g_autoptr(GPtrArray) objects = engine_objects(api_engine(call->scope.api), kind);
+        for (guint i = 0; i < objects->len; i++) {
+            const Object *object = ((const StoredObject *)objects->pdata[i])->object;
+            Target target = {kind, object->kind_name, object->ns, object->name, NULL};
+            if (goes_with(object, holder, name, declared))
+                doc_text(add_command(call, commands, object->cluster), "delete",
+                         target_text(call->arena, &target));
+        }
+    }
+}
+
+bool change_add_deletion(const Call *call, const char *key, const Subject *subject, Value *commands,
+                         GError **error)
+{
+    const Resource *resource = call->scope.resource;
+    const char *name = strchr(key, '/') + 1;
+    if (!check_writable(call, key, subject, error))
+        return false;
+    if (resource->kind == KIND_PRIORITY_CLASS && !subject->object)
+        return forbid(call, key, "this is a system priority class and cannot be deleted", error);
+    if (resource->kind == KIND_NAMESPACE) {
+        if (g_str_equal(name, SYM_DEFAULT) || g_str_equal(name, "kube-system"))
+            return forbid(call, key, "this namespace may not be deleted", error);
+        add_contents(call, subject, name, NULL, commands);
+        if (!subject->object)
+            return true;
+    }
+    if (resource_is(resource, DEFINITION_KIND)) {
+        FOR_EACH (declared, api_resources(call->scope.api)) {
+            if (declared->custom && g_str_equal(resource_title(call->arena, declared), name)) {
+                add_contents(call, subject, name, declared, commands);
+                break;
+            }
+        }
+    }
+    doc_text(add_command(call, commands, member_of(&call->scope, subject)), "delete",
+             target_of(call, key, subject));
+    return true;
+}

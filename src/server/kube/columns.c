@@ -1,0 +1,222 @@
+#include "server/kube/columns.h"
+
+#include "server/kube/doc.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const char *or_blank(const Value *found, G_GNUC_UNUSED Arena *arena)
+{
+    return value_text(found) ? found->text : "";
+}
+
+static const char *or_false(const Value *found, G_GNUC_UNUSED Arena *arena)
+{
+    return value_text(found) ? found->text : "false";
+}
+
+static const char *condition_of(const Value *object, const char *type, const char *field)
+{
+    return text_at(item_with(value_at(object, "status.conditions"), "type", type), field);
+}
+
+static bool holds(const Value *object, const char *type)
+{
+    return g_strcmp0(condition_of(object, type, "status"), "True") == 0;
+}
+
+static const char *ready_condition(const Value *object, G_GNUC_UNUSED Arena *arena)
+{
+    return condition_of(object, "Ready", "status");
+}
+
+static const char *fraction(Arena *arena, int64_t part, int64_t whole)
+{
+    return arena_printf(arena, "%" PRId64 "/%" PRId64, part, whole);
+}
+
+static const char *pod_ready(const Value *pod, Arena *arena)
+{
+    const Value *containers = value_at(pod, "spec.containers");
+    int64_t count = containers ? containers->length : 0;
+    return fraction(arena, holds(pod, "Ready") ? count : 0, count);
+}
+
+static const char *pod_status(const Value *pod, G_GNUC_UNUSED Arena *arena)
+{
+    if (value_at(pod, "metadata.deletionTimestamp"))
+        return "Terminating";
+    if (g_strcmp0(condition_of(pod, "PodScheduled", "reason"), "SchedulingGated") == 0)
+        return "SchedulingGated";
+    return text_is(pod, "status.phase", "Succeeded") ? "Completed" : text_at(pod, "status.phase");
+}
+
+static const char *pod_message(const Value *pod, G_GNUC_UNUSED Arena *arena)
+{
+    const char *message = condition_of(pod, "PodScheduled", "message");
+    return message ? message : or_blank(value_at(pod, "status.message"), arena);
+}
+
+static const char *ready_replicas(const Value *workload, Arena *arena)
+{
+    return fraction(arena, integer_at(workload, "status.readyReplicas"),
+                    integer_at(workload, "spec.replicas"));
+}
+
+static const char *job_status(const Value *job, G_GNUC_UNUSED Arena *arena)
+{
+    static const char *const conditions[] = {"Complete", "Failed", "Suspended"};
+    for (size_t i = 0; i < G_N_ELEMENTS(conditions); i++)
+        if (holds(job, conditions[i]))
+            return conditions[i];
+    return integer_at(job, "status.ready") > 0 ? "Running" : "Pending";
+}
+
+static const char *job_completions(const Value *job, Arena *arena)
+{
+    return fraction(arena, integer_at(job, "status.succeeded"),
+                    value_at(job, "spec.completions") ? integer_at(job, "spec.completions") : 1);
+}
+
+/* Of each map in a list, two fields with a colon between. */
+static const char *pairs(const Value *list, const char *left, const char *right, Arena *arena)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    VALUE_FOR_EACH (item, list)
+        g_string_append_printf(text, "%s%s:%s", text->len ? "," : "",
+                               or_blank(value_get(item, left), arena),
+                               or_blank(value_get(item, right), arena));
+    return text->len ? arena_text(arena, text->str, text->len) : NULL;
+}
+
+static const char *shares(const Value *clusters, Arena *arena)
+{
+    return pairs(clusters, "name", "replicas", arena);
+}
+
+static const char *taints(const Value *list, Arena *arena)
+{
+    return pairs(list, "key", "effect", arena);
+}
+
+static const char *node_status(const Value *node, Arena *arena)
+{
+    return arena_printf(arena, "%s%s", holds(node, "Ready") ? "Ready" : "NotReady",
+                        text_is(node, "spec.unschedulable", "true") ? ",SchedulingDisabled" : "");
+}
+
+static const char *usage(const Value *summary, const char *resource, Arena *arena)
+{
+    const char *used = text_at(value_get(summary, "allocated"), resource);
+    const char *all = text_at(value_get(summary, "allocatable"), resource);
+    return arena_printf(arena, "%s/%s", used ? used : "0", all ? all : "0");
+}
+
+static const char *cpu_usage(const Value *summary, Arena *arena)
+{
+    return usage(summary, SYM_CPU, arena);
+}
+
+static const char *memory_usage(const Value *summary, Arena *arena)
+{
+    return usage(summary, SYM_MEMORY, arena);
+}
+
+static const char *pod_usage(const Value *summary, Arena *arena)
+{
+    return usage(summary, SYM_PODS, arena);
+}
+
+static const char *involved(const Value *reference, Arena *arena)
+{
+    g_autofree char *kind = g_ascii_strdown(or_blank(value_get(reference, "kind"), arena), -1);
+    return arena_printf(arena, "%s/%s", kind, or_blank(value_get(reference, "name"), arena));
+}
+
+/* clang-format off */
+#define NAME {"Name", .path = ".metadata.name"}
+#define AGE {"Age", ".metadata.creationTimestamp", .type = "date"}
+#define COUNT(name, path) {name, path, .type = "integer"}
+
+static const Column plain[] = {NAME, AGE};
+static const Column pods[] = {
+    NAME, {"Ready", .text = pod_ready}, {"Status", .text = pod_status},
+    COUNT("Restarts", ".status.containerStatuses[0].restartCount"), AGE,
+    {"Node", ".spec.nodeName", .wide = true},
+    {"Nominated Node", ".status.nominatedNodeName", .wide = true},
+    {"Message", .text = pod_message, .wide = true}};
+static const Column deployments[] = {
+    NAME, {"Ready", .text = ready_replicas}, COUNT("Up-to-date", ".status.updatedReplicas"),
+    COUNT("Available", ".status.availableReplicas"), AGE};
+static const Column replica_sets[] = {
+    NAME, COUNT("Desired", ".spec.replicas"), COUNT("Current", ".status.replicas"),
+    COUNT("Ready", ".status.readyReplicas"), AGE};
+static const Column stateful_sets[] = {NAME, {"Ready", .text = ready_replicas}, AGE};
+static const Column daemon_sets[] = {
+    NAME, COUNT("Desired", ".status.desiredNumberScheduled"), COUNT("Ready", ".status.numberReady"),
+    COUNT("Up-to-date", ".status.updatedNumberScheduled"), AGE};
+static const Column jobs[] = {
+    NAME, {"Status", .text = job_status}, {"Completions", .text = job_completions}, AGE};
+static const Column nodes[] = {
+    NAME, {"Status", .text = node_status}, {"CPU", .path = ".status.allocatable.cpu"},
+    {"Memory", .path = ".status.allocatable.memory"}, {"Taints", ".spec.taints", .text = taints},
+    AGE, {"Zone", ".metadata.labels.topology\\.kubernetes\\.io/zone", .wide = true},
+    {"Version", ".status.nodeInfo.kubeletVersion", .wide = true}};
+static const Column namespaces[] = {NAME, {"Status", .path = ".status.phase"}, AGE};
+static const Column classes[] = {
+    NAME, COUNT("Value", ".value"), {"Global-Default", ".globalDefault", .text = or_false}, AGE};
+static const Column clusters[] = {
+    NAME, {"Ready", .text = ready_condition}, COUNT("Nodes", ".status.nodeSummary.totalNum"),
+    {"CPU", ".status.resourceSummary", .text = cpu_usage},
+    {"Memory", ".status.resourceSummary", .text = memory_usage},
+    {"Pods", ".status.resourceSummary", .text = pod_usage}, AGE,
+    {"Version", ".status.kubernetesVersion", .wide = true},
+    {"Region", ".spec.region", .wide = true},
+    {"Taints", ".spec.taints", .text = taints, .wide = true}};
+static const Column bindings[] = {
+    NAME, {"State", .path = ".status.state"}, COUNT("Priority", ".spec.schedulePriority.priority"),
+    COUNT("Replicas", ".spec.replicas"), {"Clusters", ".spec.clusters", .text = shares}, AGE,
+    {"Message", ".status.message", .text = or_blank, .wide = true}};
+static const Column events[] = {
+    {"Last Seen", ".lastTimestamp", .type = "date"}, {"Type", .path = ".type"},
+    {"Reason", .path = ".reason"}, {"Object", ".involvedObject", .text = involved},
+    {"Message", ".message", .text = or_blank}, {"Name", ".metadata.name", .wide = true}};
+
+#define COLUMNS(array) {array, G_N_ELEMENTS(array)}
+/* clang-format on */
+
+static Columns declared(const Value *list, Arena *arena)
+{
+    Column *columns = ARENA_NEW(arena, Column, list->length + 1);
+    size_t count = 0;
+    columns[count++] = plain[0];
+    VALUE_FOR_EACH (item, list)
+        if (text_at(item, "name") && text_at(item, "jsonPath"))
+            columns[count++] =
+                (Column){text_at(item, "name"), text_at(item, "jsonPath"), text_at(item, "type"),
+                         .wide = integer_at(item, "priority") > 0};
+    return (Columns){columns, count};
+}
+
+Columns columns_of(const Resource *resource, Arena *arena)
+{
+    static const Columns by_kind[KIND_COUNT] = {
+        [KIND_POD] = COLUMNS(pods),
+        [KIND_DEPLOYMENT] = COLUMNS(deployments),
+        [KIND_REPLICA_SET] = COLUMNS(replica_sets),
+        [KIND_REPLICATION_CONTROLLER] = COLUMNS(replica_sets),
+        [KIND_STATEFUL_SET] = COLUMNS(stateful_sets),
+        [KIND_DAEMON_SET] = COLUMNS(daemon_sets),
+        [KIND_JOB] = COLUMNS(jobs),
+        [KIND_NODE] = COLUMNS(nodes),
+        [KIND_NAMESPACE] = COLUMNS(namespaces),
+        [KIND_PRIORITY_CLASS] = COLUMNS(classes),
+        [KIND_CLUSTER] = COLUMNS(clusters),
+        [KIND_RESOURCE_BINDING] = COLUMNS(bindings),
+    };
+    if (resource->columns && resource->columns->first)
+        return declared(resource->columns, arena);
+    if (resource_is(resource, "Event"))
+        return (Columns)COLUMNS(events);
+    return by_kind[resource->kind].at ? by_kind[resource->kind] : (Columns)COLUMNS(plain);
+}

@@ -1,0 +1,141 @@
+/* delete.c - deleting an object or a collection, and evicting a pod. */
+#include "server/kube/change.h"
+
+static const char *option(const Call *call, const Value *options, const char *name)
+{
+    const char *given = text_at(options, name);
+    return given ? given : request_query(call->request, name);
+}
+
+static bool follow_options(Call *call, const Value *options, GError **error)
+{
+    const Value *dry_run = value_get(options, "dryRun");
+    call->dry_run |= dry_run && (dry_run->first || value_text(dry_run));
+    Kind kind = call->scope.resource->kind;
+    bool orphans = g_strcmp0(option(call, options, "propagationPolicy"), "Orphan") == 0 ||
+                   g_strcmp0(option(call, options, "orphanDependents"), "true") == 0;
+    if (orphans && kind_is_workload(kind) && kind != KIND_POD)
+        return refuse(error, ERROR_INVALID,
+                      "propagationPolicy: Unsupported value: berth deletes pods with their owner");
+    if (kind == KIND_POD && option(call, options, "gracePeriodSeconds"))
+        call_warn(call, "gracePeriodSeconds is ignored: a pod exits after its own "
+                        "terminationGracePeriodSeconds");
+    return true;
+}
+
+static bool read_options(Call *call, const Value **options, GError **error)
+{
+    *options = NULL;
+    return (call->request->body_length == 0 || (*options = call_read_body(call, error))) &&
+           follow_options(call, *options, error);
+}
+
+static bool check_preconditions(const Call *call, const Value *options, Doc object, GError **error)
+{
+    VALUE_FOR_EACH (wanted, value_at(options, "preconditions")) {
+        const char *present =
+            wanted->key ? value_text(value_get(value_get(object.map, "metadata"), wanted->key))
+                        : NULL;
+        if (present && value_text(wanted) && !g_str_equal(present, wanted->text))
+            return refuse_conflict(
+                call, error,
+                arena_printf(call->arena,
+                             "the %s in the precondition (%s) does not match the %s in record (%s)",
+                             wanted->key, wanted->text, wanted->key, present));
+    }
+    return true;
+}
+
+static bool delete_one(const Call *call, const Subject *subject, Doc object, const Value *options,
+                       GError **error)
+{
+    const Value *finalizers = value_at(object.map, "metadata.finalizers");
+    if (finalizers && finalizers->first)
+        call_warn(call, "finalizers are not simulated: they do not hold the deletion back");
+    Value *commands = value_new(call->arena, VALUE_LIST);
+    return check_preconditions(call, options, object, error) &&
+           change_add_deletion(call, call->key, subject, commands, error) &&
+           change_execute(call, commands, error);
+}
+
+bool handle_delete(Call *call, GError **error)
+{
+    const Value *options;
+    Subject subject;
+    if (!read_options(call, &options, error) || !call_find(call, &subject, error))
+        return false;
+    Doc object = render(&call->scope, call->key, &subject, call->arena);
+    if (!delete_one(call, &subject, object, options, error))
+        return false;
+    if (call->scope.resource->kind != KIND_POD)
+        call_reply_success(call, STATUS_OK, text_at(object.map, "metadata.uid"));
+    else if (subject_find(&call->scope, call->key, &subject) && subject.pod &&
+             subject.pod->state == POD_TERMINATING)
+        call_reply_object(call, STATUS_OK, render(&call->scope, call->key, &subject, call->arena));
+    else
+        call_reply_object(call, STATUS_OK, object);
+    return true;
+}
+
+bool handle_eviction(Call *call, GError **error)
+{
+    const Value *eviction = call_read_body(call, error);
+    const Value *options = value_get(eviction, "deleteOptions");
+    Subject subject;
+    if (!eviction || !follow_options(call, options, error) || !call_find(call, &subject, error))
+        return false;
+    if (subject.pod && !engine_may_evict(api_engine(call->scope.api), subject.pod))
+        return refuse_as(error, STATUS_TOO_MANY_REQUESTS, "TooManyRequests",
+                         "Cannot evict pod as it would violate the pod's disruption budget.");
+    if (!delete_one(call, &subject, render(&call->scope, call->key, &subject, call->arena), options,
+                    error))
+        return false;
+    call_reply_success(call, STATUS_CREATED, NULL);
+    return true;
+}
+
+typedef struct {
+    const Call *call;
+    Filter filter;
+    Value *commands, *deleted;
+    GError *error;
+} Sweep;
+
+static void sweep_one(const char *key, const Subject *subject, void *context)
+{
+    Sweep *sweep = context;
+    const Call *call = sweep->call;
+    if (sweep->error || !filter_admits(&(Filter){.ns = sweep->filter.ns}, key, NULL) ||
+        subject->identity.series >= SERIES_IMPLIED)
+        return;
+    g_autoptr(Arena) scratch = arena_new();
+    Doc object = render(&call->scope, key, subject, scratch);
+    g_autoptr(GRefString) facets = facets_new(call->scope.resource, object.map);
+    if (filter_admits(&sweep->filter, key, facets) &&
+        change_add_deletion(call, key, subject, sweep->commands, &sweep->error))
+        value_append(sweep->deleted, value_copy(call->arena, object.map));
+}
+
+bool handle_delete_all(Call *call, GError **error)
+{
+    const Resource *resource = call->scope.resource;
+    Doc list = doc_typed(call->arena, resource->api_version,
+                         arena_printf(call->arena, "%sList", resource->name));
+    Sweep sweep = {.call = call,
+                   .commands = value_new(call->arena, VALUE_LIST),
+                   .deleted = doc_list(list, "items")};
+    const Value *options;
+    if (!read_options(call, &options, error) || !call_read_filter(call, &sweep.filter, error))
+        return false;
+    subjects_each(&call->scope, sweep_one, &sweep);
+    if (sweep.error) {
+        g_propagate_error(error, sweep.error);
+        return false;
+    }
+    if (!change_execute(call, sweep.commands, error))
+        return false;
+    doc_text(list, "metadata.resourceVersion",
+             version_text(call->arena, engine_last_seq(api_engine(call->scope.api))));
+    reply_doc(call->request, STATUS_OK, list);
+    return true;
+}

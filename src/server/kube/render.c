@@ -1,0 +1,205 @@
+/* render.c - what all kinds have, and the kinds that have little more. */
+#include "server/kube/render.h"
+
+#include "manifest/words.h"
+#include "util/random.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* The defaults without which typed clients crash, or print nonsense. */
+static const char *const defaults[KIND_COUNT] = {
+    [KIND_DEPLOYMENT] = "{\"spec\":{\"replicas\":1,\"strategy\":{\"type\":\"RollingUpdate\"}}}",
+    [KIND_REPLICA_SET] = "{\"spec\":{\"replicas\":1}}",
+    [KIND_REPLICATION_CONTROLLER] = "{\"spec\":{\"replicas\":1}}",
+    [KIND_STATEFUL_SET] =
+        "{\"spec\":{\"replicas\":1,\"updateStrategy\":{\"type\":\"RollingUpdate\"}}}",
+    [KIND_DAEMON_SET] = "{\"spec\":{\"updateStrategy\":{\"type\":\"RollingUpdate\"}}}",
+    [KIND_JOB] = "{\"spec\":{\"parallelism\":1,\"backoffLimit\":6}}",
+    [KIND_NAMESPACE] = "{\"spec\":{},\"status\":{\"phase\":\"Active\"}}",
+    [KIND_SERVICE] = "{\"spec\":{\"type\":\"ClusterIP\"}}",
+    [KIND_PRIORITY_CLASS] = "{\"preemptionPolicy\":\"PreemptLowerPriority\"}",
+};
+
+const char *render_uid(const Api *api, const Subject *subject, Arena *arena)
+{
+    const Object *object = subject->object;
+    if (object && object->uid && !object->parent)
+        return object->uid;
+    /* A UUID of version 8: the database's date, the series, and the number. */
+    uint64_t number = subject->identity.number;
+    return arena_printf(arena, "%08" PRIx64 "-%04" PRIx64 "-8%03x-8000-%012" PRIx64,
+                        hash_mix(0, (uint64_t)api->epoch) >> 32, number >> 48,
+                        (unsigned)subject->identity.series, number << 16 >> 16);
+}
+
+void render_condition(const Rendering *rendering, Condition condition)
+{
+    Doc status = doc_in(rendering->doc, "status");
+    value_remove(item_with(doc_list(status, "conditions"), "type", condition.type));
+    Doc item = doc_append(status, "conditions");
+    doc_text(item, "type", condition.type);
+    doc_text(item, "status", condition.holds ? "True" : "False");
+    doc_text(item, "reason", condition.reason);
+    doc_text(item, "message", condition.message);
+    doc_time(item, "lastTransitionTime", api_date(rendering->api, condition.since));
+}
+
+void render_amount(Doc amounts, Sym resource, int64_t value)
+{
+    value_set(amounts.map, resource,
+              value_new_string(amounts.arena, amount_quantity(resource, value).text));
+}
+
+static void move(Doc doc, const char *from, const char *to)
+{
+    doc_put(doc, to, value_at(doc.map, from));
+    drop_at(doc.map, from);
+}
+
+static void convert_cluster_queue(Doc spec, bool to_old)
+{
+    move(spec, to_old ? "cohortName" : "cohort", to_old ? "cohort" : "cohortName");
+    if (to_old)
+        return;
+    VALUE_FOR_EACH (check, value_get(spec.map, "admissionChecks"))
+        doc_put(doc_append(spec, "admissionChecksStrategy.admissionChecks"), "name", check);
+    drop_at(spec.map, "admissionChecks");
+    VALUE_FOR_EACH (choice, value_get(spec.map, "flavorFungibility"))
+        if (value_text(choice) && word_position(choice->text, "Borrow Preempt") >= 0)
+            doc_text(doc_in(spec, "flavorFungibility"), choice->key, "MayStopSearch");
+}
+
+static Doc written(const Scope *scope, const Subject *subject, Arena *arena)
+{
+    const Resource *resource = scope->resource;
+    if (resource->kind == KIND_POD && subject->pod)
+        return (Doc){arena, engine_pod_source(api_engine(scope->api), subject->pod, arena)};
+    if (!subject->object)
+        return doc_typed(arena, resource->api_version, resource->name);
+    Doc doc = {arena, object_source(arena, subject->object)};
+    if (resource->kind == KIND_CLUSTER_QUEUE &&
+        !g_str_equal(subject->object->api_version, resource->api_version))
+        convert_cluster_queue(doc_in(doc, "spec"), g_str_equal(resource->version, "v1beta1"));
+    doc_text(doc, "apiVersion", resource->api_version);
+    return doc;
+}
+
+Doc render_source(const Scope *scope, const char *key, const Subject *subject, Arena *arena)
+{
+    Doc doc = written(scope, subject, arena);
+    const char *slash = strchr(key, '/');
+    doc_text(doc, "metadata.name", slash + 1);
+    doc_text(doc, "metadata.namespace", arena_text(arena, key, (size_t)(slash - key)));
+    if (scope->resource->kind == KIND_PRIORITY_CLASS && !subject->object)
+        doc_integer(doc, "value",
+                    PRIORITY_CRITICAL + (g_str_equal(key, "/system-node-critical") ? 1000 : 0));
+    return doc;
+}
+
+/* berth's own annotations need no quotes in its input. */
+static void quote_annotations(const Value *metadata)
+{
+    VALUE_FOR_EACH (annotation, value_get(metadata, "annotations"))
+        if (value_text(annotation))
+            annotation->type = VALUE_STRING;
+}
+
+static void render_metadata(const Rendering *rendering)
+{
+    const Subject *subject = rendering->subject;
+    Doc metadata = doc_in(rendering->doc, "metadata");
+    doc_text(metadata, "uid", render_uid(rendering->api, subject, metadata.arena));
+    doc_text(metadata, "resourceVersion", version_text(metadata.arena, subject->revision));
+    if (subject->written)
+        doc_integer(metadata, "generation", (int64_t)subject->written);
+    if (!text_at(metadata.map, "creationTimestamp"))
+        doc_time(metadata, "creationTimestamp", api_date(rendering->api, subject->created));
+    quote_annotations(metadata.map);
+    quote_annotations(value_at(rendering->doc.map, "spec.template.metadata"));
+}
+
+static void render_namespace(Doc doc)
+{
+    value_set(doc_in(doc, "metadata.labels").map, SYM_NAMESPACE_NAME,
+              value_copy(doc.arena, value_at(doc.map, "metadata.name")));
+}
+
+static void render_definition(const Rendering *rendering)
+{
+    Doc doc = rendering->doc;
+    const char *fault = definition_fault(doc.map);
+    drop_at(doc.map, "status");
+    doc_put(doc, "status.acceptedNames", value_at(doc.map, "spec.names"));
+    VALUE_FOR_EACH (version, value_at(doc.map, "spec.versions"))
+        if (!fault && text_is(version, "storage", "true"))
+            doc_append_text(doc, "status.storedVersions", text_at(version, "name"));
+    Time since = rendering->subject->created;
+    render_condition(rendering, (Condition){"NamesAccepted", !fault,
+                                            fault ? "Invalid" : "NoConflicts", fault, since});
+    render_condition(rendering,
+                     (Condition){"Established", !fault, fault ? "Invalid" : "InitialNamesAccepted",
+                                 fault, since});
+}
+
+static void render_state(const Resource *resource, const Rendering *rendering)
+{
+    const Subject *subject = rendering->subject;
+    if (resource->kind == KIND_POD)
+        render_pod(rendering);
+    else if (kind_is_workload(resource->kind) && subject->binding)
+        render_workload(rendering);
+    else if (resource->kind == KIND_RESOURCE_BINDING && subject->binding)
+        render_binding(rendering);
+    else if (resource->kind == KIND_CLUSTER && subject->cluster)
+        render_cluster(rendering);
+    else if (resource->kind == KIND_NODE)
+        render_node(rendering);
+    else if (resource->kind == KIND_NAMESPACE)
+        render_namespace(rendering->doc);
+    else if (resource_is(resource, DEFINITION_KIND))
+        render_definition(rendering);
+    else if (resource_is(resource, "Event") && (subject->binding || subject->pod))
+        render_event(rendering);
+}
+
+static Doc render_whole(const Scope *scope, const char *key, const Subject *subject, Arena *arena,
+                        bool may_ask)
+{
+    Rendering rendering = {scope->api, subject, render_source(scope, key, subject, arena), may_ask};
+    render_metadata(&rendering);
+    if (defaults[scope->resource->kind])
+        doc_default(rendering.doc, defaults[scope->resource->kind]);
+    render_state(scope->resource, &rendering);
+    return rendering.doc;
+}
+
+Doc render(const Scope *scope, const char *key, const Subject *subject, Arena *arena)
+{
+    return render_whole(scope, key, subject, arena, true);
+}
+
+Doc render_departing(const Scope *scope, const char *key, const Subject *subject, Arena *arena)
+{
+    return render_whole(scope, key, subject, arena, false);
+}
+
+const char *render_binding_message(const Rendering *rendering, const Binding *binding)
+{
+    if (binding->state == BINDING_SUSPENDED)
+        return "scheduling is suspended until the binding is released";
+    const char *message = rendering->may_ask ? engine_binding_message(api_engine(rendering->api),
+                                                                      binding, rendering->doc.arena)
+                                             : "";
+    if (!*message && binding->state == BINDING_GATED)
+        return "its pods have scheduling gates";
+    return !*message && binding->state == BINDING_PAUSED ? "its policy suspends dispatching"
+                                                         : message;
+}
+
+const char *render_pod_message(const Rendering *rendering, const Pod *pod)
+{
+    return rendering->may_ask
+               ? engine_pod_message(api_engine(rendering->api), pod, rendering->doc.arena)
+               : "";
+}

@@ -1,0 +1,51 @@
+/* render.h - a subject as the object that a client gets: what was written, and how it stands. */
+#ifndef BERTH_SERVER_KUBE_RENDER_H
+#define BERTH_SERVER_KUBE_RENDER_H
+#include "server/kube/doc.h"
+#include "server/kube/subjects.h"
+
+Doc render(const Scope *scope, const char *key, const Subject *subject, Arena *arena);
+
+/* For EngineOptions.on_event, where the engine must not be asked for messages. */
+Doc render_departing(const Scope *scope, const char *key, const Subject *subject, Arena *arena);
+
+/* Only what was written, in the version of the scope. */
+Doc render_source(const Scope *scope, const char *key, const Subject *subject, Arena *arena);
+
+/* The scale subresource of a rendered workload. */
+Doc render_scale(Doc workload);
+
+/* What follows is for the renderers of single kinds. */
+typedef struct {
+    const Api *api;
+    const Subject *subject;
+    Doc doc;
+    bool may_ask; /* the engine to work things out, such as messages */
+} Rendering;
+
+void render_binding(const Rendering *rendering);
+void render_cluster(const Rendering *rendering);
+void render_event(const Rendering *rendering);
+void render_node(const Rendering *rendering);
+void render_pod(const Rendering *rendering);
+void render_workload(const Rendering *rendering);
+
+const char *render_uid(const Api *api, const Subject *subject, Arena *arena);
+const char *render_binding_message(const Rendering *rendering, const Binding *binding);
+const char *render_pod_message(const Rendering *rendering, const Pod *pod);
+Time binding_changed_at(const Binding *binding); /* as near as is known */
+
+/* apiVersion, kind, name and uid of a binding's workload. */
+void render_workload_reference(const Api *api, const Binding *binding, Doc reference);
+
+typedef struct {
+    const char *type;
+    bool holds;
+    const char *reason, *message; /* may be NULL */
+    Time since;
+} Condition;
+
+/* Puts it among status.conditions, in place of any of its type. */
+void render_condition(const Rendering *rendering, Condition condition);
+void render_amount(Doc amounts, Sym resource, int64_t value);
+#endif

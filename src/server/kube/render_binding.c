@@ -1,0 +1,143 @@
+/* render_binding.c - a binding as Karmada's ResourceBinding. */
+#include "manifest/metadata.h"
+#include "manifest/reader.h"
+#include "server/kube/render.h"
+
+Time binding_changed_at(const Binding *binding)
+{
+    return MAX(MAX(binding->arrived_at, binding->placed_at),
+               MAX(binding->started_at, binding->finished_at));
+}
+
+void render_workload_reference(const Api *api, const Binding *binding, Doc reference)
+{
+    ApiKind kind = binding_workload_api(binding);
+    doc_text(reference, "apiVersion", kind.api_version);
+    doc_text(reference, "kind", kind.kind_name);
+    doc_text(reference, "name", binding_workload_name(binding));
+    Subject workload;
+    if (!binding->deleted && subject_of_workload(api, binding, &workload))
+        doc_text(reference, "uid", render_uid(api, &workload, reference.arena));
+    else if (!text_at(reference.map, "uid"))
+        doc_text(reference, "uid",
+                 render_uid(api, &(Subject){.identity = {SERIES_IMPLIED, binding->timer.order}},
+                            reference.arena));
+}
+
+static void render_requirements(const Binding *binding, const Shape *shape, Doc requirements)
+{
+    const Value *source = object_source(requirements.arena, binding->workload);
+    const Value *pod =
+        value_at(source, binding_is_kind(binding, KIND_POD) ? "spec" : "spec.template.spec");
+    Doc request = doc_in(requirements, "resourceRequest");
+    FOR_EACH (amount, shape->summary_request)
+        render_amount(request, amount->resource, amount->value);
+    doc_put(requirements, "nodeClaim.nodeSelector", value_get(pod, "nodeSelector"));
+    doc_put(requirements, "nodeClaim.tolerations", value_get(pod, "tolerations"));
+    doc_put(requirements, "nodeClaim.hardNodeAffinity",
+            value_at(pod, "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution"));
+    doc_text(requirements, "namespace", binding->workload->ns);
+    doc_text(requirements, "priorityClassName", text_at(pod, "priorityClassName"));
+}
+
+/* What Karmada's detector copies from a workload. */
+static void render_workload_part(const Rendering *rendering, const Binding *binding)
+{
+    Doc doc = rendering->doc;
+    drop_at(doc.map, "metadata.ownerReferences");
+    Doc owner = doc_append(doc, "metadata.ownerReferences");
+    render_workload_reference(rendering->api, binding, owner);
+    doc_bool(owner, "controller", true);
+    doc_bool(owner, "blockOwnerDeletion", true);
+    doc_put(doc, "spec.resource", owner.map);
+    drop_at(doc.map, "spec.resource.controller");
+    drop_at(doc.map, "spec.resource.blockOwnerDeletion");
+    doc_text(doc, "spec.resource.namespace", binding->workload->ns);
+    doc_integer(doc, "spec.replicas", binding->replicas);
+    const Shape *shape = rendering->may_ask
+                             ? engine_binding_shape(api_engine(rendering->api), binding)
+                             : binding->shape;
+    if (shape) {
+        drop_at(doc.map, "spec.replicaRequirements");
+        render_requirements(binding, shape, doc_in(doc, "spec.replicaRequirements"));
+    }
+}
+
+static void annotate(Doc doc, const char *map, const char *key, const char *text)
+{
+    value_set(doc_in(doc, map).map, key, value_new_string(doc.arena, text));
+}
+
+static void render_policy_part(Doc doc, const Object *policy)
+{
+    const PropagationPolicy *spec = policy->spec;
+    if (policy->ns) {
+        annotate(doc, "metadata.annotations", "propagationpolicy.karmada.io/name", policy->name);
+        annotate(doc, "metadata.annotations", "propagationpolicy.karmada.io/namespace", policy->ns);
+    } else {
+        annotate(doc, "metadata.annotations", "clusterpropagationpolicy.karmada.io/name",
+                 policy->name);
+    }
+    doc_put(doc, "spec.placement", read_json(doc.arena, spec->placement->json));
+    drop_at(doc.map, "spec.suspension");
+    if (spec->pause.all)
+        doc_bool(doc, "spec.suspension.dispatching", true);
+    FOR_EACH (name, spec->pause.clusters)
+        doc_append_text(doc, "spec.suspension.dispatchingOnClusters.clusterNames", *name);
+}
+
+/* Reserved clusters are a plan, and not yet the scheduler's result. */
+static bool render_clusters(Doc doc, const Binding *binding)
+{
+    drop_at(doc.map, "spec.clusters");
+    const Value *list = doc_list(doc, "spec.clusters");
+    g_autoptr(GArray) clusters = binding_clusters(binding);
+    for (guint i = 0; i < clusters->len; i++) {
+        const Share *share = binding_share(binding, g_array_index(clusters, Assignment, i).cluster);
+        if (!share || !share->assigned)
+            continue;
+        Doc item = doc_append(doc, "spec.clusters");
+        doc_text(item, "name", share->cluster->name);
+        doc_integer(item, "replicas", share->replicas);
+    }
+    return list->length > 0;
+}
+
+static void render_status(const Rendering *rendering, const Binding *binding, bool has_clusters)
+{
+    Doc doc = rendering->doc;
+    BindingState state = binding->state;
+    const char *message = render_binding_message(rendering, binding);
+    bool applied = state == BINDING_SCHEDULED || state == BINDING_RUNNING ||
+                   (has_clusters && (state == BINDING_GATED || binding->ended));
+    bool scheduled = applied || state == BINDING_PAUSED;
+    const char *obstacle = state == BINDING_PENDING ? "Unschedulable" : binding_state_name(state);
+    Time since = MAX(binding->arrived_at, binding->placed_at);
+    drop_at(doc.map, "status");
+    render_condition(rendering,
+                     (Condition){"Scheduled", scheduled, scheduled ? "Success" : obstacle,
+                                 scheduled ? "Binding has been scheduled successfully." : message,
+                                 since});
+    if (applied)
+        render_condition(rendering, (Condition){"FullyApplied", true, "FullyAppliedSuccess",
+                                                "All works have been successfully applied", since});
+    doc_time(doc, "status.lastScheduledTime", api_date(rendering->api, binding->placed_at));
+    doc_text(doc, "status.schedulerObservingAffinityName", binding->affinity_name);
+    doc_text(doc, "status.state", binding_state_name(state));
+    doc_text(doc, "status.message", message);
+}
+
+void render_binding(const Rendering *rendering)
+{
+    const Binding *binding = rendering->subject->binding;
+    Doc doc = rendering->doc;
+    if (binding->home)
+        annotate(doc, "metadata.labels", CLUSTER_LABEL, binding->home->name);
+    if (binding->workload)
+        render_workload_part(rendering, binding);
+    if (binding->policy)
+        render_policy_part(doc, binding->policy);
+    doc_integer(doc, "spec.schedulePriority.priority", binding_priority(binding));
+    doc_bool(doc, "spec.suspension.scheduling", binding->suspended);
+    render_status(rendering, binding, render_clusters(doc, binding));
+}

@@ -1,0 +1,109 @@
+/* render_pod.c - the status that a scheduler and a kubelet would write on a pod. */
+#include "server/kube/render.h"
+
+static const char *phase_of(PodState state)
+{
+    return state == POD_GATED         ? "Pending"
+           : state == POD_TERMINATING ? "Running"
+                                      : pod_state_name(state);
+}
+
+static void render_container(const Rendering *rendering, const Pod *pod, const Value *container)
+{
+    Doc item = doc_append(rendering->doc, "status.containerStatuses");
+    Time started = api_date(rendering->api, pod->started);
+    bool runs = pod->state == POD_RUNNING || pod->state == POD_TERMINATING;
+    doc_put(item, "name", value_get(container, "name"));
+    doc_put(item, "image", value_get(container, "image"));
+    doc_default(item, "{\"imageID\":\"\",\"restartCount\":0}");
+    doc_bool(item, "ready", pod->state == POD_RUNNING);
+    doc_bool(item, "started", runs);
+    Doc state = doc_in(item, runs ? "state.running" : "state.terminated");
+    doc_time(state, "startedAt", started);
+    if (!runs) {
+        doc_integer(state, "exitCode", pod->state == POD_SUCCEEDED ? 0 : 137);
+        doc_text(state, "reason", pod->state == POD_SUCCEEDED ? "Completed" : "Error");
+    }
+}
+
+static void render_placed(const Rendering *rendering, const Pod *pod)
+{
+    Doc doc = rendering->doc;
+    Time since = MAX(pod->created, pod->started);
+    bool ready = pod->state == POD_RUNNING;
+    const char *reason = pod->state == POD_SUCCEEDED ? "PodCompleted"
+                         : pod->state == POD_FAILED  ? "PodFailed"
+                                                     : NULL;
+    render_condition(rendering, (Condition){"PodScheduled", true, NULL, NULL, since});
+    render_condition(rendering, (Condition){"Initialized", true, NULL, NULL, since});
+    render_condition(rendering, (Condition){"ContainersReady", ready, reason, NULL, since});
+    render_condition(rendering, (Condition){"Ready", ready, reason, NULL, since});
+    if (pod->preempted)
+        render_condition(rendering, (Condition){"DisruptionTarget", true, "PreemptionByScheduler",
+                                                NULL, NO_TIME});
+    doc_time(doc, "status.startTime", api_date(rendering->api, pod->started));
+    doc_text(doc, "status.message", render_pod_message(rendering, pod));
+    if (pod->started != NO_TIME)
+        VALUE_FOR_EACH (container, value_at(doc.map, "spec.containers"))
+            render_container(rendering, pod, container);
+    if (pod->state == POD_TERMINATING) {
+        doc_time(doc, "metadata.deletionTimestamp", api_date(rendering->api, pod->timer.time));
+        doc_integer(doc, "metadata.deletionGracePeriodSeconds", pod->shape->grace / SECOND);
+    }
+}
+
+static void render_pod_in_member(const Rendering *rendering, const Pod *pod)
+{
+    static const char *const classes[] = {"BestEffort", "Burstable", "Guaranteed"};
+    Doc doc = rendering->doc;
+    Value *owner = pod->object ? NULL : doc_list(doc, "metadata.ownerReferences")->first;
+    if (owner)
+        render_workload_reference(rendering->api, pod->share->binding, (Doc){doc.arena, owner});
+    doc_text(doc, "status.phase", phase_of(pod->state));
+    doc_text(doc, "status.qosClass", classes[pod->shape->qos]);
+    if (pod->state > POD_PENDING) {
+        render_placed(rendering, pod);
+        return;
+    }
+    if (pod->nominated)
+        doc_text(doc, "status.nominatedNodeName", pod->node->object->name);
+    render_condition(rendering,
+                     (Condition){"PodScheduled", false,
+                                 pod->state == POD_GATED ? "SchedulingGated" : "Unschedulable",
+                                 render_pod_message(rendering, pod), pod->created});
+}
+
+/* A Pod of the control plane, or one that no member has yet, stands as its binding does. */
+static void render_template(const Rendering *rendering, const Binding *binding)
+{
+    Doc doc = rendering->doc;
+    BindingState state = binding->state;
+    drop_at(doc.map, "status");
+    doc_text(doc, "status.phase",
+             state == BINDING_RUNNING    ? "Running"
+             : state == BINDING_FINISHED ? "Succeeded"
+             : binding->ended            ? "Failed"
+                                         : "Pending");
+    Time since = binding_changed_at(binding);
+    render_condition(rendering, (Condition){"Ready", state == BINDING_RUNNING, NULL, NULL, since});
+    if (state < BINDING_RUNNING)
+        render_condition(rendering,
+                         (Condition){"PodScheduled", false,
+                                     state == BINDING_GATED ? "SchedulingGated" : "Unschedulable",
+                                     render_binding_message(rendering, binding), since});
+    VALUE_FOR_EACH (gate, value_at(doc.map, "spec.schedulingGates")) {
+        bool is_left = false;
+        FOR_EACH (name, binding->gates)
+            is_left |= text_is(gate, "name", *name);
+        if (!is_left)
+            value_remove(gate);
+    }
+}
+
+void render_pod(const Rendering *rendering)
+{
+    if (rendering->subject->pod)
+        render_pod_in_member(rendering, rendering->subject->pod);
+    else if (rendering->subject->binding)
+        render_template(rendering, rendering->subject->binding);
+}

@@ -1,0 +1,161 @@
+/* render_workload.c - the status that a workload's controller would write, summed over members as
+ * Karmada does; and the scale subresource. */
+#include "server/kube/render.h"
+
+typedef struct {
+    int64_t wanted, active, running, updated, succeeded;
+} Counts;
+
+static Counts count_pods(const Binding *binding, const Cluster *only)
+{
+    Counts counts = {0};
+    FOR_EACH_SHARE (share, binding) {
+        if (only && share->cluster != only)
+            continue;
+        counts.wanted += share->wanted;
+        counts.active += share->active;
+        counts.running += share->running;
+        counts.succeeded += share->succeeded;
+        counts.updated += share->active;
+        if (binding->rolling)
+            LINKS_FOR_EACH (pod, share->pods, Pod, in_share)
+                counts.updated -= pod->outdated && pod->state <= POD_RUNNING;
+    }
+    if (!only) {
+        counts.wanted = MAX(counts.wanted, binding->replicas);
+        counts.succeeded = binding->succeeded;
+    }
+    return counts;
+}
+
+/* As in Kubernetes, where a count of none is left out. */
+static void put_count(Doc status, const char *key, int64_t count)
+{
+    if (count > 0)
+        doc_integer(status, key, count);
+}
+
+static void render_job(const Rendering *rendering, Doc status, Counts counts)
+{
+    const Binding *binding = rendering->subject->binding;
+    const Api *api = rendering->api;
+    put_count(status, "active", counts.active);
+    doc_integer(status, "ready", counts.running);
+    put_count(status, "succeeded", counts.succeeded);
+    put_count(status, "failed", binding->failures);
+    doc_time(status, "startTime", api_date(api, binding->first_started_at));
+    const char *message = binding->state == BINDING_SUSPENDED || binding->ended
+                              ? render_binding_message(rendering, binding)
+                              : NULL;
+    Time since = binding_changed_at(binding);
+    if (binding->state == BINDING_FINISHED) {
+        doc_time(status, "completionTime", api_date(api, binding->finished_at));
+        render_condition(rendering,
+                         (Condition){"Complete", true, "CompletionsReached", message, since});
+    } else if (binding->state == BINDING_FAILED || binding->state == BINDING_REJECTED) {
+        render_condition(rendering, (Condition){"Failed", true, binding_state_name(binding->state),
+                                                message, since});
+    } else if (binding->state == BINDING_SUSPENDED) {
+        render_condition(rendering, (Condition){"Suspended", true, "JobSuspended", message, since});
+    }
+}
+
+static void render_daemon_set(Doc status, Counts counts)
+{
+    doc_integer(status, "desiredNumberScheduled", counts.active);
+    doc_integer(status, "currentNumberScheduled", counts.active);
+    doc_integer(status, "numberMisscheduled", 0);
+    doc_integer(status, "numberReady", counts.running);
+    put_count(status, "updatedNumberScheduled", counts.updated);
+    put_count(status, "numberAvailable", counts.running);
+    put_count(status, "numberUnavailable", counts.active - counts.running);
+}
+
+static void render_availability(const Rendering *rendering, Doc status, Counts counts)
+{
+    const Binding *binding = rendering->subject->binding;
+    const Workload *spec = binding_workload(binding);
+    int64_t spare = spec->strategy == UPDATE_ROLLING ? MAX(spec->max_unavailable.value, 0) : 0;
+    if (spec->max_unavailable.is_percent)
+        spare = spare * counts.wanted / 100;
+    bool available = counts.running >= counts.wanted - spare;
+    put_count(status, "unavailableReplicas", counts.wanted - counts.running);
+    render_condition(
+        rendering,
+        (Condition){"Available", available,
+                    available ? "MinimumReplicasAvailable" : "MinimumReplicasUnavailable",
+                    available ? "Deployment has minimum availability."
+                              : "Deployment does not have minimum availability.",
+                    binding_changed_at(binding)});
+}
+
+void render_workload(const Rendering *rendering)
+{
+    const Subject *subject = rendering->subject;
+    Kind kind = subject->binding->workload->kind;
+    Counts counts = count_pods(subject->binding, subject->cluster);
+    if (subject->cluster && kind != KIND_DAEMON_SET)
+        doc_integer(rendering->doc, kind == KIND_JOB ? "spec.parallelism" : "spec.replicas",
+                    counts.wanted);
+    drop_at(rendering->doc.map, "status");
+    Doc status = doc_in(rendering->doc, "status");
+    if (kind == KIND_JOB) {
+        render_job(rendering, status, counts);
+        return;
+    }
+    doc_integer(status, "observedGeneration", (int64_t)subject->written);
+    if (kind == KIND_DAEMON_SET) {
+        render_daemon_set(status, counts);
+        return;
+    }
+    doc_integer(status, "replicas", counts.active);
+    put_count(status, "readyReplicas", counts.running);
+    put_count(status, "availableReplicas", counts.running);
+    if (kind == KIND_DEPLOYMENT || kind == KIND_STATEFUL_SET)
+        put_count(status, "updatedReplicas", counts.updated);
+    if (kind == KIND_DEPLOYMENT)
+        render_availability(rendering, status, counts);
+}
+
+static void append_expression(GString *text, const Value *expression)
+{
+    const char *key = text_at(expression, "key");
+    const Value *values = value_get(expression, "values");
+    g_string_append_printf(
+        text, ",%s%s", text_is(expression, "operator", "DoesNotExist") ? "!" : "", key ? key : "");
+    if (!values || !values->first)
+        return;
+    g_string_append(text, text_is(expression, "operator", "In") ? " in " : " notin ");
+    VALUE_FOR_EACH (value, values)
+        g_string_append_printf(text, "%c%s", value == values->first ? '(' : ',',
+                               value->text ? value->text : "");
+    g_string_append_c(text, ')');
+}
+
+static const char *selector_text(Doc workload)
+{
+    const Value *selector = value_at(workload.map, "spec.selector");
+    bool is_plain = text_is(workload.map, "kind", "ReplicationController");
+    g_autoptr(GString) text = g_string_new(NULL);
+    VALUE_FOR_EACH (label, is_plain ? selector : value_get(selector, "matchLabels"))
+        g_string_append_printf(text, ",%s=%s", label->key, label->text ? label->text : "");
+    VALUE_FOR_EACH (expression, value_get(selector, "matchExpressions"))
+        append_expression(text, expression);
+    return text->len ? arena_text(workload.arena, text->str + 1, text->len - 1) : NULL;
+}
+
+Doc render_scale(Doc workload)
+{
+    static const char *const kept[] = {"metadata.name",
+                                       "metadata.namespace",
+                                       "metadata.uid",
+                                       "metadata.resourceVersion",
+                                       "metadata.creationTimestamp",
+                                       "spec.replicas"};
+    Doc scale = doc_typed(workload.arena, "autoscaling/v1", "Scale");
+    for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
+        doc_put(scale, kept[i], value_at(workload.map, kept[i]));
+    doc_integer(scale, "status.replicas", integer_at(workload.map, "status.replicas"));
+    doc_text(scale, "status.selector", selector_text(workload));
+    return scale;
+}

@@ -1,0 +1,229 @@
+#include "server/kube/resources.h"
+
+#include "manifest/kinds.h"
+#include "server/kube/doc.h"
+
+#include <string.h>
+
+enum { GLOBAL, NAMESPACED };
+
+#define RBAC "rbac.authorization.k8s.io"
+#define WEBHOOKS "admissionregistration.k8s.io"
+
+/* What an application's manifests hold besides its workloads, and what controllers write. */
+static const struct {
+    const char *name, *group, *versions, *plural, *short_names;
+    bool namespaced;
+} stored_kinds[] = {
+    {"Event", "", "v1", "events", "ev", NAMESPACED},
+    {"Endpoints", "", "v1", "endpoints", "ep", NAMESPACED},
+    {"PersistentVolume", "", "v1", "persistentvolumes", "pv", GLOBAL},
+    {"PersistentVolumeClaim", "", "v1", "persistentvolumeclaims", "pvc", NAMESPACED},
+    {"ResourceQuota", "", "v1", "resourcequotas", "quota", NAMESPACED},
+    {"Secret", "", "v1", "secrets", "", NAMESPACED},
+    {"ServiceAccount", "", "v1", "serviceaccounts", "sa", NAMESPACED},
+    {"ControllerRevision", "apps", "v1", "controllerrevisions", "", NAMESPACED},
+    {"CronJob", "batch", "v1", "cronjobs", "cj", NAMESPACED},
+    {"HorizontalPodAutoscaler", "autoscaling", "v2", "horizontalpodautoscalers", "hpa", NAMESPACED},
+    {"Lease", "coordination.k8s.io", "v1", "leases", "", NAMESPACED},
+    {"EndpointSlice", "discovery.k8s.io", "v1", "endpointslices", "", NAMESPACED},
+    {"Ingress", "networking.k8s.io", "v1", "ingresses", "ing", NAMESPACED},
+    {"NetworkPolicy", "networking.k8s.io", "v1", "networkpolicies", "netpol", NAMESPACED},
+    {"StorageClass", "storage.k8s.io", "v1", "storageclasses", "sc", GLOBAL},
+    {"Role", RBAC, "v1", "roles", "", NAMESPACED},
+    {"RoleBinding", RBAC, "v1", "rolebindings", "", NAMESPACED},
+    {"ClusterRole", RBAC, "v1", "clusterroles", "", GLOBAL},
+    {"ClusterRoleBinding", RBAC, "v1", "clusterrolebindings", "", GLOBAL},
+    {"MutatingWebhookConfiguration", WEBHOOKS, "v1", "mutatingwebhookconfigurations", "", GLOBAL},
+    {"ValidatingWebhookConfiguration", WEBHOOKS, "v1", "validatingwebhookconfigurations", "",
+     GLOBAL},
+    {DEFINITION_KIND, "apiextensions.k8s.io", "v1", "customresourcedefinitions", "crd crds",
+     GLOBAL},
+    {"ClusterResourceBinding", "work.karmada.io", "v1alpha2", "clusterresourcebindings", "crb",
+     GLOBAL},
+};
+
+static const char *copy(Arena *arena, const char *text)
+{
+    return arena_text(arena, text, strlen(text));
+}
+
+static void add_version(GArray *all, Arena *arena, Resource resource, const char *version)
+{
+    g_autofree char *singular = g_ascii_strdown(resource.name, -1);
+    resource.singular = resource.singular ? resource.singular : copy(arena, singular);
+    resource.version = copy(arena, version);
+    resource.api_version =
+        *resource.group ? arena_printf(arena, "%s/%s", resource.group, version) : resource.version;
+    g_array_append_val(all, resource);
+}
+
+static void add_versions(GArray *all, Arena *arena, Resource resource, const char *versions)
+{
+    g_auto(GStrv) words = g_strsplit(versions, " ", -1);
+    for (char **version = words; *version; version++)
+        add_version(all, arena, resource, *version);
+}
+
+static Resource simulated(const KindInfo *info)
+{
+    Kind kind = info->kind;
+    return (Resource){
+        .kind = kind,
+        .name = info->name,
+        .group = info->group,
+        .plural = info->plural,
+        .short_names = info->short_names,
+        .categories = kind_is_workload(kind) || kind == KIND_SERVICE ? "all" : "",
+        .namespaced = info->namespaced,
+        .has_status = kind == KIND_NODE || kind == KIND_CLUSTER || kind == KIND_ADMISSION_CHECK,
+        .has_scale = kind >= KIND_DEPLOYMENT && kind <= KIND_STATEFUL_SET,
+        .in_members = kind < KIND_CLUSTER || kind == KIND_RESOURCE_BINDING || kind == KIND_KARMADA,
+    };
+}
+
+static bool is_name(const Value *root, const char *path, NameForm form)
+{
+    return value_is(value_at(root, path), VALUE_STRING) && !name_fault(form, text_at(root, path));
+}
+
+const char *definition_fault(const Value *definition)
+{
+    const Value *spec = value_get(definition, "spec"), *versions = value_get(spec, "versions");
+    if (!is_name(spec, "group", NAME_SUBDOMAIN) || !strchr(text_at(spec, "group"), '.'))
+        return "spec.group: Invalid value: should be a domain with at least one dot";
+    if (!is_name(spec, "names.plural", NAME_SERVICE))
+        return "spec.names.plural: Invalid value: must be a DNS-1035 label";
+    if (!g_regex_match_simple("\\A[A-Za-z][A-Za-z0-9-]{0,62}\\z",
+                              text_at(spec, "names.kind") ? text_at(spec, "names.kind") : "", 0, 0))
+        return "spec.names.kind: Invalid value: may have mixed case, but must be a DNS-1035 label";
+    if (!text_is(spec, "scope", "Namespaced") && !text_is(spec, "scope", "Cluster"))
+        return "spec.scope: Unsupported value: supported values: \"Cluster\", \"Namespaced\"";
+    if (!value_is(versions, VALUE_LIST) || versions->length == 0)
+        return "spec.versions: Required value";
+    VALUE_FOR_EACH (version, versions)
+        if (!is_name(version, "name", NAME_SERVICE))
+            return "spec.versions[*].name: Invalid value: must be a DNS-1035 label";
+    g_autofree char *name =
+        g_strconcat(text_at(spec, "names.plural"), ".", text_at(spec, "group"), NULL);
+    return text_is(definition, "metadata.name", name)
+               ? NULL
+               : "metadata.name: Invalid value: must be spec.names.plural+\".\"+spec.group";
+}
+
+static const char *words_of(Arena *arena, const Value *list)
+{
+    g_autoptr(GString) words = g_string_new(NULL);
+    VALUE_FOR_EACH (item, list)
+        if (value_text(item))
+            g_string_append_printf(words, "%s%s", words->len ? " " : "", item->text);
+    return copy(arena, words->str);
+}
+
+static bool is_taken(const GArray *all, const Resource *wanted)
+{
+    for (guint i = 0; i < all->len; i++) {
+        const Resource *other = &g_array_index(all, Resource, i);
+        if (g_str_equal(other->group, wanted->group) &&
+            (g_str_equal(other->plural, wanted->plural) || g_str_equal(other->name, wanted->name)))
+            return true;
+    }
+    return false;
+}
+
+static void add_declared(GArray *all, Arena *arena, const Value *spec)
+{
+    Resource resource = {.kind = KIND_OTHER,
+                         .name = text_at(spec, "names.kind"),
+                         .group = text_at(spec, "group"),
+                         .plural = text_at(spec, "names.plural"),
+                         .singular = text_at(spec, "names.singular"),
+                         .short_names = words_of(arena, value_at(spec, "names.shortNames")),
+                         .categories = words_of(arena, value_at(spec, "names.categories")),
+                         .namespaced = text_is(spec, "scope", "Namespaced"),
+                         .custom = true,
+                         .in_members = true};
+    if (is_taken(all, &resource))
+        return;
+    /* The stored version is the preferred one. */
+    for (int pass = 0; pass < 2; pass++) {
+        VALUE_FOR_EACH (version, value_get(spec, "versions")) {
+            if (!text_is(version, "served", "true") ||
+                text_is(version, "storage", "true") != (pass == 0))
+                continue;
+            resource.has_status = value_is(value_at(version, "subresources.status"), VALUE_MAP);
+            resource.columns = value_get(version, "additionalPrinterColumns");
+            add_version(all, arena, resource, text_at(version, "name"));
+        }
+    }
+}
+
+Resources resources_collect(const Engine *engine, Arena *arena)
+{
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Resource));
+    FOR_EACH (info, kinds_all())
+        add_versions(all, arena, simulated(info), info->versions);
+    for (size_t i = 0; i < G_N_ELEMENTS(stored_kinds); i++) {
+        Resource resource = {.kind = KIND_OTHER,
+                             .name = stored_kinds[i].name,
+                             .group = stored_kinds[i].group,
+                             .plural = stored_kinds[i].plural,
+                             .short_names = stored_kinds[i].short_names,
+                             .categories = "",
+                             .namespaced = stored_kinds[i].namespaced,
+                             .in_members = true};
+        add_versions(all, arena, resource, stored_kinds[i].versions);
+    }
+    g_autoptr(GPtrArray) others = engine_objects(engine, KIND_OTHER);
+    for (guint i = 0; i < others->len; i++) {
+        const Object *object = ((const StoredObject *)others->pdata[i])->object;
+        if (!g_str_equal(object->kind_name, DEFINITION_KIND))
+            continue;
+        const Value *definition = object_source(arena, object);
+        if (!definition_fault(definition))
+            add_declared(all, arena, value_get(definition, "spec"));
+    }
+    return (Resources){arena_copy(arena, all->data, all->len * sizeof(Resource)), all->len};
+}
+
+const Resource *resources_find(Resources resources, const char *api_version, const char *plural)
+{
+    FOR_EACH (resource, resources)
+        if (g_str_equal(resource->plural, plural) &&
+            g_str_equal(resource->api_version, api_version))
+            return resource;
+    return NULL;
+}
+
+const Resource *resource_copy(Arena *arena, const Resource *resource)
+{
+    Resource *twin = arena_copy(arena, resource, sizeof *resource);
+    const char **texts[] = {&twin->name,   &twin->group,    &twin->version,     &twin->api_version,
+                            &twin->plural, &twin->singular, &twin->short_names, &twin->categories};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        *texts[i] = copy(arena, *texts[i]);
+    twin->columns = value_copy(arena, resource->columns);
+    return twin;
+}
+
+bool resource_is(const Resource *resource, const char *name)
+{
+    return resource->kind == KIND_OTHER && !resource->custom && g_str_equal(resource->name, name);
+}
+
+bool resource_holds(const Resource *resource, const Object *object)
+{
+    if (object->kind != resource->kind || !g_str_equal(object->kind_name, resource->name))
+        return false;
+    if (object->kind != KIND_OTHER)
+        return true;
+    const char *slash = strchr(object->api_version, '/');
+    size_t length = slash ? (size_t)(slash - object->api_version) : 0;
+    return strncmp(resource->group, object->api_version, length) == 0 && !resource->group[length];
+}
+
+const char *resource_title(Arena *arena, const Resource *resource)
+{
+    return arena_printf(arena, "%s%s%s", resource->plural, *resource->group ? "." : "",
+                        resource->group);
+}

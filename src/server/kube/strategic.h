@@ -1,0 +1,15 @@
+/* strategic.h - Kubernetes' strategic merge patch, in which some lists are merged by a key. */
+#ifndef BERTH_SERVER_KUBE_STRATEGIC_H
+#define BERTH_SERVER_KUBE_STRATEGIC_H
+#include "util/value.h"
+
+/* The field that tells the items of this list apart; "" for a set of scalars; NULL for a list that
+ * is replaced whole. The list must still be in its document, as its place decides. */
+const char *strategic_merge_key(const Value *list);
+
+/* The target may be changed in place. NULL, with ERROR_MALFORMED, for a wrong directive. */
+Value *patch_strategic(Arena *arena, Value *target, const Value *patch, GError **error);
+
+/* The merge patch (RFC 7386) that turns one map into another; it is empty if they are equal. */
+Value *patch_between(Arena *arena, const Value *before, const Value *after);
+#endif

@@ -1,0 +1,407 @@
+#include "server/kube/view.h"
+
+#include "server/kube/concerns.h"
+#include "server/kube/render.h"
+#include "util/json_writer.h"
+
+#include <string.h>
+
+enum { JOURNAL_BYTES = 64 << 20, IDLE_MICROSECONDS = 60 * G_USEC_PER_SEC };
+enum { MOST_EVENTS_SEARCHED = 100000 };
+
+/* A place to look at the next commit. */
+typedef struct {
+    uint64_t seq;    /* of the last event that concerned it */
+    const Pod *pod;  /* that it now stands for, if an event said so */
+    bool pod_gone;   /* or the one that it stood for was deleted */
+    Value *departed; /* the item, as it was when its pod or binding was deleted */
+} Hint;
+
+struct View {
+    Scope scope;
+    Arena *arena; /* holds what `scope` points to */
+    bool keeps_facets;
+    GTree *items; /* key to Item */
+    GTree *hints; /* key to Hint */
+    Arena *hint_arena;
+
+    GPtrArray *journal; /* Change, by revision */
+    uint64_t dropped;   /* from its front */
+    size_t journal_bytes;
+    uint64_t since;     /* it has every change after this revision */
+    uint64_t committed; /* the last revision that it has looked at */
+
+    size_t holders;
+    int64_t released_at;
+};
+
+static int by_key(const void *a, const void *b, G_GNUC_UNUSED void *context)
+{
+    return strcmp(a, b);
+}
+
+static char *facets_keep(char *facets)
+{
+    return facets ? g_ref_string_acquire(facets) : NULL;
+}
+
+static void item_free(void *data)
+{
+    Item *item = data;
+    g_clear_pointer(&item->facets, g_ref_string_release);
+    g_free(item);
+}
+
+static void change_free(void *data)
+{
+    Change *change = data;
+    g_clear_pointer(&change->before, g_ref_string_release);
+    g_clear_pointer(&change->after, g_ref_string_release);
+    g_free(change->key);
+    g_free(change->json);
+    g_free(change);
+}
+
+static Item *put_item(View *view, const char *key, const Subject *subject, const Value *rendered)
+{
+    size_t size = strlen(key) + 1;
+    Item *item = g_malloc(sizeof(Item) + size);
+    item->subject = *subject;
+    item->facets = view->keeps_facets ? facets_new(view->scope.resource, rendered) : NULL;
+    memcpy(item->key, key, size);
+    g_tree_replace(view->items, item->key, item);
+    return item;
+}
+
+static void add_item(const char *key, const Subject *subject, void *context)
+{
+    View *view = context;
+    put_item(view, key, subject,
+             view->keeps_facets ? render(&view->scope, key, subject, view->hint_arena).map : NULL);
+    arena_reset(view->hint_arena);
+}
+
+static void fill(View *view)
+{
+    g_tree_remove_all(view->hints);
+    g_tree_remove_all(view->items);
+    subjects_each(&view->scope, add_item, view);
+    view->committed = engine_last_seq(api_engine(view->scope.api));
+}
+
+static View *view_new(const Scope *scope, bool keeps_facets)
+{
+    View *view = g_new0(View, 1);
+    view->arena = arena_new();
+    view->scope = (Scope){scope->api, resource_copy(view->arena, scope->resource),
+                          scope->member ? arena_printf(view->arena, "%s", scope->member) : NULL};
+    view->keeps_facets = keeps_facets;
+    view->items = g_tree_new_full(by_key, NULL, NULL, item_free);
+    view->hints = g_tree_new_with_data(by_key, NULL);
+    view->hint_arena = arena_new();
+    view->journal = g_ptr_array_new_with_free_func(change_free);
+    fill(view);
+    view->since = view->committed;
+    return view;
+}
+
+void view_free(View *view)
+{
+    g_tree_unref(view->items);
+    g_tree_unref(view->hints);
+    g_ptr_array_unref(view->journal);
+    arena_free(view->hint_arena);
+    arena_free(view->arena);
+    g_free(view);
+}
+
+/* A definition may be replaced by another under the same path. */
+static bool shows(const View *view, const Scope *scope)
+{
+    const Resource *a = view->scope.resource, *b = scope->resource;
+    return g_str_equal(a->name, b->name) && g_str_equal(a->api_version, b->api_version) &&
+           a->namespaced == b->namespaced && g_strcmp0(view->scope.member, scope->member) == 0;
+}
+
+View *view_hold(const Scope *scope, const Filter *filter)
+{
+    GPtrArray *views = scope->api->views;
+    bool keeps_facets = filter_needs_facets(filter);
+    View *view = NULL;
+    for (guint i = 0; i < views->len && !view; i++) {
+        View *candidate = views->pdata[i];
+        if (candidate->keeps_facets == keeps_facets && shows(candidate, scope))
+            view = candidate;
+    }
+    if (!view) {
+        view = view_new(scope, keeps_facets);
+        g_ptr_array_add(views, view);
+    }
+    view->holders++;
+    return view;
+}
+
+void view_release(View *view)
+{
+    view->holders--;
+    view->released_at = g_get_monotonic_time();
+}
+
+const Scope *view_scope(const View *view)
+{
+    return &view->scope;
+}
+
+const Item *view_next_item(const View *view, const Filter *filter, const char *after)
+{
+    g_autofree char *prefix = filter->ns ? key_new(filter->ns, "") : g_strdup("");
+    for (GTreeNode *node =
+             g_tree_upper_bound(view->items, strcmp(after, prefix) > 0 ? after : prefix);
+         node; node = g_tree_node_next(node)) {
+        const Item *item = g_tree_node_value(node);
+        if (!g_str_has_prefix(item->key, prefix))
+            break;
+        if (filter_admits(filter, item->key, item->facets))
+            return item;
+    }
+    return NULL;
+}
+
+uint64_t view_first_change(const View *view)
+{
+    return view->dropped;
+}
+
+uint64_t view_change_count(const View *view)
+{
+    return view->dropped + view->journal->len;
+}
+
+const Change *view_change(const View *view, uint64_t number)
+{
+    return view->journal->pdata[number - view->dropped];
+}
+
+typedef struct {
+    uint32_t types;
+    int64_t reached, wanted;
+} Search;
+
+static bool pass_unrelated(const LogEntry *entry, void *context)
+{
+    Search *search = context;
+    for (EventType type = 0; type < EVENT_TYPE_COUNT; type++)
+        if ((search->types >> type & 1) && g_str_equal(entry->type, event_type_name(type)))
+            return false;
+    search->reached += entry->seq == search->reached + 1;
+    return search->reached == entry->seq && search->reached < search->wanted;
+}
+
+/* The store's log tells whether anything happened before the view began: across a restart, say. */
+static bool was_quiet(const View *view, uint64_t revision)
+{
+    Search search = {concerns_event_types(view->scope.resource), (int64_t)revision,
+                     (int64_t)view->since};
+    Store *store = simulation_store(server_simulation(view->scope.api->server));
+    return view->since - revision <= MOST_EVENTS_SEARCHED &&
+           store_read_events(store, search.reached, pass_unrelated, &search, NULL) &&
+           search.reached == search.wanted;
+}
+
+bool view_seek(View *view, uint64_t revision, uint64_t *number)
+{
+    if (revision > view->committed || (revision < view->since && !was_quiet(view, revision)))
+        return false;
+    *number = view_change_count(view);
+    while (*number > view->dropped && view_change(view, *number - 1)->revision > revision)
+        --*number;
+    return true;
+}
+
+static Hint *hint_for(View *view, const char *key, uint64_t seq)
+{
+    Hint *hint = g_tree_lookup(view->hints, key);
+    if (!hint) {
+        hint = ARENA_NEW(view->hint_arena, Hint, 1);
+        g_tree_insert(view->hints, arena_text(view->hint_arena, key, strlen(key)), hint);
+    }
+    hint->seq = seq;
+    return hint;
+}
+
+typedef struct {
+    View *view;
+    const Event *event;
+} Following;
+
+static void on_concern(const char *key, const Pod *pod, void *context)
+{
+    const Following *following = context;
+    View *view = following->view;
+    const Event *event = following->event;
+    Hint *hint = hint_for(view, key, event->seq);
+    if (pod) {
+        hint->pod_gone = event->type == EVENT_POD_DELETED;
+        hint->pod = hint->pod_gone ? NULL : pod;
+    }
+    const Item *item = hint->departed ? NULL : g_tree_lookup(view->items, key);
+    if (!item)
+        return;
+    bool departs = event->type == EVENT_POD_DELETED ? pod && item->subject.pod == pod
+                                                    : event->type == EVENT_BINDING_DELETED &&
+                                                          item->subject.binding == event->binding;
+    if (departs)
+        hint->departed = render_departing(&view->scope, key, &item->subject, view->hint_arena).map;
+}
+
+void views_follow_event(Api *api, const Event *event)
+{
+    for (guint i = 0; i < api->views->len; i++) {
+        View *view = api->views->pdata[i];
+        concerns_each(&view->scope, event, on_concern, &(Following){view, event});
+    }
+}
+
+static Change *record(View *view, const char *key, Doc object, uint64_t revision)
+{
+    doc_text(object, "metadata.resourceVersion", version_text(object.arena, revision));
+    Change *change = g_new(Change, 1);
+    g_autofree char *json = value_to_json(object.map);
+    *change = (Change){.revision = revision, .key = g_strdup(key), .json = g_strdup(json)};
+    g_ptr_array_add(view->journal, change);
+    view->journal_bytes += strlen(json);
+    return change;
+}
+
+static void record_departure(View *view, const Item *item, const Hint *hint, uint64_t revision,
+                             Arena *arena)
+{
+    /* Only what was written is sure to be there still. */
+    Subject remains = item->subject;
+    remains.binding = NULL;
+    remains.pod = NULL;
+    Doc last = hint->departed ? (Doc){arena, hint->departed}
+                              : render(&view->scope, item->key, &remains, arena);
+    Change *change = record(view, item->key, last, revision);
+    change->existed = true;
+    change->before = facets_keep(item->facets);
+    g_tree_remove(view->items, item->key);
+}
+
+static bool find_hinted(const View *view, const char *key, const Hint *hint, Subject *subject)
+{
+    if (!hint->pod)
+        return hint->pod_gone ? subject_find_after_pod(&view->scope, key, subject)
+                              : subject_find(&view->scope, key, subject);
+    *subject = subject_of_pod(&view->scope, hint->pod);
+    return true;
+}
+
+static bool is_same(Identity a, Identity b)
+{
+    return a.series == b.series && a.number == b.number;
+}
+
+static void compare(View *view, const char *key, const Hint *hint, Arena *arena)
+{
+    Subject now;
+    bool exists = find_hinted(view, key, hint, &now);
+    uint64_t revision = exists && now.revision > view->committed ? now.revision : hint->seq;
+    Item *item = g_tree_lookup(view->items, key);
+    bool is_kept = item && exists && is_same(item->subject.identity, now.identity);
+    if (is_kept && item->subject.revision == now.revision) {
+        item->subject = now;
+        return;
+    }
+    /* A successor's revision is its own where there is room, so that a watch can resume between. */
+    if (item && !is_kept)
+        record_departure(view, item, hint,
+                         exists ? MAX(revision - 1, view->committed + 1) : revision, arena);
+    if (!exists)
+        return;
+    Doc object = render(&view->scope, key, &now, arena);
+    Change *change = record(view, key, object, revision);
+    change->existed = is_kept;
+    change->exists = true;
+    change->before = is_kept ? facets_keep(item->facets) : NULL;
+    change->after = facets_keep(put_item(view, key, &now, object.map)->facets);
+}
+
+static void hint_subject(const char *key, const Subject *subject, void *context)
+{
+    View *view = context;
+    Hint *hint = g_tree_lookup(view->hints, key);
+    if (!hint)
+        hint = hint_for(view, key, engine_last_seq(api_engine(view->scope.api)));
+    hint->pod = subject->pod;
+    hint->pod_gone = false;
+}
+
+/* When members come or go, whatever is a sole member's may come into the scope or leave it. */
+static void hint_everything(View *view)
+{
+    for (GTreeNode *node = g_tree_node_first(view->items); node; node = g_tree_node_next(node))
+        hint_subject(g_tree_node_key(node), &(Subject){0}, view);
+    for (GTreeNode *node = g_tree_node_first(view->hints); node; node = g_tree_node_next(node))
+        ((Hint *)g_tree_node_value(node))->pod = NULL;
+    subjects_each(&view->scope, hint_subject, view);
+}
+
+static int by_revision(const void *left, const void *right, G_GNUC_UNUSED void *context)
+{
+    uint64_t a = (*(Change *const *)left)->revision, b = (*(Change *const *)right)->revision;
+    return (a > b) - (a < b);
+}
+
+static void trim(View *view)
+{
+    if (view->journal_bytes <= JOURNAL_BYTES)
+        return;
+    guint count = 0;
+    while (view->journal_bytes > JOURNAL_BYTES / 2) {
+        const Change *change = view->journal->pdata[count++];
+        view->journal_bytes -= strlen(change->json);
+        view->since = change->revision;
+    }
+    g_ptr_array_remove_range(view->journal, 0, count);
+    view->dropped += count;
+}
+
+static void catch_up(View *view, Arena *scratch)
+{
+    if (view->scope.api->members_changed)
+        hint_everything(view);
+    guint first = view->journal->len;
+    for (GTreeNode *node = g_tree_node_first(view->hints); node; node = g_tree_node_next(node)) {
+        compare(view, g_tree_node_key(node), g_tree_node_value(node), scratch);
+        arena_reset(scratch);
+    }
+    if (view->journal->len > first)
+        g_qsort_with_data(view->journal->pdata + first, (int)(view->journal->len - first),
+                          sizeof(Change *), by_revision, NULL);
+    g_tree_remove_all(view->hints);
+    arena_reset(view->hint_arena);
+    view->committed = engine_last_seq(api_engine(view->scope.api));
+    trim(view);
+}
+
+void views_follow_commit(Api *api)
+{
+    if (api->views->len == 0)
+        return;
+    g_autoptr(Arena) scratch = arena_new();
+    int64_t now = g_get_monotonic_time();
+    for (guint i = api->views->len; i-- > 0;) {
+        View *view = api->views->pdata[i];
+        if (view->holders == 0 && now - view->released_at > IDLE_MICROSECONDS)
+            g_ptr_array_remove_index_fast(api->views, i);
+        else
+            catch_up(view, scratch);
+    }
+}
+
+void views_follow_reload(Api *api)
+{
+    for (guint i = 0; i < api->views->len; i++)
+        fill(api->views->pdata[i]);
+}

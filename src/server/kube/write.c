@@ -1,0 +1,167 @@
+/* write.c - create, update and patch: from a request's body to the object that the client wants. */
+#include "manifest/patch.h"
+#include "server/kube/change.h"
+#include "server/kube/managers.h"
+#include "server/kube/strategic.h"
+
+#define JSON_PATCH "application/json-patch+json"
+#define MERGE_PATCH "application/merge-patch+json"
+#define STRATEGIC_PATCH "application/strategic-merge-patch+json"
+#define APPLY_PATCH "application/apply-patch+yaml"
+
+/* Fills in a field that the URL gives, or checks it. */
+static bool agree(Doc object, const char *path, const char *what, const char *wanted,
+                  GError **error)
+{
+    const char *given = text_at(object.map, path);
+    if (given && *given && !g_str_equal(given, wanted))
+        return refuse(error, ERROR_MALFORMED,
+                      "the %s of the object (%s) does not match the %s on the URL (%s)", what,
+                      given, what, wanted);
+    doc_text(object, path, wanted);
+    return true;
+}
+
+static bool check_identity(const Call *call, Doc object, GError **error)
+{
+    const Resource *resource = call->scope.resource;
+    const Value *metadata = value_get(object.map, "metadata");
+    bool is_scale = call->part == PART_SCALE;
+    if (object.map->type != VALUE_MAP || (metadata && metadata->type != VALUE_MAP))
+        return refuse(error, ERROR_MALFORMED, "an object and its metadata must be maps");
+    if (!call->ns)
+        drop_at(object.map, "metadata.namespace");
+    if (text_is(object.map, "metadata.name", ""))
+        drop_at(object.map, "metadata.name");
+    return agree(object, "apiVersion", "API version",
+                 is_scale ? "autoscaling/v1" : resource->api_version, error) &&
+           agree(object, "kind", "kind", is_scale ? "Scale" : resource->name, error) &&
+           (!call->ns || agree(object, "metadata.namespace", "namespace", call->ns, error)) &&
+           (!call->name || agree(object, "metadata.name", "name", call->name, error));
+}
+
+/* What is not there afterwards arrives later, stands for copies, or was only tried. */
+static bool reply_result(const Call *call, HttpStatus status, Doc wanted)
+{
+    Subject subject;
+    bool exists = !call->dry_run && call->key && subject_find(&call->scope, call->key, &subject);
+    call_reply_object(call, status,
+                      exists ? render(&call->scope, call->key, &subject, call->arena) : wanted);
+    return true;
+}
+
+static bool create(Call *call, Doc object, GError **error)
+{
+    return check_identity(call, object, error) && change_create(call, object, error) &&
+           reply_result(call, STATUS_CREATED, object);
+}
+
+bool handle_create(Call *call, GError **error)
+{
+    Doc object = {call->arena, call_read_body(call, error)};
+    return object.map && create(call, object, error);
+}
+
+static bool is_stale(Doc before, Doc after, const char *path)
+{
+    const char *given = text_at(after.map, path);
+    return given && *given && !text_is(before.map, path, given);
+}
+
+/* `after` is the object, or its scale. */
+static bool update(const Call *call, const Subject *subject, Doc before, Doc after, GError **error)
+{
+    if (!check_identity(call, after, error))
+        return false;
+    if (is_stale(before, after, "metadata.uid"))
+        return refuse_conflict(call, error,
+                               "the UID in the object is not that of the one in record");
+    if (is_stale(before, after, "metadata.resourceVersion"))
+        return refuse_conflict(call, error,
+                               "the object has been modified; please apply your changes to the "
+                               "latest version and try again");
+    if (call->part == PART_SCALE) {
+        const Value *replicas = value_at(after.map, "spec.replicas");
+        after.map = value_copy(call->arena, before.map);
+        doc_put(after, "spec.replicas", replicas ? replicas : value_new_integer(call->arena, 0));
+    }
+    if (!value_at(after.map, "metadata.managedFields"))
+        doc_put(after, "metadata.managedFields", value_at(before.map, "metadata.managedFields"));
+    return change_update(call, subject, before, after, error) &&
+           reply_result(call, STATUS_OK, after);
+}
+
+bool handle_update(Call *call, GError **error)
+{
+    Subject subject;
+    Doc after = {call->arena, call_read_body(call, error)};
+    return after.map && call_find(call, &subject, error) &&
+           update(call, &subject, render(&call->scope, call->key, &subject, call->arena), after,
+                  error);
+}
+
+static bool apply(const Call *call, Doc object, Value *config, GError **error)
+{
+    Application application = {.manager = request_query(call->request, "fieldManager"),
+                               .config = config,
+                               .merges_lists = !call->scope.resource->custom};
+    if (!application.manager || !*application.manager)
+        return refuse(error, ERROR_INVALID,
+                      "fieldManager: Required value: is required for apply patch");
+    if (value_text(value_at(config, "metadata.managedFields")) ||
+        value_is(value_at(config, "metadata.managedFields"), VALUE_LIST))
+        return refuse(error, ERROR_MALFORMED, "metadata.managedFields must be nil");
+    /* Of a subresource no owners are kept. */
+    if (call->part != PART_WHOLE)
+        return patch_merge(call->arena, object.map, config);
+    return request_query_bool(call->request, "force", &application.force, error) &&
+           check_identity(call, (Doc){call->arena, config}, error) &&
+           managers_apply(object, &application, error);
+}
+
+static bool check_patch_type(const Call *call, const char *type, GError **error)
+{
+    bool custom = call->scope.resource->custom;
+    return g_str_equal(type, JSON_PATCH) || g_str_equal(type, MERGE_PATCH) ||
+           g_str_equal(type, APPLY_PATCH) || (g_str_equal(type, STRATEGIC_PATCH) && !custom) ||
+           refuse_as(error, STATUS_UNSUPPORTED_TYPE, "UnsupportedMediaType",
+                     "the body of the request was in an unknown format - accepted media types "
+                     "include: " JSON_PATCH ", " MERGE_PATCH ", " APPLY_PATCH "%s",
+                     custom ? "" : ", " STRATEGIC_PATCH);
+}
+
+static Value *patched(const Call *call, const char *type, Value *target, Value *patch,
+                      GError **error)
+{
+    if (g_str_equal(type, JSON_PATCH))
+        return patch_json(call->arena, target, patch, error);
+    if (g_str_equal(type, MERGE_PATCH))
+        return patch_merge(call->arena, target, patch);
+    if (g_str_equal(type, STRATEGIC_PATCH))
+        return patch_strategic(call->arena, target, patch, error);
+    return apply(call, (Doc){call->arena, target}, patch, error) ? target : NULL;
+}
+
+bool handle_patch(Call *call, GError **error)
+{
+    const char *type = call_body_type(call);
+    if (!check_patch_type(call, type, error))
+        return false;
+    Value *patch = g_str_equal(type, JSON_PATCH) ? request_value(call->request, error)
+                                                 : call_read_body(call, error);
+    if (!patch)
+        return false;
+    Subject subject;
+    if (g_str_equal(type, APPLY_PATCH) && call->part == PART_WHOLE &&
+        !subject_find(&call->scope, call->key, &subject)) {
+        Doc object = doc_new(call->arena);
+        return apply(call, object, patch, error) && create(call, object, error);
+    }
+    if (!call_find(call, &subject, error))
+        return false;
+    Doc before = render(&call->scope, call->key, &subject, call->arena);
+    Value *target =
+        call->part == PART_SCALE ? render_scale(before).map : value_copy(call->arena, before.map);
+    Doc after = {call->arena, patched(call, type, target, patch, error)};
+    return after.map && update(call, &subject, before, after, error);
+}
