@@ -157,7 +157,8 @@ void admission_restore(Restoring *restoring, Binding *binding, const Value *save
 {
     binding->quota_held = restore_job(restoring, binding, value_get(saved, "quota"));
     saved = value_get(saved, "reservation");
-    if (!saved || !saved_check(restoring, !binding->ended, "it has ended, and has a reservation"))
+    bool fits_state = saved ? !binding->ended : binding->deleted || binding->state != BINDING_ADMITTING;
+    if (!saved_check(restoring, fits_state, "its reservation and its state disagree") || !saved)
         return;
     Reservation *reservation = reservation_new(restoring->engine, binding);
     fields_restore(restoring, saved, &reservation_form, reservation);

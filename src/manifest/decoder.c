@@ -60,12 +60,30 @@ static bool is_served(const KindInfo *info, Sym api_version)
     return word_position(slash ? slash + 1 : api_version, info->versions) >= 0;
 }
 
+static void keep_only(Value *map, const char *keys)
+{
+    for (Value *field = map ? map->first : NULL, *next; field; field = next) {
+        next = field->next;
+        if (!field->key || word_position(field->key, keys) < 0)
+            value_remove(field);
+    }
+}
+
+/* A step's Secret is part of the Scenario's source, which a database keeps. */
+static void empty_secret(Value *document)
+{
+    keep_only(document, "apiVersion kind metadata");
+    keep_only(value_get(document, "metadata"), "name generateName namespace");
+}
+
 /* These return whether the object, if valid, is to be kept. */
 static bool read_other(Decoder *decoder, Value *document, Object *object)
 {
     glance_at_name(decoder, document, object);
     other_kind_review(decoder, document, object);
     bool is_secret = g_ascii_strcasecmp(object->kind_name, "Secret") == 0;
+    if (is_secret && decoder->state->frame->outer)
+        empty_secret(document);
     if (!decoder->keeps_everything || is_secret ||
         (!object->name && !value_at(document, "metadata.generateName")))
         return false;

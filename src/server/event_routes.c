@@ -129,7 +129,8 @@ static void start_poll(Request *request, const Cursor *cursor, Time wait)
     json_begin_list(&poll->page, "items");
     links_append(poll->waiting, &poll->link);
     event_add(poll->deadline, &(struct timeval){wait / SECOND, wait % SECOND * 1000});
-    request_on_gone(request, poll_answer, poll);
+    if (wait > 0)
+        request_on_gone(request, poll_answer, poll);
     poll_advance(poll, wait > 0);
 }
 

@@ -356,6 +356,17 @@ size_t connection_unsent(const Connection *connection)
     return connection->unsent;
 }
 
+/* evhttp stops reading until the reply is sent, and then sets its own callbacks again. */
+void connection_watch(Connection *connection)
+{
+    bufferevent_data_cb on_written;
+    bufferevent_event_cb on_trouble;
+    void *owner;
+    bufferevent_getcb(connection->channel, NULL, &on_written, &on_trouble, &owner);
+    bufferevent_setcb(connection->channel, NULL, on_written, on_trouble, owner);
+    bufferevent_enable(connection->channel, EV_READ);
+}
+
 void connection_on_close(Connection *connection, void (*on_close)(void *context), void *context)
 {
     connection->on_close = on_close;

@@ -237,7 +237,7 @@ Value *request_value(Request *request, GError **error)
     Value *value =
         read_value(request->arena, "request", request->body, request->body_length, problems);
     g_autofree char *errors = problems_take_errors(problems);
-    if (value && !errors)
+    if (value && !errors && request->body_length)
         return value;
     refuse(error, ERROR_MALFORMED, "%s", errors ? g_strchomp(errors) : "the request has no body");
     return NULL;
@@ -255,6 +255,8 @@ bool request_execute(Request *request, const Command *command, GError **error)
 
 void request_on_gone(Request *request, void (*on_gone)(void *context), void *context)
 {
+    if (exchange_of(request)->connection)
+        connection_watch(exchange_of(request)->connection);
     exchange_of(request)->on_gone = on_gone;
     exchange_of(request)->context = context;
 }

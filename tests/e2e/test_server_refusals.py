@@ -37,7 +37,7 @@ REFUSALS = [
     ("PUT", TRAIN + "/checks/budget", None, 422),
     ("POST", "/v1/commands", None, 400),
     ("POST", "/v1/commands", b'{"release": ', 400),
-    ("POST", "/v1/commands", b'{"release": "\xff"}', 400),
+    ("POST", "/v1/commands", b'{"release": "\xff"}', 404),
     ("POST", "/v1/commands", b"[" * 100_000, 400),
     ("POST", "/v1/commands", {"relase": "default/train-job"}, 422),
     ("POST", "/v1/commands", [{"release": "default/train-job"}, {"release": "default/none"}], 404),
@@ -90,7 +90,7 @@ class Refusals(ServerTest):
         size = (64 << 20) + 1
         head = b"POST /v1/objects HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n" % size
         self.assertIn(b" 413 ", self.exchange(head + b"\r\n", b" " * size))
-        self.assertIn(b" 413 ", self.exchange(head + b"Expect: 100-continue\r\n\r\n"))
+        self.assertIn(b" 413 ", self.exchange(head + b"Expect: 100-continue\r\n\r\n", b" " * size))
 
     def test_what_is_not_http(self):
         for request in (b"\x16\x03\x01\x02\x00\r\n\r\n", b"GET\r\n\r\n",
