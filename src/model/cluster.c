@@ -39,6 +39,12 @@ static inline size_t total_place(Cluster *cluster, Sym resource)
     return add_total(cluster, resource);
 }
 
+static inline void add_to_total(int64_t *total, Sum *exact, Sum change)
+{
+    *exact += change;
+    *total = sum_clamp(*exact);
+}
+
 Cluster *cluster_new(Sym name, uint32_t id, uint64_t seed)
 {
     static const ClusterSpec no_spec;
@@ -73,9 +79,8 @@ static void count_allocatable(Node *node, int sign)
     Cluster *cluster = node->cluster;
     FOR_EACH (amount, node->spec->allocatable) {
         size_t place = total_place(cluster, amount->resource);
-        Sum *sum = &cluster->table->sums[place].allocatable;
-        *sum += (Sum)sign * amount->value;
-        cluster->totals[place].allocatable = sum_clamp(*sum);
+        add_to_total(&cluster->totals[place].allocatable, &cluster->table->sums[place].allocatable,
+                     (Sum)sign * amount->value);
         open_stock(node, amount->resource)->allocatable = sign > 0 ? amount->value : 0;
     }
 }
@@ -169,6 +174,36 @@ static inline Sum charge(Cluster *cluster, const Pod *pod, Ledger ledger, const 
     return change;
 }
 
+/* False if some amount is of another resource. */
+static bool spread_over(int64_t *places, size_t count, Amounts amounts)
+{
+    bool complete = true;
+    FOR_EACH (amount, amounts) {
+        size_t place = common_stock(amount->resource);
+        if (place < count)
+            places[place] = amount->value;
+        complete &= place < count;
+    }
+    return complete;
+}
+
+static void take_footprint(Footprint *footprint, const Shape *shape)
+{
+    *footprint = (Footprint){.shape = shape, .summary[STOCK_PODS] = 1};
+    spread_over(footprint->scored, G_N_ELEMENTS(footprint->scored), shape->scored_bound);
+    footprint->complete = spread_over(footprint->request, COMMON_STOCKS, shape->request) &&
+                          spread_over(footprint->summary, STOCK_PODS, shape->summary_request);
+}
+
+/* NULL unless the footprint tells all. */
+static inline const Footprint *footprint_of(Cluster *cluster, const Shape *shape)
+{
+    Footprint *footprint = &cluster->table->footprint;
+    if (footprint->shape != shape)
+        take_footprint(footprint, shape);
+    return footprint->complete ? footprint : NULL;
+}
+
 static inline void charge_node(const PodChange *change, const Pod *pod)
 {
     Node *node = change->node;
@@ -191,9 +226,8 @@ static inline void summarize_amount(Cluster *cluster, const Pod *pod, const Amou
                                     int64_t count)
 {
     size_t place = total_place(cluster, amount->resource);
-    Sum *sum = &cluster->table->sums[place].summarized;
-    *sum += charge(cluster, pod, LEDGER_SUMMARIZED, amount, count);
-    cluster->totals[place].summarized = sum_clamp(*sum);
+    add_to_total(&cluster->totals[place].summarized, &cluster->table->sums[place].summarized,
+                 charge(cluster, pod, LEDGER_SUMMARIZED, amount, count));
 }
 
 static inline void summarize(Cluster *cluster, const Pod *pod, const Shape *shape, int64_t count)
@@ -207,13 +241,39 @@ static inline void count_requested(Cluster *cluster, const Shape *shape, int sig
 {
     FOR_EACH (amount, shape->request) {
         size_t place = total_place(cluster, amount->resource);
-        Sum *sum = &cluster->table->sums[place].requested;
-        *sum += sign * amount->value;
-        cluster->totals[place].requested = sum_clamp(*sum);
+        add_to_total(&cluster->totals[place].requested, &cluster->table->sums[place].requested,
+                     (Sum)sign * amount->value);
     }
 }
 
-static void count_pod(Cluster *cluster, const Pod *pod, int sign)
+static inline void summarize_footprint(Cluster *cluster, const Footprint *footprint, int64_t count)
+{
+    Total *totals = cluster->totals;
+    TotalSums *sums = cluster->table->sums;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < COMMON_STOCKS; i++)
+        add_to_total(&totals[i].summarized, &sums[i].summarized,
+                     (Sum)count * footprint->summary[i]);
+}
+
+/* The same as count_any_pod(), for nearly every pod. */
+static inline void count_plain_pod(Cluster *cluster, Node *node, const Footprint *footprint,
+                                   int64_t sign)
+{
+    Total *totals = cluster->totals;
+    TotalSums *sums = cluster->table->sums;
+    summarize_footprint(cluster, footprint, sign);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < COMMON_STOCKS; i++) {
+        int64_t change = sign * footprint->request[i];
+        add_to_total(&totals[i].requested, &sums[i].requested, change);
+        node->common[i].charged += change;
+    }
+    node->scored[STOCK_CPU] += (Sum)sign * footprint->scored[STOCK_CPU];
+    node->scored[STOCK_MEMORY] += (Sum)sign * footprint->scored[STOCK_MEMORY];
+}
+
+static void count_any_pod(Cluster *cluster, const Pod *pod, int sign)
 {
     summarize(cluster, pod, pod->shape, sign);
     if (pod->state != POD_RESERVED)
@@ -222,9 +282,19 @@ static void count_pod(Cluster *cluster, const Pod *pod, int sign)
         return;
     PodChange change = pod_change(pod, sign);
     charge_node(&change, pod);
-    node_table_record(cluster->table, change);
     if (pod->state == POD_RESERVED)
         pod->node->reserved += sign;
+}
+
+static void count_pod(Cluster *cluster, const Pod *pod, int sign)
+{
+    const Footprint *footprint = footprint_of(cluster, pod->shape);
+    if (footprint && pod->node && !pod->reservation && pod->state != POD_RESERVED)
+        count_plain_pod(cluster, pod->node, footprint, sign);
+    else
+        count_any_pod(cluster, pod, sign);
+    if (pod->node)
+        node_table_record(cluster->table, pod_change(pod, sign));
 }
 
 void cluster_bind(Cluster *cluster, Pod *pod, Node *node)
@@ -278,7 +348,11 @@ void cluster_nominate(Cluster *cluster, Pod *pod, Node *node)
 
 void cluster_count_waiting(Cluster *cluster, const Shape *shape, int64_t change)
 {
-    summarize(cluster, NULL, shape, change);
+    const Footprint *footprint = footprint_of(cluster, shape);
+    if (footprint)
+        summarize_footprint(cluster, footprint, change);
+    else
+        summarize(cluster, NULL, shape, change);
 }
 
 int64_t node_free(const Node *node, Sym resource)

@@ -25,6 +25,13 @@ typedef struct {
     Sum allocatable, requested, summarized;
 } TotalSums;
 
+/* What one pod of a shape adds to the common stocks. */
+typedef struct {
+    const Shape *shape;
+    int64_t request[COMMON_STOCKS], summary[COMMON_STOCKS], scored[STOCK_MEMORY + 1];
+    bool complete; /* it asks for nothing else */
+} Footprint;
+
 struct NodeTable {
     uint64_t epoch; /* grows with every change to a Node or to the catalog */
     uint64_t seed;
@@ -43,8 +50,9 @@ struct NodeTable {
     size_t affinity_residents; /* how many have pod affinity terms */
     uint64_t searches;
 
-    TotalSums *sums;    /* beside the cluster's totals */
-    GHashTable *claims; /* the two sides of each reservation: see cluster_bind() */
+    TotalSums *sums;     /* beside the cluster's totals */
+    GHashTable *claims;  /* the two sides of each reservation: see cluster_bind() */
+    Footprint footprint; /* of the last shape that was counted: pods come in runs */
     size_t bound;
     int32_t lowest_priority; /* of any pod since none was bound */
 };
@@ -81,7 +89,7 @@ static inline PodChange pod_change(const Pod *pod, int32_t count)
 
 static inline int64_t sum_clamp(Sum sum)
 {
-    return sum > INT64_MAX ? INT64_MAX : (int64_t)sum;
+    return G_UNLIKELY(sum > INT64_MAX) ? INT64_MAX : (int64_t)sum;
 }
 
 /* Its place among a node's common stocks and a cluster's totals, or COMMON_STOCKS. */
@@ -96,17 +104,32 @@ static inline size_t common_stock(Sym resource)
     return resource == SYM_STORAGE ? STOCK_STORAGE : COMMON_STOCKS;
 }
 
+/* A resource, looked up once for many nodes. */
+typedef struct {
+    Sym resource;
+    size_t place;
+} StockKey;
+
+static inline StockKey stock_key(Sym resource)
+{
+    return (StockKey){resource, common_stock(resource)};
+}
+
 /* Never NULL: a resource that the node lacks has an empty stock. */
-static inline const Stock *node_stock(const Node *node, Sym resource)
+static inline const Stock *node_stock_at(const Node *node, StockKey key)
 {
     static const Stock none;
-    size_t place = common_stock(resource);
-    if (place < COMMON_STOCKS)
-        return &node->common[place];
+    if (G_LIKELY(key.place < COMMON_STOCKS))
+        return &node->common[key.place];
     for (uint32_t i = 0; i < node->other_count; i++)
-        if (node->others[i].resource == resource)
+        if (node->others[i].resource == key.resource)
             return &node->others[i];
     return &none;
+}
+
+static inline const Stock *node_stock(const Node *node, Sym resource)
+{
+    return node_stock_at(node, stock_key(resource));
 }
 
 static inline int64_t stock_free(const Stock *stock)
@@ -115,11 +138,10 @@ static inline int64_t stock_free(const Stock *stock)
 }
 
 /* What NodeResourcesFit's score takes to be in use. */
-static inline int64_t node_scored(const Node *node, Sym resource)
+static inline int64_t node_scored(const Node *node, StockKey key)
 {
-    size_t place = common_stock(resource);
-    return sum_clamp(place <= STOCK_MEMORY ? node->scored[place]
-                                           : node_stock(node, resource)->charged);
+    return sum_clamp(key.place <= STOCK_MEMORY ? node->scored[key.place]
+                                               : node_stock_at(node, key)->charged);
 }
 
 /* Charges the node as if the change had happened, and tells nobody: the caller must undo it, with

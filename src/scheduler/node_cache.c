@@ -145,8 +145,27 @@ static bool is_spent(const NodeCache *cache, const Run *run)
            run->ranking.partition && ranking_is_stale(&run->ranking, &run->panel);
 }
 
+/* Returns whether it was there already; now and then, wrongly. */
+static bool note_key(RecentKeys *recent, const RunKey *key)
+{
+    enum { BITS = 8 * sizeof recent->bits };
+    guint hash = hash_run(key) % BITS;
+    uint64_t bit = UINT64_C(1) << hash % 64;
+    if (recent->bits[hash / 64] & bit)
+        return true;
+    if (recent->count == BITS / 16)
+        *recent = (RecentKeys){0};
+    recent->count++;
+    recent->bits[hash / 64] |= bit;
+    return false;
+}
+
+/* Most shapes never come back, and would only push the nodes out of the processor's caches. */
 static void evict(NodeCache *cache)
 {
+    Run *latest = LINK_ITEM(links_last(&cache->by_use), Run, by_use);
+    if (latest && !latest->recurs)
+        drop_run(cache, latest);
     LINKS_FOR_EACH (run, cache->by_use, Run, by_use) {
         if (cache->run_bytes <= memory_bound(cache) && (cache->spare || !is_spent(cache, run)))
             return;
@@ -161,7 +180,10 @@ static Run *open_run(NodeCache *cache, RunKey key, const Lineup *lineup, Subject
     subject.arena = run->arena ? run->arena : arena_new();
     arena_reset(subject.arena);
     ranking_forget(&run->ranking);
-    *run = (Run){.key = key, .ranking = run->ranking, .arena = subject.arena};
+    *run = (Run){.key = key,
+                 .ranking = run->ranking,
+                 .recurs = note_key(&cache->recent, &key),
+                 .arena = subject.arena};
     panel_open(&run->panel, lineup, &subject, key.stages);
     g_hash_table_add(cache->runs, run);
     links_append(&cache->by_use, &run->by_use);
@@ -181,6 +203,7 @@ static Run *find_run(NodeCache *cache, const Shape *shape)
                   shape->request.at, shape->scored_incoming.at, stages};
     Run *run = g_hash_table_lookup(cache->runs, &key);
     if (run && node_table_remembers(cache->cluster->table, run->panel.seen)) {
+        run->recurs |= run != cache->last_run;
         links_remove(&cache->by_use, &run->by_use);
         links_append(&cache->by_use, &run->by_use);
         return run;

@@ -44,10 +44,17 @@ typedef struct {
     NodeMemo offers; /* of victims */
     OfferTerms offer_terms;
 
+    bool recurs; /* its key had been asked for before */
     Arena *arena;
     size_t bytes; /* as last measured */
     Link by_use;
 } Run;
+
+/* The keys that were asked for lately, a bit for each hash. */
+typedef struct {
+    uint64_t bits[256];
+    uint32_t count;
+} RecentKeys;
 
 typedef struct {
     Cluster *cluster;
@@ -66,6 +73,7 @@ typedef struct {
     Links by_use; /* runs, the longest unused first */
     size_t run_bytes;
     Run *spare;
+    RecentKeys recent;
 
     const Shape *last_shape;
     Run *last_run;

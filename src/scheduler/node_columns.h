@@ -7,18 +7,20 @@
 #define PERCENT_SLACK (1.0F / 4096)
 
 typedef struct {
-    Sym resource;
+    StockKey key;
     uint64_t seen; /* the journal has been read up to here */
     int64_t *free;
     int64_t least_free; /* no node has less */
-    float *scale;       /* percent per unit; 0 on a node that has none */
-    float *charged;     /* percent */
-    float *scored;      /* percent */
-    bool complete;      /* every node has some */
+
+    /* NULL until a score asks for them. */
+    float *scale;   /* percent per unit; 0 on a node that has none */
+    float *charged; /* percent */
+    float *scored;  /* percent */
+    bool complete;  /* every node has some */
 } Column;
 
 /* Up to date until the next bind or unbind. Each array has `facts->padded` entries. */
-const Column *node_column(NodeFacts *facts, Sym resource);
+const Column *node_column(NodeFacts *facts, StockKey key, bool with_percents);
 
 /* The percentage of a node that is in use with the request added, at most 100. */
 static inline float percent_with(float used, float scale, float request)

@@ -140,6 +140,26 @@ static void seat_scorers(Panel *panel, const Lineup *lineup, StageSet stages, co
     }
 }
 
+static void show_pods(Seat seat, Links pods, size_t link_offset)
+{
+    for (const Link *link = pods.first; link; link = link->next) {
+        PodChange change = pod_change(link_item(link, link_offset), 1);
+        seat.plugin->observe(seat.state, &change);
+    }
+}
+
+static void show_bound_pods(const Subject *subject, Seat seat)
+{
+    if (subject->residents) {
+        const GPtrArray *watched = residents_gathered(subject->residents);
+        for (size_t i = 0; i < watched->len; i++)
+            show_pods(seat, ((Resident *)watched->pdata[i])->pods, offsetof(Pod, with_shape));
+        return;
+    }
+    for (size_t i = 0; i < subject->facts->count; i++)
+        show_pods(seat, subject->facts->nodes[i]->pods, offsetof(Pod, on_node));
+}
+
 static void seat_plugins(Panel *panel, const Lineup *lineup, StageSet stages)
 {
     Seat prepared[MOST_NODE_PLUGINS] = {0};
@@ -149,10 +169,14 @@ static void seat_plugins(Panel *panel, const Lineup *lineup, StageSet stages)
         unsigned active = stages_at(stages, place);
         if (!active)
             continue;
+        if (plugin->observe && panel->subject.residents)
+            residents_start_search(panel->subject.residents);
         void *state = plugin->prepare ? plugin->prepare(&panel->subject, active) : &panel->subject;
         prepared[place] = (Seat){plugin, state, 0};
-        if (plugin->observe)
+        if (plugin->observe) {
             add_seat(panel, &panel->observers, count, prepared[place]);
+            show_bound_pods(&panel->subject, prepared[place]);
+        }
     }
     seat_filters(panel, lineup, stages, prepared);
     seat_scorers(panel, lineup, stages, prepared);
@@ -164,29 +188,10 @@ static void observe(const Panel *panel, PodChange change)
         seat->plugin->observe(seat->state, &change);
 }
 
-static void observe_bound_pods(const Panel *panel)
-{
-    const Subject *subject = &panel->subject;
-    if (subject->residents) {
-        const GPtrArray *watched = residents_gathered(subject->residents);
-        for (size_t i = 0; i < watched->len; i++)
-            LINKS_FOR_EACH (pod, ((Resident *)watched->pdata[i])->pods, Pod, with_shape)
-                observe(panel, pod_change(pod, 1));
-        return;
-    }
-    for (size_t i = 0; i < subject->facts->count; i++)
-        LINKS_FOR_EACH (pod, subject->facts->nodes[i]->pods, Pod, on_node)
-            observe(panel, pod_change(pod, 1));
-}
-
 void panel_open(Panel *panel, const Lineup *lineup, const Subject *subject, StageSet stages)
 {
     *panel = (Panel){.subject = *subject, .seen = subject->facts->cluster->table->changes};
-    if (subject->residents)
-        residents_start_search(subject->residents);
     seat_plugins(panel, lineup, stages);
-    if (panel->observers.count)
-        observe_bound_pods(panel);
 }
 
 void panel_catch_up(Panel *panel)

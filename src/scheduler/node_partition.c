@@ -1,6 +1,9 @@
 #include "scheduler/node_partition.h"
 
 #include "util/random.h"
+#include "util/vector.h"
+
+#include <string.h>
 
 typedef struct {
     int64_t value;
@@ -33,7 +36,7 @@ Partition *partition_new(const Panel *panel, Arena *arena)
 {
     const NodeFacts *facts = panel->subject.facts;
     Partition *partition = ARENA_NEW(arena, Partition, 1);
-    uint32_t *cells = ARENA_NEW(arena, uint32_t, facts->padded);
+    uint32_t *cells = VECTOR_NEW(arena, uint32_t, facts->padded);
     *partition = (Partition){.cells = cells, .class_count = 1, .usable = true};
     for (size_t i = 0; i < facts->padded; i++) {
         uint32_t plain = WORST_DEMERIT << DEMERIT_SHIFT | (uint32_t)(i % NODE_BLOCK);
@@ -66,11 +69,12 @@ Partition *partition_split(Partition *partition, const Domains *domains, const N
 
     Partition *finer = ARENA_NEW(arena, Partition, 1);
     *finer = (Partition){
-        .cells = arena_copy(arena, partition->cells, facts->padded * sizeof *partition->cells),
+        .cells = VECTOR_NEW(arena, uint32_t, facts->padded),
         .usable = true,
         .split_by = domains,
         .sibling = partition->refinements,
     };
+    memcpy(finer->cells, partition->cells, facts->padded * sizeof *finer->cells);
     g_autofree int64_t *values = g_new(int64_t, facts->count);
     for (size_t i = 0; i < facts->count; i++)
         values[i] = domains->per_node ? domains->of[i] != 0 : domains->of[i];

@@ -7,14 +7,14 @@
 enum {
     NO_LEADER = CLASS_SPAN - 1,
     BLOCK_BITS = 17,       /* what a demerit leaves of 32: enough for 8 million nodes */
-    FEW_CLASSES = 4,       /* up to here, a vector pass for each beats one plain pass for all */
+    FEW_CLASSES = 12,      /* up to here, a vector pass for each beats one plain pass for all */
     NODES_PER_CHANGE = 64, /* a vector pass over so many costs as much as rating one */
     LEADER_ALIGNMENT = 16,
 };
 
 void ranking_clear(Ranking *ranking)
 {
-    g_free(ranking->cells);
+    g_aligned_free(ranking->cells);
     g_free(ranking->leaders);
     g_free(ranking->classes);
     g_free(ranking->by_node);
@@ -45,6 +45,14 @@ VECTORIZED static void find_leaders(const uint32_t *cells, size_t blocks, uint32
             least = MIN(least, cells[i] - base);
         leaders[block] = least;
     }
+}
+
+VECTORIZED static uint32_t count_members(const uint32_t *cells, size_t count, uint32_t id)
+{
+    uint32_t members = 0;
+    for (size_t i = 0; i < count; i++)
+        members += cell_class(cells[i]) == id;
+    return members;
 }
 
 VECTORIZED static uint32_t find_best_block(const uint32_t *leaders, uint32_t count)
@@ -91,24 +99,29 @@ static uint32_t add_class(Ranking *ranking)
     return id;
 }
 
-static bool has_counts_of(const Ranking *ranking, uint32_t id, const Node *node)
+static int64_t count_at(const Tally *tally, size_t index)
+{
+    return tally->counts[tally->domains->of[index]];
+}
+
+static bool has_counts_of(const Ranking *ranking, uint32_t id, size_t index)
 {
     for (size_t i = 0; i < ranking->by_node_count; i++)
-        if (counts_of(ranking, id)[i] != tally_at(ranking->by_node[i], node))
+        if (counts_of(ranking, id)[i] != count_at(ranking->by_node[i], index))
             return false;
     return true;
 }
 
 /* The class, within that part of the partition, of the nodes with this node's counts. */
-static uint32_t class_for(Ranking *ranking, uint32_t part, const Node *node)
+static uint32_t class_for(Ranking *ranking, uint32_t part, size_t index)
 {
-    if (has_counts_of(ranking, part, node))
+    if (has_counts_of(ranking, part, index))
         return part;
     uint32_t vacant = 0;
     for (uint32_t id = ranking->classes[part].next; id; id = ranking->classes[id].next) {
-        if (has_counts_of(ranking, id, node))
+        if (has_counts_of(ranking, id, index))
             return id;
-        if (ranking->classes[id].population == 0)
+        if (ranking->filled && ranking->classes[id].population == 0)
             vacant = id;
     }
     if (!vacant && ranking->class_count == MOST_CLASSES) {
@@ -121,7 +134,7 @@ static uint32_t class_for(Ranking *ranking, uint32_t part, const Node *node)
         ranking->classes[part].next = vacant;
     }
     for (size_t i = 0; i < ranking->by_node_count; i++)
-        counts_of(ranking, vacant)[i] = tally_at(ranking->by_node[i], node);
+        counts_of(ranking, vacant)[i] = count_at(ranking->by_node[i], index);
     return vacant;
 }
 
@@ -131,7 +144,7 @@ static uint32_t exact_cell(Ranking *ranking, const Panel *panel, const Node *nod
     if (cell == NODE_REFUSED || seats_filter(panel->load_filters, node).refusal)
         return NODE_REFUSED;
     if (ranking->by_node_count)
-        cell = cell_in_class(cell, class_for(ranking, cell_class(cell), node));
+        cell = cell_in_class(cell, class_for(ranking, cell_class(cell), node->index));
     return cell_rewarded(cell, seats_score(panel->load_scorers, node));
 }
 
@@ -197,9 +210,13 @@ static void estimate_cells(uint32_t *cells, const Panel *panel, const uint32_t *
 
 static void fill_classes(Ranking *ranking)
 {
-    if (!ranking->tallies && ranking->class_count <= FEW_CLASSES) {
-        for (uint32_t id = 0; id < ranking->class_count; id++)
+    if (ranking->class_count <= FEW_CLASSES) {
+        for (uint32_t id = 0; id < ranking->class_count; id++) {
             find_leaders(ranking->cells, ranking->blocks, id, leaders_of(ranking, id));
+            if (ranking->tallies)
+                ranking->classes[id].population =
+                    count_members(ranking->cells, ranking->blocks * NODE_BLOCK, id);
+        }
         return;
     }
     for (size_t i = 0; i < ranking->blocks * NODE_BLOCK; i++)
@@ -207,16 +224,18 @@ static void fill_classes(Ranking *ranking)
             join_class(ranking, ranking->cells[i], i / NODE_BLOCK);
 }
 
-static void move_counted_nodes(Ranking *ranking, const Panel *panel)
+static void move_counted_nodes(Ranking *ranking)
 {
-    const NodeFacts *facts = panel->subject.facts;
+    uint32_t *cells = ranking->cells;
     for (size_t t = 0; t < ranking->by_node_count; t++) {
         const Tally *tally = ranking->by_node[t];
         for (size_t i = 0, left = tally->occupied; left > 0; i++) {
-            if (tally->counts[tally->domains->of[i]]) {
-                rate_exactly(ranking, panel, facts->nodes[i]);
-                left--;
-            }
+            if (!count_at(tally, i))
+                continue;
+            left--;
+            if (!cell_is_refused(cells[i]))
+                cells[i] = cell_in_class(
+                    cells[i], class_for(ranking, cell_class(ranking->partition->cells[i]), i));
         }
     }
 }
@@ -254,16 +273,18 @@ static void build(Ranking *ranking, const Panel *panel, Partition *partition, Ar
     if (!ranking->usable)
         return;
     if (!ranking->cells) {
-        ranking->cells = g_new(uint32_t, facts->padded);
+        ranking->cells = g_aligned_alloc(facts->padded, sizeof *ranking->cells, VECTOR_ALIGNMENT);
         ranking->blocks = facts->padded / NODE_BLOCK;
         ranking->stride = ((ranking->blocks - 1) / LEADER_ALIGNMENT + 1) * LEADER_ALIGNMENT;
     }
     ranking->class_count = 0;
+    ranking->filled = false;
     while (ranking->class_count < ranking->partition->class_count)
         add_class(ranking);
     estimate_cells(ranking->cells, panel, ranking->partition->cells);
+    move_counted_nodes(ranking);
     fill_classes(ranking);
-    move_counted_nodes(ranking, panel);
+    ranking->filled = true;
 }
 
 bool ranking_is_stale(const Ranking *ranking, const Panel *panel)
@@ -295,8 +316,10 @@ static Node *winner_of(Ranking *ranking, const Panel *panel, uint32_t id)
             node = panel->subject.facts->nodes[block * NODE_BLOCK + leaders[block] % NODE_BLOCK];
         ranking->classes[id].winner = node;
         ranking->classes[id].settled = true;
-        if (node)
-            rate_exactly(ranking, panel, node); /* unsettles the class if it was overrated */
+        if (!node)
+            break;
+        __builtin_prefetch(node->pods.first); /* binding a pod will need it */
+        rate_exactly(ranking, panel, node);   /* unsettles the class if it was overrated */
     }
     return ranking->classes[id].winner;
 }

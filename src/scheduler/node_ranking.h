@@ -19,6 +19,7 @@ typedef struct {
     const Tally *tallies;       /* the newest that the panel had then */
     uint64_t seen;              /* the journal has been read up to here */
     bool usable;
+    bool filled; /* the classes know their nodes */
 
     uint32_t *cells;   /* by node */
     uint32_t *leaders; /* by class, then block: its least cell there, without the class */

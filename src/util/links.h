@@ -46,7 +46,11 @@ static inline void links_insert_after(Links *links, Link *anchor, Link *link)
 
 static inline void links_append(Links *links, Link *link)
 {
-    links_insert_after(links, links_last(links), link);
+    /* The last item is only written to, so that nothing waits for it to come from memory. */
+    Link *last = links_last(links);
+    *link = (Link){.previous = last};
+    *(last ? &last->next : &links->first) = link;
+    links->first->previous = link;
 }
 
 static inline void links_remove(Links *links, Link *link)

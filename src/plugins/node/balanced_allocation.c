@@ -48,7 +48,7 @@ static int64_t score(const void *state, const Node *node)
     const Balance *balance = state;
     size_t count = 0;
     FOR_EACH (resource, balance->resources) {
-        const Stock *stock = node_stock(node, resource->name);
+        const Stock *stock = node_stock_at(node, resource->key);
         if (stock->allocatable == 0)
             continue;
         int64_t used = MIN(sum_clamp(stock->charged + resource->request), stock->allocatable);
@@ -57,17 +57,28 @@ static int64_t score(const void *state, const Node *node)
     return (int64_t)((1 - deviation(balance->shares, count)) * MAX_NODE_SCORE);
 }
 
+static inline uint32_t points_for(float deviation)
+{
+    return (uint32_t)(int32_t)(MAX_NODE_SCORE + PERCENT_SLACK - fabsf(deviation));
+}
+
 VECTORIZED static void estimate_pair(const Column *a, float a_request, const Column *b,
                                      float b_request, uint32_t step, uint32_t *restrict cells,
                                      size_t count)
 {
     const float *a_used = a->charged, *a_scale = a->scale, *b_used = b->charged,
                 *b_scale = b->scale;
-    for (size_t i = 0; i < count; i++) {
+    bool complete = a->complete && b->complete;
+    for (size_t i = 0; i < count && complete; i++) {
+        float gap = percent_with(a_used[i], a_scale[i], a_request) -
+                    percent_with(b_used[i], b_scale[i], b_request);
+        cells[i] += step * points_for(0.5F * gap);
+    }
+    for (size_t i = 0; i < count && !complete; i++) {
         float gap = percent_with(a_used[i], a_scale[i], a_request) -
                     percent_with(b_used[i], b_scale[i], b_request);
         float half = (a_scale[i] < b_scale[i] ? a_scale[i] : b_scale[i]) > 0 ? 0.5F : 0;
-        cells[i] += step * (uint32_t)(int32_t)(MAX_NODE_SCORE + PERCENT_SLACK - half * fabsf(gap));
+        cells[i] += step * points_for(half * gap);
     }
 }
 
@@ -77,8 +88,8 @@ static bool estimate(const void *state, uint32_t step, uint32_t *cells)
     if (balance->resources.count != 2)
         return false;
     const ScoredResource *a = &balance->resources.at[0], *b = a + 1;
-    estimate_pair(node_column(balance->facts, a->name), (float)a->request,
-                  node_column(balance->facts, b->name), (float)b->request, step, cells,
+    estimate_pair(node_column(balance->facts, a->key, true), (float)a->request,
+                  node_column(balance->facts, b->key, true), (float)b->request, step, cells,
                   balance->facts->padded);
     return true;
 }

@@ -7,8 +7,14 @@
 #include <math.h>
 
 typedef struct {
+    StockKey key;
+    int64_t value;
+} Want;
+typedef LIST(Want) Wants;
+
+typedef struct {
     NodeFacts *facts;
-    Amounts needs; /* in the order in which they are reported */
+    Wants needs; /* in the order in which they are reported */
     const FitScoring *scoring;
     ScoredResources resources;
 } Fit;
@@ -25,22 +31,22 @@ static bool is_ignored(const Profile *profile, Sym resource)
     return syms_contain(profile->ignored_resources, resource);
 }
 
-static Amounts needs_of(Subject *subject)
+static Wants needs_of(Subject *subject)
 {
     static const Sym first[] = {SYM_PODS, SYM_CPU, SYM_MEMORY, SYM_STORAGE};
     Amounts request = subject->shape->request;
-    Amount *needs = SUBJECT_NEW(subject, Amount, request.count);
+    Want *needs = SUBJECT_NEW(subject, Want, request.count);
     size_t count = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(first); i++) {
         int64_t value = amounts_get(request, first[i]);
         if (value > 0)
-            needs[count++] = (Amount){first[i], value};
+            needs[count++] = (Want){stock_key(first[i]), value};
     }
     FOR_EACH (amount, request)
         if (common_stock(amount->resource) == COMMON_STOCKS &&
             !is_ignored(subject->profile, amount->resource))
-            needs[count++] = *amount;
-    return (Amounts){needs, count};
+            needs[count++] = (Want){stock_key(amount->resource), amount->value};
+    return (Wants){needs, count};
 }
 
 static void *prepare(Subject *subject, G_GNUC_UNUSED unsigned active)
@@ -58,10 +64,10 @@ static const Refusal *filter(const void *state, const Node *node)
     static const Refusal small = {"node(s) were too small", false};
     const Refusal *refusal = NULL;
     FOR_EACH (need, ((const Fit *)state)->needs) {
-        const Stock *stock = node_stock(node, need->resource);
+        const Stock *stock = node_stock_at(node, need->key);
         if (need->value <= stock_free(stock))
             continue;
-        if (need->value > stock->allocatable && need->resource != SYM_PODS)
+        if (need->value > stock->allocatable && need->key.resource != SYM_PODS)
             return &small;
         refusal = &full;
     }
@@ -71,7 +77,7 @@ static const Refusal *filter(const void *state, const Node *node)
 static void detail(const void *state, const Node *node, RefusalDetails *details)
 {
     FOR_EACH (need, ((const Fit *)state)->needs) {
-        Sym name = need->resource;
+        Sym name = need->key.resource;
         int64_t free = MAX(node_free(node, name), 0);
         if (need->value <= free)
             continue;
@@ -89,7 +95,7 @@ static int64_t room(const void *state, const Node *node)
 {
     int64_t least = UNLIMITED_ROOM;
     FOR_EACH (need, ((const Fit *)state)->needs) {
-        int64_t free = MAX(stock_free(node_stock(node, need->resource)), 0);
+        int64_t free = MAX(stock_free(node_stock_at(node, need->key)), 0);
         if (free <= amount_times(need->value, least)) /* spares most divisions */
             least = free / need->value;
     }
@@ -107,7 +113,7 @@ static void sieve(const void *state, uint32_t *cells)
 {
     const Fit *fit = state;
     FOR_EACH (need, fit->needs) {
-        const Column *column = node_column(fit->facts, need->resource);
+        const Column *column = node_column(fit->facts, need->key, false);
         if (need->value > column->least_free)
             refuse_below(column->free, need->value, cells, fit->facts->padded);
     }
@@ -139,10 +145,10 @@ static int64_t score(const void *state, const Node *node)
     ScoringStrategy strategy = fit->scoring->strategy;
     int64_t sum = 0, weights = 0;
     FOR_EACH (resource, fit->resources) {
-        int64_t whole = node_stock(node, resource->name)->allocatable;
+        int64_t whole = node_stock_at(node, resource->key)->allocatable;
         if (whole == 0)
             continue;
-        int64_t used = MIN(amount_add(node_scored(node, resource->name), resource->request), whole);
+        int64_t used = MIN(amount_add(node_scored(node, resource->key), resource->request), whole);
         int64_t points = percent(strategy == SCORING_LEAST ? whole - used : used, whole);
         if (strategy == SCORING_RATIO)
             points = along_ratio(fit->scoring, points);
@@ -163,7 +169,7 @@ typedef struct {
 
 static Term term_of(const Fit *fit, const ScoredResource *resource)
 {
-    const Column *column = node_column(fit->facts, resource->name);
+    const Column *column = node_column(fit->facts, resource->key, true);
     bool least = fit->scoring->strategy == SCORING_LEAST;
     return (Term){
         .used = column->scored,
@@ -176,21 +182,18 @@ static Term term_of(const Fit *fit, const ScoredResource *resource)
     };
 }
 
-static inline float term_points(const Term *term, size_t i)
+static inline int32_t term_points(const Term *term, size_t i)
 {
     float used = percent_with(term->used[i], term->scale[i], term->request);
-    return (float)(int32_t)(term->base + term->slope * used);
+    return (int32_t)(term->base + term->slope * used);
 }
 
-/* The usual case, in one pass: two resources that every node has. */
+/* The usual case, in one pass: two resources of one weight that every node has. */
 VECTORIZED static void estimate_pair(Term a, Term b, uint32_t step, uint32_t *restrict cells,
                                      size_t count)
 {
-    float a_share = a.weight / (a.weight + b.weight), b_share = b.weight / (a.weight + b.weight);
-    for (size_t i = 0; i < count; i++) {
-        float mean = term_points(&a, i) * a_share + term_points(&b, i) * b_share;
-        cells[i] += step * (uint32_t)(int32_t)(mean + PERCENT_SLACK);
-    }
+    for (size_t i = 0; i < count; i++)
+        cells[i] += step * ((uint32_t)(term_points(&a, i) + term_points(&b, i)) / 2);
 }
 
 VECTORIZED static void estimate_any(const Term *terms, size_t term_count, uint32_t step,
@@ -202,7 +205,7 @@ VECTORIZED static void estimate_any(const Term *terms, size_t term_count, uint32
             Term term = terms[t];
             for (size_t i = 0; i < NODE_BLOCK; i++) {
                 float weight = term.scale[block + i] > 0 ? term.weight : 0;
-                sums[i] += weight * term_points(&term, block + i);
+                sums[i] += weight * (float)term_points(&term, block + i);
                 weights[i] += weight;
             }
         }
@@ -222,7 +225,7 @@ static bool estimate(const void *state, uint32_t step, uint32_t *cells)
         return false;
     for (size_t i = 0; i < count; i++)
         terms[i] = term_of(fit, &fit->resources.at[i]);
-    if (count == 2 && terms[0].complete && terms[1].complete)
+    if (count == 2 && terms[0].complete && terms[1].complete && terms[0].weight == terms[1].weight)
         estimate_pair(terms[0], terms[1], step, cells, fit->facts->padded);
     else
         estimate_any(terms, count, step, cells, fit->facts->padded);

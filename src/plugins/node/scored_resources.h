@@ -5,7 +5,7 @@
 #include "scheduler/node_plugin.h"
 
 typedef struct {
-    Sym name;
+    StockKey key;
     int64_t weight, request;
 } ScoredResource;
 typedef LIST(ScoredResource) ScoredResources;
@@ -24,7 +24,7 @@ static inline ScoredResources scored_resources(Subject *subject, Weights listed,
     FOR_EACH (each, listed) {
         int64_t request = amounts_get(requests, each->name);
         if (resource_is_scored(each->name, request))
-            resources[count++] = (ScoredResource){each->name, each->weight, request};
+            resources[count++] = (ScoredResource){stock_key(each->name), each->weight, request};
     }
     return (ScoredResources){resources, count};
 }
