@@ -75,13 +75,13 @@ int32_t budget_allows(Engine *engine, const Cluster *cluster, const Object *budg
     return GPOINTER_TO_INT(known);
 }
 
-bool budgets_allow_eviction(Engine *engine, const Pod *pod)
+const Object *budget_against_eviction(Engine *engine, const Pod *pod)
 {
     const Cluster *cluster = pod->share->cluster;
     FOR_EACH_IN (const Object, budget, member_of(engine, cluster)->budgets)
         if (covers(budget, pod->shape) && budget_allows(engine, cluster, budget) < 1)
-            return false;
-    return true;
+            return budget;
+    return NULL;
 }
 
 bool engine_may_evict(Engine *engine, const Pod *pod)

@@ -16,7 +16,7 @@ static ClusterExplanation verdicts_without_policy(Engine *engine, Binding *bindi
         verdicts[count++] = cluster == own
                                 ? (ClusterVerdict){cluster, NULL, NULL, 0, binding->replicas, true}
                                 : (ClusterVerdict){cluster, "Propagation", reason, -1, 0, false};
-    return (ClusterExplanation){"", {verdicts, count}};
+    return (ClusterExplanation){"", {verdicts, count}, NULL};
 }
 
 ClusterExplanation capacity_verdicts(Engine *engine, Binding *binding, Arena *arena)

@@ -17,13 +17,15 @@ typedef struct {
     int32_t exact;         /* what the Exact estimator counts; -1 if the member was refused */
     size_t feasible_nodes; /* that take one more replica */
     ReasonCounts refusals; /* of the others */
+    ReasonCounts ends;     /* if it has room for only some of the replicas: why not for more */
 } MemberExplanation;
 
 typedef struct {
     const char *binding;
-    Time at;
+    Time at;    /* of the attempt, which the members are from */
+    Time as_of; /* of all else */
     BindingState state;
-    Sym policy; /* or NULL */
+    Sym policy, affinity_name; /* or NULL */
     Estimator estimator;
     int32_t replicas, priority;
     const char *message;

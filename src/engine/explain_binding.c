@@ -26,6 +26,8 @@ static MemberExplanation explain_member(Engine *engine, Binding *binding, Cluste
         member.refusals = capacity_ends(engine, binding, cluster, 0, arena);
         return member;
     }
+    if (member.exact > 0 && member.exact < binding->replicas)
+        member.ends = capacity_ends(engine, binding, cluster, member.exact, arena);
     /* Without a share it is a trial, and no extender hears of it. */
     Pod trial = {.shape = binding_shape_in(engine, binding, cluster)};
     const NodeExplanation *nodes =
@@ -42,6 +44,7 @@ static BindingExplanation *explain_members(Engine *engine, Binding *binding, Are
     BindingExplanation *explanation = ARENA_NEW(arena, BindingExplanation, 1);
     *explanation = (BindingExplanation){.binding = binding->name,
                                         .at = engine->now,
+                                        .as_of = engine->now,
                                         .policy = binding_policy_name(binding),
                                         .estimator = engine->scenario->estimator,
                                         .replicas = binding->replicas,
@@ -51,6 +54,7 @@ static BindingExplanation *explain_members(Engine *engine, Binding *binding, Are
     MemberExplanation *members = ARENA_NEW(arena, MemberExplanation, pass.clusters.count);
     for (size_t i = 0; i < pass.clusters.count; i++)
         members[i] = explain_member(engine, binding, pass.clusters.at[i], arena);
+    explanation->affinity_name = pass.affinity_name;
     explanation->members.at = members;
     explanation->members.count = pass.clusters.count;
     return explanation;
@@ -172,6 +176,7 @@ static const BindingExplanation *explain_last(Engine *engine, Binding *binding,
     bool waits = binding->due && !binding->reservation;
     BindingExplanation *explanation = traced && !waits ? arena_copy(arena, traced, sizeof *traced)
                                                        : explain_present(engine, binding, arena);
+    explanation->as_of = engine->now;
     if (binding->reservation)
         return explain_binding_plan(binding, explanation, arena);
     explanation->state = binding->state;

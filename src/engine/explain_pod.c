@@ -43,7 +43,7 @@ static const char *why_no_attempt(Engine *engine, const Pod *pod, Arena *arena)
 
 static const PodExplanation *explain_present(Engine *engine, const Pod *pod, Arena *arena)
 {
-    if (pod->state == POD_PENDING && !pod_hold_message(pod, arena))
+    if (pod->state == POD_PENDING && !pod_hold_message(engine, pod, arena))
         return explain_pod_attempt(engine, pod, arena);
     NodeExplanation *nodes = ARENA_NEW(arena, NodeExplanation, 1);
     nodes->chosen = pod->node && pod->state >= POD_RUNNING ? pod->node->object->name : NULL;

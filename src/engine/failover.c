@@ -1,6 +1,7 @@
 #include "engine/failover.h"
 
 #include "engine/bindings.h"
+#include "engine/member_copies.h"
 #include "engine/pods.h"
 #include "engine/workloads.h"
 
@@ -73,7 +74,7 @@ static bool purges_directly(const Binding *binding)
 static bool runs_elsewhere(Engine *engine, const Binding *binding)
 {
     FOR_EACH_SHARE (share, binding)
-        if (share->assigned && share->wanted != share->replicas)
+        if (share->assigned && share->wanted != member_copy_replicas(engine, share))
             return false;
     return binding->placed && !binding->due && workload_all_run(engine, binding);
 }

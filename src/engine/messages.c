@@ -29,6 +29,16 @@ static const char *kept(Arena *arena, const GString *text)
     return arena_text(arena, text->str, text->len);
 }
 
+static const char *outage_message(const Engine *engine, const Cluster *cluster, Arena *arena)
+{
+    const HeapKey *failover = &member_of(engine, cluster)->failover;
+    if (!failover->slot)
+        return arena_printf(arena, "cluster %s is %s", cluster->name,
+                            cluster->gone ? "gone" : "down");
+    return arena_printf(arena, "cluster %s is down, and failover begins at %s", cluster->name,
+                        duration_text(failover->time).text);
+}
+
 static const char *pinned_message(const Pod *pod, Arena *arena)
 {
     Sym name = pod->shape->rules->node_name;
@@ -38,12 +48,11 @@ static const char *pinned_message(const Pod *pod, Arena *arena)
     return arena_printf(arena, "its node %s %s", name, node ? "is down" : "does not exist");
 }
 
-const char *pod_hold_message(const Pod *pod, Arena *arena)
+const char *pod_hold_message(const Engine *engine, const Pod *pod, Arena *arena)
 {
     const Cluster *cluster = pod->share->cluster;
     if (!cluster_is_up(cluster))
-        return arena_printf(arena, "cluster %s is %s", cluster->name,
-                            cluster->gone ? "gone" : "down");
+        return outage_message(engine, cluster, arena);
     if (admission_holds_pods(pod->share->binding))
         return "waiting for its binding to be admitted";
     return pod->shape->rules->node_name ? pinned_message(pod, arena) : NULL;
@@ -80,7 +89,7 @@ const char *engine_pod_message(Engine *engine, const Pod *pod, Arena *arena)
     if (pod->state == POD_GATED)
         return "Scheduling is blocked due to non-empty scheduling gates";
     if (pod->state == POD_PENDING) {
-        const char *hold = pod_hold_message(pod, arena);
+        const char *hold = pod_hold_message(engine, pod, arena);
         return hold ? hold : scheduler_message(engine, pod, arena);
     }
     if (pod->state != POD_TERMINATING && pod->state != POD_FAILED)
@@ -94,8 +103,7 @@ static const char *misfit_message(Engine *engine, Binding *binding, Assignment m
 {
     Cluster *cluster = misfit.cluster;
     if (!cluster_is_up(cluster))
-        return arena_printf(arena, "cluster %s is %s", cluster->name,
-                            cluster->gone ? "gone" : "down");
+        return outage_message(engine, cluster, arena);
     int32_t need = placing_need(binding, &misfit);
     int32_t room = placing_exact_room(engine, binding, cluster, need);
     g_autoptr(GString) text = g_string_new(NULL);
@@ -239,8 +247,7 @@ static const char *scheduled_message(Engine *engine, const Binding *binding, Are
                             duration_text(binding->replace_at).text);
     FOR_EACH_SHARE (share, binding)
         if (share->assigned && !cluster_is_up(share->cluster))
-            return arena_printf(arena, "cluster %s is %s", share->cluster->name,
-                                share->cluster->gone ? "gone" : "down");
+            return outage_message(engine, share->cluster, arena);
     return binding->terminating > 0 ? "waiting for old pods to exit" : "";
 }
 

@@ -4,7 +4,7 @@
 #include "engine/state.h"
 
 /* Why a Pending pod is not before its member's scheduler; NULL if it is. */
-const char *pod_hold_message(const Pod *pod, Arena *arena);
+const char *pod_hold_message(const Engine *engine, const Pod *pod, Arena *arena);
 
 /* Why a pass, under the flavors that the binding has now, would fail; "" if it would not. */
 const char *pass_message(Engine *engine, Binding *binding, Arena *arena);

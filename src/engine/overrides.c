@@ -126,10 +126,21 @@ static void override_entry(Copy *copy, const char *field, const Overrider *overr
                   value_new_string(copy->arena, overrider->value));
 }
 
+/* Supplying this default changes the template's hash, so it is done only for who leans on it. */
+static void supply_pull_policies(Copy *copy)
+{
+    Value *containers = containers_of(copy->source);
+    VALUE_FOR_EACH (container, containers)
+        if (value_is(container, VALUE_MAP) && !value_get(container, "imagePullPolicy"))
+            value_set(container, "imagePullPolicy", value_new_string(copy->arena, "IfNotPresent"));
+}
+
 static bool override_plaintext(Copy *copy, const Overrider *overrider, GError **error)
 {
     static const char *const operators[] = {"add", "remove", "replace"};
     Arena *arena = copy->arena;
+    if (g_str_has_suffix(overrider->target, "/imagePullPolicy"))
+        supply_pull_policies(copy);
     Value *operations = value_new(arena, VALUE_LIST);
     Value *operation = value_append(operations, value_new(arena, VALUE_MAP));
     Value *value = read_json(arena, overrider->value);
@@ -161,11 +172,8 @@ static bool apply_rule(Copy *copy, const OverrideRule *rule, GError **error)
 static void fill_in_defaults(Copy *copy, const Object *workload)
 {
     Value *containers = containers_of(copy->source), *spec = value_get(copy->source, "spec");
-    VALUE_FOR_EACH (container, containers) {
+    VALUE_FOR_EACH (container, containers)
         value_ensure_map(copy->arena, container, "resources");
-        if (!value_get(container, "imagePullPolicy"))
-            value_set(container, "imagePullPolicy", value_new_string(copy->arena, "IfNotPresent"));
-    }
     if (workload->kind >= KIND_DEPLOYMENT && workload->kind <= KIND_STATEFUL_SET &&
         !value_get(spec, "replicas"))
         value_set(spec, "replicas", value_new_integer(copy->arena, 1));
@@ -241,4 +249,24 @@ const Object *overrides_apply(Decoder *decoder, ObjectList policies, const Objec
         return workload;
     g_array_sort(matches, by_application);
     return apply_matches(decoder, matches, workload, cluster);
+}
+
+static bool sets_replicas(const OverrideRule *rule, const Object *workload)
+{
+    const char *path = workload->kind == KIND_JOB ? "/spec/parallelism" : "/spec/replicas";
+    FOR_EACH (overrider, rule->overriders)
+        if (overrider->kind == OVERRIDER_PLAINTEXT && strcmp(overrider->target, path) == 0)
+            return true;
+    return false;
+}
+
+bool overrides_set_replicas(ObjectList policies, const Object *workload, const Cluster *cluster)
+{
+    FOR_EACH (policy, policies)
+        FOR_EACH (rule, ((const OverridePolicy *)(*policy)->spec)->rules)
+            if (sets_replicas(rule, workload) &&
+                cluster_affinity_matches(rule->clusters, cluster) &&
+                rank_of(*policy, workload, cluster) > 0)
+                return true;
+    return false;
 }

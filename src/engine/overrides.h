@@ -8,4 +8,7 @@
  * also, with a warning, if the result would be invalid. */
 const Object *overrides_apply(Decoder *decoder, ObjectList policies, const Object *workload,
                               const Cluster *cluster);
+
+/* Whether one of them sets the number of replicas, whatever the division gave the member. */
+bool overrides_set_replicas(ObjectList policies, const Object *workload, const Cluster *cluster);
 #endif

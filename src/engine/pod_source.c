@@ -1,6 +1,5 @@
 /* pod_source.c - a pod as a manifest. Most pods have none until somebody asks. */
-#include "engine/overrides.h"
-#include "engine/state.h"
+#include "engine/member_copies.h"
 
 static void set_text(Arena *arena, Value *map, const char *key, const char *text)
 {
@@ -44,15 +43,6 @@ static Value *spec_from_shape(Arena *arena, const Shape *shape)
                  amount_quantity(amount->resource, amount->value).text);
     }
     return spec;
-}
-
-static const Object *as_member_has_it(Engine *engine, const Share *share)
-{
-    const Binding *binding = share->binding;
-    if (binding->home || !binding->placement)
-        return binding->workload;
-    return overrides_apply(engine->decoder, objects_in(engine->overrides), binding->workload,
-                           share->cluster);
 }
 
 static void name_owner(Arena *arena, Value *metadata, const Binding *binding)
@@ -105,8 +95,8 @@ static Value *render(Engine *engine, const Pod *pod, Arena *arena)
     const Binding *binding = pod->share->binding;
     const Value *template = NULL;
     if (binding->workload)
-        template =
-            value_at(object_source(arena, as_member_has_it(engine, pod->share)), "spec.template");
+        template = value_at(object_source(arena, member_copy(engine, binding, pod->share->cluster)),
+                            "spec.template");
     const char *name = arena_printf(arena, "%s-%u", binding_workload_name(binding), pod->ordinal);
 
     Value *source = value_new(arena, VALUE_MAP);

@@ -2,6 +2,7 @@
 
 #include "engine/admission.h"
 #include "engine/bindings.h"
+#include "engine/member_copies.h"
 #include "engine/members.h"
 #include "engine/openings.h"
 #include "engine/shapes.h"
@@ -120,7 +121,11 @@ void refresh(Engine *engine)
     if (!stale)
         return;
     engine->stale = 0;
+    g_autoptr(GPtrArray) overrides =
+        stale & STALE_POLICIES ? g_ptr_array_copy(engine->overrides, NULL, NULL) : NULL;
     refresh_indexes(engine, stale);
+    if (overrides)
+        member_copies_follow(engine, objects_in(overrides));
     if (stale & (STALE_SHAPES | STALE_POLICIES | STALE_MEMBERS))
         FOR_EACH_BINDING (binding, engine)
             if (!binding->ended)

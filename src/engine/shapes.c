@@ -1,6 +1,6 @@
 #include "engine/shapes.h"
 
-#include "engine/overrides.h"
+#include "engine/member_copies.h"
 #include "engine/pods.h"
 #include "manifest/feature_gates.h"
 
@@ -163,10 +163,7 @@ static void warn_of_dropped(Engine *engine, const Object *workload, const Cluste
 
 static Admitted admit_binding(Engine *engine, const Binding *binding, const Cluster *cluster)
 {
-    const Object *workload = binding->workload;
-    if (cluster && !binding->home && binding->placement)
-        workload =
-            overrides_apply(engine->decoder, objects_in(engine->overrides), workload, cluster);
+    const Object *workload = member_copy(engine, binding, cluster);
     Admission admission = admission_of(engine, workload, binding->template_hash, cluster);
     if (binding->flavors.count > 0) {
         ResourceFlavor flavors = quota_flavors_combined(engine->quota, binding->flavors);

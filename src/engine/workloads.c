@@ -3,6 +3,7 @@
 #include "engine/bindings.h"
 #include "engine/failover.h"
 #include "engine/launch.h"
+#include "engine/member_copies.h"
 #include "engine/objects.h"
 #include "engine/owners.h"
 #include "engine/pods.h"
@@ -68,16 +69,17 @@ static int32_t desired_in(const Share *share, int32_t to_begin)
     return (int32_t)MIN(share->wanted, (int64_t)share->active + to_begin);
 }
 
-static void deliver_share(Share *share)
+static void deliver_share(Engine *engine, Share *share)
 {
     Binding *binding = share->binding;
     if (!share->assigned && failover_lingers(binding, share->cluster))
         return;
     if (binding_is_paused_in(binding, share->cluster) && (share->assigned || !share->cluster->down))
         return;
-    if (share->wanted != share->replicas || !share->assigned)
+    int32_t wanted = member_copy_replicas(engine, share);
+    if (share->wanted != wanted || !share->assigned)
         share->spare = 0;
-    share->wanted = share->replicas;
+    share->wanted = wanted;
     share->delivered = share->assigned;
 }
 
@@ -102,7 +104,7 @@ static bool has_outdated_pods(const Binding *binding)
 void workload_reconcile(Engine *engine, Binding *binding)
 {
     FOR_EACH_SHARE (share, binding) {
-        deliver_share(share);
+        deliver_share(engine, share);
         owner_shrink(engine, share);
     }
     if (binding->has_idle_pods)

@@ -30,6 +30,18 @@ static void add_reasons_cell(Table *table, const Page *page, ReasonCounts counts
     table_cell(table, TONE_PLAIN, "%s", reasons->str);
 }
 
+/* A member without nodes has none to count. */
+static void add_ends_cell(Table *table, const Page *page, const Cluster *cluster, ReasonCounts ends)
+{
+    if (cluster->node_count)
+        add_reasons_cell(table, page, ends);
+    else
+        table_cell(table, TONE_FAINT, "%s",
+                   cluster->down            ? "it is down"
+                   : cluster->spec->summary ? "its resourceSummary"
+                                            : "it has no nodes");
+}
+
 static void add_count_cell(Table *table, Tone tone, int32_t count)
 {
     if (count < 0)
@@ -87,7 +99,8 @@ static void add_member_row(Table *table, const Page *page, const MemberExplanati
     if (verdict->plugin)
         table_cell(table, TONE_WAITING, "%s: %s", verdict->plugin, verdict->reason);
     else
-        add_reasons_cell(table, page, member->refusals);
+        add_ends_cell(table, page, verdict->cluster,
+                      member->ends.count ? member->ends : member->refusals);
 }
 
 static int by_assigned_then_available(const void *a, const void *b)
@@ -117,7 +130,7 @@ static void print_members(Page *page, const BindingExplanation *explanation)
     if (with_exact)
         table_number_column(table, "BY EXACT");
     table_number_column(table, "FEASIBLE");
-    table_column(table, "REFUSED");
+    table_column(table, "LIMITED BY");
     for (size_t i = 0; i < shown; i++)
         add_member_row(table, page, members->pdata[i], with_exact);
     if (shown < members->len)
@@ -129,17 +142,23 @@ static void print_members(Page *page, const BindingExplanation *explanation)
 void page_binding_explanation(Page *page, const BindingExplanation *explanation)
 {
     page_fact(page, "Binding", TONE_PLAIN, "%s, at %s", explanation->binding,
-              duration_text(explanation->at).text);
+              duration_text(explanation->as_of).text);
     page_fact(page, "State", binding_state_tone(explanation->state), "%s",
               binding_state_name(explanation->state));
     if (*explanation->message)
         page_fact(page, "Why", TONE_PLAIN, "%s", explanation->message);
     page_fact(page, "Asks for", TONE_PLAIN, "%s at priority %d",
               count_of(explanation->replicas, "replica").text, explanation->priority);
-    page_fact(page, "Policy", TONE_PLAIN, "%s, with the %s estimator",
-              explanation->policy ? explanation->policy : "none",
-              estimator_name(explanation->estimator));
+    if (explanation->policy)
+        page_fact(page, "Policy", TONE_PLAIN, "%s, with the %s estimator", explanation->policy,
+                  estimator_name(explanation->estimator));
+    if (explanation->affinity_name)
+        page_fact(page, "Group", TONE_PLAIN, "%s, of its clusterAffinities",
+                  explanation->affinity_name);
     print_admission(page, explanation);
+    if (explanation->at != explanation->as_of)
+        page_fact(page, "Decided", TONE_PLAIN, "at %s, when the members stood as follows",
+                  duration_text(explanation->at).text);
     if (explanation->members.count)
         print_members(page, explanation);
 }
@@ -160,7 +179,7 @@ void page_capacity(Page *page, const Binding *binding, Time at, Capacities capac
         if (capacity->excluded)
             table_cell(table, TONE_WAITING, "%s", capacity->excluded);
         else
-            add_reasons_cell(table, page, capacity->ends);
+            add_ends_cell(table, page, capacity->cluster, capacity->ends);
     }
     table_finish(table);
 }

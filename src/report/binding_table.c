@@ -85,9 +85,20 @@ static bool note_pending_pods(Rows *rows, const Share *share, bool shown)
     return oldest;
 }
 
+static bool has_pending_pods(const Binding *binding)
+{
+    FOR_EACH_SHARE (share, binding)
+        if (share->active > share->running)
+            return true;
+    return false;
+}
+
 static void note_reasons(Rows *rows, const Binding *binding)
 {
-    const char *message = engine_binding_message(rows->engine, binding, rows->arena);
+    /* The message of one that is Scheduled would tell of the first of its pending pods. */
+    const char *message = binding->state == BINDING_SCHEDULED && has_pending_pods(binding)
+                              ? ""
+                              : engine_binding_message(rows->engine, binding, rows->arena);
     if (*message)
         note_reason(rows, "", message);
     size_t members = 0, most = rows->page->unfolded ? SIZE_MAX : MOST_REASONS;

@@ -70,6 +70,7 @@ static void write_member(JsonWriter *json, const MemberExplanation *member)
     json_integer(json, "assigned", verdict->assigned);
     json_integer(json, "feasibleNodes", (int64_t)member->feasible_nodes);
     write_reason_counts(json, "nodes", member->refusals);
+    write_reason_counts(json, "endedBy", member->ends);
     json_end_object(json);
 }
 
@@ -82,6 +83,7 @@ void json_binding_explanation(JsonWriter *json, const char *key,
     json_string(json, "state", binding_state_name(explanation->state));
     json_string(json, "message", explanation->message ? explanation->message : "");
     json_string(json, "policy", explanation->policy);
+    json_string(json, "affinityName", explanation->affinity_name);
     json_string(json, "estimator", estimator_name(explanation->estimator));
     json_integer(json, "replicas", explanation->replicas);
     json_integer(json, "priority", explanation->priority);

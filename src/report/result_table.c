@@ -44,7 +44,7 @@ static void print_counts(Page *page, const Tally *tally)
 static void print_waits(Page *page, Waits waits)
 {
     if (waits.max > 0)
-        page_fact(page, "Wait to start", TONE_PLAIN, "p50 %s, p95 %s, max %s",
+        page_fact(page, "Waited", TONE_PLAIN, "p50 %s, p95 %s, max %s",
                   duration_text(waits.p50).text, duration_text(waits.p95).text,
                   duration_text(waits.max).text);
 }

@@ -115,5 +115,7 @@ ClusterExplanation cluster_scheduler_explain(ClusterScheduler *scheduler,
     }
     g_autofree char *message =
         fault.kind == FAULT_NO_CANDIDATE ? refusals_text(count, reasons) : fault_text(fault);
-    return (ClusterExplanation){arena_text(arena, message, strlen(message)), {verdicts, count}};
+    const AffinityTerm *term = scheduler->query.term;
+    return (ClusterExplanation){
+        arena_text(arena, message, strlen(message)), {verdicts, count}, term ? term->name : NULL};
 }

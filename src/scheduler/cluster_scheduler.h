@@ -54,6 +54,7 @@ typedef struct {
 typedef struct {
     const char *message;           /* Karmada's; "" after a success */
     LIST(ClusterVerdict) clusters; /* by name, under the term that decided */
+    Sym affinity_name;             /* of that term, or NULL */
 } ClusterExplanation;
 
 ClusterScheduler *cluster_scheduler_new(const Registry *registry, bool reference);

@@ -46,8 +46,9 @@ class Estimators(BerthTest):
         for setting, running, stranded in claims:
             pods = self.json("run", "--set", setting, ESTIMATORS, status=1)["summary"]["pods"]
             self.assertEqual((pods["Running"], pods["Pending"]), (int(running), int(stranded)))
-            self.assertIn("strand", self.berth("run", "--set", setting, ESTIMATORS, status=1).stdout)
-        self.assertNotIn("strand", self.berth("run", ESTIMATORS).stdout)
+            shown = self.berth("run", "--set", setting, ESTIMATORS, status=1).stdout
+            self.assertRegex(shown, f"Stranded +{stranded} replicas")
+        self.assertNotIn("Stranded", self.berth("run", ESTIMATORS).stdout)
 
     def test_stock_karmada_neither_fails_over_nor_sees_nodes(self) -> None:
         gateway = self.json("run", "--stock", ESTIMATORS, status=1)["bindings"][0]

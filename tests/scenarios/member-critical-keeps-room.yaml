@@ -1,13 +1,14 @@
 # The room that a critical pod clears is its own: neither its victim's replacement nor a second
-# critical pod takes it, and nobody is evicted twice over.
+# critical pod takes it, and nobody is evicted twice over. A node admits one pod at a time.
 apiVersion: berth.sim/v1
 kind: Scenario
 metadata: {name: member-critical-keeps-room}
 spec:
   steps:
-  - {at: 1m, expect: {summary: {pods: {Terminating: 2, Running: 2}}}}
-  - {at: 5m, expect: {pod: default/vital-0, state: Running}}
-  - expect: {pod: default/vital-1, state: Running}
+  - {at: 1m, expect: {summary: {pods: {Terminating: 1, Running: 3}}}}
+  - {at: 90s, expect: {pod: default/vital-0, state: Running}}
+  - expect: {pod: default/vital-1, state: Pending, message: evicted for it}
+  - {at: 2m, expect: {pod: default/vital-1, state: Running}}
   - expect: {summary: {pods: {Running: 4, Pending: 2, Terminating: 0}}}
 ---
 apiVersion: berth.sim/v1

@@ -20,6 +20,7 @@ apiVersion: v1
 kind: Pod
 metadata: {name: blocker}
 spec:
+  nodeName: main-0
   containers: [{name: main, image: app, resources: {requests: {cpu: 4}}}]
 ---
 apiVersion: apps/v1

@@ -1,0 +1,90 @@
+#include "engine/member_copies.h"
+
+#include "engine/bindings.h"
+#include "engine/overrides.h"
+#include "engine/pods.h"
+
+#include <string.h>
+
+static bool is_propagated(const Binding *binding)
+{
+    return binding->workload && binding->placement && !binding->home;
+}
+
+/* What holds a binding back, and how long its pods run, is the same in all members. */
+static const char *change_without_effect(const Object *workload, const Object *copy)
+{
+    const Workload *before = workload->spec, *after = copy->spec;
+    if (before->template->gates.at != after->template->gates.at)
+        return "schedulingGates";
+    if (before->suspend != after->suspend || before->completions != after->completions)
+        return "suspend or completions";
+    if (labels_get(workload->labels, SYM_QUEUE_NAME) != labels_get(copy->labels, SYM_QUEUE_NAME))
+        return SYM_QUEUE_NAME;
+    const Notes *notes = workload->notes, *next = copy->notes;
+    bool are_same = notes->run_for == next->run_for && notes->storage_used == next->storage_used &&
+                    notes->checks.at == next->checks.at;
+    return are_same ? NULL : "berth.sim/ annotations";
+}
+
+const Object *member_copy(Engine *engine, const Binding *binding, const Cluster *cluster)
+{
+    const Object *workload = binding->workload;
+    if (!cluster || !is_propagated(binding))
+        return workload;
+    const Object *copy =
+        overrides_apply(engine->decoder, objects_in(engine->overrides), workload, cluster);
+    const char *change = copy != workload ? change_without_effect(workload, copy) : NULL;
+    if (change)
+        warn(engine, change, workload,
+             "an override of its %s in %s is not simulated: that holds for the whole binding",
+             change, cluster->name);
+    return copy;
+}
+
+int32_t member_copy_replicas(Engine *engine, const Share *share)
+{
+    const Binding *binding = share->binding;
+    if (engine->overrides->len == 0 || !share->assigned || !is_propagated(binding) ||
+        !overrides_set_replicas(objects_in(engine->overrides), binding->workload, share->cluster))
+        return share->replicas;
+    const Object *copy = member_copy(engine, binding, share->cluster);
+    return copy == binding->workload ? share->replicas : ((const Workload *)copy->spec)->replicas;
+}
+
+static const PodTemplate *template_of(const Object *workload)
+{
+    return ((const Workload *)workload->spec)->template;
+}
+
+static void roll(Share *share)
+{
+    share->spare = 0;
+    FOR_EACH_POD (pod, share)
+        share->binding->rolling |= pod->outdated = pod_is_active(pod);
+}
+
+void member_copies_follow(Engine *engine, ObjectList old_policies)
+{
+    ObjectList policies = objects_in(engine->overrides);
+    if (policies.count == old_policies.count &&
+        (!policies.count ||
+         memcmp(policies.at, old_policies.at, policies.count * sizeof(ObjectRef)) == 0))
+        return;
+    FOR_EACH_BINDING (binding, engine) {
+        /* One that has not been announced came with these policies, and so did its pods. */
+        if (!binding->announced || binding->ended || !is_propagated(binding) ||
+            binding_workload(binding)->strategy == UPDATE_ON_DELETE)
+            continue;
+        FOR_EACH_SHARE (share, binding) {
+            if (share->active == 0)
+                continue;
+            const Object *old =
+                overrides_apply(engine->decoder, old_policies, binding->workload, share->cluster);
+            if (template_of(old) == template_of(member_copy(engine, binding, share->cluster)))
+                continue;
+            roll(share);
+            binding_stir(engine, binding);
+        }
+    }
+}
