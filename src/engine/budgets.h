@@ -4,7 +4,7 @@
 #include "engine/state.h"
 
 int32_t budget_allows(Engine *engine, const Cluster *cluster, const Object *budget);
-bool budgets_allow_eviction(Engine *engine, const Pod *pod);
+const Object *budget_against_eviction(Engine *engine, const Pod *pod); /* or NULL */
 
 /* A budget that comes with a status is taken as given, and follows its pods from then on. */
 void budget_take_baseline(Engine *engine, Entry *entry);

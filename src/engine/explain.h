@@ -31,6 +31,7 @@ typedef struct {
     const char *message;
     const char *quota; /* what is short, or NULL */
     Labels flavors;
+    Syms gates;
     LIST(MemberExplanation) members;
     Texts planned_nodes;  /* "cluster/node", one for each reserved replica */
     Texts victims;        /* planned, and not yet evicted */

@@ -49,7 +49,8 @@ static BindingExplanation *explain_members(Engine *engine, Binding *binding, Are
                                         .estimator = engine->scenario->estimator,
                                         .replicas = binding->replicas,
                                         .priority = binding_priority(binding),
-                                        .flavors = binding->flavors};
+                                        .flavors = binding->flavors,
+                                        .gates = binding->gates};
     ClusterExplanation pass = capacity_verdicts(engine, binding, arena);
     MemberExplanation *members = ARENA_NEW(arena, MemberExplanation, pass.clusters.count);
     for (size_t i = 0; i < pass.clusters.count; i++)
@@ -177,6 +178,7 @@ static const BindingExplanation *explain_last(Engine *engine, Binding *binding,
     BindingExplanation *explanation = traced && !waits ? arena_copy(arena, traced, sizeof *traced)
                                                        : explain_present(engine, binding, arena);
     explanation->as_of = engine->now;
+    explanation->gates = binding->gates;
     if (binding->reservation)
         return explain_binding_plan(binding, explanation, arena);
     explanation->state = binding->state;

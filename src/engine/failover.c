@@ -55,13 +55,39 @@ bool failover_lingers(const Binding *binding, const Cluster *cluster)
     return false;
 }
 
+static Time patience_ends(const Engine *engine, const Binding *binding, const Cluster *cluster)
+{
+    if (cluster->taints.count == 0 || !binding->placement)
+        return NEVER;
+    return taint_times_deadline(member_of(engine, cluster)->taint_times,
+                                binding->placement->tolerations, NO_TIME, false);
+}
+
 static Time eviction_time(const Engine *engine, const Share *share)
 {
-    const Binding *binding = share->binding;
-    if (share->cluster->taints.count == 0 || !share->assigned || !binding->placement)
-        return NEVER;
-    return taint_times_deadline(member_of(engine, share->cluster)->taint_times,
-                                binding->placement->tolerations, NO_TIME, false);
+    return share->assigned ? patience_ends(engine, share->binding, share->cluster) : NEVER;
+}
+
+static bool has_timed_toleration(const Placement *placement)
+{
+    FOR_EACH (toleration, placement->tolerations)
+        if (toleration->seconds != NEVER)
+            return true;
+    return false;
+}
+
+GPtrArray *failover_barred(const Engine *engine, const Binding *binding)
+{
+    bool is_timed = has_timed_toleration(binding->placement);
+    if (!binding->leaving && !is_timed)
+        return NULL;
+    GPtrArray *barred = g_ptr_array_new();
+    for (guint i = 0; binding->leaving && i < binding->leaving->len; i++)
+        g_ptr_array_add(barred, g_array_index(binding->leaving, Eviction, i).cluster);
+    FOR_EACH_IN (Cluster, cluster, engine->clusters)
+        if (is_timed && patience_ends(engine, binding, cluster) <= engine->now)
+            g_ptr_array_add(barred, cluster);
+    return barred;
 }
 
 static bool purges_directly(const Binding *binding)

@@ -15,4 +15,8 @@ bool failover_lingers(const Binding *binding, const Cluster *cluster);
 
 void failover_review(Engine *engine, Binding *binding); /* evicts, and ends evictions, as is due */
 Time failover_next_time(const Engine *engine, const Binding *binding);
+
+/* The members that it is leaving, and those whose taint it has tolerated for as long as it may: it
+ * would be evicted from them again at once, for ever. It must have a placement. NULL for none. */
+GPtrArray *failover_barred(const Engine *engine, const Binding *binding);
 #endif

@@ -2,7 +2,9 @@
 
 #include "engine/admission.h"
 #include "engine/bindings.h"
+#include "engine/budgets.h"
 #include "engine/members.h"
+#include "engine/nodes.h"
 #include "engine/placing.h"
 #include "engine/shapes.h"
 #include "model/node_table.h"
@@ -83,6 +85,15 @@ static const char *scheduler_message(Engine *engine, const Pod *pod, Arena *aren
     return arena_printf(arena, "%s", engine->pod_message.text);
 }
 
+static const char *drain_message(Engine *engine, const Pod *pod, Arena *arena)
+{
+    const Object *budget =
+        node_drain_awaits(engine, pod) ? budget_against_eviction(engine, pod) : NULL;
+    return budget ? arena_printf(arena, "the drain of node %s waits for " OBJECT_FORMAT,
+                                 pod->node->object->name, OBJECT_ARGS(budget))
+                  : "";
+}
+
 const char *engine_pod_message(Engine *engine, const Pod *pod, Arena *arena)
 {
     const Binding *binding = pod->share->binding;
@@ -92,8 +103,8 @@ const char *engine_pod_message(Engine *engine, const Pod *pod, Arena *arena)
         const char *hold = pod_hold_message(engine, pod, arena);
         return hold ? hold : scheduler_message(engine, pod, arena);
     }
-    if (pod->state != POD_TERMINATING && pod->state != POD_FAILED)
-        return "";
+    if (pod->state == POD_RUNNING || pod->state == POD_SUCCEEDED)
+        return drain_message(engine, pod, arena);
     if (binding_is_kind(binding, KIND_POD) && binding->note)
         return binding->note;
     return pod->preempted ? "preempted" : "";
@@ -248,13 +259,26 @@ static const char *scheduled_message(Engine *engine, const Binding *binding, Are
     FOR_EACH_SHARE (share, binding)
         if (share->assigned && !cluster_is_up(share->cluster))
             return outage_message(engine, share->cluster, arena);
-    return binding->terminating > 0 ? "waiting for old pods to exit" : "";
+    if (binding->terminating > 0)
+        return "waiting for old pods to exit";
+    return binding_is_kind(binding, KIND_POD)
+               ? "its pod has failed in some member, and has no owner to replace it"
+               : "";
+}
+
+static const char *running_message(Engine *engine, const Binding *binding, Arena *arena)
+{
+    FOR_EACH_SHARE (share, binding)
+        FOR_EACH_POD (pod, share)
+            if (node_drain_awaits(engine, pod))
+                return drain_message(engine, pod, arena);
+    return "";
 }
 
 const char *engine_binding_message(Engine *engine, const Binding *binding, Arena *arena)
 {
     if (binding->state == BINDING_RUNNING)
-        return "";
+        return engine->draining->len > 0 ? running_message(engine, binding, arena) : "";
     if (binding->note)
         return binding->note;
     switch (binding->state) {

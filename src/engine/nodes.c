@@ -184,19 +184,35 @@ void node_drain(Engine *engine, Entry *entry)
     g_ptr_array_add(engine->draining, care);
 }
 
+/* In a dump, a pod may lack its DaemonSet; and a static pod's owner is its Node. */
+static bool belongs_to_node(const Pod *pod)
+{
+    const Owner *owner = pod->object ? pod->object->owner : NULL;
+    return binding_is_kind(pod->share->binding, KIND_DAEMON_SET) ||
+           (owner &&
+            (g_str_equal(owner->kind_name, "DaemonSet") || g_str_equal(owner->kind_name, "Node")));
+}
+
+bool node_drain_awaits(const Engine *engine, const Pod *pod)
+{
+    if (pod->state != POD_RUNNING || !pod->node || !pod->node->draining || belongs_to_node(pod))
+        return false;
+    const NodeCare *care = g_hash_table_lookup(engine->node_care, pod->node);
+    return pod->timer.order <= care->drain_mark;
+}
+
 /* Evicts the pods that budgets let go, and counts those that are left to evict. */
 static size_t drain_some(Engine *engine, const NodeCare *care)
 {
     size_t left = 0;
     g_autoptr(GPtrArray) pods = node_pods_by_age(care->node);
     FOR_EACH_IN (Pod, pod, pods) {
-        if (pod->state != POD_RUNNING || pod->timer.order > care->drain_mark ||
-            binding_is_kind(pod->share->binding, KIND_DAEMON_SET))
+        if (!node_drain_awaits(engine, pod))
             continue;
-        if (budgets_allow_eviction(engine, pod))
-            pod_evict(engine, pod, "evicted by a drain");
-        else
+        if (budget_against_eviction(engine, pod))
             left++;
+        else
+            pod_evict(engine, pod, "evicted by a drain");
     }
     return left;
 }

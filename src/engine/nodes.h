@@ -13,7 +13,8 @@ TaintTimes node_taint_times(const Engine *engine, const Node *node);
 GPtrArray *node_pods_by_age(const Node *node); /* without reserved room */
 
 void node_drain(Engine *engine, Entry *entry);
-bool nodes_continue_drains(Engine *engine); /* true if a pod was evicted */
+bool node_drain_awaits(const Engine *engine, const Pod *pod); /* it has yet to evict the pod */
+bool nodes_continue_drains(Engine *engine);                   /* true if a pod was evicted */
 
 void node_watch_storage(Engine *engine, Node *node);
 void node_check_storage(Engine *engine, NodeCare *care);

@@ -3,7 +3,9 @@
 #include "engine/admission.h"
 #include "engine/adoption.h"
 #include "engine/bindings.h"
+#include "engine/failover.h"
 #include "engine/members.h"
+#include "engine/pods.h"
 #include "engine/shapes.h"
 #include "engine/workloads.h"
 #include "model/placement_rules.h"
@@ -58,16 +60,31 @@ int32_t placing_exact_room(Engine *engine, Binding *binding, Cluster *cluster, i
         (int64_t)estimate_summary(cluster, shape) + pods_without_node(binding, cluster), INT32_MAX);
 }
 
-static bool keeps_previous(const Binding *binding)
+/* Replicas that it has been assigned there, and that have no node yet. */
+static int32_t replicas_owed(const Binding *binding, const Cluster *cluster)
 {
-    return binding->placed && binding->share_count > 0;
+    const Share *share =
+        binding->placed && binding->share_count ? binding_share(binding, cluster) : NULL;
+    if (!share || binding->gates.count > 0)
+        return 0;
+    return cluster_is_summary_only(cluster) ? pods_without_node(binding, cluster)
+                                            : MAX(0, share->replicas - share->running);
+}
+
+/* A fresh pass takes what a member has for room, which is so only of the replicas that run. */
+static void count_only_running(const Binding *binding, GArray *previous)
+{
+    for (guint i = 0; i < previous->len; i++) {
+        Assignment *kept = &g_array_index(previous, Assignment, i);
+        kept->replicas -= MIN(kept->replicas, replicas_owed(binding, kept->cluster));
+    }
 }
 
 static int32_t estimate_exact(const Pass *pass, Cluster *cluster, int32_t enough)
 {
     Binding *binding = pass->binding;
-    /* Replicas that it keeps there, and that have no node yet, come first. */
-    int32_t owed = keeps_previous(binding) ? pods_without_node(binding, cluster) : 0;
+    /* Any other pass keeps what it owes, so that comes first. */
+    int32_t owed = binding->fresh ? 0 : replicas_owed(binding, cluster);
     enough = (int32_t)MIN((int64_t)enough + owed, INT32_MAX);
     return MAX(0, placing_exact_room(pass->engine, binding, cluster, enough) - owed);
 }
@@ -133,12 +150,11 @@ void pass_begin(Pass *pass, Engine *engine, Binding *binding)
         pass->previous = assigned_to(binding);
     if (binding->placed)
         pass->request.previous = assignments_in(pass->previous);
-    if (binding->leaving) {
-        pass->evicting = g_ptr_array_new();
-        for (guint i = 0; i < binding->leaving->len; i++)
-            g_ptr_array_add(pass->evicting, g_array_index(binding->leaving, Eviction, i).cluster);
+    if (binding->placed && binding->fresh && placing_promises_room(engine, binding))
+        count_only_running(binding, pass->previous);
+    pass->evicting = failover_barred(engine, binding);
+    if (pass->evicting)
         pass->request.evicting = clusters_in(pass->evicting);
-    }
 }
 
 void pass_end(Pass *pass)
@@ -208,12 +224,26 @@ static bool assign(Binding *binding, Assignments assignments)
     return kept != had || kept != assignments.count;
 }
 
+/* A member that gets a bare pod again makes it anew. */
+static void clear_ended_pods(Engine *engine, Binding *binding, Assignments assignments)
+{
+    FOR_EACH (assignment, assignments) {
+        Share *share = binding_share(binding, assignment->cluster);
+        if (share && !share->assigned)
+            FOR_EACH_POD (pod, share)
+                if (pod->state == POD_FAILED)
+                    pod_discard(engine, pod);
+    }
+}
+
 void placing_deliver(Engine *engine, Binding *binding, Assignments assignments, Sym affinity_name,
                      bool room_is_counted)
 {
     wait_line_remove(&engine->wait_line, binding);
     if (binding->unreviewed)
         adoption_end_review(engine, binding);
+    if (binding->placed)
+        clear_ended_pods(engine, binding, assignments);
     binding->moved |= assign(binding, assignments);
     if (!binding->placed) {
         binding->placed_at = engine->now;

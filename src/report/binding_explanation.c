@@ -60,6 +60,7 @@ static void print_names(Page *page, const char *label, Texts names)
 
 static void print_admission(Page *page, const BindingExplanation *explanation)
 {
+    print_names(page, "Gates", explanation->gates);
     if (explanation->quota && !strstr(explanation->message, explanation->quota))
         page_fact(page, "Quota", TONE_WAITING, "%s", explanation->quota);
     g_autoptr(GString) flavors = g_string_new(NULL);
@@ -98,6 +99,8 @@ static void add_member_row(Table *table, const Page *page, const MemberExplanati
                    count_text(verdict->cluster->node_count).text);
     if (verdict->plugin)
         table_cell(table, TONE_WAITING, "%s: %s", verdict->plugin, verdict->reason);
+    else if (!verdict->selected)
+        table_cell(table, TONE_FAINT, "not selected by the spread constraints");
     else
         add_ends_cell(table, page, verdict->cluster,
                       member->ends.count ? member->ends : member->refusals);

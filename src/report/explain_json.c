@@ -92,6 +92,7 @@ void json_binding_explanation(JsonWriter *json, const char *key,
         write_member(json, member);
     json_end_list(json);
     json_string(json, "quota", explanation->quota);
+    json_texts(json, "gates", explanation->gates);
     json_labels(json, "flavors", explanation->flavors);
     json_checks(json, "checks", explanation->checks.at, explanation->checks.count);
     json_texts(json, "plannedNodes", explanation->planned_nodes);
