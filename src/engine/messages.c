@@ -253,9 +253,10 @@ static const char *scheduled_message(Engine *engine, const Binding *binding, Are
                             share->cluster->name,
                             engine_pod_message(engine, LINK_ITEM(link, Pod, in_share), arena));
     }
-    if (binding->replace_at > engine->now)
-        return arena_printf(arena, "a node refused or evicted a pod, which is replaced at %s",
-                            duration_text(binding->replace_at).text);
+    if (binding->replace_at > engine->now && binding->last_refusal &&
+        !binding_is_kind(binding, KIND_POD))
+        return arena_printf(arena, "a pod is replaced at %s, as the last one failed: %s",
+                            duration_text(binding->replace_at).text, binding->last_refusal);
     FOR_EACH_SHARE (share, binding)
         if (share->assigned && !cluster_is_up(share->cluster))
             return outage_message(engine, share->cluster, arena);

@@ -232,9 +232,10 @@ void pod_fail(Engine *engine, Pod *pod, const char *why)
     end(engine, pod, POD_FAILED);
 }
 
-static void back_off(Engine *engine, const Pod *pod)
+static void back_off(Engine *engine, const Pod *pod, const char *why)
 {
     Binding *binding = pod->share->binding;
+    binding->last_refusal = why;
     if (binding->replace_at > engine->now)
         return;
     /* As with the kubelet's back-off, a pod that lasted has made up for those before it. */
@@ -247,7 +248,7 @@ static void back_off(Engine *engine, const Pod *pod)
 void pod_fail_on_node(Engine *engine, Pod *pod, const char *why)
 {
     pod->share->binding->failures++;
-    back_off(engine, pod);
+    back_off(engine, pod, why);
     pod_fail(engine, pod, why);
 }
 
@@ -280,9 +281,10 @@ void pod_on_timer(Engine *engine, Pod *pod)
     } else if (completion_time(pod) <= engine->now) {
         pod_succeed(engine, pod);
     } else {
+        const char *why = "evicted by a NoExecute taint of its node";
         /* Its replacement might come straight back, and go again, for ever. */
         if (pod->started == engine->now)
-            back_off(engine, pod);
-        pod_evict(engine, pod, "evicted by a NoExecute taint of its node");
+            back_off(engine, pod, why);
+        pod_evict(engine, pod, why);
     }
 }

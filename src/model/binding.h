@@ -127,6 +127,7 @@ struct Binding {
     Binding *claimed_by;          /* whose reservation has it as a victim */
     int32_t running, terminating; /* pods */
     int32_t succeeded, failures;  /* pods, towards a Job's end */
+    const char *last_refusal;     /* by a node, of a pod that is gone from the listing; or NULL */
     int32_t refusals;             /* by nodes, in a row; they lengthen the back-off */
     int32_t retries;              /* asked for by checks */
     Time placed_at, retry_at, replace_at;

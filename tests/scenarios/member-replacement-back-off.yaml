@@ -5,6 +5,7 @@ kind: Scenario
 metadata: {name: member-replacement-back-off}
 spec:
   steps:
+  - expect: {binding: default/pinned-deployment, state: Scheduled, message: OutOfcpu}
   - {at: 611s, delete: pod/default/blocker}
   - {at: 909s, expect: {summary: {pods: {Running: 0}}}}
   - {at: 910s, expect: {pod: default/pinned-7, state: Running, node: main-0}}
