@@ -20,7 +20,6 @@ apiVersion: v1
 kind: Pod
 metadata: {name: blocker}
 spec:
-  nodeName: main-0
   containers: [{name: main, image: app, resources: {requests: {cpu: 4}}}]
 ---
 apiVersion: batch/v1

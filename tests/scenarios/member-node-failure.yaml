@@ -5,7 +5,7 @@ kind: Scenario
 metadata: {name: member-node-failure}
 spec:
   steps:
-  - expect: {pod: default/web-1, node: main-0}
+  - expect: {pod: default/web-0, node: main-0}
   - {at: 1m, fail: node/main-0}
   - expect: {pod: default/bare, state: Failed}
   - expect: {binding: default/web-deployment, state: Scheduled}
