@@ -22,9 +22,10 @@ typedef struct Restoring {
     Engine *engine;
     RecordType reached;
     bool has_engine;
-    char *damage; /* the first that was found; nothing may be built on what is read after it */
-    Arena *arena; /* of the present record */
-    Arena *kept;  /* until the end */
+    Openings openings; /* as saved: making the lines anew would change them */
+    char *damage;      /* the first that was found; nothing may be built on what is read after it */
+    Arena *arena;      /* of the present record */
+    Arena *kept;       /* until the end */
     GHashTable *entries;    /* by serial number */
     GHashTable *bindings;   /* by id */
     GHashTable *shared;     /* shapes and manifests, by id */

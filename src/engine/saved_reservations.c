@@ -157,7 +157,8 @@ void admission_restore(Restoring *restoring, Binding *binding, const Value *save
 {
     binding->quota_held = restore_job(restoring, binding, value_get(saved, "quota"));
     saved = value_get(saved, "reservation");
-    bool fits_state = saved ? !binding->ended : binding->deleted || binding->state != BINDING_ADMITTING;
+    bool fits_state =
+        saved ? !binding->ended : binding->deleted || binding->state != BINDING_ADMITTING;
     if (!saved_check(restoring, fits_state, "its reservation and its state disagree") || !saved)
         return;
     Reservation *reservation = reservation_new(restoring->engine, binding);

@@ -20,13 +20,14 @@ SAVED_FORM(engine_form, Engine,
     OPTIONAL("reservations", Engine, reservations_made, COUNT),
     OPTIONAL("labelsJobs", Engine, labels_jobs, FLAG),
     OPTIONAL("membersDeclared", Engine, members_declared, FLAG),
-    OPTIONAL("quotaHeedsArrivals", Engine, openings.quota_heeds_arrivals, FLAG),
     OPTIONAL("victims", Engine, tally.victims, COUNT),
     OPTIONAL("needless", Engine, tally.needless, COUNT),
     OPTIONAL("podVictims", Engine, tally.pod_victims, COUNT),
     OPTIONAL("lost", Engine, tally.lost, INTEGER),
     OPTIONAL("bindingDecisions", Engine, tally.binding_decisions, COUNT),
     OPTIONAL("podDecisions", Engine, tally.pod_decisions, COUNT));
+SAVED_FORM(openings_form, Openings,
+    OPTIONAL("quotaHeedsArrivals", Openings, quota_heeds_arrivals, FLAG));
 SAVED_FORM(decoder_form, Decoder,
     OPTIONAL("generatedNames", Decoder, generated_names, COUNT),
     OPTIONAL("selectsJobNames", Decoder, selects_job_names, FLAG),
@@ -93,6 +94,7 @@ static void save_counters(Saving *saving)
     const Engine *engine = saving->engine;
     record_begin(saving);
     fields_save(saving, &engine_form, engine, NULL);
+    fields_save(saving, &openings_form, &engine->openings, NULL);
     fields_save(saving, &decoder_form, engine->decoder, NULL);
     items_save(saving, "costs", &cost_form, engine->costs->data, engine->costs->len);
     record_end(saving, (Record){.type = RECORD_ENGINE});
@@ -167,8 +169,10 @@ static Restoring *restoring_of(Engine *engine)
 static void restore_counters(Restoring *restoring, const Value *saved)
 {
     Engine *engine = restoring->engine;
-    restoring->has_engine = fields_restore(restoring, saved, &engine_form, engine) &&
-                            fields_restore(restoring, saved, &decoder_form, engine->decoder);
+    restoring->has_engine =
+        fields_restore(restoring, saved, &engine_form, engine) &&
+        fields_restore(restoring, saved, &openings_form, &restoring->openings) &&
+        fields_restore(restoring, saved, &decoder_form, engine->decoder);
     g_autoptr(GArray) costs = items_restore(restoring, saved, "costs", &cost_form);
     if (costs)
         g_array_append_vals(engine->costs, costs->data, costs->len);
@@ -252,6 +256,7 @@ bool engine_restore_finish(Engine *engine, GError **error)
         return refuse(error, ERROR_INVALID, "%s", restoring->damage);
     pods_finish(restoring);
     line_up(engine);
+    engine->openings.quota_heeds_arrivals = restoring->openings.quota_heeds_arrivals;
     shared_finish(restoring);
     g_clear_pointer(&engine->unsaved.restoring, restoring_free);
     FOR_EACH_MEMBER (member, engine)

@@ -55,6 +55,7 @@ static void report_what_is_left_out(Decoder *decoder, Value *entry)
         return;
     }
     if (!decoder->allows_extenders) {
+        decoder->left_out_extenders = true;
         field_warn(decoder, NULL, entry, NULL,
                    "extenders are left out: berth calls them only with --allow-extenders");
         return;

@@ -37,6 +37,12 @@ static void on_event(const Event *event, void *context)
     TELL_SERVICES(server, on_event, event);
 }
 
+static void on_settled(Engine *engine, void *context)
+{
+    Server *server = context;
+    TELL_SERVICES(server, on_settled, engine);
+}
+
 static void on_record(const Record *record, void *context)
 {
     Server *server = context;
@@ -239,7 +245,7 @@ static bool start_services(Server *server, GError **error)
             return false;
         g_ptr_array_add(server->states, state);
     }
-    SimulationObserver observer = {on_event, on_record, on_reload, server};
+    SimulationObserver observer = {on_event, on_settled, on_record, on_reload, server};
     simulation_observe(server->simulation, &observer);
     return true;
 }

@@ -27,6 +27,8 @@ typedef struct {
     /* Each event as it happens, under the rules of EngineOptions.on_event. It is not on disk yet:
      * put aside what is made of it, until on_commit or on_reload. */
     void (*on_event)(void *state, const Event *event);
+    /* The fleet has settled, also within an `advance`. It may read the engine. */
+    void (*on_settled)(void *state, Engine *engine);
     /* Each record that is about to be committed. */
     void (*on_record)(void *state, const Record *record);
     /* All events so far are on disk. Streams are fed after this. */

@@ -52,6 +52,13 @@ static void on_event(const Event *event, void *context)
         simulation->observer.on_event(event, simulation->observer.context);
 }
 
+static void on_settled(Engine *engine, void *context)
+{
+    const SimulationObserver *observer = &((Simulation *)context)->observer;
+    if (observer->on_settled)
+        observer->on_settled(engine, observer->context);
+}
+
 static void on_record(const Record *record, void *context)
 {
     Simulation *simulation = context;
@@ -80,6 +87,7 @@ static void make_engine(Simulation *simulation, ProblemsMode mode)
                                     .allows_extenders = simulation->options.allows_extenders};
     EngineOptions options = simulation->options.engine;
     options.on_event = on_event;
+    options.on_settled = on_settled;
     options.judge = expect_judge;
     options.context = simulation;
     simulation->engine = engine_new(&simulation->decoder, &options);
@@ -189,6 +197,9 @@ Simulation *simulation_open(const SimulationOptions *options, GError **error)
         say(simulation, "%s has state already, so the input is ignored", options->database);
     if (!(has_state ? restore(simulation, error) : seed(simulation, error)))
         return NULL;
+    if (has_state && simulation->decoder.left_out_extenders)
+        say(simulation, "%s names extenders, which are left out without --allow-extenders",
+            options->database);
     finish_loading(simulation);
     start_clock(simulation);
     return g_steal_pointer(&simulation);

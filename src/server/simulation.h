@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     void (*on_event)(const Event *event, void *context);
+    void (*on_settled)(Engine *engine, void *context);
     void (*on_record)(const Record *record, void *context);
     void (*on_reload)(bool rolled_back, void *context);
     void *context;
