@@ -159,10 +159,13 @@ static const Object *policy_for(const Engine *engine, const Binding *binding)
 
 void binding_set_policy(Binding *binding, const Object *policy)
 {
+    /* A ResourceBinding that only labels or ranks its workload's binding does not send it anywhere. */
+    const ResourceBinding *record = binding_record(binding);
+    bool is_recorded = record && (record->has_placement || !binding->workload);
     binding->policy = policy;
-    binding->placement = policy            ? ((const PropagationPolicy *)policy->spec)->placement
-                         : binding->record ? binding_record(binding)->placement
-                                           : NULL;
+    binding->placement = policy        ? ((const PropagationPolicy *)policy->spec)->placement
+                         : is_recorded ? record->placement
+                                       : NULL;
 }
 
 void binding_match_policy(Engine *engine, Binding *binding)

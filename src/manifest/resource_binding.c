@@ -161,7 +161,8 @@ const void *decode_resource_binding(Decoder *decoder, Value *document, Object *o
     binding.shape = read_requirements(decoder, requirements, object->ns);
     binding.placement = field_placement(decoder, spec, "placement", PLACEMENT_OF_BINDING);
     warn_of_placement(decoder, spec, binding.placement);
-    binding.purge_directly = field_purges_directly(decoder, spec);
+    binding.has_placement = (int8_t)(value_is(value_get(spec, "placement"), VALUE_MAP));
+    binding.purge_directly = (int8_t)field_purges_directly(decoder, spec);
     binding.clusters = read_shares(decoder, field_list(decoder, spec, "clusters"));
     Value *tasks = field_list(decoder, spec, "gracefulEvictionTasks");
     binding.evictions = (EvictionTasks)READ_LIST(decoder, tasks, EvictionTask, read_eviction);

@@ -109,9 +109,10 @@ typedef struct {
     Time reschedule_at; /* rescheduleTriggeredAt since 1970, or NO_TIME */
     int32_t replicas, priority;
     int8_t has_requirements, has_priority, suspended;
-    int8_t fresh;           /* reschedule_at is after lastScheduledTime */
-    int16_t purge_directly; /* failover.cluster.purgeMode */
-    int16_t ignored;        /* another scheduler's, or being deleted: it is never scheduled */
+    int8_t fresh; /* reschedule_at is after lastScheduledTime */
+    int8_t has_placement;
+    int8_t purge_directly; /* failover.cluster.purgeMode */
+    int16_t ignored;       /* another scheduler's, or being deleted: it is never scheduled */
 } ResourceBinding;
 END_SHARED
 

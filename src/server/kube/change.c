@@ -5,6 +5,7 @@
 #include "manifest/load/command.h"
 #include "manifest/metadata.h"
 #include "manifest/patch.h"
+#include "manifest/words.h"
 #include "server/kube/strategic.h"
 
 #include <string.h>
@@ -108,6 +109,9 @@ bool change_create(Call *call, Doc object, GError **error)
     if (!is_named && !text_at(object.map, "metadata.generateName"))
         return refuse(error, ERROR_INVALID,
                       "metadata.name: Required value: name or generateName is required");
+    if (resource->kind == KIND_RESOURCE_BINDING && call->scope.member)
+        return refuse_as(error, STATUS_FORBIDDEN, "Forbidden",
+                         "a ResourceBinding can only be made in the control plane");
     drop_servers_metadata(object.map);
     if (!takes_status(resource))
         drop_at(object.map, "status");
@@ -139,7 +143,9 @@ static const char *member_of(const Scope *scope, const Subject *subject)
         return subject->cluster->name;
     if (scope->resource->kind == KIND_RESOURCE_BINDING)
         return subject->binding->home ? subject->binding->home->name : NULL;
-    return subject->object ? subject->object->cluster : NULL;
+    return subject->object               ? subject->object->cluster
+           : api_sole_member(scope->api) ? NULL
+                                         : scope->member;
 }
 
 static const char *target_of(const Call *call, const char *key, const Subject *subject)
@@ -268,6 +274,11 @@ static bool add_binding_commands(const Call *call, const Subject *subject, Doc b
     drop_if_empty(patch, "spec");
     drop_if_empty(patch, "metadata");
 
+    if (patch->first && binding->home)
+        return forbid(call, call->key,
+                      "of a binding that belongs to a member, only the suspension can be changed",
+                      error);
+
     /* A release comes last, so that the pass which follows sees the rest of the change. */
     if (suspends && !binding->suspended)
         doc_text(add_command(call, commands, member), "suspend", binding->name);
@@ -277,7 +288,7 @@ static bool add_binding_commands(const Call *call, const Subject *subject, Doc b
         if (!binding->record)
             drop_at(record.map, "spec.resource.uid");
         patch_merge(call->arena, record.map, patch);
-        drop_at(record.map, "spec.clusters");
+
         doc_bool(record, "spec.suspension.scheduling", suspends);
         doc_put(add_command(call, commands, member), "apply", record.map);
     }
@@ -315,7 +326,10 @@ bool change_update(const Call *call, const Subject *subject, Doc before, Doc aft
     patch_merge(call->arena, source.map, patch);
     if (call->dry_run)
         return rehearse(call, subject, source, error);
-    Doc command = add_command(call, commands, member_of(&call->scope, subject));
+    /* A bare pod is changed where it was written, which may be the control plane. */
+    Doc command = add_command(call, commands,
+                              subject->pod && subject->object ? subject->object->cluster
+                                                              : member_of(&call->scope, subject));
     if (subject->pod ||
         (subject->object && (resource->kind != KIND_CLUSTER_QUEUE ||
                              g_str_equal(subject->object->api_version, resource->api_version)))) {
@@ -327,29 +341,19 @@ bool change_update(const Call *call, const Subject *subject, Doc before, Doc aft
     return change_execute(call, commands, error);
 }
 
-/* The object goes with the namespace or the definition that is being deleted. */
-static bool goes_with(const Object *object, const Subject *holder, const char *name,
-                      const Resource *declared)
+static void add_instances(const Call *call, const char *definition, Value *commands)
 {
-    Sym member = holder->object ? holder->object->cluster : NULL;
-    if (member && object->cluster != member)
-        return false;
-    return declared ? resource_holds(declared, object)
-                    : g_strcmp0(object->ns, name) == 0 && !object->parent;
-}
-
-static void add_contents(const Call *call, const Subject *holder, const char *name,
-                         const Resource *declared, Value *commands)
-{
-    for (Kind kind = declared ? KIND_OTHER : 0; kind < KIND_COUNT; kind++) {
-        g_autoptr(GPtrArray) objects = engine_objects(api_engine(call->scope.api), kind);
-        for (guint i = 0; i < objects->len; i++) {
-            const Object *object = ((const StoredObject *)objects->pdata[i])->object;
-            Target target = {kind, object->kind_name, object->ns, object->name, NULL};
-            if (goes_with(object, holder, name, declared))
-                doc_text(add_command(call, commands, object->cluster), "delete",
-                         target_text(call->arena, &target));
-        }
+    const Resource *declared = NULL;
+    FOR_EACH (resource, api_resources(call->scope.api))
+        if (resource->custom && g_str_equal(resource_title(call->arena, resource), definition))
+            declared = resource;
+    g_autoptr(GPtrArray) objects = engine_objects(api_engine(call->scope.api), KIND_OTHER);
+    for (guint i = 0; declared && i < objects->len; i++) {
+        const Object *object = ((const StoredObject *)objects->pdata[i])->object;
+        Target target = {KIND_OTHER, object->kind_name, object->ns, object->name, NULL};
+        if (resource_holds(declared, object))
+            doc_text(add_command(call, commands, object->cluster), "delete",
+                     target_text(call->arena, &target));
     }
 }
 
@@ -362,22 +366,15 @@ bool change_add_deletion(const Call *call, const char *key, const Subject *subje
         return false;
     if (resource->kind == KIND_PRIORITY_CLASS && !subject->object)
         return forbid(call, key, "this is a system priority class and cannot be deleted", error);
-    if (resource->kind == KIND_NAMESPACE) {
-        if (g_str_equal(name, SYM_DEFAULT) || g_str_equal(name, "kube-system"))
-            return forbid(call, key, "this namespace may not be deleted", error);
-        add_contents(call, subject, name, NULL, commands);
-        if (!subject->object)
-            return true;
-    }
-    if (resource_is(resource, DEFINITION_KIND)) {
-        FOR_EACH (declared, api_resources(call->scope.api)) {
-            if (declared->custom && g_str_equal(resource_title(call->arena, declared), name)) {
-                add_contents(call, subject, name, declared, commands);
-                break;
-            }
-        }
-    }
-    doc_text(add_command(call, commands, member_of(&call->scope, subject)), "delete",
-             target_of(call, key, subject));
+    if (resource->kind == KIND_NAMESPACE && word_position(name, IMPLIED_NAMESPACES) >= 0)
+        return forbid(call, key, "this namespace may not be deleted", error);
+    if (resource_is(resource, DEFINITION_KIND))
+        add_instances(call, name, commands);
+    const char *member = member_of(&call->scope, subject);
+    /* An implied namespace is made real, so that it takes its contents with it. */
+    if (resource->kind == KIND_NAMESPACE && !subject->object)
+        doc_put(add_command(call, commands, member), "apply",
+                render_source(&call->scope, key, subject, call->arena).map);
+    doc_text(add_command(call, commands, member), "delete", target_of(call, key, subject));
     return true;
 }

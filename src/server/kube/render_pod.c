@@ -56,9 +56,11 @@ static void render_pod_in_member(const Rendering *rendering, const Pod *pod)
 {
     static const char *const classes[] = {"BestEffort", "Burstable", "Guaranteed"};
     Doc doc = rendering->doc;
-    Value *owner = pod->object ? NULL : doc_list(doc, "metadata.ownerReferences")->first;
-    if (owner)
-        render_workload_reference(rendering->api, pod->share->binding, (Doc){doc.arena, owner});
+    const Binding *binding = pod->share->binding;
+    Value *owner = item_with(value_at(doc.map, "metadata.ownerReferences"), "name",
+                             binding_workload_name(binding));
+    if (owner && !text_at(owner, "uid"))
+        render_workload_reference(rendering->api, binding, (Doc){doc.arena, owner});
     doc_text(doc, "status.phase", phase_of(pod->state));
     doc_text(doc, "status.qosClass", classes[pod->shape->qos]);
     if (pod->state > POD_PENDING) {

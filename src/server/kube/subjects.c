@@ -7,7 +7,6 @@
 
 #include <string.h>
 
-#define IMPLIED_NAMESPACES "default kube-system"
 #define IMPLIED_CLASSES "system-cluster-critical system-node-critical"
 
 char *key_new(const char *ns, const char *name)
@@ -82,12 +81,12 @@ bool subject_of_workload(const Api *api, const Binding *binding, Subject *subjec
 
 Subject subject_of_binding(const Api *api, const Binding *binding)
 {
-    uint64_t written = MAX(revision_of(api, binding->record), revision_of(api, binding->workload));
+    uint64_t revision = MAX(binding->revision, revision_of(api, binding->workload));
     return (Subject){.identity = {SERIES_BINDING, binding->timer.order},
                      .object = binding->record,
                      .binding = binding,
-                     .revision = MAX(binding->revision, written),
-                     .written = written,
+                     .revision = revision,
+                     .written = revision,
                      .created = binding->arrived_at};
 }
 
@@ -103,9 +102,6 @@ Subject subject_of_pod(const Scope *scope, const Pod *pod)
         return subject;
     }
     subject.object = pod->object;
-    const StoredObject *stored = binding->deleted ? NULL : stored_of(scope->api, pod->object);
-    if (stored)
-        subject.revision = MAX(subject.revision, stored->revision);
     if (binding_is_kind(binding, KIND_POD) && (binding->home || api_sole_member(scope->api))) {
         subject.identity = of_bare_pod(binding);
         subject.created = binding->arrived_at;

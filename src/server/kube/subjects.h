@@ -3,6 +3,8 @@
 #define BERTH_SERVER_KUBE_SUBJECTS_H
 #include "server/kube/api.h"
 
+#define IMPLIED_NAMESPACES "default kube-system" /* and each that holds a workload */
+
 /* What a uid is the number of. */
 typedef enum {
     SERIES_OBJECT,
@@ -29,7 +31,7 @@ typedef struct {
     const Pod *pod;
     const Cluster *cluster; /* itself, a node's, or the one whose copy of a workload this is */
     uint64_t revision;
-    uint64_t written; /* the revision of `object` */
+    uint64_t written; /* a revision since which its spec is as it is; or 0 */
     Time created;
 } Subject;
 
