@@ -86,7 +86,7 @@ const Object *budget_against_eviction(Engine *engine, const Pod *pod)
 
 bool engine_may_evict(Engine *engine, const Pod *pod)
 {
-    return pod->state != POD_RUNNING || budgets_allow_eviction(engine, pod);
+    return pod->state != POD_RUNNING || !budget_against_eviction(engine, pod);
 }
 
 void budget_take_baseline(Engine *engine, Entry *entry)
