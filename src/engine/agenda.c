@@ -64,7 +64,7 @@ static const Object *find_unborn(const Agenda *agenda, const Command *command)
 static bool has_clusters(const Binding *binding)
 {
     FOR_EACH_SHARE (share, binding)
-        if (share->assigned)
+        if (share->assigned || share->running > 0)
             return true;
     return binding->reservation != NULL;
 }

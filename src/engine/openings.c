@@ -89,5 +89,5 @@ void openings_wake(Engine *engine)
 void openings_forget(Engine *engine)
 {
     engine->openings.node_count = 0;
-    engine->openings.elsewhere = false;
+    engine->openings.elsewhere = engine->openings.room = engine->openings.arrivals = false;
 }

@@ -7,6 +7,7 @@
 #include "engine/objects.h"
 #include "engine/openings.h"
 #include "engine/reservations.h"
+#include "engine/workloads.h"
 
 #define FIRST_BACK_OFF (10 * SECOND)
 #define LONGEST_BACK_OFF (5 * MINUTE)
@@ -217,6 +218,11 @@ void pod_succeed(Engine *engine, Pod *pod)
     if (pod->started != NO_TIME && binding->first_started_at == NO_TIME)
         binding->ran_since = MAX(binding->ran_since, pod->started);
     end(engine, pod, POD_SUCCEEDED);
+    /* If it waits to grow or to move, it now asks for less. */
+    if (binding->due && binding->placed && !binding->reservation) {
+        binding->replicas = workload_replicas(binding);
+        binding_requeue(engine, binding);
+    }
 }
 
 static void explain_end(Pod *pod, const char *why)

@@ -1,5 +1,6 @@
 /* snapshot.c - which records are saved, and the order in which an engine is rebuilt from them. */
 #include "engine/launch.h"
+#include "engine/openings.h"
 #include "engine/placing.h"
 #include "engine/saved.h"
 #include "engine/tending.h"
@@ -245,6 +246,7 @@ static void line_up(Engine *engine)
     for (PodGroup *group; (group = pod_line_first(&engine->pod_line));)
         pod_line_park(&engine->pod_line, group, pod_waits_for(pod_group_head(group)));
     quota_rest(engine->quota);
+    openings_forget(engine);
 }
 
 bool engine_restore_finish(Engine *engine, GError **error)

@@ -132,11 +132,16 @@ static const Rule grammar[] = {
     {"on_workload",
      "<release: $binding|suspend: $binding|ungate: {binding: $binding<|, gate: one>}|finish: "
      "$binding|"
-     "rebalance: $binding|delete: $target|$scale|$scale|$scale|$roll|$verdict|$verdict|$verdict>"},
+     "rebalance: $binding|delete: "
+     "$target|$scale|$scale|$scale|$roll|$verdict|$verdict|$verdict|$on_pod>"},
+    {"a_pod", "pod/default/$name<|-0|-0|-1>"},
+    {"on_pod", "<delete: $a_pod|" PATCH(
+                   "$a_pod", "metadata: {labels: {app: $app}}") "><|, cluster: $member>"},
     {"scale", PATCH("$target", "spec: {$size_field: <0|$replicas|$replicas|$replicas>}")},
     {"roll", PATCH("$target", "spec: {template: {spec: {$containers}}}")},
     {"on_node", "<fail: node/$node|recover: node/$node|drain: node/$node|delete: node/$node|"
-                "apply: $new_node|$cordon|$mark|$mark>"},
+                "apply: $new_node|$cordon|$mark|$mark|$resize>"},
+    {"resize", PATCH("nodepool/$member-big", "spec: {count: <0|1|2|3>}")},
     {"cordon", PATCH("node/$node", "spec: {unschedulable: <true|false>}")},
     {"mark", PATCH("node/$node", "<spec: {taints: [<|$taint>]}|metadata: {labels: {size: big}}>")},
     {"on_member", "<fail: cluster/$member|recover: cluster/$member|recover: cluster/$member|" PATCH(
@@ -149,6 +154,19 @@ static const Rule grammar[] = {
     {"command",
      "<$on_workload|$on_workload|$on_workload|$on_workload|$on_workload|$on_node|$on_node|"
      "<$on_member|$on_policy>|$on_queue>"},
+};
+
+/* Laid over the grammar in some histories, so that most of their work preempts or is preempted. */
+static const Rule contest[] = {
+    {"division", "replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: "
+                 "<Aggregated|Weighted, weightPreference: {dynamicWeight: AvailableReplicas}>}"},
+    {"capacity", "status: {capacity: {cpu: <4|8>, memory: 16Gi, pods: 110, nvidia.com/gpu: 4}}"},
+    {"pod_spec", "<|||||$constraint>priorityClassName: $class, terminationGracePeriodSeconds: "
+                 "<0|10|60>, $containers"},
+    {"replicas", "<1|1|2|3>"},
+    {"runs", "<|||berth.sim/run-for: 400, >"},
+    {"moment", "<30|60|100|150|200|250|300|500|700>"},
+    {"checked", "<|$with_checks>"},
 };
 
 static const char *const settings[] = {
@@ -377,6 +395,9 @@ History *history_new(uint64_t seed)
     for (size_t i = 0; i < G_N_ELEMENTS(grammar); i++)
         define(&writer, grammar[i].name, grammar[i].template);
     define(&writer, "checked", between(&writer, 0, 2) ? "<||$with_checks>" : "");
+    if (between(&writer, 0, 1))
+        for (size_t i = 0; i < G_N_ELEMENTS(contest); i++)
+            define(&writer, contest[i].name, contest[i].template);
 
     add_settings(&writer);
     for (size_t i = 0; i < G_N_ELEMENTS(common_objects); i++)

@@ -131,7 +131,7 @@ static void require_same(Run *run, const char *rule, const char *wanted, const c
 static bool execute(Run *run, const char *text)
 {
     g_autoptr(Arena) arena = arena_new();
-    g_autofree char *document = g_strdup_printf("---\n%s\n", text);
+    g_autofree char *document = g_strdup_printf("---\n{%s}\n", text);
     Value *value = read_value(arena, "step", document, strlen(document), run->decoder.problems);
     Command command;
     g_autoptr(GError) error = NULL;
