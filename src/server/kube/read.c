@@ -110,7 +110,8 @@ bool handle_list(Call *call, GError **error)
     View *view = view_hold(&call->scope, &page.filter);
     JsonWriter json = {.out = g_string_new(NULL)};
     json_begin_object(&json, NULL);
-    VALUE_FOR_EACH (field, list_head(call).map)
+    Doc head = list_head(call);
+    VALUE_FOR_EACH (field, head.map)
         json_value(&json, field->key, field);
     json_begin_list(&json, call->form == FORM_TABLE ? "rows" : "items");
     const char *last = write_items(&json, call, view, page);

@@ -62,7 +62,8 @@ const Value *json_path_find(const Value *root, const char *path)
 
 void table_add_columns(const Call *call, Doc table)
 {
-    FOR_EACH (column, columns_of(call->scope.resource, table.arena)) {
+    Columns columns = columns_of(call->scope.resource, table.arena);
+    FOR_EACH (column, columns) {
         Doc item = doc_append(table, "columnDefinitions");
         doc_text(item, "name", column->name);
         doc_text(item, "type", column->type ? column->type : "string");
@@ -91,7 +92,8 @@ Doc table_row(const Call *call, Doc object)
 {
     Doc row = doc_new(object.arena);
     Value *cells = doc_list(row, "cells");
-    FOR_EACH (column, columns_of(call->scope.resource, object.arena))
+    Columns columns = columns_of(call->scope.resource, object.arena);
+    FOR_EACH (column, columns)
         value_append(cells, cell(call, column, object));
     const char *include = request_query(call->request, "includeObject");
     if (g_strcmp0(include, "None") != 0)
