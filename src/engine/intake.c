@@ -11,8 +11,6 @@
 #include "engine/unsaved.h"
 #include "engine/workloads.h"
 
-#include <string.h>
-
 static bool suspends_itself(const Binding *binding, const Object *workload)
 {
     return workload->kind == KIND_JOB && ((const Workload *)workload->spec)->suspend &&
@@ -167,25 +165,12 @@ void intake_pod_object(Engine *engine, Pod *pod, const Object *object)
     update_pod(engine, pod, object);
 }
 
-static bool differ_in_gates_alone(const PodTemplate *old, const PodTemplate *next)
-{
-    PodTemplate same = *next;
-    same.gates = old->gates;
-    same.hash = old->hash;
-    return old->gates.at != next->gates.at && memcmp(&same, old, sizeof same) == 0;
-}
-
 static void follow_template(Engine *engine, Binding *binding, const PodTemplate *old)
 {
     const Workload *spec = binding_workload(binding);
     if (old->gates.at != spec->template->gates.at)
         binding_set_gates(engine, binding,
                           gates_in_both(engine->pool, binding->gates, spec->template->gates));
-    if (differ_in_gates_alone(old, spec->template)) {
-        if (!binding->template_hash && binding_is_kind(binding, KIND_DEPLOYMENT))
-            binding->template_hash = old->hash;
-        return;
-    }
     binding->template_hash = NULL;
     if (!binding->placed || binding->due || admission_applies(binding))
         binding_make_due(engine, binding);
