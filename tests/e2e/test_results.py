@@ -53,7 +53,9 @@ class Result(BerthTest):
         binding = {"name": "default/a-job", "cluster": None, "state": "Scheduled", "policy": None}
         binding |= {"priority": 0, "replicas": 3, "clusters": {"default": 3}, "gates": []}
         binding |= {"checks": {}, "attempt": 0, "flavors": {}, "victims": [], "evictions": 0}
-        binding |= {"arrivedAt": 0, "startedAt": None, "finishedAt": None, "message": ""}
+        binding |= {"arrivedAt": 0, "startedAt": None, "finishedAt": None}
+        message = result["bindings"][0].pop("message")
+        self.assertRegex(message, "^1 pod pending in default: 0/2 nodes are available")
         self.assertEqual(result["bindings"], [binding])
         pod = {"name": "default/a-0", "binding": "default/a-job", "cluster": "default"}
         pod |= {"node": "main-0", "nominatedNode": None, "state": "Running", "gates": []}
@@ -192,8 +194,8 @@ class Tables(BerthTest):
 
     def test_long_lists_are_folded_with_what_waits_first(self) -> None:
         fleet = [pool(f"m{i:02}", 1, NODE, cluster=f"m{i:02}") for i in range(40)]
-        work = [job("fits", {}, 1, notes(copies=1200)), job("waits", {"cpu": 9})]
-        down = own("Scenario", "s", until=0, steps=[{"fail": "cluster/m39"}])
+        work = [job("fits", {}, 1, notes(copies=1200, arrive_at=1)), job("waits", {"cpu": 9})]
+        down = own("Scenario", "s", until=1, steps=[{"fail": "cluster/m39"}])
         path = self.write([down, *fleet, BY_ROOM, *work])
         shown = self.berth("run", path).stdout
         self.assertLess(shown.count("\n"), 45)
