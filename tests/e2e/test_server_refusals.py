@@ -145,6 +145,15 @@ class Connections(ServerTest):
             self.assertEqual(server.get("/v1/state")["summary"]["pods"], {"Running": 2})
             self.assertRaises(BlockingIOError, extender.accept)
 
+    def test_stored_extenders_are_not_left_out_in_silence(self):
+        config = {"apiVersion": "kubescheduler.config.k8s.io/v1",
+                  "kind": "KubeSchedulerConfiguration",
+                  "extenders": [{"urlPrefix": "http://127.0.0.1:1", "filterVerb": "filter"}]}
+        self.serve([config], "--allow-extenders").stop()
+        self.assertNotIn("left out", self.log())
+        self.serve()
+        self.assertIn("left out without --allow-extenders", self.log())
+
 
 class Credentials(ServerTest):
     def setUp(self):

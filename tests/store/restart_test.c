@@ -193,7 +193,7 @@ static void steps_in_the_seed(void **path)
     assert_same_run(served, run, false);
 }
 
-static void send_step(Served *served, const Step *step)
+static void send_step(Served *served, const Step *step, bool should_pass)
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GError) error = NULL;
@@ -201,7 +201,7 @@ static void send_step(Served *served, const Step *step)
     bool done = command_decode(engine_decoder(engine_of(served)), arena,
                                command_source(arena, &step->command), &command, &error) &&
                 simulation_execute(served->simulation, &command, &error);
-    if (done == step->refused)
+    if (done != should_pass)
         fail_msg("line %u: %s", step->command.place.line, done ? "not refused" : error->message);
 }
 
@@ -211,11 +211,16 @@ static void steps_from_a_client(void **path)
     g_autoptr(Run) run = run_new((InputSource){.path = *path});
     g_autoptr(Served) served = served_new(run, *path, "steps=[]");
     Time end = engine_now(run->engine);
+    const Expectation *outcome = engine_expectations(run->engine).at;
     FOR_EACH (step, engine_scenario(run->engine)->steps) {
-        if (step->at > end || step->invalid)
+        if (step->at > end)
+            break;
+        bool is_judged = step->refused || step->command.type == COMMAND_EXPECT;
+        bool has_passed = !is_judged || outcome++->ok != step->refused;
+        if (step->invalid)
             continue;
         advance_to(served, step->at);
-        send_step(served, step);
+        send_step(served, step, has_passed);
         if (simulation_has_changes(served->simulation))
             restart(served);
     }
