@@ -3,14 +3,7 @@
 #include "cli/http_client.h"
 #include "cli/terminal.h"
 #include "plugins/registry.h"
-
-#ifdef __has_feature
-#define CHECKS_LEAKS __has_feature(address_sanitizer)
-#elif defined __SANITIZE_ADDRESS__
-#define CHECKS_LEAKS 1
-#else
-#define CHECKS_LEAKS 0
-#endif
+#include "util/sanitizer.h"
 
 /* What a default Karmada does. */
 static const char *const stock_settings[] = {"estimator=General", "bindingPreemption=false",
@@ -55,7 +48,7 @@ void session_free(Session *session)
 
 void session_abandon(Session *session)
 {
-    if (CHECKS_LEAKS)
+    if (CHECKS_MEMORY)
         session_free(session);
 }
 

@@ -174,7 +174,7 @@ bool adoption_take(Engine *engine, Binding *binding, Entry *entry, GPtrArray *gi
     }
     entry->binding = binding;
     adoption_note(binding, given);
-    take_pod(engine, binding_ensure_share(binding, cluster), object);
+    take_pod(engine, binding_ensure_share(engine, binding, cluster), object);
     return true;
 }
 
@@ -189,8 +189,9 @@ static void take_recorded_clusters(Engine *engine, Binding *binding)
 {
     const ResourceBinding *record = binding_record(binding);
     FOR_EACH (named, record->clusters)
-        assign(binding_ensure_share(binding, members_ensure(engine, named->cluster)->cluster),
-               (int32_t)named->replicas, (uint32_t)(named - record->clusters.at));
+        assign(
+            binding_ensure_share(engine, binding, members_ensure(engine, named->cluster)->cluster),
+            (int32_t)named->replicas, (uint32_t)(named - record->clusters.at));
     FOR_EACH (task, record->evictions) {
         Time until = task->grace == NEVER ? NEVER : engine->now + task->grace;
         failover_add_task(binding, (Eviction){members_ensure(engine, task->cluster)->cluster, until,
@@ -217,7 +218,7 @@ static void take_clusters_of_pods(Engine *engine, Binding *binding)
         const Object *object = copy->stored.object;
         if (copy->cluster && !binding->home && binding_is_kind(binding, object->kind)) {
             Cluster *cluster = members_find(engine, copy->cluster)->cluster;
-            assign(binding_ensure_share(binding, cluster),
+            assign(binding_ensure_share(engine, binding, cluster),
                    ((const Workload *)object->spec)->replicas, cluster->id);
         }
     }

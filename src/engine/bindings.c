@@ -42,7 +42,7 @@ Binding *binding_new(Engine *engine, const Object *object, Cluster *home, uint64
 {
     bool is_from_dump = engine->loading && object->created != NO_TIME;
     Time arrival = is_from_dump ? object->created - engine->epoch : engine->now;
-    Binding *binding = g_new(Binding, 1);
+    Binding *binding = slab_take(&engine->binding_slab, sizeof *binding);
     *binding = (Binding){.name = lookup_binding_name(engine->pool, object),
                          .home = home,
                          .workload = kind_is_workload(object->kind) ? object : NULL,
@@ -65,12 +65,23 @@ Binding *binding_new(Engine *engine, const Object *object, Cluster *home, uint64
     return binding;
 }
 
-void binding_free(Binding *binding)
+Share *binding_ensure_share(Engine *engine, Binding *binding, Cluster *cluster)
+{
+    Share *share = binding_share(binding, cluster);
+    if (share)
+        return share;
+    share = slab_take(&engine->share_slab, sizeof *share);
+    *share = (Share){.binding = binding, .cluster = cluster};
+    binding_add_share(binding, share);
+    return share;
+}
+
+void binding_free(Engine *engine, Binding *binding)
 {
     FOR_EACH_SHARE (share, binding) {
         FOR_EACH_POD (pod, share)
-            g_free(pod);
-        g_free(share);
+            slab_give(&engine->pod_slab, pod);
+        slab_give(&engine->share_slab, share);
     }
     reservation_free(binding->reservation);
     g_clear_pointer(&binding->leaving, g_array_unref);
@@ -79,7 +90,7 @@ void binding_free(Binding *binding)
     g_free(binding->quota_asked);
     g_free(binding->shares);
     g_free(binding->checks);
-    g_free(binding);
+    slab_give(&engine->binding_slab, binding);
 }
 
 void binding_bury(Engine *engine, Binding *binding)
@@ -88,7 +99,7 @@ void binding_bury(Engine *engine, Binding *binding)
             offsetof(Binding, kin));
     links_remove(&engine->bindings, &binding->link);
     unsaved_binding_freed(engine, binding);
-    binding_free(binding);
+    binding_free(engine, binding);
 }
 
 void binding_touch(Engine *engine, Binding *binding)

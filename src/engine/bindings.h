@@ -6,7 +6,8 @@
 /* For a workload or a ResourceBinding. `order` is its place in the input. */
 Binding *binding_new(Engine *engine, const Object *object, Cluster *home, uint64_t order);
 void binding_register(Engine *engine, Binding *binding); /* in the engine's list and indexes */
-void binding_free(Binding *binding);
+Share *binding_ensure_share(Engine *engine, Binding *binding, Cluster *cluster);
+void binding_free(Engine *engine, Binding *binding);
 void binding_bury(Engine *engine, Binding *binding); /* a deleted one whose pods have gone */
 
 void binding_touch(Engine *engine, Binding *binding); /* it will be announced and saved */

@@ -54,8 +54,8 @@ static int32_t work_out(const Engine *engine, const Cluster *cluster, const Obje
     if (entry->baseline >= 0)
         allowed += spec->allowed - entry->baseline;
     else if (spec->max_unavailable.value >= 0)
-        allowed -= MAX(0, census.expected -
-                              int_or_percent_of(spec->max_unavailable, census.expected, true));
+        allowed -= greater(0, census.expected -
+                                  int_or_percent_of(spec->max_unavailable, census.expected, true));
     else if (spec->min_available.value >= 0)
         allowed -= int_or_percent_of(spec->min_available, census.expected, true);
     return (int32_t)CLAMP(allowed, 0, INT32_MAX);

@@ -23,7 +23,7 @@ static Time next_timer(const Engine *engine)
 Time engine_next_time(const Engine *engine)
 {
     const Step *step = next_step(engine);
-    return MIN(next_timer(engine), step ? MAX(step->at, engine->now) : NEVER);
+    return lesser(next_timer(engine), step ? MAX(step->at, engine->now) : NEVER);
 }
 
 static void run_timers(Engine *engine, Time until)

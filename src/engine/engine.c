@@ -9,6 +9,9 @@ Engine *engine_new(Decoder *decoder, const EngineOptions *options)
     engine->decoder = decoder;
     engine->pool = decoder->pool;
     engine->options = *options;
+    engine->slab_arena = arena_new();
+    engine->binding_slab = engine->share_slab = engine->pod_slab =
+        (Slab){.arena = engine->slab_arena};
     catalog_init(&engine->catalog);
     engine->policies = g_ptr_array_new();
     engine->overrides = g_ptr_array_new();
@@ -43,7 +46,8 @@ void engine_free(Engine *engine)
     cluster_scheduler_free(engine->cluster_scheduler);
     g_ptr_array_unref(engine->members);
     FOR_EACH_BINDING (binding, engine)
-        binding_free(binding);
+        binding_free(engine, binding);
+    arena_free(engine->slab_arena);
     Heap *arrivals = &engine->timers[TIMERS_OF_ARRIVALS];
     for (uint32_t slot = 1; slot <= arrivals->count; slot++)
         g_free(HEAP_ITEM(arrivals->keys[slot], Entry, timer));

@@ -123,7 +123,7 @@ Time failover_next_time(const Engine *engine, const Binding *binding)
 {
     Time at = NEVER;
     FOR_EACH_SHARE (share, binding)
-        at = MIN(at, eviction_time(engine, share));
+        at = lesser(at, eviction_time(engine, share));
     for (guint i = 0; binding->leaving && i < binding->leaving->len; i++)
         at = MIN(at, g_array_index(binding->leaving, Eviction, i).until);
     return at;

@@ -151,7 +151,7 @@ static int32_t surge_of(const Share *share)
         return 0;
     const Workload *spec = binding_workload(share->binding);
     return spec->strategy == UPDATE_ROLLING && share->wanted > 0
-               ? MAX(0, int_or_percent_of(spec->max_surge, share->wanted, true))
+               ? greater(0, int_or_percent_of(spec->max_surge, share->wanted, true))
                : 0;
 }
 
@@ -275,7 +275,7 @@ static void grow_daemon_set(Maker *maker)
     if (is_rolling(share, UPDATE_ROLLING)) {
         int32_t pods = share->active + share->terminating;
         IntOrPercent most = binding_workload(share->binding)->max_unavailable;
-        retire(maker->engine, share, pods - MAX(1, int_or_percent_of(most, pods, true)));
+        retire(maker->engine, share, pods - greater(1, int_or_percent_of(most, pods, true)));
     }
     if (share->succeeded > 0 || !can_make(maker))
         return;

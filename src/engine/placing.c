@@ -56,7 +56,7 @@ int32_t placing_exact_room(Engine *engine, Binding *binding, Cluster *cluster, i
     if (!cluster_is_summary_only(cluster))
         return node_scheduler_room(member_of(engine, cluster)->scheduler, shape, enough);
     /* A summary has counted the binding's own waiting pods already. */
-    return (int32_t)MIN(
+    return (int32_t)lesser(
         (int64_t)estimate_summary(cluster, shape) + pods_without_node(binding, cluster), INT32_MAX);
 }
 
@@ -86,7 +86,7 @@ static int32_t estimate_exact(const Pass *pass, Cluster *cluster, int32_t enough
     /* Any other pass keeps what it owes, so that comes first. */
     int32_t owed = binding->fresh ? 0 : replicas_owed(binding, cluster);
     enough = (int32_t)MIN((int64_t)enough + owed, INT32_MAX);
-    return MAX(0, placing_exact_room(pass->engine, binding, cluster, enough) - owed);
+    return greater(0, placing_exact_room(pass->engine, binding, cluster, enough) - owed);
 }
 
 static int32_t estimate(Cluster *cluster, int32_t enough, void *context)
@@ -199,7 +199,7 @@ ClusterDecision pass_decide(Pass *pass)
     return cluster_scheduler_pass(pass->engine->cluster_scheduler, &pass->request);
 }
 
-static bool assign(Binding *binding, Assignments assignments)
+static bool assign(Engine *engine, Binding *binding, Assignments assignments)
 {
     size_t had = 0, kept = 0;
     FOR_EACH_SHARE (share, binding) {
@@ -207,7 +207,7 @@ static bool assign(Binding *binding, Assignments assignments)
         share->listed = UINT32_MAX;
     }
     FOR_EACH (assignment, assignments) {
-        Share *share = binding_ensure_share(binding, assignment->cluster);
+        Share *share = binding_ensure_share(engine, binding, assignment->cluster);
         kept += share->assigned && share->replicas == assignment->replicas;
         share->assigned = true;
         share->replicas = assignment->replicas;
@@ -244,7 +244,7 @@ void placing_deliver(Engine *engine, Binding *binding, Assignments assignments, 
         adoption_end_review(engine, binding);
     if (binding->placed)
         clear_ended_pods(engine, binding, assignments);
-    binding->moved |= assign(binding, assignments);
+    binding->moved |= assign(engine, binding, assignments);
     if (!binding->placed) {
         binding->placed_at = engine->now;
         binding->tentative = binding_is_held(binding);
@@ -271,7 +271,7 @@ void placing_fail(Engine *engine, Binding *binding, Pass *pass, PassOutcome outc
     binding->note = pool_sym(
         engine->pool,
         cluster_scheduler_explain(engine->cluster_scheduler, &pass->request, arena).message);
-    binding->moved |= assign(binding, (Assignments){0});
+    binding->moved |= assign(engine, binding, (Assignments){0});
     binding_stir(engine, binding);
 }
 

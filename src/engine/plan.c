@@ -1,5 +1,6 @@
 #include "engine/plan.h"
 
+#include "engine/bindings.h"
 #include "engine/members.h"
 #include "engine/shapes.h"
 #include "engine/victims.h"
@@ -45,7 +46,7 @@ bool plan_find_node(Engine *engine, Binding *binding, Cluster *cluster, GPtrArra
             return false;
     }
     Pod *pod = g_memdup2(&trial, sizeof trial);
-    pod->share = binding_ensure_share(binding, cluster);
+    pod->share = binding_ensure_share(engine, binding, cluster);
     cluster_bind(cluster, pod, pod->node);
     g_ptr_array_add(room, pod);
     return true;

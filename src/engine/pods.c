@@ -49,7 +49,7 @@ int pods_by_age(const void *left, const void *right)
 
 Pod *pod_new(Engine *engine, Share *share, const Shape *shape)
 {
-    Pod *pod = g_new(Pod, 1);
+    Pod *pod = slab_take(&engine->pod_slab, sizeof *pod);
     *pod = (Pod){.shape = shape,
                  .share = share,
                  .timer = {.time = NEVER, .order = ++engine->serial},
@@ -87,9 +87,9 @@ void pod_arm(Engine *engine, Pod *pod)
     Time at = completion_time(pod);
     if (pod->node && pod->node->taints.count > 0) {
         bool was_loaded = pod->object && ((const Workload *)pod->object->spec)->resident_on;
-        at = MIN(at,
-                 taint_times_deadline(node_taint_times(engine, pod->node),
-                                      pod->shape->rules->tolerations, pod->started, !was_loaded));
+        at = lesser(at, taint_times_deadline(node_taint_times(engine, pod->node),
+                                             pod->shape->rules->tolerations, pod->started,
+                                             !was_loaded));
     }
     if (at != NEVER || pod->timer.slot) {
         timer_set(engine, TIMERS_OF_PODS, &pod->timer, at);
@@ -185,7 +185,7 @@ void pod_discard(Engine *engine, Pod *pod)
         objects_forget(engine, pod->object);
     pod_count(engine, pod, -1);
     links_remove(&pod->share->pods, &pod->in_share);
-    g_free(pod);
+    slab_give(&engine->pod_slab, pod);
     binding_stir(engine, binding);
 }
 

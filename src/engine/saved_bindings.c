@@ -174,7 +174,7 @@ static void restore_shares(Restoring *restoring, Binding *binding, const Value *
             !saved_check(restoring, !binding_share(binding, saved.cluster),
                          "it has two shares in one member"))
             return;
-        Share *share = binding_ensure_share(binding, saved.cluster);
+        Share *share = binding_ensure_share(restoring->engine, binding, saved.cluster);
         *share = saved;
         pods_restore(restoring, share, item);
     }

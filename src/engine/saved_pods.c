@@ -109,7 +109,7 @@ static void restore_pod(Restoring *restoring, Share *share, const SavedPod *save
     Node *node = node_named(restoring, share->cluster, saved->node);
     if (!saved_check(restoring, is_possible(saved, share->binding), "a pod contradicts itself"))
         return;
-    Pod *pod = g_new(Pod, 1);
+    Pod *pod = slab_take(&engine->pod_slab, sizeof *pod);
     *pod = (Pod){.shape = saved->shape,
                  .node = node,
                  .share = share,

@@ -141,13 +141,14 @@ static void restore_room(Restoring *restoring, Reservation *reservation, const V
     for (guint i = 0; all && i < all->len; i++) {
         const Room *room = &g_array_index(all, Room, i);
         Pod *pod = g_new(Pod, 1);
-        *pod = (Pod){.shape = room->shape,
-                     .share = binding_ensure_share(reservation->binding, room->cluster),
-                     .reservation = reservation,
-                     .timer.time = NEVER,
-                     .created = room->since,
-                     .started = room->since,
-                     .state = POD_RESERVED};
+        *pod = (Pod){
+            .shape = room->shape,
+            .share = binding_ensure_share(restoring->engine, reservation->binding, room->cluster),
+            .reservation = reservation,
+            .timer.time = NEVER,
+            .created = room->since,
+            .started = room->since,
+            .state = POD_RESERVED};
         g_ptr_array_add(reservation->room, pod);
         cluster_bind(room->cluster, pod, node_named(restoring, room->cluster, room->node));
     }

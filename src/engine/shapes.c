@@ -1,5 +1,6 @@
 #include "engine/shapes.h"
 
+#include "engine/bindings.h"
 #include "engine/member_copies.h"
 #include "engine/pods.h"
 #include "manifest/feature_gates.h"
@@ -215,7 +216,7 @@ const Shape *binding_shape_in(Engine *engine, Binding *binding, Cluster *cluster
 {
     if (!binding->workload || shapes_are_plain_in(engine, member_of(engine, cluster)))
         return binding_shape(engine, binding);
-    Share *share = binding_ensure_share(binding, cluster);
+    Share *share = binding_ensure_share(engine, binding, cluster);
     if (!share->shape)
         share->shape = without_gates(engine, admit_binding(engine, binding, cluster).shape);
     return share->shape;

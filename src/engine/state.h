@@ -12,6 +12,8 @@
 #include "queue/quota.h"
 #include "queue/tenants.h"
 #include "util/error.h"
+#include "util/numbers.h"
+#include "util/slab.h"
 
 /* A cluster, with what the engine runs for it. */
 typedef struct {
@@ -128,6 +130,8 @@ struct Engine {
     GPtrArray *draining;   /* NodeCare */
     ClusterScheduler *cluster_scheduler;
 
+    Arena *slab_arena;
+    Slab binding_slab, share_slab, pod_slab; /* reserved room is not among these pods */
     Links bindings;
     GHashTable *bindings_by_name, *bindings_by_workload_name;
     Tenants *tenants;

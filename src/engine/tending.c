@@ -98,7 +98,8 @@ void tend_line_and_timer(Engine *engine, Binding *binding)
     if (!binding->ended && !binding->unreviewed) {
         at = MIN(at,
                  MIN(if_later(engine, binding->retry_at), if_later(engine, binding->replace_at)));
-        at = MIN(at, MIN(verdicts_next_time(engine, binding), failover_next_time(engine, binding)));
+        at = lesser(
+            at, lesser(verdicts_next_time(engine, binding), failover_next_time(engine, binding)));
     }
     timer_set(engine, TIMERS_OF_BINDINGS, &binding->timer, at);
 }

@@ -59,13 +59,13 @@ int32_t workload_replicas(const Binding *binding)
 static int32_t pods_to_begin(const Binding *binding)
 {
     int32_t left = workload_pods_left(binding);
-    return left == INT32_MAX ? left : MAX(0, left - active_pods(binding));
+    return left == INT32_MAX ? left : greater(0, left - active_pods(binding));
 }
 
 static int32_t desired_in(const Share *share, int32_t to_begin)
 {
     if (counts_by_member(share->binding))
-        return MIN(share->wanted, pods_left(share->binding, share->succeeded, share->active));
+        return lesser(share->wanted, pods_left(share->binding, share->succeeded, share->active));
     return (int32_t)MIN(share->wanted, (int64_t)share->active + to_begin);
 }
 
@@ -129,7 +129,7 @@ bool workload_all_run(Engine *engine, const Binding *binding)
         return false;
     int32_t to_begin = pods_to_begin(binding);
     FOR_EACH_SHARE (share, binding)
-        if (share->assigned && share->running < MAX(share->active, desired_in(share, to_begin)))
+        if (share->assigned && share->running < greater(share->active, desired_in(share, to_begin)))
             return false;
     return true;
 }

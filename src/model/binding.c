@@ -55,38 +55,14 @@ Share *binding_share(const Binding *binding, const Cluster *cluster)
     return found ? binding->shares[at] : NULL;
 }
 
-Share *binding_ensure_share(Binding *binding, Cluster *cluster)
+void binding_add_share(Binding *binding, Share *share)
 {
-    uint32_t at = share_position(binding, cluster), count = binding->share_count;
-    if (at < count && binding->shares[at]->cluster == cluster)
-        return binding->shares[at];
+    uint32_t at = share_position(binding, share->cluster), count = binding->share_count++;
     if ((count & (count - 1)) == 0)
         binding->shares = g_renew(Share *, binding->shares, MAX(1, count * 2));
-    memmove(&binding->shares[at + 1], &binding->shares[at], (count - at) * sizeof(Share *));
-    binding->share_count++;
-    binding->shares[at] = g_new(Share, 1);
-    *binding->shares[at] = (Share){.binding = binding, .cluster = cluster};
-    return binding->shares[at];
-}
-
-bool binding_is_kind(const Binding *binding, Kind kind)
-{
-    return binding->workload && binding->workload->kind == kind;
-}
-
-const Workload *binding_workload(const Binding *binding)
-{
-    return binding->workload ? binding->workload->spec : NULL;
-}
-
-const ResourceBinding *binding_record(const Binding *binding)
-{
-    return binding->record ? binding->record->spec : NULL;
-}
-
-const Notes *binding_notes(const Binding *binding)
-{
-    return (binding->workload ? binding->workload : binding->record)->notes;
+    if (at < count)
+        memmove(&binding->shares[at + 1], &binding->shares[at], (count - at) * sizeof(Share *));
+    binding->shares[at] = share;
 }
 
 Sym binding_policy_name(const Binding *binding)

@@ -161,16 +161,33 @@ static inline int32_t binding_priority(const Binding *binding)
     return binding->turn.priority;
 }
 
+/* Of its workload, which like its record it may lack. */
+static inline bool binding_is_kind(const Binding *binding, Kind kind)
+{
+    return binding->workload && binding->workload->kind == kind;
+}
+
+static inline const Workload *binding_workload(const Binding *binding)
+{
+    return binding->workload ? binding->workload->spec : NULL;
+}
+
+static inline const ResourceBinding *binding_record(const Binding *binding)
+{
+    return binding->record ? binding->record->spec : NULL;
+}
+
+static inline const Notes *binding_notes(const Binding *binding)
+{
+    return (binding->workload ? binding->workload : binding->record)->notes;
+}
+
 /* The clusters that it has or, while it is Admitting, has reserved: Assignment, by name. */
 GArray *binding_clusters(const Binding *binding);
 
-Share *binding_ensure_share(Binding *binding, Cluster *cluster);
+void binding_add_share(Binding *binding, Share *share); /* in a cluster where it has none */
 Share *binding_share(const Binding *binding, const Cluster *cluster); /* or NULL */
-bool binding_is_kind(const Binding *binding, Kind kind);              /* of its workload */
-const Workload *binding_workload(const Binding *binding);             /* or NULL */
-const ResourceBinding *binding_record(const Binding *binding);        /* or NULL */
-const Notes *binding_notes(const Binding *binding);
-Sym binding_policy_name(const Binding *binding); /* or NULL */
+Sym binding_policy_name(const Binding *binding);                      /* or NULL */
 Sym binding_namespace(const Binding *binding);
 Sym binding_workload_name(const Binding *binding);
 ApiKind binding_workload_api(const Binding *binding);

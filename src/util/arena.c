@@ -1,8 +1,10 @@
 #include "util/arena.h"
 
+#include "util/pages.h"
+
 #include <string.h>
 
-enum { FIRST_BLOCK = 4096, LARGEST_BLOCK = 1 << 20, ALIGNMENT = 8 };
+enum { FIRST_BLOCK = 4096, ALIGNMENT = 8 };
 
 typedef struct Block {
     struct Block *older;
@@ -47,12 +49,12 @@ void arena_reset(Arena *arena)
     arena->total = arena->newest->size;
 }
 
-static void *take(Arena *arena, size_t size)
+void *arena_take(Arena *arena, size_t size)
 {
     size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (!arena->newest || size > arena->newest->size - arena->used) {
-        size_t room = MAX(size, CLAMP(arena->total, FIRST_BLOCK, LARGEST_BLOCK));
-        Block *block = g_malloc(sizeof *block + room);
+        size_t room = MAX(size, CLAMP(arena->total, FIRST_BLOCK, HUGE_PAGE - sizeof(Block)));
+        Block *block = pages_new(sizeof *block + room);
         block->older = arena->newest;
         block->size = room;
         arena->newest = block;
@@ -66,17 +68,17 @@ static void *take(Arena *arena, size_t size)
 
 void *arena_alloc(Arena *arena, size_t size)
 {
-    return memset(take(arena, size), 0, size);
+    return memset(arena_take(arena, size), 0, size);
 }
 
 void *arena_copy(Arena *arena, const void *bytes, size_t size)
 {
-    return size ? memcpy(take(arena, size), bytes, size) : NULL;
+    return size ? memcpy(arena_take(arena, size), bytes, size) : NULL;
 }
 
 char *arena_text(Arena *arena, const char *text, size_t length)
 {
-    char *copy = memcpy(take(arena, length + 1), text, length);
+    char *copy = memcpy(arena_take(arena, length + 1), text, length);
     copy[length] = '\0';
     return copy;
 }

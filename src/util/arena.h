@@ -14,6 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
 void arena_reset(Arena *arena);
 
 void *arena_alloc(Arena *arena, size_t size); /* zeroed, aligned to 8 */
+void *arena_take(Arena *arena, size_t size);  /* likewise, but not zeroed */
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 char *arena_text(Arena *arena, const char *text, size_t length); /* adds the NUL */
 char *arena_printf(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);

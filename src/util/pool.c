@@ -1,5 +1,6 @@
 #include "util/pool.h"
 
+#include "util/pages.h"
 #include "util/random.h"
 
 #include <string.h>
@@ -44,7 +45,8 @@ static Slot *find_slot(const Table *table, const void *bytes, size_t size, uint3
 static void grow(Table *table)
 {
     size_t mask = table->mask * 4 + 3;
-    Slot *slots = g_new0(Slot, mask + 1);
+    size_t bytes = (mask + 1) * sizeof(Slot);
+    Slot *slots = memset(pages_new(bytes), 0, bytes);
     for (size_t i = 0; i <= table->mask; i++) {
         if (!table->slots[i].bytes)
             continue;

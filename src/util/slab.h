@@ -1,0 +1,37 @@
+/* slab.h - memory for items of one type that come and go by the million. They lie side by side,
+ * with no header, and one that is given back is the next to be taken. */
+#ifndef BERTH_UTIL_SLAB_H
+#define BERTH_UTIL_SLAB_H
+#include "util/arena.h"
+#include "util/sanitizer.h"
+
+#include <string.h>
+
+/* Start with `{.arena = arena}`. The items end when the arena does. */
+typedef struct {
+    Arena *arena;
+    void *spare; /* each begins with a pointer to the next */
+} Slab;
+
+/* Not cleared. The size is the same in every call. */
+static inline void *slab_take(Slab *slab, size_t size)
+{
+    if (CHECKS_MEMORY)
+        return g_malloc(size);
+    void **item = slab->spare;
+    if (!item)
+        return arena_take(slab->arena, size);
+    slab->spare = *item;
+    return item;
+}
+
+static inline void slab_give(Slab *slab, void *item)
+{
+    if (CHECKS_MEMORY) {
+        g_free(item);
+        return;
+    }
+    memcpy(item, &slab->spare, sizeof slab->spare);
+    slab->spare = item;
+}
+#endif
