@@ -22,7 +22,8 @@ import { linkTo, view, watch } from "./view.js";
 const TALLEST_ROW = 24;
 const LABELLED_ROW = 12;
 const TALLEST_PLOT = 400;
-const MOST_ARROWS = 300;
+/** More would hide the rows. */
+const MOST_ARROWS = 100;
 
 const plot = {
   /** @type {Track[]} */

@@ -42,7 +42,7 @@ apiVersion: batch/v1
 kind: Job
 metadata:
   name: batch
-  annotations: {berth.sim/copies: 99000, berth.sim/arrive-every: 1s, berth.sim/run-for: 140m}
+  annotations: {berth.sim/copies: 99900, berth.sim/arrive-every: 1s, berth.sim/run-for: 140m}
 spec:
   template:
     spec:
@@ -53,7 +53,7 @@ apiVersion: batch/v1
 kind: Job
 metadata:
   name: urgent
-  annotations: {berth.sim/copies: 1000, berth.sim/arrive-every: 100s, berth.sim/run-for: 1850s}
+  annotations: {berth.sim/copies: 100, berth.sim/arrive-every: 1000s, berth.sim/run-for: 1850s}
 spec:
   parallelism: 4
   completions: 4

@@ -52,10 +52,9 @@ static void on_event(void *state, const Event *event)
     usage_note(((Dashboard *)state)->usage, event);
 }
 
-static void on_commit(void *state, G_GNUC_UNUSED int64_t microseconds)
+static void on_settled(void *state, Engine *engine)
 {
-    const Dashboard *dashboard = state;
-    usage_read(dashboard->usage, simulation_engine(server_simulation(dashboard->server)));
+    usage_read(((Dashboard *)state)->usage, engine);
 }
 
 static void begin_usage(Dashboard *dashboard)
@@ -97,5 +96,5 @@ const Service dashboard_service = {.routes = routes,
                                    .start = start,
                                    .stop = stop,
                                    .on_event = on_event,
-                                   .on_commit = on_commit,
+                                   .on_settled = on_settled,
                                    .on_reload = on_reload};

@@ -356,6 +356,11 @@ components:
         check: {type: string}
         attempt: {type: integer}
         by: {type: string, nullable: true}
+        preemptor: &subject
+          type: object
+          description: A binding, with the member that it belongs to, if any.
+          properties: {binding: {type: string}, cluster: {type: string}}
+        owner: *subject
     Command:
       type: object
       description: One command, and beside it `cluster` where a name is ambiguous.
