@@ -62,17 +62,18 @@ const COLUMNS = [
 const table = { column: COLUMNS[1], descending: false, page: 0, rows: /** @type {Track[]} */ ([]) };
 
 /**
- * A change is shared by many bindings in a report.
- * @type {WeakMap<Change, string>}
+ * A situation is shared by many bindings in a report.
+ * @type {WeakMap<Situation, string>}
  */
 const searchTexts = new WeakMap();
 
-/** @param {Change} change */
-function searchText(change) {
-  let text = searchTexts.get(change);
+/** @param {Situation} situation */
+function searchText(situation) {
+  let text = searchTexts.get(situation);
   if (text === undefined) {
-    text = [change.state, change.message, ...Object.keys(change.clusters)].join("\n").toLowerCase();
-    searchTexts.set(change, text);
+    const { state, message, clusters } = situation;
+    text = [state, message, ...Object.keys(clusters)].join("\n").toLowerCase();
+    searchTexts.set(situation, text);
   }
   return text;
 }

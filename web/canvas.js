@@ -14,7 +14,7 @@ const TEXTURES = {
   rising: (x, y) => (x + y) % TILE < 2,
   falling: (x, y) => (x - y + TILE) % TILE < 2,
   dots: (x, y) => Math.hypot(x - 3, y - 3) < 1.2,
-  posts: (x) => x % 3 < 1.5,
+  posts: (x) => x % 3 < 1,
   rails: (_, y) => y % 3 < 1,
   mesh: (x, y) => x < 1 || y < 1,
   checks: (x, y) => x < 3 === y < 3,

@@ -20,6 +20,7 @@ export class Track {
     this.times = [];
     /** @type {Change[]} one for each of `times` */
     this.changes = [];
+    /** @type {Situation} */
     this.last = DELETION;
     this.waitedBefore = 0;
     this.timesPreempted = 0;

@@ -23,7 +23,9 @@ const panel = {
    *   about
    */
   shown: null,
+  /** Accounts are numbered, since they may arrive out of order. */
   asked: 0,
+  answered: 0,
 };
 
 /**
@@ -117,11 +119,11 @@ async function refreshDetails(dialog, source) {
     dialog.close();
     return;
   }
+  const lastKnown = track.key === panel.shown?.track.key ? panel.shown.account : null;
+  const account = await source.account(track).catch(() => lastKnown);
+  if (asked < panel.answered || track.key !== view.opened) return;
   const isNew = track.key !== panel.shown?.track.key;
-  const account = await source
-    .account(track)
-    .catch(() => (isNew ? null : panel.shown?.account) ?? null);
-  if (asked !== panel.asked && (track.key !== view.opened || !isNew)) return;
+  panel.answered = asked;
   showDetails(track, account, Boolean(source.order));
   if (!isNew) return;
   patch(byId("details-refusal"));

@@ -61,6 +61,7 @@ function memberRows(member) {
   const refusals = Object.entries(member.nodes).sort((a, b) => b[1] - a[1]);
   const reasons =
     member.reasons ?? refusals.map(([reason, nodes]) => `${countText(nodes)} ${reason}`);
+  const why = `${member.reasons ? "" : "Refused by nodes: "}${listText(reasons, MOST_REASONS)}`;
   const room = member.available === UNLIMITED ? "any" : countText(member.available);
   return h(
     "tbody",
@@ -72,8 +73,7 @@ function memberRows(member) {
       h("td.number", {}, member.feasible ? countText(member.assigned) : "–"),
       h("td.number", {}, member.feasible ? room : "–"),
     ),
-    reasons.length > 0 &&
-      h("tr", {}, h("td.reasons", { colspan: "3" }, listText(reasons, MOST_REASONS))),
+    reasons.length > 0 && h("tr", {}, h("td.reasons", { colspan: "3" }, why)),
   );
 }
 

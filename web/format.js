@@ -66,7 +66,9 @@ export function listText(items, most) {
 /** @param {Record<string, number>} clusters @param {number} most */
 export function placementText(clusters, most) {
   return listText(
-    Object.entries(clusters).map(([name, replicas]) => `${name}\u00a0×${replicas}`),
+    Object.entries(clusters).map(([name, replicas]) =>
+      replicas ? `${name}\u00a0×${replicas}` : name,
+    ),
     most,
   );
 }

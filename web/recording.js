@@ -10,16 +10,17 @@ export function playRecording(recording) {
   const chronicle = new Chronicle();
   for (let i = 0; i < events.length; i += 3)
     chronicle.add(events[i], pieces[events[i + 1]], pieces[events[i + 2]]);
-  update({ chronicle, overview: recording, now: recording.result.time });
 
-  /** @param {number} index */
-  const pieceAt = (index) => pieces[bindings[index] ?? -1] ?? null;
-  return {
-    async account(track) {
-      for (let i = 0; i < bindings.length; i += 3)
-        if (pieceAt(i).binding === track.binding && pieceAt(i).cluster === track.cluster)
-          return { standing: pieceAt(i + 1), explanation: pieceAt(i + 2) };
-      return null;
-    },
-  };
+  /** @type {Map<import("./chronicle.js").Track, Account>} */
+  const accounts = new Map();
+  for (let i = 0; i < bindings.length; i += 3) {
+    const [subject, standing, explanation] = bindings
+      .slice(i, i + 3)
+      .map((number) => (number === null ? null : pieces[number]));
+    const track = chronicle.trackOf(subject);
+    track.last = standing; // its reason may have changed with no event
+    accounts.set(track, { standing, explanation });
+  }
+  update({ chronicle, overview: recording, now: recording.result.time });
+  return { account: async (track) => accounts.get(track) ?? null };
 }

@@ -14,18 +14,19 @@ const figureTile = (label, figure, note) =>
 function showFigures({ summary: { wait, preemption } }) {
   const { counts, tracks } = view.chronicle;
   const waiting = WAITING_STATES.reduce((sum, state) => sum + counts[state], 0);
+  const held = counts.Suspended + counts.Gated + counts.Paused;
   const ended = tracks.length - waiting - counts.Running;
   const { victims, needless, podVictims, lostSeconds } = preemption;
   const byMembers = podVictims ? `; ${countOf(podVictims, "pod")} by members` : "";
   patch(
     byId("figures"),
     figureTile("Running", countText(counts.Running), `of ${countOf(tracks.length, "binding")}`),
-    figureTile("Waiting", countText(waiting), `${countText(counts.Pending)} pending`),
+    figureTile("Waiting", countText(waiting), `${countText(held)} held`),
     figureTile("Ended", countText(ended), `${countText(counts.Finished)} finished`),
     figureTile(
       "Median wait",
       roughDuration(wait.p50),
-      `p95 ${roughDuration(wait.p95)}, max ${roughDuration(wait.max)}`,
+      `p95 ${roughDuration(wait.p95)}, max\u00a0${roughDuration(wait.max)}`,
     ),
     figureTile("Victims", countText(victims), `${countText(needless)} needless${byMembers}`),
     figureTile("Lost work", roughDuration(lostSeconds), "run by preempted pods"),
@@ -60,13 +61,14 @@ function showExpectations({ expectations }) {
 /** @param {Overview} overview */
 function showHeading({ name, result: { clusters, expectations, settings } }) {
   const nodes = clusters.reduce((sum, cluster) => sum + cluster.nodes, 0);
-  const held = expectations.length > 0 && expectations.every(({ ok }) => ok);
-  document.title = name ? `${name} · berth` : "berth";
-  patch(byId("name"), name);
+  const met = expectations.length > 0 && expectations.every(({ ok }) => ok);
+  const isNamed = name !== "default"; // as the Scenario of an input that has none is called
+  document.title = isNamed ? `${name} · berth` : "berth";
+  patch(byId("name"), isNamed && name);
   patch(
     byId("fleet"),
     `${countOf(clusters.length, "member")} · ${countOf(nodes, "node")}`,
-    held && ` · ✓ ${countOf(expectations.length, "expectation")} held`,
+    met && ` · ✓ ${countOf(expectations.length, "expectation")} met`,
   );
   const named = ["estimator", "preemptionTiming", "bindingPreemption", "failoverAfter", "seed"].map(
     (key) => {

@@ -63,7 +63,11 @@ export class TimeScale {
 export function drawAxis(pen, scale, bottom) {
   const room = scale.to - scale.from < scale.to / 20 ? 1.8 * TICK_ROOM : TICK_ROOM;
   const step = TICKS.find((tick) => tick * scale.perSecond >= room) ?? scale.to;
-  for (let tick = Math.ceil(scale.from / step); tick * step <= scale.to; tick++) {
+  for (
+    let tick = Math.ceil(scale.from / step);
+    tick * step <= Math.min(scale.to, view.now);
+    tick++
+  ) {
     const x = scale.x(tick * step);
     pen.fillStyle = colour("grid");
     pen.fillRect(x, 0, 1, bottom + 4);

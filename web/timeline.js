@@ -20,6 +20,7 @@ import { linkTo, view, watch } from "./view.js";
 /** @import { Preemption, Track } from "./chronicle.js" */
 
 const TALLEST_ROW = 24;
+const LETTER_WIDTH = 6.5;
 const LABELLED_ROW = 12;
 const TALLEST_PLOT = 400;
 /** More would hide the rows. */
@@ -38,8 +39,13 @@ const plot = {
 /** @param {number} row */
 const rowMiddle = (row) => (row + 0.5) * plot.rowHeight;
 
-/** @param {Track} track */
-const shortName = (track) => track.key.replace(/^default\//, "");
+/**
+ * The namespace is the first part to give way.
+ * @param {Track} track
+ * @param {number} room
+ */
+const shortName = ({ key }, room) =>
+  key.replace(key.length * LETTER_WIDTH > room ? /^.*\// : /^default\//, "");
 
 /**
  * @param {Pen} pen
@@ -110,14 +116,14 @@ function drawNames(pen, scale, opened) {
   for (let row = every >> 1; row < rows.length; row += every) {
     if (opened >= 0 && Math.abs(row - opened) * rowHeight < LABELLED_ROW) continue;
     if (every > 1 && rowMiddle(rows.length - row) < 8) continue;
-    write(pen, shortName(rows[row]), 0, rowMiddle(row), {
+    write(pen, shortName(rows[row], style.room), 0, rowMiddle(row), {
       ...style,
       ink: every > 1 ? "muted" : "text",
     });
     if (every > 1) pen.fillRect(scale.left - 8, snap(rowMiddle(row)), 5, 1);
   }
   if (opened >= 0)
-    write(pen, shortName(rows[opened]), 0, Math.max(rowMiddle(opened), 6), {
+    write(pen, shortName(rows[opened], style.room), 0, Math.max(rowMiddle(opened), 6), {
       ...style,
       ink: "text",
       bold: true,
@@ -183,7 +189,7 @@ function drawPreemptions(pen, scale, opened) {
   stressed.forEach(draw);
   if (!visible.length) return "";
   const sampled = every > 1 ? `, of which 1 in ${countText(every)} is drawn` : "";
-  return ` ${countOf(visible.length, "preemption")}${sampled}: victim ●→ preemptor.`;
+  return ` ${countOf(visible.length, "preemption")}${sampled}: victim\u00a0●→\u00a0preemptor.`;
 }
 
 /** @param {HTMLCanvasElement} canvas */

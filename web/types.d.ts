@@ -17,12 +17,8 @@ type State =
 /** `cluster` is the member that a binding belongs to, which tells namesakes apart. */
 type Subject = { binding: string; cluster?: string | null };
 
-type Change = {
-  type: "BindingChanged";
-  state: State;
-  clusters: Record<string, number>;
-  message: string;
-};
+type Situation = { state: State; clusters: Record<string, number>; message: string };
+type Change = Situation & { type: "BindingChanged" };
 type CheckNews = {
   type: "CheckChanged";
   check: string;
@@ -34,13 +30,10 @@ type PreemptionNews = { type: "Preempted"; preemptor?: Subject; pod?: string; ow
 type News = Change | CheckNews | PreemptionNews | { type: "BindingDeleted" };
 type ServerEvent = News & Subject & { seq: number; at: number; owner?: Subject };
 
-type Standing = {
-  state: State;
-  message: string;
+type Standing = Situation & {
   priority: number;
   policy: string | null;
   replicas: number;
-  clusters: Record<string, number>;
   gates: string[];
   checks: Record<string, string>;
   attempt: number;
