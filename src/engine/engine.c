@@ -69,7 +69,6 @@ void engine_free(Engine *engine)
     g_ptr_array_unref(engine->openings.clusters);
     g_array_unref(engine->costs);
     g_array_unref(engine->expectations);
-    g_free(engine->pod_message.text);
     arena_free(engine->trace.arena);
     g_free(engine);
 }

@@ -88,7 +88,7 @@ static void show_own_clusters(BindingExplanation *explanation, const Binding *bi
 const BindingExplanation *explain_binding_attempt(Engine *engine, Binding *binding, Arena *arena)
 {
     BindingExplanation *explanation = explain_members(engine, binding, arena);
-    explanation->message = pass_message(engine, binding, arena);
+    explanation->message = pass_message(engine, binding, WITH_NODES, arena);
     explanation->state = *explanation->message ? BINDING_PENDING : BINDING_SCHEDULED;
     if (*explanation->message)
         show_assignments(explanation, (Assignments){0}, arena);

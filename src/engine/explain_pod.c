@@ -1,6 +1,6 @@
 #include "engine/explain_pod.h"
 
-#include "engine/messages.h"
+#include "engine/pod_messages.h"
 
 #include <string.h>
 

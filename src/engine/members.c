@@ -55,6 +55,7 @@ Member *members_ensure(Engine *engine, Sym name)
     member->planned = g_ptr_array_new();
     member->presumed = g_hash_table_new(NULL, NULL);
     member->allowances = g_hash_table_new(NULL, NULL);
+    member->pod_messages = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     member->failover.order = member->cluster->id;
     member->unsaved = true;
     g_ptr_array_add(engine->members, member);
@@ -72,6 +73,7 @@ void member_free(Member *member)
     g_ptr_array_unref(member->planned);
     g_hash_table_unref(member->presumed);
     g_hash_table_unref(member->allowances);
+    g_hash_table_unref(member->pod_messages);
     g_free(member);
 }
 

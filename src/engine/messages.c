@@ -2,12 +2,11 @@
 
 #include "engine/admission.h"
 #include "engine/bindings.h"
-#include "engine/budgets.h"
 #include "engine/members.h"
 #include "engine/nodes.h"
 #include "engine/placing.h"
+#include "engine/pod_messages.h"
 #include "engine/shapes.h"
-#include "model/node_table.h"
 #include "queue/checks.h"
 
 enum { MOST_NAMED = 3 };
@@ -31,86 +30,8 @@ static const char *kept(Arena *arena, const GString *text)
     return arena_text(arena, text->str, text->len);
 }
 
-static const char *outage_message(const Engine *engine, const Cluster *cluster, Arena *arena)
-{
-    const HeapKey *failover = &member_of(engine, cluster)->failover;
-    if (!failover->slot)
-        return arena_printf(arena, "cluster %s is %s", cluster->name,
-                            cluster->gone ? "gone" : "down");
-    return arena_printf(arena, "cluster %s is down, and failover begins at %s", cluster->name,
-                        duration_text(failover->time).text);
-}
-
-static const char *pinned_message(const Pod *pod, Arena *arena)
-{
-    Sym name = pod->shape->rules->node_name;
-    const Node *node = cluster_find_node(pod->share->cluster, name);
-    if (node && !node->down)
-        return arena_printf(arena, "waiting for the pods that node %s evicted for it", name);
-    return arena_printf(arena, "its node %s %s", name, node ? "is down" : "does not exist");
-}
-
-const char *pod_hold_message(const Engine *engine, const Pod *pod, Arena *arena)
-{
-    const Cluster *cluster = pod->share->cluster;
-    if (!cluster_is_up(cluster))
-        return outage_message(engine, cluster, arena);
-    if (admission_holds_pods(pod->share->binding))
-        return "waiting for its binding to be admitted";
-    return pod->shape->rules->node_name ? pinned_message(pod, arena) : NULL;
-}
-
-/* Grows with every change that a member's scheduler can see. */
-static uint64_t version_of(const Cluster *cluster)
-{
-    return cluster->table->epoch + cluster->table->changes;
-}
-
-static const char *scheduler_message(Engine *engine, const Pod *pod, Arena *arena)
-{
-    const Cluster *cluster = pod->share->cluster;
-    NodeScheduler *scheduler = member_of(engine, cluster)->scheduler;
-    if (pod->tied || pod->nominated || engine->options.reference)
-        return node_scheduler_explain(scheduler, pod, arena)->message;
-    if (engine->pod_message.cluster != cluster || engine->pod_message.shape != pod->shape ||
-        engine->pod_message.seq != version_of(cluster)) {
-        g_autoptr(Arena) scratch = arena_new();
-        g_free(engine->pod_message.text);
-        engine->pod_message.text =
-            g_strdup(node_scheduler_explain(scheduler, pod, scratch)->message);
-        engine->pod_message.cluster = cluster;
-        engine->pod_message.shape = pod->shape;
-        engine->pod_message.seq = version_of(cluster);
-    }
-    return arena_printf(arena, "%s", engine->pod_message.text);
-}
-
-static const char *drain_message(Engine *engine, const Pod *pod, Arena *arena)
-{
-    const Object *budget =
-        node_drain_awaits(engine, pod) ? budget_against_eviction(engine, pod) : NULL;
-    return budget ? arena_printf(arena, "the drain of node %s waits for " OBJECT_FORMAT,
-                                 pod->node->object->name, OBJECT_ARGS(budget))
-                  : "";
-}
-
-const char *engine_pod_message(Engine *engine, const Pod *pod, Arena *arena)
-{
-    const Binding *binding = pod->share->binding;
-    if (pod->state == POD_GATED)
-        return "Scheduling is blocked due to non-empty scheduling gates";
-    if (pod->state == POD_PENDING) {
-        const char *hold = pod_hold_message(engine, pod, arena);
-        return hold ? hold : scheduler_message(engine, pod, arena);
-    }
-    if (pod->state == POD_RUNNING || pod->state == POD_SUCCEEDED)
-        return drain_message(engine, pod, arena);
-    if (binding_is_kind(binding, KIND_POD) && binding->note)
-        return binding->note;
-    return pod->preempted ? "preempted" : "";
-}
-
-static const char *misfit_message(Engine *engine, Binding *binding, Assignment misfit, Arena *arena)
+static const char *misfit_message(Engine *engine, Binding *binding, Assignment misfit,
+                                  Detail detail, Arena *arena)
 {
     Cluster *cluster = misfit.cluster;
     if (!cluster_is_up(cluster))
@@ -121,7 +42,7 @@ static const char *misfit_message(Engine *engine, Binding *binding, Assignment m
     g_string_printf(text, "cluster %s has room for %d of %d pod%s", cluster->name, room, need,
                     plural((size_t)need));
     ReasonCounts refusals = {0};
-    if (cluster->node_count > 0)
+    if (cluster->node_count > 0 && detail == WITH_NODES)
         refusals = node_scheduler_refusals(member_of(engine, cluster)->scheduler,
                                            binding_shape_in(engine, binding, cluster), room, arena);
     FOR_EACH (refusal, refusals)
@@ -142,7 +63,7 @@ static bool needs_nodes(Engine *engine, Binding *binding)
             quota_checks(engine->quota, offer.cluster_queue, offer.flavors).count > 0);
 }
 
-const char *pass_message(Engine *engine, Binding *binding, Arena *arena)
+const char *pass_message(Engine *engine, Binding *binding, Detail detail, Arena *arena)
 {
     bool with_nodes = needs_nodes(engine, binding);
     g_auto(Pass) pass;
@@ -154,7 +75,7 @@ const char *pass_message(Engine *engine, Binding *binding, Arena *arena)
         return cluster_scheduler_explain(engine->cluster_scheduler, &pass.request, arena).message;
     const Assignment *misfit =
         with_nodes ? placing_first_misfit(engine, binding, decision.assignments) : NULL;
-    return misfit ? misfit_message(engine, binding, *misfit, arena) : "";
+    return misfit ? misfit_message(engine, binding, *misfit, detail, arena) : "";
 }
 
 static Labels flavors_under(Pool *pool, const Binding *binding, const QuotaOffer *offer)
@@ -187,7 +108,7 @@ static const char *retry_message(const Binding *binding, Arena *arena)
                         check->message ? check->message : "");
 }
 
-static const char *pending_message(Engine *engine, Binding *binding, Arena *arena)
+static const char *pending_message(Engine *engine, Binding *binding, Detail detail, Arena *arena)
 {
     if (binding->retry_at > engine->now)
         return retry_message(binding, arena);
@@ -202,7 +123,7 @@ static const char *pending_message(Engine *engine, Binding *binding, Arena *aren
     Labels flavors = binding->flavors;
     const char *message = quota_message(engine, binding, arena);
     if (!message)
-        message = pass_message(engine, binding, arena);
+        message = pass_message(engine, binding, detail, arena);
     admission_set_flavors(binding, flavors);
     if (!*message && binding->quota_asked)
         return "the quota that it needs is held by bindings that it cannot evict yet";
@@ -239,7 +160,8 @@ const char *reservation_message(const Reservation *reservation, Arena *arena)
     return kept(arena, text);
 }
 
-static const char *scheduled_message(Engine *engine, const Binding *binding, Arena *arena)
+static const char *scheduled_message(Engine *engine, const Binding *binding, Detail detail,
+                                     Arena *arena)
 {
     FOR_EACH_SHARE (share, binding) {
         size_t waiting = (size_t)(share->active - share->running);
@@ -249,9 +171,11 @@ static const char *scheduled_message(Engine *engine, const Binding *binding, Are
         const Link *link = links_last(&share->pods);
         while (LINK_ITEM(link, Pod, in_share)->state > POD_PENDING)
             link = links_before(&share->pods, link);
-        return arena_printf(arena, "%zu pod%s pending in %s: %s", waiting, plural(waiting),
-                            share->cluster->name,
-                            engine_pod_message(engine, LINK_ITEM(link, Pod, in_share), arena));
+        const Pod *pod = LINK_ITEM(link, Pod, in_share);
+        const char *why = detail == WITH_NODES ? engine_pod_message(engine, pod, arena)
+                                               : pod_hold_message(engine, pod, arena);
+        return arena_printf(arena, "%zu pod%s pending in %s%s%s", waiting, plural(waiting),
+                            share->cluster->name, why ? ": " : "", why ? why : "");
     }
     if (binding->replace_at > engine->now && binding->last_refusal &&
         !binding_is_kind(binding, KIND_POD))
@@ -272,11 +196,11 @@ static const char *running_message(Engine *engine, const Binding *binding, Arena
     FOR_EACH_SHARE (share, binding)
         FOR_EACH_POD (pod, share)
             if (node_drain_awaits(engine, pod))
-                return drain_message(engine, pod, arena);
+                return engine_pod_message(engine, pod, arena);
     return "";
 }
 
-const char *engine_binding_message(Engine *engine, const Binding *binding, Arena *arena)
+const char *binding_message(Engine *engine, const Binding *binding, Detail detail, Arena *arena)
 {
     if (binding->state == BINDING_RUNNING)
         return engine->draining->len > 0 ? running_message(engine, binding, arena) : "";
@@ -287,12 +211,17 @@ const char *engine_binding_message(Engine *engine, const Binding *binding, Arena
         return "no propagation policy selects it";
     case BINDING_PENDING:
         /* Asking fills the binding's caches, and changes nothing else. */
-        return pending_message(engine, (Binding *)binding, arena);
+        return pending_message(engine, (Binding *)binding, detail, arena);
     case BINDING_ADMITTING:
         return reservation_message(binding->reservation, arena);
     case BINDING_SCHEDULED:
-        return scheduled_message(engine, binding, arena);
+        return scheduled_message(engine, binding, detail, arena);
     default:
         return "";
     }
+}
+
+const char *engine_binding_message(Engine *engine, const Binding *binding, Arena *arena)
+{
+    return binding_message(engine, binding, WITH_NODES, arena);
 }

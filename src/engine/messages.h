@@ -1,13 +1,15 @@
-/* messages.h - why something waits, in words. They are worked out when they are read. */
+/* messages.h - why a binding waits, in words. They are worked out when they are read. */
 #ifndef BERTH_ENGINE_MESSAGES_H
 #define BERTH_ENGINE_MESSAGES_H
 #include "engine/state.h"
 
-/* Why a Pending pod is not before its member's scheduler; NULL if it is. */
-const char *pod_hold_message(const Engine *engine, const Pod *pod, Arena *arena);
+/* Counting the nodes by reason means asking each of them, which is too slow for every event. */
+typedef enum { WITHOUT_NODES, WITH_NODES } Detail;
+
+const char *binding_message(Engine *engine, const Binding *binding, Detail detail, Arena *arena);
 
 /* Why a pass, under the flavors that the binding has now, would fail; "" if it would not. */
-const char *pass_message(Engine *engine, Binding *binding, Arena *arena);
+const char *pass_message(Engine *engine, Binding *binding, Detail detail, Arena *arena);
 
 const char *reservation_message(const Reservation *reservation, Arena *arena);
 

@@ -32,6 +32,8 @@ typedef struct {
     GHashTable *presumed;
     GHashTable *allowances; /* budget to what it allows; good until the next event */
     uint64_t allowances_seq;
+    GHashTable *pod_messages; /* Shape to why no node takes it; good until the nodes change */
+    uint64_t pod_messages_version;
 } Member;
 
 /* What only a few nodes need. */
@@ -148,12 +150,6 @@ struct Engine {
     int decision_depth;
     bool pods_go_first;  /* some that wait belong to a binding that outranks them */
     bool places_at_once; /* new pods do not wait in line: the room was counted for them */
-    struct {
-        const Cluster *cluster;
-        const Shape *shape;
-        uint64_t seq;
-        char *text;
-    } pod_message; /* the last one worked out; pods that are alike are listed together */
 
     Tally tally;
     GArray *costs;        /* ResourceCost */

@@ -4,6 +4,7 @@
 #include "engine/adoption.h"
 #include "engine/bindings.h"
 #include "engine/failover.h"
+#include "engine/messages.h"
 #include "engine/placing.h"
 #include "engine/pods.h"
 #include "engine/reservations.h"
@@ -179,7 +180,7 @@ static void announce(Engine *engine, Binding *binding, Arena *arena)
     Event event = {
         .type = EVENT_BINDING_CHANGED, .binding = binding, .created = !binding->announced};
     if (arena)
-        event.message = engine_binding_message(engine, binding, arena);
+        event.message = binding_message(engine, binding, WITHOUT_NODES, arena);
     binding->announced = true;
     binding->moved = false;
     binding->revision = emit(engine, event);

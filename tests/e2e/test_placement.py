@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from harness import SOURCE, BerthTest, Json, job, named
+from harness import SOURCE, BerthTest, Json, job, named, pool
 
 ESTIMATORS = SOURCE / "scenarios/estimators.yaml"
 OUTAGE = SOURCE / "scenarios/regional-outage.yaml"
@@ -60,8 +60,16 @@ class Estimators(BerthTest):
     def test_resource_models_hide_gpus_from_general_with_a_warning(self) -> None:
         path = self.write([GRADED, by_room(), job("train", {"cpu": 1, "nvidia.com/gpu": 1}, 4)])
         self.assertEqual(self.json("run", path)["bindings"][0]["state"], "Running")
-        self.assertEqual(self.json("run", "--stock", path)["bindings"][0]["state"], "Pending")
+        stock = self.json("run", "--stock", path)
+        self.assertEqual((stock["bindings"][0]["state"], stock["summary"]["stranded"]), ("Pending", 4))
         self.assertRegex(self.berth("run", "--stock", path).stderr, "nvidia.com/gpu")
+
+    def test_room_for_stranded_replicas_is_counted_once(self) -> None:
+        crumbs = pool("crumbs", 100, {"cpu": 1}, cluster="crumbs")
+        whole = pool("whole", 1, {"cpu": 6}, cluster="whole")
+        path = self.write([crumbs, whole, by_room(), job("a", {"cpu": 2}, 2), job("b", {"cpu": 2}, 2)])
+        summary = self.json("run", "--stock", path)["summary"]
+        self.assertEqual((summary["pods"]["Pending"], summary["stranded"]), (4, 3))
 
 
 class Warnings(BerthTest):
@@ -73,6 +81,17 @@ class Warnings(BerthTest):
         self.assertIn("maxGroups has no default", done.stderr)
         self.assertIn("tolerationSeconds counts only for NoExecute", done.stderr)
         self.berth("run", "--strict", path, status=2)
+
+    def test_an_override_that_is_not_simulated(self) -> None:
+        gate = {"operator": "add", "path": "/spec/template/spec/schedulingGates", "value": [{"name": "g"}]}
+        override = {
+            "apiVersion": "policy.karmada.io/v1alpha1",
+            "kind": "OverridePolicy",
+            "metadata": {"name": "gate"},
+            "spec": {"overrideRules": [{"overriders": {"plaintext": [gate]}}]},
+        }
+        path = self.write([GRADED, by_room(), override, job("train", {"cpu": 1})])
+        self.assertIn("override of its schedulingGates in east", self.berth("run", path).stderr)
 
     def test_the_scenarios_get_none(self) -> None:
         for path in (ESTIMATORS, OUTAGE, SOURCE / "tests/scenarios/karmada-dump.yaml"):
@@ -91,3 +110,24 @@ class Explain(BerthTest):
     def test_a_refused_member_names_its_filter(self) -> None:
         explained = self.json("explain", "binding/default/shop-deployment", "--first", OUTAGE)
         self.assertEqual(named(explained["clusters"])["ohio"]["plugin"], "ClusterAffinity")
+
+    def test_the_last_attempt_has_its_time_and_its_group(self) -> None:
+        words = ("explain", "binding/default/shop-deployment", "--at", "20m", OUTAGE)
+        explained = self.json(*words)
+        self.assertEqual((explained["at"], explained["affinityName"]), (900, "away"))
+        self.assertRegex(self.berth(*words).stdout, r"at 20m\n(.*\n)*Decided +at 15m")
+
+    def test_a_member_with_too_little_room_says_what_ends_it(self) -> None:
+        giant = named(self.json("explain", "binding/gateway-deployment", ESTIMATORS)["clusters"])["giant"]
+        reason = "node(s) didn't have free ports for the requested pod ports"
+        self.assertEqual((giant["nodes"], giant["endedBy"]), ({}, {reason: 1}))
+
+    def test_a_member_that_the_spread_leaves_out(self) -> None:
+        fleet = [pool(name, 1, {"cpu": 4}, cluster=name) for name in ("east", "west")]
+        path = self.write([*fleet, by_room(spreadConstraints=[{"maxGroups": 1}]), job("a", {"cpu": 1})])
+        self.assertRegex(self.berth("explain", "binding/a-job", path).stdout, "west .* not selected")
+
+    def test_a_pod_that_has_finished_keeps_its_attempt(self) -> None:
+        work = job("a", {"cpu": 1}, 1, {"annotations": {"berth.sim/run-for": "1m"}})
+        explained = self.json("explain", "pod/a-0", self.write([pool("main", 2, {"cpu": 4}), work]))
+        self.assertEqual((explained["at"], explained["node"], len(explained["nodes"])), (0, "main-0", 2))

@@ -1,0 +1,70 @@
+"""What a binding or a pod that waits says of itself, and that asking changes nothing."""
+
+import json
+
+from harness import SOURCE, BerthTest, Json, job, named, own, pool
+
+ROOM = pool("main", 2, {"cpu": 4, "memory": "16Gi"})
+CHECKED = {"annotations": {"berth.sim/admission-checks": "budget,capacity"}}
+NO_CPU = "0/2 nodes are available: 2 Insufficient cpu."
+
+
+def check(name: str, state: str, **more: str) -> Json:
+    return {"check": {"binding": "default/a-job", "name": name, "state": state, **more}}
+
+
+class Messages(BerthTest):
+    def message(self, *objects: Json, steps: tuple[Json, ...] = ()) -> str:
+        path = self.write([ROOM, *objects, own("Scenario", "s", until="0s", steps=steps)])
+        return named(self.json("run", path)["bindings"])["default/a-job"]["message"]
+
+    def test_pods_without_a_node(self) -> None:
+        self.assertIn("2 pods pending in default: " + NO_CPU, self.message(job("a", {"cpu": 3}, 4)))
+
+    def test_an_event_does_not_count_the_nodes(self) -> None:
+        self.berth("run", "--events", "events", self.write([ROOM, job("a", {"cpu": 3}, 3)]))
+        last = json.loads((self.dir / "events").read_text().splitlines()[-1])
+        self.assertEqual((last["state"], last["message"]), ("Scheduled", "1 pod pending in default"))
+
+    def test_the_table_tells_of_pending_pods_once(self) -> None:
+        shown = self.berth("run", self.write([ROOM, job("a", {"cpu": 3}, 3)])).stdout
+        self.assertEqual(shown.count("pending in default"), 1)
+
+    def test_each_shape_has_its_own_and_it_follows_the_nodes(self) -> None:
+        steps = [
+            {"expect": {"pod": "default/a-0", "message": NO_CPU}},
+            {"expect": {"pod": "default/b-0", "message": "2 Insufficient memory."}},
+            {"patch": {"target": "node/main-0", "merge": {"spec": {"unschedulable": True}}}},
+            {"expect": {"pod": "default/a-0", "message": "1 Insufficient cpu, 1 node(s) were"}},
+        ]
+        work = [job("a", {"cpu": 5}), job("b", {"memory": "17Gi"})]
+        result = self.json("run", self.write([ROOM, *work, own("Scenario", "s", steps=steps)]))
+        self.assertEqual([each["ok"] for each in result["expectations"]], [True] * 3)
+
+    def test_a_node_that_is_not_there(self) -> None:
+        self.assertIn("node other does not exist", self.message(job("a", {}, nodeName="other")))
+
+    def test_a_member_that_is_down(self) -> None:
+        said = self.message(job("a", {}), steps=({"fail": "cluster/default"},))
+        self.assertIn("cluster default is down", said)
+
+    def test_no_plan(self) -> None:
+        self.assertEqual(
+            self.message(job("a", {"cpu": 3}, 3, CHECKED)),
+            "cluster default has room for 2 of 3 pods: 2 Insufficient cpu",
+        )
+
+    def test_the_checks_that_have_not_passed(self) -> None:
+        work = job("a", {"cpu": 3}, 1, CHECKED)
+        self.assertEqual(self.message(work), "waiting for admission checks budget, capacity")
+        said = self.message(work, steps=(check("budget", "Ready"),))
+        self.assertEqual(said, "waiting for admission check capacity")
+
+    def test_a_retry(self) -> None:
+        said = self.message(job("a", {}, 1, CHECKED), steps=(check("budget", "Retry", message="no"),))
+        self.assertEqual(said, "waiting to retry at 1m, as admission check budget asked: no")
+
+    def test_wording_the_events_changes_no_result(self) -> None:
+        for path in sorted(SOURCE.glob("scenarios/*.yaml")):
+            with self.subTest(path.name):
+                self.assertEqual(self.json("run", "--events", "e", path), self.json("run", path))
