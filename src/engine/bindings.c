@@ -102,14 +102,6 @@ void binding_bury(Engine *engine, Binding *binding)
     binding_free(engine, binding);
 }
 
-void binding_touch(Engine *engine, Binding *binding)
-{
-    if (binding->touched)
-        return;
-    binding->touched = true;
-    g_ptr_array_add(engine->touched, binding);
-}
-
 void binding_stir(Engine *engine, Binding *binding)
 {
     if (binding->as_stirred.previous)
@@ -170,7 +162,8 @@ static const Object *policy_for(const Engine *engine, const Binding *binding)
 
 void binding_set_policy(Binding *binding, const Object *policy)
 {
-    /* A ResourceBinding that only labels or ranks its workload's binding does not send it anywhere. */
+    /* A ResourceBinding that only labels or ranks its workload's binding does not send it anywhere.
+     */
     const ResourceBinding *record = binding_record(binding);
     bool is_recorded = record && (record->has_placement || !binding->workload);
     binding->policy = policy;
@@ -247,6 +240,12 @@ static DispatchPause pause_of(const Binding *binding)
     if (binding->policy)
         return ((const PropagationPolicy *)binding->policy->spec)->pause;
     return binding->record ? binding_record(binding)->pause : (DispatchPause){0};
+}
+
+bool binding_has_pause(const Binding *binding)
+{
+    DispatchPause pause = pause_of(binding);
+    return pause.all || pause.clusters.count > 0;
 }
 
 bool binding_is_paused_in(const Binding *binding, const Cluster *cluster)

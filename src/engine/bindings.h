@@ -10,8 +10,16 @@ Share *binding_ensure_share(Engine *engine, Binding *binding, Cluster *cluster);
 void binding_free(Engine *engine, Binding *binding);
 void binding_bury(Engine *engine, Binding *binding); /* a deleted one whose pods have gone */
 
-void binding_touch(Engine *engine, Binding *binding); /* it will be announced and saved */
-void binding_stir(Engine *engine, Binding *binding);  /* and, before that, tended */
+/* It will be announced and saved. */
+static inline void binding_touch(Engine *engine, Binding *binding)
+{
+    if (binding->touched)
+        return;
+    binding->touched = true;
+    g_ptr_array_add(engine->touched, binding);
+}
+
+void binding_stir(Engine *engine, Binding *binding); /* and, before that, tended */
 
 /* Takes it out of whichever line it is in. If it still needs a pass, tending puts it back. */
 void binding_requeue(Engine *engine, Binding *binding);
@@ -25,6 +33,7 @@ void binding_set_replicas(Engine *engine, Binding *binding, int32_t replicas);
 
 /* Where it goes when no policy says; NULL if nowhere. */
 Cluster *binding_own_cluster(Engine *engine, const Binding *binding);
+bool binding_has_pause(const Binding *binding); /* anywhere */
 bool binding_is_paused_in(const Binding *binding, const Cluster *cluster);
 bool binding_is_gated(const Binding *binding);
 bool binding_is_held(const Binding *binding); /* gated, or paused everywhere */

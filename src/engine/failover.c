@@ -63,7 +63,7 @@ static Time patience_ends(const Engine *engine, const Binding *binding, const Cl
                                 binding->placement->tolerations, NO_TIME, false);
 }
 
-static Time eviction_time(const Engine *engine, const Share *share)
+static inline Time eviction_time(const Engine *engine, const Share *share)
 {
     return share->assigned ? patience_ends(engine, share->binding, share->cluster) : NEVER;
 }

@@ -40,6 +40,7 @@ Member *members_ensure(Engine *engine, Sym name)
         return member;
     member = g_new0(Member, 1);
     member->cluster = cluster_new(name, engine->members->len, engine->seed);
+    member->cluster->footprint = &engine->footprint;
     member->cluster->gone = true;
     member->bare_spec = member->cluster->spec;
     NodeSchedulerOptions options = {.registry = engine->options.registry,

@@ -61,7 +61,7 @@ static bool can_make(Maker *maker)
     return maker->shape != NULL;
 }
 
-static bool is_taken(const Maker *maker, uint32_t ordinal)
+G_GNUC_NO_INLINE static bool is_taken(const Maker *maker, uint32_t ordinal)
 {
     Pod pod = {.shape = maker->shape, .share = maker->share, .ordinal = ordinal};
     return engine_find_pod(maker->engine, pod_name(&pod).text, maker->share->cluster->name, NULL);
@@ -137,7 +137,7 @@ static GArray *removal_order(const Share *share, bool only_outdated)
     return order;
 }
 
-static bool is_rolling(const Share *share, UpdateStrategy strategy)
+static inline bool is_rolling(const Share *share, UpdateStrategy strategy)
 {
     const Binding *binding = share->binding;
     return binding->rolling && binding_workload(binding)->strategy == (int32_t)strategy &&
@@ -232,7 +232,7 @@ static void grow_replicas(Maker *maker, int32_t desired)
         make_next(maker, NULL);
 }
 
-static void grow_stateful_set(Maker *maker, int32_t desired)
+G_GNUC_NO_INLINE static void grow_stateful_set(Maker *maker, int32_t desired)
 {
     Share *share = maker->share;
     const Workload *spec = binding_workload(share->binding);

@@ -83,19 +83,16 @@ static void count_only_running(const Binding *binding, GArray *previous)
 static int32_t estimate_exact(const Pass *pass, Cluster *cluster, int32_t enough)
 {
     Binding *binding = pass->binding;
+    if (!binding->placed)
+        return placing_exact_room(pass->engine, binding, cluster, enough);
     /* Any other pass keeps what it owes, so that comes first. */
     int32_t owed = binding->fresh ? 0 : replicas_owed(binding, cluster);
     enough = (int32_t)MIN((int64_t)enough + owed, INT32_MAX);
     return greater(0, placing_exact_room(pass->engine, binding, cluster, enough) - owed);
 }
 
-static int32_t estimate(Cluster *cluster, int32_t enough, void *context)
+G_GNUC_NO_INLINE static int32_t estimate_as_karmada(const Pass *pass, Cluster *cluster)
 {
-    const Pass *pass = context;
-    if (pass->binding->replicas == 0)
-        return INT32_MAX;
-    if (pass->estimator == ESTIMATOR_EXACT)
-        return estimate_exact(pass, cluster, enough);
     Sym lacking;
     if (pass->requirements && estimate_models_lack(cluster, pass->requirements, &lacking))
         warn(pass->engine, "resource models lack a resource",
@@ -105,6 +102,15 @@ static int32_t estimate(Cluster *cluster, int32_t enough, void *context)
              lacking, cluster->name);
     return (pass->estimator == ESTIMATOR_GENERAL ? estimate_general
                                                  : estimate_accurate)(cluster, pass->requirements);
+}
+
+static int32_t estimate(Cluster *cluster, int32_t enough, void *context)
+{
+    const Pass *pass = context;
+    if (pass->binding->replicas == 0)
+        return INT32_MAX;
+    return pass->estimator == ESTIMATOR_EXACT ? estimate_exact(pass, cluster, enough)
+                                              : estimate_as_karmada(pass, cluster);
 }
 
 static int by_listing(const void *left, const void *right, void *binding)

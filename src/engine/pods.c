@@ -12,16 +12,13 @@
 #define FIRST_BACK_OFF (10 * SECOND)
 #define LONGEST_BACK_OFF (5 * MINUTE)
 
-void pod_count(Engine *engine, Pod *pod, int change)
+static inline void count_state(Engine *engine, Pod *pod, int change)
 {
     Share *share = pod->share;
     Binding *binding = share->binding;
     engine->tally.pods[pod->state] += change;
     share->active += pod_is_active(pod) ? change : 0;
-    if (pod->state == POD_PENDING) {
-        cluster_count_waiting(share->cluster, pod->shape, change);
-        engine->openings.arrivals |= change > 0 && engine->scenario->estimator != ESTIMATOR_EXACT;
-    } else if (pod->state == POD_RUNNING) {
+    if (pod->state == POD_RUNNING) {
         share->running += change;
         binding->running += change;
     } else if (pod->state == POD_TERMINATING) {
@@ -31,6 +28,15 @@ void pod_count(Engine *engine, Pod *pod, int change)
             links_remove(&engine->vacating, &binding->as_vacating);
         else if (!binding->as_vacating.previous)
             links_append(&engine->vacating, &binding->as_vacating);
+    }
+}
+
+void pod_count(Engine *engine, Pod *pod, int change)
+{
+    count_state(engine, pod, change);
+    if (pod->state == POD_PENDING) {
+        cluster_count_waiting(pod->share->cluster, pod->shape, change);
+        engine->openings.arrivals |= change > 0 && engine->scenario->estimator != ESTIMATOR_EXACT;
     }
 }
 
@@ -61,10 +67,14 @@ Pod *pod_new(Engine *engine, Share *share, const Shape *shape)
     return pod;
 }
 
+G_GNUC_NO_INLINE static uint64_t emit_change(Engine *engine, const Pod *pod)
+{
+    return emit(engine, (Event){.type = EVENT_POD_CHANGED, .pod = pod, .created = !pod->announced});
+}
+
 void pod_announce(Engine *engine, Pod *pod)
 {
-    pod->revision =
-        emit(engine, (Event){.type = EVENT_POD_CHANGED, .pod = pod, .created = !pod->announced});
+    pod->revision = engine->options.on_event ? emit_change(engine, pod) : ++engine->seq;
     pod->announced = true;
     binding_touch(engine, pod->share->binding);
 }
@@ -101,13 +111,21 @@ void pod_start(Engine *engine, Pod *pod, Node *node)
 {
     Share *share = pod->share;
     Binding *binding = share->binding;
-    pod_line_remove(&engine->pod_line, pod);
+    if (pod->waiting)
+        pod_line_remove(&engine->pod_line, pod);
     if (pod->nominated)
         openings_room(engine, share->cluster, pod->node);
-    set_state(engine, pod, POD_RUNNING);
     if (pod->started == NO_TIME)
         pod->started = engine->now;
-    cluster_bind(share->cluster, pod, node);
+    if (pod->state == POD_PENDING && !pod->reservation) {
+        count_state(engine, pod, -1);
+        pod->state = POD_RUNNING;
+        count_state(engine, pod, 1);
+        cluster_bind_waiting(share->cluster, pod, node);
+    } else {
+        set_state(engine, pod, POD_RUNNING);
+        cluster_bind(share->cluster, pod, node);
+    }
     if (binding->running == 1)
         tenants_set(engine->tenants, binding, true);
     pod_arm(engine, pod);

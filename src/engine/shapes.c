@@ -200,19 +200,13 @@ const Shape *binding_shape(Engine *engine, Binding *binding)
     return binding->shape;
 }
 
-bool shapes_are_plain_in(const Engine *engine, const Member *member)
-{
-    return engine->overrides->len == 0 && !member->has_own_admission &&
-           member->cluster->spec->features_off == 0;
-}
-
 const Shape *engine_binding_shape(Engine *engine, const Binding *binding)
 {
     /* Asking fills the binding's cache, and changes nothing else. */
     return binding_shape(engine, (Binding *)binding);
 }
 
-const Shape *binding_shape_in(Engine *engine, Binding *binding, Cluster *cluster)
+const Shape *binding_find_shape_in(Engine *engine, Binding *binding, Cluster *cluster)
 {
     if (!binding->workload || shapes_are_plain_in(engine, member_of(engine, cluster)))
         return binding_shape(engine, binding);

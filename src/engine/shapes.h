@@ -11,12 +11,24 @@ const PriorityClass *shapes_priority_class(const Engine *engine, Sym name, Sym c
 PriorityClass shapes_rank(const Engine *engine, const Binding *binding);
 
 /* Whether the member takes a workload as the control plane has it. */
-bool shapes_are_plain_in(const Engine *engine, const Member *member);
+static inline bool shapes_are_plain_in(const Engine *engine, const Member *member)
+{
+    return engine->overrides->len == 0 && !member->has_own_admission &&
+           member->cluster->spec->features_off == 0;
+}
 
 /* Neither of these has gates. */
 const Shape *binding_shape(Engine *engine, Binding *binding);
-const Shape *binding_shape_in(Engine *engine, Binding *binding, Cluster *cluster);
+const Shape *binding_find_shape_in(Engine *engine, Binding *binding, Cluster *cluster);
 void binding_forget_shapes(Binding *binding);
+
+/* The same, with no call in the usual case: every pass asks this of every member. */
+static inline const Shape *binding_shape_in(Engine *engine, Binding *binding, Cluster *cluster)
+{
+    if (binding->shape && shapes_are_plain_in(engine, member_of(engine, cluster)))
+        return binding->shape;
+    return binding_find_shape_in(engine, binding, cluster);
+}
 
 /* With the gates that are left. NULL, with a note, if the API server would not make the pod. */
 const Shape *share_next_shape(Engine *engine, Share *share);

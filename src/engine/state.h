@@ -122,6 +122,7 @@ struct Engine {
     GPtrArray *policies, *overrides;
     const SchedulerConfig *default_config;
     LastShape last_shape;
+    Footprint footprint;       /* for all members */
     GHashTable *numbered_pods; /* "web" to how many Pod objects are named like web-7 */
     bool labels_jobs;          /* some selector wants to see the names of Jobs on their pods */
 

@@ -62,7 +62,7 @@ static int32_t pods_to_begin(const Binding *binding)
     return left == INT32_MAX ? left : greater(0, left - active_pods(binding));
 }
 
-static int32_t desired_in(const Share *share, int32_t to_begin)
+static inline int32_t desired_in(const Share *share, int32_t to_begin)
 {
     if (counts_by_member(share->binding))
         return lesser(share->wanted, pods_left(share->binding, share->succeeded, share->active));
@@ -101,9 +101,24 @@ static bool has_outdated_pods(const Binding *binding)
     return false;
 }
 
+/* Its pods are interchangeable, and each member is simply to have as many as it is assigned. */
+static bool only_counts_pods(const Engine *engine, const Binding *binding)
+{
+    bool is_counted =
+        binding_is_kind(binding, KIND_JOB) || binding_is_kind(binding, KIND_DEPLOYMENT);
+    return is_counted && !binding->rolling && engine->overrides->len == 0 &&
+           !binding_has_pause(binding) && !engine->options.reference;
+}
+
 void workload_reconcile(Engine *engine, Binding *binding)
 {
+    bool is_plain = only_counts_pods(engine, binding);
     FOR_EACH_SHARE (share, binding) {
+        if (is_plain && share->assigned && share->active <= share->replicas && !share->spare) {
+            share->wanted = share->replicas;
+            share->delivered = true;
+            continue;
+        }
         deliver_share(engine, share);
         owner_shrink(engine, share);
     }
@@ -112,7 +127,7 @@ void workload_reconcile(Engine *engine, Binding *binding)
 
     int32_t to_begin = pods_to_begin(binding);
     FOR_EACH_SHARE (share, binding) {
-        if (!share->assigned || !share->delivered)
+        if (!share->assigned || !share->delivered || (is_plain && share->active >= share->wanted))
             continue;
         int32_t before = share->active;
         owner_grow(engine, share, desired_in(share, to_begin));
@@ -129,7 +144,8 @@ bool workload_all_run(Engine *engine, const Binding *binding)
         return false;
     int32_t to_begin = pods_to_begin(binding);
     FOR_EACH_SHARE (share, binding)
-        if (share->assigned && share->running < greater(share->active, desired_in(share, to_begin)))
+        if (share->assigned && share->running < MAX(share->active, share->wanted) &&
+            share->running < greater(share->active, desired_in(share, to_begin)))
             return false;
     return true;
 }

@@ -50,6 +50,7 @@ Cluster *cluster_new(Sym name, uint32_t id, uint64_t seed)
     static const ClusterSpec no_spec;
     Cluster *cluster = g_new(Cluster, 1);
     *cluster = (Cluster){.name = name, .id = id, .spec = &no_spec, .table = node_table_new(seed)};
+    cluster->footprint = &cluster->own_footprint;
     for (size_t i = 0; i < COMMON_STOCKS; i++)
         add_total(cluster, common_resources[i]);
     return cluster;
@@ -198,7 +199,7 @@ static void take_footprint(Footprint *footprint, const Shape *shape)
 /* NULL unless the footprint tells all. */
 static inline const Footprint *footprint_of(Cluster *cluster, const Shape *shape)
 {
-    Footprint *footprint = &cluster->table->footprint;
+    Footprint *footprint = cluster->footprint;
     if (footprint->shape != shape)
         take_footprint(footprint, shape);
     return footprint->complete ? footprint : NULL;
@@ -262,20 +263,20 @@ static inline void count_plain_pod(Cluster *cluster, Node *node, const Footprint
 {
     Total *totals = cluster->totals;
     TotalSums *sums = cluster->table->sums;
-    summarize_footprint(cluster, footprint, sign);
 #pragma GCC unroll 4
-    for (size_t i = 0; i < COMMON_STOCKS; i++) {
-        int64_t change = sign * footprint->request[i];
-        add_to_total(&totals[i].requested, &sums[i].requested, change);
-        node->common[i].charged += change;
-    }
+    for (size_t i = 0; i < COMMON_STOCKS; i++)
+        add_to_total(&totals[i].requested, &sums[i].requested, sign * footprint->request[i]);
+    if (!node)
+        return;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < COMMON_STOCKS; i++)
+        node->common[i].charged += sign * footprint->request[i];
     node->scored[STOCK_CPU] += (Sum)sign * footprint->scored[STOCK_CPU];
     node->scored[STOCK_MEMORY] += (Sum)sign * footprint->scored[STOCK_MEMORY];
 }
 
-static void count_any_pod(Cluster *cluster, const Pod *pod, int sign)
+G_GNUC_NO_INLINE static void count_any_pod(Cluster *cluster, const Pod *pod, int sign)
 {
-    summarize(cluster, pod, pod->shape, sign);
     if (pod->state != POD_RESERVED)
         count_requested(cluster, pod->shape, sign);
     if (!pod->node)
@@ -286,10 +287,19 @@ static void count_any_pod(Cluster *cluster, const Pod *pod, int sign)
         pod->node->reserved += sign;
 }
 
-static void count_pod(Cluster *cluster, const Pod *pod, int sign)
+static inline void summarize_pod(Cluster *cluster, const Pod *pod, int sign)
+{
+    if (pod->reservation)
+        summarize(cluster, pod, pod->shape, sign);
+    else
+        cluster_count_waiting(cluster, pod->shape, sign);
+}
+
+/* In all but the summary. */
+static inline void count_pod(Cluster *cluster, const Pod *pod, int sign)
 {
     const Footprint *footprint = footprint_of(cluster, pod->shape);
-    if (footprint && pod->node && !pod->reservation && pod->state != POD_RESERVED)
+    if (footprint && !pod->reservation && pod->state != POD_RESERVED)
         count_plain_pod(cluster, pod->node, footprint, sign);
     else
         count_any_pod(cluster, pod, sign);
@@ -297,7 +307,7 @@ static void count_pod(Cluster *cluster, const Pod *pod, int sign)
         node_table_record(cluster->table, pod_change(pod, sign));
 }
 
-void cluster_bind(Cluster *cluster, Pod *pod, Node *node)
+void cluster_bind_waiting(Cluster *cluster, Pod *pod, Node *node)
 {
     NodeTable *table = cluster->table;
     if (pod->nominated)
@@ -313,6 +323,12 @@ void cluster_bind(Cluster *cluster, Pod *pod, Node *node)
     }
 }
 
+void cluster_bind(Cluster *cluster, Pod *pod, Node *node)
+{
+    cluster_bind_waiting(cluster, pod, node);
+    summarize_pod(cluster, pod, 1);
+}
+
 void cluster_unbind(Cluster *cluster, Pod *pod)
 {
     NodeTable *table = cluster->table;
@@ -320,6 +336,7 @@ void cluster_unbind(Cluster *cluster, Pod *pod)
     if (--table->bound == 0)
         table->lowest_priority = INT32_MAX;
     count_pod(cluster, pod, -1);
+    summarize_pod(cluster, pod, -1);
     if (pod->node) {
         links_remove(&pod->node->pods, &pod->on_node);
         links_remove(&node_table_resident(table, pod->shape)->pods, &pod->with_shape);

@@ -49,6 +49,13 @@ typedef struct {
     int64_t summarized;  /* as Karmada counts: bound and waiting pods, and reserved room */
 } Total;
 
+/* What one pod of a shape adds to the common stocks. */
+typedef struct {
+    const Shape *shape;
+    int64_t request[COMMON_STOCKS], summary[COMMON_STOCKS], scored[STOCK_MEMORY + 1];
+    bool complete; /* it asks for nothing else */
+} Footprint;
+
 /* The objects that a member's scheduler consults. */
 typedef struct {
     const SchedulerConfig *config;
@@ -72,6 +79,9 @@ struct Cluster {
     Total *totals; /* cpu, memory, ephemeral-storage, pods, then others as they appear */
     size_t total_count;
     NodeTable *table;
+    /* Of the last shape that was counted: pods come in runs. A run may span a fleet, whose members
+     * then do better to share one than to use their own. */
+    Footprint *footprint, own_footprint;
 };
 
 /* With a seed other than 0, ties between nodes go by a hash of it and their names. */
@@ -104,6 +114,8 @@ Node *const *cluster_nodes(Cluster *cluster); /* node_count of them, in the orde
  * only while it is unbound. Unbinding leaves `pod->node` as it is. */
 void cluster_bind(Cluster *cluster, Pod *pod, Node *node);
 void cluster_unbind(Cluster *cluster, Pod *pod);
+/* For a pod of no reservation that was counted as waiting, and so is in the summary already. */
+void cluster_bind_waiting(Cluster *cluster, Pod *pod, Node *node);
 
 /* Keeps the node for a preemptor against pods of no higher priority, and sets `pod->node`. NULL
  * ends that, and clears `pod->node` unless the pod is tied; so does binding it. */

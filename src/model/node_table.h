@@ -25,13 +25,6 @@ typedef struct {
     Sum allocatable, requested, summarized;
 } TotalSums;
 
-/* What one pod of a shape adds to the common stocks. */
-typedef struct {
-    const Shape *shape;
-    int64_t request[COMMON_STOCKS], summary[COMMON_STOCKS], scored[STOCK_MEMORY + 1];
-    bool complete; /* it asks for nothing else */
-} Footprint;
-
 struct NodeTable {
     uint64_t epoch; /* grows with every change to a Node or to the catalog */
     uint64_t seed;
@@ -50,9 +43,8 @@ struct NodeTable {
     size_t affinity_residents; /* how many have pod affinity terms */
     uint64_t searches;
 
-    TotalSums *sums;     /* beside the cluster's totals */
-    GHashTable *claims;  /* the two sides of each reservation: see cluster_bind() */
-    Footprint footprint; /* of the last shape that was counted: pods come in runs */
+    TotalSums *sums;    /* beside the cluster's totals */
+    GHashTable *claims; /* the two sides of each reservation: see cluster_bind() */
     size_t bound;
     int32_t lowest_priority; /* of any pod since none was bound */
 };

@@ -27,31 +27,36 @@ static inline const Total *total_of(const Cluster *cluster, Sym resource)
     return &nothing;
 }
 
-static inline int64_t cluster_room(const Cluster *cluster, Sym resource)
+static inline int64_t entry_room(const SummaryEntry *entry, const Total *sent)
 {
-    const Total *total = total_of(cluster, resource);
-    if (!cluster_is_summary_only(cluster))
+    int64_t unused = entry->allocatable - entry->used;
+    return unused < sent->summarized ? -1 : unused - sent->summarized;
+}
+
+/* `summary` is that of a summary-only member, and otherwise NULL. */
+static inline int64_t cluster_room(const Cluster *cluster, const ResourceSummary *summary,
+                                   Sym resource)
+{
+    size_t place = common_stock(resource);
+    const Total *total =
+        G_LIKELY(place < COMMON_STOCKS) ? &cluster->totals[place] : total_of(cluster, resource);
+    if (!summary)
         return total->allocatable - total->summarized;
-    const ResourceSummary *summary = cluster->spec->summary;
-    for (size_t i = common_stock(resource); i < summary->entries.count; i++) {
-        const SummaryEntry *entry = &summary->entries.at[i];
+    if (G_LIKELY(place < COMMON_STOCKS))
+        return entry_room(&summary->entries.at[place], total);
+    FOR_EACH (entry, summary->entries)
         if (entry->resource == resource)
-            return (int64_t)CLAMP((Sum)entry->allocatable - entry->used - total->summarized, -1, entry->allocatable);
-    }
+            return entry_room(entry, total);
     return 0;
 }
 
-static int64_t pod_slots(const Cluster *cluster)
+static inline int32_t count_by_totals(const Cluster *cluster, Amounts request)
 {
-    int64_t slots = cluster_room(cluster, SYM_PODS);
-    return CLAMP(slots, 0, INT32_MAX);
-}
-
-static int32_t count_by_totals(const Cluster *cluster, Amounts request)
-{
-    int64_t replicas = pod_slots(cluster);
-    FOR_EACH (amount, request)
-        replicas = limit_by(replicas, cluster_room(cluster, amount->resource), amount->value);
+    const ResourceSummary *summary = cluster->node_count ? NULL : cluster->spec->summary;
+    int64_t slots = cluster_room(cluster, summary, SYM_PODS), replicas = CLAMP(slots, 0, INT32_MAX);
+    for (const Amount *amount = request.at; request.count-- > 0; amount++)
+        replicas =
+            limit_by(replicas, cluster_room(cluster, summary, amount->resource), amount->value);
     return (int32_t)replicas;
 }
 
@@ -123,7 +128,7 @@ int32_t estimate_general(Cluster *cluster, const Shape *shape)
     Amounts request = request_of(shape);
     if (!counts_by_models(cluster, shape))
         return count_by_totals(cluster, request);
-    int64_t slots = pod_slots(cluster);
+    int64_t slots = count_by_totals(cluster, (Amounts){0});
     int64_t replicas = cluster->node_count ? count_by_graded_nodes(cluster, request)
                                            : count_by_grades(cluster, request);
     return (int32_t)MIN(replicas, slots);
