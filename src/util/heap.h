@@ -1,4 +1,6 @@
-/* heap.h - a priority queue of keys that live inside their owners, so any can be taken out. */
+/* heap.h - a priority queue of keys that live inside their owners, so any can be taken out.
+ * Keys mostly come in their order. While they do, the heap is a sorted array, whose first key is
+ * taken out without moving the others. */
 #ifndef BERTH_UTIL_HEAP_H
 #define BERTH_UTIL_HEAP_H
 #include <stdbool.h>
@@ -16,7 +18,9 @@ typedef struct {
 typedef struct {
     HeapKey **keys; /* from 1 */
     uint32_t count, room;
-} Heap; /* zeroed is empty */
+    uint32_t skipped; /* places before `keys` that were left so; a key's slot counts them too */
+    bool shuffled;    /* the keys may not be sorted */
+} Heap;               /* zeroed is empty */
 
 static inline bool heap_key_precedes(const HeapKey *a, const HeapKey *b)
 {
