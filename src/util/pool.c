@@ -11,12 +11,14 @@ KNOWN_SYMS(DEFINE_SYM)
 typedef struct {
     const void *bytes;
     uint32_t size, hash;
-} Slot;
+} Item;
 
-/* Open addressing; at most half full. */
+/* Open addressing, at most half full. Every new value costs a miss of the cache, so a slot is
+ * small: under the mask, an item's number from 1, and over it, the rest of the item's hash. */
 typedef struct {
-    Slot *slots;
-    size_t mask, count;
+    uint32_t *slots;
+    Item *items;
+    uint32_t mask, count;
 } Table;
 
 struct Pool {
@@ -27,60 +29,63 @@ struct Pool {
 
 enum { FIRST_SLOTS = 256 };
 
-static uint32_t hash_of(const Pool *pool, const void *bytes, size_t size)
+static Item item_of(const Pool *pool, const void *bytes, size_t size)
 {
-    return (uint32_t)hash_bytes(pool->seed, bytes, size);
+    return (Item){bytes, (uint32_t)size, (uint32_t)hash_bytes(pool->seed, bytes, size)};
 }
 
-static Slot *find_slot(const Table *table, const void *bytes, size_t size, uint32_t hash)
+static void resize(Table *table, uint32_t mask)
 {
-    for (size_t i = hash & table->mask;; i = (i + 1) & table->mask) {
-        Slot *slot = &table->slots[i];
-        if (!slot->bytes ||
-            (slot->hash == hash && slot->size == size && memcmp(slot->bytes, bytes, size) == 0))
-            return slot;
-    }
-}
-
-static void grow(Table *table)
-{
-    size_t mask = table->mask * 4 + 3;
-    size_t bytes = (mask + 1) * sizeof(Slot);
-    Slot *slots = memset(pages_new(bytes), 0, bytes);
-    for (size_t i = 0; i <= table->mask; i++) {
-        if (!table->slots[i].bytes)
-            continue;
-        size_t to = table->slots[i].hash & mask;
-        while (slots[to].bytes)
-            to = (to + 1) & mask;
-        slots[to] = table->slots[i];
-    }
+    size_t bytes = ((size_t)mask + 1) * sizeof *table->slots;
     g_free(table->slots);
-    table->slots = slots;
+    table->slots = memset(pages_new(bytes), 0, bytes);
+    table->items = g_renew(Item, table->items, mask / 2 + 2);
     table->mask = mask;
+    for (uint32_t number = 1; number <= table->count; number++) {
+        uint32_t hash = table->items[number].hash, i = hash & mask;
+        while (table->slots[i])
+            i = (i + 1) & mask;
+        table->slots[i] = (hash & ~mask) | number;
+    }
 }
 
-static const void *fill_slot(Table *table, Slot *slot, const void *kept, size_t size, uint32_t hash)
+/* The table's copy of the item's bytes; or NULL, and the slot where they belong. */
+static inline const void *find(const Table *table, Item wanted, uint32_t **vacant)
 {
-    *slot = (Slot){kept, (uint32_t)size, hash};
-    if (++table->count * 2 > table->mask)
-        grow(table);
-    return kept;
+    uint32_t mask = table->mask, i = wanted.hash & mask;
+    for (; table->slots[i]; i = (i + 1) & mask) {
+        const Item *item = &table->items[table->slots[i] & mask];
+        if ((table->slots[i] ^ wanted.hash) <= mask && item->size == wanted.size &&
+            memcmp(item->bytes, wanted.bytes, wanted.size) == 0)
+            return item->bytes;
+    }
+    *vacant = &table->slots[i];
+    return NULL;
+}
+
+static const void *add(Table *table, uint32_t *vacant, Item item)
+{
+    table->items[++table->count] = item;
+    *vacant = (item.hash & ~table->mask) | table->count;
+    if (table->count > table->mask / 2)
+        resize(table, table->mask * 4 + 3);
+    return item.bytes;
 }
 
 static void add_known(Pool *pool, Sym sym)
 {
-    size_t length = strlen(sym);
-    uint32_t hash = hash_of(pool, sym, length);
-    fill_slot(&pool->syms, find_slot(&pool->syms, sym, length, hash), sym, length, hash);
+    Item item = item_of(pool, sym, strlen(sym));
+    uint32_t *vacant;
+    if (!find(&pool->syms, item, &vacant))
+        add(&pool->syms, vacant, item);
 }
 
 Pool *pool_new(void)
 {
     Pool *pool = g_new0(Pool, 1);
     pool->arena = arena_new();
-    pool->syms = (Table){g_new0(Slot, FIRST_SLOTS), FIRST_SLOTS - 1, 0};
-    pool->shared = (Table){g_new0(Slot, FIRST_SLOTS), FIRST_SLOTS - 1, 0};
+    resize(&pool->syms, FIRST_SLOTS - 1);
+    resize(&pool->shared, FIRST_SLOTS - 1);
     pool->seed = (uint64_t)g_random_int() << 32 | g_random_int();
 #define ADD_SYM(name, text) add_known(pool, name);
     KNOWN_SYMS(ADD_SYM)
@@ -93,7 +98,9 @@ void pool_free(Pool *pool)
         return;
     arena_free(pool->arena);
     g_free(pool->syms.slots);
+    g_free(pool->syms.items);
     g_free(pool->shared.slots);
+    g_free(pool->shared.items);
     g_free(pool);
 }
 
@@ -102,18 +109,25 @@ Arena *pool_arena(Pool *pool)
     return pool->arena;
 }
 
+static size_t table_bytes(const Table *table)
+{
+    return table->mask * sizeof *table->slots + table->count * sizeof *table->items;
+}
+
 size_t pool_bytes(const Pool *pool)
 {
-    return arena_bytes(pool->arena) + (pool->syms.mask + pool->shared.mask + 2) * sizeof(Slot);
+    return arena_bytes(pool->arena) + table_bytes(&pool->syms) + table_bytes(&pool->shared);
 }
 
 Sym pool_sym_sized(Pool *pool, const char *text, size_t length)
 {
-    uint32_t hash = hash_of(pool, text, length);
-    Slot *slot = find_slot(&pool->syms, text, length, hash);
-    if (slot->bytes)
-        return slot->bytes;
-    return fill_slot(&pool->syms, slot, arena_text(pool->arena, text, length), length, hash);
+    Item item = item_of(pool, text, length);
+    uint32_t *vacant;
+    Sym known = find(&pool->syms, item, &vacant);
+    if (known)
+        return known;
+    item.bytes = arena_text(pool->arena, text, length);
+    return add(&pool->syms, vacant, item);
 }
 
 Sym pool_sym(Pool *pool, const char *text)
@@ -132,19 +146,21 @@ Sym pool_sym_printf(Pool *pool, const char *format, ...)
 
 Sym pool_find_sym(const Pool *pool, const char *text)
 {
-    size_t length = strlen(text);
-    return find_slot(&pool->syms, text, length, hash_of(pool, text, length))->bytes;
+    uint32_t *vacant;
+    return find(&pool->syms, item_of(pool, text, strlen(text)), &vacant);
 }
 
 const void *pool_share(Pool *pool, const void *bytes, size_t size)
 {
     if (size == 0)
         return NULL;
-    uint32_t hash = hash_of(pool, bytes, size);
-    Slot *slot = find_slot(&pool->shared, bytes, size, hash);
-    if (slot->bytes)
-        return slot->bytes;
-    return fill_slot(&pool->shared, slot, arena_copy(pool->arena, bytes, size), size, hash);
+    Item item = item_of(pool, bytes, size);
+    uint32_t *vacant;
+    const void *known = find(&pool->shared, item, &vacant);
+    if (known)
+        return known;
+    item.bytes = arena_copy(pool->arena, bytes, size);
+    return add(&pool->shared, vacant, item);
 }
 
 bool syms_contain(Syms syms, Sym sym)
