@@ -3,6 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+/* Those that stand for themselves in a string. */
+__extension__ static const bool plain_bytes[256] = {
+    [' ' ... '!'] = true, ['#' ... '['] = true, [']' ... '~'] = true};
+
 static inline void put(GString *out, const char *bytes, size_t length)
 {
     if (G_UNLIKELY(out->len + length >= out->allocated_len)) {
@@ -36,12 +40,12 @@ static size_t put_special(GString *out, const char *text)
     return (size_t)(g_utf8_next_char(text) - text);
 }
 
-static void put_quoted(GString *out, const char *text)
+static void put_escaped(GString *out, const char *text)
 {
     g_string_append_c(out, '"');
     for (;;) {
         const unsigned char *end = (const unsigned char *)text;
-        while (*end >= ' ' && *end <= '~' && *end != '"' && *end != '\\')
+        while (plain_bytes[*end])
             end++;
         put(out, text, (size_t)((const char *)end - text));
         text = (const char *)end;
@@ -50,6 +54,25 @@ static void put_quoted(GString *out, const char *text)
         text += put_special(out, text);
     }
     g_string_append_c(out, '"');
+}
+
+/* Most text is short, needs no escape, and fits: it is copied while it is checked. */
+static inline void put_quoted(GString *out, const char *text)
+{
+    enum { SHORT = 64 };
+    if (G_LIKELY(out->len + SHORT + 3 < out->allocated_len)) {
+        char *to = out->str + out->len + 1;
+        size_t length = 0;
+        for (; length < SHORT && plain_bytes[(unsigned char)text[length]]; length++)
+            to[length] = text[length];
+        if (G_LIKELY(!text[length])) {
+            to[-1] = '"';
+            memcpy(to + length, "\"", 2);
+            out->len += length + 2;
+            return;
+        }
+    }
+    put_escaped(out, text);
 }
 
 static void put_digits(GString *out, uint64_t number)
@@ -71,7 +94,7 @@ static uint64_t put_sign(GString *out, int64_t number)
     return -(uint64_t)number;
 }
 
-static void begin_value(JsonWriter *json, const char *key)
+static inline void begin_value(JsonWriter *json, const char *key)
 {
     if (json->needs_comma)
         g_string_append_c(json->out, ',');
