@@ -25,7 +25,12 @@ const Column *node_column(NodeFacts *facts, StockKey key, bool with_percents);
 /* The percentage of a node that is in use with the request added, at most 100. */
 static inline float percent_with(float used, float scale, float request)
 {
-    float percent = used + scale * request;
-    return percent < 100 ? percent : 100;
+    /* Floats that are not negative are ordered as their bits, whose minimum is one instruction. */
+    union {
+        float number;
+        int32_t bits;
+    } percent = {used + scale * request}, all = {100};
+    percent.bits = MIN(percent.bits, all.bits);
+    return percent.number;
 }
 #endif

@@ -188,10 +188,12 @@ static inline int32_t term_points(const Term *term, size_t i)
     return (int32_t)(term->base + term->slope * used);
 }
 
-/* The usual case, in one pass: two resources of one weight that every node has. */
+/* The usual case, in one pass: LeastAllocated, by two resources of one weight that all nodes have.
+ */
 VECTORIZED static void estimate_pair(Term a, Term b, uint32_t step, uint32_t *restrict cells,
                                      size_t count)
 {
+    a.slope = b.slope = -1; /* as they are; knowing it spares a multiplication */
     for (size_t i = 0; i < count; i++)
         cells[i] += step * ((uint32_t)(term_points(&a, i) + term_points(&b, i)) / 2);
 }
@@ -225,7 +227,8 @@ static bool estimate(const void *state, uint32_t step, uint32_t *cells)
         return false;
     for (size_t i = 0; i < count; i++)
         terms[i] = term_of(fit, &fit->resources.at[i]);
-    if (count == 2 && terms[0].complete && terms[1].complete && terms[0].weight == terms[1].weight)
+    if (fit->scoring->strategy == SCORING_LEAST && count == 2 && terms[0].complete &&
+        terms[1].complete && terms[0].weight == terms[1].weight)
         estimate_pair(terms[0], terms[1], step, cells, fit->facts->padded);
     else
         estimate_any(terms, count, step, cells, fit->facts->padded);
