@@ -2,11 +2,10 @@
 """Measures `berth serve` on loopback. The exit status is 1 if a goal is missed.
 
 releases  wrk releases every held binding once, over 64 connections; each reply is durable.
-memory    clients add and delete jobs, and the server's memory must stay level.
+memory    wrk adds and deletes jobs, and the server's memory must stay level.
 """
 
 import argparse
-import concurrent.futures
 import contextlib
 import http.client
 import json
@@ -22,7 +21,7 @@ from typing import Any, NamedTuple
 
 RELEASES_A_SECOND = 11_000
 GROWTH = 1.1  # the most that the peak of the second half may be over that of the first
-CLIENTS, ROUNDS = 16, 10
+ROUNDS = 10
 
 
 class Server(NamedTuple):
@@ -72,42 +71,39 @@ def serve(berth: str, directory: Path, objects: list[dict[str, Any]]) -> Iterato
             process.terminate()
 
 
+def load(server: Server, script: str, *arguments: object) -> tuple[float, str]:
+    """Runs one of the scripts beside this one to its end. Returns the seconds and the latencies."""
+    words = ["wrk", "--threads", "1", "--connections", "64", "--duration", "10m", "--timeout",
+             "60s", "--latency", "--script", str(Path(__file__).with_name(script)),
+             f"http://{server.address}", "--", *map(str, arguments)]
+    start = time.monotonic()
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as wrk:
+        assert wrk.stdout
+        verdict = next((line for line in wrk.stdout if line.startswith("finished")), "")
+        seconds = time.monotonic() - start
+        wrk.send_signal(signal.SIGINT)
+        latencies = [line.split() for line in wrk.stdout if line.lstrip()[:3] in ("50%", "99%")]
+    if verdict.split() != ["finished", "0"]:
+        sys.exit(f"{script}: some requests were refused, or not answered")
+    return seconds, ", ".join(" ".join(pair) for pair in latencies)
+
+
 def releases(berth: str, directory: Path, count: int) -> bool:
     held = [job(f"job-{i}", {"berth.sim/suspend": "true"}) for i in range(count)]
     with serve(berth, directory, [nodes(count // 64 + 1), *held]) as server:
-        words = ["wrk", "--threads", "1", "--connections", "64", "--duration", "10m", "--timeout",
-                 "60s", "--latency", "--script", str(Path(__file__).with_name("releases.lua")),
-                 f"http://{server.address}", "--", str(count)]
-        start, cpu = time.monotonic(), server.cpu_seconds()
-        with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as wrk:
-            assert wrk.stdout
-            verdict = next((line for line in wrk.stdout if line.startswith("finished")), "")
-            seconds, cpu = time.monotonic() - start, server.cpu_seconds() - cpu
-            wrk.send_signal(signal.SIGINT)
-            latencies = [line.split() for line in wrk.stdout if line.lstrip()[:3] in ("50%", "99%")]
+        cpu = server.cpu_seconds()
+        seconds, latencies = load(server, "releases.lua", count)
+        cpu = server.cpu_seconds() - cpu
         running = server.metric('berth_bindings{state="Running"}')
         commits = server.metric("berth_commit_seconds_count")
         print(f"{running:,.0f} of {count:,} bindings released and running in {seconds:.1f} s: "
               f"{count / seconds:,.0f} a second (goal {RELEASES_A_SECOND:,})")
-        print("latency", ", ".join(" ".join(pair) for pair in latencies))
+        print("latency", latencies)
         print(f"{commits:,.0f} commits of {count / commits:.0f} releases, "
               f"{server.metric('berth_commit_seconds_sum') / commits * 1000:.2f} ms each")
         print(f"server: {cpu / count * 1e6:.0f} µs of CPU a release, "
               f"{server.mebibytes('VmHWM'):.0f} MiB at the peak")
-    all_done = verdict.split() == ["finished", "0"] and running == count
-    return all_done and count / seconds >= RELEASES_A_SECOND
-
-
-def churn(address: str, numbers: range) -> None:
-    with contextlib.closing(http.client.HTTPConnection(address)) as connection:
-        for number in numbers:
-            name = f"job-{number}"
-            for command in ({"apply": job(name, {})}, {"delete": f"job/default/{name}"}):
-                connection.request("POST", "/v1/commands", json.dumps(command).encode())
-                reply = connection.getresponse()
-                text = reply.read()
-                if reply.status != 200:
-                    raise RuntimeError(text)
+    return running == count and count / seconds >= RELEASES_A_SECOND
 
 
 def memory(berth: str, directory: Path, count: int) -> bool:
@@ -115,9 +111,7 @@ def memory(berth: str, directory: Path, count: int) -> bool:
     with serve(berth, directory, [nodes(100)]) as server:
         print(" commands  resident MiB  peak MiB  database MiB  reloads")
         for turn in range(ROUNDS):
-            shares = [range(turn * jobs + i, (turn + 1) * jobs, CLIENTS) for i in range(CLIENTS)]
-            with concurrent.futures.ThreadPoolExecutor(CLIENTS) as clients:
-                list(clients.map(churn, [server.address] * CLIENTS, shares))
+            load(server, "churn.lua", json.dumps({"apply": job("NAME", {})}), turn * jobs, jobs)
             peaks.append(server.mebibytes("VmHWM"))
             print(f"{server.metric('berth_commands_total'):9,.0f}{server.mebibytes('VmRSS'):14.0f}"
                   f"{peaks[-1]:10.0f}{(directory / 'state.db').stat().st_size / 2**20:14.0f}"

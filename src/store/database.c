@@ -10,6 +10,8 @@
 
 #define APPLICATION_ID 1651668072 /* "brth" */
 #define FORMAT 1
+#define SET_PRAGMA(name, number) "PRAGMA " #name " = " G_STRINGIFY(number) ";"
+#define IDENTITY SET_PRAGMA(application_id, APPLICATION_ID) SET_PRAGMA(user_version, FORMAT)
 
 /* From SQLite's description of its file format. */
 enum { HEADER_SIZE = 100, USER_VERSION_OFFSET = 60, APPLICATION_ID_OFFSET = 68 };
@@ -27,9 +29,11 @@ static const char schema[] =
     "CREATE TABLE manifests (id INTEGER PRIMARY KEY, body TEXT NOT NULL);"
     "CREATE TABLE objects (id INTEGER PRIMARY KEY, kind TEXT, namespace TEXT, name TEXT,"
     " cluster TEXT, body TEXT NOT NULL);"
-    "CREATE TABLE bindings (id INTEGER PRIMARY KEY, name TEXT, namespace TEXT, cluster TEXT,"
-    " state TEXT, priority INTEGER, replicas INTEGER, clusters TEXT, evictions INTEGER,"
-    " arrived_at NUMERIC, started_at NUMERIC, finished_at NUMERIC, body TEXT NOT NULL);"
+    "CREATE TABLE binding_versions (version INTEGER PRIMARY KEY, id INTEGER NOT NULL, name TEXT,"
+    " namespace TEXT, cluster TEXT, state TEXT, priority INTEGER, replicas INTEGER, clusters TEXT,"
+    " evictions INTEGER, arrived_at NUMERIC, started_at NUMERIC, finished_at NUMERIC, body TEXT);"
+    "CREATE VIEW bindings AS SELECT * FROM binding_versions WHERE name IS NOT NULL"
+    " AND version IN (SELECT max(version) FROM binding_versions GROUP BY id);"
     "CREATE TABLE seed (id INTEGER PRIMARY KEY, body TEXT NOT NULL);"
     "CREATE TABLE refused_steps (step INTEGER PRIMARY KEY);"
     "CREATE TABLE commands (seq INTEGER PRIMARY KEY, at NUMERIC NOT NULL, body TEXT NOT NULL);"
@@ -37,11 +41,7 @@ static const char schema[] =
     " body TEXT NOT NULL);"
     "CREATE TABLE probe (filler BLOB);"
     "CREATE TABLE origin (created_at INTEGER NOT NULL);"
-    "INSERT INTO origin VALUES (unixepoch());"
-    "PRAGMA application_id = " G_STRINGIFY(APPLICATION_ID) ";"
-                                                           "PRAGMA user_version = " G_STRINGIFY(
-                                                               FORMAT) ";"
-                                                                       "COMMIT";
+    "INSERT INTO origin VALUES (unixepoch());" IDENTITY "COMMIT";
 
 /* A log that is reused in place syncs faster than one that grows, so it is cut back only when a
  * large transaction has left it far beyond the size at which it is checkpointed. */

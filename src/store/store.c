@@ -2,9 +2,11 @@
 #include "store/store.h"
 
 #include "store/database.h"
+#include "store/versions.h"
 #include "util/json_writer.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef enum {
     PUT_RECORD,                                     /* one for each RecordType */
@@ -12,12 +14,15 @@ typedef enum {
     READ_RECORDS = DELETE_RECORD + RECORD_TYPE_COUNT,
     BEGIN = READ_RECORDS + RECORD_TYPE_COUNT,
     COMMIT,
+    DELETE_VERSION,
     PUT_SEED,
     PUT_REFUSED_STEP,
     PUT_COMMAND,
     PUT_EVENT,
     TRIM_COMMANDS,
     TRIM_EVENTS,
+    READ_VERSIONS,
+    READ_VERSION,
     READ_SEED,
     READ_REFUSED_STEPS,
     READ_COMMANDS,
@@ -34,20 +39,24 @@ static const struct {
     [RECORD_SHAPE] = {"shapes", "?1, ?2"},
     [RECORD_MANIFEST] = {"manifests", "?1, ?2"},
     [RECORD_OBJECT] = {"objects", "?1, ?3, ?4, ?5, ?6, ?2"},
-    [RECORD_BINDING] = {"bindings", "?1, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?2"},
+    [RECORD_BINDING] = {"binding_versions",
+                        "?14, ?1, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?2"},
     [RECORD_EXPECTATION] = {"expectations", "?1, ?2"},
 };
 
-/* Every READ gives the columns of a LogEntry. */
+/* Every READ but READ_VERSIONS gives the columns of a LogEntry. */
 static const char *const statement_texts[STATEMENT_COUNT] = {
     [BEGIN] = "BEGIN IMMEDIATE",
     [COMMIT] = "COMMIT",
+    [DELETE_VERSION] = "DELETE FROM binding_versions WHERE version = ?",
     [PUT_SEED] = "INSERT INTO seed (body) VALUES (?)",
     [PUT_REFUSED_STEP] = "REPLACE INTO refused_steps VALUES (?)",
     [PUT_COMMAND] = "INSERT INTO commands VALUES (?, ?, ?)",
     [PUT_EVENT] = "INSERT INTO events VALUES (?, ?, ?, ?)",
     [TRIM_COMMANDS] = "DELETE FROM commands WHERE seq < ?",
     [TRIM_EVENTS] = "DELETE FROM events WHERE seq < ?",
+    [READ_VERSIONS] = "SELECT version, id, body IS NOT NULL FROM binding_versions ORDER BY version",
+    [READ_VERSION] = "SELECT id, 0, NULL, body FROM binding_versions WHERE version = ?",
     [READ_SEED] = "SELECT id, 0, NULL, body FROM seed ORDER BY id",
     [READ_REFUSED_STEPS] = "SELECT step, 0, NULL, '' FROM refused_steps ORDER BY step",
     [READ_COMMANDS] = "SELECT seq, at, NULL, body FROM commands ORDER BY seq",
@@ -67,6 +76,7 @@ struct Store {
     Database database;
     sqlite3_stmt *statements[STATEMENT_COUNT];
     Log events, commands;
+    Versions versions; /* read anew by each restore */
     int64_t created_at;
     bool has_state;
     bool writing;    /* a transaction has begun */
@@ -117,6 +127,7 @@ Store *store_open(const char *path, StoreLimits limits, GError **error)
     store->events = (Log){.kept = limits.kept_events, .trim = TRIM_EVENTS};
     store->commands = (Log){.kept = limits.kept_commands, .trim = TRIM_COMMANDS};
     store->scratch = g_string_new(NULL);
+    versions_init(&store->versions);
     int64_t records;
     if (!database_open(&store->database, path, limits.max_bytes, error) || !prepare(store, error) ||
         !open_log(store, &store->events, "events", error) ||
@@ -136,6 +147,7 @@ void store_close(Store *store)
         sqlite3_finalize(store->statements[i]);
     database_close(&store->database, store->database.created && !store->has_state);
     g_clear_error(&store->failure);
+    versions_clear(&store->versions);
     g_string_free(store->scratch, TRUE);
     g_free(store);
 }
@@ -216,7 +228,8 @@ static void bind_binding(sqlite3_stmt *row, const Binding *binding, GString *scr
 
 void store_put_record(Store *store, const Record *record)
 {
-    Statement first = record->body ? PUT_RECORD : DELETE_RECORD;
+    bool is_version = record->type == RECORD_BINDING;
+    Statement first = record->body || is_version ? PUT_RECORD : DELETE_RECORD;
     sqlite3_stmt *row = store->statements[first + record->type];
     sqlite3_clear_bindings(row);
     sqlite3_bind_int64(row, 1, record->id);
@@ -226,6 +239,11 @@ void store_put_record(Store *store, const Record *record)
         bind_object(row, record->object);
     if (record->body && record->type == RECORD_BINDING && record->binding)
         bind_binding(row, record->binding, store->scratch);
+    if (is_version) {
+        versions_add(&store->versions, store->versions.last_row + 1, record->id,
+                     record->body ? strlen(record->body) : 0);
+        sqlite3_bind_int64(row, 14, store->versions.last_row);
+    }
     write_row(store, row);
 }
 
@@ -312,12 +330,22 @@ static void roll_back(Store *store)
     store->commands.written = store->commands.committed;
 }
 
+static void sweep(Store *store)
+{
+    g_autoptr(GArray) rows = versions_sweep(&store->versions);
+    for (guint i = 0; rows && i < rows->len; i++) {
+        sqlite3_bind_int64(store->statements[DELETE_VERSION], 1, g_array_index(rows, int64_t, i));
+        write_row(store, store->statements[DELETE_VERSION]);
+    }
+}
+
 bool store_commit(Store *store, GError **error)
 {
     if (!store->writing)
         return true;
     trim(store, &store->events);
     trim(store, &store->commands);
+    sweep(store);
     step(store, store->statements[COMMIT]);
     store->writing = false;
     if (store->failure) {
@@ -406,11 +434,42 @@ static bool restore_record(const LogEntry *row, void *context)
     return engine_restore(restoration->engine, &record, &restoration->error);
 }
 
+static bool read_versions(Store *store, GError **error)
+{
+    sqlite3_stmt *rows = store->statements[READ_VERSIONS];
+    versions_clear(&store->versions);
+    versions_init(&store->versions);
+    int result;
+    while ((result = sqlite3_step(rows)) == SQLITE_ROW)
+        versions_add(&store->versions, sqlite3_column_int64(rows, 0), sqlite3_column_int64(rows, 1),
+                     (size_t)sqlite3_column_int(rows, 2));
+    bool done = result == SQLITE_DONE || database_refuse(&store->database, error);
+    sqlite3_reset(rows);
+    return done;
+}
+
+static bool restore_records(Store *store, Restoration *restoration, GError **error)
+{
+    if (restoration->type != RECORD_BINDING)
+        return read_rows(store, READ_RECORDS + restoration->type, restore_record, restoration,
+                         error);
+    if (!read_versions(store, error))
+        return false;
+    g_autoptr(GArray) rows = versions_present(&store->versions);
+    bool done = database_execute(&store->database, "BEGIN", error); /* one lock for all rows */
+    for (guint i = 0; done && i < rows->len && !restoration->error; i++) {
+        sqlite3_bind_int64(store->statements[READ_VERSION], 1, g_array_index(rows, int64_t, i));
+        done = read_rows(store, READ_VERSION, restore_record, restoration, error);
+    }
+    database_execute(&store->database, "END", NULL);
+    return done;
+}
+
 bool store_restore(Store *store, Engine *engine, GError **error)
 {
     Restoration restoration = {.engine = engine};
     for (; restoration.type < RECORD_TYPE_COUNT && !restoration.error; restoration.type++)
-        if (!read_rows(store, READ_RECORDS + restoration.type, restore_record, &restoration, error))
+        if (!restore_records(store, &restoration, error))
             return false;
     if (!restoration.error && engine_restore_finish(engine, &restoration.error))
         return true;

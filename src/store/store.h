@@ -39,7 +39,8 @@ bool store_commit(Store *store, GError **error);
 /* Whether a write of some size succeeds again. No transaction may be open. */
 bool store_probe(Store *store);
 
-/* Into a new engine, in place of engine_load(). */
+/* Into a new engine, in place of engine_load(). Once the file has state, and again after a failed
+ * commit, this must come before any record is put. */
 bool store_restore(Store *store, Engine *engine, GError **error);
 
 /* The numbers of the committed entries that a log still holds; `first` is `last` + 1 for none. */

@@ -163,7 +163,7 @@ class Files(DatabaseTest):
 
     def test_a_damaged_record(self):
         self.serve(CONTEST).stop()
-        self.query("UPDATE bindings SET body = substr(body, 1, 20)")
+        self.query("UPDATE binding_versions SET body = substr(body, 1, 20)")
         done = self.berth("serve", "--listen", "127.0.0.1:0", "--db", "state.db", status=3)
         self.assertIn("cannot be restored", done.stderr)
 
@@ -184,6 +184,19 @@ class Files(DatabaseTest):
         self.assertEqual(server.get("/v1/events")["items"][0]["seq"], 1)
         self.assertEqual(server.command({"advance": "next"})["time"], 7200)
         self.assert_replays(server)
+
+    def test_outdated_versions_of_bindings_are_hidden_and_then_deleted(self):
+        server = self.serve([pool(1), held("a"), held("b")])
+        for number in range(500):
+            server.command({"apply": held(f"j{number}")})
+            server.command({"delete": f"job/default/j{number}"})
+        server.command({"release": "default/a-job"})
+        self.assertEqual(self.query("SELECT name, state FROM bindings ORDER BY name"),
+                         [("default/a-job", "Running"), ("default/b-job", "Suspended")])
+        self.assertLess(self.query("SELECT count(*) FROM binding_versions")[0][0], 300)
+        before = server.get("/v1/state")
+        server.kill()
+        self.assertEqual(self.serve().get("/v1/state"), before)
 
     def test_tables_can_be_queried_and_copied_while_it_runs(self):
         server = self.serve(CONTEST)
