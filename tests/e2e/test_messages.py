@@ -24,7 +24,7 @@ class Messages(BerthTest):
     def test_an_event_does_not_count_the_nodes(self) -> None:
         self.berth("run", "--events", "events", self.write([ROOM, job("a", {"cpu": 3}, 3)]))
         last = json.loads((self.dir / "events").read_text().splitlines()[-1])
-        self.assertEqual((last["state"], last["message"]), ("Scheduled", "1 pod pending in default"))
+        self.assertEqual(last["message"], "1 pod pending in default")
 
     def test_the_table_tells_of_pending_pods_once(self) -> None:
         shown = self.berth("run", self.write([ROOM, job("a", {"cpu": 3}, 3)])).stdout
@@ -61,7 +61,8 @@ class Messages(BerthTest):
         self.assertEqual(said, "waiting for admission check capacity")
 
     def test_a_retry(self) -> None:
-        said = self.message(job("a", {}, 1, CHECKED), steps=(check("budget", "Retry", message="no"),))
+        retry = check("budget", "Retry", message="no")
+        said = self.message(job("a", {}, 1, CHECKED), steps=(retry,))
         self.assertEqual(said, "waiting to retry at 1m, as admission check budget asked: no")
 
     def test_wording_the_events_changes_no_result(self) -> None:

@@ -55,19 +55,22 @@ class Estimators(BerthTest):
         self.assertEqual(gateway["clusters"], {"fragments": 2, "giant": 4, "regular": 2})
         result = self.json("run", "--stock", "--until", "50m", OUTAGE, status=1)
         shop = named(result["bindings"])["default/shop-deployment"]
-        self.assertEqual((shop["state"], sorted(shop["clusters"])), ("Scheduled", ["dublin", "paris"]))
+        self.assertEqual(shop["state"], "Scheduled")
+        self.assertEqual(sorted(shop["clusters"]), ["dublin", "paris"])
 
     def test_resource_models_hide_gpus_from_general_with_a_warning(self) -> None:
         path = self.write([GRADED, by_room(), job("train", {"cpu": 1, "nvidia.com/gpu": 1}, 4)])
         self.assertEqual(self.json("run", path)["bindings"][0]["state"], "Running")
         stock = self.json("run", "--stock", path)
-        self.assertEqual((stock["bindings"][0]["state"], stock["summary"]["stranded"]), ("Pending", 4))
+        self.assertEqual(stock["bindings"][0]["state"], "Pending")
+        self.assertEqual(stock["summary"]["stranded"], 4)
         self.assertRegex(self.berth("run", "--stock", path).stderr, "nvidia.com/gpu")
 
     def test_room_for_stranded_replicas_is_counted_once(self) -> None:
         crumbs = pool("crumbs", 100, {"cpu": 1}, cluster="crumbs")
         whole = pool("whole", 1, {"cpu": 6}, cluster="whole")
-        path = self.write([crumbs, whole, by_room(), job("a", {"cpu": 2}, 2), job("b", {"cpu": 2}, 2)])
+        work = [job(name, {"cpu": 2}, 2) for name in ("a", "b")]
+        path = self.write([crumbs, whole, by_room(), *work])
         summary = self.json("run", "--stock", path)["summary"]
         self.assertEqual((summary["pods"]["Pending"], summary["stranded"]), (4, 3))
 
@@ -83,7 +86,8 @@ class Warnings(BerthTest):
         self.berth("run", "--strict", path, status=2)
 
     def test_an_override_that_is_not_simulated(self) -> None:
-        gate = {"operator": "add", "path": "/spec/template/spec/schedulingGates", "value": [{"name": "g"}]}
+        gates = "/spec/template/spec/schedulingGates"
+        gate = {"operator": "add", "path": gates, "value": [{"name": "g"}]}
         override = {
             "apiVersion": "policy.karmada.io/v1alpha1",
             "kind": "OverridePolicy",
@@ -103,7 +107,7 @@ class Explain(BerthTest):
         explained = self.json("explain", "binding/default/gateway-deployment", ESTIMATORS)
         self.assertEqual(explained["policy"], "gateway")
         self.assertEqual(
-            {member["name"]: (member["available"], member["assigned"]) for member in explained["clusters"]},
+            {each["name"]: (each["available"], each["assigned"]) for each in explained["clusters"]},
             {"fragments": (0, 0), "giant": (1, 1), "regular": (8, 7)},
         )
 
@@ -118,16 +122,20 @@ class Explain(BerthTest):
         self.assertRegex(self.berth(*words).stdout, r"at 20m\n(.*\n)*Decided +at 15m")
 
     def test_a_member_with_too_little_room_says_what_ends_it(self) -> None:
-        giant = named(self.json("explain", "binding/gateway-deployment", ESTIMATORS)["clusters"])["giant"]
+        explained = self.json("explain", "binding/gateway-deployment", ESTIMATORS)
+        giant = named(explained["clusters"])["giant"]
         reason = "node(s) didn't have free ports for the requested pod ports"
         self.assertEqual((giant["nodes"], giant["endedBy"]), ({}, {reason: 1}))
 
     def test_a_member_that_the_spread_leaves_out(self) -> None:
         fleet = [pool(name, 1, {"cpu": 4}, cluster=name) for name in ("east", "west")]
-        path = self.write([*fleet, by_room(spreadConstraints=[{"maxGroups": 1}]), job("a", {"cpu": 1})])
-        self.assertRegex(self.berth("explain", "binding/a-job", path).stdout, "west .* not selected")
+        policy = by_room(spreadConstraints=[{"maxGroups": 1}])
+        path = self.write([*fleet, policy, job("a", {"cpu": 1})])
+        shown = self.berth("explain", "binding/a-job", path).stdout
+        self.assertRegex(shown, "west .* not selected")
 
     def test_a_pod_that_has_finished_keeps_its_attempt(self) -> None:
         work = job("a", {"cpu": 1}, 1, {"annotations": {"berth.sim/run-for": "1m"}})
         explained = self.json("explain", "pod/a-0", self.write([pool("main", 2, {"cpu": 4}), work]))
-        self.assertEqual((explained["at"], explained["node"], len(explained["nodes"])), (0, "main-0", 2))
+        self.assertEqual((explained["at"], explained["node"]), (0, "main-0"))
+        self.assertEqual(len(explained["nodes"]), 2)

@@ -22,7 +22,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "examples" / "exten
 import extender  # noqa: E402
 
 DIFFERENT_EACH_TIME = ("creationTimestamp", "managedFields", "resourceVersion", "uid")
-SETTINGS = {"filterVerb": "filter", "prioritizeVerb": "prioritize", "weight": 5}
+SETTINGS: Json = {"filterVerb": "filter", "prioritizeVerb": "prioritize", "weight": 5}
 
 
 def node(name: str, cpu: int) -> Json:
@@ -39,7 +39,9 @@ POD: Json = {
     "apiVersion": "v1",
     "kind": "Pod",
     "metadata": {"name": "app", "namespace": "default", "labels": {"app": "shop"}},
-    "spec": {"containers": [{"name": "main", "image": "app", "resources": {"requests": {"cpu": 2}}}]},
+    "spec": {
+        "containers": [{"name": "main", "image": "app", "resources": {"requests": {"cpu": 2}}}]
+    },
 }
 
 
