@@ -75,6 +75,12 @@ static bool check_document(const Call *call, Doc object, GError **error)
     return true;
 }
 
+/* What was implied stays the same object when it is first written. */
+static void keep_identity(const Call *call, const Subject *implied, Doc object)
+{
+    doc_text(object, "metadata.uid", render_uid(call->scope.api, implied, call->arena));
+}
+
 static bool decode_apply(const Call *call, Doc object, const char *member, Command *command,
                          GError **error)
 {
@@ -117,6 +123,11 @@ bool change_create(Call *call, Doc object, GError **error)
         drop_at(object.map, "status");
     if (!check_document(call, object, error))
         return false;
+    Subject implied;
+    if (is_named)
+        call_set_name(call, text_at(object.map, "metadata.name"));
+    if (is_named && subject_find(&call->scope, call->key, &implied) && subject_is_implied(&implied))
+        keep_identity(call, &implied, object);
     Command command;
     bool taken;
     do {
@@ -324,6 +335,8 @@ bool change_update(const Call *call, const Subject *subject, Doc before, Doc aft
                change_execute(call, commands, error);
 
     patch_merge(call->arena, source.map, patch);
+    if (subject_is_implied(subject))
+        keep_identity(call, subject, source);
     if (call->dry_run)
         return rehearse(call, subject, source, error);
     /* A bare pod is changed where it was written, which may be the control plane. */

@@ -297,18 +297,16 @@ static bool find_hinted(const View *view, const char *key, const Hint *hint, Sub
     return true;
 }
 
-static bool is_same(Identity a, Identity b)
-{
-    return a.series == b.series && a.number == b.number;
-}
-
 static void compare(View *view, const char *key, const Hint *hint, Arena *arena)
 {
     Subject now;
     bool exists = find_hinted(view, key, hint, &now);
     uint64_t revision = exists && now.revision > view->committed ? now.revision : hint->seq;
     Item *item = g_tree_lookup(view->items, key);
-    bool is_kept = item && exists && is_same(item->subject.identity, now.identity);
+    const Api *api = view->scope.api;
+    bool is_kept =
+        item && exists &&
+        g_str_equal(render_uid(api, &item->subject, arena), render_uid(api, &now, arena));
     if (is_kept && item->subject.revision == now.revision) {
         item->subject = now;
         return;

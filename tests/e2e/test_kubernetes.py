@@ -1,0 +1,293 @@
+"""The Kubernetes API over plain HTTP: what is served, and what writes mean."""
+
+from urllib.parse import quote
+
+from kube import (APPS, BINDINGS, CLUSTERS, CORE, DEPLOYMENTS, FLEET, JOBS, MAPS, PODS, QUEUES,
+                  RELEASE, KubeTest, bare_pod, condition, config_map, deployment, member, names,
+                  nodes, patch, version)
+from serving import held, job
+
+GATES = [{"name": "example.com/a"}, {"name": "example.com/b"}]
+DEFINITIONS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+PROTOBUF = "application/vnd.kubernetes.protobuf"
+
+
+def phases(listing):
+    return {pod["metadata"]["name"]: pod["status"]["phase"] for pod in listing["items"]}
+
+
+class Reading(KubeTest):
+    def test_media_types(self):
+        server = self.serve([nodes()])
+        both = {"Accept": f"{PROTOBUF}, application/json"}
+        self.assertEqual(names(server.get(f"{CORE}/nodes", headers=both)), ["main-0", "main-1"])
+        server.get(f"{CORE}/nodes", 406, {"Accept": PROTOBUF})
+        refusal = server.ask("POST", MAPS, b"k8s\0\n", 415, {"Content-Type": PROTOBUF})
+        self.assertIn("application/json", refusal["message"])
+        brief = {"Accept": "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"}
+        item = server.get(f"{CORE}/nodes", headers=brief)["items"][0]
+        self.assertEqual(set(item), {"kind", "apiVersion", "metadata"})
+
+    def test_selectors_and_pages(self):
+        server = self.serve([nodes(), *(config_map(f"m{n}", {"odd": str(n % 2)}) for n in range(7)),
+                             job("etl"), deployment("web", 2, 7)])
+        seen, versions, token = [], set(), ""
+        while token is not None:
+            page = server.get(f"{MAPS}?limit=2&labelSelector=odd%3D0&continue={token}")
+            seen.append(names(page))
+            versions.add(version(page))
+            token = page["metadata"].get("continue")
+            server.ask("POST", MAPS, config_map(f"later{len(seen)}"), 201)
+        self.assertEqual((seen, len(versions)), ([["m0", "m2"], ["m4", "m6"]], 1))
+        self.assertEqual(names(server.get(f"{PODS}?labelSelector=job-name")), ["etl-0"])
+        self.assertEqual(names(server.get(f"{PODS}?fieldSelector=spec.nodeName%3Dmain-1")), ["web-0"])
+        for query in ("continue=x", "limit=-1", "fieldSelector=spec.x%3D1", "resourceVersion=x",
+                      "labelSelector=" + quote("a in b")):
+            server.get(f"{PODS}?{query}", 400)
+
+    def test_objects_keep_what_was_written_and_their_identity(self):
+        server = self.serve([nodes(), held("etl", copies=2)])
+        written = deployment("web", 2, meta={"annotations": {"note": "<b>\n"}})
+        made = server.ask("POST", DEPLOYMENTS, written, 201)
+        self.assertEqual(made["spec"]["template"], written["spec"]["template"])
+        self.assertEqual(made["metadata"]["annotations"], {"note": "<b>\n"})
+        paths = (PODS, DEPLOYMENTS, JOBS, BINDINGS, f"{CORE}/nodes", f"{CORE}/events")
+        before = [server.get(path)["items"] for path in paths]
+        uids = [item["metadata"]["uid"] for items in before for item in items]
+        self.assertEqual(len(set(uids)), len(uids))
+        server.kill()
+        server = self.serve()
+        self.assertEqual([server.get(path)["items"] for path in paths], before)
+        server.ask("DELETE", f"{DEPLOYMENTS}/web")
+        self.assertNotIn(server.ask("POST", DEPLOYMENTS, written, 201)["metadata"]["uid"], uids)
+
+    def test_annotations_are_strings_though_written_bare(self):
+        server = self.serve([nodes(), deployment("a", meta={"annotations": {"berth.sim/run-for": 9}})])
+        self.assertEqual(server.get(f"{DEPLOYMENTS}/a")["metadata"]["annotations"],
+                         {"berth.sim/run-for": "9"})
+
+    def test_a_binding_names_its_workload_and_needs(self):
+        server = self.serve([nodes(), held("etl", cpu="1500m", nodeSelector={"disk": "ssd"})])
+        spec = server.get(f"{BINDINGS}/etl-job")["spec"]
+        self.assertEqual(spec["resource"]["uid"], server.get(f"{JOBS}/etl")["metadata"]["uid"])
+        self.assertEqual(spec["replicaRequirements"],
+                         {"resourceRequest": {"cpu": "1500m"}, "namespace": "default",
+                          "nodeClaim": {"nodeSelector": {"disk": "ssd"}}})
+
+    def test_a_summary_only_member_counts_what_it_is_sent(self):
+        summary = {"allocatable": {"cpu": "10", "pods": "10"}, "allocated": {"cpu": "3"}}
+        far = {"apiVersion": "cluster.karmada.io/v1alpha1", "kind": "Cluster",
+               "metadata": {"name": "far"}, "status": {"resourceSummary": summary}}
+        server = self.serve([far, deployment("web", 2)])
+        for _ in range(2):
+            seen = server.get(f"{CLUSTERS}/far")
+            self.assertEqual(seen["status"]["resourceSummary"]["allocated"], {"cpu": "5", "pods": "2"})
+            seen["metadata"]["labels"] = {"seen": version(seen)}
+            server.ask("PUT", f"{CLUSTERS}/far", seen)
+
+    def test_a_cluster_queue_in_both_versions(self):
+        path = "/apis/kueue.x-k8s.io/{}/clusterqueues"
+        server = self.serve([nodes()])
+        server.ask("POST", path.format("v1beta1"),
+                   {"metadata": {"name": "q"}, "spec": {"cohort": "all"}}, 201)
+        new = patch(server, path.format("v1beta2") + "/q", {"spec": {"stopPolicy": "Hold"}})
+        self.assertEqual(new["spec"], {"cohortName": "all", "stopPolicy": "Hold"})
+        self.assertEqual(server.get(path.format("v1beta1") + "/q")["spec"]["cohort"], "all")
+
+
+class Writing(KubeTest):
+    def test_refusals_have_the_shape_of_the_api_servers_and_change_nothing(self):
+        web = deployment("web")
+        server = self.serve([nodes(), web])
+        one, seq = f"{DEPLOYMENTS}/web", server.get("/v1/events")["seq"]
+        self.assertEqual(server.ask("POST", DEPLOYMENTS, web, 409), {
+            "kind": "Status", "apiVersion": "v1", "metadata": {}, "status": "Failure",
+            "message": 'deployments.apps "web" already exists', "reason": "AlreadyExists",
+            "details": {"name": "web", "group": "apps", "kind": "deployments"}, "code": 409})
+        for method, path, body, status, reason in [
+            ("PUT", one, deployment("web", 2, meta={"resourceVersion": "1"}), 409, "Conflict"),
+            ("PUT", one, deployment("web", 2, meta={"uid": "1"}), 409, "Conflict"),
+            ("PUT", one, deployment("other"), 400, "BadRequest"),
+            ("PUT", one, deployment("web", -1), 422, "Invalid"),
+            ("PUT", f"{DEPLOYMENTS}/other", deployment("other"), 404, "NotFound"),
+            ("PUT", f"{one}/status", web, 405, "MethodNotAllowed"),
+            ("PUT", f"{one}/scale", {"spec": {"replicas": "many"}}, 422, "Invalid"),
+            ("POST", DEPLOYMENTS, deployment("a", meta={"namespace": "b"}), 400, "BadRequest"),
+            ("POST", DEPLOYMENTS, job("a"), 400, "BadRequest"),
+            ("POST", DEPLOYMENTS, [], 400, "BadRequest"),
+            ("POST", DEPLOYMENTS, {"metadata": []}, 400, "BadRequest"),
+            ("POST", MAPS, {}, 422, "Invalid"),
+            ("POST", f"{APPS}/deployments", web, 405, "MethodNotAllowed"),
+            ("POST", "/apis/berth.sim/v1/traces", {"metadata": {"name": "t"}}, 422, "Invalid"),
+            ("PATCH", one, {}, 415, "UnsupportedMediaType"),
+            ("DELETE", one, {"preconditions": {"uid": "1"}}, 409, "Conflict"),
+            ("DELETE", one, {"propagationPolicy": "Orphan"}, 422, "Invalid"),
+            ("DELETE", f"{CORE}/namespaces/default", None, 403, "Forbidden"),
+            ("DELETE", f"{BINDINGS}/web-deployment", None, 409, "Conflict"),
+            ("GET", f"{PODS}/web-0/log", None, 404, "NotFound"),
+            ("GET", member("nowhere") + "/api", None, 404, "NotFound"),
+        ]:
+            with self.subTest(f"{method} {path}"):
+                self.assertEqual(server.ask(method, path, body, status)["reason"], reason)
+        patch(server, one, [{"op": "test", "path": "/kind", "value": "Job"}], "json", 422)
+        patch(server, one, [{"op": "add", "path": "", "value": 1}], "json", 400)
+        patch(server, one, {"spec": {"selector": {"matchLabels": {"b": "c"}}}}, status=422)
+        server.ask("POST", f"{MAPS}?dryRun=All", config_map("a"), 201)
+        server.ask("DELETE", one, {"dryRun": ["All"]})
+        patch(server, f"{one}?dryRun=All", {"spec": {"replicas": -1}}, status=422)
+        self.assertEqual(server.get("/v1/events")["seq"], seq)
+
+    def test_sending_back_what_was_read_changes_nothing(self):
+        server = self.serve([nodes(), deployment("web"), held("etl"), bare_pod("probe")])
+        server.command({"fail": "node/main-1"})
+        for path in (PODS, DEPLOYMENTS, JOBS, BINDINGS, CLUSTERS, f"{CORE}/nodes",
+                     f"{CORE}/namespaces"):
+            for item in server.get(path)["items"]:
+                self.assertEqual(server.ask("PUT", f"{path}/{item['metadata']['name']}", item), item)
+
+    def test_nothing_that_was_only_rendered_is_stored(self):
+        server = self.serve([nodes(), deployment("web")])
+        server.command({"fail": "node/main-1"})
+        path = f"{CORE}/nodes/main-1"
+        node = server.get(path)
+        self.assertEqual(condition(node, "Ready")["status"], "False")
+        own = {"key": "own", "effect": "NoSchedule"}
+        node["spec"]["taints"].append(own)
+        server.ask("PUT", path, node)
+        server.command({"recover": "node/main-1"})
+        node = server.get(path)
+        self.assertEqual((node["spec"]["taints"], condition(node, "Ready")["status"]), ([own], "True"))
+        self.assert_replays(server)
+
+    def test_a_nodes_room_can_be_changed(self):
+        node = {"apiVersion": "v1", "kind": "Node", "metadata": {"name": "n"},
+                "status": {"capacity": {"cpu": "4", "pods": "9"}}}
+        server = self.serve([node, deployment("web", cpu=5)])
+        patch(server, f"{CORE}/nodes/n/status", {"status": {"allocatable": {"cpu": "5"}}})
+        self.assertEqual(phases(server.get(PODS)), {"web-0": "Running"})
+
+    def test_generated_names_pass_over_those_in_use(self):
+        server = self.serve([nodes(), config_map("m-0")])
+        made = server.ask("POST", MAPS, {"metadata": {"generateName": "m-"}}, 201)
+        self.assertEqual(made["metadata"]["name"], "m-1")
+
+    def test_suspension(self):
+        server = self.serve([nodes(), held("etl")])
+        path = f"{BINDINGS}/etl-job"
+        before = server.get(path)
+        patch(server, path, {"spec": {"suspension": {"scheduling": "no"}}}, status=422)
+        patch(server, path, {"spec": {"clusters": [{"name": "default"}]}}, status=422)
+        ranked = patch(server, path, {"metadata": {"labels": {"queue": "a"}},
+                                      "spec": {"schedulePriority": {"priority": 7}}})
+        self.assertEqual(ranked["status"]["state"], "Suspended")
+        self.assertEqual(server.get("/v1/bindings/default/etl-job")["priority"], 7)
+        after = patch(server, path, RELEASE, "json")
+        self.assertEqual(after["spec"]["clusters"], [{"name": "default", "replicas": 1}])
+        self.assertEqual(condition(after, "Scheduled")["status"], "True")
+        self.assertEqual(len({version(before), version(ranked), version(after)}), 3)
+        self.assertEqual(after["metadata"]["uid"], before["metadata"]["uid"])
+        self.assertEqual(patch(server, path, RELEASE, "json"), after)
+        patch(server, path, {"spec": {"suspension": {"scheduling": True}}}, status=409)
+        relabelled = patch(server, path, {"metadata": {"labels": {"queue": "b"}}})
+        self.assertEqual(relabelled["status"]["state"], "Running")
+        self.assert_replays(server)
+
+    def test_a_label_sends_no_binding_anywhere(self):
+        server = self.serve([nodes(name="a", cluster="a"), nodes(name="b", cluster="b"), job("etl")])
+        labelled = patch(server, f"{BINDINGS}/etl-job", {"metadata": {"labels": {"a": "b"}}})
+        self.assertEqual(labelled["status"]["state"], "Unmatched")
+
+    def test_removing_a_pods_gates_lets_that_pod_go(self):
+        server = self.serve(FLEET)
+        server.ask("POST", DEPLOYMENTS, deployment("web", 3, schedulingGates=GATES), 201)
+        pods = member("east") + PODS
+        uid = server.get(f"{pods}/web-1")["metadata"]["uid"]
+        first_gate = [{"op": "remove", "path": "/spec/schedulingGates/0"}]
+        pod = patch(server, f"{pods}/web-1", first_gate, "json")
+        self.assertEqual(pod["spec"]["schedulingGates"], GATES[1:])
+        patch(server, f"{pods}/web-1", {"spec": {"schedulingGates": GATES}}, status=422)
+        pod = patch(server, f"{pods}/web-1", first_gate, "json")
+        self.assertEqual(pod["metadata"]["uid"], uid)
+        self.assertEqual(pod["metadata"]["ownerReferences"][0]["uid"],
+                         server.get(f"{DEPLOYMENTS}/web")["metadata"]["uid"])
+        self.assertEqual(phases(server.get(pods)), {"web-0": "Pending", "web-1": "Running"})
+        self.assert_replays(server)
+
+    def test_a_bare_pod_is_one_object_from_suspension_to_exit(self):
+        meta = {"annotations": {"berth.sim/suspend": "true"}}
+        server = self.serve([nodes()])
+        watch = self.watch(server, PODS)
+        server.ask("POST", PODS, bare_pod("probe", meta, schedulingGates=GATES), 201)
+        patch(server, f"{BINDINGS}/probe-pod", RELEASE, "json")
+        pod = patch(server, f"{PODS}/probe", {"spec": {"schedulingGates": None}})
+        self.assertEqual(pod["status"]["phase"], "Running")
+        self.assertIn("deletionTimestamp", server.ask("DELETE", f"{PODS}/probe")["metadata"])
+        server.command({"advance": "30s"})
+        self.assertEqual([kind for kind, _ in watch.take(5)], ["ADDED", *["MODIFIED"] * 3, "DELETED"])
+
+    def test_a_member_cannot_change_what_is_the_control_planes(self):
+        server = self.serve(FLEET)
+        server.ask("POST", DEPLOYMENTS, deployment("web", 3), 201)
+        copy = member("west") + f"{DEPLOYMENTS}/web"
+        self.assertEqual(server.get(copy)["spec"]["replicas"], 1)
+        patch(server, copy, {"spec": {"replicas": 2}}, status=403)
+        server.ask("DELETE", copy, status=403)
+        for name in ("east", "west"):
+            server.ask("POST", member(name) + MAPS, config_map("own", of=name), 201)
+        self.assertEqual(server.get(member("west") + f"{MAPS}/own")["data"], {"of": "west"})
+        self.assertEqual(names(server.get(MAPS)), [])
+
+    def test_deleting_a_collection_and_a_namespace(self):
+        server = self.serve([nodes(), job("etl", namespace="batch"), config_map("a", {"x": "1"}),
+                             config_map("b")])
+        self.assertEqual(names(server.ask("DELETE", f"{MAPS}?labelSelector=x")), ["a"])
+        self.assertEqual(names(server.get(MAPS)), ["b"])
+        server.ask("DELETE", f"{CORE}/namespaces/batch")
+        self.assertEqual(server.get("/v1/bindings")["items"], [])
+        server.command({"advance": "30s"})
+        self.assertEqual(names(server.get(f"{CORE}/namespaces")), ["default", "kube-system"])
+
+    def test_what_was_implied_keeps_its_uid_when_written(self):
+        server = self.serve(FLEET)
+        for path in (f"{CLUSTERS}/east", f"{CORE}/namespaces/batch"):
+            uid = server.get(path)["metadata"]["uid"]
+            labelled = patch(server, path, {"metadata": {"labels": {"a": "b"}}})["metadata"]
+            self.assertEqual((labelled["uid"], labelled["labels"]["a"]), (uid, "b"))
+
+    def test_custom_kinds(self):
+        server = self.serve(FLEET)
+        definition = server.get(f"{DEFINITIONS}/queues.scheduling.example.com")
+        self.assertEqual(condition(definition, "Established")["status"], "True")
+        definition["spec"]["versions"][0]["subresources"] = {"status": {}}
+        server.ask("PUT", f"{DEFINITIONS}/queues.scheduling.example.com", definition)
+        both = {"spec": {"weight": 2}, "status": {"open": True}}
+        self.assertNotIn("status", patch(server, f"{QUEUES}/research", both))
+        both["spec"]["weight"] = 3
+        queue = patch(server, f"{QUEUES}/research/status", both)
+        self.assertEqual((queue["spec"], queue["status"]), ({"weight": 2}, {"open": True}))
+        patch(server, f"{QUEUES}/research", {}, "strategic-merge", 415)
+        server.kill()
+        server = self.serve()
+        self.assertEqual(server.get(f"{QUEUES}/research"), queue)
+        server.ask("DELETE", f"{DEFINITIONS}/queues.scheduling.example.com")
+        server.get(QUEUES, 404)
+        server.ask("POST", DEFINITIONS, {**definition, "metadata": {"name": "queues"}}, 422)
+        server.ask("POST", DEFINITIONS, definition, 201)
+        self.assertEqual(names(server.get(QUEUES)), [])
+        self.assert_replays(server)
+
+    def test_managers_own_what_they_apply(self):
+        server = self.serve([nodes()])
+
+        def apply(manager, status=200, **data):
+            path = f"{MAPS}/m?fieldManager={manager}"
+            return patch(server, path, config_map("m", **data), "apply", status)
+
+        first = apply("one", 201, a="1", b="1")
+        self.assertEqual(apply("one", a="1", b="1"), first)
+        self.assertEqual(apply("two", b="1", c="2")["data"], {"a": "1", "b": "1", "c": "2"})
+        self.assertIn('conflict with "one": .data.a', apply("two", 409, a="2")["message"])
+        self.assertEqual(apply("one")["data"], {"b": "1", "c": "2"})
+        self.assertEqual(apply("one&force=true", c="1")["data"], {"b": "1", "c": "1"})
+        self.assertEqual(apply("two")["data"], {"c": "1"})
+        apply("", 422)
