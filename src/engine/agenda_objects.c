@@ -221,6 +221,15 @@ static Value *blank_cluster(Arena *arena, Sym name)
     return source;
 }
 
+static Value *blank_config_map(Arena *arena, const Target *target)
+{
+    Value *source = read_json(arena, "{\"apiVersion\": \"v1\", \"kind\": \"ConfigMap\"}");
+    Value *metadata = value_ensure_map(arena, source, "metadata");
+    value_add(metadata, "name", value_new_string(arena, target->name));
+    value_add(metadata, "namespace", value_new_string(arena, target->ns));
+    return source;
+}
+
 static bool apply_patched(Agenda *agenda, const Command *patch, Value *source, const Object *old,
                           Sym cluster, GError **error)
 {
@@ -283,6 +292,11 @@ static bool add_patch(Agenda *agenda, const Command *patch, GError **error)
                              known->stored.object, known->cluster, error);
     if (target->kind == KIND_RESOURCE_BINDING)
         return is_done || refuse_for_workload(agenda, target, error);
+    /* What was skipped bears on nothing, but a patch may give a ConfigMap scheduler settings. */
+    if (decoder_has_skipped(agenda->draft.engine->decoder, target))
+        return target->kind != KIND_CONFIG_MAP ||
+               apply_patched(agenda, patch, blank_config_map(arena, target), NULL, target->cluster,
+                             error);
     if (has_member(agenda, target))
         return apply_patched(agenda, patch, blank_cluster(arena, target->name), NULL, NULL, error);
     const Pod *pod = target->kind == KIND_POD ? find_pod(agenda, target, NULL) : NULL;
@@ -317,7 +331,8 @@ static bool add_aimed(Agenda *agenda, const Command *command, GError **error)
     } else if (target.kind == KIND_RESOURCE_BINDING) {
         return refuse_for_workload(agenda, &target, error);
     } else if (!has_member(agenda, &target)) {
-        return find(agenda, &target, error) != NULL;
+        return decoder_has_skipped(agenda->draft.engine->decoder, &target) ||
+               find(agenda, &target, error);
     }
     add_item(agenda, command->type, target, NULL);
     return true;

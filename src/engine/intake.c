@@ -202,6 +202,7 @@ static void update_workload(Engine *engine, Binding *binding, const Object *obje
     const Object *old = binding->workload;
     const Workload *was = old->spec, *spec = object->spec;
     binding->workload = object;
+    binding->moved |= object->kind == KIND_POD; /* a Pod object has no event of its own */
     binding_forget_shapes(binding);
     FOR_EACH_SHARE (share, binding) {
         FOR_EACH_POD (pod, share) {

@@ -14,6 +14,7 @@ DecoderState *decoder_state_new(void)
 {
     DecoderState *state = g_new0(DecoderState, 1);
     state->scratch = arena_new();
+    state->skipped = g_hash_table_new(NULL, NULL);
     state->text = g_string_new(NULL);
     return state;
 }
@@ -23,6 +24,7 @@ void decoder_clear(Decoder *decoder)
     if (!decoder->state)
         return;
     arena_free(decoder->state->scratch);
+    g_hash_table_unref(decoder->state->skipped);
     g_string_free(decoder->state->text, TRUE);
     g_free(g_steal_pointer(&decoder->state));
 }
@@ -116,6 +118,19 @@ static bool read_object(Decoder *decoder, Value *document, Object *object)
                 : read_other(decoder, document, object);
 }
 
+static Sym identity(Pool *pool, Sym kind_name, Sym ns, Sym name)
+{
+    return pool_sym_printf(pool, "%s/%s/%s", kind_name, ns ? ns : "", name ? name : "");
+}
+
+bool decoder_has_skipped(Decoder *decoder, const Target *target)
+{
+    return !decoder->keeps_everything &&
+           g_hash_table_contains(
+               decoder_state(decoder)->skipped,
+               identity(decoder->pool, target->kind_name, target->ns, target->name));
+}
+
 const Object *decode_object(Decoder *decoder, Value *document)
 {
     DecoderState *state = decoder_state(decoder);
@@ -138,6 +153,9 @@ const Object *decode_object(Decoder *decoder, Value *document)
         return NULL;
     if (!is_kept) {
         decoder->skipped++;
+        if (!decoder->keeps_everything)
+            g_hash_table_add(state->skipped, (void *)identity(decoder->pool, object->kind_name,
+                                                              object->ns, object->name));
         return NULL;
     }
     object->source = source_keep(decoder, document, object);

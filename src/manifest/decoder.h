@@ -28,6 +28,9 @@ void decoder_clear(Decoder *decoder);
  * keeps nothing of `document`. Calls may nest. */
 const Object *decode_object(Decoder *decoder, Value *document);
 
+/* Whether it was read and left out, though a database would have kept it. */
+bool decoder_has_skipped(Decoder *decoder, const Target *target);
+
 /* The manifest of an object, with its name and namespace filled in. Decoding it, with the decoder's
  * `cluster` set to the object's, gives an equal object; that of a copy has no `copies` and its own
  * `arrive-at`. Without keeps_everything, an object from a dump keeps only the fields berth reads.

@@ -13,10 +13,11 @@ typedef struct Frame {
 } Frame;
 
 typedef struct DecoderState {
-    Frame *frame;      /* NULL between objects */
-    Arena *scratch;    /* emptied when the outermost object is done */
-    GString *text;     /* a buffer for sources */
-    GString *gathered; /* errors go here, if not NULL, and are not reported */
+    Frame *frame;        /* NULL between objects */
+    Arena *scratch;      /* emptied when the outermost object is done */
+    GHashTable *skipped; /* Sym: "Kind/namespace/name" */
+    GString *text;       /* a buffer for sources */
+    GString *gathered;   /* errors go here, if not NULL, and are not reported */
     size_t errors;
 } DecoderState;
 

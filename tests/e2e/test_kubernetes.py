@@ -192,6 +192,21 @@ class Writing(KubeTest):
         self.assertEqual(relabelled["status"]["state"], "Running")
         self.assert_replays(server)
 
+    def test_a_pod_that_no_member_has_gets_a_version_for_each_change(self):
+        server = self.serve([nodes(), bare_pod("a", {"annotations": {"berth.sim/suspend": "true"}})])
+        before = server.get(f"{PODS}/a")
+        patch(server, f"{PODS}/a", {"metadata": {"labels": {"a": "b"}}})
+        server.ask("PUT", f"{PODS}/a", before, 409)
+
+    def test_what_came_into_a_watch_can_be_written_back(self):
+        server = self.serve(FLEET)
+        watch = self.watch(server, f"{CORE}/nodes")
+        server.command({"delete": "cluster/west"})
+        node = watch.next()[1]
+        node["spec"]["unschedulable"] = True
+        server.ask("PUT", f"{CORE}/nodes/east-0", node)
+        server.ask("PUT", f"{CORE}/nodes/east-0", node, 409)
+
     def test_a_label_sends_no_binding_anywhere(self):
         server = self.serve([nodes(name="a", cluster="a"), nodes(name="b", cluster="b"), job("etl")])
         labelled = patch(server, f"{BINDINGS}/etl-job", {"metadata": {"labels": {"a": "b"}}})
@@ -246,6 +261,8 @@ class Writing(KubeTest):
         self.assertEqual(server.get("/v1/bindings")["items"], [])
         server.command({"advance": "30s"})
         self.assertEqual(names(server.get(f"{CORE}/namespaces")), ["default", "kube-system"])
+        patch(server, f"{MAPS}/b", {"data": {"a": "b"}})
+        self.assert_replays(server)
 
     def test_what_was_implied_keeps_its_uid_when_written(self):
         server = self.serve(FLEET)

@@ -1,5 +1,6 @@
 """Watches: they tell of every change, in order, or else say that they cannot."""
 
+import os
 import random
 import shutil
 import unittest
@@ -171,12 +172,13 @@ class RandomHistories(KubeTest):
                 fresh = self.state(server.get(path))
                 self.assertEqual(sorted(caches[path], key=str), sorted(fresh, key=str))
                 for key, thing in fresh.items():
-                    if path == CLUSTERS:
+                    # What came into the scope has the version of that moment, and a member that of the restart.
+                    if path == CLUSTERS or int(version(caches[path][key])) > int(version(thing)):
                         thing["metadata"]["resourceVersion"] = version(caches[path][key])
                     self.assertEqual(settled(caches[path][key]), settled(thing))
 
     def test_watches_keep_a_cache_true(self):
-        for seed in range(4):
+        for seed in range(int(os.environ.get("SEEDS", 4))):
             self.check(seed)
 
 

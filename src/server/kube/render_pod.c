@@ -100,6 +100,8 @@ static void render_template(const Rendering *rendering, const Binding *binding)
         if (!is_left)
             value_remove(gate);
     }
+    if (binding->gates.count == 0)
+        drop_at(doc.map, "spec.schedulingGates");
 }
 
 void render_pod(const Rendering *rendering)

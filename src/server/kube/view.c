@@ -21,8 +21,9 @@ struct View {
     Scope scope;
     Arena *arena; /* holds what `scope` points to */
     bool keeps_facets;
-    GTree *items; /* key to Item */
-    GTree *hints; /* key to Hint */
+    bool has_namesakes; /* two pods have one key, as when one is made while the other exits */
+    GTree *items;       /* key to Item */
+    GTree *hints;       /* key to Hint */
     Arena *hint_arena;
 
     GPtrArray *journal; /* Change, by revision */
@@ -73,9 +74,20 @@ static Item *put_item(View *view, const char *key, const Subject *subject, const
     return item;
 }
 
+/* Of pods with one key, the newest is shown. Either may be NULL. */
+static bool gives_way(View *view, const Pod *pod, const Pod *other)
+{
+    bool clash = pod && other && pod != other;
+    view->has_namesakes |= clash;
+    return clash && pod->timer.order < other->timer.order;
+}
+
 static void add_item(const char *key, const Subject *subject, void *context)
 {
     View *view = context;
+    const Item *known = subject->pod ? g_tree_lookup(view->items, key) : NULL;
+    if (known && gives_way(view, subject->pod, known->subject.pod))
+        return;
     put_item(view, key, subject,
              view->keeps_facets ? render(&view->scope, key, subject, view->hint_arena).map : NULL);
     arena_reset(view->hint_arena);
@@ -240,11 +252,13 @@ static void on_concern(const char *key, const Pod *pod, void *context)
     View *view = following->view;
     const Event *event = following->event;
     Hint *hint = hint_for(view, key, event->seq);
+    const Item *item = hint->departed ? NULL : g_tree_lookup(view->items, key);
     if (pod) {
+        const Pod *other = hint->pod ? hint->pod : item ? item->subject.pod : NULL;
+        view->has_namesakes |= other && other != pod;
         hint->pod_gone = event->type == EVENT_POD_DELETED;
         hint->pod = hint->pod_gone ? NULL : pod;
     }
-    const Item *item = hint->departed ? NULL : g_tree_lookup(view->items, key);
     if (!item)
         return;
     bool departs = event->type == EVENT_POD_DELETED ? pod && item->subject.pod == pod
@@ -331,17 +345,19 @@ static void hint_subject(const char *key, const Subject *subject, void *context)
     Hint *hint = g_tree_lookup(view->hints, key);
     if (!hint)
         hint = hint_for(view, key, engine_last_seq(api_engine(view->scope.api)));
-    hint->pod = subject->pod;
+    if (!gives_way(view, subject->pod, hint->pod))
+        hint->pod = subject->pod;
     hint->pod_gone = false;
 }
 
-/* When members come or go, whatever is a sole member's may come into the scope or leave it. */
+/* For when events do not say enough: members have come or gone, or pods have namesakes. */
 static void hint_everything(View *view)
 {
     for (GTreeNode *node = g_tree_node_first(view->items); node; node = g_tree_node_next(node))
         hint_subject(g_tree_node_key(node), &(Subject){0}, view);
     for (GTreeNode *node = g_tree_node_first(view->hints); node; node = g_tree_node_next(node))
         ((Hint *)g_tree_node_value(node))->pod = NULL;
+    view->has_namesakes = false;
     subjects_each(&view->scope, hint_subject, view);
 }
 
@@ -367,7 +383,7 @@ static void trim(View *view)
 
 static void catch_up(View *view, Arena *scratch)
 {
-    if (view->scope.api->members_changed)
+    if (view->scope.api->members_changed || (view->has_namesakes && g_tree_nnodes(view->hints)))
         hint_everything(view);
     guint first = view->journal->len;
     for (GTreeNode *node = g_tree_node_first(view->hints); node; node = g_tree_node_next(node)) {

@@ -62,10 +62,21 @@ bool handle_create(Call *call, GError **error)
     return object.map && create(call, object, error);
 }
 
-static bool is_stale(Doc before, Doc after, const char *path)
+static bool has_other_uid(Doc before, Doc after)
 {
-    const char *given = text_at(after.map, path);
-    return given && *given && !text_is(before.map, path, given);
+    const char *given = text_at(after.map, "metadata.uid");
+    return given && *given && !text_is(before.map, "metadata.uid", given);
+}
+
+/* A watch gives an object that comes into its scope the version of that moment, so any version
+ * since the object's own is current. */
+static bool is_stale(const Call *call, const Subject *subject, Doc after)
+{
+    const char *given = text_at(after.map, "metadata.resourceVersion");
+    uint64_t seen;
+    return given && *given &&
+           (!version_parse(given, &seen) || seen < subject->revision ||
+            seen > engine_last_seq(api_engine(call->scope.api)));
 }
 
 /* `after` is the object, or its scale. */
@@ -73,10 +84,10 @@ static bool update(const Call *call, const Subject *subject, Doc before, Doc aft
 {
     if (!check_identity(call, after, error))
         return false;
-    if (is_stale(before, after, "metadata.uid"))
+    if (has_other_uid(before, after))
         return refuse_conflict(call, error,
                                "the UID in the object is not that of the one in record");
-    if (is_stale(before, after, "metadata.resourceVersion"))
+    if (is_stale(call, subject, after))
         return refuse_conflict(call, error,
                                "the object has been modified; please apply your changes to the "
                                "latest version and try again");
