@@ -1,10 +1,12 @@
 # Builds $(DIR)/fuzzer for tests/fuzz/run. It needs no configure, so the usual build is left alone.
 CC = clang
 PACKAGES = glib-2.0 yaml-0.1 libcjson
-FOLDERS = $(addprefix src/,util model manifest scheduler plugins)
-SOURCES := $(shell find $(FOLDERS) -name '*.c') tests/fuzz/targets.c tests/fuzz/libfuzzer.c
+FOLDERS = $(addprefix src/,util model manifest scheduler plugins queue engine)
+REPORTS = $(addprefix src/report/,event_json.c expect.c listing.c result_json.c)
+SOURCES := $(shell find $(FOLDERS) -name '*.c') $(REPORTS) \
+	$(addprefix tests/fuzz/,libfuzzer.c simulate.c targets.c)
 OBJECTS = $(SOURCES:%.c=$(DIR)/%.o)
-CFLAGS := -std=c11 -D_GNU_SOURCE -O1 -g -ffp-contract=off -Isrc -Itests \
+CFLAGS := -std=c11 -D_GNU_SOURCE -O1 -g -ffp-contract=off -Isrc -Itests -DSOURCE_DIR=\"$(CURDIR)\" \
 	-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
 	$(shell pkg-config --cflags $(PACKAGES))
 

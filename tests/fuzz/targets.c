@@ -1,5 +1,6 @@
 #include "fuzz/targets.h"
 
+#include "fuzz/simulate.h"
 #include "manifest/desk.h"
 #include "manifest/fields.h"
 #include "manifest/load/template.h"
@@ -22,7 +23,8 @@ static void require_json_round_trip(Desk *desk, const Value *value)
 typedef struct {
     Desk *desk;
     size_t accepted;
-} Tally;
+    bool is_too_much; /* to simulate */
+} Reading;
 
 static void require_source_to_decode(Desk *desk, const Object *object)
 {
@@ -34,17 +36,18 @@ static void require_source_to_decode(Desk *desk, const Object *object)
 
 static void try_document(Value *document, void *context)
 {
-    Tally *tally = context;
-    require_json_round_trip(tally->desk, document);
-    const Object *object = decode_object(&tally->desk->decoder, document);
+    Reading *reading = context;
+    require_json_round_trip(reading->desk, document);
+    reading->is_too_much |= !is_modest(document);
+    const Object *object = decode_object(&reading->desk->decoder, document);
     if (!object)
         return;
-    tally->accepted++;
-    require_source_to_decode(tally->desk, object);
+    reading->accepted++;
+    require_source_to_decode(reading->desk, object);
     size_t children = object_has_children(object) ? object_child_count(object) : 0;
     if (children)
-        require_source_to_decode(tally->desk,
-                                 object_child(tally->desk->decoder.pool, object, children - 1));
+        require_source_to_decode(reading->desk,
+                                 object_child(reading->desk->decoder.pool, object, children - 1));
 }
 
 static size_t fuzz_objects(const char *bytes, size_t size)
@@ -53,9 +56,11 @@ static size_t fuzz_objects(const char *bytes, size_t size)
     g_autoptr(Registry) registry = registry_new();
     desk.decoder.plugins = registry->plugin_infos;
     desk.decoder.keeps_everything = size % 2;
-    Tally tally = {&desk, 0};
-    read_documents("in", bytes, size, desk.decoder.problems, try_document, &tally);
-    return tally.accepted;
+    Reading reading = {.desk = &desk};
+    read_documents("in", bytes, size, desk.decoder.problems, try_document, &reading);
+    if (reading.accepted && !reading.is_too_much)
+        simulate(bytes, size, NULL);
+    return reading.accepted;
 }
 
 static size_t each_line(const char *text, bool (*try_line)(const char *line))
@@ -139,10 +144,19 @@ static size_t fuzz_csv(const char *bytes, size_t size)
     csv_read(&table, file, desk.arena, desk.decoder.problems);
     fclose(file);
     cells_normalize(&table, template.uses, desk.arena, desk.decoder.problems);
-    Tally tally = {&desk, 0};
+    Reading reading = {.desk = &desk};
     for (size_t i = 0; i < table.row_count; i++)
-        try_document(template_fill(&template, &table, &table.rows[i], desk.arena), &tally);
+        try_document(template_fill(&template, &table, &table.rows[i], desk.arena), &reading);
     return table.row_count;
+}
+
+static void try_on_fleet(Value *command)
+{
+    g_autofree char *fleet = NULL;
+    gsize size;
+    require(g_file_get_contents(SOURCE_DIR "/tests/fuzz/fleet.yaml", &fleet, &size, NULL), NULL,
+            "the fleet can be read");
+    simulate(fleet, size, command);
 }
 
 static size_t fuzz_commands(const char *bytes, G_GNUC_UNUSED size_t size)
@@ -160,6 +174,8 @@ static size_t fuzz_commands(const char *bytes, G_GNUC_UNUSED size_t size)
     require(command.type == COMMAND_BATCH ||
                 value_equal(command_source(desk.arena, &again), read_json(desk.arena, logged)),
             &desk, "a logged command reads back the same");
+    if (is_modest(value))
+        try_on_fleet(desk_parse(&desk, bytes));
     return 1;
 }
 

@@ -1,0 +1,11 @@
+- {ungate: {binding: a/p-pod, gate: g}}
+- {check: {binding: a/b-job, name: c, state: Ready}}
+- {patch: {target: deploy/a/web, merge: {spec: {replicas: 5, template: {metadata: {labels: {v: "2"}}}}}}}
+- {patch: {target: node/e-0, merge: {spec: {taints: [{key: k, effect: NoExecute}]}}}}
+- {fail: cluster/east}
+- {recover: cluster/east}
+- {drain: node/n1}
+- {rebalance: a/web-deployment}
+- {delete: pod/a/web-0, cluster: east}
+- {finish: a/b-job}
+- {delete: nodepool/e}
