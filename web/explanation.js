@@ -1,6 +1,6 @@
 // The account of one binding: what it asks for, what each member offers, and what has happened.
 import { h } from "./dom.js";
-import { countOf, countText, durationText, listText, placementText } from "./format.js";
+import { countOf, countText, durationText, listText, momentText, placementText } from "./format.js";
 import { STATES, stateLabel } from "./states.js";
 import { linkTo, view } from "./view.js";
 
@@ -146,7 +146,7 @@ export function historyOf(track) {
       h(
         "li",
         {},
-        h("span.when", {}, at !== shown[i - 1]?.at && durationText(at)),
+        h("span.when", { title: durationText(at) }, at !== shown[i - 1]?.at && momentText(at)),
         h("div", {}, ...tell()),
       ),
     );

@@ -1,6 +1,6 @@
 // The head of the page: the figures that sum up a run, its settings, and failed expectations.
 import { byId, h, patch } from "./dom.js";
-import { countOf, countText, durationText, roughDuration } from "./format.js";
+import { countOf, countText, durationText, momentText, roughDuration } from "./format.js";
 import { WAITING_STATES } from "./states.js";
 import { view, watch } from "./view.js";
 
@@ -29,7 +29,7 @@ function showFigures({ summary: { wait, preemption } }) {
       `p95 ${roughDuration(wait.p95)}, max\u00a0${roughDuration(wait.max)}`,
     ),
     figureTile("Victims", countText(victims), `${countText(needless)} needless${byMembers}`),
-    figureTile("Lost work", roughDuration(lostSeconds), "run by preempted pods"),
+    figureTile("Lost work", roughDuration(lostSeconds), "of pods' time"),
   );
 }
 
@@ -88,6 +88,6 @@ export function startSummary() {
     byId("content").hidden = false;
   });
   watch(["now", "overview"], () => {
-    patch(byId("time"), durationText(view.clock?.speed ? Math.floor(view.now) : view.now));
+    patch(byId("time"), momentText(view.clock?.speed ? Math.floor(view.now) : view.now));
   });
 }

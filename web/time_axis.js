@@ -71,8 +71,9 @@ export function drawAxis(pen, scale, bottom) {
     const x = scale.x(tick * step);
     pen.fillStyle = colour("grid");
     pen.fillRect(x, 0, 1, bottom + 4);
-    if (x < scale.right - 16)
-      write(pen, durationText(tick * step), x, bottom + 14, { size: 11, align: "center" });
+    const label = durationText(tick * step);
+    const align = x + label.length * 4 > scale.right ? "right" : "center";
+    write(pen, label, x, bottom + 14, { size: 11, align });
   }
 }
 

@@ -138,7 +138,7 @@ function drawNames(pen, scale, opened) {
  * @param {number | null} to
  */
 function drawArrow(pen, x, from, to) {
-  const size = plot.rowHeight < 6 ? 2 : 3;
+  const size = plot.rowHeight < 6 && pen.lineWidth < 2 ? 2 : 3;
   pen.beginPath();
   pen.arc(x, from, size, 0, 2 * Math.PI);
   if (to !== null) {
@@ -151,7 +151,7 @@ function drawArrow(pen, x, from, to) {
   if (to === null) return;
   pen.beginPath();
   pen.moveTo(x, from);
-  pen.lineTo(x, to);
+  pen.lineTo(x, to + Math.sign(from - to) * size);
   pen.stroke();
 }
 
@@ -181,7 +181,7 @@ function drawPreemptions(pen, scale, opened) {
   const stressed = opened?.preemptions?.filter(isVisible).slice(0, MOST_ARROWS) ?? [];
   const every = Math.ceil(visible.length / MOST_ARROWS);
   pen.fillStyle = pen.strokeStyle = colour("arrow");
-  pen.globalAlpha = stressed.length ? 0.25 : 1;
+  pen.globalAlpha = stressed.length ? 0.35 : 1;
   pen.lineWidth = plot.rowHeight < 6 ? 0.6 : 1;
   for (let i = 0; i < visible.length; i += every) draw(visible[i]);
   pen.globalAlpha = 1;

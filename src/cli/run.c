@@ -46,9 +46,17 @@ static void files_clear(Files *files)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Files, files_clear)
 
-static bool open_if_given(const char *path, Output **output, GError **error)
+/* Who takes the flag for a switch gives it the first INPUT, which must not be written over. */
+static bool open_if_given(const char *flag, const char *path, Output **output, GError **error)
 {
-    return !path || (*output = output_open(path, error));
+    if (!path)
+        return true;
+    bool is_manifest = g_str_has_suffix(path, ".yaml") || g_str_has_suffix(path, ".yml") ||
+                       (g_str_has_suffix(path, ".json") && !g_str_equal(flag, "--events"));
+    if (is_manifest)
+        return refuse(error, ERROR_MALFORMED, "%s takes the file to write, and %s looks like input",
+                      flag, path);
+    return (*output = output_open(path, error));
 }
 
 static bool open_store(const char *path, Store **store, GError **error)
@@ -121,6 +129,8 @@ static bool simulate(Session *session, const Files *files, GError **error)
 
 static bool print_result(Engine *engine, int format, GError **error)
 {
+    if (g_strcmp0(given.junit, "-") == 0 || g_strcmp0(given.report, "-") == 0)
+        return true; /* nothing may follow the end of a document */
     g_autoptr(Output) out = output_open(NULL, NULL);
     if (format == FORMAT_JSON) {
         JsonWriter json = {.out = output_buffer(out)};
@@ -149,9 +159,9 @@ static Status run(const Arguments *arguments, GError **error)
     g_auto(Files) files = {0};
     if (!flag_choice("--output", given.format, TABLE_OR_JSON, &format, error) ||
         !flag_duration("--until", given.until, &(Time){0}, error) ||
-        !open_if_given(given.events, &files.events, error) ||
-        !open_if_given(given.junit, &files.junit, error) ||
-        !open_if_given(given.report, &files.page, error) ||
+        !open_if_given("--events", given.events, &files.events, error) ||
+        !open_if_given("--junit", given.junit, &files.junit, error) ||
+        !open_if_given("--report", given.report, &files.page, error) ||
         !open_store(given.database, &files.store, error))
         return STATUS_BAD_INPUT;
     files.report = files.page ? html_report_new() : NULL;
