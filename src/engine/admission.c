@@ -14,9 +14,14 @@ Sym admission_queue_of(const Binding *binding)
                       SYM_QUEUE_NAME);
 }
 
+bool admission_is_asked_by(const Object *object)
+{
+    return object->notes->checks.count > 0 || labels_get(object->labels, SYM_QUEUE_NAME);
+}
+
 bool admission_applies(const Binding *binding)
 {
-    return binding_notes(binding)->checks.count > 0 || admission_queue_of(binding);
+    return admission_is_asked_by(binding->workload ? binding->workload : binding->record);
 }
 
 bool admission_holds_pods(const Binding *binding)
@@ -79,6 +84,21 @@ bool admission_is_due(Engine *engine, Binding *binding)
     int32_t pods = pods_asked(engine, binding);
     return pods > binding->admitted ||
            (binding->quota_held && quota_lacking(engine, binding, pods).count > 0);
+}
+
+bool admission_covers(Engine *engine, const Reservation *reservation)
+{
+    Binding *binding = reservation->binding;
+    if (!reservation->admits)
+        return !admission_is_due(engine, binding);
+    if (!binding->quota_asked)
+        return true;
+    Target queue = {.kind = KIND_CLUSTER_QUEUE, .name = binding->quota_asked->cluster_queue};
+    if (!catalog_namesakes(&engine->catalog, &queue))
+        return false;
+    int32_t pods = pods_of(binding, assignments_in(reservation->assignments));
+    Amounts lacking = quota_lacking(engine, binding, pods);
+    return part_of(engine->pool, lacking, binding->quota_asked->request, false).count == 0;
 }
 
 QuotaJob *admission_new_job(Engine *engine, Binding *binding, Amounts request)

@@ -7,6 +7,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+typedef enum { FATE_NONE, FATE_STOPPED, FATE_ENDED, FATE_DELETED } Fate;
+
 void agenda_init(Agenda *agenda, Engine *engine)
 {
     *agenda = (Agenda){.items = g_array_new(FALSE, FALSE, sizeof(Command))};
@@ -18,7 +20,7 @@ void agenda_clear(Agenda *agenda)
     draft_clear(&agenda->draft);
     arena_free(agenda->arena);
     g_array_unref(agenda->items);
-    g_clear_pointer(&agenda->stopped, g_hash_table_unref);
+    g_clear_pointer(&agenda->fates, g_hash_table_unref);
 }
 
 Arena *agenda_arena(Agenda *agenda)
@@ -33,15 +35,61 @@ const Catalog *agenda_changes(const Agenda *agenda)
     return agenda->draft.changes.by_name ? &agenda->draft.changes : NULL;
 }
 
-static bool is_deleted(const Agenda *agenda, const Binding *binding)
+/* A binding that is yet to be born is known by its object. */
+static void *key_of(const Binding *binding)
 {
-    const Catalog *changes = agenda_changes(agenda);
-    if (!changes)
-        return false;
-    Target target = target_of(binding->workload ? binding->workload : binding->record,
-                              binding->home ? binding->home->name : NULL);
-    const Entry *entry = catalog_find(changes, &target);
-    return entry && entry->removed;
+    if (binding->link.previous)
+        return (void *)binding;
+    return (void *)(binding->workload ? binding->workload : binding->record);
+}
+
+static Fate fate_of(const Agenda *agenda, const Binding *binding)
+{
+    return agenda->fates
+               ? (Fate)GPOINTER_TO_INT(g_hash_table_lookup(agenda->fates, key_of(binding)))
+               : FATE_NONE;
+}
+
+static void note_fate(Agenda *agenda, const Binding *binding, Fate fate)
+{
+    if (!agenda->is_batch)
+        return;
+    if (!agenda->fates)
+        agenda->fates = g_hash_table_new(NULL, NULL);
+    g_hash_table_insert(agenda->fates, key_of(binding), GINT_TO_POINTER(fate));
+}
+
+static void note_removal(Agenda *agenda, const Object *object, Sym cluster)
+{
+    Target target = target_of(object, cluster);
+    const Entry *entry = catalog_find(&agenda->draft.engine->catalog, &target);
+    const Binding *binding = entry && object->kind != KIND_NODE ? entry->binding : NULL;
+    if (binding && entry->installed == (binding->workload ? binding->workload : binding->record))
+        note_fate(agenda, binding, FATE_DELETED);
+    draft_remove(&agenda->draft, object, cluster);
+}
+
+/* A Namespace takes its objects with it, and so does a Cluster. */
+static void note_contents(Agenda *agenda, const Catalog *catalog, Sym ns, Sym cluster)
+{
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        FOR_EACH_ENTRY (entry, catalog, kind)
+            if ((!ns || entry->stored.object->ns == ns) && (!cluster || entry->cluster == cluster))
+                note_removal(agenda, entry->stored.object, entry->cluster);
+}
+
+void agenda_note_deletion(Agenda *agenda, const Target *target, const Entry *entry)
+{
+    if (!agenda->is_batch)
+        return;
+    if (entry)
+        note_removal(agenda, entry->stored.object, entry->cluster);
+    if (target->kind != KIND_NAMESPACE && target->kind != KIND_CLUSTER)
+        return;
+    Sym ns = target->kind == KIND_NAMESPACE ? target->name : NULL;
+    Sym cluster = ns ? target->cluster : target->name;
+    note_contents(agenda, &agenda->draft.changes, ns, cluster);
+    note_contents(agenda, &agenda->draft.engine->catalog, ns, cluster);
 }
 
 /* The workload or record that an earlier part applies, and whose binding will have this name. */
@@ -71,20 +119,17 @@ static bool has_clusters(const Binding *binding)
 
 static bool was_stopped(const Agenda *agenda, const Binding *binding)
 {
-    return agenda->stopped && g_hash_table_contains(agenda->stopped, binding->name);
+    return fate_of(agenda, binding) >= FATE_STOPPED;
 }
 
 static bool has_ended(const Agenda *agenda, const Binding *binding)
 {
-    return binding->ended ||
-           (agenda->stopped && g_hash_table_lookup(agenda->stopped, binding->name));
+    return binding->ended || fate_of(agenda, binding) >= FATE_ENDED;
 }
 
-static void note_stop(Agenda *agenda, const Binding *binding, bool ends)
+bool agenda_has_started(const Agenda *agenda, const Binding *binding)
 {
-    if (!agenda->stopped)
-        agenda->stopped = g_hash_table_new(NULL, NULL);
-    g_hash_table_insert(agenda->stopped, (void *)binding->name, GINT_TO_POINTER(ends));
+    return binding->placed && !binding->tentative && !was_stopped(agenda, binding);
 }
 
 static bool refuse_in_state(GError **error, const Binding *binding, const char *why)
@@ -96,9 +141,8 @@ static bool refuse_in_state(GError **error, const Binding *binding, const char *
 static bool check_verdict(Agenda *agenda, const Binding *binding, const Command *command,
                           GError **error)
 {
-    bool is_started = binding->placed && !binding->tentative;
-    if (has_ended(agenda, binding) || was_stopped(agenda, binding) ||
-        !(binding->reservation || is_started))
+    bool is_reserved = binding->reservation && !was_stopped(agenda, binding);
+    if (!is_reserved && !agenda_has_started(agenda, binding))
         return refuse_in_state(error, binding, "checks run only once it is reserved or started");
     if (command->attempt && command->attempt != binding->attempt)
         return refuse(error, ERROR_CONFLICT, "binding %s is at attempt %d, not %" PRId64,
@@ -107,7 +151,7 @@ static bool check_verdict(Agenda *agenda, const Binding *binding, const Command 
         return refuse(error, ERROR_NOT_FOUND, "binding %s has no check named %s", binding->name,
                       command->name);
     if (command->state == CHECK_RETRY || command->state == CHECK_REJECTED)
-        note_stop(agenda, binding, command->state == CHECK_REJECTED);
+        note_fate(agenda, binding, command->state == CHECK_RETRY ? FATE_STOPPED : FATE_ENDED);
     return true;
 }
 
@@ -138,7 +182,7 @@ static bool check(Agenda *agenda, const Binding *binding, const Command *command
     case COMMAND_FINISH:
         if (binding->ended && binding->outcome != BINDING_FINISHED)
             return refuse_in_state(error, binding, "it has ended");
-        note_stop(agenda, binding, true);
+        note_fate(agenda, binding, FATE_ENDED);
         return true;
     case COMMAND_REBALANCE:
         return !is_over || refuse_in_state(error, binding, "it has ended");
@@ -154,7 +198,7 @@ bool agenda_add_on_binding(Agenda *agenda, const Command *command, GError **erro
     const Binding *binding =
         engine_find_binding(engine, command->binding, command->target.cluster, &absence);
     Binding unborn = {.state = BINDING_PENDING};
-    if (!binding || is_deleted(agenda, binding)) {
+    if (!binding || fate_of(agenda, binding) == FATE_DELETED) {
         const Object *object = find_unborn(agenda, command);
         if (absence && (!object || absence->code != ERROR_NOT_FOUND)) {
             g_propagate_error(error, g_steal_pointer(&absence));
@@ -164,6 +208,7 @@ bool agenda_add_on_binding(Agenda *agenda, const Command *command, GError **erro
             return refuse(error, ERROR_NOT_FOUND, "binding %s not found", command->binding);
         unborn.name = lookup_binding_name(engine->pool, object);
         unborn.workload = kind_is_workload(object->kind) ? object : NULL;
+        unborn.record = unborn.workload ? NULL : object;
         binding = &unborn;
     }
     if (!check(agenda, binding, command, error))

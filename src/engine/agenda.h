@@ -9,8 +9,7 @@ typedef struct {
     /* Command: what is to be done. There is no batch among them, and every target is exact. A
      * `patch` is left only for a pod that its owner made, and has the new version in `objects`. */
     GArray *items;
-    GHashTable
-        *stopped; /* names of bindings that earlier parts stop, to whether they end; or NULL */
+    GHashTable *fates; /* what earlier parts do to bindings; or NULL */
     bool is_batch;
 } Agenda;
 
@@ -23,6 +22,8 @@ bool agenda_add(Agenda *agenda, const Command *command, GError **error);
 /* Its two halves, and what they share. */
 bool agenda_add_on_objects(Agenda *agenda, const Command *command, GError **error);
 bool agenda_add_on_binding(Agenda *agenda, const Command *command, GError **error);
+void agenda_note_deletion(Agenda *agenda, const Target *target, const Entry *entry /* or NULL */);
+bool agenda_has_started(const Agenda *agenda, const Binding *binding); /* and not been stopped */
 Arena *agenda_arena(Agenda *agenda);
 const Catalog *agenda_changes(const Agenda *agenda); /* or NULL */
 #endif

@@ -1,6 +1,7 @@
 /* agenda_objects.c - checking the commands that are aimed at objects. */
 #include "engine/agenda.h"
 
+#include "engine/admission.h"
 #include "engine/lookup.h"
 #include "engine/objects.h"
 #include "manifest/fields.h"
@@ -85,10 +86,26 @@ static const char *gates_refusal(Pool *pool, const Object *old, const Object *ne
     return NULL;
 }
 
+/* As Kueue's webhook: what has started cannot be moved out of the quota that it is charged to. */
+static const char *queue_refusal(const Agenda *agenda, const Entry *known, const Object *next)
+{
+    Target target = target_of(next, known->cluster);
+    const Entry *entry = catalog_find(&agenda->draft.engine->catalog, &target);
+    const Binding *binding = entry && kind_is_workload(next->kind) ? entry->binding : NULL;
+    if (!binding || binding->workload != entry->installed || !agenda_has_started(agenda, binding) ||
+        admission_queue_of(binding) == labels_get(next->labels, SYM_QUEUE_NAME))
+        return NULL;
+    return "metadata.labels.kueue.x-k8s.io/queue-name: field is immutable once the workload has "
+           "started";
+}
+
 static const char *update_refusal(Agenda *agenda, const Entry *known, const Object *next)
 {
     Pool *pool = agenda->draft.engine->pool;
-    const char *refusal = object_update_refusal(pool, known->stored.object, next);
+    const char *refusal = queue_refusal(agenda, known, next);
+    if (refusal)
+        return refusal;
+    refusal = object_update_refusal(pool, known->stored.object, next);
     const Pod *pod = refusal && next->kind == KIND_POD ? lookup_pod_of(known) : NULL;
     const Object *present = pod ? present_version(agenda, pod) : NULL;
     if (present)
@@ -321,8 +338,6 @@ static bool add_aimed(Agenda *agenda, const Command *command, GError **error)
     const Entry *known = find(agenda, &target, NULL);
     if (known) {
         target.cluster = known->cluster;
-        if (command->type == COMMAND_DELETE)
-            draft_remove(&agenda->draft, known->stored.object, known->cluster);
     } else if (target.kind == KIND_POD) {
         const Pod *pod = find_pod(agenda, &target, error);
         if (!pod)
@@ -334,6 +349,8 @@ static bool add_aimed(Agenda *agenda, const Command *command, GError **error)
         return decoder_has_skipped(agenda->draft.engine->decoder, &target) ||
                find(agenda, &target, error);
     }
+    if (command->type == COMMAND_DELETE)
+        agenda_note_deletion(agenda, &target, known);
     add_item(agenda, command->type, target, NULL);
     return true;
 }

@@ -30,6 +30,14 @@ static void finish(Engine *engine, Binding *binding)
     binding_end(engine, binding, BINDING_FINISHED, NULL);
 }
 
+/* An earlier part of a batch may have done away with the check. */
+static void answer(Engine *engine, Binding *binding, const Command *command)
+{
+    Check *check = checks_find(binding, command->name);
+    if (check)
+        verdict_give(engine, binding, check, command->state, command->message);
+}
+
 static void act_on_binding(Engine *engine, Binding *binding, const Command *command)
 {
     switch (command->type) {
@@ -37,8 +45,7 @@ static void act_on_binding(Engine *engine, Binding *binding, const Command *comm
         ungate(engine, binding, command->name);
         break;
     case COMMAND_CHECK:
-        verdict_give(engine, binding, checks_find(binding, command->name), command->state,
-                     command->message);
+        answer(engine, binding, command);
         break;
     case COMMAND_FINISH:
         finish(engine, binding);

@@ -7,19 +7,20 @@
 #include "engine/members.h"
 #include "engine/objects.h"
 #include "engine/pods.h"
+#include "engine/reservations.h"
 #include "engine/shapes.h"
 #include "engine/unsaved.h"
 #include "engine/workloads.h"
 
-static bool suspends_itself(const Binding *binding, const Object *workload)
+static bool suspends_itself(const Object *workload)
 {
     return workload->kind == KIND_JOB && ((const Workload *)workload->spec)->suspend &&
-           !admission_queue_of(binding);
+           !labels_get(workload->labels, SYM_QUEUE_NAME);
 }
 
-static bool is_born_suspended(const Engine *engine, const Binding *binding, const Object *object)
+static bool is_born_suspended(const Engine *engine, const Object *object)
 {
-    if (object->notes->suspend || suspends_itself(binding, object))
+    if (object->notes->suspend || suspends_itself(object))
         return true;
     FOR_EACH (rule, engine->scenario->suspend)
         if ((!rule->ns || rule->ns == object->ns) &&
@@ -44,8 +45,11 @@ static void warn_of_scheduler(Engine *engine, const Object *workload)
          name);
 }
 
-static void warn_of_checks(Engine *engine, const Object *object)
+static void warn_of_admission(Engine *engine, const Object *object)
 {
+    if (object->kind == KIND_DAEMON_SET && admission_is_asked_by(object))
+        warn(engine, "admission of a DaemonSet", object,
+             "a DaemonSet has no replicas to count: it is charged no quota, and reserves no room");
     FOR_EACH (name, object->notes->checks) {
         Target target = {.kind = KIND_ADMISSION_CHECK, .name = *name};
         bool is_known = catalog_namesakes(&engine->catalog, &target);
@@ -62,8 +66,8 @@ static Binding *give_birth(Engine *engine, const Entry *entry, Cluster *home)
 {
     const Object *object = entry->stored.object;
     Binding *binding = binding_new(engine, object, home, entry->stored.serial);
-    binding->suspended = is_born_suspended(engine, binding, object);
-    warn_of_checks(engine, object);
+    binding->suspended = is_born_suspended(engine, object);
+    warn_of_admission(engine, object);
     return binding;
 }
 
@@ -189,12 +193,22 @@ static void follow_suspension(Engine *engine, Binding *binding, const Object *ol
     if (old->notes->suspend != object->notes->suspend)
         warn(engine, "suspend annotation changed", object,
              "berth.sim/suspend counts only when a binding is born: use suspend or release");
-    bool suspends = suspends_itself(binding, object);
-    if (suspends == suspends_itself(binding, old) || binding->ended)
+    bool suspends = suspends_itself(object);
+    if (suspends == suspends_itself(old) || binding->ended)
         return;
     if (suspends)
         binding_stop(engine, binding, NULL);
     binding_set_suspended(engine, binding, suspends);
+}
+
+static void follow_admission(Engine *engine, Binding *binding, const Object *old)
+{
+    if (!binding->reservation)
+        return;
+    if (labels_get(old->labels, SYM_QUEUE_NAME) != admission_queue_of(binding))
+        binding_make_due(engine, binding);
+    else if (old->notes != binding_notes(binding))
+        reservation_review(engine, binding->reservation);
 }
 
 static void update_workload(Engine *engine, Binding *binding, const Object *object)
@@ -213,17 +227,23 @@ static void update_workload(Engine *engine, Binding *binding, const Object *obje
         }
     }
     binding_stir(engine, binding);
-    if (binding->ended)
+    if (binding->ended) {
+        if (was->template != spec->template || was->replicas != spec->replicas)
+            warn(engine, "change of an ended workload", object,
+                 "the change has no effect, as %s has ended: delete it and apply it again",
+                 binding->name);
         return;
+    }
     if (was->template != spec->template)
         follow_template(engine, binding, was->template);
     if (was->replicas != spec->replicas || was->completions != spec->completions)
         binding_set_replicas(engine, binding, workload_replicas(binding));
     follow_suspension(engine, binding, old);
+    follow_admission(engine, binding, old);
     binding_match_policy(engine, binding);
     binding_requeue(engine, binding);
     warn_of_scheduler(engine, object);
-    warn_of_checks(engine, object);
+    warn_of_admission(engine, object);
 }
 
 static bool is_adopted(const Entry *entry)
@@ -246,6 +266,7 @@ static void update_adopted(Engine *engine, Entry *entry)
 static void update_record(Engine *engine, Binding *binding, const Object *record)
 {
     const ResourceBinding *was = binding_record(binding), *spec = record->spec;
+    const Object *old = binding->record;
     binding->record = record;
     binding->moved = true;
     binding_requeue(engine, binding);
@@ -254,6 +275,8 @@ static void update_record(Engine *engine, Binding *binding, const Object *record
     if (!was || was->suspended != spec->suspended)
         binding_set_suspended(engine, binding, spec->suspended);
     describe(engine, binding);
+    if (!binding->workload)
+        follow_admission(engine, binding, old);
     if (spec->reschedule_at > (was ? was->reschedule_at : NO_TIME))
         binding_rebalance(engine, binding);
     else if (!binding->workload && was && was->shape != spec->shape && admission_applies(binding))

@@ -205,6 +205,20 @@ ClusterDecision pass_decide(Pass *pass)
     return cluster_scheduler_pass(pass->engine->cluster_scheduler, &pass->request);
 }
 
+bool pass_accepts(const Pass *pass, const Reservation *reservation)
+{
+    if (!pass->binding->placement)
+        return true;
+    g_autoptr(GPtrArray) reserved = g_ptr_array_new();
+    FOR_EACH (assignment, assignments_in(reservation->assignments))
+        g_ptr_array_add(reserved, assignment->cluster);
+    ClusterRequest request = pass->request;
+    request.only = clusters_in(reserved);
+    request.affinity_name = reservation->affinity_name;
+    request.fresh = false;
+    return cluster_scheduler_accepts(pass->engine->cluster_scheduler, &request);
+}
+
 static bool assign(Engine *engine, Binding *binding, Assignments assignments)
 {
     size_t had = 0, kept = 0;

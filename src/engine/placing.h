@@ -21,6 +21,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pass, pass_end)
 
 ClusterDecision pass_decide(Pass *pass); /* may be repeated */
 
+/* Whether its placement still allows every cluster that it has reserved. */
+bool pass_accepts(const Pass *pass, const Reservation *reservation);
+
 bool placing_counts_room(const Binding *binding);
 bool placing_promises_room(const Engine *engine,
                            const Binding *binding);                     /* and counts it exactly */

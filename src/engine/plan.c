@@ -9,6 +9,7 @@ typedef struct {
     Pass *pass;
     const PlanTerms *terms;
     bool needs_nodes;
+    bool may_stand;           /* the reserved division does, if it fits */
     ClusterDecision decision; /* the last */
 } Search;
 
@@ -16,7 +17,7 @@ static bool fits(void *context)
 {
     Search *search = context;
     Pass *pass = search->pass;
-    if (search->terms->is_redone &&
+    if (search->may_stand &&
         !(search->needs_nodes &&
           placing_first_misfit(pass->engine, pass->binding, search->terms->reserved))) {
         search->decision =
@@ -82,6 +83,8 @@ PassOutcome plan_make(Plan *plan, Pass *pass, const PlanTerms *terms)
     Search search = {.pass = pass,
                      .terms = terms,
                      .needs_nodes = terms->needs_nodes || placing_counts_room(pass->binding),
+                     .may_stand =
+                         terms->is_redone && pass_accepts(pass, pass->binding->reservation),
                      .decision.outcome = PASS_NO_ROOM};
     g_autoptr(GPtrArray) only = g_ptr_array_new();
     FOR_EACH (assignment, terms->reserved)

@@ -5,6 +5,7 @@
 #include "engine/member_copies.h"
 #include "engine/members.h"
 #include "engine/openings.h"
+#include "engine/reservations.h"
 #include "engine/shapes.h"
 
 unsigned stale_after_change_of(const Object *object)
@@ -132,6 +133,9 @@ void refresh(Engine *engine)
                 refresh_binding(engine, binding, stale);
     if (stale & STALE_QUOTA)
         admission_obey_stop_policies(engine);
+    if (stale & (STALE_SHAPES | STALE_MEMBERS | STALE_QUOTA))
+        LINKS_FOR_EACH (reservation, engine->reservations, Reservation, link)
+            reservation_review(engine, reservation);
     if (stale & STALE_NODES)
         stir_daemon_sets(engine);
     openings_fleet(engine);

@@ -5,8 +5,10 @@
 #include "engine/costs.h"
 #include "engine/openings.h"
 #include "engine/pods.h"
+#include "engine/shapes.h"
 #include "engine/trace.h"
 #include "engine/verdicts.h"
+#include "engine/workloads.h"
 #include "queue/checks.h"
 
 Reservation *reservation_new(Engine *engine, Binding *binding)
@@ -98,9 +100,11 @@ void reservation_cancel(Engine *engine, Reservation *reservation)
     Binding *binding = reservation->binding;
     drop_plan(engine, reservation);
     engine->tally.needless += reservation->evicted;
+    bool ran_checks = reservation->admits;
     close_reservation(engine, reservation);
     admission_withdraw(engine, binding);
-    verdicts_reset(engine, binding);
+    if (ran_checks)
+        verdicts_reset(engine, binding);
     openings_room_everywhere(engine);
 }
 
@@ -116,6 +120,8 @@ static void take_plan(Engine *engine, Reservation *reservation, Plan *plan)
     }
     FOR_EACH_IN (Pod, pod, plan->vacating)
         await(reservation, pod);
+    if (workload_awaits_exits(binding))
+        await_pods_of(reservation, binding, POD_TERMINATING);
     FOR_EACH_IN (QuotaJob, job, plan->quota_claims)
         quota_claim(engine->quota, job, binding->quota_asked);
 
@@ -246,6 +252,29 @@ void reservation_break(Engine *engine, Reservation *reservation)
 {
     reservation->broken = true;
     binding_stir(engine, reservation->binding);
+}
+
+static bool is_outdated(Engine *engine, const Reservation *reservation)
+{
+    Binding *binding = reservation->binding;
+    FOR_EACH_IN (const Pod, room, reservation->room)
+        if (room->shape != binding_shape_in(engine, binding, room->share->cluster))
+            return true;
+    g_auto(Pass) pass;
+    pass_begin(&pass, engine, binding);
+    return !pass_accepts(&pass, reservation);
+}
+
+void reservation_review(Engine *engine, Reservation *reservation)
+{
+    if (!admission_covers(engine, reservation)) {
+        reservation_cancel(engine, reservation);
+        return;
+    }
+    if (reservation->admits)
+        verdicts_follow(engine, reservation->binding);
+    if (is_outdated(engine, reservation))
+        reservation_break(engine, reservation);
 }
 
 void reservation_lose_victim(Engine *engine, Binding *victim)

@@ -11,6 +11,8 @@ void reservation_make(Engine *engine, Binding *binding, Plan *plan, const QuotaO
 void reservation_advance(Engine *engine, Reservation *reservation);
 void reservation_cancel(Engine *engine, Reservation *reservation); /* its binding waits again */
 void reservation_break(Engine *engine, Reservation *reservation);  /* the plan will be redone */
+/* After a change of members, of settings or of its workload, which may have spoilt or ended it. */
+void reservation_review(Engine *engine, Reservation *reservation);
 
 void reservation_lose_victim(Engine *engine, Binding *victim); /* it has stopped, for any reason */
 void reservation_lose_cluster(Engine *engine, Reservation *reservation, const Cluster *cluster);

@@ -19,13 +19,14 @@ static void await_answer(const Engine *engine, const Binding *binding, Check *ch
     check->answer_at = delay == NEVER ? NEVER : engine->now + delay;
 }
 
-static bool defers(const Engine *engine, Sym name)
+/* With no AdmissionCheck of that name, it stays as it was. */
+static bool defers(const Engine *engine, Sym name, bool so_far)
 {
     if (engine->scenario->preemption_timing != TIMING_PER_CHECK)
         return engine->scenario->preemption_timing == TIMING_DEFERRED;
     const Entry *entry =
         catalog_namesakes(&engine->catalog, &(Target){.kind = KIND_ADMISSION_CHECK, .name = name});
-    return entry && ((const AdmissionCheck *)entry->stored.object->spec)->defers;
+    return entry ? ((const AdmissionCheck *)entry->stored.object->spec)->defers : so_far;
 }
 
 static void add_checks(Engine *engine, Binding *binding, Syms names)
@@ -35,19 +36,39 @@ static void add_checks(Engine *engine, Binding *binding, Syms names)
         if (checks_find(binding, *name))
             continue;
         Check *check = &binding->checks[binding->check_count++];
-        *check = (Check){.name = *name, .defers = defers(engine, *name)};
+        *check = (Check){.name = *name, .defers = defers(engine, *name, false)};
         set_state(engine, binding, check, CHECK_PENDING, NULL);
         await_answer(engine, binding, check);
     }
 }
 
+void verdicts_follow(Engine *engine, Binding *binding)
+{
+    const QuotaJob *job = binding->quota_asked;
+    Syms of_queue = job ? quota_checks(engine->quota, job->cluster_queue, job->flavors) : (Syms){0};
+    Syms own = binding_notes(binding)->checks;
+    uint32_t kept = 0;
+    bool is_changed = false;
+    for (uint32_t i = 0; i < binding->check_count; i++) {
+        Check check = binding->checks[i];
+        check.defers = defers(engine, check.name, check.defers);
+        is_changed |= check.defers != binding->checks[i].defers;
+        if (syms_contain(of_queue, check.name) || syms_contain(own, check.name))
+            binding->checks[kept++] = check;
+    }
+    if (is_changed || kept < binding->check_count) {
+        binding->moved = true;
+        binding_stir(engine, binding);
+    }
+    binding->check_count = kept;
+    add_checks(engine, binding, of_queue);
+    add_checks(engine, binding, own);
+}
+
 void verdicts_begin(Engine *engine, Binding *binding)
 {
     binding->check_count = 0;
-    const QuotaJob *job = binding->quota_asked;
-    if (job)
-        add_checks(engine, binding, quota_checks(engine->quota, job->cluster_queue, job->flavors));
-    add_checks(engine, binding, binding_notes(binding)->checks);
+    verdicts_follow(engine, binding);
 }
 
 void verdicts_reset(Engine *engine, Binding *binding)

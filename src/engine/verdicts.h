@@ -4,6 +4,9 @@
 #include "engine/state.h"
 
 void verdicts_begin(Engine *engine, Binding *binding); /* for a new reservation */
+/* Adds and drops checks as its queue and its annotation now list them; the others keep their state.
+ */
+void verdicts_follow(Engine *engine, Binding *binding);
 /* Back to Pending, but for a Retry or Rejected that has ended the attempt. */
 void verdicts_reset(Engine *engine, Binding *binding);
 

@@ -138,6 +138,12 @@ void workload_reconcile(Engine *engine, Binding *binding)
         binding->rolling = has_outdated_pods(binding);
 }
 
+bool workload_awaits_exits(const Binding *binding)
+{
+    return binding_is_kind(binding, KIND_STATEFUL_SET) ||
+           (binding_is_kind(binding, KIND_JOB) && !binding_workload(binding)->replaces_terminating);
+}
+
 bool workload_all_run(Engine *engine, const Binding *binding)
 {
     if (binding->replace_at > engine->now && binding_is_kind(binding, KIND_DAEMON_SET))

@@ -8,6 +8,7 @@ int32_t
 workload_pods_left(const Binding *binding); /* to succeed; INT32_MAX for one that never ends */
 
 void workload_reconcile(Engine *engine, Binding *binding);
+bool workload_awaits_exits(const Binding *binding); /* a pod is replaced only once it has gone */
 bool workload_all_run(Engine *engine, const Binding *binding);
 
 void workload_check_end(Engine *engine,

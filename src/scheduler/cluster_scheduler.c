@@ -175,3 +175,12 @@ ClusterDecision cluster_scheduler_pass(ClusterScheduler *scheduler, const Cluste
 {
     return pass_run(scheduler, request, false);
 }
+
+bool cluster_scheduler_accepts(ClusterScheduler *scheduler, const ClusterRequest *request)
+{
+    scheduler->query.request = request;
+    scheduler->query.term = pass_first_term(request);
+    take_notes(scheduler, request);
+    candidates_find(scheduler);
+    return scheduler->candidate_count >= request->only.count;
+}

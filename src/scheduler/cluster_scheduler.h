@@ -67,6 +67,9 @@ void cluster_scheduler_set_clusters(ClusterScheduler *scheduler, ClusterList clu
 /* Builds no text and, once warm, allocates nothing. */
 ClusterDecision cluster_scheduler_pass(ClusterScheduler *scheduler, const ClusterRequest *request);
 
+/* Whether all clusters of `only` pass the filters, under the term that the request names. */
+bool cluster_scheduler_accepts(ClusterScheduler *scheduler, const ClusterRequest *request);
+
 /* The same pass, with its reasons, in the arena. */
 ClusterExplanation cluster_scheduler_explain(ClusterScheduler *scheduler,
                                              const ClusterRequest *request, Arena *arena);
