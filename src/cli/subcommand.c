@@ -1,6 +1,7 @@
 #include "cli/subcommand.h"
 
 #include "cli/output.h"
+#include "manifest/names.h"
 #include "util/text.h"
 
 #include <inttypes.h>
@@ -36,6 +37,10 @@ static gboolean take_cluster(const char *flag, const char *word, Parser *parser,
         return refuse(error, ERROR_MALFORMED, "%s: \"%s\" is not NAME=PATH", flag, word);
     InputSource source = {.cluster = g_string_chunk_insert_len(parser->texts, word, equals - word),
                           .path = g_string_chunk_insert(parser->texts, equals + 1)};
+    const char *fault = name_fault(NAME_LABEL_VALUE, source.cluster);
+    if (fault)
+        return refuse(error, ERROR_MALFORMED, "%s: \"%s\" cannot name a member: %s", flag,
+                      source.cluster, fault);
     g_array_append_val(parser->arguments.input.sources, source);
     return TRUE;
 }

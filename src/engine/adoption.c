@@ -8,36 +8,68 @@
 #include "engine/pods.h"
 #include "engine/shapes.h"
 #include "manifest/kinds.h"
+#include "util/text.h"
 
 #include <string.h>
 
-static bool can_own(Kind owner, Kind owned)
+/* KIND_OTHER unless it is a kind that can adopt the object. */
+static Kind kind_of_owner(const Object *object)
 {
-    if (owned == KIND_REPLICA_SET)
-        return owner == KIND_DEPLOYMENT;
-    return owned == KIND_POD && owner != KIND_POD && kind_is_workload(owner);
+    const KindInfo *info = object->owner ? kind_named(object->owner->kind_name) : NULL;
+    Kind kind = info ? info->kind : KIND_OTHER;
+    bool can_own = object->kind == KIND_POD
+                       ? kind != KIND_POD && kind_is_workload(kind)
+                       : object->kind == KIND_REPLICA_SET && kind == KIND_DEPLOYMENT;
+    return can_own ? kind : KIND_OTHER;
 }
 
-static Binding *binding_of_owner(const Engine *engine, const Entry *entry)
+bool is_part_of_workload(const Object *object)
+{
+    return kind_of_owner(object) != KIND_OTHER;
+}
+
+/* An owner that is not marked as the controller becomes it if its selector matches. */
+static bool claims(const Object *owner, const Object *object)
+{
+    const Selector *selector = ((const Workload *)owner->spec)->selector;
+    return object->owner->controls || !selector || selector_matches(selector, object->labels);
+}
+
+/* A dump of Deployments and pods, without ReplicaSets, would count twice in silence. */
+static void warn_of_missing_link(Engine *engine, const Object *pod, Sym cluster)
+{
+    const char *set = pod->owner->name, *dash = strrchr(set, '-');
+    Sym name = dash ? pool_sym_sized(engine->pool, set, (size_t)(dash - set)) : NULL;
+    if (name && catalog_lookup(&engine->catalog, KIND_DEPLOYMENT, pod->ns, name, cluster))
+        warn(engine, "pod without its ReplicaSet", pod,
+             "its ReplicaSet %s is not in the input, so it stands alone and Deployment %s makes "
+             "another; dump replicasets too",
+             set, name);
+}
+
+static Binding *binding_of_owner(Engine *engine, const Entry *entry)
 {
     const Object *object = entry->stored.object;
-    const KindInfo *info = kind_find(NULL, object->owner->kind_name);
-    info = info ? info : kind_named(object->owner->kind_name);
-    if (!info || !can_own(info->kind, object->kind))
+    Kind kind = kind_of_owner(object);
+    if (kind == KIND_OTHER)
         return NULL;
-    Target target = {info->kind, NULL, object->ns, object->owner->name, entry->cluster};
+    Target target = {kind, NULL, object->ns, object->owner->name, entry->cluster};
     const Entry *owner = catalog_find(&engine->catalog, &target);
     target.cluster = NULL;
     owner = owner ? owner : lookup_entry(engine, NULL, &target, NULL);
     bool is_elsewhere =
         owner && owner->cluster && entry->cluster && owner->cluster != entry->cluster;
-    return owner && !is_elsewhere ? owner->binding : NULL;
+    if (owner && !is_elsewhere)
+        return claims(owner->stored.object, object) ? owner->binding : NULL;
+    if (kind == KIND_REPLICA_SET)
+        warn_of_missing_link(engine, object, entry->cluster);
+    return NULL;
 }
 
 Binding *adoption_owner_of(Engine *engine, const Entry *entry)
 {
     const Object *object = entry->stored.object;
-    Binding *binding = object->owner ? binding_of_owner(engine, entry) : NULL;
+    Binding *binding = binding_of_owner(engine, entry);
     if (binding || !entry->cluster || !engine->loading || !object->uid)
         return binding;
     binding = lookup_binding(engine, lookup_binding_name(engine->pool, object), NULL);
@@ -53,9 +85,18 @@ static Cluster *cluster_of_pod(Engine *engine, const Entry *entry, const Binding
         return binding->home;
     Cluster *found = members_sole(engine);
     Sym node = ((const Workload *)entry->stored.object->spec)->resident_on;
-    for (guint i = 0; !found && node && i < engine->clusters->len; i++)
-        if (cluster_find_node(engine->clusters->pdata[i], node))
-            found = engine->clusters->pdata[i];
+    if (found || !node)
+        return found;
+    FOR_EACH_IN (Cluster, cluster, engine->clusters) {
+        if (!cluster_find_node(cluster, node))
+            continue;
+        if (found)
+            warn(engine, "resident of several members", entry->stored.object,
+                 "it names no member, and both %s and %s have a node %s: it is put in the first",
+                 found->name, cluster->name, node);
+        else
+            found = cluster;
+    }
     return found;
 }
 
@@ -127,10 +168,16 @@ static void take_pod(Engine *engine, Share *share, const Object *object)
     } else if (node) {
         binding->ran_since = MAX(binding->ran_since, pod->started);
         pod_start(engine, pod, node);
+        pod->preempted = object->deleting && spec->preempted;
         if (object->deleting)
             pod_evict(engine, pod, "it was being deleted when it was loaded");
     } else {
         binding->has_idle_pods = true;
+        Node *promised = spec->nominated_to && !pod->tied && pod->state == POD_PENDING
+                             ? cluster_find_node(share->cluster, spec->nominated_to)
+                             : NULL;
+        if (promised)
+            cluster_nominate(share->cluster, pod, promised);
         pod_announce(engine, pod);
     }
     binding_stir(engine, binding);
@@ -188,10 +235,15 @@ static void assign(Share *share, int32_t replicas, uint32_t position)
 static void take_recorded_clusters(Engine *engine, Binding *binding)
 {
     const ResourceBinding *record = binding_record(binding);
-    FOR_EACH (named, record->clusters)
-        assign(
-            binding_ensure_share(engine, binding, members_ensure(engine, named->cluster)->cluster),
-            (int32_t)named->replicas, (uint32_t)(named - record->clusters.at));
+    FOR_EACH (named, record->clusters) {
+        Cluster *cluster = members_ensure(engine, named->cluster)->cluster;
+        if (cluster->gone)
+            warn(engine, "decision for an absent member", binding->record,
+                 "spec.clusters: member %s is not in the input, so nothing runs there",
+                 cluster->name);
+        assign(binding_ensure_share(engine, binding, cluster), (int32_t)named->replicas,
+               (uint32_t)(named - record->clusters.at));
+    }
     FOR_EACH (task, record->evictions) {
         Time until = task->grace == NEVER ? NEVER : engine->now + task->grace;
         failover_add_task(binding, (Eviction){members_ensure(engine, task->cluster)->cluster, until,
@@ -245,11 +297,6 @@ static bool is_due(const Binding *binding)
            placement_changed(binding->placement, binding->applied, binding->affinity_name);
 }
 
-static int by_text(const void *left, const void *right)
-{
-    return strcmp(*(const Sym *)left, *(const Sym *)right);
-}
-
 /* Whatever its template says, it has the gates that its pods still have. */
 static Syms gates_of_pods(Pool *pool, const Binding *binding)
 {
@@ -259,7 +306,7 @@ static Syms gates_of_pods(Pool *pool, const Binding *binding)
             FOR_EACH (gate, pod->shape->gates)
                 if (!g_ptr_array_find(gates, *gate, NULL))
                     g_ptr_array_add(gates, (void *)*gate);
-    g_ptr_array_sort(gates, by_text);
+    g_ptr_array_sort(gates, texts_in_order);
     return (Syms)LIST_SHARE(pool, (const Sym *)gates->pdata, gates->len);
 }
 

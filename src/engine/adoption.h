@@ -4,6 +4,9 @@
 #define BERTH_ENGINE_ADOPTION_H
 #include "engine/state.h"
 
+/* A Deployment's ReplicaSet, or a workload's pod. What an operator or a CronJob owns is not. */
+bool is_part_of_workload(const Object *object);
+
 /* The binding that decides for a new workload: its owner's, or the one whose copy it is; or NULL.
  */
 Binding *adoption_owner_of(Engine *engine, const Entry *entry);

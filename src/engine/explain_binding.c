@@ -6,6 +6,7 @@
 #include "engine/messages.h"
 #include "engine/placing.h"
 #include "engine/shapes.h"
+#include "util/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -95,15 +96,10 @@ const BindingExplanation *explain_binding_attempt(Engine *engine, Binding *bindi
     return explanation;
 }
 
-static int by_text(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static Texts sorted(const char **texts, size_t count)
 {
     if (count > 1)
-        qsort((void *)texts, count, sizeof *texts, by_text);
+        qsort((void *)texts, count, sizeof *texts, texts_in_order);
     return (Texts){texts, count};
 }
 

@@ -110,7 +110,8 @@ static bool take_new_workload(Engine *engine, Entry *entry, GPtrArray *given)
     }
     describe(engine, binding);
     warn_of_scheduler(engine, object);
-    if (is_loaded_pod && (spec->resident_on || spec->phase >= PHASE_SUCCEEDED))
+    if (is_loaded_pod &&
+        (spec->resident_on || spec->nominated_to || spec->phase >= PHASE_SUCCEEDED))
         adoption_take(engine, binding, entry, given);
     else if (spec->complete || spec->has_failed)
         adoption_note(binding, given);

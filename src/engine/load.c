@@ -1,12 +1,10 @@
 /* load.c - taking in an input: what it implies, whether it goes together, and its first objects. */
 #include "engine/budgets.h"
+#include "engine/inference.h"
 #include "engine/members.h"
 #include "engine/objects.h"
 #include "engine/refresh.h"
-#include "engine/shapes.h"
 #include "engine/vetting.h"
-
-enum { HIGHEST_USER_PRIORITY = 1000000000 };
 
 /* Just after the latest timestamp, so that all of a dump's past lies before time 0. */
 static Time epoch_of(ObjectList objects)
@@ -32,48 +30,6 @@ static void put_with_copies(Draft *draft, const Object *object)
         draft_put(draft, object);
     for (int32_t i = 0; i < object->notes->copies; i++)
         draft_put(draft, object_child(draft->engine->pool, object, (size_t)i));
-}
-
-static const Object *infer_class(Engine *engine, const Object *pod)
-{
-    const PodTemplate *template = ((const Workload *)pod->spec)->template;
-    g_autoptr(Arena) arena = arena_new();
-    Value *class = value_new(arena, VALUE_MAP);
-    value_add(class, "apiVersion", value_new_string(arena, "scheduling.k8s.io/v1"));
-    value_add(class, "kind", value_new_string(arena, "PriorityClass"));
-    value_add(value_ensure_map(arena, class, "metadata"), "name",
-              value_new_string(arena, template->priority_class));
-    value_add(class, "value", value_new_integer(arena, template->priority));
-    if (template->never_preempts)
-        value_add(class, "preemptionPolicy", value_new_string(arena, "Never"));
-    const Object *object = decode_object(engine->decoder, class);
-    return object && pod->cluster ? object_in_cluster(engine->pool, object, pod->cluster) : object;
-}
-
-static bool shows_a_missing_class(const Draft *draft, const Object *object)
-{
-    if (object->kind != KIND_POD || !object->uid)
-        return false;
-    const PodTemplate *template = ((const Workload *)object->spec)->template;
-    Sym name = template->priority_class;
-    if (!name || !template->has_priority || template->priority > HIGHEST_USER_PRIORITY ||
-        g_str_has_prefix(name, "system-"))
-        return false;
-    return !draft->changes.by_name ||
-           !catalog_lookup(&draft->changes, KIND_PRIORITY_CLASS, NULL, name, object->cluster);
-}
-
-static void infer_classes(Draft *draft, GPtrArray *objects)
-{
-    for (guint i = 0, given = objects->len; i < given; i++) {
-        const Object *class = shows_a_missing_class(draft, objects->pdata[i])
-                                  ? infer_class(draft->engine, objects->pdata[i])
-                                  : NULL;
-        if (class) {
-            draft_put(draft, class);
-            g_ptr_array_add(objects, (void *)class);
-        }
-    }
 }
 
 /* Leaves out the objects that are refused. */

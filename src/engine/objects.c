@@ -32,7 +32,7 @@ typedef struct {
 
 static Wave wave_of(const Object *object)
 {
-    if (kind_is_workload(object->kind) && object->owner)
+    if (is_part_of_workload(object))
         return object->kind == KIND_POD ? WAVE_OWNED_PODS : WAVE_OWNED_WORKLOADS;
     if (kind_is_workload(object->kind))
         return object->cluster ? WAVE_MEMBER_WORKLOADS : WAVE_FLEET_WORKLOADS;
@@ -161,11 +161,19 @@ static bool find_member(Engine *engine, Entry *entry)
 static void warn_of_repeat(Engine *engine, const Object *object, const Object *earlier)
 {
     g_autofree char *cause = g_strconcat("repeated ", object->kind_name, NULL);
-    if (earlier->place.file)
-        warn(engine, cause, object, "given twice, also at %s:%u; the last one holds",
-             earlier->place.file, earlier->place.line);
+    g_autofree char *where =
+        earlier->place.file
+            ? g_strdup_printf(", also at %s:%u", earlier->place.file, earlier->place.line)
+            : g_strdup("");
+    bool replaces_stored_owner = earlier->uid && kind_is_workload(object->kind) &&
+                                 object->kind != KIND_POD && earlier->spec != object->spec;
+    if (replaces_stored_owner)
+        warn(engine, "new version of a stored owner", object,
+             "given twice%s; the last one holds, but the dump's pods stay as they are: to roll it "
+             "out, use a Scenario's `apply` step",
+             where);
     else
-        warn(engine, cause, object, "given twice; the last one holds");
+        warn(engine, cause, object, "given twice%s; the last one holds", where);
 }
 
 /* An input's later namesake meets no API server that could have refused it. */

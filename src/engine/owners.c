@@ -42,6 +42,10 @@ static bool can_make(Maker *maker)
     Binding *binding = maker->share->binding;
     if (binding->replace_at > engine->now)
         return false;
+    if (binding->workload && binding->workload->deleting && binding->workload->uid) {
+        binding->note = "it was being deleted when it was loaded, and makes no pod";
+        return false;
+    }
     if (live_pods(engine) >= MOST_PODS) {
         binding->note = "over the limit of 20 million live pods";
         warn(engine, binding->note, binding->workload ? binding->workload : binding->record, "%s",

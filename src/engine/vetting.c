@@ -1,8 +1,10 @@
 #include "engine/vetting.h"
 
+#include "engine/adoption.h"
 #include "engine/objects.h"
 #include "engine/shapes.h"
 #include "manifest/limits.h"
+#include "manifest/metadata.h"
 #include "util/text.h"
 
 void draft_init(Draft *draft, Engine *engine)
@@ -40,6 +42,11 @@ void draft_put(Draft *draft, const Object *object)
 void draft_remove(Draft *draft, const Object *object, Sym cluster)
 {
     change_of(draft, object, cluster)->removed = true;
+}
+
+const Object *draft_lookup(const Draft *draft, Kind kind, Sym ns, Sym name, Sym cluster)
+{
+    return draft->changes.by_name ? catalog_lookup(&draft->changes, kind, ns, name, cluster) : NULL;
 }
 
 static void declare(Draft *draft, const Object *cluster)
@@ -80,13 +87,17 @@ static void collect(const Draft *draft, Kind kind, GPtrArray *objects)
     }
 }
 
-static const Object *find_class(const Draft *draft, Kind kind, Sym name, Sym cluster)
+/* A member's new workload cannot use another's class. A stored one may have had no pod to show its
+ * own. */
+static const Object *find_class(const Draft *draft, Kind kind, Sym name, const Object *workload)
 {
+    Sym cluster = workload->cluster;
     g_autoptr(GPtrArray) classes = g_ptr_array_new();
     collect(draft, kind, classes);
     const Object *found = NULL;
     FOR_EACH_IN (const Object, class, classes)
-        if (class->name == name && (!found || class->cluster == cluster))
+        if (class->name == name && (!found || class->cluster == cluster) &&
+            (!cluster || !class->cluster || class->cluster == cluster || workload->uid))
             found = class;
     return found;
 }
@@ -98,7 +109,8 @@ static const char *no_such_class(const Draft *draft, const char *path, const cha
     collect(draft, kind, classes);
     Guess guess = {.word = name};
     FOR_EACH_IN (const Object, class, classes)
-        guess_offer(&guess, class->name);
+        if (class->name != name)
+            guess_offer(&guess, class->name);
     return pool_sym_printf(draft->engine->pool, "%s%s: no %s with name %s was found%s%s%s", path,
                            field, kind_name, name, guess.best ? "; did you mean \"" : "",
                            guess.best ? guess.best : "", guess.best ? "\"?" : "");
@@ -110,7 +122,7 @@ static const char *vet_priority(Draft *draft, const Object *workload, const char
     Sym name = spec->template->priority_class;
     if (!name)
         return NULL;
-    const Object *object = find_class(draft, KIND_PRIORITY_CLASS, name, workload->cluster);
+    const Object *object = find_class(draft, KIND_PRIORITY_CLASS, name, workload);
     const PriorityClass *class = object ? object->spec : shapes_system_class(name);
     if (!class)
         return no_such_class(draft, path, "priorityClassName", KIND_PRIORITY_CLASS, "PriorityClass",
@@ -127,11 +139,11 @@ static const char *vet_classes(Draft *draft, const Object *workload)
 {
     const char *path = workload->kind == KIND_POD ? "spec." : "spec.template.spec.";
     Sym name = ((const Workload *)workload->spec)->template->runtime_class;
-    if (name && !find_class(draft, KIND_RUNTIME_CLASS, name, NULL))
+    if (name && !find_class(draft, KIND_RUNTIME_CLASS, name, workload))
         return no_such_class(draft, path, "runtimeClassName", KIND_RUNTIME_CLASS, "RuntimeClass",
                              name);
     name = labels_get(workload->labels, SYM_QUEUE_PRIORITY);
-    if (name && !find_class(draft, KIND_WORKLOAD_PRIORITY_CLASS, name, NULL))
+    if (name && !find_class(draft, KIND_WORKLOAD_PRIORITY_CLASS, name, workload))
         return no_such_class(draft, "metadata.labels.", SYM_QUEUE_PRIORITY,
                              KIND_WORKLOAD_PRIORITY_CLASS, "WorkloadPriorityClass", name);
     return vet_priority(draft, workload, path);
@@ -158,7 +170,8 @@ static const char *vet_bare_pod(Draft *draft, const Object *pod)
 static const char *vet_workload(Draft *draft, const Object *workload)
 {
     const Workload *spec = workload->spec;
-    if (workload->uid && (workload->kind == KIND_POD || workload->owner))
+    bool makes_no_pod = workload->kind == KIND_POD || spec->complete || spec->has_failed;
+    if (workload->uid && (makes_no_pod || is_part_of_workload(workload)))
         return NULL;
     const char *fault = vet_classes(draft, workload);
     if (fault && workload->uid) {
@@ -181,8 +194,10 @@ static const char *vet_membership(Draft *draft, const Object *object)
             field, object->kind == KIND_NODE ? "the label berth.sim/cluster" : "this field");
     if (!object->cluster || g_hash_table_contains(draft->members, object->cluster))
         return NULL;
+    bool by_flag = object->kind != KIND_NODE_POOL &&
+                   !labels_get(object->labels, pool_sym(pool, CLUSTER_LABEL));
     return pool_sym_printf(pool, "%s: it belongs to member \"%s\", but no Cluster has that name",
-                           field, object->cluster);
+                           by_flag ? "--cluster" : field, object->cluster);
 }
 
 const char *vet_object(Draft *draft, const Object *object)
@@ -223,7 +238,7 @@ const char *vet_size(Draft *draft, const Object *object)
         if (total + present > MOST_NODES)
             return "with it, the fleet is over the limit of 5 million nodes";
         draft->nodes = total;
-    } else if (kind_is_workload(object->kind) && !object->owner &&
+    } else if (kind_is_workload(object->kind) && !is_part_of_workload(object) &&
                notes->arrive_at <= engine->now && notes->arrive_every == 0) {
         const Workload *spec = object->spec;
         int64_t each =

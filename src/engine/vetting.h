@@ -18,6 +18,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
 
 void draft_put(Draft *draft, const Object *object);
 void draft_remove(Draft *draft, const Object *object, Sym cluster);
+/* As catalog_lookup(), among what has been put. */
+const Object *draft_lookup(const Draft *draft, Kind kind, Sym ns, Sym name, Sym cluster);
 /* Counts the members that these objects declare or name. */
 void draft_name_members(Draft *draft, ObjectList objects);
 

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { HIGHEST_USER_PRIORITY = 1000000000 };
-
 const void *decode_namespace(Decoder *decoder, Value *document, Object *object)
 {
     object->labels = labels_with(decoder->pool, object->labels, SYM_NAMESPACE_NAME, object->name);
@@ -54,10 +52,10 @@ const void *decode_priority_class(Decoder *decoder, Value *document, Object *obj
                                                  "PreemptLowerPriority Never", 0);
     if (g_str_has_prefix(object->name, "system-"))
         check_system_class(decoder, document, object->name, class);
-    else if (class.value > HIGHEST_USER_PRIORITY)
+    else if (class.value > PRIORITY_HIGHEST_OF_USERS)
         field_error(decoder, document, "value",
                     "Forbidden: maximum allowed value of a user defined priority is %d",
-                    HIGHEST_USER_PRIORITY);
+                    PRIORITY_HIGHEST_OF_USERS);
     fields_known(decoder, document,
                  "apiVersion kind metadata value globalDefault description preemptionPolicy");
     return POOL_SHARE(decoder->pool, &class);

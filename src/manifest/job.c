@@ -50,7 +50,7 @@ static void check_identity(Decoder *decoder, Value *document, const Object *obje
         field_invalid(decoder, spec, "selector",
                       "`selector` not auto-generated; remove it, or set manualSelector");
     const char *fault = name_fault(NAME_LABEL_VALUE, object->name);
-    if (fault)
+    if (fault && !name_fault(NAME_SUBDOMAIN, object->name))
         field_invalid(decoder, value_get(document, "metadata"), "name", fault);
 }
 

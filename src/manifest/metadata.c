@@ -64,7 +64,7 @@ static Sym read_namespace(Decoder *decoder, Value *metadata, const KindInfo *inf
 
 static const Owner *read_owner(Decoder *decoder, Value *metadata)
 {
-    const Owner *controller = NULL;
+    const Owner *chosen = NULL;
     Value *references = field_list(decoder, metadata, "ownerReferences");
     VALUE_FOR_EACH (reference, references) {
         if (!field_map(decoder, reference, NULL))
@@ -72,15 +72,29 @@ static const Owner *read_owner(Decoder *decoder, Value *metadata)
         Owner owner;
         owner.kind_name = field_required_sym(decoder, reference, "kind");
         owner.name = field_required_sym(decoder, reference, "name");
-        bool controls = field_bool(decoder, reference, "controller", false);
-        if (controls && controller)
+        owner.controls = field_bool(decoder, reference, "controller", false);
+        if (owner.controls && chosen && chosen->controls)
             field_invalid(decoder, reference, "controller",
                           "Only one reference can have Controller set to true");
-        if (controls)
-            controller = POOL_SHARE(decoder->pool, &owner);
+        if (owner.controls || !chosen)
+            chosen = POOL_SHARE(decoder->pool, &owner);
         fields_known(decoder, reference, "apiVersion kind name uid controller blockOwnerDeletion");
     }
-    return controller;
+    return chosen;
+}
+
+static const char deciding_labels[] =
+    "kueue.x-k8s.io/max-exec-time-seconds kueue.x-k8s.io/pod-group-name "
+    "scheduling.x-k8s.io/pod-group pod-group.scheduling.sigs.k8s.io";
+
+static Labels read_labels(Decoder *decoder, Value *metadata)
+{
+    Labels labels = field_labels(decoder, metadata, "labels");
+    FOR_EACH (label, labels)
+        if (strstr(label->key, "k8s.io") && word_position(label->key, deciding_labels) >= 0)
+            field_warn(decoder, label->key, value_get(metadata, "labels"), label->key,
+                       "this label is not simulated");
+    return labels;
 }
 
 static Sym read_membership(Decoder *decoder, Value *metadata, Labels labels)
@@ -109,7 +123,7 @@ void metadata_read(Decoder *decoder, Value *document, const KindInfo *info, Obje
     read_name(decoder, metadata, info, object);
     if (object->ns && object->ns != SYM_DEFAULT && name_fault(NAME_DNS_LABEL, object->ns))
         field_invalid(decoder, metadata, "namespace", name_fault(NAME_DNS_LABEL, object->ns));
-    object->labels = field_labels(decoder, metadata, "labels");
+    object->labels = read_labels(decoder, metadata);
     object->cluster = read_membership(decoder, metadata, object->labels);
     object->notes = notes_read(decoder, metadata, object->kind);
     object->owner = read_owner(decoder, metadata);
@@ -121,7 +135,7 @@ void metadata_read(Decoder *decoder, Value *document, const KindInfo *info, Obje
 Labels metadata_read_template(Decoder *decoder, Value *template)
 {
     Value *metadata = field_map(decoder, template, "metadata");
-    Labels labels = field_labels(decoder, metadata, "labels");
+    Labels labels = read_labels(decoder, metadata);
     notes_read(decoder, metadata, KIND_COUNT);
     fields_known(decoder, metadata, metadata_fields);
     return labels;

@@ -30,6 +30,8 @@ static const char deciding_annotations[] =
     "controller.kubernetes.io/pod-deletion-cost scheduler.alpha.kubernetes.io/node-selector "
     "scheduler.alpha.kubernetes.io/defaultTolerations scheduling.k8s.io/group-name";
 
+static const char queue_labels[] = "kueue.x-k8s.io/queue-name kueue.x-k8s.io/priority-class";
+
 static const Notes no_notes = {.delete_at = NEVER, .run_for = NEVER, .copies = -1};
 
 static bool applies(Note note, Kind kind)
@@ -154,6 +156,10 @@ static void check_foreign(Decoder *decoder, Value *entry)
         field_text(decoder, entry, NULL);
     if (word_position(entry->key, deciding_annotations) >= 0)
         field_warn(decoder, entry->key, entry, NULL, "this annotation is not simulated");
+    else if (word_position(entry->key, queue_labels) >= 0)
+        field_warn(decoder, entry->key, entry, NULL, "ignored: this is a label, not an annotation");
+    else if (g_str_has_prefix(entry->key, "berth."))
+        field_warn(decoder, NULL, entry, NULL, "ignored: berth's annotations begin with " PREFIX);
 }
 
 const Notes *notes_read(Decoder *decoder, Value *metadata, Kind kind)

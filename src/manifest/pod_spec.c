@@ -2,6 +2,7 @@
 
 #include "manifest/decoder_state.h"
 #include "manifest/other_kinds.h"
+#include "util/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,11 +25,6 @@ static void read_gate(Decoder *decoder, Value *item, Sym *gate)
     fields_known(decoder, item, "name");
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(const Sym *)a, *(const Sym *)b);
-}
-
 static Syms read_gates(Decoder *decoder, Value *spec)
 {
     Value *list = field_bounded(decoder, field_list(decoder, spec, "schedulingGates"));
@@ -41,7 +37,7 @@ static Syms read_gates(Decoder *decoder, Value *spec)
     Value *repeat = fields_repeat(list, gates, sizeof *gates, sizeof *gates);
     if (repeat)
         field_error(decoder, repeat, NULL, "Duplicate value: an earlier gate has this name");
-    qsort(gates, count, sizeof *gates, by_text);
+    qsort(gates, count, sizeof *gates, texts_in_order);
     return (Syms)LIST_SHARE(decoder->pool, gates, count);
 }
 

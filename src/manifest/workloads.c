@@ -41,6 +41,14 @@ static Phase read_phase(Decoder *decoder, Value *status)
     return position < 0 ? PHASE_NONE : phases[position];
 }
 
+/* A preemption that is under way. */
+static void read_preemption(Decoder *decoder, Value *status, Workload *pod)
+{
+    pod->nominated_to = field_sym(decoder, status, "nominatedNodeName");
+    const Value *reason = value_get(status_condition(status, "DisruptionTarget"), "reason");
+    pod->preempted = g_strcmp0(value_text(reason), "PreemptionByScheduler") == 0;
+}
+
 const void *decode_pod(Decoder *decoder, Value *document, Object *object)
 {
     PodSpec pod;
@@ -51,6 +59,7 @@ const void *decode_pod(Decoder *decoder, Value *document, Object *object)
     Value *status = field_map(decoder, document, "status");
     workload.phase = read_phase(decoder, status);
     workload.started = field_timestamp(decoder, status, "startTime");
+    read_preemption(decoder, status, &workload);
     const Value *resize = status ? status_condition(status, "PodResizePending") : NULL;
     if (resize)
         field_warn(decoder, NULL, resize, NULL,
@@ -96,6 +105,10 @@ const PodTemplate *workload_read_template(Decoder *decoder, Value *spec, bool ro
 {
     Value *fields = field_section(decoder, spec, "template");
     Labels labels = metadata_read_template(decoder, fields);
+    const Value *member = value_get(value_at(fields, "metadata.labels"), CLUSTER_LABEL);
+    if (member && !decoder->state->frame->object->cluster)
+        field_warn(decoder, NULL, member, NULL,
+                   "has no effect in a template; move it to the object's own labels");
     PodSpec pod;
     PodTemplate template = pod_template_read(decoder, field_section(decoder, fields, "spec"), &pod);
     template.labels = labels;

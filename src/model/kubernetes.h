@@ -58,7 +58,9 @@ typedef struct {
     /* Pod, from its status */
     Sym resident_on; /* spec.nodeName, if it also has a phase */
     Time started;    /* startTime since 1970, or NO_TIME */
-    int64_t phase;
+    Sym nominated_to;
+    int32_t phase;
+    int32_t preempted; /* the scheduler has chosen it as a victim */
 } Workload;
 
 typedef struct {

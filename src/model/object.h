@@ -57,9 +57,10 @@ typedef struct {
     int32_t suspend;
 } Notes;
 
-/* The ownerReference that has `controller: true`. */
+/* The ownerReference that has `controller: true`, or else the first. */
 typedef struct {
     Sym kind_name, name;
+    int64_t controls;
 } Owner;
 END_SHARED
 

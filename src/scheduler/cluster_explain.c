@@ -1,5 +1,6 @@
 /* cluster_explain.c - a pass in words: each cluster's verdict, and Karmada's own message. */
 #include "scheduler/cluster_pass.h"
+#include "util/text.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -43,14 +44,9 @@ static char *fault_text(Fault fault)
     }
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static char *refusals_text(size_t cluster_count, GPtrArray *reasons)
 {
-    g_ptr_array_sort(reasons, by_text);
+    g_ptr_array_sort(reasons, texts_in_order);
     g_autoptr(GPtrArray) counted = g_ptr_array_new_with_free_func(g_free);
     for (guint first = 0, end = 0; first < reasons->len; first = end) {
         const char *reason = reasons->pdata[first];
@@ -58,7 +54,7 @@ static char *refusals_text(size_t cluster_count, GPtrArray *reasons)
             end++;
         g_ptr_array_add(counted, g_strdup_printf("%u %s", end - first, reason));
     }
-    g_ptr_array_sort(counted, by_text);
+    g_ptr_array_sort(counted, texts_in_order);
     g_ptr_array_add(counted, NULL);
     g_autofree char *list = g_strjoinv(", ", (char **)counted->pdata);
     return g_strdup_printf("0/%zu clusters are available: %s.", cluster_count,

@@ -1,5 +1,6 @@
 /* node_explain.c - a decision node by node, and kube-scheduler's message when no node will do. */
 #include "scheduler/node_internal.h"
+#include "util/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,11 +22,6 @@ typedef struct {
 static const char *keep(Arena *arena, const char *text)
 {
     return arena_text(arena, text, strlen(text));
-}
-
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 static int by_node_name(const void *a, const void *b)
@@ -146,7 +142,7 @@ static void append_sentence(GString *message, size_t nodes, ReasonCounts counts)
     g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(g_free);
     FOR_EACH (each, counts)
         g_ptr_array_add(entries, g_strdup_printf("%zu %s", each->nodes, each->reason));
-    g_ptr_array_sort(entries, by_text);
+    g_ptr_array_sort(entries, texts_in_order);
     g_string_append_printf(message, "0/%zu nodes are available:", nodes);
     for (size_t i = 0; i < entries->len; i++)
         g_string_append_printf(message, "%s %s", i ? "," : "", (char *)entries->pdata[i]);
@@ -216,7 +212,7 @@ static void explain_failure(Inquiry *inquiry, NodeExplanation *explanation)
     const char **names = ARENA_NEW(inquiry->arena, const char *, victims->len);
     for (size_t i = 0; i < victims->len; i++)
         names[i] = keep(inquiry->arena, pod_name(victims->pdata[i]).text);
-    qsort(names, victims->len, sizeof *names, by_text);
+    qsort(names, victims->len, sizeof *names, texts_in_order);
     explanation->preemption_node = node->object->name;
     explanation->victims = (Texts){names, victims->len};
 }

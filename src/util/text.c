@@ -49,3 +49,8 @@ void guess_offer(Guess *guess, const char *candidate)
         guess->distance = distance;
     }
 }
+
+int texts_in_order(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}

@@ -6,6 +6,9 @@
 /* Control characters and bytes that are not UTF-8 become escapes such as \x1b. */
 void text_append_visible(GString *out, const char *text);
 
+/* For qsort and g_ptr_array_sort: orders pointers to strings. */
+int texts_in_order(const void *left, const void *right);
+
 /* Start with `Guess guess = {.word = word}` and offer every candidate. `best` is then the first of
  * the nearest, or NULL if none is near enough to be a slip. */
 typedef struct {

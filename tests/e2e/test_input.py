@@ -35,6 +35,10 @@ class Errors(BerthTest):
         self.assertIn("input.yaml:10:18: Node Big: metadata.name: Invalid value", done.stderr)
         self.assertEqual(done.stdout, "")
 
+    def test_a_missing_name_is_one_error(self) -> None:
+        said = self.berth("validate", self.write([job("", {})]), status=2).stderr
+        self.assertEqual(said.count("metadata.name"), 1)
+
     def test_only_the_first_fifty_are_shown(self) -> None:
         path = self.write([pod(f"p{i}", {"cpu": "lots"}) for i in range(70)])
         said = self.berth("validate", path, status=2).stderr
@@ -67,6 +71,33 @@ class Warnings(BerthTest):
         self.assertEqual(said.count("volume claims are not simulated"), 1)
         self.assertEqual(said.count('did you mean "nodeSelector"?'), 1)
         self.berth("validate", "--strict", path, status=2)
+
+    def test_labels_and_annotations_that_would_decide(self) -> None:
+        for meta, words in [
+            ({"labels": {"kueue.x-k8s.io/max-exec-time-seconds": "5"}}, "label is not simulated"),
+            ({"annotations": {"kueue.x-k8s.io/queue-name": "a"}}, "this is a label"),
+            ({"annotations": {"berth.io/run-for": "1m"}}, "begin with berth.sim/"),
+        ]:
+            self.assertIn(words, self.berth("validate", self.write([pod("p", {}, meta)])).stderr)
+
+    def test_a_member_named_only_in_the_template(self) -> None:
+        work, label = job("work", {}), {"labels": {"berth.sim/cluster": "east"}}
+        work["spec"]["template"]["metadata"] = label
+        self.assertIn("object's own labels", self.berth("validate", self.write([work])).stderr)
+        work["metadata"].update(label)
+        self.berth("validate", "--strict", self.write([work]))
+
+    def test_dates_that_a_spreadsheet_saved_as_numbers(self) -> None:
+        row = pod("${name}", {}, {"annotations": {"berth.sim/arrive-at": "${at}"}})
+        path = self.write([own("Trace", "pods", file="pods.csv", template=row)])
+        self.write("name,at\na,45719.375\nb,45720.5\n", "pods.csv")
+        self.assertIn("spreadsheet's day numbers", self.berth("validate", path).stderr)
+        self.write("name,at\na,45719.375\nb,49000\n", "pods.csv")
+        self.berth("validate", "--strict", path)
+
+    def test_a_list_without_items(self) -> None:
+        path = self.write([NODES, {"apiVersion": "v1", "kind": "List", "item": [pod("p", {})]}])
+        self.assertIn('the List has no "items"', self.berth("validate", path).stderr)
 
     def test_harmless_kinds_are_counted(self) -> None:
         others = [core("Secret", "a"), core("ConfigMap", "a", data={"a": "b"})]

@@ -6,6 +6,7 @@
 #include "manifest/load/settings.h"
 #include "manifest/load/trace.h"
 #include "manifest/reader.h"
+#include "util/text.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -170,11 +171,6 @@ static bool names_a_manifest(const char *path)
                    g_ascii_strcasecmp(dot, ".json") == 0);
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* Sorted; NULL with errno set on failure. */
 static GPtrArray *list_directory(const char *path)
 {
@@ -186,7 +182,7 @@ static GPtrArray *list_directory(const char *path)
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
             g_ptr_array_add(paths, g_build_filename(path, entry->d_name, NULL));
     closedir(directory);
-    g_ptr_array_sort(paths, compare_paths);
+    g_ptr_array_sort(paths, texts_in_order);
     return paths;
 }
 

@@ -119,11 +119,29 @@ static const Object *make_object(const Trace *trace, const CsvRow *row, Arena *a
     return NULL;
 }
 
+/* Dates that were saved as numbers: Unix times, or a spreadsheet's days of 2009 to 2036. */
+static void warn_of_calendar_numbers(Problems *problems, const Object *first, Time last)
+{
+    Time start = first->notes->arrive_at;
+    bool has_fractions = start % SECOND != 0 || last % SECOND != 0;
+    if (start > LONGEST_RUN)
+        problems_warn(problems, "late trace", first->place,
+                      "the first row arrives after %s: numbers are seconds since the start of the "
+                      "run, not since 1970",
+                      duration_text(start).text);
+    else if (has_fractions && start >= 40000 * SECOND && last < 50000 * SECOND &&
+             last - start < 366 * SECOND && last > start)
+        problems_warn(problems, "serial dates", first->place,
+                      "the times look like a spreadsheet's day numbers, but are read as seconds; "
+                      "format the column as 2025-01-31 12:00:00");
+}
+
 void trace_make_objects(Trace *trace, Time origin, GPtrArray *objects)
 {
     Decoder *decoder = trace->decoder;
     g_autoptr(Arena) arena = arena_new();
     const Object *first = NULL;
+    Time last = 0;
     decoder->file = trace->table.file;
     decoder->cluster = trace->cluster;
     for (size_t i = 0; i < trace->table.row_count; i++, arena_reset(arena)) {
@@ -134,11 +152,9 @@ void trace_make_objects(Trace *trace, Time origin, GPtrArray *objects)
         g_ptr_array_add(objects, (void *)object);
         if (!first || object->notes->arrive_at < first->notes->arrive_at)
             first = object;
+        last = MAX(last, object->notes->arrive_at);
     }
-    if (first && first->notes->arrive_at > LONGEST_RUN)
-        problems_warn(decoder->problems, "late trace", first->place,
-                      "the first row arrives after %s: numbers are seconds since the start of the "
-                      "run, not since 1970",
-                      duration_text(first->notes->arrive_at).text);
+    if (first)
+        warn_of_calendar_numbers(decoder->problems, first, last);
     decoder->file = decoder->cluster = NULL;
 }

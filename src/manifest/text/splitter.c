@@ -74,6 +74,10 @@ static void hand_on(Splitter *splitter, Value *document)
         return;
     }
     Value *items = value_get(document, "items");
+    if (!items)
+        problems_warn(splitter->builder->problems, "no items",
+                      (Place){splitter->builder->file, document->line, document->column},
+                      "the List has no \"items\", so nothing in it is read");
     if (!items || items->type == VALUE_NULL)
         return;
     if (items->type != VALUE_LIST) {

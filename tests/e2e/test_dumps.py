@@ -1,0 +1,161 @@
+"""A recorded dump, changed in the ways in which real ones differ from it."""
+
+import copy
+import json
+import lzma
+
+from harness import SOURCE, BerthTest, Json, job, named, own, pool, requested
+
+RECORDED = lzma.decompress((SOURCE / "tests/recordings/dump.json.xz").read_bytes())
+WHEN = "2030-01-01T00:00:00Z"
+
+
+class DumpTest(BerthTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.items = json.loads(RECORDED)["items"]
+
+    def all(self, kind: str, prefix: str = "") -> list[Json]:
+        return [
+            i for i in self.items if i["kind"] == kind and i["metadata"]["name"].startswith(prefix)
+        ]
+
+    def one(self, kind: str, prefix: str) -> Json:
+        return self.all(kind, prefix)[0]
+
+    def drop(self, kind: str) -> None:
+        self.items = [i for i in self.items if i["kind"] != kind]
+
+    def result(self, *more: Json) -> Json:
+        return self.json("run", "--strict", self.write([*self.items, *more]))
+
+    def warnings(self, *more: Json) -> str:
+        return self.berth("run", self.write([*self.items, *more])).stderr
+
+    def places(self, *more: Json) -> Json:
+        return {p["name"]: p["node"] for p in self.result(*more)["pods"]}
+
+
+class Owners(DumpTest):
+    def test_an_operators_deployment_may_follow_its_replica_sets(self) -> None:
+        before = self.places()
+        operator = {"kind": "Shop", "name": "shop", "controller": True}
+        self.one("Deployment", "web")["metadata"]["ownerReferences"] = [operator]
+        self.items.reverse()
+        self.assertEqual(self.places(), before)
+
+    def test_an_owner_that_is_no_controller_adopts_what_it_selects(self) -> None:
+        before, pod = self.places(), self.one("Pod", "web")
+        del pod["metadata"]["ownerReferences"][0]["controller"]
+        self.assertEqual(self.places(), before)
+        pod["metadata"]["labels"] = {}
+        self.assertEqual(self.places().keys() - before.keys(), {"shop/web-0"})
+
+    def test_missing_replica_sets_are_warned_of(self) -> None:
+        self.drop("ReplicaSet")
+        self.assertEqual(self.warnings().count("dump replicasets too"), 1)
+        self.drop("Deployment")
+        self.assertEqual(self.warnings(), "")
+
+    def test_an_owner_that_is_being_deleted_makes_no_pod(self) -> None:
+        self.one("Deployment", "web")["metadata"]["deletionTimestamp"] = WHEN
+        self.items.remove(self.one("Pod", "web"))
+        self.assertNotIn("shop/web-0", self.places())
+
+    def test_a_new_version_beside_the_dump_is_not_rolled_out(self) -> None:
+        web = copy.deepcopy(self.one("Deployment", "web"))
+        web["spec"]["template"]["spec"]["containers"][0]["image"] = "web:next"
+        self.assertIn("to roll it out, use a Scenario's `apply` step", self.warnings(web))
+
+
+class Classes(DumpTest):
+    def priorities(self) -> Json:
+        return {b["name"]: b["priority"] for b in self.result(job("new", {}))["bindings"]}
+
+    def test_the_default_class_is_inferred(self) -> None:
+        before = self.priorities()
+        self.drop("PriorityClass")
+        self.assertEqual(self.priorities(), before)
+        self.assertEqual(before["default/new-job"], 100)
+
+    def test_there_is_no_default_if_some_pod_has_no_class(self) -> None:
+        self.drop("PriorityClass")
+        del self.one("Pod", "toolbox")["spec"]["priorityClassName"]
+        self.assertEqual(self.priorities()["default/new-job"], 0)
+
+    def test_a_job_that_has_ended_needs_no_class(self) -> None:
+        self.one("Job", "backfill")["spec"]["template"]["spec"]["priorityClassName"] = "gone"
+        self.assertEqual(self.warnings(), "")
+
+    def test_a_runtime_class_is_inferred(self) -> None:
+        for owner in self.all("Deployment", "web") + self.all("ReplicaSet", "web"):
+            owner["spec"]["template"]["spec"]["runtimeClassName"] = "sandbox"
+        for pod in self.all("Pod", "web"):
+            pod["spec"].update(
+                runtimeClassName="sandbox", overhead={"cpu": "250m"}, nodeSelector={"boxed": "yes"}
+            )
+            pod["spec"]["tolerations"].append({"key": "boxed", "operator": "Exists"})
+        node = self.one("Node", "worker-c3")
+        node["metadata"]["labels"]["boxed"] = "yes"
+        node["spec"]["taints"] = [{"key": "boxed", "effect": "NoSchedule"}]
+        before = requested(self.result())["cpu"]
+        result = self.result(job("new", {"cpu": 1}, runtimeClassName="sandbox"))
+        self.assertEqual(named(result["pods"])["default/new-0"]["node"], "worker-c3")
+        self.assertEqual(requested(result)["cpu"], before + 1.25)
+
+
+class Preemption(BerthTest):
+    def test_one_that_is_under_way_goes_on(self) -> None:
+        def stored(name: str, priority: int, node: str | None, **status: object) -> Json:
+            spec = job(name, {"cpu": 1}, priority=priority, nodeName=node)["spec"]["template"]
+            head = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name, "uid": name}}
+            return {**head, **spec, "status": status}
+
+        chosen = {"type": "DisruptionTarget", "status": "True", "reason": "PreemptionByScheduler"}
+        victim = stored("victim", 5, "main-1", phase="Running", conditions=[chosen])
+        victim["metadata"]["deletionTimestamp"] = WHEN
+        objects = [
+            pool("main", 2, {"cpu": 1}),
+            stored("lowest", 1, "main-0", phase="Running"),
+            victim,
+            stored("urgent", 9, None, phase="Pending", nominatedNodeName="main-1"),
+        ]
+        result = self.json("run", "--strict", self.write(objects))
+        self.assertEqual(named(result["pods"])["default/urgent"]["node"], "main-1")
+        self.assertEqual(result["summary"]["preemption"]["podVictims"], 0)
+
+
+class Members(DumpTest):
+    def fleet(self, *objects: Json, status: int = 0) -> str:
+        dump = self.write(self.items, "dump.json")
+        members = ["--cluster", f"east={dump}", "--cluster", f"west={dump}"]
+        return self.berth("run", *members, self.write(list(objects)), status=status).stderr
+
+    def test_a_resident_whose_node_is_in_two_members(self) -> None:
+        self.assertIn("both east and west have a node", self.fleet(self.one("Pod", "toolbox")))
+
+    def test_a_class_holds_only_in_its_member(self) -> None:
+        metadata = {"name": "rare", "labels": {"berth.sim/cluster": "east"}}
+        rare = {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": metadata}
+        for member, status in ("east", 0), ("west", 2):
+            label = {"labels": {"berth.sim/cluster": member}}
+            said = self.fleet(rare, job("a", {}, 1, label, priorityClassName="rare"), status=status)
+        self.assertTrue(said.endswith("no PriorityClass with name rare was found\n"), said)
+
+    def test_a_decision_for_an_absent_member(self) -> None:
+        spec = {
+            "resource": {"apiVersion": "apps/v1", "kind": "Deployment", "name": "far"},
+            "replicas": 1,
+            "clusters": [{"name": "north", "replicas": 1}],
+        }
+        binding = own("ResourceBinding", "far-deployment", **spec)
+        binding["apiVersion"] = "work.karmada.io/v1alpha2"
+        self.assertIn("member north is not in the input", self.fleet(binding))
+
+    def test_a_flag_that_names_no_cluster_is_blamed(self) -> None:
+        cluster = {**own("Cluster", "east"), "apiVersion": "cluster.karmada.io/v1alpha1"}
+        self.assertIn('--cluster: it belongs to member "west"', self.fleet(cluster, status=2))
+
+    def test_a_member_needs_a_plain_name(self) -> None:
+        said = self.berth("run", "--cluster", "East Side=a.json", status=2).stderr
+        self.assertIn("cannot name a member", said)
