@@ -6,6 +6,7 @@
 #include "engine/pods.h"
 #include "engine/reservations.h"
 #include "engine/shapes.h"
+#include "engine/shortlist.h"
 #include "engine/unsaved.h"
 #include "engine/workloads.h"
 
@@ -203,6 +204,7 @@ void binding_rank(Engine *engine, Binding *binding)
     binding_requeue(engine, binding);
     tenants_set(engine->tenants, binding, false);
     binding->turn.priority = rank.value;
+    shortlist_note_standing(engine, binding);
     binding->never_preempts = rank.never_preempts;
     tenants_set(engine->tenants, binding, binding->running > 0);
     if (binding->quota_held && !binding->quota_held->leaving)

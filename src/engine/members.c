@@ -72,6 +72,7 @@ void member_free(Member *member)
     g_ptr_array_unref(member->services);
     g_ptr_array_unref(member->budgets);
     g_ptr_array_unref(member->planned);
+    g_clear_pointer(&member->ladders, g_ptr_array_unref);
     g_hash_table_unref(member->presumed);
     g_hash_table_unref(member->allowances);
     g_hash_table_unref(member->pod_messages);

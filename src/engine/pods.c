@@ -220,6 +220,9 @@ static void end(Engine *engine, Pod *pod, PodState outcome)
     }
     pod->reservation = NULL;
     pod->awaited = false;
+    /* A victim has waited in a group of its own, and can now join its likes. */
+    if (pod->state == POD_TERMINATING && binding->terminating == 1 && binding->group)
+        binding_requeue(engine, binding);
     set_state(engine, pod, outcome);
     pod_announce(engine, pod);
     binding_stir(engine, binding);

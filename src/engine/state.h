@@ -32,6 +32,7 @@ typedef struct {
     GHashTable *presumed;
     GHashTable *allowances; /* budget to what it allows; good until the next event */
     uint64_t allowances_seq;
+    GPtrArray *ladders;       /* see shortlist.c; NULL until one is needed */
     GHashTable *pod_messages; /* Shape to why no node takes it; good until the nodes change */
     uint64_t pod_messages_version;
 } Member;

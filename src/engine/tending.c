@@ -8,6 +8,7 @@
 #include "engine/placing.h"
 #include "engine/pods.h"
 #include "engine/reservations.h"
+#include "engine/shortlist.h"
 #include "engine/unsaved.h"
 #include "engine/verdicts.h"
 #include "engine/workloads.h"
@@ -159,8 +160,11 @@ static void note_start(Engine *engine, Binding *binding, BindingState state)
     if (state == BINDING_RUNNING && (binding->state != BINDING_RUNNING || binding->interrupted)) {
         /* What a dump shows running began before time 0. */
         bool was_loaded = !binding->announced && ran_since != NO_TIME;
+        Time stood_since = standing_of(binding).start;
         binding->started_at = was_loaded ? ran_since : engine->now;
         binding->interrupted = false;
+        if (binding->started_at != stood_since)
+            shortlist_note_standing(engine, binding);
     } else if (state == BINDING_FINISHED && binding->started_at == NO_TIME) {
         binding->started_at = ran_since;
     }

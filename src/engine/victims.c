@@ -1,5 +1,7 @@
 #include "engine/victims.h"
 
+#include "engine/shortlist.h"
+
 typedef enum { PART_RUNNING, PART_RESERVED, PART_VACATING } Part;
 
 /* One part of another binding that can be made to go. */
@@ -23,6 +25,7 @@ struct Victims {
     bool (*fits)(void *context);
     void *context;
     GPtrArray *forced, *optional; /* Candidate */
+    GHashTable *reserved;         /* binding to the optional candidate that is its reservation */
 };
 
 static void set_lifted(Candidate *candidate, bool lifted)
@@ -63,6 +66,7 @@ void victims_free(Victims *victims)
 {
     g_ptr_array_unref(victims->forced);
     g_ptr_array_unref(victims->optional);
+    g_clear_pointer(&victims->reserved, g_hash_table_unref);
     g_free(victims);
 }
 
@@ -136,10 +140,10 @@ static Candidate *add_optional(Victims *victims, Binding *other, Part part)
     return find(victims->forced, other, part) ? NULL : add(victims->optional, other, part);
 }
 
-static void gather_running(Victims *victims, Binding *other, GHashTable *reserved)
+static void gather_running(Victims *victims, Binding *other)
 {
     Binding *claimer = other->claimed_by;
-    Candidate *claim = claimer ? g_hash_table_lookup(reserved, claimer) : NULL;
+    Candidate *claim = claimer ? g_hash_table_lookup(victims->reserved, claimer) : NULL;
     if (other->running == 0 || !may_take(victims, other, PART_RUNNING) ||
         (claimer && !claim && !find(victims->forced, claimer, PART_RESERVED)))
         return;
@@ -150,31 +154,53 @@ static void gather_running(Victims *victims, Binding *other, GHashTable *reserve
     }
 }
 
-static void gather_tenants(Victims *victims)
+/* With the victims that they count on. */
+static void gather_reservations(Victims *victims)
 {
-    Engine *engine = victims->engine;
-    g_autoptr(GHashTable) reserved = g_hash_table_new(NULL, NULL);
-    LINKS_FOR_EACH (reservation, engine->reservations, Reservation, link) {
+    victims->reserved = g_hash_table_new(NULL, NULL);
+    LINKS_FOR_EACH (reservation, victims->engine->reservations, Reservation, link) {
         Binding *other = reservation->binding;
         if (may_take(victims, other, PART_RESERVED))
-            g_hash_table_insert(reserved, other, add_optional(victims, other, PART_RESERVED));
-    }
-    for (guint i = 0; i < engine->tenants->len; i++) {
-        const TenantLevel *level = &g_array_index(engine->tenants, TenantLevel, i);
-        if (!victims->job && level->priority >= binding_priority(victims->binding))
-            break;
-        LINKS_FOR_EACH (other, level->bindings, Binding, as_tenant)
-            gather_running(victims, other, reserved);
+            g_hash_table_insert(victims->reserved, other,
+                                add_optional(victims, other, PART_RESERVED));
+        FOR_EACH_IN (Binding, victim, reservation->victims)
+            gather_running(victims, victim);
     }
 }
 
-static Time start_of(const Candidate *candidate)
+/* Quota's rules may let a job evict any priority. */
+static int64_t top_priority_to_take(const Victims *victims)
 {
-    const Binding *binding = candidate->binding;
+    return victims->job ? INT32_MAX : (int64_t)binding_priority(victims->binding) - 1;
+}
+
+/* Those that no reservation counts on. Returns whether there is one; to `peek` gathers none. */
+static bool gather_tenants(Victims *victims, bool peek)
+{
+    const Tenants *tenants = victims->engine->tenants;
+    bool any = false;
+    for (guint i = 0; i < tenants->len; i++) {
+        const TenantLevel *level = &g_array_index(tenants, TenantLevel, i);
+        if (level->priority > top_priority_to_take(victims))
+            break;
+        LINKS_FOR_EACH (other, level->bindings, Binding, as_tenant) {
+            if (other->claimed_by || other->running == 0 || !may_take(victims, other, PART_RUNNING))
+                continue;
+            if (peek)
+                return true;
+            any = true;
+            gather_running(victims, other);
+        }
+    }
+    return any;
+}
+
+static Standing standing_of_candidate(const Candidate *candidate)
+{
+    Standing standing = standing_of(candidate->binding);
     if (candidate->part == PART_RESERVED)
-        return NEVER;
-    return binding->started_at != NO_TIME && !binding->interrupted ? binding->started_at
-                                                                   : binding->placed_at;
+        standing.start = NEVER;
+    return standing;
 }
 
 /* Those that are spared first come first. Room that is being vacated is taken before any other. */
@@ -183,11 +209,8 @@ static int by_claim_to_stay(const void *left, const void *right)
     const Candidate *a = *(Candidate *const *)left, *b = *(Candidate *const *)right;
     if ((a->part == PART_VACATING) != (b->part == PART_VACATING))
         return a->part == PART_VACATING ? 1 : -1;
-    if (binding_priority(a->binding) != binding_priority(b->binding))
-        return binding_priority(a->binding) > binding_priority(b->binding) ? -1 : 1;
-    if (start_of(a) != start_of(b))
-        return start_of(a) < start_of(b) ? -1 : 1;
-    return heap_key_precedes(&a->binding->turn, &b->binding->turn) ? -1 : 1;
+    Standing first = standing_of_candidate(a), second = standing_of_candidate(b);
+    return standing_compare(&second, &first);
 }
 
 /* A reservation stays only along with the victims that it counts on. */
@@ -257,6 +280,40 @@ static void lift_in(Victims *victims, const Cluster *cluster, int64_t top_priori
             set_lifted(candidate->claimer, true);
 }
 
+/* Whether it fits without the listed bindings that have pods in this member, even if every
+ * reservation stays. */
+static bool list_is_enough(Victims *victims, const Cluster *cluster)
+{
+    FOR_EACH_IN (Candidate, candidate, victims->optional)
+        set_lifted(candidate,
+                   candidate->part == PART_VACATING ||
+                       (candidate->part == PART_RUNNING && !candidate->binding->claimed_by &&
+                        has_pods_in(candidate, cluster)));
+    return victims->fits(victims->context);
+}
+
+/* Gathers as few as give the same victims as all would, also within any one member. */
+static void gather_shortlist(Victims *victims)
+{
+    g_autoptr(Shortlist) shortlist =
+        shortlist_new(victims->engine, victims->binding, top_priority_to_take(victims));
+    if (!shortlist) {
+        gather_tenants(victims, false);
+        return;
+    }
+    g_autoptr(GPtrArray) added = g_ptr_array_new();
+    FOR_EACH_IN (Cluster, cluster, victims->engine->clusters) {
+        while (!list_is_enough(victims, cluster)) {
+            if (!shortlist_extend(shortlist, cluster, added))
+                return;
+            FOR_EACH_IN (Binding, other, added)
+                if (!other->claimed_by)
+                    gather_running(victims, other);
+            g_ptr_array_set_size(added, 0);
+        }
+    }
+}
+
 static void keep_as_best(Victims *victims)
 {
     FOR_EACH_IN (Candidate, candidate, victims->optional)
@@ -324,12 +381,16 @@ static void spare_for_quota(Victims *victims)
 bool victims_make_room(Victims *victims, bool was_promised)
 {
     Engine *engine = victims->engine;
-    if (placing_may_preempt(engine, victims->binding))
-        gather_tenants(victims);
-    if (victims->optional->len + victims->forced->len == 0 && !was_promised)
+    bool may_preempt = placing_may_preempt(engine, victims->binding);
+    if (may_preempt)
+        gather_reservations(victims);
+    bool has_tenants = may_preempt && gather_tenants(victims, true);
+    if (!has_tenants && victims->optional->len + victims->forced->len == 0 && !was_promised)
         return false;
     LINKS_FOR_EACH (other, engine->vacating, Binding, as_vacating)
         add_optional(victims, other, PART_VACATING);
+    if (has_tenants)
+        gather_shortlist(victims);
     g_ptr_array_sort(victims->optional, by_claim_to_stay);
 
     FOR_EACH_IN (Candidate, candidate, victims->optional)

@@ -135,6 +135,35 @@ bool shape_only_gains_from_exits(const Shape *shape, const Cluster *cluster)
            !shape_has_peers(shape, cluster);
 }
 
+static bool is_local(const Run *run)
+{
+    FOR_EACH (seat, run->panel.tally_filters)
+        if (seat->plugin->scope == SCOPE_DOMAINS)
+            return false;
+    return true;
+}
+
+bool node_scheduler_is_local(NodeScheduler *scheduler, const Shape *shape)
+{
+    const Run *run = node_cache_run(&scheduler->cache, shape);
+    return !run || is_local(run);
+}
+
+size_t node_scheduler_exits_needed(NodeScheduler *scheduler, const Shape *shape, const Node *node,
+                                   const GPtrArray *pods)
+{
+    Run *run = node_cache_run(&scheduler->cache, shape);
+    if (!run)
+        return SIZE_MAX;
+    size_t gone = 0;
+    bool refused;
+    while ((refused = seats_filter(run->panel.filters, node).refusal) && gone < pods->len)
+        panel_suppose(&run->panel, pod_change(pods->pdata[gone++], -1));
+    for (size_t i = 0; i < gone; i++)
+        panel_suppose(&run->panel, pod_change(pods->pdata[i], 1));
+    return refused ? SIZE_MAX : gone;
+}
+
 bool node_scheduler_may_gain(NodeScheduler *scheduler, const Shape *shape, const Node *freed)
 {
     if (scheduler->options.reference)
@@ -142,9 +171,8 @@ bool node_scheduler_may_gain(NodeScheduler *scheduler, const Shape *shape, const
     const Run *run = node_cache_run(&scheduler->cache, shape);
     if (!run)
         return false;
-    FOR_EACH (seat, run->panel.tally_filters)
-        if (seat->plugin->scope == SCOPE_DOMAINS)
-            return true;
+    if (!is_local(run))
+        return true;
     const Refusal *refusal = seats_filter(run->panel.filters, freed).refusal;
     return !refusal || (refusal->resolvable && shape_may_preempt(run, shape) &&
                         node_has_victim_for(freed, shape));

@@ -50,6 +50,13 @@ bool shape_only_gains_from_exits(const Shape *shape, const Cluster *cluster);
  * node: false if it is certain, at a glance, that this has not helped. */
 bool node_scheduler_may_gain(NodeScheduler *scheduler, const Shape *shape, const Node *freed);
 
+/* Whether the shape's room on each node depends on that node's pods alone. */
+bool node_scheduler_is_local(NodeScheduler *scheduler, const Shape *shape);
+/* For such a shape: how many of these pods of the node must leave, in turn, before the filters pass
+ * it there. More than there are if they never do. */
+size_t node_scheduler_exits_needed(NodeScheduler *scheduler, const Shape *shape, const Node *node,
+                                   const GPtrArray *pods);
+
 typedef struct {
     const char *plugin;
     int64_t score; /* weighted */
