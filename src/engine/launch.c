@@ -2,7 +2,6 @@
 
 #include "engine/admission.h"
 #include "engine/bindings.h"
-#include "engine/costs.h"
 #include "engine/members.h"
 #include "engine/node_agent.h"
 #include "engine/openings.h"
@@ -29,7 +28,7 @@ static void evict_victims(Engine *engine, Pod *preemptor, Node *node, const GPtr
     FOR_EACH_IN (Pod, victim, victims) {
         if (victim->state == POD_RUNNING) {
             engine->tally.pod_victims++;
-            costs_add_lost(engine, victim);
+            pod_note_preemption(engine, victim, why);
             emit(engine, (Event){.type = EVENT_PREEMPTED, .pod = victim, .by_pod = preemptor});
         }
         victim->preempted = true;

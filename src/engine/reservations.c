@@ -146,12 +146,16 @@ static void evict(Engine *engine, Reservation *reservation, Binding *victim)
     engine->tally.victims++;
     reservation->evicted++;
     victim->evictions++;
+    Sym why = pool_sym_printf(engine->pool, "preempted by %s", reservation->binding->name);
+    victim->replace_at = NO_TIME;
     FOR_EACH_SHARE (share, victim)
         FOR_EACH_POD (pod, share)
             if (pod->state == POD_RUNNING)
-                costs_add_lost(engine, pod);
-    binding_stop(engine, victim,
-                 pool_sym_printf(engine->pool, "preempted by %s", reservation->binding->name));
+                pod_note_preemption(engine, pod, why);
+    /* A back-off from this eviction outlasts the stop, which forgets any other. */
+    Time replace_at = victim->replace_at;
+    binding_stop(engine, victim, why);
+    victim->replace_at = replace_at;
     verdicts_reset(engine, victim);
 }
 
