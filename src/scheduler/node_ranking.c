@@ -47,6 +47,16 @@ VECTORIZED static void find_leaders(const uint32_t *cells, size_t blocks, uint32
     }
 }
 
+/* Of one block; cells below `base` wrap around. */
+VECTORIZED static uint32_t least_from(const uint32_t *cells, uint32_t base)
+{
+    uint32_t least = UINT32_MAX;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < NODE_BLOCK; i++)
+        least = MIN(least, cells[i] - base);
+    return least;
+}
+
 VECTORIZED static uint32_t count_members(const uint32_t *cells, size_t count, uint32_t id)
 {
     uint32_t members = 0;
@@ -306,18 +316,38 @@ bool ranking_refresh(Ranking *ranking, const Panel *panel, Partition *partition,
     return ranking->usable;
 }
 
+/* Where many nodes are equal, the next pod will go to the first of them after the winner. */
+static size_t likely_successor(const Ranking *ranking, size_t winner)
+{
+    uint32_t cell = ranking->cells[winner];
+    size_t block = winner / NODE_BLOCK;
+    uint32_t gap = least_from(ranking->cells + block * NODE_BLOCK, cell + 1);
+    if (gap < NODE_BLOCK - 1 - winner % NODE_BLOCK)
+        return winner + 1 + gap;
+    const uint32_t *leaders = leaders_of(ranking, cell_class(cell));
+    while (++block < ranking->blocks)
+        if (cell_demerit(leaders[block]) == cell_demerit(cell))
+            return block * NODE_BLOCK + leaders[block] % NODE_BLOCK;
+    return winner;
+}
+
 static Node *winner_of(Ranking *ranking, const Panel *panel, uint32_t id)
 {
+    Node *const *nodes = panel->subject.facts->nodes;
     while (!ranking->classes[id].settled) {
         const uint32_t *leaders = leaders_of(ranking, id);
         size_t block = find_best_block(leaders, (uint32_t)ranking->stride);
-        Node *node = NULL;
-        if (leaders[block] != NO_LEADER)
-            node = panel->subject.facts->nodes[block * NODE_BLOCK + leaders[block] % NODE_BLOCK];
+        size_t index = block * NODE_BLOCK + leaders[block] % NODE_BLOCK;
+        Node *node = leaders[block] == NO_LEADER ? NULL : nodes[index];
         ranking->classes[id].winner = node;
         ranking->classes[id].settled = true;
         if (!node)
             break;
+        /* Waiting for a node to come from memory would be a fifth of a decision. */
+        const char *next = (const char *)nodes[likely_successor(ranking, index)];
+        for (size_t at = 0; at < sizeof *node; at += VECTOR_ALIGNMENT)
+            __builtin_prefetch(next + at);
+        __builtin_prefetch(next + sizeof *node - 1);
         __builtin_prefetch(node->pods.first); /* binding a pod will need it */
         rate_exactly(ranking, panel, node);   /* unsettles the class if it was overrated */
     }
