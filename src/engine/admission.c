@@ -143,7 +143,10 @@ void admission_enqueue(Engine *engine, Binding *binding)
             return;
         }
     }
-    Demand demand = placing_demand(engine, binding);
+    /* Going to its own member, a binding can only fail for want of that member. */
+    bool asks_nothing = !binding->placement && !admission_applies(binding);
+    Demand demand =
+        asks_nothing ? (Demand){.home = binding->home} : placing_demand(engine, binding);
     if (engine->options.reference || trace_wants_binding(engine, binding))
         demand.alone = binding;
     wait_line_add(&engine->wait_line, binding, &demand);

@@ -42,7 +42,7 @@ bool openings_help_binding(const Demand *demand, void *context)
 {
     Engine *engine = context;
     const Openings *openings = &engine->openings;
-    if (engine->options.reference || openings->elsewhere || demand->alone ||
+    if (engine->options.reference || openings->elsewhere || demand->alone || !demand->shape ||
         engine->scenario->estimator != ESTIMATOR_EXACT ||
         (demand->may_preempt && tenants_exist_below(engine->tenants, demand->priority)))
         return true;

@@ -12,7 +12,7 @@ typedef struct {
     const Binding *alone; /* set if it has a past, which makes it like no other */
     const Placement *placement;
     const Cluster *home;
-    const Shape *shape;
+    const Shape *shape; /* NULL if it needs no room, only its member */
     const PodTemplate *template;
     ApiKind api;
     int32_t replicas, priority;
