@@ -100,7 +100,7 @@ const char *source_keep(Decoder *decoder, const Value *document, const Object *o
     JsonWriter json = {.out = g_string_truncate(decoder_state(decoder)->text, 0)};
     if (decoder->keeps_everything || !is_from_dump(object)) {
         json_value(&json, NULL, document);
-        return arena_text(pool_arena(decoder->pool), json.out->str, json.out->len);
+        return pool_text(decoder->pool, json.out->str, json.out->len);
     }
     if (object->kind == KIND_POD)
         leave_out_identity(document, object->spec);

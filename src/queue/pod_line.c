@@ -4,7 +4,7 @@
 
 static guint hash_group(const void *group)
 {
-    return (guint)hash_bytes(0, group, offsetof(PodGroup, pods));
+    return (guint)hash_quickly(0, group, offsetof(PodGroup, pods));
 }
 
 static gboolean groups_equal(const void *left, const void *right)

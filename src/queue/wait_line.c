@@ -6,7 +6,7 @@
 
 static guint hash_demand(const void *demand)
 {
-    return (guint)hash_bytes(0, demand, sizeof(Demand));
+    return (guint)hash_quickly(0, demand, sizeof(Demand));
 }
 
 static gboolean demands_equal(const void *a, const void *b)

@@ -9,7 +9,7 @@ enum { LEAST_BYTES = 256 << 10, BYTES_PER_NODE = 512 };
 
 static guint hash_view(const void *view)
 {
-    return (guint)hash_bytes(0, view, sizeof(NodeRules));
+    return (guint)hash_quickly(0, view, sizeof(NodeRules));
 }
 
 static gboolean same_view(const void *a, const void *b)
@@ -19,7 +19,7 @@ static gboolean same_view(const void *a, const void *b)
 
 static guint hash_run(const void *run)
 {
-    return (guint)hash_bytes(0, run, sizeof(RunKey));
+    return (guint)hash_quickly(0, run, sizeof(RunKey));
 }
 
 static gboolean same_run(const void *left, const void *right)

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     uint32_t *slots;
     Item *items;
+    Arena *arena; /* of their bytes; kept apart, so that the pool's objects lie close together */
     uint32_t mask, count;
 } Table;
 
@@ -31,7 +32,7 @@ enum { FIRST_SLOTS = 256 };
 
 static Item item_of(const Pool *pool, const void *bytes, size_t size)
 {
-    return (Item){bytes, (uint32_t)size, (uint32_t)hash_bytes(pool->seed, bytes, size)};
+    return (Item){bytes, (uint32_t)size, (uint32_t)hash_quickly(pool->seed, bytes, size)};
 }
 
 static void resize(Table *table, uint32_t mask)
@@ -84,6 +85,8 @@ Pool *pool_new(void)
 {
     Pool *pool = g_new0(Pool, 1);
     pool->arena = arena_new();
+    pool->syms.arena = arena_new();
+    pool->shared.arena = arena_new();
     resize(&pool->syms, FIRST_SLOTS - 1);
     resize(&pool->shared, FIRST_SLOTS - 1);
     pool->seed = (uint64_t)g_random_int() << 32 | g_random_int();
@@ -92,15 +95,20 @@ Pool *pool_new(void)
     return pool;
 }
 
+static void table_clear(Table *table)
+{
+    g_free(table->slots);
+    g_free(table->items);
+    arena_free(table->arena);
+}
+
 void pool_free(Pool *pool)
 {
     if (!pool)
         return;
     arena_free(pool->arena);
-    g_free(pool->syms.slots);
-    g_free(pool->syms.items);
-    g_free(pool->shared.slots);
-    g_free(pool->shared.items);
+    table_clear(&pool->syms);
+    table_clear(&pool->shared);
     g_free(pool);
 }
 
@@ -109,9 +117,15 @@ Arena *pool_arena(Pool *pool)
     return pool->arena;
 }
 
+const char *pool_text(Pool *pool, const char *text, size_t length)
+{
+    return arena_text(pool->syms.arena, text, length);
+}
+
 static size_t table_bytes(const Table *table)
 {
-    return table->mask * sizeof *table->slots + table->count * sizeof *table->items;
+    return arena_bytes(table->arena) + table->mask * sizeof *table->slots +
+           table->count * sizeof *table->items;
 }
 
 size_t pool_bytes(const Pool *pool)
@@ -126,7 +140,7 @@ Sym pool_sym_sized(Pool *pool, const char *text, size_t length)
     Sym known = find(&pool->syms, item, &vacant);
     if (known)
         return known;
-    item.bytes = arena_text(pool->arena, text, length);
+    item.bytes = arena_text(pool->syms.arena, text, length);
     return add(&pool->syms, vacant, item);
 }
 
@@ -159,7 +173,7 @@ const void *pool_share(Pool *pool, const void *bytes, size_t size)
     const void *known = find(&pool->shared, item, &vacant);
     if (known)
         return known;
-    item.bytes = arena_copy(pool->arena, bytes, size);
+    item.bytes = arena_copy(pool->shared.arena, bytes, size);
     return add(&pool->shared, vacant, item);
 }
 

@@ -48,6 +48,7 @@ void pool_free(Pool *pool); /* accepts NULL */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, pool_free)
 
 Arena *pool_arena(Pool *pool); /* for what lives as long as the pool and is not shared */
+const char *pool_text(Pool *pool, const char *text, size_t length); /* a copy, and no Sym */
 size_t pool_bytes(const Pool *pool);
 
 Sym pool_sym(Pool *pool, const char *text); /* NULL gives NULL */

@@ -13,6 +13,8 @@ static inline uint64_t hash_mix(uint64_t seed, uint64_t word)
 }
 
 uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size);
+/* Quicker, for tables alone: it differs between machines. */
+uint64_t hash_quickly(uint64_t seed, const void *bytes, size_t size);
 uint64_t hash_text(uint64_t seed, const char *text);
 
 typedef struct {
