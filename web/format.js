@@ -72,3 +72,9 @@ export function placementText(clusters, most) {
     most,
   );
 }
+
+/**
+ * Past the first minute, milliseconds are only noise.
+ * @param {number} seconds
+ */
+export const momentText = (seconds) => durationText(seconds < 60 ? seconds : Math.floor(seconds));

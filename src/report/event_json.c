@@ -102,13 +102,19 @@ static void write_news(JsonWriter *json, const Event *event)
     }
 }
 
+static bool event_is_about_binding(const Event *event)
+{
+    return event->type == EVENT_BINDING_CHANGED || event->type == EVENT_BINDING_DELETED ||
+           event->type == EVENT_CHECK_CHANGED || (event->type == EVENT_PREEMPTED && !event->pod);
+}
+
 void json_event(JsonWriter *json, const char *key, const Event *event)
 {
     json_begin_object(json, key);
     json_integer(json, "seq", (int64_t)event->seq);
     json_seconds(json, "at", event->at);
     json_string(json, "type", event_type_name(event->type));
-    if (event->binding && !event->pod)
+    if (event_is_about_binding(event))
         write_binding(json, event->binding);
     write_news(json, event);
     json_end_object(json);
