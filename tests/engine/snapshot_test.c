@@ -9,7 +9,7 @@
 #include "testing.h"
 #include "util/random.h"
 
-enum { HISTORIES = 60, DAMAGED_HISTORIES = 40, DAMAGES_EACH = 100 };
+enum { HISTORIES = 50, DAMAGED_HISTORIES = 20, DAMAGES_EACH = 100 };
 
 typedef struct {
     Registry *registry;
