@@ -1,8 +1,12 @@
 #include "engine/explain_pod.h"
 
 #include "engine/pod_messages.h"
+#include "util/text.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+#define PINNED "it names its node in spec.nodeName, so no scheduler saw it"
 
 static const PodExplanation *explanation_of(const Engine *engine, const Pod *pod,
                                             const NodeExplanation *nodes, Arena *arena)
@@ -29,13 +33,35 @@ const PodExplanation *explain_pod_attempt(Engine *engine, const Pod *pod, Arena 
     return explanation_of(engine, pod, arena_copy(arena, &nodes, sizeof nodes), arena);
 }
 
+const PodExplanation *explain_pod_admission(const Engine *engine, const Pod *pod,
+                                            const char *refusal, const GPtrArray *victims,
+                                            Arena *arena)
+{
+    Sym node = pod->shape->rules->node_name;
+    NodeExplanation *nodes = ARENA_NEW(arena, NodeExplanation, 1);
+    if (refusal) {
+        nodes->message = arena_printf(arena, "node %s refused it: %s", node, refusal);
+    } else if (victims->len > 0) {
+        const char **names = ARENA_NEW(arena, const char *, victims->len);
+        for (guint i = 0; i < victims->len; i++)
+            names[i] = arena_printf(arena, "%s", pod_name(victims->pdata[i]).text);
+        qsort((void *)names, victims->len, sizeof *names, texts_in_order);
+        *nodes = (NodeExplanation){.message = "it is critical, so its node makes room for it",
+                                   .preemption_node = node,
+                                   .victims = {names, victims->len}};
+    } else {
+        *nodes = (NodeExplanation){.chosen = node, .message = PINNED};
+    }
+    return explanation_of(engine, pod, nodes, arena);
+}
+
 static const char *why_no_attempt(Engine *engine, const Pod *pod, Arena *arena)
 {
     const char *message = engine_pod_message(engine, pod, arena);
     if (*message)
         return message;
     if (pod->shape->rules->node_name)
-        return "it names its node in spec.nodeName, so no scheduler saw it";
+        return PINNED;
     if (!pod->node)
         return "its member has only a resourceSummary, and no nodes to choose from";
     return engine->trace.name ? "it was on its node when it was loaded" : "it has its node already";

@@ -64,6 +64,7 @@ static bool admit_pinned(Engine *engine, Pod *pod)
         return false;
     g_autoptr(GPtrArray) victims = g_ptr_array_new();
     Sym refusal = node_agent_admit(engine->pool, node, pod->shape, victims);
+    trace_pod_admission(engine, pod, refusal, victims);
     if (!refusal && victims->len > 0) {
         evict_victims(engine, pod, node, victims);
         return false;

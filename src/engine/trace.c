@@ -49,6 +49,14 @@ void trace_pod_attempt(Engine *engine, const Pod *pod)
         trace->explanation = explain_pod_attempt(engine, pod, trace->arena);
 }
 
+void trace_pod_admission(Engine *engine, const Pod *pod, const char *refusal,
+                         const GPtrArray *victims)
+{
+    Trace *trace = &engine->trace;
+    if (trace_wants_pod(engine, pod) && start_over(trace))
+        trace->explanation = explain_pod_admission(engine, pod, refusal, victims, trace->arena);
+}
+
 void trace_binding_attempt(Engine *engine, Binding *binding)
 {
     Trace *trace = &engine->trace;

@@ -11,4 +11,8 @@ bool trace_wants_binding(const Engine *engine, const Binding *binding);
 void trace_pod_attempt(Engine *engine, const Pod *pod);
 void trace_binding_attempt(Engine *engine, Binding *binding);
 void trace_binding_outcome(Engine *engine, Binding *binding);
+
+/* What the node of a pinned pod has just decided. */
+void trace_pod_admission(Engine *engine, const Pod *pod, const char *refusal,
+                         const GPtrArray *victims);
 #endif

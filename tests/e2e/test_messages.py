@@ -69,3 +69,21 @@ class Messages(BerthTest):
         for path in sorted(SOURCE.glob("scenarios/*.yaml")):
             with self.subTest(path.name):
                 self.assertEqual(self.json("run", "--events", "e", path), self.json("run", path))
+
+
+class Pinned(BerthTest):
+    def test_a_refusal_is_explained_after_the_pod_has_gone(self) -> None:
+        path = self.write([ROOM, job("a", {"cpu": 5}, nodeName="main-1")])
+        explained = self.json("explain", "pod/a-1", path)
+        self.assertEqual((explained["at"], explained["node"]), (10, None))
+        self.assertIn("node main-1 refused it: OutOfcpu", explained["message"])
+
+    def test_a_critical_pod_first_evicts_and_then_is_taken(self) -> None:
+        later = {"annotations": {"berth.sim/arrive-at": "1m"}}
+        pinned = {"nodeName": "main-0", "priorityClassName": "system-node-critical"}
+        vital = job("vital", {"cpu": 1}, 1, later, **pinned)
+        path = self.write([ROOM, job("a", {"cpu": 4}), vital])
+        first = self.json("explain", "pod/vital-0", "--first", path)
+        self.assertEqual(first["preemption"], {"node": "main-0", "victims": ["default/a-0"]})
+        last = self.json("explain", "pod/vital-0", path)
+        self.assertEqual((last["at"], last["node"]), (90, "main-0"))
