@@ -33,14 +33,13 @@ static void count_share(Census *census, const Share *share, const Object *budget
         census->expected += share->wanted ? share->wanted : share->active;
 }
 
-/* With a NULL cluster, over all members. */
 static Census take_census(const Engine *engine, Sym cluster, const Object *budget)
 {
     Census census = {0};
     FOR_EACH_BINDING (binding, engine)
         if (binding_namespace(binding) == budget->ns)
             FOR_EACH_SHARE (share, binding)
-                if (!cluster || share->cluster->name == cluster)
+                if (share->cluster->name == cluster)
                     count_share(&census, share, budget);
     return census;
 }
@@ -89,13 +88,74 @@ bool engine_may_evict(Engine *engine, const Pod *pod)
     return pod->state != POD_RUNNING || !budget_against_eviction(engine, pod);
 }
 
-void budget_take_baseline(Engine *engine, Entry *entry)
+/* A label value that every covered pod has, or else their namespace, under which a budget is filed.
+ */
+typedef struct {
+    Entry *budget;
+    Sym key; /* NULL for the namespace */
+} Filed;
+
+static guint filed_under(GHashTable *index, Sym value)
+{
+    const GArray *filed = g_hash_table_lookup(index, value);
+    return filed ? filed->len : 0;
+}
+
+static void file_budget(GHashTable *index, Entry *entry)
 {
     const Object *budget = entry->stored.object;
-    bool is_of_one_member = entry->cluster || engine->clusters->len <= 1;
-    bool is_given = ((const DisruptionBudget *)budget->spec)->allowed >= 0;
-    entry->baseline = engine->loading && is_given && is_of_one_member
-                          ? take_census(engine, entry->cluster, budget).healthy
-                          : -1;
-    unsaved_entry(engine, entry);
+    const Selector *selector = ((const DisruptionBudget *)budget->spec)->selector;
+    Label rarest = {NULL, budget->ns};
+    for (size_t i = 0; selector && i < selector->requirements.count; i++) {
+        const Requirement *wanted = &selector->requirements.at[i];
+        if (wanted->op == OPERATOR_IN && wanted->values.count == 1 &&
+            filed_under(index, wanted->values.at[0]) <= filed_under(index, rarest.value))
+            rarest = (Label){wanted->key, wanted->values.at[0]};
+    }
+    if (!filed_under(index, rarest.value))
+        g_hash_table_insert(index, (void *)rarest.value, g_array_new(FALSE, FALSE, sizeof(Filed)));
+    g_array_append_vals(g_hash_table_lookup(index, rarest.value), &(Filed){entry, rarest.key}, 1);
+}
+
+static void count_under(GHashTable *index, Label label, const Pod *pod)
+{
+    const GArray *all = g_hash_table_lookup(index, label.value);
+    for (guint i = 0; all && i < all->len; i++) {
+        Filed filed = g_array_index(all, Filed, i);
+        Sym member = filed.budget->cluster;
+        if (filed.key == label.key && (!member || member == pod->share->cluster->name) &&
+            covers(filed.budget->stored.object, pod->shape))
+            filed.budget->baseline++;
+    }
+}
+
+static void count_healthy(GHashTable *index, const Share *share)
+{
+    FOR_EACH_POD (pod, share) {
+        if (pod->state != POD_RUNNING)
+            continue;
+        count_under(index, (Label){NULL, pod->shape->ns}, pod);
+        FOR_EACH (label, pod->shape->labels)
+            count_under(index, *label, pod);
+    }
+}
+
+/* A census for each would take time in proportion to budgets times pods. */
+void budgets_take_baselines(Engine *engine)
+{
+    g_autoptr(GHashTable) index =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    FOR_EACH_ENTRY (entry, &engine->catalog, KIND_DISRUPTION_BUDGET) {
+        bool is_of_one_member = entry->cluster || engine->clusters->len <= 1;
+        if (!is_of_one_member ||
+            ((const DisruptionBudget *)entry->stored.object->spec)->allowed < 0)
+            continue;
+        entry->baseline = 0;
+        file_budget(index, entry);
+        unsaved_entry(engine, entry);
+    }
+    if (g_hash_table_size(index) > 0)
+        FOR_EACH_BINDING (binding, engine)
+            FOR_EACH_SHARE (share, binding)
+                count_healthy(index, share);
 }

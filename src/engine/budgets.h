@@ -6,8 +6,8 @@
 int32_t budget_allows(Engine *engine, const Cluster *cluster, const Object *budget);
 const Object *budget_against_eviction(Engine *engine, const Pod *pod); /* or NULL */
 
-/* A budget that comes with a status is taken as given, and follows its pods from then on. */
-void budget_take_baseline(Engine *engine, Entry *entry);
+/* A budget that is loaded with a status is taken as given, and follows its pods from then on. */
+void budgets_take_baselines(Engine *engine);
 
 /* A percentage is taken of `total`. */
 int32_t int_or_percent_of(IntOrPercent amount, int32_t total, bool round_up);

@@ -95,8 +95,7 @@ bool engine_load(Engine *engine, const Input *input)
         objects_stage(engine, object);
     objects_install(engine);
     refresh(engine);
-    FOR_EACH_ENTRY (entry, &engine->catalog, KIND_DISRUPTION_BUDGET)
-        budget_take_baseline(engine, entry);
+    budgets_take_baselines(engine);
     engine->loading = false;
     return problems_error_count(engine->decoder->problems) == 0;
 }

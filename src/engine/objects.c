@@ -1,7 +1,6 @@
 #include "engine/objects.h"
 
 #include "engine/adoption.h"
-#include "engine/budgets.h"
 #include "engine/intake.h"
 #include "engine/lookup.h"
 #include "engine/members.h"
@@ -280,7 +279,7 @@ static void install(Arrivals *arrivals, Entry *entry)
     } else if (object_has_children(object)) {
         install_children(arrivals, entry);
     } else if (object->kind == KIND_DISRUPTION_BUDGET) {
-        budget_take_baseline(engine, entry);
+        entry->baseline = -1;
     }
     engine->stale |= stale_after_change_of(object) |
                      (entry->installed ? stale_after_change_of(entry->installed) : 0);

@@ -116,10 +116,29 @@ static const char *no_such_class(const Draft *draft, const char *path, const cha
                            guess.best ? guess.best : "", guess.best ? "\"?" : "");
 }
 
+/* Of several, the lowest. */
+static const Object *find_default_class(const Draft *draft, Sym cluster)
+{
+    g_autoptr(GPtrArray) classes = g_ptr_array_new();
+    collect(draft, KIND_PRIORITY_CLASS, classes);
+    const Object *found = NULL;
+    FOR_EACH_IN (const Object, object, classes) {
+        const PriorityClass *class = object->spec;
+        if (class->global_default && (!object->cluster || object->cluster == cluster) &&
+            (!found || class->value < ((const PriorityClass *)found->spec)->value))
+            found = object;
+    }
+    return found;
+}
+
 static const char *vet_priority(Draft *draft, const Object *workload, const char *path)
 {
     const Workload *spec = workload->spec;
     Sym name = spec->template->priority_class;
+    if (!name && spec->template->has_priority) {
+        const Object *fallback = find_default_class(draft, workload->cluster);
+        name = fallback ? fallback->name : NULL;
+    }
     if (!name)
         return NULL;
     const Object *object = find_class(draft, KIND_PRIORITY_CLASS, name, workload);

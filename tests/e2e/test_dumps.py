@@ -83,6 +83,10 @@ class Classes(DumpTest):
         del self.one("Pod", "toolbox")["spec"]["priorityClassName"]
         self.assertEqual(self.priorities()["default/new-job"], 0)
 
+    def test_a_priority_cannot_stand_against_the_default_class(self) -> None:
+        path = self.write([*self.items, job("new", {}, priority=5000)])
+        self.assertIn("PriorityClass standard gives 100", self.berth("run", path, status=2).stderr)
+
     def test_a_job_that_has_ended_needs_no_class(self) -> None:
         self.one("Job", "backfill")["spec"]["template"]["spec"]["priorityClassName"] = "gone"
         self.assertEqual(self.warnings(), "")
@@ -102,6 +106,24 @@ class Classes(DumpTest):
         result = self.result(job("new", {"cpu": 1}, runtimeClassName="sandbox"))
         self.assertEqual(named(result["pods"])["default/new-0"]["node"], "worker-c3")
         self.assertEqual(requested(result)["cpu"], before + 1.25)
+
+
+class Budgets(DumpTest):
+    def test_the_status_is_taken_as_given(self) -> None:
+        budget, pod = self.one("PodDisruptionBudget", "web"), self.one("Pod", "web")
+        drain = own("Scenario", "drain", steps=[{"drain": "node/" + pod["spec"]["nodeName"]}])
+        pod["metadata"]["labels"].update(team="shop", twin="shop")
+        for selector in [
+            budget["spec"]["selector"],
+            {"matchLabels": {"team": "shop"}},
+            {"matchExpressions": [{"key": "team", "operator": "Exists"}]},
+            {"matchExpressions": [{"key": "team", "operator": "In", "values": ["shop", "till"]}]},
+        ]:
+            for allowed in 0, 1:
+                budget["spec"]["selector"] = selector
+                budget["status"]["disruptionsAllowed"] = allowed
+                stays = "shop/" + pod["metadata"]["name"] in self.places(drain)
+                self.assertEqual(stays, not allowed, selector)
 
 
 class Preemption(BerthTest):
