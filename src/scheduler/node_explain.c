@@ -315,6 +315,10 @@ ReasonCounts node_scheduler_refusals(NodeScheduler *scheduler, const Shape *shap
     const Pod pod = {.shape = shape};
     Inquiry inquiry = inquiry_open(scheduler, run, &pod, arena);
     judge_nodes(&inquiry);
+    for (size_t i = 0; i < inquiry.count && trial.count == MOST_TRIALS; i++)
+        if (!inquiry.verdicts[i].plugin)
+            refuse_for(&inquiry, &inquiry.verdicts[i], NULL,
+                       "node(s) still had room at the limit of the count");
     trial_undo(&trial);
     inquiry_close(&inquiry);
     return count_reasons(inquiry.verdicts, inquiry.count, arena);

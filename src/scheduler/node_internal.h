@@ -41,6 +41,8 @@ size_t node_scheduler_sift(NodeScheduler *scheduler, Run *run, const Pod *pod, N
 /* The tightest coupling among the filters. `counter` gets the one that can count a total. */
 Coupling panel_coupling(const Panel *panel, const Seat **counter);
 
+enum { MOST_TRIALS = 1 << 18 }; /* pods, when no number would be enough */
+
 /* Pods that are placed only to see what happens. Zeroed, it has none. */
 typedef struct {
     Arena *arena;

@@ -3,8 +3,7 @@
 #include "scheduler/node_internal.h"
 
 enum {
-    GLANCE = 16,           /* nodes that are asked in the hope that they have enough */
-    MOST_TRIALS = 1 << 18, /* when no number would be enough */
+    GLANCE = 16, /* nodes that are asked in the hope that they have enough */
     MOST_PLACED = 1 << 22,
 };
 

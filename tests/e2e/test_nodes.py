@@ -53,4 +53,6 @@ class NodeChoice(BerthTest):
         spread = [{**rule, "topologyKey": key} for key in keys]
         nodes = pool("main", 2, {"pods": 200000}, zones=["a", "b"])
         path = self.write([nodes, job("even", {}, topologySpreadConstraints=spread)])
-        self.assertEqual(self.json("capacity", "binding/even-job", path)["replicas"], 262144)
+        (member,) = self.json("capacity", "binding/even-job", path)["clusters"]
+        self.assertEqual(member["replicas"], 262144)
+        self.assertIn("node(s) still had room at the limit of the count", member["endedBy"])
