@@ -110,9 +110,11 @@ export async function atDesk(browser, body) {
   const desk = new Desk(browser);
   try {
     await body(desk);
-    assert.deepEqual(desk.errors, []);
   } finally {
+    const errors = [...desk.errors];
     await desk.clear();
+    // Also after a failure, of which a page's error is the likely cause.
+    assert.deepEqual(errors, []);
   }
 }
 
