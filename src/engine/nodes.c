@@ -150,10 +150,12 @@ static void forget_in_pods(Engine *engine, Node *node)
             if (pod->node != node)
                 continue;
             unsaved_binding(engine, binding);
-            if (pod->state >= POD_SUCCEEDED)
+            if (pod->state >= POD_SUCCEEDED) {
                 pod->node = NULL;
-            else
+                pod_announce(engine, pod);
+            } else {
                 pod_terminate(engine, pod);
+            }
         }
     }
 }

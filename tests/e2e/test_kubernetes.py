@@ -1,5 +1,8 @@
 """The Kubernetes API over plain HTTP: what is served, and what writes mean."""
 
+import copy
+import os
+import random
 from urllib.parse import quote
 
 from kube import (APPS, BINDINGS, CLUSTERS, CORE, DEPLOYMENTS, FLEET, JOBS, MAPS, PODS, QUEUES,
@@ -132,6 +135,8 @@ class Writing(KubeTest):
         patch(server, one, [{"op": "test", "path": "/kind", "value": "Job"}], "json", 422)
         patch(server, one, [{"op": "add", "path": "", "value": 1}], "json", 400)
         patch(server, one, {"spec": {"selector": {"matchLabels": {"b": "c"}}}}, status=422)
+        wide = {"metadata": {"labels": {f"k{n}": "" for n in range(5001)}}}
+        self.assertIn("limit", patch(server, one, wide, "strategic-merge", 422)["message"])
         server.ask("POST", f"{MAPS}?dryRun=All", config_map("a"), 201)
         server.ask("DELETE", one, {"dryRun": ["All"]})
         patch(server, f"{one}?dryRun=All", {"spec": {"replicas": -1}}, status=422)
@@ -144,6 +149,16 @@ class Writing(KubeTest):
                      f"{CORE}/namespaces"):
             for item in server.get(path)["items"]:
                 self.assertEqual(server.ask("PUT", f"{path}/{item['metadata']['name']}", item), item)
+
+    def test_a_typed_clients_spelling_starts_no_rollout(self):
+        server = self.serve([nodes(), deployment("web", cpu=0.5)])
+        web = server.get(f"{DEPLOYMENTS}/web")
+        template = web["spec"]["template"]
+        template["metadata"]["creationTimestamp"] = None
+        for cpu, pods in (("500m", ["web-0"]), ("501m", ["web-0", "web-1"])):
+            template["spec"]["containers"][0]["resources"]["requests"]["cpu"] = cpu
+            server.ask("PUT", f"{DEPLOYMENTS}/web", web)
+            self.assertEqual(names(server.get(PODS)), pods)
 
     def test_nothing_that_was_only_rendered_is_stored(self):
         server = self.serve([nodes(), deployment("web")])
@@ -308,3 +323,38 @@ class Writing(KubeTest):
         self.assertEqual(apply("one&force=true", c="1")["data"], {"b": "1", "c": "1"})
         self.assertEqual(apply("two")["data"], {"c": "1"})
         apply("", 422)
+
+
+def places(tree):
+    for key, child in list(tree.items() if isinstance(tree, dict) else enumerate(tree)):
+        yield tree, key
+        if isinstance(child, (dict, list)):
+            yield from places(child)
+
+
+class Slips(KubeTest):
+    def test_a_value_of_the_wrong_type_is_refused_or_can_be_read_back(self):
+        draw = random.Random(1)
+        server = self.serve(FLEET)
+        patch(server, f"{DEPLOYMENTS}/web?fieldManager=a", deployment("web", 3), "apply", 201)
+        server.ask("POST", PODS, bare_pod("probe"), 201)
+        paths = [DEPLOYMENTS, PODS, BINDINGS, CLUSTERS, QUEUES, DEFINITIONS, f"{CORE}/namespaces",
+                 f"{CORE}/events", member("east") + PODS, member("east") + f"{CORE}/nodes"]
+        samples = [(path, server.get(path)["items"][0]) for path in paths]
+        table = {"Accept": "application/json;as=Table;v=v1;g=meta.k8s.io"}
+        for _ in range(int(os.environ.get("SEEDS", 4)) * 150):
+            path, sample = draw.choice(samples)
+            body = copy.deepcopy(sample)
+            del body["metadata"]["resourceVersion"], body["metadata"]["uid"]
+            parent, key = draw.choice(list(places(body)))
+            parent[key] = draw.choice([None, 1, "", "a/b", True, [], {}, [1], [[]], [{}], {"a": []}])
+            one = f"{path}/{sample['metadata']['name']}?fieldManager={draw.choice('ab')}&force=1"
+            method, target, media = draw.choice([
+                ("POST", path, "json"), ("PUT", one, "json"), ("PATCH", one, "merge-patch+json"),
+                ("PATCH", one, "strategic-merge-patch+json"), ("PATCH", one, "apply-patch+yaml")])
+            if media.startswith("apply") and isinstance(body["metadata"], dict):
+                body["metadata"].pop("managedFields", None)
+            status, _ = server.send(method, target, body, {"Content-Type": f"application/{media}"})
+            self.assertLess(status, 500, body)
+            for read in (path, f"{path}?labelSelector=a", QUEUES, "/apis/scheduling.example.com/v1"):
+                self.assertIn(server.send("GET", read, None, table)[0], (200, 404), body)

@@ -1,43 +1,12 @@
-/* change.c - only the difference that a client makes reaches the engine, so that nothing which was
- * merely rendered, such as a uid or a status, is ever stored. */
 #include "server/kube/change.h"
 
 #include "manifest/load/command.h"
 #include "manifest/metadata.h"
 #include "manifest/patch.h"
 #include "manifest/words.h"
-#include "server/kube/strategic.h"
+#include "server/kube/difference.h"
 
 #include <string.h>
-
-static void drop_all(Value *map, const char *paths)
-{
-    g_auto(GStrv) words = g_strsplit(paths, " ", -1);
-    for (char **path = words; *path; path++)
-        drop_at(map, *path);
-}
-
-static void drop_if_empty(Value *map, const char *path)
-{
-    Value *field = value_at(map, path);
-    if (value_is(field, VALUE_MAP) && !field->first)
-        value_remove(field);
-}
-
-static void drop_servers_metadata(Value *object)
-{
-    drop_all(object, "metadata.uid metadata.resourceVersion metadata.generation metadata.selfLink "
-                     "metadata.creationTimestamp metadata.deletionTimestamp "
-                     "metadata.deletionGracePeriodSeconds");
-}
-
-/* A Node's or a Cluster's status is input to berth, so it is written with the rest. */
-static bool takes_status(const Resource *resource)
-{
-    if (resource->kind == KIND_OTHER)
-        return !resource->has_status && !resource_is(resource, DEFINITION_KIND);
-    return resource->kind == KIND_NODE || resource->kind == KIND_CLUSTER;
-}
 
 static Doc add_command(const Call *call, Value *commands, const char *member)
 {
@@ -118,9 +87,7 @@ bool change_create(Call *call, Doc object, GError **error)
     if (resource->kind == KIND_RESOURCE_BINDING && call->scope.member)
         return refuse_as(error, STATUS_FORBIDDEN, "Forbidden",
                          "a ResourceBinding can only be made in the control plane");
-    drop_servers_metadata(object.map);
-    if (!takes_status(resource))
-        drop_at(object.map, "status");
+    drop_servers_fields(resource, object.map);
     if (!check_document(call, object, error))
         return false;
     Subject implied;
@@ -189,45 +156,6 @@ static bool check_writable(const Call *call, const char *key, const Subject *sub
         !api_sole_member(scope->api))
         return forbid(call, key, "it belongs to the control plane; change it there", error);
     return true;
-}
-
-/* The not-ready taints of what is down come and go by themselves. */
-static void drop_rendered_taints(const Value *source, const Value *before, Value *after)
-{
-    const Value *written = value_at(source, "spec.taints");
-    uint32_t index = 0;
-    VALUE_FOR_EACH (taint, value_at(before, "spec.taints")) {
-        if (index++ < (written ? written->length : 0))
-            continue;
-        VALUE_FOR_EACH (kept, value_at(after, "spec.taints"))
-            if (value_equal(kept, taint))
-                value_remove(kept);
-        value_remove(taint);
-    }
-}
-
-static Value *difference(const Call *call, const Value *source, Doc before, Doc after)
-{
-    Kind kind = call->scope.resource->kind;
-    before.map = value_copy(call->arena, before.map);
-    after.map = value_copy(call->arena, after.map);
-    if (kind == KIND_NODE || kind == KIND_CLUSTER)
-        drop_rendered_taints(source, before.map, after.map);
-    Doc patch = {call->arena, patch_between(call->arena, before.map, after.map)};
-    drop_servers_metadata(patch.map);
-    drop_if_empty(patch.map, "metadata");
-    if (call->part == PART_STATUS) {
-        VALUE_FOR_EACH (field, patch.map)
-            if (!g_str_equal(field->key, "status"))
-                value_remove(field);
-    } else if (!takes_status(call->scope.resource) ||
-               (kind != KIND_OTHER && !value_get(after.map, "status"))) {
-        drop_at(patch.map, "status");
-    }
-    if (kind == KIND_NODE && value_at(patch.map, "status.allocatable") &&
-        !value_at(source, "status.allocatable"))
-        doc_put(patch, "status.allocatable", value_at(after.map, "status.allocatable"));
-    return patch.map;
 }
 
 static bool check_derived_fields(const Call *call, const Binding *binding, Value *patch,

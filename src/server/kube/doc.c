@@ -127,6 +127,13 @@ void drop_at(Value *root, const char *path)
     value_remove(value_at(root, path));
 }
 
+void drop_if_empty(Value *map, const char *path)
+{
+    Value *field = value_at(map, path);
+    if (value_is(field, VALUE_MAP) && !field->first)
+        value_remove(field);
+}
+
 Value *item_with(const Value *list, const char *key, const char *text)
 {
     VALUE_FOR_EACH (item, list)

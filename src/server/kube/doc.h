@@ -34,6 +34,7 @@ const char *text_at(const Value *root, const char *path); /* or NULL */
 int64_t integer_at(const Value *root, const char *path);  /* or 0 */
 bool text_is(const Value *root, const char *path, const char *text);
 void drop_at(Value *root, const char *path);
+void drop_if_empty(Value *map, const char *path); /* a map */
 
 /* The first map of a list whose `key` is this text, or NULL. */
 Value *item_with(const Value *list, const char *key, const char *text);

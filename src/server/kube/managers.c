@@ -55,6 +55,8 @@ static Value *owned_fields(Arena *arena, const Application *application)
 
 static Value *follow(Arena *arena, const Value *value, const char *step)
 {
+    if (!step)
+        return NULL;
     if (g_str_has_prefix(step, "f:"))
         return value_get(value, step + 2);
     bool is_keyed = g_str_has_prefix(step, "k:");
@@ -104,9 +106,9 @@ static void prune(Arena *arena, Value *live, const Value *had, const Value *kept
 {
     VALUE_FOR_EACH (step, had) {
         Value *present = follow(arena, live, step->key);
-        const Value *still = value_get(kept, step->key);
         if (!present)
             continue;
+        const Value *still = value_get(kept, step->key);
         bool is_item = step->key[0] != 'f';
         if (still || !is_item)
             prune(arena, present, step, still);

@@ -97,15 +97,16 @@ Subject subject_of_pod(const Scope *scope, const Pod *pod)
                        .pod = pod,
                        .revision = pod->revision,
                        .created = pod->created};
-    if (scope->resource->kind != KIND_POD) {
-        subject.identity.series = SERIES_POD_EVENT;
-        return subject;
-    }
-    subject.object = pod->object;
-    if (binding_is_kind(binding, KIND_POD) && (binding->home || api_sole_member(scope->api))) {
+    bool is_bare =
+        binding_is_kind(binding, KIND_POD) && (binding->home || api_sole_member(scope->api));
+    if (is_bare) {
         subject.identity = of_bare_pod(binding);
         subject.created = binding->arrived_at;
     }
+    if (scope->resource->kind == KIND_POD)
+        subject.object = pod->object;
+    else
+        subject.identity.series = is_bare ? SERIES_BARE_POD_EVENT : SERIES_POD_EVENT;
     return subject;
 }
 

@@ -13,7 +13,8 @@ typedef enum {
     SERIES_BARE_POD,
     SERIES_CLUSTER,
     SERIES_IMPLIED,
-    SERIES_POD_EVENT,
+    SERIES_POD_EVENT, /* from here on, Events */
+    SERIES_BARE_POD_EVENT,
     SERIES_BINDING_EVENT,
     SERIES_WORKLOAD_EVENT,
 } Series;

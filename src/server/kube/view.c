@@ -11,10 +11,11 @@ enum { MOST_EVENTS_SEARCHED = 100000 };
 
 /* A place to look at the next commit. */
 typedef struct {
-    uint64_t seq;    /* of the last event that concerned it */
-    const Pod *pod;  /* that it now stands for, if an event said so */
-    bool pod_gone;   /* or the one that it stood for was deleted */
-    Value *departed; /* the item, as it was when its pod or binding was deleted */
+    uint64_t seq;         /* of the last event that concerned it */
+    const Pod *pod;       /* that it now stands for, if an event said so */
+    bool pod_gone;        /* or the one that it stood for was deleted */
+    const char *departed; /* the item as JSON, from when its pod or binding was deleted */
+    uint64_t departed_at;
 } Hint;
 
 struct View {
@@ -241,6 +242,12 @@ static Hint *hint_for(View *view, const char *key, uint64_t seq)
     return hint;
 }
 
+static char *versioned_json(Doc object, uint64_t revision)
+{
+    doc_text(object, "metadata.resourceVersion", version_text(object.arena, revision));
+    return value_to_json(object.map);
+}
+
 typedef struct {
     View *view;
     const Event *event;
@@ -264,8 +271,13 @@ static void on_concern(const char *key, const Pod *pod, void *context)
     bool departs = event->type == EVENT_POD_DELETED ? pod && item->subject.pod == pod
                                                     : event->type == EVENT_BINDING_DELETED &&
                                                           item->subject.binding == event->binding;
-    if (departs)
-        hint->departed = render_departing(&view->scope, key, &item->subject, view->hint_arena).map;
+    if (!departs)
+        return;
+    g_autoptr(Arena) scratch = arena_new();
+    g_autofree char *json =
+        versioned_json(render_departing(&view->scope, key, &item->subject, scratch), event->seq);
+    hint->departed = arena_text(view->hint_arena, json, strlen(json));
+    hint->departed_at = event->seq;
 }
 
 void views_follow_event(Api *api, const Event *event)
@@ -276,11 +288,9 @@ void views_follow_event(Api *api, const Event *event)
     }
 }
 
-static Change *record(View *view, const char *key, Doc object, uint64_t revision)
+static Change *record(View *view, const char *key, const char *json, uint64_t revision)
 {
-    doc_text(object, "metadata.resourceVersion", version_text(object.arena, revision));
     Change *change = g_new(Change, 1);
-    g_autofree char *json = value_to_json(object.map);
     *change = (Change){.revision = revision, .key = g_strdup(key), .json = g_strdup(json)};
     g_ptr_array_add(view->journal, change);
     view->journal_bytes += strlen(json);
@@ -294,9 +304,11 @@ static void record_departure(View *view, const Item *item, const Hint *hint, uin
     Subject remains = item->subject;
     remains.binding = NULL;
     remains.pod = NULL;
-    Doc last = hint->departed ? (Doc){arena, hint->departed}
-                              : render(&view->scope, item->key, &remains, arena);
-    Change *change = record(view, item->key, last, revision);
+    g_autofree char *json =
+        hint->departed ? NULL
+                       : versioned_json(render(&view->scope, item->key, &remains, arena), revision);
+    Change *change = json ? record(view, item->key, json, revision)
+                          : record(view, item->key, hint->departed, hint->departed_at);
     change->existed = true;
     change->before = facets_keep(item->facets);
     g_tree_remove(view->items, item->key);
@@ -315,7 +327,8 @@ static void compare(View *view, const char *key, const Hint *hint, Arena *arena)
 {
     Subject now;
     bool exists = find_hinted(view, key, hint, &now);
-    uint64_t revision = exists && now.revision > view->committed ? now.revision : hint->seq;
+    uint64_t revision =
+        exists && now.revision > MAX(view->committed, hint->departed_at) ? now.revision : hint->seq;
     Item *item = g_tree_lookup(view->items, key);
     const Api *api = view->scope.api;
     bool is_kept =
@@ -332,7 +345,8 @@ static void compare(View *view, const char *key, const Hint *hint, Arena *arena)
     if (!exists)
         return;
     Doc object = render(&view->scope, key, &now, arena);
-    Change *change = record(view, key, object, revision);
+    g_autofree char *json = versioned_json(object, revision);
+    Change *change = record(view, key, json, revision);
     change->existed = is_kept;
     change->exists = true;
     change->before = is_kept ? facets_keep(item->facets) : NULL;

@@ -111,6 +111,20 @@ bool handle_update(Call *call, GError **error)
                   error);
 }
 
+/* Merging by key takes time by the square of the width. */
+static bool check_width(const Value *value, GError **error)
+{
+    enum { WIDEST = 5000 };
+    if (!value->text && value->length > WIDEST)
+        return refuse(error, ERROR_INVALID,
+                      "%s: over the limit of %d entries for this type of patch; use a merge patch",
+                      value->key ? value->key : "the object", WIDEST);
+    VALUE_FOR_EACH (child, value)
+        if (!check_width(child, error))
+            return false;
+    return true;
+}
+
 static bool apply(const Call *call, Doc object, Value *config, GError **error)
 {
     Application application = {.manager = request_query(call->request, "fieldManager"),
@@ -127,6 +141,7 @@ static bool apply(const Call *call, Doc object, Value *config, GError **error)
         return patch_merge(call->arena, object.map, config);
     return request_query_bool(call->request, "force", &application.force, error) &&
            check_identity(call, (Doc){call->arena, config}, error) &&
+           check_width(object.map, error) && check_width(config, error) &&
            managers_apply(object, &application, error);
 }
 
@@ -149,7 +164,9 @@ static Value *patched(const Call *call, const char *type, Value *target, Value *
     if (g_str_equal(type, MERGE_PATCH))
         return patch_merge(call->arena, target, patch);
     if (g_str_equal(type, STRATEGIC_PATCH))
-        return patch_strategic(call->arena, target, patch, error);
+        return check_width(target, error) && check_width(patch, error)
+                   ? patch_strategic(call->arena, target, patch, error)
+                   : NULL;
     return apply(call, (Doc){call->arena, target}, patch, error) ? target : NULL;
 }
 
