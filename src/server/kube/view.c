@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { JOURNAL_BYTES = 64 << 20, IDLE_MICROSECONDS = 60 * G_USEC_PER_SEC };
+enum { IDLE_MICROSECONDS = 60 * G_USEC_PER_SEC };
 enum { MOST_EVENTS_SEARCHED = 100000 };
 
 /* A place to look at the next commit. */
@@ -27,10 +27,7 @@ struct View {
     GTree *hints;       /* key to Hint */
     Arena *hint_arena;
 
-    GPtrArray *journal; /* Change, by revision */
-    uint64_t dropped;   /* from its front */
-    size_t journal_bytes;
-    uint64_t since;     /* it has every change after this revision */
+    Journal journal;
     uint64_t committed; /* the last revision that it has looked at */
 
     size_t holders;
@@ -52,16 +49,6 @@ static void item_free(void *data)
     Item *item = data;
     g_clear_pointer(&item->facets, g_ref_string_release);
     g_free(item);
-}
-
-static void change_free(void *data)
-{
-    Change *change = data;
-    g_clear_pointer(&change->before, g_ref_string_release);
-    g_clear_pointer(&change->after, g_ref_string_release);
-    g_free(change->key);
-    g_free(change->json);
-    g_free(change);
 }
 
 static Item *put_item(View *view, const char *key, const Subject *subject, const Value *rendered)
@@ -112,9 +99,8 @@ static View *view_new(const Scope *scope, bool keeps_facets)
     view->items = g_tree_new_full(by_key, NULL, NULL, item_free);
     view->hints = g_tree_new_with_data(by_key, NULL);
     view->hint_arena = arena_new();
-    view->journal = g_ptr_array_new_with_free_func(change_free);
     fill(view);
-    view->since = view->committed;
+    journal_init(&view->journal, view->committed);
     return view;
 }
 
@@ -122,7 +108,7 @@ void view_free(View *view)
 {
     g_tree_unref(view->items);
     g_tree_unref(view->hints);
-    g_ptr_array_unref(view->journal);
+    journal_clear(&view->journal);
     arena_free(view->hint_arena);
     arena_free(view->arena);
     g_free(view);
@@ -160,11 +146,6 @@ void view_release(View *view)
     view->released_at = g_get_monotonic_time();
 }
 
-const Scope *view_scope(const View *view)
-{
-    return &view->scope;
-}
-
 const Item *view_next_item(const View *view, const Filter *filter, const char *after)
 {
     g_autofree char *prefix = filter->ns ? key_new(filter->ns, "") : g_strdup("");
@@ -180,19 +161,9 @@ const Item *view_next_item(const View *view, const Filter *filter, const char *a
     return NULL;
 }
 
-uint64_t view_first_change(const View *view)
+const Journal *view_journal(const View *view)
 {
-    return view->dropped;
-}
-
-uint64_t view_change_count(const View *view)
-{
-    return view->dropped + view->journal->len;
-}
-
-const Change *view_change(const View *view, uint64_t number)
-{
-    return view->journal->pdata[number - view->dropped];
+    return &view->journal;
 }
 
 typedef struct {
@@ -214,20 +185,19 @@ static bool pass_unrelated(const LogEntry *entry, void *context)
 static bool was_quiet(const View *view, uint64_t revision)
 {
     Search search = {concerns_event_types(view->scope.resource), (int64_t)revision,
-                     (int64_t)view->since};
+                     (int64_t)view->journal.since};
     Store *store = simulation_store(server_simulation(view->scope.api->server));
-    return view->since - revision <= MOST_EVENTS_SEARCHED &&
+    return view->journal.since - revision <= MOST_EVENTS_SEARCHED &&
            store_read_events(store, search.reached, pass_unrelated, &search, NULL) &&
            search.reached == search.wanted;
 }
 
-bool view_seek(View *view, uint64_t revision, uint64_t *number)
+bool view_seek(const View *view, uint64_t revision, uint64_t *number)
 {
-    if (revision > view->committed || (revision < view->since && !was_quiet(view, revision)))
+    if (revision > view->committed ||
+        (revision < view->journal.since && !was_quiet(view, revision)))
         return false;
-    *number = view_change_count(view);
-    while (*number > view->dropped && view_change(view, *number - 1)->revision > revision)
-        --*number;
+    *number = journal_first_after(&view->journal, revision);
     return true;
 }
 
@@ -288,15 +258,6 @@ void views_follow_event(Api *api, const Event *event)
     }
 }
 
-static Change *record(View *view, const char *key, const char *json, uint64_t revision)
-{
-    Change *change = g_new(Change, 1);
-    *change = (Change){.revision = revision, .key = g_strdup(key), .json = g_strdup(json)};
-    g_ptr_array_add(view->journal, change);
-    view->journal_bytes += strlen(json);
-    return change;
-}
-
 static void record_departure(View *view, const Item *item, const Hint *hint, uint64_t revision,
                              Arena *arena)
 {
@@ -307,8 +268,9 @@ static void record_departure(View *view, const Item *item, const Hint *hint, uin
     g_autofree char *json =
         hint->departed ? NULL
                        : versioned_json(render(&view->scope, item->key, &remains, arena), revision);
-    Change *change = json ? record(view, item->key, json, revision)
-                          : record(view, item->key, hint->departed, hint->departed_at);
+    Change *change =
+        json ? journal_add(&view->journal, revision, item->key, json)
+             : journal_add(&view->journal, hint->departed_at, item->key, hint->departed);
     change->existed = true;
     change->before = facets_keep(item->facets);
     g_tree_remove(view->items, item->key);
@@ -346,7 +308,7 @@ static void compare(View *view, const char *key, const Hint *hint, Arena *arena)
         return;
     Doc object = render(&view->scope, key, &now, arena);
     g_autofree char *json = versioned_json(object, revision);
-    Change *change = record(view, key, json, revision);
+    Change *change = journal_add(&view->journal, revision, key, json);
     change->existed = is_kept;
     change->exists = true;
     change->before = is_kept ? facets_keep(item->facets) : NULL;
@@ -375,42 +337,18 @@ static void hint_everything(View *view)
     subjects_each(&view->scope, hint_subject, view);
 }
 
-static int by_revision(const void *left, const void *right, G_GNUC_UNUSED void *context)
-{
-    uint64_t a = (*(Change *const *)left)->revision, b = (*(Change *const *)right)->revision;
-    return (a > b) - (a < b);
-}
-
-static void trim(View *view)
-{
-    if (view->journal_bytes <= JOURNAL_BYTES)
-        return;
-    guint count = 0;
-    while (view->journal_bytes > JOURNAL_BYTES / 2) {
-        const Change *change = view->journal->pdata[count++];
-        view->journal_bytes -= strlen(change->json);
-        view->since = change->revision;
-    }
-    g_ptr_array_remove_range(view->journal, 0, count);
-    view->dropped += count;
-}
-
 static void catch_up(View *view, Arena *scratch)
 {
     if (view->scope.api->members_changed || (view->has_namesakes && g_tree_nnodes(view->hints)))
         hint_everything(view);
-    guint first = view->journal->len;
     for (GTreeNode *node = g_tree_node_first(view->hints); node; node = g_tree_node_next(node)) {
         compare(view, g_tree_node_key(node), g_tree_node_value(node), scratch);
         arena_reset(scratch);
     }
-    if (view->journal->len > first)
-        g_qsort_with_data(view->journal->pdata + first, (int)(view->journal->len - first),
-                          sizeof(Change *), by_revision, NULL);
+    journal_publish(&view->journal);
     g_tree_remove_all(view->hints);
     arena_reset(view->hint_arena);
     view->committed = engine_last_seq(api_engine(view->scope.api));
-    trim(view);
 }
 
 void views_follow_commit(Api *api)

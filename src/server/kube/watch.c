@@ -94,17 +94,18 @@ static void send_expiry(Watch *watch)
 static void on_ready(Stream *stream, void *context)
 {
     Watch *watch = context;
-    if (watch->expired || watch->next < view_first_change(watch->view)) {
+    const Journal *journal = view_journal(watch->view);
+    if (watch->expired || watch->next < journal->first) {
         send_expiry(watch);
         stream_close(stream);
         return;
     }
     g_autoptr(Arena) scratch = arena_new();
-    while (watch->next < view_change_count(watch->view) || watch->listed) {
+    while (watch->next < journal->end || watch->listed) {
         if (stream_is_full(stream))
             return;
-        if (watch->next < view_change_count(watch->view))
-            send_change(watch, view_change(watch->view, watch->next++), scratch);
+        if (watch->next < journal->end)
+            send_change(watch, journal_at(journal, watch->next++), scratch);
         else
             send_next_item(watch, scratch);
         arena_reset(scratch);
