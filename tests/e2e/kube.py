@@ -65,7 +65,7 @@ def condition(thing, kind):
 
 
 def patch(server, path, body, style="merge", status=200):
-    media = "application/apply-patch+yaml" if style == "apply" else f"application/{style}-patch+json"
+    media = f"application/{style}-patch+{'yaml' if style == 'apply' else 'json'}"
     return server.ask("PATCH", path, body, status, {"Content-Type": media})
 
 

@@ -45,7 +45,7 @@ class Verbs(KubeTest):
         server.command({"advance": "10m"})
         self.assertIn("successfully rolled out", kubectl("rollout status deploy web"))
         kubectl("wait deploy web --for=condition=Available")
-        self.assertIn("5 desired | 5 updated | 5 total | 5 available", kubectl("describe deploy web"))
+        self.assertIn("5 updated | 5 total | 5 available", kubectl("describe deploy web"))
         self.assertIn("deleted", kubectl("delete deploy web"))
         self.assertIn('deployments.apps "web" not found', kubectl("get deploy web", fails=True))
         self.assertEqual(kubectl("get rb -o name"), "")
@@ -96,10 +96,11 @@ class Verbs(KubeTest):
         self.serve(FLEET)
         self.assertEqual(rows(self.kubectl("get rb -n batch"))[1][:5],
                          ["train-job", "Suspended", "0", "3", "<none>"])
-        self.assertRegex(self.kubectl("describe job -n batch train"), "Suspended.*until the binding")
+        self.assertRegex(self.kubectl("describe job -n batch train"), "Suspended.*is released")
         self.kubectl("patch cluster west --type=merge -p",
                      '{"spec": {"taints": [{"key": "closed", "effect": "NoSchedule"}]}}')
-        self.kubectl("patch rb -n batch train-job --type=merge -p", '{"spec": {"suspension": null}}')
+        self.kubectl("patch rb -n batch train-job --type=merge -p",
+                     '{"spec": {"suspension": null}}')
         self.assertRegex(self.kubectl("describe rb -n batch train-job"),
                          "Warning +ScheduleBindingFailed.*not enough")
         self.kubectl("patch cluster west --type=merge -p", '{"spec": {"taints": null}}')

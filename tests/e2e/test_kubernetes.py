@@ -12,6 +12,7 @@ from serving import held, job
 
 GATES = [{"name": "example.com/a"}, {"name": "example.com/b"}]
 DEFINITIONS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+WRONG_VALUES = [None, 1, "", "a/b", True, [], {}, [1], [[]], [{}], {"a": []}]
 PROTOBUF = "application/vnd.kubernetes.protobuf"
 
 
@@ -43,7 +44,8 @@ class Reading(KubeTest):
             server.ask("POST", MAPS, config_map(f"later{len(seen)}"), 201)
         self.assertEqual((seen, len(versions)), ([["m0", "m2"], ["m4", "m6"]], 1))
         self.assertEqual(names(server.get(f"{PODS}?labelSelector=job-name")), ["etl-0"])
-        self.assertEqual(names(server.get(f"{PODS}?fieldSelector=spec.nodeName%3Dmain-1")), ["web-0"])
+        on_node = server.get(f"{PODS}?fieldSelector=spec.nodeName%3Dmain-1")
+        self.assertEqual(names(on_node), ["web-0"])
         for query in ("continue=x", "limit=-1", "fieldSelector=spec.x%3D1", "resourceVersion=x",
                       "labelSelector=" + quote("a in b")):
             server.get(f"{PODS}?{query}", 400)
@@ -65,7 +67,8 @@ class Reading(KubeTest):
         self.assertNotIn(server.ask("POST", DEPLOYMENTS, written, 201)["metadata"]["uid"], uids)
 
     def test_annotations_are_strings_though_written_bare(self):
-        server = self.serve([nodes(), deployment("a", meta={"annotations": {"berth.sim/run-for": 9}})])
+        meta = {"annotations": {"berth.sim/run-for": 9}}
+        server = self.serve([nodes(), deployment("a", meta=meta)])
         self.assertEqual(server.get(f"{DEPLOYMENTS}/a")["metadata"]["annotations"],
                          {"berth.sim/run-for": "9"})
 
@@ -84,7 +87,8 @@ class Reading(KubeTest):
         server = self.serve([far, deployment("web", 2)])
         for _ in range(2):
             seen = server.get(f"{CLUSTERS}/far")
-            self.assertEqual(seen["status"]["resourceSummary"]["allocated"], {"cpu": "5", "pods": "2"})
+            self.assertEqual(seen["status"]["resourceSummary"]["allocated"],
+                             {"cpu": "5", "pods": "2"})
             seen["metadata"]["labels"] = {"seen": version(seen)}
             server.ask("PUT", f"{CLUSTERS}/far", seen)
 
@@ -148,7 +152,8 @@ class Writing(KubeTest):
         for path in (PODS, DEPLOYMENTS, JOBS, BINDINGS, CLUSTERS, f"{CORE}/nodes",
                      f"{CORE}/namespaces"):
             for item in server.get(path)["items"]:
-                self.assertEqual(server.ask("PUT", f"{path}/{item['metadata']['name']}", item), item)
+                name = item["metadata"]["name"]
+                self.assertEqual(server.ask("PUT", f"{path}/{name}", item), item)
 
     def test_a_typed_clients_spelling_starts_no_rollout(self):
         server = self.serve([nodes(), deployment("web", cpu=0.5)])
@@ -171,7 +176,8 @@ class Writing(KubeTest):
         server.ask("PUT", path, node)
         server.command({"recover": "node/main-1"})
         node = server.get(path)
-        self.assertEqual((node["spec"]["taints"], condition(node, "Ready")["status"]), ([own], "True"))
+        self.assertEqual(node["spec"]["taints"], [own])
+        self.assertEqual(condition(node, "Ready")["status"], "True")
         self.assert_replays(server)
 
     def test_a_nodes_room_can_be_changed(self):
@@ -208,7 +214,8 @@ class Writing(KubeTest):
         self.assert_replays(server)
 
     def test_a_pod_that_no_member_has_gets_a_version_for_each_change(self):
-        server = self.serve([nodes(), bare_pod("a", {"annotations": {"berth.sim/suspend": "true"}})])
+        meta = {"annotations": {"berth.sim/suspend": "true"}}
+        server = self.serve([nodes(), bare_pod("a", meta)])
         before = server.get(f"{PODS}/a")
         patch(server, f"{PODS}/a", {"metadata": {"labels": {"a": "b"}}})
         server.ask("PUT", f"{PODS}/a", before, 409)
@@ -223,7 +230,7 @@ class Writing(KubeTest):
         server.ask("PUT", f"{CORE}/nodes/east-0", node, 409)
 
     def test_a_label_sends_no_binding_anywhere(self):
-        server = self.serve([nodes(name="a", cluster="a"), nodes(name="b", cluster="b"), job("etl")])
+        server = self.serve([*(nodes(name=name, cluster=name) for name in "ab"), job("etl")])
         labelled = patch(server, f"{BINDINGS}/etl-job", {"metadata": {"labels": {"a": "b"}}})
         self.assertEqual(labelled["status"]["state"], "Unmatched")
 
@@ -253,7 +260,8 @@ class Writing(KubeTest):
         self.assertEqual(pod["status"]["phase"], "Running")
         self.assertIn("deletionTimestamp", server.ask("DELETE", f"{PODS}/probe")["metadata"])
         server.command({"advance": "30s"})
-        self.assertEqual([kind for kind, _ in watch.take(5)], ["ADDED", *["MODIFIED"] * 3, "DELETED"])
+        self.assertEqual([kind for kind, _ in watch.take(5)],
+                         ["ADDED", *["MODIFIED"] * 3, "DELETED"])
 
     def test_a_member_cannot_change_what_is_the_control_planes(self):
         server = self.serve(FLEET)
@@ -347,7 +355,7 @@ class Slips(KubeTest):
             body = copy.deepcopy(sample)
             del body["metadata"]["resourceVersion"], body["metadata"]["uid"]
             parent, key = draw.choice(list(places(body)))
-            parent[key] = draw.choice([None, 1, "", "a/b", True, [], {}, [1], [[]], [{}], {"a": []}])
+            parent[key] = draw.choice(WRONG_VALUES)
             one = f"{path}/{sample['metadata']['name']}?fieldManager={draw.choice('ab')}&force=1"
             method, target, media = draw.choice([
                 ("POST", path, "json"), ("PUT", one, "json"), ("PATCH", one, "merge-patch+json"),
@@ -356,5 +364,5 @@ class Slips(KubeTest):
                 body["metadata"].pop("managedFields", None)
             status, _ = server.send(method, target, body, {"Content-Type": f"application/{media}"})
             self.assertLess(status, 500, body)
-            for read in (path, f"{path}?labelSelector=a", QUEUES, "/apis/scheduling.example.com/v1"):
+            for read in (path, f"{path}?labelSelector=a", QUEUES, QUEUES.removesuffix("/queues")):
                 self.assertIn(server.send("GET", read, None, table)[0], (200, 404), body)

@@ -66,7 +66,7 @@ class Watches(KubeTest):
         self.assertEqual((kind, pod["status"]["phase"]), ("DELETED", "Succeeded"))
 
     def test_what_changes_while_the_first_state_is_sent(self):
-        server = self.serve([nodes(), *(config_map(f"m{n:02}", text="x" * 400_000) for n in range(40))])
+        server = self.serve([config_map(f"m{n:02}", text="x" * 400_000) for n in range(40)])
         watch = self.watch(server, f"{MAPS}?{STREAMED}")
         self.assertEqual(watch.take(1), [("ADDED", "m00")])
         server.command([{"delete": "cm/m00"}, {"delete": "cm/m39"}, {"apply": config_map("a")}])
@@ -84,7 +84,8 @@ class Watches(KubeTest):
             patch(server, f"{MAPS}/big", {"data": {"text": letter * 8_000_000}})
             self.assertEqual(watch.next()[1]["data"]["text"][0], letter)
         self.assertGreater(server.metric("berth_reloads_total"), 0)
-        self.assertEqual(self.watch(server, f"{MAPS}?resourceVersion={start}").next()[1]["code"], 410)
+        late = self.watch(server, f"{MAPS}?resourceVersion={start}")
+        self.assertEqual(late.next()[1]["code"], 410)
 
     def test_a_write_that_the_disk_refuses_is_never_seen(self):
         server = self.serve([nodes(), job("etl")], "--max-db-size", 1)
@@ -172,7 +173,8 @@ class RandomHistories(KubeTest):
                 fresh = self.state(server.get(path))
                 self.assertEqual(sorted(caches[path], key=str), sorted(fresh, key=str))
                 for key, thing in fresh.items():
-                    # What came into the scope has the version of that moment, and a member that of the restart.
+                    # What came into the scope has the version of that moment, and a member
+                    # that of the restart.
                     if path == CLUSTERS or int(version(caches[path][key])) > int(version(thing)):
                         thing["metadata"]["resourceVersion"] = version(caches[path][key])
                     self.assertEqual(settled(caches[path][key]), settled(thing))
@@ -185,33 +187,36 @@ class RandomHistories(KubeTest):
 @unittest.skipUnless(shutil.which("node") and (CONTROLLER / "node_modules").exists(),
                      "run `npm ci` in examples/queue-controller")
 class Informer(KubeTest):
-    def test_a_thousand_releases_in_order_across_a_crash(self):
-        draw = random.Random(1)
-        server = self.serve(FLEET)
-        server.command([{"delete": "job/batch/train"}, {"apply": nodes(10, name="more", cluster="east")}])
-        jobs, ranks = [], {}
-        for number in range(1000):
+    def ranked_jobs(self, count):
+        """In the order in which the controller must release them."""
+        draw, ranked = random.Random(1), []
+        for number in range(count):
             weighty, urgent = draw.random() < 0.5, draw.random() < 0.5
-            item = job(f"j{number}", "10m", "batch", **({"priorityClassName": "urgent"} if urgent else {}))
+            item = job(f"j{number}", "10m", "batch", priorityClassName="urgent" if urgent else "")
             if weighty:
                 item["metadata"]["annotations"]["scheduling.example.com/queue"] = "research"
-            jobs.append(item)
-            ranks[f"batch/j{number}-job"] = (not weighty, not urgent, f"j{number}-job")
-        # The last hundred come while the controller cannot watch, and rank below all others.
-        order = sorted(ranks, key=ranks.get)
-        late = {name[len("batch/"):-len("-job")] for name in order[-100:]}
-        server.ask("POST", "/v1/objects", listed([j for j in jobs if j["metadata"]["name"] not in late]))
-        start = server.get("/v1/events?limit=100000")["seq"]
+            ranked.append((not weighty, not urgent, f"batch/j{number}-job", item))
+        return {binding: item for _, _, binding, item in sorted(ranked)}
+
+    def test_a_thousand_releases_in_order_across_a_crash(self):
+        server = self.serve(FLEET)
+        room = nodes(10, name="more", cluster="east")
+        start = server.command([{"delete": "job/batch/train"}, {"apply": room}])["seq"]
+        jobs = self.ranked_jobs(1000)
+        order = list(jobs)
+        early = random.Random(2).sample(order[:900], 900)
+        server.ask("POST", "/v1/objects", listed([jobs[name] for name in early]))
 
         printed = self.start("node", CONTROLLER / "controller.js").stdout
         for name in order[:300]:
             self.assertEqual(printed.readline(), name + "\n", (self.dir / "client.log").read_text())
         server.kill()
+        # The last hundred come while the controller cannot watch, so it must list again.
         elsewhere = self.serve()
-        self.assertGreater(elsewhere.get("/v1/state?summary=true")["summary"]["bindings"]["Suspended"], 0)
-        elsewhere.ask("POST", "/v1/objects", listed([j for j in jobs if j["metadata"]["name"] in late]))
+        self.assertGreater(elsewhere.metric('berth_bindings{state="Suspended"}'), 0)
+        elsewhere.ask("POST", "/v1/objects", listed([jobs[name] for name in order[900:]]))
         elsewhere.kill()
         server = self.serve(port=server.port)
         self.eventually(lambda: server.metric('berth_bindings{state="Running"}') == 1000)
         events = server.get(f"/v1/events?after={start}&type=BindingChanged&limit=100000")["items"]
-        self.assertEqual([event["binding"] for event in events if event["state"] == "Running"], order)
+        self.assertEqual([e["binding"] for e in events if e["state"] == "Running"], order)
