@@ -14,7 +14,7 @@ from pathlib import Path
 
 from harness import BERTH, SOURCE, BerthTest, for_each_file
 
-RUNS_ALONE = re.compile(r"berth (run|explain|capacity|validate|compare|--version)\b")
+RUNS_ALONE = re.compile(r"berth (run|explain|capacity|validate|compare|bench|--version)\b")
 
 
 def blocks(text: str, language: str) -> list[str]:
