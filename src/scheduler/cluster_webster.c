@@ -17,6 +17,22 @@ static uint32_t winner_of(const Party *parties, uint32_t a, uint32_t b)
     return parties[a].claim + edge > parties[b].claim ? a : b;
 }
 
+/* From a leaf to the top. The leader's claim is carried along, so that no match waits for a load.
+ */
+static void replay(const Party *parties, uint32_t *tournament, size_t place, uint64_t leader)
+{
+    uint64_t claim = parties[leader].claim, tie_break = parties[leader].tie_break;
+    for (; place > 1; place /= 2) {
+        uint32_t index = tournament[place ^ 1];
+        const Party *rival = &parties[index];
+        uint64_t loses = -(uint64_t)(rival->claim + (rival->tie_break < tie_break) > claim);
+        leader ^= (leader ^ index) & loses;
+        claim ^= (claim ^ rival->claim) & loses;
+        tie_break ^= (tie_break ^ rival->tie_break) & loses;
+        tournament[place / 2] = (uint32_t)leader;
+    }
+}
+
 /* Rounding each exact share of (seats - count / 2) to the nearest gives out at most `seats`, and
  * gives them to the greatest quotients, so the method would too. Rounding up only from three
  * quarters leaves a margin far beyond the error of doubles. Returns the seats that are left. */
@@ -55,9 +71,6 @@ void webster_share(Party *parties, size_t count, int32_t seats, uint32_t *tourna
         uint32_t winner = tournament[1];
         parties[winner].seats++;
         renew_claim(&parties[winner]);
-        for (size_t place = count + winner; place > 1; place /= 2) {
-            winner = winner_of(parties, winner, tournament[place ^ 1]);
-            tournament[place / 2] = winner;
-        }
+        replay(parties, tournament, count + winner, winner);
     }
 }

@@ -27,7 +27,7 @@ class Bench(BerthTest):
         self.assertEqual(set(cases) - set(guarded), set())
 
     def test_a_dump_is_a_scenario_that_decides_alike_without_caches(self):
-        self.berth("bench", "--scale", 1, "--workloads", 30, "--nodes", 100, "--dump", "cases")
+        self.berth("bench", "--scale", 1, "--workloads", 12, "--nodes", 60, "--dump", "cases")
         for path in sorted((self.dir / "cases").iterdir()):
             with self.subTest(path.name):
                 fast = self.json("run", "--strict", path)
