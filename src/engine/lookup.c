@@ -100,6 +100,18 @@ Sym lookup_binding_name(Pool *pool, const Object *workload_or_record)
     return pool_sym_sized(pool, name, (size_t)(end - name));
 }
 
+/* For one who has given a workload's name in place of its binding's. */
+static const Binding *binding_of_workload(const Engine *engine, const char *name)
+{
+    const char *slash = strchr(name, '/');
+    Sym workload = slash ? pool_find_sym(engine->pool, slash + 1) : NULL;
+    const Binding *binding = g_hash_table_lookup(engine->bindings_by_workload_name, workload);
+    while (binding &&
+           (binding->deleted || strncmp(binding->name, name, (size_t)(slash - name) + 1) != 0))
+        binding = binding->kin;
+    return binding;
+}
+
 Binding *engine_find_binding(const Engine *engine, const char *name, const char *cluster,
                              GError **error)
 {
@@ -110,6 +122,11 @@ Binding *engine_find_binding(const Engine *engine, const char *name, const char 
         consider(&match, binding, binding->home ? binding->home->name : NULL, cluster);
     if (match.count == 0 && first && !first->home && is_sole_member(engine, cluster))
         return first;
+    const Binding *meant = error && !first ? binding_of_workload(engine, name) : NULL;
+    if (meant) {
+        refuse(error, ERROR_NOT_FOUND, "binding %s not found; did you mean %s?", name, meant->name);
+        return NULL;
+    }
     return conclude(&match, "binding", name, cluster, error);
 }
 

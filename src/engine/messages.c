@@ -186,6 +186,8 @@ static const char *scheduled_message(Engine *engine, const Binding *binding, Det
             return outage_message(engine, share->cluster, arena);
     if (binding->terminating > 0)
         return "waiting for old pods to exit";
+    if (binding_is_kind(binding, KIND_STATEFUL_SET))
+        return "the name of its next pod is taken by a pod that is not its own";
     return binding_is_kind(binding, KIND_POD)
                ? "its pod has failed in some member, and has no owner to replace it"
                : "";

@@ -269,12 +269,20 @@ static bool has_pods_in(const Candidate *candidate, const Cluster *cluster)
     return false;
 }
 
-static void lift_in(Victims *victims, const Cluster *cluster, int64_t top_priority)
+static bool has_pods_among(const Candidate *candidate, ClusterList clusters)
+{
+    FOR_EACH (cluster, clusters)
+        if (has_pods_in(candidate, *cluster))
+            return true;
+    return false;
+}
+
+static void lift_in(Victims *victims, ClusterList clusters, int64_t top_priority)
 {
     FOR_EACH_IN (Candidate, candidate, victims->optional)
         set_lifted(candidate, candidate->part == PART_VACATING ||
                                   (binding_priority(candidate->binding) <= top_priority &&
-                                   has_pods_in(candidate, cluster)));
+                                   has_pods_among(candidate, clusters)));
     FOR_EACH_IN (Candidate, candidate, victims->optional)
         if (candidate->lifted && candidate->claimer)
             set_lifted(candidate->claimer, true);
@@ -320,22 +328,47 @@ static void keep_as_best(Victims *victims)
         candidate->best = candidate->lifted;
 }
 
-/* Sparing over all members finds the lowest top priority; one member alone may need fewer. */
-static void prefer_one_member(Victims *victims, Cost best)
+/* Whether victims in just these members cost less than the best so far, which they then become. */
+static bool is_cheaper_in(Victims *victims, ClusterList clusters, Cost *best)
+{
+    lift_in(victims, clusters, best->top_priority);
+    Cost cost;
+    if (!spare_all(victims, &cost) || cost.top_priority > best->top_priority ||
+        (cost.top_priority == best->top_priority && cost.count >= best->count))
+        return false;
+    *best = cost;
+    keep_as_best(victims);
+    return true;
+}
+
+/* Drops the member that has the most victims of the best choice; false if none has several. */
+static bool drop_dearest(const Victims *victims, GPtrArray *clusters)
+{
+    size_t most = 1;
+    Cluster *dearest = NULL;
+    FOR_EACH_IN (Cluster, cluster, clusters) {
+        size_t count = 0;
+        FOR_EACH_IN (const Candidate, candidate, victims->optional)
+            count += candidate->best && candidate->part != PART_VACATING &&
+                     has_pods_in(candidate, cluster);
+        dearest = count > most ? cluster : dearest;
+        most = MAX(most, count);
+    }
+    return dearest && g_ptr_array_remove(clusters, dearest);
+}
+
+/* Sparing over all members finds the lowest top priority. One member alone may need fewer victims,
+ * and so may the others without the dearest. */
+static void prefer_cheaper_members(Victims *victims, Cost best)
 {
     keep_as_best(victims);
-    FOR_EACH_IN (Cluster, cluster, victims->engine->clusters) {
-        if (best.count <= 1)
-            break;
-        lift_in(victims, cluster, best.top_priority);
-        Cost cost;
-        if (spare_all(victims, &cost) &&
-            (cost.top_priority < best.top_priority ||
-             (cost.top_priority == best.top_priority && cost.count < best.count))) {
-            best = cost;
-            keep_as_best(victims);
-        }
-    }
+    FOR_EACH_IN (Cluster, cluster, victims->engine->clusters)
+        if (best.count > 1)
+            is_cheaper_in(victims, (ClusterList){&cluster, 1}, &best);
+    g_autoptr(GPtrArray) others = g_ptr_array_copy(victims->engine->clusters, NULL, NULL);
+    while (best.count > 2 && others->len > 2 && drop_dearest(victims, others) &&
+           is_cheaper_in(victims, clusters_in(others), &best))
+        continue;
     FOR_EACH_IN (Candidate, candidate, victims->optional)
         set_lifted(candidate, candidate->best);
 }
@@ -399,7 +432,7 @@ bool victims_make_room(Victims *victims, bool was_promised)
     if (!spare_all(victims, &cost))
         return false;
     if (engine->clusters->len > 1)
-        prefer_one_member(victims, cost);
+        prefer_cheaper_members(victims, cost);
     spare_for_quota(victims);
     return true;
 }

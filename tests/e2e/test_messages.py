@@ -6,6 +6,7 @@ from harness import SOURCE, BerthTest, Json, job, named, own, pool
 
 ROOM = pool("main", 2, {"cpu": 4, "memory": "16Gi"})
 CHECKED = {"annotations": {"berth.sim/admission-checks": "budget,capacity"}}
+MAIN = {"name": "main", "image": "app"}
 NO_CPU = "0/2 nodes are available: 2 Insufficient cpu."
 
 
@@ -65,6 +66,13 @@ class Messages(BerthTest):
         said = self.message(job("a", {}, 1, CHECKED), steps=(retry,))
         self.assertEqual(said, "waiting to retry at 1m, as admission check budget asked: no")
 
+    def test_a_stateful_set_whose_pod_name_is_taken(self) -> None:
+        template = {"metadata": {"labels": {"app": "a"}}, "spec": {"containers": [MAIN]}}
+        spec = {"selector": {"matchLabels": {"app": "a"}}, "template": template}
+        owner = {"apiVersion": "apps/v1", "kind": "StatefulSet", "metadata": {"name": "a"}}
+        result = self.json("run", self.write([ROOM, job("a", {}), {**owner, "spec": spec}]))
+        self.assertIn("is taken", named(result["bindings"])["default/a-statefulset"]["message"])
+
     def test_wording_the_events_changes_no_result(self) -> None:
         for path in sorted(SOURCE.glob("scenarios/*.yaml")):
             with self.subTest(path.name):
@@ -87,3 +95,31 @@ class Pinned(BerthTest):
         self.assertEqual(first["preemption"], {"node": "main-0", "victims": ["default/a-0"]})
         last = self.json("explain", "pod/vital-0", path)
         self.assertEqual((last["at"], last["node"]), (90, "main-0"))
+
+
+class Slips(BerthTest):
+    def said(self, *objects: Json, status: int = 0, **scenario: object) -> str:
+        path = self.write([ROOM, *objects, own("Scenario", "s", **scenario)])
+        return self.berth("run", path, status=status).stderr
+
+    def test_a_workload_named_in_place_of_its_binding(self) -> None:
+        said = self.said(job("a", {}), status=2, steps=[{"release": "default/a"}])
+        self.assertIn("binding default/a not found; did you mean default/a-job?", said)
+
+    def test_a_misspelt_controller(self) -> None:
+        head = {"apiVersion": "kueue.x-k8s.io/v1beta2", "kind": "AdmissionCheck"}
+        budget = {**head, "metadata": {"name": "budget"}, "spec": {"controllerName": "a.io/b"}}
+        self.assertIn('one for "budgte"', self.said(budget, controllers=[{"check": "budgte"}]))
+        self.assertEqual(self.said(budget, controllers=[{"check": "budget"}]), "")
+
+    def test_a_change_to_what_has_ended(self) -> None:
+        scale = {"patch": {"target": "job/a", "merge": {"spec": {"parallelism": 2}}}}
+        said = self.said(job("a", {}), steps=[{"finish": "default/a-job"}, scale])
+        self.assertIn("the change has no effect, as default/a-job has ended", said)
+
+    def test_a_daemon_set_under_admission(self) -> None:
+        template = {"metadata": {"labels": {"app": "a"}}, "spec": {"containers": [MAIN]}}
+        spec = {"selector": {"matchLabels": {"app": "a"}}, "template": template}
+        meta = {"name": "a", "labels": {"kueue.x-k8s.io/queue-name": "team"}}
+        agent = {"apiVersion": "apps/v1", "kind": "DaemonSet", "metadata": meta, "spec": spec}
+        self.assertIn("it is charged no quota", self.said(agent))
