@@ -28,13 +28,6 @@ bool is_part_of_workload(const Object *object)
     return kind_of_owner(object) != KIND_OTHER;
 }
 
-/* An owner that is not marked as the controller becomes it if its selector matches. */
-static bool claims(const Object *owner, const Object *object)
-{
-    const Selector *selector = ((const Workload *)owner->spec)->selector;
-    return object->owner->controls || !selector || selector_matches(selector, object->labels);
-}
-
 /* A dump of Deployments and pods, without ReplicaSets, would count twice in silence. */
 static void warn_of_missing_link(Engine *engine, const Object *pod, Sym cluster)
 {
@@ -60,7 +53,7 @@ static Binding *binding_of_owner(Engine *engine, const Entry *entry)
     bool is_elsewhere =
         owner && owner->cluster && entry->cluster && owner->cluster != entry->cluster;
     if (owner && !is_elsewhere)
-        return claims(owner->stored.object, object) ? owner->binding : NULL;
+        return owner->binding;
     if (kind == KIND_REPLICA_SET)
         warn_of_missing_link(engine, object, entry->cluster);
     return NULL;

@@ -191,7 +191,7 @@ static bool belongs_to_node(const Pod *pod)
 {
     const Owner *owner = pod->object ? pod->object->owner : NULL;
     return binding_is_kind(pod->share->binding, KIND_DAEMON_SET) ||
-           (owner && owner->controls &&
+           (owner &&
             (g_str_equal(owner->kind_name, "DaemonSet") || g_str_equal(owner->kind_name, "Node")));
 }
 

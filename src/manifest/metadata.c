@@ -64,7 +64,7 @@ static Sym read_namespace(Decoder *decoder, Value *metadata, const KindInfo *inf
 
 static const Owner *read_owner(Decoder *decoder, Value *metadata)
 {
-    const Owner *chosen = NULL;
+    const Owner *controller = NULL;
     Value *references = field_list(decoder, metadata, "ownerReferences");
     VALUE_FOR_EACH (reference, references) {
         if (!field_map(decoder, reference, NULL))
@@ -72,15 +72,15 @@ static const Owner *read_owner(Decoder *decoder, Value *metadata)
         Owner owner;
         owner.kind_name = field_required_sym(decoder, reference, "kind");
         owner.name = field_required_sym(decoder, reference, "name");
-        owner.controls = field_bool(decoder, reference, "controller", false);
-        if (owner.controls && chosen && chosen->controls)
+        bool controls = field_bool(decoder, reference, "controller", false);
+        if (controls && controller)
             field_invalid(decoder, reference, "controller",
                           "Only one reference can have Controller set to true");
-        if (owner.controls || !chosen)
-            chosen = POOL_SHARE(decoder->pool, &owner);
+        if (controls)
+            controller = POOL_SHARE(decoder->pool, &owner);
         fields_known(decoder, reference, "apiVersion kind name uid controller blockOwnerDeletion");
     }
-    return chosen;
+    return controller;
 }
 
 static const char deciding_labels[] =

@@ -57,10 +57,9 @@ typedef struct {
     int32_t suspend;
 } Notes;
 
-/* The ownerReference that has `controller: true`, or else the first. */
+/* The ownerReference that has `controller: true`. */
 typedef struct {
     Sym kind_name, name;
-    int64_t controls;
 } Owner;
 END_SHARED
 

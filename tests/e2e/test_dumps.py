@@ -44,12 +44,9 @@ class Owners(DumpTest):
         self.items.reverse()
         self.assertEqual(self.places(), before)
 
-    def test_an_owner_that_is_no_controller_adopts_what_it_selects(self) -> None:
-        before, pod = self.places(), self.one("Pod", "web")
-        del pod["metadata"]["ownerReferences"][0]["controller"]
-        self.assertEqual(self.places(), before)
-        pod["metadata"]["labels"] = {}
-        self.assertEqual(self.places().keys() - before.keys(), {"shop/web-0"})
+    def test_only_a_controller_adopts(self) -> None:
+        self.one("Pod", "web")["metadata"]["ownerReferences"][0]["controller"] = False
+        self.assertIn("shop/web-0", self.places())
 
     def test_missing_replica_sets_are_warned_of(self) -> None:
         self.drop("ReplicaSet")

@@ -13,7 +13,7 @@ items:
       spec: {runtimeClassName: box, containers: &main [{name: c, image: i, resources: {requests: {cpu: 1}}}]}
 - apiVersion: v1
   kind: Pod
-  metadata: &pod {name: web-h-a, uid: p1, labels: {app: web}, ownerReferences: [{kind: ReplicaSet, name: web-h}]}
+  metadata: &pod {name: web-h-a, uid: p1, labels: {app: web}, ownerReferences: [{kind: ReplicaSet, name: web-h, controller: true}]}
   spec: &spec
     {nodeName: a, priorityClassName: low, priority: 1, runtimeClassName: box, overhead: {cpu: 1m},
      tolerations: [{key: box, operator: Exists}], containers: *main}
