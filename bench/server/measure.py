@@ -42,6 +42,10 @@ class Server(NamedTuple):
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().rsplit(")", 1)[1].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
+    def starved_seconds(self) -> float:
+        """How long it was ready to run while others had the CPUs."""
+        return int(Path(f"/proc/{self.process.pid}/schedstat").read_text().split()[1]) / 1e9
+
 
 def nodes(count: int) -> dict[str, Any]:
     return {"apiVersion": "berth.sim/v1", "kind": "NodePool", "metadata": {"name": "main"},
@@ -91,9 +95,9 @@ def load(server: Server, script: str, *arguments: object) -> tuple[float, str]:
 def releases(berth: str, directory: Path, count: int) -> bool:
     held = [job(f"job-{i}", {"berth.sim/suspend": "true"}) for i in range(count)]
     with serve(berth, directory, [nodes(count // 64 + 1), *held]) as server:
-        cpu = server.cpu_seconds()
+        cpu, starved = server.cpu_seconds(), server.starved_seconds()
         seconds, latencies = load(server, "releases.lua", count)
-        cpu = server.cpu_seconds() - cpu
+        cpu, starved = server.cpu_seconds() - cpu, server.starved_seconds() - starved
         running = server.metric('berth_bindings{state="Running"}')
         commits = server.metric("berth_commit_seconds_count")
         print(f"{running:,.0f} of {count:,} bindings released and running in {seconds:.1f} s: "
@@ -102,7 +106,8 @@ def releases(berth: str, directory: Path, count: int) -> bool:
         print(f"{commits:,.0f} commits of {count / commits:.0f} releases, "
               f"{server.metric('berth_commit_seconds_sum') / commits * 1000:.2f} ms each")
         print(f"server: {cpu / count * 1e6:.0f} µs of CPU a release, "
-              f"{server.mebibytes('VmHWM'):.0f} MiB at the peak")
+              f"{server.mebibytes('VmHWM'):.0f} MiB at the peak, "
+              f"{starved:.1f} s of waiting for a CPU")
     return running == count and count / seconds >= RELEASES_A_SECOND
 
 
