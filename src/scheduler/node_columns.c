@@ -19,7 +19,7 @@ static void read_all(Column *column, const NodeFacts *facts)
 {
     column->least_free = INT64_MAX;
     for (size_t i = 0; i < facts->count; i++)
-        read_node(column, facts->nodes[i]);
+        read_node(column, node_facts_visit(facts, i));
     column->seen = facts->cluster->table->changes;
 }
 

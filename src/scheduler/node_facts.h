@@ -38,4 +38,15 @@ void node_facts_free(NodeFacts *facts); /* accepts NULL */
 /* With no key, each node is a domain. */
 const Domains *node_facts_domains(NodeFacts *facts, Sym key);
 const ImageSpread *node_facts_image(NodeFacts *facts, Sym name); /* NULL if no node has it */
+
+/* For a pass over all nodes, which in a large fleet are in no cache: fetches one that comes later.
+ */
+static inline const Node *node_facts_visit(const NodeFacts *facts, size_t index)
+{
+    enum { AHEAD = 8, CACHE_LINE = 64 };
+    if (index + AHEAD < facts->count)
+        for (size_t offset = 0; offset < sizeof(Node); offset += CACHE_LINE)
+            __builtin_prefetch((const char *)facts->nodes[index + AHEAD] + offset);
+    return facts->nodes[index];
+}
 #endif

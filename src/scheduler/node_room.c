@@ -78,7 +78,7 @@ static int64_t running_sum(Run *run, const Pod *pod)
     if (node_memo_restart(&run->rooms, facts, sizeof(int32_t), false)) {
         run->room = 0;
         for (size_t i = 0; i < facts->count; i++)
-            update_room(run, facts->nodes[i]);
+            update_room(run, node_facts_visit(facts, i));
     }
     for (; run->rooms.seen < table->changes; run->rooms.seen++)
         update_room(run, node_table_change(table, run->rooms.seen)->node);
