@@ -73,3 +73,26 @@ class Shortlist(BerthTest):
                 self.assertEqual(got, wanted, f"seed {seed}")
             victims += sum('"Preempted","binding"' in line for line in fast)
         self.assertGreater(victims, 50)
+
+    def test_a_late_start_counts_on_nodes_where_nothing_else_has_changed(self):
+        """`partial` has one pod from the first, and its other gets a node between two plans."""
+
+        def made(name, at, count=1, place=None, **pod):
+            meta = {"annotations": {"berth.sim/arrive-at": at}, "labels": {"kind": name}}
+            return job(name, {"cpu": 1}, count, meta, nodeSelector=place or {"use": "all"}, **pod)
+
+        def nodes(name, count, **labels):
+            template = {"metadata": {"labels": labels}, "status": {"capacity": {"cpu": 1}}}
+            return own("NodePool", name, count=count, template=template)
+
+        blocker = made("blocker", "0s", 1, {"use": "late"})
+        blocker["metadata"]["annotations"]["berth.sim/run-for"] = "5m"
+        objects = [nodes("a", 1, side="a", use="all"), nodes("b", 2, use="all")]
+        objects += [nodes("late", 1, side="a", use="late"), blocker]
+        objects += [made("partial", "0s", 2, {"side": "a"}), made("new", "1m"), made("newer", "2m")]
+        for name, at in (("first", "3m"), ("second", "6m")):
+            objects.append(policy(name, {"replicaDivisionPreference": "Aggregated"}))
+            objects.append(made(name, at, priorityClassName="system-cluster-critical"))
+        bindings = self.json("run", self.write(objects))["bindings"]
+        evicted = [binding["name"] for binding in bindings if binding["evictions"]]
+        self.assertEqual(evicted, ["default/newer-job", "default/partial-job"])
