@@ -69,7 +69,8 @@ void reply_header(Request *request, const char *name, const char *value)
 static void add_warning(Request *request, const char *line, size_t length)
 {
     g_autoptr(GString) header = g_string_new("299 - \"");
-    for (size_t i = 0; i < MIN(length, LONGEST_WARNING); i++) {
+    size_t start = g_str_has_prefix(line, "warning: ") ? strlen("warning: ") : 0; /* it says so */
+    for (size_t i = start; i < MIN(length, LONGEST_WARNING); i++) {
         if (line[i] == '"' || line[i] == '\\')
             g_string_append_c(header, '\\');
         g_string_append_c(header, g_ascii_isprint(line[i]) ? line[i] : '?');

@@ -136,7 +136,7 @@ class Manifests(KubeTest):
         self.assertIn("spec.replicas",
                       self.kubectl("apply -f -", give=deployment("web", -1), fails=True))
         self.kubectl("apply -f -", give=deployment("web", nodeSelecter={"a": "b"}))
-        self.assertIn('did you mean "nodeSelector"', self.warnings)
+        self.assertRegex(self.warnings, '^Warning: Deployment .*did you mean "nodeSelector"')
         self.assertIn("UnsupportedMediaType", self.kubectl("create namespace a", fails=True))
 
     def test_diff_changes_nothing(self):

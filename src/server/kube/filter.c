@@ -15,13 +15,14 @@
 static const char *selectable_fields(const Resource *resource)
 {
     static const char *const fields[KIND_COUNT] = {
-        [KIND_POD] = "spec.nodeName spec.restartPolicy spec.schedulerName spec.serviceAccountName "
-                     "status.phase status.nominatedNodeName",
         [KIND_NODE] = "spec.unschedulable",
         [KIND_NAMESPACE] = "status.phase",
         [KIND_SERVICE] = "spec.type spec.clusterIP",
         [KIND_RESOURCE_BINDING] = "status.state",
     };
+    if (resource->kind == KIND_POD)
+        return "spec.nodeName spec.restartPolicy spec.schedulerName spec.serviceAccountName "
+               "status.phase status.nominatedNodeName";
     if (resource_is(resource, "Event"))
         return "involvedObject.apiVersion involvedObject.kind involvedObject.namespace "
                "involvedObject.name involvedObject.uid involvedObject.resourceVersion "
