@@ -152,7 +152,7 @@ static void append_sentence(GString *message, size_t nodes, ReasonCounts counts)
 static void append_vain_preemption(GString *message, Inquiry *inquiry)
 {
     Panel *panel = &inquiry->run->panel;
-    g_autofree NodeVerdict *verdicts = g_new0(NodeVerdict, inquiry->count);
+    NodeVerdict *verdicts = g_new0(NodeVerdict, inquiry->count);
     for (size_t i = 0; i < inquiry->count; i++) {
         if (inquiry->resolvable[i])
             explain_vain_preemption(panel, inquiry->pod, panel->subject.facts->nodes[i],
@@ -163,6 +163,7 @@ static void append_vain_preemption(GString *message, Inquiry *inquiry)
     }
     append_sentence(message, inquiry->count,
                     count_reasons(verdicts, inquiry->count, inquiry->arena));
+    g_free(verdicts);
 }
 
 /* What the post-filters add to the message of an attempt that did not preempt. */

@@ -15,7 +15,7 @@ typedef struct {
 static void refine(Partition *partition, const int64_t *values, size_t count)
 {
     size_t size = (size_t)2 << g_bit_storage(MIN(count, MOST_CLASSES));
-    g_autofree Split *splits = g_new0(Split, size);
+    Split *splits = g_new0(Split, size);
     partition->class_count = 0;
     for (size_t i = 0; i < count && partition->usable; i++) {
         if (partition->cells[i] == NODE_REFUSED)
@@ -30,6 +30,7 @@ static void refine(Partition *partition, const int64_t *values, size_t count)
         partition->cells[i] = cell_in_class(partition->cells[i], splits[slot].number - 1);
         partition->usable = partition->class_count <= MOST_CLASSES;
     }
+    g_free(splits);
 }
 
 Partition *partition_new(const Panel *panel, Arena *arena)
@@ -46,7 +47,7 @@ Partition *partition_new(const Panel *panel, Arena *arena)
             cells[i] = cell_rewarded(plain, seats_score(panel->bonus_scorers, facts->nodes[i]));
     }
 
-    g_autofree int64_t *scores = g_new(int64_t, facts->count);
+    int64_t *scores = g_new(int64_t, facts->count);
     FOR_EACH (seat, panel->relative_scorers) {
         if (seat->plugin->scope != SCOPE_NODE)
             continue;
@@ -54,6 +55,7 @@ Partition *partition_new(const Panel *panel, Arena *arena)
             scores[i] = seat->plugin->score(seat->state, facts->nodes[i]);
         refine(partition, scores, facts->count);
     }
+    g_free(scores);
     return partition;
 }
 
@@ -75,9 +77,10 @@ Partition *partition_split(Partition *partition, const Domains *domains, const N
         .sibling = partition->refinements,
     };
     memcpy(finer->cells, partition->cells, facts->padded * sizeof *finer->cells);
-    g_autofree int64_t *values = g_new(int64_t, facts->count);
+    int64_t *values = g_new(int64_t, facts->count);
     for (size_t i = 0; i < facts->count; i++)
         values[i] = domains->per_node ? domains->of[i] != 0 : domains->of[i];
     refine(finer, values, facts->count);
+    g_free(values);
     return partition->refinements = finer;
 }

@@ -302,7 +302,7 @@ static Node *search_victims(NodeScheduler *scheduler, Run *run, const Pod *pod, 
     const NodeSchedulerOptions *options = &scheduler->options;
     ObjectList budgets =
         options->budgets ? options->budgets(scheduler->cluster, options->context) : (ObjectList){0};
-    g_autofree Allowance *allowances = g_new0(Allowance, budgets.count);
+    Allowance *allowances = g_new0(Allowance, budgets.count);
     g_autoptr(GPtrArray) removed = g_ptr_array_new();
     g_autoptr(GPtrArray) harmless = g_ptr_array_new();
     g_autoptr(GPtrArray) found = g_ptr_array_new();
@@ -314,6 +314,7 @@ static Node *search_victims(NodeScheduler *scheduler, Run *run, const Pod *pod, 
         find_victims(&search, node);
         g_ptr_array_extend(victims, found, NULL, NULL);
     }
+    g_free(allowances);
     return node;
 }
 

@@ -103,10 +103,12 @@ static bool must_respect_nominees(const Cluster *cluster, const Shape *shape)
 static int64_t counted_room(const Panel *panel, const Seat *counter)
 {
     const NodeFacts *facts = panel->subject.facts;
-    g_autofree int32_t *rooms = g_new(int32_t, facts->count);
+    int32_t *rooms = g_new(int32_t, facts->count);
     for (size_t i = 0; i < facts->count; i++)
         rooms[i] = room_on(panel, facts->nodes[i]);
-    return counter->plugin->total_room(counter->state, rooms);
+    int64_t total = counter->plugin->total_room(counter->state, rooms);
+    g_free(rooms);
+    return total;
 }
 
 /* Negative if only a trial can tell. */

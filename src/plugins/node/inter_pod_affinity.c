@@ -265,7 +265,7 @@ static int64_t total_room(const void *state, const int32_t *rooms)
 {
     const Affinity *affinity = state;
     const Domains *domains = first_wide(affinity->exclusive)->tally->domains;
-    g_autofree bool *taken = g_new0(bool, domains->count + 1);
+    bool *taken = g_new0(bool, domains->count + 1);
     int64_t total = 0;
     for (size_t i = 0; i < affinity->subject->facts->count; i++) {
         if (rooms[i] > 0 && !taken[domains->of[i]]) {
@@ -273,6 +273,7 @@ static int64_t total_room(const void *state, const int32_t *rooms)
             total += rooms[i];
         }
     }
+    g_free(taken);
     return total;
 }
 

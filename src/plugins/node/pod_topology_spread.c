@@ -317,18 +317,20 @@ static int64_t total_room(const void *state, const int32_t *rooms)
     const Domains *domains = hard->domains->domains;
     const int64_t *counts = hard->pods->counts;
 
-    g_autofree int64_t *free = g_new0(int64_t, domains->count + 1);
-    for (size_t i = 0; i < facts->count; i++) {
+    for (size_t i = 0; i < facts->count; i++)
         if (rooms[i] > 0 && !includes(spread, hard, facts->nodes[i]))
             return -1; /* pods placed there would not count */
+
+    int64_t *free = g_new0(int64_t, domains->count + 1);
+    for (size_t i = 0; i < facts->count; i++)
         free[domains->of[i]] += rooms[i];
-    }
     int64_t least = has_enough_domains(hard) ? INT64_MAX : 0, total = 0;
     for (size_t domain = 1; domain <= domains->count; domain++)
         if (hard->eligible[domain])
             least = MIN(least, counts[domain] + free[domain]);
     for (size_t domain = 1; domain <= domains->count; domain++)
         total += CLAMP(least + hard->rule->max_skew - counts[domain], 0, free[domain]);
+    g_free(free);
     return total;
 }
 
