@@ -26,7 +26,7 @@ static void sift(Heap *heap, HeapKey *key, uint32_t place)
 static void make_room(Heap *heap)
 {
     HeapKey **start = heap->keys ? heap->keys - heap->skipped : NULL;
-    if (heap->skipped > heap->count) {
+    if (start && heap->skipped > heap->count) {
         HeapKey **old = heap->keys;
         heap->keys = start;
         heap->skipped = 0;
