@@ -10,7 +10,7 @@ typedef struct Meter Meter;
 Meter *meter_new(void);
 void meter_free(Meter *meter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Meter, meter_free)
-void meter_read(Engine *engine, void *meter); /* fits EngineOptions.on_settled */
+void meter_read(Engine *engine, void *context); /* an on_settled, whose context is the meter */
 
 /* Of a run that has ended. */
 void figures_take(Outcome *outcome, Engine *engine, Meter *meter);

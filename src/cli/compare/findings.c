@@ -143,7 +143,7 @@ static void add_legend(Page *page, const Study *study)
 void page_findings(Page *page, const Study *study, const GPtrArray *names)
 {
     Table *table = table_new(page);
-    g_autofree Notation *notations = g_new(Notation, names->len);
+    Notation *notations = g_new(Notation, names->len);
     for (size_t i = 0; i < study->axes->len; i++)
         table_column(table, study_axis(study, i)->name);
     for (guint i = 0; i < names->len; i++) {
@@ -152,6 +152,7 @@ void page_findings(Page *page, const Study *study, const GPtrArray *names)
     }
     for (size_t row = 0; row < study->rows; row++)
         add_rows(table, study, row, names, notations);
+    g_free(notations);
     table_finish(table);
     add_legend(page, study);
 }

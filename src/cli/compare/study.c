@@ -86,15 +86,18 @@ static bool add_axis(Study *study, const char *varied, GError **error)
 
 Study *study_new(char *const *varied, size_t seeds, GError **error)
 {
-    g_autoptr(Study) study = g_new0(Study, 1);
+    Study *study = g_new0(Study, 1);
     study->axes = g_ptr_array_new_with_free_func(axis_free);
     study->rows = 1;
     study->seeds = seeds;
-    for (; *varied; varied++)
-        if (!add_axis(study, *varied, error))
+    for (; *varied; varied++) {
+        if (!add_axis(study, *varied, error)) {
+            study_free(study);
             return NULL;
+        }
+    }
     study->outcomes = g_new0(Outcome, study_runs(study));
-    return g_steal_pointer(&study);
+    return study;
 }
 
 void study_free(Study *study)
