@@ -14,11 +14,11 @@ typedef struct Entry {
     struct Entry *namesake;  /* in another member */
     Link of_kind, as_unsaved;
     uint64_t position; /* orders those of a kind as they came; 0 before that */
-    HeapKey timer;    /* its arrival or, once it is present, its departure */
-    int32_t baseline; /* of a budget that came with a status: how many pods it found healthy */
-    bool present;     /* in a catalog */
-    bool listed;      /* among the entries that are being installed */
-    bool removed;     /* in a draft: it stands for a deletion */
+    HeapKey timer;     /* its arrival or, once it is present, its departure */
+    int32_t baseline;  /* of a budget that came with a status: how many pods it found healthy */
+    bool present;      /* in a catalog */
+    bool listed;       /* among the entries that are being installed */
+    bool removed;      /* in a draft: it stands for a deletion */
 } Entry;
 
 typedef struct {

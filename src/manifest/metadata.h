@@ -7,7 +7,6 @@
 #define CLUSTER_LABEL "berth.sim/cluster"
 #define KUBELET_NOTE "berth.sim/kubelet" /* on a NodePool's node: the pool's `kubelet`, as JSON */
 
-
 /* `info` is NULL for an object of KIND_OTHER. */
 void metadata_read(Decoder *decoder, Value *document, const KindInfo *info, Object *object);
 

@@ -4,12 +4,8 @@
 Services services_all(void)
 {
     static const ServiceRef services[] = {
-        &binding_service,
-        &command_service,
-        &dashboard_service,
-        &event_service,
-        &kube_service,
-        &status_service,
+        &binding_service, &command_service, &dashboard_service,
+        &event_service,   &kube_service,    &status_service,
     };
     return (Services){services, G_N_ELEMENTS(services)};
 }
