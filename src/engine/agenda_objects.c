@@ -331,6 +331,19 @@ static bool add_drain(Agenda *agenda, const Command *drain, GError **error)
     return add_patch(agenda, &cordon, error);
 }
 
+/* One that was not ready when it was loaded says so in its own taints and conditions. */
+static bool add_recovery(Agenda *agenda, const Command *recover, GError **error)
+{
+    const Entry *known = find(agenda, &recover->target, NULL);
+    Arena *arena = agenda_arena(agenda);
+    Value *source = known ? object_source(arena, known->stored.object) : NULL;
+    if (!source || !source_end_outage(arena, source))
+        return true;
+    Command patch = *recover;
+    patch.fields = value_new(arena, VALUE_MAP);
+    return apply_patched(agenda, &patch, source, known->stored.object, known->cluster, error);
+}
+
 /* For delete, fail, recover and drain. */
 static bool add_aimed(Agenda *agenda, const Command *command, GError **error)
 {
@@ -362,5 +375,6 @@ bool agenda_add_on_objects(Agenda *agenda, const Command *command, GError **erro
     if (command->type == COMMAND_PATCH)
         return add_patch(agenda, command, error);
     return (command->type != COMMAND_DRAIN || add_drain(agenda, command, error)) &&
+           (command->type != COMMAND_RECOVER || add_recovery(agenda, command, error)) &&
            add_aimed(agenda, command, error);
 }

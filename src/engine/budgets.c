@@ -57,6 +57,8 @@ static int32_t work_out(const Engine *engine, const Cluster *cluster, const Obje
                                   int_or_percent_of(spec->max_unavailable, census.expected, true));
     else if (spec->min_available.value >= 0)
         allowed -= int_or_percent_of(spec->min_available, census.expected, true);
+    else
+        allowed = 0; /* it expects no pods, and Kubernetes then lets none go */
     return (int32_t)CLAMP(allowed, 0, INT32_MAX);
 }
 
@@ -77,10 +79,20 @@ int32_t budget_allows(Engine *engine, const Cluster *cluster, const Object *budg
 const Object *budget_against_eviction(Engine *engine, const Pod *pod)
 {
     const Cluster *cluster = pod->share->cluster;
-    FOR_EACH_IN (const Object, budget, member_of(engine, cluster)->budgets)
-        if (covers(budget, pod->shape) && budget_allows(engine, cluster, budget) < 1)
+    const Object *found = NULL;
+    FOR_EACH_IN (const Object, budget, member_of(engine, cluster)->budgets) {
+        if (!covers(budget, pod->shape))
+            continue;
+        if (found) {
+            warn(engine, "two budgets for one pod", budget,
+                 "it covers pod %s, as does " OBJECT_FORMAT
+                 ", and Kubernetes refuses to evict a pod that has two budgets",
+                 pod_name(pod).text, OBJECT_ARGS(found));
             return budget;
-    return NULL;
+        }
+        found = budget;
+    }
+    return found && budget_allows(engine, cluster, found) < 1 ? found : NULL;
 }
 
 bool engine_may_evict(Engine *engine, const Pod *pod)

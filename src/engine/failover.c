@@ -107,10 +107,17 @@ static bool runs_elsewhere(Engine *engine, const Binding *binding)
 
 void failover_review(Engine *engine, Binding *binding)
 {
-    FOR_EACH_SHARE (share, binding)
-        if (eviction_time(engine, share) <= engine->now)
-            failover_evict(engine, binding, share->cluster,
-                           !share->cluster->down && !purges_directly(binding));
+    FOR_EACH_SHARE (share, binding) {
+        if (eviction_time(engine, share) > engine->now)
+            continue;
+        if (engine->scenario->failover_after == NEVER && share->cluster->object)
+            warn(engine, "NoExecute without failover", share->cluster->object,
+                 "its NoExecute taint evicts %s though failoverAfter is never; Karmada does so "
+                 "only with the Failover gate and --enable-no-execute-taint-eviction",
+                 binding->name);
+        failover_evict(engine, binding, share->cluster,
+                       !share->cluster->down && !purges_directly(binding));
+    }
     if (!binding->leaving)
         return;
     bool is_healthy = runs_elsewhere(engine, binding);

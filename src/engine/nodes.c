@@ -92,8 +92,6 @@ static void review_pods(Engine *engine, Node *node)
             continue;
         }
         pod_arm(engine, pod);
-        if (pod_storage_used(pod) > 0)
-            node_watch_storage(engine, node);
     }
     reservations_review_node(engine, node);
 }
@@ -137,34 +135,33 @@ void node_set_down(Engine *engine, Entry *entry, bool down)
     reservations_review_node(engine, node);
 }
 
-/* Pods that hold no room may still name the node: those tied to it, and those that ended there. */
-static void forget_in_pods(Engine *engine, Node *node)
+static void forget_node_of(Engine *engine, Pod *pod)
 {
-    FOR_EACH_BINDING (binding, engine) {
-        bool may_name =
-            binding_is_kind(binding, KIND_POD) || binding_is_kind(binding, KIND_DAEMON_SET);
-        Share *share = may_name ? binding_share(binding, node->cluster) : NULL;
-        if (!share)
-            continue;
-        FOR_EACH_POD (pod, share) {
-            if (pod->node != node)
-                continue;
-            unsaved_binding(engine, binding);
-            if (pod->state >= POD_SUCCEEDED) {
-                pod->node = NULL;
-                pod_announce(engine, pod);
-            } else {
-                pod_terminate(engine, pod);
-            }
-        }
+    unsaved_binding(engine, pod->share->binding);
+    if (pod->state >= POD_SUCCEEDED) {
+        pod->node = NULL;
+        pod_announce(engine, pod);
+    } else {
+        pod_terminate(engine, pod);
     }
 }
 
-void node_delete(Engine *engine, Entry *entry)
+/* Pods that hold no room may still name a node: those tied to it, and those that ended there.
+ * `doomed` has the nodes, and their clusters. */
+static void forget_in_pods(Engine *engine, GHashTable *doomed)
+{
+    FOR_EACH_BINDING (binding, engine)
+        if (binding_is_kind(binding, KIND_POD) || binding_is_kind(binding, KIND_DAEMON_SET))
+            FOR_EACH_SHARE (share, binding)
+                if (g_hash_table_contains(doomed, share->cluster))
+                    FOR_EACH_POD (pod, share)
+                        if (g_hash_table_contains(doomed, pod->node))
+                            forget_node_of(engine, pod);
+}
+
+static void remove_node(Engine *engine, Entry *entry)
 {
     Node *node = entry->node;
-    fail_pods(engine, node, "was deleted");
-    forget_in_pods(engine, node);
     reservations_lose_node(engine, node);
     stop_draining(engine, node);
     NodeCare *care = g_hash_table_lookup(engine->node_care, node);
@@ -175,6 +172,21 @@ void node_delete(Engine *engine, Entry *entry)
     engine->openings.node_count = 0;
     engine->openings.elsewhere = true;
     cluster_remove_node(g_steal_pointer(&entry->node));
+}
+
+void nodes_delete(Engine *engine, Entry *const *entries, size_t count)
+{
+    g_autoptr(GHashTable) doomed = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < count; i++) {
+        Node *node = entries[i]->node;
+        fail_pods(engine, node, "was deleted");
+        g_hash_table_add(doomed, node);
+        g_hash_table_add(doomed, node->cluster);
+    }
+    if (count > 0)
+        forget_in_pods(engine, doomed);
+    for (size_t i = 0; i < count; i++)
+        remove_node(engine, entries[i]);
 }
 
 void node_drain(Engine *engine, Entry *entry)
@@ -244,8 +256,6 @@ void node_check_storage(Engine *engine, NodeCare *care)
 {
     Node *node = care->node;
     timer_set(engine, TIMERS_OF_STORAGE, &node_care(engine, node)->storage_check, NEVER);
-    if (node->cluster->spec->features_off & FEATURE_STORAGE_ISOLATION)
-        return;
     Sym reason;
     for (Pod *pod; (pod = node_agent_storage_victim(engine->pool, node, &reason));)
         pod_fail_on_node(engine, pod, reason);

@@ -5,7 +5,8 @@
 
 void node_changed(Engine *engine, Entry *entry); /* also makes the node */
 void node_describe(Engine *engine, Node *node, const Object *object);
-void node_delete(Engine *engine, Entry *entry);
+/* This looks at every binding, so nodes that go together are given together. */
+void nodes_delete(Engine *engine, Entry *const *entries, size_t count);
 void node_set_down(Engine *engine, Entry *entry, bool down);
 
 NodeCare *node_care(Engine *engine, Node *node); /* made if need be */

@@ -217,16 +217,46 @@ static Entry *find_child(const Engine *engine, const Object *child)
     return lookup_entry(engine, NULL, &target, NULL);
 }
 
+/* One deletion may take others with it, so each is looked up when its turn comes. Nodes go last,
+ * and all at once. */
+static void delete_targets(Engine *engine, const GArray *targets)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) nodes = g_ptr_array_new();
+    const Target *all = (const Target *)targets->data;
+    for (guint i = 0; i < targets->len; i++) {
+        Entry *entry = all[i].kind != KIND_NODE ? catalog_find(&engine->catalog, &all[i]) : NULL;
+        if (entry)
+            objects_delete(engine, entry);
+    }
+    for (guint i = 0; i < targets->len; i++) {
+        Entry *entry = all[i].kind == KIND_NODE ? catalog_find(&engine->catalog, &all[i]) : NULL;
+        if (entry && g_hash_table_add(seen, entry))
+            g_ptr_array_add(nodes, entry);
+    }
+    nodes_delete(engine, (Entry *const *)nodes->pdata, nodes->len);
+    FOR_EACH_IN (Entry, entry, nodes)
+        objects_remove(engine, entry);
+}
+
+static void add_target(GArray *targets, const Entry *entry)
+{
+    Target target = target_of(entry->stored.object, entry->cluster);
+    g_array_append_val(targets, target);
+}
+
 /* Those that the parent made, but for the names to keep. */
 static void delete_children(Engine *engine, const Object *parent, GHashTable *kept)
 {
+    g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(Target));
     for (size_t i = 0; i < object_child_count(parent); i++) {
         const Object *child = object_child(engine->pool, parent, i);
         Entry *entry =
             kept && g_hash_table_contains(kept, child->name) ? NULL : find_child(engine, child);
         if (entry)
-            objects_delete(engine, entry);
+            add_target(targets, entry);
     }
+    delete_targets(engine, targets);
 }
 
 static bool are_alike(const Object *a, const Object *b)
@@ -320,22 +350,14 @@ void objects_install(Engine *engine)
         adoption_conclude(engine, binding);
 }
 
-/* One deletion may take others with it, so each is looked up when its turn comes. */
 static void delete_where(Engine *engine, Sym ns, Sym cluster)
 {
     g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(Target));
-    for (Kind kind = KIND_POD + 1; kind <= KIND_COUNT; kind++) {
-        FOR_EACH_ENTRY (entry, &engine->catalog, kind % KIND_COUNT) {
-            Target target = target_of(entry->stored.object, entry->cluster);
-            if ((!ns || target.ns == ns) && (!cluster || target.cluster == cluster))
-                g_array_append_val(targets, target);
-        }
-    }
-    for (guint i = 0; i < targets->len; i++) {
-        Entry *entry = catalog_find(&engine->catalog, &g_array_index(targets, Target, i));
-        if (entry)
-            objects_delete(engine, entry);
-    }
+    for (Kind kind = KIND_POD + 1; kind <= KIND_COUNT; kind++)
+        FOR_EACH_ENTRY (entry, &engine->catalog, kind % KIND_COUNT)
+            if ((!ns || entry->stored.object->ns == ns) && (!cluster || entry->cluster == cluster))
+                add_target(targets, entry);
+    delete_targets(engine, targets);
 }
 
 void objects_delete_in(Engine *engine, Sym cluster)
@@ -352,7 +374,7 @@ void objects_delete(Engine *engine, Entry *entry)
         return;
     }
     if (object->kind == KIND_NODE) {
-        node_delete(engine, entry);
+        nodes_delete(engine, &entry, 1);
     } else if (object->kind == KIND_CLUSTER) {
         member_leave(engine, members_find(engine, object->name));
     } else if (object->kind == KIND_NAMESPACE) {

@@ -106,6 +106,8 @@ void pod_arm(Engine *engine, Pod *pod)
         timer_set(engine, TIMERS_OF_PODS, &pod->timer, at);
         binding_touch(engine, pod->share->binding);
     }
+    if (pod->node && pod_storage_used(pod) > 0)
+        node_watch_storage(engine, pod->node);
 }
 
 void pod_start(Engine *engine, Pod *pod, Node *node)
@@ -131,11 +133,8 @@ void pod_start(Engine *engine, Pod *pod, Node *node)
         tenants_set(engine->tenants, binding, true);
     pod_arm(engine, pod);
     pod_announce(engine, pod);
-    if (node) {
+    if (node)
         openings_arrival(engine, share->cluster);
-        if (pod_storage_used(pod) > 0)
-            node_watch_storage(engine, node);
-    }
     /* Its owner has something to do only once all have a node, or while it replaces them. */
     if (share->running == share->active || binding->rolling)
         binding_stir(engine, binding);

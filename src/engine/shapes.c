@@ -162,9 +162,27 @@ static void warn_of_dropped(Engine *engine, const Object *workload, const Cluste
     }
 }
 
+/* A workload is vetted as it arrives; what an override makes of it is not. */
+static void warn_of_unknown_classes(Engine *engine, const Object *copy, const Cluster *cluster)
+{
+    const PodTemplate *template = ((const Workload *)copy->spec)->template;
+    Sym priority = template->priority_class, runtime = template->runtime_class;
+    Sym unknown = NULL;
+    if (priority && !shapes_priority_class(engine, priority, cluster->name))
+        unknown = priority;
+    else if (runtime && !spec_named(engine, KIND_RUNTIME_CLASS, runtime, cluster->name))
+        unknown = runtime;
+    if (unknown)
+        warn(engine, unknown, copy,
+             "with its overrides it names the class %s, which %s lacks; its pods go without",
+             unknown, cluster->name);
+}
+
 static Admitted admit_binding(Engine *engine, const Binding *binding, const Cluster *cluster)
 {
     const Object *workload = member_copy(engine, binding, cluster);
+    if (cluster && workload != binding->workload)
+        warn_of_unknown_classes(engine, workload, cluster);
     Admission admission = admission_of(engine, workload, binding->template_hash, cluster);
     if (binding->flavors.count > 0) {
         ResourceFlavor flavors = quota_flavors_combined(engine->quota, binding->flavors);

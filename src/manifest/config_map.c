@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define SCHEDULER_GROUP "kubescheduler.config.k8s.io/"
+#define POLICY_FIELD "\\b(predicates|priorities|extenders)\"?\\s*+:"
 
 static KindDecoder *decoder_for(const Value *document)
 {
@@ -34,8 +35,14 @@ static bool is_meant_as_settings(const Value *entry)
     if (text_matches(entry, "kind\"?\\s*+:\\s*+[\"']?KubeSchedulerConfiguration\\b"))
         return true;
     return text_matches(entry, "kind\"?\\s*+:\\s*+[\"']?Policy\\b") &&
-           (!strcmp(entry->key, "policy.cfg") ||
-            text_matches(entry, "\\b(predicates|priorities|extenders)\"?\\s*+:"));
+           (!strcmp(entry->key, "policy.cfg") || text_matches(entry, POLICY_FIELD));
+}
+
+/* The key that kube-scheduler read its Policy from, in a ConfigMap that is plainly its own. */
+static bool must_hold_policy(const Value *entry, const Object *object)
+{
+    return !strcmp(entry->key, "policy.cfg") && text_matches(entry, "\\S") &&
+           (strstr(object->name, "sched") || text_matches(entry, POLICY_FIELD));
 }
 
 static void move_to(Value *value, const Value *place)
@@ -54,17 +61,22 @@ static void check_version(Decoder *decoder, Value *document)
 
 static const SchedulerConfig *read_entry(Decoder *decoder, Value *entry, Object *object)
 {
-    if (!value_is(entry, VALUE_STRING) ||
-        (!strstr(entry->text, "KubeSchedulerConfiguration") && !strstr(entry->text, "Policy")))
+    if (!value_is(entry, VALUE_STRING))
+        return NULL;
+    bool is_required = object->name && must_hold_policy(entry, object);
+    if (!is_required && !strstr(entry->text, "KubeSchedulerConfiguration") &&
+        !strstr(entry->text, "Policy"))
         return NULL;
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(Problems) problems = problems_new(PROBLEMS_NORMAL);
     Value *document = read_value(arena, entry->key, entry->text, entry->length, problems);
-    if (!document && is_meant_as_settings(entry)) {
+    if (!document && (is_required || is_meant_as_settings(entry))) {
         g_autofree char *errors = problems_take_errors(problems);
         field_error(decoder, entry, NULL, "%s", errors ? g_strchomp(errors) : "cannot be read");
     }
     KindDecoder *decode = value_is(document, VALUE_MAP) ? decoder_for(document) : NULL;
+    if (document && !decode && is_required)
+        field_error(decoder, entry, NULL, "must be a scheduler Policy, with kind: Policy");
     if (!decode)
         return NULL;
     field_any(entry, NULL);

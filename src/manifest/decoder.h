@@ -41,6 +41,9 @@ Value *object_source(Arena *arena, const Object *object);
  * allocatable follows a change of its capacity. */
 void object_follow_change(Arena *arena, const Object *old, Value *source);
 
+/* Makes the source of a Node or Cluster say that it is ready. False if it did already. */
+bool source_end_outage(Arena *arena, Value *source);
+
 /* Why `next` may not replace `old`, as "field.path: what is wrong"; NULL if it may. */
 const char *object_update_refusal(Pool *pool, const Object *old, const Object *next);
 

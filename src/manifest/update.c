@@ -2,6 +2,7 @@
  * part is unchanged when its address is. */
 #include "manifest/pod_spec.h"
 #include "manifest/pod_tolerations.h"
+#include "manifest/reader.h"
 
 #include <string.h>
 
@@ -201,4 +202,40 @@ const char *object_update_refusal(Pool *pool, const Object *old, const Object *n
     default:
         return NULL;
     }
+}
+
+static bool drop_outage_taints(Value *taints)
+{
+    const char *const keys[] = {SYM_NODE_NOT_READY, SYM_NODE_UNREACHABLE, SYM_CLUSTER_NOT_READY,
+                                SYM_CLUSTER_UNREACHABLE, NULL};
+    bool any = false;
+    for (Value *next, *taint = value_is(taints, VALUE_LIST) ? taints->first : NULL; taint;
+         taint = next) {
+        next = taint->next;
+        const char *key = value_text(value_get(taint, "key"));
+        if (key && g_strv_contains(keys, key)) {
+            value_remove(taint);
+            any = true;
+        }
+    }
+    return any;
+}
+
+static bool lacks_readiness(const Value *conditions)
+{
+    if (!value_is(conditions, VALUE_LIST))
+        return false;
+    VALUE_FOR_EACH (condition, conditions)
+        if (g_strcmp0(value_text(value_get(condition, "type")), "Ready") == 0)
+            return g_strcmp0(value_text(value_get(condition, "status")), "True") != 0;
+    return conditions->length > 0;
+}
+
+bool source_end_outage(Arena *arena, Value *source)
+{
+    bool is_unready = lacks_readiness(value_at(source, "status.conditions"));
+    if (is_unready)
+        value_set(value_get(source, "status"), "conditions",
+                  read_json(arena, "[{\"type\": \"Ready\", \"status\": \"True\"}]"));
+    return drop_outage_taints(value_at(source, "spec.taints")) || is_unready;
 }

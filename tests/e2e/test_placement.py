@@ -85,17 +85,30 @@ class Warnings(BerthTest):
         self.assertIn("tolerationSeconds counts only for NoExecute", done.stderr)
         self.berth("run", "--strict", path, status=2)
 
-    def test_an_override_that_is_not_simulated(self) -> None:
-        gates = "/spec/template/spec/schedulingGates"
-        gate = {"operator": "add", "path": gates, "value": [{"name": "g"}]}
+    def warning_of_override(self, field: str, value: object) -> str:
+        change = {"operator": "add", "path": f"/spec/template/spec/{field}", "value": value}
         override = {
             "apiVersion": "policy.karmada.io/v1alpha1",
             "kind": "OverridePolicy",
-            "metadata": {"name": "gate"},
-            "spec": {"overrideRules": [{"overriders": {"plaintext": [gate]}}]},
+            "metadata": {"name": "change"},
+            "spec": {"overrideRules": [{"overriders": {"plaintext": [change]}}]},
         }
         path = self.write([GRADED, by_room(), override, job("train", {"cpu": 1})])
-        self.assertIn("override of its schedulingGates in east", self.berth("run", path).stderr)
+        return self.berth("run", path).stderr
+
+    def test_an_override_that_is_not_simulated(self) -> None:
+        warning = self.warning_of_override("schedulingGates", [{"name": "g"}])
+        self.assertIn("override of its schedulingGates in east", warning)
+
+    def test_an_override_that_names_an_unknown_class(self) -> None:
+        for field in ("priorityClassName", "runtimeClassName"):
+            self.assertIn("class gold, which east lacks", self.warning_of_override(field, "gold"))
+        self.assertEqual(self.warning_of_override("priorityClassName", "system-node-critical"), "")
+
+    def test_stock_karmada_would_not_evict_for_a_taint(self) -> None:
+        path = SOURCE / "tests/scenarios/karmada-graceful-eviction.yaml"
+        self.assertIn("though failoverAfter is never", self.berth("run", "--stock", path).stderr)
+        self.berth("run", "--strict", path)
 
     def test_the_scenarios_get_none(self) -> None:
         for path in (ESTIMATORS, OUTAGE, SOURCE / "tests/scenarios/karmada-dump.yaml"):
