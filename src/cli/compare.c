@@ -28,18 +28,34 @@ static const GOptionEntry flags[] = {
     END_OF_FLAGS,
 };
 
-static bool add_figure(GPtrArray *chosen, const GPtrArray *all, const char *name, GError **error)
+static char **wanted_figures(void)
+{
+    return g_strsplit(*given.figures ? given.figures : ",", ",", -1);
+}
+
+/* Before the runs, so that a slip costs none. */
+static bool check_figures(GError **error)
+{
+    g_auto(GStrv) names = given.figures ? wanted_figures() : NULL;
+    for (char **name = names; name && *name; name++)
+        if (!figure_check_name(*name, error))
+            return false;
+    return true;
+}
+
+/* A resource of the fleet has all three figures, though no run may have lost any of it. */
+static bool check_resource(const GPtrArray *all, const char *name, GError **error)
 {
     g_autoptr(GString) known = g_string_new(NULL);
     for (guint i = 0; i < all->len; i++) {
-        phrase_add(known, "%s", (const char *)all->pdata[i]);
-        if (strcmp(all->pdata[i], name) != 0)
-            continue;
-        if (!g_ptr_array_find(chosen, all->pdata[i], NULL))
-            g_ptr_array_add(chosen, all->pdata[i]);
-        return true;
+        const char *resource = figure_resource(all->pdata[i]);
+        if (g_strcmp0(resource, figure_resource(name)) == 0)
+            return true;
+        if (figure_unit(all->pdata[i]) == UNIT_SHARE)
+            phrase_add(known, "%s", resource);
     }
-    return refuse(error, ERROR_INVALID, "--figures: \"%s\" is not one of %s", name, known->str);
+    return refuse(error, ERROR_INVALID, "--figures: \"%s\" names no resource of the fleet: %s",
+                  name, known->len ? known->str : "it has none");
 }
 
 static GPtrArray *choose_figures(const Study *study, int format, GError **error)
@@ -48,10 +64,14 @@ static GPtrArray *choose_figures(const Study *study, int format, GError **error)
         return format == FORMAT_TABLE ? headline_figures(study) : figure_names(study);
     g_autoptr(GPtrArray) all = figure_names(study);
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
-    g_auto(GStrv) names = g_strsplit(*given.figures ? given.figures : ",", ",", -1);
-    for (char **name = names; *name; name++)
-        if (!add_figure(chosen, all, *name, error))
+    g_auto(GStrv) names = wanted_figures();
+    for (char **name = names; *name; name++) {
+        if (!check_resource(all, *name, error))
             return NULL;
+        const char *lasting = g_intern_string(*name);
+        if (!g_ptr_array_find(chosen, lasting, NULL))
+            g_ptr_array_add(chosen, (void *)lasting);
+    }
     return g_steal_pointer(&chosen);
 }
 
@@ -127,6 +147,7 @@ static Status compare(const Arguments *arguments, GError **error)
 {
     int format = FORMAT_TABLE;
     bool done = flag_choice("--output", given.format, FORMATS, &format, error) &&
+                check_figures(error) &&
                 (given.merge ? merge : conduct)(&arguments->input, format, error);
     return done ? STATUS_DONE : STATUS_BAD_INPUT;
 }

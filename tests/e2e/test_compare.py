@@ -41,6 +41,20 @@ class Figures(BerthTest):
         row = means(self.json("compare", "--vary", "estimator=Exact", path)["rows"][0])
         self.assertEqual((row["use.cpu"], row["unstarted"], row["pendingPods"]), (0.25, 1, 1))
 
+    def test_pods_that_wait_are_in_the_table(self):
+        path = self.write([pool("main", 1, {"cpu": 4}), job("b", {"cpu": 9})])
+        self.assertIn("pendingPods", self.berth("compare", *TIMINGS, path).stdout)
+
+    def test_a_resource_of_which_nothing_was_lost_has_its_figure(self):
+        study = ("compare", *TIMINGS, self.write([pool("main", 1, {"cpu": 4})]), "--figures")
+        self.assertEqual(means(self.json(*study, "lost.cpu")["rows"][1]), {"lost.cpu": 0})
+        said = self.berth(*study, "lost.gpu", status=2).stderr
+        self.assertIn("names no resource of the fleet: cpu", said)
+
+    def test_a_misspelt_figure_costs_no_run(self):
+        said = self.berth("compare", *TIMINGS, "--figures", "wait", "absent.yaml", status=2).stderr
+        self.assertIn("is not one of waitMean", said)
+
     def test_each_run_is_what_run_gives(self):
         result = self.json("compare", *TIMINGS, "--seeds", 3, "--set", "seed=5", STUDY)
         for row in result["rows"]:

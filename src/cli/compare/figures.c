@@ -1,6 +1,7 @@
 #include "cli/compare/figures.h"
 
 #include "report/listing.h"
+#include "report/page.h"
 #include "scheduler/estimate.h"
 
 #include <math.h>
@@ -96,21 +97,22 @@ static void add_costs(Outcome *outcome, const Engine *engine)
     g_autoptr(GArray) costs = engine_costs(engine);
     for (guint i = 0; i < costs->len; i++) {
         const ResourceCost *cost = &g_array_index(costs, ResourceCost, i);
-        add(outcome, "lost.", cost->resource, unit_hours(cost->lost));
-        add(outcome, "idle.", cost->resource, unit_hours(cost->idle));
+        add(outcome, LOST_PREFIX, cost->resource, unit_hours(cost->lost));
+        add(outcome, IDLE_PREFIX, cost->resource, unit_hours(cost->idle));
     }
 }
 
 typedef struct {
     int32_t top_priority;
-    int64_t top_started, unstarted;
+    int64_t top_started, unstarted, failed_expectations;
     double top_waits;
     Time makespan;
 } Census;
 
 static Census take_census(const Engine *engine)
 {
-    Census census = {.top_priority = INT32_MIN};
+    Census census = {.top_priority = INT32_MIN,
+                     .failed_expectations = (int64_t)count_failed_expectations(engine)};
     for (const Binding *binding = NULL; (binding = engine_next_binding(engine, binding));) {
         bool started = binding->first_started_at != NO_TIME;
         census.unstarted += !started;
@@ -129,11 +131,8 @@ static Census take_census(const Engine *engine)
     return census;
 }
 
-void figures_take(Outcome *outcome, Engine *engine, Meter *meter)
+static void add_common(Outcome *outcome, const Tally *tally, Waits waits, Census census)
 {
-    const Tally *tally = engine_tally(engine);
-    Waits waits = engine_waits(engine);
-    Census census = take_census(engine);
     add_seconds(outcome, "waitMean", waits.mean);
     add_seconds(outcome, "waitP50", (double)waits.p50);
     add_seconds(outcome, "waitP95", (double)waits.p95);
@@ -148,24 +147,50 @@ void figures_take(Outcome *outcome, Engine *engine, Meter *meter)
     add_count(outcome, "podVictims", tally->pod_victims);
     add_seconds(outcome, "lostSeconds", (double)tally->lost);
     add_seconds(outcome, "makespan", (double)census.makespan);
-    add_count(outcome, "failedExpectations", (int64_t)count_failed_expectations(engine));
+    add_count(outcome, "failedExpectations", census.failed_expectations);
+}
+
+void figures_take(Outcome *outcome, Engine *engine, Meter *meter)
+{
+    add_common(outcome, engine_tally(engine), engine_waits(engine), take_census(engine));
     meter_read(engine, meter);
     add_use(outcome, meter);
     add_costs(outcome, engine);
 }
 
-static bool is_of_resource(const char *name)
+const char *figure_resource(const char *name)
 {
-    return strchr(name, '.');
+    static const char *const prefixes[] = {USE_PREFIX, LOST_PREFIX, IDLE_PREFIX};
+    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
+        if (g_str_has_prefix(name, prefixes[i]))
+            return name + strlen(prefixes[i]);
+    return NULL;
+}
+
+bool figure_check_name(const char *name, GError **error)
+{
+    Outcome blank = {0};
+    add_common(&blank, &(Tally){0}, (Waits){0}, (Census){0});
+    g_autoptr(GArray) figures = blank.figures;
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (guint i = 0; i < figures->len; i++) {
+        if (strcmp(g_array_index(figures, Figure, i).name, name) == 0)
+            return true;
+        phrase_add(known, "%s", g_array_index(figures, Figure, i).name);
+    }
+    return figure_resource(name) ||
+           refuse(error, ERROR_INVALID,
+                  "--figures: \"%s\" is not one of %s, use.RESOURCE, lost.RESOURCE, idle.RESOURCE",
+                  name, known->str);
 }
 
 /* The sort is stable, so the others keep the order in which they were taken. */
 static int resources_last(const void *left, const void *right)
 {
     const char *a = *(const char *const *)left, *b = *(const char *const *)right;
-    if (is_of_resource(a) && is_of_resource(b))
+    if (figure_resource(a) && figure_resource(b))
         return strcmp(a, b);
-    return is_of_resource(a) - is_of_resource(b);
+    return (figure_resource(a) != NULL) - (figure_resource(b) != NULL);
 }
 
 GPtrArray *figure_names(const Study *study)

@@ -19,9 +19,17 @@ void figures_take(Outcome *outcome, Engine *engine, Meter *meter);
  * by name. The strings are borrowed. */
 GPtrArray *figure_names(const Study *study);
 
+/* What `name` is a figure of, as "cpu" for "use.cpu"; NULL for one that every run has. */
+const char *figure_resource(const char *name);
+
+/* Whether some study could have this figure. It needs no run. */
+bool figure_check_name(const char *name, GError **error);
+
 typedef enum { UNIT_NUMBER, UNIT_SECONDS, UNIT_SHARE } FigureUnit;
 
 FigureUnit figure_unit(const char *name);
 
 #define USE_PREFIX "use."
+#define LOST_PREFIX "lost."
+#define IDLE_PREFIX "idle."
 #endif

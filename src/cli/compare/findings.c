@@ -58,10 +58,9 @@ GPtrArray *headline_figures(const Study *study)
         const char *name;
         bool even_if_zero;
     } choices[] = {
-        {"waitMean", true},    {"waitP95", true},
-        {"unstarted", false},  {"victims", true},
-        {"needless", true},    {"podVictims", false},
-        {"lostSeconds", true}, {most_used_resource(study), true},
+        {"waitMean", true},     {"waitP95", true},     {"unstarted", false},
+        {"pendingPods", false}, {"victims", true},     {"needless", true},
+        {"podVictims", false},  {"lostSeconds", true}, {most_used_resource(study), true},
         {"makespan", true},
     };
     GPtrArray *names = g_ptr_array_new();
