@@ -34,7 +34,11 @@ export const bearer = {
 /** @param {string} path @param {RequestInit} options */
 async function send(path, options) {
   const headers = new Headers(options.headers);
-  if (bearer.token) headers.set("Authorization", `Bearer ${bearer.token}`);
+  try {
+    if (bearer.token) headers.set("Authorization", `Bearer ${bearer.token}`);
+  } catch {
+    throw new Refusal(401, "no header can hold this token");
+  }
   const reply = await fetch(path, { ...options, headers, cache: "no-store" });
   if (reply.ok) return reply;
   const status = await reply.json().catch(() => null);

@@ -122,6 +122,7 @@ scene("the token is asked for, refused, taken and kept", async (desk) => {
   await enter("mistyped");
   await shows(page, "#token-refusal", "refused");
   desk.excuse(/status of 401/);
+  await enter("“pasted with its quotes”");
   await enter(token);
   await page.getByRole("link", { name: "default/report-0-job" }).click();
   await button(page, "Release").click();
