@@ -11,6 +11,9 @@
 #include "report/tables.h"
 #include "store/store.h"
 
+#include <stdio.h>
+#include <string.h>
+
 static struct {
     char *format, *events, *database, *junit, *report, *until;
     gboolean summary, all, reference;
@@ -46,13 +49,27 @@ static void files_clear(Files *files)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Files, files_clear)
 
+/* Whether a file of that name holds something that no --events wrote. */
+static bool holds_other_than_events(const char *path)
+{
+    static const char first[] = "{\"seq\":";
+    char start[sizeof first] = "";
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return false;
+    size_t length = fread(start, 1, sizeof start - 1, file);
+    fclose(file);
+    return length > 0 && strcmp(start, first) != 0;
+}
+
 /* Who takes the flag for a switch gives it the first INPUT, which must not be written over. */
 static bool open_if_given(const char *flag, const char *path, Output **output, GError **error)
 {
     if (!path)
         return true;
     bool is_manifest = g_str_has_suffix(path, ".yaml") || g_str_has_suffix(path, ".yml") ||
-                       (g_str_has_suffix(path, ".json") && !g_str_equal(flag, "--events"));
+                       (g_str_has_suffix(path, ".json") &&
+                        (!g_str_equal(flag, "--events") || holds_other_than_events(path)));
     if (is_manifest)
         return refuse(error, ERROR_MALFORMED, "%s takes the file to write, and %s looks like input",
                       flag, path);

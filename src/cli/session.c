@@ -52,7 +52,7 @@ void session_abandon(Session *session)
         session_free(session);
 }
 
-void session_print_warnings(Session *session)
+static void print_warnings(Session *session)
 {
     g_autofree char *warnings = problems_take_warnings(session->problems);
     if (warnings && session->options.warnings)
@@ -63,7 +63,7 @@ void session_print_warnings(Session *session)
 
 static bool report_problems(Session *session, GError **error)
 {
-    session_print_warnings(session);
+    print_warnings(session);
     g_autofree char *errors = problems_take_errors(session->problems);
     if (errors)
         g_set_error_literal(error, INPUT_ERROR, ERROR_INVALID, g_strchomp(errors));
@@ -113,7 +113,7 @@ bool session_run(Session *session, Time until, GError **error)
     g_autoptr(GError) refusal = NULL;
     Time end = until == NO_TIME ? engine_scenario(session->engine)->until : until;
     if (!engine_run(session->engine, end, &refusal)) {
-        session_print_warnings(session);
+        print_warnings(session);
         g_set_error_literal(error, INPUT_ERROR, refusal->code, refusal->message);
         return false;
     }

@@ -50,5 +50,4 @@ bool session_load(Session *session, const char *const *settings, GError **error)
 /* Runs to `until` or, with NO_TIME, to the scenario's end, and prints the warnings that arose. */
 bool session_run(Session *session, Time until, GError **error);
 
-void session_print_warnings(Session *session); /* those not printed yet */
 #endif

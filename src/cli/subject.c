@@ -13,7 +13,9 @@ bool subject_parse(const char *text, Subject *subject, GError **error)
     if (count < 2 || count > 3 || g_strv_contains((const char *const *)parts, "") ||
         (strcmp(parts[0], "pod") != 0 && strcmp(parts[0], "binding") != 0))
         return refuse(error, ERROR_MALFORMED,
-                      "\"%s\" is neither binding/NAMESPACE/NAME nor pod/NAMESPACE/NAME", text);
+                      "\"%s\" is neither binding/NAMESPACE/NAME nor pod/NAMESPACE/NAME; a binding "
+                      "is named after its workload and kind, as in binding/default/train-job",
+                      text);
     subject->is_pod = strcmp(parts[0], "pod") == 0;
     subject->name = g_strconcat(count == 3 ? parts[1] : SYM_DEFAULT, "/", parts[count - 1], NULL);
     return true;
@@ -55,8 +57,10 @@ void subject_advise(const Subject *subject, const Engine *engine, GError *error)
 {
     g_autofree char *message = g_steal_pointer(&error->message);
     g_autofree char *likely = error->code == ERROR_NOT_FOUND ? likely_name(subject, engine) : NULL;
+    const char *advice = strstr(message, "; did you mean "); /* the engine's, in a step's terms */
+    int length = (int)(advice ? (size_t)(advice - message) : strlen(message));
     if (likely && strcmp(likely, subject->name) != 0)
-        error->message = g_strdup_printf("%s; did you mean %s/%s?", message,
+        error->message = g_strdup_printf("%.*s; did you mean %s/%s?", length, message,
                                          subject->is_pod ? "pod" : "binding", likely);
     else if (error->code == ERROR_CONFLICT)
         error->message = g_strconcat(message, " (--in CLUSTER)", NULL);

@@ -36,8 +36,12 @@ static void add_place_cell(const Rows *rows, const Binding *binding)
         g_string_append_printf(place, " and %zu more", clusters->len - shown);
     if (binding->reservation)
         g_string_append(place, " (reserved)");
-    table_cell(rows->table, place->len ? TONE_PLAIN : TONE_FAINT, "%s",
-               place->len ? place->str : "-");
+    if (place->len)
+        table_cell(rows->table, TONE_PLAIN, "%s", place->str);
+    else if (binding->home) /* which tells namesakes apart */
+        table_cell(rows->table, TONE_FAINT, "(of %s)", binding->home->name);
+    else
+        table_cell(rows->table, TONE_FAINT, "-");
 }
 
 static void add_pods_cell(const Rows *rows, const Binding *binding)

@@ -105,7 +105,7 @@ static void write_amounts(JsonWriter *json, const char *key, const GArray *usage
     json_end_object(json);
 }
 
-void json_cluster(JsonWriter *json, const char *key, const Cluster *cluster)
+static void json_cluster(JsonWriter *json, const char *key, const Cluster *cluster)
 {
     g_autoptr(GArray) usage = cluster_usage(cluster);
     json_begin_object(json, key);

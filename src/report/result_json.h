@@ -15,7 +15,6 @@ typedef struct {
 void json_result(JsonWriter *json, const char *key, Engine *engine, const ResultOptions *options);
 void json_summary(JsonWriter *json, const char *key, Engine *engine);
 void json_settings(JsonWriter *json, const char *key, const Scenario *scenario);
-void json_cluster(JsonWriter *json, const char *key, const Cluster *cluster);
 
 /* The arena is scratch space: the caller may reset it afterwards. */
 void json_binding(JsonWriter *json, const char *key, Engine *engine, const Binding *binding,

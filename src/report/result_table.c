@@ -41,12 +41,17 @@ static void print_counts(Page *page, const Tally *tally)
     page_fact(page, "Pods", TONE_PLAIN, "%s", pods->len ? pods->str : "none");
 }
 
+/* Past the first minute, milliseconds are only noise. */
+static TimeText rough_text(Time duration)
+{
+    return duration_text(duration < MINUTE ? duration : duration - duration % SECOND);
+}
+
 static void print_waits(Page *page, Waits waits)
 {
     if (waits.max > 0)
-        page_fact(page, "Waited", TONE_PLAIN, "p50 %s, p95 %s, max %s",
-                  duration_text(waits.p50).text, duration_text(waits.p95).text,
-                  duration_text(waits.max).text);
+        page_fact(page, "Waited", TONE_PLAIN, "p50 %s, p95 %s, max %s", rough_text(waits.p50).text,
+                  rough_text(waits.p95).text, rough_text(waits.max).text);
 }
 
 static void add_cost(GString *phrase, Sym resource, double unit_seconds)
@@ -78,7 +83,7 @@ static void print_costs(Page *page, const Engine *engine)
     g_autoptr(GString) lost = g_string_new(NULL);
     g_autoptr(GString) idle = g_string_new(NULL);
     if (tally->lost)
-        phrase_add(lost, "%s of pods' time", duration_text(tally->lost).text);
+        phrase_add(lost, "%s of pods' time", rough_text(tally->lost).text);
     g_autoptr(GArray) costs = engine_costs(engine);
     for (size_t i = 0; i < costs->len; i++) {
         const ResourceCost *cost = &g_array_index(costs, ResourceCost, i);

@@ -49,7 +49,8 @@ class Usage(BerthTest):
             ("run missing.yaml", "missing.yaml"),
             ("explain in.json", "explain needs binding/NS/NAME|pod/NS/NAME INPUT"),
             ("explain job/a in.json", "neither binding/NAMESPACE/NAME nor pod/"),
-            ("explain binding/a in.json", "did you mean binding/default/a-job?"),
+            ("explain job/a in.json", "named after its workload and kind"),
+            ("explain binding/a in.json", "found; did you mean binding/default/a-job?"),
             ("explain pod/default/a-1 in.json", "did you mean pod/default/a-0?"),
             ("explain pod/other/a-0 in.json", "did you mean pod/default/a-0?"),
             ("capacity pod/default/a-0 in.json", "is not binding/NAMESPACE/NAME"),
@@ -106,6 +107,15 @@ def limit_file_size() -> None:
 
 
 class Files(BerthTest):
+    def test_events_replace_earlier_events_but_never_a_dump(self):
+        dump = self.write([pool("main", 1, {"cpu": 4})], "dump.json")
+        work = self.write([job("a", {"cpu": 1})], "work.json")
+        before = dump.read_text()
+        self.assertIn("looks like input", self.berth("run", "--events", dump, work, status=2).stderr)
+        self.assertEqual(dump.read_text(), before)
+        for _ in range(2):
+            self.berth("run", "--events", "events.json", dump, work)
+
     def scenario(self, *steps: object) -> str:
         return self.write([own("Scenario", "guard", steps=steps), *SMALL]).name
 

@@ -183,6 +183,18 @@ class Expectations(BerthTest):
 
 
 class Tables(BerthTest):
+    def test_namesakes_without_clusters_are_told_apart(self):
+        held = job("a", {"cpu": 1}, meta={"annotations": {"berth.sim/suspend": "true"}})
+        path = self.write([pool("main", 1, {"cpu": 4}), held])
+        table = self.berth("run", "--cluster", f"east={path}", "--cluster", f"west={path}").stdout
+        self.assertRegex(table, r"a-job .*\(of east\)\n(.*\n)?default/a-job .*\(of west\)")
+
+    def test_long_waits_are_in_whole_seconds(self):
+        meta = {"annotations": {"berth.sim/run-for": "90500ms"}}
+        jobs = [job(name, {"cpu": 3}, meta=meta) for name in "ab"]
+        path = self.write([pool("main", 1, {"cpu": 4}), *jobs])
+        self.assertIn("max 1m30s\n", self.berth("run", path).stdout)
+
     def test_the_tour_fits_one_screen(self) -> None:
         lines = self.berth("run", TOUR).stdout.splitlines()
         self.assertLessEqual(len(lines), 24)
