@@ -8,6 +8,7 @@ exit with 0, or as a following `$ echo $?` shows. If output is shown it must be 
 
 import os
 import re
+import shlex
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -29,12 +30,34 @@ def examples(block: str) -> Iterator[tuple[str, str, int]]:
             yield command, shown.strip("\n"), int(status) if after == "echo $?" else 0
 
 
+class Readme(BerthTest):
+    text = (SOURCE / "README.md").read_text()
+
+    def test_its_table_has_every_page(self) -> None:
+        listed = re.findall(r"^\| \[.*?\]\(docs/(.*?\.md)\) \|", self.text, re.M)
+        self.assertCountEqual(listed, [page.name for page in SOURCE.glob("docs/*.md")])
+
+    def test_its_questions_about_scenarios_are_answered(self) -> None:
+        (self.dir / "scenarios").symlink_to(SOURCE / "scenarios")
+        commands = re.findall(r"\| `berth (.* scenarios/\S+)` \|", self.text)
+        self.assertTrue(commands)
+        for command in commands:
+            self.berth(*shlex.split(command))
+
+
+def anchors(page: Path) -> list[str]:
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 @for_each_file([*SOURCE.glob("*.md"), *SOURCE.glob("docs/*.md")])
 class Pages(BerthTest):
     def check(self, path: Path) -> None:
         text = path.read_text()
         for link in re.findall(r"\]\((?![a-z]+:)([^)#\s]+)", text):
             self.assertTrue((path.parent / link).exists(), f"the link to {link}")
+        for link, anchor in re.findall(r"\]\((?![a-z]+:)([^)#\s]*)#([^)]+)\)", text):
+            self.assertIn(anchor, anchors(path.parent / link if link else path), link)
         for folder in ("scenarios", "examples"):
             (self.dir / folder).symlink_to(SOURCE / folder)
         for block in blocks(text, "yaml"):
