@@ -2,6 +2,8 @@
  * its first request, so each is adopted through its bufferevent. */
 #include "server/listener.h"
 
+#include "server/request.h"
+
 #include <arpa/inet.h>
 #include <errno.h>
 #include <event2/buffer.h>
@@ -41,6 +43,7 @@ struct Connection {
     struct bufferevent *channel;
     size_t received; /* since its last request was complete */
     size_t unsent;
+    bool is_answering; /* else whatever is written is libevent's own */
     void (*on_close)(void *context);
     void *context;
 };
@@ -86,8 +89,9 @@ static void on_input(struct evbuffer *input, const struct evbuffer_cb_info *chan
 
 static void on_output(struct evbuffer *output, const struct evbuffer_cb_info *change, void *context)
 {
-    (void)change;
     Connection *connection = context;
+    if (change->n_added && !connection->is_answering)
+        status_replace_page(output);
     size_t length = evbuffer_get_length(output);
     connection->listener->unsent += length - connection->unsent;
     connection->unsent = length;
@@ -183,6 +187,7 @@ static void on_answered(struct evhttp_request *raw, void *context)
 {
     (void)raw;
     Connection *connection = context;
+    connection->is_answering = false;
     const struct timeval *timeout = &connection->listener->idle_timeout;
     bufferevent_set_timeouts(connection->channel, timeout, timeout);
 }
@@ -195,6 +200,7 @@ static void on_complete_request(struct evhttp_request *raw, void *context)
     struct bufferevent *channel =
         evhttp_connection_get_bufferevent(evhttp_request_get_connection(raw));
     Connection *connection = g_hash_table_lookup(listener->connections, channel);
+    connection->is_answering = true;
     set_received(connection, evbuffer_get_length(bufferevent_get_input(channel)));
     bufferevent_set_timeouts(channel, NULL, &listener->idle_timeout);
     evhttp_request_set_on_complete_cb(raw, on_answered, connection);

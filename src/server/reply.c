@@ -116,6 +116,34 @@ static GString *status_text(HttpStatus status, const char *reason, const char *m
     return text;
 }
 
+static bool contains(struct evbuffer *buffer, const char *text)
+{
+    return evbuffer_search(buffer, text, strlen(text), NULL).pos >= 0;
+}
+
+void status_replace_page(struct evbuffer *output)
+{
+    if (!contains(output, "</HTML>"))
+        return;
+    HttpStatus status = contains(output, "<TITLE>413 ") ? STATUS_TOO_LARGE : STATUS_BAD_REQUEST;
+    g_autofree char *message =
+        status == STATUS_TOO_LARGE
+            ? g_strdup_printf("the body is over the limit of %d MiB", BODY_LIMIT >> 20)
+            : g_strdup_printf("not an HTTP request, or its headers are over the limit of %d KiB",
+                              HEADERS_LIMIT >> 10);
+    g_autoptr(GString) body = status_text(status, NULL, message);
+    /* The output of a socket is frozen between writes, and that of TLS is not. */
+    if (evbuffer_drain(output, evbuffer_get_length(output)) != 0) {
+        evbuffer_unfreeze(output, 1);
+        evbuffer_drain(output, evbuffer_get_length(output));
+        evbuffer_freeze(output, 1);
+    }
+    evbuffer_add_printf(output,
+                        "HTTP/1.1 %d %s\r\nContent-Type: " JSON_TYPE "\r\nContent-Length: %zu\r\n"
+                        "Connection: close\r\n\r\n%s",
+                        status, status_name(status)->phrase, body->len, body->str);
+}
+
 void exchange_send(Exchange *exchange)
 {
     struct evhttp_request *raw = exchange->raw;

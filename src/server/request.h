@@ -85,4 +85,8 @@ void reply_error(Request *request, const GError *error);
 
 /* The body of reply_status(), for an error inside a stream. */
 void status_write(GString *out, HttpStatus status, const char *reason, const char *message);
+/* libevent refuses some requests by itself, with a page of HTML. Once all of one is in a
+ * connection's output, this puts a Status in its place. */
+struct evbuffer;
+void status_replace_page(struct evbuffer *output);
 #endif

@@ -89,7 +89,8 @@ class Refusals(ServerTest):
     def test_an_oversized_body(self):
         size = (64 << 20) + 1
         head = b"POST /v1/objects HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n" % size
-        self.assertIn(b" 413 ", self.exchange(head + b"\r\n", b" " * size))
+        refusal = self.client(self.server).ask("POST", "/v1/objects", b" " * size, 413)
+        self.assertEqual((refusal["kind"], refusal["reason"]), ("Status", "RequestEntityTooLarge"))
         self.assertIn(b" 413 ", self.exchange(head + b"Expect: 100-continue\r\n\r\n", b" " * size))
 
     def test_what_is_not_http(self):
@@ -99,6 +100,12 @@ class Refusals(ServerTest):
                         b"GET / HTTP/1.1\r\nX: " + b"x" * 100_000 + b"\r\n\r\n"):
             with self.subTest(request=request[:30]):
                 self.assertRegex(self.exchange(request), rb"^(HTTP/1\.. (4..|501) |$)")
+
+    def test_a_bad_length_on_a_connection_that_was_used(self):
+        client = self.client(self.server)
+        client.get("/")
+        refusal = client.ask("POST", "/v1/commands", None, 400, {"Content-Length": "-5"})
+        self.assertEqual((refusal["kind"], refusal["code"]), ("Status", 400))
 
     def test_a_body_that_is_cut_short(self):
         with socket.create_connection(("127.0.0.1", self.server.port)) as raw:
@@ -210,6 +217,9 @@ class Credentials(ServerTest):
         streamed = server.get("/v1/events?limit=5000", 200,
                               {**headers, "Accept": "text/event-stream"})
         self.assertEqual(streamed.count("\ndata: "), 5000)
+        refusal = self.client(server).ask("POST", "/v1/commands", None, 400,
+                                          {"Content-Length": "-5"})
+        self.assertEqual(refusal["kind"], "Status")
         client = ["release", "j-0-job", "--server", server.url, "--token-file", "token"]
         self.berth(*client, status=3)
         self.assertIn("Running", self.berth(*client, "--ca-file", "cert.pem").stdout)
