@@ -224,6 +224,15 @@ const Shape *engine_binding_shape(Engine *engine, const Binding *binding)
     return binding_shape(engine, (Binding *)binding);
 }
 
+bool engine_pod_lags_template(Engine *engine, const Pod *pod)
+{
+    const Share *share = pod->share;
+    if (pod->object || share->binding->deleted)
+        return false;
+    const Shape *present = binding_shape_in(engine, share->binding, share->cluster);
+    return present && present->request.at != pod->shape->request.at;
+}
+
 const Shape *binding_find_shape_in(Engine *engine, Binding *binding, Cluster *cluster)
 {
     if (!binding->workload || shapes_are_plain_in(engine, member_of(engine, cluster)))

@@ -139,6 +139,13 @@ class Manifests(KubeTest):
         self.assertRegex(self.warnings, '^Warning: Deployment .*did you mean "nodeSelector"')
         self.assertIn("UnsupportedMediaType", self.kubectl("create namespace a", fails=True))
 
+    def test_the_control_plane_says_where_nodes_and_pods_are(self):
+        self.serve(FLEET)
+        for line, hinted in (("get nodes", True), ("get pods -A", True), ("get jobs -A", False),
+                             ("--context east get nodes", False)):
+            self.kubectl(line)
+            self.assertEqual("add --context" in self.warnings, hinted, line)
+
     def test_diff_changes_nothing(self):
         server = self.serve([nodes()])
         self.kubectl("apply -f -", give=deployment("web", 2))

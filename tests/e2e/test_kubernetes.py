@@ -80,6 +80,23 @@ class Reading(KubeTest):
                          {"resourceRequest": {"cpu": "1500m"}, "namespace": "default",
                           "nodeClaim": {"nodeSelector": {"disk": "ssd"}}})
 
+    def test_a_cluster_counts_its_ready_nodes(self):
+        server = self.serve([nodes(3)])
+        server.command({"fail": "node/main-1"})
+        self.assertEqual(server.get(f"{CLUSTERS}/default")["status"]["nodeSummary"],
+                         {"totalNum": 3, "readyNum": 2})
+
+    def test_a_pod_from_an_earlier_template_shows_what_it_holds(self):
+        server = self.serve([nodes(), deployment("web", cpu=1)])
+        server.command({"apply": deployment("web", cpu=20)})
+        for restart in (False, True):
+            if restart:
+                server.kill()
+                server = self.serve()
+            asked = {pod["status"]["phase"]: pod["spec"]["containers"][0]["resources"]["requests"]
+                     for pod in server.get(PODS)["items"]}
+            self.assertEqual(asked, {"Running": {"cpu": "1"}, "Pending": {"cpu": "20"}})
+
     def test_a_summary_only_member_counts_what_it_is_sent(self):
         summary = {"allocatable": {"cpu": "10", "pods": "10"}, "allocated": {"cpu": "3"}}
         far = {"apiVersion": "cluster.karmada.io/v1alpha1", "kind": "Cluster",
@@ -212,6 +229,14 @@ class Writing(KubeTest):
         relabelled = patch(server, path, {"metadata": {"labels": {"queue": "b"}}})
         self.assertEqual(relabelled["status"]["state"], "Running")
         self.assert_replays(server)
+
+    def test_a_binding_goes_only_with_its_workload(self):
+        server = self.serve([nodes(), held("etl")])
+        path = f"{BINDINGS}/etl-job"
+        server.ask("DELETE", path, status=409)
+        labelled = patch(server, path, {"metadata": {"labels": {"queue": "a"}}})
+        self.assertIn("delete Job etl", server.ask("DELETE", path, status=409)["message"])
+        self.assertEqual(server.get(path), labelled)
 
     def test_a_pod_that_no_member_has_gets_a_version_for_each_change(self):
         meta = {"annotations": {"berth.sim/suspend": "true"}}

@@ -309,6 +309,10 @@ bool change_add_deletion(const Call *call, const char *key, const Subject *subje
         return forbid(call, key, "this is a system priority class and cannot be deleted", error);
     if (resource->kind == KIND_NAMESPACE && word_position(name, IMPLIED_NAMESPACES) >= 0)
         return forbid(call, key, "this namespace may not be deleted", error);
+    /* Only what was written over it would go, and kubectl would wait for the rest. */
+    if (resource->kind == KIND_RESOURCE_BINDING && subject->binding->workload)
+        return refuse(error, ERROR_CONFLICT, "binding %s goes with its workload: delete %s %s", key,
+                      subject->binding->workload->kind_name, subject->binding->workload->name);
     if (resource_is(resource, DEFINITION_KIND))
         add_instances(call, name, commands);
     const char *member = member_of(&call->scope, subject);

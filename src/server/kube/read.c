@@ -102,11 +102,23 @@ static Doc list_head(const Call *call)
     return table;
 }
 
+/* A table is for a person, who would take "No resources found" for an empty fleet. */
+static void point_to_members(const Call *call)
+{
+    const Scope *scope = &call->scope;
+    Kind kind = scope->resource->kind;
+    if (call->form == FORM_TABLE && (kind == KIND_NODE || kind == KIND_POD) && !scope->member &&
+        engine_clusters(api_engine(scope->api)).count > 1)
+        call_warn(call, "each member has its own nodes and pods: add --context with a name from "
+                        "`kubectl get clusters`");
+}
+
 bool handle_list(Call *call, GError **error)
 {
     Page page;
     if (!read_page(call, &page, error))
         return false;
+    point_to_members(call);
     View *view = view_hold(&call->scope, &page.filter);
     JsonWriter json = {.out = g_string_new(NULL)};
     json_begin_object(&json, NULL);

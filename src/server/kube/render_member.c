@@ -59,6 +59,24 @@ static void render_summary(Doc summary, const Cluster *cluster)
                      MIN(total->requested, total->summarized), total->summarized);
 }
 
+static bool is_ready(const Node *node)
+{
+    FOR_EACH (taint, node->taints)
+        if (taint->key == SYM_NODE_NOT_READY || taint->key == SYM_NODE_UNREACHABLE)
+            return false;
+    return true;
+}
+
+static void render_node_summary(Doc summary, const Cluster *cluster)
+{
+    Node *const *nodes = cluster_nodes((Cluster *)cluster); /* at most puts them in order */
+    int64_t ready = 0;
+    for (size_t i = 0; i < cluster->node_count; i++)
+        ready += is_ready(nodes[i]);
+    doc_integer(summary, "totalNum", (int64_t)cluster->node_count);
+    doc_integer(summary, "readyNum", ready);
+}
+
 void render_cluster(const Rendering *rendering)
 {
     const Cluster *cluster = rendering->subject->cluster;
@@ -75,7 +93,7 @@ void render_cluster(const Rendering *rendering)
                                      rendering->subject->created});
     render_summary(doc_in(doc, "status.resourceSummary"), cluster);
     if (!cluster_is_summary_only(cluster))
-        doc_integer(doc, "status.nodeSummary.totalNum", (int64_t)cluster->node_count);
+        render_node_summary(doc_in(doc, "status.nodeSummary"), cluster);
 }
 
 void render_node(const Rendering *rendering)
