@@ -6,6 +6,7 @@
 #include "util/json_writer.h"
 
 #define WAITING_STATES "Unmatched,Suspended,Gated,Pending,Admitting,Paused,Scheduled"
+#define KIND_PREFIX "binding/" /* as `explain` wants a name */
 
 enum { PAGE_LENGTH = 2000 };
 
@@ -35,6 +36,8 @@ static void add_row(Table *table, const Value *binding)
     g_autoptr(GString) clusters = g_string_new(NULL);
     g_autoptr(GString) holds = g_string_new(NULL);
     add_entries(clusters, value_get(binding, "clusters"));
+    if (!clusters->len && *field_text(binding, "cluster")) /* which tells namesakes apart */
+        g_string_printf(clusters, "(of %s)", field_text(binding, "cluster"));
     add_entries(holds, value_get(binding, "gates"));
     add_entries(holds, value_get(binding, "checks"));
     const char *state = field_text(binding, "state");
@@ -131,6 +134,8 @@ static Status act(const char *binding, const char *method, const char *const *re
     int format = FORMAT_TABLE;
     if (!flag_choice("--output", flags.output, TABLE_OR_JSON, &format, error))
         return STATUS_BAD_INPUT;
+    if (g_str_has_prefix(binding, KIND_PREFIX) && strchr(binding + strlen(KIND_PREFIX), '/'))
+        binding += strlen(KIND_PREFIX);
     g_auto(GStrv) parts = g_strsplit(binding, "/", 2);
     if (!parts[0] || !*parts[0] || (parts[1] && !*parts[1])) {
         refuse(error, ERROR_MALFORMED, "\"%s\" is not a binding, such as default/train-job",

@@ -111,7 +111,8 @@ class Files(BerthTest):
         dump = self.write([pool("main", 1, {"cpu": 4})], "dump.json")
         work = self.write([job("a", {"cpu": 1})], "work.json")
         before = dump.read_text()
-        self.assertIn("looks like input", self.berth("run", "--events", dump, work, status=2).stderr)
+        said = self.berth("run", "--events", dump, work, status=2).stderr
+        self.assertIn("looks like input", said)
         self.assertEqual(dump.read_text(), before)
         for _ in range(2):
             self.berth("run", "--events", "events.json", dump, work)

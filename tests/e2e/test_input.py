@@ -157,12 +157,22 @@ class Meaning(BerthTest):
 
 
 class Manual(BerthTest):
-    def example(self, page: str) -> str:
-        return re.findall(r"```yaml\n(.*?)```", (SOURCE / "docs" / page).read_text(), re.S)[0]
+    def example(self, page: str, index: int = 0) -> str:
+        return re.findall(r"```yaml\n(.*?)```", (SOURCE / "docs" / page).read_text(), re.S)[index]
 
     def test_the_node_pool(self) -> None:
         (cluster,) = self.json("run", "--strict", self.write(self.example("input.md")))["clusters"]
         self.assertEqual(cluster["allocatable"]["ephemeral-storage"], 100 * 80 << 30)
+
+    def test_the_policy_over_several_dumps(self) -> None:
+        dump = lzma.decompress((SOURCE / "tests/recordings/dump.json.xz").read_bytes())
+        path = self.write(dump.decode(), "dump.json")
+        members = [f"--cluster={name}={path}" for name in ("east", "north", "west")]
+        policy = self.write(self.example("your-cluster.md", 1))
+        train = self.write([job("train", {"cpu": 6}, 40)])
+        why = self.json("explain", "binding/train-job", *members, policy, train)
+        self.assertEqual((why["state"], why["policy"]), ("Pending", "jobs"))
+        self.assertEqual([member["available"] for member in why["clusters"]], [5, 5, 5])
 
     def test_the_scenario_over_a_dump(self) -> None:
         dump = lzma.decompress((SOURCE / "tests/recordings/dump.json.xz").read_bytes())

@@ -111,7 +111,8 @@ class Result(BerthTest):
         path = self.write([crumbs, whole, BY_ROOM, job("a", {"cpu": 3})])
         self.assertNotIn("stranded", self.json("run", path)["summary"])
         self.assertEqual(self.json("run", "--stock", path)["summary"]["stranded"], 1)
-        self.assertRegex(self.berth("run", "--stock", path).stdout, "Stranded +1 replica: the General")
+        table = self.berth("run", "--stock", path).stdout
+        self.assertRegex(table, "Stranded +1 replica: the General")
 
     def test_events_name_what_changed(self) -> None:
         steps = [{"fail": "node/main-1"}, {"at": 9, "delete": "job/a"}]

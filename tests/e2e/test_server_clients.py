@@ -42,6 +42,15 @@ class Subcommands(ClientTest):
         self.assertIn("example.com/b", self.at(server, "ungate", "g-job", "example.com/a").stdout)
         self.assertIn("Running", self.at(server, "ungate", "g-job").stdout)
 
+    def test_a_binding_may_be_named_as_for_explain(self):
+        server = self.serve(CONTEST)
+        self.assertIn("Admitting", self.at(server, "release", "binding/default/train-job").stdout)
+
+    def test_a_held_binding_shows_the_member_that_it_belongs_to(self):
+        own = held("a")
+        own["metadata"]["labels"] = {"berth.sim/cluster": "default"}
+        self.assertIn("(of default)", self.at(self.serve([pool(1), own]), "queue").stdout)
+
     def test_long_lists_come_in_pages(self):
         server = self.serve([pool(1), held("j", copies=2600)])
         queue = json.loads(self.at(server, "queue", "-o", "json").stdout)
