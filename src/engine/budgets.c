@@ -65,9 +65,10 @@ static int32_t work_out(const Engine *engine, const Cluster *cluster, const Obje
 int32_t budget_allows(Engine *engine, const Cluster *cluster, const Object *budget)
 {
     Member *member = member_of(engine, cluster);
-    if (member->allowances_seq != engine->seq || engine->options.reference)
+    uint64_t version = engine->seq + engine->tendings;
+    if (member->allowances_version != version || engine->options.reference)
         g_hash_table_remove_all(member->allowances);
-    member->allowances_seq = engine->seq;
+    member->allowances_version = version;
     void *known;
     if (!g_hash_table_lookup_extended(member->allowances, budget, NULL, &known)) {
         known = GINT_TO_POINTER(work_out(engine, cluster, budget));

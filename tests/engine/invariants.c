@@ -136,12 +136,19 @@ static void check_resource(Watch *watch, Engine *engine, const Node *node, Sym r
                   "a node's charge equals a recount: %s of %s", resource, name);
 }
 
+static bool waits_for_exit_of(const Pod *room, const Pod *pod)
+{
+    return room->state == POD_RESERVED && pod->state != POD_RESERVED &&
+           (pod->reservation == room->reservation ||
+            (pod->state == POD_TERMINATING &&
+             g_ptr_array_find(room->reservation->awaited, pod, NULL)));
+}
+
 static void check_ports(Watch *watch, const Node *node)
 {
     LINKS_FOR_EACH (pod, node->pods, Pod, on_node) {
         LINKS_FOR_EACH (other, node->pods, Pod, on_node) {
-            bool take_turns = pod->reservation == other->reservation &&
-                              (pod->state == POD_RESERVED) != (other->state == POD_RESERVED);
+            bool take_turns = waits_for_exit_of(pod, other) || waits_for_exit_of(other, pod);
             watch_require(watch,
                           pod == other || take_turns ||
                               !host_ports_conflict(pod->shape->ports, other->shape->ports),
