@@ -50,6 +50,7 @@ class Usage(BerthTest):
             ("explain in.json", "explain needs binding/NS/NAME|pod/NS/NAME INPUT"),
             ("explain job/a in.json", "neither binding/NAMESPACE/NAME nor pod/"),
             ("explain job/a in.json", "named after its workload and kind"),
+            ("run --set sead=1 in.json", 'unknown field; did you mean "seed"?'),
             ("explain binding/a in.json", "found; did you mean binding/default/a-job?"),
             ("explain pod/default/a-1 in.json", "did you mean pod/default/a-0?"),
             ("explain pod/other/a-0 in.json", "did you mean pod/default/a-0?"),

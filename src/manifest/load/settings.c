@@ -123,7 +123,9 @@ static char *find_fault(const Decoder *decoder, const Value *spec, const char *k
         return NULL;
     const char *fault =
         errors + (g_str_has_prefix(errors, DEFAULT_PREFIX) ? strlen(DEFAULT_PREFIX) : 0);
-    return g_strndup(fault, strcspn(fault, "\n"));
+    GString *line = g_string_new_len(fault, (gssize)strcspn(fault, "\n"));
+    g_string_replace(line, "unknown field, ignored", "unknown field", 1); /* here it is refused */
+    return g_string_free(line, FALSE);
 }
 
 static char *first_part_of(const char *setting)
