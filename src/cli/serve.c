@@ -37,7 +37,7 @@ static const GOptionEntry entries[] = {
 static bool read_clock(const char *text, double *speed, GError **error)
 {
     *speed = !text || g_str_equal(text, "real");
-    if (*speed > 0 || g_str_equal(text, "manual"))
+    if (!text || *speed > 0 || g_str_equal(text, "manual"))
         return true;
     const char *suffix = text + strspn(text, "0123456789.");
     g_autofree char *number = g_strndup(text, (size_t)(suffix - text));

@@ -11,7 +11,7 @@
 #include "model/placement_rules.h"
 #include "scheduler/estimate.h"
 
-enum { IMPLICIT_TOLERATIONS = 2 };
+enum { IMPLICIT_TOLERATIONS = 2, MANY_ATTEMPTS = 8 };
 
 bool placing_counts_room(const Binding *binding)
 {
@@ -297,8 +297,11 @@ void placing_fail(Engine *engine, Binding *binding, Pass *pass, PassOutcome outc
 
 Demand placing_demand(Engine *engine, Binding *binding)
 {
-    bool has_past = binding->placed || binding->tentative || binding->leaving || binding->fresh ||
-                    binding->affinity_name || binding->terminating > 0 || binding->record;
+    /* Queues' rules can make preemption go round. Quota ends that for each job by itself. */
+    bool may_go_round = binding->attempt >= MANY_ATTEMPTS;
+    bool has_past = may_go_round || binding->placed || binding->tentative || binding->leaving ||
+                    binding->fresh || binding->affinity_name || binding->terminating > 0 ||
+                    binding->record;
     /* Overrides go by the workload's name, and a fixed division's ties by its uid. */
     bool is_special =
         engine->overrides->len > 0 || (uid_of(binding) && !placing_counts_room(binding)) ||

@@ -192,14 +192,21 @@ int32_t estimate_accurate(Cluster *cluster, const Shape *shape)
     return (int32_t)MIN(replicas, general);
 }
 
+/* What berth adds to a summary is negative when replicas that it included have gone. */
+static int64_t amount_change(int64_t amount, int64_t change)
+{
+    return change < 0 ? MAX(0, amount + change) : amount_add(amount, change);
+}
+
 static void add_usage(GArray *usage, Total more)
 {
     for (guint i = 0; i < usage->len; i++) {
         Total *total = &g_array_index(usage, Total, i);
         if (total->resource == more.resource) {
             total->allocatable = amount_add(total->allocatable, more.allocatable);
-            total->requested = amount_add(total->requested, more.requested);
-            total->summarized = amount_add(total->summarized, more.summarized);
+            total->requested =
+                amount_change(total->requested, MIN(more.requested, more.summarized));
+            total->summarized = amount_change(total->summarized, more.summarized);
             return;
         }
     }

@@ -152,3 +152,21 @@ class Explain(BerthTest):
         explained = self.json("explain", "pod/a-0", self.write([pool("main", 2, {"cpu": 4}), work]))
         self.assertEqual((explained["at"], explained["node"]), (0, "main-0"))
         self.assertEqual(len(explained["nodes"]), 2)
+
+
+class Summaries(BerthTest):
+    def test_replicas_that_a_summary_includes_are_counted_once(self) -> None:
+        summary = {"allocatable": {"cpu": 8, "pods": 10}, "allocated": {"cpu": 3, "pods": 3}}
+        cluster = {**GRADED, "spec": {}, "status": {"resourceSummary": summary}}
+        spec = {
+            "resource": {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"},
+            "replicas": 2,
+            "replicaRequirements": {"resourceRequest": {"cpu": 1}},
+            "clusters": [{"name": "east", "replicas": 2}],
+        }
+        binding = {"apiVersion": "work.karmada.io/v1alpha2", "kind": "ResourceBinding"}
+        binding |= {"metadata": {"name": "web-deployment"}, "spec": spec}
+        for life, used in [("1h", 3), ("1s", 1)]:
+            binding["metadata"]["annotations"] = {"berth.sim/delete-at": life}
+            result = self.json("run", "--until", "5m", self.write([cluster, binding]))
+            self.assertEqual(result["clusters"][0]["requested"], {"cpu": used, "pods": used})
