@@ -59,7 +59,7 @@ static Amounts request_of(Engine *engine, Binding *binding, int32_t pods)
 /* The part of `wanted` that is over `held` or, for `within`, the part that is not. */
 static Amounts part_of(Pool *pool, Amounts wanted, Amounts held, bool within)
 {
-    g_autofree Amount *part = g_new(Amount, wanted.count);
+    Amount *part = g_new(Amount, wanted.count);
     size_t count = 0;
     FOR_EACH (amount, wanted) {
         int64_t covered = MIN(amount->value, amounts_get(held, amount->resource));
@@ -67,7 +67,9 @@ static Amounts part_of(Pool *pool, Amounts wanted, Amounts held, bool within)
         if (value > 0)
             part[count++] = (Amount){amount->resource, value};
     }
-    return (Amounts)LIST_SHARE(pool, part, count);
+    Amounts shared = LIST_SHARE(pool, part, count);
+    g_free(part);
+    return shared;
 }
 
 static Amounts quota_lacking(Engine *engine, Binding *binding, int32_t pods)

@@ -284,12 +284,11 @@ void binding_set_suspended(Engine *engine, Binding *binding, bool suspended)
 
 Syms gates_in_both(Pool *pool, Syms a, Syms b)
 {
-    g_autofree Sym *both = g_new(Sym, a.count);
-    size_t count = 0;
+    Syms both = a;
     FOR_EACH (gate, a)
-        if (syms_contain(b, *gate))
-            both[count++] = *gate;
-    return (Syms)LIST_SHARE(pool, both, count);
+        if (!syms_contain(b, *gate))
+            both = syms_without(pool, both, *gate);
+    return both;
 }
 
 void binding_set_gates(Engine *engine, Binding *binding, Syms gates)

@@ -86,7 +86,7 @@ static bool take_step(Engine *engine, const Step *step, GError **error)
     bool is_done = !step->invalid && engine_execute(engine, &step->command, &refusal);
     if (step->refused)
         record(engine, &step->command, is_done ? "wanted a refusal, got none" : NULL);
-    if (is_done || step->refused)
+    if (!refusal || step->refused)
         return true;
     const char *place = place_text(engine->pool, step->command.place);
     return refuse(error, (ErrorCode)refusal->code, "%s%sthe step at %s was refused: %s", place,

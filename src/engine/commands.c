@@ -12,13 +12,10 @@
 
 static void ungate(Engine *engine, Binding *binding, const char *name)
 {
-    g_autofree Sym *left = g_new(Sym, binding->gates.count);
-    size_t count = 0;
-    FOR_EACH (gate, binding->gates)
-        if (name && g_strcmp0(*gate, name) != 0)
-            left[count++] = *gate;
-    if (count < binding->gates.count)
-        binding_set_gates(engine, binding, (Syms)LIST_SHARE(engine->pool, left, count));
+    Syms left = name ? syms_without(engine->pool, binding->gates, pool_find_sym(engine->pool, name))
+                     : (Syms){0};
+    if (left.count < binding->gates.count)
+        binding_set_gates(engine, binding, left);
 }
 
 static void finish(Engine *engine, Binding *binding)

@@ -118,20 +118,23 @@ static bool take_new_workload(Engine *engine, Entry *entry, GPtrArray *given)
     return true;
 }
 
+static bool some_pod_has(const Binding *binding, Sym gate)
+{
+    FOR_EACH_SHARE (share, binding)
+        FOR_EACH_POD (pod, share)
+            if (syms_contain(pod->shape->gates, gate))
+                return true;
+    return false;
+}
+
 static void drop_gates_of_no_pod(Engine *engine, Binding *binding)
 {
-    g_autofree Sym *left = g_new(Sym, binding->gates.count);
-    size_t count = 0;
-    FOR_EACH (gate, binding->gates) {
-        bool is_had = false;
-        FOR_EACH_SHARE (share, binding)
-            for (const Link *link = share->pods.first; link && !is_had; link = link->next)
-                is_had = syms_contain(LINK_ITEM(link, Pod, in_share)->shape->gates, *gate);
-        if (is_had)
-            left[count++] = *gate;
-    }
-    if (count < binding->gates.count)
-        binding_set_gates(engine, binding, (Syms)LIST_SHARE(engine->pool, left, count));
+    Syms left = binding->gates;
+    FOR_EACH (gate, binding->gates)
+        if (!some_pod_has(binding, *gate))
+            left = syms_without(engine->pool, left, *gate);
+    if (left.count < binding->gates.count)
+        binding_set_gates(engine, binding, left);
 }
 
 /* The pod was admitted once: only what may change in a pod is taken from the new version. */

@@ -245,7 +245,8 @@ G_GNUC_NO_INLINE static void grow_stateful_set(Maker *maker, int32_t desired)
     if (share->running >= (int64_t)desired + share->spare && share->active <= share->wanted)
         return;
 
-    g_autofree bool *exists = g_new0(bool, share->wanted);
+    g_autoptr(GByteArray) marks = g_byte_array_new_take(g_malloc0(share->wanted), share->wanted);
+    guint8 *exists = marks->data;
     FOR_EACH_POD (pod, share)
         if (pod->ordinal - (uint32_t)spec->first_ordinal < (uint32_t)share->wanted)
             exists[pod->ordinal - (uint32_t)spec->first_ordinal] = true;

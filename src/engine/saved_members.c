@@ -131,8 +131,8 @@ void node_restore(Restoring *restoring, Entry *entry, const Value *saved)
     const Member *member = members_find(engine, entry->cluster);
     NodeState state = usual_node;
     TaintTimes times = restore_taint_times(restoring, saved);
-    if (!saved_check(restoring, member != NULL, "its member is missing") ||
-        !fields_restore(restoring, saved, &node_form, &state))
+    saved_check(restoring, member != NULL, "its member is missing");
+    if (!member || !fields_restore(restoring, saved, &node_form, &state))
         return;
     Node *node = entry->node = cluster_add_node(member->cluster, entry->stored.object);
     node->down = state.down;

@@ -2,7 +2,7 @@
 
 TaintTimes taint_times_follow(Pool *pool, TaintTimes old, Taints taints, Time now)
 {
-    g_autofree TaintTime *times = g_new(TaintTime, taints.count);
+    TaintTime *times = g_new(TaintTime, taints.count);
     size_t count = 0;
     FOR_EACH (taint, taints) {
         if (taint->effect != EFFECT_NO_EXECUTE)
@@ -13,7 +13,9 @@ TaintTimes taint_times_follow(Pool *pool, TaintTimes old, Taints taints, Time no
                 times[count].since = known->since;
         count++;
     }
-    return (TaintTimes)LIST_SHARE(pool, times, count);
+    TaintTimes shared = LIST_SHARE(pool, times, count);
+    g_free(times);
+    return shared;
 }
 
 Time taint_times_deadline(TaintTimes times, Tolerations tolerations, Time came, bool loaded_count)

@@ -214,6 +214,18 @@ static bool is_judged_long_ago(const Party *party)
     return party->judged != party->key.queue->tree->version;
 }
 
+/* Judged again, it may withhold quota from those that were judged while it was set aside. */
+static bool has_stale_strict_head(const Tree *tree)
+{
+    for (guint i = 0; i < tree->queues->len; i++) {
+        const Branch *queue = tree->queues->pdata[i];
+        const Party *party = queue->spec->strict ? first_party(queue, PARTY_TURNED_DOWN) : NULL;
+        if (party && party->state != PARTY_IN_LINE && is_judged_long_ago(party))
+            return true;
+    }
+    return false;
+}
+
 static bool is_behind_head(const Party *party)
 {
     const HeapKey *head = heap_first(&party->key.queue->parties[PARTY_IN_LINE]);
@@ -240,7 +252,7 @@ const QuotaJob *quota_next(Quota *quota)
         const QuotaJob *head = first_head(tree);
         if (!head && tree->retried != tree->version) {
             tree->retried = tree->version;
-            recall_in_tree(quota, tree, is_judged_long_ago);
+            recall_in_tree(quota, tree, has_stale_strict_head(tree) ? NULL : is_judged_long_ago);
             head = first_head(tree);
         }
         if (!head)

@@ -184,3 +184,15 @@ bool syms_contain(Syms syms, Sym sym)
             return true;
     return false;
 }
+
+Syms syms_without(Pool *pool, Syms syms, Sym unwanted)
+{
+    Sym *left = g_new(Sym, syms.count);
+    size_t count = 0;
+    FOR_EACH (sym, syms)
+        if (*sym != unwanted)
+            left[count++] = *sym;
+    Syms shared = LIST_SHARE(pool, left, count);
+    g_free(left);
+    return shared;
+}

@@ -81,4 +81,5 @@ typedef LIST(Sym) Syms;
 typedef Syms Texts; /* plain strings, to be compared with strcmp */
 
 bool syms_contain(Syms syms, Sym sym);
+Syms syms_without(Pool *pool, Syms syms, Sym unwanted);
 #endif
