@@ -194,8 +194,9 @@ static const char *const common_objects[] = {
     CHECK("deferring-a", "AfterCheckPassedOrOnDemand"),
     CHECK("deferring-b", "AfterCheckPassedOrOnDemand"),
     CHECK("anytime", "Anytime"),
-    "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: budget}, spec: {selector: "
-    "{matchLabels: {app: $app}}, <minAvailable|maxUnavailable>: <0|1|2>}}",
+    ("{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: budget}, spec: "
+     "{selector: "
+     "{matchLabels: {app: $app}}, <minAvailable|maxUnavailable>: <0|1|2>}}"),
 };
 
 static const char *const quota_objects[] = {

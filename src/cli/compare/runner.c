@@ -121,7 +121,7 @@ static bool trial_load(Trial *trial, GError **error)
 static void print_new_warnings(Runner *runner, const GString *warnings)
 {
     g_auto(GStrv) lines = g_strsplit(warnings->str, "\n", -1);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&runner->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&runner->lock);
     for (char **line = lines; *line; line++)
         if (**line && g_hash_table_add(runner->warned, g_strdup(*line)))
             terminal_say(TONE_WAITING, "", "%s", *line);
