@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-ResourceCost *cost_of(GArray *costs, Sym resource)
+static ResourceCost *cost_of(GArray *costs, Sym resource)
 {
     guint at = 0;
     while (at < costs->len && strcmp(g_array_index(costs, ResourceCost, at).resource, resource) < 0)

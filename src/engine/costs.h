@@ -8,5 +8,4 @@ void costs_add_lost(Engine *engine, const Pod *pod); /* it is being told to stop
 /* Brings the account of a reservation up to now. Call before its room or its claims change. */
 void costs_add_idle(Engine *engine, Reservation *reservation);
 
-ResourceCost *cost_of(GArray *costs, Sym resource); /* added if need be */
 #endif

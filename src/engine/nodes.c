@@ -32,7 +32,7 @@ TaintTimes node_taint_times(const Engine *engine, const Node *node)
     return care ? care->taint_times : (TaintTimes){0};
 }
 
-GPtrArray *node_pods_by_age(const Node *node)
+static GPtrArray *node_pods_by_age(const Node *node)
 {
     GPtrArray *pods = g_ptr_array_new();
     LINKS_FOR_EACH (pod, node->pods, Pod, on_node)

@@ -11,7 +11,6 @@ void node_set_down(Engine *engine, Entry *entry, bool down);
 
 NodeCare *node_care(Engine *engine, Node *node); /* made if need be */
 TaintTimes node_taint_times(const Engine *engine, const Node *node);
-GPtrArray *node_pods_by_age(const Node *node); /* without reserved room */
 
 void node_drain(Engine *engine, Entry *entry);
 bool node_drain_awaits(const Engine *engine, const Pod *pod); /* it has yet to evict the pod */

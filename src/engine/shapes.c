@@ -43,7 +43,8 @@ const PriorityClass *shapes_system_class(Sym name)
     return strcmp(name, "system-node-critical") == 0 ? &node_critical : NULL;
 }
 
-const PriorityClass *shapes_priority_class(const Engine *engine, Sym name, Sym cluster)
+/* With no name, the default one; NULL if there is none. */
+static const PriorityClass *priority_class_named(const Engine *engine, Sym name, Sym cluster)
 {
     if (!name)
         return default_class(engine, cluster);
@@ -62,7 +63,7 @@ static PriorityClass class_of_pods(const Engine *engine, const Object *workload,
     PriorityClass own = {.value = template->priority, .never_preempts = template->never_preempts};
     if (keeps_stored_values(workload) && template->has_priority)
         return own;
-    const PriorityClass *class = shapes_priority_class(engine, template->priority_class, cluster);
+    const PriorityClass *class = priority_class_named(engine, template->priority_class, cluster);
     return class ? *class : own;
 }
 
@@ -74,7 +75,7 @@ PriorityClass shapes_rank(const Engine *engine, const Binding *binding)
 
     Sym name =
         binding->policy ? ((const PropagationPolicy *)binding->policy->spec)->priority_class : NULL;
-    const PriorityClass *class = name ? shapes_priority_class(engine, name, NULL) : NULL;
+    const PriorityClass *class = name ? priority_class_named(engine, name, NULL) : NULL;
     if (class)
         rank = *class;
     name = labels_get((workload ? workload : binding->record)->labels, SYM_QUEUE_PRIORITY);
@@ -168,7 +169,7 @@ static void warn_of_unknown_classes(Engine *engine, const Object *copy, const Cl
     const PodTemplate *template = ((const Workload *)copy->spec)->template;
     Sym priority = template->priority_class, runtime = template->runtime_class;
     Sym unknown = NULL;
-    if (priority && !shapes_priority_class(engine, priority, cluster->name))
+    if (priority && !priority_class_named(engine, priority, cluster->name))
         unknown = priority;
     else if (runtime && !spec_named(engine, KIND_RUNTIME_CLASS, runtime, cluster->name))
         unknown = runtime;

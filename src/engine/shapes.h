@@ -5,9 +5,6 @@
 #include "manifest/admit.h"
 
 const PriorityClass *shapes_system_class(Sym name); /* one of the two built in, or NULL */
-/* The class of that name, a built-in one, or with no name the default one; NULL if there is none.
- */
-const PriorityClass *shapes_priority_class(const Engine *engine, Sym name, Sym cluster);
 PriorityClass shapes_rank(const Engine *engine, const Binding *binding);
 
 /* Whether the member takes a workload as the control plane has it. */

@@ -199,7 +199,10 @@ def read_terminal(descriptor: int) -> bytes:
 class Terminal(BerthTest):
     def on_terminal(self, *args: object, wait_for: bytes = b"", **variables: str) -> str:
         """What a terminal 60 wide is sent. Standard input is held back until `wait_for` shows."""
-        ours, theirs = pty.openpty()
+        try:
+            ours, theirs = pty.openpty()
+        except OSError:
+            self.skipTest("there are no terminals here, as in a bare chroot")
         self.addCleanup(os.close, ours)
         fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 60, 0, 0))
         environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **variables}

@@ -13,10 +13,16 @@ const scene = (name, body) => test(name, () => atDesk(browser, body));
 
 const rowShows = (page, name, text) => shows(page, `#list tr:has([title="default/${name}"])`, text);
 
+// By keyboard: the charts above a live list may grow between the two halves of a click.
+async function openRow(page, name) {
+  await page.getByRole("link", { name: `default/${name}` }).press("Enter");
+  await shows(page, "#details-title", `default/${name}`);
+}
+
 scene("a binding is released, passes its check, preempts and runs", async (desk) => {
   const server = await desk.serve([CONTEST]);
   const page = await desk.open(server.url);
-  await page.getByRole("link", { name: "default/train-job" }).click();
+  await openRow(page, "train-job");
   await button(page, "Release").click();
   await rowShows(page, "train-job", "Admitting");
   await shows(page, ".facts", /default\/etl-job.*kept running by budget/);
@@ -49,14 +55,14 @@ scene("gates are removed one by one, and a binding is suspended", async (desk) =
   ];
   const server = await desk.serve([desk.write(fleet)]);
   const page = await desk.open(server.url);
-  await page.getByRole("link", { name: "default/gated-job" }).click();
+  await openRow(page, "gated-job");
   await button(page, "Remove gate example.com/b").click();
   await button(page, "Remove all gates").waitFor({ state: "detached" });
   assert.deepEqual((await server.ask("/v1/bindings/default/gated-job")).gates, ["example.com/a"]);
   await button(page, "Remove gate example.com/a").click();
   await rowShows(page, "gated-job@east", "Running");
 
-  await page.getByRole("link", { name: "default/stray-job" }).click();
+  await openRow(page, "stray-job");
   await button(page, "Suspend").click();
   await rowShows(page, "stray-job", "Suspended");
 });
@@ -124,7 +130,7 @@ scene("the token is asked for, refused, taken and kept", async (desk) => {
   desk.excuse(/status of 401/);
   await enter("“pasted with its quotes”");
   await enter(token);
-  await page.getByRole("link", { name: "default/report-0-job" }).click();
+  await openRow(page, "report-0-job");
   await button(page, "Release").click();
   await rowShows(page, "report-0-job", "Running");
   await page.reload();
