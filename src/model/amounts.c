@@ -21,10 +21,12 @@ Amounts amounts_share(Pool *pool, Amount *amounts, size_t count)
 
 Amounts amounts_times(Pool *pool, Amounts amounts, int64_t count)
 {
-    g_autofree Amount *all = g_new(Amount, amounts.count);
+    Amount *all = g_new(Amount, amounts.count);
     for (size_t i = 0; i < amounts.count; i++)
         all[i] = (Amount){amounts.at[i].resource, amount_times(amounts.at[i].value, count)};
-    return (Amounts)LIST_SHARE(pool, all, amounts.count);
+    Amounts shared = LIST_SHARE(pool, all, amounts.count);
+    g_free(all);
+    return shared;
 }
 
 static bool is_bytes(Sym resource)

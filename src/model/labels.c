@@ -17,13 +17,15 @@ Labels labels_share(Pool *pool, Label *labels, size_t count)
 
 Labels labels_with(Pool *pool, Labels labels, Sym key, Sym value)
 {
-    g_autofree Label *all = g_new(Label, labels.count + 1);
+    Label *all = g_new(Label, labels.count + 1);
     size_t count = 0;
     FOR_EACH (label, labels)
         if (label->key != key)
             all[count++] = *label;
     all[count++] = (Label){key, value};
-    return labels_share(pool, all, count);
+    Labels shared = labels_share(pool, all, count);
+    g_free(all);
+    return shared;
 }
 
 bool labels_include(Labels labels, Labels wanted)
@@ -77,10 +79,11 @@ bool selector_matches(const Selector *selector, Labels labels)
 const Selector *selector_with(Pool *pool, const Selector *selector, Sym key, Operator op, Sym value)
 {
     Requirements old = selector ? selector->requirements : (Requirements){0};
-    g_autofree Requirement *all = g_new(Requirement, old.count + 1);
+    Requirement *all = g_new(Requirement, old.count + 1);
     for (size_t i = 0; i < old.count; i++)
         all[i] = old.at[i];
     all[old.count] = (Requirement){key, LIST_SHARE(pool, &value, 1), op};
     Selector wider = {LIST_SHARE(pool, all, old.count + 1)};
+    g_free(all);
     return POOL_SHARE(pool, &wider);
 }

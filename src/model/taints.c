@@ -51,9 +51,11 @@ Taints taints_with(Pool *pool, Taints taints, Taint taint)
 {
     if (taints_contain(taints, &taint))
         return taints;
-    g_autofree Taint *all = g_new(Taint, taints.count + 1);
+    Taint *all = g_new(Taint, taints.count + 1);
     for (size_t i = 0; i < taints.count; i++)
         all[i] = taints.at[i];
     all[taints.count] = taint;
-    return (Taints)LIST_SHARE(pool, all, taints.count + 1);
+    Taints shared = LIST_SHARE(pool, all, taints.count + 1);
+    g_free(all);
+    return shared;
 }

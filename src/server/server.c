@@ -258,28 +258,33 @@ static void catch_signals(Server *server)
     }
 }
 
+static bool start(Server *server, GError **error)
+{
+    server->base = event_base_new();
+    if (!server->base)
+        return refuse(error, ERROR_ENVIRONMENT, "cannot start an event loop");
+    server->alarm = evtimer_new(server->base, on_alarm, server);
+    server->listener = listener_new(server->base, &server->options, on_request, server, error);
+    if (!server->listener)
+        return false;
+    server->simulation = simulation_open(&server->options.simulation, error);
+    return server->simulation && start_services(server, error);
+}
+
 Server *server_new(const ServerOptions *options, GError **error)
 {
     /* A client that leaves and a file that may not grow are errors of one write. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    g_autoptr(Server) server = g_new0(Server, 1);
+    Server *server = g_new0(Server, 1);
     server->options = *options;
     server->states = g_ptr_array_new();
-    server->base = event_base_new();
-    if (!server->base) {
-        refuse(error, ERROR_ENVIRONMENT, "cannot start an event loop");
+    if (!start(server, error)) {
+        server_free(server);
         return NULL;
     }
-    server->alarm = evtimer_new(server->base, on_alarm, server);
-    server->listener = listener_new(server->base, options, on_request, server, error);
-    if (!server->listener)
-        return NULL;
-    server->simulation = simulation_open(&options->simulation, error);
-    if (!server->simulation || !start_services(server, error))
-        return NULL;
     catch_signals(server);
-    return g_steal_pointer(&server);
+    return server;
 }
 
 void server_free(Server *server)

@@ -184,25 +184,34 @@ static bool restore(Simulation *simulation, GError **error)
     return store_restore(simulation->store, simulation->engine, error);
 }
 
+static bool load(Simulation *simulation, GError **error)
+{
+    const SimulationOptions *options = &simulation->options;
+    if (!store_has_state(simulation->store))
+        return seed(simulation, error);
+    if (options->seed)
+        say(simulation, "%s has state already, so the input is ignored", options->database);
+    if (!restore(simulation, error))
+        return false;
+    if (simulation->decoder.left_out_extenders)
+        say(simulation, "%s names extenders, which are left out without --allow-extenders",
+            options->database);
+    return true;
+}
+
 Simulation *simulation_open(const SimulationOptions *options, GError **error)
 {
-    g_autoptr(Simulation) simulation = g_new0(Simulation, 1);
+    Simulation *simulation = g_new0(Simulation, 1);
     simulation->options = *options;
     simulation->scratch = g_string_new(NULL);
     simulation->store = store_open(options->database, options->limits, error);
-    if (!simulation->store)
+    if (!simulation->store || !load(simulation, error)) {
+        simulation_free(simulation);
         return NULL;
-    bool has_state = store_has_state(simulation->store);
-    if (has_state && options->seed)
-        say(simulation, "%s has state already, so the input is ignored", options->database);
-    if (!(has_state ? restore(simulation, error) : seed(simulation, error)))
-        return NULL;
-    if (has_state && simulation->decoder.left_out_extenders)
-        say(simulation, "%s names extenders, which are left out without --allow-extenders",
-            options->database);
+    }
     finish_loading(simulation);
     start_clock(simulation);
-    return g_steal_pointer(&simulation);
+    return simulation;
 }
 
 void simulation_free(Simulation *simulation)

@@ -142,6 +142,6 @@ void streams_feed(Links *streams)
 
 void streams_close(Links *streams)
 {
-    while (streams->first)
-        stream_close(LINK_ITEM(streams->first, Stream, link));
+    LINKS_FOR_EACH (stream, *streams, Stream, link)
+        stream_close(stream);
 }
