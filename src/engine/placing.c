@@ -320,13 +320,15 @@ Demand placing_demand(Engine *engine, Binding *binding)
                     .is_held = binding_is_held(binding)};
 }
 
-/* Its nodes must be found in whichever members a rough count of room has chosen. */
+/* Whether a pod's arrival can help it by changing a count of room. Its nodes may have to be found
+ * in whichever members the count chooses; and Karmada's summaries count waiting pods, whose room
+ * can be had by preemption only once they run. */
 static bool is_steered_by_estimates(const Engine *engine, const Binding *binding)
 {
-    if (!binding->placement || !admission_applies(binding))
-        return false;
-    return binding->placement->rules->spread.count > 0 ||
-           (placing_counts_room(binding) && !placing_promises_room(engine, binding));
+    if (placing_counts_room(binding) && !placing_promises_room(engine, binding))
+        return admission_applies(binding) || placing_may_preempt(engine, binding);
+    return binding->placement && binding->placement->rules->spread.count > 0 &&
+           admission_applies(binding);
 }
 
 WaitsFor placing_waits_for(Engine *engine, Binding *binding)
