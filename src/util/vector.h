@@ -3,6 +3,7 @@
 #define BERTH_UTIL_VECTOR_H
 #include "util/arena.h"
 
+/* Such a function needs a name of its own even if it is static: clang exports its resolver. */
 #ifdef HAVE_TARGET_CLONES
 #define VECTORIZED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else

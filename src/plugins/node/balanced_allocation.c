@@ -62,9 +62,9 @@ static inline uint32_t points_for(float deviation)
     return (uint32_t)(int32_t)(MAX_NODE_SCORE + PERCENT_SLACK - fabsf(deviation));
 }
 
-VECTORIZED static void estimate_pair(const Column *a, float a_request, const Column *b,
-                                     float b_request, uint32_t step, uint32_t *restrict cells,
-                                     size_t count)
+VECTORIZED static void estimate_balance_of_pair(const Column *a, float a_request, const Column *b,
+                                                float b_request, uint32_t step,
+                                                uint32_t *restrict cells, size_t count)
 {
     const float *a_used = a->charged, *a_scale = a->scale, *b_used = b->charged,
                 *b_scale = b->scale;
@@ -88,9 +88,9 @@ static bool estimate(const void *state, uint32_t step, uint32_t *cells)
     if (balance->resources.count != 2)
         return false;
     const ScoredResource *a = &balance->resources.at[0], *b = a + 1;
-    estimate_pair(node_column(balance->facts, a->key, true), (float)a->request,
-                  node_column(balance->facts, b->key, true), (float)b->request, step, cells,
-                  balance->facts->padded);
+    estimate_balance_of_pair(node_column(balance->facts, a->key, true), (float)a->request,
+                             node_column(balance->facts, b->key, true), (float)b->request, step,
+                             cells, balance->facts->padded);
     return true;
 }
 
