@@ -276,17 +276,14 @@ static bool is_due(const Binding *binding)
     if (!binding->placement)
         return binding->share_count == 0;
     int64_t replicas = 0;
-    bool is_leaving = false;
-    FOR_EACH_SHARE (share, binding) {
+    FOR_EACH_SHARE (share, binding)
         replicas += share->replicas;
-        is_leaving |= share->assigned && share->cluster->object && share->cluster->object->deleting;
-    }
     const ResourceBinding *record = binding_record(binding);
     if (record && record->ignored)
         return record->clusters.count == 0;
     bool is_workload = binding->replicas > 0 || (record && record->has_requirements);
-    return binding->fresh || is_leaving || !is_workload || replicas != binding->replicas ||
-           binding->placement->division == DIVISION_DUPLICATED ||
+    return binding->fresh || binding_must_leave_a_member(binding) || !is_workload ||
+           replicas != binding->replicas || binding->placement->division == DIVISION_DUPLICATED ||
            placement_changed(binding->placement, binding->applied, binding->affinity_name);
 }
 

@@ -256,6 +256,14 @@ bool binding_is_paused_in(const Binding *binding, const Cluster *cluster)
     return pause.all || syms_contain(pause.clusters, cluster->name);
 }
 
+bool binding_must_leave_a_member(const Binding *binding)
+{
+    FOR_EACH_SHARE (share, binding)
+        if (share->assigned && share->cluster->object && share->cluster->object->deleting)
+            return binding->placement != NULL;
+    return false;
+}
+
 bool binding_is_gated(const Binding *binding)
 {
     if (binding->gates.count == 0)

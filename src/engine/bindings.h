@@ -35,6 +35,7 @@ void binding_set_replicas(Engine *engine, Binding *binding, int32_t replicas);
 Cluster *binding_own_cluster(Engine *engine, const Binding *binding);
 bool binding_has_pause(const Binding *binding); /* anywhere */
 bool binding_is_paused_in(const Binding *binding, const Cluster *cluster);
+bool binding_must_leave_a_member(const Binding *binding); /* whose Cluster is being deleted */
 bool binding_is_gated(const Binding *binding);
 bool binding_is_held(const Binding *binding); /* gated, or paused everywhere */
 

@@ -73,14 +73,6 @@ static bool follows_the_fleet(const Binding *binding)
             binding_is_kind(binding, KIND_DAEMON_SET));
 }
 
-static bool uses_a_leaving_member(const Binding *binding)
-{
-    FOR_EACH_SHARE (share, binding)
-        if (share->assigned && share->cluster->object && share->cluster->object->deleting)
-            return binding->placement != NULL;
-    return false;
-}
-
 static void refresh_binding(Engine *engine, Binding *binding, unsigned stale)
 {
     if (stale & STALE_SHAPES) {
@@ -97,7 +89,7 @@ static void refresh_binding(Engine *engine, Binding *binding, unsigned stale)
     if ((stale & STALE_MEMBERS) && binding->due)
         binding->note = NULL;
     else if ((stale & STALE_MEMBERS) &&
-             (follows_the_fleet(binding) || uses_a_leaving_member(binding)))
+             (follows_the_fleet(binding) || binding_must_leave_a_member(binding)))
         binding_make_due(engine, binding);
 }
 
