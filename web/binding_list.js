@@ -97,6 +97,7 @@ function showStateFilter() {
       "button.chip",
       {
         value: state ?? "",
+        "data-key": state ?? "",
         "aria-pressed": `${view.state === state}`,
         title: !!state && STATES[state].meaning,
       },
@@ -142,7 +143,7 @@ function showTable() {
       ...rows.map((track) =>
         h(
           "tr",
-          { "aria-current": track.key === view.opened && "true" },
+          { "data-key": track.key, "aria-current": track.key === view.opened && "true" },
           ...COLUMNS.map(({ style, cell }) => h(`td.${style}`, {}, cell(track))),
         ),
       ),

@@ -32,31 +32,58 @@ function copyAttributes(old, wanted) {
 }
 
 /**
+ * What an element stands for is in its `href` and its data attributes. It never comes to stand for
+ * something else, or a key or a click that was on its way would go to the wrong binding.
+ * @param {Node} node
+ */
+const identityOf = (node) =>
+  node instanceof HTMLElement
+    ? JSON.stringify([node.tagName, node.getAttribute("href"), node.dataset])
+    : node.nodeName;
+
+/** @param {ChildNode} old @param {Node} wanted */
+function makeLike(old, wanted) {
+  if (old instanceof Element && wanted instanceof Element) {
+    copyAttributes(old, wanted);
+    patch(old, ...wanted.childNodes);
+  } else if (old.nodeValue !== wanted.nodeValue) {
+    old.nodeValue = wanted.nodeValue;
+  }
+  return old;
+}
+
+/**
+ * Moving an element would take the focus from it, so the others move around that one.
+ * @param {Element} parent
+ * @param {Node[]} nodes among them, every child that it has
+ */
+function arrange(parent, nodes) {
+  let next = parent.firstChild;
+  for (const node of nodes)
+    if (node === next || node.contains(document.activeElement)) next = node.nextSibling;
+    else parent.insertBefore(node, next);
+}
+
+/**
  * Gives `parent` these children, but keeps the elements that it can, and with them the focus and
  * what is half typed. So listeners belong on `parent`: see onPress().
  * @param {Element} parent
  * @param {Child[]} children
  */
 export function patch(parent, ...children) {
-  const nodes = present(children).map((child) =>
-    typeof child === "string" ? new Text(child) : child,
-  );
-  nodes.forEach((wanted, index) => {
-    const old = parent.childNodes[index];
-    if (!old) {
-      parent.append(wanted);
-    } else if (
-      old instanceof Element &&
-      wanted instanceof Element &&
-      old.tagName === wanted.tagName
-    ) {
-      copyAttributes(old, wanted);
-      patch(old, ...wanted.childNodes);
-    } else if (!old.isEqualNode(wanted)) {
-      old.replaceWith(wanted);
-    }
+  /** @type {Map<string, ChildNode[]>} */
+  const unused = new Map();
+  for (const old of parent.childNodes) {
+    const identity = identityOf(old);
+    if (!unused.get(identity)?.push(old)) unused.set(identity, [old]);
+  }
+  const nodes = present(children).map((child) => {
+    const wanted = typeof child === "string" ? new Text(child) : child;
+    const old = unused.get(identityOf(wanted))?.shift();
+    return old ? makeLike(old, wanted) : wanted;
   });
-  while (parent.childNodes.length > nodes.length) parent.lastChild?.remove();
+  for (const old of [...unused.values()].flat()) old.remove();
+  arrange(parent, nodes);
 }
 
 /**

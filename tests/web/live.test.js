@@ -81,6 +81,42 @@ scene("what other clients do appears, and leaves the focus where it is", async (
   await shows(page, "#details-state", "Deleted");
 });
 
+scene("the focus stays with its binding and its state when they change places", async (desk) => {
+  const held = (name) => job(name, 1, { suspend: true });
+  const server = await desk.serve([desk.write([pool(1, 4), held("a"), held("b"), held("c")])]);
+  const page = await desk.open(server.url);
+  const focused = () => page.evaluate(() => document.activeElement.textContent);
+  const release = (name) => server.ask("/v1/commands", { release: `default/${name}-job` });
+
+  await page.getByRole("link", { name: "default/a-job" }).focus();
+  await release("a");
+  await shows(page, "#list", /b-job.*c-job.*a-job/);
+  assert.equal(await focused(), "default/a-job");
+
+  await page.getByRole("link", { name: "default/c-job" }).focus();
+  await release("b");
+  await shows(page, "#list", /c-job.*a-job.*b-job/);
+  assert.equal(await focused(), "default/c-job");
+
+  await page.locator("#states [value=Running]").focus();
+  await server.ask("/v1/objects", job("wide", 9));
+  await shows(page, "#states", /Scheduled.*Running/);
+  assert.equal(await focused(), "Running 2");
+});
+
+scene("an order that no longer applies does not hand the focus to another", async (desk) => {
+  const schedulingGates = [{ name: "example.com/a" }, { name: "example.com/b" }];
+  const server = await desk.serve([
+    desk.write([pool(1, 4), job("gated", 1, {}, { schedulingGates })]),
+  ]);
+  const page = await desk.open(server.url);
+  await openRow(page, "gated-job");
+  await button(page, "Remove gate example.com/a").focus();
+  await server.ask("/v1/bindings/default/gated-job/ungate", { gate: "example.com/a" });
+  await shows(page, "#details-orders", /^Remove gate example.com\/b$/);
+  assert.equal(await page.locator("button:focus").count(), 0);
+});
+
 scene("use is measured inside one advance of the clock", async (desk) => {
   const server = await desk.serve([
     desk.write([pool(1, 4), job("brief", 4, { "arrive-at": "10m", "run-for": "15m" })]),
