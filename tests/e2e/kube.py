@@ -100,13 +100,16 @@ class KubeTest(ServerTest):
                 "KUBECONFIG": str(self.dir / "kubeconfig")}
 
     def start(self, *words):
-        """A program that runs until the test ends; read its stdout."""
+        """A program that runs until the test ends; read its stdout, and complaints()."""
         with open(self.dir / "client.log", "a") as log:
             process = subprocess.Popen(words, env=self.environment(), stdout=subprocess.PIPE,
                                        stderr=log, text=True)
         self.addCleanup(process.communicate)
         self.addCleanup(process.kill)
         return process
+
+    def complaints(self):
+        return (self.dir / "client.log").read_text()
 
     def kubectl(self, line, *more, give=None, fails=False):
         """What it prints, or with `fails` its complaint. `give` is a manifest for `-f -`."""

@@ -3,6 +3,7 @@
 import http.client
 import json
 import select
+import socket
 import ssl
 import subprocess
 import time
@@ -51,6 +52,14 @@ class Client:
             return http.client.HTTPSConnection("127.0.0.1", self.port, timeout=PATIENCE,
                                                context=self.tls)
         return http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
+
+    def narrow(self):
+        """Connects with a window so small that what is not read soon waits in the server."""
+        self.connection.sock = socket.socket()
+        self.connection.sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 64 << 10)
+        self.connection.sock.settimeout(PATIENCE)
+        self.connection.sock.connect(("127.0.0.1", self.port))
+        return self.connection
 
     def send(self, method, path, body=None, headers=None):
         data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
@@ -102,11 +111,21 @@ class ServerTest(harness.BerthTest):
         super().setUp()
         self.database = self.dir / "state.db"
 
-    def serve(self, objects=None, *flags, clock="manual", port=0, ca_file=None):
+    def reserve_port(self):
+        """A port that no other test is given while this one runs, even when nothing listens."""
+        holder = socket.socket()
+        self.addCleanup(holder.close)
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        return holder.getsockname()[1]
+
+    def serve(self, objects=None, *flags, clock="manual", port=None, idle="1h", ca_file=None):
         """`objects` are a list of manifests, or the path of a file."""
+        port = self.reserve_port() if port is None else port
         seed = objects if isinstance(objects, Path) else objects and self.write(objects)
         words = [BERTH, "serve", "--db", self.database.name, "--listen", f"127.0.0.1:{port}",
-                 "--clock", clock, *map(str, flags), *([seed] if seed else [])]
+                 "--clock", clock, "--idle-timeout", idle, *map(str, flags),
+                 *([seed] if seed else [])]
         with open(self.dir / "server.log", "a") as log:
             process = subprocess.Popen(words, cwd=self.dir, stdout=subprocess.PIPE,
                                        stderr=log, text=True)
@@ -139,6 +158,16 @@ class ServerTest(harness.BerthTest):
         while not condition():
             self.assertLess(time.monotonic(), deadline, "it never happened")
             time.sleep(0.02)
+
+    def promptly(self, server, ask):
+        """What `ask` gets on a new connection. Under a short idle timeout a client that is kept off
+        the CPU is dropped before it has asked, and then comes again."""
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            try:
+                return ask(self.client(server))
+            except ConnectionError:
+                self.assertLess(time.monotonic(), deadline, "it was always dropped")
 
     def replayed(self, server):
         return self.json("run", self.write(json.dumps(server.get("/v1/scenario")), "replay.yaml"))

@@ -9,7 +9,7 @@ import subprocess
 import test_docs
 from harness import SOURCE
 from kube import FLEET, KUBECTL, KubeTest, bare_pod, config_map, deployment, needs_kubectl, nodes
-from serving import held, listed
+from serving import PATIENCE, held, listed
 
 
 def rows(table):
@@ -72,7 +72,8 @@ class Verbs(KubeTest):
         kubectl("apply -f -", give=bare_pod("probe"))
         self.assertRegex(kubectl("describe pod probe"),
                          r"FailedScheduling.*untolerated taint.*1 node\(s\) were unschedulable")
-        waiter = self.start(KUBECTL, *f"{at} wait pod probe --for=condition=Ready".split())
+        waiter = self.start(KUBECTL, *f"{at} wait pod probe --for=condition=Ready".split(),
+                            f"--timeout={PATIENCE}s")
         kubectl("taint node east-1 team-")
         self.assertEqual(waiter.stdout.readline(), "pod/probe condition met\n")
         self.assertEqual(node_of("probe"), "east-1")
@@ -83,7 +84,7 @@ class Verbs(KubeTest):
         deleter = self.start(KUBECTL, *f"{at} delete pod probe".split())
         self.assertIn("deleted", deleter.stdout.readline())
         server.command({"advance": "30s"})
-        self.assertEqual(deleter.wait(), 0)
+        self.assertEqual(deleter.wait(PATIENCE), 0)
         self.assertEqual(kubectl("get pods -o name"), "")
 
     def test_nodes_and_pods_of_a_member(self):
@@ -115,7 +116,9 @@ class Verbs(KubeTest):
                   "metadata": {"name": "web"},
                   "spec": {"minAvailable": 1, "selector": {"matchLabels": {"app": "web"}}}}
         self.serve([nodes(1), budget, deployment("web", 2, terminationGracePeriodSeconds=0)])
-        self.assertIn("disruption budget", self.kubectl("drain main-0 --timeout=1s", fails=True))
+        drain = self.start(KUBECTL, "drain", "main-0")
+        self.eventually(lambda: "disruption budget" in self.complaints())
+        self.assertIsNone(drain.poll())
         self.assertEqual(sorted(row[2] for row in rows(self.kubectl("get pods"))[1:]),
                          ["Pending", "Running"])
 

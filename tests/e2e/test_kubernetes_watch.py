@@ -6,8 +6,9 @@ import shutil
 import unittest
 
 from harness import SOURCE
-from kube import (APPS, BATCH, BINDINGS, CLUSTERS, CORE, FLEET, JOBS, MAPS, PODS, RELEASE, WORK,
-                  KubeTest, bare_pod, config_map, deployment, member, nodes, patch, version)
+from kube import (APPS, BATCH, BINDINGS, CLUSTERS, CORE, FLEET, JOBS, MAPS, PODS, QUEUES, RELEASE,
+                  WORK, KubeTest, Watch, bare_pod, config_map, deployment, member, nodes, patch,
+                  version)
 from serving import held, job, listed
 
 CONTROLLER = SOURCE / "examples/queue-controller"
@@ -67,7 +68,7 @@ class Watches(KubeTest):
 
     def test_what_changes_while_the_first_state_is_sent(self):
         server = self.serve([config_map(f"m{n:02}", text="x" * 400_000) for n in range(40)])
-        watch = self.watch(server, f"{MAPS}?{STREAMED}")
+        watch = Watch(self.client(server).narrow(), f"{MAPS}?{STREAMED}")
         self.assertEqual(watch.take(1), [("ADDED", "m00")])
         server.command([{"delete": "cm/m00"}, {"delete": "cm/m39"}, {"apply": config_map("a")}])
         cache = {"m00"}
@@ -158,6 +159,8 @@ class RandomHistories(KubeTest):
         server = self.serve(FLEET if seed % 2 else [nodes(name="east", cluster="east")])
         paths = [CLUSTERS, *self.PATHS, *(member("east") + path for path in self.PATHS)]
         lists = {path: server.get(path) for path in paths}
+        for path in paths:  # unwatched, its changes would be kept for only a minute
+            self.watch(server, path)
         for _ in range(150):
             commands = [random_command(draw) for _ in range(draw.choice([1, 1, 1, 3]))]
             server.send("POST", "/v1/commands", commands[0] if len(commands) == 1 else commands)
@@ -187,15 +190,18 @@ class RandomHistories(KubeTest):
 @unittest.skipUnless(shutil.which("node") and (CONTROLLER / "node_modules").exists(),
                      "run `npm ci` in examples/queue-controller")
 class Informer(KubeTest):
+    # By weight. The last is made after the crash, so that work is left however late that comes.
+    QUEUE_NAMES = ["research", None, "spare"]
+
     def ranked_jobs(self, count):
         """In the order in which the controller must release them."""
         draw, ranked = random.Random(1), []
         for number in range(count):
-            weighty, urgent = draw.random() < 0.5, draw.random() < 0.5
+            rank, urgent = draw.randrange(len(self.QUEUE_NAMES)), draw.random() < 0.5
             item = job(f"j{number}", "10m", "batch", priorityClassName="urgent" if urgent else "")
-            if weighty:
-                item["metadata"]["annotations"]["scheduling.example.com/queue"] = "research"
-            ranked.append((not weighty, not urgent, f"batch/j{number}-job", item))
+            if queue := self.QUEUE_NAMES[rank]:
+                item["metadata"]["annotations"]["scheduling.example.com/queue"] = queue
+            ranked.append((rank, not urgent, f"batch/j{number}-job", item))
         return {binding: item for _, _, binding, item in sorted(ranked)}
 
     def test_a_thousand_releases_in_order_across_a_crash(self):
@@ -209,12 +215,13 @@ class Informer(KubeTest):
 
         printed = self.start("node", CONTROLLER / "controller.js").stdout
         for name in order[:300]:
-            self.assertEqual(printed.readline(), name + "\n", (self.dir / "client.log").read_text())
+            self.assertEqual(printed.readline(), name + "\n", self.complaints())
         server.kill()
         # The last hundred come while the controller cannot watch, so it must list again.
         elsewhere = self.serve()
         self.assertGreater(elsewhere.metric('berth_bindings{state="Suspended"}'), 0)
         elsewhere.ask("POST", "/v1/objects", listed([jobs[name] for name in order[900:]]))
+        elsewhere.ask("POST", QUEUES, {"metadata": {"name": "spare"}, "spec": {"weight": 0}}, 201)
         elsewhere.kill()
         server = self.serve(port=server.port)
         self.eventually(lambda: server.metric('berth_bindings{state="Running"}') == 1000)

@@ -73,7 +73,7 @@ class Crashes(DatabaseTest):
 
 
 class FullDisk(DatabaseTest):
-    def fill(self, server):
+    def fill(self, server, size):
         """Applies until it is refused, and checks that exactly what was accepted is there."""
         stream = self.client(server).connection
         stream.request("GET", "/v1/events", headers={"Accept": "text/event-stream"})
@@ -81,7 +81,7 @@ class FullDisk(DatabaseTest):
         self.addCleanup(streamed.close)
         for number in range(1000):
             before = server.get("/v1/state")
-            status, reply = server.send("POST", "/v1/objects", bulky(f"j{number}", 50_000))
+            status, reply = server.send("POST", "/v1/objects", bulky(f"j{number}", size))
             if status != 200:
                 break
         self.assertEqual((status, reply["reason"]), (507, "InsufficientStorage"))
@@ -94,7 +94,7 @@ class FullDisk(DatabaseTest):
 
     def test_a_limit_on_the_database(self):
         server = self.serve([pool(10)], "--max-db-size", 1)
-        streamed = self.fill(server)
+        streamed = self.fill(server, 50_000)
         server.command({"delete": "job/default/j0"})
         server.get("/readyz")
         events = server.get("/v1/events")["items"]
@@ -107,8 +107,9 @@ class FullDisk(DatabaseTest):
     def test_a_disk_that_fills_and_is_cleared(self):
         server = self.serve([pool(10)])
         limits = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
-        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (2 << 20, limits[1]))
-        self.fill(server)
+        # Less than the server's trial write, so that it cannot become ready by itself.
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (250 << 10, limits[1]))
+        self.fill(server, 5000)
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
         self.eventually(lambda: server.send("GET", "/readyz")[0] == 200)
         server.command({"apply": bulky("later", 50_000)})

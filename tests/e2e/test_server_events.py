@@ -1,7 +1,7 @@
 """Events: pages, long polls and streams, and readers that lag or leave."""
 
+import contextlib
 import json
-import socket
 
 from serving import CONTEST, TRAIN, ServerTest, held, pool
 
@@ -45,7 +45,7 @@ class Events(ServerTest):
         self.assertEqual(page["seq"], server.get("/v1/bindings")["seq"])
 
     def test_a_long_poll_waits_for_an_event_of_its_type(self):
-        server = self.serve(CONTEST, "--idle-timeout", "1h")
+        server = self.serve(CONTEST)
         seen = server.get("/v1/bindings")["seq"]
         self.assertEqual(server.get(f"/v1/events?after={seen}&wait=50ms"),
                          {"items": [], "seq": seen})
@@ -95,16 +95,23 @@ class Events(ServerTest):
         self.assertEqual([e["seq"] for e in read_events(slow, last)], list(range(1, last + 1)))
 
     def test_a_reader_that_stops_is_dropped_and_an_idle_one_is_not(self):
-        server = self.serve([pool(1), held("j" * 40, copies=30000)], "--idle-timeout", "1s")
-        idle = self.stream(server, "?type=Preempted,BindingDeleted")
-        with socket.socket() as stuck:
-            stuck.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-            stuck.connect(("127.0.0.1", server.port))
-            stuck.sendall(b"GET /v1/events HTTP/1.1\r\nHost: localhost\r\n"
-                          b"Accept: text/event-stream\r\n\r\n")
-            self.assertIn(b"200", stuck.recv(20))
-            self.eventually(lambda: server.metric("berth_connections") == 2)
-        server.command({"delete": f"job/default/{'j' * 40}-0"})
+        server = self.serve([pool(1), held("j" * 40, copies=30000)], idle="1s")
+
+        def stream(query, client):
+            client.narrow().request("GET", "/v1/events" + query, headers=STREAM)
+            reply = client.connection.getresponse()
+            self.assertEqual(reply.status, 200)
+            self.addCleanup(reply.close)
+            return reply
+
+        def connections(client):
+            with contextlib.closing(client.connection):
+                return client.metric("berth_connections")
+
+        idle = self.promptly(server, lambda client: stream("?type=BindingDeleted", client))
+        self.promptly(server, lambda client: stream("", client))
+        self.eventually(lambda: self.promptly(server, connections) == 2)
+        self.promptly(server, lambda c: c.command({"delete": f"job/default/{'j' * 40}-0"}))
         self.assertEqual(read_events(idle, 1)[0]["type"], "BindingDeleted")
 
     def test_readers_that_leave_are_forgotten(self):

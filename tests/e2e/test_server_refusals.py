@@ -115,9 +115,9 @@ class Refusals(ServerTest):
 
 class Connections(ServerTest):
     def test_a_silent_client_makes_way_for_the_next(self):
-        server = self.serve(CONTEST, "--max-connections", 2, "--idle-timeout", "300ms")
+        server = self.serve(CONTEST, "--max-connections", 2, idle="300ms")
         silent = [socket.create_connection(("127.0.0.1", server.port), PATIENCE) for _ in range(4)]
-        self.assertLessEqual(server.metric("berth_connections"), 2)
+        self.assertLessEqual(self.promptly(server, lambda c: c.metric("berth_connections")), 2)
         for raw in silent:
             with raw:
                 self.assertEqual(raw.recv(1), b"")
@@ -155,7 +155,8 @@ class Connections(ServerTest):
     def test_stored_extenders_are_not_left_out_in_silence(self):
         config = {"apiVersion": "kubescheduler.config.k8s.io/v1",
                   "kind": "KubeSchedulerConfiguration",
-                  "extenders": [{"urlPrefix": "http://127.0.0.1:1", "filterVerb": "filter"}]}
+                  "extenders": [{"urlPrefix": f"http://127.0.0.1:{self.reserve_port()}",
+                                 "filterVerb": "filter"}]}
         self.serve([config], "--allow-extenders").stop()
         self.assertNotIn("left out", self.log())
         self.serve()
@@ -180,7 +181,7 @@ class Credentials(ServerTest):
     def test_bad_flags_start_nothing(self):
         (self.dir / "blank").write_text("\n")
         for flags, complaint in [
-            (["--listen", "192.0.2.1:0"], "needs --token-file"),  # no machine can bind it
+            (["--listen", "127.1:0"], "needs --token-file"),  # not known as loopback, yet harmless
             (["--listen", "127.0.0.1"], "HOST:PORT"),
             (["--token-file", "blank"], "one word"),
             (["--token-file", "absent"], "absent"),
@@ -196,7 +197,8 @@ class Credentials(ServerTest):
                 self.assertEqual(list(self.dir.glob("berth.db*")), [])
 
     def test_a_port_that_is_taken(self):
-        server = self.serve(CONTEST)
+        server = self.serve(CONTEST, port=0)
+        server.get("/healthz")
         done = self.berth("serve", "--listen", f"127.0.0.1:{server.port}", status=3)
         self.assertIn("cannot listen", done.stderr)
 

@@ -18,6 +18,7 @@ static const struct site_row {
     {"HTTP/1.0 with no Host", NULL, NULL, true},
     {"the dashboard", "localhost:8642", "http://localhost:8642", true},
     {"every address is not loopback", "0.0.0.0:8642", NULL, false},
+    {"nor is a public one", "192.0.2.1:8642", NULL, false},
     {"nor is no address", ":8642", NULL, false},
     {"a rebound name", "elsewhere.example:8642", NULL, false},
     {"a rebound name that is its own origin", "elsewhere.example", "http://elsewhere.example",
