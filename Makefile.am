@@ -257,7 +257,9 @@ libberth_a_SOURCES += \
 
 libberth_a_SOURCES += \
 	src/store/database.c src/store/database.h \
-	src/store/store.c src/store/store.h \
+	src/store/logs.c \
+	src/store/records.c \
+	src/store/store.c src/store/store.h src/store/tables.h \
 	src/store/versions.c src/store/versions.h
 
 libberth_a_SOURCES += \

@@ -198,6 +198,9 @@ bool database_open(Database *database, const char *path, int64_t max_bytes, GErr
 
 void database_close(Database *database, bool remove_file)
 {
+    for (sqlite3_stmt *statement;
+         database->connection && (statement = sqlite3_next_stmt(database->connection, NULL));)
+        sqlite3_finalize(statement);
     sqlite3_close(database->connection);
     if (remove_file)
         unlink(database->path);

@@ -15,7 +15,7 @@ typedef struct {
 
 /* Fills a zeroed Database, which must be closed even after a failure. 0 bytes: no limit. */
 bool database_open(Database *database, const char *path, int64_t max_bytes, GError **error);
-void database_close(Database *database, bool remove_file);
+void database_close(Database *database, bool remove_file); /* and its statements */
 
 bool database_execute(Database *database, const char *sql, GError **error);
 /* The first column of the first row, or 0. */
