@@ -2,19 +2,21 @@
  * its first request, so each is adopted through its bufferevent. */
 #include "server/listener.h"
 
+#include "server/guard.h"
 #include "server/request.h"
 
-#include <arpa/inet.h>
 #include <errno.h>
 #include <event2/buffer.h>
 #include <event2/bufferevent_ssl.h>
 #include <event2/event.h>
 #include <event2/listener.h>
+#include <fcntl.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 /* When unfinished requests hold more than the first together, the large ones are dropped. */
 enum { RECEIVED_LIMIT = 4 * BODY_LIMIT, SMALL_REQUEST = 256 << 10 };
@@ -33,6 +35,7 @@ struct Listener {
     GHashTable *connections; /* by bufferevent */
     GPtrArray *newcomers;    /* Connection, until `adoption` runs */
     struct event *adoption;
+    GHashTable *lingering; /* by descriptor, the event that reads it */
     size_t connection_limit;
     struct timeval idle_timeout;
     size_t received, unsent;
@@ -44,31 +47,10 @@ struct Connection {
     size_t received; /* since its last request was complete */
     size_t unsent;
     bool is_answering; /* else whatever is written is libevent's own */
+    bool was_refused;  /* by libevent, perhaps before the client has sent all */
     void (*on_close)(void *context);
     void *context;
 };
-
-char *authority_host(const char *authority, const char **port)
-{
-    const char *bracket = authority[0] == '[' ? strchr(authority, ']') : NULL;
-    const char *colon = strchr(bracket ? bracket : authority, ':');
-    const char *end = colon ? colon : authority + strlen(authority);
-    *port = colon ? colon + 1 : NULL;
-    if (bracket && bracket + 1 == end)
-        return g_strndup(authority + 1, (size_t)(bracket - authority - 1));
-    return g_strndup(authority, (size_t)(end - authority));
-}
-
-bool host_is_loopback(const char *host)
-{
-    struct in_addr four;
-    struct in6_addr six;
-    if (inet_pton(AF_INET, host, &four) == 1)
-        return ntohl(four.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
-    if (inet_pton(AF_INET6, host, &six) == 1)
-        return IN6_IS_ADDR_LOOPBACK(&six);
-    return g_ascii_strcasecmp(host, "localhost") == 0;
-}
 
 static void set_received(Connection *connection, size_t bytes)
 {
@@ -91,7 +73,7 @@ static void on_output(struct evbuffer *output, const struct evbuffer_cb_info *ch
 {
     Connection *connection = context;
     if (change->n_added && !connection->is_answering)
-        status_replace_page(output);
+        connection->was_refused |= status_replace_page(output);
     size_t length = evbuffer_get_length(output);
     connection->listener->unsent += length - connection->unsent;
     connection->unsent = length;
@@ -120,12 +102,44 @@ static void forget(Connection *connection)
     pace_accepting(listener);
 }
 
+static void stop_lingering(void *reader)
+{
+    int socket = event_get_fd(reader);
+    event_free(reader);
+    close(socket);
+}
+
+static void on_leftover(evutil_socket_t socket, short what, void *context)
+{
+    Listener *listener = context;
+    char discarded[64 << 10];
+    if (what & EV_READ && read(socket, discarded, sizeof discarded) > 0)
+        return;
+    g_hash_table_remove(listener->lingering, GINT_TO_POINTER(socket));
+    pace_accepting(listener);
+}
+
+/* To close a socket while a body still comes would reset it, and the client would not see the
+ * refusal. libevent's own remedy is to refuse only after the last byte. */
+static void linger(Listener *listener, evutil_socket_t closing)
+{
+    int socket = fcntl(closing, F_DUPFD_CLOEXEC, 0);
+    if (socket < 0)
+        return;
+    struct event *reader =
+        event_new(listener->base, socket, EV_READ | EV_PERSIST, on_leftover, listener);
+    event_add(reader, &listener->idle_timeout);
+    g_hash_table_insert(listener->lingering, GINT_TO_POINTER(socket), reader);
+}
+
 static void on_closed(struct evhttp_connection *closed, void *context)
 {
     (void)closed;
     Connection *connection = context;
     if (connection->on_close)
         connection->on_close(connection->context);
+    if (connection->was_refused)
+        linger(connection->listener, bufferevent_getfd(connection->channel));
     forget(connection);
 }
 
@@ -289,7 +303,6 @@ static void start_http(Listener *listener)
     evhttp_set_allowed_methods(http, EVERY_METHOD);
     evhttp_set_max_body_size(http, BODY_LIMIT);
     evhttp_set_max_headers_size(http, HEADERS_LIMIT);
-    evhttp_set_flags(http, EVHTTP_SERVER_LINGERING_CLOSE);
     evhttp_set_timeout_tv(http, &listener->idle_timeout);
     evhttp_set_bevcb(http, on_accepted, listener);
     evhttp_set_gencb(http, on_complete_request, listener);
@@ -307,6 +320,7 @@ Listener *listener_new(struct event_base *base, const ServerOptions *options, Re
         .connections = g_hash_table_new(NULL, NULL),
         .newcomers = g_ptr_array_new(),
         .adoption = event_new(base, -1, 0, on_adoption, listener),
+        .lingering = g_hash_table_new_full(NULL, NULL, NULL, stop_lingering),
         .connection_limit = affordable_connections(options->max_connections),
         .idle_timeout = {options->idle_timeout / SECOND, options->idle_timeout % SECOND * 1000},
     };
@@ -334,6 +348,7 @@ void listener_free(Listener *listener)
     adopt_newcomers(listener);
     if (listener->http)
         evhttp_free(listener->http);
+    g_hash_table_unref(listener->lingering);
     event_free(listener->adoption);
     SSL_CTX_free(listener->tls);
     g_ptr_array_unref(listener->newcomers);
@@ -349,7 +364,7 @@ const char *listener_url(const Listener *listener)
 
 size_t listener_connection_count(const Listener *listener)
 {
-    return g_hash_table_size(listener->connections);
+    return g_hash_table_size(listener->connections) + g_hash_table_size(listener->lingering);
 }
 
 size_t listener_unsent(const Listener *listener)

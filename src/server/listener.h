@@ -25,8 +25,4 @@ size_t listener_unsent(const Listener *listener); /* bytes that wait for all cli
 size_t connection_unsent(const Connection *connection);
 void connection_watch(Connection *connection); /* notice at once if the client hangs up */
 void connection_on_close(Connection *connection, void (*on_close)(void *context), void *context);
-
-/* Splits "HOST:PORT", "[HOST]:PORT" or either without a port; the caller frees the host. */
-char *authority_host(const char *authority, const char **port);
-bool host_is_loopback(const char *host);
 #endif

@@ -121,10 +121,10 @@ static bool contains(struct evbuffer *buffer, const char *text)
     return evbuffer_search(buffer, text, strlen(text), NULL).pos >= 0;
 }
 
-void status_replace_page(struct evbuffer *output)
+bool status_replace_page(struct evbuffer *output)
 {
     if (!contains(output, "</HTML>"))
-        return;
+        return false;
     HttpStatus status = contains(output, "<TITLE>413 ") ? STATUS_TOO_LARGE : STATUS_BAD_REQUEST;
     g_autofree char *message =
         status == STATUS_TOO_LARGE
@@ -142,6 +142,7 @@ void status_replace_page(struct evbuffer *output)
                         "HTTP/1.1 %d %s\r\nContent-Type: " JSON_TYPE "\r\nContent-Length: %zu\r\n"
                         "Connection: close\r\n\r\n%s",
                         status, status_name(status)->phrase, body->len, body->str);
+    return true;
 }
 
 void exchange_send(Exchange *exchange)

@@ -1,6 +1,7 @@
 /* request.c - reads a request. libevent's own decoding is not used for whole paths and queries: it
  * takes %2F for a separator, cuts at %00, and refuses "?watch". */
 #include "manifest/reader.h"
+#include "manifest/words.h"
 #include "server/exchange.h"
 
 #include <event2/buffer.h>
@@ -169,26 +170,14 @@ bool request_query_integer(const Request *request, const char *key, int64_t leas
     return true;
 }
 
-static bool is_among(const char *word, const char *words)
-{
-    size_t length = strlen(word);
-    for (; *words; words += strspn(words, " ")) {
-        size_t candidate = strcspn(words, " ");
-        if (candidate == length && strncmp(words, word, length) == 0)
-            return true;
-        words += candidate;
-    }
-    return false;
-}
-
 bool request_query_bool(const Request *request, const char *key, bool *truth, GError **error)
 {
     const char *text = request_query(request, key);
-    if (!text || !*text)
+    if (!text)
         return true;
-    if (!is_among(text, "true True 1 false False 0"))
+    if (*text && word_position(text, "true True 1 false False 0") < 0)
         return refuse(error, ERROR_MALFORMED, "%s: \"%s\" is neither true nor false", key, text);
-    *truth = is_among(text, "true True 1");
+    *truth = word_position(text, "false False 0") < 0;
     return true;
 }
 
@@ -225,7 +214,7 @@ bool request_query_choices(const Request *request, const char *key, Texts names,
 bool request_query_only(const Request *request, const char *keys, GError **error)
 {
     FOR_EACH (parameter, request->query)
-        if (!is_among(parameter->key, keys))
+        if (word_position(parameter->key, keys) < 0)
             return refuse(error, ERROR_MALFORMED, "unknown parameter \"%s\"; this route takes %s%s",
                           parameter->key, *keys ? "these: " : "none", keys);
     return true;

@@ -44,7 +44,8 @@ typedef struct {
 const char *request_query(const Request *request, const char *key);   /* the last, or NULL */
 const char *request_header(const Request *request, const char *name); /* in any case; or NULL */
 
-/* These leave the result as it is when the parameter is absent or empty. ERROR_MALFORMED. */
+/* These leave the result as it is when the parameter is absent; an empty number is absent, and an
+ * empty truth is true. ERROR_MALFORMED. */
 bool request_query_integer(const Request *request, const char *key, int64_t least, int64_t most,
                            int64_t *number, GError **error);
 bool request_query_bool(const Request *request, const char *key, bool *truth, GError **error);
@@ -86,7 +87,7 @@ void reply_error(Request *request, const GError *error);
 /* The body of reply_status(), for an error inside a stream. */
 void status_write(GString *out, HttpStatus status, const char *reason, const char *message);
 /* libevent refuses some requests by itself, with a page of HTML. Once all of one is in a
- * connection's output, this puts a Status in its place. */
+ * connection's output, this puts a Status in its place and returns true. */
 struct evbuffer;
-void status_replace_page(struct evbuffer *output);
+bool status_replace_page(struct evbuffer *output);
 #endif

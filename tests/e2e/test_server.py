@@ -98,6 +98,7 @@ class Objects(ServerTest):
         self.assertNotEqual(server.ask("POST", "/v1/objects", nameless)["applied"], first)
         self.assertEqual(server.get("/v1/state?summary=true")["summary"]["bindings"],
                          {"Running": 2})
+        self.assertEqual(server.get("/v1/state?summary"), server.get("/v1/state?summary=true"))
         self.assert_replays(server)
 
     def test_every_client_hears_its_warnings(self):

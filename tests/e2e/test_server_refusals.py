@@ -64,15 +64,12 @@ class Refusals(ServerTest):
         self.assertEqual(self.everything(), self.before)
 
     def exchange(self, *parts):
-        """The status line that these bytes get, or b"" if the server just hangs up."""
+        """The status line that these bytes get, even if it comes before the last of them."""
         with socket.create_connection(("127.0.0.1", self.server.port), PATIENCE) as raw:
-            try:
-                for part in parts:
-                    raw.sendall(part)
-                with raw.makefile("rb") as reply:
-                    return reply.readline()
-            except ConnectionError:
-                return b""
+            for part in parts:
+                raw.sendall(part)
+            with raw.makefile("rb") as reply:
+                return reply.readline()
 
     def test_bad_requests_get_a_status(self):
         for method, path, body, status in REFUSALS:
@@ -91,7 +88,11 @@ class Refusals(ServerTest):
         head = b"POST /v1/objects HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n" % size
         refusal = self.client(self.server).ask("POST", "/v1/objects", b" " * size, 413)
         self.assertEqual((refusal["kind"], refusal["reason"]), ("Status", "RequestEntityTooLarge"))
-        self.assertIn(b" 413 ", self.exchange(head + b"Expect: 100-continue\r\n\r\n", b" " * size))
+        for rest in (b"\r\n", b"Expect: 100-continue\r\n\r\n"):
+            self.assertIn(b" 413 ", self.exchange(head + rest))  # before any of the body
+        chunks = [b"100000\r\n" + b" " * (1 << 20) + b"\r\n"] * 100
+        self.assertIn(b" 413 ", self.exchange(
+            b"POST /v1/objects HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n", *chunks))
 
     def test_what_is_not_http(self):
         for request in (b"\x16\x03\x01\x02\x00\r\n\r\n", b"GET\r\n\r\n",
@@ -99,7 +100,7 @@ class Refusals(ServerTest):
                         b"POST /v1/commands HTTP/1.1\r\nContent-Length: -5\r\n\r\n",
                         b"GET / HTTP/1.1\r\nX: " + b"x" * 100_000 + b"\r\n\r\n"):
             with self.subTest(request=request[:30]):
-                self.assertRegex(self.exchange(request), rb"^(HTTP/1\.. (4..|501) |$)")
+                self.assertRegex(self.exchange(request), rb"^HTTP/1\.. 4.. ")
 
     def test_a_bad_length_on_a_connection_that_was_used(self):
         client = self.client(self.server)
@@ -121,6 +122,15 @@ class Connections(ServerTest):
         for raw in silent:
             with raw:
                 self.assertEqual(raw.recv(1), b"")
+
+    def test_a_refused_client_is_counted_until_it_leaves(self):
+        server = self.serve(CONTEST)
+        with socket.create_connection(("127.0.0.1", server.port), PATIENCE) as raw:
+            raw.sendall(b"POST /v1/objects HTTP/1.1\r\nContent-Length: 99999999\r\n\r\n")
+            with raw.makefile("rb") as reply:
+                self.assertIn(b"limit of 64 MiB", reply.read())
+            self.assertEqual(server.metric("berth_connections"), 2)
+        self.eventually(lambda: server.metric("berth_connections") == 1)
 
     def test_clients_that_leave_before_their_reply(self):
         server = self.serve([pool(10), held("j", copies=300)])
@@ -222,6 +232,7 @@ class Credentials(ServerTest):
         refusal = self.client(server).ask("POST", "/v1/commands", None, 400,
                                           {"Content-Length": "-5"})
         self.assertEqual(refusal["kind"], "Status")
+        self.client(server).ask("POST", "/v1/objects", b" " * ((64 << 20) + 1), 413)
         client = ["release", "j-0-job", "--server", server.url, "--token-file", "token"]
         self.berth(*client, status=3)
         self.assertIn("Running", self.berth(*client, "--ca-file", "cert.pem").stdout)
