@@ -75,11 +75,11 @@ def serve(berth: str, directory: Path, objects: list[dict[str, Any]]) -> Iterato
             process.terminate()
 
 
-def load(server: Server, script: str, *arguments: object) -> tuple[float, str]:
-    """Runs one of the scripts beside this one to its end. Returns the seconds and the latencies."""
+def load(server: Server, case: str, *arguments: object) -> tuple[float, str]:
+    """Runs a case of load.lua to its end. Returns the seconds and the latencies."""
     words = ["wrk", "--threads", "1", "--connections", "64", "--duration", "10m", "--timeout",
-             "60s", "--latency", "--script", str(Path(__file__).with_name(script)),
-             f"http://{server.address}", "--", *map(str, arguments)]
+             "60s", "--latency", "--script", str(Path(__file__).with_name("load.lua")),
+             f"http://{server.address}", "--", case, *map(str, arguments)]
     start = time.monotonic()
     with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as wrk:
         assert wrk.stdout
@@ -88,7 +88,7 @@ def load(server: Server, script: str, *arguments: object) -> tuple[float, str]:
         wrk.send_signal(signal.SIGINT)
         latencies = [line.split() for line in wrk.stdout if line.lstrip()[:3] in ("50%", "99%")]
     if verdict.split() != ["finished", "0"]:
-        sys.exit(f"{script}: some requests were refused, or not answered")
+        sys.exit(f"{case}: some requests were refused, or not answered")
     return seconds, ", ".join(" ".join(pair) for pair in latencies)
 
 
@@ -96,7 +96,7 @@ def releases(berth: str, directory: Path, count: int) -> bool:
     held = [job(f"job-{i}", {"berth.sim/suspend": "true"}) for i in range(count)]
     with serve(berth, directory, [nodes(count // 64 + 1), *held]) as server:
         cpu, starved = server.cpu_seconds(), server.starved_seconds()
-        seconds, latencies = load(server, "releases.lua", count)
+        seconds, latencies = load(server, "release", count)
         cpu, starved = server.cpu_seconds() - cpu, server.starved_seconds() - starved
         running = server.metric('berth_bindings{state="Running"}')
         commits = server.metric("berth_commit_seconds_count")
@@ -116,7 +116,7 @@ def memory(berth: str, directory: Path, count: int) -> bool:
     with serve(berth, directory, [nodes(100)]) as server:
         print(" commands  resident MiB  peak MiB  database MiB  reloads")
         for turn in range(ROUNDS):
-            load(server, "churn.lua", json.dumps({"apply": job("NAME", {})}), turn * jobs, jobs)
+            load(server, "churn", jobs, json.dumps({"apply": job("NAME", {})}), turn * jobs)
             peaks.append(server.mebibytes("VmHWM"))
             print(f"{server.metric('berth_commands_total'):9,.0f}{server.mebibytes('VmRSS'):14.0f}"
                   f"{peaks[-1]:10.0f}{(directory / 'state.db').stat().st_size / 2**20:14.0f}"
