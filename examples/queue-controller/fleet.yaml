@@ -40,7 +40,14 @@ spec:
   - name: v1
     served: true
     storage: true
-    schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          spec:
+            type: object
+            properties:
+              weight: {type: integer, description: The heavier queue is released first.}
     additionalPrinterColumns: [{name: Weight, type: integer, jsonPath: .spec.weight}]
 ---
 apiVersion: scheduling.example.com/v1

@@ -149,6 +149,12 @@ class Manifests(KubeTest):
             self.kubectl(line)
             self.assertEqual("add --context" in self.warnings, hinted, line)
 
+    def test_explain(self):
+        self.serve(FLEET)
+        self.assertRegex(self.kubectl("explain queue.spec"), r"weight\s+<integer>\s+The heavier")
+        for kind in ("pod", "job", "rb"):
+            self.assertIn("custom kinds only", self.kubectl(f"explain {kind}"))
+
     def test_diff_changes_nothing(self):
         server = self.serve([nodes()])
         self.kubectl("apply -f -", give=deployment("web", 2))

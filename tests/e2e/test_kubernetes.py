@@ -5,6 +5,7 @@ import os
 import random
 from urllib.parse import quote
 
+from harness import SOURCE
 from kube import (APPS, BINDINGS, CLUSTERS, CORE, DEPLOYMENTS, FLEET, JOBS, MAPS, PODS, QUEUES,
                   RELEASE, KubeTest, bare_pod, condition, config_map, deployment, member, names,
                   nodes, patch, version)
@@ -49,6 +50,22 @@ class Reading(KubeTest):
         for query in ("continue=x", "limit=-1", "fieldSelector=spec.x%3D1", "resourceVersion=x",
                       "labelSelector=" + quote("a in b")):
             server.get(f"{PODS}?{query}", 400)
+
+    def test_what_describe_asks_of_a_large_fleet(self):
+        posted = {"apiVersion": "v1", "kind": "Event", "involvedObject": {"name": "web"},
+                  "metadata": {"name": "note", "namespace": "default"}}
+        server = self.serve([nodes(10_001), deployment("web", 12), posted,
+                             bare_pod("pinned", nodeName="main-0"), bare_pod("big", cpu=99),
+                             bare_pod("lost", nodeName="absent")])
+        about, on = f"{CORE}/events?fieldSelector=involvedObject.name%3D", \
+            f"{PODS}?fieldSelector=spec.nodeName%3D"
+        wanted = {about + "web": ["note", "web-deployment.workload"],
+                  about + "web-1": ["web-1.pod"],
+                  about + "web-deployment": ["web-deployment.binding"],
+                  on + "main-0": ["pinned", "web-0"], on + "absent": ["lost"], on: ["big"]}
+        for _ in ("from the few that may match", "from all, which a watch keeps"):
+            self.assertEqual({path: names(server.get(path)) for path in wanted}, wanted)
+            self.watch(server, about + "none")
 
     def test_objects_keep_what_was_written_and_their_identity(self):
         server = self.serve([nodes(), held("etl", copies=2)])
@@ -222,6 +239,8 @@ class Writing(KubeTest):
         after = patch(server, path, RELEASE, "json")
         self.assertEqual(after["spec"]["clusters"], [{"name": "default", "replicas": 1}])
         self.assertEqual(condition(after, "Scheduled")["status"], "True")
+        self.assertEqual(after["status"]["schedulerObservedGeneration"],
+                         after["metadata"]["generation"])
         self.assertEqual(len({version(before), version(ranked), version(after)}), 3)
         self.assertEqual(after["metadata"]["uid"], before["metadata"]["uid"])
         self.assertEqual(patch(server, path, RELEASE, "json"), after)
@@ -229,6 +248,33 @@ class Writing(KubeTest):
         relabelled = patch(server, path, {"metadata": {"labels": {"queue": "b"}}})
         self.assertEqual(relabelled["status"]["state"], "Running")
         self.assert_replays(server)
+
+    def test_a_jobs_suspend_follows_its_binding(self):
+        etl = job("etl")
+        etl["spec"]["suspend"] = True
+        server = self.serve([nodes(), etl])
+
+        def standing():
+            return (server.get(f"{JOBS}/etl")["spec"]["suspend"],
+                    server.get(f"{BINDINGS}/etl-job")["status"]["state"])
+
+        for _ in range(2):
+            self.assertEqual(standing(), (True, "Suspended"))
+            patch(server, f"{BINDINGS}/etl-job", RELEASE, "json")
+            patch(server, f"{JOBS}/etl", {"metadata": {"labels": {"a": "b"}}})
+            self.assertEqual(standing(), (False, "Running"))
+            patch(server, f"{JOBS}/etl", {"spec": {"suspend": True}})
+        patch(server, f"{JOBS}/etl", {"spec": {"suspend": False}})
+        self.assertEqual(standing(), (False, "Running"))
+        self.assert_replays(server)
+
+    def test_kueue_clears_suspend_when_it_admits(self):
+        server = self.serve(SOURCE / "scenarios/quota.yaml")
+        for name, cpu, waits in (("small", 1, False), ("vast", 1000, True)):
+            queued = job(name, cpu)
+            queued["metadata"]["labels"] = {"kueue.x-k8s.io/queue-name": "speech"}
+            queued["spec"]["suspend"] = True
+            self.assertEqual(server.ask("POST", JOBS, queued, 201)["spec"]["suspend"], waits)
 
     def test_a_binding_goes_only_with_its_workload(self):
         server = self.serve([nodes(), held("etl")])
@@ -340,6 +386,33 @@ class Writing(KubeTest):
         server.ask("POST", DEFINITIONS, definition, 201)
         self.assertEqual(names(server.get(QUEUES)), [])
         self.assert_replays(server)
+
+    def test_finalizers_hold_a_custom_object(self):
+        server = self.serve(FLEET)
+        path = f"{QUEUES}/research"
+
+        def finalize(*names, status=200):
+            return patch(server, path, {"metadata": {"finalizers": names}}, status=status)
+
+        finalize("example.com/a", "example.com/b")
+        going = server.ask("DELETE", path)
+        self.assertIn("deletionTimestamp", going["metadata"])
+        server.command({"advance": "1m"})
+        server.kill()
+        server = self.serve()
+        watch = self.watch(server, f"{QUEUES}?resourceVersion={version(going)}")
+        self.assertEqual(server.ask("DELETE", path), going)
+        finalize("example.com/a", "example.com/c", status=422)
+        self.assertIn("deletionTimestamp", finalize("example.com/b")["metadata"])
+        finalize()
+        server.get(path, 404)
+        self.assertEqual(watch.take(2), [("MODIFIED", "research"), ("DELETED", "research")])
+        self.assert_replays(server)
+
+    def test_what_a_deletion_ignores_is_warned_of(self):
+        server = self.serve([nodes(), bare_pod("a", {"finalizers": ["example.com/a"]})])
+        server.ask("DELETE", f"{PODS}/a?gracePeriodSeconds=0")
+        self.assertRegex(server.reply.getheader("Warning"), "gracePeriodSeconds.*finalizers")
 
     def test_managers_own_what_they_apply(self):
         server = self.serve([nodes()])

@@ -27,6 +27,24 @@ class Watches(KubeTest):
         self.assertEqual(self.watch(server, f"{path}&resourceVersion={start}").take(4),
                          [("ADDED", "a"), ("MODIFIED", "a"), ("DELETED", "a"), ("DELETED", "old")])
 
+    def test_from_the_version_of_a_write_with_no_list_before(self):
+        server = self.serve([nodes()])
+        start = version(server.ask("POST", MAPS, config_map("a"), 201))
+        server.command({"apply": config_map("a", {"on": "1"})})
+        for query, kind in (("", "MODIFIED"), ("labelSelector=on", "ADDED")):
+            watch = self.watch(server, f"{MAPS}?resourceVersion={start}&{query}")
+            self.assertEqual(watch.take(1), [(kind, "a")])
+
+    def test_a_large_fleet_keeps_changes_from_the_first_list_on(self):
+        server = self.serve([nodes(10_001)])
+        early = version(server.ask("POST", MAPS, config_map("a"), 201))
+        server.ask("POST", MAPS, config_map("b"), 201)
+        late = version(server.get(MAPS))
+        server.ask("DELETE", f"{MAPS}/a")
+        self.assertEqual(self.watch(server, f"{MAPS}?resourceVersion={early}").next()[0], "ERROR")
+        self.assertEqual(self.watch(server, f"{MAPS}?resourceVersion={late}").take(1),
+                         [("DELETED", "a")])
+
     def test_bookmarks_and_the_timeout(self):
         server = self.serve([nodes(), config_map("a")])
         watch = self.watch(server, f"{MAPS}?{STREAMED}&timeoutSeconds=2")

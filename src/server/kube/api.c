@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+enum { SMALL_FLEET = 10000 }; /* nodes, bindings and pods together */
+
 Resources api_resources(Api *api)
 {
     if (!api->resource_arena) {
@@ -9,6 +11,19 @@ Resources api_resources(Api *api)
         api->resources = resources_collect(api_engine(api), api->resource_arena);
     }
     return api->resources;
+}
+
+bool api_fleet_is_small(const Api *api)
+{
+    const Engine *engine = api_engine(api);
+    int64_t size = 0;
+    for (int state = 0; state < BINDING_STATE_COUNT; state++)
+        size += engine_tally(engine)->bindings[state];
+    for (int state = 0; state < POD_STATE_COUNT; state++)
+        size += engine_tally(engine)->pods[state];
+    FOR_EACH (cluster, engine_clusters(engine))
+        size += (int64_t)(*cluster)->node_count;
+    return size <= SMALL_FLEET;
 }
 
 uint64_t api_cluster_revision(const Api *api, const Cluster *cluster)

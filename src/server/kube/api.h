@@ -59,7 +59,8 @@ static inline Cluster *scope_cluster(const Scope *scope)
                          : api_sole_member(scope->api);
 }
 
-Resources api_resources(Api *api); /* they hold until the next call */
+Resources api_resources(Api *api);       /* they hold until the next call */
+bool api_fleet_is_small(const Api *api); /* so that rendering all of a kind stalls nobody */
 uint64_t api_cluster_revision(const Api *api, const Cluster *cluster);
 
 /* Takes note of what bears on the above. */

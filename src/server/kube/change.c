@@ -3,6 +3,7 @@
 #include "manifest/load/command.h"
 #include "manifest/metadata.h"
 #include "manifest/patch.h"
+#include "manifest/reader.h"
 #include "manifest/words.h"
 #include "server/kube/difference.h"
 
@@ -248,6 +249,39 @@ static bool rehearse(const Call *call, const Subject *subject, Doc next, GError 
     return !refusal || refuse(error, ERROR_INVALID, "%s", refusal);
 }
 
+static void add_patch(const Call *call, const char *key, const Subject *subject, const Value *merge,
+                      Value *commands)
+{
+    /* A bare pod is changed where it was written, which may be the control plane. */
+    Doc command = add_command(call, commands,
+                              subject->pod && subject->object ? subject->object->cluster
+                                                              : member_of(&call->scope, subject));
+    doc_text(command, "patch.target", target_of(call, key, subject));
+    doc_put(command, "patch.merge", merge);
+}
+
+/* A Job that was released through its binding is still stored with `suspend`, and the engine acts
+ * only on a change. */
+static bool suspends_again(const Subject *subject, const Value *patch)
+{
+    return subject->binding && binding_is_kind(subject->binding, KIND_JOB) &&
+           binding_workload(subject->binding)->suspend && text_is(patch, "spec.suspend", "true");
+}
+
+static bool check_no_new_finalizer(Doc before, Doc after, GError **error)
+{
+    VALUE_FOR_EACH (finalizer, value_at(after.map, "metadata.finalizers")) {
+        bool is_old = false;
+        VALUE_FOR_EACH (old, value_at(before.map, "metadata.finalizers"))
+            is_old |= value_equal(old, finalizer);
+        if (!is_old)
+            return refuse(error, ERROR_INVALID,
+                          "metadata.finalizers: Forbidden: no new finalizers can be added if the "
+                          "object is being deleted");
+    }
+    return true;
+}
+
 bool change_update(const Call *call, const Subject *subject, Doc before, Doc after, GError **error)
 {
     const Resource *resource = call->scope.resource;
@@ -256,6 +290,9 @@ bool change_update(const Call *call, const Subject *subject, Doc before, Doc aft
     if (!patch->first)
         return true;
     if (!check_writable(call, call->key, subject, error) || !check_document(call, after, error))
+        return false;
+    bool is_going = resource->custom && subject->object->deleting;
+    if (is_going && !check_no_new_finalizer(before, after, error))
         return false;
     Value *commands = value_new(call->arena, VALUE_LIST);
     if (resource->kind == KIND_RESOURCE_BINDING)
@@ -267,18 +304,19 @@ bool change_update(const Call *call, const Subject *subject, Doc before, Doc aft
         keep_identity(call, subject, source);
     if (call->dry_run)
         return rehearse(call, subject, source, error);
-    /* A bare pod is changed where it was written, which may be the control plane. */
-    Doc command = add_command(call, commands,
-                              subject->pod && subject->object ? subject->object->cluster
-                                                              : member_of(&call->scope, subject));
-    if (subject->pod ||
-        (subject->object && (resource->kind != KIND_CLUSTER_QUEUE ||
-                             g_str_equal(subject->object->api_version, resource->api_version)))) {
-        doc_text(command, "patch.target", target_of(call, call->key, subject));
-        doc_put(command, "patch.merge", patch);
-    } else {
-        doc_put(command, "apply", source.map);
-    }
+    if (suspends_again(subject, patch))
+        add_patch(call, call->key, subject,
+                  read_json(call->arena, "{\"spec\":{\"suspend\":false}}"), commands);
+    const char *member = member_of(&call->scope, subject);
+    if (is_going && !has_finalizers(source.map))
+        doc_text(add_command(call, commands, member), "delete",
+                 target_of(call, call->key, subject));
+    else if (subject->pod || (subject->object &&
+                              (resource->kind != KIND_CLUSTER_QUEUE ||
+                               g_str_equal(subject->object->api_version, resource->api_version))))
+        add_patch(call, call->key, subject, patch, commands);
+    else
+        doc_put(add_command(call, commands, member), "apply", source.map);
     return change_execute(call, commands, error);
 }
 
@@ -298,6 +336,16 @@ static void add_instances(const Call *call, const char *definition, Value *comma
     }
 }
 
+static void add_deletion_mark(const Call *call, const char *key, const Subject *subject,
+                              Value *commands)
+{
+    const Api *api = call->scope.api;
+    Doc mark = doc_new(call->arena);
+    doc_time(mark, "metadata.deletionTimestamp", api_date(api, engine_now(api_engine(api))));
+    doc_integer(mark, "metadata.deletionGracePeriodSeconds", 0);
+    add_patch(call, key, subject, mark.map, commands);
+}
+
 bool change_add_deletion(const Call *call, const char *key, const Subject *subject, Value *commands,
                          GError **error)
 {
@@ -313,6 +361,11 @@ bool change_add_deletion(const Call *call, const char *key, const Subject *subje
     if (resource->kind == KIND_RESOURCE_BINDING && subject->binding->workload)
         return refuse(error, ERROR_CONFLICT, "binding %s goes with its workload: delete %s %s", key,
                       subject->binding->workload->kind_name, subject->binding->workload->name);
+    if (resource->custom && has_finalizers(object_source(call->arena, subject->object))) {
+        if (!subject->object->deleting)
+            add_deletion_mark(call, key, subject, commands);
+        return true;
+    }
     if (resource_is(resource, DEFINITION_KIND))
         add_instances(call, name, commands);
     const char *member = member_of(&call->scope, subject);

@@ -1,5 +1,7 @@
 #include "server/kube/concerns.h"
 
+enum { MOST_EVENTS_SEARCHED = 100000 };
+
 typedef struct {
     const Scope *scope;
     ConcernFn *each;
@@ -76,7 +78,8 @@ void concerns_each(const Scope *scope, const Event *event, ConcernFn *each, void
     }
 }
 
-uint32_t concerns_event_types(const Resource *resource)
+/* A bit for each EventType that can concern the resource. */
+static uint32_t event_types(const Resource *resource)
 {
     enum {
         MEMBERS = 1U << EVENT_CLUSTER_CHANGED,
@@ -90,4 +93,28 @@ uint32_t concerns_event_types(const Resource *resource)
     if (kind == KIND_NODE)
         return MEMBERS | 1U << EVENT_NODE_CHANGED;
     return MEMBERS | OBJECTS | (kind == KIND_RESOURCE_BINDING ? BINDINGS : 0);
+}
+
+typedef struct {
+    uint32_t types;
+    int64_t reached, wanted;
+} Search;
+
+static bool pass_unrelated(const LogEntry *entry, void *context)
+{
+    Search *search = context;
+    for (EventType type = 0; type < EVENT_TYPE_COUNT; type++)
+        if ((search->types >> type & 1) && g_str_equal(entry->type, event_type_name(type)))
+            return false;
+    search->reached += entry->seq == search->reached + 1;
+    return search->reached == entry->seq && search->reached < search->wanted;
+}
+
+bool concerns_none_between(const Scope *scope, uint64_t after, uint64_t last)
+{
+    Search search = {event_types(scope->resource), (int64_t)after, (int64_t)last};
+    Store *store = simulation_store(server_simulation(scope->api->server));
+    return last - after <= MOST_EVENTS_SEARCHED &&
+           store_read_events(store, search.reached, pass_unrelated, &search, NULL) &&
+           search.reached == search.wanted;
 }

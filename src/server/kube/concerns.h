@@ -9,6 +9,7 @@ typedef void ConcernFn(const char *key, const Pod *pod, void *context);
 /* It may name too many, but never too few. */
 void concerns_each(const Scope *scope, const Event *event, ConcernFn *each, void *context);
 
-/* A bit for each EventType that can concern the resource. */
-uint32_t concerns_event_types(const Resource *resource);
+/* Whether the store's log shows that no event after the one revision, up to the other, can have
+ * concerned the scope: across a restart, say. */
+bool concerns_none_between(const Scope *scope, uint64_t after, uint64_t last);
 #endif

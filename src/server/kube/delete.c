@@ -49,9 +49,9 @@ static bool check_preconditions(const Call *call, const Value *options, Doc obje
 static bool delete_one(const Call *call, const Subject *subject, Doc object, const Value *options,
                        GError **error)
 {
-    const Value *finalizers = value_at(object.map, "metadata.finalizers");
-    if (finalizers && finalizers->first)
-        call_warn(call, "finalizers are not simulated: they do not hold the deletion back");
+    /* Those of built-in kinds belong to controllers that do not run here, and would never go. */
+    if (!call->scope.resource->custom && has_finalizers(object.map))
+        call_warn(call, "finalizers hold back only the deletion of custom kinds");
     Value *commands = value_new(call->arena, VALUE_LIST);
     return check_preconditions(call, options, object, error) &&
            change_add_deletion(call, call->key, subject, commands, error) &&
@@ -67,13 +67,16 @@ bool handle_delete(Call *call, GError **error)
     Doc object = render(&call->scope, call->key, &subject, call->arena);
     if (!delete_one(call, &subject, object, options, error))
         return false;
-    if (call->scope.resource->kind != KIND_POD)
-        call_reply_success(call, STATUS_OK, text_at(object.map, "metadata.uid"));
-    else if (subject_find(&call->scope, call->key, &subject) && subject.pod &&
-             subject.pod->state == POD_TERMINATING)
+    const Resource *resource = call->scope.resource;
+    bool lingers = subject_find(&call->scope, call->key, &subject) &&
+                   (resource->custom ? has_finalizers(object.map)
+                                     : subject.pod && subject.pod->state == POD_TERMINATING);
+    if (lingers)
         call_reply_object(call, STATUS_OK, render(&call->scope, call->key, &subject, call->arena));
-    else
+    else if (resource->kind == KIND_POD)
         call_reply_object(call, STATUS_OK, object);
+    else
+        call_reply_success(call, STATUS_OK, text_at(object.map, "metadata.uid"));
     return true;
 }
 

@@ -1,5 +1,5 @@
-/* discovery.c - the OpenAPI documents hold no schemas. They tell kubectl only that the server
- * validates, so that it does not try to. */
+/* discovery.c - the OpenAPI documents tell kubectl that the server validates, so that it does not
+ * try to. Only custom kinds have their fields described. */
 #include "server/kube/discovery.h"
 
 #include "server/kube/call.h"
@@ -154,10 +154,27 @@ static const char patch_operation[] =
     "\"application/json-patch+json\":{},\"application/merge-patch+json\":{}}},"
     "\"responses\":{\"200\":{\"description\":\"OK\"}}}";
 
+static void add_schema(Doc schemas, const Resource *resource)
+{
+    Doc schema = entry(schemas, arena_printf(schemas.arena, "%s%s%s.%s", resource->group,
+                                             *resource->group ? "." : "", resource->version,
+                                             resource->name));
+    if (value_is(resource->schema, VALUE_MAP))
+        VALUE_FOR_EACH (field, resource->schema)
+            value_set(schema.map, field->key, value_copy(schema.arena, field));
+    else
+        doc_default(schema,
+                    "{\"type\":\"object\",\"x-kubernetes-preserve-unknown-fields\":true,"
+                    "\"description\":\"berth describes the fields of custom kinds only. Those of "
+                    "this kind are as in the manual of Kubernetes, Karmada, Kueue or berth.\"}");
+    set_kind(doc_append(schema, "x-kubernetes-group-version-kind"), resource->group,
+             resource->version, resource->name);
+}
+
 static Doc openapi_group(const Catalogue *catalogue, const char *api_version)
 {
     Doc doc = doc_new(catalogue->arena);
-    doc_default(doc, "{\"openapi\":\"3.0.0\"," OPENAPI_INFO ",\"components\":{\"schemas\":{}}}");
+    doc_default(doc, "{\"openapi\":\"3.0.0\"," OPENAPI_INFO "}");
     FOR_EACH (resource, catalogue->resources) {
         if (!lists(catalogue, resource) || !g_str_equal(resource->api_version, api_version))
             continue;
@@ -168,6 +185,7 @@ static Doc openapi_group(const Catalogue *catalogue, const char *api_version)
         doc_default(patch, patch_operation);
         set_kind(doc_in(patch, "x-kubernetes-group-version-kind"), resource->group,
                  resource->version, resource->name);
+        add_schema(doc_in(doc, "components.schemas"), resource);
     }
     return value_get(doc.map, "paths") ? doc : (Doc){0};
 }

@@ -134,6 +134,12 @@ void drop_if_empty(Value *map, const char *path)
         value_remove(field);
 }
 
+bool has_finalizers(const Value *object)
+{
+    const Value *finalizers = value_at(object, "metadata.finalizers");
+    return finalizers && finalizers->first;
+}
+
 Value *item_with(const Value *list, const char *key, const char *text)
 {
     VALUE_FOR_EACH (item, list)

@@ -36,6 +36,8 @@ bool text_is(const Value *root, const char *path, const char *text);
 void drop_at(Value *root, const char *path);
 void drop_if_empty(Value *map, const char *path); /* a map */
 
+bool has_finalizers(const Value *object);
+
 /* The first map of a list whose `key` is this text, or NULL. */
 Value *item_with(const Value *list, const char *key, const char *text);
 #endif

@@ -201,6 +201,14 @@ bool filter_parse(Filter *filter, const Resource *resource, const char *labels, 
     return true;
 }
 
+const char *filter_required(const Filter *filter, const char *field)
+{
+    FOR_EACH (test, filter->tests)
+        if (test->op == OPERATOR_IN && g_str_equal(test->key, field) && *test->values.at[0])
+            return test->values.at[0];
+    return NULL;
+}
+
 bool filter_needs_facets(const Filter *filter)
 {
     FOR_EACH (test, filter->tests)

@@ -16,6 +16,9 @@ bool filter_parse(Filter *filter, const Resource *resource, const char *labels, 
 /* All that `tests` can see of a rendered object, as a GRefString that equal ones share. */
 char *facets_new(const Resource *resource, const Value *object);
 
+/* The one value that the filter admits for a field such as ".spec.nodeName"; or NULL. */
+const char *filter_required(const Filter *filter, const char *field);
+
 /* `facets` may be NULL unless the filter needs them. */
 bool filter_needs_facets(const Filter *filter);
 bool filter_admits(const Filter *filter, const char *key, const char *facets);

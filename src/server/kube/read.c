@@ -119,7 +119,7 @@ bool handle_list(Call *call, GError **error)
     if (!read_page(call, &page, error))
         return false;
     point_to_members(call);
-    View *view = view_hold(&call->scope, &page.filter);
+    View *view = view_hold_for_list(&call->scope, &page.filter);
     JsonWriter json = {.out = g_string_new(NULL)};
     json_begin_object(&json, NULL);
     Doc head = list_head(call);

@@ -122,6 +122,9 @@ static void render_status(const Rendering *rendering, const Binding *binding, bo
         render_condition(rendering, (Condition){"FullyApplied", true, "FullyAppliedSuccess",
                                                 "All works have been successfully applied", since});
     doc_time(doc, "status.lastScheduledTime", api_date(rendering->api, binding->placed_at));
+    if (scheduled)
+        doc_put(doc, "status.schedulerObservedGeneration",
+                value_at(doc.map, "metadata.generation"));
     doc_text(doc, "status.schedulerObservingAffinityName", binding->affinity_name);
     doc_text(doc, "status.state", binding_state_name(state));
     doc_text(doc, "status.message", message);

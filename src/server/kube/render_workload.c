@@ -35,10 +35,21 @@ static void put_count(Doc status, const char *key, int64_t count)
         doc_integer(status, key, count);
 }
 
+/* Whoever lets a Job go clears its `suspend`: Kueue does so when it admits the Job. */
+static void render_suspend(Doc job, const Binding *binding)
+{
+    if (binding_workload(binding)->suspend)
+        doc_bool(job, "spec.suspend",
+                 labels_get(binding->workload->labels, SYM_QUEUE_NAME)
+                     ? binding->state <= BINDING_ADMITTING
+                     : binding->suspended);
+}
+
 static void render_job(const Rendering *rendering, Doc status, Counts counts)
 {
     const Binding *binding = rendering->subject->binding;
     const Api *api = rendering->api;
+    render_suspend(rendering->doc, binding);
     put_count(status, "active", counts.active);
     doc_integer(status, "ready", counts.running);
     put_count(status, "succeeded", counts.succeeded);

@@ -153,6 +153,7 @@ static void add_declared(GArray *all, Arena *arena, const Value *spec)
                 continue;
             resource.has_status = value_is(value_at(version, "subresources.status"), VALUE_MAP);
             resource.columns = value_get(version, "additionalPrinterColumns");
+            resource.schema = value_at(version, "schema.openAPIV3Schema");
             add_version(all, arena, resource, text_at(version, "name"));
         }
     }
@@ -203,6 +204,7 @@ const Resource *resource_copy(Arena *arena, const Resource *resource)
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = copy(arena, *texts[i]);
     twin->columns = value_copy(arena, resource->columns);
+    twin->schema = NULL;
     return twin;
 }
 

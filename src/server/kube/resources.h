@@ -12,6 +12,7 @@ typedef struct {
     const char *plural, *singular;
     const char *short_names, *categories; /* separated by spaces */
     const Value *columns;                 /* a definition's additionalPrinterColumns, or NULL */
+    const Value *schema;                  /* its openAPIV3Schema, or NULL */
     bool namespaced;
     bool custom;
     bool has_status, has_scale; /* as subresources */
@@ -22,7 +23,7 @@ typedef LIST(Resource) Resources;
 /* The versions of a kind are together, the preferred one first. */
 Resources resources_collect(const Engine *engine, Arena *arena);
 const Resource *resources_find(Resources resources, const char *api_version, const char *plural);
-const Resource *resource_copy(Arena *arena, const Resource *resource);
+const Resource *resource_copy(Arena *arena, const Resource *resource); /* without its schema */
 
 /* Whether it is this one of the built-in kinds that are only stored, such as "Event". */
 bool resource_is(const Resource *resource, const char *name);

@@ -101,7 +101,10 @@ static bool serve_resource(Call *call, const char *api_version, Texts path, GErr
         return refuse(error, ERROR_INVALID, "dryRun: Unsupported value: only \"All\" is supported");
     call->dry_run = dry_run != NULL;
     Handler *handler = choose_handler(call);
-    return handler ? handler(call, error) : refuse_method(error);
+    if (!handler)
+        return refuse_method(error);
+    view_expect_watch(&call->scope);
+    return handler(call, error);
 }
 
 static bool enter_member(Call *call, Texts *path, GError **error)

@@ -7,7 +7,6 @@
 #include <string.h>
 
 enum { IDLE_MICROSECONDS = 60 * G_USEC_PER_SEC };
-enum { MOST_EVENTS_SEARCHED = 100000 };
 
 /* A place to look at the next commit. */
 typedef struct {
@@ -20,7 +19,8 @@ typedef struct {
 
 struct View {
     Scope scope;
-    Arena *arena; /* holds what `scope` points to */
+    Arena *arena;     /* holds what `scope` points to */
+    const char *only; /* a view for one list has just this node's pods, or this name's Events */
     bool keeps_facets;
     bool has_namesakes; /* two pods have one key, as when one is made while the other exits */
     GTree *items;       /* key to Item */
@@ -70,9 +70,23 @@ static bool gives_way(View *view, const Pod *pod, const Pod *other)
     return clash && pod->timer.order < other->timer.order;
 }
 
+/* Tells it without rendering, and may say yes too often. */
+static bool may_be_about(const char *name, const char *key, const Subject *subject)
+{
+    if (subject->identity.series >= SERIES_POD_EVENT)
+        return g_str_has_prefix(strchr(key, '/') + 1, name);
+    const Pod *pod = subject->pod;
+    if (!pod)
+        return true;
+    return pod->node ? g_str_equal(pod->node->object->name, name)
+                     : pod->object || pod->shape->rules->node_name;
+}
+
 static void add_item(const char *key, const Subject *subject, void *context)
 {
     View *view = context;
+    if (view->only && !may_be_about(view->only, key, subject))
+        return;
     const Item *known = subject->pod ? g_tree_lookup(view->items, key) : NULL;
     if (known && gives_way(view, subject->pod, known->subject.pod))
         return;
@@ -89,12 +103,13 @@ static void fill(View *view)
     view->committed = engine_last_seq(api_engine(view->scope.api));
 }
 
-static View *view_new(const Scope *scope, bool keeps_facets)
+static View *view_new(const Scope *scope, bool keeps_facets, const char *only)
 {
     View *view = g_new0(View, 1);
     view->arena = arena_new();
     view->scope = (Scope){scope->api, resource_copy(view->arena, scope->resource),
                           scope->member ? arena_printf(view->arena, "%s", scope->member) : NULL};
+    view->only = only;
     view->keeps_facets = keeps_facets;
     view->items = g_tree_new_full(by_key, NULL, NULL, item_free);
     view->hints = g_tree_new_with_data(by_key, NULL);
@@ -122,28 +137,51 @@ static bool shows(const View *view, const Scope *scope)
            a->namespaced == b->namespaced && g_strcmp0(view->scope.member, scope->member) == 0;
 }
 
+/* The oldest that will do, as its journal reaches furthest back. */
+static View *find_view(const Scope *scope, const Filter *filter)
+{
+    for (guint i = 0; i < scope->api->views->len; i++) {
+        View *view = scope->api->views->pdata[i];
+        if (shows(view, scope) && (view->keeps_facets || !filter_needs_facets(filter)))
+            return view;
+    }
+    return NULL;
+}
+
 View *view_hold(const Scope *scope, const Filter *filter)
 {
-    GPtrArray *views = scope->api->views;
-    bool keeps_facets = filter_needs_facets(filter);
-    View *view = NULL;
-    for (guint i = 0; i < views->len && !view; i++) {
-        View *candidate = views->pdata[i];
-        if (candidate->keeps_facets == keeps_facets && shows(candidate, scope))
-            view = candidate;
-    }
+    View *view = find_view(scope, filter);
     if (!view) {
-        view = view_new(scope, keeps_facets);
-        g_ptr_array_add(views, view);
+        view = view_new(scope, filter_needs_facets(filter) || api_fleet_is_small(scope->api), NULL);
+        g_ptr_array_add(scope->api->views, view);
     }
     view->holders++;
     return view;
 }
 
+View *view_hold_for_list(const Scope *scope, const Filter *filter)
+{
+    const char *only = filter_required(
+        filter, scope->resource->kind == KIND_POD ? ".spec.nodeName" : ".involvedObject.name");
+    return only && !api_fleet_is_small(scope->api) && !find_view(scope, filter)
+               ? view_new(scope, true, only)
+               : view_hold(scope, filter);
+}
+
 void view_release(View *view)
 {
+    if (view->only) {
+        view_free(view);
+        return;
+    }
     view->holders--;
     view->released_at = g_get_monotonic_time();
+}
+
+void view_expect_watch(const Scope *scope)
+{
+    if (api_fleet_is_small(scope->api))
+        view_release(view_hold(scope, &(Filter){0}));
 }
 
 const Item *view_next_item(const View *view, const Filter *filter, const char *after)
@@ -166,36 +204,11 @@ const Journal *view_journal(const View *view)
     return &view->journal;
 }
 
-typedef struct {
-    uint32_t types;
-    int64_t reached, wanted;
-} Search;
-
-static bool pass_unrelated(const LogEntry *entry, void *context)
-{
-    Search *search = context;
-    for (EventType type = 0; type < EVENT_TYPE_COUNT; type++)
-        if ((search->types >> type & 1) && g_str_equal(entry->type, event_type_name(type)))
-            return false;
-    search->reached += entry->seq == search->reached + 1;
-    return search->reached == entry->seq && search->reached < search->wanted;
-}
-
-/* The store's log tells whether anything happened before the view began: across a restart, say. */
-static bool was_quiet(const View *view, uint64_t revision)
-{
-    Search search = {concerns_event_types(view->scope.resource), (int64_t)revision,
-                     (int64_t)view->journal.since};
-    Store *store = simulation_store(server_simulation(view->scope.api->server));
-    return view->journal.since - revision <= MOST_EVENTS_SEARCHED &&
-           store_read_events(store, search.reached, pass_unrelated, &search, NULL) &&
-           search.reached == search.wanted;
-}
-
 bool view_seek(const View *view, uint64_t revision, uint64_t *number)
 {
+    uint64_t since = view->journal.since;
     if (revision > view->committed ||
-        (revision < view->journal.since && !was_quiet(view, revision)))
+        (revision < since && !concerns_none_between(&view->scope, revision, since)))
         return false;
     *number = journal_first_after(&view->journal, revision);
     return true;
@@ -360,7 +373,7 @@ void views_follow_commit(Api *api)
     for (guint i = api->views->len; i-- > 0;) {
         View *view = api->views->pdata[i];
         if (view->holders == 0 && now - view->released_at > IDLE_MICROSECONDS)
-            g_ptr_array_remove_index_fast(api->views, i);
+            g_ptr_array_remove_index(api->views, i);
         else
             catch_up(view, scratch);
     }
@@ -368,6 +381,10 @@ void views_follow_commit(Api *api)
 
 void views_follow_reload(Api *api)
 {
-    for (guint i = 0; i < api->views->len; i++)
-        fill(api->views->pdata[i]);
+    for (guint i = 0; i < api->views->len; i++) {
+        View *view = api->views->pdata[i];
+        fill(view);
+        /* It may have begun in a turn that was rolled back. */
+        view->journal.since = MIN(view->journal.since, view->committed);
+    }
 }

@@ -18,9 +18,14 @@ typedef struct {
     char key[];
 } Item;
 
-/* All of the engine's state must be committed. A view that is held is not dropped. */
+/* A view that is held is not dropped. */
 View *view_hold(const Scope *scope, const Filter *filter);
+/* It may have no more than the filter admits, and then must be released within the turn. */
+View *view_hold_for_list(const Scope *scope, const Filter *filter);
 void view_release(View *view);
+
+/* Where that is cheap, begins the journal, so that a watch can start from any reply's version. */
+void view_expect_watch(const Scope *scope);
 
 /* The first item that the filter admits after this key, which may be "". NULL at the end. */
 const Item *view_next_item(const View *view, const Filter *filter, const char *after);

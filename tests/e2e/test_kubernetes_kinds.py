@@ -1,0 +1,99 @@
+"""Every kind that discovery lists, through every verb that it claims."""
+
+import copy
+
+from kube import KubeTest, deployment, names, nodes, patch, version
+from serving import job
+
+WORKLOAD = deployment("x")["spec"]
+POD = WORKLOAD["template"]["spec"]
+SELECTORS = {"resourceSelectors": [{"apiVersion": "apps/v1", "kind": "Deployment"}]}
+POLICY = {"spec": {**SELECTORS, "placement": {"clusterAffinity": {"clusterNames": ["default"]}}}}
+
+# What a kind needs besides its name. A kind that is not here needs nothing.
+FIELDS = {
+    "AdmissionCheck": {"spec": {"controllerName": "example.com/budget"}},
+    "ClusterOverridePolicy": {"spec": SELECTORS},
+    "ClusterPropagationPolicy": POLICY,
+    "DaemonSet": {"spec": {key: WORKLOAD[key] for key in ("selector", "template")}},
+    "Deployment": {"spec": WORKLOAD},
+    "Job": {"spec": job("x")["spec"]},
+    "LocalQueue": {"spec": {"clusterQueue": "all"}},
+    "Node": {"status": {"capacity": {"cpu": "4", "pods": "9"}}},
+    "NodePool": {"spec": nodes()["spec"]},
+    "OverridePolicy": {"spec": SELECTORS},
+    "Pod": {"spec": POD},
+    "PodDisruptionBudget": {"spec": {"minAvailable": 1, "selector": WORKLOAD["selector"]}},
+    "PriorityClass": {"value": 5},
+    "PropagationPolicy": POLICY,
+    "ReplicaSet": {"spec": WORKLOAD},
+    "ReplicationController": {"spec": {**WORKLOAD, "selector": {"app": "x"}}},
+    "ResourceBinding": {"spec": {"replicas": 1, "resource": {
+        "apiVersion": "apps/v1", "kind": "Deployment", "namespace": "default", "name": "x"}}},
+    "RuntimeClass": {"handler": "runc"},
+    "Service": {"spec": {"ports": [{"port": 80}]}},
+    "StatefulSet": {"spec": WORKLOAD},
+    "WorkloadPriorityClass": {"value": 5},
+}
+TESTED_ELSEWHERE = {"CustomResourceDefinition", "Secret"}
+
+
+def part_like(whole, model):
+    if isinstance(model, dict):
+        return {key: part_like(whole[key], value) for key, value in model.items()}
+    return whole
+
+
+class EveryKind(KubeTest):
+    def served(self, server):
+        groups = [v["groupVersion"] for g in server.get("/apis")["groups"] for v in g["versions"]]
+        for api_version in ["v1", *groups]:
+            base = f"/apis/{api_version}" if "/" in api_version else "/api/v1"
+            for resource in server.get(base)["resources"]:
+                if "deletecollection" in resource["verbs"]:
+                    space = "/namespaces/default" if resource["namespaced"] else ""
+                    yield f"{base}{space}/{resource['name']}", api_version, resource["kind"]
+
+    def live_and_die(self, server, path, head):
+        one = f"{path}/x"
+        written = {**head, "metadata": {"name": "x"}, **FIELDS.get(head["kind"], {})}
+        watch = self.watch(server, f"{path}?fieldSelector=metadata.name%3Dx")
+        made = server.ask("POST", path, written, 201)
+        self.assertEqual(part_like(made, written), written)
+        self.assertEqual(server.ask("POST", path, written, 409)["reason"], "AlreadyExists")
+        self.assertIn("x", names(server.get(path)))
+
+        labelled = copy.deepcopy(server.get(one))
+        labelled["metadata"].setdefault("labels", {})["a"] = "1"
+        stages = [made, server.ask("PUT", one, labelled)]
+        server.ask("PUT", one, labelled, 409)
+        for style, body in [
+            ("merge", {"metadata": {"labels": {"b": "1"}}}),
+            ("strategic-merge", {"metadata": {"labels": {"c": "1"}}}),
+            ("json", [{"op": "add", "path": "/metadata/labels/d", "value": "1"}]),
+            ("apply", {**head, "metadata": {"name": "x", "labels": {"e": "1"}}}),
+        ]:
+            stages.append(patch(server, f"{one}?fieldManager=test", body, style))
+        self.assertLessEqual(set("abcde"), set(stages[-1]["metadata"]["labels"]))
+        self.assertEqual(len({stage["metadata"]["uid"] for stage in stages}), 1)
+        self.assertEqual(len({version(stage) for stage in stages}), len(stages))
+        self.assertEqual([(kind, version(thing)) for kind, thing in (watch.next() for _ in stages)],
+                         list(zip(["ADDED", *["MODIFIED"] * 5], map(version, stages))))
+
+        server.ask("DELETE", one)
+        server.command({"advance": "1m"})
+        server.get(one, 404)
+        while watch.next()[0] != "DELETED":
+            self.assertEqual(head["kind"], "Pod")  # it terminates first
+        watch.reply.close()
+
+    def test_from_creation_to_deletion(self):
+        server = self.serve([nodes()])
+        kinds = set()
+        for path, api_version, kind in list(self.served(server)):
+            kinds.add(kind)
+            if kind not in TESTED_ELSEWHERE:
+                with self.subTest(path):
+                    self.live_and_die(server, path, {"apiVersion": api_version, "kind": kind})
+        self.assertLessEqual({*FIELDS, *TESTED_ELSEWHERE}, kinds)
+        self.assert_replays(server)
