@@ -68,13 +68,12 @@ Binding *binding_new(Engine *engine, const Object *object, Cluster *home, uint64
 
 Share *binding_ensure_share(Engine *engine, Binding *binding, Cluster *cluster)
 {
-    Share *share = binding_share(binding, cluster);
-    if (share)
-        return share;
-    share = slab_take(&engine->share_slab, sizeof *share);
-    *share = (Share){.binding = binding, .cluster = cluster};
-    binding_add_share(binding, share);
-    return share;
+    Share **share = binding_open_share(binding, cluster);
+    if (!*share) {
+        *share = slab_take(&engine->share_slab, sizeof **share);
+        **share = (Share){.binding = binding, .cluster = cluster};
+    }
+    return *share;
 }
 
 void binding_free(Engine *engine, Binding *binding)

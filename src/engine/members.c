@@ -253,9 +253,9 @@ void members_refresh_catalogs(Engine *engine)
         recollect(engine, KIND_NAMESPACE, name, member->namespaces);
         recollect(engine, KIND_SERVICE, name, member->services);
         recollect(engine, KIND_DISRUPTION_BUDGET, name, member->budgets);
-        member->has_own_admission = has_own(engine, KIND_PRIORITY_CLASS, name) ||
-                                    has_own(engine, KIND_RUNTIME_CLASS, name) ||
-                                    has_own(engine, KIND_LIMIT_RANGE, name);
+        member->cluster->has_own_admission = has_own(engine, KIND_PRIORITY_CLASS, name) ||
+                                             has_own(engine, KIND_RUNTIME_CLASS, name) ||
+                                             has_own(engine, KIND_LIMIT_RANGE, name);
         cluster_set_catalog(member->cluster, (ClusterCatalog){scheduler_config_of(engine, name),
                                                               objects_in(member->namespaces),
                                                               objects_in(member->services)});

@@ -49,7 +49,7 @@ bool openings_help_binding(const Demand *demand, void *context)
     for (size_t i = 0; i < openings->node_count; i++) {
         const Node *node = openings->nodes[i];
         Member *member = member_of(engine, node->cluster);
-        if (!shapes_are_plain_in(engine, member) ||
+        if (!shapes_are_plain_in(engine, member->cluster) ||
             node_scheduler_may_gain(member->scheduler, demand->shape, node))
             return true;
     }

@@ -80,7 +80,7 @@ static void count_only_running(const Binding *binding, GArray *previous)
     }
 }
 
-static int32_t estimate_exact(const Pass *pass, Cluster *cluster, int32_t enough)
+G_GNUC_NO_INLINE static int32_t estimate_exact(const Pass *pass, Cluster *cluster, int32_t enough)
 {
     Binding *binding = pass->binding;
     if (!binding->placed)
@@ -107,10 +107,14 @@ G_GNUC_NO_INLINE static int32_t estimate_as_karmada(const Pass *pass, Cluster *c
 static int32_t estimate(Cluster *cluster, int32_t enough, void *context)
 {
     const Pass *pass = context;
-    if (pass->binding->replicas == 0)
-        return INT32_MAX;
-    return pass->estimator == ESTIMATOR_EXACT ? estimate_exact(pass, cluster, enough)
-                                              : estimate_as_karmada(pass, cluster);
+    const Binding *binding = pass->binding;
+    if (pass->estimator != ESTIMATOR_EXACT)
+        return estimate_as_karmada(pass, cluster);
+    /* A summary is read so quickly that the way to it would be most of the cost. */
+    if (cluster_is_summary_only(cluster) && cluster_is_up(cluster) && binding->share_count == 0 &&
+        binding->shape && shapes_are_plain_in(pass->engine, cluster))
+        return estimate_summary(cluster, binding->shape);
+    return estimate_exact(pass, cluster, enough);
 }
 
 static int by_listing(const void *left, const void *right, void *binding)

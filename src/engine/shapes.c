@@ -236,7 +236,7 @@ bool engine_pod_lags_template(Engine *engine, const Pod *pod)
 
 const Shape *binding_find_shape_in(Engine *engine, Binding *binding, Cluster *cluster)
 {
-    if (!binding->workload || shapes_are_plain_in(engine, member_of(engine, cluster)))
+    if (!binding->workload || shapes_are_plain_in(engine, cluster))
         return binding_shape(engine, binding);
     Share *share = binding_ensure_share(engine, binding, cluster);
     if (!share->shape)

@@ -8,10 +8,10 @@ const PriorityClass *shapes_system_class(Sym name); /* one of the two built in, 
 PriorityClass shapes_rank(const Engine *engine, const Binding *binding);
 
 /* Whether the member takes a workload as the control plane has it. */
-static inline bool shapes_are_plain_in(const Engine *engine, const Member *member)
+static inline bool shapes_are_plain_in(const Engine *engine, const Cluster *cluster)
 {
-    return engine->overrides->len == 0 && !member->has_own_admission &&
-           member->cluster->spec->features_off == 0;
+    return engine->overrides->len == 0 && !cluster->has_own_admission &&
+           cluster->spec->features_off == 0;
 }
 
 /* Neither of these has gates. */
@@ -22,7 +22,7 @@ void binding_forget_shapes(Binding *binding);
 /* The same, with no call in the usual case: every pass asks this of every member. */
 static inline const Shape *binding_shape_in(Engine *engine, Binding *binding, Cluster *cluster)
 {
-    if (binding->shape && shapes_are_plain_in(engine, member_of(engine, cluster)))
+    if (binding->shape && shapes_are_plain_in(engine, cluster))
         return binding->shape;
     return binding_find_shape_in(engine, binding, cluster);
 }

@@ -21,7 +21,6 @@ typedef struct {
     const ClusterSpec *bare_spec; /* for while it has no Cluster object */
     NodeScheduler *scheduler;
     GPtrArray *namespaces, *services, *budgets; /* that hold in it */
-    bool has_own_admission;                     /* classes or limit ranges of its own */
     bool nodes_changed;                         /* since its DaemonSets last looked */
     bool unsaved;
     Time down_since;

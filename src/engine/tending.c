@@ -129,6 +129,8 @@ void tend(Engine *engine, Binding *binding)
 
 static bool is_paused(const Binding *binding)
 {
+    if (!binding_has_pause(binding))
+        return false;
     FOR_EACH_SHARE (share, binding)
         if (share->assigned && (!share->delivered || share->wanted < share->replicas) &&
             binding_is_paused_in(binding, share->cluster))

@@ -55,14 +55,18 @@ Share *binding_share(const Binding *binding, const Cluster *cluster)
     return found ? binding->shares[at] : NULL;
 }
 
-void binding_add_share(Binding *binding, Share *share)
+Share **binding_open_share(Binding *binding, const Cluster *cluster)
 {
-    uint32_t at = share_position(binding, share->cluster), count = binding->share_count++;
+    uint32_t at = share_position(binding, cluster), count = binding->share_count;
+    if (at < count && binding->shares[at]->cluster == cluster)
+        return &binding->shares[at];
+    binding->share_count++;
     if ((count & (count - 1)) == 0)
         binding->shares = g_renew(Share *, binding->shares, MAX(1, count * 2));
     if (at < count)
         memmove(&binding->shares[at + 1], &binding->shares[at], (count - at) * sizeof(Share *));
-    binding->shares[at] = share;
+    binding->shares[at] = NULL;
+    return &binding->shares[at];
 }
 
 Sym binding_policy_name(const Binding *binding)

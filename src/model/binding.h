@@ -185,7 +185,8 @@ static inline const Notes *binding_notes(const Binding *binding)
 /* The clusters that it has or, while it is Admitting, has reserved: Assignment, by name. */
 GArray *binding_clusters(const Binding *binding);
 
-void binding_add_share(Binding *binding, Share *share); /* in a cluster where it has none */
+/* Where its share in the cluster is kept. If that holds NULL, the caller must put one there. */
+Share **binding_open_share(Binding *binding, const Cluster *cluster);
 Share *binding_share(const Binding *binding, const Cluster *cluster); /* or NULL */
 Sym binding_policy_name(const Binding *binding);                      /* or NULL */
 Sym binding_namespace(const Binding *binding);

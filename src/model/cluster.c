@@ -2,6 +2,7 @@
 
 #include "model/node_table.h"
 #include "util/random.h"
+#include "util/vector.h"
 
 static const Sym common_resources[COMMON_STOCKS] = {SYM_CPU, SYM_MEMORY, SYM_STORAGE, SYM_PODS};
 
@@ -22,9 +23,9 @@ static size_t add_total(Cluster *cluster, Sym resource)
 {
     size_t place = cluster->total_count++;
     cluster->totals = g_renew(Total, cluster->totals, cluster->total_count);
-    cluster->table->sums = g_renew(TotalSums, cluster->table->sums, cluster->total_count);
+    cluster->table->excess = g_renew(TotalExcess, cluster->table->excess, cluster->total_count);
     cluster->totals[place] = (Total){.resource = resource};
-    cluster->table->sums[place] = (TotalSums){0};
+    cluster->table->excess[place] = (TotalExcess){0};
     return place;
 }
 
@@ -39,16 +40,28 @@ static inline size_t total_place(Cluster *cluster, Sym resource)
     return add_total(cluster, resource);
 }
 
-static inline void add_to_total(int64_t *total, Sum *exact, Sum change)
+static inline void add_to_total(int64_t *total, Sum *excess, Sum change)
 {
-    *exact += change;
-    *total = sum_clamp(*exact);
+    Sum exact = *total + *excess + change;
+    *total = sum_clamp(exact);
+    *excess = exact - *total;
+}
+
+/* The same, but it seldom has to fetch the excess. */
+static inline void add_times_to_total(int64_t *total, Sum *excess, int64_t amount, int64_t count)
+{
+    int64_t change, sum;
+    if (G_UNLIKELY(*total == INT64_MAX || __builtin_mul_overflow(amount, count, &change) ||
+                   __builtin_add_overflow(*total, change, &sum)))
+        add_to_total(total, excess, (Sum)amount * count);
+    else
+        *total = sum;
 }
 
 Cluster *cluster_new(Sym name, uint32_t id, uint64_t seed)
 {
     static const ClusterSpec no_spec;
-    Cluster *cluster = g_new(Cluster, 1);
+    Cluster *cluster = g_aligned_alloc(1, sizeof *cluster, VECTOR_ALIGNMENT);
     *cluster = (Cluster){.name = name, .id = id, .spec = &no_spec, .table = node_table_new(seed)};
     cluster->footprint = &cluster->own_footprint;
     for (size_t i = 0; i < COMMON_STOCKS; i++)
@@ -62,7 +75,7 @@ void cluster_free(Cluster *cluster)
         return;
     node_table_free(cluster->table);
     g_free(cluster->totals);
-    g_free(cluster);
+    g_aligned_free(cluster);
 }
 
 static inline Stock *open_stock(Node *node, Sym resource)
@@ -80,8 +93,8 @@ static void count_allocatable(Node *node, int sign)
     Cluster *cluster = node->cluster;
     FOR_EACH (amount, node->spec->allocatable) {
         size_t place = total_place(cluster, amount->resource);
-        add_to_total(&cluster->totals[place].allocatable, &cluster->table->sums[place].allocatable,
-                     (Sum)sign * amount->value);
+        add_to_total(&cluster->totals[place].allocatable,
+                     &cluster->table->excess[place].allocatable, (Sum)sign * amount->value);
         open_stock(node, amount->resource)->allocatable = sign > 0 ? amount->value : 0;
     }
 }
@@ -188,21 +201,12 @@ static bool spread_over(int64_t *places, size_t count, Amounts amounts)
     return complete;
 }
 
-static void take_footprint(Footprint *footprint, const Shape *shape)
+void footprint_take(Footprint *footprint, const Shape *shape)
 {
     *footprint = (Footprint){.shape = shape, .summary[STOCK_PODS] = 1};
     spread_over(footprint->scored, G_N_ELEMENTS(footprint->scored), shape->scored_bound);
     footprint->complete = spread_over(footprint->request, COMMON_STOCKS, shape->request) &&
                           spread_over(footprint->summary, STOCK_PODS, shape->summary_request);
-}
-
-/* NULL unless the footprint tells all. */
-static inline const Footprint *footprint_of(Cluster *cluster, const Shape *shape)
-{
-    Footprint *footprint = cluster->footprint;
-    if (footprint->shape != shape)
-        take_footprint(footprint, shape);
-    return footprint->complete ? footprint : NULL;
 }
 
 static inline void charge_node(const PodChange *change, const Pod *pod)
@@ -227,7 +231,7 @@ static inline void summarize_amount(Cluster *cluster, const Pod *pod, const Amou
                                     int64_t count)
 {
     size_t place = total_place(cluster, amount->resource);
-    add_to_total(&cluster->totals[place].summarized, &cluster->table->sums[place].summarized,
+    add_to_total(&cluster->totals[place].summarized, &cluster->table->excess[place].summarized,
                  charge(cluster, pod, LEDGER_SUMMARIZED, amount, count));
 }
 
@@ -242,7 +246,7 @@ static inline void count_requested(Cluster *cluster, const Shape *shape, int sig
 {
     FOR_EACH (amount, shape->request) {
         size_t place = total_place(cluster, amount->resource);
-        add_to_total(&cluster->totals[place].requested, &cluster->table->sums[place].requested,
+        add_to_total(&cluster->totals[place].requested, &cluster->table->excess[place].requested,
                      (Sum)sign * amount->value);
     }
 }
@@ -250,11 +254,11 @@ static inline void count_requested(Cluster *cluster, const Shape *shape, int sig
 static inline void summarize_footprint(Cluster *cluster, const Footprint *footprint, int64_t count)
 {
     Total *totals = cluster->totals;
-    TotalSums *sums = cluster->table->sums;
+    TotalExcess *excess = cluster->table->excess;
 #pragma GCC unroll 4
     for (size_t i = 0; i < COMMON_STOCKS; i++)
-        add_to_total(&totals[i].summarized, &sums[i].summarized,
-                     (Sum)count * footprint->summary[i]);
+        add_times_to_total(&totals[i].summarized, &excess[i].summarized, footprint->summary[i],
+                           count);
 }
 
 /* The same as count_any_pod(), for nearly every pod. */
@@ -262,10 +266,10 @@ static inline void count_plain_pod(Cluster *cluster, Node *node, const Footprint
                                    int64_t sign)
 {
     Total *totals = cluster->totals;
-    TotalSums *sums = cluster->table->sums;
+    TotalExcess *excess = cluster->table->excess;
 #pragma GCC unroll 4
     for (size_t i = 0; i < COMMON_STOCKS; i++)
-        add_to_total(&totals[i].requested, &sums[i].requested, sign * footprint->request[i]);
+        add_times_to_total(&totals[i].requested, &excess[i].requested, footprint->request[i], sign);
     if (!node)
         return;
 #pragma GCC unroll 4
@@ -298,7 +302,7 @@ static inline void summarize_pod(Cluster *cluster, const Pod *pod, int sign)
 /* In all but the summary. */
 static inline void count_pod(Cluster *cluster, const Pod *pod, int sign)
 {
-    const Footprint *footprint = footprint_of(cluster, pod->shape);
+    const Footprint *footprint = cluster_footprint(cluster, pod->shape);
     if (footprint && !pod->reservation && pod->state != POD_RESERVED)
         count_plain_pod(cluster, pod->node, footprint, sign);
     else
@@ -365,7 +369,7 @@ void cluster_nominate(Cluster *cluster, Pod *pod, Node *node)
 
 void cluster_count_waiting(Cluster *cluster, const Shape *shape, int64_t change)
 {
-    const Footprint *footprint = footprint_of(cluster, shape);
+    const Footprint *footprint = cluster_footprint(cluster, shape);
     if (footprint)
         summarize_footprint(cluster, footprint, change);
     else

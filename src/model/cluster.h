@@ -63,25 +63,28 @@ typedef struct {
 } ClusterCatalog;
 
 struct Cluster {
-    Sym name;
-    uint32_t id;             /* from 0, in order of creation */
-    const Object *object;    /* NULL if it was only named */
-    const ClusterSpec *spec; /* never NULL */
-    Labels labels;
-    Taints taints; /* its spec's, plus the not-ready one while it is down */
+    /* Every pass reads these of every member, so they lie together. */
+    uint32_t id; /* from 0, in order of creation */
     bool down;
-    bool gone; /* deleted, or only named by a ResourceBinding */
-    uint64_t revision;
-
-    ClusterCatalog catalog;
-    Links nominees; /* pods, by `on_node` */
+    bool gone;               /* deleted, or only named by a ResourceBinding */
+    bool has_own_admission;  /* classes or limit ranges of its own */
+    const ClusterSpec *spec; /* never NULL */
     size_t node_count;
     Total *totals; /* cpu, memory, ephemeral-storage, pods, then others as they appear */
-    size_t total_count;
     NodeTable *table;
     /* Of the last shape that was counted: pods come in runs. A run may span a fleet, whose members
      * then do better to share one than to use their own. */
-    Footprint *footprint, own_footprint;
+    Footprint *footprint;
+    Taints taints; /* its spec's, plus the not-ready one while it is down */
+
+    Sym name;
+    const Object *object; /* NULL if it was only named */
+    Labels labels;
+    uint64_t revision;
+    ClusterCatalog catalog;
+    Links nominees; /* pods, by `on_node` */
+    size_t total_count;
+    Footprint own_footprint;
 };
 
 /* With a seed other than 0, ties between nodes go by a hash of it and their names. */
@@ -96,6 +99,17 @@ static inline bool cluster_is_summary_only(const Cluster *cluster)
 static inline bool cluster_is_ready(const Cluster *cluster)
 {
     return !cluster->down && cluster->spec->readiness == READY_TRUE;
+}
+
+void footprint_take(Footprint *footprint, const Shape *shape);
+
+/* NULL unless the footprint tells all. */
+static inline const Footprint *cluster_footprint(Cluster *cluster, const Shape *shape)
+{
+    Footprint *footprint = cluster->footprint;
+    if (G_UNLIKELY(footprint->shape != shape))
+        footprint_take(footprint, shape);
+    return footprint->complete ? footprint : NULL;
 }
 
 /* Changes to the nodes are cheap: they are put in order when that is next needed. */

@@ -42,7 +42,7 @@ void node_table_free(NodeTable *table)
     g_free(table->journal);
     g_ptr_array_unref(table->residents);
     g_hash_table_unref(table->by_shape);
-    g_free(table->sums);
+    g_free(table->excess);
     g_clear_pointer(&table->claims, g_hash_table_unref);
     g_free(table);
 }

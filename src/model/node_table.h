@@ -20,10 +20,10 @@ typedef struct {
     uint64_t found_by; /* the number of the last search that gathered it */
 } Resident;
 
-/* The exact figures behind a Total. */
+/* By how much the figures of a Total are too large for it. */
 typedef struct {
     Sum allocatable, requested, summarized;
-} TotalSums;
+} TotalExcess;
 
 struct NodeTable {
     uint64_t epoch; /* grows with every change to a Node or to the catalog */
@@ -43,8 +43,8 @@ struct NodeTable {
     size_t affinity_residents; /* how many have pod affinity terms */
     uint64_t searches;
 
-    TotalSums *sums;    /* beside the cluster's totals */
-    GHashTable *claims; /* the two sides of each reservation: see cluster_bind() */
+    TotalExcess *excess; /* beside the cluster's totals */
+    GHashTable *claims;  /* the two sides of each reservation: see cluster_bind() */
     size_t bound;
     int32_t lowest_priority; /* of any pod since none was bound */
 };

@@ -52,14 +52,14 @@ static void add_shares(ClusterScheduler *scheduler, Candidates among, Measure me
         return;
     }
     uint32_t flip = favours_last_names(scheduler->query.request->uid) ? UINT32_MAX : 0;
+    const Webster *webster = &scheduler->webster;
     for (size_t i = 0; i < among.count; i++) {
-        scheduler->parties[i].weight = (double)weight_of(among.at[i], measure);
-        scheduler->parties[i].order = (uint32_t)(among.at[i] - scheduler->candidates) ^ flip;
+        webster->weights[i] = (double)weight_of(among.at[i], measure);
+        webster->orders[i] = (uint32_t)(among.at[i] - scheduler->candidates) ^ flip;
     }
-    webster_share(scheduler->parties, among.count, replicas, scheduler->tournament,
-                  scheduler->reference);
+    webster_share(webster, among.count, replicas, scheduler->reference);
     for (size_t i = 0; i < among.count; i++)
-        among.at[i]->assigned += scheduler->parties[i].seats;
+        among.at[i]->assigned += webster->seats[i];
 }
 
 /* For Aggregated. Growing, the clusters in use come first; shrinking, ties go by their old order.

@@ -60,8 +60,7 @@ struct ClusterScheduler {
     size_t candidate_count;
     Candidates selected; /* at first all the candidates */
     Candidate **tier;
-    Party *parties;
-    uint32_t *tournament;
+    Webster webster;
     Assignment *assignments;
 };
 

@@ -19,8 +19,7 @@ static void free_tables(ClusterScheduler *scheduler)
     g_free(scheduler->candidates);
     g_free(scheduler->selected.at);
     g_free(scheduler->tier);
-    g_free(scheduler->parties);
-    g_free(scheduler->tournament);
+    webster_clear(&scheduler->webster);
     g_free(scheduler->assignments);
 }
 
@@ -45,8 +44,7 @@ void cluster_scheduler_set_clusters(ClusterScheduler *scheduler, ClusterList clu
     scheduler->candidates = g_new(Candidate, clusters.count);
     scheduler->selected = (Candidates){g_new(Candidate *, clusters.count), 0};
     scheduler->tier = g_new(Candidate *, clusters.count);
-    scheduler->parties = g_new(Party, clusters.count);
-    scheduler->tournament = g_new(uint32_t, 2 * clusters.count);
+    scheduler->webster = webster_new(clusters.count);
     scheduler->assignments = g_new(Assignment, clusters.count);
 }
 

@@ -50,7 +50,7 @@ static inline int64_t cluster_room(const Cluster *cluster, const ResourceSummary
     return 0;
 }
 
-static inline int32_t count_by_totals(const Cluster *cluster, Amounts request)
+static int32_t count_by_totals(const Cluster *cluster, Amounts request)
 {
     const ResourceSummary *summary = cluster->node_count ? NULL : cluster->spec->summary;
     int64_t slots = cluster_room(cluster, summary, SYM_PODS), replicas = CLAMP(slots, 0, INT32_MAX);
@@ -154,12 +154,29 @@ bool estimate_models_lack(const Cluster *cluster, const Shape *shape, Sym *resou
     return false;
 }
 
-int32_t estimate_summary(Cluster *cluster, const Shape *shape)
+G_GNUC_NO_INLINE static int32_t estimate_any_summary(Cluster *cluster, const Shape *shape)
 {
     Sym resource;
     if (!counts_by_models(cluster, shape) || estimate_models_lack(cluster, shape, &resource))
         return count_by_totals(cluster, request_of(shape));
     return estimate_general(cluster, shape);
+}
+
+int32_t estimate_summary(Cluster *cluster, const Shape *shape)
+{
+    bool is_plain = shape && cluster_is_summary_only(cluster) && cluster->spec->grades.count == 0;
+    const Footprint *footprint = is_plain ? cluster_footprint(cluster, shape) : NULL;
+    if (G_UNLIKELY(!footprint))
+        return estimate_any_summary(cluster, shape);
+    const SummaryEntry *entries = cluster->spec->summary->entries.at;
+    const Total *totals = cluster->totals;
+    int64_t replicas = CLAMP(entry_room(&entries[STOCK_PODS], &totals[STOCK_PODS]), 0, INT32_MAX);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < STOCK_PODS; i++)
+        if (footprint->summary[i])
+            replicas =
+                limit_by(replicas, entry_room(&entries[i], &totals[i]), footprint->summary[i]);
+    return (int32_t)replicas;
 }
 
 static bool claim_allows(const NodeRules *claim, const Node *node)

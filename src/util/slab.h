@@ -10,8 +10,11 @@
 /* Start with `{.arena = arena}`. The items end when the arena does. */
 typedef struct {
     Arena *arena;
-    void *spare; /* each begins with a pointer to the next */
+    void *spare;       /* each begins with a pointer to the next */
+    char *fresh, *end; /* never used yet */
 } Slab;
+
+enum { SLAB_ITEMS_AT_ONCE = 64 };
 
 /* Not cleared. The size is the same in every call. */
 static inline void *slab_take(Slab *slab, size_t size)
@@ -19,10 +22,16 @@ static inline void *slab_take(Slab *slab, size_t size)
     if (CHECKS_MEMORY)
         return g_malloc(size);
     void **item = slab->spare;
-    if (!item)
-        return arena_take(slab->arena, size);
-    slab->spare = *item;
-    return item;
+    if (item) {
+        slab->spare = *item;
+        return item;
+    }
+    if (G_UNLIKELY(slab->fresh == slab->end)) {
+        slab->fresh = arena_take(slab->arena, SLAB_ITEMS_AT_ONCE * size);
+        slab->end = slab->fresh + SLAB_ITEMS_AT_ONCE * size;
+    }
+    slab->fresh += size;
+    return slab->fresh - size;
 }
 
 static inline void slab_give(Slab *slab, void *item)

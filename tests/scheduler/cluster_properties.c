@@ -10,52 +10,58 @@ static int pick(Random *random, int most)
     return (int)random_between(random, 0, most);
 }
 
-static void share_by_definition(Party *parties, size_t count, int32_t seats)
+static void share_by_definition(const Webster *given, size_t count, int32_t left, int32_t *seats)
 {
-    for (; seats > 0; seats--) {
-        Party *best = parties;
-        for (Party *party = parties + 1; party < parties + count; party++) {
-            double own = party->weight / (2 * party->seats + 1);
-            double other = best->weight / (2 * best->seats + 1);
-            bool wins_tie = party->seats != best->seats ? party->seats < best->seats
-                                                        : party->order < best->order;
+    for (; left > 0; left--) {
+        size_t best = 0;
+        for (size_t party = 1; party < count; party++) {
+            double own = given->weights[party] / (2 * seats[party] + 1);
+            double other = given->weights[best] / (2 * seats[best] + 1);
+            bool wins_tie = seats[party] != seats[best]
+                                ? seats[party] < seats[best]
+                                : given->orders[party] < given->orders[best];
             if (own > other || (own == other && wins_tie))
                 best = party;
         }
-        best->seats++;
+        seats[best]++;
     }
 }
 
 static void webster_follows_its_definition(void **state G_GNUC_UNUSED)
 {
+    enum { MOST_PARTIES = 100 };
     static const int64_t greatest_weights[] = {1, 3, 15, 1000, INT32_MAX, INT64_MAX - 1};
     Random random = {1};
+    Webster webster = webster_new(MOST_PARTIES);
     for (int round = 0; round < 3000; round++) {
-        Party fast[MEMBERS] = {0}, slow[MEMBERS];
-        uint32_t tournament[2 * MEMBERS], flip = round % 2 ? UINT32_MAX : 0;
-        size_t count = 1 + (size_t)pick(&random, MEMBERS - 1);
+        uint32_t flip = round % 2 ? UINT32_MAX : 0;
+        size_t count = 1 + (size_t)pick(&random, (round % 3 ? MEMBERS : MOST_PARTIES) - 1);
         int64_t greatest = greatest_weights[pick(&random, G_N_ELEMENTS(greatest_weights) - 1)];
-        for (uint32_t i = 0; i < count; i++)
-            fast[i] = (Party){.weight = (double)random_between(&random, i == 0, greatest),
-                              .order = i ^ flip};
-        memcpy(slow, fast, sizeof fast);
-        int32_t seats = pick(&random, round % 10 ? 40 : 2000);
-        webster_share(fast, count, seats, tournament, round % 7 == 0);
-        share_by_definition(slow, count, seats);
-        for (size_t i = 0; i < count; i++)
-            assert_int_equal(fast[i].seats, slow[i].seats);
+        for (uint32_t i = 0; i < count; i++) {
+            webster.weights[i] = (double)random_between(&random, i == 0, greatest);
+            webster.orders[i] = i ^ flip;
+        }
+        int32_t seats = pick(&random, round % 10 ? 40 : 2000), wanted[MOST_PARTIES] = {0};
+        webster_share(&webster, count, seats, round % 7 == 0);
+        share_by_definition(&webster, count, seats, wanted);
+        assert_memory_equal(webster.seats, wanted, count * sizeof *wanted);
     }
+    webster_clear(&webster);
 }
 
 static void webster_shares_the_most_replicas_there_can_be(void **state G_GNUC_UNUSED)
 {
-    Party parties[] = {
-        {.weight = 3, .order = 0}, {.weight = 0, .order = 1}, {.weight = 1, .order = 2}};
-    uint32_t tournament[6];
-    webster_share(parties, 3, INT32_MAX, tournament, false);
-    assert_int_equal(parties[0].seats, 1610612735);
-    assert_int_equal(parties[1].seats, 0);
-    assert_int_equal(parties[2].seats, 536870912);
+    Webster webster = webster_new(3);
+    memcpy(webster.orders, (uint32_t[]){0, 1, 2}, 3 * sizeof(uint32_t));
+    memcpy(webster.weights, (double[]){3, 0, 1}, 3 * sizeof(double));
+    webster_share(&webster, 3, INT32_MAX, false);
+    assert_int_equal(webster.seats[0], 1610612735);
+    assert_int_equal(webster.seats[1], 0);
+    assert_int_equal(webster.seats[2], 536870912);
+    webster_share(&webster, 2, INT32_MAX, false);
+    assert_int_equal(webster.seats[0], INT32_MAX);
+    assert_int_equal(webster.seats[1], 0);
+    webster_clear(&webster);
 }
 
 static void add_members(TestFleet *fleet, Random *random, bool tainted, int *regions)
