@@ -35,11 +35,10 @@ static const StatusName *status_name(HttpStatus status)
         {STATUS_UNAVAILABLE, "Service Unavailable", "ServiceUnavailable"},
         {STATUS_DISK_FULL, "Insufficient Storage", "InsufficientStorage"},
     };
-    static const StatusName other = {0, NULL, "Unknown"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (names[i].status == status)
             return &names[i];
-    return &other;
+    return &names[0];
 }
 
 void status_write(GString *out, HttpStatus status, const char *reason, const char *message)
@@ -50,7 +49,7 @@ void status_write(GString *out, HttpStatus status, const char *reason, const cha
     json_string(&json, "kind", "Status");
     json_string(&json, "apiVersion", "v1");
     json_raw(&json, "metadata", "{}");
-    json_string(&json, "status", status < STATUS_BAD_REQUEST ? "Success" : "Failure");
+    json_string(&json, "status", "Failure");
     json_string(&json, "message", text);
     json_string(&json, "reason", reason ? reason : status_name(status)->reason);
     json_integer(&json, "code", status);
@@ -179,12 +178,6 @@ void reply_text(Request *request, HttpStatus status, const char *content_type, G
     }
     set_reply(exchange_of(request), status, content_type, taken);
     server_deliver(request->server, exchange_of(request));
-}
-
-void reply_bytes(Request *request, HttpStatus status, const char *content_type, const void *bytes,
-                 size_t length)
-{
-    reply_text(request, status, content_type, g_string_new_len(bytes, (gssize)length));
 }
 
 void reply_json(Request *request, GString *taken)

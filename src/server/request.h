@@ -75,8 +75,6 @@ void reply_header(Request *request, const char *name, const char *value); /* bef
 
 /* Each of these ends the request, which must not be used again. */
 void reply_text(Request *request, HttpStatus status, const char *content_type, GString *taken);
-void reply_bytes(Request *request, HttpStatus status, const char *content_type, const void *bytes,
-                 size_t length);
 void reply_json(Request *request, GString *taken); /* 200 */
 /* A Kubernetes Status. A NULL `reason` is the usual one for the status, such as "NotFound". */
 void reply_status(Request *request, HttpStatus status, const char *reason, const char *format, ...)

@@ -336,8 +336,6 @@ bool simulation_has_changes(const Simulation *simulation)
 
 bool simulation_commit(Simulation *simulation, GError **error)
 {
-    if (!simulation->changed)
-        return true;
     GError *failure = NULL;
     simulation->changed = false;
     engine_save(simulation->engine, on_record, simulation);

@@ -1,4 +1,5 @@
 /* logs.c - the history: the input, the commands of clients, and events. */
+#include "manifest/metadata.h"
 #include "store/tables.h"
 #include "util/json_writer.h"
 
@@ -41,7 +42,7 @@ static void put_manifest(Store *store, Arena *arena, const Object *object)
     Value *source = object_source(arena, object);
     if (object->cluster && object->kind != KIND_CLUSTER) {
         Value *metadata = value_ensure_map(arena, source, "metadata");
-        value_set(value_ensure_map(arena, metadata, "labels"), "berth.sim/cluster",
+        value_set(value_ensure_map(arena, metadata, "labels"), CLUSTER_LABEL,
                   value_new_string(arena, object->cluster));
     }
     JsonWriter json = {.out = g_string_truncate(store->scratch, 0)};

@@ -1,9 +1,8 @@
-"""The Kubernetes API over plain HTTP: what is served, and what writes mean."""
+"""The Kubernetes API over plain HTTP: what writes mean."""
 
 import copy
 import os
 import random
-from urllib.parse import quote
 
 from harness import SOURCE
 from kube import (APPS, BINDINGS, CLUSTERS, CORE, DEPLOYMENTS, FLEET, JOBS, MAPS, PODS, QUEUES,
@@ -12,128 +11,13 @@ from kube import (APPS, BINDINGS, CLUSTERS, CORE, DEPLOYMENTS, FLEET, JOBS, MAPS
 from serving import held, job
 
 GATES = [{"name": "example.com/a"}, {"name": "example.com/b"}]
+CLASSES = "/apis/scheduling.k8s.io/v1/priorityclasses"
 DEFINITIONS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 WRONG_VALUES = [None, 1, "", "a/b", True, [], {}, [1], [[]], [{}], {"a": []}]
-PROTOBUF = "application/vnd.kubernetes.protobuf"
 
 
 def phases(listing):
     return {pod["metadata"]["name"]: pod["status"]["phase"] for pod in listing["items"]}
-
-
-class Reading(KubeTest):
-    def test_media_types(self):
-        server = self.serve([nodes()])
-        both = {"Accept": f"{PROTOBUF}, application/json"}
-        self.assertEqual(names(server.get(f"{CORE}/nodes", headers=both)), ["main-0", "main-1"])
-        server.get(f"{CORE}/nodes", 406, {"Accept": PROTOBUF})
-        refusal = server.ask("POST", MAPS, b"k8s\0\n", 415, {"Content-Type": PROTOBUF})
-        self.assertIn("application/json", refusal["message"])
-        brief = {"Accept": "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"}
-        item = server.get(f"{CORE}/nodes", headers=brief)["items"][0]
-        self.assertEqual(set(item), {"kind", "apiVersion", "metadata"})
-
-    def test_selectors_and_pages(self):
-        server = self.serve([nodes(), *(config_map(f"m{n}", {"odd": str(n % 2)}) for n in range(7)),
-                             job("etl"), deployment("web", 2, 7)])
-        seen, versions, token = [], set(), ""
-        while token is not None:
-            page = server.get(f"{MAPS}?limit=2&labelSelector=odd%3D0&continue={token}")
-            seen.append(names(page))
-            versions.add(version(page))
-            token = page["metadata"].get("continue")
-            server.ask("POST", MAPS, config_map(f"later{len(seen)}"), 201)
-        self.assertEqual((seen, len(versions)), ([["m0", "m2"], ["m4", "m6"]], 1))
-        self.assertEqual(names(server.get(f"{PODS}?labelSelector=job-name")), ["etl-0"])
-        on_node = server.get(f"{PODS}?fieldSelector=spec.nodeName%3Dmain-1")
-        self.assertEqual(names(on_node), ["web-0"])
-        for query in ("continue=x", "limit=-1", "fieldSelector=spec.x%3D1", "resourceVersion=x",
-                      "labelSelector=" + quote("a in b")):
-            server.get(f"{PODS}?{query}", 400)
-
-    def test_what_describe_asks_of_a_large_fleet(self):
-        posted = {"apiVersion": "v1", "kind": "Event", "involvedObject": {"name": "web"},
-                  "metadata": {"name": "note", "namespace": "default"}}
-        server = self.serve([nodes(10_001), deployment("web", 12), posted,
-                             bare_pod("pinned", nodeName="main-0"), bare_pod("big", cpu=99),
-                             bare_pod("lost", nodeName="absent")])
-        about, on = f"{CORE}/events?fieldSelector=involvedObject.name%3D", \
-            f"{PODS}?fieldSelector=spec.nodeName%3D"
-        wanted = {about + "web": ["note", "web-deployment.workload"],
-                  about + "web-1": ["web-1.pod"],
-                  about + "web-deployment": ["web-deployment.binding"],
-                  on + "main-0": ["pinned", "web-0"], on + "absent": ["lost"], on: ["big"]}
-        for _ in ("from the few that may match", "from all, which a watch keeps"):
-            self.assertEqual({path: names(server.get(path)) for path in wanted}, wanted)
-            self.watch(server, about + "none")
-
-    def test_objects_keep_what_was_written_and_their_identity(self):
-        server = self.serve([nodes(), held("etl", copies=2)])
-        written = deployment("web", 2, meta={"annotations": {"note": "<b>\n"}})
-        made = server.ask("POST", DEPLOYMENTS, written, 201)
-        self.assertEqual(made["spec"]["template"], written["spec"]["template"])
-        self.assertEqual(made["metadata"]["annotations"], {"note": "<b>\n"})
-        paths = (PODS, DEPLOYMENTS, JOBS, BINDINGS, f"{CORE}/nodes", f"{CORE}/events")
-        before = [server.get(path)["items"] for path in paths]
-        uids = [item["metadata"]["uid"] for items in before for item in items]
-        self.assertEqual(len(set(uids)), len(uids))
-        server.kill()
-        server = self.serve()
-        self.assertEqual([server.get(path)["items"] for path in paths], before)
-        server.ask("DELETE", f"{DEPLOYMENTS}/web")
-        self.assertNotIn(server.ask("POST", DEPLOYMENTS, written, 201)["metadata"]["uid"], uids)
-
-    def test_annotations_are_strings_though_written_bare(self):
-        meta = {"annotations": {"berth.sim/run-for": 9}}
-        server = self.serve([nodes(), deployment("a", meta=meta)])
-        self.assertEqual(server.get(f"{DEPLOYMENTS}/a")["metadata"]["annotations"],
-                         {"berth.sim/run-for": "9"})
-
-    def test_a_binding_names_its_workload_and_needs(self):
-        server = self.serve([nodes(), held("etl", cpu="1500m", nodeSelector={"disk": "ssd"})])
-        spec = server.get(f"{BINDINGS}/etl-job")["spec"]
-        self.assertEqual(spec["resource"]["uid"], server.get(f"{JOBS}/etl")["metadata"]["uid"])
-        self.assertEqual(spec["replicaRequirements"],
-                         {"resourceRequest": {"cpu": "1500m"}, "namespace": "default",
-                          "nodeClaim": {"nodeSelector": {"disk": "ssd"}}})
-
-    def test_a_cluster_counts_its_ready_nodes(self):
-        server = self.serve([nodes(3)])
-        server.command({"fail": "node/main-1"})
-        self.assertEqual(server.get(f"{CLUSTERS}/default")["status"]["nodeSummary"],
-                         {"totalNum": 3, "readyNum": 2})
-
-    def test_a_pod_from_an_earlier_template_shows_what_it_holds(self):
-        server = self.serve([nodes(), deployment("web", cpu=1)])
-        server.command({"apply": deployment("web", cpu=20)})
-        for restart in (False, True):
-            if restart:
-                server.kill()
-                server = self.serve()
-            asked = {pod["status"]["phase"]: pod["spec"]["containers"][0]["resources"]["requests"]
-                     for pod in server.get(PODS)["items"]}
-            self.assertEqual(asked, {"Running": {"cpu": "1"}, "Pending": {"cpu": "20"}})
-
-    def test_a_summary_only_member_counts_what_it_is_sent(self):
-        summary = {"allocatable": {"cpu": "10", "pods": "10"}, "allocated": {"cpu": "3"}}
-        far = {"apiVersion": "cluster.karmada.io/v1alpha1", "kind": "Cluster",
-               "metadata": {"name": "far"}, "status": {"resourceSummary": summary}}
-        server = self.serve([far, deployment("web", 2)])
-        for _ in range(2):
-            seen = server.get(f"{CLUSTERS}/far")
-            self.assertEqual(seen["status"]["resourceSummary"]["allocated"],
-                             {"cpu": "5", "pods": "2"})
-            seen["metadata"]["labels"] = {"seen": version(seen)}
-            server.ask("PUT", f"{CLUSTERS}/far", seen)
-
-    def test_a_cluster_queue_in_both_versions(self):
-        path = "/apis/kueue.x-k8s.io/{}/clusterqueues"
-        server = self.serve([nodes()])
-        server.ask("POST", path.format("v1beta1"),
-                   {"metadata": {"name": "q"}, "spec": {"cohort": "all"}}, 201)
-        new = patch(server, path.format("v1beta2") + "/q", {"spec": {"stopPolicy": "Hold"}})
-        self.assertEqual(new["spec"], {"cohortName": "all", "stopPolicy": "Hold"})
-        self.assertEqual(server.get(path.format("v1beta1") + "/q")["spec"]["cohort"], "all")
 
 
 class Writing(KubeTest):
@@ -165,6 +49,18 @@ class Writing(KubeTest):
             ("DELETE", one, {"propagationPolicy": "Orphan"}, 422, "Invalid"),
             ("DELETE", f"{CORE}/namespaces/default", None, 403, "Forbidden"),
             ("DELETE", f"{BINDINGS}/web-deployment", None, 409, "Conflict"),
+            ("DELETE", f"{CLASSES}/system-node-critical", None, 403, "Forbidden"),
+            ("DELETE", f"{CORE}/namespaces/default/events/web-0.pod", None, 403, "Forbidden"),
+            ("DELETE", BINDINGS, None, 409, "Conflict"),
+            ("DELETE", f"{PODS}?labelSelector=(", None, 400, "BadRequest"),
+            ("POST", f"{PODS}/none/eviction", {}, 404, "NotFound"),
+            ("POST", f"{PODS}/web-0/eviction", {"deleteOptions": {"preconditions": {"uid": "1"}}},
+             409, "Conflict"),
+            ("POST", f"{MAPS}?dryRun=Some", config_map("a"), 422, "Invalid"),
+            ("POST", member("default") + MAPS, config_map("a", {"berth.sim/cluster": "other"}),
+             400, "BadRequest"),
+            ("POST", member("default") + BINDINGS, {"metadata": {"name": "a"}}, 403, "Forbidden"),
+            ("POST", "/apis", {}, 405, "MethodNotAllowed"),
             ("GET", f"{PODS}/web-0/log", None, 404, "NotFound"),
             ("GET", member("nowhere") + "/api", None, 404, "NotFound"),
         ]:
@@ -173,6 +69,11 @@ class Writing(KubeTest):
         patch(server, one, [{"op": "test", "path": "/kind", "value": "Job"}], "json", 422)
         patch(server, one, [{"op": "add", "path": "", "value": 1}], "json", 400)
         patch(server, one, {"spec": {"selector": {"matchLabels": {"b": "c"}}}}, status=422)
+        patch(server, f"{DEPLOYMENTS}/other", {}, status=404)
+        patch(server, one, {"metadata": {"ownerReferences": [{}]}}, "strategic-merge", 400)
+        patch(server, f"{one}?fieldManager=a", {"metadata": {"managedFields": []}}, "apply", 400)
+        scenario, = names(server.get("/apis/berth.sim/v1/scenarios"))
+        server.ask("DELETE", f"/apis/berth.sim/v1/scenarios/{scenario}", status=403)
         wide = {"metadata": {"labels": {f"k{n}": "" for n in range(5001)}}}
         self.assertIn("limit", patch(server, one, wide, "strategic-merge", 422)["message"])
         server.ask("POST", f"{MAPS}?dryRun=All", config_map("a"), 201)
@@ -218,7 +119,8 @@ class Writing(KubeTest):
         node = {"apiVersion": "v1", "kind": "Node", "metadata": {"name": "n"},
                 "status": {"capacity": {"cpu": "4", "pods": "9"}}}
         server = self.serve([node, deployment("web", cpu=5)])
-        patch(server, f"{CORE}/nodes/n/status", {"status": {"allocatable": {"cpu": "5"}}})
+        both = {"spec": {"unschedulable": True}, "status": {"allocatable": {"cpu": "5"}}}
+        self.assertEqual(patch(server, f"{CORE}/nodes/n/status", both)["spec"], {})
         self.assertEqual(phases(server.get(PODS)), {"web-0": "Running"})
 
     def test_generated_names_pass_over_those_in_use(self):
@@ -345,6 +247,8 @@ class Writing(KubeTest):
             server.ask("POST", member(name) + MAPS, config_map("own", of=name), 201)
         self.assertEqual(server.get(member("west") + f"{MAPS}/own")["data"], {"of": "west"})
         self.assertEqual(names(server.get(MAPS)), [])
+        server.ask("POST", member("east") + JOBS, job("own"), 201)
+        patch(server, f"{BINDINGS}/own-job", {"metadata": {"labels": {"a": "b"}}}, status=403)
 
     def test_deleting_a_collection_and_a_namespace(self):
         server = self.serve([nodes(), job("etl", namespace="batch"), config_map("a", {"x": "1"}),
@@ -398,7 +302,7 @@ class Writing(KubeTest):
         going = server.ask("DELETE", path)
         self.assertIn("deletionTimestamp", going["metadata"])
         server.command({"advance": "1m"})
-        server.kill()
+        self.assertEqual(server.stop(), 0)
         server = self.serve()
         watch = self.watch(server, f"{QUEUES}?resourceVersion={version(going)}")
         self.assertEqual(server.ask("DELETE", path), going)
@@ -429,6 +333,11 @@ class Writing(KubeTest):
         self.assertEqual(apply("one&force=true", c="1")["data"], {"b": "1", "c": "1"})
         self.assertEqual(apply("two")["data"], {"c": "1"})
         apply("", 422)
+        for manager, finalizers, wanted in (("a", ["a/a"], ["a/a"]), ("b", ["b/b"], ["b/b", "a/a"]),
+                                            ("a", None, ["b/b"])):
+            config = {"metadata": {"finalizers": finalizers} if finalizers else {}}
+            got = patch(server, f"{MAPS}/m?fieldManager={manager}", config, "apply")
+            self.assertCountEqual(got["metadata"]["finalizers"], wanted)
 
 
 def places(tree):

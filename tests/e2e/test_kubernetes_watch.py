@@ -61,6 +61,13 @@ class Watches(KubeTest):
         self.assertIsNone(watch.next())
         server.get(f"{MAPS}?watch=true&sendInitialEvents=true", 422)
 
+    def test_a_quiet_watch_gets_bookmarks(self):
+        server = self.serve([nodes()])
+        watch = self.watch(server, f"{MAPS}?allowWatchBookmarks=true")
+        server.ask("POST", JOBS, job("etl"), 201)
+        kind, mark = watch.next()
+        self.assertEqual((kind, version(mark)), ("BOOKMARK", version(server.get(MAPS))))
+
     def test_after_a_restart_it_resumes_or_is_gone(self):
         server = self.serve([nodes(), held("a"), held("b")])
         early = version(server.get(BINDINGS))

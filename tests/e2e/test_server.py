@@ -167,6 +167,9 @@ class Clocks(ServerTest):
         server = self.serve([pool(1)])
         self.assertEqual(server.command({"advance": "next"})["time"], 0)
         self.assertIn("limit", server.command({"advance": "400d"}, 422)["message"])
+        for _ in range(900):
+            server.command({"advance": "365d"})
+        self.assertIn("clock's limit", server.command({"advance": "1s"}, 422)["message"])
 
 
 class Description(ServerTest):
@@ -187,6 +190,14 @@ class Description(ServerTest):
                               (components["schemas"]["Status"], server.get("/v1/none", 404)),
                               (done, server.command({"advance": "1s"}))]:
             self.assertEqual(set(schema["properties"]), set(reply))
+
+    def test_the_overview_leaves_out_what_the_page_has_seen(self):
+        server = self.serve(CONTEST)
+        whole = server.get("/v1/overview")
+        brief = server.get(f"/v1/overview?seen={whole['seq']}")
+        self.assertEqual(brief, {"time": 0, "nextTime": None, "speed": 0, "firstSeq": 1,
+                                 "seq": server.get("/v1/events")["seq"]})
+        self.assertGreater(set(whole), set(brief))
 
     def test_head_has_no_body(self):
         server = self.serve(CONTEST)

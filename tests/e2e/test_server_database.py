@@ -168,6 +168,19 @@ class Files(DatabaseTest):
         done = self.berth("serve", "--listen", "127.0.0.1:0", "--db", "state.db", status=3)
         self.assertIn("cannot be restored", done.stderr)
 
+    def test_a_missing_table(self):
+        self.serve(CONTEST).stop()
+        self.query("DROP TABLE shapes")
+        done = self.berth("serve", "--listen", "127.0.0.1:0", "--db", "state.db", status=3)
+        self.assertIn("no such table: shapes", done.stderr)
+
+    def test_a_damaged_seed_spoils_only_the_replay(self):
+        self.serve(CONTEST).stop()
+        self.query("DELETE FROM seed")
+        server = self.serve()
+        self.assertIn("damaged", server.get("/v1/scenario", 500)["message"])
+        server.ask("POST", TRAIN + "/release")
+
     def test_input_is_ignored_once_there_is_state(self):
         self.serve(CONTEST).kill()
         server = self.serve([job("other")])

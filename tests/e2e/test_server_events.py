@@ -84,6 +84,17 @@ class Events(ServerTest):
         server.ask("POST", TRAIN + "/release")
         server.get("/v1/scenario", 410)
 
+    def test_readers_that_one_commit_leaves_behind_are_told(self):
+        server = self.serve([pool(1)], "--keep-events", 5)
+        seen = server.get("/v1/bindings")["seq"]
+        poll = self.begin(server, f"/v1/events?after={seen}&wait=5m")
+        stream = self.stream(server, f"?after={seen}")
+        last = server.command({"apply": held("j", copies=40000)})["seq"]
+        self.assertEqual(poll.getresponse().status, 410)
+        self.assertEqual(read_events(stream, 1), [])
+        self.assertEqual(server.get("/v1/events")["items"][0]["seq"], last - 4)
+        server.get("/v1/events", 400, {**STREAM, "Last-Event-ID": "last"})
+
     def test_a_slow_reader_stalls_nobody_and_misses_nothing(self):
         server = self.serve([pool(1)])
         slow = self.stream(server)

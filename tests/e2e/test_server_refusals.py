@@ -1,5 +1,6 @@
 """What a server refuses, and that a refusal changes nothing."""
 
+import contextlib
 import json
 import shutil
 import socket
@@ -18,6 +19,10 @@ REFUSALS = [
     ("POST", TRAIN + "/release?dryRun=All", None, 400),
     ("GET", TRAIN + "/release", None, 405),
     ("DELETE", "/v1/state", None, 405),
+    ("OPTIONS", "/v1/state", None, 405),
+    ("GET", "/v1/bindings/default/none/explain", None, 404),
+    ("GET", "/v1/overview?seen=x", None, 400),
+    ("GET", "/v1/bindings?namespace=%ff", None, 400),
     ("GET", "/v1/nothing", None, 404),
     ("GET", "/v1/bindings/%ff/x", None, 400),
     ("GET", "/v1/bindings?state=Sleeping", None, 400),
@@ -132,6 +137,34 @@ class Connections(ServerTest):
             self.assertEqual(server.metric("berth_connections"), 2)
         self.eventually(lambda: server.metric("berth_connections") == 1)
 
+    def test_unread_replies_hold_back_only_large_ones(self):
+        manifest = held("a")
+        manifest["spec"]["template"]["spec"]["containers"][0]["args"] = ["x" * (15 << 20)]
+        server, path = self.serve([manifest]), "/apis/batch/v1/namespaces/default/jobs/a"
+        unread = []
+        while len(unread) < 40 and all(reply.status == 200 for reply in unread):
+            connection = self.client(server).narrow()
+            connection.request("GET", path)
+            unread.append(connection.getresponse())
+        self.assertEqual((unread[-1].status, unread[-1].getheader("Retry-After")), (503, "1"))
+        server.get("/v1/bindings")
+        for reply in unread:
+            reply.read()
+        server.get(path)
+
+    def test_unfinished_requests_are_dropped_when_they_hold_too_much(self):
+        server, body = self.serve(CONTEST), bytes(60 << 20)
+        with contextlib.ExitStack() as stack:
+            for _ in range(5):
+                raw = socket.create_connection(("127.0.0.1", server.port), PATIENCE)
+                stack.enter_context(raw).sendall(
+                    b"POST /v1/objects HTTP/1.1\r\nContent-Length: 66000000\r\n\r\n")
+                with contextlib.suppress(ConnectionError):
+                    raw.sendall(body)
+            self.eventually(lambda: server.metric("berth_connections") < 6)
+            self.assertGreater(server.metric("berth_connections"), 1)
+            server.ask("POST", TRAIN + "/release")
+
     def test_clients_that_leave_before_their_reply(self):
         server = self.serve([pool(10), held("j", copies=300)])
         for i in range(100):
@@ -206,6 +239,11 @@ class Credentials(ServerTest):
                 self.assertIn(complaint, self.berth("serve", *listen, *flags, status=2).stderr)
                 self.assertEqual(list(self.dir.glob("berth.db*")), [])
 
+    def test_files_that_cannot_be_written(self):
+        for flag in ("--db", "--kubeconfig-out"):
+            done = self.berth("serve", "--listen", "127.0.0.1:0", flag, "absent/file", status=3)
+            self.assertRegex(done.stderr, "absent/file.*No such file")
+
     def test_a_port_that_is_taken(self):
         server = self.serve(CONTEST, port=0)
         server.get("/healthz")
@@ -218,6 +256,9 @@ class Credentials(ServerTest):
                        "-keyout key.pem -out cert.pem -days 1 -subj /CN=berth "
                        "-addext subjectAltName=IP:127.0.0.1".split(),
                        cwd=self.dir, check=True, capture_output=True)
+        keyless = self.berth("serve", "--listen", "127.0.0.1:0", "--tls-cert", "cert.pem",
+                             "--tls-key", "token", status=2)
+        self.assertIn("token: cannot be used for TLS", keyless.stderr)
         server = self.serve([pool(1), held("j", copies=3000)], "--tls-cert", "cert.pem",
                             "--tls-key", "key.pem", "--token-file", "token",
                             ca_file=self.dir / "cert.pem")

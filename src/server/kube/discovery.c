@@ -196,9 +196,8 @@ static void reply_swagger(Request *request)
     static const char version_only[] = {0x0a, 3, '2', '.', '0'};
     const char *accept = request_header(request, "Accept");
     if (accept && strstr(accept, "protobuf") && !strstr(accept, JSON_TYPE))
-        reply_bytes(request, STATUS_OK,
-                    "application/com.github.proto-openapi.spec.v2.v1.0+protobuf", version_only,
-                    sizeof version_only);
+        reply_text(request, STATUS_OK, "application/com.github.proto-openapi.spec.v2.v1.0+protobuf",
+                   g_string_new_len(version_only, sizeof version_only));
     else
         reply_json(request, g_string_new("{\"swagger\":\"2.0\"," OPENAPI_INFO ",\"paths\":{}}"));
 }

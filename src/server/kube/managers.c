@@ -47,9 +47,7 @@ static Value *owned_fields(Arena *arena, const Application *application)
     Value *config = value_copy(arena, application->config);
     for (size_t i = 0; i < G_N_ELEMENTS(unowned); i++)
         drop_at(config, unowned[i]);
-    const Value *metadata = value_get(config, "metadata");
-    if (metadata && !metadata->first)
-        drop_at(config, "metadata");
+    drop_if_empty(config, "metadata");
     return fields_of(arena, config, application->merges_lists);
 }
 
