@@ -2,8 +2,8 @@
  * zones. A scheduler Policy asks for it. */
 #include "plugins/node/plugins.h"
 
-#define NODE_WEIGHT (1.0 / 3.0)
 #define ZONE_WEIGHT (2.0 / 3.0)
+#define NODE_WEIGHT (1.0 - ZONE_WEIGHT) /* with 1.0 / 3.0, two full scores would make 99 */
 
 typedef struct {
     Sym ns;
