@@ -222,7 +222,8 @@ static Value *parse_anchored(Parser *parser, int depth)
     parser->open_anchors++;
     Value *value = parse_node(parser, depth);
     parser->open_anchors--;
-    g_tree_insert(parser->anchors, name, GSIZE_TO_POINTER(after_start));
+    if (GPOINTER_TO_SIZE(g_tree_lookup(parser->anchors, name)) < after_start) /* none inside it */
+        g_tree_insert(parser->anchors, name, GSIZE_TO_POINTER(after_start));
     return value;
 }
 

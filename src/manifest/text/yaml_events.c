@@ -99,6 +99,9 @@ static const char *hint_for(const YamlEvents *events)
         return "; indent with spaces, not tabs";
     if (g_str_has_prefix(parser->problem, "mapping values are not allowed"))
         return "; check the indentation, and quote text that holds \": \"";
+    if (strcmp(parser->problem, "found unknown escape character") == 0)
+        return parser->buffer.pointer[1] == '\'' ? "; write ' without the backslash"
+                                                 : "; write a backslash twice";
     return "";
 }
 
