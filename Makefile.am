@@ -64,6 +64,7 @@ libberth_a_SOURCES += \
 	src/manifest/field_selectors.c \
 	src/manifest/field_taints.c \
 	src/manifest/fields.c src/manifest/fields.h \
+	src/manifest/generated_names.c src/manifest/generated_names.h \
 	src/manifest/input.h \
 	src/manifest/job.c \
 	src/manifest/karmada_fields.c src/manifest/karmada_fields.h \
@@ -85,6 +86,7 @@ libberth_a_SOURCES += \
 	src/manifest/patch.c src/manifest/patch.h \
 	src/manifest/placement.c src/manifest/placement.h \
 	src/manifest/placement_text.c \
+	src/manifest/pod_os.c src/manifest/pod_os.h \
 	src/manifest/pod_relations.c \
 	src/manifest/pod_requests.c src/manifest/pod_requests.h \
 	src/manifest/pod_spec.c src/manifest/pod_spec.h \
@@ -100,6 +102,7 @@ libberth_a_SOURCES += \
 	src/manifest/scheduler_plugins.c \
 	src/manifest/scheduler_policy.c \
 	src/manifest/scheduler_settings.h \
+	src/manifest/secrets.c src/manifest/secrets.h \
 	src/manifest/shape_json.c \
 	src/manifest/source.c src/manifest/source.h \
 	src/manifest/update.c \

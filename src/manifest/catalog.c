@@ -7,6 +7,11 @@
 const void *decode_namespace(Decoder *decoder, Value *document, Object *object)
 {
     object->labels = labels_with(decoder->pool, object->labels, SYM_NAMESPACE_NAME, object->name);
+    const Value *level =
+        value_get(value_at(document, "metadata.labels"), "pod-security.kubernetes.io/enforce");
+    if (value_text(level) && strcmp(level->text, "privileged") != 0)
+        field_warn(decoder, NULL, level, NULL,
+                   "Pod Security admission is not simulated: no pod is refused for it");
     fields_known(decoder, document, OBJECT_FIELDS);
     return NULL;
 }
@@ -88,6 +93,7 @@ const void *decode_disruption_budget(Decoder *decoder, Value *document,
         field_portion(decoder, spec, "maxUnavailable", (IntOrPercent){.value = -1});
     if (budget.min_available.value >= 0 && budget.max_unavailable.value >= 0)
         field_invalid(decoder, spec, NULL, "minAvailable and maxUnavailable cannot be both set");
+    field_choice(decoder, spec, "unhealthyPodEvictionPolicy", "IfHealthyBudget AlwaysAllow", 0);
     Value *status = field_map(decoder, document, "status");
     budget.allowed = field_integer(decoder, status, "disruptionsAllowed", 0, INT32_MAX, -1);
     fields_known(decoder, spec, "selector minAvailable maxUnavailable unhealthyPodEvictionPolicy");

@@ -28,7 +28,7 @@ static Sym read_image(Decoder *decoder, Value *container)
 }
 
 /* Its port is 0 if it takes none of the host's. */
-static HostPort read_port(Decoder *decoder, Value *item, bool host_network)
+static HostPort read_port(Decoder *decoder, Value *item, Role role, bool host_network)
 {
     HostPort port = {0};
     if (!field_item(decoder, item))
@@ -38,17 +38,17 @@ static HostPort read_port(Decoder *decoder, Value *item, bool host_network)
     port.port = (int32_t)field_integer(decoder, item, "hostPort", 0, LAST_PORT, 0);
     port.protocol = field_choice(decoder, item, "protocol", "TCP UDP SCTP", PROTOCOL_TCP);
     port.address = field_sym(decoder, item, "hostIP");
-    if (host_network && port.port != 0 && inner != 0 && port.port != inner)
+    if (host_network && role == ROLE_MAIN && port.port != 0 && inner != 0 && port.port != inner)
         field_invalid(decoder, item, "hostPort",
                       "must match `containerPort` when `hostNetwork` is true");
-    if (host_network)
+    if (host_network && port.port == 0)
         port.port = inner;
     fields_known(decoder, item, "name containerPort hostPort protocol hostIP");
     return port;
 }
 
 /* `taken` holds the shared ports of the containers that run at the same time as this one. */
-static HostPorts read_ports(Decoder *decoder, Value *container, bool host_network,
+static HostPorts read_ports(Decoder *decoder, Value *container, Role role, bool host_network,
                             GHashTable **taken)
 {
     Value *list = field_list(decoder, container, "ports");
@@ -57,7 +57,7 @@ static HostPorts read_ports(Decoder *decoder, Value *container, bool host_networ
     HostPort *ports = SCRATCH_NEW(decoder, HostPort, list->length);
     size_t count = 0;
     VALUE_FOR_EACH (item, list) {
-        HostPort port = read_port(decoder, item, host_network);
+        HostPort port = read_port(decoder, item, role, host_network);
         if (port.port == 0)
             continue;
         if (!*taken)
@@ -96,7 +96,7 @@ static Container read_container(Decoder *decoder, Value *item, Role role, PodSpe
     container.name = name ? name : SYM_EMPTY;
     container.image = read_image(decoder, item);
     container.resources = field_container_resources(decoder, item);
-    container.ports = read_ports(decoder, item, pod->host_network, ports_taken);
+    container.ports = read_ports(decoder, item, role, pod->host_network, ports_taken);
     int restart = field_choice(decoder, item, "restartPolicy", "Always OnFailure Never", -1);
     if (role == ROLE_INIT && restart == RESTART_ALWAYS) {
         container.role = ROLE_SIDECAR;

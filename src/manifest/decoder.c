@@ -6,6 +6,7 @@
 #include "manifest/fields.h"
 #include "manifest/metadata.h"
 #include "manifest/other_kinds.h"
+#include "manifest/secrets.h"
 #include "manifest/source.h"
 
 #include <string.h>
@@ -16,6 +17,9 @@ DecoderState *decoder_state_new(void)
     state->scratch = arena_new();
     state->skipped = g_hash_table_new(NULL, NULL);
     state->text = g_string_new(NULL);
+    state->written = g_hash_table_new(NULL, NULL);
+    state->series = g_hash_table_new(NULL, NULL);
+    state->generated = g_hash_table_new(NULL, NULL);
     return state;
 }
 
@@ -26,6 +30,9 @@ void decoder_clear(Decoder *decoder)
     arena_free(decoder->state->scratch);
     g_hash_table_unref(decoder->state->skipped);
     g_string_free(decoder->state->text, TRUE);
+    g_hash_table_unref(decoder->state->written);
+    g_hash_table_unref(decoder->state->series);
+    g_hash_table_unref(decoder->state->generated);
     g_free(g_steal_pointer(&decoder->state));
 }
 
@@ -62,31 +69,12 @@ static bool is_served(const KindInfo *info, Sym api_version)
     return word_position(slash ? slash + 1 : api_version, info->versions) >= 0;
 }
 
-static void keep_only(Value *map, const char *keys)
-{
-    for (Value *field = map ? map->first : NULL, *next; field; field = next) {
-        next = field->next;
-        if (!field->key || word_position(field->key, keys) < 0)
-            value_remove(field);
-    }
-}
-
-/* A step's Secret is part of the Scenario's source, which a database keeps. */
-static void empty_secret(Value *document)
-{
-    keep_only(document, "apiVersion kind metadata");
-    keep_only(value_get(document, "metadata"), "name generateName namespace");
-}
-
 /* These return whether the object, if valid, is to be kept. */
 static bool read_other(Decoder *decoder, Value *document, Object *object)
 {
     glance_at_name(decoder, document, object);
     other_kind_review(decoder, document, object);
-    bool is_secret = g_ascii_strcasecmp(object->kind_name, "Secret") == 0;
-    if (is_secret && decoder->state->frame->outer)
-        empty_secret(document);
-    if (!decoder->keeps_everything || is_secret ||
+    if (!decoder->keeps_everything || names_secrets(object->kind_name) ||
         (!object->name && !value_at(document, "metadata.generateName")))
         return false;
     metadata_read(decoder, document, NULL, object);
@@ -125,6 +113,8 @@ static Sym identity(Pool *pool, Sym kind_name, Sym ns, Sym name)
 
 bool decoder_has_skipped(Decoder *decoder, const Target *target)
 {
+    if (names_secrets(target->kind_name))
+        return true;
     return !decoder->keeps_everything &&
            g_hash_table_contains(
                decoder_state(decoder)->skipped,

@@ -28,7 +28,8 @@ void decoder_clear(Decoder *decoder);
  * keeps nothing of `document`. Calls may nest. */
 const Object *decode_object(Decoder *decoder, Value *document);
 
-/* Whether it was read and left out, though a database would have kept it. */
+/* Whether it was read and left out, though a database would have kept it. Any Secret counts,
+ * as not even a database can tell which there are. */
 bool decoder_has_skipped(Decoder *decoder, const Target *target);
 
 /* The manifest of an object, with its name and namespace filled in. Decoding it, with the decoder's

@@ -19,6 +19,12 @@ typedef struct DecoderState {
     GString *text;       /* a buffer for sources */
     GString *gathered;   /* errors go here, if not NULL, and are not reported */
     size_t errors;
+
+    GHashTable *written;   /* Sym: the names that end in a digit */
+    GHashTable *series;    /* Sym: those of objects whose children or pods are numbered */
+    GHashTable *generated; /* Sym to Object */
+
+    bool has_windows_node, has_straying_linux_pod; /* see pod_os.h */
 } DecoderState;
 
 DecoderState *decoder_state_new(void);
@@ -36,6 +42,14 @@ static inline DecoderState *decoder_state(Decoder *decoder)
 static inline bool decoder_reads_stored(const Decoder *decoder)
 {
     return decoder->state && decoder->state->frame && decoder->state->frame->object->uid;
+}
+
+/* Whether the object is a pod that was on its node before the run. */
+static inline bool decoder_reads_resident(const Decoder *decoder)
+{
+    const Value *document = decoder->state->frame ? decoder->state->frame->document : NULL;
+    return value_text(value_at(document, "status.phase")) &&
+           value_text(value_at(document, "spec.nodeName"));
 }
 
 /* Whether the object may replace one that is running: it comes later, or from no file. */

@@ -161,10 +161,29 @@ static NodeTerm read_node_term(Decoder *decoder, Value *fields)
 static void read_required_term(Decoder *decoder, Value *item, void *out)
 {
     *(NodeTerm *)out = read_node_term(decoder, field_map(decoder, item, NULL));
-    /* The API server lets any value pass in a preferred term. */
     Value *expressions = value_get(item, "matchExpressions");
     VALUE_FOR_EACH (expression, expressions)
         check_values(decoder, expression, NAME_LABEL_VALUE);
+}
+
+static bool is_usable(const Requirement *requirement)
+{
+    bool compares = requirement->op == OPERATOR_GT || requirement->op == OPERATOR_LT;
+    FOR_EACH (value, requirement->values)
+        if (name_fault(NAME_LABEL_VALUE, *value) ||
+            (compares && !g_ascii_string_to_signed(*value, 10, 0, INT64_MAX, NULL, NULL)))
+            return false;
+    return true;
+}
+
+/* The API server lets any value pass in a preferred term, and then the scheduler fails on it. */
+static void warn_of_unusable(Decoder *decoder, const Value *item, Requirements requirements)
+{
+    FOR_EACH (requirement, requirements)
+        if (!is_usable(requirement) && !decoder_reads_resident(decoder))
+            field_warn(decoder, NULL, item, "preference",
+                       "a value is no label value or, for Gt and Lt, no whole number: berth places "
+                       "the pod, but kube-scheduler fails on it whenever several nodes fit");
 }
 
 static void read_preferred_term(Decoder *decoder, Value *item, void *out)
@@ -173,6 +192,7 @@ static void read_preferred_term(Decoder *decoder, Value *item, void *out)
     if (!field_item(decoder, item))
         return;
     *term = read_node_term(decoder, field_map(decoder, item, "preference"));
+    warn_of_unusable(decoder, item, term->labels);
     if (field_require(decoder, item, "weight"))
         term->weight = field_integer(decoder, item, "weight", 1, 100, 1);
     fields_known(decoder, item, "weight preference");

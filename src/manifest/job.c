@@ -15,7 +15,20 @@ static int32_t read_count(Decoder *decoder, Value *map, const char *key, int32_t
     return (int32_t)field_integer(decoder, map, key, 0, INT32_MAX, fallback);
 }
 
-static void read_counts(Decoder *decoder, Value *spec, Workload *job)
+/* An indexed pod's hostname is the Job's name and its index. */
+static void check_hostnames(Decoder *decoder, Value *spec, const Object *object, int32_t count)
+{
+    int32_t copies = object->notes->copies;
+    g_autofree char *last = copies > 0
+                                ? g_strdup_printf("%s-%d-%d", object->name, copies - 1, count - 1)
+                                : g_strdup_printf("%s-%d", object->name, count - 1);
+    if (count > 0 && !object->uid && name_fault(NAME_DNS_LABEL, last))
+        field_error(decoder, spec, "completionMode",
+                    "Invalid value: an Indexed Job's pods are hosts, and %.100s is no DNS label",
+                    last);
+}
+
+static void read_counts(Decoder *decoder, Value *spec, const Object *object, Workload *job)
 {
     job->replicas = read_count(decoder, spec, "parallelism", 1);
     job->completions =
@@ -25,6 +38,7 @@ static void read_counts(Decoder *decoder, Value *spec, Workload *job)
                    field_any(spec, "backoffLimitPerIndex") ? INT32_MAX : DEFAULT_BACKOFF_LIMIT);
     if (field_choice(decoder, spec, "completionMode", "NonIndexed Indexed", 0) == 0)
         return;
+    check_hostnames(decoder, spec, object, job->completions);
     if (job->completions < 0)
         field_error(decoder, spec, "completions",
                     "Required value: when completion mode is Indexed");
@@ -32,6 +46,27 @@ static void read_counts(Decoder *decoder, Value *spec, Workload *job)
         field_invalid(decoder, spec, "parallelism",
                       "must be less than or equal to the limit of 100000 when completion mode is "
                       "Indexed");
+}
+
+/* As in a manifest that was copied from a cluster, and lost its uid or got a new name. */
+static void check_own_labels(Decoder *decoder, Value *spec, Sym name)
+{
+    const Value *labels = value_at(spec, "template.metadata.labels");
+    VALUE_FOR_EACH (label, value_is(labels, VALUE_MAP) ? labels : NULL) {
+        if (word_position(label->key, "controller-uid batch.kubernetes.io/controller-uid") >= 0)
+            field_invalid(decoder, label, NULL, "must be the Job's own uid; remove it");
+        else if (word_position(label->key, "job-name batch.kubernetes.io/job-name") >= 0 &&
+                 (!name || g_strcmp0(value_text(label), name) != 0))
+            field_invalid(decoder, label, NULL, "must be the Job's own name; remove it");
+    }
+}
+
+static bool selects_own_name(Pool *pool, const Selector *selector, Sym name)
+{
+    if (!name)
+        return selector->requirements.count == 0;
+    Labels given = labels_with(pool, (Labels){0}, SYM_JOB_NAME, name);
+    return selector_matches(selector, labels_with(pool, given, SYM_BATCH_JOB_NAME, name));
 }
 
 /* Unless the selector is manual, the API server makes it, and labels the pods with the name. */
@@ -46,7 +81,9 @@ static void check_identity(Decoder *decoder, Value *document, const Object *obje
     }
     if (object->uid)
         return;
-    if (job->selector && job->selector->requirements.count > 0)
+    Sym name = object->notes->copies < 0 ? object->name : NULL; /* copies have others */
+    check_own_labels(decoder, spec, name);
+    if (job->selector && !selects_own_name(decoder->pool, job->selector, name))
         field_invalid(decoder, spec, "selector",
                       "`selector` not auto-generated; remove it, or set manualSelector");
     const char *fault = name_fault(NAME_LABEL_VALUE, object->name);
@@ -94,7 +131,7 @@ const void *decode_job(Decoder *decoder, Value *document, Object *object)
     if (job.template->spec->restart_policy == RESTART_ALWAYS && value_at(spec, "template.spec"))
         field_error(decoder, value_at(spec, "template.spec"), "restartPolicy",
                     "Required value: valid values: \"OnFailure\", \"Never\"");
-    read_counts(decoder, spec, &job);
+    read_counts(decoder, spec, object, &job);
     read_failure_handling(decoder, spec, &job);
     job.suspend = field_bool(decoder, spec, "suspend", false);
     job.active_deadline = field_seconds(decoder, spec, "activeDeadlineSeconds", 0, NEVER);

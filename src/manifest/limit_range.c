@@ -57,6 +57,12 @@ static Resources read_defaults(Decoder *decoder, Value *item, Bounds bounds)
     check_order(decoder, item, "default", limits, "max", bounds.most);
     limits = needs_filled(scratch, limits, bounds.most);
     check_order(decoder, item, "defaultRequest", requests, "default", limits);
+    FOR_EACH (request, requests) {
+        Sym resource = request->resource;
+        if (!resource_may_overcommit(resource) && needs_get(limits, resource) > request->quantity)
+            field_invalid(decoder, value_get(item, "defaultRequest"), resource,
+                          "must equal the default limit, as this resource cannot be overcommitted");
+    }
     requests = needs_filled(scratch, needs_filled(scratch, requests, limits), bounds.least);
     return (Resources){needs_share(decoder->pool, requests), needs_share(decoder->pool, limits)};
 }
@@ -65,6 +71,9 @@ static void read_item(Decoder *decoder, Value *item, LimitRange *range, unsigned
 {
     enum { TYPE_CONTAINER, TYPE_POD };
     if (!field_item(decoder, item) || !field_require(decoder, item, "type"))
+        return;
+    const char *name = field_text(decoder, item, "type");
+    if (!name || strchr(name, '/')) /* some other admission plugin's */
         return;
     int type = field_choice(decoder, item, "type", "Container Pod PersistentVolumeClaim", -1);
     if (type >= 0 && (*types_seen & 1U << type))

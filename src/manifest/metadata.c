@@ -2,25 +2,21 @@
 
 #include "manifest/decoder_state.h"
 #include "manifest/fields.h"
+#include "manifest/generated_names.h"
 
-#include <inttypes.h>
 #include <string.h>
-
-enum { LONGEST_GENERATED_PREFIX = 58 };
 
 static const char metadata_fields[] =
     "name namespace labels annotations uid resourceVersion generation creationTimestamp "
     "managedFields generateName ownerReferences finalizers deletionTimestamp "
     "deletionGracePeriodSeconds selfLink clusterName";
 
-static Sym generate_name(Decoder *decoder, Value *metadata, NameForm form)
+static Sym generate_name(Decoder *decoder, Value *metadata, NameForm form, const Object *object)
 {
     const char *prefix = field_text(decoder, metadata, "generateName");
     if (!prefix)
         return NULL;
-    g_autofree char *shortened =
-        g_utf8_substring(prefix, 0, MIN(g_utf8_strlen(prefix, -1), LONGEST_GENERATED_PREFIX));
-    Sym name = pool_sym_printf(decoder->pool, "%s%" PRIu64, shortened, decoder->generated_names++);
+    Sym name = names_generate(decoder, prefix, object);
     const char *fault = name_fault(form, name);
     if (fault)
         field_invalid(decoder, metadata, "generateName", fault);
@@ -42,7 +38,7 @@ static void read_name(Decoder *decoder, Value *metadata, const KindInfo *info, O
             field_invalid(decoder, metadata, "name", fault);
         return;
     }
-    object->name = generate_name(decoder, metadata, form);
+    object->name = generate_name(decoder, metadata, form, object);
     if (!object->name && info)
         object->name = pool_sym(decoder->pool, info->default_name);
     if (object->name)
@@ -85,7 +81,8 @@ static const Owner *read_owner(Decoder *decoder, Value *metadata)
 
 static const char deciding_labels[] =
     "kueue.x-k8s.io/max-exec-time-seconds kueue.x-k8s.io/pod-group-name "
-    "scheduling.x-k8s.io/pod-group pod-group.scheduling.sigs.k8s.io";
+    "scheduling.x-k8s.io/pod-group pod-group.scheduling.sigs.k8s.io "
+    "kueue.x-k8s.io/prebuilt-workload-name";
 
 static Labels read_labels(Decoder *decoder, Value *metadata)
 {
@@ -126,6 +123,7 @@ void metadata_read(Decoder *decoder, Value *document, const KindInfo *info, Obje
     object->labels = read_labels(decoder, metadata);
     object->cluster = read_membership(decoder, metadata, object->labels);
     object->notes = notes_read(decoder, metadata, object->kind);
+    names_note(decoder, object);
     object->owner = read_owner(decoder, metadata);
     object->created = field_timestamp(decoder, metadata, "creationTimestamp");
     object->deleting = field_timestamp(decoder, metadata, "deletionTimestamp") != NO_TIME;

@@ -3,6 +3,7 @@
 
 #include "manifest/decoder_state.h"
 #include "manifest/metadata.h"
+#include "manifest/pod_os.h"
 #include "manifest/reader.h"
 #include "manifest/resources.h"
 
@@ -58,20 +59,43 @@ static void read_images(Decoder *decoder, Value *status, NodeSpec *node)
     node->images.count = images->len;
 }
 
-/* The scheduler sees taints and no conditions; a live cluster turns these into those. */
-static void check_readiness(Decoder *decoder, const Value *status, Taints taints)
+static bool has_taint(Taints taints, const char *key)
 {
     FOR_EACH (taint, taints)
-        if (taint->key == SYM_NODE_NOT_READY || taint->key == SYM_NODE_UNREACHABLE)
-            return;
+        if (strcmp(taint->key ? taint->key : "", key) == 0)
+            return true;
+    return false;
+}
+
+/* The key of the taint that a live cluster makes of the condition, or NULL. */
+static const char *taint_for(const Value *condition)
+{
+    static const char *const keys[] = {
+        "node.kubernetes.io/memory-pressure", "node.kubernetes.io/disk-pressure",
+        "node.kubernetes.io/pid-pressure", "node.kubernetes.io/network-unavailable"};
+    const char *type = value_text(value_get(condition, "type"));
+    const char *state = value_text(value_get(condition, "status"));
+    if (!type || !state)
+        return NULL;
+    bool holds = g_ascii_strcasecmp(state, "True") == 0;
+    if (strcmp(type, "Ready") == 0)
+        return holds ? NULL : SYM_NODE_NOT_READY;
+    int trouble = word_position(type, "MemoryPressure DiskPressure PIDPressure NetworkUnavailable");
+    return holds && trouble >= 0 ? keys[trouble] : NULL;
+}
+
+/* The scheduler sees taints and no conditions. */
+static void check_conditions(Decoder *decoder, const Value *status, Taints taints)
+{
+    if (has_taint(taints, SYM_NODE_NOT_READY) || has_taint(taints, SYM_NODE_UNREACHABLE))
+        return;
     const Value *conditions = value_get(status, "conditions");
     VALUE_FOR_EACH (condition, conditions) {
-        const char *state = value_text(value_get(condition, "status"));
-        if (g_strcmp0(value_text(value_get(condition, "type")), "Ready") == 0 && state &&
-            g_ascii_strcasecmp(state, "True") != 0)
-            field_warn(decoder, NULL, condition, NULL,
+        const char *key = taint_for(condition);
+        if (key && !has_taint(taints, key))
+            field_warn(decoder, key, condition, NULL,
                        "conditions are not simulated: without the taint %s, the node takes pods",
-                       SYM_NODE_NOT_READY);
+                       key);
     }
 }
 
@@ -87,7 +111,8 @@ NodeSpec node_read(Decoder *decoder, Value *node)
     read.capacity = read_room(decoder, status, "capacity");
     read.allocatable = read_room(decoder, status, "allocatable");
     read_images(decoder, status, &read);
-    check_readiness(decoder, status, read.taints);
+    check_conditions(decoder, status, read.taints);
+    pod_os_note_node(decoder, node);
     fields_known(decoder, status,
                  "capacity allocatable phase conditions addresses daemonEndpoints nodeInfo images "
                  "volumesInUse volumesAttached config runtimeHandlers features declaredFeatures");

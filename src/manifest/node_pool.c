@@ -3,6 +3,7 @@
 #include "manifest/fields.h"
 #include "manifest/metadata.h"
 #include "manifest/node.h"
+#include "manifest/pod_os.h"
 #include "util/json_writer.h"
 
 #include <string.h>
@@ -74,7 +75,7 @@ static Labels read_labels(Decoder *decoder, Value *template, bool has_zones)
 {
     Pool *pool = decoder->pool;
     Labels labels = metadata_read_template(decoder, template);
-    labels = with_default(pool, labels, "kubernetes.io/os", "linux");
+    labels = with_default(pool, labels, OS_LABEL, "linux");
     labels = with_default(pool, labels, "kubernetes.io/arch", "amd64");
     labels = labels_with(pool, labels, SYM_HOSTNAME, SYM_EMPTY);
     return has_zones ? labels_with(pool, labels, SYM_ZONE, SYM_EMPTY) : labels;

@@ -28,7 +28,8 @@ static const char deciding_annotations[] =
     "kueue.x-k8s.io/podset-preferred-topology kueue.x-k8s.io/podset-unconstrained-topology "
     "kueue.x-k8s.io/pod-group-total-count kueue.x-k8s.io/elastic-job "
     "controller.kubernetes.io/pod-deletion-cost scheduler.alpha.kubernetes.io/node-selector "
-    "scheduler.alpha.kubernetes.io/defaultTolerations scheduling.k8s.io/group-name";
+    "scheduler.alpha.kubernetes.io/defaultTolerations scheduling.k8s.io/group-name "
+    "scheduler.alpha.kubernetes.io/tolerationsWhitelist";
 
 static const char queue_labels[] = "kueue.x-k8s.io/queue-name kueue.x-k8s.io/priority-class";
 

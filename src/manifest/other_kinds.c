@@ -42,7 +42,8 @@ static const struct {
      "KubeletConfiguration is not read: give a Node's allocatable, or a NodePool's `kubelet`"},
     {"kustomize.config.k8s.io", "Kustomization Component",
      "a kustomization is not applied: give berth the output of `kubectl kustomize`"},
-    {"admissionregistration.k8s.io", "MutatingAdmissionPolicy",
+    {"admissionregistration.k8s.io mutations.gatekeeper.sh",
+     "MutatingAdmissionPolicy Assign AssignMetadata ModifySet",
      "admission policies are not simulated: pods stay as they are written"},
 };
 
@@ -123,12 +124,25 @@ static bool makes_pods(const Value *document)
     return value_get(spec, "replicas") || describes_containers(spec);
 }
 
+static bool is_of_kubernetes(const Value *rule)
+{
+    const Value *groups = value_get(rule, "apiGroups");
+    VALUE_FOR_EACH (group, groups)
+        if (value_text(group) && !strchr(group->text, '.'))
+            return true;
+    return !groups;
+}
+
 static bool mutates_pods(const Value *document)
 {
     VALUE_FOR_EACH (webhook, value_get(document, "webhooks"))
         VALUE_FOR_EACH (rule, value_get(webhook, "rules"))
             VALUE_FOR_EACH (resource, value_get(rule, "resources"))
-                if (g_strcmp0(value_text(resource), "pods") == 0)
+                if (value_text(resource) &&
+                    word_position(
+                        resource->text,
+                        "pods * */* deployments replicasets statefulsets daemonsets jobs") >= 0 &&
+                    is_of_kubernetes(rule))
                     return true;
     return false;
 }

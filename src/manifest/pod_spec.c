@@ -2,6 +2,7 @@
 
 #include "manifest/decoder_state.h"
 #include "manifest/other_kinds.h"
+#include "manifest/pod_os.h"
 #include "util/text.h"
 
 #include <stdlib.h>
@@ -49,7 +50,8 @@ static void warn_of_claims(Decoder *decoder, const Value *spec)
         VALUE_FOR_EACH (field, volume->type == VALUE_MAP ? volume : NULL)
             if (field->type == VALUE_MAP &&
                 word_position(field->key, "persistentVolumeClaim ephemeral awsElasticBlockStore "
-                                          "gcePersistentDisk azureDisk cinder rbd iscsi") >= 0)
+                                          "gcePersistentDisk azureDisk azureFile cinder rbd iscsi "
+                                          "vsphereVolume portworxVolume") >= 0)
                 field_warn(decoder, NULL, field, NULL, VOLUME_CLAIMS_WARNING);
     const Value *claims = value_get(spec, "resourceClaims");
     if (claims && claims->first)
@@ -82,6 +84,7 @@ static void read_spec(Decoder *decoder, Value *spec, PodSpec *pod)
         pod->features |= FEATURE_POD_LEVEL_RESOURCES;
     pod->overhead = field_needs(decoder, spec, "overhead");
     read_placement(decoder, spec, pod);
+    pod_os_read(decoder, spec, pod);
     pod->grace = read_grace(decoder, spec);
     pod->restart_policy = (int16_t)field_choice(decoder, spec, "restartPolicy",
                                                 "Always OnFailure Never", RESTART_ALWAYS);

@@ -60,6 +60,11 @@ bool resource_is_huge_pages(Sym resource)
     return strncmp(resource, HUGE_PAGES, strlen(HUGE_PAGES)) == 0;
 }
 
+bool resource_may_overcommit(Sym resource)
+{
+    return !resource_is_extended(resource) && !resource_is_huge_pages(resource);
+}
+
 static bool is_whole_pages(Need need)
 {
     Quantity page;
@@ -148,7 +153,7 @@ static void check_requests(Decoder *decoder, Value *fields, Resources resources)
             needs_get(resources.requests, SYM_MEMORY) == NOT_NAMED)
             field_error(decoder, fields, NULL, "Forbidden: HugePages require cpu or memory");
         Quantity limit = needs_get(resources.limits, resource);
-        bool is_exact = resource_is_extended(resource) || resource_is_huge_pages(resource);
+        bool is_exact = !resource_may_overcommit(resource);
         if (is_exact && limit == NOT_NAMED)
             field_error(decoder, field_section(decoder, fields, "limits"), resource,
                         "Required value: Limit must be set for non overcommitable resources");

@@ -49,6 +49,7 @@ Quantity containers_total(Containers containers, Side side, Sym resource, Quanti
 
 bool resource_is_extended(Sym resource);
 bool resource_is_huge_pages(Sym resource);
+bool resource_may_overcommit(Sym resource);
 /* What a name without a domain may stand for: one of the `standard` words, or one with a domain. */
 Sym resource_guess(Pool *pool, const char *name, const char *standard);
 

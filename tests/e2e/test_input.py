@@ -95,6 +95,15 @@ class Warnings(BerthTest):
         self.write("name,at\na,45719.375\nb,49000\n", "pods.csv")
         self.berth("validate", "--strict", path)
 
+    def test_a_pod_for_linux_beside_windows_nodes(self) -> None:
+        windows = pool("win", 1, ROOM)
+        windows["spec"]["template"]["metadata"] = {"labels": {"kubernetes.io/os": "windows"}}
+        loose = pod("p", {}, os={"name": "linux"})
+        for objects in ([windows, loose], [loose, windows]):
+            self.assertIn("spec.os does not", self.berth("validate", self.write(objects)).stderr)
+        loose["spec"]["nodeSelector"] = {"kubernetes.io/os": "linux"}
+        self.berth("validate", "--strict", self.write([windows, loose]))
+
     def test_a_list_without_items(self) -> None:
         path = self.write([NODES, {"apiVersion": "v1", "kind": "List", "item": [pod("p", {})]}])
         self.assertIn('the List has no "items"', self.berth("validate", path).stderr)
@@ -154,6 +163,62 @@ class Meaning(BerthTest):
         self.assertEqual(
             {n: c["requested"]["cpu"] for n, c in clusters.items()}, {"east": 2, "west": 1}
         )
+
+
+class GeneratedNames(BerthTest):
+    def unnamed(self, prefix: str) -> Json:
+        return {**pod("", {}), "metadata": {"generateName": prefix}}
+
+    def pods(self, *objects: Json) -> list[str]:
+        result = self.json("run", "--strict", self.write([NODES, *objects]))
+        return [each["name"].removeprefix("default/") for each in result["pods"]]
+
+    def test_a_written_name_is_skipped_wherever_it_stands(self) -> None:
+        self.assertEqual(self.pods(pod("p-0", {}), self.unnamed("p-")), ["p-0", "p-1"])
+        self.assertEqual(
+            self.pods(self.unnamed("p-"), pod("p-0", {}), pod("p-1", {})), ["p-0", "p-1", "p-2"]
+        )
+
+    def test_a_step_gives_way_too(self) -> None:
+        scenario = own("Scenario", "later", steps=[{"at": 1, "apply": self.unnamed("p-")}])
+        self.assertEqual(self.pods(scenario, pod("p-0", {})), ["p-0", "p-1"])
+        self.assertEqual(self.pods(scenario), ["p-0"])
+
+    def test_copies_and_an_owners_pods_keep_their_numbers(self) -> None:
+        copies = pod("p", {}, {"annotations": {"berth.sim/copies": 2}})
+        self.assertEqual(self.pods(self.unnamed("p-"), copies), ["p-0", "p-01", "p-1"])
+        scenario = own("Scenario", "later", steps=[{"at": 1, "apply": self.unnamed("p-")}])
+        self.assertEqual(self.pods(job("p", {}), scenario), ["p-0", "p-00"])
+
+    def test_two_prefixes_never_meet(self) -> None:
+        prefixes = ["p1", *["q"] * 9, "p"]  # "p1" and 0, then "p" and 10
+        self.assertEqual(len(self.pods(*map(self.unnamed, prefixes))), 11)
+
+
+class Secrets(BerthTest):
+    def test_no_step_brings_one_into_a_database(self) -> None:
+        data = {"stringData": {"password": "open-sesame"}}
+        patch = {"patch": {"target": "secret/default/key", "merge": data}}
+        steps = [
+            patch,
+            {"batch": [patch, {"apply": core("Secret", "key", **data)}]},
+            {"apply": {"apiVersion": "v1", "kind": "SecretList", "items": [data]}},
+            {"apply": {"kind": "Secret", **data}, "refused": True},
+            {"delete": "Secret/default/key"},
+        ]
+        path = self.write([NODES, core("Secret", "key"), own("Scenario", "s", steps=steps)])
+        self.assertEqual(self.json("run", "--db", "state.db", path), self.json("run", path))
+        stored = b"".join(file.read_bytes() for file in self.dir.glob("state.db*"))
+        self.assertIn(b"secret/default/key", stored)
+        self.assertNotIn(b"open-sesame", stored)
+
+
+class Scores(BerthTest):
+    def test_an_empty_node_in_an_empty_zone_is_best_for_selector_spread(self) -> None:
+        policy = core("Policy", "p", priorities=[{"name": "SelectorSpreadPriority", "weight": 1}])
+        path = self.write([policy, pool("main", 2, ROOM, zones=["a", "b"]), pod("p", {})])
+        nodes = self.json("explain", "pod/default/p", path)["nodes"]
+        self.assertEqual([node["scores"]["SelectorSpread"] for node in nodes], [100, 100])
 
 
 class Manual(BerthTest):

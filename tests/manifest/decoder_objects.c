@@ -170,7 +170,8 @@ static void only_the_template_makes_the_hash(G_GNUC_UNUSED void **state)
 {
     g_autoptr(Bench) bench = bench_new();
     const Object *web = bench_object(bench, OWNER("Deployment", "", "hostname: a, subdomain: b"));
-    const char *reordered = OWNER("Deployment", "replicas: 3", "subdomain: b, os: {}, hostname: a");
+    const char *reordered =
+        OWNER("Deployment", "replicas: 3", "subdomain: b, securityContext: {}, hostname: a");
     assert_ptr_equal(hash_of(web), hash_of(bench_object(bench, reordered)));
     assert_ptr_not_equal(hash_of(web),
                          hash_of(patched(bench, web, "{spec: {template: {spec: {hostname: c}}}}")));

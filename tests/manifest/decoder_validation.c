@@ -11,6 +11,17 @@
 #define LATER(kind, fields)                                                                        \
     OBJECT("apps/v1", kind, "annotations: {berth.sim/arrive-at: 1m}",                              \
            "spec: {selector: {matchLabels: {app: a}}, " TEMPLATE("") ", " fields "}")
+#define PREFERS(expression)                                                                        \
+    POD("affinity: {nodeAffinity: {" PREFERRED                                                     \
+        ": [{weight: 1, preference: {matchExpressions: [{key: a, " expression "}]}}]}}")
+#define WINDOWS "os: {name: windows}, "
+#define LABELLED_JOB(labels)                                                                       \
+    OBJECT("batch/v1", "Job", "",                                                                  \
+           "spec: {template: {metadata: {labels: {" labels                                         \
+           "}}, " SPEC("", "restartPolicy: Never") "}}")
+#define HOOK(rule)                                                                                 \
+    OBJECT("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "",                  \
+           "webhooks: [{rules: [{" rule "}]}]")
 #define TEN "aaaaaaaaaa"
 #define ROOM "template: {status: {capacity: {cpu: 1}}}"
 
@@ -68,12 +79,41 @@ static const struct row {
     {"an autoscaler", OBJECT("autoscaling/v2", "HorizontalPodAutoscaler", "", ""),
      .warning = "autoscalers are not simulated"},
     {"a quota", OBJECT("v1", "ResourceQuota", "", ""), .warning = "ResourceQuota is not"},
+    {"a webhook on workloads", HOOK("apiGroups: [apps], resources: ['*']"),
+     .warning = "webhooks are not"},
+    {"a webhook on other things", .yaml = HOOK("apiGroups: [a.io], resources: ['*']")},
+    {"Gatekeeper's changes", OBJECT("mutations.gatekeeper.sh/v1", "Assign", "", ""),
+     .warning = "pods stay as they are written"},
+    {"enforced pod security",
+     OBJECT("v1", "Namespace", "labels: {pod-security.kubernetes.io/enforce: baseline}", ""),
+     .warning = "Pod Security"},
+    {"a privileged namespace",
+     .yaml =
+         OBJECT("v1", "Namespace", "labels: {pod-security.kubernetes.io/enforce: privileged}", "")},
 
     {"a misspelt field", POD("nodeSelecter: {a: b}"), .warning = "did you mean \"nodeSelector\"?"},
     {"a harmless field", .yaml = POD("dnsPolicy: Default, volumes: [{name: a, emptyDir: {}}]")},
     {"a volume claim", POD("volumes: [{name: a, persistentVolumeClaim: {claimName: b}}]"),
      .warning = "volume claims"},
     {"a resource claim", POD("resourceClaims: [{name: a}]"), .warning = "resource claims"},
+    {"a disk that counts toward a node's limit", POD("volumes: [{name: a, vsphereVolume: {}}]"),
+     .warning = "volume claims"},
+    {"a system is one of two", POD("os: {name: Linux}"), .error = "spec.os.name: Unsupported"},
+    {"Linux among Linux nodes", .yaml = POD("os: {name: linux}")},
+    {"Windows on any node", POD(WINDOWS), .warning = "spec.os does not choose a node"},
+    {"Windows by selector", .yaml = POD(WINDOWS "nodeSelector: {kubernetes.io/os: windows}")},
+    {"Windows by affinity",
+     .yaml = POD(WINDOWS NODE_TERM(
+         "matchExpressions: [{key: kubernetes.io/os, operator: NotIn, values: [linux]}]"))},
+    {"Windows where it runs already",
+     .yaml = OBJECT("v1", "Pod", "", SPEC("", WINDOWS "nodeName: a") ", status: {phase: Running}")},
+    {"Windows has no resources of the pod", POD(WINDOWS "resources: {limits: {cpu: 1}}"),
+     .error = "windows pod"},
+    {"a preference compares whole numbers", PREFERS("operator: Gt, values: ['1.5']"),
+     .warning = "kube-scheduler fails"},
+    {"and names label values", PREFERS("operator: In, values: [a b]"),
+     .warning = "kube-scheduler fails"},
+    {"a sound preference", .yaml = PREFERS("operator: Lt, values: ['010']")},
     {"container names are unique", POD("initContainers: [" CONTAINER("") "]"),
      .error = "spec.containers[0].name: Duplicate value"},
     {"variables are strings", POD_WITH("", "env: [{name: A, value: 1}]", ""),
@@ -93,6 +133,9 @@ static const struct row {
     {"the host's network maps no port",
      POD_WITH("", "ports: [{containerPort: 1, hostPort: 2}]", "hostNetwork: true"),
      .error = "must match `containerPort`"},
+    {"but an init container may",
+     .yaml = POD("hostNetwork: true, initContainers: [{name: a, image: b, ports: [{containerPort: "
+                 "1, hostPort: 2}]}]")},
     {"In has values", POD(NODE_TERM("matchExpressions: [{key: a, operator: In}]")),
      .error = "values: Required value"},
     {"nodes have one field", POD(NODE_TERM("matchFields: [{key: a, operator: In, values: [b]}]")),
@@ -132,6 +175,19 @@ static const struct row {
      .error = "restartPolicy: Required value"},
     {"a Job's selector is made for it", JOB("selector: {matchLabels: {app: a}}", ""),
      .error = "not auto-generated"},
+    {"or selects its name", .yaml = JOB("selector: {matchLabels: {job-name: a}}", "")},
+    {"a Job's pods bear its name", .yaml = LABELLED_JOB("job-name: a")},
+    {"and not another's", LABELLED_JOB("job-name: b"), .error = "own name"},
+    {"nor another's uid", LABELLED_JOB("batch.kubernetes.io/controller-uid: b"),
+     .error = "own uid"},
+    {"copies have names of their own",
+     OBJECT("batch/v1", "Job", "annotations: {berth.sim/copies: 2}",
+            "spec: {selector: {matchLabels: {job-name: a}}, " TEMPLATE("restartPolicy: Never") "}"),
+     .error = "not auto-generated"},
+    {"indexed pods are hosts",
+     "{apiVersion: batch/v1, kind: Job, metadata: {name: a.b}, spec: {completionMode: Indexed, "
+     "completions: 2, " TEMPLATE("restartPolicy: Never") "}}",
+     .error = "a.b-1 is no DNS label"},
     {"a failure policy", JOB("podFailurePolicy: {rules: []}", ""), .warning = "not simulated"},
 
     {"a node without pods", NODE("status: {capacity: {cpu: 1}}"), .warning = "has no \"pods\""},
@@ -140,6 +196,13 @@ static const struct row {
     {"a node that is down but untainted",
      NODE("status: {capacity: {pods: 1}, conditions: [{type: Ready, status: 'False'}]}"),
      .warning = "the node takes pods"},
+    {"or under pressure",
+     NODE("status: {capacity: {pods: 1}, conditions: [{type: DiskPressure, status: 'True'}]}"),
+     .warning = "node.kubernetes.io/disk-pressure"},
+    {"with its taint",
+     .yaml =
+         NODE("spec: {taints: [{key: node.kubernetes.io/pid-pressure, effect: NoSchedule}]}, "
+              "status: {capacity: {pods: 1}, conditions: [{type: PIDPressure, status: 'True'}]}")},
     {"taints are unique",
      NODE("spec: {taints: [{key: a, effect: NoSchedule}, {key: a, value: b, effect: NoSchedule}]}"),
      .error = "unique by key and effect"},
@@ -151,6 +214,14 @@ static const struct row {
     {"a budget has one bound",
      OBJECT("policy/v1", "PodDisruptionBudget", "", "spec: {minAvailable: 1, maxUnavailable: 1}"),
      .error = "cannot be both set"},
+    {"and a known policy",
+     OBJECT("policy/v1", "PodDisruptionBudget", "", "spec: {unhealthyPodEvictionPolicy: Always}"),
+     .error = "Unsupported value"},
+    {"a range of another's type",
+     .yaml = LIMITS("{type: openshift.io/Image, max: {storage: 1Gi}}")},
+    {"a device's defaults agree",
+     LIMITS("{type: Container, default: {a.b/c: 2}, defaultRequest: {a.b/c: 1}}"),
+     .error = "must equal the default limit"},
     {"a range is in order", LIMITS("{type: Container, min: {cpu: 2}, default: {cpu: 1}}"),
      .error = "min value 2 is greater than default value 1"},
 };

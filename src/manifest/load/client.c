@@ -1,6 +1,7 @@
 /* client.c - manifests and commands from a client: all or nothing, with the errors in one GError.
  */
 #include "manifest/fields.h"
+#include "manifest/generated_names.h"
 #include "manifest/input.h"
 #include "manifest/load/command.h"
 #include "manifest/reader.h"
@@ -45,6 +46,7 @@ static void read_manifests(Decoder *decoder, void *context)
     Manifests *manifests = context;
     manifests->well_formed = read_documents(decoder->file, manifests->text, manifests->length,
                                             decoder->problems, take_document, manifests);
+    names_give_way(decoder, manifests->objects);
 }
 
 bool input_read_objects(Decoder *decoder, const char *text, size_t length, ObjectList *objects,

@@ -3,6 +3,7 @@
 #include "manifest/fields.h"
 #include "manifest/input.h"
 #include "manifest/kinds.h"
+#include "manifest/secrets.h"
 
 #include <string.h>
 
@@ -233,6 +234,7 @@ static void read_in_cluster(Decoder *decoder, Arena *arena, Value *field, Sym cl
 
 void command_read(Decoder *decoder, Arena *arena, Value *field, Command *command)
 {
+    secrets_erase(field->parent);
     read_in_cluster(decoder, arena, field, NULL, command);
 }
 

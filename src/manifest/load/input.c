@@ -2,6 +2,7 @@
 #include "manifest/input.h"
 
 #include "manifest/fields.h"
+#include "manifest/generated_names.h"
 #include "manifest/kinds.h"
 #include "manifest/load/settings.h"
 #include "manifest/load/trace.h"
@@ -35,7 +36,8 @@ typedef struct {
     Place asked_at;     /* the include that is being followed */
     bool including;
     const Object *scenario;
-    Place scenario_place; /* once one was seen, valid or not */
+    Value *scenario_draft; /* as it was written, if its steps generate names */
+    Place scenario_place;  /* once one was seen, valid or not */
     bool settings_failed;
 } Loader;
 
@@ -66,6 +68,14 @@ static void follow_includes(Loader *loader, Value *include)
     loader->including = false;
 }
 
+static bool generates_names(const Value *value)
+{
+    VALUE_FOR_EACH (child, value)
+        if (generates_names(child))
+            return true;
+    return value_get(value, "generateName") && !value_get(value, "name");
+}
+
 static void load_scenario(Loader *loader, Value *document)
 {
     Decoder *decoder = loader->decoder;
@@ -76,6 +86,8 @@ static void load_scenario(Loader *loader, Value *document)
     Value *spec = value_get(document, "spec");
     Value *include = field_list(decoder, spec, "include");
     value_remove(value_get(spec, "include"));
+    if (generates_names(spec))
+        loader->scenario_draft = value_copy(loader->arena, document);
     Sym cluster = g_steal_pointer(&decoder->cluster);
     loader->scenario = decode_object(decoder, document);
     decoder->cluster = cluster;
@@ -260,8 +272,21 @@ static ObjectList gather_objects(const Loader *loader)
         if (i < loader->objects->len)
             g_ptr_array_add(all, loader->objects->pdata[i]);
     }
+    names_give_way(loader->decoder, all);
     Arena *arena = pool_arena(loader->decoder->pool);
     return (ObjectList){arena_copy(arena, all->pdata, all->len * sizeof(ObjectRef)), all->len};
+}
+
+static void rename_in_steps(Loader *loader)
+{
+    Decoder *decoder = loader->decoder;
+    if (!loader->scenario || !loader->scenario_draft || !names_still_clash(decoder))
+        return;
+    size_t skipped = decoder->skipped;
+    decoder->file = loader->scenario->place.file;
+    loader->scenario = decode_object(decoder, loader->scenario_draft);
+    decoder->file = NULL;
+    decoder->skipped = skipped;
 }
 
 bool input_load(Decoder *decoder, const InputRequest *request, Input *input)
@@ -286,6 +311,7 @@ bool input_load(Decoder *decoder, const InputRequest *request, Input *input)
                        "the input holds no object");
 
     input->objects = gather_objects(&loader);
+    rename_in_steps(&loader);
     input->scenario = loader.scenario ? loader.scenario
                                       : decode_object(decoder, default_scenario_document(arena));
     return problems_error_count(decoder->problems) == 0;
