@@ -66,6 +66,9 @@ static void check_the_rest(Decoder *decoder, Value *spec)
     if (field_sym(decoder, spec, "activationPreference"))
         field_warn(decoder, NULL, spec, "activationPreference",
                    "lazy activation is not simulated: a change of the policy takes effect at once");
+    if (field_syms(decoder, spec, "dependentOverrides").count > 0)
+        field_warn(decoder, NULL, spec, "dependentOverrides",
+                   "not simulated: workloads are placed whether or not these overrides exist");
     fields_known(decoder, spec,
                  "resourceSelectors association propagateDeps placement priority preemption "
                  "dependentOverrides schedulerName failover conflictResolution "

@@ -1,6 +1,7 @@
 /* workloads.c - Pod, and the kinds that keep a number of pods running. */
 #include "manifest/workloads.h"
 
+#include "manifest/admit.h"
 #include "manifest/decoder_state.h"
 #include "manifest/metadata.h"
 #include "manifest/other_kinds.h"
@@ -49,6 +50,23 @@ static void read_preemption(Decoder *decoder, Value *status, Workload *pod)
     pod->preempted = g_strcmp0(value_text(reason), "PreemptionByScheduler") == 0;
 }
 
+/* What admission would refuse whatever classes and ranges there are. `map` holds the spec. */
+static void check_admissible(Decoder *decoder, const Value *map, const PodTemplate *template)
+{
+    const PodSpec *pod = template->spec;
+    bool has_label_keys = pod->features & (FEATURE_SPREAD_LABEL_KEYS | FEATURE_AFFINITY_LABEL_KEYS);
+    if ((!has_label_keys && pod->overhead.count == 0) || decoder->state->frame->errors > 0 ||
+        decoder_reads_stored(decoder) || decoder_reads_resident(decoder))
+        return;
+    Admission admission = {.ns = decoder->state->frame->object->ns,
+                           .labels = template->labels,
+                           .priority = template->priority,
+                           .never_preempts = template->never_preempts};
+    const char *refusal = admit_pod(decoder->pool, template, &admission).refusal;
+    if (refusal)
+        field_error(decoder, map, NULL, "%s", refusal);
+}
+
 const void *decode_pod(Decoder *decoder, Value *document, Object *object)
 {
     PodSpec pod;
@@ -71,6 +89,7 @@ const void *decode_pod(Decoder *decoder, Value *document, Object *object)
         g_strcmp0(object->owner->kind_name, "DaemonSet") == 0)
         pod.affinity.required = (NodeTerms){0};
     workload.template = pod_template_share(decoder->pool, template, &pod);
+    check_admissible(decoder, document, workload.template);
     fields_known(decoder, document, OBJECT_FIELDS);
     return POOL_SHARE(decoder->pool, &workload);
 }
@@ -114,7 +133,9 @@ const PodTemplate *workload_read_template(Decoder *decoder, Value *spec, bool ro
     template.labels = labels;
     template.hash = rolls ? template_hash(decoder->pool, fields) : NULL;
     fields_known(decoder, fields, "metadata spec");
-    return pod_template_share(decoder->pool, template, &pod);
+    const PodTemplate *shared = pod_template_share(decoder->pool, template, &pod);
+    check_admissible(decoder, fields, shared);
+    return shared;
 }
 
 void workload_check_selector(Decoder *decoder, Value *spec, const Workload *workload)

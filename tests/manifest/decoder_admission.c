@@ -11,8 +11,9 @@
              "initContainers: [" INIT("a", ASKS("cpu: 3")) ", " SIDECAR("cpu: 2") ", " INIT(       \
                  "b", ASKS("cpu: 2")) "]")
 #define RUNTIME(fields) OBJECT("node.k8s.io/v1", "RuntimeClass", "", "handler: a, " fields)
+/* With a uid the decoder leaves the judging to the test. */
 #define KEYED_SPREAD(selector)                                                                     \
-    POD_WITH("labels: {app: a}", "",                                                               \
+    POD_WITH("uid: u, labels: {app: a}", "",                                                       \
              "topologySpreadConstraints: [{topologyKey: z, maxSkew: 1, nodeTaintsPolicy: Honor, "  \
              "whenUnsatisfiable: DoNotSchedule, matchLabelKeys: [app, absent], "                   \
              "labelSelector: {" selector "}}]")
@@ -90,7 +91,8 @@ static const struct row {
 
     {"a runtime class adds overhead", NEEDS("requests: {cpu: 1}"), .has = ",request:{cpu:1250,",
      .runtime = RUNTIME("overhead: {podFixed: {cpu: 250m}}")},
-    {"which no pod may make up", POD("overhead: {cpu: 1}"), .refusal = "spec.overhead"},
+    {"which no pod may make up", POD_WITH("uid: u", "", "overhead: {cpu: 1}"),
+     .refusal = "spec.overhead"},
     {"its selector is added", POD("nodeSelector: {b: c}"), .has = "nodeSelector:{a:b,b:c}",
      .runtime = RUNTIME("scheduling: {nodeSelector: {a: b}}")},
     {"its selector must agree", POD("nodeSelector: {a: b}"), .refusal = "conflict",
