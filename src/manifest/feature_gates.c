@@ -2,6 +2,7 @@
  * Versions are minor numbers: 34 is 1.34. */
 #include "manifest/feature_gates.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define GATES_ANNOTATION "berth.sim/feature-gates"
@@ -44,12 +45,14 @@ typedef struct {
     Setting settings[G_N_ELEMENTS(gates)];
 } Member;
 
+static int compare_to_gate(const void *name, const void *gate)
+{
+    return strcmp(name, ((const Gate *)gate)->name);
+}
+
 static const Gate *find_gate(const char *name)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(gates); i++)
-        if (!strcmp(gates[i].name, name))
-            return &gates[i];
-    return NULL;
+    return bsearch(name, gates, G_N_ELEMENTS(gates), sizeof *gates, compare_to_gate);
 }
 
 static const struct Behaviour *find_behaviour(Feature feature)

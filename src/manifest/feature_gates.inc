@@ -1,5 +1,5 @@
 /* Kubernetes' feature gates up to 1.36: name, the minor versions that added, removed and locked it
- * (0: none), and the value that it is locked to. */
+ * (0: none), and the value that it is locked to. Sorted by name, bytewise. */
 {"APIListChunking", 0, 33, 29, true},
 {"APIPriorityAndFairness", 17, 31, 29, true},
 {"APIResponseCompression", 0, 0, 0, false},

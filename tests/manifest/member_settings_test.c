@@ -321,6 +321,19 @@ static void extenders_need_permission(void **state G_GNUC_UNUSED)
     check(&row, describe_clients_settings, true);
 }
 
+static void the_table_of_gates_is_sorted(G_GNUC_UNUSED void **state)
+{
+    static const struct {
+        const char *name;
+        int added, removed, locked;
+        bool value;
+    } gates[] = {
+#include "manifest/feature_gates.inc"
+    };
+    for (size_t i = 1; i < G_N_ELEMENTS(gates); i++)
+        assert_true(strcmp(gates[i - 1].name, gates[i].name) < 0);
+}
+
 int main(void)
 {
     GArray *tests = tests_new();
@@ -328,5 +341,6 @@ int main(void)
     ADD_ROWS(tests, feature_rows, check_features);
     ADD_ROWS(tests, operator_rows, check_operator);
     ADD_TEST(tests, extenders_need_permission);
+    ADD_TEST(tests, the_table_of_gates_is_sorted);
     return tests_run(tests);
 }

@@ -9,14 +9,17 @@
 enum { LAST_ROW_FOR_HEADER = 50, MOST_COLUMNS_SHOWN = 30, AMBIGUOUS = -1 };
 
 /* "CPU Milli" and "cpuMilli" are "cpu_milli". */
-static char *loose_form(const char *name)
+static const char *loose_form(Arena *arena, const char *name)
 {
-    g_autofree char *plain = g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
-    char *loose = g_utf8_casefold(plain ? plain : "", -1), *out = loose;
-    for (const char *in = loose; *in; in++)
-        if (!strchr(" _-\t\r\n#", *in))
-            *out++ = *in;
-    *out = '\0';
+    g_autofree char *folded = NULL;
+    if (!g_str_is_ascii(name)) {
+        g_autofree char *plain = g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
+        name = folded = g_utf8_casefold(plain ? plain : "", -1);
+    }
+    char *loose = arena_alloc(arena, strlen(name) + 1), *out = loose;
+    for (; *name; name++)
+        if (!strchr(" _-\t\r\n#", *name))
+            *out++ = g_ascii_tolower(*name);
     return loose;
 }
 
@@ -25,21 +28,21 @@ typedef struct {
     GHashTable *exact, *loose;
 } Header;
 
-static void add_name(GHashTable *names, char *name, guint index)
+static void add_name(GHashTable *names, const char *name, guint index)
 {
     int position = g_hash_table_contains(names, name) ? AMBIGUOUS : (int)index + 1;
-    g_hash_table_insert(names, name, GINT_TO_POINTER(position));
+    g_hash_table_insert(names, (void *)name, GINT_TO_POINTER(position));
 }
 
 static Header header_of(const CsvRecord *record)
 {
     Header header = {g_hash_table_new(g_str_hash, g_str_equal),
-                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                     g_hash_table_new(g_str_hash, g_str_equal)};
     for (guint i = 0; i < record->extent; i++) {
         char *cell = record->cells->pdata[i];
         if (*cell) {
             add_name(header.exact, cell, i);
-            add_name(header.loose, loose_form(cell), i);
+            add_name(header.loose, loose_form(record->arena, cell), i);
         }
     }
     return header;
@@ -53,11 +56,11 @@ static void header_clear(Header *header)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Header, header_clear)
 
 /* From 1; 0 for none. */
-static int find_column(const Header *header, const char *name)
+static int find_column(const Header *header, Arena *arena, const char *name)
 {
-    g_autofree char *loose = loose_form(name);
     void *exact = g_hash_table_lookup(header->exact, name);
-    return GPOINTER_TO_INT(exact ? exact : g_hash_table_lookup(header->loose, loose));
+    return GPOINTER_TO_INT(exact ? exact
+                                 : g_hash_table_lookup(header->loose, loose_form(arena, name)));
 }
 
 /* A row that may be the header. */
@@ -66,35 +69,58 @@ typedef struct {
     size_t matches, cells;
 } Candidate;
 
-static void consider_rows(const CsvTable *table, CsvCursor cursor, Candidate *best)
+typedef struct {
+    GHashTable *wanted; /* the loose name of each column, to the last row tried that had it */
+    size_t rows_tried;
+    Candidate best;
+} Search;
+
+static size_t count_matches(Search *search, const CsvRecord *record)
+{
+    size_t matches = 0, row = ++search->rows_tried;
+    for (guint i = 0; i < record->extent; i++) {
+        const char *cell = record->cells->pdata[i];
+        size_t *last =
+            *cell ? g_hash_table_lookup(search->wanted, loose_form(record->arena, cell)) : NULL;
+        if (last && *last != row) {
+            *last = row;
+            matches++;
+        }
+    }
+    return matches;
+}
+
+static void consider_rows(Search *search, CsvCursor cursor)
 {
     g_auto(CsvRecord) record = {0};
-    for (size_t seen = 0; seen<LAST_ROW_FOR_HEADER; seen += record.filled> 0) {
-        Candidate candidate = {.cursor = cursor};
+    for (size_t left = LAST_ROW_FOR_HEADER; left; left -= record.filled != 0) {
+        CsvCursor start = cursor;
         if (!csv_next_record(&cursor, &record))
             return;
         if (!record.filled || record.fault)
             continue;
-        g_auto(Header) header = header_of(&record);
-        for (size_t i = 0; i < table->column_count; i++)
-            candidate.matches += find_column(&header, table->names[i]) != 0;
-        candidate.cells = record.filled;
-        if (candidate.matches > best->matches ||
-            (candidate.matches == best->matches && candidate.cells > best->cells))
-            *best = candidate;
+        Candidate row = {start, count_matches(search, &record), record.filled},
+                  *best = &search->best;
+        if (row.matches > best->matches ||
+            (row.matches == best->matches && row.cells > best->cells))
+            *best = row;
     }
 }
 
 /* With one column every separator fits, and the first does not cut at a decimal comma. */
-static Candidate find_header(const CsvTable *table, const char *text)
+static CsvCursor find_header(const CsvTable *table, const char *text, Arena *arena)
 {
-    Candidate best = {0};
+    g_autoptr(GHashTable) wanted = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < table->column_count; i++)
+        g_hash_table_insert(wanted, (void *)loose_form(arena, table->names[i]),
+                            ARENA_NEW(arena, size_t, 1));
+    Search search = {.wanted = wanted};
     if (g_str_has_prefix(text, "sep=") && text[4] > 0 && text[4] != '"' && !strchr("\r\n", text[4]))
-        consider_rows(table, (CsvCursor){text + strlen("sep=,"), 1, text[4]}, &best);
+        consider_rows(&search, (CsvCursor){text + strlen("sep=,"), 1, text[4]});
     else
         for (const char *separator = "\t,;|"; *separator; separator++)
-            consider_rows(table, (CsvCursor){text, 1, *separator}, &best);
-    return best;
+            consider_rows(&search, (CsvCursor){text, 1, *separator});
+    return search.best.cursor;
 }
 
 static void report_missing(const CsvTable *table, const CsvRecord *header, const char *name,
@@ -119,7 +145,7 @@ static bool place_columns(CsvTable *table, const CsvRecord *record, Problems *pr
     g_auto(Header) header = header_of(record);
     bool complete = true;
     for (size_t i = 0; i < table->column_count; i++) {
-        int position = find_column(&header, table->names[i]);
+        int position = find_column(&header, record->arena, table->names[i]);
         if (position == AMBIGUOUS)
             problems_error(problems, (Place){table->file, record->line, 1},
                            "two columns are called \"%.100s\"; rename one", table->names[i]);
@@ -190,7 +216,7 @@ static CsvRow keep_row(const CsvTable *table, const CsvRecord *record, Arena *ar
 
 static bool read_rows(CsvTable *table, const char *text, Arena *arena, Problems *problems)
 {
-    CsvCursor cursor = find_header(table, text).cursor;
+    CsvCursor cursor = find_header(table, text, arena);
     if (!cursor.at) {
         problems_error(problems, (Place){.file = table->file}, "the file has no header row");
         return false;

@@ -45,12 +45,20 @@ static Encoding detect_encoding(Stream *stream)
     return ENCODING_UTF8;
 }
 
+static bool has_converter(const Stream *stream)
+{
+    return stream->from_windows && (intptr_t)stream->from_windows != -1;
+}
+
 static void append_stray_byte(Stream *stream)
 {
-    g_autofree char *guess = stream->guesses_windows
-                                 ? g_convert(stream->bytes, 1, "UTF-8", "CP1252", NULL, NULL, NULL)
-                                 : NULL;
-    g_string_append(stream->window, guess ? guess : REPLACEMENT_CHARACTER);
+    char guess[LONGEST_CHARACTER + 1] = "", *out = guess, stray = *stream->bytes, *in = &stray;
+    gsize room = LONGEST_CHARACTER, left = 1;
+    if (stream->guesses_windows && !stream->from_windows)
+        stream->from_windows = g_iconv_open("UTF-8", "CP1252");
+    if (has_converter(stream))
+        g_iconv(stream->from_windows, &in, &left, &out, &room);
+    g_string_append(stream->window, *guess ? guess : REPLACEMENT_CHARACTER);
     consume(stream, 1);
 }
 
@@ -172,6 +180,8 @@ void stream_end(Stream *stream)
 {
     if (stream->window)
         g_string_free(stream->window, TRUE);
+    if (has_converter(stream))
+        g_iconv_close(stream->from_windows);
     g_free(stream->block);
 }
 

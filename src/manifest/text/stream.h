@@ -33,7 +33,8 @@ typedef struct {
     uint64_t window_offset;
     StreamMark mark;
     Encoding encoding;
-    char *block; /* from the file */
+    GIConv from_windows; /* opened at the first byte that needs it */
+    char *block;         /* from the file */
 } Stream;
 
 void stream_begin(Stream *stream);
