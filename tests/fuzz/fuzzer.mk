@@ -6,8 +6,9 @@ REPORTS = $(addprefix src/report/,event_json.c expect.c listing.c result_json.c)
 SOURCES := $(shell find $(FOLDERS) -name '*.c') $(REPORTS) \
 	$(addprefix tests/fuzz/,libfuzzer.c simulate.c targets.c)
 OBJECTS = $(SOURCES:%.c=$(DIR)/%.o)
+# Tracing comparisons would mostly trace UBSan's own. Those of strings are still seen.
 CFLAGS := -std=c11 -D_GNU_SOURCE -O1 -g -ffp-contract=off -Isrc -Itests -DSOURCE_DIR=\"$(CURDIR)\" \
-	-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+	-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp \
 	$(shell pkg-config --cflags $(PACKAGES))
 
 $(DIR)/fuzzer: $(OBJECTS)

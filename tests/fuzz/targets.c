@@ -145,8 +145,11 @@ static size_t fuzz_csv(const char *bytes, size_t size)
     fclose(file);
     cells_normalize(&table, template.uses, desk.arena, desk.decoder.problems);
     Reading reading = {.desk = &desk};
-    for (size_t i = 0; i < table.row_count; i++)
-        try_document(template_fill(&template, &table, &table.rows[i], desk.arena), &reading);
+    /* One row is enough: each is filled by itself, and the decoder has a target of its own. */
+    if (table.row_count) {
+        const CsvRow *last = &table.rows[table.row_count - 1];
+        try_document(template_fill(&template, &table, last, desk.arena), &reading);
+    }
     return table.row_count;
 }
 
