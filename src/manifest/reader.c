@@ -61,6 +61,8 @@ static Value *parse_document(Splitter *splitter)
     Value *root = parse_json(builder, stream, &expected);
     if (root || !expected)
         return root;
+    if (stream_has_prefix(stream, "//") || stream_has_prefix(stream, "/*"))
+        return builder_fail(builder, here(stream), "invalid JSON: it has no comments");
     if (at_end(stream) || !stream_rewind(stream))
         return builder_fail(builder, here(stream), "invalid JSON: expected %s%s", expected,
                             at_end(stream) ? ", but the input ends here" : "");

@@ -11,11 +11,10 @@ enum { LAST_ROW_FOR_HEADER = 50, MOST_COLUMNS_SHOWN = 30, AMBIGUOUS = -1 };
 /* "CPU Milli" and "cpuMilli" are "cpu_milli". */
 static const char *loose_form(Arena *arena, const char *name)
 {
-    g_autofree char *folded = NULL;
-    if (!g_str_is_ascii(name)) {
-        g_autofree char *plain = g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
-        name = folded = g_utf8_casefold(plain ? plain : "", -1);
-    }
+    g_autofree char *plain =
+        g_str_is_ascii(name) ? NULL : g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
+    g_autofree char *folded = plain ? g_utf8_casefold(plain, -1) : NULL;
+    name = folded ? folded : name;
     char *loose = arena_alloc(arena, strlen(name) + 1), *out = loose;
     for (; *name; name++)
         if (!strchr(" _-\t\r\n#", *name))

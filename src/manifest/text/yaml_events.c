@@ -42,12 +42,34 @@ static bool is_stuck_in_token(const YamlEvents *events)
     return events->bytes_fed - events->bytes_fed_at_event > 2 * OBJECT_SIZE_LIMIT;
 }
 
+static Position position_in_feed(const YamlEvents *events, size_t index)
+{
+    Position position = events->latest_feed.position;
+    for (size_t i = 0; i < index; i++)
+        position = events->latest_feed.text[i] == '\n'
+                       ? (Position){position.line + 1, 1}
+                       : (Position){position.line, position.column + 1};
+    return position;
+}
+
+/* Text from a web page has them. libyaml takes one for a letter, and fails there or a line later.
+ */
+static void note_no_break_space(YamlEvents *events, size_t length)
+{
+    const char *text = events->latest_feed.text, *end = text + length;
+    for (const char *at = text;
+         !events->no_break_line && (at = memchr(at, '\xc2', (size_t)(end - at))); at++)
+        if (at[1] == '\xa0')
+            events->no_break_line = position_in_feed(events, (size_t)(at - text)).line;
+}
+
 static int feed(void *data, unsigned char *buffer, size_t size, size_t *length)
 {
     YamlEvents *events = data;
     events->latest_feed.position = (Position){events->stream->line, stream_column(events->stream)};
     events->latest_feed.offset = events->bytes_fed;
     events->latest_feed.text = take_lines(events->stream, size, length);
+    note_no_break_space(events, *length);
     memcpy(buffer, events->latest_feed.text, *length);
     events->bytes_fed += *length;
     return !is_stuck_in_token(events);
@@ -80,11 +102,8 @@ Position yaml_events_position(const YamlEvents *events)
 
 static void report_bad_character(YamlEvents *events)
 {
-    Position position = events->latest_feed.position;
-    const char *at = events->latest_feed.text;
-    for (size_t i = events->latest_feed.offset; i < events->parser.problem_offset; i++, at++)
-        position = *at == '\n' ? (Position){position.line + 1, 1}
-                               : (Position){position.line, position.column + 1};
+    size_t offset = events->parser.problem_offset;
+    Position position = position_in_feed(events, offset - MIN(offset, events->latest_feed.offset));
     int character = events->parser.problem_value;
     g_autofree char *message = g_strdup_printf(
         "the control character U+%04X is not allowed%s", (unsigned)character,
@@ -95,6 +114,9 @@ static void report_bad_character(YamlEvents *events)
 static const char *hint_for(const YamlEvents *events)
 {
     const yaml_parser_t *parser = &events->parser;
+    uint32_t line = position_of(events, parser->problem_mark).line, odd = events->no_break_line;
+    if (odd && (line == odd || line == odd + 1))
+        return "; this line or the one before has a no-break space, which is no space to YAML";
     if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t')
         return "; indent with spaces, not tabs";
     if (g_str_has_prefix(parser->problem, "mapping values are not allowed"))

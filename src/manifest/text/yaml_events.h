@@ -14,6 +14,7 @@ typedef struct {
     yaml_event_t event; /* the latest */
     uint32_t first_line;
     size_t bytes_fed, bytes_fed_at_event;
+    uint32_t no_break_line; /* the first that has a no-break space, or 0 */
     struct {
         const char *text;
         size_t offset;
