@@ -38,8 +38,9 @@ bool decoder_has_skipped(Decoder *decoder, const Target *target);
  */
 Value *object_source(Arena *arena, const Object *object);
 
-/* Carries into `source`, the next version of `old`, what a real cluster would recompute: a Node's
- * allocatable follows a change of its capacity. */
+/* Carries into `source`, the next version of `old`, what a real cluster would recompute or keep: a
+ * Node's allocatable follows a change of its capacity, and a Job keeps the completions that it got
+ * by default. */
 void object_follow_change(Arena *arena, const Object *old, Value *source);
 
 /* Makes the source of a Node or Cluster say that it is ready. False if it did already. */

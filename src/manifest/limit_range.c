@@ -186,7 +186,7 @@ static char *bounds_fault(Subject subject, const Bounds *bounds)
     return fault;
 }
 
-/* A default limit may be below what the container itself requests. */
+/* A default limit may be below what the container itself requests, or be missing. */
 static char *container_fault(Subject subject, const LimitRange *range)
 {
     FOR_EACH (fallback, range->defaults.limits) {
@@ -197,6 +197,12 @@ static char *container_fault(Subject subject, const LimitRange *range)
             return g_strdup_printf("a request of %s must be less than or equal to %s limit of %s",
                                    quantity_text(resource, request).text, resource,
                                    quantity_text(resource, limit).text);
+    }
+    FOR_EACH (fallback, range->defaults.requests) {
+        Sym resource = fallback->resource;
+        if (!resource_may_overcommit(resource) &&
+            usage(subject, SIDE_REQUESTS, resource) != usage(subject, SIDE_LIMITS, resource))
+            return g_strdup_printf("a request of %s needs an equal limit", resource);
     }
     return bounds_fault(subject, &range->container);
 }
@@ -222,9 +228,33 @@ static const char *range_refusal(Pool *pool, const Object *object, const PodSpec
                            object->name);
 }
 
+/* With their defaults, the containers may have outgrown the pod's own resources. */
+static const char *overflow_refusal(Pool *pool, const PodSpec *pod)
+{
+    FOR_EACH (request, pod->resources.requests) {
+        Sym resource = request->resource;
+        Quantity total = containers_total(pod->containers, SIDE_REQUESTS, resource, NOT_NAMED);
+        if (total > request->quantity)
+            return pool_sym_printf(
+                pool,
+                "spec.resources.requests.%s: Invalid value: must be greater than or equal to "
+                "aggregate container requests of %s (with a LimitRange's defaults)",
+                resource, quantity_text(resource, total).text);
+    }
+    FOR_EACH (limit, pod->resources.limits) {
+        const Container *over = container_over_limit(pod->containers, *limit);
+        if (over)
+            return pool_sym_printf(pool,
+                                   "spec.resources.limits.%s: Invalid value: must be at least the "
+                                   "limit of container %s (with a LimitRange's defaults)",
+                                   limit->resource, over->name);
+    }
+    return NULL;
+}
+
 const char *limit_ranges_refusal(Pool *pool, ObjectList ranges, const PodSpec *pod)
 {
-    const char *refusal = NULL;
+    const char *refusal = overflow_refusal(pool, pod);
     FOR_EACH (object, ranges)
         refusal = refusal ? refusal : range_refusal(pool, *object, pod);
     return refusal;

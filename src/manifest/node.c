@@ -174,12 +174,12 @@ static void follow_resource(Arena *arena, const NodeSpec *old, const Value *kube
 }
 
 /* What the same change says of allocatable stands. */
-void object_follow_change(Arena *arena, const Object *old, Value *source)
+void node_follow_change(Arena *arena, const Object *old, Value *source)
 {
     const Value *capacity = value_at(source, "status.capacity");
     Value *allocatable = value_at(source, "status.allocatable");
-    if (old->kind != KIND_NODE || !value_is(capacity, VALUE_MAP) ||
-        !value_is(allocatable, VALUE_MAP) || allocatable->length == 0)
+    if (!value_is(capacity, VALUE_MAP) || !value_is(allocatable, VALUE_MAP) ||
+        allocatable->length == 0)
         return;
     const NodeSpec *spec = old->spec;
     const char *note =

@@ -18,4 +18,7 @@ size_t node_pool_count(const NodePool *nodes);
 void node_pool_make_node(Pool *pool, Object *node, size_t index);
 /* Turns the pool's manifest into that of a node with no name or labels yet. */
 Value *node_pool_node_source(Arena *arena, Value *pool_source, const NodeSpec *spec);
+
+/* The part of object_follow_change() that is for a Node. */
+void node_follow_change(Arena *arena, const Object *old, Value *source);
 #endif

@@ -45,6 +45,15 @@ Quantity containers_total(Containers containers, Side side, Sym resource, Quanti
     return peak;
 }
 
+const Container *container_over_limit(Containers containers, Need limit)
+{
+    FOR_EACH (container, containers)
+        if (container->role == ROLE_MAIN &&
+            needs_get(container->resources.limits, limit.resource) > limit.quantity)
+            return container;
+    return NULL;
+}
+
 static bool is_standard(Sym resource)
 {
     return resource == SYM_CPU || resource == SYM_MEMORY || resource == SYM_STORAGE;
@@ -210,7 +219,6 @@ static void check_covers(Decoder *decoder, Value *fields, Resources pod, Contain
     FOR_EACH (request, pod.requests) {
         Sym resource = request->resource;
         Quantity total = containers_total(containers, SIDE_REQUESTS, resource, NOT_NAMED);
-        Quantity limit = needs_get(pod.limits, resource);
         if (resource != SYM_CPU && resource != SYM_MEMORY && !resource_is_huge_pages(resource))
             field_error(decoder, fields, NULL,
                         "Unsupported value: \"%s\": supported values: \"cpu\", \"hugepages-\", "
@@ -221,12 +229,12 @@ static void check_covers(Decoder *decoder, Value *fields, Resources pod, Contain
                         "Invalid value: must be greater than or equal to aggregate container "
                         "requests of %s",
                         quantity_text(resource, total).text);
-        FOR_EACH (container, containers)
-            if (container->role == ROLE_MAIN && limit != NOT_NAMED &&
-                needs_get(container->resources.limits, resource) > limit)
-                field_error(decoder, field_section(decoder, fields, "limits"), resource,
-                            "Invalid value: must be at least the limit of container %s",
-                            container->name);
+    }
+    FOR_EACH (limit, pod.limits) {
+        const Container *over = container_over_limit(containers, *limit);
+        if (over)
+            field_error(decoder, field_section(decoder, fields, "limits"), limit->resource,
+                        "Invalid value: must be at least the limit of container %s", over->name);
     }
 }
 

@@ -46,6 +46,8 @@ Needs needs_share(Pool *pool, Needs needs);
 /* The most that the containers need at any one time; one that does not name the resource counts
  * `stand_in`. NOT_NAMED if nothing counts. */
 Quantity containers_total(Containers containers, Side side, Sym resource, Quantity stand_in);
+/* The first main container whose limit is above the pod's, or NULL. */
+const Container *container_over_limit(Containers containers, Need limit);
 
 bool resource_is_extended(Sym resource);
 bool resource_is_huge_pages(Sym resource);

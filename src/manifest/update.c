@@ -1,5 +1,6 @@
 /* update.c - what may not change when an object is replaced. Specs are shared in the pool, so a
  * part is unchanged when its address is. */
+#include "manifest/node.h"
 #include "manifest/pod_spec.h"
 #include "manifest/pod_tolerations.h"
 #include "manifest/reader.h"
@@ -238,4 +239,14 @@ bool source_end_outage(Arena *arena, Value *source)
         value_set(value_get(source, "status"), "conditions",
                   read_json(arena, "[{\"type\": \"Ready\", \"status\": \"True\"}]"));
     return drop_outage_taints(value_at(source, "spec.taints")) || is_unready;
+}
+
+void object_follow_change(Arena *arena, const Object *old, Value *source)
+{
+    if (old->kind == KIND_NODE)
+        node_follow_change(arena, old, source);
+    Value *spec = old->kind == KIND_JOB ? value_get(source, "spec") : NULL;
+    if (value_get(spec, "parallelism") && !value_get(spec, "completions") &&
+        ((const Workload *)old->spec)->completions == 1)
+        value_set(spec, "completions", value_new_integer(arena, 1));
 }

@@ -47,6 +47,7 @@ static const struct change {
     {"a selector is fixed", OWNER("Deployment", "", ""),
      "{spec: {selector: {matchExpressions: [{key: app, operator: Exists}]}}}", "spec.selector"},
     {"a Job is scaled", JOB("", ""), .merge = "{spec: {parallelism: 3, completions: 1}}"},
+    {"and keeps the goal that it had by default", JOB("", ""), .merge = "{spec: {parallelism: 3}}"},
     {"its goal is fixed", JOB("", ""), "{spec: {completions: 3}}", "spec.completions"},
     {"unless it is elastic", JOB("completionMode: Indexed", ""),
      .merge = "{spec: {parallelism: 3, completions: 3}}"},
