@@ -191,9 +191,11 @@ static void a_job_has_defaults_and_a_past(G_GNUC_UNUSED void **state)
                   "{spec: {parallelism: 2}, status: {succeeded: 4, conditions: [{type: Failed, "
                   "status: 'False'}, {type: Complete, status: 'True'}]}}")
               ->spec;
-    assert_int_equal(job->completions, -1);
+    assert_int_equal(job->completions, 1);
     assert_int_equal(job->succeeded, 4);
     assert_true(job->complete && !job->has_failed);
+    job = bench_object(bench, JOB("parallelism: 2", ""))->spec;
+    assert_int_equal(job->completions, -1);
 }
 
 static void cells_take_the_type_of_their_field(G_GNUC_UNUSED void **state)
