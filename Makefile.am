@@ -256,6 +256,7 @@ libberth_a_SOURCES += \
 	src/engine/verdicts.c src/engine/verdicts.h \
 	src/engine/vetting.c src/engine/vetting.h \
 	src/engine/victims.c src/engine/victims.h \
+	src/engine/waits.c src/engine/waits.h \
 	src/engine/workloads.c src/engine/workloads.h
 
 libberth_a_SOURCES += \

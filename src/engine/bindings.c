@@ -8,6 +8,7 @@
 #include "engine/shapes.h"
 #include "engine/shortlist.h"
 #include "engine/unsaved.h"
+#include "engine/waits.h"
 #include "engine/workloads.h"
 
 #include <string.h>
@@ -205,7 +206,7 @@ void binding_rank(Engine *engine, Binding *binding)
     binding->turn.priority = rank.value;
     shortlist_note_standing(engine, binding);
     binding->never_preempts = rank.never_preempts;
-    tenants_set(engine->tenants, binding, binding->running > 0);
+    tenants_follow(engine->tenants, binding);
     if (binding->quota_held && !binding->quota_held->leaving)
         admission_recharge(engine, binding, binding->quota_held->request);
     binding->moved = true;
@@ -369,6 +370,7 @@ void binding_delete(Engine *engine, Binding *binding)
         engine->tally.bindings[binding->state]--;
     }
     unchain(engine->bindings_by_name, binding->name, binding, offsetof(Binding, namesake));
+    past_waits_add(engine, binding);
     binding->deleted = true;
     binding_end(engine, binding, BINDING_FAILED, NULL);
     FOR_EACH_SHARE (share, binding)

@@ -64,38 +64,3 @@ GArray *engine_costs(const Engine *engine)
         add_idle(costs, reservation, engine->now);
     return costs;
 }
-
-static int by_length(const void *left, const void *right)
-{
-    Time a = *(const Time *)left, b = *(const Time *)right;
-    return (a > b) - (a < b);
-}
-
-Waits engine_waits(const Engine *engine)
-{
-    /* Most start at once, and need no sorting. */
-    g_autoptr(GArray) waits = g_array_new(FALSE, FALSE, sizeof(Time));
-    size_t count = 0;
-    double sum = 0;
-    FOR_EACH_BINDING (binding, engine) {
-        if (binding->deleted || binding->first_started_at == NO_TIME)
-            continue;
-        Time wait = binding->first_started_at - binding->arrived_at;
-        count++;
-        if (wait > 0) {
-            sum += (double)wait;
-            g_array_append_val(waits, wait);
-        }
-    }
-    if (waits->len == 0)
-        return (Waits){0};
-    g_array_sort(waits, by_length);
-    size_t zeros = count - waits->len;
-    static const size_t percents[] = {50, 95, 100};
-    Time at[G_N_ELEMENTS(percents)];
-    for (size_t i = 0; i < G_N_ELEMENTS(percents); i++) {
-        size_t rank = (count * percents[i] + 99) / 100;
-        at[i] = rank > zeros ? g_array_index(waits, Time, rank - zeros - 1) : 0;
-    }
-    return (Waits){at[0], at[1], at[2], sum / (double)count};
-}

@@ -2,6 +2,7 @@
 #include "engine/bindings.h"
 #include "engine/members.h"
 #include "engine/unsaved.h"
+#include "engine/waits.h"
 
 Engine *engine_new(Decoder *decoder, const EngineOptions *options)
 {
@@ -30,6 +31,7 @@ Engine *engine_new(Decoder *decoder, const EngineOptions *options)
     engine->touched = g_ptr_array_new();
     engine->reconsidered = g_ptr_array_new();
     engine->openings.clusters = g_ptr_array_new();
+    engine->past_waits = past_waits_new();
     engine->costs = g_array_new(FALSE, FALSE, sizeof(ResourceCost));
     engine->expectations = g_array_new(FALSE, FALSE, sizeof(Expectation));
     unsaved_init(&engine->unsaved);
@@ -67,6 +69,7 @@ void engine_free(Engine *engine)
     g_ptr_array_unref(engine->touched);
     g_ptr_array_unref(engine->reconsidered);
     g_ptr_array_unref(engine->openings.clusters);
+    g_hash_table_unref(engine->past_waits);
     g_array_unref(engine->costs);
     g_array_unref(engine->expectations);
     arena_free(engine->trace.arena);

@@ -4,6 +4,7 @@
 #include "engine/placing.h"
 #include "engine/saved.h"
 #include "engine/tending.h"
+#include "engine/waits.h"
 #include "manifest/reader.h"
 
 #include <inttypes.h>
@@ -42,12 +43,14 @@ SAVED_FORM(expectation_form, Expectation,
     REQUIRED("ok", Expectation, ok, FLAG),
     REQUIRED("place", Expectation, place, TEXT),
     REQUIRED("message", Expectation, message, TEXT));
+SAVED_FORM(wait_form, WaitCount,
+    REQUIRED("bindings", WaitCount, bindings, COUNT));
 /* clang-format on */
 
 const char *record_type_name(RecordType type)
 {
     static const char *const names[RECORD_TYPE_COUNT] = {
-        "engine", "shape", "manifest", "member", "object", "binding", "expectation"};
+        "engine", "shape", "manifest", "member", "object", "binding", "expectation", "wait"};
     return names[type];
 }
 
@@ -78,6 +81,20 @@ static void list_everything(Engine *engine)
         unsaved_entry(engine, HEAP_ITEM(arrivals->keys[slot], Entry, timer));
     FOR_EACH_BINDING (binding, engine)
         unsaved_binding(engine, binding);
+    GHashTableIter waits;
+    g_hash_table_iter_init(&waits, engine->past_waits);
+    for (void *count; g_hash_table_iter_next(&waits, &count, NULL);)
+        g_ptr_array_add(engine->unsaved.waits, count);
+}
+
+static void save_waits(Saving *saving)
+{
+    FOR_EACH_IN (const WaitCount, count, saving->engine->unsaved.waits) {
+        record_begin(saving);
+        fields_save(saving, &wait_form, count, NULL);
+        record_end(saving, (Record){.type = RECORD_WAIT, .id = count->length});
+    }
+    g_ptr_array_set_size(saving->engine->unsaved.waits, 0);
 }
 
 static void save_expectations(Saving *saving)
@@ -128,6 +145,7 @@ void engine_save(Engine *engine, void (*write)(const Record *record, void *conte
         binding_save(&saving, binding);
     }
     save_expectations(&saving);
+    save_waits(&saving);
     save_counters(&saving);
 }
 
@@ -220,8 +238,10 @@ static void restore_record(Restoring *restoring, const Record *record)
         entry_restore(restoring, record->id, saved);
     else if (record->type == RECORD_BINDING)
         binding_restore(restoring, record->id, saved);
-    else
+    else if (record->type == RECORD_EXPECTATION)
         restore_expectation(restoring, record->id, saved);
+    else if (saved_check(restoring, record->id >= 0, "it is negative"))
+        fields_restore(restoring, saved, &wait_form, past_waits_of(restoring->engine, record->id));
 }
 
 bool engine_restore(Engine *engine, const Record *record, GError **error)

@@ -12,6 +12,7 @@ typedef enum {
     RECORD_OBJECT,      /* a manifest, present or yet to arrive */
     RECORD_BINDING,     /* with its holds, reservation, timers and pods */
     RECORD_EXPECTATION, /* the outcome of a step */
+    RECORD_WAIT,        /* how many deleted bindings waited for as long as its id says */
     RECORD_TYPE_COUNT
 } RecordType;
 

@@ -89,6 +89,7 @@ typedef struct {
     bool tracking; /* there is a store, so changes are listed */
     Links entries, bindings;
     GArray *deleted;    /* Record */
+    GPtrArray *waits;   /* WaitCount, perhaps repeated */
     GHashTable *shared; /* Shape or Object to the id of its record */
     int64_t last_shared_id;
     size_t expectations;
@@ -154,8 +155,9 @@ struct Engine {
     bool places_at_once; /* new pods do not wait in line: the room was counted for them */
 
     Tally tally;
-    GArray *costs;        /* ResourceCost */
-    GArray *expectations; /* Expectation */
+    GHashTable *past_waits; /* of deleted bindings: see waits.h */
+    GArray *costs;          /* ResourceCost */
+    GArray *expectations;   /* Expectation */
     Trace trace;
     Unsaved unsaved;
 };

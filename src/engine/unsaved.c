@@ -3,12 +3,14 @@
 void unsaved_init(Unsaved *unsaved)
 {
     *unsaved = (Unsaved){.deleted = g_array_new(FALSE, FALSE, sizeof(Record)),
+                         .waits = g_ptr_array_new(),
                          .shared = g_hash_table_new(NULL, NULL)};
 }
 
 void unsaved_clear(Unsaved *unsaved)
 {
     g_array_unref(unsaved->deleted);
+    g_ptr_array_unref(unsaved->waits);
     g_hash_table_unref(unsaved->shared);
     if (unsaved->restoring)
         unsaved->free_restoring(unsaved->restoring);

@@ -25,6 +25,7 @@ static const char schema[] =
     "CREATE TABLE engine (id INTEGER PRIMARY KEY, body TEXT NOT NULL);"
     "CREATE TABLE members (id INTEGER PRIMARY KEY, body TEXT NOT NULL);"
     "CREATE TABLE expectations (id INTEGER PRIMARY KEY, body TEXT NOT NULL);"
+    "CREATE TABLE waits (id INTEGER PRIMARY KEY, body TEXT NOT NULL);"
     "CREATE TABLE shapes (id INTEGER PRIMARY KEY, body TEXT NOT NULL);"
     "CREATE TABLE manifests (id INTEGER PRIMARY KEY, body TEXT NOT NULL);"
     "CREATE TABLE objects (id INTEGER PRIMARY KEY, kind TEXT, namespace TEXT, name TEXT,"

@@ -16,6 +16,7 @@ static const struct {
     [RECORD_BINDING] = {"binding_versions",
                         "?14, ?1, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?2"},
     [RECORD_EXPECTATION] = {"expectations", "?1, ?2"},
+    [RECORD_WAIT] = {"waits", "?1, ?2"},
 };
 
 void records_open(Store *store)

@@ -44,7 +44,8 @@ static void assert_as_stored(const Record *record, void *database)
                                                           [RECORD_MEMBER] = "members",
                                                           [RECORD_OBJECT] = "objects",
                                                           [RECORD_BINDING] = "binding_versions",
-                                                          [RECORD_EXPECTATION] = "expectations"};
+                                                          [RECORD_EXPECTATION] = "expectations",
+                                                          [RECORD_WAIT] = "waits"};
     if (!tables[record->type])
         fail_msg("a shape or manifest has changed, or is not used: %s", record->body);
     g_autofree char *query =
