@@ -100,9 +100,8 @@ bool session_load(Session *session, const char *const *settings, GError **error)
 static void note_steps_left(const Session *session)
 {
     Time now = engine_now(session->engine);
-    int64_t left = 0;
-    FOR_EACH (step, engine_scenario(session->engine)->steps)
-        left += step->at > now;
+    int64_t left = (int64_t)(engine_scenario(session->engine)->steps.count -
+                             engine_steps_done(session->engine));
     if (left && !session->options.warnings)
         terminal_notice("the run ended at %s, with %s of the scenario left",
                         duration_text(now).text, count_of(left, "step").text);
@@ -112,7 +111,7 @@ bool session_run(Session *session, Time until, GError **error)
 {
     g_autoptr(GError) refusal = NULL;
     Time end = until == NO_TIME ? engine_scenario(session->engine)->until : until;
-    if (!engine_run(session->engine, end, &refusal)) {
+    if (!engine_run_and_stop(session->engine, end, &refusal)) {
         print_warnings(session);
         g_set_error_literal(error, INPUT_ERROR, refusal->code, refusal->message);
         return false;

@@ -57,6 +57,12 @@ static void record(Engine *engine, const Command *command, const char *failure)
     g_array_append_val(engine->expectations, expectation);
 }
 
+/* NEVER if there is no timer to go to. */
+static Time destination_of(const Engine *engine, const Command *advance)
+{
+    return advance->duration == NEVER ? next_timer(engine) : engine->now + advance->duration;
+}
+
 bool engine_execute(Engine *engine, const Command *command, GError **error)
 {
     run_timers(engine, engine->now);
@@ -67,8 +73,7 @@ bool engine_execute(Engine *engine, const Command *command, GError **error)
             record(engine, command, failure);
         }
     } else if (command->type == COMMAND_ADVANCE) {
-        Time until =
-            command->duration == NEVER ? next_timer(engine) : engine->now + command->duration;
+        Time until = destination_of(engine, command);
         if (until != NEVER)
             move_to(engine, until);
     } else if (commands_carry_out(engine, command, error)) {
@@ -93,11 +98,21 @@ static bool take_step(Engine *engine, const Step *step, GError **error)
                   *place ? ": " : "", duration_text(engine->now).text, refusal->message);
 }
 
-bool engine_run(Engine *engine, Time until, GError **error)
+static bool leaps_past(const Engine *engine, const Step *step, Time end)
+{
+    if (step->invalid || step->command.type != COMMAND_ADVANCE)
+        return false;
+    Time destination = destination_of(engine, &step->command);
+    return destination != NEVER && destination > end;
+}
+
+static bool run(Engine *engine, Time until, bool is_final, GError **error)
 {
     Time end = until == NEVER ? MAX(LONGEST_RUN, engine->now) : until;
     for (const Step *step; (step = next_step(engine)) && step->at <= end;) {
         move_to(engine, step->at);
+        if (is_final && until != NEVER && leaps_past(engine, step, until))
+            break;
         if (!take_step(engine, step, error))
             return false;
     }
@@ -105,4 +120,14 @@ bool engine_run(Engine *engine, Time until, GError **error)
     if (until != NEVER || engine_next_time(engine) != NEVER)
         move_to(engine, end);
     return true;
+}
+
+bool engine_run(Engine *engine, Time until, GError **error)
+{
+    return run(engine, until, false, error);
+}
+
+bool engine_run_and_stop(Engine *engine, Time until, GError **error)
+{
+    return run(engine, until, true, error);
 }

@@ -39,6 +39,8 @@ bool engine_load(Engine *engine, const Input *input);
  * With NEVER, runs until nothing is left to happen, or to LONGEST_RUN. False at a step that is
  * refused, whose place the error names; a further call goes on after it. */
 bool engine_run(Engine *engine, Time until, GError **error);
+/* The same, but an `advance` step that would pass `until` is not taken, nor is any after it. */
+bool engine_run_and_stop(Engine *engine, Time until, GError **error);
 
 /* Carries out a command at the present time, and settles. A refused command changes nothing. */
 bool engine_execute(Engine *engine, const Command *command, GError **error);
@@ -110,7 +112,7 @@ typedef struct {
     double mean;
 } Waits;
 
-Waits engine_waits(const Engine *engine); /* of the bindings that exist and have started */
+Waits engine_waits(const Engine *engine); /* of all that have started, deleted or not */
 
 typedef struct {
     Time at;

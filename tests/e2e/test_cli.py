@@ -88,6 +88,12 @@ class Usage(BerthTest):
         self.assertEqual((result["time"], result["settings"]["until"]), (600, 600))
         self.assertEqual(len(result["expectations"]), 1)
 
+    def test_an_advance_does_not_pass_until(self) -> None:
+        path = self.write([own("Scenario", "s", steps=[RUNS, {"advance": "1h"}, WAITS]), *SMALL])
+        done = self.berth("run", "--until", "10m", "-o", "json", path)
+        self.assertIn("ended at 10m, with 2 steps of the scenario left", done.stderr)
+        self.assertEqual(json.loads(done.stdout)["time"], 600)
+
     def test_warnings_errors_and_skips(self) -> None:
         slip = self.write([ROOM, job("a", {}, nodeSelecter={"a": "b"})], "slip.json")
         self.assertRegex(self.berth("run", slip).stderr, r"slip.json:\d+:\d+: warning: .*Selecter")
