@@ -163,13 +163,28 @@ static PassOutcome plan_and_reserve(Pass *pass, const PlanTerms *terms)
     return outcome;
 }
 
+/* Gates that its members drop must not let it past its checks and quota: it queues without them. */
+static bool loses_its_gates(Engine *engine, Binding *binding, Assignments assignments)
+{
+    if (binding->gates.count == 0 || assignments.count == 0 || !admission_applies(binding))
+        return false;
+    FOR_EACH (assignment, assignments)
+        if (!(assignment->cluster->spec->features_off & FEATURE_SCHEDULING_GATES))
+            return false;
+    FOR_EACH (assignment, assignments)
+        shapes_warn_of_dropped(engine, binding->workload, assignment->cluster,
+                               FEATURE_SCHEDULING_GATES);
+    binding_set_gates(engine, binding, (Syms){0});
+    return true;
+}
+
 static PassOutcome attempt(Engine *engine, Binding *binding, Pass *pass)
 {
     if (admission_applies(binding) && !binding_is_held(binding) &&
         admission_is_due(engine, binding))
         return plan_and_reserve(pass, &(PlanTerms){.needs_nodes = true});
     ClusterDecision decision = pass_decide(pass);
-    if (decision.outcome == PASS_PLACED)
+    if (decision.outcome == PASS_PLACED && !loses_its_gates(engine, binding, decision.assignments))
         placing_deliver(engine, binding, decision.assignments, decision.affinity_name,
                         placing_promises_room(engine, binding));
     else if (decision.lacks_room && placing_may_preempt(engine, binding) &&
@@ -240,9 +255,9 @@ static bool take_offer(QuotaJob *job, const QuotaOffer *offer, void *context)
     return is_taken;
 }
 
-void admission_run_cycle(Engine *engine)
+void admission_run_cycle(Engine *engine, QuotaGiveWayFn *give_way)
 {
-    quota_cycle(engine->quota, take_offer, engine);
+    quota_cycle(engine->quota, (QuotaTaker){take_offer, give_way, engine});
 }
 
 void admission_recharge(Engine *engine, Binding *binding, Amounts request)

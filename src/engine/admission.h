@@ -13,8 +13,8 @@ bool admission_holds_pods(const Binding *binding);       /* they may not go to t
 bool admission_covers(Engine *engine, const Reservation *reservation);
 
 void admission_enqueue(Engine *engine, Binding *binding);
-void admission_try_first(Engine *engine, Binding *binding); /* of the wait line */
-void admission_run_cycle(Engine *engine);                   /* of quota */
+void admission_try_first(Engine *engine, Binding *binding);         /* of the wait line */
+void admission_run_cycle(Engine *engine, QuotaGiveWayFn *give_way); /* of quota */
 
 QuotaJob *admission_new_job(Engine *engine, Binding *binding, Amounts request);
 void admission_drop_job(Engine *engine, QuotaJob **job);

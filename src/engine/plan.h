@@ -21,7 +21,7 @@ typedef struct {
     GPtrArray *victims;      /* Binding */
     GPtrArray *displaced;    /* Binding: loses its reservation */
     GPtrArray *vacating;     /* Pod: terminating already */
-    GPtrArray *quota_claims; /* QuotaJob: of the offer's victims, those still needed */
+    GPtrArray *quota_claims; /* QuotaJob: of the victims and the vacating, in its cohort */
 } Plan;
 
 /* PASS_PLACED if there is a plan. Either way, clear it. */

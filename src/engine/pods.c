@@ -259,13 +259,14 @@ void pod_fail(Engine *engine, Pod *pod, const char *why)
     end(engine, pod, POD_FAILED);
 }
 
-static void back_off(Engine *engine, Binding *binding, Time started, const char *why)
+void pod_back_off(Engine *engine, const Pod *pod, const char *why)
 {
+    Binding *binding = pod->share->binding;
     binding->last_refusal = why;
     if (binding->replace_at > engine->now)
         return;
     /* As with the kubelet's back-off, a pod that lasted has made up for those before it. */
-    if (started != NO_TIME && engine->now - started > 2 * LONGEST_BACK_OFF)
+    if (pod->started != NO_TIME && engine->now - pod->started > 2 * LONGEST_BACK_OFF)
         binding->refusals = 0;
     binding->replace_at = engine->now + MIN(FIRST_BACK_OFF << binding->refusals, LONGEST_BACK_OFF);
     binding->refusals = MIN(binding->refusals + 1, MOST_REFUSALS);
@@ -274,7 +275,7 @@ static void back_off(Engine *engine, Binding *binding, Time started, const char 
 void pod_fail_on_node(Engine *engine, Pod *pod, const char *why)
 {
     pod->share->binding->failures++;
-    back_off(engine, pod->share->binding, pod->started, why);
+    pod_back_off(engine, pod, why);
     pod_fail(engine, pod, why);
 }
 
@@ -305,7 +306,7 @@ void pod_note_preemption(Engine *engine, const Pod *pod, const char *why)
     costs_add_lost(engine, pod);
     /* Its replacement skips the scheduler, and would be back in the room before the preemptor. */
     if (pod->shape->rules->node_name && pod->shape->grace == 0)
-        back_off(engine, pod->share->binding, pod->started, why);
+        pod_back_off(engine, pod, why);
 }
 
 void pod_on_timer(Engine *engine, Pod *pod)
@@ -318,7 +319,7 @@ void pod_on_timer(Engine *engine, Pod *pod)
         const char *why = "evicted by a NoExecute taint of its node";
         /* Its replacement might come straight back, and go again, for ever. */
         if (pod->started == engine->now)
-            back_off(engine, pod->share->binding, pod->started, why);
+            pod_back_off(engine, pod, why);
         pod_evict(engine, pod, why);
     }
 }

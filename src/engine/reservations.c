@@ -281,15 +281,21 @@ void reservation_review(Engine *engine, Reservation *reservation)
         reservation_break(engine, reservation);
 }
 
+static void strike_victim(Reservation *reservation, Binding *victim)
+{
+    victim->claimed_by = NULL;
+    g_ptr_array_remove(reservation->victims, victim);
+    reservation->binding->moved = true;
+}
+
 void reservation_lose_victim(Engine *engine, Binding *victim)
 {
-    Binding *claimer = g_steal_pointer(&victim->claimed_by);
+    Binding *claimer = victim->claimed_by;
     if (!claimer)
         return;
     costs_add_idle(engine, claimer->reservation);
-    g_ptr_array_remove(claimer->reservation->victims, victim);
+    strike_victim(claimer->reservation, victim);
     await_pods_of(claimer->reservation, victim, POD_TERMINATING);
-    claimer->moved = true;
     binding_stir(engine, claimer);
 }
 
@@ -344,6 +350,18 @@ void reservations_review_node(Engine *engine, Node *node)
                 reservation_break(engine, reservation);
 }
 
+/* Its other pods are none of the plan's concern, unless they hold quota that it counts on. */
+static bool has_left_the_plan(const Reservation *reservation, const Binding *victim)
+{
+    if (victim->claimed_by != reservation->binding ||
+        (victim->quota_held && victim->quota_held->claimed_by))
+        return false;
+    FOR_EACH_IN (const Pod, pod, reservation->awaited)
+        if (pod->share->binding == victim)
+            return false;
+    return true;
+}
+
 void reservations_pod_exits(Engine *engine, Pod *pod)
 {
     /* Its own binding first, so that its quota is back before anyone starts on it. */
@@ -354,6 +372,8 @@ void reservations_pod_exits(Engine *engine, Pod *pod)
             continue;
         costs_add_idle(engine, reservation);
         g_ptr_array_remove_index(reservation->awaited, at);
+        if (has_left_the_plan(reservation, pod->share->binding))
+            strike_victim(reservation, pod->share->binding);
         binding_stir(engine, reservation->binding);
     }
 }

@@ -63,23 +63,39 @@ static bool tend_one(Engine *engine)
 /* Bindings and pods take their turns by priority; among equals, pods are first, as they are in
  * their members already. The order never depends on who else is in line, so that it is the same
  * whether or not those who cannot gain have been woken. */
-static bool decide_one(Engine *engine)
+static bool decide_one_ahead_of(Engine *engine, const HeapKey *queued)
 {
     Binding *binding = wait_line_first(&engine->wait_line);
-    const QuotaJob *job = quota_next(engine->quota);
-    if (binding && job && heap_key_precedes(&job->binding->turn, &binding->turn))
+    if (binding && queued && heap_key_precedes(queued, &binding->turn))
         binding = NULL;
-    const Binding *first = binding ? binding : job ? job->binding : NULL;
+    const HeapKey *first = binding ? &binding->turn : queued;
 
     PodGroup *pods = pod_line_first(&engine->pod_line);
     engine->pods_go_first &= pods != NULL;
-    if (pods && (!first || engine->pods_go_first || pods->turn.priority >= binding_priority(first)))
+    if (pods && (!first || engine->pods_go_first || pods->turn.priority >= first->priority))
         launch_next_pod(engine, pods);
     else if (binding)
         admission_try_first(engine, binding);
-    else if (job)
-        admission_run_cycle(engine);
-    return pods || first;
+    else
+        return false;
+    return true;
+}
+
+static void decide_all_ahead_of(const HeapKey *queued, void *engine)
+{
+    do
+        openings_wake(engine);
+    while (decide_one_ahead_of(engine, queued));
+}
+
+static bool decide_one(Engine *engine)
+{
+    const QuotaJob *job = quota_next(engine->quota);
+    if (decide_one_ahead_of(engine, job ? &job->binding->turn : NULL))
+        return true;
+    if (job)
+        admission_run_cycle(engine, decide_all_ahead_of);
+    return job != NULL;
 }
 
 static bool take_a_step(Engine *engine)

@@ -150,7 +150,7 @@ Admitted shapes_try(Engine *engine, const Object *workload, ObjectList limit_ran
     return admit_pod(engine->pool, ((const Workload *)workload->spec)->template, &admission);
 }
 
-static void warn_of_dropped(Engine *engine, const Object *workload, const Cluster *cluster,
+void shapes_warn_of_dropped(Engine *engine, const Object *workload, const Cluster *cluster,
                             uint32_t dropped)
 {
     for (uint32_t feature = 1; feature <= dropped; feature <<= 1) {
@@ -259,7 +259,7 @@ const Shape *share_next_shape(Engine *engine, Share *share)
         (cluster->spec->features_off || engine->catalog.by_kind[KIND_LIMIT_RANGE].first ||
          binding_workload(binding)->template->runtime_class)) {
         Admitted admitted = admit_binding(engine, binding, cluster);
-        warn_of_dropped(engine, binding->workload, cluster, admitted.dropped);
+        shapes_warn_of_dropped(engine, binding->workload, cluster, admitted.dropped);
         if (admitted.refusal) {
             binding->note =
                 pool_sym_printf(engine->pool, "its pods are forbidden: %s", admitted.refusal);

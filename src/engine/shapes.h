@@ -30,6 +30,10 @@ static inline const Shape *binding_shape_in(Engine *engine, Binding *binding, Cl
 /* With the gates that are left. NULL, with a note, if the API server would not make the pod. */
 const Shape *share_next_shape(Engine *engine, Share *share);
 
+/* `dropped` has Feature bits. */
+void shapes_warn_of_dropped(Engine *engine, const Object *workload, const Cluster *cluster,
+                            uint32_t dropped);
+
 /* Of a Pod object that a share has adopted. */
 const Shape *shapes_of_pod_object(Engine *engine, const Share *share, const Object *object);
 

@@ -94,7 +94,7 @@ void tend_line_and_timer(Engine *engine, Binding *binding)
 {
     if (!binding->group && !binding->quota_asked && awaits_pass(engine, binding))
         admission_enqueue(engine, binding);
-    tenants_set(engine->tenants, binding, binding->running > 0 || binding->reservation);
+    tenants_follow(engine->tenants, binding);
 
     Time at = binding->deleted ? NEVER : workload_deadline(binding);
     if (!binding->ended && !binding->unreviewed) {
@@ -148,7 +148,8 @@ BindingState binding_present_state(Engine *engine, const Binding *binding)
         return BINDING_ADMITTING;
     if (!binding->placed && !binding->placement && !binding->home && engine->clusters->len != 1)
         return BINDING_UNMATCHED;
-    if (binding_is_gated(binding))
+    /* Pods that a member started before it had gates run on when it gets them. */
+    if (binding_is_gated(binding) && !(binding->running > 0 && workload_all_run(engine, binding)))
         return BINDING_GATED;
     if (binding->due)
         return BINDING_PENDING;

@@ -110,7 +110,10 @@ void verdict_give(Engine *engine, Binding *binding, Check *check, CheckState sta
 {
     if (state == CHECK_PREEMPTION_REQUIRED && !binding->reservation)
         return;
+    Time answer_at = check->answer_at;
     set_state(engine, binding, check, state, message);
+    if (state == CHECK_PREEMPTION_REQUIRED)
+        check->answer_at = answer_at; /* which is no answer, so a simulated controller's is due */
     react(engine, binding);
 }
 

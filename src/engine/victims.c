@@ -9,7 +9,6 @@ typedef struct Candidate {
     Binding *binding;
     Part part;
     GPtrArray *pods;
-    QuotaJob *offered;         /* set if quota asks for it to go */
     struct Candidate *claimer; /* the reservation that counts on it, and must go if it does */
     bool claims;               /* it is some candidate's claimer */
     bool lifted;
@@ -118,7 +117,7 @@ bool victims_take_offer(Victims *victims, const QuotaOffer *offer)
         if (part != PART_VACATING &&
             (!victims->engine->scenario->binding_preemption || job->binding == victims->binding))
             return false;
-        add(victims->forced, job->binding, part)->offered = job;
+        add(victims->forced, job->binding, part);
     }
     /* Quota does not know of the plans that count on a victim for its room alone. */
     for (size_t i = 0; i < offer->victim_count; i++) {
@@ -381,15 +380,11 @@ static QuotaJob *job_of(const Candidate *candidate)
     return held && held->leaving == (candidate->part == PART_VACATING) ? held : NULL;
 }
 
-static GPtrArray *lifted_jobs(const Victims *victims)
+static void add_lifted_jobs(const GPtrArray *candidates, GPtrArray *jobs)
 {
-    GPtrArray *jobs = g_ptr_array_new();
-    const GPtrArray *lists[] = {victims->forced, victims->optional};
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        FOR_EACH_IN (Candidate, candidate, lists[i])
-            if (candidate->lifted && job_of(candidate))
-                g_ptr_array_add(jobs, job_of(candidate));
-    return jobs;
+    FOR_EACH_IN (Candidate, candidate, candidates)
+        if (candidate->lifted && job_of(candidate))
+            g_ptr_array_add(jobs, job_of(candidate));
 }
 
 /* Victims that go for their room give their quota back too, which may be all that is needed. */
@@ -399,16 +394,42 @@ static void spare_for_quota(Victims *victims)
         if (candidate->part != PART_RUNNING || candidate->binding->claimed_by)
             continue;
         set_lifted(candidate, false);
-        g_autoptr(GPtrArray) jobs = lifted_jobs(victims);
+        g_autoptr(GPtrArray) jobs = g_ptr_array_new();
+        add_lifted_jobs(victims->forced, jobs);
+        add_lifted_jobs(victims->optional, jobs);
         if (!quota_fits_without(victims->engine->quota, victims->job, victims->flavors,
                                 (QuotaJob *const *)jobs->pdata, jobs->len) ||
-            !victims->fits(victims->context)) {
+            !victims->fits(victims->context))
             set_lifted(candidate, true);
-            continue;
-        }
-        FOR_EACH_IN (Candidate, other, victims->optional)
-            other->offered = other->lifted ? job_of(other) : NULL;
     }
+}
+
+/* One that it could have evicted, and that is on its way out already. */
+static bool outranks_a_leaver(const Victims *victims)
+{
+    LINKS_FOR_EACH (other, victims->engine->vacating, Binding, as_vacating)
+        if (may_take(victims, other, PART_VACATING))
+            return true;
+    return false;
+}
+
+static int by_order_of_taking(const void *left, const void *right)
+{
+    const QuotaJob *a = *(QuotaJob *const *)left, *b = *(QuotaJob *const *)right;
+    bool is_reserved = a == a->binding->quota_asked;
+    if (is_reserved != (b == b->binding->quota_asked))
+        return is_reserved ? -1 : 1;
+    return quota_victim_precedes(a, b) ? -1 : quota_victim_precedes(b, a);
+}
+
+/* Each was judged alone, but a queue yields only for as long as it borrows. */
+static bool quota_allows_them_all(const Victims *victims)
+{
+    g_autoptr(GPtrArray) granted = g_ptr_array_new(), wanted = g_ptr_array_new();
+    add_lifted_jobs(victims->forced, granted);
+    add_lifted_jobs(victims->optional, wanted);
+    g_ptr_array_sort(wanted, by_order_of_taking);
+    return quota_yields_room(victims->engine->quota, victims->job, granted, wanted);
 }
 
 bool victims_make_room(Victims *victims, bool was_promised)
@@ -418,7 +439,8 @@ bool victims_make_room(Victims *victims, bool was_promised)
     if (may_preempt)
         gather_reservations(victims);
     bool has_tenants = may_preempt && gather_tenants(victims, true);
-    if (!has_tenants && victims->optional->len + victims->forced->len == 0 && !was_promised)
+    if (!has_tenants && victims->optional->len + victims->forced->len == 0 && !was_promised &&
+        !(may_preempt && outranks_a_leaver(victims)))
         return false;
     LINKS_FOR_EACH (other, engine->vacating, Binding, as_vacating)
         add_optional(victims, other, PART_VACATING);
@@ -434,10 +456,10 @@ bool victims_make_room(Victims *victims, bool was_promised)
     if (engine->clusters->len > 1)
         prefer_cheaper_members(victims, cost);
     spare_for_quota(victims);
-    return true;
+    return !victims->job || quota_allows_them_all(victims);
 }
 
-static void list_lifted(const GPtrArray *candidates, Plan *plan)
+static void list_lifted(const Victims *victims, const GPtrArray *candidates, Plan *plan)
 {
     FOR_EACH_IN (Candidate, candidate, candidates) {
         if (!candidate->lifted)
@@ -447,13 +469,14 @@ static void list_lifted(const GPtrArray *candidates, Plan *plan)
         else
             g_ptr_array_add(candidate->part == PART_RUNNING ? plan->victims : plan->displaced,
                             candidate->binding);
-        if (candidate->offered && candidate->part != PART_RESERVED)
-            g_ptr_array_add(plan->quota_claims, candidate->offered);
+        QuotaJob *job = candidate->part == PART_RESERVED ? NULL : job_of(candidate);
+        if (job && victims->job && quota_is_shared(victims->job, job))
+            g_ptr_array_add(plan->quota_claims, job);
     }
 }
 
 void victims_list(const Victims *victims, Plan *plan)
 {
-    list_lifted(victims->forced, plan);
-    list_lifted(victims->optional, plan);
+    list_lifted(victims, victims->forced, plan);
+    list_lifted(victims, victims->optional, plan);
 }

@@ -15,7 +15,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Victims, victims_free)
 bool victims_take_offer(Victims *victims, const QuotaOffer *offer); /* false if they may not go */
 
 /* False if no victims would do. Room that is being vacated counts for a binding that has someone
- * to evict, or that has been promised room before. */
+ * to evict, or to have evicted, or that has been promised room before. */
 bool victims_make_room(Victims *victims, bool was_promised);
 
 void victims_list(const Victims *victims, Plan *plan);

@@ -65,7 +65,17 @@ const QuotaJob *quota_next(Quota *quota);
  * lack of room, by returning false. It may call anything here but quota_cycle() and
  * quota_configure(), and may remove and free other jobs, but not this one. */
 typedef bool QuotaOfferFn(QuotaJob *job, const QuotaOffer *offer, void *context);
-void quota_cycle(Quota *quota, QuotaOfferFn *offer, void *context);
+/* Before each offer, lets work outside the queues go first if it precedes all the heads that are
+ * left, the first of which has this turn. It may call what a QuotaOfferFn may. */
+typedef void QuotaGiveWayFn(const HeapKey *turn, void *context);
+
+typedef struct {
+    QuotaOfferFn *offer;
+    QuotaGiveWayFn *give_way; /* or NULL */
+    void *context;
+} QuotaTaker;
+
+void quota_cycle(Quota *quota, QuotaTaker taker);
 /* Call when the fleet has settled, and when a settled state has been rebuilt: whoever is in line is
  * parked without an offer. Between two calls a job takes only so many offers, which ends any round
  * of jobs that evict one another. */
@@ -96,6 +106,11 @@ bool quota_fits_without(Quota *quota, const QuotaJob *job, Labels flavors, Quota
 typedef enum { QUOTA_UNRELATED, QUOTA_MAY_EVICT, QUOTA_MAY_NOT_EVICT } QuotaRelation;
 /* Whether Kueue's rules let the job take a holder's room. Unrelated: not under the same root. */
 QuotaRelation quota_relation(Quota *quota, const QuotaJob *job, const QuotaJob *holder);
+bool quota_is_shared(const QuotaJob *a, const QuotaJob *b); /* they are under one root */
+/* Whether they let it take the room of each of `wanted` in turn, once `granted` have gone. */
+bool quota_yields_room(Quota *quota, const QuotaJob *job, const GPtrArray *granted,
+                       const GPtrArray *wanted);
+bool quota_victim_precedes(const QuotaJob *a, const QuotaJob *b); /* of one class */
 
 Syms quota_checks(Quota *quota, Sym cluster_queue, Labels flavors); /* that apply */
 StopPolicy quota_stop_policy(Quota *quota, const QuotaJob *job); /* the stricter of its queues' */

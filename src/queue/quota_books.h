@@ -203,7 +203,6 @@ void ledger_post(const GArray *entries, int sign); /* Entry: onto the charged us
 void ledger_balance(Tree *tree); /* between a change and a reading of USAGE_CHARGED */
 
 /* quota_victims.c */
-bool victim_precedes(const QuotaJob *a, const QuotaJob *b); /* of one class */
 /* None if no victims would do. */
 Victims victims_find(Branch *queue, const QuotaJob *job, Demands demands, Arena *arena);
 

@@ -6,11 +6,6 @@
  * another for ever within an instant; nothing else comes near this. */
 #define MOST_OFFERS_TAKEN 16
 
-typedef struct {
-    QuotaOfferFn *offer;
-    void *context;
-} Taker;
-
 /* The next of a party's other members for the reference path to try, or NULL. Members that differ
  * in age differ in whom they may preempt, and there the first is trusted to speak for all. */
 static QuotaJob *next_to_verify(const Quota *quota, const Party *party, uint32_t *slot)
@@ -96,7 +91,7 @@ static bool still_fits(const Head *head)
     return fits;
 }
 
-static bool is_taken(Quota *quota, QuotaJob *job, Nomination nomination, Taker taker)
+static bool is_taken(Quota *quota, QuotaJob *job, Nomination nomination, QuotaTaker taker)
 {
     void *key = GSIZE_TO_POINTER(job->order);
     size_t taken = GPOINTER_TO_SIZE(g_hash_table_lookup(quota->offers_taken, key));
@@ -107,7 +102,7 @@ static bool is_taken(Quota *quota, QuotaJob *job, Nomination nomination, Taker t
     return true;
 }
 
-static void make_offer(Quota *quota, const Head *head, Taker taker)
+static void make_offer(Quota *quota, const Head *head, QuotaTaker taker)
 {
     Party *party = head->job->state->party;
     uint32_t slot = 1;
@@ -117,7 +112,7 @@ static void make_offer(Quota *quota, const Head *head, Taker taker)
     party_park(quota, party, PARTY_TURNED_DOWN);
 }
 
-static void take_turn(Quota *quota, const Head *head, Taker taker)
+static void take_turn(Quota *quota, const Head *head, QuotaTaker taker)
 {
     const QuotaSpec *spec = head->queue->spec;
     Party *party = head->job->state->party;
@@ -133,7 +128,20 @@ static void take_turn(Quota *quota, const Head *head, Taker taker)
         party_park(quota, party, PARTY_PARKED);
 }
 
-void quota_cycle(Quota *quota, QuotaOfferFn *offer, void *context)
+static void give_way(const Quota *quota, guint from, QuotaTaker taker)
+{
+    const Head *heads = (const Head *)quota->heads->data;
+    if (!taker.give_way || !heads[from].job || !nomination_moves(&heads[from].nomination))
+        return;
+    const HeapKey *first = &heads[from].turn;
+    for (guint i = from + 1; i < quota->heads->len; i++)
+        if (heads[i].job && nomination_moves(&heads[i].nomination) &&
+            heap_key_precedes(&heads[i].turn, first))
+            first = &heads[i].turn;
+    taker.give_way(first, taker.context);
+}
+
+void quota_cycle(Quota *quota, QuotaTaker taker)
 {
     quota->cycle++;
     arena_reset(quota->cycle_arena);
@@ -145,9 +153,10 @@ void quota_cycle(Quota *quota, QuotaOfferFn *offer, void *context)
     }
     g_array_sort(quota->heads, by_borrow_level_and_turn);
     for (guint i = 0; i < quota->heads->len; i++) {
+        give_way(quota, i, taker);
         Head head = g_array_index(quota->heads, Head, i);
         if (head.job)
-            take_turn(quota, &head, (Taker){offer, context});
+            take_turn(quota, &head, taker);
     }
     g_array_set_size(quota->heads, 0);
 }
@@ -161,7 +170,7 @@ static bool turn_down(QuotaJob *job, const QuotaOffer *offer, void *context)
 void quota_rest(Quota *quota)
 {
     while (quota_next(quota))
-        quota_cycle(quota, turn_down, NULL);
+        quota_cycle(quota, (QuotaTaker){.offer = turn_down});
     if (g_hash_table_size(quota->offers_taken) > 0)
         g_hash_table_remove_all(quota->offers_taken);
 }

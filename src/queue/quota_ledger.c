@@ -14,7 +14,7 @@ static int compare(uint64_t a, uint64_t b)
 static int by_victim_order(const void *a, const void *b, void *unused)
 {
     (void)unused;
-    return victim_precedes(a, b) ? -1 : victim_precedes(b, a);
+    return quota_victim_precedes(a, b) ? -1 : quota_victim_precedes(b, a);
 }
 
 static bool is_claimed_by_present(const JobState *state)

@@ -26,10 +26,11 @@ typedef struct {
     const Branch *holding; /* the lowest branch that holds them, or NULL */
     GArray *sources;
     GPtrArray *taken;
-    bool borrows; /* in this pass */
+    bool borrows;          /* in this pass */
+    bool takes_any_leaver; /* whatever its priority */
 } Search;
 
-bool victim_precedes(const QuotaJob *a, const QuotaJob *b)
+bool quota_victim_precedes(const QuotaJob *a, const QuotaJob *b)
 {
     if (a->leaving != b->leaving)
         return a->leaving;
@@ -108,7 +109,10 @@ static GSequenceIter *seek(const Search *search, const Source *source, GSequence
         const QuotaJob *holder = g_sequence_get(seat);
         if (!holder->leaving && !priority_allows(policy, search->job, holder))
             return NULL;
-        if (policy_allows(policy, search->job, holder) && uses_what_lacks(holder, search->demands))
+        bool is_allowed = policy_allows(policy, search->job, holder) ||
+                          (holder->leaving && search->takes_any_leaver &&
+                           holder->binding != search->job->binding);
+        if (is_allowed && uses_what_lacks(holder, search->demands))
             return seat;
     }
     return NULL;
@@ -139,7 +143,7 @@ static bool source_precedes(const Source *a, const Source *b)
     const QuotaJob *one = g_sequence_get(a->next), *other = g_sequence_get(b->next);
     if (one->leaving == other->leaving && a->class != b->class)
         return a->class < b->class;
-    return victim_precedes(one, other);
+    return quota_victim_precedes(one, other);
 }
 
 static Source *next_source(const Search *search)
@@ -258,13 +262,11 @@ static bool run_passes(Search *search)
     return run_pass(search, borrows_first) || run_pass(search, !borrows_first);
 }
 
-Victims victims_find(Branch *queue, const QuotaJob *job, Demands demands, Arena *arena)
+static Victims find(Search search, Arena *arena)
 {
-    if (queue->spec->within_queue == PREEMPT_NEVER && queue->spec->reclaim == PREEMPT_NEVER)
-        return (Victims){0};
-    g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(Source));
-    g_autoptr(GPtrArray) taken = g_ptr_array_new();
-    Search search = {queue, job, demands, demands_holding(queue, demands), sources, taken, false};
+    Branch *queue = search.queue;
+    g_autoptr(GArray) sources = search.sources = g_array_new(FALSE, FALSE, sizeof(Source));
+    g_autoptr(GPtrArray) taken = search.taken = g_ptr_array_new();
     if (queue->spec->reclaim == PREEMPT_NEVER)
         add_source(&search, queue);
     else
@@ -273,6 +275,31 @@ Victims victims_find(Branch *queue, const QuotaJob *job, Demands demands, Arena 
     if (!run_passes(&search))
         return (Victims){0};
     return (Victims){arena_copy(arena, taken->pdata, taken->len * sizeof(QuotaJob *)), taken->len};
+}
+
+static bool has_leaver(const Tree *tree)
+{
+    for (guint i = 0; i < tree->queues->len; i++) {
+        const Branch *queue = tree->queues->pdata[i];
+        GSequenceIter *first = g_sequence_get_begin_iter(queue->holders);
+        if (!g_sequence_iter_is_end(first) && ((QuotaJob *)g_sequence_get(first))->leaving)
+            return true;
+    }
+    return false;
+}
+
+Victims victims_find(Branch *queue, const QuotaJob *job, Demands demands, Arena *arena)
+{
+    if (queue->spec->within_queue == PREEMPT_NEVER && queue->spec->reclaim == PREEMPT_NEVER)
+        return (Victims){0};
+    Search search = {queue, job, demands, .holding = demands_holding(queue, demands)};
+    Victims allowed = find(search, arena);
+    /* Quota that is coming back anyway spares a victim, and keeps a reservation that has it. */
+    if ((allowed.count == 0 && !job->holds) || !has_leaver(queue->tree))
+        return allowed;
+    search.takes_any_leaver = true;
+    Victims fewer = find(search, arena);
+    return fewer.count > 0 ? fewer : allowed;
 }
 
 /* What the job would take with these flavors, and which of that is not free. */
@@ -349,4 +376,26 @@ QuotaRelation quota_relation(Quota *quota, const QuotaJob *job, const QuotaJob *
     bool allowed = may_take_room(job->state->queue, job, holder, quota->scratch);
     set_aside(job, false);
     return allowed ? QUOTA_MAY_EVICT : QUOTA_MAY_NOT_EVICT;
+}
+
+bool quota_is_shared(const QuotaJob *a, const QuotaJob *b)
+{
+    return common_tree(a, b) != NULL;
+}
+
+bool quota_yields_room(Quota *quota, const QuotaJob *job, const GPtrArray *granted,
+                       const GPtrArray *wanted)
+{
+    Victims gone = {(QuotaJob *const *)granted->pdata, granted->len};
+    Victims taken = {(QuotaJob *const *)wanted->pdata, 0};
+    ledger_suppose_all_absent(gone, true);
+    for (; taken.count < wanted->len; taken.count++) {
+        QuotaJob *holder = taken.at[taken.count];
+        if (!holder->leaving && quota_relation(quota, job, holder) == QUOTA_MAY_NOT_EVICT)
+            break;
+        ledger_suppose_absent(holder, true);
+    }
+    ledger_suppose_all_absent(taken, false);
+    ledger_suppose_all_absent(gone, false);
+    return taken.count == wanted->len;
 }

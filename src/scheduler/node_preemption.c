@@ -75,7 +75,7 @@ static int by_importance(const void *left, const void *right)
 static bool is_victim_for(const Pod *other, const Shape *shape)
 {
     return other->shape->priority < shape->priority && other->state != POD_RESERVED &&
-           !other->reservation;
+           !(other->reservation && other->node->reserved > 0);
 }
 
 bool node_has_victim_for(const Node *node, const Shape *shape)

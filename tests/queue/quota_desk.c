@@ -123,7 +123,7 @@ static void settle(Desk *desk)
             requeue(desk, g_ptr_array_steal_index(desk->exiting, 0));
         if (!quota_next(desk->quota))
             break;
-        quota_cycle(desk->quota, take_offer, desk);
+        quota_cycle(desk->quota, (QuotaTaker){.offer = take_offer, .context = desk});
     }
     quota_rest(desk->quota);
 }
