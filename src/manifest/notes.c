@@ -174,9 +174,11 @@ const Notes *notes_read(Decoder *decoder, Value *metadata, Kind kind)
             read_own(decoder, entry, kind, &notes);
         else
             check_foreign(decoder, entry);
-    if (notes.arrive_every > 0 && notes.copies < 0)
+    if (notes.arrive_every > 0 && notes.copies < 0) {
         field_warn(decoder, NULL, annotations, PREFIX "arrive-every",
                    "has no effect without " PREFIX "copies");
+        notes.arrive_every = 0;
+    }
     if (notes.copies > 1 && notes.copies <= MOST_PODS &&
         notes.arrive_every > (LONGEST_TIME - notes.arrive_at) / (notes.copies - 1))
         field_invalid(decoder, annotations, PREFIX "arrive-every",
