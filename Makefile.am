@@ -48,6 +48,7 @@ libberth_a_SOURCES += \
 	src/model/pod.c src/model/pod.h \
 	src/model/scenario.c src/model/scenario.h \
 	src/model/scheduler_config.c src/model/scheduler_config.h \
+	src/model/selector_index.c src/model/selector_index.h \
 	src/model/shape.c src/model/shape.h \
 	src/model/taints.c src/model/taints.h
 
@@ -419,6 +420,7 @@ check_PROGRAMS = \
 	tests/manifest/load.test \
 	tests/manifest/member_settings.test \
 	tests/manifest/reader.test \
+	tests/model/selector_index.test \
 	tests/queue/quota.test \
 	tests/report/curve.test \
 	tests/report/page.test \
@@ -460,6 +462,8 @@ tests_manifest_karmada_kinds_test_SOURCES = $(FLEET_FIXTURE) tests/manifest/karm
 tests_manifest_load_test_SOURCES = tests/manifest/desk.h tests/manifest/load_test.c
 tests_manifest_member_settings_test_SOURCES = tests/manifest/member_settings_test.c
 tests_manifest_reader_test_SOURCES = tests/manifest/reader_test.c
+tests_model_selector_index_test_SOURCES = $(FLEET_FIXTURE) \
+	tests/model/selector_index_test.c tests/scheduler/node_inventor.c
 tests_queue_quota_test_SOURCES = \
 	tests/queue/quota_desk.c tests/queue/quota_desk.h \
 	tests/queue/quota_test.c

@@ -45,9 +45,4 @@ const Object *catalog_lookup(const Catalog *catalog, Kind kind, Sym ns, Sym name
 
 /* Appends the objects of a kind that hold in the member, oldest first. */
 void catalog_collect(const Catalog *catalog, Kind kind, Sym cluster, GPtrArray *objects);
-
-static inline ObjectList objects_in(const GPtrArray *objects)
-{
-    return (ObjectList){(const ObjectRef *)objects->pdata, objects->len};
-}
 #endif

@@ -18,11 +18,6 @@ Member *members_find(const Engine *engine, Sym name)
     return NULL;
 }
 
-static ObjectList budgets_of(const Cluster *cluster, void *engine)
-{
-    return objects_in(member_of(engine, cluster)->budgets);
-}
-
 static int32_t allowed_by(const Cluster *cluster, const Object *budget, void *engine)
 {
     return budget_allows(engine, cluster, budget);
@@ -46,7 +41,6 @@ Member *members_ensure(Engine *engine, Sym name)
     NodeSchedulerOptions options = {.registry = engine->options.registry,
                                     .reference = engine->options.reference,
                                     .extenders = {engine->options.post, source_of, engine},
-                                    .budgets = budgets_of,
                                     .disruptions_allowed = allowed_by,
                                     .context = engine};
     member->scheduler = node_scheduler_new(member->cluster, &options);
@@ -55,7 +49,6 @@ Member *members_ensure(Engine *engine, Sym name)
     member->budgets = g_ptr_array_new();
     member->planned = g_ptr_array_new();
     member->presumed = g_hash_table_new(NULL, NULL);
-    member->allowances = g_hash_table_new(NULL, NULL);
     member->pod_messages = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     member->failover.order = member->cluster->id;
     member->unsaved = true;
@@ -74,7 +67,7 @@ void member_free(Member *member)
     g_ptr_array_unref(member->planned);
     g_clear_pointer(&member->ladders, g_ptr_array_unref);
     g_hash_table_unref(member->presumed);
-    g_hash_table_unref(member->allowances);
+    budgets_forget(member);
     g_hash_table_unref(member->pod_messages);
     g_free(member);
 }
@@ -258,7 +251,9 @@ void members_refresh_catalogs(Engine *engine)
                                              has_own(engine, KIND_LIMIT_RANGE, name);
         cluster_set_catalog(member->cluster, (ClusterCatalog){scheduler_config_of(engine, name),
                                                               objects_in(member->namespaces),
-                                                              objects_in(member->services)});
+                                                              objects_in(member->services),
+                                                              objects_in(member->budgets)});
+        budgets_forget(member);
     }
 }
 

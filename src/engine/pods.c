@@ -1,6 +1,7 @@
 #include "engine/pods.h"
 
 #include "engine/bindings.h"
+#include "engine/budgets.h"
 #include "engine/costs.h"
 #include "engine/launch.h"
 #include "engine/node_agent.h"
@@ -18,6 +19,8 @@ static inline void count_state(Engine *engine, Pod *pod, int change)
     Share *share = pod->share;
     Binding *binding = share->binding;
     engine->tally.pods[pod->state] += change;
+    if (G_UNLIKELY(engine->keeps_censuses))
+        budgets_count_pod(member_of(engine, share->cluster), pod, change);
     share->active += pod_is_active(pod) ? change : 0;
     if (pod->state == POD_RUNNING) {
         share->running += change;

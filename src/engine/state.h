@@ -29,8 +29,7 @@ typedef struct {
     GPtrArray *planned; /* Node: where the pods of the binding that is starting go, last first */
     /* Shape to count: loaded replicas that the resourceSummary already includes. */
     GHashTable *presumed;
-    GHashTable *allowances; /* budget to what it allows; good until the next event or tending */
-    uint64_t allowances_version;
+    GHashTable *censuses;     /* see budgets.c; NULL until one is needed */
     GPtrArray *ladders;       /* see shortlist.c; NULL until one is needed */
     GHashTable *pod_messages; /* Shape to why no node takes it; good until the nodes change */
     uint64_t pod_messages_version;
@@ -149,7 +148,7 @@ struct Engine {
     GPtrArray *touched;      /* Binding: to be announced */
     GPtrArray *reconsidered; /* Binding: its hold was lifted in this settling */
     Openings openings;
-    uint64_t tendings; /* they can change what owners want with no event */
+    bool keeps_censuses; /* some member has, now or once */
     int decision_depth;
     bool pods_go_first;  /* some that wait belong to a binding that outranks them */
     bool places_at_once; /* new pods do not wait in line: the room was counted for them */

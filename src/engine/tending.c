@@ -109,7 +109,6 @@ void tend_line_and_timer(Engine *engine, Binding *binding)
 void tend(Engine *engine, Binding *binding)
 {
     links_remove(&engine->stirred, &binding->as_stirred);
-    engine->tendings++;
     workload_check_end(engine, binding);
     if (binding->reservation)
         verdicts_take_due(engine, binding);

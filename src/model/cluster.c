@@ -66,6 +66,7 @@ Cluster *cluster_new(Sym name, uint32_t id, uint64_t seed)
     cluster->footprint = &cluster->own_footprint;
     for (size_t i = 0; i < COMMON_STOCKS; i++)
         add_total(cluster, common_resources[i]);
+    cluster_set_catalog(cluster, (ClusterCatalog){0});
     return cluster;
 }
 
@@ -74,6 +75,8 @@ void cluster_free(Cluster *cluster)
     if (!cluster)
         return;
     node_table_free(cluster->table);
+    selector_index_free(cluster->services);
+    selector_index_free(cluster->budgets);
     g_free(cluster->totals);
     g_aligned_free(cluster);
 }
@@ -131,7 +134,11 @@ void cluster_remove_node(Node *node)
 
 void cluster_set_catalog(Cluster *cluster, ClusterCatalog catalog)
 {
+    selector_index_free(cluster->services);
+    selector_index_free(cluster->budgets);
     cluster->catalog = catalog;
+    cluster->services = selector_index_new(catalog.services);
+    cluster->budgets = selector_index_new(catalog.budgets);
     cluster->table->epoch++;
 }
 

@@ -5,6 +5,7 @@
 #include "model/kubernetes.h"
 #include "model/pod.h"
 #include "model/scheduler_config.h"
+#include "model/selector_index.h"
 
 typedef struct Cluster Cluster;
 typedef struct NodeTable NodeTable; /* order, journal and indexes: see node_table.h */
@@ -59,7 +60,7 @@ typedef struct {
 /* The objects that a member's scheduler consults. */
 typedef struct {
     const SchedulerConfig *config;
-    ObjectList namespaces, services;
+    ObjectList namespaces, services, budgets;
 } ClusterCatalog;
 
 struct Cluster {
@@ -82,7 +83,8 @@ struct Cluster {
     Labels labels;
     uint64_t revision;
     ClusterCatalog catalog;
-    Links nominees; /* pods, by `on_node` */
+    SelectorIndex *services, *budgets; /* of the catalog */
+    Links nominees;                    /* pods, by `on_node` */
     size_t total_count;
     Footprint own_footprint;
 };

@@ -84,6 +84,11 @@ typedef struct Object {
 typedef const Object *ObjectRef;
 typedef LIST(ObjectRef) ObjectList;
 
+static inline ObjectList objects_in(const GPtrArray *objects)
+{
+    return (ObjectList){(const ObjectRef *)objects->pdata, objects->len};
+}
+
 static inline bool kind_is_workload(Kind kind)
 {
     return kind <= KIND_JOB;

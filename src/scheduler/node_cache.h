@@ -27,7 +27,6 @@ typedef struct {
 
 /* What the nodes' offers of victims hold for. */
 typedef struct {
-    uint64_t budgets; /* a hash of which there are */
     int32_t priority;
     bool local; /* no filter looks beyond the node */
 } OfferTerms;

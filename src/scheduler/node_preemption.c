@@ -4,8 +4,6 @@
  * could cost or, where nothing but that node bears on it, what they do cost. */
 #include "scheduler/node_internal.h"
 
-#include "util/random.h"
-
 /* Compared field by field. */
 typedef struct {
     int32_t violations; /* of disruption budgets */
@@ -23,19 +21,19 @@ typedef struct {
 } Offer;
 
 typedef struct {
-    bool known;
-    int32_t allowed;
-    int32_t taken; /* on the node in hand */
+    int32_t allowed, taken;
+    uint64_t visit; /* to the node on which that many were taken */
 } Allowance;
 
 typedef struct {
     NodeScheduler *scheduler;
     Panel *panel;
     const Pod *pod;
-    ObjectList budgets;
-    Allowance *allowances;
+    GHashTable *allowances; /* by budget */
+    GPtrArray *budgets;     /* of the pod in hand */
 
     /* Of the node in hand. */
+    uint64_t visit;
     GPtrArray *removed, *harmless, *victims;
     bool met_budget;
 } Search;
@@ -130,26 +128,33 @@ void explain_vain_preemption(Panel *panel, const Pod *pod, const Node *node,
     put_back(panel, removed);
 }
 
-static bool budget_selects(const Object *budget, const Shape *shape)
-{
-    const Selector *selector = ((const DisruptionBudget *)budget->spec)->selector;
-    return budget->ns == shape->ns && shape->labels.count && selector &&
-           selector->requirements.count && selector_matches(selector, shape->labels);
-}
-
-/* Takes one from every budget that selects the pod, and returns whether any is overdrawn. */
-static bool draw_on_budgets(Search *search, const Pod *other)
+static Allowance *allowance_of(Search *search, const Object *budget)
 {
     const NodeSchedulerOptions *options = &search->scheduler->options;
+    Allowance *allowance = g_hash_table_lookup(search->allowances, budget);
+    if (!allowance) {
+        allowance = g_new0(Allowance, 1);
+        allowance->allowed =
+            options->disruptions_allowed(search->scheduler->cluster, budget, options->context);
+        g_hash_table_insert(search->allowances, (void *)budget, allowance);
+    }
+    if (allowance->visit != search->visit)
+        *allowance = (Allowance){.allowed = allowance->allowed, .visit = search->visit};
+    return allowance;
+}
+
+/* Takes one from every budget that selects the pod, and returns whether any is overdrawn. To
+ * kube-scheduler an empty selector selects nothing, and nothing selects a pod without labels. */
+static bool draw_on_budgets(Search *search, const Shape *shape)
+{
     bool overdrawn = false;
-    for (size_t i = 0; i < search->budgets.count; i++) {
-        Allowance *allowance = &search->allowances[i];
-        if (!budget_selects(search->budgets.at[i], other->shape))
+    selector_index_find(search->scheduler->cluster->budgets, shape->ns, shape->labels,
+                        search->budgets);
+    FOR_EACH (budget, objects_in(search->budgets)) {
+        if (shape->labels.count == 0 || selector_of(*budget)->requirements.count == 0)
             continue;
-        if (!allowance->known)
-            allowance->allowed = options->disruptions_allowed(
-                search->scheduler->cluster, search->budgets.at[i], options->context);
-        allowance->known = search->met_budget = true;
+        Allowance *allowance = allowance_of(search, *budget);
+        search->met_budget = true;
         overdrawn |= ++allowance->taken > allowance->allowed;
     }
     return overdrawn;
@@ -170,13 +175,12 @@ static bool reprieve(Search *search, Pod *other)
 static int32_t reprieve_removed(Search *search)
 {
     int32_t violations = 0;
-    for (size_t i = 0; i < search->budgets.count; i++)
-        search->allowances[i].taken = 0;
+    search->visit++;
     g_ptr_array_set_size(search->harmless, 0);
     g_ptr_array_sort(search->removed, by_importance);
     for (size_t i = 0; i < search->removed->len; i++) {
         Pod *other = search->removed->pdata[i];
-        if (draw_on_budgets(search, other))
+        if (draw_on_budgets(search, other->shape))
             violations += !reprieve(search, other);
         else
             g_ptr_array_add(search->harmless, other);
@@ -230,14 +234,12 @@ static Offer *current_offers(Run *run, const Search *search)
     const NodeFacts *facts = run->panel.subject.facts;
     const NodeTable *table = facts->cluster->table;
     OfferTerms terms = {
-        .budgets = hash_bytes(0, search->budgets.at, search->budgets.count * sizeof(ObjectRef)),
         .priority = search->pod->shape->priority,
         .local = panel_coupling(&run->panel, NULL) == COUPLING_NONE,
     };
     const OfferTerms *old = &run->offer_terms;
     node_memo_restart(&run->offers, facts, sizeof(Offer),
-                      old->budgets != terms.budgets || old->priority != terms.priority ||
-                          old->local != terms.local);
+                      old->priority != terms.priority || old->local != terms.local);
     run->offer_terms = terms;
     Offer *offers = run->offers.entries;
     for (; run->offers.seen < table->changes; run->offers.seen++)
@@ -300,21 +302,25 @@ static bool extenders_fail(NodeScheduler *scheduler, Run *run, const Pod *pod)
 static Node *search_victims(NodeScheduler *scheduler, Run *run, const Pod *pod, GPtrArray *victims)
 {
     const NodeSchedulerOptions *options = &scheduler->options;
-    ObjectList budgets =
-        options->budgets ? options->budgets(scheduler->cluster, options->context) : (ObjectList){0};
-    Allowance *allowances = g_new0(Allowance, budgets.count);
+    g_autoptr(GHashTable) allowances = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GPtrArray) budgets = g_ptr_array_new();
     g_autoptr(GPtrArray) removed = g_ptr_array_new();
     g_autoptr(GPtrArray) harmless = g_ptr_array_new();
     g_autoptr(GPtrArray) found = g_ptr_array_new();
-    Search search = {scheduler, &run->panel, pod,   budgets, allowances,
-                     removed,   harmless,    found, false};
+    Search search = {.scheduler = scheduler,
+                     .panel = &run->panel,
+                     .pod = pod,
+                     .allowances = allowances,
+                     .budgets = budgets,
+                     .removed = removed,
+                     .harmless = harmless,
+                     .victims = found};
     Node *node = options->reference || pod->tied ? cheapest_among(&search, nodes_open_to(run, pod))
                                                  : cheapest_offer(&search, run);
     if (node) {
         find_victims(&search, node);
         g_ptr_array_extend(victims, found, NULL, NULL);
     }
-    g_free(allowances);
     return node;
 }
 

@@ -11,8 +11,7 @@ typedef struct {
     const Registry *registry;
     bool reference; /* ask each plugin about each node, with no cache */
     ExtenderClient extenders;
-    /* A budget's disruptionsAllowed now, for each of `budgets`, is asked of the engine. */
-    ObjectList (*budgets)(const Cluster *cluster, void *context);
+    /* A budget's disruptionsAllowed now is asked of the engine. */
     int32_t (*disruptions_allowed)(const Cluster *cluster, const Object *budget, void *context);
     void *context;
 } NodeSchedulerOptions;

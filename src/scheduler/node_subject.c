@@ -32,19 +32,22 @@ bool subject_may_be_selected(const Subject *subject)
     return !subject->residents || residents_may_select(subject->residents, subject->shape->labels);
 }
 
-static Requirements service_requirements(const Object *service, const Shape *shape)
+static GPtrArray *services_of(const Shape *shape, const Cluster *cluster)
 {
-    const Selector *selector = service->spec;
-    bool selects = service->ns == shape->ns && selector_matches(selector, shape->labels);
-    return selects ? selector->requirements : (Requirements){0};
+    GPtrArray *services = g_ptr_array_new();
+    selector_index_find(cluster->services, shape->ns, shape->labels, services);
+    return services;
 }
 
 bool shape_has_peers(const Shape *shape, const Cluster *cluster)
 {
     if (shape->owner_selector && shape->owner_selector->requirements.count > 0)
         return true;
-    FOR_EACH (service, cluster->catalog.services)
-        if (service_requirements(*service, shape).count > 0)
+    if (cluster->catalog.services.count == 0)
+        return false;
+    g_autoptr(GPtrArray) services = services_of(shape, cluster);
+    FOR_EACH (service, objects_in(services))
+        if (selector_of(*service)->requirements.count > 0)
             return true;
     return false;
 }
@@ -56,8 +59,9 @@ const Selector *subject_peers(Subject *subject)
     if (shape->owner_selector)
         g_array_append_vals(all, shape->owner_selector->requirements.at,
                             shape->owner_selector->requirements.count);
-    FOR_EACH (service, subject->facts->cluster->catalog.services) {
-        Requirements requirements = service_requirements(*service, shape);
+    g_autoptr(GPtrArray) services = services_of(shape, subject->facts->cluster);
+    FOR_EACH (service, objects_in(services)) {
+        Requirements requirements = selector_of(*service)->requirements;
         g_array_append_vals(all, requirements.at, requirements.count);
     }
     Selector *peers = SUBJECT_NEW(subject, Selector, 1);

@@ -215,14 +215,20 @@ static void node_leaves(History *history)
 
 static void settings_change(History *history)
 {
-    cluster_set_catalog(history->cluster, invent_catalog(&history->inventor));
+    ClusterCatalog catalog = invent_catalog(&history->inventor);
+    catalog.budgets = history->cluster->catalog.budgets;
+    cluster_set_catalog(history->cluster, catalog);
 }
 
 static void budgets_change(History *history)
 {
     for (size_t i = 0; i < HISTORY_BUDGETS; i++) {
-        if (!history->budgets[i] || chance(history, 20))
+        if (!history->budgets[i] || chance(history, 20)) {
             history->budgets[i] = invent_budget(&history->inventor);
+            ClusterCatalog catalog = history->cluster->catalog;
+            catalog.budgets = (ObjectList){history->budgets, HISTORY_BUDGETS};
+            cluster_set_catalog(history->cluster, catalog);
+        }
         history->allowed[i] = below(history, 3);
     }
 }
@@ -251,11 +257,6 @@ static void take_step(History *history)
     steps[step].take(history);
 }
 
-static ObjectList budgets_of(G_GNUC_UNUSED const Cluster *cluster, void *context)
-{
-    return (ObjectList){((History *)context)->budgets, HISTORY_BUDGETS};
-}
-
 static int32_t allowed_by(G_GNUC_UNUSED const Cluster *cluster, const Object *budget, void *context)
 {
     const History *history = context;
@@ -271,10 +272,8 @@ static void begin(History *history, const HistoryPlan *plan, uint64_t seed)
     history->bound = g_ptr_array_new();
     history->waiting = g_ptr_array_new();
 
-    NodeSchedulerOptions options = {.registry = plan->registry,
-                                    .budgets = budgets_of,
-                                    .disruptions_allowed = allowed_by,
-                                    .context = history};
+    NodeSchedulerOptions options = {
+        .registry = plan->registry, .disruptions_allowed = allowed_by, .context = history};
     history->fast = node_scheduler_new(history->cluster, &options);
     options.reference = true;
     history->reference = node_scheduler_new(history->cluster, &options);

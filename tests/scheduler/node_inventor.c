@@ -244,5 +244,5 @@ ClusterCatalog invent_catalog(Inventor *inventor)
     for (size_t i = 0; i < G_N_ELEMENTS(services); i++)
         services[i] = invent(inventor, "Service", "name: s#, namespace: <namespace>", "<service>");
     return (ClusterCatalog){settings->spec, LIST_SHARE(pool, &team, 1),
-                            LIST_SHARE(pool, services, G_N_ELEMENTS(services))};
+                            .services = LIST_SHARE(pool, services, G_N_ELEMENTS(services))};
 }
