@@ -48,6 +48,7 @@ static void state_free(JobState *state)
 {
     g_slist_free(state->victims);
     g_slist_free(state->claimers);
+    g_clear_pointer(&state->overlaps, g_array_unref);
     g_free(state->charges);
     g_free(state);
 }

@@ -38,23 +38,18 @@ typedef struct {
 } Entry;
 
 typedef struct {
-    QuotaJob *holder, *victim;
-    Branch *meeting; /* the lowest that both are under */
-} Claim;
-
-typedef struct {
     Branch *root;
-    GPtrArray *queues; /* Branch */
-    GArray *claims;    /* Claim: those that lie within the tree */
-    GArray *overlaps;  /* Entry: taken off the charged usage for the claims */
-    GArray *withheld;  /* Entry: by the blocked heads of this cycle */
-    uint64_t version;  /* rises whenever a job might get another answer */
-    uint64_t retried;  /* the version at which the parked were last looked through */
+    GPtrArray *queues;    /* Branch */
+    GPtrArray *stale;     /* JobState: overlaps that it is part of must be worked out again */
+    GHashTable *crossing; /* a set of JobState: holders that have claimed in another queue */
+    GArray *withheld;     /* Entry: by the blocked heads of this cycle */
+    uint64_t version;     /* rises whenever a job might get another answer */
+    uint64_t retried;     /* the version at which the parked were last looked through */
     Link awake_link;
-    bool keeps; /* some branch has a lending limit */
-    bool overlaps_stale, claims_unsorted;
-    bool awake;   /* a cycle may move something */
-    bool stirred; /* a line or an account has changed since the last cycle began */
+    bool reference; /* all overlaps are worked out at every change */
+    bool keeps;     /* some branch has a lending limit */
+    bool awake;     /* a cycle may move something */
+    bool stirred;   /* a line or an account has changed since the last cycle began */
 } Tree;
 
 typedef enum { PARTY_IN_LINE, PARTY_PARKED, PARTY_TURNED_DOWN, PARTY_STATE_COUNT } PartyState;
@@ -114,6 +109,8 @@ struct QuotaJobState {
     Charge *charges;
     size_t charge_count;
     GSList *victims, *claimers; /* QuotaJob */
+    GArray *overlaps;           /* Entry: taken off the charged usage for its claims; or NULL */
+    bool stale;                 /* in its tree's list */
     bool absent;                /* supposed gone, during a search */
     bool counted[USAGE_COUNT];
     uint64_t named_in; /* the last cycle that has it as a head or a victim */

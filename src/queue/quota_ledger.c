@@ -3,8 +3,16 @@
  * A holder does not start before the victims that it claims have gone, so the two never use quota
  * at once. Both are charged in full to their own queues; where their paths meet, their overlap is
  * taken off again. That leaves the larger of the two, plan by plan, so the books hold whichever
- * plans are carried out and whichever are given up. */
+ * plans are carried out and whichever are given up.
+ *
+ * A change touches only the plans that share a victim with it, unless some branch keeps quota to
+ * itself: that cannot overlap above the branch, so then any usage bears on claims across queues. */
 #include "queue/quota_books.h"
+
+typedef struct {
+    QuotaJob *holder, *victim;
+    Branch *meeting; /* the lowest that both are under */
+} Claim;
 
 static int compare(uint64_t a, uint64_t b)
 {
@@ -36,15 +44,21 @@ static void count_in(JobState *state, Usage usage, bool counts)
     }
 }
 
+static void make_stale(JobState *state)
+{
+    if (state->queue && !state->stale)
+        g_ptr_array_add(state->queue->tree->stale, state);
+    state->stale = state->queue != NULL;
+}
+
 static void recount(QuotaJob *holder)
 {
     JobState *state = holder->state;
     count_in(state, USAGE_CHARGED, !state->absent);
     count_in(state, USAGE_STAYING,
              !state->absent && !holder->leaving && !is_claimed_by_present(state));
-    /* What a branch keeps to itself cannot overlap above it, so then any usage matters. */
-    if (state->queue && (state->victims || state->claimers || state->queue->tree->keeps))
-        state->queue->tree->overlaps_stale = true;
+    if (state->victims || state->claimers || (state->queue && state->queue->tree->keeps))
+        make_stale(state);
 }
 
 void ledger_enter(Quota *quota, QuotaJob *holder)
@@ -52,6 +66,8 @@ void ledger_enter(Quota *quota, QuotaJob *holder)
     JobState *state = holder->state;
     state->queue = g_hash_table_lookup(quota->queues, holder->cluster_queue);
     state->counted[USAGE_CHARGED] = state->counted[USAGE_STAYING] = false;
+    state->stale = false;
+    g_clear_pointer(&state->overlaps, g_array_unref);
     state->charge_count = state->queue ? holder->flavors.count : 0;
     state->charges = g_renew(Charge, state->charges, state->charge_count);
     for (size_t i = 0; i < state->charge_count; i++) {
@@ -68,8 +84,10 @@ void ledger_enter(Quota *quota, QuotaJob *holder)
 void ledger_strike(QuotaJob *holder)
 {
     ledger_suppose_absent(holder, true);
-    if (holder->state->queue)
-        g_sequence_remove(holder->state->seat);
+    if (!holder->state->queue)
+        return;
+    g_sequence_remove(holder->state->seat);
+    ledger_balance(holder->state->queue->tree); /* which then no longer knows of it */
 }
 
 void ledger_leave(QuotaJob *holder)
@@ -97,12 +115,9 @@ void ledger_suppose_all_absent(Victims victims, bool absent)
 static void list_claim(QuotaJob *victim, QuotaJob *holder)
 {
     Tree *tree = common_tree(victim, holder);
-    if (!tree)
-        return;
-    Claim claim = {holder, victim,
-                   branch_common_ancestor(holder->state->queue, victim->state->queue)};
-    g_array_append_val(tree->claims, claim);
-    tree->claims_unsorted = tree->overlaps_stale = true;
+    if (tree && (victim->state->queue != holder->state->queue || tree->reference))
+        g_hash_table_add(tree->crossing, holder->state);
+    make_stale(holder->state);
 }
 
 void ledger_list_claims(QuotaJob *holder)
@@ -126,15 +141,10 @@ void ledger_unclaim(QuotaJob *victim, QuotaJob *holder)
     victim->state->claimers = g_slist_remove(victim->state->claimers, holder);
     victim->claimed_by = g_slist_nth_data(victim->state->claimers, 0);
     recount(victim);
-    Tree *tree = common_tree(victim, holder);
-    for (guint i = tree ? tree->claims->len : 0; i-- > 0;) {
-        const Claim *claim = &g_array_index(tree->claims, Claim, i);
-        if (claim->holder == holder && claim->victim == victim) {
-            g_array_remove_index(tree->claims, i);
-            tree->overlaps_stale = true;
-            return;
-        }
-    }
+    make_stale(victim->state);
+    make_stale(holder->state);
+    if (!holder->state->victims && holder->state->queue)
+        g_hash_table_remove(holder->state->queue->tree->crossing, holder->state);
 }
 
 /* The lowest first, since an overlap changes what the branches above it pass up. */
@@ -176,7 +186,7 @@ static Account *match(Charge *charge, const Branch *meeting, Sum amount)
     return account;
 }
 
-static void overlap(Charge *coming, Charge *going, const Branch *meeting)
+static void overlap(Charge *coming, Charge *going, const Branch *meeting, GArray *overlaps)
 {
     Sum arriving = reach(coming, meeting), departing = reach(going, meeting);
     Entry entry = {.amount = MIN(arriving, departing)};
@@ -185,17 +195,19 @@ static void overlap(Charge *coming, Charge *going, const Branch *meeting)
     match(going, meeting, entry.amount);
     entry.account = match(coming, meeting, entry.amount);
     account_add(entry.account, USAGE_CHARGED, -entry.amount);
-    g_array_append_val(meeting->tree->overlaps, entry);
+    g_array_append_val(overlaps, entry);
 }
 
 static void overlap_claim(const Claim *claim)
 {
-    const JobState *holder = claim->holder->state, *victim = claim->victim->state;
+    JobState *holder = claim->holder->state, *victim = claim->victim->state;
+    if (!holder->overlaps)
+        holder->overlaps = g_array_new(FALSE, FALSE, sizeof(Entry));
     for (size_t i = 0; i < holder->charge_count; i++) {
         for (size_t j = 0; j < victim->charge_count; j++) {
             const Account *a = holder->charges[i].account, *b = victim->charges[j].account;
             if (a->flavor == b->flavor && a->resource == b->resource)
-                overlap(&holder->charges[i], &victim->charges[j], claim->meeting);
+                overlap(&holder->charges[i], &victim->charges[j], claim->meeting, holder->overlaps);
         }
     }
 }
@@ -208,19 +220,52 @@ void ledger_post(const GArray *entries, int sign)
     }
 }
 
+static void make_stale_within(const Tree *tree, const GSList *jobs)
+{
+    for (; jobs; jobs = jobs->next) {
+        JobState *state = ((QuotaJob *)jobs->data)->state;
+        if (state->queue && state->queue->tree == tree)
+            make_stale(state);
+    }
+}
+
+/* Undoes its overlaps, makes stale whom they could bear on, and lists its claims. */
+static void reopen(Tree *tree, JobState *state, GArray *claims)
+{
+    if (state->overlaps) {
+        ledger_post(state->overlaps, 1);
+        g_array_set_size(state->overlaps, 0);
+    }
+    unmatch(state);
+    make_stale_within(tree, state->victims);
+    make_stale_within(tree, state->claimers);
+    for (const GSList *each = state->victims; each; each = each->next) {
+        QuotaJob *victim = each->data;
+        if (!common_tree(victim, state->job))
+            continue;
+        Claim claim = {state->job, victim,
+                       branch_common_ancestor(state->queue, victim->state->queue)};
+        g_array_append_val(claims, claim);
+    }
+}
+
 void ledger_balance(Tree *tree)
 {
-    if (!tree->overlaps_stale)
+    if (tree->stale->len == 0)
         return;
-    ledger_post(tree->overlaps, 1);
-    g_array_set_size(tree->overlaps, 0);
-    if (tree->claims_unsorted)
-        g_array_sort(tree->claims, by_meeting);
-    for (guint i = 0; i < tree->claims->len; i++) {
-        unmatch(g_array_index(tree->claims, Claim, i).holder->state);
-        unmatch(g_array_index(tree->claims, Claim, i).victim->state);
-    }
-    for (guint i = 0; i < tree->claims->len; i++)
-        overlap_claim(&g_array_index(tree->claims, Claim, i));
-    tree->overlaps_stale = tree->claims_unsorted = false;
+    GHashTableIter crossing;
+    g_hash_table_iter_init(&crossing, tree->crossing);
+    for (void *state;
+         (tree->keeps || tree->reference) && g_hash_table_iter_next(&crossing, &state, NULL);)
+        make_stale(state);
+
+    g_autoptr(GArray) claims = g_array_new(FALSE, FALSE, sizeof(Claim));
+    for (guint i = 0; i < tree->stale->len; i++)
+        reopen(tree, tree->stale->pdata[i], claims);
+    for (guint i = 0; i < tree->stale->len; i++)
+        ((JobState *)tree->stale->pdata[i])->stale = false;
+    g_ptr_array_set_size(tree->stale, 0);
+    g_array_sort(claims, by_meeting);
+    for (guint i = 0; i < claims->len; i++)
+        overlap_claim(&g_array_index(claims, Claim, i));
 }

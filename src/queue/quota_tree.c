@@ -118,9 +118,10 @@ static Tree *add_tree(Quota *quota, Branch *root)
 {
     Tree *tree = g_new(Tree, 1);
     *tree = (Tree){.root = root,
+                   .reference = quota->reference,
                    .queues = g_ptr_array_new(),
-                   .claims = g_array_new(FALSE, FALSE, sizeof(Claim)),
-                   .overlaps = g_array_new(FALSE, FALSE, sizeof(Entry)),
+                   .stale = g_ptr_array_new(),
+                   .crossing = g_hash_table_new(NULL, NULL),
                    .withheld = g_array_new(FALSE, FALSE, sizeof(Entry))};
     g_ptr_array_add(quota->trees, tree);
     return tree;
@@ -208,8 +209,8 @@ static void branch_free(Branch *branch)
 static void tree_free(Tree *tree)
 {
     g_ptr_array_unref(tree->queues);
-    g_array_unref(tree->claims);
-    g_array_unref(tree->overlaps);
+    g_ptr_array_unref(tree->stale);
+    g_hash_table_unref(tree->crossing);
     g_array_unref(tree->withheld);
     g_free(tree);
 }
