@@ -218,7 +218,8 @@ void binding_restore(Restoring *restoring, int64_t id, const Value *saved)
         !fields_restore(restoring, saved, read.ended ? &last_policy_form : &policy_form, &read) ||
         !saved_check(restoring, is_possible(engine, &read), "it contradicts itself or the rest"))
         return;
-    Binding *binding = g_memdup2(&read, sizeof read);
+    Binding *binding = slab_take(&engine->binding_slab, sizeof *binding);
+    *binding = read;
     binding->turn.time = binding->arrived_at;
     binding_set_policy(binding, binding->policy);
     binding_register(engine, binding);

@@ -14,13 +14,16 @@ typedef struct {
     char *fresh, *end; /* never used yet */
 } Slab;
 
-enum { SLAB_ITEMS_AT_ONCE = 64 };
+enum {
+    SLAB_ITEMS_AT_ONCE = 64,
+    SLAB_MARK = 16, /* lets a sanitizer catch an item that did not come from a slab */
+};
 
 /* Not cleared. The size is the same in every call. */
 static inline void *slab_take(Slab *slab, size_t size)
 {
     if (CHECKS_MEMORY)
-        return g_malloc(size);
+        return (char *)g_malloc(SLAB_MARK + size) + SLAB_MARK;
     void **item = slab->spare;
     if (item) {
         slab->spare = *item;
@@ -37,7 +40,7 @@ static inline void *slab_take(Slab *slab, size_t size)
 static inline void slab_give(Slab *slab, void *item)
 {
     if (CHECKS_MEMORY) {
-        g_free(item);
+        g_free((char *)item - SLAB_MARK);
         return;
     }
     memcpy(item, &slab->spare, sizeof slab->spare);
