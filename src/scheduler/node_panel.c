@@ -27,11 +27,13 @@ Lineup lineup_of(const Registry *registry, const Profile *profile, Arena *arena)
     g_assert(registry->plugin_infos.count <= MOST_NODE_PLUGINS);
     Entrant *filters = ARENA_NEW(arena, Entrant, profile->filters.count);
     Entrant *scorers = ARENA_NEW(arena, Entrant, profile->scores.count);
-    Lineup lineup = {registry, profile, {filters, 0}, {scorers, 0}, 0};
+    Lineup lineup = {registry, profile, {filters, 0}, {scorers, 0}, 0, false};
     size_t place;
     FOR_EACH (name, profile->filters)
         if (enter(&lineup, *name, STAGE_FILTER, &place))
             filters[lineup.filters.count++] = (Entrant){place, 0};
+    FOR_EACH (name, profile->filters)
+        lineup.checks_resources |= strcmp(*name, "NodeResourcesFit") == 0;
     FOR_EACH (score, profile->scores)
         if (enter(&lineup, score->name, STAGE_SCORE, &place))
             scorers[lineup.scorers.count++] = (Entrant){place, score->weight};

@@ -20,6 +20,7 @@ typedef struct {
     const Profile *profile;
     Entrants filters, scorers;
     StageSet enabled;
+    bool checks_resources; /* it refuses a node that lacks the cpu or the memory */
 } Lineup;
 
 Lineup lineup_of(const Registry *registry, const Profile *profile, Arena *arena);

@@ -1,6 +1,7 @@
 /* node_scheduler.c - choosing a node. The fast path and the reference path differ only in the
  * candidates that they score: the best of each class, or every feasible node. */
 #include "scheduler/node_internal.h"
+#include "util/numbers.h"
 
 NodeScheduler *node_scheduler_new(Cluster *cluster, const NodeSchedulerOptions *options)
 {
@@ -164,10 +165,29 @@ size_t node_scheduler_exits_needed(NodeScheduler *scheduler, const Shape *shape,
     return refused ? SIZE_MAX : gone;
 }
 
+/* Whether only pods on a node bear on that node, as far as can be told without a run. */
+static bool is_plainly_local(NodeScheduler *scheduler, const Shape *shape)
+{
+    return !shape->affinity && shape_only_gains_from_exits(shape, scheduler->cluster) &&
+           !residents_may_select(scheduler->cache.residents, shape->labels);
+}
+
+/* Most who wait do so for cpu or memory, and there may be more of them than runs are kept. */
+static bool is_plainly_too_full(NodeScheduler *scheduler, const Shape *shape, const Node *node)
+{
+    if (amounts_get(shape->request, SYM_CPU) <= greater(0, node_free(node, SYM_CPU)) &&
+        amounts_get(shape->request, SYM_MEMORY) <= greater(0, node_free(node, SYM_MEMORY)))
+        return false;
+    const Lineup *lineup = node_cache_lineup(&scheduler->cache, shape->rules->scheduler_name);
+    return lineup && lineup->checks_resources && !node_has_victim_for(node, shape);
+}
+
 bool node_scheduler_may_gain(NodeScheduler *scheduler, const Shape *shape, const Node *freed)
 {
     if (scheduler->options.reference)
         return true;
+    if (is_plainly_too_full(scheduler, shape, freed) && is_plainly_local(scheduler, shape))
+        return false;
     const Run *run = node_cache_run(&scheduler->cache, shape);
     if (!run)
         return false;
