@@ -46,6 +46,7 @@ libberth_a_SOURCES += \
 	src/model/override_policy.h \
 	src/model/placement_rules.c src/model/placement_rules.h \
 	src/model/pod.c src/model/pod.h \
+	src/model/policy_index.c src/model/policy_index.h \
 	src/model/scenario.c src/model/scenario.h \
 	src/model/scheduler_config.c src/model/scheduler_config.h \
 	src/model/selector_index.c src/model/selector_index.h \
@@ -420,6 +421,7 @@ check_PROGRAMS = \
 	tests/manifest/load.test \
 	tests/manifest/member_settings.test \
 	tests/manifest/reader.test \
+	tests/model/policy_index.test \
 	tests/model/selector_index.test \
 	tests/queue/quota.test \
 	tests/report/curve.test \
@@ -462,6 +464,7 @@ tests_manifest_karmada_kinds_test_SOURCES = $(FLEET_FIXTURE) tests/manifest/karm
 tests_manifest_load_test_SOURCES = tests/manifest/desk.h tests/manifest/load_test.c
 tests_manifest_member_settings_test_SOURCES = tests/manifest/member_settings_test.c
 tests_manifest_reader_test_SOURCES = tests/manifest/reader_test.c
+tests_model_policy_index_test_SOURCES = $(FLEET_FIXTURE) tests/model/policy_index_test.c
 tests_model_selector_index_test_SOURCES = $(FLEET_FIXTURE) \
 	tests/model/selector_index_test.c tests/scheduler/node_inventor.c
 tests_queue_quota_test_SOURCES = \

@@ -3,6 +3,7 @@
 #include "engine/admission.h"
 #include "engine/lookup.h"
 #include "engine/members.h"
+#include "engine/openings.h"
 #include "engine/pods.h"
 #include "engine/reservations.h"
 #include "engine/shapes.h"
@@ -147,18 +148,21 @@ static bool is_propagated(const Object *workload)
 /* A workload stays with the policy that claimed it, for as long as that selects it. */
 static const Object *policy_for(const Engine *engine, const Binding *binding)
 {
-    if (binding->home || !binding->workload || engine->policies->len == 0 ||
+    if (binding->home || !binding->workload || engine->policies.all->len == 0 ||
         !is_propagated(binding->workload))
         return NULL;
+    ObjectList policies = policies_for(engine, &engine->policies, binding->workload);
     Sym claimed = binding_policy_name(binding);
-    for (guint i = 0; claimed && i < engine->policies->len; i++) {
-        const Object *policy = g_ptr_array_index(engine->policies, i);
-        if (policy->name == claimed &&
-            (!binding->policy || binding->policy->kind == policy->kind) &&
-            policy_choose((ObjectList){&policy, 1}, binding->workload))
-            return policy;
+    const Object *kept = NULL;
+    FOR_EACH (policy, policies) {
+        if ((*policy)->name != claimed ||
+            (binding->policy && binding->policy->kind != (*policy)->kind) ||
+            !policy_choose((ObjectList){policy, 1}, binding->workload))
+            continue;
+        if (!kept || (*policy)->kind == KIND_PROPAGATION_POLICY)
+            kept = *policy;
     }
-    return policy_choose(objects_in(engine->policies), binding->workload);
+    return kept ? kept : policy_choose(policies, binding->workload);
 }
 
 void binding_set_policy(Binding *binding, const Object *policy)
@@ -210,7 +214,8 @@ void binding_rank(Engine *engine, Binding *binding)
     if (binding->quota_held && !binding->quota_held->leaving)
         admission_recharge(engine, binding, binding->quota_held->request);
     binding->moved = true;
-    engine->stale |= binding->running > 0 ? STALE_NODES : 0;
+    if (binding->running > 0)
+        openings_room_everywhere(engine); /* others may now preempt it */
 }
 
 void binding_set_replicas(Engine *engine, Binding *binding, int32_t replicas)

@@ -24,7 +24,9 @@ static gboolean entries_equal(const void *left, const void *right)
 
 void catalog_init(Catalog *catalog)
 {
-    *catalog = (Catalog){.by_name = g_hash_table_new(hash_entry, entries_equal)};
+    *catalog = (Catalog){
+        .by_name = g_hash_table_new(hash_entry, entries_equal),
+        .limit_ranges = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref)};
 }
 
 void catalog_clear(Catalog *catalog)
@@ -33,6 +35,15 @@ void catalog_clear(Catalog *catalog)
         FOR_EACH_ENTRY (entry, catalog, kind)
             g_free(entry);
     g_hash_table_unref(catalog->by_name);
+    g_hash_table_unref(catalog->limit_ranges);
+}
+
+static GPtrArray *limit_ranges_in(Catalog *catalog, Sym ns)
+{
+    GPtrArray *entries = g_hash_table_lookup(catalog->limit_ranges, ns);
+    if (!entries)
+        g_hash_table_insert(catalog->limit_ranges, (void *)ns, entries = g_ptr_array_new());
+    return entries;
 }
 
 void catalog_add(Catalog *catalog, Entry *entry)
@@ -40,6 +51,8 @@ void catalog_add(Catalog *catalog, Entry *entry)
     entry->namesake = g_hash_table_lookup(catalog->by_name, entry);
     g_hash_table_add(catalog->by_name, entry);
     links_append(&catalog->by_kind[entry->stored.object->kind], &entry->of_kind);
+    if (entry->stored.object->kind == KIND_LIMIT_RANGE)
+        g_ptr_array_add(limit_ranges_in(catalog, entry->stored.object->ns), entry);
     entry->present = true;
 }
 
@@ -56,6 +69,8 @@ void catalog_remove(Catalog *catalog, Entry *entry)
         g_hash_table_remove(catalog->by_name, entry);
     }
     links_remove(&catalog->by_kind[entry->stored.object->kind], &entry->of_kind);
+    if (entry->stored.object->kind == KIND_LIMIT_RANGE)
+        g_ptr_array_remove(limit_ranges_in(catalog, entry->stored.object->ns), entry);
     entry->present = false;
 }
 
@@ -102,13 +117,24 @@ const Object *catalog_lookup(const Catalog *catalog, Kind kind, Sym ns, Sym name
     return general;
 }
 
+static void collect(const Catalog *catalog, const Entry *entry, Sym cluster, GPtrArray *objects)
+{
+    const Object *object = entry->stored.object;
+    if (entry->cluster
+            ? entry->cluster == cluster
+            : catalog_lookup(catalog, object->kind, object->ns, object->name, cluster) == object)
+        g_ptr_array_add(objects, (void *)object);
+}
+
 void catalog_collect(const Catalog *catalog, Kind kind, Sym cluster, GPtrArray *objects)
 {
-    FOR_EACH_ENTRY (entry, catalog, kind) {
-        const Object *object = entry->stored.object;
-        if (entry->cluster
-                ? entry->cluster == cluster
-                : catalog_lookup(catalog, kind, object->ns, object->name, cluster) == object)
-            g_ptr_array_add(objects, (void *)object);
-    }
+    FOR_EACH_ENTRY (entry, catalog, kind)
+        collect(catalog, entry, cluster, objects);
+}
+
+void catalog_collect_limit_ranges(const Catalog *catalog, Sym ns, Sym cluster, GPtrArray *objects)
+{
+    const GPtrArray *entries = g_hash_table_lookup(catalog->limit_ranges, ns);
+    for (guint i = 0; entries && i < entries->len; i++)
+        collect(catalog, entries->pdata[i], cluster, objects);
 }

@@ -24,6 +24,7 @@ typedef struct Entry {
 typedef struct {
     GHashTable *by_name;
     Links by_kind[KIND_COUNT];
+    GHashTable *limit_ranges; /* namespace to a GPtrArray of Entry, oldest first */
 } Catalog;
 
 #define FOR_EACH_ENTRY(entry, catalog, kind)                                                       \
@@ -45,4 +46,5 @@ const Object *catalog_lookup(const Catalog *catalog, Kind kind, Sym ns, Sym name
 
 /* Appends the objects of a kind that hold in the member, oldest first. */
 void catalog_collect(const Catalog *catalog, Kind kind, Sym cluster, GPtrArray *objects);
+void catalog_collect_limit_ranges(const Catalog *catalog, Sym ns, Sym cluster, GPtrArray *objects);
 #endif

@@ -1,6 +1,7 @@
 /* engine.c - making and ending an engine, and reading it. */
 #include "engine/bindings.h"
 #include "engine/members.h"
+#include "engine/reservations.h"
 #include "engine/unsaved.h"
 #include "engine/waits.h"
 
@@ -14,8 +15,8 @@ Engine *engine_new(Decoder *decoder, const EngineOptions *options)
     engine->binding_slab = engine->share_slab = engine->pod_slab =
         (Slab){.arena = engine->slab_arena};
     catalog_init(&engine->catalog);
-    engine->policies = g_ptr_array_new();
-    engine->overrides = g_ptr_array_new();
+    policy_index_init(&engine->policies);
+    policy_index_init(&engine->overrides);
     engine->numbered_pods = g_hash_table_new(NULL, NULL);
     engine->members = g_ptr_array_new_with_free_func((GDestroyNotify)member_free);
     engine->clusters = g_ptr_array_new();
@@ -25,6 +26,7 @@ Engine *engine_new(Decoder *decoder, const EngineOptions *options)
     engine->bindings_by_name = g_hash_table_new(NULL, NULL);
     engine->bindings_by_workload_name = g_hash_table_new(NULL, NULL);
     engine->tenants = tenants_new();
+    engine->reservation_order = reservation_order_new();
     wait_line_init(&engine->wait_line);
     pod_line_init(&engine->pod_line);
     engine->quota = quota_new(engine->pool, options->reference);
@@ -57,14 +59,15 @@ void engine_free(Engine *engine)
         heap_clear(&engine->timers[kind]);
     catalog_clear(&engine->catalog);
     unsaved_clear(&engine->unsaved);
-    g_ptr_array_unref(engine->policies);
-    g_ptr_array_unref(engine->overrides);
+    policy_index_clear(&engine->policies);
+    policy_index_clear(&engine->overrides);
     g_hash_table_unref(engine->numbered_pods);
     g_ptr_array_unref(engine->clusters);
     g_hash_table_unref(engine->node_care);
     g_ptr_array_unref(engine->draining);
     g_hash_table_unref(engine->bindings_by_name);
     g_hash_table_unref(engine->bindings_by_workload_name);
+    g_tree_unref(engine->reservation_order);
     g_array_unref(engine->tenants);
     g_ptr_array_unref(engine->touched);
     g_ptr_array_unref(engine->reconsidered);

@@ -4,8 +4,6 @@
 #include "engine/overrides.h"
 #include "engine/pods.h"
 
-#include <string.h>
-
 static bool is_propagated(const Binding *binding)
 {
     return binding->workload && binding->placement && !binding->home;
@@ -32,8 +30,8 @@ const Object *member_copy(Engine *engine, const Binding *binding, const Cluster 
     const Object *workload = binding->workload;
     if (!cluster || !is_propagated(binding))
         return workload;
-    const Object *copy =
-        overrides_apply(engine->decoder, objects_in(engine->overrides), workload, cluster);
+    ObjectList policies = policies_for(engine, &engine->overrides, workload);
+    const Object *copy = overrides_apply(engine->decoder, policies, workload, cluster);
     const char *change = copy != workload ? change_without_effect(workload, copy) : NULL;
     if (change)
         warn(engine, change, workload,
@@ -45,8 +43,9 @@ const Object *member_copy(Engine *engine, const Binding *binding, const Cluster 
 int32_t member_copy_replicas(Engine *engine, const Share *share)
 {
     const Binding *binding = share->binding;
-    if (engine->overrides->len == 0 || !share->assigned || !is_propagated(binding) ||
-        !overrides_set_replicas(objects_in(engine->overrides), binding->workload, share->cluster))
+    if (engine->overrides.all->len == 0 || !share->assigned || !is_propagated(binding) ||
+        !overrides_set_replicas(policies_for(engine, &engine->overrides, binding->workload),
+                                binding->workload, share->cluster))
         return share->replicas;
     const Object *copy = member_copy(engine, binding, share->cluster);
     return copy == binding->workload ? share->replicas : ((const Workload *)copy->spec)->replicas;
@@ -66,15 +65,13 @@ static void roll(Share *share)
 
 void member_copies_follow(Engine *engine, ObjectList old_policies)
 {
-    ObjectList policies = objects_in(engine->overrides);
-    if (policies.count == old_policies.count &&
-        (!policies.count ||
-         memcmp(policies.at, old_policies.at, policies.count * sizeof(ObjectRef)) == 0))
+    if (engine->overrides.gone->len == 0 && engine->overrides.come->len == 0)
         return;
     FOR_EACH_BINDING (binding, engine) {
         /* One that has not been announced came with these policies, and so did its pods. */
         if (!binding->announced || binding->ended || !is_propagated(binding) ||
-            binding_workload(binding)->strategy == UPDATE_ON_DELETE)
+            binding_workload(binding)->strategy == UPDATE_ON_DELETE ||
+            !policy_index_change_concerns(&engine->overrides, binding->workload))
             continue;
         FOR_EACH_SHARE (share, binding) {
             if (share->active == 0)

@@ -3,6 +3,7 @@
 #include "engine/budgets.h"
 #include "engine/members.h"
 #include "engine/node_agent.h"
+#include "engine/openings.h"
 #include "engine/pods.h"
 #include "engine/reservations.h"
 #include "engine/unsaved.h"
@@ -64,6 +65,7 @@ static void announce(Engine *engine, Entry *entry, bool created, bool deleted)
     Node *node = entry->node;
     member_of(engine, node->cluster)->nodes_changed = true;
     engine->stale |= STALE_NODES;
+    openings_room(engine, node->cluster, node);
     entry->stored.revision = emit(engine, (Event){.type = EVENT_NODE_CHANGED,
                                                   .cluster = node->cluster,
                                                   .node = node,

@@ -284,13 +284,13 @@ static void grow_daemon_set(Maker *maker)
     }
     if (share->succeeded > 0 || !can_make(maker))
         return;
-    g_autoptr(GHashTable) served = g_hash_table_new(NULL, NULL);
-    FOR_EACH_POD (pod, share)
-        g_hash_table_add(served, pod->node);
     Node *const *nodes = cluster_nodes(share->cluster);
+    g_autofree bool *served = g_new0(bool, share->cluster->node_count);
+    FOR_EACH_POD (pod, share)
+        if (pod->node)
+            served[pod->node->index] = true;
     for (size_t i = 0; i < share->cluster->node_count; i++)
-        if (!g_hash_table_contains(served, nodes[i]) && wants_daemon(nodes[i], maker->shape) &&
-            can_make(maker))
+        if (!served[i] && wants_daemon(nodes[i], maker->shape) && can_make(maker))
             make_next(maker, nodes[i]);
 }
 

@@ -308,7 +308,7 @@ Demand placing_demand(Engine *engine, Binding *binding)
                     binding->record;
     /* Overrides go by the workload's name, and a fixed division's ties by its uid. */
     bool is_special =
-        engine->overrides->len > 0 || (uid_of(binding) && !placing_counts_room(binding)) ||
+        engine->overrides.all->len > 0 || (uid_of(binding) && !placing_counts_room(binding)) ||
         (binding->policy &&
          ((const PropagationPolicy *)binding->policy->spec)->pause.clusters.count > 0);
     return (Demand){.alone = has_past || is_special ? binding : NULL,

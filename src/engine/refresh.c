@@ -42,12 +42,13 @@ unsigned stale_after_change_of(const Object *object)
     }
 }
 
-static void recollect(const Engine *engine, GPtrArray *objects, Kind first, Kind last)
+static void recollect(const Engine *engine, PolicyIndex *index, Kind first, Kind last)
 {
-    g_ptr_array_set_size(objects, 0);
+    g_autoptr(GPtrArray) policies = g_ptr_array_sized_new(index->all->len);
     for (Kind kind = first; kind <= last; kind++)
         FOR_EACH_ENTRY (entry, &engine->catalog, kind)
-            g_ptr_array_add(objects, (void *)entry->stored.object);
+            g_ptr_array_add(policies, (void *)entry->stored.object);
+    policy_index_follow(index, objects_in(policies));
 }
 
 void refresh_indexes(Engine *engine, unsigned stale)
@@ -55,9 +56,9 @@ void refresh_indexes(Engine *engine, unsigned stale)
     if (stale & STALE_MEMBER_CATALOGS)
         members_refresh_catalogs(engine);
     if (stale & STALE_POLICIES) {
-        recollect(engine, engine->policies, KIND_PROPAGATION_POLICY,
+        recollect(engine, &engine->policies, KIND_PROPAGATION_POLICY,
                   KIND_CLUSTER_PROPAGATION_POLICY);
-        recollect(engine, engine->overrides, KIND_OVERRIDE_POLICY, KIND_CLUSTER_OVERRIDE_POLICY);
+        recollect(engine, &engine->overrides, KIND_OVERRIDE_POLICY, KIND_CLUSTER_OVERRIDE_POLICY);
     }
     if (stale & STALE_QUOTA)
         admission_reconfigure(engine);
@@ -84,7 +85,9 @@ static void refresh_binding(Engine *engine, Binding *binding, unsigned stale)
             binding->note = NULL;
         binding_requeue(engine, binding);
     }
-    if (stale & STALE_POLICIES)
+    if ((stale & STALE_POLICIES) && binding->workload &&
+        (engine->options.reference ||
+         policy_index_change_concerns(&engine->policies, binding->workload)))
         binding_match_policy(engine, binding);
     if ((stale & STALE_MEMBERS) && binding->due)
         binding->note = NULL;
@@ -115,7 +118,7 @@ void refresh(Engine *engine)
         return;
     engine->stale = 0;
     g_autoptr(GPtrArray) overrides =
-        stale & STALE_POLICIES ? g_ptr_array_copy(engine->overrides, NULL, NULL) : NULL;
+        stale & STALE_POLICIES ? g_ptr_array_copy(engine->overrides.all, NULL, NULL) : NULL;
     refresh_indexes(engine, stale);
     if (overrides)
         member_copies_follow(engine, objects_in(overrides));
@@ -130,5 +133,6 @@ void refresh(Engine *engine)
             reservation_review(engine, reservation);
     if (stale & STALE_NODES)
         stir_daemon_sets(engine);
-    openings_fleet(engine);
+    if (stale != STALE_NODES) /* each of which has told of its own room */
+        openings_fleet(engine);
 }

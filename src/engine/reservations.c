@@ -11,6 +11,17 @@
 #include "engine/workloads.h"
 #include "queue/checks.h"
 
+static int by_input_order(const void *left, const void *right)
+{
+    const HeapKey *a = left, *b = right;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+GTree *reservation_order_new(void)
+{
+    return g_tree_new(by_input_order);
+}
+
 Reservation *reservation_new(Engine *engine, Binding *binding)
 {
     Reservation *reservation = g_new(Reservation, 1);
@@ -22,10 +33,10 @@ Reservation *reservation_new(Engine *engine, Binding *binding)
                                  .since = engine->now,
                                  .charged_until = engine->now};
     /* Kept in the order of the input, which a restart can find again. */
-    Link *ahead = links_last(&engine->reservations);
-    while (ahead && LINK_ITEM(ahead, Reservation, link)->binding->turn.order > binding->turn.order)
-        ahead = links_before(&engine->reservations, ahead);
-    links_insert_after(&engine->reservations, ahead, &reservation->link);
+    GTreeNode *before = g_tree_node_previous(
+        g_tree_insert_node(engine->reservation_order, &binding->turn, reservation));
+    Reservation *ahead = before ? g_tree_node_value(before) : NULL;
+    links_insert_after(&engine->reservations, ahead ? &ahead->link : NULL, &reservation->link);
     tenants_set(engine->tenants, binding, true);
     return binding->reservation = reservation;
 }
@@ -52,6 +63,7 @@ static void await(Reservation *reservation, Pod *pod)
         pod_set_reservation(pod, reservation);
     }
     pod->awaited = true;
+    pod->awaited_by_others |= pod->reservation != reservation;
     g_ptr_array_add(reservation->awaited, pod);
 }
 
@@ -89,6 +101,7 @@ static void drop_plan(Engine *engine, Reservation *reservation)
 static void close_reservation(Engine *engine, Reservation *reservation)
 {
     Binding *binding = reservation->binding;
+    g_tree_remove(engine->reservation_order, &binding->turn);
     links_remove(&engine->reservations, &reservation->link);
     reservation_free(g_steal_pointer(&binding->reservation));
     binding->moved = true;
@@ -362,18 +375,25 @@ static bool has_left_the_plan(const Reservation *reservation, const Binding *vic
     return true;
 }
 
+static void stop_awaiting(Engine *engine, Reservation *reservation, Pod *pod)
+{
+    guint at;
+    if (!g_ptr_array_find(reservation->awaited, pod, &at))
+        return;
+    costs_add_idle(engine, reservation);
+    g_ptr_array_remove_index(reservation->awaited, at);
+    if (has_left_the_plan(reservation, pod->share->binding))
+        strike_victim(reservation, pod->share->binding);
+    binding_stir(engine, reservation->binding);
+}
+
 void reservations_pod_exits(Engine *engine, Pod *pod)
 {
     /* Its own binding first, so that its quota is back before anyone starts on it. */
     binding_stir(engine, pod->share->binding);
-    LINKS_FOR_EACH (reservation, engine->reservations, Reservation, link) {
-        guint at;
-        if (!g_ptr_array_find(reservation->awaited, pod, &at))
-            continue;
-        costs_add_idle(engine, reservation);
-        g_ptr_array_remove_index(reservation->awaited, at);
-        if (has_left_the_plan(reservation, pod->share->binding))
-            strike_victim(reservation, pod->share->binding);
-        binding_stir(engine, reservation->binding);
-    }
+    if (pod->awaited_by_others)
+        LINKS_FOR_EACH (reservation, engine->reservations, Reservation, link)
+            stop_awaiting(engine, reservation, pod);
+    else if (pod->reservation)
+        stop_awaiting(engine, pod->reservation, pod);
 }

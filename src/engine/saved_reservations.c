@@ -234,6 +234,7 @@ static void restore_awaited(Restoring *restoring, Reservation *reservation, cons
         if (!awaited->shared)
             pod_set_reservation(pod, reservation);
         pod->awaited = true;
+        pod->awaited_by_others |= awaited->shared;
         g_ptr_array_add(reservation->awaited, pod);
     }
 }

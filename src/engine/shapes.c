@@ -135,10 +135,8 @@ static Admitted admit(Engine *engine, const Object *workload, Admission admissio
     if (!engine->catalog.by_kind[KIND_LIMIT_RANGE].first)
         return admit_pod(engine->pool, template, &admission);
     g_autoptr(GPtrArray) ranges = g_ptr_array_new();
-    catalog_collect(&engine->catalog, KIND_LIMIT_RANGE, cluster ? cluster->name : NULL, ranges);
-    for (guint i = ranges->len; i-- > 0;)
-        if (((const Object *)ranges->pdata[i])->ns != workload->ns)
-            g_ptr_array_remove_index(ranges, i);
+    catalog_collect_limit_ranges(&engine->catalog, workload->ns, cluster ? cluster->name : NULL,
+                                 ranges);
     admission.limit_ranges = objects_in(ranges);
     return admit_pod(engine->pool, template, &admission);
 }

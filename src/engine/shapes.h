@@ -10,7 +10,7 @@ PriorityClass shapes_rank(const Engine *engine, const Binding *binding);
 /* Whether the member takes a workload as the control plane has it. */
 static inline bool shapes_are_plain_in(const Engine *engine, const Cluster *cluster)
 {
-    return engine->overrides->len == 0 && !cluster->has_own_admission &&
+    return engine->overrides.all->len == 0 && !cluster->has_own_admission &&
            cluster->spec->features_off == 0;
 }
 

@@ -8,6 +8,7 @@
 #include "engine/explain.h"
 #include "engine/taint_times.h"
 #include "manifest/limits.h"
+#include "model/policy_index.h"
 #include "queue/pod_line.h"
 #include "queue/quota.h"
 #include "queue/tenants.h"
@@ -119,7 +120,7 @@ struct Engine {
 
     Catalog catalog;
     unsigned stale;
-    GPtrArray *policies, *overrides;
+    PolicyIndex policies, overrides;
     const SchedulerConfig *default_config;
     LastShape last_shape;
     Footprint footprint;       /* for all members */
@@ -138,8 +139,9 @@ struct Engine {
     Links bindings;
     GHashTable *bindings_by_name, *bindings_by_workload_name;
     Tenants *tenants;
-    Links vacating;     /* bindings with terminating pods */
-    Links reservations; /* in the order of the input */
+    Links vacating;           /* bindings with terminating pods */
+    Links reservations;       /* in the order of the input */
+    GTree *reservation_order; /* the same by their bindings' turns, to place a new one */
     WaitLine wait_line;
     PodLine pod_line;
     Quota *quota;
@@ -184,6 +186,13 @@ static inline Assignments assignments_in(const GArray *array)
 static inline ClusterList clusters_in(const GPtrArray *array)
 {
     return (ClusterList){(Cluster *const *)array->pdata, array->len};
+}
+
+/* All in the index that select the workload, and perhaps others. */
+static inline ObjectList policies_for(const Engine *engine, const PolicyIndex *index,
+                                      const Object *workload)
+{
+    return engine->options.reference ? objects_in(index->all) : policy_index_find(index, workload);
 }
 
 /* Numbers the event, hands it on, and returns its number. */

@@ -106,7 +106,7 @@ static bool only_counts_pods(const Engine *engine, const Binding *binding)
 {
     bool is_counted =
         binding_is_kind(binding, KIND_JOB) || binding_is_kind(binding, KIND_DEPLOYMENT);
-    return is_counted && !binding->rolling && engine->overrides->len == 0 &&
+    return is_counted && !binding->rolling && engine->overrides.all->len == 0 &&
            !binding_has_pause(binding) && !engine->options.reference;
 }
 

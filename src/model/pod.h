@@ -37,15 +37,16 @@ typedef struct Pod {
     uint64_t revision; /* of the last event about it */
     uint32_t ordinal;  /* the N of OWNER-N */
     uint8_t state;
-    bool bound : 1;     /* it holds room */
-    bool nominated : 1; /* `node` is being cleared for it */
-    bool tied : 1;      /* `node` is the only one that it may take */
-    bool preempted : 1; /* it is terminating because a scheduler preempted it */
-    bool outdated : 1;  /* made from an earlier template */
-    bool awaited : 1;   /* a reservation waits for it to exit */
-    bool waiting : 1;   /* in its member's queue */
-    bool alone : 1;     /* and there in a group of its own */
-    bool announced : 1; /* an event has told of it */
+    bool bound : 1;             /* it holds room */
+    bool nominated : 1;         /* `node` is being cleared for it */
+    bool tied : 1;              /* `node` is the only one that it may take */
+    bool preempted : 1;         /* it is terminating because a scheduler preempted it */
+    bool outdated : 1;          /* made from an earlier template */
+    bool awaited : 1;           /* a reservation waits for it to exit */
+    bool awaited_by_others : 1; /* now or once, besides `reservation` */
+    bool waiting : 1;           /* in its member's queue */
+    bool alone : 1;             /* and there in a group of its own */
+    bool announced : 1;         /* an event has told of it */
 } Pod;
 
 const char *pod_state_name(PodState state);
