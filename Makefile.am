@@ -40,6 +40,7 @@ libberth_a_SOURCES += \
 	src/model/karmada.c src/model/karmada.h \
 	src/model/kubernetes.h \
 	src/model/kueue.h \
+	src/model/label_files.c src/model/label_files.h \
 	src/model/labels.c src/model/labels.h \
 	src/model/node_table.c src/model/node_table.h \
 	src/model/object.h \

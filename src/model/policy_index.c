@@ -1,7 +1,6 @@
 #include "model/policy_index.h"
 
 #include "model/override_policy.h"
-#include "util/random.h"
 
 enum { FEW_CHANGES = 8 };
 
@@ -11,7 +10,7 @@ void policy_index_init(PolicyIndex *index)
         .all = g_ptr_array_new(),
         .gone = g_ptr_array_new(),
         .come = g_ptr_array_new(),
-        .files = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        .files = label_files_new(),
         .found = g_ptr_array_new(),
     };
 }
@@ -33,42 +32,25 @@ static ResourceSelectors selectors_of(const Object *policy)
     return ((const PropagationPolicy *)policy->spec)->selectors;
 }
 
-/* NULL stands for any. A name has no key, and a label has one. A collision only finds more. */
-static void *heading(Sym ns, Label label)
-{
-    return GSIZE_TO_POINTER(
-        hash_mix(hash_mix((uintptr_t)ns, (uintptr_t)label.key), (uintptr_t)label.value));
-}
-
-static void *heading_of(const Object *policy, const ResourceSelector *selector)
+/* No namespace stands for any. A name is filed as a label without a key. */
+static Heading heading_of(const Object *policy, const ResourceSelector *selector)
 {
     Label label = {NULL, selector->name};
     if (!selector->name && selector->labels)
         FOR_EACH (wanted, selector->labels->requirements)
             if (wanted->op == OPERATOR_IN && wanted->values.count == 1)
                 label = (Label){wanted->key, wanted->values.at[0]};
-    return heading(policy->ns ? policy->ns : selector->ns, label);
-}
-
-static void file_under(PolicyIndex *index, void *under, const Object *policy, bool is_present)
-{
-    GPtrArray *filed = g_hash_table_lookup(index->files, under);
-    if (!filed)
-        g_hash_table_insert(index->files, under, filed = g_ptr_array_new());
-    if (is_present)
-        g_ptr_array_add(filed, (void *)policy);
-    else
-        g_ptr_array_remove(filed, (void *)policy);
-    if (filed->len == 0)
-        g_hash_table_remove(index->files, under);
+    return (Heading){policy->ns ? policy->ns : selector->ns, label};
 }
 
 static void file(PolicyIndex *index, const Object *policy, bool is_present)
 {
+    void (*change)(LabelFiles *, Heading, const void *) =
+        is_present ? label_files_add : label_files_remove;
     if (selectors_of(policy).count == 0)
-        file_under(index, heading(policy->ns, (Label){0}), policy, is_present);
+        change(index->files, (Heading){.ns = policy->ns}, policy);
     FOR_EACH (selector, selectors_of(policy))
-        file_under(index, heading_of(policy, selector), policy, is_present);
+        change(index->files, heading_of(policy, selector), policy);
     g_ptr_array_add(is_present ? index->come : index->gone, (void *)policy);
 }
 
@@ -92,30 +74,10 @@ void policy_index_follow(PolicyIndex *index, ObjectList policies)
         g_ptr_array_add(index->all, (void *)policies.at[i]);
 }
 
-static void gather(const PolicyIndex *index, Sym ns, Label label)
+static void gather(const PolicyIndex *index, Sym ns, const Object *workload)
 {
-    const Sym namespaces[] = {ns, NULL};
-    for (size_t i = 0; i < G_N_ELEMENTS(namespaces); i++) {
-        GPtrArray *filed = g_hash_table_lookup(index->files, heading(namespaces[i], label));
-        if (filed)
-            g_ptr_array_extend(index->found, filed, NULL, NULL);
-    }
-}
-
-static int by_address(const void *left, const void *right)
-{
-    uintptr_t a = (uintptr_t) * (void *const *)left, b = (uintptr_t) * (void *const *)right;
-    return (a > b) - (a < b);
-}
-
-static void drop_repeats(GPtrArray *policies)
-{
-    g_ptr_array_sort(policies, by_address);
-    guint kept = 0;
-    for (guint i = 0; i < policies->len; i++)
-        if (i == 0 || policies->pdata[i] != policies->pdata[i - 1])
-            policies->pdata[kept++] = policies->pdata[i];
-    g_ptr_array_set_size(policies, (int)kept);
+    label_files_gather(index->files, (Heading){ns, {NULL, workload->name}}, index->found);
+    label_files_gather_for(index->files, ns, workload->labels, index->found);
 }
 
 ObjectList policy_index_find(const PolicyIndex *index, const Object *workload)
@@ -123,11 +85,9 @@ ObjectList policy_index_find(const PolicyIndex *index, const Object *workload)
     if (index->all->len <= 1)
         return objects_in(index->all);
     g_ptr_array_set_size(index->found, 0);
-    gather(index, workload->ns, (Label){0});
-    gather(index, workload->ns, (Label){NULL, workload->name});
-    FOR_EACH (label, workload->labels)
-        gather(index, workload->ns, *label);
-    drop_repeats(index->found);
+    gather(index, workload->ns, workload);
+    gather(index, NULL, workload);
+    label_files_drop_repeats(index->found);
     return objects_in(index->found);
 }
 

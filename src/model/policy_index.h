@@ -3,12 +3,13 @@
 #ifndef BERTH_MODEL_POLICY_INDEX_H
 #define BERTH_MODEL_POLICY_INDEX_H
 #include "model/karmada.h"
+#include "model/label_files.h"
 
 typedef struct {
     GPtrArray *all;  /* Object */
     GPtrArray *gone; /* by the last change; a changed policy's old version is among them */
     GPtrArray *come; /* likewise */
-    GHashTable *files;
+    LabelFiles *files;
     GPtrArray *found;
 } PolicyIndex;
 
