@@ -81,11 +81,14 @@ static bool decide_one_ahead_of(Engine *engine, const HeapKey *queued)
     return true;
 }
 
+/* Heads that had their offers get their pods only when they are tended, and those come first. */
 static void decide_all_ahead_of(const HeapKey *queued, void *engine)
 {
-    do
+    do {
+        while (tend_one(engine))
+            continue;
         openings_wake(engine);
-    while (decide_one_ahead_of(engine, queued));
+    } while (decide_one_ahead_of(engine, queued));
 }
 
 static bool decide_one(Engine *engine)
