@@ -326,9 +326,13 @@ Demand placing_demand(Engine *engine, Binding *binding)
 
 /* Whether a pod's arrival can help it by changing a count of room. Its nodes may have to be found
  * in whichever members the count chooses; and Karmada's summaries count waiting pods, whose room
- * can be had by preemption only once they run. */
+ * can be had by preemption only once they run. And regions are ranked by their room, so the best
+ * may be one that cannot take it. */
 static bool is_steered_by_estimates(const Engine *engine, const Binding *binding)
 {
+    if (placing_counts_room(binding) &&
+        spread_rules_find(binding->placement->rules->spread, SPREAD_BY_REGION))
+        return true;
     if (placing_counts_room(binding) && !placing_promises_room(engine, binding))
         return admission_applies(binding) || placing_may_preempt(engine, binding);
     return binding->placement && binding->placement->rules->spread.count > 0 &&

@@ -69,7 +69,7 @@ enum { FREED_NODES_KEPT = 8 };
 
 /* What has happened in this settling that could help those who wait. */
 typedef struct {
-    Node *nodes[FREED_NODES_KEPT]; /* that pods have left */
+    Node *nodes[FREED_NODES_KEPT]; /* that pods have left, or that came or changed */
     size_t node_count;
     bool elsewhere;            /* room opened in more places than that */
     GPtrArray *clusters;       /* where it opened since the last waking */

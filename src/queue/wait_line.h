@@ -23,9 +23,9 @@ END_SHARED
 
 /* What a parked group waits for. Each also wakes for what the ones before it wait for. */
 typedef enum {
-    WAITS_FOR_FLEET, /* a change of members, nodes or settings */
-    WAITS_FOR_ROOM,
-    WAITS_FOR_PODS, /* the arrival of a pod, as with pod affinity */
+    WAITS_FOR_FLEET, /* a change of members or settings */
+    WAITS_FOR_ROOM,  /* an exit, or a change of a node */
+    WAITS_FOR_PODS,  /* the arrival of a pod, as with pod affinity */
     WAITS_FOR_COUNT
 } WaitsFor;
 

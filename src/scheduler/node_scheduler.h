@@ -45,8 +45,8 @@ bool node_scheduler_suits(NodeScheduler *scheduler, const Shape *shape, const No
 /* True if a pod of the shape, refused everywhere, cannot gain from any pod's arrival. */
 bool shape_only_gains_from_exits(const Shape *shape, const Cluster *cluster);
 
-/* For a shape that no node took, not even by preemption, and after pods have left only the given
- * node: false if it is certain, at a glance, that this has not helped. */
+/* For a shape that no node took, not even by preemption, when only the given node has since lost
+ * pods, come or changed: false if it is certain, at a glance, that this has not helped. */
 bool node_scheduler_may_gain(NodeScheduler *scheduler, const Shape *shape, const Node *freed);
 
 /* Whether the shape's room on each node depends on that node's pods alone. */
