@@ -30,7 +30,7 @@ static void evict_victims(Engine *engine, Pod *preemptor, Node *node, const GPtr
             engine->tally.pod_victims++;
             pod_note_preemption(engine, victim, why);
             if (preemptor->shape->rules->node_name) /* so it is the node that evicts */
-                pod_back_off(engine, victim, why);
+                pod_note_failure(engine, victim, why);
             emit(engine, (Event){.type = EVENT_PREEMPTED, .pod = victim, .by_pod = preemptor});
         }
         victim->preempted = true;

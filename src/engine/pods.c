@@ -262,7 +262,7 @@ void pod_fail(Engine *engine, Pod *pod, const char *why)
     end(engine, pod, POD_FAILED);
 }
 
-void pod_back_off(Engine *engine, const Pod *pod, const char *why)
+static void back_off(Engine *engine, const Pod *pod, const char *why)
 {
     Binding *binding = pod->share->binding;
     binding->last_refusal = why;
@@ -275,10 +275,15 @@ void pod_back_off(Engine *engine, const Pod *pod, const char *why)
     binding->refusals = MIN(binding->refusals + 1, MOST_REFUSALS);
 }
 
-void pod_fail_on_node(Engine *engine, Pod *pod, const char *why)
+void pod_note_failure(Engine *engine, const Pod *pod, const char *why)
 {
     pod->share->binding->failures++;
-    pod_back_off(engine, pod, why);
+    back_off(engine, pod, why);
+}
+
+void pod_fail_on_node(Engine *engine, Pod *pod, const char *why)
+{
+    pod_note_failure(engine, pod, why);
     pod_fail(engine, pod, why);
 }
 
@@ -309,7 +314,7 @@ void pod_note_preemption(Engine *engine, const Pod *pod, const char *why)
     costs_add_lost(engine, pod);
     /* Its replacement skips the scheduler, and would be back in the room before the preemptor. */
     if (pod->shape->rules->node_name && pod->shape->grace == 0)
-        pod_back_off(engine, pod, why);
+        back_off(engine, pod, why);
 }
 
 void pod_on_timer(Engine *engine, Pod *pod)
@@ -322,7 +327,7 @@ void pod_on_timer(Engine *engine, Pod *pod)
         const char *why = "evicted by a NoExecute taint of its node";
         /* Its replacement might come straight back, and go again, for ever. */
         if (pod->started == engine->now)
-            pod_back_off(engine, pod, why);
+            back_off(engine, pod, why);
         pod_evict(engine, pod, why);
     }
 }

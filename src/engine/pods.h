@@ -24,8 +24,9 @@ void pod_set_reservation(Pod *pod, Reservation *reservation);
 
 void pod_arm(Engine *engine, Pod *pod); /* sets a running pod's timer anew */
 void pod_note_preemption(Engine *engine, const Pod *pod,
-                         const char *why);                          /* before it is stopped */
-void pod_back_off(Engine *engine, const Pod *pod, const char *why); /* delays its replacement */
+                         const char *why); /* before it is stopped */
+/* By its node: that counts against a Job, and delays its replacement. */
+void pod_note_failure(Engine *engine, const Pod *pod, const char *why);
 void pod_on_timer(Engine *engine, Pod *pod);
 
 /* One that holds room keeps it for its grace period; any other goes at once. */
