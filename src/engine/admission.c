@@ -79,13 +79,37 @@ static Amounts quota_lacking(Engine *engine, Binding *binding, int32_t pods)
                                : wanted;
 }
 
+static bool has_larger_pods(Engine *engine, Binding *binding)
+{
+    return binding->admitted > 0 &&
+           amounts_exceed(binding_shape(engine, binding)->request, binding->admitted_request);
+}
+
+/* Under quota only the sum counts, so fewer pods may be larger. */
+static bool asks_more_for(Engine *engine, Binding *binding, int32_t pods)
+{
+    return binding->quota_held ? quota_lacking(engine, binding, pods).count > 0
+                               : has_larger_pods(engine, binding);
+}
+
 bool admission_is_due(Engine *engine, Binding *binding)
 {
     if (!admission_applies(binding))
         return false;
     int32_t pods = pods_asked(engine, binding);
-    return pods > binding->admitted ||
-           (binding->quota_held && quota_lacking(engine, binding, pods).count > 0);
+    return pods > binding->admitted || asks_more_for(engine, binding, pods);
+}
+
+bool admission_is_outgrown(Engine *engine, Binding *binding)
+{
+    return has_larger_pods(engine, binding) && admission_applies(binding) &&
+           asks_more_for(engine, binding, lesser(binding->admitted, pods_asked(engine, binding)));
+}
+
+static void note_admitted(Engine *engine, Binding *binding, Assignments assignments)
+{
+    binding->admitted = pods_of(binding, assignments);
+    binding->admitted_request = binding_shape(engine, binding)->request;
 }
 
 bool admission_covers(Engine *engine, const Reservation *reservation)
@@ -274,7 +298,7 @@ void admission_recharge(Engine *engine, Binding *binding, Amounts request)
 
 void admission_grant(Engine *engine, Binding *binding, Assignments assignments)
 {
-    binding->admitted = pods_of(binding, assignments);
+    note_admitted(engine, binding, assignments);
     if (!binding->quota_held) {
         binding->quota_held = g_steal_pointer(&binding->quota_asked);
     } else if (binding->quota_asked) {
@@ -300,7 +324,7 @@ void admission_give_up(Engine *engine, Binding *binding)
 void admission_take_as_given(Engine *engine, Binding *binding)
 {
     g_autoptr(GArray) assignments = binding_clusters(binding);
-    binding->admitted = pods_of(binding, assignments_in(assignments));
+    note_admitted(engine, binding, assignments_in(assignments));
     if (!admission_queue_of(binding))
         return;
     QuotaJob *job =
@@ -331,6 +355,8 @@ void admission_return_quota(Engine *engine, Binding *binding)
     }
     if (binding->admitted <= 0 || binding->due)
         return;
+    if (!has_larger_pods(engine, binding))
+        binding->admitted_request = binding_shape(engine, binding)->request;
     g_autoptr(GArray) assignments = binding_clusters(binding);
     int32_t pods = pods_of(binding, assignments_in(assignments));
     if (pods >= binding->admitted)

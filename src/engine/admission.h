@@ -7,7 +7,9 @@ bool admission_is_asked_by(const Object *object);        /* it names a queue or 
 Sym admission_queue_of(const Binding *binding);          /* its LocalQueue, or NULL */
 bool admission_applies(const Binding *binding);          /* it is under quota or checks */
 bool admission_is_due(Engine *engine, Binding *binding); /* and asks for more than it was let */
-bool admission_holds_pods(const Binding *binding);       /* they may not go to the scheduler yet */
+/* Whether even the pods that it was let would, if made now, ask for more than that. */
+bool admission_is_outgrown(Engine *engine, Binding *binding);
+bool admission_holds_pods(const Binding *binding); /* they may not go to the scheduler yet */
 /* Whether the reservation was admitted for all that its binding now asks, by a queue that exists.
  */
 bool admission_covers(Engine *engine, const Reservation *reservation);

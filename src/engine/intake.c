@@ -173,21 +173,6 @@ void intake_pod_object(Engine *engine, Pod *pod, const Object *object)
     update_pod(engine, pod, object);
 }
 
-static void admit_again_if_larger(Engine *engine, Binding *binding, const Shape *admitted)
-{
-    if (!admitted)
-        return;
-    FOR_EACH (amount, binding_shape(engine, binding)->request)
-        if (amount->value > amounts_get(admitted->request, amount->resource))
-            binding->admitted = 0;
-}
-
-/* NULL also under quota, whose books tell when a binding asks for more. */
-static const Shape *shape_under_checks(Engine *engine, Binding *binding)
-{
-    return binding->admitted > 0 && !binding->quota_held ? binding_shape(engine, binding) : NULL;
-}
-
 static void follow_template(Engine *engine, Binding *binding, const PodTemplate *old)
 {
     const Workload *spec = binding_workload(binding);
@@ -234,7 +219,6 @@ static void update_workload(Engine *engine, Binding *binding, const Object *obje
 {
     const Object *old = binding->workload;
     const Workload *was = old->spec, *spec = object->spec;
-    const Shape *admitted = shape_under_checks(engine, binding);
     binding->workload = object;
     binding->moved |= object->kind == KIND_POD; /* a Pod object has no event of its own */
     binding_forget_shapes(binding);
@@ -254,10 +238,8 @@ static void update_workload(Engine *engine, Binding *binding, const Object *obje
                  binding->name);
         return;
     }
-    if (was->template != spec->template) {
+    if (was->template != spec->template)
         follow_template(engine, binding, was->template);
-        admit_again_if_larger(engine, binding, admitted);
-    }
     if (was->replicas != spec->replicas || was->completions != spec->completions)
         binding_set_replicas(engine, binding, workload_replicas(binding));
     follow_suspension(engine, binding, old);
@@ -289,7 +271,6 @@ static void update_record(Engine *engine, Binding *binding, const Object *record
 {
     const ResourceBinding *was = binding_record(binding), *spec = record->spec;
     const Object *old = binding->record;
-    const Shape *admitted = shape_under_checks(engine, binding);
     binding->record = record;
     binding->moved = true;
     binding_requeue(engine, binding);
@@ -298,10 +279,8 @@ static void update_record(Engine *engine, Binding *binding, const Object *record
     if (!was || was->suspended != spec->suspended)
         binding_set_suspended(engine, binding, spec->suspended);
     describe(engine, binding);
-    if (!binding->workload) {
+    if (!binding->workload)
         follow_admission(engine, binding, old);
-        admit_again_if_larger(engine, binding, admitted);
-    }
     if (spec->reschedule_at > (was ? was->reschedule_at : NO_TIME))
         binding_rebalance(engine, binding);
     else if (!binding->workload && was && was->shape != spec->shape && admission_applies(binding))

@@ -1,5 +1,6 @@
 #include "engine/owners.h"
 
+#include "engine/admission.h"
 #include "engine/bindings.h"
 #include "engine/budgets.h"
 #include "engine/launch.h"
@@ -54,6 +55,11 @@ static bool can_make(Maker *maker)
     }
     if (maker->shape)
         return true;
+    if (binding->admitted > 0 && admission_is_outgrown(engine, binding)) {
+        if (!binding->due)
+            binding_make_due(engine, binding);
+        return false;
+    }
     maker->shape = share_next_shape(engine, maker->share);
     if (!binding_is_kind(binding, KIND_POD)) {
         Sym name = binding_workload_name(binding);

@@ -266,6 +266,12 @@ const Shape *share_next_shape(Engine *engine, Share *share)
         }
     }
     const Shape *shape = binding_shape_in(engine, binding, cluster);
+    if (binding->quota_held &&
+        amounts_exceed(shape->request, binding_shape(engine, binding)->request))
+        warn(engine, "a member's pods exceed their quota", binding->workload,
+             "its pods ask for more in %s than its template does, and quota is charged for the "
+             "template",
+             cluster->name);
     if (binding->gates.count == 0 || (cluster->spec->features_off & FEATURE_SCHEDULING_GATES))
         return shape;
     return shape_with_gates(engine->pool, shape, binding->gates);

@@ -19,6 +19,14 @@ static inline int64_t amounts_get(Amounts amounts, Sym resource)
     return 0;
 }
 
+static inline bool amounts_exceed(Amounts amounts, Amounts bound) /* in some resource */
+{
+    for (size_t i = 0; amounts.at != bound.at && i < amounts.count; i++)
+        if (amounts.at[i].value > amounts_get(bound, amounts.at[i].resource))
+            return true;
+    return false;
+}
+
 /* Of amounts that are not negative; they stick at INT64_MAX. */
 static inline int64_t amount_add(int64_t a, int64_t b)
 {

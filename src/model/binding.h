@@ -120,9 +120,10 @@ struct Binding {
     BindingState outcome;     /* once it has ended */
     const Placement *applied; /* at the last pass that succeeded */
     Sym affinity_name;
-    const char *note; /* a message that the present state cannot tell */
-    GArray *leaving;  /* Eviction, or NULL */
-    int32_t admitted; /* pods that quota and checks have let in; -1 before that */
+    const char *note;         /* a message that the present state cannot tell */
+    GArray *leaving;          /* Eviction, or NULL */
+    int32_t admitted;         /* pods that quota and checks have let in; -1 before that */
+    Amounts admitted_request; /* of each of them */
     QuotaJob *quota_held, *quota_asked;
     Binding *claimed_by;          /* whose reservation has it as a victim */
     int32_t running, terminating; /* pods */

@@ -1,0 +1,33 @@
+# A pod is not replaced by a larger one than was admitted; undoing the change needs no admission.
+apiVersion: berth.sim/v1
+kind: Scenario
+metadata: {name: admission-larger-replacement}
+spec:
+  include: [parts/admission.yaml]
+  steps:
+  - check: {binding: default/web-deployment, name: provision, state: Ready}
+  - {at: 1m, patch: {target: deployment/web, merge: {spec: {template: {spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 2}}}]}}}}}}
+  - delete: pod/web-0
+  - {at: 2m, expect: {binding: default/web-deployment, state: Admitting, attempt: 2}}
+  - expect: {summary: {pods: {Running: 1, Pending: 0}}}
+  - patch: {target: deployment/web, merge: {spec: {template: {spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 1}}}]}}}}}
+  - {at: 5m, expect: {binding: default/web-deployment, state: Running, attempt: 2}}
+  - expect: {summary: {pods: {Running: 2}}}
+---
+apiVersion: berth.sim/v1
+kind: NodePool
+metadata: {name: main}
+spec: {count: 1, template: {status: {capacity: {cpu: 8, memory: 64Gi}}}}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+  annotations: {berth.sim/admission-checks: provision}
+spec:
+  replicas: 2
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      containers: [{name: main, image: app, resources: {requests: {cpu: 1}}}]
