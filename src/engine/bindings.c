@@ -159,8 +159,9 @@ static const Object *policy_for(const Engine *engine, const Binding *binding)
             (binding->policy && binding->policy->kind != (*policy)->kind) ||
             !policy_choose((ObjectList){policy, 1}, binding->workload))
             continue;
-        if (!kept || (*policy)->kind == KIND_PROPAGATION_POLICY)
-            kept = *policy;
+        kept = kept
+                   ? policy_choose((ObjectList){(ObjectRef[]){kept, *policy}, 2}, binding->workload)
+                   : *policy;
     }
     return kept ? kept : policy_choose(policies, binding->workload);
 }
@@ -194,6 +195,12 @@ void binding_match_policy(Engine *engine, Binding *binding)
         (binding->placement &&
          placement_changed(binding->placement, binding->applied, binding->affinity_name)))
         binding_make_due(engine, binding);
+}
+
+void binding_review_policy(Engine *engine, Binding *binding)
+{
+    if (policy_for(engine, binding) != binding->policy)
+        binding_match_policy(engine, binding);
 }
 
 void binding_rank(Engine *engine, Binding *binding)
@@ -376,6 +383,8 @@ void binding_delete(Engine *engine, Binding *binding)
     }
     unchain(engine->bindings_by_name, binding->name, binding, offsetof(Binding, namesake));
     past_waits_add(engine, binding);
+    if (engine->options.on_deleted)
+        engine->options.on_deleted(binding, engine->options.context);
     binding->deleted = true;
     binding_end(engine, binding, BINDING_FAILED, NULL);
     FOR_EACH_SHARE (share, binding)

@@ -27,6 +27,7 @@ void binding_make_due(Engine *engine, Binding *binding);
 void binding_rebalance(Engine *engine, Binding *binding); /* a pass that starts from nothing */
 
 void binding_match_policy(Engine *engine, Binding *binding);
+void binding_review_policy(Engine *engine, Binding *binding); /* only policies have changed */
 void binding_set_policy(Binding *binding, const Object *policy);
 void binding_rank(Engine *engine, Binding *binding);
 void binding_set_replicas(Engine *engine, Binding *binding, int32_t replicas);

@@ -19,6 +19,8 @@ typedef struct {
     void (*on_event)(const Event *event, void *context);
     /* The fleet has settled. It may read the engine. */
     void (*on_settled)(Engine *engine, void *context);
+    /* The binding is about to be deleted. */
+    void (*on_deleted)(const Binding *binding, void *context);
     /* Called around each decision, of a binding or a pod, for timing and progress. */
     void (*on_decision)(bool begins, void *context);
     /* Judges an `expect`: NULL if it holds, or what was wanted and got, which the engine frees. */

@@ -310,6 +310,9 @@ static void install(Arrivals *arrivals, Entry *entry)
         install_children(arrivals, entry);
     } else if (object->kind == KIND_DISRUPTION_BUDGET) {
         entry->baseline = -1;
+    } else if (entry->cluster && (stale_after_change_of(object) & STALE_POLICIES)) {
+        warn(engine, "policy of a member", object,
+             "it is given as %s's, but a policy holds in the whole fleet", entry->cluster);
     }
     engine->stale |= stale_after_change_of(object) |
                      (entry->installed ? stale_after_change_of(entry->installed) : 0);

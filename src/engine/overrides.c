@@ -26,7 +26,7 @@ static int by_application(const void *left, const void *right)
     const Match *a = left, *b = right;
     if (a->policy->kind != b->policy->kind)
         return a->policy->kind == KIND_CLUSTER_OVERRIDE_POLICY ? -1 : 1;
-    return a->rank != b->rank ? a->rank - b->rank : strcmp(a->policy->name, b->policy->name);
+    return a->rank != b->rank ? a->rank - b->rank : policies_compare(a->policy, b->policy);
 }
 
 /* 0 if the policy changes nothing of this workload in this member. */

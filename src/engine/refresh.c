@@ -88,7 +88,7 @@ static void refresh_binding(Engine *engine, Binding *binding, unsigned stale)
     if ((stale & STALE_POLICIES) && binding->workload &&
         (engine->options.reference ||
          policy_index_change_concerns(&engine->policies, binding->workload)))
-        binding_match_policy(engine, binding);
+        binding_review_policy(engine, binding);
     if ((stale & STALE_MEMBERS) && binding->due)
         binding->note = NULL;
     else if ((stale & STALE_MEMBERS) &&

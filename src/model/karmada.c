@@ -27,6 +27,11 @@ int resource_selectors_rank(ResourceSelectors selectors, const Object *workload)
     return best;
 }
 
+int policies_compare(const Object *a, const Object *b)
+{
+    return a->name != b->name ? strcmp(a->name, b->name) : g_strcmp0(a->cluster, b->cluster);
+}
+
 typedef struct {
     const Object *policy;
     int32_t priority;
@@ -39,7 +44,7 @@ static bool claim_beats(Claim a, Claim b)
         return a.policy->kind == KIND_PROPAGATION_POLICY;
     if (a.priority != b.priority)
         return a.priority > b.priority;
-    return a.rank != b.rank ? a.rank > b.rank : strcmp(a.policy->name, b.policy->name) < 0;
+    return a.rank != b.rank ? a.rank > b.rank : policies_compare(a.policy, b.policy) < 0;
 }
 
 const Object *policy_choose(ObjectList policies, const Object *workload)

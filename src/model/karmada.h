@@ -127,6 +127,8 @@ bool placement_changed(const Placement *placement, const Placement *applied, Sym
 /* 0 if none of them selects the workload, else 1 to 3: the higher, the more specific. */
 int resource_selectors_rank(ResourceSelectors selectors, const Object *workload);
 
+int policies_compare(const Object *a, const Object *b); /* by name, then by member */
+
 /* The policy that claims a workload, out of both kinds; NULL if none does. */
 const Object *policy_choose(ObjectList policies, const Object *workload);
 #endif

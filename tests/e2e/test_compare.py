@@ -36,6 +36,15 @@ class Figures(BerthTest):
                 {"mean": 3600, "difference": -3600, "low": None, "high": None, "runs": [3600]},
             )
 
+    def test_bindings_that_were_deleted_count(self):
+        brief = hour_long("brief", 3)
+        brief["spec"]["ttlSecondsAfterFinished"] = 0
+        hopeless = job("big", {"cpu": 9}, meta={"annotations": {"berth.sim/delete-at": "1m"}})
+        path = self.write([pool("main", 1, {"cpu": 4}), hour_long("first", 3), brief, hopeless])
+        row = means(self.json("compare", "--vary", "estimator=Exact", path)["rows"][0])
+        names = ("waitTop", "unstarted", "finished", "makespan")
+        self.assertEqual([row[name] for name in names], [1800, 1, 2, 7200])
+
     def test_a_run_that_takes_no_time_has_its_last_use(self):
         path = self.write([pool("main", 1, {"cpu": 4}), job("a", {"cpu": 1}), job("b", {"cpu": 9})])
         row = means(self.json("compare", "--vary", "estimator=Exact", path)["rows"][0])

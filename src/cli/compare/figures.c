@@ -13,7 +13,15 @@ typedef struct {
     double requested_sum, allocatable_sum; /* over time, up to then */
 } Gauge;
 
+typedef struct {
+    int32_t top_priority;
+    int64_t top_started, unstarted, finished, rejected, failed_expectations;
+    double top_waits;
+    Time makespan;
+} Census;
+
 struct Meter {
+    Census census;
     GArray *gauges;
     Time read_at;
 };
@@ -22,6 +30,7 @@ Meter *meter_new(void)
 {
     Meter *meter = g_new0(Meter, 1);
     meter->gauges = g_array_new(FALSE, FALSE, sizeof(Gauge));
+    meter->census.top_priority = INT32_MIN;
     return meter;
 }
 
@@ -102,33 +111,25 @@ static void add_costs(Outcome *outcome, const Engine *engine)
     }
 }
 
-typedef struct {
-    int32_t top_priority;
-    int64_t top_started, unstarted, failed_expectations;
-    double top_waits;
-    Time makespan;
-} Census;
-
-static Census take_census(const Engine *engine)
+void meter_count(const Binding *binding, void *context)
 {
-    Census census = {.top_priority = INT32_MIN,
-                     .failed_expectations = (int64_t)count_failed_expectations(engine)};
-    for (const Binding *binding = NULL; (binding = engine_next_binding(engine, binding));) {
-        bool started = binding->first_started_at != NO_TIME;
-        census.unstarted += !started;
-        if (binding->state == BINDING_FINISHED)
-            census.makespan = MAX(census.makespan, binding->finished_at);
-        if (binding_priority(binding) > census.top_priority) {
-            census.top_priority = binding_priority(binding);
-            census.top_started = 0;
-            census.top_waits = 0;
-        }
-        if (started && binding_priority(binding) == census.top_priority) {
-            census.top_started++;
-            census.top_waits += (double)(binding->first_started_at - binding->arrived_at);
-        }
+    Census *census = &((Meter *)context)->census;
+    bool started = binding->first_started_at != NO_TIME;
+    bool finished = binding->ended && binding->outcome == BINDING_FINISHED;
+    census->unstarted += !started;
+    census->finished += finished;
+    census->rejected += binding->ended && binding->outcome == BINDING_REJECTED;
+    if (finished)
+        census->makespan = MAX(census->makespan, binding->finished_at);
+    if (binding_priority(binding) > census->top_priority) {
+        census->top_priority = binding_priority(binding);
+        census->top_started = 0;
+        census->top_waits = 0;
     }
-    return census;
+    if (started && binding_priority(binding) == census->top_priority) {
+        census->top_started++;
+        census->top_waits += (double)(binding->first_started_at - binding->arrived_at);
+    }
 }
 
 static void add_common(Outcome *outcome, const Tally *tally, Waits waits, Census census)
@@ -139,8 +140,8 @@ static void add_common(Outcome *outcome, const Tally *tally, Waits waits, Census
     add_seconds(outcome, "waitMax", (double)waits.max);
     add_seconds(outcome, "waitTop", census.top_waits / (double)MAX(census.top_started, 1));
     add_count(outcome, "unstarted", census.unstarted);
-    add_count(outcome, "finished", tally->bindings[BINDING_FINISHED]);
-    add_count(outcome, "rejected", tally->bindings[BINDING_REJECTED]);
+    add_count(outcome, "finished", census.finished);
+    add_count(outcome, "rejected", census.rejected);
     add_count(outcome, "pendingPods", tally->pods[POD_PENDING]);
     add_count(outcome, "victims", tally->victims);
     add_count(outcome, "needless", tally->needless);
@@ -152,7 +153,10 @@ static void add_common(Outcome *outcome, const Tally *tally, Waits waits, Census
 
 void figures_take(Outcome *outcome, Engine *engine, Meter *meter)
 {
-    add_common(outcome, engine_tally(engine), engine_waits(engine), take_census(engine));
+    for (const Binding *binding = NULL; (binding = engine_next_binding(engine, binding));)
+        meter_count(binding, meter);
+    meter->census.failed_expectations = (int64_t)count_failed_expectations(engine);
+    add_common(outcome, engine_tally(engine), engine_waits(engine), meter->census);
     meter_read(engine, meter);
     add_use(outcome, meter);
     add_costs(outcome, engine);

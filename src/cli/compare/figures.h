@@ -4,13 +4,14 @@
 #include "cli/compare/study.h"
 #include "engine/engine.h"
 
-/* Follows the use of a fleet through one run. */
+/* Follows the use of a fleet, and the bindings that leave it, through one run. */
 typedef struct Meter Meter;
 
 Meter *meter_new(void);
 void meter_free(Meter *meter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Meter, meter_free)
 void meter_read(Engine *engine, void *context); /* an on_settled, whose context is the meter */
+void meter_count(const Binding *binding, void *context); /* likewise, an on_deleted */
 
 /* Of a run that has ended. */
 void figures_take(Outcome *outcome, Engine *engine, Meter *meter);

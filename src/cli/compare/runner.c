@@ -109,10 +109,12 @@ static Trial trial_for(const Runner *runner, size_t row)
 
 static bool trial_load(Trial *trial, GError **error)
 {
-    trial->session = session_new(&(SessionOptions){
-        .flags = &trial->flags,
-        .engine = {.on_settled = meter_read, .judge = expect_judge, .context = trial->meter},
-        .warnings = trial->warnings});
+    trial->session = session_new(&(SessionOptions){.flags = &trial->flags,
+                                                   .engine = {.on_settled = meter_read,
+                                                              .on_deleted = meter_count,
+                                                              .judge = expect_judge,
+                                                              .context = trial->meter},
+                                                   .warnings = trial->warnings});
     if (trial->flags.sources->len == 0)
         return refuse(error, ERROR_INVALID, "there is no input");
     return session_load(trial->session, (const char *const *)trial->settings->pdata, error);
