@@ -50,7 +50,8 @@ static const Rule grammar[] = {
      "{<||||clusterAffinity: {clusterNames: [$member, $member]}, |clusterAffinities: "
      "[{affinityName: "
      "first, clusterNames: [$member]}, {affinityName: second}], ><||||spreadConstraints: "
-     "[{spreadByField: cluster, minGroups: 1, maxGroups: <1|2>}], ><||clusterTolerations: [{key: "
+     "[<|{spreadByField: region, minGroups: 1, maxGroups: 1}, >{spreadByField: cluster, minGroups: "
+     "1, maxGroups: <1|2>}], ><||clusterTolerations: [{key: "
      "special, operator: Exists}], >$division}"},
     {"policy",
      KARMADA "PropagationPolicy, metadata: {name: $name}, spec: {resourceSelectors: ["
@@ -91,9 +92,11 @@ static const Rule grammar[] = {
      ": [$pod_term]|preferredDuringSchedulingIgnoredDuringExecution: [{weight: 50, "
      "podAffinityTerm: "
      "$pod_term}]>}}>, "},
+    {"cpu", "<500m|1|2|2|3|4>"},
     {"containers",
      "containers: [{name: main, image: app, <|||||||ports: [{containerPort: 80, hostPort: "
-     "80}], >resources: {requests: {cpu: <500m|1|2|2|3|4>}<||||, limits: "
+     "80}], >resources: {requests: {<cpu: $cpu|cpu: $cpu|cpu: $cpu|cpu: $cpu|cpu: $cpu|>}<||||, "
+     "limits: "
      "{nvidia.com/gpu: <1|2>}>}}]"},
     {"pod_spec", "<||$constraint><|priorityClassName: $class, |priorityClassName: $class, >"
                  "<||||||||||schedulingGates: [{name: one}<|, {name: two}>], >"
@@ -151,9 +154,20 @@ static const Rule grammar[] = {
     {"on_policy",
      PATCH("propagationpolicy/default/all",
            "spec: {<suspension: {dispatching: <true|false|false>}|placement: $placement>}")},
+    {"override",
+     KARMADA "OverridePolicy, metadata: {name: <a|b>}, spec: {<|resourceSelectors: [{apiVersion: "
+             "apps/v1, kind: Deployment}], >overrideRules: [{targetCluster: {clusterNames: "
+             "[$member]}, overriders: {plaintext: [{operator: add, path: "
+             "/spec/template/spec/containers/0/resources/requests, value: {cpu: $cpu}}]}}]}}"},
+    {"limit_range", "{apiVersion: v1, kind: LimitRange, metadata: {name: sizes}, spec: {limits: "
+                    "[{type: Container, defaultRequest: {cpu: $cpu}}]}}"},
+    {"on_setting",
+     "<apply: $policy|delete: propagationpolicy/default/some|apply: $override|delete: "
+     "overridepolicy/default/a|apply: $limit_range|apply: $limit_range|" PATCH(
+         "workloadpriorityclass/rush", "value: <5|200>") ">"},
     {"command",
      "<$on_workload|$on_workload|$on_workload|$on_workload|$on_workload|$on_node|$on_node|"
-     "<$on_member|$on_policy>|$on_queue>"},
+     "<$on_member|$on_policy>|$on_queue|$on_setting>"},
 };
 
 /* Laid over the grammar in some histories, so that most of their work preempts or is preempted. */
