@@ -435,6 +435,7 @@ check_PROGRAMS = \
 	tests/store/format.test \
 	tests/store/restart.test \
 	tests/util/heap.test \
+	tests/util/pool.test \
 	tests/util/statistics.test \
 	tests/util/text_forms.test
 
@@ -492,6 +493,7 @@ tests_server_server_test_SOURCES = tests/server/server_test.c
 tests_store_format_test_SOURCES = tests/store/format_test.c
 tests_store_restart_test_SOURCES = tests/store/restart_test.c
 tests_util_heap_test_SOURCES = tests/util/heap_test.c
+tests_util_pool_test_SOURCES = tests/util/pool_test.c
 tests_util_statistics_test_SOURCES = tests/util/statistics_test.c
 tests_util_text_forms_test_SOURCES = tests/util/text_forms_test.c
 

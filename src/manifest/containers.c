@@ -142,7 +142,9 @@ void containers_read(Decoder *decoder, Value *spec, PodSpec *pod)
     }
     VALUE_FOR_EACH (item, lasting)
         all[count++] = read_container(decoder, item, ROLE_MAIN, pod, &ports_taken);
-    pod->containers = (Containers)LIST_SHARE(decoder->pool, all, count);
+    pod->containers = (Containers){
+        pool_share_through(decoder->pool, all->resources.requests.at, all, count * sizeof *all),
+        count};
     if (count > 1)
         check_unique_names(decoder, (Value *[]){first, lasting}, pod->containers);
 }

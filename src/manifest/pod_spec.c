@@ -118,6 +118,6 @@ PodTemplate pod_template_read(Decoder *decoder, Value *spec, PodSpec *pod)
 
 const PodTemplate *pod_template_share(Pool *pool, PodTemplate template, const PodSpec *pod)
 {
-    template.spec = POOL_SHARE(pool, pod);
-    return POOL_SHARE(pool, &template);
+    template.spec = pool_share_through(pool, pod->containers.at, pod, sizeof *pod);
+    return pool_share_through(pool, template.spec, &template, sizeof template);
 }

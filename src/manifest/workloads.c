@@ -67,6 +67,11 @@ static void check_admissible(Decoder *decoder, const Value *map, const PodTempla
         field_error(decoder, map, NULL, "%s", refusal);
 }
 
+static const Workload *share(Decoder *decoder, const Workload *workload)
+{
+    return pool_share_through(decoder->pool, workload->template, workload, sizeof *workload);
+}
+
 const void *decode_pod(Decoder *decoder, Value *document, Object *object)
 {
     PodSpec pod;
@@ -91,7 +96,7 @@ const void *decode_pod(Decoder *decoder, Value *document, Object *object)
     workload.template = pod_template_share(decoder->pool, template, &pod);
     check_admissible(decoder, document, workload.template);
     fields_known(decoder, document, OBJECT_FIELDS);
-    return POOL_SHARE(decoder->pool, &workload);
+    return share(decoder, &workload);
 }
 
 /* The order of keys plays no part, nor does a field that is null or empty, which hashes to 0. */
@@ -193,7 +198,7 @@ static const Workload *finish(Decoder *decoder, Value *document, const char *spe
 {
     fields_known(decoder, value_get(document, "spec"), spec_fields);
     fields_known(decoder, document, OBJECT_FIELDS);
-    return POOL_SHARE(decoder->pool, workload);
+    return share(decoder, workload);
 }
 
 const void *decode_replica_set(Decoder *decoder, Value *document, G_GNUC_UNUSED Object *object)

@@ -22,6 +22,13 @@ typedef struct {
     uint32_t mask, count;
 } Table;
 
+/* Stands before the bytes of a shared value. */
+typedef struct Header {
+    const struct Header *first_whole; /* that was shared through this value, and is in no table */
+    size_t size;
+    char bytes[];
+} Header;
+
 struct Pool {
     Arena *arena;
     Table syms, shared;
@@ -164,6 +171,14 @@ Sym pool_find_sym(const Pool *pool, const char *text)
     return find(&pool->syms, item_of(pool, text, strlen(text)), &vacant);
 }
 
+static const Header *keep(Pool *pool, const void *bytes, size_t size)
+{
+    Header *header = arena_take(pool->shared.arena, sizeof *header + size);
+    *header = (Header){.size = size};
+    memcpy(header->bytes, bytes, size);
+    return header;
+}
+
 const void *pool_share(Pool *pool, const void *bytes, size_t size)
 {
     if (size == 0)
@@ -173,8 +188,21 @@ const void *pool_share(Pool *pool, const void *bytes, size_t size)
     const void *known = find(&pool->shared, item, &vacant);
     if (known)
         return known;
-    item.bytes = arena_copy(pool->shared.arena, bytes, size);
+    item.bytes = keep(pool, bytes, size)->bytes;
     return add(&pool->shared, vacant, item);
+}
+
+const void *pool_share_through(Pool *pool, const void *part, const void *bytes, size_t size)
+{
+    if (!part)
+        return pool_share(pool, bytes, size);
+    Header *header = (Header *)((const char *)part - offsetof(Header, bytes));
+    if (!header->first_whole)
+        header->first_whole = keep(pool, bytes, size);
+    const Header *first = header->first_whole;
+    return first->size == size && memcmp(first->bytes, bytes, size) == 0
+               ? first->bytes
+               : pool_share(pool, bytes, size);
 }
 
 bool syms_contain(Syms syms, Sym sym)

@@ -60,6 +60,11 @@ Sym pool_find_sym(const Pool *pool, const char *text); /* NULL if it was never m
 const void *pool_share(Pool *pool, const void *bytes, size_t size);
 #define POOL_SHARE(pool, pointer) pool_share(pool, pointer, sizeof *(pointer))
 
+/* Likewise for bytes that point to `part`, which is shared or NULL. Most parts are in one whole
+ * only, which is then found without a search. A type must always be shared through the same field.
+ */
+const void *pool_share_through(Pool *pool, const void *part, const void *bytes, size_t size);
+
 /* An immutable array. Shared lists are equal when their `at` is. */
 #define LIST(Type)                                                                                 \
     struct {                                                                                       \
