@@ -37,10 +37,15 @@ static int32_t pods_of(const Binding *binding, Assignments assignments)
     return (int32_t)MIN(pods, workload_pods_left(binding));
 }
 
+static bool is_duplicated(const Binding *binding)
+{
+    return binding->placement && binding->placement->division == DIVISION_DUPLICATED;
+}
+
 /* A Duplicated binding's depend on how many clusters take it. */
 static int32_t pods_asked(Engine *engine, Binding *binding)
 {
-    if (binding->placement && binding->placement->division == DIVISION_DUPLICATED) {
+    if (is_duplicated(binding)) {
         g_auto(Pass) pass;
         pass_begin(&pass, engine, binding);
         ClusterDecision decision = pass_decide(&pass);
@@ -166,6 +171,8 @@ void admission_enqueue(Engine *engine, Binding *binding)
             Amounts request = quota_lacking(engine, binding, pods_asked(engine, binding));
             binding->quota_asked = admission_new_job(engine, binding, request);
             quota_enqueue(engine->quota, binding->quota_asked);
+            if (is_duplicated(binding) && placing_chooses_regions(binding))
+                g_tree_insert(engine->asking_by_room, &binding->turn, binding);
             return;
         }
     }
@@ -176,6 +183,24 @@ void admission_enqueue(Engine *engine, Binding *binding)
     if (engine->options.reference || trace_wants_binding(engine, binding))
         demand.alone = binding;
     wait_line_add(&engine->wait_line, binding, &demand);
+}
+
+bool admission_review_requests(Engine *engine)
+{
+    if (!engine->openings.room && !engine->openings.arrivals)
+        return false;
+    bool any = false;
+    for (GTreeNode *node = g_tree_node_first(engine->asking_by_room); node;
+         node = g_tree_node_next(node)) {
+        Binding *binding = g_tree_node_value(node);
+        if (!binding->quota_asked || binding->reservation ||
+            binding->quota_asked->request.at ==
+                quota_lacking(engine, binding, pods_asked(engine, binding)).at)
+            continue;
+        binding_requeue(engine, binding);
+        any = true;
+    }
+    return any;
 }
 
 static PassOutcome plan_and_reserve(Pass *pass, const PlanTerms *terms)
@@ -316,6 +341,7 @@ void admission_withdraw(Engine *engine, Binding *binding)
 void admission_give_up(Engine *engine, Binding *binding)
 {
     binding->admitted = -1;
+    g_tree_remove(engine->asking_by_room, &binding->turn);
     if (binding->quota_held && !binding->quota_held->leaving)
         quota_leave(engine->quota, binding->quota_held);
     admission_withdraw(engine, binding);

@@ -15,6 +15,8 @@ bool admission_holds_pods(const Binding *binding); /* they may not go to the sch
 bool admission_covers(Engine *engine, const Reservation *reservation);
 
 void admission_enqueue(Engine *engine, Binding *binding);
+/* Requeues those whose requests for quota have changed with the room. False if there are none. */
+bool admission_review_requests(Engine *engine);
 void admission_try_first(Engine *engine, Binding *binding);         /* of the wait line */
 void admission_run_cycle(Engine *engine, QuotaGiveWayFn *give_way); /* of quota */
 

@@ -1,9 +1,14 @@
 /* engine.c - making and ending an engine, and reading it. */
 #include "engine/bindings.h"
 #include "engine/members.h"
-#include "engine/reservations.h"
 #include "engine/unsaved.h"
 #include "engine/waits.h"
+
+static int by_input_order(const void *left, const void *right)
+{
+    const HeapKey *a = left, *b = right;
+    return (a->order > b->order) - (a->order < b->order);
+}
 
 Engine *engine_new(Decoder *decoder, const EngineOptions *options)
 {
@@ -26,7 +31,8 @@ Engine *engine_new(Decoder *decoder, const EngineOptions *options)
     engine->bindings_by_name = g_hash_table_new(NULL, NULL);
     engine->bindings_by_workload_name = g_hash_table_new(NULL, NULL);
     engine->tenants = tenants_new();
-    engine->reservation_order = reservation_order_new();
+    engine->reservation_order = g_tree_new(by_input_order);
+    engine->asking_by_room = g_tree_new(by_input_order);
     wait_line_init(&engine->wait_line);
     pod_line_init(&engine->pod_line);
     engine->quota = quota_new(engine->pool, options->reference);
@@ -68,6 +74,7 @@ void engine_free(Engine *engine)
     g_hash_table_unref(engine->bindings_by_name);
     g_hash_table_unref(engine->bindings_by_workload_name);
     g_tree_unref(engine->reservation_order);
+    g_tree_unref(engine->asking_by_room);
     g_array_unref(engine->tenants);
     g_ptr_array_unref(engine->touched);
     g_ptr_array_unref(engine->reconsidered);

@@ -23,6 +23,12 @@ bool placing_promises_room(const Engine *engine, const Binding *binding)
     return placing_counts_room(binding) && engine->scenario->estimator == ESTIMATOR_EXACT;
 }
 
+bool placing_chooses_regions(const Binding *binding)
+{
+    return binding->placement &&
+           spread_rules_find(binding->placement->rules->spread, SPREAD_BY_REGION);
+}
+
 bool placing_may_preempt(const Engine *engine, const Binding *binding)
 {
     return engine->scenario->binding_preemption && !binding->never_preempts &&
@@ -330,8 +336,7 @@ Demand placing_demand(Engine *engine, Binding *binding)
  * may be one that cannot take it. */
 static bool is_steered_by_estimates(const Engine *engine, const Binding *binding)
 {
-    if (placing_counts_room(binding) &&
-        spread_rules_find(binding->placement->rules->spread, SPREAD_BY_REGION))
+    if (placing_counts_room(binding) && placing_chooses_regions(binding))
         return true;
     if (placing_counts_room(binding) && !placing_promises_room(engine, binding))
         return admission_applies(binding) || placing_may_preempt(engine, binding);

@@ -26,7 +26,8 @@ bool pass_accepts(const Pass *pass, const Reservation *reservation);
 
 bool placing_counts_room(const Binding *binding);
 bool placing_promises_room(const Engine *engine,
-                           const Binding *binding);                     /* and counts it exactly */
+                           const Binding *binding);   /* and counts it exactly */
+bool placing_chooses_regions(const Binding *binding); /* which are ranked by their room */
 bool placing_may_preempt(const Engine *engine, const Binding *binding); /* for room */
 
 /* How many more of its pods would get a node there; see node_scheduler_room(). */

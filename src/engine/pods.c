@@ -138,6 +138,8 @@ void pod_start(Engine *engine, Pod *pod, Node *node)
     pod_announce(engine, pod);
     if (node)
         openings_arrival(engine, share->cluster);
+    else
+        engine->openings.arrivals = true;
     /* Its owner has something to do only once all have a node, or while it replaces them. */
     if (share->running == share->active || binding->rolling)
         binding_stir(engine, binding);

@@ -11,17 +11,6 @@
 #include "engine/workloads.h"
 #include "queue/checks.h"
 
-static int by_input_order(const void *left, const void *right)
-{
-    const HeapKey *a = left, *b = right;
-    return (a->order > b->order) - (a->order < b->order);
-}
-
-GTree *reservation_order_new(void)
-{
-    return g_tree_new(by_input_order);
-}
-
 Reservation *reservation_new(Engine *engine, Binding *binding)
 {
     Reservation *reservation = g_new(Reservation, 1);

@@ -3,7 +3,6 @@
 #define BERTH_ENGINE_RESERVATIONS_H
 #include "engine/plan.h"
 
-GTree *reservation_order_new(void);
 Reservation *reservation_new(Engine *engine, Binding *binding); /* empty */
 void reservation_free(Reservation *reservation);                /* accepts NULL */
 

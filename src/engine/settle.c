@@ -56,7 +56,7 @@ static bool tend_one(Engine *engine)
     else if (engine->stirred.first)
         tend(engine, LINK_ITEM(engine->stirred.first, Binding, as_stirred));
     else
-        return false;
+        return admission_review_requests(engine);
     return true;
 }
 

@@ -145,6 +145,7 @@ struct Engine {
     WaitLine wait_line;
     PodLine pod_line;
     Quota *quota;
+    GTree *asking_by_room; /* Binding, by turn: how much quota they ask for depends on free room */
 
     Links stirred;           /* Binding: to be tended */
     GPtrArray *touched;      /* Binding: to be announced */
