@@ -2,13 +2,14 @@ AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(srcdir)/tests $(DEPS_CFLAGS)
 	-DSOURCE_DIR='"$(abs_srcdir)"'
 # Fused multiply-add would change truncated scores.
 AM_CFLAGS = -std=c11 -ffp-contract=off -ftree-vectorize -Wall -Wextra -Wpedantic -Wshadow $(WERROR) \
-	$(HARDENING_CFLAGS)
-AM_LDFLAGS = $(HARDENING_LDFLAGS)
+	$(HARDENING_CFLAGS) $(LTO_CFLAGS)
+AM_LDFLAGS = $(HARDENING_LDFLAGS) $(NO_LTO)
 ARFLAGS = cr
 
 # The program. Each folder's files stand together, in the order of docs/architecture.md.
 
 bin_PROGRAMS = berth
+berth_LDFLAGS = $(HARDENING_LDFLAGS)
 berth_LDADD = libberth.a $(DEPS_LIBS)
 noinst_LIBRARIES = libberth.a
 

@@ -45,6 +45,15 @@ AS_IF([test "x$enable_hardening" != xno], [
 AC_SUBST([HARDENING_CFLAGS])
 AC_SUBST([HARDENING_LDFLAGS])
 
+# Objects keep their ordinary code too, so that only berth, and not each test, pays for a slow link.
+AC_ARG_ENABLE([lto], [AS_HELP_STRING([--disable-lto], [link quickly, for a slightly slower berth])])
+AS_IF([test "x$enable_lto" != xno], [BERTH_TRY_FLAG([LTO_CFLAGS], [-flto=auto -ffat-lto-objects], [
+#if !defined __OPTIMIZE__ || defined __SANITIZE_ADDRESS__
+#error such a build is not meant to be quick
+#endif])])
+AS_IF([test -n "$LTO_CFLAGS"], [AC_SUBST([NO_LTO], [-fno-lto])])
+AC_SUBST([LTO_CFLAGS])
+
 AC_ARG_WITH([zsh-completion-dir],
   [AS_HELP_STRING([--with-zsh-completion-dir=DIR], [default: DATADIR/zsh/site-functions])],
   [zshcompletiondir=$withval], [zshcompletiondir='${datadir}/zsh/site-functions'])
