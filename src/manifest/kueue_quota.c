@@ -211,7 +211,8 @@ const void *decode_cluster_queue(Decoder *decoder, Value *document, Object *obje
 {
     bool is_old = g_str_has_suffix(object->api_version, "/v1beta1");
     Value *spec = field_map(decoder, document, "spec");
-    QuotaSpec queue = {.cohort = field_sym(decoder, spec, is_old ? "cohort" : "cohortName")};
+    QuotaSpec queue = {
+        .cohort = field_name(decoder, spec, is_old ? "cohort" : "cohortName", NAME_SUBDOMAIN)};
     queue.groups = read_groups(decoder, spec, true, queue.cohort != NULL);
     queue.namespaces = field_selector(decoder, spec, "namespaceSelector");
     queue.checks = read_checks(decoder, spec, is_old, queue.groups);
@@ -233,7 +234,7 @@ const void *decode_cohort(Decoder *decoder, Value *document, Object *object)
 {
     (void)object;
     Value *spec = field_map(decoder, document, "spec");
-    QuotaSpec cohort = {.cohort = field_sym(decoder, spec, "parentName")};
+    QuotaSpec cohort = {.cohort = field_name(decoder, spec, "parentName", NAME_SUBDOMAIN)};
     cohort.groups = read_groups(decoder, spec, false, cohort.cohort != NULL);
     kueue_warn_unsimulated(decoder, spec, "fairSharing", "fair sharing");
     fields_known(decoder, spec, "parentName resourceGroups fairSharing");
