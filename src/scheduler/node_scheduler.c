@@ -182,9 +182,19 @@ static bool is_plainly_too_full(NodeScheduler *scheduler, const Shape *shape, co
     return lineup && lineup->checks_resources && !node_has_victim_for(node, shape);
 }
 
+/* All who wait are asked about a node that has just come, before the first of them fill it. */
+static bool plainly_fits(const Shape *shape, const Node *node)
+{
+    FOR_EACH (amount, shape->request)
+        if (amount->value > node_free(node, amount->resource))
+            return false;
+    return node->taints.count == 0 && shape->ports.count == 0 && !shape->affinity &&
+           node_rules_select(shape->rules, node->object->name, node->object->labels);
+}
+
 bool node_scheduler_may_gain(NodeScheduler *scheduler, const Shape *shape, const Node *freed)
 {
-    if (scheduler->options.reference)
+    if (scheduler->options.reference || plainly_fits(shape, freed))
         return true;
     if (is_plainly_too_full(scheduler, shape, freed) && is_plainly_local(scheduler, shape))
         return false;
