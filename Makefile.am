@@ -238,6 +238,7 @@ libberth_a_SOURCES += \
 	src/engine/pod_source.c \
 	src/engine/pods.c src/engine/pods.h \
 	src/engine/refresh.c src/engine/refresh.h \
+	src/engine/removals.c src/engine/removals.h \
 	src/engine/reservations.c src/engine/reservations.h \
 	src/engine/saved.h \
 	src/engine/saved_bindings.c \

@@ -5,6 +5,7 @@
 #include "engine/budgets.h"
 #include "engine/launch.h"
 #include "engine/pods.h"
+#include "engine/removals.h"
 #include "engine/shapes.h"
 
 /* What making pods needs, worked out for the first of them. */
@@ -98,55 +99,6 @@ static void make_next(Maker *maker, Node *tied_to)
     make_numbered(maker, share->next_ordinal++, tied_to);
 }
 
-typedef struct {
-    Pod *pod;
-    int32_t crowd; /* the owner's pods on its node */
-} Removable;
-
-/* As a ReplicaSet chooses: those with no node, then from crowded nodes, then the newest. */
-static int by_readiness_to_go(const void *left, const void *right)
-{
-    const Removable *a = left, *b = right;
-    if (a->pod->bound != b->pod->bound)
-        return a->pod->bound - b->pod->bound;
-    if (a->pod->outdated != b->pod->outdated)
-        return b->pod->outdated - a->pod->outdated;
-    if (a->crowd != b->crowd)
-        return b->crowd - a->crowd;
-    if (a->pod->started != b->pod->started)
-        return a->pod->started < b->pod->started ? 1 : -1;
-    return pods_by_age(&b->pod, &a->pod);
-}
-
-static int by_falling_ordinal(const void *left, const void *right)
-{
-    uint32_t a = ((const Removable *)left)->pod->ordinal,
-             b = ((const Removable *)right)->pod->ordinal;
-    return (a < b) - (a > b);
-}
-
-/* The active pods, or only the outdated ones, in the order in which the owner lets them go. */
-static GArray *removal_order(const Share *share, bool only_outdated)
-{
-    g_autoptr(GHashTable) crowds = g_hash_table_new(NULL, NULL);
-    FOR_EACH_POD (pod, share) {
-        if (pod->state != POD_RUNNING)
-            continue;
-        int crowd = GPOINTER_TO_INT(g_hash_table_lookup(crowds, pod->node));
-        g_hash_table_insert(crowds, pod->node, GINT_TO_POINTER(crowd + 1));
-    }
-    GArray *order = g_array_new(FALSE, FALSE, sizeof(Removable));
-    FOR_EACH_POD (pod, share) {
-        Removable removable = {
-            pod, pod->bound ? GPOINTER_TO_INT(g_hash_table_lookup(crowds, pod->node)) : 0};
-        if (pod_is_active(pod) && (pod->outdated || !only_outdated))
-            g_array_append_val(order, removable);
-    }
-    bool is_ordered = binding_is_kind(share->binding, KIND_STATEFUL_SET);
-    g_array_sort(order, is_ordered ? by_falling_ordinal : by_readiness_to_go);
-    return order;
-}
-
 static inline bool is_rolling(const Share *share, UpdateStrategy strategy)
 {
     const Binding *binding = share->binding;
@@ -170,12 +122,21 @@ static void shrink_stateful_set(Engine *engine, Share *share)
     const Workload *spec = binding_workload(share->binding);
     int64_t end = (int64_t)spec->first_ordinal + share->wanted + share->spare;
     bool one_at_a_time = spec->ordered && share->delivered;
-    g_autoptr(GArray) order = removal_order(share, false);
-    for (guint i = 0; i < order->len && !(one_at_a_time && share->terminating > 0); i++) {
-        Pod *pod = g_array_index(order, Removable, i).pod;
-        if (pod->ordinal >= end || pod->ordinal < (uint32_t)spec->first_ordinal)
-            pod_terminate(engine, pod);
+    if (one_at_a_time && share->terminating > 0)
+        return;
+    g_autoptr(GPtrArray) surplus = g_ptr_array_new();
+    int64_t waiting = 0; /* such a pod is gone at once */
+    FOR_EACH_POD (pod, share) {
+        if (pod_is_active(pod) &&
+            (pod->ordinal >= end || pod->ordinal < (uint32_t)spec->first_ordinal)) {
+            g_ptr_array_add(surplus, pod);
+            waiting += !pod->bound;
+        }
     }
+    removals_choose(share, surplus, one_at_a_time ? waiting + 1 : surplus->len);
+    FOR_EACH_IN (Pod, pod, surplus)
+        if (!one_at_a_time || share->terminating == 0)
+            pod_terminate(engine, pod);
 }
 
 void owner_shrink(Engine *engine, Share *share)
@@ -191,18 +152,29 @@ void owner_shrink(Engine *engine, Share *share)
     int64_t surplus = (int64_t)share->active - share->wanted - share->spare;
     if (surplus <= 0 || (surplus -= surge_of(share)) <= 0)
         return;
-    g_autoptr(GArray) order = removal_order(share, false);
-    for (int64_t i = 0; i < surplus; i++)
-        pod_evict(engine, g_array_index(order, Removable, i).pod, "moved off its member");
+    g_autoptr(GPtrArray) pods = g_ptr_array_sized_new((guint)share->active);
+    FOR_EACH_POD (pod, share)
+        if (pod_is_active(pod))
+            g_ptr_array_add(pods, pod);
+    removals_choose(share, pods, surplus);
+    FOR_EACH_IN (Pod, pod, pods)
+        pod_evict(engine, pod, "moved off its member");
 }
 
 /* Removes outdated pods while at least so many run, and returns how many are left. */
 static int32_t retire(Engine *engine, Share *share, int32_t must_run)
 {
-    g_autoptr(GArray) order = removal_order(share, true);
-    int32_t left = (int32_t)order->len;
-    for (guint i = 0; i < order->len; i++) {
-        Pod *pod = g_array_index(order, Removable, i).pod;
+    g_autoptr(GPtrArray) pods = g_ptr_array_sized_new((guint)share->active);
+    int64_t most = greater(0, (int64_t)share->running - must_run);
+    FOR_EACH_POD (pod, share) {
+        if (pod->outdated && pod_is_active(pod)) {
+            g_ptr_array_add(pods, pod);
+            most += pod->state != POD_RUNNING;
+        }
+    }
+    int32_t left = (int32_t)pods->len;
+    removals_choose(share, pods, most);
+    FOR_EACH_IN (Pod, pod, pods) {
         if (pod->state == POD_RUNNING && share->running <= must_run)
             break;
         pod_terminate(engine, pod);
