@@ -361,6 +361,8 @@ void adoption_conclude(Engine *engine, Binding *binding)
     binding->placed = has_clusters || !binding->due;
     if (binding->placed) {
         binding->placed_at = engine->now;
+        binding->active_since =
+            binding_is_kind(binding, KIND_JOB) ? virtual_time(engine, spec->started) : engine->now;
         binding->tentative = binding->running == 0 && binding_is_held(binding);
         binding->suspended = binding->record && binding_record(binding)->suspended;
     }

@@ -126,6 +126,8 @@ void binding_make_due(Engine *engine, Binding *binding)
         return;
     if (binding->reservation)
         reservation_cancel(engine, binding->reservation);
+    if (binding->succeeded > 0)
+        binding->replicas = workload_replicas(binding);
     binding->due = true;
     binding->note = NULL;
     binding_requeue(engine, binding);
@@ -227,6 +229,8 @@ void binding_rank(Engine *engine, Binding *binding)
 
 void binding_set_replicas(Engine *engine, Binding *binding, int32_t replicas)
 {
+    FOR_EACH_SHARE (share, binding)
+        share->winds_down = false;
     if (replicas == binding->replicas || binding->ended)
         return;
     binding->replicas = replicas;

@@ -6,6 +6,7 @@
 #include "engine/lookup.h"
 #include "engine/members.h"
 #include "engine/objects.h"
+#include "engine/owners.h"
 #include "engine/pods.h"
 #include "engine/reservations.h"
 #include "engine/shapes.h"
@@ -137,6 +138,15 @@ static void drop_gates_of_no_pod(Engine *engine, Binding *binding)
         binding_set_gates(engine, binding, left);
 }
 
+static void warn_if_disowned(Engine *engine, const Pod *pod, const Object *next)
+{
+    const Workload *owner = binding_workload(pod->share->binding);
+    if (owner && owner->selector && selector_matches(owner->selector, pod->shape->labels) &&
+        !selector_matches(owner->selector, next->labels))
+        warn(engine, "pod out of its selector", next,
+             "it leaves its owner's selector, which is not simulated: it is not replaced");
+}
+
 /* The pod was admitted once: only what may change in a pod is taken from the new version. */
 static void update_pod(Engine *engine, Pod *pod, const Object *object)
 {
@@ -155,6 +165,7 @@ static void update_pod(Engine *engine, Pod *pod, const Object *object)
     shape.rules = POOL_SHARE(engine->pool, &rules);
     shape.labels = admitted->labels;
     shape.gates = gates_in_both(engine->pool, shape.gates, admitted->gates);
+    warn_if_disowned(engine, pod, object);
     bool was_ungated = shape.gates.count < pod->shape->gates.count;
     pod_reshape(engine, pod, POOL_SHARE(engine->pool, &shape));
     if (was_ungated)
@@ -182,13 +193,9 @@ static void follow_template(Engine *engine, Binding *binding, const PodTemplate 
     binding->template_hash = NULL;
     if (!binding->placed || binding->due || admission_applies(binding))
         binding_make_due(engine, binding);
-    if (spec->strategy == UPDATE_ON_DELETE)
-        return;
-    FOR_EACH_SHARE (share, binding) {
-        share->spare = 0;
-        FOR_EACH_POD (pod, share)
-            binding->rolling |= pod->outdated = pod_is_active(pod);
-    }
+    binding_forget_shapes(binding);
+    FOR_EACH_SHARE (share, binding)
+        owner_follow_template(engine, share);
 }
 
 static void follow_suspension(Engine *engine, Binding *binding, const Object *old)

@@ -2,7 +2,7 @@
 
 #include "engine/bindings.h"
 #include "engine/overrides.h"
-#include "engine/pods.h"
+#include "engine/owners.h"
 
 static bool is_propagated(const Binding *binding)
 {
@@ -56,13 +56,6 @@ static const PodTemplate *template_of(const Object *workload)
     return ((const Workload *)workload->spec)->template;
 }
 
-static void roll(Share *share)
-{
-    share->spare = 0;
-    FOR_EACH_POD (pod, share)
-        share->binding->rolling |= pod->outdated = pod_is_active(pod);
-}
-
 void member_copies_follow(Engine *engine, ObjectList old_policies)
 {
     if (engine->overrides.gone->len == 0 && engine->overrides.come->len == 0)
@@ -70,7 +63,6 @@ void member_copies_follow(Engine *engine, ObjectList old_policies)
     FOR_EACH_BINDING (binding, engine) {
         /* One that has not been announced came with these policies, and so did its pods. */
         if (!binding->announced || binding->ended || !is_propagated(binding) ||
-            binding_workload(binding)->strategy == UPDATE_ON_DELETE ||
             !policy_index_change_concerns(&engine->overrides, binding->workload))
             continue;
         FOR_EACH_SHARE (share, binding) {
@@ -80,7 +72,8 @@ void member_copies_follow(Engine *engine, ObjectList old_policies)
                 overrides_apply(engine->decoder, old_policies, binding->workload, share->cluster);
             if (template_of(old) == template_of(member_copy(engine, binding, share->cluster)))
                 continue;
-            roll(share);
+            share->shape = NULL;
+            owner_follow_template(engine, share);
             binding_stir(engine, binding);
         }
     }

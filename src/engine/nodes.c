@@ -4,6 +4,7 @@
 #include "engine/members.h"
 #include "engine/node_agent.h"
 #include "engine/openings.h"
+#include "engine/owners.h"
 #include "engine/pods.h"
 #include "engine/reservations.h"
 #include "engine/unsaved.h"
@@ -88,8 +89,7 @@ static void review_pods(Engine *engine, Node *node)
     FOR_EACH_IN (Pod, pod, pods) {
         if (pod->state != POD_RUNNING)
             continue;
-        if (binding_is_kind(pod->share->binding, KIND_DAEMON_SET) &&
-            !node_rules_select(pod->shape->rules, node->object->name, node->object->labels)) {
+        if (owner_disowns_daemon(engine, pod)) {
             pod_terminate(engine, pod);
             continue;
         }

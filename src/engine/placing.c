@@ -66,6 +66,11 @@ int32_t placing_exact_room(Engine *engine, Binding *binding, Cluster *cluster, i
         (int64_t)estimate_summary(cluster, shape) + pods_without_node(binding, cluster), INT32_MAX);
 }
 
+static int32_t replicas_kept(const Share *share)
+{
+    return share->winds_down ? MIN(share->replicas, share->active) : share->replicas;
+}
+
 /* Replicas that it has been assigned there, and that have no node yet. */
 static int32_t replicas_owed(const Binding *binding, const Cluster *cluster)
 {
@@ -74,7 +79,7 @@ static int32_t replicas_owed(const Binding *binding, const Cluster *cluster)
     if (!share || binding->gates.count > 0)
         return 0;
     return cluster_is_summary_only(cluster) ? pods_without_node(binding, cluster)
-                                            : MAX(0, share->replicas - share->running);
+                                            : greater(0, replicas_kept(share) - share->running);
 }
 
 /* A fresh pass takes what a member has for room, which is so only of the replicas that run. */
@@ -135,7 +140,8 @@ static GArray *assigned_to(Binding *binding)
     GArray *assignments = g_array_new(FALSE, FALSE, sizeof(Assignment));
     FOR_EACH_SHARE (share, binding)
         if (share->assigned)
-            g_array_append_vals(assignments, &(Assignment){share->cluster, share->replicas}, 1);
+            g_array_append_vals(assignments, &(Assignment){share->cluster, replicas_kept(share)},
+                                1);
     g_array_sort_with_data(assignments, by_listing, binding);
     return assignments;
 }
@@ -235,6 +241,7 @@ static bool assign(Engine *engine, Binding *binding, Assignments assignments)
     FOR_EACH_SHARE (share, binding) {
         had += share->assigned;
         share->listed = UINT32_MAX;
+        share->winds_down = false;
     }
     FOR_EACH (assignment, assignments) {
         Share *share = binding_ensure_share(engine, binding, assignment->cluster);
@@ -276,7 +283,7 @@ void placing_deliver(Engine *engine, Binding *binding, Assignments assignments, 
         clear_ended_pods(engine, binding, assignments);
     binding->moved |= assign(engine, binding, assignments);
     if (!binding->placed) {
-        binding->placed_at = engine->now;
+        binding->placed_at = binding->active_since = engine->now;
         binding->tentative = binding_is_held(binding);
     }
     binding->placed = true;

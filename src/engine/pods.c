@@ -261,6 +261,7 @@ static void explain_end(Pod *pod, const char *why)
 void pod_fail(Engine *engine, Pod *pod, const char *why)
 {
     explain_end(pod, why);
+    pod->share->winds_down = false;
     end(engine, pod, POD_FAILED);
 }
 
@@ -268,8 +269,12 @@ static void back_off(Engine *engine, const Pod *pod, const char *why)
 {
     Binding *binding = pod->share->binding;
     binding->last_refusal = why;
-    if (binding->replace_at > engine->now)
+    if (binding->replace_at > engine->now) {
+        if (binding->backs_off_in != pod->share->cluster)
+            binding->backs_off_in = NULL;
         return;
+    }
+    binding->backs_off_in = pod->share->cluster;
     /* As with the kubelet's back-off, a pod that lasted has made up for those before it. */
     if (pod->started != NO_TIME && engine->now - pod->started > 2 * LONGEST_BACK_OFF)
         binding->refusals = 0;
@@ -292,6 +297,7 @@ void pod_fail_on_node(Engine *engine, Pod *pod, const char *why)
 void pod_terminate(Engine *engine, Pod *pod)
 {
     Share *share = pod->share;
+    share->winds_down = false;
     if (pod->state <= POD_PENDING) {
         pod_discard(engine, pod);
     } else if (pod->state == POD_RUNNING) {

@@ -65,6 +65,8 @@ SAVED_FORM(binding_form, Binding,
     OPTIONAL("startedAt", Binding, started_at, TIME),
     OPTIONAL("finishedAt", Binding, finished_at, TIME),
     OPTIONAL("placedAt", Binding, placed_at, TIME),
+    OPTIONAL("activeSince", Binding, active_since, TIME),
+    OPTIONAL("backsOffIn", Binding, backs_off_in, CLUSTER),
     OPTIONAL("retryAt", Binding, retry_at, TIME),
     OPTIONAL("replaceAt", Binding, replace_at, TIME),
     OPTIONAL("ranSince", Binding, ran_since, TIME));
@@ -77,6 +79,7 @@ SAVED_FORM(share_form, Share,
     REQUIRED("cluster", Share, cluster, CLUSTER),
     OPTIONAL("assigned", Share, assigned, FLAG),
     OPTIONAL("delivered", Share, delivered, FLAG),
+    OPTIONAL("windsDown", Share, winds_down, FLAG),
     OPTIONAL("replicas", Share, replicas, COUNT),
     OPTIONAL("wanted", Share, wanted, COUNT),
     OPTIONAL("succeeded", Share, succeeded, COUNT),
@@ -204,8 +207,9 @@ static bool is_possible(const Engine *engine, const Binding *binding)
 {
     Time last = binding->ended ? binding->finished_at : binding->placed ? binding->placed_at : 0;
     return has_fit_objects(binding) && strchr(binding->name, '/') && last != NEVER &&
-           last != NO_TIME && binding->refusals <= MOST_REFUSALS &&
-           binding->timer.order <= engine->births && binding->turn.order <= engine->serial &&
+           last != NO_TIME && binding->active_since != NEVER && binding->active_since != NO_TIME &&
+           binding->refusals <= MOST_REFUSALS && binding->timer.order <= engine->births &&
+           binding->turn.order <= engine->serial &&
            (binding->deleted ? binding->ended
                              : !lookup_binding(engine, binding->name, binding->home));
 }

@@ -31,6 +31,7 @@ static void lift_hold(Engine *engine, Binding *binding)
     if (binding->running > 0 ||
         !(admission_applies(binding) || placing_promises_room(engine, binding))) {
         binding->tentative = false;
+        binding->active_since = engine->now;
         return;
     }
     if (binding->due)

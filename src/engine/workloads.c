@@ -127,13 +127,21 @@ void workload_reconcile(Engine *engine, Binding *binding)
 
     int32_t to_begin = pods_to_begin(binding);
     FOR_EACH_SHARE (share, binding) {
-        if (!share->assigned || !share->delivered || (is_plain && share->active >= share->wanted))
+        if (!share->delivered || share->winds_down || (is_plain && share->active >= share->wanted))
+            continue;
+        /* A copy that lingers replaces its pods, but takes no new work from the others. */
+        if (!share->assigned &&
+            (to_begin != INT32_MAX || !failover_lingers(binding, share->cluster)))
             continue;
         int32_t before = share->active;
         owner_grow(engine, share, desired_in(share, to_begin));
         if (to_begin != INT32_MAX)
             to_begin = MAX(0, to_begin - (share->active - before));
     }
+    /* So that a pod which is lost elsewhere is replaced there, or by a pass that finds it room. */
+    if (to_begin == 0 && binding->succeeded > 0 && binding->share_count > 1)
+        FOR_EACH_SHARE (share, binding)
+            share->winds_down = share->succeeded > 0 && share->active < share->wanted;
     if (binding->rolling)
         binding->rolling = has_outdated_pods(binding);
 }
@@ -191,7 +199,7 @@ Time workload_deadline(const Binding *binding)
                                      : NEVER;
     if (allowed == NEVER || (binding->tentative && !binding->ended))
         return NEVER;
-    return (binding->ended ? binding->finished_at : binding->placed_at) + allowed;
+    return (binding->ended ? binding->finished_at : binding->active_since) + allowed;
 }
 
 void workload_check_end(Engine *engine, Binding *binding)

@@ -44,7 +44,8 @@ struct Share {
     uint32_t next_ordinal;
     uint32_t listed; /* its place in spec.clusters, which breaks some ties */
     bool assigned;
-    bool delivered; /* the member has the workload */
+    bool delivered;  /* the member has the workload */
+    bool winds_down; /* pods have succeeded here, and no work was left for others to follow them */
 };
 
 typedef struct {
@@ -131,9 +132,12 @@ struct Binding {
     const char *last_refusal;     /* by a node, of a pod that is gone from the listing; or NULL */
     int32_t refusals;             /* by nodes, in a row; they lengthen the back-off */
     int32_t retries;              /* asked for by checks */
-    Time placed_at, retry_at, replace_at;
-    Time ran_since; /* stands in for a start that ended before anyone saw it */
-    HeapKey timer;  /* the earliest of all that it waits for; `order` numbers bindings from birth */
+    Time placed_at, retry_at;
+    Time active_since; /* for a Job's deadline: when it was placed and free of holds */
+    Time replace_at;
+    Cluster *backs_off_in; /* the member that `replace_at` holds in; NULL for all */
+    Time ran_since;        /* stands in for a start that ended before anyone saw it */
+    HeapKey timer; /* the earliest of all that it waits for; `order` numbers bindings from birth */
 
     /* Bookkeeping. */
     Binding *namesake;  /* the next with this name, in another member */
@@ -183,13 +187,23 @@ static inline const Notes *binding_notes(const Binding *binding)
     return (binding->workload ? binding->workload : binding->record)->notes;
 }
 
+static inline bool share_backs_off(const Share *share, Time now)
+{
+    const Binding *binding = share->binding;
+    return binding->replace_at > now &&
+           (!binding->backs_off_in || binding->backs_off_in == share->cluster);
+}
+
 /* The clusters that it has or, while it is Admitting, has reserved: Assignment, by name. */
 GArray *binding_clusters(const Binding *binding);
 
 /* Where its share in the cluster is kept. If that holds NULL, the caller must put one there. */
 Share **binding_open_share(Binding *binding, const Cluster *cluster);
 Share *binding_share(const Binding *binding, const Cluster *cluster); /* or NULL */
-Sym binding_policy_name(const Binding *binding);                      /* or NULL */
+/* From its arrival to its first start. NO_TIME if there was none, or a dump showed pods of it
+ * running, which need not have been its first. */
+Time binding_wait(const Binding *binding);
+Sym binding_policy_name(const Binding *binding); /* or NULL */
 Sym binding_namespace(const Binding *binding);
 Sym binding_workload_name(const Binding *binding);
 ApiKind binding_workload_api(const Binding *binding);
