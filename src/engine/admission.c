@@ -117,6 +117,12 @@ static void note_admitted(Engine *engine, Binding *binding, Assignments assignme
     binding->admitted_request = binding_shape(engine, binding)->request;
 }
 
+static bool asks_enough_for(Engine *engine, Binding *binding, const GArray *assignments)
+{
+    Amounts lacking = quota_lacking(engine, binding, pods_of(binding, assignments_in(assignments)));
+    return !amounts_exceed(lacking, binding->quota_asked->request);
+}
+
 bool admission_covers(Engine *engine, const Reservation *reservation)
 {
     Binding *binding = reservation->binding;
@@ -125,11 +131,8 @@ bool admission_covers(Engine *engine, const Reservation *reservation)
     if (!binding->quota_asked)
         return true;
     Target queue = {.kind = KIND_CLUSTER_QUEUE, .name = binding->quota_asked->cluster_queue};
-    if (!catalog_namesakes(&engine->catalog, &queue))
-        return false;
-    int32_t pods = pods_of(binding, assignments_in(reservation->assignments));
-    Amounts lacking = quota_lacking(engine, binding, pods);
-    return part_of(engine->pool, lacking, binding->quota_asked->request, false).count == 0;
+    return catalog_namesakes(&engine->catalog, &queue) &&
+           asks_enough_for(engine, binding, reservation->assignments);
 }
 
 QuotaJob *admission_new_job(Engine *engine, Binding *binding, Amounts request)
@@ -207,6 +210,10 @@ static PassOutcome plan_and_reserve(Pass *pass, const PlanTerms *terms)
 {
     g_auto(Plan) plan;
     PassOutcome outcome = plan_make(&plan, pass, terms);
+    /* A flavor can steer a Duplicated binding to more members than it has asked for. */
+    if (outcome == PASS_PLACED && terms->job &&
+        !asks_enough_for(pass->engine, pass->binding, plan.assignments))
+        return PASS_FAILED;
     if (outcome == PASS_PLACED)
         reservation_make(pass->engine, pass->binding, &plan, terms->offer);
     return outcome;
@@ -247,6 +254,11 @@ void admission_try_first(Engine *engine, Binding *binding)
     WaitGroup *group = binding->group;
     if (group->woken_for_room && !openings_help_binding(&group->demand, engine)) {
         wait_line_park(&engine->wait_line, group, group->waits_for);
+        return;
+    }
+    if (admission_queue_of(binding) && !binding_is_held(binding) &&
+        admission_is_due(engine, binding)) {
+        binding_requeue(engine, binding); /* it needed no more quota when it joined this line */
         return;
     }
     trace_binding_attempt(engine, binding);
@@ -372,6 +384,18 @@ void admission_take_as_given(Engine *engine, Binding *binding)
     admission_set_flavors(binding, job->flavors);
 }
 
+static bool pods_have_shrunk(Engine *engine, Binding *binding)
+{
+    Amounts request = binding_shape(engine, binding)->request;
+    if (request.at == binding->admitted_request.at || has_larger_pods(engine, binding))
+        return false;
+    FOR_EACH_SHARE (share, binding)
+        FOR_EACH_POD (pod, share)
+            if (amounts_exceed(pod->shape->request, request))
+                return false;
+    return true;
+}
+
 void admission_return_quota(Engine *engine, Binding *binding)
 {
     if (binding->quota_held && binding->quota_held->leaving) {
@@ -381,11 +405,12 @@ void admission_return_quota(Engine *engine, Binding *binding)
     }
     if (binding->admitted <= 0 || binding->due)
         return;
-    if (!has_larger_pods(engine, binding))
+    bool has_shrunk = pods_have_shrunk(engine, binding);
+    if (has_shrunk)
         binding->admitted_request = binding_shape(engine, binding)->request;
     g_autoptr(GArray) assignments = binding_clusters(binding);
-    int32_t pods = pods_of(binding, assignments_in(assignments));
-    if (pods >= binding->admitted)
+    int32_t pods = lesser(binding->admitted, pods_of(binding, assignments_in(assignments)));
+    if (pods == binding->admitted && !has_shrunk)
         return;
     binding->admitted = pods;
     if (binding->quota_held)
