@@ -114,7 +114,7 @@ typedef struct {
     double mean;
 } Waits;
 
-Waits engine_waits(const Engine *engine); /* of all that have started, deleted or not */
+Waits engine_waits(const Engine *engine); /* of all that have one, deleted or not */
 
 typedef struct {
     Time at;

@@ -14,16 +14,11 @@ WaitCount *past_waits_of(Engine *engine, Time length)
     return count;
 }
 
-static Time wait_of(const Binding *binding)
-{
-    return MAX(0, binding->first_started_at - binding->arrived_at);
-}
-
 void past_waits_add(Engine *engine, const Binding *deleted)
 {
-    if (deleted->first_started_at == NO_TIME)
+    if (binding_wait(deleted) == NO_TIME)
         return;
-    WaitCount *count = past_waits_of(engine, wait_of(deleted));
+    WaitCount *count = past_waits_of(engine, binding_wait(deleted));
     count->bindings++;
     if (engine->unsaved.tracking)
         g_ptr_array_add(engine->unsaved.waits, count);
@@ -41,12 +36,12 @@ static GArray *all_waits(const Engine *engine)
     GArray *waits = g_array_new(FALSE, FALSE, sizeof(WaitCount));
     WaitCount at_once = {0}; /* as most start, which then need no sorting */
     FOR_EACH_BINDING (binding, engine) {
-        if (binding->deleted || binding->first_started_at == NO_TIME)
+        if (binding->deleted || binding_wait(binding) == NO_TIME)
             continue;
-        if (wait_of(binding) == 0)
+        if (binding_wait(binding) == 0)
             at_once.bindings++;
         else
-            g_array_append_vals(waits, &(WaitCount){wait_of(binding), 1}, 1);
+            g_array_append_vals(waits, &(WaitCount){binding_wait(binding), 1}, 1);
     }
     g_array_append_val(waits, at_once);
     GHashTableIter past;

@@ -69,6 +69,15 @@ Share **binding_open_share(Binding *binding, const Cluster *cluster)
     return &binding->shares[at];
 }
 
+Time binding_wait(const Binding *binding)
+{
+    bool ran_before =
+        binding->arrived_at < 0 && binding->ran_since != NO_TIME && binding->ran_since <= 0;
+    if (binding->first_started_at == NO_TIME || ran_before)
+        return NO_TIME;
+    return MAX(0, binding->first_started_at - binding->arrived_at);
+}
+
 Sym binding_policy_name(const Binding *binding)
 {
     if (binding->policy)

@@ -45,6 +45,13 @@ class Figures(BerthTest):
         names = ("waitTop", "unstarted", "finished", "makespan")
         self.assertEqual([row[name] for name in names], [1800, 1, 2, 7200])
 
+    def test_a_job_that_comes_and_goes_at_one_instant_has_started(self):
+        flash = job("flash", {"cpu": 1}, meta={"annotations": {"berth.sim/run-for": "0"}})
+        flash["spec"]["ttlSecondsAfterFinished"] = 0
+        path = self.write([pool("main", 1, {"cpu": 4}), flash])
+        row = means(self.json("compare", "--vary", "estimator=Exact", path)["rows"][0])
+        self.assertEqual((row["unstarted"], row["finished"]), (0, 1))
+
     def test_a_run_that_takes_no_time_has_its_last_use(self):
         path = self.write([pool("main", 1, {"cpu": 4}), job("a", {"cpu": 1}), job("b", {"cpu": 9})])
         row = means(self.json("compare", "--vary", "estimator=Exact", path)["rows"][0])

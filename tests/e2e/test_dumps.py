@@ -44,6 +44,27 @@ class Owners(DumpTest):
         self.items.reverse()
         self.assertEqual(self.places(), before)
 
+    def test_the_age_of_what_runs_is_no_wait(self) -> None:
+        self.one("Deployment", "web")["metadata"]["creationTimestamp"] = "2020-01-01T00:00:00Z"
+        self.assertLess(self.result()["summary"]["wait"]["max"], 3600)
+
+    def test_a_pod_that_leaves_its_selector_is_warned_of(self) -> None:
+        pod = self.one("Pod", "web")["metadata"]
+        merge = {"metadata": {"labels": dict.fromkeys(pod["labels"], "other")}}
+        step = {"patch": {"target": f"pod/shop/{pod['name']}", "merge": merge}}
+        said = self.warnings(own("Scenario", "debug", steps=[step]))
+        self.assertIn("leaves its owner's selector", said)
+
+    def test_the_surge_of_a_daemon_set_is_warned_of_when_it_rolls(self) -> None:
+        daemons = self.one("DaemonSet", "")
+        daemons["spec"]["updateStrategy"] = {"rollingUpdate": {"maxSurge": 1, "maxUnavailable": 0}}
+        self.assertEqual(self.warnings(), "")
+        target = "daemonset/{namespace}/{name}".format(**daemons["metadata"])
+        merge = {"spec": {"template": {"metadata": {"labels": {"version": "next"}}}}}
+        step = {"patch": {"target": target, "merge": merge}}
+        said = self.warnings(own("Scenario", "roll", steps=[step]))
+        self.assertIn("maxSurge is not simulated", said)
+
     def test_only_a_controller_adopts(self) -> None:
         self.one("Pod", "web")["metadata"]["ownerReferences"][0]["controller"] = False
         self.assertIn("shop/web-0", self.places())

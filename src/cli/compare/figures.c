@@ -114,9 +114,8 @@ static void add_costs(Outcome *outcome, const Engine *engine)
 void meter_count(const Binding *binding, void *context)
 {
     Census *census = &((Meter *)context)->census;
-    bool started = binding->first_started_at != NO_TIME;
     bool finished = binding->ended && binding->outcome == BINDING_FINISHED;
-    census->unstarted += !started;
+    census->unstarted += binding->first_started_at == NO_TIME && !finished;
     census->finished += finished;
     census->rejected += binding->ended && binding->outcome == BINDING_REJECTED;
     if (finished)
@@ -126,9 +125,9 @@ void meter_count(const Binding *binding, void *context)
         census->top_started = 0;
         census->top_waits = 0;
     }
-    if (started && binding_priority(binding) == census->top_priority) {
+    if (binding_wait(binding) != NO_TIME && binding_priority(binding) == census->top_priority) {
         census->top_started++;
-        census->top_waits += (double)(binding->first_started_at - binding->arrived_at);
+        census->top_waits += (double)binding_wait(binding);
     }
 }
 
