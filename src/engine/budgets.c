@@ -1,5 +1,6 @@
 #include "engine/budgets.h"
 
+#include "engine/members.h"
 #include "engine/unsaved.h"
 
 /* The pods that one budget covers in one member. Kept up to date once any has been asked for. */
@@ -73,37 +74,47 @@ static void take_censuses(Engine *engine, Member *member)
     }
 }
 
-/* By the owners of the pods. */
-static int32_t pods_expected(const Census *census)
+/* By the owners of the pods. A status was worked out by Kubernetes, which expects no bare pod. */
+static int32_t pods_expected(const Census *census, bool by_status)
 {
     int64_t expected = 0;
     GHashTableIter shares;
     g_hash_table_iter_init(&shares, census->shares);
     for (void *key; g_hash_table_iter_next(&shares, &key, NULL);) {
         const Share *share = key;
-        expected += share->wanted ? share->wanted : share->active;
+        if (!by_status || !binding_is_kind(share->binding, KIND_POD))
+            expected += share->wanted ? share->wanted : share->active;
     }
     return (int32_t)MIN(expected, INT32_MAX);
 }
 
-int32_t budget_allows(Engine *engine, const Cluster *cluster, const Object *budget)
+/* How many must stay healthy. */
+static int32_t pods_needed(const Entry *budget, const Census *census)
+{
+    const DisruptionBudget *spec = budget->stored.object->spec;
+    int32_t expected = pods_expected(census, budget->heeds_status);
+    if (spec->max_unavailable.value >= 0)
+        return greater(0, expected - int_or_percent_of(spec->max_unavailable, expected, true));
+    return spec->min_available.value >= 0 ? int_or_percent_of(spec->min_available, expected, true)
+                                          : 0;
+}
+
+static const Census *present_census(Engine *engine, const Cluster *cluster, const Object *budget)
 {
     Member *member = member_of(engine, cluster);
     if (!member->censuses || engine->options.reference)
         take_censuses(engine, member);
+    return census_of(member, budget);
+}
+
+int32_t budget_allows(Engine *engine, const Cluster *cluster, const Object *budget)
+{
     const DisruptionBudget *spec = budget->spec;
     const Entry *entry = catalog_entry_of(&engine->catalog, budget);
-    const Census *census = census_of(member, budget);
-    int64_t allowed = census->healthy;
-    int32_t expected = pods_expected(census);
-    if (entry->baseline >= 0)
-        allowed += spec->allowed - entry->baseline;
-    else if (spec->max_unavailable.value >= 0)
-        allowed -= greater(0, expected - int_or_percent_of(spec->max_unavailable, expected, true));
-    else if (spec->min_available.value >= 0)
-        allowed -= int_or_percent_of(spec->min_available, expected, true);
-    else
-        allowed = 0; /* it expects no pods, and Kubernetes then lets none go */
+    if (!entry->heeds_status && spec->max_unavailable.value < 0 && spec->min_available.value < 0)
+        return 0; /* it expects no pods, and Kubernetes then lets none go */
+    const Census *census = present_census(engine, cluster, budget);
+    int64_t allowed = (int64_t)census->healthy - pods_needed(entry, census) + entry->leeway;
     return (int32_t)CLAMP(allowed, 0, INT32_MAX);
 }
 
@@ -127,31 +138,19 @@ bool engine_may_evict(Engine *engine, const Pod *pod)
     return pod->state != POD_RUNNING || !budget_against_eviction(engine, pod);
 }
 
-static void count_in_baselines(Engine *engine, const Pod *pod)
+void budgets_heed_statuses(Engine *engine)
 {
-    g_autoptr(GPtrArray) budgets = budgets_covering(pod);
-    FOR_EACH_IN (const Object, budget, budgets) {
-        Entry *entry = catalog_entry_of(&engine->catalog, budget);
-        entry->baseline += entry->baseline >= 0;
-    }
-}
-
-void budgets_take_baselines(Engine *engine)
-{
-    bool any = false;
     FOR_EACH_ENTRY (entry, &engine->catalog, KIND_DISRUPTION_BUDGET) {
-        bool is_of_one_member = entry->cluster || engine->clusters->len <= 1;
-        if (!is_of_one_member ||
-            ((const DisruptionBudget *)entry->stored.object->spec)->allowed < 0)
+        const DisruptionBudget *spec = entry->stored.object->spec;
+        const Cluster *cluster =
+            entry->cluster ? members_find(engine, entry->cluster)->cluster : members_sole(engine);
+        if (!cluster || spec->allowed < 0)
             continue;
-        entry->baseline = 0;
+        const Census *census = present_census(engine, cluster, entry->stored.object);
+        entry->heeds_status = true;
+        int64_t spare = (int64_t)census->healthy - pods_needed(entry, census);
+        /* A status of 0 does not say how far below its need a budget is. */
+        entry->leeway = spec->allowed == 0 && spare < 0 ? 0 : spec->allowed - spare;
         unsaved_entry(engine, entry);
-        any = true;
     }
-    if (any)
-        FOR_EACH_BINDING (binding, engine)
-            FOR_EACH_SHARE (share, binding)
-                FOR_EACH_POD (pod, share)
-                    if (pod->state == POD_RUNNING)
-                        count_in_baselines(engine, pod);
 }

@@ -10,7 +10,7 @@ void budgets_count_pod(Member *member, const Pod *pod, int change); /* in its pr
 void budgets_forget(Member *member); /* what was counted: they have changed */
 
 /* A budget that is loaded with a status is taken as given, and follows its pods from then on. */
-void budgets_take_baselines(Engine *engine);
+void budgets_heed_statuses(Engine *engine);
 
 /* A percentage is taken of `total`. */
 int32_t int_or_percent_of(IntOrPercent amount, int32_t total, bool round_up);

@@ -15,7 +15,8 @@ typedef struct Entry {
     Link of_kind, as_unsaved;
     uint64_t position; /* orders those of a kind as they came; 0 before that */
     HeapKey timer;     /* its arrival or, once it is present, its departure */
-    int32_t baseline;  /* of a budget that came with a status: how many pods it found healthy */
+    int64_t leeway;    /* of a budget: what its status allowed beyond what its spec and pods did */
+    bool heeds_status; /* of a budget: it was loaded with one */
     bool present;      /* in a catalog */
     bool listed;       /* among the entries that are being installed */
     bool removed;      /* in a draft: it stands for a deletion */

@@ -130,7 +130,7 @@ bool engine_load(Engine *engine, const Input *input)
         objects_stage(engine, object);
     objects_install(engine);
     refresh(engine);
-    budgets_take_baselines(engine);
+    budgets_heed_statuses(engine);
     engine->loading = false;
     return problems_error_count(engine->decoder->problems) == 0;
 }

@@ -62,8 +62,7 @@ Entry *objects_new_entry(Engine *engine, const Object *object)
     Entry *entry = g_new(Entry, 1);
     uint64_t serial = ++engine->serial;
     *entry = (Entry){.stored = {.object = object, .serial = serial, .created = engine->now},
-                     .timer = {.time = NEVER, .order = serial},
-                     .baseline = -1};
+                     .timer = {.time = NEVER, .order = serial}};
     return entry;
 }
 
@@ -309,7 +308,8 @@ static void install(Arrivals *arrivals, Entry *entry)
     } else if (object_has_children(object)) {
         install_children(arrivals, entry);
     } else if (object->kind == KIND_DISRUPTION_BUDGET) {
-        entry->baseline = -1;
+        entry->heeds_status = false;
+        entry->leeway = 0;
     } else if (entry->cluster && (stale_after_change_of(object) & STALE_POLICIES)) {
         warn(engine, "policy of a member", object,
              "it is given as %s's, but a policy holds in the whole fleet", entry->cluster);

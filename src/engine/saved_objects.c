@@ -8,7 +8,7 @@
 
 enum { SCENARIO_ID = 0 }; /* no entry has this serial number */
 
-static const Entry usual_entry = {.baseline = -1, .timer.time = NEVER, .present = true};
+static const Entry usual_entry = {.timer.time = NEVER, .present = true};
 
 /* clang-format off */
 SAVED_FORM(entry_form, Entry,
@@ -18,7 +18,8 @@ SAVED_FORM(entry_form, Entry,
     OPTIONAL("createdAt", Entry, stored.created, TIME),
     OPTIONAL("member", Entry, cluster, TEXT),
     OPTIONAL("timerAt", Entry, timer.time, TIME),
-    OPTIONAL("baseline", Entry, baseline, INTEGER));
+    OPTIONAL("heedsStatus", Entry, heeds_status, FLAG),
+    OPTIONAL("leeway", Entry, leeway, INTEGER));
 SAVED_FORM(object_form, Object,
     OPTIONAL("cluster", Object, cluster, TEXT),
     OPTIONAL("file", Object, place.file, TEXT),
