@@ -3,6 +3,24 @@
 #define BERTH_CLI_OUTPUT_H
 #include "util/error.h"
 
+typedef enum {
+    USE_READ,
+    USE_OUTPUT,  /* "-" is standard output */
+    USE_REPLACE, /* "-" is a name like any other, as it is for the next */
+    USE_DATABASE,
+} FileUse;
+
+typedef struct {
+    const char *flag, *path; /* the path is NULL if the flag was not given */
+    FileUse use;
+    /* The suffixes of input that it may have, if it is new or begins as that flag's files do. */
+    const char *suffixes, *start;
+} FileFlag;
+
+/* ERROR_MALFORMED if a file would be written twice, or over what is read. `sources` holds
+ * InputSource. Call it before any of them is opened. */
+bool output_check_files(const FileFlag *files, size_t count, const GArray *sources, GError **error);
+
 typedef struct Output Output;
 
 /* A NULL path or "-" is standard output, which never fails to open. */

@@ -11,9 +11,6 @@
 #include "report/tables.h"
 #include "store/store.h"
 
-#include <stdio.h>
-#include <string.h>
-
 static struct {
     char *format, *events, *database, *junit, *report, *until;
     gboolean summary, all, reference;
@@ -49,31 +46,20 @@ static void files_clear(Files *files)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Files, files_clear)
 
-/* Whether a file of that name holds something that no --events wrote. */
-static bool holds_other_than_events(const char *path)
+static bool check_files(const InputFlags *input, GError **error)
 {
-    static const char first[] = "{\"seq\":";
-    char start[sizeof first] = "";
-    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
-    if (!file)
-        return false;
-    size_t length = fread(start, 1, sizeof start - 1, file);
-    fclose(file);
-    return length > 0 && strcmp(start, first) != 0;
+    const FileFlag files[] = {
+        {"--db", given.database, .use = USE_DATABASE},
+        {"--events", given.events, USE_OUTPUT, ".json", "{\"seq\":"},
+        {"--junit", given.junit, .use = USE_OUTPUT},
+        {"--report", given.report, .use = USE_OUTPUT},
+    };
+    return output_check_files(files, G_N_ELEMENTS(files), input->sources, error);
 }
 
-/* Who takes the flag for a switch gives it the first INPUT, which must not be written over. */
-static bool open_if_given(const char *flag, const char *path, Output **output, GError **error)
+static bool open_if_given(const char *path, Output **output, GError **error)
 {
-    if (!path)
-        return true;
-    bool is_manifest = g_str_has_suffix(path, ".yaml") || g_str_has_suffix(path, ".yml") ||
-                       (g_str_has_suffix(path, ".json") &&
-                        (!g_str_equal(flag, "--events") || holds_other_than_events(path)));
-    if (is_manifest)
-        return refuse(error, ERROR_MALFORMED, "%s takes the file to write, and %s looks like input",
-                      flag, path);
-    return (*output = output_open(path, error));
+    return !path || (*output = output_open(path, error));
 }
 
 static bool open_store(const char *path, Store **store, GError **error)
@@ -84,6 +70,14 @@ static bool open_store(const char *path, Store **store, GError **error)
     if (*store && store_has_state(*store))
         return refuse(error, ERROR_CONFLICT, "%s has state already: give --db a new file", path);
     return *store != NULL;
+}
+
+static bool open_results(Files *files, GError **error)
+{
+    files->report = given.report ? html_report_new() : NULL;
+    return open_if_given(given.events, &files->events, error) &&
+           open_if_given(given.report, &files->page, error) &&
+           open_store(given.database, &files->store, error);
 }
 
 static void write_event(const Event *event, void *context)
@@ -123,11 +117,12 @@ static bool save(Session *session, Store *store, GError **error)
 }
 
 /* The JUnit file is written however the run ends, since it is what a CI system shows. */
-static bool simulate(Session *session, const Files *files, GError **error)
+static bool simulate(Session *session, Files *files, GError **error)
 {
     g_autofree char *until = given.until ? g_strconcat("until=", given.until, NULL) : NULL;
     g_autoptr(GError) failure = NULL;
-    bool loaded = session_load(session, (const char *[]){until, NULL}, &failure);
+    bool loaded = open_results(files, &failure) &&
+                  session_load(session, (const char *[]){until, NULL}, &failure);
     if (loaded && session_run(session, NO_TIME, &failure) &&
         (!files->store || save(session, files->store, &failure)) &&
         (!files->report || write_report(session->engine, files, &failure)) && files->events)
@@ -176,20 +171,16 @@ static Status run(const Arguments *arguments, GError **error)
     g_auto(Files) files = {0};
     if (!flag_choice("--output", given.format, TABLE_OR_JSON, &format, error) ||
         !flag_duration("--until", given.until, &(Time){0}, error) ||
-        !open_if_given("--events", given.events, &files.events, error) ||
-        !open_if_given("--junit", given.junit, &files.junit, error) ||
-        !open_if_given("--report", given.report, &files.page, error) ||
-        !open_store(given.database, &files.store, error))
+        !check_files(&arguments->input, error) || !open_if_given(given.junit, &files.junit, error))
         return STATUS_BAD_INPUT;
-    files.report = files.page ? html_report_new() : NULL;
-    bool follows_events = files.events || files.store || files.report;
+    bool follows_events = given.events || given.database || given.report;
 
     g_autoptr(LastSession) session = watched_session_new(
         (SessionOptions){.flags = &arguments->input,
-                         .keeps_everything = files.store != NULL,
+                         .keeps_everything = given.database != NULL,
                          .engine = {.reference = given.reference,
                                     .on_event = follows_events ? write_event : NULL,
-                                    .on_settled = files.report ? note_settled : NULL,
+                                    .on_settled = given.report ? note_settled : NULL,
                                     .judge = expect_judge,
                                     .context = &files}});
     bool ran = simulate(session, &files, error) && print_result(session->engine, format, error);

@@ -86,6 +86,19 @@ static bool read_flags(ServerOptions *options, GError **error)
            read_limits(options, error);
 }
 
+static bool check_files(const ServerOptions *options, const InputFlags *input, GError **error)
+{
+    const FileFlag files[] = {
+        {"--token-file", flags.token_file, .use = USE_READ},
+        {"--tls-cert", flags.tls_certificate, .use = USE_READ},
+        {"--tls-key", flags.tls_key, .use = USE_READ},
+        {"--db", options->simulation.database, .use = USE_DATABASE},
+        {"--kubeconfig-out", flags.kubeconfig, USE_REPLACE, ".yaml .yml .json",
+         "{\"kind\":\"Config\","},
+    };
+    return output_check_files(files, G_N_ELEMENTS(files), input->sources, error);
+}
+
 static void log_lines(const char *lines)
 {
     terminal_notice("%s", lines);
@@ -104,7 +117,8 @@ static Status serve(const Arguments *arguments, GError **error)
 {
     ServerOptions options;
     g_autofree char *token = NULL;
-    if (!read_flags(&options, error) || !token_read(flags.token_file, &token, error))
+    if (!read_flags(&options, error) || !check_files(&options, &arguments->input, error) ||
+        !token_read(flags.token_file, &token, error))
         return STATUS_BAD_INPUT;
     options.token = token;
 

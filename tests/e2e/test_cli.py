@@ -130,6 +130,29 @@ class Files(BerthTest):
     def listing(self) -> list[str]:
         return sorted(path.name for path in self.dir.iterdir())
 
+    def test_no_file_is_written_twice_or_over_input(self) -> None:
+        fleet = self.write(SMALL, "fleet")
+        before = fleet.read_text()
+        (self.dir / "link").symlink_to("fleet")
+        for words, said in [
+            ("--db out --events out", "--db and --events both name out"),
+            ("--db out --report out-wal", "--db and --report both name out-wal"),
+            ("--junit out --events ./out", "--events and --junit both name out"),
+            ("--junit - --report -", "both name standard output"),
+            ("--events - --junit /dev/stdout", "both name /dev/stdout"),
+            ("--junit out --report link", "INPUT and --report both name link"),
+            ("--db fleet", "INPUT and --db both name fleet"),
+            ("--events jobs.CSV", "looks like input"),
+        ]:
+            with self.subTest(words):
+                done = self.berth("run", *words.split(), "fleet", status=2)
+                self.assertIn(said, done.stderr)
+                self.assertEqual((done.stdout, self.listing()), ("", ["fleet", "link"]))
+        with fleet.open() as redirected:
+            self.berth("run", "--events", "fleet", "-", status=2, stdin=redirected)
+        self.assertEqual(fleet.read_text(), before)
+        self.berth("run", "--events", "/dev/null", "--junit", "/dev/null", "fleet")
+
     def test_a_full_disk_is_status_3(self) -> None:
         with open("/dev/full", "w") as full:
             for words in (["run", TOUR], ["run", "-ojson", TOUR], ["--help"], ["validate", TOUR]):
@@ -174,8 +197,8 @@ class Files(BerthTest):
         self.assertEqual([event["seq"] for event in events], list(range(1, len(events) + 1)))
         self.assertEqual(result["time"], 600)
 
-    def junit(self, path: str, status: int) -> ElementTree.Element:
-        self.berth("run", "--junit", "junit.xml", path, status=status)
+    def junit(self, path: str, status: int, *flags: str) -> ElementTree.Element:
+        self.berth("run", "--junit", "junit.xml", *flags, path, status=status)
         return ElementTree.parse(self.dir / "junit.xml").getroot()[0]
 
     def test_junit_tells_every_outcome(self) -> None:
@@ -191,6 +214,11 @@ class Files(BerthTest):
         self.assertEqual([len(case) for case in self.junit(self.scenario(RUNS), 0)], [0, 0])
         suite = self.junit(self.write("kind: [").name, 2)
         self.assertIn("input.yaml:", suite[0][0].attrib["message"])
+
+    def test_junit_tells_of_another_file_that_cannot_be_opened(self) -> None:
+        for flag in ("--db", "--events", "--report"):
+            suite = self.junit(self.scenario(RUNS), 3, flag, f"missing/{flag}")
+            self.assertIn(f"missing/{flag}", suite[0][0].attrib["message"])
 
 
 def read_terminal(descriptor: int) -> bytes:

@@ -239,6 +239,19 @@ class Credentials(ServerTest):
                 self.assertIn(complaint, self.berth("serve", *listen, *flags, status=2).stderr)
                 self.assertEqual(list(self.dir.glob("berth.db*")), [])
 
+    def test_a_kubeconfig_replaces_no_input_and_no_database(self):
+        self.write([pool(1)], "included.yaml")
+        self.write([scenario(include=["included.yaml"])], "fleet")
+        before = {path: path.read_bytes() for path in self.dir.iterdir()}
+        for name in ("fleet", "included.yaml", "token", "berth.db", "berth.db-wal"):
+            with self.subTest(name):
+                done = self.berth("serve", "--listen", "127.0.0.1:0", "--token-file", "token",
+                                  "--kubeconfig-out", name, "fleet", status=2, timeout=PATIENCE)
+                self.assertRegex(done.stderr, f"--kubeconfig-out .* {name}")
+                self.assertEqual({path: path.read_bytes() for path in self.dir.iterdir()}, before)
+        for _ in ("new", "its own"):
+            self.assertEqual(self.serve(None, "--kubeconfig-out", "config.yaml").stop(), 0)
+
     def test_files_that_cannot_be_written(self):
         for flag in ("--db", "--kubeconfig-out"):
             done = self.berth("serve", "--listen", "127.0.0.1:0", flag, "absent/file", status=3)
