@@ -62,6 +62,9 @@ void subject_advise(const Subject *subject, const Engine *engine, GError *error)
     if (likely && strcmp(likely, subject->name) != 0)
         error->message = g_strdup_printf("%.*s; did you mean %s/%s?", length, message,
                                          subject->is_pod ? "pod" : "binding", likely);
+    else if (likely && !subject->is_pod)
+        error->message = g_strconcat(
+            message, "; --in names the member that its workload belongs to, if any", NULL);
     else if (error->code == ERROR_CONFLICT)
         error->message = g_strconcat(message, " (--in CLUSTER)", NULL);
     else

@@ -2,6 +2,7 @@
 
 #include "engine/admission.h"
 #include "engine/capacity.h"
+#include "engine/lookup.h"
 #include "engine/members.h"
 #include "engine/messages.h"
 #include "engine/placing.h"
@@ -192,7 +193,10 @@ const BindingExplanation *engine_explain_binding(Engine *engine, const char *nam
         !trace->of_pod && g_strcmp0(trace->name, name) == 0 ? trace->explanation : NULL;
     g_autoptr(GError) absence = NULL;
     Binding *binding = engine_find_binding(engine, name, cluster, &absence);
-    if (!binding && !(traced && absence->code == ERROR_NOT_FOUND)) {
+    /* One that belongs to no member is traced whatever the cluster, but is not found in any. */
+    bool was_deleted = !binding && traced && absence->code == ERROR_NOT_FOUND &&
+                       !lookup_binding(engine, trace->name, NULL);
+    if (!binding && !was_deleted) {
         g_propagate_error(error, g_steal_pointer(&absence));
         return NULL;
     }

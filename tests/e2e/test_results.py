@@ -245,6 +245,18 @@ class Explanations(BerthTest):
         self.assertIn("--in", self.berth("explain", "pod/web-0", TOUR, status=2).stderr)
         self.assertEqual(self.json("explain", "pod/web-0", "--in", "west", TOUR)["cluster"], "west")
 
+    def test_a_binding_is_not_in_the_members_that_it_was_sent_to(self) -> None:
+        for command in ("explain", "capacity"):
+            for member in ("east", "absent"):
+                done = self.berth(command, "binding/web-deployment", "--in", member, TOUR, status=2)
+                self.assertIn(f"not found in cluster {member}; --in names", done.stderr)
+
+    def test_a_deleted_binding_shows_its_last_attempt(self) -> None:
+        meta = {"annotations": {"berth.sim/delete-at": "1m"}}
+        path = self.write([ROOM, job("a", {"cpu": 1}, meta=meta)])
+        for flags in ([], ["--in", "default"]):
+            self.assertEqual(self.json("explain", "binding/a-job", *flags, path)["at"], 0)
+
     def test_a_binding_shows_each_member(self) -> None:
         members = named(self.json("explain", "binding/cache-deployment", TOUR)["clusters"])
         self.assertEqual([members[name]["assigned"] for name in members], [2, 0, 0])
