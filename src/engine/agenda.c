@@ -127,6 +127,11 @@ static bool has_ended(const Agenda *agenda, const Binding *binding)
     return binding->ended || fate_of(agenda, binding) >= FATE_ENDED;
 }
 
+bool agenda_has_deleted(const Agenda *agenda, const Binding *binding)
+{
+    return fate_of(agenda, binding) == FATE_DELETED;
+}
+
 bool agenda_has_started(const Agenda *agenda, const Binding *binding)
 {
     return binding->placed && !binding->tentative && !was_stopped(agenda, binding);
@@ -198,7 +203,7 @@ bool agenda_add_on_binding(Agenda *agenda, const Command *command, GError **erro
     const Binding *binding =
         engine_find_binding(engine, command->binding, command->target.cluster, &absence);
     Binding unborn = {.state = BINDING_PENDING};
-    if (!binding || fate_of(agenda, binding) == FATE_DELETED) {
+    if (!binding || agenda_has_deleted(agenda, binding)) {
         const Object *object = find_unborn(agenda, command);
         if (absence && (!object || absence->code != ERROR_NOT_FOUND)) {
             g_propagate_error(error, g_steal_pointer(&absence));
@@ -214,6 +219,8 @@ bool agenda_add_on_binding(Agenda *agenda, const Command *command, GError **erro
     if (!check(agenda, binding, command, error))
         return false;
     g_array_append_val(agenda->items, *command);
+    if (command->type == COMMAND_RELEASE && binding->workload && !has_ended(agenda, binding))
+        agenda_follow_release(agenda, binding->workload);
     return true;
 }
 

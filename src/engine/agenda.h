@@ -22,8 +22,11 @@ bool agenda_add(Agenda *agenda, const Command *command, GError **error);
 /* Its two halves, and what they share. */
 bool agenda_add_on_objects(Agenda *agenda, const Command *command, GError **error);
 bool agenda_add_on_binding(Agenda *agenda, const Command *command, GError **error);
+/* What is stored of a workload follows the release of its binding. */
+void agenda_follow_release(Agenda *agenda, const Object *workload);
 void agenda_note_deletion(Agenda *agenda, const Target *target, const Entry *entry /* or NULL */);
 bool agenda_has_started(const Agenda *agenda, const Binding *binding); /* and not been stopped */
+bool agenda_has_deleted(const Agenda *agenda, const Binding *binding);
 Arena *agenda_arena(Agenda *agenda);
 const Catalog *agenda_changes(const Agenda *agenda); /* or NULL */
 #endif

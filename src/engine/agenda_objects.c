@@ -86,23 +86,29 @@ static const char *gates_refusal(Pool *pool, const Object *old, const Object *ne
     return NULL;
 }
 
-/* As Kueue's webhook: what has started cannot be moved out of the quota that it is charged to. */
-static const char *queue_refusal(const Agenda *agenda, const Entry *known, const Object *next)
+/* What has started cannot be moved out of the quota that it is charged to, as by Kueue's webhook.
+ * A Job's own source does not tell that it has started, which fixes its template. */
+static const char *started_refusal(const Agenda *agenda, const Entry *known, const Object *next)
 {
     Target target = target_of(next, known->cluster);
     const Entry *entry = catalog_find(&agenda->draft.engine->catalog, &target);
     const Binding *binding = entry && kind_is_workload(next->kind) ? entry->binding : NULL;
-    if (!binding || binding->workload != entry->installed || !agenda_has_started(agenda, binding) ||
-        admission_queue_of(binding) == labels_get(next->labels, SYM_QUEUE_NAME))
+    if (!binding || binding->workload != entry->installed || agenda_has_deleted(agenda, binding))
         return NULL;
-    return "metadata.labels.kueue.x-k8s.io/queue-name: field is immutable once the workload has "
-           "started";
+    bool has_started = agenda_has_started(agenda, binding);
+    if (has_started && admission_queue_of(binding) != labels_get(next->labels, SYM_QUEUE_NAME))
+        return "metadata.labels.kueue.x-k8s.io/queue-name: field is immutable once the workload "
+               "has started";
+    if (next->kind == KIND_JOB && (has_started || binding->first_started_at != NO_TIME) &&
+        ((const Workload *)next->spec)->template != binding_workload(binding)->template)
+        return "spec.template: Invalid value: field is immutable";
+    return NULL;
 }
 
 static const char *update_refusal(Agenda *agenda, const Entry *known, const Object *next)
 {
     Pool *pool = agenda->draft.engine->pool;
-    const char *refusal = queue_refusal(agenda, known, next);
+    const char *refusal = started_refusal(agenda, known, next);
     if (refusal)
         return refusal;
     refusal = object_update_refusal(pool, known->stored.object, next);
@@ -124,6 +130,41 @@ static bool check_suspension(Agenda *agenda, const Entry *known, const Object *r
                        .binding = lookup_binding_name(engine->pool, record)};
     return !lookup_binding(engine, suspend.binding, NULL) ||
            agenda_add_on_binding(agenda, &suspend, error);
+}
+
+/* Whoever lets a Job go clears its `suspend`, unless that is its Kueue queue's to clear. The Job is
+ * not vetted again: a class that has gone since must not keep it held. */
+void agenda_follow_release(Agenda *agenda, const Object *workload)
+{
+    Target target = target_of(workload, workload->cluster);
+    const Entry *known = workload->kind == KIND_JOB ? find(agenda, &target, NULL) : NULL;
+    const Object *job = known ? known->stored.object : NULL;
+    if (!job || !((const Workload *)job->spec)->suspend || labels_get(job->labels, SYM_QUEUE_NAME))
+        return;
+    Engine *engine = agenda->draft.engine;
+    Arena *arena = agenda_arena(agenda);
+    Value *source = object_source(arena, job);
+    value_set(value_get(source, "spec"), "suspend", value_new_bool(arena, false));
+    const Object *decoded = decode(engine, source, known->cluster, NULL);
+    if (!decoded)
+        return;
+    Object *resumed = arena_copy(pool_arena(engine->pool), decoded, sizeof *decoded);
+    resumed->place = job->place;
+    draft_put(&agenda->draft, resumed);
+    add_item(agenda, COMMAND_APPLY, (Target){0}, resumed);
+}
+
+/* A ResourceBinding releases its binding when it comes without a suspension, or loses it. */
+static void follow_record(Agenda *agenda, const Object *record)
+{
+    Engine *engine = agenda->draft.engine;
+    const Binding *binding =
+        lookup_binding(engine, lookup_binding_name(engine->pool, record), NULL);
+    if (binding && binding->suspended && binding->workload &&
+        !agenda_has_deleted(agenda, binding) && record->notes->arrive_at <= engine->now &&
+        !((const ResourceBinding *)record->spec)->suspended &&
+        (!binding->record || binding_record(binding)->suspended))
+        agenda_follow_release(agenda, binding->workload);
 }
 
 /* With one member, to belong to it and to belong to none are the same. */
@@ -222,6 +263,9 @@ static bool add_apply(Agenda *agenda, ObjectList objects, GError **error)
                                            accepted->len * sizeof(ObjectRef)),
                                 accepted->len}};
     g_array_append_val(agenda->items, item);
+    FOR_EACH_IN (const Object, object, accepted)
+        if (object->kind == KIND_RESOURCE_BINDING)
+            follow_record(agenda, object);
     return true;
 }
 

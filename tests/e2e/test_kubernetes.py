@@ -170,6 +170,60 @@ class Writing(KubeTest):
         self.assertEqual(standing(), (False, "Running"))
         self.assert_replays(server)
 
+    def test_every_release_rewrites_the_job(self):
+        etl = job("etl")
+        etl["spec"]["suspend"] = True
+        server = self.serve([nodes(), etl])
+        release = {"release": "default/etl-job"}
+        record = {key: server.get(f"{BINDINGS}/etl-job")[key] for key in ("apiVersion", "kind")}
+        record["metadata"] = {"name": "etl-job"}
+        record["spec"] = {"resource": {"apiVersion": "batch/v1", "kind": "Job", "name": "etl",
+                                       "namespace": "default"}}
+
+        def change(**merge):
+            return {"patch": {"target": "job/etl", "merge": merge}}
+
+        def standing():
+            return (server.get(f"{JOBS}/etl")["spec"]["suspend"],
+                    server.get(f"{BINDINGS}/etl-job")["status"]["state"])
+
+        relabel = change(metadata={"labels": {"a": "b"}})
+        for lift in (release, [release, relabel], {"apply": record}):
+            for hold in (change(spec={"suspend": True}), {"apply": etl}):
+                server.command(lift)
+                self.assertEqual(standing(), (False, "Running"))
+                server.command(hold)
+                self.assertEqual(standing(), (True, "Suspended"))
+                lift = release
+        self.assert_replays(server)
+
+    def test_a_jobs_template_is_fixed_once_it_has_started(self):
+        server = self.serve(SOURCE / "scenarios/quota.yaml")
+        moved = {"spec": {"template": {"spec": {"tolerations": [{"operator": "Exists"}]}}}}
+        back = {"spec": {"template": {"spec": {"tolerations": None}}}}
+        plain, queued = job("plain"), job("queued")
+        queued["metadata"]["labels"] = {"kueue.x-k8s.io/queue-name": "speech"}
+        for made in (plain, queued):
+            made["spec"]["suspend"] = True
+            server.ask("POST", JOBS, made, 201)
+        patch(server, f"{JOBS}/queued", moved, status=422)
+        patch(server, f"{JOBS}/plain", moved)
+        server.command({"release": "default/plain-job"})
+        patch(server, f"{JOBS}/plain", back, status=422)
+        patch(server, f"{JOBS}/plain", {"spec": {"suspend": True}})
+        patch(server, f"{JOBS}/plain", back, status=422)
+        server.command([{"delete": "job/plain"}, {"apply": plain},
+                        {"patch": {"target": "job/plain", "merge": back}}])
+
+    def test_a_job_that_kueue_rejects_stays_suspended(self):
+        server = self.serve(SOURCE / "scenarios/quota.yaml")
+        queued = job("a", notes={"admission-checks": "c"})
+        queued["metadata"]["labels"] = {"kueue.x-k8s.io/queue-name": "speech"}
+        queued["spec"]["suspend"] = True
+        server.ask("POST", JOBS, queued, 201)
+        server.ask("PUT", "/v1/bindings/default/a-job/checks/c", {"state": "Rejected"})
+        self.assertIs(server.get(f"{JOBS}/a")["spec"]["suspend"], True)
+
     def test_kueue_clears_suspend_when_it_admits(self):
         server = self.serve(SOURCE / "scenarios/quota.yaml")
         for name, cpu, waits in (("small", 1, False), ("vast", 1000, True)):

@@ -3,7 +3,6 @@
 #include "manifest/load/command.h"
 #include "manifest/metadata.h"
 #include "manifest/patch.h"
-#include "manifest/reader.h"
 #include "manifest/words.h"
 #include "server/kube/difference.h"
 
@@ -260,14 +259,6 @@ static void add_patch(const Call *call, const char *key, const Subject *subject,
     doc_put(command, "patch.merge", merge);
 }
 
-/* A Job that was released through its binding is still stored with `suspend`, and the engine acts
- * only on a change. */
-static bool suspends_again(const Subject *subject, const Value *patch)
-{
-    return subject->binding && binding_is_kind(subject->binding, KIND_JOB) &&
-           binding_workload(subject->binding)->suspend && text_is(patch, "spec.suspend", "true");
-}
-
 static bool check_no_new_finalizer(Doc before, Doc after, GError **error)
 {
     VALUE_FOR_EACH (finalizer, value_at(after.map, "metadata.finalizers")) {
@@ -304,9 +295,6 @@ bool change_update(const Call *call, const Subject *subject, Doc before, Doc aft
         keep_identity(call, subject, source);
     if (call->dry_run)
         return rehearse(call, subject, source, error);
-    if (suspends_again(subject, patch))
-        add_patch(call, call->key, subject,
-                  read_json(call->arena, "{\"spec\":{\"suspend\":false}}"), commands);
     const char *member = member_of(&call->scope, subject);
     if (is_going && !has_finalizers(source.map))
         doc_text(add_command(call, commands, member), "delete",

@@ -35,14 +35,12 @@ static void put_count(Doc status, const char *key, int64_t count)
         doc_integer(status, key, count);
 }
 
-/* Whoever lets a Job go clears its `suspend`: Kueue does so when it admits the Job. */
+/* Kueue clears a Job's `suspend` when it admits the Job, and sets it again when it stops it. */
 static void render_suspend(Doc job, const Binding *binding)
 {
-    if (binding_workload(binding)->suspend)
+    if (binding_workload(binding)->suspend && labels_get(binding->workload->labels, SYM_QUEUE_NAME))
         doc_bool(job, "spec.suspend",
-                 labels_get(binding->workload->labels, SYM_QUEUE_NAME)
-                     ? binding->state <= BINDING_ADMITTING
-                     : binding->suspended);
+                 binding->state <= BINDING_ADMITTING || binding->state == BINDING_REJECTED);
 }
 
 static void render_job(const Rendering *rendering, Doc status, Counts counts)
