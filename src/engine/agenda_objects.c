@@ -26,7 +26,13 @@ static void add_item(Agenda *agenda, CommandType type, Target target, const Obje
 
 static Entry *find(const Agenda *agenda, const Target *target, GError **error)
 {
-    return lookup_entry(agenda->draft.engine, agenda_changes(agenda), target, error);
+    Entry *entry = lookup_entry(agenda->draft.engine, agenda_changes(agenda), target, error);
+    if (!entry && error && target->kind == KIND_OTHER && g_ascii_islower(*target->kind_name)) {
+        g_autofree char *message = (*error)->message;
+        (*error)->message = g_strconcat(
+            message, "; a kind that is not simulated is spelt as in its manifest", NULL);
+    }
+    return entry;
 }
 
 static Pod *find_pod(const Agenda *agenda, const Target *target, GError **error)

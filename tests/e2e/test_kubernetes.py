@@ -367,8 +367,35 @@ class Writing(KubeTest):
         self.assertEqual(watch.take(2), [("MODIFIED", "research"), ("DELETED", "research")])
         self.assert_replays(server)
 
+    def test_every_reply_to_a_held_deletion_has_its_mark(self):
+        server = self.serve(FLEET)
+        path = f"{QUEUES}/research"
+        held_back = patch(server, path, {"metadata": {"finalizers": ["example.com/a"]}})
+        self.assertIn("deletionTimestamp", server.ask("DELETE", f"{path}?dryRun=All")["metadata"])
+        self.assertEqual(server.get(path), held_back)
+        swept = server.ask("DELETE", f"{QUEUES}?fieldSelector=metadata.name%3Dresearch")["items"]
+        self.assertEqual([item["metadata"]["deletionTimestamp"] for item in swept],
+                         [server.get(path)["metadata"]["deletionTimestamp"]])
+
+    def test_finalizers_are_a_list_of_strings(self):
+        server = self.serve(FLEET)
+        for odd in ({"a": 1}, "a", [1], [["a"]]):
+            server.ask("POST", QUEUES, {"metadata": {"name": "a", "finalizers": odd}}, 422)
+            patch(server, f"{QUEUES}/research", {"metadata": {"finalizers": odd}}, status=422)
+
+    def test_a_command_names_a_custom_kind_as_its_manifest_does(self):
+        server = self.serve(FLEET)
+        patch(server, f"{QUEUES}/research", {"metadata": {"finalizers": ["example.com/a"]}})
+        refusal = server.command({"delete": "queues.scheduling.example.com/research"}, 404)
+        self.assertIn("as in its manifest", refusal["message"])
+        server.command({"delete": "Queue.scheduling.example.com/research"})
+        server.get(f"{QUEUES}/research", 404)
+
     def test_what_a_deletion_ignores_is_warned_of(self):
-        server = self.serve([nodes(), bare_pod("a", {"finalizers": ["example.com/a"]})])
+        server = self.serve([nodes(), *(bare_pod(name, {"finalizers": ["example.com/a"]})
+                                        for name in "ab")])
+        server.ask("DELETE", f"{PODS}?dryRun=All")
+        self.assertEqual(server.reply.getheader("Warning").count("finalizers"), 1)
         server.ask("DELETE", f"{PODS}/a?gracePeriodSeconds=0")
         self.assertRegex(server.reply.getheader("Warning"), "gracePeriodSeconds.*finalizers")
 

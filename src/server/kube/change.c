@@ -28,6 +28,18 @@ bool change_execute(const Call *call, Value *commands, GError **error)
                                 (call->dry_run || request_execute(call->request, &command, error)));
 }
 
+static bool check_finalizers(Doc object, GError **error)
+{
+    const Value *finalizers = value_at(object.map, "metadata.finalizers");
+    if (!finalizers || finalizers->type == VALUE_NULL)
+        return true;
+    bool is_valid = finalizers->type == VALUE_LIST;
+    VALUE_FOR_EACH (finalizer, finalizers)
+        is_valid &= finalizer->type == VALUE_STRING;
+    return is_valid || refuse(error, ERROR_INVALID,
+                              "metadata.finalizers: Invalid value: must be a list of strings");
+}
+
 static bool check_document(const Call *call, Doc object, GError **error)
 {
     const Resource *resource = call->scope.resource;
@@ -41,7 +53,7 @@ static bool check_document(const Call *call, Doc object, GError **error)
         return refuse(error, ERROR_MALFORMED,
                       "the label " CLUSTER_LABEL " (%s) does not match the member on the URL (%s)",
                       member, call->scope.member);
-    return true;
+    return check_finalizers(object, error);
 }
 
 /* What was implied stays the same object when it is first written. */
@@ -324,14 +336,12 @@ static void add_instances(const Call *call, const char *definition, Value *comma
     }
 }
 
-static void add_deletion_mark(const Call *call, const char *key, const Subject *subject,
-                              Value *commands)
+void change_mark_deleted(const Api *api, Doc object)
 {
-    const Api *api = call->scope.api;
-    Doc mark = doc_new(call->arena);
-    doc_time(mark, "metadata.deletionTimestamp", api_date(api, engine_now(api_engine(api))));
-    doc_integer(mark, "metadata.deletionGracePeriodSeconds", 0);
-    add_patch(call, key, subject, mark.map, commands);
+    if (text_at(object.map, "metadata.deletionTimestamp"))
+        return;
+    doc_time(object, "metadata.deletionTimestamp", api_date(api, engine_now(api_engine(api))));
+    doc_integer(object, "metadata.deletionGracePeriodSeconds", 0);
 }
 
 bool change_add_deletion(const Call *call, const char *key, const Subject *subject, Value *commands,
@@ -350,8 +360,10 @@ bool change_add_deletion(const Call *call, const char *key, const Subject *subje
         return refuse(error, ERROR_CONFLICT, "binding %s goes with its workload: delete %s %s", key,
                       subject->binding->workload->kind_name, subject->binding->workload->name);
     if (resource->custom && has_finalizers(object_source(call->arena, subject->object))) {
+        Doc mark = doc_new(call->arena);
+        change_mark_deleted(call->scope.api, mark);
         if (!subject->object->deleting)
-            add_deletion_mark(call, key, subject, commands);
+            add_patch(call, key, subject, mark.map, commands);
         return true;
     }
     if (resource_is(resource, DEFINITION_KIND))

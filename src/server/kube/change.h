@@ -13,5 +13,8 @@ bool change_update(const Call *call, const Subject *subject, Doc before, Doc aft
 /* Adds to a list the commands that delete the subject and what it holds. */
 bool change_add_deletion(const Call *call, const char *key, const Subject *subject, Value *commands,
                          GError **error);
+/* Writes what a deletion leaves on an object that finalizers hold, unless that is there. */
+void change_mark_deleted(const Api *api, Doc object);
+
 bool change_execute(const Call *call, Value *commands, GError **error);
 #endif

@@ -46,12 +46,23 @@ static bool check_preconditions(const Call *call, const Value *options, Doc obje
     return true;
 }
 
+static bool is_held(const Call *call, Doc object)
+{
+    return call->scope.resource->custom && has_finalizers(object.map);
+}
+
+/* Those of built-in kinds belong to controllers that do not run here, and would never go. */
+static void warn_of_finalizers(const Call *call)
+{
+    if (!call->scope.resource->custom)
+        call_warn(call, "finalizers hold back only the deletion of custom kinds");
+}
+
 static bool delete_one(const Call *call, const Subject *subject, Doc object, const Value *options,
                        GError **error)
 {
-    /* Those of built-in kinds belong to controllers that do not run here, and would never go. */
-    if (!call->scope.resource->custom && has_finalizers(object.map))
-        call_warn(call, "finalizers hold back only the deletion of custom kinds");
+    if (has_finalizers(object.map))
+        warn_of_finalizers(call);
     Value *commands = value_new(call->arena, VALUE_LIST);
     return check_preconditions(call, options, object, error) &&
            change_add_deletion(call, call->key, subject, commands, error) &&
@@ -68,12 +79,14 @@ bool handle_delete(Call *call, GError **error)
     if (!delete_one(call, &subject, object, options, error))
         return false;
     const Resource *resource = call->scope.resource;
-    bool lingers = subject_find(&call->scope, call->key, &subject) &&
-                   (resource->custom ? has_finalizers(object.map)
-                                     : subject.pod && subject.pod->state == POD_TERMINATING);
+    bool lingers =
+        subject_find(&call->scope, call->key, &subject) &&
+        (is_held(call, object) || (subject.pod && subject.pod->state == POD_TERMINATING));
     if (lingers)
-        call_reply_object(call, STATUS_OK, render(&call->scope, call->key, &subject, call->arena));
-    else if (resource->kind == KIND_POD)
+        object = render(&call->scope, call->key, &subject, call->arena);
+    if (is_held(call, object)) /* a dry run has not marked it */
+        change_mark_deleted(call->scope.api, object);
+    if (lingers || resource->kind == KIND_POD)
         call_reply_object(call, STATUS_OK, object);
     else
         call_reply_success(call, STATUS_OK, text_at(object.map, "metadata.uid"));
@@ -101,6 +114,7 @@ typedef struct {
     const Call *call;
     Filter filter;
     Value *commands, *deleted;
+    bool met_finalizers;
     GError *error;
 } Sweep;
 
@@ -114,9 +128,13 @@ static void sweep_one(const char *key, const Subject *subject, void *context)
     g_autoptr(Arena) scratch = arena_new();
     Doc object = render(&call->scope, key, subject, scratch);
     g_autoptr(GRefString) facets = facets_new(call->scope.resource, object.map);
-    if (filter_admits(&sweep->filter, key, facets) &&
-        change_add_deletion(call, key, subject, sweep->commands, &sweep->error))
-        value_append(sweep->deleted, value_copy(call->arena, object.map));
+    if (!filter_admits(&sweep->filter, key, facets) ||
+        !change_add_deletion(call, key, subject, sweep->commands, &sweep->error))
+        return;
+    sweep->met_finalizers |= has_finalizers(object.map);
+    if (is_held(call, object))
+        change_mark_deleted(call->scope.api, object);
+    value_append(sweep->deleted, value_copy(call->arena, object.map));
 }
 
 bool handle_delete_all(Call *call, GError **error)
@@ -135,6 +153,8 @@ bool handle_delete_all(Call *call, GError **error)
         g_propagate_error(error, sweep.error);
         return false;
     }
+    if (sweep.met_finalizers)
+        warn_of_finalizers(call);
     if (!change_execute(call, sweep.commands, error))
         return false;
     doc_text(list, "metadata.resourceVersion",

@@ -137,7 +137,7 @@ void drop_if_empty(Value *map, const char *path)
 bool has_finalizers(const Value *object)
 {
     const Value *finalizers = value_at(object, "metadata.finalizers");
-    return finalizers && finalizers->first;
+    return value_is(finalizers, VALUE_LIST) && finalizers->first;
 }
 
 Value *item_with(const Value *list, const char *key, const char *text)
