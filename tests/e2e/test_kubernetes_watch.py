@@ -45,6 +45,35 @@ class Watches(KubeTest):
         self.assertEqual(self.watch(server, f"{MAPS}?resourceVersion={late}").take(1),
                          [("DELETED", "a")])
 
+    def test_stored_objects_make_a_fleet_large(self):
+        many = config_map("m")
+        many["metadata"]["annotations"] = {"berth.sim/copies": "10001"}
+
+        def keeps_changes(path):
+            start = version(server.ask("POST", path, {"metadata": {"name": "a"}}, 201))
+            server.ask("DELETE", f"{path}/a")
+            return self.watch(server, f"{path}?resourceVersion={start}").next()[0] != "ERROR"
+
+        server = self.serve([nodes(), many])
+        self.assertFalse(keeps_changes(f"{CORE}/namespaces/default/serviceaccounts"))
+        server.command([{"delete": f"cm/m-{number}"} for number in range(100)])
+        self.assertTrue(keeps_changes(f"{CORE}/namespaces/default/endpoints"))
+        server.command({"apply": many})
+        self.assertFalse(keeps_changes(f"{CORE}/namespaces/default/persistentvolumeclaims"))
+
+    def test_one_nodes_pods_in_a_large_fleet(self):
+        server = self.serve([nodes(10_001), bare_pod("solo", nodeName="main-7")])
+        old, new = (f"{PODS}?fieldSelector=spec.nodeName%3Dmain-{number}" for number in (7, 8))
+        start = version(server.get(old))
+        server.command([{"delete": "pod/solo"}, {"apply": bare_pod("solo", nodeName="main-8")}])
+        lists = [server.get(old), server.get(new)]
+        self.assertEqual([len(listing["items"]) for listing in lists], [0, 1])
+        self.assertEqual(self.watch(server, f"{old}&resourceVersion={start}").next()[0], "ERROR")
+        self.assertEqual([server.get(old), server.get(new)], lists)
+        server.ask("POST", PODS, bare_pod("next", nodeName="main-7"), 201)
+        self.assertEqual(self.watch(server, f"{old}&resourceVersion={version(lists[0])}").take(1),
+                         [("ADDED", "next")])
+
     def test_bookmarks_and_the_timeout(self):
         server = self.serve([nodes(), config_map("a")])
         watch = self.watch(server, f"{MAPS}?{STREAMED}&timeoutSeconds=2")

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { SMALL_FLEET = 10000 }; /* nodes, bindings and pods together */
+enum { SMALL_FLEET = 10000 }; /* nodes, bindings, pods and other objects together */
 
 Resources api_resources(Api *api)
 {
@@ -13,10 +13,27 @@ Resources api_resources(Api *api)
     return api->resources;
 }
 
+/* The rest are counted as bindings, pods and nodes, or have no events as objects. */
+static bool is_other_object(Kind kind)
+{
+    return !kind_is_workload(kind) && kind != KIND_RESOURCE_BINDING && kind != KIND_NODE &&
+           kind != KIND_CLUSTER;
+}
+
+void api_count_objects(Api *api)
+{
+    api->other_objects = 0;
+    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
+        g_autoptr(GPtrArray) objects =
+            is_other_object(kind) ? engine_objects(api_engine(api), kind) : NULL;
+        api->other_objects += objects ? objects->len : 0;
+    }
+}
+
 bool api_fleet_is_small(const Api *api)
 {
     const Engine *engine = api_engine(api);
-    int64_t size = 0;
+    int64_t size = api->other_objects;
     for (int state = 0; state < BINDING_STATE_COUNT; state++)
         size += engine_tally(engine)->bindings[state];
     for (int state = 0; state < POD_STATE_COUNT; state++)
@@ -51,8 +68,10 @@ void api_follow_event(Api *api, const Event *event)
         /* Reserved room comes and goes with no event about a pod. */
         FOR_EACH_SHARE (share, event->binding)
             touch(api, share->cluster, event->seq);
-    } else if (event->object && g_str_equal(event->object->kind_name, DEFINITION_KIND)) {
-        g_clear_pointer(&api->resource_arena, arena_free);
+    } else if (event->object && is_other_object(event->object->kind)) {
+        api->other_objects += event->created - event->deleted;
+        if (g_str_equal(event->object->kind_name, DEFINITION_KIND))
+            g_clear_pointer(&api->resource_arena, arena_free);
     }
 }
 
@@ -65,6 +84,7 @@ void api_follow_reload(Api *api)
     }
     g_clear_pointer(&api->resource_arena, arena_free);
     api->members_changed = false;
+    api_count_objects(api);
 }
 
 const char *version_text(Arena *arena, uint64_t revision)

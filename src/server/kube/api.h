@@ -25,6 +25,8 @@ typedef struct {
     GArray *cluster_revisions;
     uint64_t started;
 
+    int64_t other_objects; /* than workloads, bindings, members and nodes */
+
     GPtrArray *views;
     bool members_changed; /* since the last commit */
 } Api;
@@ -60,6 +62,7 @@ static inline Cluster *scope_cluster(const Scope *scope)
 }
 
 Resources api_resources(Api *api);       /* they hold until the next call */
+void api_count_objects(Api *api);        /* events keep the count from then on */
 bool api_fleet_is_small(const Api *api); /* so that rendering all of a kind stalls nobody */
 uint64_t api_cluster_revision(const Api *api, const Cluster *cluster);
 

@@ -161,6 +161,7 @@ static bool start(Server *server, void **state, GError **error)
                  .cluster_revisions = g_array_new(FALSE, TRUE, sizeof(uint64_t)),
                  .views = g_ptr_array_new_with_free_func((GDestroyNotify)view_free)};
     api->started = engine_last_seq(api_engine(api));
+    api_count_objects(api);
     *state = api;
     return true;
 }

@@ -95,11 +95,23 @@ static void add_item(const char *key, const Subject *subject, void *context)
     arena_reset(view->hint_arena);
 }
 
+/* A pod that add_item() passed over still hides its older namesake. */
+static void drop_hidden(const char *key, const Subject *subject, void *context)
+{
+    View *view = context;
+    const Item *known = subject->pod ? g_tree_lookup(view->items, key) : NULL;
+    if (known && known->subject.pod != subject->pod &&
+        !gives_way(view, subject->pod, known->subject.pod))
+        g_tree_remove(view->items, key);
+}
+
 static void fill(View *view)
 {
     g_tree_remove_all(view->hints);
     g_tree_remove_all(view->items);
     subjects_each(&view->scope, add_item, view);
+    if (view->only && view->scope.resource->kind == KIND_POD)
+        subjects_each(&view->scope, drop_hidden, view);
     view->committed = engine_last_seq(api_engine(view->scope.api));
 }
 
