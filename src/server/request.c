@@ -175,9 +175,10 @@ bool request_query_bool(const Request *request, const char *key, bool *truth, GE
     const char *text = request_query(request, key);
     if (!text)
         return true;
-    if (*text && word_position(text, "true True 1 false False 0") < 0)
+    g_autofree char *word = g_ascii_strdown(text, -1);
+    if (*word && word_position(word, "true 1 false 0") < 0)
         return refuse(error, ERROR_MALFORMED, "%s: \"%s\" is neither true nor false", key, text);
-    *truth = word_position(text, "false False 0") < 0;
+    *truth = word_position(word, "false 0") < 0;
     return true;
 }
 

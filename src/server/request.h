@@ -48,6 +48,7 @@ const char *request_header(const Request *request, const char *name); /* in any 
  * empty truth is true. ERROR_MALFORMED. */
 bool request_query_integer(const Request *request, const char *key, int64_t least, int64_t most,
                            int64_t *number, GError **error);
+/* "true", "false" in any case, "1" or "0"; with no value it is true, as in Kubernetes. */
 bool request_query_bool(const Request *request, const char *key, bool *truth, GError **error);
 
 /* "state=Gated,Suspended": a bit for the index of each that is named, or all bits if none is. */

@@ -74,6 +74,14 @@ class Watches(KubeTest):
         self.assertEqual(self.watch(server, f"{old}&resourceVersion={version(lists[0])}").take(1),
                          [("ADDED", "next")])
 
+    def test_watch_is_spelt_as_any_other_switch(self):
+        server = self.serve([nodes()])
+        for word in ("FALSE", "0"):
+            self.assertEqual(server.get(f"{MAPS}?watch={word}")["kind"], "ConfigMapList")
+        self.assertIn("neither true nor false", server.get(f"{MAPS}?watch=no", 400)["message"])
+        self.watch(server, f"{MAPS}?allowWatchBookmarks=TRUE")
+        self.assertNotIn("pods", server.get("/v1/state?summary=TRUE"))
+
     def test_bookmarks_and_the_timeout(self):
         server = self.serve([nodes(), config_map("a")])
         watch = self.watch(server, f"{MAPS}?{STREAMED}&timeoutSeconds=2")

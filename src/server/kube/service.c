@@ -58,18 +58,12 @@ static bool read_path(Call *call, const char *api_version, Texts path, GError **
     return path.count < 3 || read_part(call, path.at[2], error);
 }
 
-static bool wants_watch(const Request *request)
-{
-    const char *watch = request_query(request, "watch");
-    return watch && g_ascii_strcasecmp(watch, "false") != 0 && !g_str_equal(watch, "0");
-}
-
-static Handler *choose_handler(const Call *call)
+static Handler *choose_handler(const Call *call, bool watches)
 {
     const char *method = call->request->method;
     if (call->part == PART_EVICTION)
         return g_str_equal(method, "POST") ? handle_eviction : NULL;
-    if (g_str_equal(method, "GET") && call->part == PART_WHOLE && wants_watch(call->request))
+    if (g_str_equal(method, "GET") && call->part == PART_WHOLE && watches)
         return handle_watch;
     if (g_str_equal(method, "GET"))
         return call->name ? handle_get : handle_list;
@@ -100,7 +94,10 @@ static bool serve_resource(Call *call, const char *api_version, Texts path, GErr
     if (dry_run && !g_str_equal(dry_run, "All"))
         return refuse(error, ERROR_INVALID, "dryRun: Unsupported value: only \"All\" is supported");
     call->dry_run = dry_run != NULL;
-    Handler *handler = choose_handler(call);
+    bool watches = false;
+    if (!request_query_bool(call->request, "watch", &watches, error))
+        return false;
+    Handler *handler = choose_handler(call, watches);
     if (!handler)
         return refuse_method(error);
     view_expect_watch(&call->scope);
