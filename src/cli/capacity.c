@@ -31,7 +31,8 @@ static bool print_capacity(Engine *engine, const Subject *subject, int format, G
 
     g_autoptr(GString) out = g_string_new(NULL);
     if (format == FORMAT_JSON) {
-        json_capacity(&(JsonWriter){.out = out}, NULL, binding, engine_now(engine), capacities);
+        json_capacity(&(JsonWriter){.out = out}, NULL, binding, engine_now(engine), capacities,
+                      engine_scenario(engine));
         g_string_append_c(out, '\n');
     } else {
         Page page = terminal_page(out);

@@ -21,17 +21,17 @@ static const GOptionEntry flags[] = {
     END_OF_FLAGS,
 };
 
-/* One of the two is NULL. */
-static bool print(const PodExplanation *pod, const BindingExplanation *binding, int format,
-                  GError **error)
+/* One of the two explanations is NULL. */
+static bool print(const PodExplanation *pod, const BindingExplanation *binding,
+                  const Scenario *scenario, int format, GError **error)
 {
     g_autoptr(GString) out = g_string_new(NULL);
     if (format == FORMAT_JSON) {
         JsonWriter json = {.out = out};
         if (pod)
-            json_pod_explanation(&json, NULL, pod);
+            json_pod_explanation(&json, NULL, pod, scenario);
         else
-            json_binding_explanation(&json, NULL, binding);
+            json_binding_explanation(&json, NULL, binding, scenario);
         g_string_append_c(out, '\n');
     } else {
         Page page = terminal_page(out);
@@ -55,7 +55,7 @@ static bool explain_subject(Engine *engine, const Subject *subject, int format, 
         binding = engine_explain_binding(engine, subject->name, given.cluster, arena, error);
     progress_clear();
     if (pod || binding)
-        return print(pod, binding, format, error);
+        return print(pod, binding, engine_scenario(engine), format, error);
     subject_advise(subject, engine, *error);
     return false;
 }

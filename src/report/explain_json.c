@@ -30,7 +30,8 @@ static void write_node(JsonWriter *json, const NodeVerdict *verdict)
     json_end_object(json);
 }
 
-void json_pod_explanation(JsonWriter *json, const char *key, const PodExplanation *explanation)
+void json_pod_explanation(JsonWriter *json, const char *key, const PodExplanation *explanation,
+                          const Scenario *scenario)
 {
     const NodeExplanation *attempt = explanation->nodes;
     json_begin_object(json, key);
@@ -51,6 +52,7 @@ void json_pod_explanation(JsonWriter *json, const char *key, const PodExplanatio
     } else {
         json_null(json, "preemption");
     }
+    json_settings(json, "settings", scenario);
     json_end_object(json);
 }
 
@@ -75,7 +77,7 @@ static void write_member(JsonWriter *json, const MemberExplanation *member)
 }
 
 void json_binding_explanation(JsonWriter *json, const char *key,
-                              const BindingExplanation *explanation)
+                              const BindingExplanation *explanation, const Scenario *scenario)
 {
     json_begin_object(json, key);
     json_string(json, "binding", explanation->binding);
@@ -98,11 +100,13 @@ void json_binding_explanation(JsonWriter *json, const char *key,
     json_texts(json, "plannedNodes", explanation->planned_nodes);
     json_texts(json, "victims", explanation->victims);
     json_texts(json, "holdingChecks", explanation->holding_checks);
+    if (scenario)
+        json_settings(json, "settings", scenario);
     json_end_object(json);
 }
 
 void json_capacity(JsonWriter *json, const char *key, const Binding *binding, Time at,
-                   Capacities capacities)
+                   Capacities capacities, const Scenario *scenario)
 {
     json_begin_object(json, key);
     json_string(json, "binding", binding->name);
@@ -118,5 +122,6 @@ void json_capacity(JsonWriter *json, const char *key, const Binding *binding, Ti
         json_end_object(json);
     }
     json_end_list(json);
+    json_settings(json, "settings", scenario);
     json_end_object(json);
 }

@@ -107,7 +107,7 @@ static void put_explanation(HtmlReport *report, JsonWriter *row, Engine *engine,
     }
     BindingExplanation nameless = *found;
     nameless.binding = NULL;
-    json_binding_explanation(&report->draft, NULL, &nameless);
+    json_binding_explanation(&report->draft, NULL, &nameless, NULL);
     put_piece(report, row);
 }
 

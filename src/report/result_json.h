@@ -26,11 +26,13 @@ void json_event(JsonWriter *json, const char *key, const Event *event);
 /* The same without its number, its time and the name of its binding. */
 void json_event_news(JsonWriter *json, const char *key, const Event *event);
 
-void json_pod_explanation(JsonWriter *json, const char *key, const PodExplanation *explanation);
+void json_pod_explanation(JsonWriter *json, const char *key, const PodExplanation *explanation,
+                          const Scenario *scenario);
+/* Without a scenario, as inside a larger result, it names no settings. */
 void json_binding_explanation(JsonWriter *json, const char *key,
-                              const BindingExplanation *explanation);
+                              const BindingExplanation *explanation, const Scenario *scenario);
 void json_capacity(JsonWriter *json, const char *key, const Binding *binding, Time at,
-                   Capacities capacities);
+                   Capacities capacities, const Scenario *scenario);
 
 /* Parts that several of these share. */
 void json_texts(JsonWriter *json, const char *key, Texts texts);

@@ -140,7 +140,7 @@ static void explain_binding(Request *request)
         return;
     }
     JsonWriter json = {.out = g_string_new(NULL)};
-    json_binding_explanation(&json, NULL, explanation);
+    json_binding_explanation(&json, NULL, explanation, engine_scenario(request_engine(request)));
     reply_json(request, json.out);
 }
 

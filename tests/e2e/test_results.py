@@ -273,6 +273,12 @@ class Explanations(BerthTest):
         shown = self.berth("explain", "binding/urgent-job", path).stdout
         self.assertRegex(shown, r"Victims +default/low-job\n +kept running by budget")
 
+    def test_each_names_its_settings(self) -> None:
+        given = ("--stock", self.write([ROOM, job("a", {"cpu": 1})]))
+        wanted = self.json("run", *given)["settings"]
+        for words in ("explain binding/a-job", "explain pod/a-0", "capacity binding/a-job"):
+            self.assertEqual(self.json(*words.split(), *given)["settings"], wanted, words)
+
     def test_capacity(self) -> None:
         path = self.write([ROOM, job("a", {"cpu": "1500m"})])
         got = self.json("capacity", "binding/default/a-job", path)

@@ -66,6 +66,8 @@ class Bindings(ServerTest):
         self.assertEqual(server.ask("POST", "/v1/bindings/default/checked-job/suspend")["state"],
                          "Suspended")
         self.assertEqual(server.get(big + "/explain")["binding"], "default/big-job")
+        self.assertEqual(server.get(big + "/explain")["settings"],
+                         server.get("/v1/state")["settings"])
         self.assert_replays(server)
 
     def test_a_member_tells_namesakes_apart(self):
