@@ -60,6 +60,15 @@ class Reading(KubeTest):
             self.assertEqual({path: names(server.get(path)) for path in wanted}, wanted)
             self.watch(server, about + "none")
 
+    def test_a_dumps_pod_keeps_its_start(self):
+        date = "2020-11-02T08:00:00Z"
+        resident = bare_pod("old", {"uid": "1", "creationTimestamp": date}, nodeName="main-0")
+        resident["status"] = {"phase": "Running", "startTime": date}
+        server = self.serve([nodes(), resident])
+        status = patch(server, f"{PODS}/old", {"metadata": {"labels": {"a": "b"}}})["status"]
+        self.assertEqual(status["startTime"], date)
+        self.assertEqual(status["containerStatuses"][0]["state"], {"running": {"startedAt": date}})
+
     def test_objects_keep_what_was_written_and_their_identity(self):
         server = self.serve([nodes(), held("etl", copies=2)])
         written = deployment("web", 2, meta={"annotations": {"note": "<b>\n"}})

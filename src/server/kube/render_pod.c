@@ -8,10 +8,19 @@ static const char *phase_of(PodState state)
                                       : pod_state_name(state);
 }
 
+/* A pod that came with its start keeps that date, which virtual time has moved to before 0. */
+static Time start_date(const Api *api, const Pod *pod)
+{
+    const Workload *written = pod->object ? pod->object->spec : NULL;
+    return written && written->resident_on && written->started != NO_TIME
+               ? written->started
+               : api_date(api, pod->started);
+}
+
 static void render_container(const Rendering *rendering, const Pod *pod, const Value *container)
 {
     Doc item = doc_append(rendering->doc, "status.containerStatuses");
-    Time started = api_date(rendering->api, pod->started);
+    Time started = start_date(rendering->api, pod);
     bool runs = pod->state == POD_RUNNING || pod->state == POD_TERMINATING;
     doc_put(item, "name", value_get(container, "name"));
     doc_put(item, "image", value_get(container, "image"));
@@ -41,7 +50,7 @@ static void render_placed(const Rendering *rendering, const Pod *pod)
     if (pod->preempted)
         render_condition(rendering, (Condition){"DisruptionTarget", true, "PreemptionByScheduler",
                                                 NULL, NO_TIME});
-    doc_time(doc, "status.startTime", api_date(rendering->api, pod->started));
+    doc_time(doc, "status.startTime", start_date(rendering->api, pod));
     doc_text(doc, "status.message", render_pod_message(rendering, pod));
     if (pod->started != NO_TIME)
         VALUE_FOR_EACH (container, value_at(doc.map, "spec.containers"))
