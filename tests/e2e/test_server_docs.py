@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -36,6 +37,14 @@ class Manual(ServerTest):
         self.assertEqual([e["check"] for e in asked["items"]], ["budget"])
         self.assertEqual((train["state"], train["startedAt"]), ("Running", 630))
         self.assertEqual(replay["bindings"], server.get("/v1/state")["bindings"])
+
+    def test_each_example_has_a_database_of_its_own(self):
+        pages = [SOURCE / "README.md", *(SOURCE / "docs").glob("*.md")]
+        starts = [start for page in pages
+                  for start in re.findall(r"berth serve (.*)examples/", page.read_text())]
+        databases = {name for start in starts for name in re.findall(r"--db (\S+)", start)}
+        self.assertGreater(len(starts), 1)
+        self.assertEqual(len(databases), len(starts), starts)
 
     def test_the_queries(self):
         waiting, preemptions = examples("database.md", "sql")
