@@ -35,7 +35,14 @@ static void add_row(Table *table, const Value *binding)
 {
     g_autoptr(GString) clusters = g_string_new(NULL);
     g_autoptr(GString) holds = g_string_new(NULL);
-    add_entries(clusters, value_get(binding, "clusters"));
+    const Value *members = value_get(binding, "clusters");
+    /* A DaemonSet has none, and is shown by its pods. */
+    bool has_replicas = !g_str_equal(field_text(binding, "replicas"), "0");
+    if (!has_replicas)
+        VALUE_FOR_EACH (member, members)
+            phrase_add(clusters, "%s", member->key ? member->key : "");
+    else
+        add_entries(clusters, members);
     if (!clusters->len && *field_text(binding, "cluster")) /* which tells namesakes apart */
         g_string_printf(clusters, "(of %s)", field_text(binding, "cluster"));
     add_entries(holds, value_get(binding, "gates"));
@@ -44,7 +51,8 @@ static void add_row(Table *table, const Value *binding)
     table_cell(table, TONE_PLAIN, "%s", field_text(binding, "name"));
     table_cell(table, strstr(WAITING_STATES, state) ? TONE_WAITING : TONE_PLAIN, "%s", state);
     table_cell(table, TONE_PLAIN, "%s", field_text(binding, "priority"));
-    table_cell(table, TONE_PLAIN, "%s", field_text(binding, "replicas"));
+    table_cell(table, TONE_PLAIN, "%s",
+               field_text(binding, has_replicas ? "replicas" : "activePods"));
     table_cell(table, TONE_PLAIN, "%s", clusters->len ? clusters->str : "-");
     table_cell(table, TONE_PLAIN, "%s", holds->len ? holds->str : "-");
     if (*field_text(binding, "message"))

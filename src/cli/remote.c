@@ -7,11 +7,22 @@
 #include "util/json_writer.h"
 
 #define REPLY_TIMEOUT (2 * MINUTE)
+#define USUAL_SERVER "http://127.0.0.1:8642"
 
 static const char *setting(const char *flag, const char *variable, const char *otherwise)
 {
     const char *value = flag ? flag : g_getenv(variable);
     return value && *value ? value : otherwise;
+}
+
+static bool check_server(const RemoteFlags *remote, const char *server, GError **error)
+{
+    g_autofree char *scheme = NULL, *host = NULL;
+    if (g_uri_split_network(server, G_URI_FLAGS_NONE, &scheme, &host, NULL, NULL) && *host &&
+        (g_str_equal(scheme, "http") || g_str_equal(scheme, "https")))
+        return true;
+    return refuse(error, ERROR_MALFORMED, "%s: \"%s\" is not a URL such as " USUAL_SERVER,
+                  remote->server ? "--server" : "$BERTH_SERVER", server);
 }
 
 static void explain_refusal(int status, const char *body, GError **error)
@@ -33,7 +44,9 @@ char *remote_request(const RemoteFlags *remote, const char *path, HttpRequest re
     g_autofree char *token = NULL;
     if (!token_read(setting(remote->token_file, "BERTH_TOKEN_FILE", NULL), &token, error))
         return NULL;
-    const char *server = setting(remote->server, "BERTH_SERVER", "http://127.0.0.1:8642");
+    const char *server = setting(remote->server, "BERTH_SERVER", USUAL_SERVER);
+    if (!check_server(remote, server, error))
+        return NULL;
     int length = (int)strlen(server) - g_str_has_suffix(server, "/");
     g_autofree char *url = g_strdup_printf("%.*s%s", length, server, path);
     request.url = url;

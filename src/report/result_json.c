@@ -58,6 +58,14 @@ void json_binding_standing(JsonWriter *json, Engine *engine, const Binding *bind
     json_integer(json, "evictions", binding->evictions);
 }
 
+static int64_t count_active_pods(const Binding *binding)
+{
+    int64_t active = 0;
+    FOR_EACH_SHARE (share, binding)
+        active += share->active;
+    return active;
+}
+
 void json_binding(JsonWriter *json, const char *key, Engine *engine, const Binding *binding,
                   Arena *arena)
 {
@@ -65,6 +73,7 @@ void json_binding(JsonWriter *json, const char *key, Engine *engine, const Bindi
     json_string(json, "name", binding->name);
     json_string(json, "cluster", binding->home ? binding->home->name : NULL);
     json_binding_standing(json, engine, binding, arena);
+    json_integer(json, "activePods", count_active_pods(binding));
     json_seconds(json, "arrivedAt", binding->arrived_at);
     json_seconds(json, "startedAt", binding->started_at);
     json_seconds(json, "finishedAt", binding->finished_at);

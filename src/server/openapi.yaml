@@ -328,6 +328,7 @@ components:
         priority: {type: integer}
         policy: {type: string, nullable: true}
         replicas: {type: integer}
+        activePods: {type: integer, description: Its pods that run or wait.}
         clusters: &replicas {type: object, additionalProperties: {type: integer}}
         gates: {type: array, items: {type: string}}
         checks: {type: object, additionalProperties: {type: string}}

@@ -53,7 +53,7 @@ class Result(BerthTest):
         binding = {"name": "default/a-job", "cluster": None, "state": "Scheduled", "policy": None}
         binding |= {"priority": 0, "replicas": 3, "clusters": {"default": 3}, "gates": []}
         binding |= {"checks": {}, "attempt": 0, "flavors": {}, "victims": [], "evictions": 0}
-        binding |= {"arrivedAt": 0, "startedAt": None, "finishedAt": None}
+        binding |= {"activePods": 3, "arrivedAt": 0, "startedAt": None, "finishedAt": None}
         message = result["bindings"][0].pop("message")
         self.assertRegex(message, "^1 pod pending in default: 0/2 nodes are available")
         self.assertEqual(result["bindings"], [binding])

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 from harness import BERTH, SOURCE
+from kube import deployment
 from serving import CONTEST, ETL, TRAIN, ServerTest, held, job, pool
 
 
@@ -50,6 +51,20 @@ class Subcommands(ClientTest):
         own = held("a")
         own["metadata"]["labels"] = {"berth.sim/cluster": "default"}
         self.assertIn("(of default)", self.at(self.serve([pool(1), own]), "queue").stdout)
+
+    def test_a_daemon_set_shows_its_pods(self):
+        agent = {**deployment("agent"), "kind": "DaemonSet"}
+        del agent["spec"]["replicas"]
+        table = self.at(self.serve([pool(4), agent]), "queue", "--all").stdout
+        self.assertRegex(table, r"agent-daemonset +Running +0 +4 +default ")
+
+    def test_a_server_that_is_no_url_is_named_as_it_was_given(self):
+        address = self.serve([pool(1)]).url.removeprefix("http://")
+        for command in ("queue", "events"):
+            said = self.berth(command, "--server", address, status=2).stderr
+            self.assertIn(f'--server: "{address}" is not a URL', said)
+        done = self.berth("queue", status=2, env={**os.environ, "BERTH_SERVER": address})
+        self.assertIn("$BERTH_SERVER", done.stderr)
 
     def test_long_lists_come_in_pages(self):
         server = self.serve([pool(1), held("j", copies=2600)])
