@@ -35,7 +35,7 @@ struct Listener {
     GHashTable *connections; /* by bufferevent */
     GPtrArray *newcomers;    /* Connection, until `adoption` runs */
     struct event *adoption;
-    GHashTable *lingering; /* by descriptor, the event that reads it */
+    GHashTable *lingering; /* a set of Leftover */
     size_t connection_limit;
     struct timeval idle_timeout;
     size_t received, unsent;
@@ -102,20 +102,30 @@ static void forget(Connection *connection)
     pace_accepting(listener);
 }
 
-static void stop_lingering(void *reader)
+/* The socket of a refused client, whose input is thrown away. */
+typedef struct {
+    Listener *listener;
+    struct event *reader, *deadline;
+} Leftover;
+
+static void stop_lingering(void *data)
 {
-    int socket = event_get_fd(reader);
-    event_free(reader);
+    Leftover *leftover = data;
+    int socket = event_get_fd(leftover->reader);
+    event_free(leftover->reader);
+    event_free(leftover->deadline);
     close(socket);
+    g_free(leftover);
 }
 
-static void on_leftover(evutil_socket_t socket, short what, void *context)
+static void on_leftover(evutil_socket_t socket, short what, void *leftover)
 {
-    Listener *listener = context;
     char discarded[64 << 10];
-    if (what & EV_READ && read(socket, discarded, sizeof discarded) > 0)
+    ssize_t length = what & EV_READ ? read(socket, discarded, sizeof discarded) : 0;
+    if (length > 0 || (length < 0 && (errno == EAGAIN || errno == EINTR)))
         return;
-    g_hash_table_remove(listener->lingering, GINT_TO_POINTER(socket));
+    Listener *listener = ((Leftover *)leftover)->listener;
+    g_hash_table_remove(listener->lingering, leftover);
     pace_accepting(listener);
 }
 
@@ -126,10 +136,14 @@ static void linger(Listener *listener, evutil_socket_t closing)
     int socket = fcntl(closing, F_DUPFD_CLOEXEC, 0);
     if (socket < 0)
         return;
-    struct event *reader =
-        event_new(listener->base, socket, EV_READ | EV_PERSIST, on_leftover, listener);
-    event_add(reader, &listener->idle_timeout);
-    g_hash_table_insert(listener->lingering, GINT_TO_POINTER(socket), reader);
+    Leftover *leftover = g_new(Leftover, 1);
+    *leftover = (Leftover){
+        listener, event_new(listener->base, socket, EV_READ | EV_PERSIST, on_leftover, leftover),
+        evtimer_new(listener->base, on_leftover, leftover)};
+    event_add(leftover->reader, NULL);
+    /* The reader's own timeout would begin anew with each byte. */
+    event_add(leftover->deadline, &listener->idle_timeout);
+    g_hash_table_add(listener->lingering, leftover);
 }
 
 static void on_closed(struct evhttp_connection *closed, void *context)
@@ -320,7 +334,7 @@ Listener *listener_new(struct event_base *base, const ServerOptions *options, Re
         .connections = g_hash_table_new(NULL, NULL),
         .newcomers = g_ptr_array_new(),
         .adoption = event_new(base, -1, 0, on_adoption, listener),
-        .lingering = g_hash_table_new_full(NULL, NULL, NULL, stop_lingering),
+        .lingering = g_hash_table_new_full(NULL, NULL, stop_lingering, NULL),
         .connection_limit = affordable_connections(options->max_connections),
         .idle_timeout = {options->idle_timeout / SECOND, options->idle_timeout % SECOND * 1000},
     };

@@ -137,6 +137,19 @@ class Connections(ServerTest):
             self.assertEqual(server.metric("berth_connections"), 2)
         self.eventually(lambda: server.metric("berth_connections") == 1)
 
+    def test_a_refused_client_cannot_stay_by_sending(self):
+        def is_dropped():
+            try:
+                raw.sendall(b" ")
+            except ConnectionError:
+                return True
+            return False
+
+        server = self.serve(CONTEST, idle="500ms")
+        with socket.create_connection(("127.0.0.1", server.port), PATIENCE) as raw:
+            raw.sendall(b"POST /v1/objects HTTP/1.1\r\nContent-Length: 99999999\r\n\r\n")
+            self.eventually(is_dropped)
+
     def test_unread_replies_hold_back_only_large_ones(self):
         manifest = held("a")
         manifest["spec"]["template"]["spec"]["containers"][0]["args"] = ["x" * (15 << 20)]
