@@ -28,7 +28,7 @@ struct Store {
     int64_t created_at;
     bool has_state;
     bool writing;    /* a transaction has begun */
-    GError *failure; /* its first, after which its writes are skipped */
+    GError *failure; /* the first in opening or since the last commit; later steps are skipped */
     GString *scratch;
 };
 

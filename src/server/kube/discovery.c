@@ -145,7 +145,8 @@ static Doc openapi_index(const Catalogue *catalogue)
 
 #define OPENAPI_INFO "\"info\":{\"title\":\"berth\",\"version\":\"" PACKAGE_VERSION "\"}"
 
-/* Strategic merge is served too, but to list it would send kubectl looking for schemas. */
+/* Built-in kinds take strategic merge too. Were it listed, kubectl would build such patches from
+ * the schemas here, which have no fields for those kinds. */
 static const char patch_operation[] =
     "{\"x-kubernetes-action\":\"patch\","
     "\"parameters\":[{\"name\":\"dryRun\",\"in\":\"query\",\"schema\":{\"type\":\"string\"}},"
