@@ -125,6 +125,7 @@ void metadata_read(Decoder *decoder, Value *document, const KindInfo *info, Obje
     object->notes = notes_read(decoder, metadata, object->kind);
     names_note(decoder, object);
     object->owner = read_owner(decoder, metadata);
+    field_syms(decoder, metadata, "finalizers");
     object->created = field_timestamp(decoder, metadata, "creationTimestamp");
     object->deleting = field_timestamp(decoder, metadata, "deletionTimestamp") != NO_TIME;
     fields_known(decoder, metadata, metadata_fields);

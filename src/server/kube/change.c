@@ -28,18 +28,6 @@ bool change_execute(const Call *call, Value *commands, GError **error)
                                 (call->dry_run || request_execute(call->request, &command, error)));
 }
 
-static bool check_finalizers(Doc object, GError **error)
-{
-    const Value *finalizers = value_at(object.map, "metadata.finalizers");
-    if (!finalizers || finalizers->type == VALUE_NULL)
-        return true;
-    bool is_valid = finalizers->type == VALUE_LIST;
-    VALUE_FOR_EACH (finalizer, finalizers)
-        is_valid &= finalizer->type == VALUE_STRING;
-    return is_valid || refuse(error, ERROR_INVALID,
-                              "metadata.finalizers: Invalid value: must be a list of strings");
-}
-
 static bool check_document(const Call *call, Doc object, GError **error)
 {
     const Resource *resource = call->scope.resource;
@@ -53,7 +41,7 @@ static bool check_document(const Call *call, Doc object, GError **error)
         return refuse(error, ERROR_MALFORMED,
                       "the label " CLUSTER_LABEL " (%s) does not match the member on the URL (%s)",
                       member, call->scope.member);
-    return check_finalizers(object, error);
+    return true;
 }
 
 /* What was implied stays the same object when it is first written. */
