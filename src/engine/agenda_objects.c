@@ -71,6 +71,17 @@ static const Object *decode(Engine *engine, Value *source, Sym cluster, GError *
     return NULL;
 }
 
+/* The object as its edited source has it, still at its place in the input; or NULL. */
+static const Object *decode_edited(Engine *engine, const Object *object, Value *source, Sym cluster)
+{
+    const Object *decoded = decode(engine, source, cluster, NULL);
+    if (!decoded)
+        return NULL;
+    Object *edited = arena_copy(pool_arena(engine->pool), decoded, sizeof *decoded);
+    edited->place = object->place;
+    return edited;
+}
+
 /* The pod as a client sees it, with its node and its present gates. */
 static const Object *present_version(Agenda *agenda, const Pod *pod)
 {
@@ -151,11 +162,9 @@ void agenda_follow_release(Agenda *agenda, const Object *workload)
     Arena *arena = agenda_arena(agenda);
     Value *source = object_source(arena, job);
     value_set(value_get(source, "spec"), "suspend", value_new_bool(arena, false));
-    const Object *decoded = decode(engine, source, known->cluster, NULL);
-    if (!decoded)
+    const Object *resumed = decode_edited(engine, job, source, known->cluster);
+    if (!resumed)
         return;
-    Object *resumed = arena_copy(pool_arena(engine->pool), decoded, sizeof *decoded);
-    resumed->place = job->place;
     draft_put(&agenda->draft, resumed);
     add_item(agenda, COMMAND_APPLY, (Target){0}, resumed);
 }
@@ -241,6 +250,22 @@ static bool accept_one(Agenda *agenda, const Object *object, GPtrArray *accepted
     return true;
 }
 
+/* New copies keep their gaps, however late they are applied. */
+static const Object *starting_now(Agenda *agenda, const Object *copied)
+{
+    Engine *engine = agenda->draft.engine;
+    const Notes *notes = copied->notes;
+    if (notes->arrive_every == 0 || notes->arrive_at >= engine->now ||
+        find_earlier_version(agenda, object_child(engine->pool, copied, 0)))
+        return copied;
+    Arena *arena = agenda_arena(agenda);
+    Value *source = object_source(arena, copied);
+    value_set(value_at(source, "metadata.annotations"), "berth.sim/arrive-at",
+              value_new_string(arena, duration_text(engine->now).text));
+    const Object *later = decode_edited(engine, copied, source, copied->cluster);
+    return later ? later : copied;
+}
+
 static bool add_apply(Agenda *agenda, ObjectList objects, GError **error)
 {
     Draft *draft = &agenda->draft;
@@ -256,8 +281,9 @@ static bool add_apply(Agenda *agenda, ObjectList objects, GError **error)
         int32_t copies = (*object)->notes->copies;
         if (copies < 0 && !accept_one(agenda, *object, accepted, error))
             return false;
+        const Object *copied = copies > 0 ? starting_now(agenda, *object) : NULL;
         for (int32_t i = 0; i < copies; i++)
-            if (!accept_one(agenda, object_child(draft->engine->pool, *object, (size_t)i), accepted,
+            if (!accept_one(agenda, object_child(draft->engine->pool, copied, (size_t)i), accepted,
                             error))
                 return false;
     }

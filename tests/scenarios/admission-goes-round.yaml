@@ -9,7 +9,7 @@ spec:
   controllers: [{check: deferring-a, after: 20s, outcome: {Ready: 0.5, Retry: 0.3, Rejected: 0.1, PreemptionRequired: 0.1}}, {check: deferring-b, after: 0s, outcome: Ready}, {check: anytime, after: 100s, outcome: Ready}, ]
   steps:
   - {at: 20s, patch: {target: propagationpolicy/default/all, merge: {spec: {placement: {replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}}}}}}
-  - {at: 200s, apply: {apiVersion: batch/v1, kind: Job, metadata: {name: w19, labels: {kueue.x-k8s.io/queue-name: qb, app: blue}, annotations: {berth.sim/admission-checks: 'deferring-b,deferring-b', berth.sim/copies: 3, berth.sim/arrive-every: 50, berth.sim/arrive-at: 0}}, spec: {parallelism: 1, completions: 1, activeDeadlineSeconds: 250, template: {metadata: {labels: {app: blue}}, spec: {restartPolicy: Never, priorityClassName: low, terminationGracePeriodSeconds: 0, containers: [{name: main, image: app, resources: {requests: {cpu: 3}}}]}}}}}
+  - {at: 200s, apply: {apiVersion: batch/v1, kind: Job, metadata: {name: w19, labels: {kueue.x-k8s.io/queue-name: qb, app: blue}, annotations: {berth.sim/admission-checks: 'deferring-b,deferring-b', berth.sim/copies: 3}}, spec: {parallelism: 1, completions: 1, activeDeadlineSeconds: 250, template: {metadata: {labels: {app: blue}}, spec: {restartPolicy: Never, priorityClassName: low, terminationGracePeriodSeconds: 0, containers: [{name: main, image: app, resources: {requests: {cpu: 3}}}]}}}}}
   - expect: {binding: default/w8-replicationcontroller, state: Admitting}
 ---
 {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: low}, value: 10}
