@@ -255,6 +255,7 @@ libberth_a_SOURCES += \
 	src/engine/state.h \
 	src/engine/stranded.c \
 	src/engine/taint_times.c src/engine/taint_times.h \
+	src/engine/templates.c src/engine/templates.h \
 	src/engine/tending.c src/engine/tending.h \
 	src/engine/trace.c src/engine/trace.h \
 	src/engine/unsaved.c src/engine/unsaved.h \

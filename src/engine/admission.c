@@ -384,14 +384,17 @@ void admission_take_as_given(Engine *engine, Binding *binding)
     admission_set_flavors(binding, job->flavors);
 }
 
-static bool pods_have_shrunk(Engine *engine, Binding *binding)
+/* Whether its pods now ask for something else that needs no admission, and none is left that asks
+ * for more. */
+static bool has_changed_size(Engine *engine, Binding *binding)
 {
-    Amounts request = binding_shape(engine, binding)->request;
-    if (request.at == binding->admitted_request.at || has_larger_pods(engine, binding))
+    if (binding_shape(engine, binding)->request.at == binding->admitted_request.at ||
+        binding->earlier_templates || admission_is_outgrown(engine, binding))
         return false;
     FOR_EACH_SHARE (share, binding)
         FOR_EACH_POD (pod, share)
-            if (amounts_exceed(pod->shape->request, request))
+            if (amounts_exceed(pod->shape->request,
+                               binding_shape_in(engine, binding, share->cluster)->request))
                 return false;
     return true;
 }
@@ -405,18 +408,21 @@ void admission_return_quota(Engine *engine, Binding *binding)
     }
     if (binding->admitted <= 0 || binding->due)
         return;
-    bool has_shrunk = pods_have_shrunk(engine, binding);
-    if (has_shrunk)
+    bool is_resized = has_changed_size(engine, binding);
+    if (is_resized)
         binding->admitted_request = binding_shape(engine, binding)->request;
     g_autoptr(GArray) assignments = binding_clusters(binding);
     int32_t pods = lesser(binding->admitted, pods_of(binding, assignments_in(assignments)));
-    if (pods == binding->admitted && !has_shrunk)
+    if (pods == binding->admitted && !is_resized)
         return;
     binding->admitted = pods;
     if (binding->quota_held)
-        admission_recharge(engine, binding,
-                           part_of(engine->pool, request_of(engine, binding, pods),
-                                   binding->quota_held->request, true));
+        admission_recharge(
+            engine, binding,
+            part_of(engine->pool,
+                    pods > 0 ? amounts_times(engine->pool, binding->admitted_request, pods)
+                             : (Amounts){0},
+                    binding->quota_held->request, true));
 }
 
 void admission_reconfigure(Engine *engine)

@@ -339,7 +339,7 @@ static bool apply_patched(Agenda *agenda, const Command *patch, Value *source, c
         decoded->ns != target->ns || decoded->notes->copies >= 0 ||
         (decoded->cluster != cluster && target->kind != KIND_CLUSTER))
         return refuse_object(error, decoded,
-                             "a patch cannot change an object's kind, name or member");
+                             "a patch cannot change an object's kind, name, member or copies");
     Object *object = arena_copy(pool_arena(engine->pool), decoded, sizeof *decoded);
     object->place = patch->place;
     ObjectRef only = object;

@@ -87,6 +87,7 @@ void binding_free(Engine *engine, Binding *binding)
     }
     reservation_free(binding->reservation);
     g_clear_pointer(&binding->leaving, g_array_unref);
+    g_clear_pointer(&binding->earlier_templates, g_array_unref);
     g_clear_pointer(&binding->adopted, g_ptr_array_unref);
     g_free(binding->quota_held);
     g_free(binding->quota_asked);
@@ -126,8 +127,7 @@ void binding_make_due(Engine *engine, Binding *binding)
         return;
     if (binding->reservation)
         reservation_cancel(engine, binding->reservation);
-    if (binding->succeeded > 0)
-        binding->replicas = workload_replicas(binding);
+    workload_ask_for_rest(binding);
     binding->due = true;
     binding->note = NULL;
     binding_requeue(engine, binding);
@@ -189,6 +189,7 @@ void binding_match_policy(Engine *engine, Binding *binding)
         binding_requeue(engine, binding);
     }
     binding_set_policy(binding, policy);
+    shapes_vet_class_of_policy(engine, policy);
     binding_rank(engine, binding);
     if (binding->placement == before)
         return;
@@ -229,8 +230,7 @@ void binding_rank(Engine *engine, Binding *binding)
 
 void binding_set_replicas(Engine *engine, Binding *binding, int32_t replicas)
 {
-    FOR_EACH_SHARE (share, binding)
-        share->winds_down = false;
+    workload_resume_everywhere(binding);
     if (replicas == binding->replicas || binding->ended)
         return;
     binding->replicas = replicas;
@@ -348,6 +348,7 @@ static void release_all(Engine *engine, Binding *binding, bool keeps_clusters)
     reservation_lose_victim(engine, binding);
     admission_give_up(engine, binding);
     g_clear_pointer(&binding->leaving, g_array_unref);
+    g_clear_pointer(&binding->earlier_templates, g_array_unref);
     binding->placed = binding->tentative = binding->fresh = binding->rolling = false;
     binding->applied = NULL;
     binding->affinity_name = NULL;

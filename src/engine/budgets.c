@@ -147,6 +147,8 @@ void budgets_heed_statuses(Engine *engine)
         if (!cluster || spec->allowed < 0)
             continue;
         const Census *census = present_census(engine, cluster, entry->stored.object);
+        if (g_hash_table_size(census->shares) == 0) /* it tells of pods that are not loaded */
+            continue;
         entry->heeds_status = true;
         int64_t spare = (int64_t)census->healthy - pods_needed(entry, census);
         /* A status of 0 does not say how far below its need a budget is. */

@@ -6,10 +6,10 @@
 #include "engine/lookup.h"
 #include "engine/members.h"
 #include "engine/objects.h"
-#include "engine/owners.h"
 #include "engine/pods.h"
 #include "engine/reservations.h"
 #include "engine/shapes.h"
+#include "engine/templates.h"
 #include "engine/unsaved.h"
 #include "engine/workloads.h"
 
@@ -34,11 +34,16 @@ static void warn_of_scheduler(Engine *engine, const Object *workload)
 {
     const Workload *spec = workload->spec;
     Sym name = spec->template->scheduler_name;
-    if (!name || name == SYM_DEFAULT_SCHEDULER || spec->resident_on || spec->template->node_name)
+    if (!name || spec->resident_on || spec->template->node_name || spec->complete ||
+        spec->has_failed)
         return;
     FOR_EACH_IN (Cluster, cluster, engine->clusters)
-        if (cluster->catalog.config && scheduler_config_profile(cluster->catalog.config, name))
+        if (cluster->catalog.config
+                ? scheduler_config_profile(cluster->catalog.config, name) != NULL
+                : name == SYM_DEFAULT_SCHEDULER)
             return;
+    if (name == SYM_DEFAULT_SCHEDULER && engine->clusters->len == 0)
+        return;
     g_autofree char *cause = g_strconcat("scheduler ", name, NULL);
     warn(engine, cause, workload,
          "schedulerName: \"%s\" is not simulated, as no profile has that name: its pods will stay "
@@ -195,7 +200,7 @@ static void follow_template(Engine *engine, Binding *binding, const PodTemplate 
         binding_make_due(engine, binding);
     binding_forget_shapes(binding);
     FOR_EACH_SHARE (share, binding)
-        owner_follow_template(engine, share);
+        templates_follow(engine, share);
 }
 
 static void follow_suspension(Engine *engine, Binding *binding, const Object *old)
@@ -226,6 +231,11 @@ static void update_workload(Engine *engine, Binding *binding, const Object *obje
 {
     const Object *old = binding->workload;
     const Workload *was = old->spec, *spec = object->spec;
+    bool changes_pods =
+        was->template != spec->template && object->kind != KIND_POD && !binding->ended;
+    bool had_requests = changes_pods && binding_shape(engine, binding)->summary_request.count > 0;
+    if (changes_pods)
+        templates_remember(engine, binding);
     binding->workload = object;
     binding->moved |= object->kind == KIND_POD; /* a Pod object has no event of its own */
     binding_forget_shapes(binding);
@@ -247,6 +257,9 @@ static void update_workload(Engine *engine, Binding *binding, const Object *obje
     }
     if (was->template != spec->template)
         follow_template(engine, binding, was->template);
+    if (had_requests && binding_shape(engine, binding)->summary_request.count == 0)
+        warn(engine, "requests are gone", object,
+             "its pods now request nothing; a merge patch replaces the whole list of containers");
     if (was->replicas != spec->replicas || was->completions != spec->completions)
         binding_set_replicas(engine, binding, workload_replicas(binding));
     follow_suspension(engine, binding, old);
@@ -306,6 +319,7 @@ static void take_record(Engine *engine, Entry *entry, GPtrArray *given)
     if (!entry->binding)
         entry->binding = give_birth(engine, entry, NULL);
     entry->binding->record = record;
+    entry->binding->policy = NULL; /* the record may name another, which has claimed it */
     entry->binding->suspended |= binding_record(entry->binding)->suspended;
     describe(engine, entry->binding);
     adoption_note(entry->binding, given);

@@ -2,7 +2,7 @@
 
 #include "engine/bindings.h"
 #include "engine/overrides.h"
-#include "engine/owners.h"
+#include "engine/templates.h"
 
 static bool is_propagated(const Binding *binding)
 {
@@ -73,7 +73,7 @@ void member_copies_follow(Engine *engine, ObjectList old_policies)
             if (template_of(old) == template_of(member_copy(engine, binding, share->cluster)))
                 continue;
             share->shape = NULL;
-            owner_follow_template(engine, share);
+            templates_follow(engine, share);
             binding_stir(engine, binding);
         }
     }

@@ -4,9 +4,9 @@
 #include "engine/members.h"
 #include "engine/node_agent.h"
 #include "engine/openings.h"
-#include "engine/owners.h"
 #include "engine/pods.h"
 #include "engine/reservations.h"
+#include "engine/templates.h"
 #include "engine/unsaved.h"
 
 static Entry *entry_of(const Engine *engine, const Node *node)
@@ -89,7 +89,7 @@ static void review_pods(Engine *engine, Node *node)
     FOR_EACH_IN (Pod, pod, pods) {
         if (pod->state != POD_RUNNING)
             continue;
-        if (owner_disowns_daemon(engine, pod)) {
+        if (daemon_is_astray(engine, pod)) {
             pod_terminate(engine, pod);
             continue;
         }

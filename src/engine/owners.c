@@ -4,10 +4,10 @@
 #include "engine/bindings.h"
 #include "engine/budgets.h"
 #include "engine/launch.h"
-#include "engine/member_copies.h"
 #include "engine/pods.h"
 #include "engine/removals.h"
 #include "engine/shapes.h"
+#include "engine/templates.h"
 
 /* What making pods needs, worked out for the first of them. */
 typedef struct {
@@ -40,27 +40,19 @@ static void skip_ordinals_of_kin(const Engine *engine, Share *share)
     }
 }
 
-static const Shape *earlier_shape(const Share *share)
-{
-    FOR_EACH_POD (pod, share)
-        if (pod->outdated && !pod->object)
-            return pod->shape;
-    return NULL;
-}
-
-/* A member has its earlier template while a new one is paused, or waits to be admitted. */
 static void choose_shape(Maker *maker)
 {
     Engine *engine = maker->engine;
     Binding *binding = maker->share->binding;
-    bool is_outgrown = binding->admitted > 0 && admission_is_outgrown(engine, binding);
-    if (binding->rolling && (is_outgrown || binding_is_paused_in(binding, maker->share->cluster)))
-        maker->shape = earlier_shape(maker->share);
-    maker->is_outdated = maker->shape != NULL;
-    if (is_outgrown && !binding->due)
-        binding_make_due(engine, binding);
-    if (!maker->shape && !is_outgrown)
+    const Shape *earlier = binding->earlier_templates ? templates_earlier(maker->share) : NULL;
+    if (earlier) {
+        maker->shape = share_gated_shape(engine, maker->share, earlier);
+        maker->is_outdated = binding_workload(binding)->strategy != UPDATE_ON_DELETE;
+    } else if (binding->admitted <= 0 || !admission_is_outgrown(engine, binding)) {
         maker->shape = share_next_shape(engine, maker->share);
+    } else if (!binding->due) {
+        binding_make_due(engine, binding);
+    }
 }
 
 static bool can_make(Maker *maker)
@@ -106,7 +98,7 @@ static void make_numbered(Maker *maker, uint32_t ordinal, Node *tied_to)
     pod->object = binding_is_kind(binding, KIND_POD) ? binding->workload : NULL;
     if (pod->object && binding->arrived_at < 0)
         pod->created = binding->arrived_at;
-    pod->outdated = maker->is_outdated;
+    binding->rolling |= pod->outdated = maker->is_outdated;
     pod->node = tied_to;
     pod->tied = tied_to != NULL;
     pod_launch(maker->engine, pod);
@@ -124,7 +116,7 @@ static inline bool is_rolling(const Share *share, UpdateStrategy strategy)
 {
     const Binding *binding = share->binding;
     return binding->rolling && binding_workload(binding)->strategy == (int32_t)strategy &&
-           !binding_is_paused_in(binding, share->cluster) &&
+           share->assigned && !binding_is_paused_in(binding, share->cluster) &&
            !(binding->due && binding->admitted >= 0);
 }
 
@@ -265,37 +257,12 @@ G_GNUC_NO_INLINE static void grow_stateful_set(Maker *maker, int32_t desired)
     }
 }
 
-static bool selects(const Shape *shape, const Node *node)
-{
-    const NodeRules *rules = shape->rules;
-    return (!rules->node_name || rules->node_name == node->object->name) &&
-           node_rules_select(rules, node->object->name, node->object->labels);
-}
-
-static bool wants_daemon(const Node *node, const Shape *shape)
-{
-    return selects(shape, node) &&
-           !taints_untolerated(node->taints, shape->rules->tolerations, EFFECTS_HARD);
-}
-
-bool owner_disowns_daemon(Engine *engine, const Pod *pod)
-{
-    Share *share = pod->share;
-    if (!binding_is_kind(share->binding, KIND_DAEMON_SET) || !pod->node || !pod_is_active(pod) ||
-        (pod->outdated && binding_is_paused_in(share->binding, share->cluster)))
-        return false;
-    const Shape *shape = binding_shape_in(engine, share->binding, share->cluster);
-    return !selects(shape, pod->node) ||
-           (!pod->bound &&
-            taints_untolerated(pod->node->taints, shape->rules->tolerations, EFFECT_NO_EXECUTE));
-}
-
 static void grow_daemon_set(Maker *maker)
 {
     Share *share = maker->share;
     if (share->running < share->active)
         FOR_EACH_POD (pod, share)
-            if (!pod->bound && owner_disowns_daemon(maker->engine, pod))
+            if (!pod->bound && daemon_is_astray(maker->engine, pod))
                 pod_terminate(maker->engine, pod);
     if (is_rolling(share, UPDATE_ROLLING)) {
         int32_t pods = share->active + share->terminating;
@@ -310,32 +277,9 @@ static void grow_daemon_set(Maker *maker)
         if (pod->node)
             served[pod->node->index] = true;
     for (size_t i = 0; i < share->cluster->node_count; i++)
-        if (!served[i] && wants_daemon(nodes[i], maker->shape) && can_make(maker))
+        if (!served[i] && daemon_belongs_on(maker->shape, nodes[i], EFFECTS_HARD) &&
+            can_make(maker))
             make_next(maker, nodes[i]);
-}
-
-void owner_follow_template(Engine *engine, Share *share)
-{
-    Binding *binding = share->binding;
-    const Workload *spec = binding_workload(binding);
-    if (share->active == 0)
-        return;
-    bool rolls = spec->strategy != UPDATE_ON_DELETE;
-    if (rolls && binding_is_kind(binding, KIND_DAEMON_SET) && spec->max_surge.value > 0)
-        warn(engine, "surge of a DaemonSet", binding->workload,
-             "maxSurge is not simulated: an old pod goes before its successor comes");
-    /* A Deployment that returns to a template keeps the pods that were made from it. */
-    const Workload *copy = member_copy(engine, binding, share->cluster)->spec;
-    Sym hash = binding_is_kind(binding, KIND_DEPLOYMENT) ? copy->template->hash : NULL;
-    share->spare = rolls ? 0 : share->spare;
-    FOR_EACH_POD (pod, share) {
-        if (rolls && pod_is_active(pod)) {
-            pod->outdated = !hash || labels_get(pod->shape->labels, SYM_TEMPLATE_HASH) != hash;
-            binding->rolling |= pod->outdated;
-        }
-        if (owner_disowns_daemon(engine, pod))
-            pod_terminate(engine, pod);
-    }
 }
 
 void owner_grow(Engine *engine, Share *share, int32_t desired)

@@ -246,7 +246,7 @@ void pod_succeed(Engine *engine, Pod *pod)
     end(engine, pod, POD_SUCCEEDED);
     /* If it waits to grow or to move, it now asks for less. */
     if (binding->due && binding->placed && !binding->reservation) {
-        binding->replicas = workload_replicas(binding);
+        workload_ask_for_rest(binding);
         binding_requeue(engine, binding);
     }
 }

@@ -96,6 +96,9 @@ SAVED_FORM(eviction_form, Eviction,
     REQUIRED("cluster", Eviction, cluster, CLUSTER),
     OPTIONAL("until", Eviction, until, TIME),
     OPTIONAL("lingers", Eviction, lingers, FLAG));
+SAVED_FORM(earlier_template_form, EarlierTemplate,
+    REQUIRED("cluster", EarlierTemplate, cluster, CLUSTER),
+    REQUIRED("shape", EarlierTemplate, shape, SHAPE));
 /* clang-format on */
 
 /* A pass leaves such a share in each member that it only looked at. */
@@ -136,6 +139,9 @@ void binding_save(Saving *saving, const Binding *binding)
     if (binding->leaving)
         items_save(saving, "leaving", &eviction_form, binding->leaving->data,
                    binding->leaving->len);
+    if (binding->earlier_templates)
+        items_save(saving, "earlierTemplates", &earlier_template_form,
+                   binding->earlier_templates->data, binding->earlier_templates->len);
     if (binding->adopted && binding->adopted->len > 0)
         save_adopted(saving, binding->adopted);
     save_shares(saving, binding);
@@ -236,6 +242,9 @@ void binding_restore(Restoring *restoring, int64_t id, const Value *saved)
     restore_adopted(restoring, binding, saved_list(restoring, saved, "adopted"));
     restore_checks(restoring, binding, saved);
     binding->leaving = items_restore(restoring, saved, "leaving", &eviction_form);
+    if (binding->workload)
+        binding->earlier_templates =
+            items_restore(restoring, saved, "earlierTemplates", &earlier_template_form);
     restore_shares(restoring, binding, saved_list(restoring, saved, "shares"));
     admission_restore(restoring, binding, saved);
 }

@@ -87,6 +87,16 @@ PriorityClass shapes_rank(const Engine *engine, const Binding *binding)
     return rank;
 }
 
+void shapes_vet_class_of_policy(Engine *engine, const Object *policy)
+{
+    Sym name = policy ? ((const PropagationPolicy *)policy->spec)->priority_class : NULL;
+    if (name && !priority_class_named(engine, name, NULL))
+        warn(engine, "absent class of a policy", policy,
+             "schedulePriority: no PriorityClass is named \"%s\", so its workloads keep their own "
+             "priorities",
+             name);
+}
+
 static Labels with_job_name(Pool *pool, Labels labels, Sym job)
 {
     return labels_with(pool, labels_with(pool, labels, SYM_JOB_NAME, job), SYM_BATCH_JOB_NAME, job);
@@ -249,6 +259,14 @@ void binding_forget_shapes(Binding *binding)
         share->shape = NULL;
 }
 
+const Shape *share_gated_shape(Engine *engine, const Share *share, const Shape *shape)
+{
+    Syms gates = share->binding->gates;
+    if (gates.count == 0 || (share->cluster->spec->features_off & FEATURE_SCHEDULING_GATES))
+        return shape;
+    return shape_with_gates(engine->pool, shape, gates);
+}
+
 const Shape *share_next_shape(Engine *engine, Share *share)
 {
     Binding *binding = share->binding;
@@ -272,9 +290,7 @@ const Shape *share_next_shape(Engine *engine, Share *share)
              "its pods ask for more in %s than its template does, and quota is charged for the "
              "template",
              cluster->name);
-    if (binding->gates.count == 0 || (cluster->spec->features_off & FEATURE_SCHEDULING_GATES))
-        return shape;
-    return shape_with_gates(engine->pool, shape, binding->gates);
+    return share_gated_shape(engine, share, shape);
 }
 
 const Shape *shapes_of_pod_object(Engine *engine, const Share *share, const Object *object)

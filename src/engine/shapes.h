@@ -6,6 +6,7 @@
 
 const PriorityClass *shapes_system_class(Sym name); /* one of the two built in, or NULL */
 PriorityClass shapes_rank(const Engine *engine, const Binding *binding);
+void shapes_vet_class_of_policy(Engine *engine, const Object *policy /* or NULL */);
 
 /* Whether the member takes a workload as the control plane has it. */
 static inline bool shapes_are_plain_in(const Engine *engine, const Cluster *cluster)
@@ -29,6 +30,7 @@ static inline const Shape *binding_shape_in(Engine *engine, Binding *binding, Cl
 
 /* With the gates that are left. NULL, with a note, if the API server would not make the pod. */
 const Shape *share_next_shape(Engine *engine, Share *share);
+const Shape *share_gated_shape(Engine *engine, const Share *share, const Shape *shape);
 
 /* `dropped` has Feature bits. */
 void shapes_warn_of_dropped(Engine *engine, const Object *workload, const Cluster *cluster,

@@ -7,6 +7,7 @@
 #include "engine/objects.h"
 #include "engine/owners.h"
 #include "engine/pods.h"
+#include "engine/templates.h"
 
 /* Each member of a Duplicated binding does all the work by itself. */
 static bool counts_by_member(const Binding *binding)
@@ -55,6 +56,19 @@ int32_t workload_replicas(const Binding *binding)
     return MIN(binding_workload(binding)->replicas, left);
 }
 
+void workload_ask_for_rest(Binding *binding)
+{
+    if (binding->succeeded > 0 &&
+        (!binding->placement || placement_counts_room(binding->placement)))
+        binding->replicas = workload_replicas(binding);
+}
+
+void workload_resume_everywhere(Binding *binding)
+{
+    FOR_EACH_SHARE (share, binding)
+        share->winds_down = false;
+}
+
 /* How many more pods may be made, over all shares that count together. */
 static int32_t pods_to_begin(const Binding *binding)
 {
@@ -79,6 +93,8 @@ static void deliver_share(Engine *engine, Share *share)
     int32_t wanted = member_copy_replicas(engine, share);
     if (share->wanted != wanted || !share->assigned)
         share->spare = 0;
+    if (share->wanted != wanted && share->assigned && binding->succeeded > 0)
+        workload_resume_everywhere(binding);
     share->wanted = wanted;
     share->delivered = share->assigned;
 }
@@ -122,6 +138,8 @@ void workload_reconcile(Engine *engine, Binding *binding)
         deliver_share(engine, share);
         owner_shrink(engine, share);
     }
+    if (binding->earlier_templates)
+        templates_deliver(engine, binding);
     if (binding->has_idle_pods)
         launch_idle_pods(engine, binding);
 

@@ -4,15 +4,18 @@
 #include "engine/state.h"
 
 int32_t workload_replicas(const Binding *binding); /* what a pass would ask for now */
-int32_t
-workload_pods_left(const Binding *binding); /* to succeed; INT32_MAX for one that never ends */
+/* Lowers `replicas` to that, unless fixed weights would then move pods that run. */
+void workload_ask_for_rest(Binding *binding);
+/* That must yet succeed; INT32_MAX for one that never ends. */
+int32_t workload_pods_left(const Binding *binding);
+void workload_resume_everywhere(Binding *binding); /* no member winds down any longer */
 
 void workload_reconcile(Engine *engine, Binding *binding);
 bool workload_awaits_exits(const Binding *binding); /* a pod is replaced only once it has gone */
 bool workload_all_run(Engine *engine, const Binding *binding);
 
-void workload_check_end(Engine *engine,
-                        Binding *binding);      /* ends it, or deletes it, if it is time */
+/* Ends it, or deletes it, if it is time. */
+void workload_check_end(Engine *engine, Binding *binding);
 Time workload_deadline(const Binding *binding); /* for that; or NEVER */
 
 void workload_free_names(Engine *engine, const Binding *deleted); /* its last pod has gone */

@@ -63,6 +63,12 @@ typedef struct {
     bool lingers; /* its pods there run on meanwhile */
 } Eviction;
 
+/* What a member makes its pods from, though the workload has changed. */
+typedef struct {
+    Cluster *cluster;
+    const Shape *shape; /* without gates */
+} EarlierTemplate;
+
 /* Room and quota that are kept for a binding. */
 struct Reservation {
     Binding *binding;
@@ -121,10 +127,11 @@ struct Binding {
     BindingState outcome;     /* once it has ended */
     const Placement *applied; /* at the last pass that succeeded */
     Sym affinity_name;
-    const char *note;         /* a message that the present state cannot tell */
-    GArray *leaving;          /* Eviction, or NULL */
-    int32_t admitted;         /* pods that quota and checks have let in; -1 before that */
-    Amounts admitted_request; /* of each of them */
+    const char *note;          /* a message that the present state cannot tell */
+    GArray *leaving;           /* Eviction, or NULL */
+    GArray *earlier_templates; /* EarlierTemplate, or NULL */
+    int32_t admitted;          /* pods that quota and checks have let in; -1 before that */
+    Amounts admitted_request;  /* of each of them */
     QuotaJob *quota_held, *quota_asked;
     Binding *claimed_by;          /* whose reservation has it as a victim */
     int32_t running, terminating; /* pods */

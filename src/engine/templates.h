@@ -1,0 +1,16 @@
+/* templates.h - which pod template each member has. A member keeps its earlier one while dispatch
+ * is paused, while a larger one waits to be admitted, and while the binding is leaving it. */
+#ifndef BERTH_ENGINE_TEMPLATES_H
+#define BERTH_ENGINE_TEMPLATES_H
+#include "engine/state.h"
+
+void templates_remember(Engine *engine, Binding *binding); /* before its template changes */
+void templates_follow(Engine *engine, Share *share);       /* after the member's copy has */
+void templates_deliver(Engine *engine, Binding *binding);  /* to the members that may now have it */
+
+const Shape *templates_earlier(const Share *share); /* NULL if the member has the present one */
+
+bool daemon_belongs_on(const Shape *shape, const Node *node, unsigned taint_effects);
+/* Whether it is a DaemonSet's, on or for a node that the member's template no longer wants. */
+bool daemon_is_astray(Engine *engine, const Pod *pod);
+#endif
