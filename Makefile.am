@@ -252,6 +252,7 @@ libberth_a_SOURCES += \
 	src/engine/shapes.c src/engine/shapes.h \
 	src/engine/shortlist.c src/engine/shortlist.h \
 	src/engine/snapshot.c src/engine/snapshot.h \
+	src/engine/slips.c src/engine/slips.h \
 	src/engine/state.h \
 	src/engine/stranded.c \
 	src/engine/taint_times.c src/engine/taint_times.h \

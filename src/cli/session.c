@@ -97,7 +97,7 @@ bool session_load(Session *session, const char *const *settings, GError **error)
     return report_problems(session, error);
 }
 
-static void note_steps_left(const Session *session)
+static void note_what_is_left(const Session *session)
 {
     Time now = engine_now(session->engine);
     int64_t left = (int64_t)(engine_scenario(session->engine)->steps.count -
@@ -105,6 +105,10 @@ static void note_steps_left(const Session *session)
     if (left && !session->options.warnings)
         terminal_notice("the run ended at %s, with %s of the scenario left",
                         duration_text(now).text, count_of(left, "step").text);
+    int64_t late = (int64_t)engine_arrivals_left(session->engine);
+    if (late && !session->options.warnings)
+        terminal_notice("the run ended at %s, with %s yet to arrive", duration_text(now).text,
+                        count_of(late, "object").text);
 }
 
 bool session_run(Session *session, Time until, GError **error)
@@ -117,6 +121,6 @@ bool session_run(Session *session, Time until, GError **error)
         return false;
     }
     if (until == NO_TIME)
-        note_steps_left(session);
+        note_what_is_left(session);
     return report_problems(session, error);
 }

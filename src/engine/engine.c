@@ -128,6 +128,11 @@ uint64_t engine_last_seq(const Engine *engine)
     return engine->seq;
 }
 
+size_t engine_arrivals_left(const Engine *engine)
+{
+    return engine->timers[TIMERS_OF_ARRIVALS].count;
+}
+
 size_t engine_steps_done(const Engine *engine)
 {
     return engine->steps_done;

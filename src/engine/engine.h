@@ -51,6 +51,7 @@ Time engine_now(const Engine *engine);
 Time engine_next_time(const Engine *engine); /* of a timer or a step; or NEVER */
 uint64_t engine_last_seq(const Engine *engine);
 size_t engine_steps_done(const Engine *engine); /* refused ones included */
+size_t engine_arrivals_left(const Engine *engine);
 const Scenario *engine_scenario(const Engine *engine);
 const Object *engine_scenario_object(const Engine *engine);
 Decoder *engine_decoder(Engine *engine);

@@ -4,6 +4,7 @@
 #include "engine/members.h"
 #include "engine/objects.h"
 #include "engine/refresh.h"
+#include "engine/slips.h"
 #include "engine/vetting.h"
 
 /* Just after the latest timestamp, so that all of a dump's past lies before time 0. */
@@ -77,40 +78,6 @@ static void make_members(Engine *engine, const GPtrArray *objects)
     }
 }
 
-static bool names_check(const GPtrArray *objects, Sym check)
-{
-    FOR_EACH_IN (const Object, object, objects)
-        if ((object->kind == KIND_ADMISSION_CHECK && object->name == check) ||
-            syms_contain(object->notes->checks, check))
-            return true;
-    return false;
-}
-
-static bool has_controller(const Scenario *scenario, Sym check)
-{
-    FOR_EACH (controller, scenario->controllers)
-        if (controller->check == check)
-            return true;
-    return false;
-}
-
-/* Steps and clients may bring a check later, so it looks like a slip only beside an unanswered one.
- */
-static void warn_of_idle_controllers(Engine *engine, const GPtrArray *objects)
-{
-    FOR_EACH (controller, engine->scenario->controllers) {
-        if (names_check(objects, controller->check))
-            continue;
-        FOR_EACH_IN (const Object, object, objects)
-            if (object->kind == KIND_ADMISSION_CHECK &&
-                !has_controller(engine->scenario, object->name))
-                warn(engine, "controller of no check", object,
-                     "no controller answers it; the Scenario has one for \"%s\", which no object "
-                     "names",
-                     controller->check);
-    }
-}
-
 bool engine_load(Engine *engine, const Input *input)
 {
     engine->scenario_object = input->scenario;
@@ -122,10 +89,10 @@ bool engine_load(Engine *engine, const Input *input)
         g_ptr_array_add(objects, (void *)*object);
     if (!vet_input(engine, objects))
         return false;
-    warn_of_idle_controllers(engine, objects);
 
     engine->loading = engine->unsettled = true;
     make_members(engine, objects);
+    slips_review(engine, objects_in(objects));
     FOR_EACH_IN (const Object, object, objects)
         objects_stage(engine, object);
     objects_install(engine);

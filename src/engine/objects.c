@@ -174,6 +174,13 @@ static void warn_of_repeat(Engine *engine, const Object *object, const Object *e
         warn(engine, cause, object, "given twice%s; the last one holds", where);
 }
 
+/* Two rows of a trace, say, that have one name and different times. */
+static bool arrives_as_twin(const Engine *engine, const Object *object, const Object *earlier)
+{
+    return engine->now > 0 && object->notes->arrive_at == engine->now &&
+           earlier->notes->arrive_at < engine->now;
+}
+
 /* An input's later namesake meets no API server that could have refused it. */
 static bool may_replace(Engine *engine, const Entry *known, const Object *object)
 {
@@ -181,7 +188,7 @@ static bool may_replace(Engine *engine, const Entry *known, const Object *object
         known->installed ? object_update_refusal(engine->pool, known->installed, object) : NULL;
     if (refusal)
         warn(engine, refusal, object, "skipped, as it may not replace its namesake: %s", refusal);
-    else if (known->listed)
+    else if (known->listed || arrives_as_twin(engine, object, known->stored.object))
         warn_of_repeat(engine, object, known->stored.object);
     return !refusal;
 }
@@ -204,7 +211,8 @@ static Entry *enter(Engine *engine, Entry *entry)
     free_entry(engine, entry);
     if (!known || (object->kind != KIND_POD && !may_replace(engine, known, object)))
         return NULL;
-    if (known->listed && object->kind == KIND_POD)
+    if (object->kind == KIND_POD &&
+        (known->listed || arrives_as_twin(engine, object, known->stored.object)))
         warn_of_repeat(engine, object, known->stored.object);
     known->stored.object = object;
     return known->listed ? NULL : known;

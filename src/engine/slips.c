@@ -1,0 +1,97 @@
+#include "engine/slips.h"
+
+#include "engine/members.h"
+#include "engine/objects.h"
+#include "model/placement_rules.h"
+#include "util/text.h"
+
+static bool names_check(ObjectList objects, Sym check)
+{
+    FOR_EACH (object, objects)
+        if (((*object)->kind == KIND_ADMISSION_CHECK && (*object)->name == check) ||
+            syms_contain((*object)->notes->checks, check))
+            return true;
+    return false;
+}
+
+static bool has_controller(const Scenario *scenario, Sym check)
+{
+    FOR_EACH (controller, scenario->controllers)
+        if (controller->check == check)
+            return true;
+    return false;
+}
+
+/* Steps and clients may bring a check later, so it is a slip only beside an unanswered one. */
+static void review_controllers(Engine *engine, ObjectList objects)
+{
+    FOR_EACH (controller, engine->scenario->controllers) {
+        if (names_check(objects, controller->check))
+            continue;
+        FOR_EACH (object, objects)
+            if ((*object)->kind == KIND_ADMISSION_CHECK &&
+                !has_controller(engine->scenario, (*object)->name))
+                warn(engine, "controller of no check", *object,
+                     "no controller answers it; the Scenario has one for \"%s\", which no object "
+                     "names",
+                     controller->check);
+    }
+}
+
+/* Without Cluster objects, a misspelt name makes a member. */
+static void review_implied_members(Engine *engine, ObjectList objects)
+{
+    g_autoptr(GHashTable) with_nodes = g_hash_table_new(NULL, NULL);
+    FOR_EACH (object, objects)
+        if (kind_is_of_nodes((*object)->kind))
+            g_hash_table_add(with_nodes, (void *)(*object)->cluster);
+    FOR_EACH (object, objects)
+        if ((*object)->cluster && !g_hash_table_contains(with_nodes, (*object)->cluster))
+            warn(engine, "member without nodes", *object,
+                 "it makes a member \"%s\", which has no node", (*object)->cluster);
+}
+
+/* A policy may well name members that are not loaded, but hardly by nearly the name of another. */
+static void review_names(Engine *engine, const Object *policy, Syms names)
+{
+    FOR_EACH (name, names) {
+        if (members_find(engine, *name))
+            continue;
+        Guess guess = {.word = *name};
+        FOR_EACH_MEMBER (member, engine)
+            if (!syms_contain(names, member->cluster->name))
+                guess_offer(&guess, member->cluster->name);
+        if (guess.best)
+            warn(engine, "policy for an absent member", policy,
+                 "no member is named \"%s\"; did you mean \"%s\"?", *name, guess.best);
+    }
+}
+
+static void review_affinity(Engine *engine, const Object *policy, const ClusterAffinity *affinity)
+{
+    if (affinity) {
+        review_names(engine, policy, affinity->names);
+        review_names(engine, policy, affinity->excluded);
+    }
+}
+
+static void review_policy(Engine *engine, const Object *policy)
+{
+    const PlacementRules *rules = ((const PropagationPolicy *)policy->spec)->placement->rules;
+    review_affinity(engine, policy, rules->affinity);
+    FOR_EACH (term, rules->terms)
+        review_affinity(engine, policy, term->affinity);
+    FOR_EACH (weight, rules->weights)
+        review_affinity(engine, policy, weight->target);
+}
+
+void slips_review(Engine *engine, ObjectList objects)
+{
+    review_controllers(engine, objects);
+    if (!engine->members_declared && engine->members->len > 1)
+        review_implied_members(engine, objects);
+    FOR_EACH (object, objects)
+        if (!(*object)->uid && ((*object)->kind == KIND_PROPAGATION_POLICY ||
+                                (*object)->kind == KIND_CLUSTER_PROPAGATION_POLICY))
+            review_policy(engine, *object);
+}

@@ -1,0 +1,68 @@
+"""Warnings of slips that show only beside other objects."""
+
+from harness import BerthTest, job, own, pool
+
+NODES = pool("main", 1, {"cpu": 4}, cluster="east")
+
+
+def policy(**spec):
+    selectors = [{"apiVersion": "batch/v1", "kind": "Job"}]
+    return {
+        "apiVersion": "policy.karmada.io/v1alpha1",
+        "kind": "PropagationPolicy",
+        "metadata": {"name": "all"},
+        "spec": {"resourceSelectors": selectors, "placement": {}, **spec},
+    }
+
+
+def arriving(at):
+    return job("work", {"cpu": 1}, meta={"annotations": {"berth.sim/arrive-at": at}})
+
+
+class Slips(BerthTest):
+    def said(self, *objects):
+        return self.berth("run", self.write([NODES, *objects])).stderr
+
+    def test_a_member_that_a_label_makes(self):
+        work = job("work", {}, meta={"labels": {"berth.sim/cluster": "eats"}})
+        self.assertIn('a member "eats", which has no node', self.said(work))
+
+    def test_a_policy_that_nearly_names_a_member(self):
+        for names, warns in (["eats"], True), (["south"], False), (["east", "east2"], False):
+            said = self.said(policy(placement={"clusterAffinity": {"clusterNames": names}}))
+            self.assertEqual('did you mean "east"?' in said, warns, names)
+
+    def test_a_policy_that_names_no_class(self):
+        rank = {"priorityClassSource": "KubePriorityClass", "priorityClassName": "gold"}
+        said = self.said(policy(schedulePriority=rank), job("work", {}))
+        self.assertIn('no PriorityClass is named "gold"', said)
+
+    def test_settings_without_the_default_scheduler(self):
+        settings = {
+            "apiVersion": "kubescheduler.config.k8s.io/v1",
+            "kind": "KubeSchedulerConfiguration",
+            "profiles": [{"schedulerName": "second"}],
+        }
+        self.assertIn("its pods will stay Pending", self.said(settings, job("work", {})))
+        self.assertEqual(self.said(settings, job("work", {}, schedulerName="second")), "")
+
+    def test_one_name_that_arrives_twice(self):
+        self.assertIn("given twice", self.said(arriving("0s"), arriving("1h")))
+
+    def test_a_change_at_the_moment_of_arrival_is_no_twin(self):
+        step = {"at": "1h", "apply": arriving("1h")}
+        self.assertEqual(self.said(arriving("1h"), own("Scenario", "again", steps=[step])), "")
+
+    def test_an_arrival_after_the_end(self):
+        self.assertIn("ended at 365d, with 1 object yet to arrive", self.said(arriving("400d")))
+
+    def test_a_patch_that_drops_the_requests(self):
+        labels = {"app": "work"}
+        main = {"name": "main", "image": "app", "resources": {"requests": {"cpu": 1}}}
+        template = {"metadata": {"labels": labels}, "spec": {"containers": [main]}}
+        web = {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "work"}}
+        web["spec"] = {"selector": {"matchLabels": labels}, "template": template}
+        pod = {"containers": [{"name": "main", "image": "next"}]}
+        patch = {"target": "deployment/work", "merge": {"spec": {"template": {"spec": pod}}}}
+        said = self.said(web, own("Scenario", "image", steps=[{"patch": patch}]))
+        self.assertIn("its pods now request nothing", said)
