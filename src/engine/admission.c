@@ -111,10 +111,14 @@ bool admission_is_outgrown(Engine *engine, Binding *binding)
            asks_more_for(engine, binding, lesser(binding->admitted, pods_asked(engine, binding)));
 }
 
+/* Its earlier pods may have asked for more of something, and still run. */
 static void note_admitted(Engine *engine, Binding *binding, Assignments assignments)
 {
+    Amounts request = binding_shape(engine, binding)->request;
+    binding->admitted_request =
+        binding->admitted > 0 ? amounts_greater(engine->pool, request, binding->admitted_request)
+                              : request;
     binding->admitted = pods_of(binding, assignments);
-    binding->admitted_request = binding_shape(engine, binding)->request;
 }
 
 static bool asks_enough_for(Engine *engine, Binding *binding, const GArray *assignments)
@@ -333,6 +337,14 @@ void admission_recharge(Engine *engine, Binding *binding, Amounts request)
     binding_touch(engine, binding);
 }
 
+static void charge_admitted(Engine *engine, Binding *binding, Amounts most)
+{
+    Amounts all = binding->admitted > 0
+                      ? amounts_times(engine->pool, binding->admitted_request, binding->admitted)
+                      : (Amounts){0};
+    admission_recharge(engine, binding, part_of(engine->pool, all, most, true));
+}
+
 void admission_grant(Engine *engine, Binding *binding, Assignments assignments)
 {
     note_admitted(engine, binding, assignments);
@@ -340,7 +352,9 @@ void admission_grant(Engine *engine, Binding *binding, Assignments assignments)
         binding->quota_held = g_steal_pointer(&binding->quota_asked);
     } else if (binding->quota_asked) {
         admission_drop_job(engine, &binding->quota_asked);
-        admission_recharge(engine, binding, request_of(engine, binding, binding->admitted));
+        charge_admitted(engine, binding,
+                        amounts_greater(engine->pool, binding->quota_held->request,
+                                        request_of(engine, binding, binding->admitted)));
     }
 }
 
@@ -417,12 +431,7 @@ void admission_return_quota(Engine *engine, Binding *binding)
         return;
     binding->admitted = pods;
     if (binding->quota_held)
-        admission_recharge(
-            engine, binding,
-            part_of(engine->pool,
-                    pods > 0 ? amounts_times(engine->pool, binding->admitted_request, pods)
-                             : (Amounts){0},
-                    binding->quota_held->request, true));
+        charge_admitted(engine, binding, binding->quota_held->request);
 }
 
 void admission_reconfigure(Engine *engine)

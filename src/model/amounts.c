@@ -19,6 +19,19 @@ Amounts amounts_share(Pool *pool, Amount *amounts, size_t count)
     return (Amounts)LIST_SHARE(pool, amounts, count);
 }
 
+Amounts amounts_greater(Pool *pool, Amounts a, Amounts b)
+{
+    g_autofree Amount *all = g_new(Amount, a.count + b.count);
+    size_t count = 0;
+    FOR_EACH (amount, a)
+        if (amount->value > amounts_get(b, amount->resource))
+            all[count++] = *amount;
+    FOR_EACH (amount, b)
+        if (amount->value >= amounts_get(a, amount->resource))
+            all[count++] = *amount;
+    return amounts_share(pool, all, count);
+}
+
 Amounts amounts_times(Pool *pool, Amounts amounts, int64_t count)
 {
     Amount *all = g_new(Amount, amounts.count);

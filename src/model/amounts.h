@@ -41,6 +41,7 @@ static inline int64_t amount_times(int64_t amount, int64_t count)
 
 Amounts amounts_share(Pool *pool, Amount *amounts, size_t count); /* sorts them in place */
 Amounts amounts_times(Pool *pool, Amounts amounts, int64_t count);
+Amounts amounts_greater(Pool *pool, Amounts a, Amounts b); /* of each resource */
 
 typedef struct {
     char text[32];
