@@ -1,7 +1,7 @@
 /* invariants.c - each rule is checked by counting afresh, not by asking the code under test. */
 #include "engine/invariants.h"
 
-#include "engine/state.h"
+#include "engine/bindings.h"
 
 #include <stdarg.h>
 
@@ -197,6 +197,29 @@ static int32_t check_share(Watch *watch, const Share *share, Tally *tally)
     return pods[POD_RUNNING];
 }
 
+static bool waits_for_something(const Engine *engine, const Binding *binding)
+{
+    FOR_EACH_SHARE (share, binding)
+        if (share->running < share->active || share->terminating > 0)
+            return true;
+    /* A bare pod that failed in one member is not replaced. */
+    return binding->replace_at > engine->now || binding->note || binding_is_kind(binding, KIND_POD);
+}
+
+/* Not charged are a surge, a copy that lingers or is paused, what an override adds, and the pods of
+ * a StatefulSet that await their turn to go. */
+static bool is_within_its_quota(const Watch *watch, const Binding *binding)
+{
+    if (!binding->quota_held || binding->rolling || binding->leaving || binding->terminating > 0 ||
+        binding_has_pause(binding) || watch->saw_override)
+        return true;
+    int64_t cpu = 0;
+    FOR_EACH_SHARE (share, binding)
+        FOR_EACH_POD (pod, share)
+            cpu += pod->state == POD_RUNNING ? amounts_get(pod->shape->request, SYM_CPU) : 0;
+    return cpu <= amounts_get(binding->quota_held->request, SYM_CPU);
+}
+
 static void check_binding(Watch *watch, Engine *engine, const Binding *binding, Tally *tally,
                           Arena *arena)
 {
@@ -219,10 +242,14 @@ static void check_binding(Watch *watch, Engine *engine, const Binding *binding, 
     watch_require(watch,
                   state != BINDING_PENDING || *engine_binding_message(engine, binding, arena),
                   "who is pending says why: %s", name);
+    watch_require(watch, state != BINDING_SCHEDULED || waits_for_something(engine, binding),
+                  "no work stalls: %s", name);
     if (running == 0 || binding->workload->kind == KIND_DAEMON_SET)
         return;
     watch_require(watch, !is_queued(binding) || binding->quota_held,
                   "nothing runs without its quota: %s", name);
+    watch_require(watch, is_within_its_quota(watch, binding), "nothing runs beyond its quota: %s",
+                  name);
     watch_require(watch,
                   binding->workload->notes->checks.count == 0 ||
                       g_hash_table_contains(watch->passed, name),
@@ -244,6 +271,7 @@ static void check_plans(Watch *watch, Engine *engine)
 
 void watch_settled(Watch *watch, Engine *engine)
 {
+    watch->saw_override |= engine->overrides.all->len > 0;
     g_autoptr(Arena) arena = arena_new();
     watch->events_unsettled = 0;
     FOR_EACH (cluster, engine_clusters(engine))

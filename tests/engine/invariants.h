@@ -11,6 +11,7 @@ typedef struct {
     PreemptionTiming timing;
     GHashTable *may_evict; /* binding's name to the attempt in which its checks last allowed that */
     GHashTable *passed;    /* names of the bindings whose checks have all been Ready at some time */
+    bool saw_override;     /* whose pods may outlive it */
     uint64_t seq;
     int64_t victims, pod_victims, events_unsettled;
 } Watch;
