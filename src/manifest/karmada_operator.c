@@ -299,5 +299,6 @@ const void *decode_karmada(Decoder *decoder, Value *document, Object *object)
                  "components hostCluster privateRegistry featureGates crdTarball "
                  "customCertificate suspend");
     ObjectList list = LIST_SHARE(decoder->pool, children->pdata, children->len);
+    fields_known(decoder, document, OBJECT_FIELDS);
     return POOL_SHARE(decoder->pool, &list);
 }

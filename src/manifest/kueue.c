@@ -40,6 +40,7 @@ const void *decode_resource_flavor(Decoder *decoder, Value *document, Object *ob
                     "at least one nodeLabel is required when topology is set");
     kueue_warn_unsimulated(decoder, spec, "topologyName", "topology-aware scheduling");
     fields_known(decoder, spec, "nodeLabels nodeTaints tolerations topologyName");
+    fields_known(decoder, document, OBJECT_FIELDS);
     return POOL_SHARE(decoder->pool, &flavor);
 }
 
@@ -52,6 +53,7 @@ const void *decode_local_queue(Decoder *decoder, Value *document, Object *object
     queue.stop_policy = kueue_stop_policy(decoder, spec);
     kueue_warn_unsimulated(decoder, spec, "fairSharing", "fair sharing");
     fields_known(decoder, spec, "clusterQueue stopPolicy fairSharing");
+    fields_known(decoder, document, OBJECT_FIELDS);
     return POOL_SHARE(decoder->pool, &queue);
 }
 
@@ -62,6 +64,7 @@ const void *decode_workload_priority_class(Decoder *decoder, Value *document, Ob
     field_sym(decoder, document, "description");
     PriorityClass class = {
         .value = (int32_t)field_integer(decoder, document, "value", INT32_MIN, INT32_MAX, 0)};
+    fields_known(decoder, document, "apiVersion kind metadata value description");
     return POOL_SHARE(decoder->pool, &class);
 }
 
@@ -74,5 +77,6 @@ const void *decode_admission_check(Decoder *decoder, Value *document, Object *ob
     AdmissionCheck check = {
         field_choice(decoder, spec, "preemptionPolicy", "Anytime AfterCheckPassedOrOnDemand", 0)};
     fields_known(decoder, spec, "controllerName parameters retryDelayMinutes preemptionPolicy");
+    fields_known(decoder, document, OBJECT_FIELDS);
     return POOL_SHARE(decoder->pool, &check);
 }

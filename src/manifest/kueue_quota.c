@@ -227,6 +227,7 @@ const void *decode_cluster_queue(Decoder *decoder, Value *document, Object *obje
         kueue_warn_unsimulated(decoder, spec, "admissionScope", "fair sharing");
     fields_known(decoder, spec,
                  is_old ? "cohort admissionChecks " QUEUE_FIELDS : "cohortName " QUEUE_FIELDS);
+    fields_known(decoder, document, OBJECT_FIELDS);
     return POOL_SHARE(decoder->pool, &queue);
 }
 
@@ -238,5 +239,6 @@ const void *decode_cohort(Decoder *decoder, Value *document, Object *object)
     cohort.groups = read_groups(decoder, spec, false, cohort.cohort != NULL);
     kueue_warn_unsimulated(decoder, spec, "fairSharing", "fair sharing");
     fields_known(decoder, spec, "parentName resourceGroups fairSharing");
+    fields_known(decoder, document, OBJECT_FIELDS);
     return POOL_SHARE(decoder->pool, &cohort);
 }

@@ -158,5 +158,6 @@ const void *decode_cluster(Decoder *decoder, Value *document, Object *object G_G
     fields_known(decoder, status,
                  "kubernetesVersion apiEnablements conditions nodeSummary resourceSummary "
                  "remedyActions");
+    fields_known(decoder, document, OBJECT_FIELDS);
     return POOL_SHARE(decoder->pool, &cluster);
 }

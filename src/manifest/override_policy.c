@@ -118,5 +118,6 @@ const void *decode_override_policy(Decoder *decoder, Value *document, Object *ob
     }
     fields_known(decoder, spec, "resourceSelectors overrideRules targetCluster overriders");
     policy.rules = (OverrideRules)LIST_SHARE(decoder->pool, rules, count);
+    fields_known(decoder, document, OBJECT_FIELDS);
     return POOL_SHARE(decoder->pool, &policy);
 }

@@ -91,5 +91,6 @@ const void *decode_propagation_policy(Decoder *decoder, Value *document, Object 
     policy.purge_directly = field_purges_directly(decoder, spec);
     check_preemption(decoder, spec, policy.selectors);
     check_the_rest(decoder, spec);
+    fields_known(decoder, document, OBJECT_FIELDS);
     return POOL_SHARE(decoder->pool, &policy);
 }

@@ -186,5 +186,6 @@ const void *decode_resource_binding(Decoder *decoder, Value *document, Object *o
         "gracefulEvictionTasks requiredBy schedulerName failover conflictResolution "
         "rescheduleTriggeredAt suspension preserveResourcesOnDeletion schedulePriority "
         "workloadAffinityGroups");
+    fields_known(decoder, document, OBJECT_FIELDS);
     return POOL_SHARE(decoder->pool, &binding);
 }
