@@ -68,6 +68,7 @@ libberth_a_SOURCES += \
 	src/manifest/field_selectors.c \
 	src/manifest/field_taints.c \
 	src/manifest/fields.c src/manifest/fields.h \
+	src/manifest/foreign_keys.c src/manifest/foreign_keys.h \
 	src/manifest/generated_names.c src/manifest/generated_names.h \
 	src/manifest/input.h \
 	src/manifest/job.c \

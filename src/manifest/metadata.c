@@ -2,6 +2,7 @@
 
 #include "manifest/decoder_state.h"
 #include "manifest/fields.h"
+#include "manifest/foreign_keys.h"
 #include "manifest/generated_names.h"
 
 #include <string.h>
@@ -79,18 +80,10 @@ static const Owner *read_owner(Decoder *decoder, Value *metadata)
     return controller;
 }
 
-static const char deciding_labels[] =
-    "kueue.x-k8s.io/max-exec-time-seconds kueue.x-k8s.io/pod-group-name "
-    "scheduling.x-k8s.io/pod-group pod-group.scheduling.sigs.k8s.io "
-    "kueue.x-k8s.io/prebuilt-workload-name";
-
 static Labels read_labels(Decoder *decoder, Value *metadata)
 {
     Labels labels = field_labels(decoder, metadata, "labels");
-    FOR_EACH (label, labels)
-        if (strstr(label->key, "k8s.io") && word_position(label->key, deciding_labels) >= 0)
-            field_warn(decoder, label->key, value_get(metadata, "labels"), label->key,
-                       "this label is not simulated");
+    foreign_check_labels(decoder, metadata, labels);
     return labels;
 }
 

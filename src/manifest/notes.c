@@ -1,6 +1,7 @@
 /* notes.c - annotations: berth's own are read, with or without quotes, and the rest checked. */
 #include "manifest/decoder_state.h"
 #include "manifest/fields.h"
+#include "manifest/foreign_keys.h"
 #include "manifest/metadata.h"
 
 #include <string.h>
@@ -22,16 +23,6 @@ typedef enum {
 
 static const char note_names[] = "arrive-at delete-at copies arrive-every run-for suspend "
                                  "admission-checks storage-used feature-gates kubelet";
-
-static const char deciding_annotations[] =
-    "kueue.x-k8s.io/job-min-parallelism kueue.x-k8s.io/podset-required-topology "
-    "kueue.x-k8s.io/podset-preferred-topology kueue.x-k8s.io/podset-unconstrained-topology "
-    "kueue.x-k8s.io/pod-group-total-count kueue.x-k8s.io/elastic-job "
-    "controller.kubernetes.io/pod-deletion-cost scheduler.alpha.kubernetes.io/node-selector "
-    "scheduler.alpha.kubernetes.io/defaultTolerations scheduling.k8s.io/group-name "
-    "scheduler.alpha.kubernetes.io/tolerationsWhitelist";
-
-static const char queue_labels[] = "kueue.x-k8s.io/queue-name kueue.x-k8s.io/priority-class";
 
 static const Notes no_notes = {.delete_at = NEVER, .run_for = NEVER, .copies = -1};
 
@@ -147,6 +138,16 @@ static bool is_annotation_key(const char *key)
     return !name_fault(NAME_QUALIFIED, lower);
 }
 
+/* As berth.io/anything, berth/run-for or a bare run-for. */
+static bool is_meant_for_berth(const char *key)
+{
+    const char *slash = strchr(key, '/');
+    if (slash && !strstr(key, "berth"))
+        return false;
+    return g_str_has_prefix(key, "berth.") ||
+           word_position(slash ? slash + 1 : key, note_names) >= 0;
+}
+
 /* It is left unread, so that a dump's annotations are not kept. */
 static void check_foreign(Decoder *decoder, Value *entry)
 {
@@ -155,12 +156,10 @@ static void check_foreign(Decoder *decoder, Value *entry)
                     name_fault(NAME_QUALIFIED, entry->key));
     if (entry->type != VALUE_STRING)
         field_text(decoder, entry, NULL);
-    if (word_position(entry->key, deciding_annotations) >= 0)
-        field_warn(decoder, entry->key, entry, NULL, "this annotation is not simulated");
-    else if (word_position(entry->key, queue_labels) >= 0)
-        field_warn(decoder, entry->key, entry, NULL, "ignored: this is a label, not an annotation");
-    else if (g_str_has_prefix(entry->key, "berth."))
+    if (is_meant_for_berth(entry->key))
         field_warn(decoder, NULL, entry, NULL, "ignored: berth's annotations begin with " PREFIX);
+    else
+        foreign_check_annotation(decoder, entry);
 }
 
 const Notes *notes_read(Decoder *decoder, Value *metadata, Kind kind)
