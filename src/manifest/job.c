@@ -119,6 +119,17 @@ static void read_status(Decoder *decoder, Value *status, Workload *job)
     job->started = field_timestamp(decoder, status, "startTime");
 }
 
+/* Kueue admits a JobSet or the like as a whole, and that then resumes its Jobs. */
+static void check_owner(Decoder *decoder, const Value *document, const Object *object,
+                        const Workload *job)
+{
+    if (object->owner && (job->suspend || labels_get(object->labels, SYM_QUEUE_NAME)) &&
+        strcmp(object->owner->kind_name, "CronJob") != 0)
+        field_warn(decoder, NULL, value_get(document, "metadata"), "ownerReferences",
+                   "its %.100s is not simulated: the Job is queued or suspended on its own",
+                   object->owner->kind_name);
+}
+
 const void *decode_job(Decoder *decoder, Value *document, Object *object)
 {
     size_t errors = fields_error_count(decoder);
@@ -139,6 +150,7 @@ const void *decode_job(Decoder *decoder, Value *document, Object *object)
     read_status(decoder, field_map(decoder, document, "status"), &job);
     if (object->labels.count == 0)
         object->labels = job.template->labels;
+    check_owner(decoder, document, object, &job);
     fields_known(decoder, spec, spec_fields);
     fields_known(decoder, document, OBJECT_FIELDS);
     return POOL_SHARE(decoder->pool, &job);

@@ -44,9 +44,19 @@ const void *decode_resource_flavor(Decoder *decoder, Value *document, Object *ob
     return POOL_SHARE(decoder->pool, &flavor);
 }
 
+static void warn_if_default(Decoder *decoder, const Value *document, const Object *object,
+                            Sym label)
+{
+    if (object->name == SYM_DEFAULT)
+        field_warn(decoder, object->kind_name, value_get(document, "metadata"), "name",
+                   "Kueue's defaulting is not simulated: this applies only to workloads with the "
+                   "label %s: default",
+                   label);
+}
+
 const void *decode_local_queue(Decoder *decoder, Value *document, Object *object)
 {
-    (void)object;
+    warn_if_default(decoder, document, object, SYM_QUEUE_NAME);
     Value *spec = field_map(decoder, document, "spec");
     LocalQueue queue;
     queue.cluster_queue = field_sym(decoder, spec, "clusterQueue");
@@ -59,7 +69,7 @@ const void *decode_local_queue(Decoder *decoder, Value *document, Object *object
 
 const void *decode_workload_priority_class(Decoder *decoder, Value *document, Object *object)
 {
-    (void)object;
+    warn_if_default(decoder, document, object, SYM_QUEUE_PRIORITY);
     field_require(decoder, document, "value");
     field_sym(decoder, document, "description");
     PriorityClass class = {

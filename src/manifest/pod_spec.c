@@ -23,6 +23,9 @@ static void read_gate(Decoder *decoder, Value *item, Sym *gate)
                    ? field_required_name(decoder, item, "name", NAME_QUALIFIED)
                    : NULL;
     *gate = name ? name : SYM_EMPTY;
+    if (strcmp(*gate, "kueue.x-k8s.io/admission") == 0)
+        field_warn(decoder, NULL, item, "name",
+                   "berth's quota does not remove Kueue's gate: the pods wait for `ungate`");
     fields_known(decoder, item, "name");
 }
 

@@ -125,6 +125,21 @@ static Sym template_hash(Pool *pool, const Value *template)
     return pool_sym_sized(pool, text, sizeof text);
 }
 
+/* A Job or ReplicationController without labels takes its template's, and a Deployment speaks for
+ * its ReplicaSets. */
+static void check_queue_label(Decoder *decoder, const Value *template, Labels labels)
+{
+    const Object *object = decoder->state->frame->object;
+    if (!labels_get(labels, SYM_QUEUE_NAME) || labels_get(object->labels, SYM_QUEUE_NAME))
+        return;
+    bool inherits = object->labels.count == 0 &&
+                    (object->kind == KIND_JOB || object->kind == KIND_REPLICATION_CONTROLLER);
+    if (!inherits && !(object->kind == KIND_REPLICA_SET && object->owner))
+        field_warn(decoder, NULL, value_at(template, "metadata.labels"), SYM_QUEUE_NAME,
+                   "in a template it puts the workload in no queue; add it to the object's own "
+                   "labels");
+}
+
 const PodTemplate *workload_read_template(Decoder *decoder, Value *spec, bool rolls)
 {
     Value *fields = field_section(decoder, spec, "template");
@@ -133,6 +148,7 @@ const PodTemplate *workload_read_template(Decoder *decoder, Value *spec, bool ro
     if (member && !decoder->state->frame->object->cluster)
         field_warn(decoder, NULL, member, NULL,
                    "has no effect in a template; move it to the object's own labels");
+    check_queue_label(decoder, fields, labels);
     PodSpec pod;
     PodTemplate template = pod_template_read(decoder, field_section(decoder, fields, "spec"), &pod);
     template.labels = labels;
