@@ -110,6 +110,7 @@ libberth_a_SOURCES += \
 	src/manifest/secrets.c src/manifest/secrets.h \
 	src/manifest/shape_json.c \
 	src/manifest/source.c src/manifest/source.h \
+	src/manifest/under_way.c src/manifest/under_way.h \
 	src/manifest/update.c \
 	src/manifest/words.c src/manifest/words.h \
 	src/manifest/workloads.c src/manifest/workloads.h \

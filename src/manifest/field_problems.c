@@ -1,6 +1,7 @@
 /* field_problems.c - errors and warnings about fields, each with its place, object and path. */
 #include "manifest/decoder_state.h"
 #include "manifest/fields.h"
+#include "manifest/under_way.h"
 
 #include <string.h>
 
@@ -138,7 +139,7 @@ void field_warn(Decoder *decoder, const char *cause, const Value *map, const cha
 {
     Frame *frame = decoder_state(decoder)->frame;
     cause = cause ? cause : format;
-    if (frame && !is_news(frame, cause))
+    if (frame && (!is_news(frame, cause) || under_way_is_over(frame->document, frame->object)))
         return;
     va_list arguments;
     va_start(arguments, format);

@@ -17,7 +17,8 @@
 /* "FILE:LINE:COLUMN: Kind namespace/name: path.of.map.key: text"; the field may be absent. */
 void field_error(Decoder *decoder, const Value *map, const char *key, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
-/* Likewise; `format` is also the cause, unless `cause` is given. */
+/* Likewise; `format` is also the cause, unless `cause` is given. An object of a dump that has ended
+ * decides nothing, and gets no warning. */
 void field_warn(Decoder *decoder, const char *cause, const Value *map, const char *key,
                 const char *format, ...) G_GNUC_PRINTF(5, 6);
 

@@ -5,6 +5,7 @@
 #include "manifest/decoder_state.h"
 #include "manifest/metadata.h"
 #include "manifest/other_kinds.h"
+#include "manifest/under_way.h"
 #include "util/random.h"
 
 #include <string.h>
@@ -83,12 +84,12 @@ const void *decode_pod(Decoder *decoder, Value *document, Object *object)
     workload.phase = read_phase(decoder, status);
     workload.started = field_timestamp(decoder, status, "startTime");
     read_preemption(decoder, status, &workload);
-    const Value *resize = status ? status_condition(status, "PodResizePending") : NULL;
-    if (resize)
-        field_warn(decoder, NULL, resize, NULL,
-                   "a pending resize is not simulated: the pod holds what its spec asks for");
+    if (status)
+        under_way_check_resize(decoder, status, &pod);
     if (workload.phase != PHASE_NONE)
         workload.resident_on = g_steal_pointer(&template.node_name);
+    if (object->deleting && workload.resident_on)
+        under_way_check_deletion(decoder, document, &pod);
     /* A daemon's pod names its node in its affinity, which would give each a shape of its own. */
     if (workload.resident_on && object->owner &&
         g_strcmp0(object->owner->kind_name, "DaemonSet") == 0)
@@ -212,6 +213,7 @@ static Workload read_selecting(Decoder *decoder, Value *spec, bool rolls)
 static const Workload *finish(Decoder *decoder, Value *document, const char *spec_fields,
                               const Workload *workload)
 {
+    under_way_check_creation(decoder, document);
     fields_known(decoder, value_get(document, "spec"), spec_fields);
     fields_known(decoder, document, OBJECT_FIELDS);
     return share(decoder, workload);
