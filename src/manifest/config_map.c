@@ -1,7 +1,7 @@
-/* config_map.c - scheduler settings inside a ConfigMap. Whatever else one holds is not our affair.
- */
+/* config_map.c - scheduler settings inside a ConfigMap. Whatever else one holds is not read. */
 #include "manifest/fields.h"
 #include "manifest/kinds.h"
+#include "manifest/other_kinds.h"
 #include "manifest/reader.h"
 
 #include <string.h>
@@ -65,7 +65,7 @@ static const SchedulerConfig *read_entry(Decoder *decoder, Value *entry, Object 
         return NULL;
     bool is_required = object->name && must_hold_policy(entry, object);
     if (!is_required && !strstr(entry->text, "KubeSchedulerConfiguration") &&
-        !strstr(entry->text, "Policy"))
+        !strstr(entry->text, "Policy") && !strstr(entry->text, "config.kueue.x-k8s.io"))
         return NULL;
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(Problems) problems = problems_new(PROBLEMS_NORMAL);
@@ -77,8 +77,10 @@ static const SchedulerConfig *read_entry(Decoder *decoder, Value *entry, Object 
     KindDecoder *decode = value_is(document, VALUE_MAP) ? decoder_for(document) : NULL;
     if (document && !decode && is_required)
         field_error(decoder, entry, NULL, "must be a scheduler Policy, with kind: Policy");
-    if (!decode)
+    if (!decode) {
+        other_kind_review_settings(decoder, entry, document);
         return NULL;
+    }
     field_any(entry, NULL);
     g_autofree char *warnings = problems_take_warnings(problems);
     if (warnings)

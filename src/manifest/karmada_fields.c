@@ -1,11 +1,13 @@
 #include "manifest/karmada_fields.h"
 
 #include "manifest/decoder_state.h"
+#include "manifest/other_kinds.h"
 
 static ResourceSelector read_resource_selector(Decoder *decoder, Value *map, Sym ns)
 {
     ResourceSelector selector = {.api.api_version = field_required_sym(decoder, map, "apiVersion")};
     selector.api.kind_name = field_required_sym(decoder, map, "kind");
+    other_kind_check_reference(decoder, map, selector.api);
     selector.name = field_sym(decoder, map, "name");
     selector.labels = field_selector(decoder, map, "labelSelector");
     selector.ns = field_sym(decoder, map, "namespace");

@@ -5,11 +5,14 @@
 
 #include <string.h>
 
+#define POLICIES_WARNING "admission policies are not simulated: pods stay as they are written"
+
 static const struct {
     const char *groups, *kinds; /* the core group is "core" */
     const char *warning;
 } not_simulated[] = {
-    {"core", "ResourceQuota", "ResourceQuota is not simulated: no pod is refused for it"},
+    {"core quota.openshift.io", "ResourceQuota ClusterResourceQuota",
+     "ResourceQuota is not simulated: no pod is refused for it"},
     {"batch", "CronJob",
      "CronJob is not simulated: it starts no Job (a Job with berth.sim/copies and "
      "berth.sim/arrive-every does)"},
@@ -17,8 +20,9 @@ static const struct {
      "HorizontalPodAutoscaler VerticalPodAutoscaler FederatedHPA CronFederatedHPA ScaledObject "
      "ScaledJob",
      "autoscalers are not simulated: replicas and requests stay as they are written"},
-    {"karpenter.sh autoscaling.x-k8s.io autoscaling.openshift.io",
-     "NodePool NodeClaim Provisioner ProvisioningRequest ClusterAutoscaler MachineAutoscaler",
+    {"karpenter.sh autoscaling.x-k8s.io autoscaling.openshift.io cloud.google.com",
+     "NodePool NodeClaim Provisioner ProvisioningRequest ClusterAutoscaler MachineAutoscaler "
+     "ComputeClass",
      "node autoscalers are not simulated: no node is added or removed"},
     {"resource.k8s.io", "ResourceClaim ResourceClaimTemplate DeviceTaintRule",
      RESOURCE_CLAIMS_WARNING},
@@ -43,8 +47,12 @@ static const struct {
     {"kustomize.config.k8s.io", "Kustomization Component",
      "a kustomization is not applied: give berth the output of `kubectl kustomize`"},
     {"admissionregistration.k8s.io mutations.gatekeeper.sh",
-     "MutatingAdmissionPolicy Assign AssignMetadata ModifySet",
-     "admission policies are not simulated: pods stay as they are written"},
+     "MutatingAdmissionPolicy Assign AssignMetadata ModifySet", POLICIES_WARNING},
+    {"helm.toolkit.fluxcd.io helm.cattle.io", "HelmRelease HelmChart",
+     "a chart is not rendered: give berth the output of `helm template`"},
+    {"config.karmada.io",
+     "ResourceInterpreterCustomization ResourceInterpreterWebhookConfiguration",
+     "resource interpreters are not simulated: replicas and requests are read as they are written"},
 };
 
 /* The harmless kinds of the groups in which berth reads some kind. */
@@ -84,6 +92,26 @@ static bool is_built_in(const char *group)
     return !strchr(group, '.') || g_str_has_suffix(group, ".k8s.io");
 }
 
+static char *group_of(const char *api_version)
+{
+    const char *slash = strchr(api_version, '/');
+    return slash ? g_strndup(api_version, (size_t)(slash - api_version)) : g_strdup("core");
+}
+
+void other_kind_check_reference(Decoder *decoder, const Value *map, ApiKind api)
+{
+    const KindInfo *info = api.api_version && api.kind_name ? kind_called(api.kind_name) : NULL;
+    if (!info || info->kind == KIND_SCHEDULER_CONFIG || !is_built_in(info->group))
+        return;
+    g_autofree char *group = group_of(api.api_version);
+    g_autofree char *served =
+        g_strconcat(info->group, info->group[0] ? "/" : "", info->versions, NULL);
+    if (is_built_in(group) && strcmp(api.api_version, served) != 0)
+        field_warn(decoder, NULL, map, "apiVersion",
+                   "no %s has this version, so none is selected; did you mean \"%s\"?", info->name,
+                   served);
+}
+
 static bool mistakes_group(Pool *pool, const char *group, const KindInfo *namesake)
 {
     return !strchr(group, '.') || berth_reads_group(group) ||
@@ -118,10 +146,28 @@ static bool describes_containers(const Value *value)
     return false;
 }
 
+/* A bare `count` is too common to go by, but for one in a list such as `nodeSets`. */
+static bool counts_pods(const Value *number)
+{
+    const char *list = number->parent->parent->key;
+    return word_position(number->key, "replicas replicaCount instances numNodes") >= 0 ||
+           (strcmp(number->key, "count") == 0 && list && g_str_has_prefix(list, "node"));
+}
+
+static bool describes_replicas(const Value *value)
+{
+    VALUE_FOR_EACH (child, value)
+        if ((child->key && child->type == VALUE_NUMBER && counts_pods(child)) ||
+            describes_replicas(child))
+            return true;
+    return false;
+}
+
 static bool makes_pods(const Value *document)
 {
     const Value *spec = value_get(document, "spec");
-    return value_get(spec, "replicas") || describes_containers(spec);
+    return value_get(spec, "replicas") || describes_containers(spec) || describes_replicas(spec) ||
+           value_get(value_at(document, "metadata.labels"), SYM_QUEUE_NAME);
 }
 
 static bool is_of_kubernetes(const Value *rule)
@@ -147,6 +193,15 @@ static bool mutates_pods(const Value *document)
     return false;
 }
 
+static bool is_mutating_policy(const Value *document, const char *kind_name)
+{
+    const Value *rules = value_at(document, "spec.rules");
+    VALUE_FOR_EACH (rule, rules)
+        if (value_get(rule, "mutate"))
+            return true;
+    return g_str_has_suffix(kind_name, "MutatingPolicy");
+}
+
 static const char *warning_for(const char *group, const Value *document, const char *kind_name)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(not_simulated); i++)
@@ -155,15 +210,24 @@ static const char *warning_for(const char *group, const Value *document, const c
             return not_simulated[i].warning;
     if (strcmp(kind_name, "MutatingWebhookConfiguration") == 0 && mutates_pods(document))
         return "webhooks are not simulated: pods stay as they are written";
-    return NULL;
+    return is_mutating_policy(document, kind_name) ? POLICIES_WARNING : NULL;
+}
+
+void other_kind_review_settings(Decoder *decoder, const Value *entry, const Value *document)
+{
+    const char *version = value_text(value_get(document, "apiVersion"));
+    const char *kind_name = value_text(value_get(document, "kind"));
+    if (!version || !kind_name || word_position(kind_name, "Configuration DeschedulerPolicy") < 0)
+        return;
+    g_autofree char *group = group_of(version);
+    const char *warning = warning_for(group, document, kind_name);
+    if (warning)
+        field_warn(decoder, warning, entry, NULL, "%s", warning);
 }
 
 void other_kind_review(Decoder *decoder, Value *document, const Object *object)
 {
-    const char *slash = strchr(object->api_version, '/');
-    g_autofree char *group =
-        slash ? g_strndup(object->api_version, (size_t)(slash - object->api_version))
-              : g_strdup("core");
+    g_autofree char *group = group_of(object->api_version);
     const char *warning = warning_for(group, document, object->kind_name);
     const KindInfo *namesake = kind_called(object->kind_name);
     if (warning)
@@ -171,6 +235,9 @@ void other_kind_review(Decoder *decoder, Value *document, const Object *object)
     else if (namesake && namesake->decode != decode_scheduler_policy &&
              mistakes_group(decoder->pool, group, namesake))
         other_kind_refuse_version(decoder, document, object->kind_name);
+    else if (namesake && strcmp(namesake->group, "berth.sim") == 0 && strstr(group, "berth"))
+        field_warn(decoder, object->kind_name, document, "apiVersion",
+                   "unknown API group, skipped; did you mean \"berth.sim/v1\"?");
     else if (berth_reads_group(group)) {
         if (word_position(object->kind_name, harmless_kinds) < 0)
             warn_misspelt(decoder, document, object);
