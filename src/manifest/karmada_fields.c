@@ -52,6 +52,14 @@ bool field_purges_directly(Decoder *decoder, Value *spec)
     return directly;
 }
 
+void warn_of_preservation(Decoder *decoder, const Value *spec)
+{
+    const Value *preserves = value_get(spec, "preserveResourcesOnDeletion");
+    if (g_strcmp0(value_text(preserves), "true") == 0)
+        field_warn(decoder, NULL, preserves, NULL,
+                   "not simulated: a workload that is deleted leaves its members too");
+}
+
 static void warn_of_spread(Decoder *decoder, Value *map, const SpreadRule *rule, SpreadRules all)
 {
     bool by_region = spread_rules_find(all, SPREAD_BY_REGION);

@@ -14,6 +14,7 @@ bool field_purges_directly(Decoder *decoder, Value *spec);
 
 /* Warns of what, in spec.placement, does not do what it seems to or is not simulated. */
 void warn_of_placement(Decoder *decoder, Value *spec, const Placement *placement);
+void warn_of_preservation(Decoder *decoder, const Value *spec);
 
 /* Whether spec.schedulerName is absent or names Karmada's own scheduler. */
 bool field_is_default_scheduler(Decoder *decoder, Value *spec);

@@ -69,6 +69,7 @@ static void check_the_rest(Decoder *decoder, Value *spec)
     if (field_syms(decoder, spec, "dependentOverrides").count > 0)
         field_warn(decoder, NULL, spec, "dependentOverrides",
                    "not simulated: workloads are placed whether or not these overrides exist");
+    warn_of_preservation(decoder, spec);
     fields_known(decoder, spec,
                  "resourceSelectors association propagateDeps placement priority preemption "
                  "dependentOverrides schedulerName failover conflictResolution "

@@ -2,6 +2,8 @@
 #include "manifest/karmada_fields.h"
 #include "manifest/kinds.h"
 
+#include <string.h>
+
 #define DEFAULT_EVICTION_GRACE (10 * MINUTE)
 #define DEFAULT_POD_GRACE (30 * SECOND)
 
@@ -17,6 +19,24 @@ static void read_resource(Decoder *decoder, Value *spec, ResourceBinding *bindin
     binding->uid = field_sym(decoder, resource, "uid");
     field_sym(decoder, resource, "namespace");
     fields_known(decoder, resource, "apiVersion kind namespace name uid resourceVersion");
+}
+
+/* A workload finds its binding by name alone. */
+static void check_name(Decoder *decoder, const Value *document, Sym name,
+                       const ResourceBinding *binding)
+{
+    const KindInfo *info = kind_find(binding->api.api_version, binding->api.kind_name);
+    if (!info || !kind_is_workload(info->kind) || !binding->name)
+        return;
+    size_t length = strlen(binding->name);
+    if (strncmp(name, binding->name, length) == 0 && name[length] == '-' &&
+        g_ascii_strcasecmp(name + length + 1, info->name) == 0)
+        return;
+    g_autofree char *kind = g_ascii_strdown(info->name, -1);
+    field_warn(decoder, NULL, value_get(document, "metadata"), "name",
+               "under this name it is not the binding of its spec.resource; did you mean "
+               "\"%.253s-%s\"?",
+               binding->name, kind);
 }
 
 static const NodeRules *read_claim(Decoder *decoder, Value *claim)
@@ -155,6 +175,7 @@ const void *decode_resource_binding(Decoder *decoder, Value *document, Object *o
         return NULL;
     ResourceBinding binding = {0};
     read_resource(decoder, spec, &binding);
+    check_name(decoder, document, object->name, &binding);
     binding.replicas = (int32_t)field_integer(decoder, spec, "replicas", 0, INT32_MAX, 0);
     Value *requirements = field_map(decoder, spec, "replicaRequirements");
     binding.has_requirements = (int8_t)(requirements != NULL);
@@ -176,6 +197,7 @@ const void *decode_resource_binding(Decoder *decoder, Value *document, Object *o
     Time scheduled_at = field_timestamp(decoder, status, "lastScheduledTime");
     binding.fresh = (int8_t)(scheduled_at != NO_TIME && binding.reschedule_at > scheduled_at);
 
+    warn_of_preservation(decoder, spec);
     if (field_any(spec, "components"))
         field_warn(
             decoder, NULL, spec, "components",
