@@ -90,8 +90,7 @@ static bool read_known(Decoder *decoder, Value *document, const KindInfo *info, 
         other_kind_refuse_version(decoder, document, info->name);
         return false;
     }
-    if (info->decode)
-        object->spec = info->decode(decoder, document, object);
+    object->spec = info->decode(decoder, document, object);
     if (fields_error_count(decoder) == errors)
         children_check(decoder, document, info, object);
     return object->spec || object->kind != KIND_CONFIG_MAP || decoder->keeps_everything;

@@ -77,7 +77,7 @@ static const KindInfo kinds[] = {
      GLOBAL, NAME_PATH_SEGMENT, decode_scenario, "scenario"},
     {KIND_NODE_POOL, "NodePool", BERTH, "nodepools", "",
      GLOBAL, NAME_SUBDOMAIN, decode_node_pool, NULL},
-    {KIND_TRACE, "Trace", BERTH, "traces", "", GLOBAL, NAME_PATH_SEGMENT, NULL, "trace"},
+    {KIND_TRACE, "Trace", BERTH, "traces", "", GLOBAL, NAME_PATH_SEGMENT, decode_trace, "trace"},
 };
 /* clang-format on */
 

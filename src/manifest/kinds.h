@@ -16,7 +16,7 @@ typedef struct {
     const char *short_names; /* separated by spaces */
     bool namespaced;
     NameForm name_form;
-    KindDecoder *decode;      /* NULL: only its metadata is read */
+    KindDecoder *decode;
     const char *default_name; /* NULL: it must be given one */
 } KindInfo;
 typedef LIST(KindInfo) KindInfos;
@@ -35,5 +35,5 @@ KindDecoder decode_cluster, decode_propagation_policy, decode_override_policy;
 KindDecoder decode_resource_binding;
 KindDecoder decode_resource_flavor, decode_cohort, decode_cluster_queue, decode_local_queue;
 KindDecoder decode_workload_priority_class, decode_admission_check;
-KindDecoder decode_scenario;
+KindDecoder decode_scenario, decode_trace;
 #endif

@@ -132,3 +132,15 @@ Labels metadata_read_template(Decoder *decoder, Value *template)
     fields_known(decoder, metadata, metadata_fields);
     return labels;
 }
+
+void metadata_check_passed_on(Decoder *decoder, const Value *document)
+{
+    const Value *own = value_at(document, "metadata.labels");
+    const Value *given = value_at(document, "spec.template.metadata.labels");
+    VALUE_FOR_EACH (label, value_is(own, VALUE_MAP) ? own : NULL)
+        if (!g_str_has_prefix(label->key, "berth.sim/") && !value_get(given, label->key)) {
+            field_warn(decoder, NULL, label, NULL,
+                       "has no effect here; move it to spec.template.metadata.labels");
+            return;
+        }
+}

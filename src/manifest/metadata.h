@@ -13,6 +13,9 @@ void metadata_read(Decoder *decoder, Value *document, const KindInfo *info, Obje
 /* The labels of a pod's or a node's template; the rest of its metadata is checked. */
 Labels metadata_read_template(Decoder *decoder, Value *template);
 
+/* Warns of a label of a NodePool or a Trace that what it makes will lack. */
+void metadata_check_passed_on(Decoder *decoder, const Value *document);
+
 /* `kind` is KIND_COUNT for a template, where they have no effect. */
 const Notes *notes_read(Decoder *decoder, Value *metadata, Kind kind);
 const Notes *notes_share(Pool *pool, const Notes *notes);

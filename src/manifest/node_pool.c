@@ -35,6 +35,9 @@ static Amounts left_by_kubelet(Decoder *decoder, const Value *kubelet, Amounts c
     for (size_t i = 0; i < capacity.count; i++) {
         left[i] = capacity.at[i];
         left[i].value = kubelet_allocatable(kubelet, left[i].resource, left[i].value);
+        if (left[i].value == 0 && capacity.at[i].value > 0)
+            field_warn(decoder, NULL, kubelet, NULL,
+                       "keeps back all the nodes' %s, so none is left for pods", left[i].resource);
     }
     return (Amounts)LIST_SHARE(decoder->pool, left, capacity.count);
 }
@@ -75,6 +78,12 @@ static Labels read_labels(Decoder *decoder, Value *template, bool has_zones)
 {
     Pool *pool = decoder->pool;
     Labels labels = metadata_read_template(decoder, template);
+    if (labels_get(labels, SYM_HOSTNAME))
+        field_warn(decoder, NULL, value_at(template, "metadata.labels"), SYM_HOSTNAME,
+                   "ignored: each node is labelled with its own name");
+    if (has_zones && labels_get(labels, SYM_ZONE))
+        field_warn(decoder, NULL, value_at(template, "metadata.labels"), SYM_ZONE,
+                   "ignored: spec.zones gives each node its zone");
     labels = with_default(pool, labels, OS_LABEL, "linux");
     labels = with_default(pool, labels, "kubernetes.io/arch", "amd64");
     labels = labels_with(pool, labels, SYM_HOSTNAME, SYM_EMPTY);
@@ -112,6 +121,7 @@ const void *decode_node_pool(Decoder *decoder, Value *document, Object *object)
     nodes->node_kind = pool_sym(decoder->pool, "Node");
     nodes->node_version = pool_sym(decoder->pool, "v1");
     read_membership(decoder, spec, nodes->labels, object);
+    metadata_check_passed_on(decoder, document);
     fields_known(decoder, spec, "cluster count zones template kubelet");
     fields_known(decoder, document, OBJECT_FIELDS);
     return nodes;

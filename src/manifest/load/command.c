@@ -94,6 +94,12 @@ static void read_apply(Decoder *decoder, Arena *arena, Value *field, Command *co
     Sym outer_cluster = decoder->cluster;
     decoder->cluster = command->target.cluster ? command->target.cluster : outer_cluster;
     for (Value *item = several ? field->first : field; item; item = several ? item->next : NULL) {
+        /* Said here, where the message can name the Scenario and the step. */
+        if (item->type != VALUE_MAP) {
+            field_error(decoder, item, NULL, "an object must be a map with apiVersion and kind%s",
+                        item->type == VALUE_STRING ? ", not the name of a file" : "");
+            continue;
+        }
         objects[count] = decode_plain_object(decoder, item);
         count += objects[count] != NULL;
     }

@@ -4,6 +4,7 @@
 #include "manifest/limits.h"
 #include "manifest/load/command.h"
 #include "manifest/load/template.h"
+#include "manifest/metadata.h"
 #include "model/scenario.h"
 
 #include <errno.h>
@@ -66,6 +67,18 @@ static bool read_table(Trace *trace, const Object *object, const Value *name, co
         problems_warn(problems, path, place_of(object, name),
                       OBJECT_FORMAT ": spec.file: %s has no rows", OBJECT_ARGS(object), path);
     return is_read;
+}
+
+/* Its spec is for trace_load(), which knows the folder. */
+const void *decode_trace(Decoder *decoder, Value *document, G_GNUC_UNUSED Object *object)
+{
+    const Value *ns = value_at(document, "metadata.namespace");
+    if (value_text(ns) && ns->length > 0 && strcmp(ns->text, SYM_DEFAULT) != 0 &&
+        !value_at(document, "spec.template.metadata.namespace"))
+        field_warn(decoder, NULL, ns, NULL,
+                   "has no effect here; move it to spec.template.metadata");
+    metadata_check_passed_on(decoder, document);
+    return NULL;
 }
 
 Trace *trace_load(Decoder *decoder, Value *document, const char *folder)
