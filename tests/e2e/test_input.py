@@ -39,6 +39,11 @@ class Errors(BerthTest):
         said = self.berth("validate", self.write([job("", {})]), status=2).stderr
         self.assertEqual(said.count("metadata.name"), 1)
 
+    def test_a_step_that_applies_a_file_is_named(self) -> None:
+        scenario = own("Scenario", "s", steps=[{"at": 1, "apply": "app.yaml"}])
+        said = self.berth("validate", self.write([scenario]), status=2).stderr
+        self.assertIn("Scenario s: spec.steps[0].apply: an object must be a map", said)
+
     def test_only_the_first_fifty_are_shown(self) -> None:
         path = self.write([pod(f"p{i}", {"cpu": "lots"}) for i in range(70)])
         said = self.berth("validate", path, status=2).stderr
@@ -117,6 +122,224 @@ class Warnings(BerthTest):
         dump = lzma.decompress((SOURCE / "tests/recordings/dump.json.xz").read_bytes())
         path = self.write(dump.decode(), "dump.json")
         self.assertEqual(self.berth("validate", "--strict", path).stderr, "")
+
+
+KUEUE = "kueue.x-k8s.io/"
+QUEUED = {"labels": {KUEUE + "queue-name": "q"}}
+STORED = {"uid": "u"}
+CLAIM = [{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}]
+
+
+def made(version: str, kind: str, name: str = "x", meta: Json | None = None, **top: object) -> Json:
+    return {**core(kind, name, meta, **top), "apiVersion": version}
+
+
+def noted(key: str, value: str, **meta: object) -> Json:
+    return job("j", {}, meta={"annotations": {key: value}, **meta})
+
+
+def owned_by(kind: str) -> Json:
+    return {**STORED, "ownerReferences": [{"kind": kind, "name": "o", "controller": True}]}
+
+
+def in_state(thing: Json, condition: str, **status: object) -> Json:
+    return {**thing, "status": {"conditions": [{"type": condition, "status": "True"}], **status}}
+
+
+def replica_set(replicas: int, meta: Json, **spec: object) -> Json:
+    template = {"metadata": {"labels": {"a": "b"}}, "spec": pod("", {}, **spec)["spec"]}
+    fields = {"replicas": replicas, "selector": {"matchLabels": {"a": "b"}}, "template": template}
+    return made("apps/v1", "ReplicaSet", meta=meta, spec=fields)
+
+
+def propagation(version: str = "apps/v1", kind: str = "Deployment", **spec: object) -> Json:
+    spec = {"resourceSelectors": [{"apiVersion": version, "kind": kind}], "placement": {}, **spec}
+    return made("policy.karmada.io/v1alpha1", "PropagationPolicy", spec=spec)
+
+
+def binding(name: str, **spec: object) -> Json:
+    spec = {"resource": {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"}, **spec}
+    return made("work.karmada.io/v1alpha2", "ResourceBinding", name, spec=spec)
+
+
+class Causes(BerthTest):
+    """Each row is an object, and words of its one warning, or None if it must draw none."""
+
+    def check(self, *rows: tuple[Json, str | None]) -> None:
+        for thing, words in rows:
+            with self.subTest(thing=thing):
+                said = self.berth("validate", self.write([NODES, thing])).stderr
+                if words is None:
+                    self.assertEqual(said, "")
+                else:
+                    self.assertIn(words, said)
+                    self.assertRegex(said, rf"\A.*input.json:\d+:\d+: .*{thing['kind']} .*\n\Z")
+
+    def test_top_level_fields(self) -> None:
+        things = [
+            *(
+                made(KUEUE + "v1beta2", kind)
+                for kind in "ResourceFlavor Cohort ClusterQueue LocalQueue AdmissionCheck".split()
+            ),
+            made(KUEUE + "v1beta2", "WorkloadPriorityClass", value=1, description="d"),
+            made("cluster.karmada.io/v1alpha1", "Cluster", status={}),
+            made("policy.karmada.io/v1alpha1", "OverridePolicy", spec={}),
+            made("operator.karmada.io/v1alpha1", "Karmada"),
+            propagation(),
+            binding("web-deployment"),
+        ]
+        self.check(*(({**thing, "stray": 1}, "stray: unknown field") for thing in things))
+
+    def test_annotations(self) -> None:
+        kueue = (
+            "admission-gated-by podset-slice-required-topology podset-slice-size "
+            "podset-slice-required-topology-constraints podset-group-name"
+        )
+        selector = "openshift.io/node-selector"
+        self.check(
+            *((noted(KUEUE + key, "a"), "annotation is not simulated") for key in kueue.split()),
+            (core("Namespace", "n", {"annotations": {selector: "a=b"}}), "is not simulated"),
+            (core("Namespace", "n", {"annotations": {selector: ""}}), None),
+            (noted("helm.sh/hook", "test"), "Helm does not run this hook"),
+            (noted("helm.sh/hook", "pre-delete"), "Helm does not run this hook"),
+            (noted("helm.sh/hook", "post-install,pre-delete"), None),
+            (noted("helm.sh/hook", "test", **STORED), None),
+            (noted("berth/run-for", "5m"), "begin with berth.sim/"),
+            (noted("run-for", "5m"), "begin with berth.sim/"),
+            (noted("example.com/suspend", "true"), None),
+        )
+
+    def test_sidecars(self) -> None:
+        mesh = {"labels": {"istio-injection": "enabled"}}
+        self.check(
+            (core("Namespace", "n", mesh), "sidecar injection"),
+            (core("Namespace", "n", {"labels": {"istio.io/rev": "a"}}), "sidecar injection"),
+            (core("Namespace", "n", {**mesh, **STORED}), None),
+            (noted("linkerd.io/inject", "enabled"), "sidecar injection"),
+            (noted("sidecar.istio.io/inject", "false"), None),
+        )
+
+    def test_queues(self) -> None:
+        def in_template(meta: Json) -> Json:
+            work = job("j", {}, meta=meta)
+            work["spec"]["template"]["metadata"] = QUEUED
+            return work
+
+        guess = 'did you mean "kueue.x-k8s.io/queue-name"?'
+        child = job("j", {}, meta=owned_by("JobSet"))
+        self.check(
+            (in_template({"labels": {"a": "b"}}), "in no queue"),
+            (in_template({}), None),
+            (in_template(QUEUED), None),
+            (job("j", {}, meta={"labels": {KUEUE + "queuename": "q"}}), guess),
+            (job("j", {}, meta={"labels": {"kueue.k8s.io/queue-name": "q"}}), guess),
+            (job("j", {}, meta={"labels": {KUEUE + "local-queue-name": "q"}}), None),
+            (made(KUEUE + "v1beta2", "LocalQueue", "default"), "queue-name: default"),
+            (made(KUEUE + "v1beta2", "WorkloadPriorityClass", "default", value=1), "defaulting"),
+            (pod("p", {}, schedulingGates=[{"name": KUEUE + "admission"}]), "`ungate`"),
+            (job("j", {}, meta={**owned_by("JobSet"), **QUEUED}), "its JobSet is not simulated"),
+            ({**child, "spec": {**child["spec"], "suspend": True}}, "its JobSet is not simulated"),
+            (child, None),
+            (job("j", {}, meta={**owned_by("CronJob"), **QUEUED}), None),
+        )
+
+    def test_what_a_dump_has_under_way(self) -> None:
+        def resident(**meta: object) -> Json:
+            thing = pod("p", {"cpu": 1}, {**STORED, **meta}, nodeName="main-0")
+            return {**thing, "status": {"phase": "Running"}}
+
+        def resizing(cpu: str) -> Json:
+            held = [{"name": "main", "resources": {"requests": {"cpu": cpu}}}]
+            return in_state(
+                resident(), "PodResizeInProgress", phase="Running", containerStatuses=held
+            )
+
+        deleted = {"deletionTimestamp": "2025-01-01T00:00:00Z"}
+        self.check(
+            (resizing("4"), "a resize in progress"),
+            (resizing("1000m"), None),
+            (in_state(resident(), "PodResizePending", phase="Running"), "a pending resize"),
+            (resident(**deleted, deletionGracePeriodSeconds=3600), "terminationGracePeriod"),
+            (resident(**deleted, deletionGracePeriodSeconds=30), None),
+            (in_state(replica_set(1, STORED), "ReplicaFailure"), "ReplicaFailure is not"),
+        )
+
+    def test_what_has_ended_in_a_dump(self) -> None:
+        work = job("j", {}, meta=STORED, volumes=CLAIM)
+        ran = pod("p", {}, STORED, volumes=CLAIM, nodeName="main-0")
+        self.check(
+            (work, "volume claims"),
+            (in_state(work, "Complete"), None),
+            (in_state(work, "Failed"), None),
+            ({**ran, "status": {"phase": "Running"}}, "volume claims"),
+            ({**ran, "status": {"phase": "Succeeded"}}, None),
+            (replica_set(0, owned_by("Deployment"), volumes=CLAIM), None),
+            (replica_set(1, owned_by("Deployment"), volumes=CLAIM), "volume claims"),
+            (replica_set(0, STORED, volumes=CLAIM), "volume claims"),
+        )
+
+    def test_kinds_that_are_skipped(self) -> None:
+        def custom(meta: Json | None = None, **spec: object) -> Json:
+            return made("example.com/v1", "Thing", meta=meta, spec=spec)
+
+        def holding(version: str, kind: str) -> Json:
+            return core("ConfigMap", "c", data={"a": f"apiVersion: {version}\nkind: {kind}\n"})
+
+        interpreter = made("config.karmada.io/v1alpha1", "ResourceInterpreterCustomization")
+        self.check(
+            (custom(QUEUED), "a custom workload kind"),
+            (custom(kafka={"replicas": 3}), "a custom workload kind"),
+            (custom(instances=3), "a custom workload kind"),
+            (custom(nodeSets=[{"count": 3}]), "a custom workload kind"),
+            (custom(count=3, metrics=[{"count": 3}]), None),
+            (custom(rules=[{"mutate": {}}]), "admission policies"),
+            (custom(rules=[{"validate": {}}]), None),
+            (made("policies.kyverno.io/v1", "MutatingPolicy"), "admission policies"),
+            (made("helm.toolkit.fluxcd.io/v2", "HelmRelease"), "a chart is not rendered"),
+            (made("quota.openshift.io/v1", "ClusterResourceQuota"), "no pod is refused"),
+            (made("cloud.google.com/v1", "ComputeClass"), "node autoscalers"),
+            (interpreter, "resource interpreters"),
+            (holding("config.kueue.x-k8s.io/v1beta2", "Configuration"), "Kueue's Configuration"),
+            (holding("descheduler/v1alpha2", "DeschedulerPolicy"), "the descheduler"),
+            (holding("audit.k8s.io/v1", "Policy"), None),
+            (made("berth.dev/v1alpha1", "Scenario"), 'did you mean "berth.sim/v1"?'),
+            (made("example.com/v1", "Scenario"), None),
+        )
+
+    def test_karmada(self) -> None:
+        self.check(
+            (propagation("v1"), 'did you mean "apps/v1"?'),
+            (propagation("batch.volcano.sh/v1alpha1", "Job"), None),
+            (propagation("v1", "Service"), None),
+            (propagation(preserveResourcesOnDeletion=True), "leaves its members"),
+            (propagation(preserveResourcesOnDeletion=False), None),
+            (binding("web-deployment", preserveResourcesOnDeletion=True), "leaves its members"),
+            (binding("web"), 'did you mean "web-deployment"?'),
+            (binding("web-deployment"), None),
+        )
+
+    def test_pools_and_traces(self) -> None:
+        def labelled(labels: Json, **spec: object) -> Json:
+            nodes = pool("more", 1, ROOM, **spec)
+            nodes["spec"]["template"]["metadata"] = {"labels": labels}
+            return nodes
+
+        def with_meta(thing: Json, **meta: object) -> Json:
+            return {**thing, "metadata": {**thing["metadata"], **meta}}
+
+        self.write("name\na\n", "pods.csv")
+        trace = own("Trace", "pods", file="pods.csv", template=pod("${name}", {}))
+        gpu, zone = {"gpu": "a100"}, {"topology.kubernetes.io/zone": "z"}
+        self.check(
+            (with_meta(labelled({}), labels=gpu), "move it to spec.template"),
+            (with_meta(labelled(gpu), labels=gpu), None),
+            (labelled({"kubernetes.io/hostname": "h"}), "its own name"),
+            (labelled(zone, zones=["a"]), "spec.zones gives"),
+            (labelled(zone), None),
+            (labelled({}, kubelet={"kubeReserved": {"cpu": 500}}), "all the nodes' cpu"),
+            (with_meta(trace, namespace="x"), "move it to spec.template"),
+            (with_meta(trace, **QUEUED), "move it to spec.template"),
+        )
 
 
 class Meaning(BerthTest):
