@@ -124,7 +124,7 @@ static void check_reading(void **state)
 {
     const struct reading *row = *state;
     g_autoptr(TestFleet) fleet = test_fleet_new();
-    const Object *object = test_fleet_try(fleet, row->kind, "name: a", row->rest);
+    const Object *object = test_fleet_try(fleet, row->kind, "name: a-pod", row->rest);
     g_autofree char *errors = problems_take_errors(fleet->decoder.problems);
     g_autofree char *warnings = problems_take_warnings(fleet->decoder.problems);
     assert_int_equal(object == NULL, row->error != NULL);
