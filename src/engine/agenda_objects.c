@@ -331,7 +331,9 @@ static bool apply_patched(Agenda *agenda, const Command *patch, Value *source, c
     source = patch_merge(arena, source, patch->fields);
     if (old)
         object_follow_change(arena, old, source);
+    engine->decoder->origin = patch->place;
     const Object *decoded = decode(engine, source, cluster, error);
+    engine->decoder->origin = (Place){0};
     if (!decoded)
         return false;
     const Target *target = &patch->target;

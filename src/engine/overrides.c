@@ -191,9 +191,11 @@ static const char *decode_in_place_of(Decoder *decoder, Copy *copy, const Object
     Sym cluster = decoder->cluster, file = decoder->file;
     decoder->cluster = workload->cluster;
     decoder->file = workload->place.file;
+    decoder->origin = workload->place;
     const char *refusal = fields_try(decoder, decode_copy, copy);
     decoder->cluster = cluster;
     decoder->file = file;
+    decoder->origin = (Place){0};
     if (!refusal && (!copy->result || copy->result->kind != workload->kind))
         return "it is no longer of the same kind";
     return refusal;

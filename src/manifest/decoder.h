@@ -13,6 +13,7 @@ typedef struct {
     bool allows_extenders;
     bool refuses_extenders; /* they are an error, not left out: for what a client sends */
     Sym file;               /* being read */
+    Place origin;           /* of a document that was put together, and has no lines; or zeroed */
     Sym cluster;            /* what is read belongs to this member, or NULL */
 
     uint64_t generated_names; /* the counter behind generateName */

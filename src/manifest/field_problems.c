@@ -60,6 +60,8 @@ static void append_object(GString *out, const Object *object)
 
 static Place place_of(const Decoder *decoder, const Value *map, const char *key)
 {
+    if (decoder->origin.file)
+        return decoder->origin;
     const Frame *frame = decoder->state->frame;
     const Value *value = key && value_get(map, key) ? value_get(map, key) : map;
     if (!value && frame)

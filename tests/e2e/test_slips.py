@@ -56,6 +56,11 @@ class Slips(BerthTest):
     def test_an_arrival_after_the_end(self):
         self.assertIn("ended at 365d, with 1 object yet to arrive", self.said(arriving("400d")))
 
+    def test_a_slip_in_a_patch_has_the_place_of_its_step(self):
+        step = {"patch": {"target": "node/main-0", "merge": {"labels": {"a": "b"}}}}
+        said = self.said(own("Scenario", "label", steps=[step]))
+        self.assertRegex(said, r"input.json:\d+:\d+: warning: Node main-0: labels: unknown field")
+
     def test_a_patch_that_drops_the_requests(self):
         labels = {"app": "work"}
         main = {"name": "main", "image": "app", "resources": {"requests": {"cpu": 1}}}
