@@ -45,13 +45,14 @@ void removals_choose(const Share *share, GPtrArray *pods, int64_t count)
     if (count > 0) {
         bool is_ordered = binding_is_kind(share->binding, KIND_STATEFUL_SET);
         GCompareDataFunc compare = is_ordered ? by_falling_ordinal : by_readiness_to_go;
-        g_autofree int32_t *crowds = is_ordered ? NULL : count_crowds(share);
+        int32_t *crowds = is_ordered ? NULL : count_crowds(share);
         /* A rollout asks again after each pod that starts, and mostly for one. */
         for (guint i = 1; count == 1 && i < pods->len; i++)
             if (compare(&pods->pdata[i], &pods->pdata[0], crowds) < 0)
                 pods->pdata[0] = pods->pdata[i];
         if (count > 1)
             g_ptr_array_sort_with_data(pods, compare, crowds);
+        g_free(crowds);
     }
     g_ptr_array_set_size(pods, (int)count);
 }

@@ -118,8 +118,8 @@ struct Engine {
     uint64_t seq, serial, births, entered, reservations_made;
     bool loading, unsettled;
 
-    Catalog catalog;
     unsigned stale;
+    Catalog catalog;
     PolicyIndex policies, overrides;
     const SchedulerConfig *default_config;
     LastShape last_shape;

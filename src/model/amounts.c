@@ -21,7 +21,7 @@ Amounts amounts_share(Pool *pool, Amount *amounts, size_t count)
 
 Amounts amounts_greater(Pool *pool, Amounts a, Amounts b)
 {
-    g_autofree Amount *all = g_new(Amount, a.count + b.count);
+    Amount *all = g_new(Amount, a.count + b.count);
     size_t count = 0;
     FOR_EACH (amount, a)
         if (amount->value > amounts_get(b, amount->resource))
@@ -29,7 +29,9 @@ Amounts amounts_greater(Pool *pool, Amounts a, Amounts b)
     FOR_EACH (amount, b)
         if (amount->value >= amounts_get(a, amount->resource))
             all[count++] = *amount;
-    return amounts_share(pool, all, count);
+    Amounts shared = amounts_share(pool, all, count);
+    g_free(all);
+    return shared;
 }
 
 Amounts amounts_times(Pool *pool, Amounts amounts, int64_t count)

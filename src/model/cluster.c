@@ -50,7 +50,7 @@ static inline void add_to_total(int64_t *total, Sum *excess, Sum change)
 /* The same, but it seldom has to fetch the excess. */
 static inline void add_times_to_total(int64_t *total, Sum *excess, int64_t amount, int64_t count)
 {
-    int64_t change, sum;
+    int64_t change, sum = 0;
     if (G_UNLIKELY(*total == INT64_MAX || __builtin_mul_overflow(amount, count, &change) ||
                    __builtin_add_overflow(*total, change, &sum)))
         add_to_total(total, excess, (Sum)amount * count);

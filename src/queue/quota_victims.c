@@ -265,7 +265,8 @@ static bool run_passes(Search *search)
 static Victims find(Search search, Arena *arena)
 {
     Branch *queue = search.queue;
-    g_autoptr(GArray) sources = search.sources = g_array_new(FALSE, FALSE, sizeof(Source));
+    g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(Source));
+    search.sources = sources;
     g_autoptr(GPtrArray) taken = search.taken = g_ptr_array_new();
     if (queue->spec->reclaim == PREEMPT_NEVER)
         add_source(&search, queue);

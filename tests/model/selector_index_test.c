@@ -19,7 +19,8 @@ static void finds_what_a_scan_finds(void **state G_GNUC_UNUSED)
         selector_index_find(index, shape->ns, shape->labels, found);
         guint count = 0;
         FOR_EACH (budget, all) {
-            if ((*budget)->ns != shape->ns || !selector_matches(selector_of(*budget), shape->labels))
+            if ((*budget)->ns != shape->ns ||
+                !selector_matches(selector_of(*budget), shape->labels))
                 continue;
             assert_true(count < found->len);
             assert_ptr_equal(found->pdata[count++], *budget);
