@@ -123,7 +123,8 @@ static void read_status(Decoder *decoder, Value *status, Workload *job)
 static void check_owner(Decoder *decoder, const Value *document, const Object *object,
                         const Workload *job)
 {
-    if (object->owner && (job->suspend || labels_get(object->labels, SYM_QUEUE_NAME)) &&
+    if (object->owner && object->owner->kind_name &&
+        (job->suspend || labels_get(object->labels, SYM_QUEUE_NAME)) &&
         strcmp(object->owner->kind_name, "CronJob") != 0)
         field_warn(decoder, NULL, value_get(document, "metadata"), "ownerReferences",
                    "its %.100s is not simulated: the Job is queued or suspended on its own",
