@@ -259,6 +259,11 @@ void binding_forget_shapes(Binding *binding)
         share->shape = NULL;
 }
 
+bool share_pods_are_forbidden(Engine *engine, const Share *share)
+{
+    return admit_binding(engine, share->binding, share->cluster).refusal != NULL;
+}
+
 const Shape *share_gated_shape(Engine *engine, const Share *share, const Shape *shape)
 {
     Syms gates = share->binding->gates;

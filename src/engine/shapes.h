@@ -30,6 +30,7 @@ static inline const Shape *binding_shape_in(Engine *engine, Binding *binding, Cl
 
 /* With the gates that are left. NULL, with a note, if the API server would not make the pod. */
 const Shape *share_next_shape(Engine *engine, Share *share);
+bool share_pods_are_forbidden(Engine *engine, const Share *share); /* likewise, with no note */
 const Shape *share_gated_shape(Engine *engine, const Share *share, const Shape *shape);
 
 /* `dropped` has Feature bits. */

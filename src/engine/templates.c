@@ -18,7 +18,8 @@ const Shape *templates_earlier(const Share *share)
 void templates_remember(Engine *engine, Binding *binding)
 {
     FOR_EACH_SHARE (share, binding) {
-        if (!share->delivered || templates_earlier(share))
+        if (!share->delivered || templates_earlier(share) ||
+            share_pods_are_forbidden(engine, share))
             continue;
         EarlierTemplate kept = {share->cluster, binding_shape_in(engine, binding, share->cluster)};
         if (!binding->earlier_templates)
