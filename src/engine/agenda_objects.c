@@ -250,18 +250,31 @@ static bool accept_one(Agenda *agenda, const Object *object, GPtrArray *accepted
     return true;
 }
 
-/* New copies keep their gaps, however late they are applied. */
-static const Object *starting_now(Agenda *agenda, const Object *copied)
+/* When the first of these copies came, going by any that is there; or else now. */
+static Time start_of_copies(Agenda *agenda, const Object *copied)
+{
+    Engine *engine = agenda->draft.engine;
+    for (int32_t i = 0; i < copied->notes->copies; i++) {
+        const Entry *known =
+            find_earlier_version(agenda, object_child(engine->pool, copied, (size_t)i));
+        if (known)
+            return known->stored.object->notes->arrive_at - i * copied->notes->arrive_every;
+    }
+    return engine->now;
+}
+
+/* Copies keep their gaps, however late they are applied. */
+static const Object *with_late_start(Agenda *agenda, const Object *copied)
 {
     Engine *engine = agenda->draft.engine;
     const Notes *notes = copied->notes;
-    if (notes->arrive_every == 0 || notes->arrive_at >= engine->now ||
-        find_earlier_version(agenda, object_child(engine->pool, copied, 0)))
+    Time start = notes->arrive_every > 0 ? start_of_copies(agenda, copied) : 0;
+    if (start <= notes->arrive_at)
         return copied;
     Arena *arena = agenda_arena(agenda);
     Value *source = object_source(arena, copied);
     value_set(value_at(source, "metadata.annotations"), "berth.sim/arrive-at",
-              value_new_string(arena, duration_text(engine->now).text));
+              value_new_string(arena, duration_text(start).text));
     const Object *later = decode_edited(engine, copied, source, copied->cluster);
     return later ? later : copied;
 }
@@ -281,7 +294,7 @@ static bool add_apply(Agenda *agenda, ObjectList objects, GError **error)
         int32_t copies = (*object)->notes->copies;
         if (copies < 0 && !accept_one(agenda, *object, accepted, error))
             return false;
-        const Object *copied = copies > 0 ? starting_now(agenda, *object) : NULL;
+        const Object *copied = copies > 0 ? with_late_start(agenda, *object) : NULL;
         for (int32_t i = 0; i < copies; i++)
             if (!accept_one(agenda, object_child(draft->engine->pool, copied, (size_t)i), accepted,
                             error))
