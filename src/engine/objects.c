@@ -174,11 +174,11 @@ static void warn_of_repeat(Engine *engine, const Object *object, const Object *e
         warn(engine, cause, object, "given twice%s; the last one holds", where);
 }
 
-/* Two rows of a trace, say, that have one name and different times. */
+/* Two rows of a trace, say, of one name: the later would never run. Other kinds just change. */
 static bool arrives_as_twin(const Engine *engine, const Object *object, const Object *earlier)
 {
-    return engine->now > 0 && object->notes->arrive_at == engine->now &&
-           earlier->notes->arrive_at < engine->now;
+    return (object->kind == KIND_POD || object->kind == KIND_JOB) && engine->now > 0 &&
+           object->notes->arrive_at == engine->now && earlier->notes->arrive_at < engine->now;
 }
 
 /* An input's later namesake meets no API server that could have refused it. */

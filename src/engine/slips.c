@@ -5,6 +5,8 @@
 #include "model/placement_rules.h"
 #include "util/text.h"
 
+#include <string.h>
+
 static bool names_check(ObjectList objects, Sym check)
 {
     FOR_EACH (object, objects)
@@ -38,7 +40,7 @@ static void review_controllers(Engine *engine, ObjectList objects)
     }
 }
 
-/* Without Cluster objects, a misspelt name makes a member. */
+/* Without Cluster objects, a misspelt name makes a member. A workload there says so by waiting. */
 static void review_implied_members(Engine *engine, ObjectList objects)
 {
     g_autoptr(GHashTable) with_nodes = g_hash_table_new(NULL, NULL);
@@ -46,9 +48,20 @@ static void review_implied_members(Engine *engine, ObjectList objects)
         if (kind_is_of_nodes((*object)->kind))
             g_hash_table_add(with_nodes, (void *)(*object)->cluster);
     FOR_EACH (object, objects)
-        if ((*object)->cluster && !g_hash_table_contains(with_nodes, (*object)->cluster))
+        if ((*object)->cluster && !kind_is_workload((*object)->kind) &&
+            !g_hash_table_contains(with_nodes, (*object)->cluster))
             warn(engine, "member without nodes", *object,
                  "it makes a member \"%s\", which has no node", (*object)->cluster);
+}
+
+static bool differ_in_numbers_alone(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, "0123456789");
+        b += strspn(b, "0123456789");
+        if (*a != *b || !*a)
+            return *a == *b;
+    }
 }
 
 /* A policy may well name members that are not loaded, but hardly by nearly the name of another. */
@@ -61,7 +74,7 @@ static void review_names(Engine *engine, const Object *policy, Syms names)
         FOR_EACH_MEMBER (member, engine)
             if (!syms_contain(names, member->cluster->name))
                 guess_offer(&guess, member->cluster->name);
-        if (guess.best)
+        if (guess.best && !differ_in_numbers_alone(*name, guess.best))
             warn(engine, "policy for an absent member", policy,
                  "no member is named \"%s\"; did you mean \"%s\"?", *name, guess.best);
     }

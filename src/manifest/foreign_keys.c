@@ -41,7 +41,7 @@ static bool asks_for_sidecar(const Object *object, const char *key, const char *
     if (object->kind == KIND_NAMESPACE && strcmp(key, "istio.io/rev") == 0)
         return true;
     return (value[0] == 'e' || value[0] == 't') && word_position(value, "enabled true") >= 0 &&
-           (g_str_has_suffix(key, "inject") || g_str_has_suffix(key, "injection")) &&
+           (g_str_has_suffix(key, "/inject") || g_str_has_suffix(key, "injection")) &&
            (object->kind == KIND_NAMESPACE || kind_is_workload(object->kind));
 }
 

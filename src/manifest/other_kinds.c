@@ -193,11 +193,24 @@ static bool mutates_pods(const Value *document)
     return false;
 }
 
+/* Kyverno writes a kind as Pod or as v1/Pod, at some depth of a rule's `match`. */
+static bool names_pods(const Value *value)
+{
+    const char *text = value_text(value), *slash = text ? strrchr(text, '/') : NULL;
+    if (text)
+        return word_position(slash ? slash + 1 : text,
+                             "* Pod Deployment ReplicaSet StatefulSet DaemonSet Job") >= 0;
+    VALUE_FOR_EACH (child, value)
+        if (names_pods(child))
+            return true;
+    return !value;
+}
+
 static bool is_mutating_policy(const Value *document, const char *kind_name)
 {
     const Value *rules = value_at(document, "spec.rules");
     VALUE_FOR_EACH (rule, rules)
-        if (value_get(rule, "mutate"))
+        if (value_get(rule, "mutate") && names_pods(value_get(rule, "match")))
             return true;
     return g_str_has_suffix(kind_name, "MutatingPolicy");
 }

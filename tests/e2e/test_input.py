@@ -217,6 +217,7 @@ class Causes(BerthTest):
             (core("Namespace", "n", {**mesh, **STORED}), None),
             (noted("linkerd.io/inject", "enabled"), "sidecar injection"),
             (noted("sidecar.istio.io/inject", "false"), None),
+            (noted("example.com/readiness-gate-inject", "enabled"), None),
         )
 
     def test_queues(self) -> None:
@@ -295,6 +296,8 @@ class Causes(BerthTest):
             (custom(rules=[{"mutate": {}}]), "admission policies"),
             (custom(rules=[{"validate": {}}]), None),
             (made("policies.kyverno.io/v1", "MutatingPolicy"), "admission policies"),
+            (custom(rules=[{"mutate": {}, "match": {"kinds": ["v1/Pod"]}}]), "policies"),
+            (custom(rules=[{"mutate": {}, "match": {"kinds": ["Ingress"]}}]), None),
             (made("helm.toolkit.fluxcd.io/v2", "HelmRelease"), "a chart is not rendered"),
             (made("quota.openshift.io/v1", "ClusterResourceQuota"), "no pod is refused"),
             (made("cloud.google.com/v1", "ComputeClass"), "node autoscalers"),

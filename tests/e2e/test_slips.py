@@ -24,11 +24,13 @@ class Slips(BerthTest):
         return self.berth("run", self.write([NODES, *objects])).stderr
 
     def test_a_member_that_a_label_makes(self):
-        work = job("work", {}, meta={"labels": {"berth.sim/cluster": "eats"}})
-        self.assertIn('a member "eats", which has no node', self.said(work))
+        meta = {"name": "team", "labels": {"berth.sim/cluster": "eats"}}
+        team = {"apiVersion": "v1", "kind": "Namespace", "metadata": meta}
+        self.assertIn('a member "eats", which has no node', self.said(team))
+        self.assertEqual(self.said(job("work", {}, meta={"labels": meta["labels"]})), "")
 
     def test_a_policy_that_nearly_names_a_member(self):
-        for names, warns in (["eats"], True), (["south"], False), (["east", "east2"], False):
+        for names, warns in (["eats"], True), (["south"], False), (["east2"], False):
             said = self.said(policy(placement={"clusterAffinity": {"clusterNames": names}}))
             self.assertEqual('did you mean "east"?' in said, warns, names)
 
@@ -53,8 +55,21 @@ class Slips(BerthTest):
         step = {"at": "1h", "apply": arriving("1h")}
         self.assertEqual(self.said(arriving("1h"), own("Scenario", "again", steps=[step])), "")
 
+    def test_a_later_version_of_what_does_not_end_is_no_twin(self):
+        def team(at):
+            meta = {"name": "team", "annotations": {"berth.sim/arrive-at": at}}
+            return {"apiVersion": "v1", "kind": "Namespace", "metadata": meta}
+
+        self.assertEqual(self.said(team("0s"), team("1h")), "")
+
     def test_an_arrival_after_the_end(self):
         self.assertIn("ended at 365d, with 1 object yet to arrive", self.said(arriving("400d")))
+
+    def test_an_owner_without_a_kind(self):
+        held = job("work", {}, meta={"ownerReferences": [{"controller": True, "name": "set"}]})
+        held["spec"]["suspend"] = True
+        said = self.berth("run", self.write([held]), status=2).stderr
+        self.assertIn("kind: Required value", said)
 
     def test_a_slip_in_a_patch_has_the_place_of_its_step(self):
         step = {"patch": {"target": "node/main-0", "merge": {"labels": {"a": "b"}}}}
