@@ -37,15 +37,10 @@ static int32_t pods_of(const Binding *binding, Assignments assignments)
     return (int32_t)MIN(pods, workload_pods_left(binding));
 }
 
-static bool is_duplicated(const Binding *binding)
-{
-    return binding->placement && binding->placement->division == DIVISION_DUPLICATED;
-}
-
 /* A Duplicated binding's depend on how many clusters take it. */
 static int32_t pods_asked(Engine *engine, Binding *binding)
 {
-    if (is_duplicated(binding)) {
+    if (binding_is_duplicated(binding)) {
         g_auto(Pass) pass;
         pass_begin(&pass, engine, binding);
         ClusterDecision decision = pass_decide(&pass);
@@ -178,7 +173,7 @@ void admission_enqueue(Engine *engine, Binding *binding)
             Amounts request = quota_lacking(engine, binding, pods_asked(engine, binding));
             binding->quota_asked = admission_new_job(engine, binding, request);
             quota_enqueue(engine->quota, binding->quota_asked);
-            if (is_duplicated(binding) && placing_chooses_regions(binding))
+            if (binding_is_duplicated(binding) && placing_chooses_regions(binding))
                 g_tree_insert(engine->asking_by_room, &binding->turn, binding);
             return;
         }

@@ -283,7 +283,7 @@ static bool is_due(const Binding *binding)
         return record->clusters.count == 0;
     bool is_workload = binding->replicas > 0 || (record && record->has_requirements);
     return binding->fresh || binding_must_leave_a_member(binding) || !is_workload ||
-           replicas != binding->replicas || binding->placement->division == DIVISION_DUPLICATED ||
+           replicas != binding->replicas || binding_is_duplicated(binding) ||
            placement_changed(binding->placement, binding->applied, binding->affinity_name);
 }
 

@@ -75,11 +75,7 @@ static const Object *decode(Engine *engine, Value *source, Sym cluster, GError *
 static const Object *decode_edited(Engine *engine, const Object *object, Value *source, Sym cluster)
 {
     const Object *decoded = decode(engine, source, cluster, NULL);
-    if (!decoded)
-        return NULL;
-    Object *edited = arena_copy(pool_arena(engine->pool), decoded, sizeof *decoded);
-    edited->place = object->place;
-    return edited;
+    return decoded ? object_at_place(engine->pool, decoded, object->place) : NULL;
 }
 
 /* The pod as a client sees it, with its node and its present gates. */
@@ -355,9 +351,7 @@ static bool apply_patched(Agenda *agenda, const Command *patch, Value *source, c
         (decoded->cluster != cluster && target->kind != KIND_CLUSTER))
         return refuse_object(error, decoded,
                              "a patch cannot change an object's kind, name, member or copies");
-    Object *object = arena_copy(pool_arena(engine->pool), decoded, sizeof *decoded);
-    object->place = patch->place;
-    ObjectRef only = object;
+    ObjectRef only = object_at_place(engine->pool, decoded, patch->place);
     return add_apply(agenda, (ObjectList){&only, 1}, error);
 }
 

@@ -30,6 +30,18 @@ static bool is_born_suspended(const Engine *engine, const Object *object)
     return false;
 }
 
+/* Until there are members and settings, there is the default one. */
+static bool some_member_has_scheduler(const Engine *engine, Sym name)
+{
+    bool is_default = name == SYM_DEFAULT_SCHEDULER;
+    FOR_EACH_IN (Cluster, cluster, engine->clusters) {
+        const SchedulerConfig *config = cluster->catalog.config;
+        if (config ? scheduler_config_profile(config, name) != NULL : is_default)
+            return true;
+    }
+    return is_default && engine->clusters->len == 0;
+}
+
 static void warn_of_scheduler(Engine *engine, const Object *workload)
 {
     const Workload *spec = workload->spec;
@@ -37,12 +49,7 @@ static void warn_of_scheduler(Engine *engine, const Object *workload)
     if (!name || spec->resident_on || spec->template->node_name || spec->complete ||
         spec->has_failed)
         return;
-    FOR_EACH_IN (Cluster, cluster, engine->clusters)
-        if (cluster->catalog.config
-                ? scheduler_config_profile(cluster->catalog.config, name) != NULL
-                : name == SYM_DEFAULT_SCHEDULER)
-            return;
-    if (name == SYM_DEFAULT_SCHEDULER && engine->clusters->len == 0)
+    if (some_member_has_scheduler(engine, name))
         return;
     g_autofree char *cause = g_strconcat("scheduler ", name, NULL);
     warn(engine, cause, workload,

@@ -44,11 +44,11 @@ static void choose_shape(Maker *maker)
 {
     Engine *engine = maker->engine;
     Binding *binding = maker->share->binding;
-    const Shape *earlier = binding->earlier_templates ? templates_earlier(maker->share) : NULL;
+    const Shape *earlier = templates_earlier(maker->share);
     if (earlier) {
         maker->shape = share_gated_shape(engine, maker->share, earlier);
         maker->is_outdated = binding_workload(binding)->strategy != UPDATE_ON_DELETE;
-    } else if (binding->admitted <= 0 || !admission_is_outgrown(engine, binding)) {
+    } else if (!admission_is_outgrown(engine, binding)) {
         maker->shape = share_next_shape(engine, maker->share);
     } else if (!binding->due) {
         binding_make_due(engine, binding);

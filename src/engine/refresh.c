@@ -70,8 +70,7 @@ void refresh_indexes(Engine *engine, unsigned stale)
 static bool follows_the_fleet(const Binding *binding)
 {
     return binding->placement && !(binding->record && binding_record(binding)->ignored) &&
-           (binding->placement->division == DIVISION_DUPLICATED ||
-            binding_is_kind(binding, KIND_DAEMON_SET));
+           (binding_is_duplicated(binding) || binding_is_kind(binding, KIND_DAEMON_SET));
 }
 
 static void refresh_binding(Engine *engine, Binding *binding, unsigned stale)

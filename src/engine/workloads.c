@@ -9,12 +9,6 @@
 #include "engine/pods.h"
 #include "engine/templates.h"
 
-/* Each member of a Duplicated binding does all the work by itself. */
-static bool counts_by_member(const Binding *binding)
-{
-    return binding->placement && binding->placement->division == DIVISION_DUPLICATED;
-}
-
 /* How many more pods must succeed, when so many have and so many are at work. Whatever is given a
  * time to run is done, as a Job is, when its replicas have run it. */
 static int32_t pods_left(const Binding *binding, int32_t succeeded, int32_t active)
@@ -42,7 +36,7 @@ static int32_t active_pods(const Binding *binding)
 
 int32_t workload_pods_left(const Binding *binding)
 {
-    if (counts_by_member(binding))
+    if (binding_is_duplicated(binding))
         return INT32_MAX;
     return pods_left(binding, binding->succeeded, binding->succeeded ? active_pods(binding) : 0);
 }
@@ -52,7 +46,7 @@ int32_t workload_replicas(const Binding *binding)
     if (!binding->workload)
         return binding_record(binding)->replicas;
     int32_t left =
-        counts_by_member(binding) ? pods_left(binding, 0, 0) : workload_pods_left(binding);
+        binding_is_duplicated(binding) ? pods_left(binding, 0, 0) : workload_pods_left(binding);
     return MIN(binding_workload(binding)->replicas, left);
 }
 
@@ -78,7 +72,7 @@ static int32_t pods_to_begin(const Binding *binding)
 
 static inline int32_t desired_in(const Share *share, int32_t to_begin)
 {
-    if (counts_by_member(share->binding))
+    if (binding_is_duplicated(share->binding))
         return lesser(share->wanted, pods_left(share->binding, share->succeeded, share->active));
     return (int32_t)MIN(share->wanted, (int64_t)share->active + to_begin);
 }
@@ -184,7 +178,7 @@ bool workload_all_run(Engine *engine, const Binding *binding)
 
 static bool is_done(const Binding *binding)
 {
-    if (!counts_by_member(binding))
+    if (!binding_is_duplicated(binding))
         return workload_pods_left(binding) == 0 &&
                (binding->succeeded > 0 || binding_is_kind(binding, KIND_JOB));
     bool any = false;

@@ -130,6 +130,13 @@ const Object *object_child(Pool *pool, const Object *object, size_t index)
     return child;
 }
 
+const Object *object_at_place(Pool *pool, const Object *object, Place place)
+{
+    Object *copy = duplicate(pool, object);
+    copy->place = place;
+    return copy;
+}
+
 const Object *object_in_cluster(Pool *pool, const Object *object, Sym cluster)
 {
     Object *copy = duplicate(pool, object);

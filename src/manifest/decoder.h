@@ -58,4 +58,5 @@ const Object *object_child(Pool *pool, const Object *object, size_t index);
 
 /* A copy that belongs to the member. */
 const Object *object_in_cluster(Pool *pool, const Object *object, Sym cluster);
+const Object *object_at_place(Pool *pool, const Object *object, Place place); /* a copy */
 #endif

@@ -61,11 +61,7 @@ static const Object *decode_again(Decoder *decoder, const Object *object)
     decoder->cluster = object->cluster;
     const Object *decoded = decode_object(decoder, read_json(arena, object->source));
     decoder->cluster = cluster;
-    if (!decoded)
-        return NULL;
-    Object *renamed = arena_copy(pool_arena(decoder->pool), decoded, sizeof *decoded);
-    renamed->place = object->place;
-    return renamed;
+    return decoded ? object_at_place(decoder->pool, decoded, object->place) : NULL;
 }
 
 void names_give_way(Decoder *decoder, GPtrArray *objects)

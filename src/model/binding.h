@@ -179,6 +179,12 @@ static inline bool binding_is_kind(const Binding *binding, Kind kind)
     return binding->workload && binding->workload->kind == kind;
 }
 
+/* Each of its members has all the replicas, and does all the work by itself. */
+static inline bool binding_is_duplicated(const Binding *binding)
+{
+    return binding->placement && binding->placement->division == DIVISION_DUPLICATED;
+}
+
 static inline const Workload *binding_workload(const Binding *binding)
 {
     return binding->workload ? binding->workload->spec : NULL;
