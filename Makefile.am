@@ -56,6 +56,7 @@ libberth_a_SOURCES += \
 	src/model/taints.c src/model/taints.h
 
 libberth_a_SOURCES += \
+	src/manifest/admission_hooks.c src/manifest/admission_hooks.h \
 	src/manifest/admit.c src/manifest/admit.h \
 	src/manifest/catalog.c \
 	src/manifest/children.c src/manifest/children.h \

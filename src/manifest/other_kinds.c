@@ -1,11 +1,10 @@
 #include "manifest/other_kinds.h"
 
+#include "manifest/admission_hooks.h"
 #include "manifest/fields.h"
 #include "manifest/kinds.h"
 
 #include <string.h>
-
-#define POLICIES_WARNING "admission policies are not simulated: pods stay as they are written"
 
 static const struct {
     const char *groups, *kinds; /* the core group is "core" */
@@ -46,8 +45,6 @@ static const struct {
      "KubeletConfiguration is not read: give a Node's allocatable, or a NodePool's `kubelet`"},
     {"kustomize.config.k8s.io", "Kustomization Component",
      "a kustomization is not applied: give berth the output of `kubectl kustomize`"},
-    {"admissionregistration.k8s.io mutations.gatekeeper.sh",
-     "MutatingAdmissionPolicy Assign AssignMetadata ModifySet", POLICIES_WARNING},
     {"helm.toolkit.fluxcd.io helm.cattle.io", "HelmRelease HelmChart",
      "a chart is not rendered: give berth the output of `helm template`"},
     {"config.karmada.io",
@@ -170,60 +167,13 @@ static bool makes_pods(const Value *document)
            value_get(value_at(document, "metadata.labels"), SYM_QUEUE_NAME);
 }
 
-static bool is_of_kubernetes(const Value *rule)
-{
-    const Value *groups = value_get(rule, "apiGroups");
-    VALUE_FOR_EACH (group, groups)
-        if (value_text(group) && !strchr(group->text, '.'))
-            return true;
-    return !groups;
-}
-
-static bool mutates_pods(const Value *document)
-{
-    VALUE_FOR_EACH (webhook, value_get(document, "webhooks"))
-        VALUE_FOR_EACH (rule, value_get(webhook, "rules"))
-            VALUE_FOR_EACH (resource, value_get(rule, "resources"))
-                if (value_text(resource) &&
-                    word_position(
-                        resource->text,
-                        "pods * */* deployments replicasets statefulsets daemonsets jobs") >= 0 &&
-                    is_of_kubernetes(rule))
-                    return true;
-    return false;
-}
-
-/* Kyverno writes a kind as Pod or as v1/Pod, at some depth of a rule's `match`. */
-static bool names_pods(const Value *value)
-{
-    const char *text = value_text(value), *slash = text ? strrchr(text, '/') : NULL;
-    if (text)
-        return word_position(slash ? slash + 1 : text,
-                             "* Pod Deployment ReplicaSet StatefulSet DaemonSet Job") >= 0;
-    VALUE_FOR_EACH (child, value)
-        if (names_pods(child))
-            return true;
-    return !value;
-}
-
-static bool is_mutating_policy(const Value *document, const char *kind_name)
-{
-    const Value *rules = value_at(document, "spec.rules");
-    VALUE_FOR_EACH (rule, rules)
-        if (value_get(rule, "mutate") && names_pods(value_get(rule, "match")))
-            return true;
-    return g_str_has_suffix(kind_name, "MutatingPolicy");
-}
-
 static const char *warning_for(const char *group, const Value *document, const char *kind_name)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(not_simulated); i++)
         if (word_position(group, not_simulated[i].groups) >= 0 &&
             word_position(kind_name, not_simulated[i].kinds) >= 0)
             return not_simulated[i].warning;
-    if (strcmp(kind_name, "MutatingWebhookConfiguration") == 0 && mutates_pods(document))
-        return "webhooks are not simulated: pods stay as they are written";
-    return is_mutating_policy(document, kind_name) ? POLICIES_WARNING : NULL;
+    return admission_hook_warning(group, kind_name, document);
 }
 
 void other_kind_review_settings(Decoder *decoder, const Value *entry, const Value *document)

@@ -22,6 +22,14 @@
 #define HOOK(rule)                                                                                 \
     OBJECT("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "",                  \
            "webhooks: [{rules: [{" rule "}]}]")
+#define VALIDATES(resource)                                                                        \
+    OBJECT("admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy", "",                     \
+           "spec: {matchConstraints: {resourceRules: [{resources: [" resource "]}]}}")
+#define KYVERNO(fields, validate)                                                                  \
+    OBJECT("kyverno.io/v1", "ClusterPolicy", "",                                                   \
+           "spec: {" fields "rules: [{match: {kinds: [Pod]}, validate: " validate "}]}")
+#define CONSTRAINT(fields)                                                                         \
+    OBJECT("constraints.gatekeeper.sh/v1beta1", "Limits", "", "spec: {" fields "}")
 #define TEN "aaaaaaaaaa"
 #define ROOM "template: {status: {capacity: {cpu: 1}}}"
 
@@ -82,6 +90,21 @@ static const struct row {
     {"a webhook on workloads", HOOK("apiGroups: [apps], resources: ['*']"),
      .warning = "webhooks are not"},
     {"a webhook on other things", .yaml = HOOK("apiGroups: [a.io], resources: ['*']")},
+    {"a webhook that may refuse pods",
+     OBJECT("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "",
+            "webhooks: [{rules: [{resources: [pods]}]}]"),
+     .warning = "is refused by one"},
+    {"a policy that may refuse jobs", VALIDATES("jobs"), .warning = "is refused by one"},
+    {"a policy on other things", .yaml = VALIDATES("secrets")},
+    {"Kyverno enforces", KYVERNO("validationFailureAction: Enforce, ", "{}"),
+     .warning = "is refused by one"},
+    {"Kyverno enforces one rule", KYVERNO("", "{failureAction: Enforce}"),
+     .warning = "is refused by one"},
+    {"Kyverno audits", .yaml = KYVERNO("", "{}")},
+    {"Gatekeeper denies", CONSTRAINT("match: {kinds: [{kinds: [Pod]}]}"),
+     .warning = "is refused by one"},
+    {"Gatekeeper denies other things", .yaml = CONSTRAINT("match: {kinds: [{kinds: [Role]}]}")},
+    {"Gatekeeper only warns", .yaml = CONSTRAINT("enforcementAction: warn")},
     {"Gatekeeper's changes", OBJECT("mutations.gatekeeper.sh/v1", "Assign", "", ""),
      .warning = "pods stay as they are written"},
     {"enforced pod security",

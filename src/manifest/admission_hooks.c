@@ -1,0 +1,97 @@
+#include "manifest/admission_hooks.h"
+
+#include "manifest/fields.h"
+
+#include <string.h>
+
+static bool is_one_of(const char *word, const char *words)
+{
+    return word && word_position(word, words) >= 0;
+}
+
+static bool is_of_kubernetes(const Value *rule)
+{
+    const Value *groups = value_get(rule, "apiGroups");
+    VALUE_FOR_EACH (group, groups)
+        if (value_text(group) && !strchr(group->text, '.'))
+            return true;
+    return !groups;
+}
+
+static bool rules_cover_pods(const Value *rules)
+{
+    VALUE_FOR_EACH (rule, rules)
+        VALUE_FOR_EACH (resource, value_get(rule, "resources"))
+            if (is_one_of(value_text(resource),
+                          "pods * */* deployments replicasets statefulsets daemonsets jobs") &&
+                is_of_kubernetes(rule))
+                return true;
+    return false;
+}
+
+static bool webhooks_cover_pods(const Value *document)
+{
+    VALUE_FOR_EACH (webhook, value_get(document, "webhooks"))
+        if (rules_cover_pods(value_get(webhook, "rules")))
+            return true;
+    return false;
+}
+
+/* Kyverno and Gatekeeper write a kind as Pod or as v1/Pod, at some depth of a `match`. */
+static bool names_pods(const Value *match)
+{
+    const char *text = value_text(match), *slash = text ? strrchr(text, '/') : NULL;
+    if (text)
+        return is_one_of(slash ? slash + 1 : text,
+                         "* Pod Deployment ReplicaSet StatefulSet DaemonSet Job");
+    VALUE_FOR_EACH (child, match)
+        if (names_pods(child))
+            return true;
+    return !match;
+}
+
+static bool policy_changes_pods(const char *group, const char *kind_name, const Value *spec)
+{
+    if (strcmp(group, "mutations.gatekeeper.sh") == 0)
+        return is_one_of(kind_name, "Assign AssignMetadata ModifySet");
+    VALUE_FOR_EACH (rule, value_get(spec, "rules"))
+        if (value_get(rule, "mutate") && names_pods(value_get(rule, "match")))
+            return true;
+    return strcmp(kind_name, "MutatingAdmissionPolicy") == 0 ||
+           g_str_has_suffix(kind_name, "MutatingPolicy");
+}
+
+/* Unless it is told otherwise, Kyverno only audits. */
+static bool is_enforced(const Value *rule, const Value *spec)
+{
+    const Value *action = value_at(rule, "validate.failureAction");
+    return value_get(rule, "validate") &&
+           is_one_of(value_text(action ? action : value_get(spec, "validationFailureAction")),
+                     "Enforce enforce");
+}
+
+static bool policy_refuses_pods(const char *group, const char *kind_name, const Value *spec)
+{
+    if (strcmp(group, "constraints.gatekeeper.sh") == 0)
+        return !is_one_of(value_text(value_get(spec, "enforcementAction")), "dryrun warn") &&
+               names_pods(value_at(spec, "match.kinds"));
+    VALUE_FOR_EACH (rule, value_get(spec, "rules"))
+        if (is_enforced(rule, spec) && names_pods(value_get(rule, "match")))
+            return true;
+    return g_str_has_prefix(kind_name, "Validating") &&
+           rules_cover_pods(value_at(spec, "matchConstraints.resourceRules"));
+}
+
+const char *admission_hook_warning(const char *group, const char *kind_name, const Value *document)
+{
+    const Value *spec = value_get(document, "spec");
+    if (strcmp(kind_name, "MutatingWebhookConfiguration") == 0 && webhooks_cover_pods(document))
+        return "webhooks are not simulated: pods stay as they are written";
+    if (strcmp(kind_name, "ValidatingWebhookConfiguration") == 0 && webhooks_cover_pods(document))
+        return "webhooks are not simulated: no workload or pod is refused by one";
+    if (policy_changes_pods(group, kind_name, spec))
+        return "admission policies are not simulated: pods stay as they are written";
+    if (policy_refuses_pods(group, kind_name, spec))
+        return "admission policies are not simulated: no workload or pod is refused by one";
+    return NULL;
+}
