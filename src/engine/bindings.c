@@ -147,6 +147,16 @@ static bool is_propagated(const Object *workload)
            strcmp(workload->ns, "karmada-cluster") != 0;
 }
 
+static bool has_claimed(const Object *policy, const Binding *binding)
+{
+    if (binding->policy)
+        return policy->kind == binding->policy->kind && policy->name == binding->policy->name;
+    const Object *marked = binding_policy_name(binding) ? binding->record : binding->workload;
+    return policy->name == (policy->kind == KIND_PROPAGATION_POLICY
+                                ? marked->notes->policy
+                                : marked->notes->cluster_policy);
+}
+
 /* A workload stays with the policy that claimed it, for as long as that selects it. */
 static const Object *policy_for(const Engine *engine, const Binding *binding)
 {
@@ -154,11 +164,9 @@ static const Object *policy_for(const Engine *engine, const Binding *binding)
         !is_propagated(binding->workload))
         return NULL;
     ObjectList policies = policies_for(engine, &engine->policies, binding->workload);
-    Sym claimed = binding_policy_name(binding);
     const Object *kept = NULL;
     FOR_EACH (policy, policies) {
-        if ((*policy)->name != claimed ||
-            (binding->policy && binding->policy->kind != (*policy)->kind) ||
+        if (!has_claimed(*policy, binding) ||
             !policy_choose((ObjectList){policy, 1}, binding->workload))
             continue;
         kept = kept

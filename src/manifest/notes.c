@@ -1,4 +1,5 @@
-/* notes.c - annotations: berth's own are read, with or without quotes, and the rest checked. */
+/* notes.c - annotations: berth's own are read, with or without quotes, as is Karmada's claim;
+ * the rest are checked. */
 #include "manifest/decoder_state.h"
 #include "manifest/fields.h"
 #include "manifest/foreign_keys.h"
@@ -7,6 +8,7 @@
 #include <string.h>
 
 #define PREFIX "berth.sim/"
+#define CLAIM "propagationpolicy.karmada.io/"
 
 typedef enum {
     NOTE_ARRIVE_AT,
@@ -162,6 +164,18 @@ static void check_foreign(Decoder *decoder, Value *entry)
         foreign_check_annotation(decoder, entry);
 }
 
+/* Karmada heeds a workload's claim only beside the policy's id. */
+static void read_claim(Decoder *decoder, Value *metadata, Kind kind, Notes *notes)
+{
+    Value *annotations = value_get(metadata, "annotations");
+    const Value *labels = value_get(metadata, "labels");
+    bool is_record = kind == KIND_RESOURCE_BINDING;
+    if (is_record || value_get(labels, CLAIM "permanent-id"))
+        notes->policy = field_sym(decoder, annotations, CLAIM "name");
+    if (!notes->policy && (is_record || value_get(labels, "cluster" CLAIM "permanent-id")))
+        notes->cluster_policy = field_sym(decoder, annotations, "cluster" CLAIM "name");
+}
+
 const Notes *notes_read(Decoder *decoder, Value *metadata, Kind kind)
 {
     Value *annotations = field_map(decoder, metadata, "annotations");
@@ -173,6 +187,8 @@ const Notes *notes_read(Decoder *decoder, Value *metadata, Kind kind)
             read_own(decoder, entry, kind, &notes);
         else
             check_foreign(decoder, entry);
+    if (kind_is_workload(kind) || kind == KIND_RESOURCE_BINDING)
+        read_claim(decoder, metadata, kind, &notes);
     if (notes.arrive_every > 0 && notes.copies < 0) {
         field_warn(decoder, NULL, annotations, PREFIX "arrive-every",
                    "has no effect without " PREFIX "copies");

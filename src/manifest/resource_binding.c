@@ -135,10 +135,6 @@ static void read_annotations(Decoder *decoder, Value *document, ResourceBinding 
                    "this is no placement; as in Karmada, the placement counts as unchanged");
         binding->applied = binding->placement;
     }
-    binding->policy_name = field_sym(decoder, annotations, "propagationpolicy.karmada.io/name");
-    if (!binding->policy_name)
-        binding->policy_name =
-            field_sym(decoder, annotations, "clusterpropagationpolicy.karmada.io/name");
 }
 
 static void read_holds(Decoder *decoder, Value *spec, ResourceBinding *binding)

@@ -82,7 +82,8 @@ Sym binding_policy_name(const Binding *binding)
 {
     if (binding->policy)
         return binding->policy->name;
-    return binding->record ? binding_record(binding)->policy_name : NULL;
+    const Notes *notes = binding->record ? binding->record->notes : NULL;
+    return !notes ? NULL : notes->policy ? notes->policy : notes->cluster_policy;
 }
 
 Sym binding_namespace(const Binding *binding)

@@ -105,7 +105,6 @@ typedef struct {
     EvictionTasks evictions;
     DispatchPause pause;
     Sym affinity_name;  /* status.schedulerObservingAffinityName */
-    Sym policy_name;    /* from Karmada's annotations, or NULL */
     Time reschedule_at; /* rescheduleTriggeredAt since 1970, or NO_TIME */
     int32_t replicas, priority;
     int8_t has_requirements, has_priority, suspended;

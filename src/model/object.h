@@ -45,7 +45,7 @@ typedef enum {
 } Kind;
 
 BEGIN_SHARED
-/* The berth.sim/ annotations. */
+/* The berth.sim/ annotations, and Karmada's claim. */
 typedef struct {
     Time arrive_at;       /* 0 by default */
     Time delete_at;       /* NEVER by default */
@@ -53,7 +53,8 @@ typedef struct {
     Time arrive_every;    /* between copies */
     int64_t storage_used; /* bytes */
     Syms checks;
-    int32_t copies; /* -1: one object, under its own name */
+    Sym policy, cluster_policy; /* the one that has claimed it, or NULL */
+    int32_t copies;             /* -1: one object, under its own name */
     int32_t suspend;
 } Notes;
 
