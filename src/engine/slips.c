@@ -3,6 +3,7 @@
 #include "engine/members.h"
 #include "engine/objects.h"
 #include "model/placement_rules.h"
+#include "model/selector_index.h"
 #include "util/text.h"
 
 #include <string.h>
@@ -98,11 +99,79 @@ static void review_policy(Engine *engine, const Object *policy)
         review_affinity(engine, policy, weight->target);
 }
 
+static bool may_meet(const Object *a, const Object *b)
+{
+    return !a->cluster || !b->cluster || a->cluster == b->cluster;
+}
+
+/* A StatefulSet goes by names, and a Job's empty selector stands for one that is generated. */
+static bool adopts_by_selector(const Object *object)
+{
+    const Selector *selector = kind_is_workload(object->kind) ? selector_of(object) : NULL;
+    return selector && selector->requirements.count > 0 && object->kind != KIND_STATEFUL_SET;
+}
+
+/* A Deployment's own ReplicaSets select by a hash, which no stray pod has. */
+static bool would_adopt(const Object *owner, const Object *orphan)
+{
+    return (owner->kind == KIND_DEPLOYMENT) == (orphan->kind == KIND_REPLICA_SET) &&
+           may_meet(owner, orphan) && !(owner->uid && orphan->uid);
+}
+
+static void review_orphans(Engine *engine, ObjectList objects)
+{
+    g_autoptr(GPtrArray) owners = g_ptr_array_new();
+    FOR_EACH (object, objects)
+        if (adopts_by_selector(*object))
+            g_ptr_array_add(owners, (void *)*object);
+    if (owners->len == 0)
+        return;
+    g_autoptr(SelectorIndex) index = selector_index_new(objects_in(owners));
+    g_autoptr(GPtrArray) selecting = g_ptr_array_new();
+    FOR_EACH (each, objects) {
+        const Object *orphan = *each;
+        if ((orphan->kind != KIND_POD && orphan->kind != KIND_REPLICA_SET) || orphan->owner ||
+            orphan->labels.count == 0 || ((const Workload *)orphan->spec)->phase >= PHASE_SUCCEEDED)
+            continue;
+        selector_index_find(index, orphan->ns, orphan->labels, selecting);
+        FOR_EACH_IN (const Object, owner, selecting)
+            if (would_adopt(owner, orphan)) {
+                warn(
+                    engine, "orphan under a selector", orphan,
+                    "in Kubernetes %s %s would adopt it, but here it stands alone: an owner adopts "
+                    "only what names it in ownerReferences",
+                    owner->kind_name, owner->name);
+                return;
+            }
+    }
+}
+
+static void review_ending_namespaces(Engine *engine, ObjectList objects)
+{
+    g_autoptr(GHashTable) ending = g_hash_table_new(NULL, NULL);
+    FOR_EACH (object, objects)
+        if ((*object)->kind == KIND_NAMESPACE && (*object)->deleting)
+            g_hash_table_insert(ending, (void *)(*object)->name, (void *)*object);
+    if (g_hash_table_size(ending) == 0)
+        return;
+    FOR_EACH (object, objects) {
+        const Object *ns = g_hash_table_lookup(ending, (*object)->ns);
+        if (ns && kind_is_workload((*object)->kind) && !(*object)->deleting &&
+            may_meet(ns, *object))
+            warn(
+                engine, "namespace being deleted", *object,
+                "its namespace is being deleted, which is not simulated: it is neither refused nor "
+                "removed");
+    }
+}
+
 void slips_review(Engine *engine, ObjectList objects)
 {
     review_controllers(engine, objects);
     if (!engine->members_declared && engine->members->len > 1)
         review_implied_members(engine, objects);
+    review_orphans(engine, objects);
+    review_ending_namespaces(engine, objects);
     FOR_EACH (object, objects)
         if (!(*object)->uid && ((*object)->kind == KIND_PROPAGATION_POLICY ||
                                 (*object)->kind == KIND_CLUSTER_PROPAGATION_POLICY))

@@ -1,6 +1,7 @@
 #include "manifest/karmada_fields.h"
 
 #include "manifest/decoder_state.h"
+#include "manifest/metadata.h"
 #include "manifest/other_kinds.h"
 
 static ResourceSelector read_resource_selector(Decoder *decoder, Value *map, Sym ns)
@@ -27,6 +28,18 @@ ResourceSelectors field_resource_selectors(Decoder *decoder, Value *spec, Sym ns
     VALUE_FOR_EACH (item, list)
         all[count++] = read_resource_selector(decoder, field_map(decoder, item, NULL), ns);
     return (ResourceSelectors)LIST_SHARE(decoder->pool, all, count);
+}
+
+void warn_of_selected_settings(Decoder *decoder, const Value *spec, const char *kinds,
+                               const char *why)
+{
+    VALUE_FOR_EACH (selector, value_get(spec, "resourceSelectors")) {
+        const char *kind_name = value_text(value_get(selector, "kind"));
+        if (kind_name && word_position(kind_name, kinds) >= 0)
+            field_warn(decoder, why, selector, "kind",
+                       "%s; to give a member its own %s, use the label " CLUSTER_LABEL, why,
+                       kind_name);
+    }
 }
 
 DispatchPause field_dispatch_pause(Decoder *decoder, Value *suspension)

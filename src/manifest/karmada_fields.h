@@ -7,6 +7,10 @@
 /* `ns` is the policy's: a namespaced policy selects only there. */
 ResourceSelectors field_resource_selectors(Decoder *decoder, Value *spec, Sym ns);
 
+/* Warns of each selector, in spec.resourceSelectors, that names one of these kinds. */
+void warn_of_selected_settings(Decoder *decoder, const Value *spec, const char *kinds,
+                               const char *why);
+
 DispatchPause field_dispatch_pause(Decoder *decoder, Value *suspension);
 
 /* Whether spec.failover.cluster says to remove the old copy at once. */

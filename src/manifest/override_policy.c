@@ -116,6 +116,9 @@ const void *decode_override_policy(Decoder *decoder, Value *document, Object *ob
         count += rules[count].overriders.count > 0;
         fields_known(decoder, rule, "targetCluster overriders");
     }
+    warn_of_selected_settings(decoder, spec,
+                              "LimitRange PriorityClass RuntimeClass PodDisruptionBudget",
+                              "overrides are applied only to workloads");
     fields_known(decoder, spec, "resourceSelectors overrideRules targetCluster overriders");
     policy.rules = (OverrideRules)LIST_SHARE(decoder->pool, rules, count);
     fields_known(decoder, document, OBJECT_FIELDS);

@@ -54,6 +54,16 @@ static void check_preemption(Decoder *decoder, Value *spec, ResourceSelectors se
         "policy preemption is not simulated: a workload stays with the policy that claimed it");
 }
 
+/* Classes, Services and budgets are sent along with the workloads that need them, so it does no
+ * harm that they hold in the other members too. A LimitRange changes whatever comes there. */
+static void warn_of_narrowed_ranges(Decoder *decoder, const Value *spec)
+{
+    if (value_at(spec, "placement.clusterAffinity") ||
+        value_at(spec, "placement.clusterAffinities"))
+        warn_of_selected_settings(decoder, spec, "LimitRange",
+                                  "it holds in every member, wherever a policy sends it");
+}
+
 static void check_the_rest(Decoder *decoder, Value *spec)
 {
     bool propagates_dependencies = field_bool(decoder, spec, "propagateDeps", false);
@@ -86,6 +96,7 @@ const void *decode_propagation_policy(Decoder *decoder, Value *document, Object 
     policy.selectors = read_selectors(decoder, spec, object->ns);
     policy.placement = field_placement(decoder, spec, "placement", PLACEMENT_OF_POLICY);
     warn_of_placement(decoder, spec, policy.placement);
+    warn_of_narrowed_ranges(decoder, spec);
     policy.pause = read_suspension(decoder, spec);
     policy.priority_class = read_priority_class(decoder, spec);
     policy.priority = (int32_t)field_integer(decoder, spec, "priority", INT32_MIN, INT32_MAX, 0);

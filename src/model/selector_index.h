@@ -1,4 +1,4 @@
-/* selector_index.h - which of many Services, or of many budgets, select a pod. */
+/* selector_index.h - which of many Services, budgets or workloads select a pod. */
 #ifndef BERTH_MODEL_SELECTOR_INDEX_H
 #define BERTH_MODEL_SELECTOR_INDEX_H
 #include "model/object.h"

@@ -15,6 +15,20 @@ def policy(**spec):
     }
 
 
+def owner(kind, **meta):
+    labels = {"app": "web"}
+    pod = {"metadata": {"labels": labels}, "spec": {"containers": [{"name": "a", "image": "a"}]}}
+    spec = {"selector": {"matchLabels": labels}, "template": pod}
+    meta = {"name": "web", "labels": labels, **meta}
+    return {"apiVersion": "apps/v1", "kind": kind, "metadata": meta, "spec": spec}
+
+
+def bare_pod(**meta):
+    meta = {"name": "stray", "labels": {"app": "web"}, **meta}
+    spec = {"containers": [{"name": "a", "image": "a"}]}
+    return {"apiVersion": "v1", "kind": "Pod", "metadata": meta, "spec": spec}
+
+
 def arriving(at):
     return job("work", {"cpu": 1}, meta={"annotations": {"berth.sim/arrive-at": at}})
 
@@ -47,6 +61,38 @@ class Slips(BerthTest):
         }
         self.assertIn("its pods will stay Pending", self.said(settings, job("work", {})))
         self.assertEqual(self.said(settings, job("work", {}, schedulerName="second")), "")
+
+    def test_what_kubernetes_would_adopt(self):
+        for objects, warns in (
+            ((owner("ReplicaSet"), bare_pod()), True),
+            ((owner("DaemonSet"), bare_pod()), True),
+            ((owner("Deployment"), owner("ReplicaSet")), True),
+            ((owner("Deployment"), bare_pod()), False),
+            ((owner("StatefulSet"), bare_pod()), False),
+            ((owner("ReplicaSet"), bare_pod(namespace="other")), False),
+            ((owner("ReplicaSet"), bare_pod(labels={"app": "db"})), False),
+            ((owner("ReplicaSet", uid="a"), bare_pod(uid="b")), False),
+        ):
+            self.assertEqual("would adopt it" in self.said(*objects), warns, objects)
+
+    def test_work_in_a_namespace_that_is_being_deleted(self):
+        meta = {"name": "old", "deletionTimestamp": "2025-01-01T00:00:00Z"}
+        old = {"apiVersion": "v1", "kind": "Namespace", "metadata": meta}
+        self.assertIn("namespace is being deleted", self.said(old, bare_pod(namespace="old")))
+        self.assertEqual(self.said(old, bare_pod()), "")
+
+    def test_a_limit_range_that_is_sent_to_some_members(self):
+        ranges = [{"apiVersion": "v1", "kind": "LimitRange"}]
+        east = {"clusterAffinity": {"clusterNames": ["east"]}}
+        said = self.said(policy(resourceSelectors=ranges, placement=east))
+        self.assertIn("it holds in every member", said)
+        self.assertEqual(self.said(policy(resourceSelectors=ranges)), "")
+
+    def test_an_override_of_a_class(self):
+        classes = [{"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass"}]
+        override = {**policy(), "kind": "ClusterOverridePolicy"}
+        override["spec"] = {"resourceSelectors": classes}
+        self.assertIn("applied only to workloads", self.said(override))
 
     def test_one_name_that_arrives_twice(self):
         self.assertIn("given twice", self.said(arriving("0s"), arriving("1h")))
