@@ -92,7 +92,7 @@ bool session_load(Session *session, const char *const *settings, GError **error)
     g_autoptr(GPtrArray) all = input_settings(flags, settings);
     InputRequest request = {.sources = {(const void *)flags->sources->data, flags->sources->len},
                             .settings = (const char *const *)all->pdata};
-    if (input_load(&session->decoder, &request, &session->input))
+    if (input_load(&session->decoder, &request, &session->input) || session->input.can_be_vetted)
         engine_load(session->engine, &session->input);
     return report_problems(session, error);
 }

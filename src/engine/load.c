@@ -61,7 +61,7 @@ static bool vet_input(Engine *engine, GPtrArray *objects)
     infer_classes(&draft, objects);
     vet_all(&draft, objects, vet_object);
     engine->members_declared = draft.members_declared;
-    return problems_error_count(engine->decoder->problems) == 0;
+    return problems_fault_count(engine->decoder->problems) == 0;
 }
 
 /* Members are there from the start, whenever their objects come. */

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     ObjectList objects;     /* in input order; no Scenario or Trace; namesakes are all there */
     const Object *scenario; /* never NULL; the settings are applied, and `include` is gone */
+    bool can_be_vetted;     /* whatever its errors, it lacks nothing that an object could name */
 } Input;
 
 /* False if the decoder's problems now hold an error. */

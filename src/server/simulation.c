@@ -158,7 +158,7 @@ static bool read_seed(Simulation *simulation, Input *input)
         request.sources.at = &blank;
         request.sources.count = 1;
     }
-    return input_load(&simulation->decoder, &request, input) &&
+    return (input_load(&simulation->decoder, &request, input) || input->can_be_vetted) &&
            engine_load(simulation->engine, input);
 }
 

@@ -8,6 +8,7 @@ struct Problems {
     ProblemsMode mode;
     GString *errors, *warnings; /* not taken yet */
     size_t error_count, errors_taken;
+    size_t warning_count;
     GHashTable *causes;
 };
 
@@ -78,6 +79,7 @@ bool problems_warn(Problems *problems, const char *cause, Place place, const cha
     if (g_hash_table_contains(problems->causes, cause))
         return false;
     g_hash_table_add(problems->causes, g_strdup(cause));
+    problems->warning_count++;
     va_list arguments;
     va_start(arguments, format);
     if (problems->mode == PROBLEMS_STRICT)
@@ -91,6 +93,12 @@ bool problems_warn(Problems *problems, const char *cause, Place place, const cha
 size_t problems_error_count(const Problems *problems)
 {
     return problems->error_count;
+}
+
+size_t problems_fault_count(const Problems *problems)
+{
+    return problems->error_count -
+           (problems->mode == PROBLEMS_STRICT ? problems->warning_count : 0);
 }
 
 static char *take_text(GString *lines)

@@ -32,6 +32,7 @@ bool problems_warn(Problems *problems, const char *cause, Place place, const cha
     G_GNUC_PRINTF(4, 5);
 
 size_t problems_error_count(const Problems *problems);
+size_t problems_fault_count(const Problems *problems); /* errors, but for --strict's warnings */
 /* Those not taken yet, a line each; NULL for none. Errors stop at 50, and say how many are left. */
 char *problems_take_errors(Problems *problems);
 char *problems_take_warnings(Problems *problems);

@@ -35,6 +35,23 @@ class Errors(BerthTest):
         self.assertIn("input.yaml:10:18: Node Big: metadata.name: Invalid value", done.stderr)
         self.assertEqual(done.stdout, "")
 
+    def test_an_unknown_class_is_reported_beside_an_invalid_pod(self) -> None:
+        objects = [pod("a", {"cpu": "lots"}), pod("b", {}, priorityClassName="gold")]
+        said = self.berth("validate", self.write(objects), status=2).stderr
+        self.assertIn("Invalid value", said)
+        self.assertIn("no PriorityClass with name gold", said)
+
+    def test_an_invalid_class_is_not_also_missing(self) -> None:
+        gold = {**core("PriorityClass", "gold", value="high"), "apiVersion": "scheduling.k8s.io/v1"}
+        path = self.write([gold, pod("b", {}, priorityClassName="gold")])
+        self.assertNotIn("was found", self.berth("validate", path, status=2).stderr)
+
+    def test_strict_reports_every_warning(self) -> None:
+        path = self.write([NODES, pod("a", {}, nodeSelecter={}, schedulerName="other")])
+        said = self.berth("validate", "--strict", path, status=2).stderr
+        self.assertIn("nodeSelecter", said)
+        self.assertIn("no profile has that name", said)
+
     def test_a_missing_name_is_one_error(self) -> None:
         said = self.berth("validate", self.write([job("", {})]), status=2).stderr
         self.assertEqual(said.count("metadata.name"), 1)

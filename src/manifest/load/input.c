@@ -31,6 +31,7 @@ typedef struct {
     GArray *traces;    /* PendingTrace */
     GHashTable *files; /* identity to FileState */
     size_t documents;
+    size_t faults_of_workloads;
 
     const char *folder; /* of the file being read; NULL for the working directory */
     Place asked_at;     /* the include that is being followed */
@@ -109,14 +110,20 @@ static void take_scenario(Loader *loader, Value *document)
     load_scenario(loader, document);
 }
 
+static bool names_a_workload(const char *kind_name)
+{
+    const KindInfo *info = kind_name ? kind_named(kind_name) : NULL;
+    return info && kind_is_workload(info->kind);
+}
+
 static void take_document(Value *document, void *context)
 {
     Loader *loader = context;
     loader->documents++;
     const char *version = value_text(value_get(document, "apiVersion"));
-    const KindInfo *own = version && g_str_has_prefix(version, "berth.sim/")
-                              ? kind_find(version, value_text(value_get(document, "kind")))
-                              : NULL;
+    const char *kind_name = value_text(value_get(document, "kind"));
+    const KindInfo *own =
+        version && g_str_has_prefix(version, "berth.sim/") ? kind_find(version, kind_name) : NULL;
     if (own && own->kind == KIND_SCENARIO) {
         take_scenario(loader, document);
     } else if (own && own->kind == KIND_TRACE) {
@@ -125,9 +132,13 @@ static void take_document(Value *document, void *context)
         if (pending.trace)
             g_array_append_val(loader->traces, pending);
     } else {
+        size_t faults = problems_fault_count(loader->decoder->problems);
         const Object *object = decode_object(loader->decoder, document);
+        faults = problems_fault_count(loader->decoder->problems) - faults;
         if (object)
             g_ptr_array_add(loader->objects, (void *)object);
+        else if (faults > 0 && names_a_workload(kind_name))
+            loader->faults_of_workloads += faults;
     }
 }
 
@@ -314,5 +325,6 @@ bool input_load(Decoder *decoder, const InputRequest *request, Input *input)
     rename_in_steps(&loader);
     input->scenario = loader.scenario ? loader.scenario
                                       : decode_object(decoder, default_scenario_document(arena));
+    input->can_be_vetted = problems_fault_count(decoder->problems) == loader.faults_of_workloads;
     return problems_error_count(decoder->problems) == 0;
 }
