@@ -125,7 +125,7 @@ static bool asks_enough_for(Engine *engine, Binding *binding, const GArray *assi
 bool admission_covers(Engine *engine, const Reservation *reservation)
 {
     Binding *binding = reservation->binding;
-    if (!reservation->admits)
+    if (!reservation->admits || (binding->quota_held && !binding->quota_asked))
         return !admission_is_due(engine, binding);
     if (!binding->quota_asked)
         return true;
@@ -342,10 +342,12 @@ static void charge_admitted(Engine *engine, Binding *binding, Amounts most)
 
 void admission_grant(Engine *engine, Binding *binding, Assignments assignments)
 {
+    if (binding->quota_held && !binding->quota_asked)
+        return; /* it has only moved */
     note_admitted(engine, binding, assignments);
     if (!binding->quota_held) {
         binding->quota_held = g_steal_pointer(&binding->quota_asked);
-    } else if (binding->quota_asked) {
+    } else {
         admission_drop_job(engine, &binding->quota_asked);
         charge_admitted(engine, binding,
                         amounts_greater(engine->pool, binding->quota_held->request,

@@ -178,7 +178,7 @@ void reservation_make(Engine *engine, Binding *binding, Plan *plan, const QuotaO
     take_plan(engine, reservation, plan);
     binding->attempt++;
     binding->note = NULL;
-    reservation->admits = offer || admission_is_due(engine, binding);
+    reservation->admits = offer || binding->check_count > 0 || admission_is_due(engine, binding);
     if (reservation->admits)
         verdicts_begin(engine, binding);
     reservation->evicting = !reservation->admits || checks_allow_eviction(binding);

@@ -44,7 +44,7 @@ static void add_checks(Engine *engine, Binding *binding, Syms names)
 
 void verdicts_follow(Engine *engine, Binding *binding)
 {
-    const QuotaJob *job = binding->quota_asked;
+    const QuotaJob *job = binding->quota_asked ? binding->quota_asked : binding->quota_held;
     Syms of_queue = job ? quota_checks(engine->quota, job->cluster_queue, job->flavors) : (Syms){0};
     Syms own = binding_notes(binding)->checks;
     uint32_t kept = 0;
