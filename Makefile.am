@@ -226,6 +226,7 @@ libberth_a_SOURCES += \
 	src/engine/launch.c src/engine/launch.h \
 	src/engine/load.c \
 	src/engine/lookup.c src/engine/lookup.h \
+	src/engine/maker.c src/engine/maker.h \
 	src/engine/member_copies.c src/engine/member_copies.h \
 	src/engine/members.c src/engine/members.h \
 	src/engine/messages.c src/engine/messages.h \
@@ -243,6 +244,7 @@ libberth_a_SOURCES += \
 	src/engine/refresh.c src/engine/refresh.h \
 	src/engine/removals.c src/engine/removals.h \
 	src/engine/reservations.c src/engine/reservations.h \
+	src/engine/rollout.c src/engine/rollout.h \
 	src/engine/saved.h \
 	src/engine/saved_bindings.c \
 	src/engine/saved_fields.c \
@@ -257,6 +259,7 @@ libberth_a_SOURCES += \
 	src/engine/snapshot.c src/engine/snapshot.h \
 	src/engine/slips.c src/engine/slips.h \
 	src/engine/state.h \
+	src/engine/stateful_set.c src/engine/stateful_set.h \
 	src/engine/stranded.c \
 	src/engine/taint_times.c src/engine/taint_times.h \
 	src/engine/templates.c src/engine/templates.h \

@@ -400,7 +400,7 @@ void admission_take_as_given(Engine *engine, Binding *binding)
 static bool has_changed_size(Engine *engine, Binding *binding)
 {
     if (binding_shape(engine, binding)->request.at == binding->admitted_request.at ||
-        binding->earlier_templates || admission_is_outgrown(engine, binding))
+        binding->earlier_templates || binding->rollouts || admission_is_outgrown(engine, binding))
         return false;
     FOR_EACH_SHARE (share, binding)
         FOR_EACH_POD (pod, share)

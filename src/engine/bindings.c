@@ -88,6 +88,7 @@ void binding_free(Engine *engine, Binding *binding)
     reservation_free(binding->reservation);
     g_clear_pointer(&binding->leaving, g_array_unref);
     g_clear_pointer(&binding->earlier_templates, g_array_unref);
+    g_clear_pointer(&binding->rollouts, g_hash_table_unref);
     g_clear_pointer(&binding->adopted, g_ptr_array_unref);
     g_free(binding->quota_held);
     g_free(binding->quota_asked);
@@ -357,6 +358,7 @@ static void release_all(Engine *engine, Binding *binding, bool keeps_clusters)
     admission_give_up(engine, binding);
     g_clear_pointer(&binding->leaving, g_array_unref);
     g_clear_pointer(&binding->earlier_templates, g_array_unref);
+    g_clear_pointer(&binding->rollouts, g_hash_table_unref);
     binding->placed = binding->tentative = binding->fresh = binding->rolling = false;
     binding->applied = NULL;
     binding->affinity_name = NULL;

@@ -9,13 +9,6 @@ typedef struct {
     GHashTable *shares; /* to how many of them each has */
 } Census;
 
-int32_t int_or_percent_of(IntOrPercent amount, int32_t total, bool round_up)
-{
-    if (!amount.is_percent)
-        return amount.value;
-    return (int32_t)MIN(((int64_t)amount.value * total + (round_up ? 99 : 0)) / 100, INT32_MAX);
-}
-
 static void census_free(void *census)
 {
     g_hash_table_unref(((Census *)census)->shares);

@@ -11,7 +11,4 @@ void budgets_forget(Member *member); /* what was counted: they have changed */
 
 /* A budget that is loaded with a status is taken as given, and follows its pods from then on. */
 void budgets_heed_statuses(Engine *engine);
-
-/* A percentage is taken of `total`. */
-int32_t int_or_percent_of(IntOrPercent amount, int32_t total, bool round_up);
 #endif

@@ -114,7 +114,7 @@ static bool place(Engine *engine, Pod *pod, bool may_preempt)
     Member *member = member_of(engine, cluster);
     trace_pod_attempt(engine, pod);
     decision_begins(engine);
-    Node *node = member->planned->len > 0
+    Node *node = member->planned->len > 0 && !pod->outdated
                      ? g_ptr_array_steal_index(member->planned, member->planned->len - 1)
                      : node_scheduler_choose(member->scheduler, pod);
     if (node) {

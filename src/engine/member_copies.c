@@ -66,7 +66,7 @@ void member_copies_follow(Engine *engine, ObjectList old_policies)
             !policy_index_change_concerns(&engine->overrides, binding->workload))
             continue;
         FOR_EACH_SHARE (share, binding) {
-            if (share->active == 0)
+            if (share->active == 0 && !share->delivered)
                 continue;
             const Object *old =
                 overrides_apply(engine->decoder, old_policies, binding->workload, share->cluster);

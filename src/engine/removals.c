@@ -56,3 +56,21 @@ void removals_choose(const Share *share, GPtrArray *pods, int64_t count)
     }
     g_ptr_array_set_size(pods, (int)count);
 }
+
+void removals_retire(Engine *engine, Share *share, int32_t must_run)
+{
+    g_autoptr(GPtrArray) pods = g_ptr_array_sized_new((guint)share->active);
+    int64_t most = greater(0, (int64_t)share->running - must_run);
+    FOR_EACH_POD (pod, share) {
+        if (pod->outdated && pod_is_active(pod)) {
+            g_ptr_array_add(pods, pod);
+            most += pod->state != POD_RUNNING;
+        }
+    }
+    removals_choose(share, pods, most);
+    FOR_EACH_IN (Pod, pod, pods) {
+        if (pod->state == POD_RUNNING && share->running <= must_run)
+            break;
+        pod_terminate(engine, pod);
+    }
+}

@@ -2,6 +2,7 @@
 #include "engine/bindings.h"
 #include "engine/lookup.h"
 #include "engine/pods.h"
+#include "engine/rollout.h"
 #include "engine/saved.h"
 
 #include <string.h>
@@ -99,6 +100,11 @@ SAVED_FORM(eviction_form, Eviction,
 SAVED_FORM(earlier_template_form, EarlierTemplate,
     REQUIRED("cluster", EarlierTemplate, cluster, CLUSTER),
     REQUIRED("shape", EarlierTemplate, shape, SHAPE));
+SAVED_FORM(replica_set_form, ReplicaSetState,
+    OPTIONAL("shape", ReplicaSetState, shape, SHAPE),
+    OPTIONAL("replicas", ReplicaSetState, replicas, COUNT),
+    OPTIONAL("sizedFor", ReplicaSetState, sized_for, COUNT),
+    OPTIONAL("old", ReplicaSetState, is_old, FLAG));
 /* clang-format on */
 
 /* A pass leaves such a share in each member that it only looked at. */
@@ -116,6 +122,9 @@ static void save_shares(Saving *saving, const Binding *binding)
             continue;
         json_begin_object(&saving->json, NULL);
         fields_save(saving, &share_form, share, &usual_share);
+        const GArray *sets = rollout_sets(share);
+        if (sets)
+            items_save(saving, "replicaSets", &replica_set_form, sets->data, sets->len);
         pods_save(saving, share);
         json_end_object(&saving->json);
     }
@@ -175,6 +184,14 @@ static void restore_adopted(Restoring *restoring, Binding *binding, const Value 
     }
 }
 
+static void restore_replica_sets(Restoring *restoring, const Share *share, const Value *saved)
+{
+    g_autoptr(GArray) sets = items_restore(restoring, saved, "replicaSets", &replica_set_form);
+    if (sets && saved_check(restoring, rollout_sets_are_possible(share, sets),
+                            "its ReplicaSets contradict themselves"))
+        rollout_put_sets(share, g_steal_pointer(&sets));
+}
+
 static void restore_shares(Restoring *restoring, Binding *binding, const Value *list)
 {
     VALUE_FOR_EACH (item, list) {
@@ -186,6 +203,7 @@ static void restore_shares(Restoring *restoring, Binding *binding, const Value *
             return;
         Share *share = binding_ensure_share(restoring->engine, binding, saved.cluster);
         *share = saved;
+        restore_replica_sets(restoring, share, item);
         pods_restore(restoring, share, item);
     }
 }

@@ -111,12 +111,14 @@ static void add_owner(const Engine *engine, Admission *admission, const Object *
         admission->labels = with_job_name(engine->pool, admission->labels, workload->name);
     if (workload->kind >= KIND_DEPLOYMENT && workload->kind <= KIND_STATEFUL_SET)
         admission->owner_selector = spec->selector;
-    if (workload->kind == KIND_DEPLOYMENT) {
-        hash = hash ? hash : spec->template->hash;
-        admission->labels = labels_with(engine->pool, admission->labels, SYM_TEMPLATE_HASH, hash);
+    if (!spec->template->hash)
+        return;
+    hash = hash ? hash : spec->template->hash;
+    admission->labels =
+        labels_with(engine->pool, admission->labels, shapes_hash_label(workload->kind), hash);
+    if (workload->kind == KIND_DEPLOYMENT)
         admission->owner_selector =
             selector_with(engine->pool, spec->selector, SYM_TEMPLATE_HASH, OPERATOR_IN, hash);
-    }
 }
 
 static Admission admission_of(const Engine *engine, const Object *workload, Sym hash,

@@ -45,4 +45,10 @@ Admitted shapes_try(Engine *engine, const Object *workload, ObjectList limit_ran
 
 /* Puts each Job's name on its pods, once some selector has come to want it. */
 void shapes_label_jobs(Engine *engine);
+
+/* The label in which a pod of such an owner has the hash of its template. */
+static inline Sym shapes_hash_label(Kind owner)
+{
+    return owner == KIND_DEPLOYMENT ? SYM_TEMPLATE_HASH : SYM_REVISION_HASH;
+}
 #endif

@@ -4,6 +4,7 @@
 #include "engine/bindings.h"
 #include "engine/member_copies.h"
 #include "engine/pods.h"
+#include "engine/rollout.h"
 #include "engine/shapes.h"
 
 const Shape *templates_earlier(const Share *share)
@@ -13,6 +14,12 @@ const Shape *templates_earlier(const Share *share)
         if (g_array_index(earlier, EarlierTemplate, i).cluster == share->cluster)
             return g_array_index(earlier, EarlierTemplate, i).shape;
     return NULL;
+}
+
+const Shape *templates_shape(Engine *engine, const Share *share)
+{
+    const Shape *earlier = templates_earlier(share);
+    return earlier ? earlier : binding_shape_in(engine, share->binding, share->cluster);
 }
 
 void templates_remember(Engine *engine, Binding *binding)
@@ -41,9 +48,7 @@ bool daemon_is_astray(Engine *engine, const Pod *pod)
     Share *share = pod->share;
     if (!binding_is_kind(share->binding, KIND_DAEMON_SET) || !pod->node || !pod_is_active(pod))
         return false;
-    const Shape *shape = templates_earlier(share);
-    if (!shape)
-        shape = binding_shape_in(engine, share->binding, share->cluster);
+    const Shape *shape = templates_shape(engine, share);
     /* A taint evicts a pod that runs in its own time. */
     return !daemon_belongs_on(shape, pod->node, pod->bound ? 0 : EFFECT_NO_EXECUTE);
 }
@@ -56,30 +61,53 @@ static void remove_stray_daemons(Engine *engine, Share *share)
                 pod_terminate(engine, pod);
 }
 
+static Sym present_hash(Engine *engine, const Share *share)
+{
+    const Workload *copy = member_copy(engine, share->binding, share->cluster)->spec;
+    return copy->template->hash;
+}
+
+static Sym hash_of(const Share *share, const Shape *shape)
+{
+    return labels_get(shape->labels, shapes_hash_label(share->binding->workload->kind));
+}
+
+bool templates_is_outdated(Engine *engine, const Share *share, const Shape *shape)
+{
+    return binding_workload(share->binding)->strategy != UPDATE_ON_DELETE &&
+           hash_of(share, shape) != present_hash(engine, share);
+}
+
+/* An owner that returns to a template keeps the pods that were made from it. */
 static void mark_outdated(Engine *engine, Share *share)
 {
     Binding *binding = share->binding;
     if (binding_is_kind(binding, KIND_DAEMON_SET) && binding_workload(binding)->max_surge.value > 0)
         warn(engine, "surge of a DaemonSet", binding->workload,
              "maxSurge is not simulated: an old pod goes before its successor comes");
-    /* A Deployment that returns to a template keeps the pods that were made from it. */
-    const Workload *copy = member_copy(engine, binding, share->cluster)->spec;
-    Sym hash = binding_is_kind(binding, KIND_DEPLOYMENT) ? copy->template->hash : NULL;
+    Sym hash = present_hash(engine, share);
+    rollout_begin(share, hash);
     share->spare = 0;
     FOR_EACH_POD (pod, share) {
-        pod->outdated = pod_is_active(pod) &&
-                        (!hash || labels_get(pod->shape->labels, SYM_TEMPLATE_HASH) != hash);
+        pod->outdated = hash_of(share, pod->shape) != hash;
         binding->rolling |= pod->outdated;
     }
 }
 
 void templates_follow(Engine *engine, Share *share)
 {
-    if (share->active == 0)
+    if (share->active == 0 && !share->delivered)
         return;
     if (binding_workload(share->binding)->strategy != UPDATE_ON_DELETE)
         mark_outdated(engine, share);
     remove_stray_daemons(engine, share);
+}
+
+bool templates_may_roll(const Share *share)
+{
+    const Binding *binding = share->binding;
+    return share->assigned && !binding_is_paused_in(binding, share->cluster) &&
+           !(binding->due && binding->admitted >= 0) && !templates_earlier(share);
 }
 
 void templates_deliver(Engine *engine, Binding *binding)

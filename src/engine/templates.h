@@ -9,6 +9,18 @@ void templates_follow(Engine *engine, Share *share);       /* after the member's
 void templates_deliver(Engine *engine, Binding *binding);  /* to the members that may now have it */
 
 const Shape *templates_earlier(const Share *share); /* NULL if the member has the present one */
+const Shape *templates_shape(Engine *engine, const Share *share); /* of the one that it has */
+bool templates_is_outdated(Engine *engine, const Share *share, const Shape *shape);
+
+bool templates_may_roll(
+    const Share *share); /* whether it has the present one, and may start on it */
+
+static inline bool templates_roll_by(const Share *share, UpdateStrategy strategy)
+{
+    const Binding *binding = share->binding;
+    return binding->rolling && binding_workload(binding)->strategy == (int32_t)strategy &&
+           templates_may_roll(share);
+}
 
 bool daemon_belongs_on(const Shape *shape, const Node *node, unsigned taint_effects);
 /* Whether it is a DaemonSet's, on or for a node that the member's template no longer wants. */

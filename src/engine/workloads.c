@@ -155,7 +155,7 @@ void workload_reconcile(Engine *engine, Binding *binding)
         FOR_EACH_SHARE (share, binding)
             share->winds_down = share->succeeded > 0 && share->active < share->wanted;
     if (binding->rolling)
-        binding->rolling = has_outdated_pods(binding);
+        binding->rolling = binding->rollouts || has_outdated_pods(binding);
 }
 
 bool workload_awaits_exits(const Binding *binding)

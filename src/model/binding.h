@@ -69,6 +69,15 @@ typedef struct {
     const Shape *shape; /* without gates */
 } EarlierTemplate;
 
+/* A Deployment's pods of one template in one member, during a rolling update. */
+typedef struct {
+    const Shape *shape; /* of its first pod; NULL for a present set that has had none */
+    int32_t replicas;
+    int32_t sized_for;       /* the Deployment's replicas when that was decided */
+    int32_t active, running; /* counted when they are needed */
+    bool is_old;
+} ReplicaSetState;
+
 /* Room and quota that are kept for a binding. */
 struct Reservation {
     Binding *binding;
@@ -121,7 +130,7 @@ struct Binding {
     bool fresh;      /* one that starts from nothing */
     bool placed;     /* its shares are the result of a pass */
     bool tentative;  /* made while it was gated or paused, so without room or admission */
-    bool rolling;    /* some pods are outdated */
+    bool rolling;    /* some pods are outdated, or it has rollouts */
     bool unreviewed; /* they were loaded, and await a pass; over once the fleet has settled */
     bool ended;
     BindingState outcome;     /* once it has ended */
@@ -130,6 +139,7 @@ struct Binding {
     const char *note;          /* a message that the present state cannot tell */
     GArray *leaving;           /* Eviction, or NULL */
     GArray *earlier_templates; /* EarlierTemplate, or NULL */
+    GHashTable *rollouts;      /* Share to a GArray of ReplicaSetState; or NULL */
     int32_t admitted;          /* pods that quota and checks have let in; -1 before that */
     Amounts admitted_request;  /* of each of them */
     QuotaJob *quota_held, *quota_asked;

@@ -34,7 +34,7 @@ typedef struct {
     Syms gates; /* sorted */
     Sym priority_class, runtime_class, scheduler_name;
     Sym node_name;    /* NULL for a resident */
-    Sym hash;         /* of a Deployment's template as written: its pod-template-hash */
+    Sym hash;         /* of the template as written, for the kinds that roll */
     int32_t priority; /* spec.priority, if has_priority */
     int16_t has_priority;
     int16_t never_preempts; /* spec.preemptionPolicy */
@@ -86,4 +86,12 @@ typedef struct {
     int64_t allowed; /* status.disruptionsAllowed, or -1 without a status */
 } DisruptionBudget;
 END_SHARED
+
+/* A percentage is taken of `total`. */
+static inline int32_t int_or_percent_of(IntOrPercent amount, int32_t total, bool round_up)
+{
+    if (!amount.is_percent)
+        return amount.value;
+    return (int32_t)MIN(((int64_t)amount.value * total + (round_up ? 99 : 0)) / 100, INT32_MAX);
+}
 #endif

@@ -28,6 +28,7 @@ typedef const char *Sym;
     X(SYM_NAMESPACE_NAME, "kubernetes.io/metadata.name")                                           \
     X(SYM_METADATA_NAME, "metadata.name")                                                          \
     X(SYM_TEMPLATE_HASH, "pod-template-hash")                                                      \
+    X(SYM_REVISION_HASH, "controller-revision-hash")                                               \
     X(SYM_JOB_NAME, "job-name")                                                                    \
     X(SYM_BATCH_JOB_NAME, "batch.kubernetes.io/job-name")                                          \
     X(SYM_QUEUE_NAME, "kueue.x-k8s.io/queue-name")                                                 \

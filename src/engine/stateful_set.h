@@ -1,0 +1,8 @@
+/* stateful_set.h - a StatefulSet's pods in one member: one for each ordinal, mostly in turn. */
+#ifndef BERTH_ENGINE_STATEFUL_SET_H
+#define BERTH_ENGINE_STATEFUL_SET_H
+#include "engine/maker.h"
+
+void stateful_set_shrink(Engine *engine, Share *share);
+void stateful_set_grow(Maker *maker, int32_t desired); /* and replaces outdated pods */
+#endif
