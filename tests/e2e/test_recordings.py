@@ -1,4 +1,4 @@
-"""Decisions recorded from the real kube-scheduler, Karmada, Kueue and kubectl.
+"""Decisions recorded from the real Kubernetes, Karmada and Kueue.
 
 $RECORDINGS names a folder to take them from, $CASES how the names of the wanted cases begin, and
 $EVERY=10 takes every tenth case.
@@ -9,6 +9,8 @@ import itertools
 import json
 import lzma
 import os
+import re
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
@@ -47,6 +49,43 @@ class Nodes(RecordedTest):
 
     def test_as_kube_scheduler(self) -> None:
         self.replay("nodes", self.check)
+
+
+def pods_as_recorded(result: Json, by_name: bool) -> Json:
+    pods = result["pods"]
+    waiting = [re.findall(r"example.com/v\d", p["message"]) for p in pods if not p["node"]]
+    seen = {
+        "states": Counter(pod["state"] for pod in pods),
+        "bound": requested(result),
+        "waiting": Counter(wanted for names in waiting for wanted in names),
+    }
+    return {**seen, "names": {pod["name"]: pod["state"] for pod in pods}} if by_name else seen
+
+
+def pod_to_lose(result: Json, wanted: Json) -> str:
+    pods = [pod for pod in result["pods"] if all(pod[k] == v for k, v in wanted["is"].items())]
+    names = sorted((pod["name"] for pod in pods), key=lambda name: (len(name), name))
+    return str(names[-1 if wanted["newest"] else 0])
+
+
+class Owners(RecordedTest):
+    def check(self, case: Json) -> None:
+        steps: list[Json] = []
+        result: Json = {}
+        for step in case["steps"]:
+            if "lose" in step:
+                steps.append({"delete": "pod/" + pod_to_lose(result, step["lose"])})
+            elif "exits" in step:
+                steps.append({"advance": "30s"})
+            else:
+                steps.append({"batch": step["commands"]})
+            until = 30 * sum("advance" in each for each in steps)
+            result = self.json("run", self.write([own("Scenario", "case", steps=steps, until=until)]))
+            got = pods_as_recorded(result, "names" in step["expect"])
+            self.assertEqual(got, step["expect"], f"after step {len(steps)}")
+
+    def test_as_kube_controller_manager(self) -> None:
+        self.replay("owners", self.check)
 
 
 def placed_as(got: Json, want: Json) -> bool:
