@@ -80,7 +80,8 @@ class Owners(RecordedTest):
             else:
                 steps.append({"batch": step["commands"]})
             until = 30 * sum("advance" in each for each in steps)
-            result = self.json("run", self.write([own("Scenario", "case", steps=steps, until=until)]))
+            scenario = own("Scenario", "case", steps=steps, until=until)
+            result = self.json("run", self.write([scenario]))
             got = pods_as_recorded(result, "names" in step["expect"])
             self.assertEqual(got, step["expect"], f"after step {len(steps)}")
 

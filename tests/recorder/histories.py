@@ -46,7 +46,8 @@ class History:
         return self.draw.choice([0, few, PLENTY])
 
     def some_replicas(self) -> int:
-        return self.draw.randint(0, 12 if self.kind == "Deployment" else 4) or self.draw.randrange(3)
+        most = 12 if self.kind == "Deployment" else 4
+        return self.draw.randint(0, most) or self.draw.randrange(3)
 
     def node_name(self, number: int) -> str:
         return f"{self.scope}-{number}"

@@ -137,7 +137,7 @@ def record(api: Client, histories: list[list[Play]]) -> None:
 
 def record_in_new_cluster(names: dict[str, str]) -> list[Play]:
     histories = [
-        [Play(name, kind, f"{name}-{play}") for play in range(PLAYS)] for name, kind in names.items()
+        [Play(name, kind, f"{name}-{n}") for n in range(PLAYS)] for name, kind in names.items()
     ]
     with Cluster() as cluster, cluster.scheduler({"podMaxBackoffSeconds": 1}), cluster.controllers(
         "deployment", "replicaset", "statefulset", "daemonset"
