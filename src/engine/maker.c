@@ -4,7 +4,6 @@
 #include "engine/bindings.h"
 #include "engine/launch.h"
 #include "engine/pods.h"
-#include "engine/shapes.h"
 #include "engine/templates.h"
 
 static int64_t live_pods(const Engine *engine)
@@ -44,26 +43,18 @@ static void choose_shape(Maker *maker)
     }
 }
 
-bool maker_is_ready(Maker *maker)
+G_GNUC_NO_INLINE static bool prepare(Maker *maker)
 {
     Engine *engine = maker->engine;
     Binding *binding = maker->share->binding;
-    if (share_backs_off(maker->share, engine->now))
-        return false;
     if (binding->workload && binding->workload->deleting && binding->workload->uid) {
         binding->note = "it was being deleted when it was loaded, and makes no pod";
         return false;
     }
-    if (live_pods(engine) >= MOST_PODS) {
-        binding->note = "over the limit of 20 million live pods";
-        warn(engine, binding->note, binding->workload ? binding->workload : binding->record, "%s",
-             binding->note);
-        return false;
-    }
-    if (maker->is_prepared)
-        return true;
     if (!maker->shape)
         choose_shape(maker);
+    if (!maker->shape)
+        return false;
     if (!binding_is_kind(binding, KIND_POD)) {
         Sym name = binding_workload_name(binding);
         maker->names_may_be_taken = g_hash_table_size(engine->numbered_pods) > 0 &&
@@ -71,7 +62,28 @@ bool maker_is_ready(Maker *maker)
         if (binding->has_kin)
             skip_ordinals_of_kin(engine, maker->share);
     }
-    return maker->is_prepared = maker->shape != NULL;
+    maker->suits_plain_members = !binding->has_kin && !binding->earlier_templates &&
+                                 shapes_are_plain_in(engine, maker->share->cluster) &&
+                                 !engine->options.reference;
+    return maker->is_prepared = true;
+}
+
+G_GNUC_NO_INLINE static void note_the_limit(Engine *engine, Binding *binding)
+{
+    binding->note = "over the limit of 20 million live pods";
+    warn(engine, binding->note, binding->workload ? binding->workload : binding->record, "%s",
+         binding->note);
+}
+
+bool maker_is_ready(Maker *maker)
+{
+    if (share_backs_off(maker->share, maker->engine->now))
+        return false;
+    if (live_pods(maker->engine) >= MOST_PODS) {
+        note_the_limit(maker->engine, maker->share->binding);
+        return false;
+    }
+    return maker->is_prepared || prepare(maker);
 }
 
 G_GNUC_NO_INLINE static bool is_taken(const Maker *maker, uint32_t ordinal)

@@ -94,21 +94,21 @@ static void grow_daemon_set(Maker *maker)
     }
 }
 
-void owner_grow(Engine *engine, Share *share, int32_t desired)
+void owner_grow(Maker *maker, Share *share, int32_t desired)
 {
-    Maker maker = {.engine = engine, .share = share};
+    maker_turn_to(maker, share);
     switch (share->binding->workload ? share->binding->workload->kind : KIND_DEPLOYMENT) {
     case KIND_POD:
-        if (!share->pods.first && share->wanted > 0 && maker_is_ready(&maker))
-            maker_make(&maker, 0, NULL);
+        if (!share->pods.first && share->wanted > 0 && maker_is_ready(maker))
+            maker_make(maker, 0, NULL);
         break;
     case KIND_STATEFUL_SET:
-        stateful_set_grow(&maker, desired);
+        stateful_set_grow(maker, desired);
         break;
     case KIND_DAEMON_SET:
-        grow_daemon_set(&maker);
+        grow_daemon_set(maker);
         break;
     default:
-        grow_replicas(&maker, desired);
+        grow_replicas(maker, desired);
     }
 }

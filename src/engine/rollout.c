@@ -3,7 +3,6 @@
 #include "engine/admission.h"
 #include "engine/pods.h"
 #include "engine/removals.h"
-#include "engine/shapes.h"
 #include "engine/templates.h"
 
 #include <math.h>

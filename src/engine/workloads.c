@@ -138,6 +138,7 @@ void workload_reconcile(Engine *engine, Binding *binding)
         launch_idle_pods(engine, binding);
 
     int32_t to_begin = pods_to_begin(binding);
+    Maker maker = {.engine = engine};
     FOR_EACH_SHARE (share, binding) {
         if (!share->delivered || share->winds_down || (is_plain && share->active >= share->wanted))
             continue;
@@ -146,7 +147,7 @@ void workload_reconcile(Engine *engine, Binding *binding)
             (to_begin != INT32_MAX || !failover_lingers(binding, share->cluster)))
             continue;
         int32_t before = share->active;
-        owner_grow(engine, share, desired_in(share, to_begin));
+        owner_grow(&maker, share, desired_in(share, to_begin));
         if (to_begin != INT32_MAX)
             to_begin = MAX(0, to_begin - (share->active - before));
     }
