@@ -17,7 +17,8 @@ static int32_t *count_crowds(const Share *share)
     return crowds;
 }
 
-/* As a ReplicaSet chooses: those with no node, then from crowded nodes, then the newest. */
+/* As a ReplicaSet chooses: those with no node, then from crowded nodes, then the newest.
+ * A Job does not look at crowds. */
 static int by_readiness_to_go(const void *left, const void *right, void *context)
 {
     const Pod *a = *(Pod *const *)left, *b = *(Pod *const *)right;
@@ -26,7 +27,7 @@ static int by_readiness_to_go(const void *left, const void *right, void *context
         return a->bound - b->bound;
     if (a->outdated != b->outdated)
         return b->outdated - a->outdated;
-    if (a->bound && crowds[place_of(a)] != crowds[place_of(b)])
+    if (crowds && a->bound && crowds[place_of(a)] != crowds[place_of(b)])
         return crowds[place_of(b)] - crowds[place_of(a)];
     if (a->started != b->started)
         return a->started < b->started ? 1 : -1;
@@ -45,7 +46,8 @@ void removals_choose(const Share *share, GPtrArray *pods, int64_t count)
     if (count > 0) {
         bool is_ordered = binding_is_kind(share->binding, KIND_STATEFUL_SET);
         GCompareDataFunc compare = is_ordered ? by_falling_ordinal : by_readiness_to_go;
-        int32_t *crowds = is_ordered ? NULL : count_crowds(share);
+        bool spreads = !is_ordered && !binding_is_kind(share->binding, KIND_JOB);
+        int32_t *crowds = spreads ? count_crowds(share) : NULL;
         /* A rollout asks again after each pod that starts, and mostly for one. */
         for (guint i = 1; count == 1 && i < pods->len; i++)
             if (compare(&pods->pdata[i], &pods->pdata[0], crowds) < 0)
