@@ -9,6 +9,15 @@ static bool is_one_of(const char *word, const char *words)
     return word && word_position(word, words) >= 0;
 }
 
+/* A list that is absent leaves nothing out. */
+static bool includes(const Value *list, const char *words)
+{
+    VALUE_FOR_EACH (item, list)
+        if (is_one_of(value_text(item), words))
+            return true;
+    return !list;
+}
+
 static bool is_of_kubernetes(const Value *rule)
 {
     const Value *groups = value_get(rule, "apiGroups");
@@ -20,12 +29,14 @@ static bool is_of_kubernetes(const Value *rule)
 
 static bool rules_cover_pods(const Value *rules)
 {
-    VALUE_FOR_EACH (rule, rules)
-        VALUE_FOR_EACH (resource, value_get(rule, "resources"))
-            if (is_one_of(value_text(resource),
-                          "pods * */* deployments replicasets statefulsets daemonsets jobs") &&
-                is_of_kubernetes(rule))
-                return true;
+    VALUE_FOR_EACH (rule, rules) {
+        const Value *resources = value_get(rule, "resources");
+        if (resources &&
+            includes(resources,
+                     "pods * */* deployments replicasets statefulsets daemonsets jobs") &&
+            includes(value_get(rule, "operations"), "* CREATE UPDATE") && is_of_kubernetes(rule))
+            return true;
+    }
     return false;
 }
 
@@ -37,17 +48,25 @@ static bool webhooks_cover_pods(const Value *document)
     return false;
 }
 
-/* Kyverno and Gatekeeper write a kind as Pod or as v1/Pod, at some depth of a `match`. */
+/* Kyverno and Gatekeeper list `kinds` at some depth of a `match`, each as Pod or as v1/Pod. */
+static void count_kinds(const Value *value, int *all, int *of_pods)
+{
+    VALUE_FOR_EACH (child, value) {
+        const char *text = value_text(child), *slash = text ? strrchr(text, '/') : NULL;
+        if (text && g_strcmp0(value->key, "kinds") == 0) {
+            ++*all;
+            *of_pods += is_one_of(slash ? slash + 1 : text,
+                                  "* Pod Deployment ReplicaSet StatefulSet DaemonSet Job");
+        }
+        count_kinds(child, all, of_pods);
+    }
+}
+
 static bool names_pods(const Value *match)
 {
-    const char *text = value_text(match), *slash = text ? strrchr(text, '/') : NULL;
-    if (text)
-        return is_one_of(slash ? slash + 1 : text,
-                         "* Pod Deployment ReplicaSet StatefulSet DaemonSet Job");
-    VALUE_FOR_EACH (child, match)
-        if (names_pods(child))
-            return true;
-    return !match;
+    int all = 0, of_pods = 0;
+    count_kinds(match, &all, &of_pods);
+    return of_pods > 0 || all == 0;
 }
 
 static bool policy_changes_pods(const char *group, const char *kind_name, const Value *spec)
@@ -65,7 +84,7 @@ static bool policy_changes_pods(const char *group, const char *kind_name, const 
 static bool is_enforced(const Value *rule, const Value *spec)
 {
     const Value *action = value_at(rule, "validate.failureAction");
-    return value_get(rule, "validate") &&
+    return (value_get(rule, "validate") || value_get(rule, "verifyImages")) &&
            is_one_of(value_text(action ? action : value_get(spec, "validationFailureAction")),
                      "Enforce enforce");
 }
@@ -74,7 +93,7 @@ static bool policy_refuses_pods(const char *group, const char *kind_name, const 
 {
     if (strcmp(group, "constraints.gatekeeper.sh") == 0)
         return !is_one_of(value_text(value_get(spec, "enforcementAction")), "dryrun warn") &&
-               names_pods(value_at(spec, "match.kinds"));
+               names_pods(value_get(spec, "match"));
     VALUE_FOR_EACH (rule, value_get(spec, "rules"))
         if (is_enforced(rule, spec) && names_pods(value_get(rule, "match")))
             return true;

@@ -46,6 +46,11 @@ class Errors(BerthTest):
         path = self.write([gold, pod("b", {}, priorityClassName="gold")])
         self.assertNotIn("was found", self.berth("validate", path, status=2).stderr)
 
+    def test_the_class_of_an_invalid_stored_pod_is_not_missing(self) -> None:
+        stored = pod("a", {"cpu": "lots"}, {"uid": "a"}, priorityClassName="gold", priority=7)
+        path = self.write([stored, pod("b", {}, priorityClassName="gold")])
+        self.assertNotIn("was found", self.berth("validate", path, status=2).stderr)
+
     def test_strict_reports_every_warning(self) -> None:
         path = self.write([NODES, pod("a", {}, nodeSelecter={}, schedulerName="other")])
         said = self.berth("validate", "--strict", path, status=2).stderr

@@ -110,10 +110,12 @@ static void take_scenario(Loader *loader, Value *document)
     load_scenario(loader, document);
 }
 
-static bool names_a_workload(const char *kind_name)
+/* Nothing names a workload. But classes are inferred from those of a dump. */
+static bool concerns_no_other(const Value *document)
 {
+    const char *kind_name = value_text(value_get(document, "kind"));
     const KindInfo *info = kind_name ? kind_named(kind_name) : NULL;
-    return info && kind_is_workload(info->kind);
+    return info && kind_is_workload(info->kind) && !value_at(document, "metadata.uid");
 }
 
 static void take_document(Value *document, void *context)
@@ -137,7 +139,7 @@ static void take_document(Value *document, void *context)
         faults = problems_fault_count(loader->decoder->problems) - faults;
         if (object)
             g_ptr_array_add(loader->objects, (void *)object);
-        else if (faults > 0 && names_a_workload(kind_name))
+        else if (faults > 0 && concerns_no_other(document))
             loader->faults_of_workloads += faults;
     }
 }
