@@ -4,6 +4,7 @@
 #include "engine/openings.h"
 #include "engine/reservations.h"
 #include "engine/shapes.h"
+#include "engine/stateful_set.h"
 #include "engine/trace.h"
 #include "engine/verdicts.h"
 #include "engine/workloads.h"
@@ -410,6 +411,16 @@ static bool has_changed_size(Engine *engine, Binding *binding)
     return true;
 }
 
+/* A StatefulSet that shrinks lets its pods go one by one, and none while it is stuck. */
+static int32_t pods_awaiting_turn(const Binding *binding)
+{
+    int32_t pods = 0;
+    if (binding_is_kind(binding, KIND_STATEFUL_SET))
+        FOR_EACH_SHARE (share, binding)
+            pods += share->assigned ? stateful_set_surplus(share) : 0;
+    return pods;
+}
+
 void admission_return_quota(Engine *engine, Binding *binding)
 {
     if (binding->quota_held && binding->quota_held->leaving) {
@@ -423,7 +434,9 @@ void admission_return_quota(Engine *engine, Binding *binding)
     if (is_resized)
         binding->admitted_request = binding_shape(engine, binding)->request;
     g_autoptr(GArray) assignments = binding_clusters(binding);
-    int32_t pods = lesser(binding->admitted, pods_of(binding, assignments_in(assignments)));
+    int64_t kept =
+        (int64_t)pods_of(binding, assignments_in(assignments)) + pods_awaiting_turn(binding);
+    int32_t pods = (int32_t)lesser(binding->admitted, kept);
     if (pods == binding->admitted && !is_resized)
         return;
     binding->admitted = pods;

@@ -264,6 +264,9 @@ static void update_workload(Engine *engine, Binding *binding, const Object *obje
     }
     if (was->template != spec->template)
         follow_template(engine, binding, was->template);
+    else if (was->strategy == UPDATE_ON_DELETE && spec->strategy == UPDATE_ROLLING && !object->uid)
+        FOR_EACH_SHARE (share, binding) /* a dump's pods do not tell which template they have */
+            templates_follow(engine, share);
     if (had_requests && binding_shape(engine, binding)->summary_request.count == 0)
         warn(engine, "requests are gone", object,
              "its pods now request nothing; a merge patch replaces the whole list of containers");

@@ -77,7 +77,7 @@ G_GNUC_NO_INLINE static void note_the_limit(Engine *engine, Binding *binding)
 
 bool maker_is_ready(Maker *maker)
 {
-    if (share_backs_off(maker->share, maker->engine->now))
+    if (share_backs_off(maker->share, maker->engine->now) && !maker->ignores_back_off)
         return false;
     if (live_pods(maker->engine) >= MOST_PODS) {
         note_the_limit(maker->engine, maker->share->binding);

@@ -9,6 +9,7 @@ typedef struct {
     Share *share;
     const Shape *shape; /* unless one is given, that of the member's template */
     bool is_outdated;
+    bool ignores_back_off;
     bool is_prepared;
     bool suits_plain_members; /* all that it has worked out does */
     bool names_may_be_taken;  /* by Pod objects */

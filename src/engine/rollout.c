@@ -93,7 +93,7 @@ static ReplicaSetState *add_set(GArray *sets, ReplicaSetState set)
     return &g_array_index(sets, ReplicaSetState, sets->len - 1);
 }
 
-/* Counts the pods of each set. Those that have none, as at the start, get one of their number. */
+/* Counts the pods of each set. Pods without a set, as all are at the start, get a new one. */
 static GArray *take_stock(Share *share, int32_t desired)
 {
     GArray *sets = rollout_sets(share);
@@ -270,10 +270,26 @@ static void fill(Maker maker, ReplicaSetState *set)
             maker.engine, maker.share, shape_with_gates(maker.engine->pool, set->shape, (Syms){0}));
         maker.is_outdated = set->is_old;
     }
-    for (; set->active < set->replicas && maker_is_ready(&maker); set->active++) {
+    const Binding *binding = maker.share->binding;
+    int32_t failures = binding->failures;
+    while (set->active < set->replicas && binding->failures == failures && maker_is_ready(&maker)) {
         set->shape = set->shape ? set->shape : maker.shape;
+        set->active++;
         maker_make_next(&maker, NULL);
     }
+}
+
+/* The present set is first, as any planned nodes are for its pods. The sets share a back-off, and
+ * each has a turn when that is over, even if a node refuses the pod of another. */
+static void fill_all(Maker maker, GArray *sets)
+{
+    if (share_backs_off(maker.share, maker.engine->now))
+        return;
+    maker.ignores_back_off = true;
+    fill(maker, present_set(sets));
+    FOR_EACH_SET (set, sets)
+        if (set->is_old)
+            fill(maker, set);
 }
 
 void rollout_reconcile(Maker *maker, int32_t desired)
@@ -286,19 +302,14 @@ void rollout_reconcile(Maker *maker, int32_t desired)
     follow_replicas(sets, binding, desired);
     remove_surplus(maker->engine, share, sets);
     if (templates_may_roll(share)) {
-        /* Under a hold nothing has been promised to the old pods, and room is found for the new. */
+        /* When its hold is lifted, room is found for the present template alone. */
         if (binding->tentative)
             shrink_old_sets(sets, INT64_MAX, true);
         while (move_replicas(sets, binding_workload(binding), desired))
             continue;
         remove_surplus(maker->engine, share, sets);
     }
-
-    /* The present set first, as any planned nodes are for its pods. */
-    fill(*maker, present_set(sets));
-    FOR_EACH_SET (set, sets)
-        if (set->is_old)
-            fill(*maker, set);
+    fill_all(*maker, sets);
 
     /* Pods that succeed are not replaced, so after the first the sets are only what is left. */
     if (all_replicas(sets) == present_set(sets)->replicas || binding->succeeded > 0 ||

@@ -27,6 +27,14 @@ static bool is_surplus(const Pod *pod)
     return !is_among_first(pod, (int64_t)pod->share->wanted + pod->share->spare);
 }
 
+int32_t stateful_set_surplus(const Share *share)
+{
+    int32_t surplus = 0;
+    FOR_EACH_POD (pod, share)
+        surplus += pod_is_active(pod) && is_surplus(pod);
+    return surplus;
+}
+
 /* In turn, the last pod goes only while all the others run. */
 static bool awaits_others(const Share *share, const Pod *last)
 {
@@ -111,7 +119,7 @@ void stateful_set_grow(Maker *maker, int32_t desired)
 {
     Share *share = maker->share;
     bool rolls = templates_roll_by(share, UPDATE_ROLLING);
-    /* Under a hold nothing has been promised to the old pods, and room is found for the new. */
+    /* When its hold is lifted, room is found for the present template alone. */
     if (rolls && share->binding->tentative)
         removals_retire(maker->engine, share, share->running);
     fill_gaps(maker, desired);

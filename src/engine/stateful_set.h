@@ -5,4 +5,5 @@
 
 void stateful_set_shrink(Engine *engine, Share *share);
 void stateful_set_grow(Maker *maker, int32_t desired); /* and replaces outdated pods */
+int32_t stateful_set_surplus(const Share *share);      /* active pods that it no longer wants */
 #endif

@@ -67,7 +67,7 @@ static Sym present_hash(Engine *engine, const Share *share)
     return copy->template->hash;
 }
 
-static Sym hash_of(const Share *share, const Shape *shape)
+static Sym hash_label_of(const Share *share, const Shape *shape)
 {
     return labels_get(shape->labels, shapes_hash_label(share->binding->workload->kind));
 }
@@ -75,7 +75,7 @@ static Sym hash_of(const Share *share, const Shape *shape)
 bool templates_is_outdated(Engine *engine, const Share *share, const Shape *shape)
 {
     return binding_workload(share->binding)->strategy != UPDATE_ON_DELETE &&
-           hash_of(share, shape) != present_hash(engine, share);
+           hash_label_of(share, shape) != present_hash(engine, share);
 }
 
 /* An owner that returns to a template keeps the pods that were made from it. */
@@ -89,7 +89,7 @@ static void mark_outdated(Engine *engine, Share *share)
     rollout_begin(share, hash);
     share->spare = 0;
     FOR_EACH_POD (pod, share) {
-        pod->outdated = hash_of(share, pod->shape) != hash;
+        pod->outdated = hash_label_of(share, pod->shape) != hash;
         binding->rolling |= pod->outdated;
     }
 }

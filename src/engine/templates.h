@@ -12,8 +12,8 @@ const Shape *templates_earlier(const Share *share); /* NULL if the member has th
 const Shape *templates_shape(Engine *engine, const Share *share); /* of the one that it has */
 bool templates_is_outdated(Engine *engine, const Share *share, const Shape *shape);
 
-bool templates_may_roll(
-    const Share *share); /* whether it has the present one, and may start on it */
+/* Whether the member has the present one, and may roll it out now. */
+bool templates_may_roll(const Share *share);
 
 static inline bool templates_roll_by(const Share *share, UpdateStrategy strategy)
 {

@@ -140,7 +140,8 @@ void workload_reconcile(Engine *engine, Binding *binding)
     int32_t to_begin = pods_to_begin(binding);
     Maker maker = {.engine = engine};
     FOR_EACH_SHARE (share, binding) {
-        if (!share->delivered || share->winds_down || (is_plain && share->active >= share->wanted))
+        bool takes_no_work = share->winds_down && (to_begin > 0 || !binding->rolling);
+        if (!share->delivered || takes_no_work || (is_plain && share->active >= share->wanted))
             continue;
         /* A copy that lingers replaces its pods, but takes no new work from the others. */
         if (!share->assigned &&

@@ -206,8 +206,7 @@ static bool waits_for_something(const Engine *engine, const Binding *binding)
     return binding->replace_at > engine->now || binding->note || binding_is_kind(binding, KIND_POD);
 }
 
-/* Not charged are a surge, a copy that lingers or is paused, what an override adds, and the pods of
- * a StatefulSet that await their turn to go. */
+/* Not charged are a surge, a copy that lingers or is paused, and what an override adds. */
 static bool is_within_its_quota(const Watch *watch, const Binding *binding)
 {
     if (!binding->quota_held || binding->rolling || binding->leaving || binding->terminating > 0 ||
