@@ -311,7 +311,7 @@ class Writing(KubeTest):
         self.assertEqual(names(server.get(MAPS)), ["b"])
         server.ask("DELETE", f"{CORE}/namespaces/batch")
         self.assertEqual(server.get("/v1/bindings")["items"], [])
-        server.command({"advance": "30s"})
+        self.assertEqual(names(server.get(f"{CORE}/namespaces/batch/pods")), ["etl-0"])
         self.assertEqual(names(server.get(f"{CORE}/namespaces")), ["default", "kube-system"])
         patch(server, f"{MAPS}/b", {"data": {"a": "b"}})
         self.assert_replays(server)

@@ -116,6 +116,7 @@ class Watches(KubeTest):
             watch = self.watch(server, f"{BINDINGS}?resourceVersion={gone}")
             kind, status = watch.next()
             self.assertEqual((kind, status["code"], status["reason"]), ("ERROR", 410, "Expired"))
+            self.assertIn("too old" if gone == early else "ahead", status["message"])
             self.assertIsNone(watch.next())
         patch(server, f"{BINDINGS}/b-job", RELEASE, "json")
         watch = self.watch(server, f"{BINDINGS}?resourceVersion={late}")

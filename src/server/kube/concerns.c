@@ -47,7 +47,7 @@ static void pod_event(const Telling *telling, const Event *event)
              share->cluster == scope_cluster(telling->scope))
         tell(telling, g_strconcat(pod_name(pod).text, is_event ? ".pod" : "", NULL), pod);
     else
-        tell_of_owner(telling, share->binding, share->binding->deleted);
+        tell_of_owner(telling, share->binding, false);
 }
 
 static void binding_event(const Telling *telling, const Event *event)

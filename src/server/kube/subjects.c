@@ -226,7 +226,7 @@ static bool is_namespace_implied(const Engine *engine, const char *name)
 {
     if (word_position(name, IMPLIED_NAMESPACES) >= 0)
         return true;
-    for (const Binding *binding = NULL; (binding = engine_next_pod_owner(engine, binding));)
+    for (const Binding *binding = NULL; (binding = engine_next_binding(engine, binding));)
         if (g_str_equal(binding_namespace(binding), name))
             return true;
     return false;
@@ -354,7 +354,7 @@ static void walk_used_namespaces(const Walk *walk)
 {
     const Engine *engine = api_engine(walk->scope->api);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (const Binding *binding = NULL; (binding = engine_next_pod_owner(engine, binding));) {
+    for (const Binding *binding = NULL; (binding = engine_next_binding(engine, binding));) {
         Sym ns = binding_namespace(binding);
         if (g_hash_table_add(seen, (void *)ns) && word_position(ns, IMPLIED_NAMESPACES) < 0)
             offer_implied(walk, ns);

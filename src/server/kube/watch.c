@@ -87,7 +87,9 @@ static void send_expiry(Watch *watch)
 {
     g_autoptr(GString) status = g_string_new(NULL);
     status_write(status, STATUS_GONE, NULL,
-                 "too old resource version: the changes since then are not kept; list again");
+                 watch->told > engine_last_seq(api_engine(watch->call.scope.api))
+                     ? "this resource version is ahead of the database; list again"
+                     : "too old resource version: the changes since then are not kept; list again");
     send_text(watch, "ERROR", g_strchomp(status->str));
 }
 
