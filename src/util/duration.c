@@ -165,8 +165,10 @@ TimeText timestamp_text(Time unix_time)
     struct tm parts = {0};
     gmtime_r(&seconds, &parts);
     TimeText result;
-    size_t used = strftime(result.text, sizeof result.text, "%Y-%m-%dT%H:%M:%SZ", &parts);
-    if (milliseconds && used)
+    /* %Y would write a year before 1000 without its zeros. */
+    size_t used = (size_t)snprintf(result.text, sizeof result.text, "%04d", parts.tm_year + 1900);
+    used += strftime(result.text + used, sizeof result.text - used, "-%m-%dT%H:%M:%SZ", &parts);
+    if (milliseconds)
         snprintf(result.text + used - 1, sizeof result.text - used, ".%03dZ", milliseconds);
     return result;
 }
