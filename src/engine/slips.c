@@ -1,7 +1,9 @@
 #include "engine/slips.h"
 
+#include "engine/lookup.h"
 #include "engine/members.h"
 #include "engine/objects.h"
+#include "manifest/pod_spec.h"
 #include "model/placement_rules.h"
 #include "model/selector_index.h"
 #include "util/text.h"
@@ -104,16 +106,26 @@ static bool may_meet(const Object *a, const Object *b)
     return !a->cluster || !b->cluster || a->cluster == b->cluster;
 }
 
-/* A StatefulSet goes by names, and a Job's empty selector stands for one that is generated. */
+/* A Job's empty selector stands for one that is generated. */
 static bool adopts_by_selector(const Object *object)
 {
     const Selector *selector = kind_is_workload(object->kind) ? selector_of(object) : NULL;
-    return selector && selector->requirements.count > 0 && object->kind != KIND_STATEFUL_SET;
+    return selector && selector->requirements.count > 0;
+}
+
+static bool is_named_after(const Object *pod, const Object *owner)
+{
+    size_t length;
+    uint32_t ordinal;
+    return split_pod_name(pod->name, &length, &ordinal) && length == strlen(owner->name) &&
+           g_str_has_prefix(pod->name, owner->name);
 }
 
 /* A Deployment's own ReplicaSets select by a hash, which no stray pod has. */
 static bool would_adopt(const Object *owner, const Object *orphan)
 {
+    if (owner->kind == KIND_STATEFUL_SET && !is_named_after(orphan, owner))
+        return false;
     return (owner->kind == KIND_DEPLOYMENT) == (orphan->kind == KIND_REPLICA_SET) &&
            may_meet(owner, orphan) && !(owner->uid && orphan->uid);
 }
@@ -165,6 +177,31 @@ static void review_ending_namespaces(Engine *engine, ObjectList objects)
     }
 }
 
+static bool some_pool_lacks(Engine *engine, ObjectList objects, Sym label)
+{
+    FOR_EACH (object, objects)
+        if ((*object)->kind == KIND_NODE_POOL && (*object)->notes->copies < 0 &&
+            object_child_count(*object) > 0 &&
+            !labels_get(object_child(engine->pool, *object, 0)->labels, label))
+            return true;
+    return false;
+}
+
+/* A kubelet still sets these beside the stable labels, and old manifests select by them. */
+static void review_beta_label(Engine *engine, ObjectList objects, const char *name)
+{
+    Sym label = pool_sym(engine->pool, name);
+    if (!some_pool_lacks(engine, objects, label))
+        return;
+    FOR_EACH (object, objects) {
+        const Workload *spec = kind_is_workload((*object)->kind) ? (*object)->spec : NULL;
+        if (spec && labels_get(spec->template->spec->node_selector, label))
+            warn(engine, label, *object,
+                 "nodeSelector: a real node has %s, but a NodePool's has it only from its template",
+                 label);
+    }
+}
+
 void slips_review(Engine *engine, ObjectList objects)
 {
     review_controllers(engine, objects);
@@ -172,6 +209,8 @@ void slips_review(Engine *engine, ObjectList objects)
         review_implied_members(engine, objects);
     review_orphans(engine, objects);
     review_ending_namespaces(engine, objects);
+    review_beta_label(engine, objects, "beta.kubernetes.io/os");
+    review_beta_label(engine, objects, "beta.kubernetes.io/arch");
     FOR_EACH (object, objects)
         if (!(*object)->uid && ((*object)->kind == KIND_PROPAGATION_POLICY ||
                                 (*object)->kind == KIND_CLUSTER_PROPAGATION_POLICY))

@@ -69,24 +69,32 @@ static bool names_pods(const Value *match)
     return of_pods > 0 || all == 0;
 }
 
+static bool constraints_cover_pods(const Value *spec)
+{
+    return rules_cover_pods(value_at(spec, "matchConstraints.resourceRules"));
+}
+
 static bool policy_changes_pods(const char *group, const char *kind_name, const Value *spec)
 {
     if (strcmp(group, "mutations.gatekeeper.sh") == 0)
         return is_one_of(kind_name, "Assign AssignMetadata ModifySet");
     VALUE_FOR_EACH (rule, value_get(spec, "rules"))
-        if (value_get(rule, "mutate") && names_pods(value_get(rule, "match")))
+        if ((value_get(rule, "mutate") && names_pods(value_get(rule, "match"))) ||
+            is_one_of(value_text(value_at(rule, "generate.kind")), "LimitRange ResourceQuota"))
             return true;
-    return strcmp(kind_name, "MutatingAdmissionPolicy") == 0 ||
-           g_str_has_suffix(kind_name, "MutatingPolicy");
+    return strstr(kind_name, "Mutating") && g_str_has_suffix(kind_name, "Policy") &&
+           (constraints_cover_pods(spec) || !value_get(spec, "matchConstraints"));
 }
 
-/* Unless it is told otherwise, Kyverno only audits. */
-static bool is_enforced(const Value *rule, const Value *spec)
+/* Kyverno only audits unless it is told to enforce, for the policy, a namespace, a rule or an
+ * image. */
+static bool says_enforce(const Value *value)
 {
-    const Value *action = value_at(rule, "validate.failureAction");
-    return (value_get(rule, "validate") || value_get(rule, "verifyImages")) &&
-           is_one_of(value_text(action ? action : value_get(spec, "validationFailureAction")),
-                     "Enforce enforce");
+    VALUE_FOR_EACH (child, value)
+        if (says_enforce(child))
+            return true;
+    return is_one_of(value_text(value), "Enforce enforce") &&
+           is_one_of(value->key, "validationFailureAction failureAction action");
 }
 
 static bool policy_refuses_pods(const char *group, const char *kind_name, const Value *spec)
@@ -95,10 +103,11 @@ static bool policy_refuses_pods(const char *group, const char *kind_name, const 
         return !is_one_of(value_text(value_get(spec, "enforcementAction")), "dryrun warn") &&
                names_pods(value_get(spec, "match"));
     VALUE_FOR_EACH (rule, value_get(spec, "rules"))
-        if (is_enforced(rule, spec) && names_pods(value_get(rule, "match")))
-            return true;
-    return g_str_has_prefix(kind_name, "Validating") &&
-           rules_cover_pods(value_at(spec, "matchConstraints.resourceRules"));
+        if ((value_get(rule, "validate") || value_get(rule, "verifyImages")) &&
+            names_pods(value_get(rule, "match")))
+            return says_enforce(spec);
+    return strstr(kind_name, "Validating") && constraints_cover_pods(spec) &&
+           includes(value_get(spec, "validationActions"), "Deny");
 }
 
 const char *admission_hook_warning(const char *group, const char *kind_name, const Value *document)

@@ -43,12 +43,25 @@ static void glance_at_name(Decoder *decoder, const Value *document, Object *obje
     object->ns = pool_sym(decoder->pool, value_text(value_at(document, "metadata.namespace")));
 }
 
+/* Kustomize knows its file by name. */
+static bool is_bare_kustomization(const Decoder *decoder, const Value *document)
+{
+    return !value_get(document, "kind") && decoder->file && !decoder->state->frame->outer &&
+           (g_str_has_suffix(decoder->file, "kustomization.yaml") ||
+            g_str_has_suffix(decoder->file, "kustomization.yml"));
+}
+
 /* False if the document does not say what it is. */
 static bool read_type(Decoder *decoder, Value *document, Object *object)
 {
     if (!value_is(document, VALUE_MAP)) {
         field_error(decoder, document, NULL, "an object must be a map with apiVersion and kind");
         return false;
+    }
+    if (is_bare_kustomization(decoder, document)) {
+        object->kind_name = pool_sym(decoder->pool, "Kustomization");
+        object->api_version = pool_sym(decoder->pool, "kustomize.config.k8s.io/v1beta1");
+        return true;
     }
     object->kind_name = field_required_sym(decoder, document, "kind");
     object->api_version = field_sym(decoder, document, "apiVersion");

@@ -47,6 +47,8 @@ static const struct {
      "a kustomization is not applied: give berth the output of `kubectl kustomize`"},
     {"helm.toolkit.fluxcd.io helm.cattle.io", "HelmRelease HelmChart",
      "a chart is not rendered: give berth the output of `helm template`"},
+    {"kubevirt.io", "VirtualMachine VirtualMachineInstance",
+     "virtual machines are not simulated: no pods are made for them"},
     {"config.karmada.io",
      "ResourceInterpreterCustomization ResourceInterpreterWebhookConfiguration",
      "resource interpreters are not simulated: replicas and requests are read as they are written"},
@@ -160,6 +162,14 @@ static bool describes_replicas(const Value *value)
     return false;
 }
 
+/* Policies and definitions describe containers too. */
+static bool may_have_workloads(const char *group)
+{
+    return strchr(group, '.') && !g_str_has_suffix(group, "kyverno.io") &&
+           !g_str_has_suffix(group, "gatekeeper.sh") &&
+           word_position(group, "apiextensions.k8s.io admissionregistration.k8s.io") < 0;
+}
+
 static bool makes_pods(const Value *document)
 {
     const Value *spec = value_get(document, "spec");
@@ -204,7 +214,7 @@ void other_kind_review(Decoder *decoder, Value *document, const Object *object)
     else if (berth_reads_group(group)) {
         if (word_position(object->kind_name, harmless_kinds) < 0)
             warn_misspelt(decoder, document, object);
-    } else if (!is_built_in(group) && makes_pods(document))
+    } else if (may_have_workloads(group) && makes_pods(document))
         field_warn(decoder, object->kind_name, document, NULL,
                    "a custom workload kind is not simulated: no pods are made for %s",
                    object->kind_name);

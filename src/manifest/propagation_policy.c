@@ -58,8 +58,12 @@ static void check_preemption(Decoder *decoder, Value *spec, ResourceSelectors se
  * harm that they hold in the other members too. A LimitRange changes whatever comes there. */
 static void warn_of_narrowed_ranges(Decoder *decoder, const Value *spec)
 {
-    if (value_at(spec, "placement.clusterAffinity") ||
-        value_at(spec, "placement.clusterAffinities"))
+    bool narrows = false;
+    VALUE_FOR_EACH (rule, value_get(spec, "placement"))
+        narrows |=
+            rule->key && rule->first &&
+            word_position(rule->key, "clusterAffinity clusterAffinities spreadConstraints") >= 0;
+    if (narrows)
         warn_of_selected_settings(decoder, spec, "LimitRange",
                                   "it holds in every member, wherever a policy sends it");
 }

@@ -28,6 +28,10 @@
 #define KYVERNO(fields, validate)                                                                  \
     OBJECT("kyverno.io/v1", "ClusterPolicy", "",                                                   \
            "spec: {" fields "rules: [{match: {kinds: [Pod]}, validate: " validate "}]}")
+#define BY_CEL(kind, action, resource)                                                             \
+    OBJECT("policies.kyverno.io/v1", kind, "",                                                     \
+           "spec: {validationActions: [" action                                                    \
+           "], matchConstraints: {resourceRules: [{resources: [" resource "]}]}}")
 #define CONSTRAINT(fields)                                                                         \
     OBJECT("constraints.gatekeeper.sh/v1beta1", "Limits", "", "spec: {" fields "}")
 #define TEN "aaaaaaaaaa"
@@ -111,6 +115,17 @@ static const struct row {
      OBJECT("kyverno.io/v1", "ClusterPolicy", "",
             "spec: {validationFailureAction: Enforce, rules: [{verifyImages: []}]}"),
      .warning = "is refused by one"},
+    {"Kyverno enforces in one namespace",
+     KYVERNO("validationFailureActionOverrides: [{action: Enforce}], ", "{}"),
+     .warning = "is refused by one"},
+    {"a pattern is no workload", .yaml = KYVERNO("", "{pattern: {containers: [{image: a}]}}")},
+    {"a policy that denies images", BY_CEL("ImageValidatingPolicy", "Deny", "pods"),
+     .warning = "is refused by one"},
+    {"a policy that audits", .yaml = BY_CEL("ValidatingPolicy", "Audit", "pods")},
+    {"a policy that changes other things", .yaml = BY_CEL("MutatingPolicy", "", "secrets")},
+    {"a custom workload under k8s.io",
+     OBJECT("sparkoperator.k8s.io/v1beta2", "SparkApplication", "", "spec: {image: a}"),
+     .warning = "custom workload kind"},
     {"Gatekeeper only warns", .yaml = CONSTRAINT("enforcementAction: warn")},
     {"Gatekeeper's changes", OBJECT("mutations.gatekeeper.sh/v1", "Assign", "", ""),
      .warning = "pods stay as they are written"},
