@@ -146,8 +146,12 @@ static bool refuse_in_state(GError **error, const Binding *binding, const char *
 static bool check_verdict(Agenda *agenda, const Binding *binding, const Command *command,
                           GError **error)
 {
-    bool is_reserved = binding->reservation && !was_stopped(agenda, binding);
-    if (!is_reserved && !agenda_has_started(agenda, binding))
+    if (was_stopped(agenda, binding))
+        return refuse(
+            error, ERROR_CONFLICT,
+            "binding %s is stopped by an earlier command of the batch, which ends its checks",
+            binding->name);
+    if (!binding->reservation && !agenda_has_started(agenda, binding))
         return refuse_in_state(error, binding, "checks run only once it is reserved or started");
     if (command->attempt && command->attempt != binding->attempt)
         return refuse(error, ERROR_CONFLICT, "binding %s is at attempt %d, not %" PRId64,

@@ -198,6 +198,12 @@ void binding_match_policy(Engine *engine, Binding *binding)
         binding_requeue(engine, binding);
     }
     binding_set_policy(binding, policy);
+    if (before && !binding->placement && binding->placed && binding->workload &&
+        engine->clusters->len > 1)
+        warn(engine, "policy is gone", binding->workload,
+             "no policy selects it now, so it stays in its members; Karmada would still fail it "
+             "over "
+             "by its last placement");
     shapes_vet_class_of_policy(engine, policy);
     binding_rank(engine, binding);
     if (binding->placement == before)

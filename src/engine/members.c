@@ -190,9 +190,11 @@ void member_leave(Engine *engine, Member *member)
     Cluster *cluster = member->cluster;
     fail_pods(engine, cluster,
               pool_sym_printf(engine->pool, "cluster %s was deleted", cluster->name));
-    FOR_EACH_BINDING (binding, engine)
+    FOR_EACH_BINDING (binding, engine) {
         if (binding->home != cluster)
             failover_evict(engine, binding, cluster, false);
+        failover_forget(engine, binding, cluster); /* a new member of that name is not barred */
+    }
     objects_delete_in(engine, cluster->name);
     cluster->gone = true;
     cluster->down = false;

@@ -35,7 +35,7 @@ static const char *misfit_message(Engine *engine, Binding *binding, Assignment m
 {
     Cluster *cluster = misfit.cluster;
     if (!cluster_is_up(cluster))
-        return outage_message(engine, cluster, arena);
+        return outage_message(engine, binding, cluster, arena);
     int32_t need = placing_need(binding, &misfit);
     int32_t room = placing_exact_room(engine, binding, cluster, need);
     g_autoptr(GString) text = g_string_new(NULL);
@@ -183,7 +183,7 @@ static const char *scheduled_message(Engine *engine, const Binding *binding, Det
                             duration_text(binding->replace_at).text, binding->last_refusal);
     FOR_EACH_SHARE (share, binding)
         if (share->assigned && !cluster_is_up(share->cluster))
-            return outage_message(engine, share->cluster, arena);
+            return outage_message(engine, binding, share->cluster, arena);
     if (binding->terminating > 0)
         return "waiting for old pods to exit";
     if (binding_is_kind(binding, KIND_STATEFUL_SET))

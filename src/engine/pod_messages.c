@@ -8,10 +8,11 @@
 
 #include <string.h>
 
-const char *outage_message(const Engine *engine, const Cluster *cluster, Arena *arena)
+const char *outage_message(const Engine *engine, const Binding *binding, const Cluster *cluster,
+                           Arena *arena)
 {
     const HeapKey *failover = &member_of(engine, cluster)->failover;
-    if (!failover->slot)
+    if (!failover->slot || !binding->placement)
         return arena_printf(arena, "cluster %s is %s", cluster->name,
                             cluster->gone ? "gone" : "down");
     return arena_printf(arena, "cluster %s is down, and failover begins at %s", cluster->name,
@@ -31,7 +32,7 @@ const char *pod_hold_message(const Engine *engine, const Pod *pod, Arena *arena)
 {
     const Cluster *cluster = pod->share->cluster;
     if (!cluster_is_up(cluster))
-        return outage_message(engine, cluster, arena);
+        return outage_message(engine, pod->share->binding, cluster, arena);
     if (admission_holds_pods(pod->share->binding))
         return "waiting for its binding to be admitted";
     return pod->shape->rules->node_name ? pinned_message(pod, arena) : NULL;

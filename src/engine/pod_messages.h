@@ -7,5 +7,6 @@
 /* Why a Pending pod is not before its member's scheduler; NULL if it is. */
 const char *pod_hold_message(const Engine *engine, const Pod *pod, Arena *arena);
 
-const char *outage_message(const Engine *engine, const Cluster *cluster, Arena *arena);
+const char *outage_message(const Engine *engine, const Binding *binding, const Cluster *cluster,
+                           Arena *arena);
 #endif

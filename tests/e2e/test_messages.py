@@ -22,6 +22,15 @@ class Messages(BerthTest):
     def test_pods_without_a_node(self) -> None:
         self.assertIn("2 pods pending in default: " + NO_CPU, self.message(job("a", {"cpu": 3}, 4)))
 
+    def test_failover_is_promised_only_under_a_policy(self) -> None:
+        said = self.message(job("a", {}), steps=({"fail": "cluster/default"},))
+        self.assertEqual(said, "1 pod pending in default: cluster default is down")
+
+    def test_a_verdict_after_a_retry_in_one_batch(self) -> None:
+        steps = [{"batch": [check("budget", "Retry"), check("capacity", "Ready")]}]
+        path = self.write([ROOM, job("a", {}, meta=CHECKED), own("Scenario", "s", steps=steps)])
+        self.assertIn("stopped by an earlier command", self.berth("run", path, status=2).stderr)
+
     def test_an_event_does_not_count_the_nodes(self) -> None:
         self.berth("run", "--events", "events", self.write([ROOM, job("a", {"cpu": 3}, 3)]))
         last = json.loads((self.dir / "events").read_text().splitlines()[-1])

@@ -69,6 +69,7 @@ class Slips(BerthTest):
             ((owner("Deployment"), owner("ReplicaSet")), True),
             ((owner("Deployment"), bare_pod()), False),
             ((owner("StatefulSet"), bare_pod()), False),
+            ((owner("StatefulSet"), bare_pod(name="web-0")), True),
             ((owner("ReplicaSet"), bare_pod(namespace="other")), False),
             ((owner("ReplicaSet"), bare_pod(labels={"app": "db"})), False),
             ((owner("ReplicaSet", uid="a"), bare_pod(uid="b")), False),
@@ -86,7 +87,24 @@ class Slips(BerthTest):
         east = {"clusterAffinity": {"clusterNames": ["east"]}}
         said = self.said(policy(resourceSelectors=ranges, placement=east))
         self.assertIn("it holds in every member", said)
-        self.assertEqual(self.said(policy(resourceSelectors=ranges)), "")
+        everywhere = {"clusterAffinity": {}}
+        self.assertEqual(self.said(policy(resourceSelectors=ranges, placement=everywhere)), "")
+
+    def test_a_label_that_only_real_nodes_have(self):
+        old = job("work", {}, nodeSelector={"beta.kubernetes.io/os": "linux"})
+        self.assertIn("a real node has beta.kubernetes.io/os", self.said(old))
+
+    def test_a_workload_that_loses_its_policy(self):
+        drop = own("Scenario", "drop", steps=[{"at": 1, "delete": "propagationpolicy/all"}])
+        objects = policy(), job("work", {}), drop
+        west = pool("west", 1, {"cpu": 4}, cluster="west")
+        self.assertIn("no policy selects it now", self.said(west, *objects))
+        self.assertEqual(self.said(*objects), "")
+
+    def test_a_kustomization_without_a_kind(self):
+        path = self.write("resources: [app.yaml]", "kustomization.yaml")
+        said = self.berth("validate", self.write([NODES]), path).stderr
+        self.assertIn("kubectl kustomize", said)
 
     def test_an_override_of_a_class(self):
         classes = [{"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass"}]

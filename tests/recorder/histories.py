@@ -121,7 +121,10 @@ class History:
             fields = {"name": f"{self.scope}/app-{self.draw.randrange(3)}"}
         return {"lose": {"is": fields, "newest": self.draw.random() < 0.5}}
 
+    def let_exit(self) -> Json:
+        return {"exits": True}
+
     def steps(self) -> list[Json]:
-        makers = [self.roll, self.scale, self.change_room, self.lose, lambda: {"exits": True}]
+        makers = [self.roll, self.scale, self.change_room, self.lose, self.let_exit]
         later = self.draw.choices(makers, weights=[2, 2, 2, 3, 6], k=STEPS - 2)
         return [make() for make in (self.begin, self.roll, *later)]
