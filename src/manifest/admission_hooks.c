@@ -97,15 +97,24 @@ static bool says_enforce(const Value *value)
            is_one_of(value->key, "validationFailureAction failureAction action");
 }
 
+static bool is_enforced(const Value *rule, const Value *spec)
+{
+    if (!value_get(rule, "validate") && !value_get(rule, "verifyImages"))
+        return false;
+    return says_enforce(rule) ||
+           (!value_at(rule, "validate.failureAction") &&
+            (says_enforce(value_get(spec, "validationFailureAction")) ||
+             says_enforce(value_get(spec, "validationFailureActionOverrides"))));
+}
+
 static bool policy_refuses_pods(const char *group, const char *kind_name, const Value *spec)
 {
     if (strcmp(group, "constraints.gatekeeper.sh") == 0)
         return !is_one_of(value_text(value_get(spec, "enforcementAction")), "dryrun warn") &&
                names_pods(value_get(spec, "match"));
     VALUE_FOR_EACH (rule, value_get(spec, "rules"))
-        if ((value_get(rule, "validate") || value_get(rule, "verifyImages")) &&
-            names_pods(value_get(rule, "match")))
-            return says_enforce(spec);
+        if (is_enforced(rule, spec) && names_pods(value_get(rule, "match")))
+            return true;
     return strstr(kind_name, "Validating") && constraints_cover_pods(spec) &&
            includes(value_get(spec, "validationActions"), "Deny");
 }

@@ -46,9 +46,10 @@ static void glance_at_name(Decoder *decoder, const Value *document, Object *obje
 /* Kustomize knows its file by name. */
 static bool is_bare_kustomization(const Decoder *decoder, const Value *document)
 {
-    return !value_get(document, "kind") && decoder->file && !decoder->state->frame->outer &&
-           (g_str_has_suffix(decoder->file, "kustomization.yaml") ||
-            g_str_has_suffix(decoder->file, "kustomization.yml"));
+    if (value_get(document, "kind") || !decoder->file || decoder->state->frame->outer)
+        return false;
+    g_autofree char *name = g_path_get_basename(decoder->file);
+    return word_position(name, "kustomization.yaml kustomization.yml") >= 0;
 }
 
 /* False if the document does not say what it is. */

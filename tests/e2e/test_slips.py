@@ -105,6 +105,8 @@ class Slips(BerthTest):
         path = self.write("resources: [app.yaml]", "kustomization.yaml")
         said = self.berth("validate", self.write([NODES]), path).stderr
         self.assertIn("kubectl kustomize", said)
+        path = self.write("resources: [app.yaml]", "web-kustomization.yaml")
+        self.assertIn("kind: Required value", self.berth("validate", path, status=2).stderr)
 
     def test_an_override_of_a_class(self):
         classes = [{"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass"}]

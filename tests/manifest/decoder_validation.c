@@ -104,6 +104,8 @@ static const struct row {
      .warning = "is refused by one"},
     {"Kyverno enforces one rule", KYVERNO("", "{failureAction: Enforce}"),
      .warning = "is refused by one"},
+    {"Kyverno audits one rule",
+     .yaml = KYVERNO("validationFailureAction: Enforce, ", "{failureAction: Audit}")},
     {"Kyverno audits", .yaml = KYVERNO("", "{}")},
     {"Gatekeeper denies", CONSTRAINT("match: {kinds: [{kinds: [Pod]}]}"),
      .warning = "is refused by one"},
