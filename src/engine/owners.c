@@ -61,7 +61,7 @@ static int32_t serve_nodes(Maker *maker)
     Share *share = maker->share;
     Cluster *cluster = share->cluster;
     Node *const *nodes = cluster_nodes(cluster);
-    g_autofree const Pod **served = g_new0(const Pod *, cluster->node_count);
+    const Pod **served = g_new0(const Pod *, cluster->node_count);
     FOR_EACH_POD (pod, share)
         if (pod->node)
             served[pod->node->index] = pod;
@@ -75,6 +75,7 @@ static int32_t serve_nodes(Maker *maker)
         if (!served[i] && maker_is_ready(maker))
             maker_make_next(maker, nodes[i]);
     }
+    g_free(served);
     return desired;
 }
 

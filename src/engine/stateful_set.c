@@ -62,12 +62,13 @@ void stateful_set_shrink(Engine *engine, Share *share)
 }
 
 /* The pod of each ordinal that it wants, or NULL. */
-static Pod **pods_by_place(const Share *share)
+static GPtrArray *pods_by_place(const Share *share)
 {
-    Pod **pods = g_new0(Pod *, share->wanted);
+    GPtrArray *pods = g_ptr_array_new();
+    g_ptr_array_set_size(pods, share->wanted);
     FOR_EACH_POD (pod, share)
         if (is_among_first(pod, share->wanted))
-            pods[pod->ordinal - ordinal_at(share, 0)] = pod;
+            pods->pdata[pod->ordinal - ordinal_at(share, 0)] = pod;
     return pods;
 }
 
@@ -81,16 +82,17 @@ static void fill_gaps(Maker *maker, int32_t desired)
         missing -= pod_is_active(pod) && is_among_first(pod, share->wanted);
     if (missing <= 0)
         return;
-    g_autofree Pod **pods = pods_by_place(share);
+    g_autoptr(GPtrArray) pods = pods_by_place(share);
     for (int32_t place = 0; place < share->wanted && missing > 0; place++) {
+        const Pod *pod = pods->pdata[place];
         int32_t running = share->running;
-        if (!pods[place] && !maker_is_ready(maker))
+        if (!pod && !maker_is_ready(maker))
             return;
-        if (!pods[place] && !maker_name_is_taken(maker, ordinal_at(share, place))) {
+        if (!pod && !maker_name_is_taken(maker, ordinal_at(share, place))) {
             maker_make(maker, ordinal_at(share, place), NULL);
             missing--;
         }
-        bool runs = pods[place] ? pods[place]->state == POD_RUNNING : share->running > running;
+        bool runs = pod ? pod->state == POD_RUNNING : share->running > running;
         if (in_turn && !runs)
             return;
     }
@@ -103,9 +105,9 @@ static void replace_one(Engine *engine, Share *share, int32_t desired)
     if (goes_in_turn(share) &&
         (share->running != share->active || share->active != desired || share->terminating > 0))
         return;
-    g_autofree Pod **pods = pods_by_place(share);
+    g_autoptr(GPtrArray) pods = pods_by_place(share);
     for (int32_t place = share->wanted; place-- > 0;) {
-        Pod *pod = pods[place];
+        Pod *pod = pods->pdata[place];
         if (pod && pod->outdated) {
             pod_terminate(engine, pod);
             return;
