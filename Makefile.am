@@ -151,6 +151,7 @@ libberth_a_SOURCES += \
 	src/scheduler/extender.c src/scheduler/extender.h \
 	src/scheduler/node_cache.c src/scheduler/node_cache.h \
 	src/scheduler/node_columns.c src/scheduler/node_columns.h \
+	src/scheduler/node_estimate.c src/scheduler/node_estimate.h \
 	src/scheduler/node_explain.c \
 	src/scheduler/node_facts.c src/scheduler/node_facts.h \
 	src/scheduler/node_internal.h \
@@ -439,6 +440,7 @@ check_PROGRAMS = \
 	tests/report/page.test \
 	tests/scheduler/cluster_scheduler.test \
 	tests/scheduler/extender.test \
+	tests/scheduler/node_estimate.test \
 	tests/scheduler/node_scheduler.test \
 	tests/server/kube/documents.test \
 	tests/server/server.test \
@@ -491,6 +493,10 @@ tests_scheduler_cluster_scheduler_test_SOURCES = \
 	tests/scheduler/cluster_scheduler_test.c \
 	tests/scheduler/cluster_tests.h
 tests_scheduler_extender_test_SOURCES = tests/scheduler/extender_test.c
+tests_scheduler_node_estimate_test_SOURCES = \
+	$(FLEET_FIXTURE) \
+	tests/scheduler/node_estimate_test.c \
+	tests/scheduler/node_inventor.c
 tests_scheduler_node_scheduler_test_SOURCES = \
 	$(FLEET_FIXTURE) \
 	examples/plugin/few_pods.c \

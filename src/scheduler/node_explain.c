@@ -255,7 +255,7 @@ static Node *score_nodes(Inquiry *inquiry, NodeCandidate *candidates, size_t cou
     const Pod *pod = inquiry->pod;
     if (pod->nominated && !inquiry->verdicts[pod->node->index].plugin)
         return pod->node;
-    return best_candidate(candidates, count);
+    return count ? best_candidate(candidates, count)->node : NULL;
 }
 
 static void explain_attempt(Inquiry *inquiry, NodeExplanation *explanation)

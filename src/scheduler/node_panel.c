@@ -266,14 +266,19 @@ bool seat_rate(const Seat *seat, NodeCandidate *candidates, size_t count, int64_
     return true;
 }
 
-Node *best_candidate(const NodeCandidate *candidates, size_t count)
+void seats_rate(Seats scorers, NodeCandidate *candidates, size_t count, int64_t *scores)
 {
-    if (count == 0)
-        return NULL;
-    const NodeCandidate *best = candidates;
-    for (const NodeCandidate *each = best + 1; each < candidates + count; each++)
+    if (count > 1)
+        FOR_EACH (seat, scorers)
+            seat_rate(seat, candidates, count, scores);
+}
+
+NodeCandidate *best_candidate(NodeCandidate *candidates, size_t count)
+{
+    NodeCandidate *best = candidates;
+    for (NodeCandidate *each = best + 1; each < candidates + count; each++)
         if (each->total > best->total ||
             (each->total == best->total && each->node->index < best->node->index))
             best = each;
-    return best->node;
+    return best;
 }

@@ -88,7 +88,10 @@ Verdict panel_judge(Panel *panel, const Pod *pod, const Node *node, RefusalDetai
  * returns false if it is skipped. */
 bool seat_rate(const Seat *seat, NodeCandidate *candidates, size_t count, int64_t *scores);
 
-Node *best_candidate(const NodeCandidate *candidates, size_t count); /* NULL if there is none */
+/* Likewise for all of them, unless there is nothing to choose. */
+void seats_rate(Seats scorers, NodeCandidate *candidates, size_t count, int64_t *scores);
+
+NodeCandidate *best_candidate(NodeCandidate *candidates, size_t count); /* of one or more */
 
 /* Goes through the nodes that have nominees, by their first. */
 static inline bool is_first_nominee(const Pod *nominee)

@@ -18,16 +18,16 @@ static void refine(Partition *partition, const int64_t *values, size_t count)
     Split *splits = g_new0(Split, size);
     partition->class_count = 0;
     for (size_t i = 0; i < count && partition->usable; i++) {
-        if (partition->cells[i] == NODE_REFUSED)
+        if (partition->demerits[i] == NODE_REFUSED)
             continue;
-        uint32_t id = cell_class(partition->cells[i]);
+        uint32_t id = partition->class_of[i];
         size_t slot = hash_mix((uint64_t)id << 32, (uint64_t)values[i]) & (size - 1);
         while (splits[slot].number &&
                (splits[slot].old_class != id || splits[slot].value != values[i]))
             slot = (slot + 1) & (size - 1);
         if (!splits[slot].number)
             splits[slot] = (Split){values[i], id, ++partition->class_count};
-        partition->cells[i] = cell_in_class(partition->cells[i], splits[slot].number - 1);
+        partition->class_of[i] = (uint16_t)(splits[slot].number - 1);
         partition->usable = partition->class_count <= MOST_CLASSES;
     }
     g_free(splits);
@@ -37,14 +37,17 @@ Partition *partition_new(const Panel *panel, Arena *arena)
 {
     const NodeFacts *facts = panel->subject.facts;
     Partition *partition = ARENA_NEW(arena, Partition, 1);
-    uint32_t *cells = VECTOR_NEW(arena, uint32_t, facts->padded);
-    *partition = (Partition){.cells = cells, .class_count = 1, .usable = true};
+    uint16_t *demerits = VECTOR_NEW(arena, uint16_t, facts->padded);
+    *partition = (Partition){.demerits = demerits,
+                             .class_of = VECTOR_NEW(arena, uint16_t, facts->padded),
+                             .class_count = 1,
+                             .usable = true};
     for (size_t i = 0; i < facts->padded; i++) {
-        uint32_t plain = WORST_DEMERIT << DEMERIT_SHIFT | (uint32_t)(i % NODE_BLOCK);
         if (i >= facts->count || seats_filter(panel->node_filters, facts->nodes[i]).refusal)
-            cells[i] = NODE_REFUSED;
+            demerits[i] = NODE_REFUSED;
         else
-            cells[i] = cell_rewarded(plain, seats_score(panel->bonus_scorers, facts->nodes[i]));
+            demerits[i] =
+                (uint16_t)(WORST_DEMERIT - seats_score(panel->bonus_scorers, facts->nodes[i]));
     }
 
     int64_t *scores = g_new(int64_t, facts->count);
@@ -71,12 +74,13 @@ Partition *partition_split(Partition *partition, const Domains *domains, const N
 
     Partition *finer = ARENA_NEW(arena, Partition, 1);
     *finer = (Partition){
-        .cells = VECTOR_NEW(arena, uint32_t, facts->padded),
+        .demerits = partition->demerits,
+        .class_of = VECTOR_NEW(arena, uint16_t, facts->padded),
         .usable = true,
         .split_by = domains,
         .sibling = partition->refinements,
     };
-    memcpy(finer->cells, partition->cells, facts->padded * sizeof *finer->cells);
+    memcpy(finer->class_of, partition->class_of, facts->padded * sizeof *finer->class_of);
     int64_t *values = g_new(int64_t, facts->count);
     for (size_t i = 0; i < facts->count; i++)
         values[i] = domains->per_node ? domains->of[i] != 0 : domains->of[i];

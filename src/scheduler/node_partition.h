@@ -1,21 +1,17 @@
 /* node_partition.h - the nodes in classes, such that only their load tells two of a class apart.
- *
- * A node is a 32-bit cell: its class, its demerit (the lower, the better its score) and its place
- * in its block. So the least cell of a class in a block is the best node there, ties included. */
+ * Within its class a node has a demerit: the lower, the better its score. */
 #ifndef BERTH_SCHEDULER_NODE_PARTITION_H
 #define BERTH_SCHEDULER_NODE_PARTITION_H
 #include "scheduler/node_panel.h"
 
 enum {
-    DEMERIT_SHIFT = 6,
-    CLASS_SHIFT = 21,
-    CLASS_SPAN = 1 << CLASS_SHIFT,
-    WORST_DEMERIT = (CLASS_SPAN >> DEMERIT_SHIFT) - 2, /* one worse means that there is no node */
+    WORST_DEMERIT = NODE_REFUSED / 2 - 1, /* no score takes NODE_REFUSED down this far */
     MOST_CLASSES = 1024,
 };
 
 typedef struct Partition {
-    uint32_t *cells; /* only the filters and bonuses of SCOPE_NODE are in them */
+    const uint16_t *demerits; /* by node; only the filters and bonuses of SCOPE_NODE are in them */
+    uint16_t *class_of;       /* by node */
     uint32_t class_count;
     bool usable; /* false if there are too many classes */
 
@@ -30,29 +26,8 @@ Partition *partition_new(const Panel *panel, Arena *arena);
 Partition *partition_split(Partition *partition, const Domains *domains, const NodeFacts *facts,
                            Arena *arena);
 
-static inline uint32_t cell_class(uint32_t cell)
+static inline bool is_refused(uint16_t demerit)
 {
-    return cell >> CLASS_SHIFT;
-}
-
-/* A refused cell stays so whatever is taken from its demerit. */
-static inline bool cell_is_refused(uint32_t cell)
-{
-    return cell_class(cell) == cell_class(NODE_REFUSED);
-}
-
-static inline uint32_t cell_in_class(uint32_t cell, uint32_t id)
-{
-    return id << CLASS_SHIFT | (cell % CLASS_SPAN);
-}
-
-static inline uint32_t cell_demerit(uint32_t cell)
-{
-    return cell % CLASS_SPAN >> DEMERIT_SHIFT;
-}
-
-static inline uint32_t cell_rewarded(uint32_t cell, int64_t score)
-{
-    return cell - ((uint32_t)score << DEMERIT_SHIFT);
+    return demerit > WORST_DEMERIT;
 }
 #endif

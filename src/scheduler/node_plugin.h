@@ -5,11 +5,12 @@
  * kept. Every hook is optional. */
 #ifndef BERTH_SCHEDULER_NODE_PLUGIN_H
 #define BERTH_SCHEDULER_NODE_PLUGIN_H
+#include "scheduler/node_estimate.h"
 #include "scheduler/node_subject.h"
 
 enum { MAX_NODE_SCORE = 100 };
 #define UNLIMITED_ROOM INT64_MAX
-#define NODE_REFUSED UINT32_MAX
+#define NODE_REFUSED UINT16_MAX
 
 /* All that a plugin's answer about a node may depend on, besides the profile. */
 typedef enum {
@@ -70,11 +71,12 @@ typedef struct NodePlugin {
     /* Brings the scores to 0..100. May use their least and greatest, but not how many they are. */
     void (*normalize)(int64_t *scores, size_t count);
 
-    /* Vector forms for SCOPE_LOAD, over `facts->padded` cells. `sieve` sets to NODE_REFUSED exactly
-     * the cells that `filter` refuses. `estimate` adds `step` times a number from the score to 100,
-     * or returns false and changes nothing; each one that is too high costs a correction. */
-    void (*sieve)(const void *state, uint32_t *cells);
-    bool (*estimate)(const void *state, uint32_t step, uint32_t *cells);
+    /* Vector forms for SCOPE_LOAD, over `facts->padded` demerits. `sieve` sets to NODE_REFUSED
+     * exactly those that `filter` refuses. `estimate` takes off `weight` times a number from the
+     * score to 100, or returns false and changes nothing; each one that is too high may cost a
+     * correction. */
+    void (*sieve)(const void *state, uint16_t *demerits);
+    bool (*estimate)(const void *state, uint16_t weight, LoadEstimate *load);
 
     /* How many pods of the shape it lets onto a node, leaving aside what `total_room` knows. A
      * filter without it is counted by trial, unless it is of SCOPE_NODE. */

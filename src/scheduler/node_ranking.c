@@ -5,16 +5,22 @@
 #include <string.h>
 
 enum {
-    NO_LEADER = CLASS_SPAN - 1,
+    NO_LEADER = WORST_DEMERIT + 1,
     BLOCK_BITS = 17,       /* what a demerit leaves of 32: enough for 8 million nodes */
-    FEW_CLASSES = 12,      /* up to here, a vector pass for each beats one plain pass for all */
+    FEW_CLASSES = 16,      /* up to here, a vector pass for each beats one plain pass for all */
     NODES_PER_CHANGE = 64, /* a vector pass over so many costs as much as rating one */
     LEADER_ALIGNMENT = 16,
 };
 
+/* Where a node stands. */
+typedef struct {
+    uint16_t class, demerit;
+} Standing;
+
 void ranking_clear(Ranking *ranking)
 {
-    g_aligned_free(ranking->cells);
+    g_aligned_free(ranking->demerits);
+    g_aligned_free(ranking->counted_class_of);
     g_free(ranking->leaders);
     g_free(ranking->classes);
     g_free(ranking->by_node);
@@ -29,53 +35,69 @@ void ranking_forget(Ranking *ranking)
 
 size_t ranking_bytes(const Ranking *ranking)
 {
-    return sizeof(uint32_t) *
-           (ranking->blocks * NODE_BLOCK + ranking->class_room * ranking->stride);
+    size_t arrays = ranking->counted_class_of ? 2 : 1;
+    return sizeof(uint16_t) *
+           (arrays * ranking->blocks * NODE_BLOCK + ranking->class_room * ranking->stride);
 }
 
-/* Cells of lower classes wrap around, and so lose like those of higher ones. */
-VECTORIZED static void find_leaders(const uint32_t *cells, size_t blocks, uint32_t id,
-                                    uint32_t *restrict leaders)
+static inline uint16_t refused_unless(bool condition)
 {
-    uint32_t base = id << CLASS_SHIFT;
-    for (size_t block = 0; block < blocks; block++, cells += NODE_BLOCK) {
-        uint32_t least = NO_LEADER;
-#pragma GCC unroll 8
-        for (size_t i = 0; i < NODE_BLOCK; i++)
-            least = MIN(least, cells[i] - base);
+    return (uint16_t)(condition - 1);
+}
+
+VECTORIZED static void find_leaders(const uint16_t *demerits, const uint16_t *class_of,
+                                    size_t blocks, uint16_t id, uint16_t *restrict leaders)
+{
+    for (size_t block = 0; block < blocks; block++) {
+        uint16_t least = NO_LEADER;
+#pragma GCC unroll 4
+        for (size_t i = block * NODE_BLOCK, left = NODE_BLOCK; left > 0; i++, left--) {
+            uint16_t demerit = demerits[i] | refused_unless(class_of[i] == id);
+            least = MIN(least, demerit);
+        }
         leaders[block] = least;
     }
 }
 
-/* Of one block; cells below `base` wrap around. */
-VECTORIZED static uint32_t least_from(const uint32_t *cells, uint32_t base)
+/* The first place in a block, from `from` on, of a node that stands so; else NODE_BLOCK or more. */
+VECTORIZED static uint16_t find_place(const uint16_t *demerits, const uint16_t *class_of,
+                                      Standing standing, uint16_t from)
 {
-    uint32_t least = UINT32_MAX;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < NODE_BLOCK; i++)
-        least = MIN(least, cells[i] - base);
-    return least;
+    uint16_t least = NODE_BLOCK;
+#pragma GCC unroll 4
+    for (uint16_t i = 0; i < NODE_BLOCK; i++) {
+        bool matches = (demerits[i] == standing.demerit) & (class_of[i] == standing.class);
+        uint16_t distance = (uint16_t)(i - from) | refused_unless(matches); /* wraps before it */
+        least = MIN(least, distance);
+    }
+    return from + least;
 }
 
-VECTORIZED static uint32_t count_members(const uint32_t *cells, size_t count, uint32_t id)
+VECTORIZED static uint32_t count_members(const uint16_t *demerits, const uint16_t *class_of,
+                                         size_t count, uint16_t id)
 {
     uint32_t members = 0;
     for (size_t i = 0; i < count; i++)
-        members += cell_class(cells[i]) == id;
+        members += (class_of[i] == id) & !is_refused(demerits[i]);
     return members;
 }
 
-VECTORIZED static uint32_t find_best_block(const uint32_t *leaders, uint32_t count)
+VECTORIZED static uint32_t find_best_block(const uint16_t *leaders, uint32_t count)
 {
     uint32_t least = UINT32_MAX;
     for (uint32_t block = 0; block < count; block++)
-        least = MIN(least, leaders[block] >> DEMERIT_SHIFT << BLOCK_BITS | block);
+        least = MIN(least, (uint32_t)leaders[block] << BLOCK_BITS | block);
     return least % (1U << BLOCK_BITS);
 }
 
-static uint32_t *leaders_of(const Ranking *ranking, uint32_t id)
+static uint16_t *leaders_of(const Ranking *ranking, uint32_t id)
 {
     return ranking->leaders + id * ranking->stride;
+}
+
+static Standing standing_of(const Ranking *ranking, size_t index)
+{
+    return (Standing){ranking->class_of[index], ranking->demerits[index]};
 }
 
 static void make_room_for_classes(Ranking *ranking, uint32_t count)
@@ -84,7 +106,7 @@ static void make_room_for_classes(Ranking *ranking, uint32_t count)
         ranking->class_room = MAX(count, 2 * ranking->class_room);
         ranking->classes = g_renew(NodeClass, ranking->classes, ranking->class_room);
         ranking->leaders =
-            g_renew(uint32_t, ranking->leaders, ranking->class_room * ranking->stride);
+            g_renew(uint16_t, ranking->leaders, ranking->class_room * ranking->stride);
     }
     if (ranking->by_node_count)
         ranking->counts =
@@ -101,7 +123,7 @@ static uint32_t add_class(Ranking *ranking)
     uint32_t id = ranking->class_count++;
     make_room_for_classes(ranking, ranking->class_count);
     ranking->classes[id] = (NodeClass){0};
-    uint32_t *leaders = leaders_of(ranking, id);
+    uint16_t *leaders = leaders_of(ranking, id);
     for (size_t block = 0; block < ranking->stride; block++)
         leaders[block] = NO_LEADER;
     for (size_t i = 0; i < ranking->by_node_count; i++)
@@ -148,104 +170,125 @@ static uint32_t class_for(Ranking *ranking, uint32_t part, size_t index)
     return vacant;
 }
 
-static uint32_t exact_cell(Ranking *ranking, const Panel *panel, const Node *node)
+static Standing exact_standing(Ranking *ranking, const Panel *panel, const Node *node)
 {
-    uint32_t cell = ranking->partition->cells[node->index];
-    if (cell == NODE_REFUSED || seats_filter(panel->load_filters, node).refusal)
-        return NODE_REFUSED;
+    size_t index = node->index;
+    Standing standing = {ranking->partition->class_of[index], ranking->partition->demerits[index]};
+    if (is_refused(standing.demerit) || seats_filter(panel->load_filters, node).refusal)
+        return (Standing){standing.class, NODE_REFUSED};
     if (ranking->by_node_count)
-        cell = cell_in_class(cell, class_for(ranking, cell_class(cell), node->index));
-    return cell_rewarded(cell, seats_score(panel->load_scorers, node));
+        standing.class = (uint16_t)class_for(ranking, standing.class, index);
+    standing.demerit -= seats_score(panel->load_scorers, node);
+    return standing;
 }
 
-static void leave_class(Ranking *ranking, uint32_t cell, size_t block)
+static void leave_class(Ranking *ranking, Standing old, size_t block)
 {
-    uint32_t id = cell_class(cell), *leader = leaders_of(ranking, id) + block;
-    ranking->classes[id].population--;
-    if (*leader == cell % CLASS_SPAN) {
-        find_leaders(ranking->cells + block * NODE_BLOCK, 1, id, leader);
-        ranking->classes[id].settled = false;
+    uint16_t *leader = leaders_of(ranking, old.class) + block;
+    ranking->classes[old.class].population--;
+    if (*leader == old.demerit) {
+        size_t first = block * NODE_BLOCK;
+        find_leaders(ranking->demerits + first, ranking->class_of + first, 1, old.class, leader);
+        ranking->classes[old.class].knowledge = LEADER_UNKNOWN;
     }
 }
 
-static inline void join_class(Ranking *ranking, uint32_t cell, size_t block)
+static inline void join_class(Ranking *ranking, Standing standing, size_t block)
 {
-    uint32_t id = cell_class(cell), *leader = leaders_of(ranking, id) + block;
-    ranking->classes[id].population++;
-    if (cell % CLASS_SPAN < *leader) {
-        *leader = cell % CLASS_SPAN;
-        ranking->classes[id].settled = false;
+    uint16_t *leader = leaders_of(ranking, standing.class) + block;
+    ranking->classes[standing.class].population++;
+    if (standing.demerit <= *leader) {
+        *leader = standing.demerit;
+        ranking->classes[standing.class].knowledge = LEADER_UNKNOWN;
     }
 }
 
-static void set_cell(Ranking *ranking, size_t index, uint32_t cell)
+static void set_standing(Ranking *ranking, size_t index, Standing standing)
 {
-    uint32_t old = ranking->cells[index];
-    if (cell == old)
+    Standing old = standing_of(ranking, index);
+    if (standing.demerit == old.demerit && standing.class == old.class)
         return;
-    ranking->cells[index] = cell;
-    if (!cell_is_refused(old))
+    ranking->demerits[index] = standing.demerit;
+    if (ranking->by_node_count)
+        ranking->counted_class_of[index] = standing.class;
+    if (!is_refused(old.demerit))
         leave_class(ranking, old, index / NODE_BLOCK);
-    if (!cell_is_refused(cell))
-        join_class(ranking, cell, index / NODE_BLOCK);
+    if (!is_refused(standing.demerit))
+        join_class(ranking, standing, index / NODE_BLOCK);
 }
 
 static void rate_exactly(Ranking *ranking, const Panel *panel, const Node *node)
 {
-    set_cell(ranking, node->index, exact_cell(ranking, panel, node));
+    set_standing(ranking, node->index, exact_standing(ranking, panel, node));
 }
 
-static void estimate_cells(uint32_t *cells, const Panel *panel, const uint32_t *unloaded)
+static void reward_by_load(const uint16_t *unloaded, uint16_t *result, const Panel *panel)
 {
     const NodeFacts *facts = panel->subject.facts;
-    memcpy(cells, unloaded, facts->padded * sizeof *cells);
+    LoadEstimate load = {.unloaded = unloaded, .result = result, .count = facts->padded};
     FOR_EACH (seat, panel->load_scorers) {
         const NodePlugin *plugin = seat->plugin;
-        if (plugin->estimate &&
-            plugin->estimate(seat->state, cell_rewarded(0, seat->weight), cells))
+        if (plugin->estimate && plugin->estimate(seat->state, (uint16_t)seat->weight, &load))
             continue;
+        uint16_t *demerits = estimate_demerits(&load);
         for (size_t i = 0; i < facts->count; i++)
-            cells[i] = cell_rewarded(cells[i], seats_score((Seats){seat, 1}, facts->nodes[i]));
+            demerits[i] -= seats_score((Seats){seat, 1}, facts->nodes[i]);
     }
+    estimate_finish(&load);
+}
+
+static void refuse_by_load(uint16_t *demerits, const Panel *panel)
+{
+    const NodeFacts *facts = panel->subject.facts;
     FOR_EACH (seat, panel->load_filters) {
         if (seat->plugin->sieve) {
-            seat->plugin->sieve(seat->state, cells);
+            seat->plugin->sieve(seat->state, demerits);
             continue;
         }
         for (size_t i = 0; i < facts->count; i++)
             if (seat->plugin->filter(seat->state, facts->nodes[i]))
-                cells[i] = NODE_REFUSED;
+                demerits[i] = NODE_REFUSED;
     }
 }
 
 static void fill_classes(Ranking *ranking)
 {
-    if (ranking->class_count <= FEW_CLASSES) {
-        for (uint32_t id = 0; id < ranking->class_count; id++) {
-            find_leaders(ranking->cells, ranking->blocks, id, leaders_of(ranking, id));
-            if (ranking->tallies)
-                ranking->classes[id].population =
-                    count_members(ranking->cells, ranking->blocks * NODE_BLOCK, id);
-        }
+    size_t count = ranking->blocks * NODE_BLOCK;
+    if (ranking->class_count > FEW_CLASSES) {
+        for (size_t i = 0; i < count; i++)
+            if (!is_refused(ranking->demerits[i]))
+                join_class(ranking, standing_of(ranking, i), i / NODE_BLOCK);
         return;
     }
-    for (size_t i = 0; i < ranking->blocks * NODE_BLOCK; i++)
-        if (!cell_is_refused(ranking->cells[i]))
-            join_class(ranking, ranking->cells[i], i / NODE_BLOCK);
+    for (uint32_t id = 0; id < ranking->class_count; id++) {
+        find_leaders(ranking->demerits, ranking->class_of, ranking->blocks, (uint16_t)id,
+                     leaders_of(ranking, id));
+        if (ranking->tallies)
+            ranking->classes[id].population =
+                count_members(ranking->demerits, ranking->class_of, count, (uint16_t)id);
+    }
+}
+
+static uint16_t *new_array_by_node(const Ranking *ranking)
+{
+    return g_aligned_alloc(ranking->blocks * NODE_BLOCK, sizeof(uint16_t), VECTOR_ALIGNMENT);
 }
 
 static void move_counted_nodes(Ranking *ranking)
 {
-    uint32_t *cells = ranking->cells;
+    const uint16_t *parts = ranking->partition->class_of;
+    if (!ranking->counted_class_of)
+        ranking->counted_class_of = new_array_by_node(ranking);
+    ranking->class_of =
+        memcpy(ranking->counted_class_of, parts, ranking->blocks * NODE_BLOCK * sizeof *parts);
     for (size_t t = 0; t < ranking->by_node_count; t++) {
         const Tally *tally = ranking->by_node[t];
         for (size_t i = 0, left = tally->occupied; left > 0; i++) {
             if (!count_at(tally, i))
                 continue;
             left--;
-            if (!cell_is_refused(cells[i]))
-                cells[i] = cell_in_class(
-                    cells[i], class_for(ranking, cell_class(ranking->partition->cells[i]), i));
+            if (!is_refused(ranking->demerits[i]))
+                ranking->counted_class_of[i] = (uint16_t)class_for(ranking, parts[i], i);
         }
     }
 }
@@ -282,17 +325,20 @@ static void build(Ranking *ranking, const Panel *panel, Partition *partition, Ar
     take_tallies(ranking, panel, partition, arena);
     if (!ranking->usable)
         return;
-    if (!ranking->cells) {
-        ranking->cells = g_aligned_alloc(facts->padded, sizeof *ranking->cells, VECTOR_ALIGNMENT);
+    if (!ranking->demerits) {
         ranking->blocks = facts->padded / NODE_BLOCK;
         ranking->stride = ((ranking->blocks - 1) / LEADER_ALIGNMENT + 1) * LEADER_ALIGNMENT;
+        ranking->demerits = new_array_by_node(ranking);
     }
     ranking->class_count = 0;
     ranking->filled = false;
     while (ranking->class_count < ranking->partition->class_count)
         add_class(ranking);
-    estimate_cells(ranking->cells, panel, ranking->partition->cells);
-    move_counted_nodes(ranking);
+    reward_by_load(partition->demerits, ranking->demerits, panel);
+    refuse_by_load(ranking->demerits, panel);
+    ranking->class_of = ranking->partition->class_of;
+    if (ranking->by_node_count)
+        move_counted_nodes(ranking);
     fill_classes(ranking);
     ranking->filled = true;
 }
@@ -316,42 +362,66 @@ bool ranking_refresh(Ranking *ranking, const Panel *panel, Partition *partition,
     return ranking->usable;
 }
 
+static size_t place_in_block(const Ranking *ranking, size_t block, Standing standing, size_t from)
+{
+    size_t first = block * NODE_BLOCK;
+    return find_place(ranking->demerits + first, ranking->class_of + first, standing,
+                      (uint16_t)from);
+}
+
 /* Where many nodes are equal, the next pod will go to the first of them after the winner. */
 static size_t likely_successor(const Ranking *ranking, size_t winner)
 {
-    uint32_t cell = ranking->cells[winner];
+    Standing standing = standing_of(ranking, winner);
     size_t block = winner / NODE_BLOCK;
-    uint32_t gap = least_from(ranking->cells + block * NODE_BLOCK, cell + 1);
-    if (gap < NODE_BLOCK - 1 - winner % NODE_BLOCK)
-        return winner + 1 + gap;
-    const uint32_t *leaders = leaders_of(ranking, cell_class(cell));
+    size_t place = place_in_block(ranking, block, standing, winner % NODE_BLOCK + 1);
+    if (place < NODE_BLOCK)
+        return block * NODE_BLOCK + place;
+    const uint16_t *leaders = leaders_of(ranking, standing.class);
     while (++block < ranking->blocks)
-        if (cell_demerit(leaders[block]) == cell_demerit(cell))
-            return block * NODE_BLOCK + leaders[block] % NODE_BLOCK;
+        if (leaders[block] == standing.demerit)
+            return block * NODE_BLOCK + place_in_block(ranking, block, standing, 0);
     return winner;
 }
 
-static Node *winner_of(Ranking *ranking, const Panel *panel, uint32_t id)
+/* Waiting for a node to come from memory would be a fifth of a decision. */
+static void fetch_ahead(const Ranking *ranking, Node *const *nodes, size_t winner)
 {
-    Node *const *nodes = panel->subject.facts->nodes;
-    while (!ranking->classes[id].settled) {
-        const uint32_t *leaders = leaders_of(ranking, id);
-        size_t block = find_best_block(leaders, (uint32_t)ranking->stride);
-        size_t index = block * NODE_BLOCK + leaders[block] % NODE_BLOCK;
-        Node *node = leaders[block] == NO_LEADER ? NULL : nodes[index];
-        ranking->classes[id].winner = node;
-        ranking->classes[id].settled = true;
-        if (!node)
-            break;
-        /* Waiting for a node to come from memory would be a fifth of a decision. */
-        const char *next = (const char *)nodes[likely_successor(ranking, index)];
-        for (size_t at = 0; at < sizeof *node; at += VECTOR_ALIGNMENT)
-            __builtin_prefetch(next + at);
-        __builtin_prefetch(next + sizeof *node - 1);
-        __builtin_prefetch(node->pods.first); /* binding a pod will need it */
-        rate_exactly(ranking, panel, node);   /* unsettles the class if it was overrated */
+    const char *next = (const char *)nodes[likely_successor(ranking, winner)];
+    for (size_t at = 0; at < sizeof(Node); at += VECTOR_ALIGNMENT)
+        __builtin_prefetch(next + at);
+    __builtin_prefetch(next + sizeof(Node) - 1);
+    __builtin_prefetch(nodes[winner]->pods.first); /* binding a pod will need it */
+}
+
+/* By the demerits as they are. NULL if the class is empty. */
+static Node *leader_of(Ranking *ranking, Node *const *nodes, uint32_t id)
+{
+    NodeClass *class = &ranking->classes[id];
+    if (class->knowledge != LEADER_UNKNOWN)
+        return class->leader;
+    class->knowledge = LEADER_FOUND;
+    const uint16_t *leaders = leaders_of(ranking, id);
+    size_t block = find_best_block(leaders, (uint32_t)ranking->stride);
+    if (leaders[block] == NO_LEADER)
+        return class->leader = NULL;
+    Standing standing = {(uint16_t)id, leaders[block]};
+    size_t index = block * NODE_BLOCK + place_in_block(ranking, block, standing, 0);
+    if (class->has_won)
+        fetch_ahead(ranking, nodes, index);
+    return class->leader = nodes[index];
+}
+
+/* Corrects the leader until one was not overrated. */
+static Node *checked_leader_of(Ranking *ranking, const Panel *panel, uint32_t id)
+{
+    for (;;) {
+        Node *node = leader_of(ranking, panel->subject.facts->nodes, id);
+        if (!node || ranking->classes[id].knowledge == LEADER_CHECKED)
+            return node;
+        ranking->classes[id].knowledge = LEADER_CHECKED;
+        rate_exactly(ranking, panel, node);
     }
-    return ranking->classes[id].winner;
 }
 
 /* Takes out the nodes that are kept for others, and lists them. */
@@ -360,27 +430,59 @@ static GSList *bar_kept_nodes(Ranking *ranking, Panel *panel, const Pod *pod)
     GSList *barred = NULL;
     LINKS_FOR_EACH (nominee, panel->subject.facts->cluster->nominees, Pod, on_node) {
         Node *node = nominee->node;
-        if (!cell_is_refused(ranking->cells[node->index]) && is_first_nominee(nominee) &&
+        if (!is_refused(ranking->demerits[node->index]) && is_first_nominee(nominee) &&
             panel_judge(panel, pod, node, NULL).refusal) {
-            set_cell(ranking, node->index, NODE_REFUSED);
+            set_standing(ranking, node->index,
+                         (Standing){ranking->class_of[node->index], NODE_REFUSED});
             barred = g_slist_prepend(barred, node);
         }
     }
     return barred;
 }
 
-size_t ranking_candidates(Ranking *ranking, Panel *panel, const Pod *pod, NodeCandidate *candidates)
+static size_t gather_leaders(Ranking *ranking, const Panel *panel, NodeCandidate *candidates)
 {
-    GSList *barred = bar_kept_nodes(ranking, panel, pod);
     size_t count = 0;
     for (uint32_t id = 0; id < ranking->class_count; id++) {
-        Node *node = winner_of(ranking, panel, id);
+        Node *node = leader_of(ranking, panel->subject.facts->nodes, id);
         if (node && !seats_filter(panel->tally_filters, node).refusal)
-            candidates[count++] =
-                (NodeCandidate){node, ranking->classes[id].population,
-                                -(int64_t)cell_demerit(ranking->cells[node->index])};
+            candidates[count++] = (NodeCandidate){node, ranking->classes[id].population,
+                                                  -(int64_t)ranking->demerits[node->index]};
     }
+    return count;
+}
+
+/* Any node of a class has the relative scores of all, so a class that loses is never checked. */
+static Node *best_checked(Ranking *ranking, const Panel *panel, NodeCandidate *candidates,
+                          size_t count)
+{
+    while (count > 0) {
+        NodeCandidate *best = best_candidate(candidates, count);
+        Standing claimed = standing_of(ranking, best->node->index);
+        Node *node = checked_leader_of(ranking, panel, claimed.class);
+        if (!node) {
+            *best = candidates[--count];
+            continue;
+        }
+        uint16_t demerit = ranking->demerits[node->index];
+        if (node == best->node && demerit == claimed.demerit) {
+            ranking->classes[claimed.class].has_won = true;
+            return node;
+        }
+        best->node = node;
+        best->total -= demerit - claimed.demerit;
+    }
+    return NULL;
+}
+
+Node *ranking_choose(Ranking *ranking, Panel *panel, const Pod *pod, NodeCandidate *candidates,
+                     int64_t *scores)
+{
+    GSList *barred = bar_kept_nodes(ranking, panel, pod);
+    size_t count = gather_leaders(ranking, panel, candidates);
+    seats_rate(panel->relative_scorers, candidates, count, scores);
+    Node *node = best_checked(ranking, panel, candidates, count);
     for (; barred; barred = g_slist_delete_link(barred, barred))
         rate_exactly(ranking, panel, barred->data);
-    return count;
+    return node;
 }

@@ -1,16 +1,19 @@
 /* node_ranking.h - the best node of each class for one shape, kept up to date through the journal.
  *
- * A cell may rate its node too well, when it comes from a vector estimate, but never too badly; the
- * winner of a class is checked by the plugins' plain hooks before it is believed. */
+ * A demerit may rate its node too well, when it comes from a vector estimate, but never too badly;
+ * the winner is checked by the plugins' plain hooks before it is believed. */
 #ifndef BERTH_SCHEDULER_NODE_RANKING_H
 #define BERTH_SCHEDULER_NODE_RANKING_H
 #include "scheduler/node_partition.h"
 
+typedef enum { LEADER_UNKNOWN, LEADER_FOUND, LEADER_CHECKED } LeaderKnowledge;
+
 typedef struct {
-    Node *winner;        /* if settled; NULL for an empty class */
+    Node *leader;        /* unless it is unknown; NULL for an empty class */
     uint32_t population; /* kept only with tallies */
     uint32_t next; /* another class of the same part, with other counts by node; 0 at the end */
-    bool settled;
+    LeaderKnowledge knowledge;
+    bool has_won; /* so more pods of the shape are likely to come here */
 } NodeClass;
 
 /* Zeroed, it is ready for use. */
@@ -21,8 +24,10 @@ typedef struct {
     bool usable;
     bool filled; /* the classes know their nodes */
 
-    uint32_t *cells;   /* by node */
-    uint32_t *leaders; /* by class, then block: its least cell there, without the class */
+    uint16_t *demerits;       /* by node */
+    const uint16_t *class_of; /* by node: the partition's or, with counts by node, the next */
+    uint16_t *counted_class_of;
+    uint16_t *leaders; /* by class, then block: its least demerit there */
     size_t blocks, stride;
     NodeClass *classes; /* the partition's, where all counts by node are 0, then the others */
     uint32_t class_count, class_room;
@@ -43,8 +48,8 @@ bool ranking_is_stale(const Ranking *ranking, const Panel *panel);
  * ranked. */
 bool ranking_refresh(Ranking *ranking, const Panel *panel, Partition *partition, Arena *arena);
 
-/* Gives the winner of each class that is feasible for the pod, with the scores that are not
- * relative. There are at most MOST_CLASSES, and no more than there are nodes. */
-size_t ranking_candidates(Ranking *ranking, Panel *panel, const Pod *pod,
-                          NodeCandidate *candidates);
+/* The best feasible node for the pod, or NULL. The two arrays are scratch, with an entry for each
+ * class. */
+Node *ranking_choose(Ranking *ranking, Panel *panel, const Pod *pod, NodeCandidate *candidates,
+                     int64_t *scores);
 #endif

@@ -76,14 +76,6 @@ Consultation consult_extenders(const NodeScheduler *scheduler, const Pod *pod,
     return (Consultation){verdicts, asked, error};
 }
 
-static Node *best_by(NodeScheduler *scheduler, Seats scorers, size_t count)
-{
-    if (count > 1)
-        FOR_EACH (seat, scorers)
-            seat_rate(seat, scheduler->candidates, count, scheduler->scores);
-    return best_candidate(scheduler->candidates, count);
-}
-
 static Node *choose_among(NodeScheduler *scheduler, Run *run, const Pod *pod, Nodes nodes)
 {
     size_t count = node_scheduler_sift(scheduler, run, pod, nodes);
@@ -91,7 +83,8 @@ static Node *choose_among(NodeScheduler *scheduler, Run *run, const Pod *pod, No
         g_autoptr(Arena) arena = arena_new();
         consult_extenders(scheduler, pod, scheduler->candidates, &count, arena);
     }
-    return best_by(scheduler, run->panel.scorers, count);
+    seats_rate(run->panel.scorers, scheduler->candidates, count, scheduler->scores);
+    return count ? best_candidate(scheduler->candidates, count)->node : NULL;
 }
 
 Node *node_scheduler_choose(NodeScheduler *scheduler, const Pod *pod)
@@ -105,8 +98,8 @@ Node *node_scheduler_choose(NodeScheduler *scheduler, const Pod *pod)
         !node_cache_rank(&scheduler->cache, run))
         return choose_among(scheduler, run, pod, nodes_open_to(run, pod));
     make_scratch(scheduler, run->ranking.class_count);
-    size_t count = ranking_candidates(&run->ranking, &run->panel, pod, scheduler->candidates);
-    return best_by(scheduler, run->panel.relative_scorers, count);
+    return ranking_choose(&run->ranking, &run->panel, pod, scheduler->candidates,
+                          scheduler->scores);
 }
 
 bool node_scheduler_suits(NodeScheduler *scheduler, const Shape *shape, const Node *node)

@@ -57,40 +57,32 @@ static int64_t score(const void *state, const Node *node)
     return (int64_t)((1 - deviation(balance->shares, count)) * MAX_NODE_SCORE);
 }
 
-static inline uint32_t points_for(float deviation)
+/* A node that lacks one of the two resources is as even as can be. */
+VECTORIZED static void reward_evenness(Headroom a, Headroom b, uint16_t weight,
+                                       uint16_t *restrict demerits, size_t count)
 {
-    return (uint32_t)(int32_t)(MAX_NODE_SCORE + PERCENT_SLACK - fabsf(deviation));
-}
-
-VECTORIZED static void estimate_balance_of_pair(const Column *a, float a_request, const Column *b,
-                                                float b_request, uint32_t step,
-                                                uint32_t *restrict cells, size_t count)
-{
-    const float *a_used = a->charged, *a_scale = a->scale, *b_used = b->charged,
-                *b_scale = b->scale;
-    bool complete = a->complete && b->complete;
-    for (size_t i = 0; i < count && complete; i++) {
-        float gap = percent_with(a_used[i], a_scale[i], a_request) -
-                    percent_with(b_used[i], b_scale[i], b_request);
-        cells[i] += step * points_for(0.5F * gap);
-    }
-    for (size_t i = 0; i < count && !complete; i++) {
-        float gap = percent_with(a_used[i], a_scale[i], a_request) -
-                    percent_with(b_used[i], b_scale[i], b_request);
-        float half = (a_scale[i] < b_scale[i] ? a_scale[i] : b_scale[i]) > 0 ? 0.5F : 0;
-        cells[i] += step * points_for(half * gap);
+    for (size_t i = 0; i < count; i++) {
+        uint16_t points = evenness_points(headroom_at(&a, i), headroom_at(&b, i));
+        demerits[i] -= weight * (MIN(a.ratios[i], b.ratios[i]) ? points : MAX_NODE_SCORE);
     }
 }
 
-static bool estimate(const void *state, uint32_t step, uint32_t *cells)
+static Headroom headroom_of(const Balance *balance, const ScoredResource *resource)
+{
+    return node_headroom(balance->facts, resource->key, USE_CHARGED, resource->request);
+}
+
+static bool estimate(const void *state, uint16_t weight, LoadEstimate *load)
 {
     const Balance *balance = state;
     if (balance->resources.count != 2)
         return false;
-    const ScoredResource *a = &balance->resources.at[0], *b = a + 1;
-    estimate_balance_of_pair(node_column(balance->facts, a->key, true), (float)a->request,
-                             node_column(balance->facts, b->key, true), (float)b->request, step,
-                             cells, balance->facts->padded);
+    Headroom a = headroom_of(balance, &balance->resources.at[0]);
+    Headroom b = headroom_of(balance, &balance->resources.at[1]);
+    if (a.complete && b.complete)
+        estimate_by_pair(load, (PairScore){a, b, .evenness_weight = weight});
+    else
+        reward_evenness(a, b, weight, estimate_demerits(load), load->count);
     return true;
 }
 

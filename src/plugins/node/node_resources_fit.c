@@ -102,20 +102,20 @@ static int64_t room(const void *state, const Node *node)
     return least;
 }
 
-VECTORIZED static void refuse_below(const int64_t *free, int64_t need, uint32_t *restrict cells,
+VECTORIZED static void refuse_below(const int64_t *free, int64_t need, uint16_t *restrict demerits,
                                     size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        cells[i] |= free[i] < need ? NODE_REFUSED : 0;
+        demerits[i] |= free[i] < need ? NODE_REFUSED : 0;
 }
 
-static void sieve(const void *state, uint32_t *cells)
+static void sieve(const void *state, uint16_t *demerits)
 {
     const Fit *fit = state;
     FOR_EACH (need, fit->needs) {
-        const Column *column = node_column(fit->facts, need->key, false);
+        const Column *column = node_column(fit->facts, need->key);
         if (need->value > column->least_free)
-            refuse_below(column->free, need->value, cells, fit->facts->padded);
+            refuse_below(column->free, need->value, demerits, fit->facts->padded);
     }
 }
 
@@ -160,65 +160,43 @@ static int64_t score(const void *state, const Node *node)
     return strategy == SCORING_RATIO ? llround((double)sum / (double)weights) : sum / weights;
 }
 
-/* One resource's part in an estimate: it scores `base + slope * percent used`. */
+/* One resource's part in an estimate: it scores `base + slope * headroom`, in parts of a node. */
 typedef struct {
-    const float *used, *scale;
-    float request, base, slope, weight;
-    bool complete;
+    Headroom headroom;
+    int32_t base, slope;
+    float weight;
 } Term;
 
 static Term term_of(const Fit *fit, const ScoredResource *resource)
 {
-    const Column *column = node_column(fit->facts, resource->key, true);
     bool least = fit->scoring->strategy == SCORING_LEAST;
-    return (Term){
-        .used = column->scored,
-        .scale = column->scale,
-        .request = (float)resource->request,
-        .base = (least ? 100.0F : 0) + PERCENT_SLACK,
-        .slope = least ? -1 : 1,
-        .weight = (float)resource->weight,
-        .complete = column->complete,
-    };
+    return (Term){node_headroom(fit->facts, resource->key, USE_SCORED, resource->request),
+                  least ? 0 : WHOLE_NODE + HEADROOM_ERROR, least ? 1 : -1, (float)resource->weight};
 }
 
-static inline int32_t term_points(const Term *term, size_t i)
+VECTORIZED static void reward_terms(const Term *terms, size_t term_count, uint16_t weight,
+                                    uint16_t *restrict demerits, size_t count)
 {
-    float used = percent_with(term->used[i], term->scale[i], term->request);
-    return (int32_t)(term->base + term->slope * used);
-}
-
-/* The usual case, in one pass: LeastAllocated, by two resources of one weight that all nodes have.
- */
-VECTORIZED static void estimate_pair(Term a, Term b, uint32_t step, uint32_t *restrict cells,
-                                     size_t count)
-{
-    a.slope = b.slope = -1; /* as they are; knowing it spares a multiplication */
-    for (size_t i = 0; i < count; i++)
-        cells[i] += step * ((uint32_t)(term_points(&a, i) + term_points(&b, i)) / 2);
-}
-
-VECTORIZED static void estimate_any(const Term *terms, size_t term_count, uint32_t step,
-                                    uint32_t *restrict cells, size_t count)
-{
+    const float slack = 1.0F / 4096; /* more than the rounding error of a mean */
     for (size_t block = 0; block < count; block += NODE_BLOCK) {
         float sums[NODE_BLOCK] = {0}, weights[NODE_BLOCK] = {0};
         for (size_t t = 0; t < term_count; t++) {
             Term term = terms[t];
             for (size_t i = 0; i < NODE_BLOCK; i++) {
-                float weight = term.scale[block + i] > 0 ? term.weight : 0;
-                sums[i] += weight * (float)term_points(&term, block + i);
-                weights[i] += weight;
+                int32_t part = term.base + term.slope * headroom_at(&term.headroom, block + i);
+                float own = term.headroom.ratios[block + i] ? term.weight : 0;
+                sums[i] += own * (float)(part >> PERCENT_SHIFT);
+                weights[i] += own;
             }
         }
         for (size_t i = 0; i < NODE_BLOCK; i++) {
             float mean = sums[i] / (weights[i] > 1 ? weights[i] : 1);
-            cells[block + i] += step * (uint32_t)(int32_t)(mean + PERCENT_SLACK);
+            demerits[block + i] -= weight * (int32_t)(mean + slack);
         }
     }
 }
 
-static bool estimate(const void *state, uint32_t step, uint32_t *cells)
+static bool estimate(const void *state, uint16_t weight, LoadEstimate *load)
 {
     const Fit *fit = state;
     Term terms[8]; /* with more, rounding errors could outgrow the slack */
@@ -227,11 +205,12 @@ static bool estimate(const void *state, uint32_t step, uint32_t *cells)
         return false;
     for (size_t i = 0; i < count; i++)
         terms[i] = term_of(fit, &fit->resources.at[i]);
-    if (fit->scoring->strategy == SCORING_LEAST && count == 2 && terms[0].complete &&
-        terms[1].complete && terms[0].weight == terms[1].weight)
-        estimate_pair(terms[0], terms[1], step, cells, fit->facts->padded);
+    if (fit->scoring->strategy == SCORING_LEAST && count == 2 && terms[0].headroom.complete &&
+        terms[1].headroom.complete && terms[0].weight == terms[1].weight)
+        estimate_by_pair(load,
+                         (PairScore){terms[0].headroom, terms[1].headroom, .mean_weight = weight});
     else
-        estimate_any(terms, count, step, cells, fit->facts->padded);
+        reward_terms(terms, count, weight, estimate_demerits(load), load->count);
     return true;
 }
 

@@ -1,7 +1,6 @@
 /* scored_resources.h - the resources that NodeResourcesFit and BalancedAllocation score by. */
 #ifndef BERTH_PLUGINS_NODE_SCORED_RESOURCES_H
 #define BERTH_PLUGINS_NODE_SCORED_RESOURCES_H
-#include "scheduler/node_columns.h"
 #include "scheduler/node_plugin.h"
 
 typedef struct {
