@@ -179,7 +179,7 @@ static void update_pod(Engine *engine, Pod *pod, const Object *object)
     shape.gates = gates_in_both(engine->pool, shape.gates, admitted->gates);
     warn_if_disowned(engine, pod, object);
     bool was_ungated = shape.gates.count < pod->shape->gates.count;
-    pod_reshape(engine, pod, POOL_SHARE(engine->pool, &shape));
+    pod_reshape(engine, pod, shape_share(engine->pool, &shape));
     if (was_ungated)
         drop_gates_of_no_pod(engine, pod->share->binding);
 }

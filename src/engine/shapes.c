@@ -329,7 +329,7 @@ void shapes_label_jobs(Engine *engine)
                 Shape shape = *pod->shape;
                 shape.labels = with_job_name(engine->pool, shape.labels, binding->workload->name);
                 if (shape.labels.at != pod->shape->labels.at)
-                    pod_reshape(engine, pod, POOL_SHARE(engine->pool, &shape));
+                    pod_reshape(engine, pod, shape_share(engine->pool, &shape));
             }
         }
     }

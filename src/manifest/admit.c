@@ -261,6 +261,6 @@ Admitted admit_pod(Pool *pool, const PodTemplate *template, const Admission *adm
     if (work.pod.relations)
         admit_relations(&work, work.pod.relations, &shape);
     arena_free(work.arena);
-    return (Admitted){POOL_SHARE(pool, &shape), work.refusal,
+    return (Admitted){shape_share(pool, &shape), work.refusal,
                       work.pod.features & admission->features_off};
 }

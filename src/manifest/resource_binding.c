@@ -81,7 +81,7 @@ static const Shape *read_requirements(Decoder *decoder, Value *requirements, Sym
     bool burstable = amounts_get(asked, SYM_CPU) || amounts_get(asked, SYM_MEMORY);
     shape.qos = burstable ? QOS_BURSTABLE : QOS_BEST_EFFORT;
     fields_known(decoder, requirements, "nodeClaim resourceRequest namespace priorityClassName");
-    return POOL_SHARE(pool, &shape);
+    return shape_share(pool, &shape);
 }
 
 static void read_share(Decoder *decoder, Value *item, void *out)

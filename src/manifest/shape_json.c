@@ -269,5 +269,7 @@ static bool read_member(Pool *pool, const Value *value, const Member *member, ch
 
 const Shape *shape_read(Pool *pool, const Value *value)
 {
-    return read_shared(pool, value, &whole_shape);
+    Shape shape = {0};
+    return read_struct(pool, value, &whole_shape, (char *)&shape) ? shape_share(pool, &shape)
+                                                                  : NULL;
 }

@@ -34,11 +34,16 @@ bool host_ports_conflict(HostPorts a, HostPorts b)
     return false;
 }
 
+const Shape *shape_share(Pool *pool, const Shape *shape)
+{
+    return pool_share_through(pool, shape->request.at, shape, sizeof *shape);
+}
+
 const Shape *shape_with_gates(Pool *pool, const Shape *shape, Syms gates)
 {
     if (shape->gates.at == gates.at)
         return shape;
     Shape changed = *shape;
     changed.gates = gates;
-    return POOL_SHARE(pool, &changed);
+    return shape_share(pool, &changed);
 }
