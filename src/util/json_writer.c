@@ -56,23 +56,77 @@ static void put_escaped(GString *out, const char *text)
     g_string_append_c(out, '"');
 }
 
-/* Most text is short, needs no escape, and fits: it is copied while it is checked. */
+/* The next few functions write at a cursor, and leave the length of `out` behind until commit(). */
+enum { SHORT_TEXT = 64, FEW_MARKS = 8 };
+
+static inline void commit(GString *out, char *to)
+{
+    out->len = (size_t)(to - out->str);
+    *to = '\0';
+}
+
+/* Makes room for a short text and a few marks. */
+static inline char *reserve(GString *out, char *to)
+{
+    size_t length = (size_t)(to - out->str), room = SHORT_TEXT + FEW_MARKS;
+    if (G_LIKELY(length + room < out->allocated_len))
+        return to;
+    commit(out, to);
+    return g_string_set_size(out, length + room)->str + length;
+}
+
+/* Most text is short and needs no escape: it is copied while it is checked. Leaves room for a mark.
+ */
+static inline char *write_quoted(GString *out, char *to, const char *text)
+{
+    to = reserve(out, to);
+    size_t length = 0;
+    for (; length < SHORT_TEXT && plain_bytes[(unsigned char)text[length]]; length++)
+        to[length + 1] = text[length];
+    if (G_LIKELY(!text[length])) {
+        to[0] = to[length + 1] = '"';
+        return to + length + 2;
+    }
+    commit(out, to);
+    put_escaped(out, text);
+    return reserve(out, out->str + out->len);
+}
+
+static char *write_tree(GString *out, char *to, const Value *value);
+
+static inline char *write_value(GString *out, char *to, const Value *value)
+{
+    if (value->type == VALUE_STRING)
+        return write_quoted(out, to, value->text);
+    if (value->type == VALUE_LIST || value->type == VALUE_MAP)
+        return write_tree(out, to, value);
+    const char *word = value->type == VALUE_NULL ? "null" : value->text;
+    commit(out, to);
+    put(out, word, strlen(word));
+    return reserve(out, out->str + out->len);
+}
+
+static char *write_tree(GString *out, char *to, const Value *value)
+{
+    bool keyed = value->type == VALUE_MAP;
+    to = reserve(out, to);
+    *to++ = keyed ? '{' : '[';
+    VALUE_FOR_EACH (child, value) {
+        if (keyed) {
+            to = write_quoted(out, to, child->key);
+            *to++ = ':';
+        }
+        to = write_value(out, to, child);
+        if (child->next)
+            *to++ = ',';
+    }
+    *to++ = keyed ? '}' : ']';
+    return reserve(out, to);
+}
+
 static inline void put_quoted(GString *out, const char *text)
 {
-    enum { SHORT = 64 };
-    if (G_LIKELY(out->len + SHORT + 3 < out->allocated_len)) {
-        char *to = out->str + out->len + 1;
-        size_t length = 0;
-        for (; length < SHORT && plain_bytes[(unsigned char)text[length]]; length++)
-            to[length] = text[length];
-        if (G_LIKELY(!text[length])) {
-            to[-1] = '"';
-            memcpy(to + length, "\"", 2);
-            out->len += length + 2;
-            return;
-        }
-    }
-    put_escaped(out, text);
+    commit(out, write_quoted(out, out->str + out->len, text));
 }
 
 static void put_digits(GString *out, uint64_t number)
@@ -204,19 +258,13 @@ void json_raw(JsonWriter *json, const char *key, const char *text)
 
 void json_value(JsonWriter *json, const char *key, const Value *value)
 {
-    if (!value || value->type == VALUE_NULL) {
+    if (!value) {
         json_null(json, key);
-    } else if (value->type == VALUE_STRING) {
-        json_string(json, key, value->text);
-    } else if (value->type == VALUE_LIST || value->type == VALUE_MAP) {
-        bool keyed = value->type == VALUE_MAP;
-        begin_container(json, key, keyed ? '{' : '[');
-        VALUE_FOR_EACH (child, value)
-            json_value(json, keyed ? child->key : NULL, child);
-        end_container(json, keyed ? '}' : ']');
-    } else {
-        json_raw(json, key, value->text);
+        return;
     }
+    begin_value(json, key);
+    GString *out = json->out;
+    commit(out, write_value(out, out->str + out->len, value));
 }
 
 char *value_to_json(const Value *value)
