@@ -26,16 +26,30 @@ void catalog_init(Catalog *catalog)
 {
     *catalog = (Catalog){
         .by_name = g_hash_table_new(hash_entry, entries_equal),
-        .limit_ranges = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref)};
+        .limit_ranges = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        .entry_slab.arena = arena_new()};
 }
 
 void catalog_clear(Catalog *catalog)
 {
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
         FOR_EACH_ENTRY (entry, catalog, kind)
-            g_free(entry);
+            catalog_free_entry(catalog, entry);
+    arena_free(catalog->entry_slab.arena);
     g_hash_table_unref(catalog->by_name);
     g_hash_table_unref(catalog->limit_ranges);
+}
+
+Entry *catalog_new_entry(Catalog *catalog, const Entry *model)
+{
+    Entry *entry = slab_take(&catalog->entry_slab, sizeof *entry);
+    *entry = *model;
+    return entry;
+}
+
+void catalog_free_entry(Catalog *catalog, Entry *entry)
+{
+    slab_give(&catalog->entry_slab, entry);
 }
 
 static GPtrArray *limit_ranges_in(Catalog *catalog, Sym ns)

@@ -2,6 +2,7 @@
 #ifndef BERTH_ENGINE_CATALOG_H
 #define BERTH_ENGINE_CATALOG_H
 #include "engine/engine.h"
+#include "util/slab.h"
 
 typedef struct Entry {
     StoredObject stored;
@@ -26,13 +27,18 @@ typedef struct {
     GHashTable *by_name;
     Links by_kind[KIND_COUNT];
     GHashTable *limit_ranges; /* namespace to a GPtrArray of Entry, oldest first */
+    Slab entry_slab;
 } Catalog;
 
 #define FOR_EACH_ENTRY(entry, catalog, kind)                                                       \
     LINKS_FOR_EACH (entry, (catalog)->by_kind[kind], Entry, of_kind)
 
 void catalog_init(Catalog *catalog);
-void catalog_clear(Catalog *catalog); /* frees the entries */
+void catalog_clear(Catalog *catalog); /* frees the entries that were added */
+
+/* A copy, which is in no catalog yet, and can only be added to this one. */
+Entry *catalog_new_entry(Catalog *catalog, const Entry *model);
+void catalog_free_entry(Catalog *catalog, Entry *entry);
 
 void catalog_add(Catalog *catalog, Entry *entry); /* its name must be free in its member */
 void catalog_remove(Catalog *catalog, Entry *entry);

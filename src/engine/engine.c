@@ -60,7 +60,7 @@ void engine_free(Engine *engine)
     arena_free(engine->slab_arena);
     Heap *arrivals = &engine->timers[TIMERS_OF_ARRIVALS];
     for (uint32_t slot = 1; slot <= arrivals->count; slot++)
-        g_free(HEAP_ITEM(arrivals->keys[slot], Entry, timer));
+        catalog_free_entry(&engine->catalog, HEAP_ITEM(arrivals->keys[slot], Entry, timer));
     for (TimerKind kind = 0; kind < TIMER_KINDS; kind++)
         heap_clear(&engine->timers[kind]);
     catalog_clear(&engine->catalog);

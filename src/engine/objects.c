@@ -59,17 +59,16 @@ Sym objects_member_name(const Engine *engine, const Object *object)
 
 Entry *objects_new_entry(Engine *engine, const Object *object)
 {
-    Entry *entry = g_new(Entry, 1);
     uint64_t serial = ++engine->serial;
-    *entry = (Entry){.stored = {.object = object, .serial = serial, .created = engine->now},
-                     .timer = {.time = NEVER, .order = serial}};
-    return entry;
+    Entry entry = {.stored = {.object = object, .serial = serial, .created = engine->now},
+                   .timer = {.time = NEVER, .order = serial}};
+    return catalog_new_entry(&engine->catalog, &entry);
 }
 
 static void free_entry(Engine *engine, Entry *entry)
 {
     unsaved_entry_freed(engine, entry);
-    g_free(entry);
+    catalog_free_entry(&engine->catalog, entry);
 }
 
 static void count_numbered_pod(Engine *engine, const Object *object, int change)

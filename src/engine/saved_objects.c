@@ -187,7 +187,7 @@ void entry_restore(Restoring *restoring, int64_t id, const Value *saved)
     if (!fields_restore(restoring, saved, &entry_form, &read) ||
         !saved_check(restoring, is_possible(engine, &read), "it contradicts itself or the rest"))
         return;
-    Entry *entry = g_memdup2(&read, sizeof read);
+    Entry *entry = catalog_new_entry(&restoring->engine->catalog, &read);
     timer_set(engine, entry->present ? TIMERS_OF_DEPARTURES : TIMERS_OF_ARRIVALS, &entry->timer,
               read.timer.time);
     if (!entry->present)

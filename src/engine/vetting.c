@@ -26,8 +26,8 @@ static Entry *change_of(Draft *draft, const Object *object, Sym cluster)
     Target target = target_of(object, cluster);
     Entry *entry = catalog_find(&draft->changes, &target);
     if (!entry) {
-        entry = g_new0(Entry, 1);
-        *entry = (Entry){.stored.object = object, .cluster = cluster};
+        entry = catalog_new_entry(&draft->changes,
+                                  &(Entry){.stored.object = object, .cluster = cluster});
         catalog_add(&draft->changes, entry);
     }
     entry->stored.object = object;

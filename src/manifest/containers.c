@@ -14,8 +14,7 @@ static const char container_fields[] =
 
 static Sym read_image(Decoder *decoder, Value *container)
 {
-    const char *image =
-        field_require(decoder, container, "image") ? field_text(decoder, container, "image") : NULL;
+    const char *image = field_text(decoder, field_require(decoder, container, "image"), NULL);
     if (!image)
         return SYM_EMPTY;
     const char *slash = strrchr(image, '/');

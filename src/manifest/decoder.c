@@ -18,6 +18,7 @@ DecoderState *decoder_state_new(void)
     state->skipped = g_hash_table_new(NULL, NULL);
     state->text = g_string_new(NULL);
     state->written = g_hash_table_new(NULL, NULL);
+    state->newly_written = g_ptr_array_new();
     state->series = g_hash_table_new(NULL, NULL);
     state->generated = g_hash_table_new(NULL, NULL);
     return state;
@@ -31,6 +32,7 @@ void decoder_clear(Decoder *decoder)
     g_hash_table_unref(decoder->state->skipped);
     g_string_free(decoder->state->text, TRUE);
     g_hash_table_unref(decoder->state->written);
+    g_ptr_array_unref(decoder->state->newly_written);
     g_hash_table_unref(decoder->state->series);
     g_hash_table_unref(decoder->state->generated);
     g_free(g_steal_pointer(&decoder->state));

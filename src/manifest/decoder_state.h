@@ -20,9 +20,10 @@ typedef struct DecoderState {
     GString *gathered;   /* errors go here, if not NULL, and are not reported */
     size_t errors;
 
-    GHashTable *written;   /* Sym: the names that end in a digit */
-    GHashTable *series;    /* Sym: those of objects whose children or pods are numbered */
-    GHashTable *generated; /* Sym to Object */
+    GHashTable *written;      /* Sym: the names that end in a digit */
+    GPtrArray *newly_written; /* more of those, not yet in the table */
+    GHashTable *series;       /* Sym: those of objects whose children or pods are numbered */
+    GHashTable *generated;    /* Sym to Object */
 
     bool has_windows_node, has_straying_linux_pod; /* see pod_os.h */
 } DecoderState;

@@ -18,13 +18,13 @@ Value *field_any(Value *map, const char *key)
     return value->type == VALUE_NULL ? NULL : value;
 }
 
-bool field_require(Decoder *decoder, Value *map, const char *key)
+Value *field_require(Decoder *decoder, Value *map, const char *key)
 {
-    const Value *value = field_any(map, key);
+    Value *value = field_any(map, key);
     if (value && !(value->type == VALUE_STRING && value->text[0] == '\0'))
-        return true;
+        return value;
     field_error(decoder, map, key, "Required value");
-    return false;
+    return NULL;
 }
 
 static void wrong_type(Decoder *decoder, const Value *value, const char *wanted)
@@ -102,7 +102,7 @@ Sym field_sym(Decoder *decoder, Value *map, const char *key)
 
 Sym field_required_sym(Decoder *decoder, Value *map, const char *key)
 {
-    return field_require(decoder, map, key) ? field_sym(decoder, map, key) : NULL;
+    return field_sym(decoder, field_require(decoder, map, key), NULL);
 }
 
 Sym field_name(Decoder *decoder, Value *map, const char *key, NameForm form)
@@ -116,7 +116,7 @@ Sym field_name(Decoder *decoder, Value *map, const char *key, NameForm form)
 
 Sym field_required_name(Decoder *decoder, Value *map, const char *key, NameForm form)
 {
-    return field_require(decoder, map, key) ? field_name(decoder, map, key, form) : NULL;
+    return field_name(decoder, field_require(decoder, map, key), NULL, form);
 }
 
 const void *field_items(Decoder *decoder, Value *list, size_t size, ItemReader *read)

@@ -20,9 +20,18 @@ static bool is_of_a_series(Decoder *decoder, const char *name)
     return g_hash_table_contains(decoder->state->series, pool_find_sym(decoder->pool, stem));
 }
 
+/* Most inputs generate no name, and are spared the table. */
+static bool is_written(DecoderState *state, Sym name)
+{
+    for (guint i = 0; i < state->newly_written->len; i++)
+        g_hash_table_add(state->written, state->newly_written->pdata[i]);
+    g_ptr_array_set_size(state->newly_written, 0);
+    return g_hash_table_contains(state->written, name);
+}
+
 static bool is_claimed(Decoder *decoder, Sym name)
 {
-    return g_hash_table_contains(decoder->state->written, name) || is_of_a_series(decoder, name);
+    return is_written(decoder->state, name) || is_of_a_series(decoder, name);
 }
 
 Sym names_generate(Decoder *decoder, const char *prefix, const Object *object)
@@ -36,8 +45,7 @@ Sym names_generate(Decoder *decoder, const char *prefix, const Object *object)
         name = pool_sym_printf(decoder->pool, "%s%" PRIu64, start, number);
         if (is_of_a_series(decoder, name)) /* which has no end, but no leading zero either */
             name = pool_sym_printf(decoder->pool, "%s0%" PRIu64, start, number);
-    } while (g_hash_table_contains(state->written, name) ||
-             g_hash_table_contains(state->generated, name));
+    } while (is_written(state, name) || g_hash_table_contains(state->generated, name));
     g_hash_table_insert(state->generated, (void *)name, (void *)object);
     return name;
 }
@@ -48,7 +56,7 @@ void names_note(Decoder *decoder, const Object *object)
     Sym name = object->name;
     if (g_ascii_isdigit(name[strlen(name) - 1]) &&
         g_hash_table_lookup(state->generated, name) != object)
-        g_hash_table_add(state->written, (void *)name);
+        g_ptr_array_add(state->newly_written, (void *)name);
     if (object_has_children(object) || (kind_is_workload(object->kind) && object->kind != KIND_POD))
         g_hash_table_add(state->series, (void *)name);
 }

@@ -25,7 +25,8 @@ NodeTable *node_table_new(uint64_t seed)
         .by_name = g_hash_table_new(NULL, NULL),
         .journal = g_new(PodChange, SHORTEST_JOURNAL),
         .journal_size = SHORTEST_JOURNAL,
-        .residents = g_ptr_array_new_with_free_func(g_free),
+        .resident_arena = arena_new(),
+        .residents = g_ptr_array_new(),
         .by_shape = g_hash_table_new(NULL, NULL),
         .lowest_priority = INT32_MAX,
     };
@@ -40,6 +41,7 @@ void node_table_free(NodeTable *table)
     g_ptr_array_unref(table->nodes);
     g_hash_table_unref(table->by_name);
     g_free(table->journal);
+    arena_free(table->resident_arena);
     g_ptr_array_unref(table->residents);
     g_hash_table_unref(table->by_shape);
     g_free(table->excess);
@@ -137,7 +139,7 @@ Resident *node_table_resident(NodeTable *table, const Shape *shape)
         return table->last_resident;
     Resident *resident = g_hash_table_lookup(table->by_shape, shape);
     if (!resident) {
-        resident = g_new(Resident, 1);
+        resident = arena_take(table->resident_arena, sizeof *resident);
         *resident = (Resident){.shape = shape};
         g_ptr_array_add(table->residents, resident);
         g_hash_table_insert(table->by_shape, (void *)shape, resident);

@@ -37,6 +37,7 @@ struct NodeTable {
     PodChange *journal; /* a ring of the latest changes; valid within one epoch */
     uint64_t journal_size, changes;
 
+    Arena *resident_arena;
     GPtrArray *residents; /* Resident, in order of appearance */
     GHashTable *by_shape;
     Resident *last_resident;

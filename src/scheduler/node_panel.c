@@ -122,9 +122,8 @@ static void seat_filters(Panel *panel, const Lineup *lineup, StageSet stages, co
             add_filter(panel, lineup, (Seat){.plugin = &readiness});
             readiness_due = false;
         }
-        Seat seat = prepared[entrant->place];
-        if (seat.plugin && stages_at(stages, entrant->place) & STAGE_FILTER)
-            add_filter(panel, lineup, seat);
+        if (stages_at(stages, entrant->place) & STAGE_FILTER)
+            add_filter(panel, lineup, prepared[entrant->place]);
     }
     if (readiness_due)
         add_filter(panel, lineup, (Seat){.plugin = &readiness});
@@ -133,9 +132,9 @@ static void seat_filters(Panel *panel, const Lineup *lineup, StageSet stages, co
 static void seat_scorers(Panel *panel, const Lineup *lineup, StageSet stages, const Seat *prepared)
 {
     FOR_EACH (entrant, lineup->scorers) {
-        Seat seat = prepared[entrant->place];
-        if (!seat.plugin || !(stages_at(stages, entrant->place) & STAGE_SCORE))
+        if (!(stages_at(stages, entrant->place) & STAGE_SCORE))
             continue;
+        Seat seat = prepared[entrant->place];
         seat.weight = entrant->weight;
         add_seat(panel, &panel->scorers, lineup->scorers.count, seat);
         add_seat(panel, scorers_like(panel, seat.plugin), lineup->scorers.count, seat);
@@ -164,7 +163,7 @@ static void show_bound_pods(const Subject *subject, Seat seat)
 
 static void seat_plugins(Panel *panel, const Lineup *lineup, StageSet stages)
 {
-    Seat prepared[MOST_NODE_PLUGINS] = {0};
+    Seat prepared[MOST_NODE_PLUGINS]; /* set where `stages` has a bit */
     size_t count = lineup->registry->plugin_infos.count;
     for (size_t place = 0; place < count; place++) {
         const NodePlugin *plugin = lineup->registry->node_plugins[place];

@@ -9,8 +9,11 @@ Value *value_get(const Value *map, const char *key)
 {
     if (!value_is(map, VALUE_MAP))
         return NULL;
+    /* Many keys share a first letter, and few a second. */
+    size_t second = key[0] != '\0';
     VALUE_FOR_EACH (child, map)
-        if (child->key[0] == key[0] && strcmp(child->key, key) == 0)
+        if (child->key[0] == key[0] && child->key[second] == key[second] &&
+            strcmp(child->key, key) == 0)
             return child;
     return NULL;
 }
