@@ -49,11 +49,18 @@ void arena_reset(Arena *arena)
     arena->total = arena->newest->size;
 }
 
+/* Blocks double, until a huge page costs less than the faults of the next small ones would. */
+static size_t next_block_size(const Arena *arena)
+{
+    return arena->total < HUGE_PAGE / 4 ? MAX(arena->total, FIRST_BLOCK)
+                                        : HUGE_PAGE - sizeof(Block);
+}
+
 void *arena_take(Arena *arena, size_t size)
 {
     size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (!arena->newest || size > arena->newest->size - arena->used) {
-        size_t room = MAX(size, CLAMP(arena->total, FIRST_BLOCK, HUGE_PAGE - sizeof(Block)));
+        size_t room = MAX(size, next_block_size(arena));
         Block *block = pages_new(sizeof *block + room);
         block->older = arena->newest;
         block->size = room;

@@ -47,14 +47,17 @@ static void resize(Table *table, uint32_t mask)
     size_t bytes = ((size_t)mask + 1) * sizeof *table->slots;
     g_free(table->slots);
     table->slots = memset(pages_new(bytes), 0, bytes);
-    table->items = g_renew(Item, table->items, mask / 2 + 2);
+    Item *old = table->items;
+    table->items = pages_new(((size_t)mask / 2 + 2) * sizeof *old);
     table->mask = mask;
     for (uint32_t number = 1; number <= table->count; number++) {
-        uint32_t hash = table->items[number].hash, i = hash & mask;
+        table->items[number] = old[number];
+        uint32_t hash = old[number].hash, i = hash & mask;
         while (table->slots[i])
             i = (i + 1) & mask;
         table->slots[i] = (hash & ~mask) | number;
     }
+    g_free(old);
 }
 
 /* The table's copy of the item's bytes; or NULL, and the slot where they belong. */
