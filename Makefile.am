@@ -163,6 +163,7 @@ libberth_a_SOURCES += \
 	src/scheduler/node_residents.c src/scheduler/node_residents.h \
 	src/scheduler/node_room.c \
 	src/scheduler/node_scheduler.c src/scheduler/node_scheduler.h \
+	src/scheduler/node_standings.c src/scheduler/node_standings.h \
 	src/scheduler/node_subject.c src/scheduler/node_subject.h \
 	src/scheduler/registry.h
 

@@ -131,7 +131,7 @@ static View *view_of(NodeCache *cache, const NodeRules *rules)
 static void measure(NodeCache *cache, Run *run)
 {
     cache->run_bytes -= run->bytes;
-    run->bytes = sizeof *run + arena_bytes(run->arena) + ranking_bytes(&run->ranking) +
+    run->bytes = sizeof *run + arena_bytes(run->arena) + standings_bytes(&run->ranking.standings) +
                  run->rooms.bytes + run->offers.bytes;
     cache->run_bytes += run->bytes;
 }

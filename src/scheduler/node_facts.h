@@ -5,6 +5,7 @@
 #include "model/node_table.h"
 
 enum { NODE_BLOCK = 64 }; /* arrays for vector loops are padded to a multiple of this */
+enum { CACHE_LINE = 64 };
 
 /* The nodes, divided by the value of one label. */
 typedef struct {
@@ -43,7 +44,7 @@ const ImageSpread *node_facts_image(NodeFacts *facts, Sym name); /* NULL if no n
  */
 static inline const Node *node_facts_visit(const NodeFacts *facts, size_t index)
 {
-    enum { AHEAD = 8, CACHE_LINE = 64 };
+    enum { AHEAD = 8 };
     if (index + AHEAD < facts->count)
         for (size_t offset = 0; offset < sizeof(Node); offset += CACHE_LINE)
             __builtin_prefetch((const char *)facts->nodes[index + AHEAD] + offset);

@@ -4,17 +4,7 @@
  * the winner is checked by the plugins' plain hooks before it is believed. */
 #ifndef BERTH_SCHEDULER_NODE_RANKING_H
 #define BERTH_SCHEDULER_NODE_RANKING_H
-#include "scheduler/node_partition.h"
-
-typedef enum { LEADER_UNKNOWN, LEADER_FOUND, LEADER_CHECKED } LeaderKnowledge;
-
-typedef struct {
-    Node *leader;        /* unless it is unknown; NULL for an empty class */
-    uint32_t population; /* kept only with tallies */
-    uint32_t next; /* another class of the same part, with other counts by node; 0 at the end */
-    LeaderKnowledge knowledge;
-    bool has_won; /* so more pods of the shape are likely to come here */
-} NodeClass;
+#include "scheduler/node_standings.h"
 
 /* Zeroed, it is ready for use. */
 typedef struct {
@@ -24,13 +14,10 @@ typedef struct {
     bool usable;
     bool filled; /* the classes know their nodes */
 
-    uint16_t *demerits;       /* by node */
-    const uint16_t *class_of; /* by node: the partition's or, with counts by node, the next */
-    uint16_t *counted_class_of;
-    uint16_t *leaders; /* by class, then block: its least demerit there */
-    size_t blocks, stride;
-    NodeClass *classes; /* the partition's, where all counts by node are 0, then the others */
-    uint32_t class_count, class_room;
+    /* The classes are the partition's, where all counts by node are 0, then the others. Those of
+     * one part are chained by `next`. */
+    Standings standings;
+    int64_t least_possible; /* demerit */
 
     const Tally **by_node; /* the tallies in which each node is a domain */
     size_t by_node_count;
@@ -39,7 +26,6 @@ typedef struct {
 
 void ranking_clear(Ranking *ranking);  /* frees its memory */
 void ranking_forget(Ranking *ranking); /* keeps it for another shape, in the same epoch */
-size_t ranking_bytes(const Ranking *ranking);
 
 /* Whether catching up would cost more than building anew. */
 bool ranking_is_stale(const Ranking *ranking, const Panel *panel);

@@ -97,7 +97,7 @@ Node *node_scheduler_choose(NodeScheduler *scheduler, const Pod *pod)
     if (pod->tied || node_scheduler_has_extenders(scheduler, pod) ||
         !node_cache_rank(&scheduler->cache, run))
         return choose_among(scheduler, run, pod, nodes_open_to(run, pod));
-    make_scratch(scheduler, run->ranking.class_count);
+    make_scratch(scheduler, run->ranking.standings.class_count);
     return ranking_choose(&run->ranking, &run->panel, pod, scheduler->candidates,
                           scheduler->scores);
 }
