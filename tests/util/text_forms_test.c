@@ -117,6 +117,20 @@ static void json_is_exact_and_safe(G_GNUC_UNUSED void **state)
     assert_string_equal(out->str, "[-1.05,0.007,null,0.1,\"\\\"\\\\\\n\\u001b\\ufffd\xc3\xa9\"]");
 }
 
+/* Each part of a tree in turn meets the end of the buffer, and the longest text that is short. */
+static void trees_are_written_whatever_their_length(G_GNUC_UNUSED void **state)
+{
+    for (size_t length = 0; length < 300; length++) {
+        g_autoptr(Arena) arena = arena_new();
+        g_autofree char *word = g_strnfill(length, 'a');
+        g_autofree char *text =
+            g_strdup_printf("{\"%s\":[[[[[[[[[\"%s\"]]]]]]]]],\"b\":[{},null,1.5,true,\"%s\\n\"]}",
+                            word, word, word);
+        g_autofree char *written = value_to_json(read_json(arena, text));
+        assert_string_equal(written, text);
+    }
+}
+
 static const struct Mode {
     const char *name;
     ProblemsMode mode;
@@ -160,6 +174,7 @@ int main(void)
     ADD_ROWS(tests, comparisons, compare_values);
     ADD_TEST(tests, a_map_is_changed_in_place);
     ADD_TEST(tests, json_is_exact_and_safe);
+    ADD_TEST(tests, trees_are_written_whatever_their_length);
     ADD_ROWS(tests, modes, rank_problems);
     ADD_TEST(tests, errors_stop_at_fifty);
     return tests_run(tests);
