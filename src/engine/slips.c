@@ -187,6 +187,25 @@ static bool some_pool_lacks(Engine *engine, ObjectList objects, Sym label)
     return false;
 }
 
+static bool terms_name(NodeTerms terms, Sym label)
+{
+    FOR_EACH (term, terms)
+        FOR_EACH (requirement, term->labels)
+            if (requirement->key == label)
+                return true;
+    return false;
+}
+
+/* The field by which the pod looks at that label of a node, or NULL. */
+static const char *field_naming(const PodSpec *pod, Sym label)
+{
+    if (labels_get(pod->node_selector, label))
+        return "nodeSelector";
+    return terms_name(pod->affinity.required, label) || terms_name(pod->affinity.preferred, label)
+               ? "nodeAffinity"
+               : NULL;
+}
+
 /* A kubelet still sets these beside the stable labels, and old manifests select by them. */
 static void review_beta_label(Engine *engine, ObjectList objects, const char *name)
 {
@@ -195,9 +214,10 @@ static void review_beta_label(Engine *engine, ObjectList objects, const char *na
         return;
     FOR_EACH (object, objects) {
         const Workload *spec = kind_is_workload((*object)->kind) ? (*object)->spec : NULL;
-        if (spec && labels_get(spec->template->spec->node_selector, label))
+        const char *field = spec ? field_naming(spec->template->spec, label) : NULL;
+        if (field)
             warn(engine, label, *object,
-                 "nodeSelector: a real node has %s, but a NodePool's has it only from its template",
+                 "%s: a real node has %s, but a NodePool's has it only from its template", field,
                  label);
     }
 }

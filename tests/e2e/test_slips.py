@@ -93,6 +93,15 @@ class Slips(BerthTest):
     def test_a_label_that_only_real_nodes_have(self):
         old = job("work", {}, nodeSelector={"beta.kubernetes.io/os": "linux"})
         self.assertIn("a real node has beta.kubernetes.io/os", self.said(old))
+        arch = {"key": "beta.kubernetes.io/arch", "operator": "In", "values": ["amd64"]}
+        term = {"matchExpressions": [arch]}
+        required, preferred = {"nodeSelectorTerms": [term]}, [{"weight": 1, "preference": term}]
+        for terms in (
+            {"requiredDuringSchedulingIgnoredDuringExecution": required},
+            {"preferredDuringSchedulingIgnoredDuringExecution": preferred},
+        ):
+            said = self.said(job("work", {}, affinity={"nodeAffinity": terms}))
+            self.assertIn("nodeAffinity: a real node has beta.kubernetes.io/arch", said)
 
     def test_a_workload_that_loses_its_policy(self):
         drop = own("Scenario", "drop", steps=[{"at": 1, "delete": "propagationpolicy/all"}])
