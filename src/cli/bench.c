@@ -216,6 +216,7 @@ const Subcommand subcommand_bench = {
     .summary = "time built-in cases, or your own fleet",
     .details = "With no argument it times every built-in case:\n"
                "  repeated, distinct, spread, apart  pods on the 5,000 nodes of one cluster\n"
+               "  uniform                            small pods on 5,000 equal nodes\n"
                "  weights, fleet                     bindings divided among 100 members\n"
                "  churn, waiting, backlog            short jobs, waiting ones, and both\n"
                "  preemption, pod-preemption, quota  evictions and Kueue's queues\n"

@@ -30,7 +30,8 @@ const char *fields_try(Decoder *decoder, void (*read)(Decoder *, void *), void *
 size_t fields_error_count(const Decoder *decoder); /* so far; compare before and after */
 
 Value *field_any(Value *map, const char *key);
-Value *field_require(Decoder *decoder, Value *map, const char *key); /* or "Required value" */
+/* The field or, after the error "Required value", NULL. */
+Value *field_require(Decoder *decoder, Value *map, const char *key);
 Value *field_map(Decoder *decoder, Value *map, const char *key);
 bool field_item(Decoder *decoder, Value *item); /* a list's item must be a map */
 /* As field_map, but never NULL: an empty stand-in, good while the object is being decoded, lets

@@ -93,6 +93,7 @@ bool node_rules_select(const NodeRules *rules, Sym node_name, Labels node_labels
 
 bool host_ports_conflict(HostPorts a, HostPorts b);
 
-const Shape *shape_share(Pool *pool, const Shape *shape); /* the only way into the pool */
+/* The only way into the pool. Its parts, and above all `request`, must be there already. */
+const Shape *shape_share(Pool *pool, const Shape *shape);
 const Shape *shape_with_gates(Pool *pool, const Shape *shape, Syms gates);
 #endif

@@ -1,55 +1,89 @@
-/* node_columns.h - one resource of all nodes, laid out for vector loops. */
+/* node_columns.h - one resource of all nodes, laid out for vector loops. How full a request would
+ * leave them comes in two grades: fine in floats, and coarse in 16 bits, which is twice as quick.
+ */
 #ifndef BERTH_SCHEDULER_NODE_COLUMNS_H
 #define BERTH_SCHEDULER_NODE_COLUMNS_H
 #include "scheduler/node_facts.h"
 
-/* Parts of a node are counted in 16 bits, so that a vector holds many: in 256ths of a percent. */
-enum {
-    PERCENT_SHIFT = 8,
-    WHOLE_NODE = 100 << PERCENT_SHIFT,
-    HEADROOM_ERROR = 3, /* headroom_at() is never too low; too high, by at most this and a half */
-};
+/* More than the rounding error of any percentage that is worked out from a column's floats. */
+#define PERCENT_SLACK (1.0F / 4096)
+
+/* The coarse grade counts in ticks, which are 256ths of a percent of a node. */
+enum { TICK_SHIFT = 8, WHOLE_NODE = 100 << TICK_SHIFT };
 
 /* What counts as in use: the requests, or those with the stand-ins of NodeResourcesFit's score. */
 typedef enum { USE_CHARGED, USE_SCORED, USE_COUNT } Use;
 
-/* Turns requests of one range of sizes into parts of each node. */
-typedef struct Scale {
+/* Turns requests of one range of sizes into ticks of each node. */
+typedef struct Gauge {
     double unit;        /* an amount of the resource; the requests are at most a quarter larger */
-    uint16_t *ratios;   /* by node, NULL until needed: unit / allocatable, in 65,536ths up to 1 */
-    struct Scale *next; /* of a unit that is a quarter larger */
-} Scale;
+    uint16_t *ratios;   /* by node, NULL until needed: unit / allocatable, in 65,536ths */
+    struct Gauge *next; /* of a unit that is a quarter larger */
+} Gauge;
 
 typedef struct {
+    NodeFacts *facts;
     StockKey key;
     uint64_t seen; /* the journal has been read up to here */
     int64_t *free;
     int64_t least_free; /* no node has less */
+    int64_t least_allocatable, most_allocatable;
+    bool uses_differ; /* on some node, now or once */
 
-    /* Zero until a score asks for them. */
-    int16_t *unused[USE_COUNT]; /* parts, rounded up */
-    size_t unlike;              /* nodes on which those two differ */
-    Scale scale;                /* of the smallest node that has any */
-    int64_t most_allocatable;
-    bool complete; /* every node has some */
+    /* Each grade is NULL until it is asked for. */
+    float *scale;               /* percent per unit; 0 on a node that has none */
+    float *used[USE_COUNT];     /* percent */
+    int16_t *unused[USE_COUNT]; /* ticks, rounded up */
+    Gauge *gauge;               /* of the smallest node */
 } Column;
 
-/* How much of each node a request would leave. */
+/* A request for one resource. Equal ones fill the nodes alike. */
+typedef struct {
+    Column *column;
+    Use use;
+    int64_t amount;
+} Ask;
+
+typedef struct {
+    const float *used, *scale;
+    float amount;
+} FineAsk;
+
 typedef struct {
     const int16_t *unused;
-    const uint16_t *ratios; /* 0 only for a node that has none of the resource */
-    uint16_t request;       /* in parts of the ratios' unit */
-    bool complete;
-} Headroom;
+    const uint16_t *ratios;
+    uint16_t ticks; /* of the ratios' unit */
+} CoarseAsk;
 
-/* Up to date until the next bind or unbind. Each array has `facts->padded` entries. */
+/* All are up to date until the next bind or unbind. Each array has `facts->padded` entries. */
 const Column *node_column(NodeFacts *facts, StockKey key);
-Headroom node_headroom(NodeFacts *facts, StockKey key, Use use, int64_t request);
+Ask node_ask(NodeFacts *facts, StockKey key, Use use, int64_t amount);
+FineAsk ask_finely(Ask ask);
+CoarseAsk ask_coarsely(Ask ask); /* only if every node offers the resource */
 
-static inline int16_t headroom_at(const Headroom *headroom, size_t i)
+static inline bool every_node_offers(Ask ask)
 {
-    uint16_t taken = (uint16_t)((uint32_t)headroom->ratios[i] * headroom->request >> 16);
-    int16_t left = (int16_t)(headroom->unused[i] - taken);
+    return ask.column->least_allocatable > 0;
+}
+
+/* With the request added, and at most 100. */
+static inline float percent_used(const FineAsk *ask, size_t i)
+{
+    /* Floats that are not negative are ordered as their bits, whose minimum is one instruction. */
+    union {
+        float number;
+        int32_t bits;
+    } percent = {ask->used[i] + ask->scale[i] * ask->amount}, all = {100};
+    percent.bits = MIN(percent.bits, all.bits);
+    return percent.number;
+}
+
+/* With the request added. Never too few, and less than 3.5 too many: the rounding of `unused`, of
+ * `ticks` and of their product costs up to one each, and that of the ratio under a half. */
+static inline int16_t ticks_left(const CoarseAsk *ask, size_t i)
+{
+    uint16_t taken = (uint16_t)((uint32_t)ask->ratios[i] * ask->ticks >> 16);
+    int16_t left = (int16_t)(ask->unused[i] - taken);
     return (int16_t)MAX(left, 0);
 }
 #endif

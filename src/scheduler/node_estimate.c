@@ -2,41 +2,74 @@
 
 #include "util/vector.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-static inline uint16_t pair_points(const PairScore *score, size_t i)
+/* The error of ticks_left(), less the half that cannot lift a whole number of ticks to the next. */
+enum { TICK_SLACK = 3 };
+
+typedef struct {
+    uint16_t mean, evenness;
+} PairWeights;
+
+static inline uint16_t coarse_points(const CoarseAsk *first, const CoarseAsk *second,
+                                     PairWeights weights, size_t i)
 {
-    int16_t a = headroom_at(&score->a, i), b = headroom_at(&score->b, i);
-    uint16_t sum = (uint16_t)((a >> PERCENT_SHIFT) + (b >> PERCENT_SHIFT));
-    return score->mean_weight * (sum / 2) + score->evenness_weight * evenness_points(a, b);
+    int16_t a = ticks_left(first, i), b = ticks_left(second, i);
+    uint16_t sum = (uint16_t)((a >> TICK_SHIFT) + (b >> TICK_SHIFT));
+    uint16_t gap = (uint16_t)abs((int16_t)(a - b));
+    uint16_t evenness = (uint16_t)(2 * WHOLE_NODE + TICK_SLACK - gap) >> (TICK_SHIFT + 1);
+    return weights.mean * (sum / 2) + weights.evenness * evenness;
 }
 
 /* With no `unloaded`, in place. */
-VECTORIZED static void reward_pair(PairScore score, const uint16_t *unloaded,
-                                   uint16_t *restrict demerits, size_t count)
+VECTORIZED static void reward_coarsely(CoarseAsk a, CoarseAsk b, PairWeights weights,
+                                       const uint16_t *unloaded, uint16_t *restrict demerits,
+                                       size_t count)
 {
-    for (size_t i = 0; i < count && unloaded; i++)
-        demerits[i] = unloaded[i] - pair_points(&score, i);
-    for (size_t i = 0; i < count && !unloaded; i++)
-        demerits[i] -= pair_points(&score, i);
+    if (unloaded)
+        for (size_t i = 0; i < count; i++)
+            demerits[i] = unloaded[i] - coarse_points(&a, &b, weights, i);
+    else
+        for (size_t i = 0; i < count; i++)
+            demerits[i] -= coarse_points(&a, &b, weights, i);
+}
+
+VECTORIZED static void reward_finely(FineAsk first, FineAsk second, PairWeights weights,
+                                     uint16_t *restrict demerits, size_t count)
+{
+    const float all = 100 + PERCENT_SLACK;
+    for (size_t i = 0; i < count; i++) {
+        float a = percent_used(&first, i), b = percent_used(&second, i);
+        uint32_t sum = (uint32_t)((int32_t)(all - a) + (int32_t)(all - b));
+        demerits[i] -= weights.mean * (sum / 2) + weights.evenness * evenness_points(a - b);
+    }
 }
 
 static void work_out_pending(LoadEstimate *estimate)
 {
-    if (estimate->pending.a.unused)
-        reward_pair(estimate->pending, g_steal_pointer(&estimate->unloaded), estimate->result,
-                    estimate->count);
+    const PairScore *score = &estimate->pending;
+    PairWeights weights = {score->mean_weight, score->evenness_weight};
+    if (!score->a.column)
+        return;
+    estimate->is_coarse = estimate->may_be_coarse;
+    if (estimate->is_coarse)
+        reward_coarsely(ask_coarsely(score->a), ask_coarsely(score->b), weights,
+                        g_steal_pointer(&estimate->unloaded), estimate->result, estimate->count);
+    else
+        reward_finely(ask_finely(score->a), ask_finely(score->b), weights,
+                      estimate_demerits(estimate), estimate->count);
 }
 
-static bool same_headroom(const Headroom *a, const Headroom *b)
+static bool same_ask(Ask a, Ask b)
 {
-    return a->unused == b->unused && a->ratios == b->ratios && a->request == b->request;
+    return a.column == b.column && a.use == b.use && a.amount == b.amount;
 }
 
 void estimate_by_pair(LoadEstimate *estimate, PairScore score)
 {
     PairScore *pending = &estimate->pending;
-    if (same_headroom(&pending->a, &score.a) && same_headroom(&pending->b, &score.b)) {
+    if (same_ask(pending->a, score.a) && same_ask(pending->b, score.b)) {
         pending->mean_weight += score.mean_weight;
         pending->evenness_weight += score.evenness_weight;
         return;

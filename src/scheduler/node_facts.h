@@ -30,7 +30,8 @@ typedef struct {
     bool any_down;
     Arena *arena;
     GHashTable *domains, *images;
-    GPtrArray *columns; /* see node_columns.h */
+    GPtrArray *columns;       /* see node_columns.h */
+    uint32_t doubt_of_coarse; /* see node_ranking.c */
 } NodeFacts;
 
 NodeFacts *node_facts_new(Cluster *cluster);

@@ -72,9 +72,9 @@ typedef struct NodePlugin {
     void (*normalize)(int64_t *scores, size_t count);
 
     /* Vector forms for SCOPE_LOAD, over `facts->padded` demerits. `sieve` sets to NODE_REFUSED
-     * exactly those that `filter` refuses. `estimate` takes off `weight` times a number from the
-     * score to 100, or returns false and changes nothing; each one that is too high may cost a
-     * correction. */
+     * exactly those that `filter` refuses. `estimate` takes `weight` times a number from the score
+     * to 100 off each of estimate_demerits(), or returns false and changes nothing; each number
+     * that is too high may cost a correction. */
     void (*sieve)(const void *state, uint16_t *demerits);
     bool (*estimate)(const void *state, uint16_t weight, LoadEstimate *load);
 

@@ -2,7 +2,14 @@
 
 #include <string.h>
 
-enum { NODES_PER_CHANGE = 64 }; /* a vector pass over so many costs as much as rating one */
+enum {
+    NODES_PER_CHANGE = 64,      /* building anew for so many costs as much as rating one */
+    NODES_PER_CORRECTION = 256, /* likewise, a fine pass alone */
+    /* Where nodes are much alike, coarse estimates overrate thousands at once. Each that is given
+     * up raises the member's doubt, which every build lowers by one. */
+    DOUBT_PER_FAILURE = 8,
+    MOST_DOUBT = 24, /* beyond this, none is tried */
+};
 
 void ranking_clear(Ranking *ranking)
 {
@@ -86,10 +93,11 @@ static void rate_exactly(Ranking *ranking, const Panel *panel, const Node *node)
     standings_set(&ranking->standings, node->index, exact_standing(ranking, panel, node));
 }
 
-static void reward_by_load(const uint16_t *unloaded, uint16_t *result, const Panel *panel)
+static void reward_by_load(Ranking *ranking, const Panel *panel, bool may_be_coarse)
 {
     const NodeFacts *facts = panel->subject.facts;
-    LoadEstimate load = {.unloaded = unloaded, .result = result, .count = facts->padded};
+    LoadEstimate load = {ranking->partition->demerits, ranking->standings.demerits, facts->padded,
+                         .may_be_coarse = may_be_coarse};
     FOR_EACH (seat, panel->load_scorers) {
         const NodePlugin *plugin = seat->plugin;
         if (plugin->estimate && plugin->estimate(seat->state, (uint16_t)seat->weight, &load))
@@ -99,6 +107,8 @@ static void reward_by_load(const uint16_t *unloaded, uint16_t *result, const Pan
             demerits[i] -= seats_score((Seats){seat, 1}, facts->nodes[i]);
     }
     estimate_finish(&load);
+    ranking->is_coarse = load.is_coarse;
+    ranking->corrections = 0;
 }
 
 static void refuse_by_load(uint16_t *demerits, const Panel *panel)
@@ -161,22 +171,27 @@ static void take_tallies(Ranking *ranking, const Panel *panel, Partition *partit
     ranking->usable = partition->usable && ranking->least_possible >= 0;
 }
 
-static void build(Ranking *ranking, const Panel *panel, Partition *partition, Arena *arena)
+static void rate_all(Ranking *ranking, const Panel *panel, bool may_be_coarse)
 {
-    const NodeFacts *facts = panel->subject.facts;
-    ranking->seen = facts->cluster->table->changes;
-    take_tallies(ranking, panel, partition, arena);
-    if (!ranking->usable)
-        return;
     Standings *standings = &ranking->standings;
     ranking->filled = false;
-    standings_start(standings, ranking->partition, facts->padded);
-    reward_by_load(partition->demerits, standings->demerits, panel);
+    standings_start(standings, ranking->partition, panel->subject.facts->padded);
+    reward_by_load(ranking, panel, may_be_coarse);
     refuse_by_load(standings->demerits, panel);
     if (ranking->by_node_count)
         move_counted_nodes(ranking);
     standings_fill(standings, ranking->tallies != NULL);
     ranking->filled = true;
+}
+
+static void build(Ranking *ranking, const Panel *panel, Partition *partition, Arena *arena)
+{
+    NodeFacts *facts = panel->subject.facts;
+    ranking->seen = facts->cluster->table->changes;
+    take_tallies(ranking, panel, partition, arena);
+    facts->doubt_of_coarse -= facts->doubt_of_coarse > 0;
+    if (ranking->usable)
+        rate_all(ranking, panel, facts->doubt_of_coarse <= MOST_DOUBT);
 }
 
 bool ranking_is_stale(const Ranking *ranking, const Panel *panel)
@@ -209,12 +224,19 @@ static void fetch_ahead(const Standings *standings, Node *const *nodes, uint32_t
     __builtin_prefetch(nodes[winner]->pods.first); /* binding a pod will need it */
 }
 
-/* Corrects the leader until one was not overrated. NULL if the class is empty. */
+static bool is_too_coarse(const Ranking *ranking, const Panel *panel)
+{
+    return ranking->is_coarse &&
+           ranking->corrections > panel->subject.facts->count / NODES_PER_CORRECTION + 2;
+}
+
+/* Corrects the leader until one was not overrated. NULL if the class is empty, or if it gives up.
+ */
 static Node *checked_leader(Ranking *ranking, const Panel *panel, uint32_t id)
 {
     Standings *standings = &ranking->standings;
     Node *const *nodes = panel->subject.facts->nodes;
-    for (;;) {
+    while (!is_too_coarse(ranking, panel)) {
         uint32_t leader = standings_leader(standings, id);
         if (leader == NO_NODE)
             return NULL;
@@ -224,7 +246,9 @@ static Node *checked_leader(Ranking *ranking, const Panel *panel, uint32_t id)
             fetch_ahead(standings, nodes, leader);
         standings->classes[id].state = LEADER_CHECKED;
         rate_exactly(ranking, panel, nodes[leader]);
+        ranking->corrections += standings->classes[id].state != LEADER_CHECKED;
     }
+    return NULL;
 }
 
 /* Takes out the nodes that are kept for others, and lists them. */
@@ -292,8 +316,8 @@ static Node *best_checked(Ranking *ranking, const Panel *panel, NodeCandidate *c
     return NULL;
 }
 
-Node *ranking_choose(Ranking *ranking, Panel *panel, const Pod *pod, NodeCandidate *candidates,
-                     int64_t *scores)
+static Node *try_to_choose(Ranking *ranking, Panel *panel, const Pod *pod,
+                           NodeCandidate *candidates, int64_t *scores)
 {
     GSList *barred = bar_kept_nodes(ranking, panel, pod);
     size_t count = gather_candidates(ranking, panel, candidates);
@@ -302,4 +326,15 @@ Node *ranking_choose(Ranking *ranking, Panel *panel, const Pod *pod, NodeCandida
     for (; barred; barred = g_slist_delete_link(barred, barred))
         rate_exactly(ranking, panel, barred->data);
     return node;
+}
+
+Node *ranking_choose(Ranking *ranking, Panel *panel, const Pod *pod, NodeCandidate *candidates,
+                     int64_t *scores)
+{
+    Node *node = try_to_choose(ranking, panel, pod, candidates, scores);
+    if (!is_too_coarse(ranking, panel))
+        return node;
+    panel->subject.facts->doubt_of_coarse += DOUBT_PER_FAILURE;
+    rate_all(ranking, panel, false);
+    return try_to_choose(ranking, panel, pod, candidates, scores);
 }

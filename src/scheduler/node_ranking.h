@@ -18,6 +18,8 @@ typedef struct {
      * one part are chained by `next`. */
     Standings standings;
     int64_t least_possible; /* demerit */
+    bool is_coarse;
+    size_t corrections; /* of overrated leaders, since all nodes were rated */
 
     const Tally **by_node; /* the tallies in which each node is a domain */
     size_t by_node_count;

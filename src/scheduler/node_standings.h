@@ -11,8 +11,7 @@ typedef struct {
 } Standing;
 
 typedef enum {
-    LEADER_UNSOUGHT, /* no block has been searched; `leader` is merely the first node of the class
-                      */
+    LEADER_UNSOUGHT, /* no block has been searched; `leader` is merely its first node */
     LEADER_OUTDATED,
     LEADER_FOUND,
     LEADER_CHECKED, /* set by the caller, and holds until the leader may have changed */
@@ -22,14 +21,16 @@ typedef struct {
     uint32_t leader; /* NO_NODE for an empty class */
     LeaderState state;
     uint32_t population; /* only if standings_fill() was told to count */
-    uint32_t next;       /* the caller's own, and at first 0; as is the next */
+
+    /* The caller's own, and at first 0. */
+    uint32_t next;
     bool has_won;
 } NodeClass;
 
 /* Zeroed, it is ready for standings_start(). */
 typedef struct {
     uint16_t *demerits;       /* by node */
-    const uint16_t *class_of; /* by node: the partition's, or the next */
+    const uint16_t *class_of; /* by node: the partition's, or `own_class_of` */
     uint16_t *own_class_of;
     uint16_t *least; /* by class, then block: its least demerit there */
     size_t blocks, stride;

@@ -75,8 +75,7 @@ static inline char *reserve(GString *out, char *to)
     return g_string_set_size(out, length + room)->str + length;
 }
 
-/* Most text is short and needs no escape: it is copied while it is checked. Leaves room for a mark.
- */
+/* Most text is short and plain: it is copied while it is checked. Leaves room for a mark. */
 static inline char *write_quoted(GString *out, char *to, const char *text)
 {
     to = reserve(out, to);

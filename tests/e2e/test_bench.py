@@ -34,6 +34,11 @@ class Bench(BerthTest):
                 self.assertEqual([step["ok"] for step in fast["expectations"]], [True])
                 self.assertEqual(fast, self.json("run", "--reference", path))
 
+    def test_nodes_that_are_overrated_together_are_chosen_alike_without_caches(self):
+        self.berth("bench", "uniform", "--workloads", 900, "--nodes", 200, "--dump", "cases")
+        path = self.dir / "cases/uniform.json"
+        self.assertEqual(self.json("run", path), self.json("run", "--reference", path))
+
     def test_the_seed_alone_decides_a_case(self):
         texts = []
         for seed in (1, 2, 1):

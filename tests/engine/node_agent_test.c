@@ -43,7 +43,7 @@ static const Shape *shape_of(Bench *bench, const Sketch *sketch)
                    .ports = LIST_SHARE(bench->pool, &port, (size_t)(sketch->port != 0)),
                    .priority = sketch->priority,
                    .qos = (int16_t)sketch->qos};
-    return POOL_SHARE(bench->pool, &shape);
+    return shape_share(bench->pool, &shape);
 }
 
 /* Pods are called a, b, c by age, and listed youngest first: the list's order must not matter. */

@@ -206,6 +206,19 @@ static void write_apart(Script *script)
     write_one_cluster(script, PODS_APART);
 }
 
+/* Thousands of nodes then score alike, and all but the finest estimates overrate them together. */
+static void write_uniform(Script *script)
+{
+    expect_all_running(script, script->workloads);
+    write_pool(script, 0, 96);
+    for (int number = 0; number < script->workloads; number++) {
+        Job job = {"small", number, .replicas = 1};
+        job.millicores = draw(&script->random, 5, 50);
+        job.mebibytes = draw(&script->random, 8, 64);
+        write_job(script, job);
+    }
+}
+
 static Job job_of_shape(int number, int shape, int replicas)
 {
     return (Job){"job", number, .replicas = replicas, .millicores = 200 + 90 * shape,
@@ -353,6 +366,7 @@ static const BenchCase cases[] = {
     /* members, nodes, workloads, replicas */
     {"repeated", write_repeated, {{0, 5000, 1500, 100}}, false},
     {"distinct", write_distinct, {{0, 5000, 50000, 0}}, false},
+    {"uniform", write_uniform, {{0, 5000, 50000, 0}}, false},
     {"spread", write_spread, {{0, 5000, 1500, 100}}, false},
     {"apart", write_apart, {{0, 5000, 1500, 100}}, false},
     {"weights", write_weights, {{100, 0, 20000, 99}}, false},

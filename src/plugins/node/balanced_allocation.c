@@ -58,18 +58,19 @@ static int64_t score(const void *state, const Node *node)
 }
 
 /* A node that lacks one of the two resources is as even as can be. */
-VECTORIZED static void reward_evenness(Headroom a, Headroom b, uint16_t weight,
+VECTORIZED static void reward_evenness(FineAsk a, FineAsk b, uint16_t weight,
                                        uint16_t *restrict demerits, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        uint16_t points = evenness_points(headroom_at(&a, i), headroom_at(&b, i));
-        demerits[i] -= weight * (MIN(a.ratios[i], b.ratios[i]) ? points : MAX_NODE_SCORE);
+        float gap = percent_used(&a, i) - percent_used(&b, i);
+        float has_both = MIN(a.scale[i], b.scale[i]) > 0 ? 1 : 0;
+        demerits[i] -= weight * evenness_points(has_both * gap);
     }
 }
 
-static Headroom headroom_of(const Balance *balance, const ScoredResource *resource)
+static Ask ask_for(const Balance *balance, const ScoredResource *resource)
 {
-    return node_headroom(balance->facts, resource->key, USE_CHARGED, resource->request);
+    return node_ask(balance->facts, resource->key, USE_CHARGED, resource->request);
 }
 
 static bool estimate(const void *state, uint16_t weight, LoadEstimate *load)
@@ -77,12 +78,12 @@ static bool estimate(const void *state, uint16_t weight, LoadEstimate *load)
     const Balance *balance = state;
     if (balance->resources.count != 2)
         return false;
-    Headroom a = headroom_of(balance, &balance->resources.at[0]);
-    Headroom b = headroom_of(balance, &balance->resources.at[1]);
-    if (a.complete && b.complete)
+    Ask a = ask_for(balance, &balance->resources.at[0]);
+    Ask b = ask_for(balance, &balance->resources.at[1]);
+    if (every_node_offers(a) && every_node_offers(b))
         estimate_by_pair(load, (PairScore){a, b, .evenness_weight = weight});
     else
-        reward_evenness(a, b, weight, estimate_demerits(load), load->count);
+        reward_evenness(ask_finely(a), ask_finely(b), weight, estimate_demerits(load), load->count);
     return true;
 }
 

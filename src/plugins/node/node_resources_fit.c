@@ -160,40 +160,57 @@ static int64_t score(const void *state, const Node *node)
     return strategy == SCORING_RATIO ? llround((double)sum / (double)weights) : sum / weights;
 }
 
-/* One resource's part in an estimate: it scores `base + slope * headroom`, in parts of a node. */
+/* One resource's part in an estimate: it scores `base + slope * percent used`. */
 typedef struct {
-    Headroom headroom;
-    int32_t base, slope;
-    float weight;
+    FineAsk ask;
+    float base, slope, weight;
 } Term;
+
+static Ask ask_for(const Fit *fit, const ScoredResource *resource)
+{
+    return node_ask(fit->facts, resource->key, USE_SCORED, resource->request);
+}
 
 static Term term_of(const Fit *fit, const ScoredResource *resource)
 {
     bool least = fit->scoring->strategy == SCORING_LEAST;
-    return (Term){node_headroom(fit->facts, resource->key, USE_SCORED, resource->request),
-                  least ? 0 : WHOLE_NODE + HEADROOM_ERROR, least ? 1 : -1, (float)resource->weight};
+    return (Term){ask_finely(ask_for(fit, resource)), (least ? 100.0F : 0) + PERCENT_SLACK,
+                  least ? -1 : 1, (float)resource->weight};
 }
 
 VECTORIZED static void reward_terms(const Term *terms, size_t term_count, uint16_t weight,
                                     uint16_t *restrict demerits, size_t count)
 {
-    const float slack = 1.0F / 4096; /* more than the rounding error of a mean */
     for (size_t block = 0; block < count; block += NODE_BLOCK) {
         float sums[NODE_BLOCK] = {0}, weights[NODE_BLOCK] = {0};
         for (size_t t = 0; t < term_count; t++) {
             Term term = terms[t];
             for (size_t i = 0; i < NODE_BLOCK; i++) {
-                int32_t part = term.base + term.slope * headroom_at(&term.headroom, block + i);
-                float own = term.headroom.ratios[block + i] ? term.weight : 0;
-                sums[i] += own * (float)(part >> PERCENT_SHIFT);
+                float points = term.base + term.slope * percent_used(&term.ask, block + i);
+                float own = term.ask.scale[block + i] > 0 ? term.weight : 0;
+                sums[i] += own * (float)(int32_t)points;
                 weights[i] += own;
             }
         }
         for (size_t i = 0; i < NODE_BLOCK; i++) {
             float mean = sums[i] / (weights[i] > 1 ? weights[i] : 1);
-            demerits[block + i] -= weight * (int32_t)(mean + slack);
+            demerits[block + i] -= weight * (int32_t)(mean + PERCENT_SLACK);
         }
     }
+}
+
+/* The usual case: LeastAllocated, by two resources of one weight that every node offers. */
+static bool estimate_as_pair(const Fit *fit, uint16_t weight, LoadEstimate *load)
+{
+    const ScoredResource *pair = fit->resources.at;
+    if (fit->scoring->strategy != SCORING_LEAST || fit->resources.count != 2 ||
+        pair[0].weight != pair[1].weight)
+        return false;
+    Ask a = ask_for(fit, &pair[0]), b = ask_for(fit, &pair[1]);
+    if (!every_node_offers(a) || !every_node_offers(b))
+        return false;
+    estimate_by_pair(load, (PairScore){a, b, .mean_weight = weight});
+    return true;
 }
 
 static bool estimate(const void *state, uint16_t weight, LoadEstimate *load)
@@ -203,14 +220,11 @@ static bool estimate(const void *state, uint16_t weight, LoadEstimate *load)
     size_t count = fit->resources.count;
     if (fit->scoring->strategy == SCORING_RATIO || count > G_N_ELEMENTS(terms))
         return false;
+    if (estimate_as_pair(fit, weight, load))
+        return true;
     for (size_t i = 0; i < count; i++)
         terms[i] = term_of(fit, &fit->resources.at[i]);
-    if (fit->scoring->strategy == SCORING_LEAST && count == 2 && terms[0].headroom.complete &&
-        terms[1].headroom.complete && terms[0].weight == terms[1].weight)
-        estimate_by_pair(load,
-                         (PairScore){terms[0].headroom, terms[1].headroom, .mean_weight = weight});
-    else
-        reward_terms(terms, count, weight, estimate_demerits(load), load->count);
+    reward_terms(terms, count, weight, estimate_demerits(load), load->count);
     return true;
 }
 
