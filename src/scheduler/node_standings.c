@@ -36,7 +36,7 @@ VECTORIZED static uint16_t find_place(const uint16_t *demerits, const uint16_t *
 {
     uint16_t least = NODE_BLOCK;
 #pragma GCC unroll 4
-    for (uint16_t i = 0; i < NODE_BLOCK; i++) {
+    for (uint16_t i = 0; i < (uint16_t)NODE_BLOCK; i++) {
         bool matches = (demerits[i] == standing.demerit) & (class_of[i] == standing.class);
         uint16_t distance = (uint16_t)(i - from) | refused_unless(matches); /* wraps before it */
         least = MIN(least, distance);

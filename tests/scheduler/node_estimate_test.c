@@ -96,7 +96,7 @@ static void estimate_is_the_score_or_one_more(void **state)
         cluster_add_node(cluster,
                          invent_node(&inventor, pool_sym_printf(fleet->decoder.pool, "n%d", i)));
     const Weighted resources[] = {{SYM_CPU, 1}, {SYM_MEMORY, row->memory_weight}};
-    Profile profile = {.fit = {row->strategy, {resources, 2}},
+    Profile profile = {.fit = {.strategy = row->strategy, .resources = {resources, 2}},
                        .balanced_resources = {resources, 2}};
     for (int round = 0; round < ROUNDS; round++) {
         load_nodes(&inventor, row, cluster);
