@@ -2,6 +2,7 @@
 
 #include "engine/bindings.h"
 #include "engine/openings.h"
+#include "engine/pods.h"
 #include "engine/reservations.h"
 #include "engine/shapes.h"
 #include "engine/stateful_set.h"
@@ -73,9 +74,44 @@ static Amounts part_of(Pool *pool, Amounts wanted, Amounts held, bool within)
     return shared;
 }
 
-static Amounts quota_lacking(Engine *engine, Binding *binding, int32_t pods)
+static bool had_larger_pods(Engine *engine, Binding *binding)
+{
+    return binding->admitted > 0 &&
+           amounts_exceed(binding->admitted_request, binding_shape(engine, binding)->request);
+}
+
+/* By how much its pods exceed the present size, but for those that a rollout will replace. */
+static int64_t lasting_excess(Engine *engine, Binding *binding, Sym resource)
+{
+    int64_t excess = 0;
+    FOR_EACH_SHARE (share, binding) {
+        int64_t present =
+            amounts_get(binding_shape_in(engine, binding, share->cluster)->request, resource);
+        FOR_EACH_POD (pod, share)
+            if (pod_is_active(pod) && !pod->outdated)
+                excess = amount_add(
+                    excess, greater(0, amounts_get(pod->shape->request, resource) - present));
+    }
+    return excess;
+}
+
+/* A binding that grows by smaller pods cannot pay for them with what its larger ones still use. */
+static Amounts quota_wanted(Engine *engine, Binding *binding, int32_t pods)
 {
     Amounts wanted = request_of(engine, binding, pods);
+    if (pods <= binding->admitted || !had_larger_pods(engine, binding))
+        return wanted;
+    Amount *all = g_memdup2(wanted.at, wanted.count * sizeof *all);
+    for (size_t i = 0; i < wanted.count; i++)
+        all[i].value = amount_add(all[i].value, lasting_excess(engine, binding, all[i].resource));
+    wanted = (Amounts)LIST_SHARE(engine->pool, all, wanted.count);
+    g_free(all);
+    return wanted;
+}
+
+static Amounts quota_lacking(Engine *engine, Binding *binding, int32_t pods)
+{
+    Amounts wanted = quota_wanted(engine, binding, pods);
     return binding->quota_held ? part_of(engine->pool, wanted, binding->quota_held->request, false)
                                : wanted;
 }
@@ -345,14 +381,14 @@ void admission_grant(Engine *engine, Binding *binding, Assignments assignments)
 {
     if (binding->quota_held && !binding->quota_asked)
         return; /* it has only moved */
+    Amounts wanted = quota_wanted(engine, binding, pods_of(binding, assignments));
     note_admitted(engine, binding, assignments);
     if (!binding->quota_held) {
         binding->quota_held = g_steal_pointer(&binding->quota_asked);
     } else {
         admission_drop_job(engine, &binding->quota_asked);
         charge_admitted(engine, binding,
-                        amounts_greater(engine->pool, binding->quota_held->request,
-                                        request_of(engine, binding, binding->admitted)));
+                        amounts_greater(engine->pool, binding->quota_held->request, wanted));
     }
 }
 
@@ -421,6 +457,14 @@ static int32_t pods_awaiting_turn(const Binding *binding)
     return pods;
 }
 
+/* The larger pods that it asked to keep beside the new ones may have gone. */
+static bool asks_too_much(Engine *engine, Binding *binding)
+{
+    return binding->quota_asked && !binding->reservation && had_larger_pods(engine, binding) &&
+           amounts_exceed(binding->quota_asked->request,
+                          quota_lacking(engine, binding, pods_asked(engine, binding)));
+}
+
 void admission_return_quota(Engine *engine, Binding *binding)
 {
     if (binding->quota_held && binding->quota_held->leaving) {
@@ -428,6 +472,8 @@ void admission_return_quota(Engine *engine, Binding *binding)
             admission_drop_job(engine, &binding->quota_held);
         return;
     }
+    if (asks_too_much(engine, binding))
+        binding_requeue(engine, binding);
     if (binding->admitted <= 0 || binding->due)
         return;
     bool is_resized = has_changed_size(engine, binding);
