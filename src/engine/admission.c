@@ -381,15 +381,17 @@ void admission_grant(Engine *engine, Binding *binding, Assignments assignments)
 {
     if (binding->quota_held && !binding->quota_asked)
         return; /* it has only moved */
+    if (!binding->quota_held) {
+        note_admitted(engine, binding, assignments);
+        binding->quota_held = g_steal_pointer(&binding->quota_asked);
+        return;
+    }
+    /* Asked first, as it depends on how many pods were admitted before. */
     Amounts wanted = quota_wanted(engine, binding, pods_of(binding, assignments));
     note_admitted(engine, binding, assignments);
-    if (!binding->quota_held) {
-        binding->quota_held = g_steal_pointer(&binding->quota_asked);
-    } else {
-        admission_drop_job(engine, &binding->quota_asked);
-        charge_admitted(engine, binding,
-                        amounts_greater(engine->pool, binding->quota_held->request, wanted));
-    }
+    admission_drop_job(engine, &binding->quota_asked);
+    charge_admitted(engine, binding,
+                    amounts_greater(engine->pool, binding->quota_held->request, wanted));
 }
 
 void admission_withdraw(Engine *engine, Binding *binding)

@@ -190,9 +190,8 @@ static bool some_pool_lacks(Engine *engine, ObjectList objects, Sym label)
 static bool terms_name(NodeTerms terms, Sym label)
 {
     FOR_EACH (term, terms)
-        FOR_EACH (requirement, term->labels)
-            if (requirement->key == label)
-                return true;
+        if (requirements_name(term->labels, label))
+            return true;
     return false;
 }
 

@@ -120,14 +120,6 @@ static void apply_priority(Admitting *work, const PodTemplate *template, Shape *
                          "computed PreemptLowerPriority from the given PriorityClass name");
 }
 
-static bool selects_by(const Selector *selector, Sym key)
-{
-    FOR_EACH (requirement, selector->requirements)
-        if (requirement->key == key)
-            return true;
-    return false;
-}
-
 /* A stored pod's selector may have them already. */
 static const Selector *with_keys(Admitting *work, const char *path, const Selector *selector,
                                  Syms keys, Operator op)
@@ -140,7 +132,7 @@ static const Selector *with_keys(Admitting *work, const char *path, const Select
         all[i] = selector->requirements.at[i];
     FOR_EACH (key, keys) {
         Sym value = labels_get(work->admission->labels, *key);
-        bool is_there = value && selects_by(selector, *key);
+        bool is_there = value && requirements_name(selector->requirements, *key);
         if (is_there && op == OPERATOR_IN && !work->refusal)
             refuse_pod(work, pool_sym_printf(work->pool,
                                              "%s: Invalid value: \"%s\": exists in both "

@@ -41,6 +41,14 @@ static bool read_decimal(const char *text, gint64 *number)
     return g_ascii_string_to_signed(text, 10, G_MININT64, G_MAXINT64, number, NULL);
 }
 
+bool requirements_name(Requirements requirements, Sym key)
+{
+    FOR_EACH (requirement, requirements)
+        if (requirement->key == key)
+            return true;
+    return false;
+}
+
 bool requirement_holds(const Requirement *requirement, Sym value)
 {
     gint64 have, bound;

@@ -43,6 +43,7 @@ Labels labels_share(Pool *pool, Label *labels, size_t count); /* sorts them in p
 Labels labels_with(Pool *pool, Labels labels, Sym key, Sym value);
 bool labels_include(Labels labels, Labels wanted);
 
+bool requirements_name(Requirements requirements, Sym key);        /* whether any is about it */
 bool requirement_holds(const Requirement *requirement, Sym value); /* NULL: no such label */
 bool requirements_match(Requirements requirements, Labels labels);
 bool selector_matches(const Selector *selector, Labels labels);

@@ -17,7 +17,7 @@ static inline void read_node(Column *column, const Node *node)
     const Stock *stock = node_stock_at(node, column->key);
     size_t i = node->index;
     int64_t charged = sum_clamp(stock->charged), scored = node_scored(node, column->key);
-    column->free[i] = stock->allocatable - charged;
+    column->free[i] = stock_free(stock);
     column->least_free = MIN(column->least_free, column->free[i]);
     column->uses_differ |= charged != scored;
     if (column->scale) {

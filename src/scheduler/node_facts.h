@@ -5,7 +5,6 @@
 #include "model/node_table.h"
 
 enum { NODE_BLOCK = 64 }; /* arrays for vector loops are padded to a multiple of this */
-enum { CACHE_LINE = 64 };
 
 /* The nodes, divided by the value of one label. */
 typedef struct {
@@ -41,14 +40,21 @@ void node_facts_free(NodeFacts *facts); /* accepts NULL */
 const Domains *node_facts_domains(NodeFacts *facts, Sym key);
 const ImageSpread *node_facts_image(NodeFacts *facts, Sym name); /* NULL if no node has it */
 
+static inline void node_prefetch(const Node *node)
+{
+    enum { CACHE_LINE = 64 };
+    for (size_t offset = 0; offset < sizeof *node; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)node + offset);
+    __builtin_prefetch((const char *)(node + 1) - 1); /* it need not begin on a line */
+}
+
 /* For a pass over all nodes, which in a large fleet are in no cache: fetches one that comes later.
  */
 static inline const Node *node_facts_visit(const NodeFacts *facts, size_t index)
 {
     enum { AHEAD = 8 };
     if (index + AHEAD < facts->count)
-        for (size_t offset = 0; offset < sizeof(Node); offset += CACHE_LINE)
-            __builtin_prefetch((const char *)facts->nodes[index + AHEAD] + offset);
+        node_prefetch(facts->nodes[index + AHEAD]);
     return facts->nodes[index];
 }
 #endif

@@ -217,10 +217,7 @@ bool ranking_refresh(Ranking *ranking, const Panel *panel, Partition *partition,
  * for it to come from memory would be a fifth of a decision. */
 static void fetch_ahead(const Standings *standings, Node *const *nodes, uint32_t winner)
 {
-    const char *next = (const char *)nodes[standings_next_equal(standings, winner)];
-    for (size_t at = 0; at < sizeof(Node); at += CACHE_LINE)
-        __builtin_prefetch(next + at);
-    __builtin_prefetch(next + sizeof(Node) - 1);
+    node_prefetch(nodes[standings_next_equal(standings, winner)]);
     __builtin_prefetch(nodes[winner]->pods.first); /* binding a pod will need it */
 }
 
@@ -230,8 +227,7 @@ static bool is_too_coarse(const Ranking *ranking, const Panel *panel)
            ranking->corrections > panel->subject.facts->count / NODES_PER_CORRECTION + 2;
 }
 
-/* Corrects the leader until one was not overrated. NULL if the class is empty, or if it gives up.
- */
+/* Corrects the leader until one was not overrated. NULL for an empty class, or on giving up. */
 static Node *checked_leader(Ranking *ranking, const Panel *panel, uint32_t id)
 {
     Standings *standings = &ranking->standings;
