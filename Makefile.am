@@ -247,6 +247,7 @@ libberth_a_SOURCES += \
 	src/engine/removals.c src/engine/removals.h \
 	src/engine/reservations.c src/engine/reservations.h \
 	src/engine/rollout.c src/engine/rollout.h \
+	src/engine/rounds.c src/engine/rounds.h \
 	src/engine/saved.h \
 	src/engine/saved_bindings.c \
 	src/engine/saved_fields.c \

@@ -6,6 +6,7 @@
 #include "engine/openings.h"
 #include "engine/pods.h"
 #include "engine/reservations.h"
+#include "engine/rounds.h"
 #include "engine/shapes.h"
 #include "engine/shortlist.h"
 #include "engine/unsaved.h"
@@ -375,8 +376,9 @@ static void release_all(Engine *engine, Binding *binding, bool keeps_clusters)
 
 void binding_stop(Engine *engine, Binding *binding, const char *why)
 {
-    if (binding_is_kind(binding, KIND_POD) && binding->running > 0) {
-        binding_end(engine, binding, BINDING_FAILED, why);
+    const char *fault = rounds_count_stop(engine, binding);
+    if (fault || (binding_is_kind(binding, KIND_POD) && binding->running > 0)) {
+        binding_end(engine, binding, BINDING_FAILED, fault ? fault : why);
         return;
     }
     release_all(engine, binding, false);

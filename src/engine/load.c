@@ -4,6 +4,7 @@
 #include "engine/members.h"
 #include "engine/objects.h"
 #include "engine/refresh.h"
+#include "engine/rounds.h"
 #include "engine/slips.h"
 #include "engine/vetting.h"
 
@@ -53,6 +54,11 @@ static bool vet_input(Engine *engine, GPtrArray *objects)
 {
     g_auto(Draft) draft;
     draft_init(&draft, engine);
+    const Object *scenario = engine->scenario_object;
+    const char *fault = rounds_fault_of_scenario(engine->pool, engine->scenario);
+    if (fault)
+        problems_error(engine->decoder->problems, scenario->place, OBJECT_FORMAT ": %s",
+                       OBJECT_ARGS(scenario), fault);
     vet_all(&draft, objects, vet_size);
     draft_name_members(&draft, objects_in(objects));
     FOR_EACH_IN (const Object, object, objects)

@@ -9,6 +9,7 @@
 #include "engine/openings.h"
 #include "engine/pods.h"
 #include "engine/refresh.h"
+#include "engine/rounds.h"
 #include "engine/tending.h"
 
 static void fire(Engine *engine, TimerKind kind, HeapKey *timer)
@@ -115,6 +116,7 @@ void settle(Engine *engine)
         continue;
     quota_rest(engine->quota);
     openings_forget(engine);
+    rounds_forget(engine);
     announce_touched(engine);
     engine->unsettled = false;
     if (engine->options.on_settled)

@@ -150,6 +150,7 @@ struct Engine {
     Links stirred;           /* Binding: to be tended */
     GPtrArray *touched;      /* Binding: to be announced */
     GPtrArray *reconsidered; /* Binding: its hold was lifted in this settling */
+    GHashTable *stops;       /* Binding to how often it was stopped in this settling; or NULL */
     Openings openings;
     bool keeps_censuses; /* some member has, now or once */
     int decision_depth;

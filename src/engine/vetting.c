@@ -2,6 +2,7 @@
 
 #include "engine/adoption.h"
 #include "engine/objects.h"
+#include "engine/rounds.h"
 #include "engine/shapes.h"
 #include "manifest/limits.h"
 #include "manifest/metadata.h"
@@ -266,5 +267,5 @@ const char *vet_size(Draft *draft, const Object *object)
             return "with it, the workloads are over the limit of 20 million live pods";
         draft->pods += MAX(each, 1) * copies;
     }
-    return NULL;
+    return object->kind == KIND_JOB ? rounds_fault_of_job(object) : NULL;
 }

@@ -7,6 +7,7 @@
 #include "engine/objects.h"
 #include "engine/owners.h"
 #include "engine/pods.h"
+#include "engine/rounds.h"
 #include "engine/templates.h"
 
 /* How many more pods must succeed, when so many have and so many are at work. Whatever is given a
@@ -233,6 +234,10 @@ void workload_check_end(Engine *engine, Binding *binding)
                binding->failures > binding_workload(binding)->backoff_limit) {
         binding_end(engine, binding, BINDING_FAILED,
                     "BackoffLimitExceeded: Job has reached the specified backoff limit");
+    } else if (binding->succeeded > 0 && binding_is_kind(binding, KIND_JOB) &&
+               rounds_fault_of_job(binding->workload)) {
+        /* Vetting refuses such a Job, but a database may hold one. */
+        binding_end(engine, binding, BINDING_FAILED, rounds_fault_of_job(binding->workload));
     } else if (binding_is_kind(binding, KIND_POD) && bare_pod_has_stopped(binding)) {
         binding_end(engine, binding, BINDING_FAILED, binding->note);
     }

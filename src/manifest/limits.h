@@ -1,9 +1,10 @@
-/* limits.h - how deep and how large one object, and a fleet, may be. */
+/* limits.h - how deep and how large one object, a fleet and an instant may be. */
 #ifndef BERTH_MANIFEST_LIMITS_H
 #define BERTH_MANIFEST_LIMITS_H
 
 enum { NESTING_LIMIT = 256, OBJECT_SIZE_LIMIT = 16 << 20, SCENARIO_SIZE_LIMIT = 256 << 20 };
 enum { MOST_NODES = 5000000, MOST_PODS = 20000000 };
+enum { MOST_ROUNDS = 100000 }; /* of one workload at one instant */
 
 #define NESTING_LIMIT_MESSAGE "nesting is deeper than the limit of 256 levels"
 #define OBJECT_SIZE_LIMIT_MESSAGE                                                                  \
