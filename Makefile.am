@@ -211,6 +211,7 @@ libberth_a_SOURCES += \
 	src/engine/adoption.c src/engine/adoption.h \
 	src/engine/agenda.c src/engine/agenda.h \
 	src/engine/agenda_objects.c \
+	src/engine/arrivals.c src/engine/arrivals.h \
 	src/engine/bindings.c src/engine/bindings.h \
 	src/engine/budgets.c src/engine/budgets.h \
 	src/engine/capacity.c src/engine/capacity.h \

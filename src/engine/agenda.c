@@ -13,11 +13,13 @@ void agenda_init(Agenda *agenda, Engine *engine)
 {
     *agenda = (Agenda){.items = g_array_new(FALSE, FALSE, sizeof(Command))};
     draft_init(&agenda->draft, engine);
+    draft_init(&agenda->arrivals, engine);
 }
 
 void agenda_clear(Agenda *agenda)
 {
     draft_clear(&agenda->draft);
+    draft_clear(&agenda->arrivals);
     arena_free(agenda->arena);
     g_array_unref(agenda->items);
     g_clear_pointer(&agenda->fates, g_hash_table_unref);
@@ -32,7 +34,7 @@ Arena *agenda_arena(Agenda *agenda)
 
 const Catalog *agenda_changes(const Agenda *agenda)
 {
-    return agenda->draft.changes.by_name ? &agenda->draft.changes : NULL;
+    return draft_changes(&agenda->draft);
 }
 
 /* A binding that is yet to be born is known by its object. */

@@ -5,9 +5,11 @@
 
 typedef struct {
     Draft draft;
-    Arena *arena; /* made when it is needed */
+    Draft arrivals; /* likewise, over what is yet to arrive */
+    Arena *arena;   /* made when it is needed */
     /* Command: what is to be done. There is no batch among them, and every target is exact. A
-     * `patch` is left only for a pod that its owner made, and has the new version in `objects`. */
+     * `patch` is left only for a pod that its owner made, and has the new version in `objects`. A
+     * `delete` has its object there if that is yet to arrive. */
     GArray *items;
     GHashTable *fates; /* what earlier parts do to bindings; or NULL */
     bool is_batch;

@@ -217,8 +217,11 @@ static bool update_generated_pod(Agenda *agenda, const Pod *pod, const Object *o
 
 static void put_with_children(Agenda *agenda, const Object *object)
 {
-    if (object->notes->arrive_at > agenda->draft.engine->now)
+    if (object->notes->arrive_at > agenda->draft.engine->now) {
+        if (agenda->is_batch)
+            draft_put(&agenda->arrivals, object);
         return;
+    }
     draft_put(&agenda->draft, object);
     for (size_t i = 0; agenda->is_batch && i < object_child_count(object); i++)
         draft_put(&agenda->draft, object_child(agenda->draft.engine->pool, object, i));
@@ -453,12 +456,40 @@ static bool add_aimed(Agenda *agenda, const Command *command, GError **error)
     return true;
 }
 
+/* What is there goes first: a later version of it still arrives, unless it is deleted too. */
+static bool add_deletion(Agenda *agenda, const Command *command, GError **error)
+{
+    g_autoptr(GError) absence = NULL;
+    if (add_aimed(agenda, command, &absence))
+        return true;
+    Engine *engine = agenda->draft.engine;
+    Target target = command->target;
+    g_autoptr(GError) doubt = NULL;
+    const Entry *entry =
+        absence->code == ERROR_NOT_FOUND
+            ? lookup_arrival(engine, draft_changes(&agenda->arrivals), &target, &doubt)
+            : NULL;
+    if (!entry) {
+        bool is_ambiguous = doubt && doubt->code == ERROR_CONFLICT;
+        g_propagate_error(error,
+                          is_ambiguous ? g_steal_pointer(&doubt) : g_steal_pointer(&absence));
+        return false;
+    }
+    const Object *object = entry->stored.object;
+    target.cluster = objects_member_name(engine, object);
+    draft_remove(&agenda->arrivals, object, target.cluster);
+    add_item(agenda, COMMAND_DELETE, target, object);
+    return true;
+}
+
 bool agenda_add_on_objects(Agenda *agenda, const Command *command, GError **error)
 {
     if (command->type == COMMAND_APPLY)
         return add_apply(agenda, command->objects, error);
     if (command->type == COMMAND_PATCH)
         return add_patch(agenda, command, error);
+    if (command->type == COMMAND_DELETE)
+        return add_deletion(agenda, command, error);
     return (command->type != COMMAND_DRAIN || add_drain(agenda, command, error)) &&
            (command->type != COMMAND_RECOVER || add_recovery(agenda, command, error)) &&
            add_aimed(agenda, command, error);

@@ -3,9 +3,11 @@
 #include "util/random.h"
 
 /* Only for KIND_OTHER does the name of the kind say more than the kind. */
-static Sym distinct_kind(const Object *object)
+bool target_names(const Target *target, const Object *object)
 {
-    return object->kind == KIND_OTHER ? object->kind_name : NULL;
+    return target->name == object->name && target->kind == object->kind &&
+           target->ns == object->ns &&
+           (object->kind != KIND_OTHER || target->kind_name == object->kind_name);
 }
 
 static guint hash_entry(const void *entry)
@@ -16,10 +18,8 @@ static guint hash_entry(const void *entry)
 
 static gboolean entries_equal(const void *left, const void *right)
 {
-    const Object *a = ((const Entry *)left)->stored.object;
-    const Object *b = ((const Entry *)right)->stored.object;
-    return a->name == b->name && a->kind == b->kind && a->ns == b->ns &&
-           distinct_kind(a) == distinct_kind(b);
+    Target target = target_of(((const Entry *)left)->stored.object, NULL);
+    return target_names(&target, ((const Entry *)right)->stored.object);
 }
 
 void catalog_init(Catalog *catalog)

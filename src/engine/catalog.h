@@ -13,7 +13,8 @@ typedef struct Entry {
     };
     const Object *installed; /* the version that has taken effect, or NULL */
     struct Entry *namesake;  /* in another member */
-    Link of_kind, as_unsaved;
+    Link of_kind;            /* before it arrives: among the arrivals of its name */
+    Link as_unsaved;
     uint64_t position; /* orders those of a kind as they came; 0 before that */
     HeapKey timer;     /* its arrival or, once it is present, its departure */
     int64_t leeway;    /* of a budget: what its status allowed beyond what its spec and pods did */
@@ -44,6 +45,7 @@ void catalog_add(Catalog *catalog, Entry *entry); /* its name must be free in it
 void catalog_remove(Catalog *catalog, Entry *entry);
 
 Target target_of(const Object *object, Sym cluster);
+bool target_names(const Target *target, const Object *object);          /* whatever its member */
 Entry *catalog_namesakes(const Catalog *catalog, const Target *target); /* in any member */
 Entry *catalog_find(const Catalog *catalog, const Target *target);      /* in just that one */
 Entry *catalog_entry_of(const Catalog *catalog, const Object *object);

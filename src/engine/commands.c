@@ -104,6 +104,8 @@ static void act(Engine *engine, const Command *command)
         FOR_EACH (object, command->objects)
             objects_stage(engine, *object);
         objects_install(engine);
+    } else if (command->type == COMMAND_DELETE && command->objects.count) {
+        objects_unstage(engine, &command->target);
     } else {
         act_on_object(engine, command);
     }

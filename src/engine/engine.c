@@ -64,6 +64,7 @@ void engine_free(Engine *engine)
     for (TimerKind kind = 0; kind < TIMER_KINDS; kind++)
         heap_clear(&engine->timers[kind]);
     catalog_clear(&engine->catalog);
+    g_clear_pointer(&engine->arrivals_by_name, g_hash_table_unref);
     unsaved_clear(&engine->unsaved);
     policy_index_clear(&engine->policies);
     policy_index_clear(&engine->overrides);

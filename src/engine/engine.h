@@ -93,6 +93,8 @@ typedef struct {
 /* With a NULL `cluster`: the object that belongs to no member, or else the only one that matches.
  */
 const StoredObject *engine_object(const Engine *engine, const Target *target, GError **error);
+/* Likewise, one that is yet to arrive, if none of its name is there. */
+const Object *engine_arriving_object(Engine *engine, const Target *target);
 GPtrArray *engine_objects(const Engine *engine, Kind kind); /* StoredObject, by serial */
 
 typedef struct {

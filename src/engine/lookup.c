@@ -1,5 +1,8 @@
 #include "engine/lookup.h"
 
+#include "engine/arrivals.h"
+#include "engine/objects.h"
+
 #include <string.h>
 
 typedef struct {
@@ -52,23 +55,51 @@ static bool is_sole_member(const Engine *engine, const char *cluster)
     return cluster && clusters.count == 1 && strcmp(clusters.at[0]->name, cluster) == 0;
 }
 
+static Entry *conclude_for(const Match *match, const Target *target, GError **error)
+{
+    if (match->count == 1 || !error)
+        return match->count == 1 ? match->found : NULL;
+    g_autofree char *name = g_strjoin("/", target->ns ? target->ns : target->name,
+                                      target->ns ? target->name : NULL, NULL);
+    return conclude(match, target->kind_name, name, target->cluster, error);
+}
+
 Entry *lookup_entry(const Engine *engine, const Catalog *draft, const Target *target,
                     GError **error)
 {
     Match match = match_entries(engine, draft, target, target->cluster);
     if (match.count == 0 && is_sole_member(engine, target->cluster))
         match = match_entries(engine, draft, target, NULL);
-    if (match.count == 1 || !error)
-        return match.count == 1 ? match.found : NULL;
-    g_autofree char *name = g_strjoin("/", target->ns ? target->ns : target->name,
-                                      target->ns ? target->name : NULL, NULL);
-    return conclude(&match, target->kind_name, name, target->cluster, error);
+    return conclude_for(&match, target, error);
 }
 
 const StoredObject *engine_object(const Engine *engine, const Target *target, GError **error)
 {
     const Entry *entry = lookup_entry(engine, NULL, target, error);
     return entry ? &entry->stored : NULL;
+}
+
+Entry *lookup_arrival(Engine *engine, const Catalog *draft, const Target *target, GError **error)
+{
+    g_autoptr(GPtrArray) entries = arrivals_named(engine, target);
+    for (Entry *entry = draft ? catalog_namesakes(draft, target) : NULL; entry;
+         entry = entry->namesake)
+        g_ptr_array_insert(entries, 0, entry);
+    Sym wanted = is_sole_member(engine, target->cluster) ? NULL : target->cluster;
+    g_autoptr(GHashTable) members = g_hash_table_new(NULL, NULL);
+    Match match = {0};
+    FOR_EACH_IN (Entry, entry, entries) {
+        Sym member = objects_member_name(engine, entry->stored.object);
+        if (g_hash_table_add(members, (void *)member) && !entry->removed)
+            consider(&match, entry, member, wanted);
+    }
+    return conclude_for(&match, target, error);
+}
+
+const Object *engine_arriving_object(Engine *engine, const Target *target)
+{
+    const Entry *entry = lookup_arrival(engine, NULL, target, NULL);
+    return entry && !engine_object(engine, target, NULL) ? entry->stored.object : NULL;
 }
 
 Cluster *engine_find_cluster(const Engine *engine, const char *name)

@@ -7,6 +7,8 @@
  */
 Entry *lookup_entry(const Engine *engine, const Catalog *draft, const Target *target,
                     GError **error);
+/* Likewise among those that are yet to arrive. One version stands for all in its member. */
+Entry *lookup_arrival(Engine *engine, const Catalog *draft, const Target *target, GError **error);
 
 /* The binding of this name that belongs to just this member, or with NULL to none. */
 Binding *lookup_binding(const Engine *engine, Sym name, const Cluster *home);

@@ -1,6 +1,7 @@
 #include "engine/objects.h"
 
 #include "engine/adoption.h"
+#include "engine/arrivals.h"
 #include "engine/intake.h"
 #include "engine/lookup.h"
 #include "engine/members.h"
@@ -126,8 +127,19 @@ void objects_stage(Engine *engine, const Object *object)
             objects_stage(engine, object_child(engine->pool, object, i));
     } else if (object->notes->arrive_at < object->notes->delete_at) {
         Entry *entry = objects_new_entry(engine, object);
-        timer_set(engine, TIMERS_OF_ARRIVALS, &entry->timer, object->notes->arrive_at);
+        arrivals_add(engine, entry);
         unsaved_entry(engine, entry);
+    }
+}
+
+void objects_unstage(Engine *engine, const Target *target)
+{
+    g_autoptr(GPtrArray) entries = arrivals_named(engine, target);
+    FOR_EACH_IN (Entry, entry, entries) {
+        if (objects_member_name(engine, entry->stored.object) != target->cluster)
+            continue;
+        arrivals_remove(engine, entry);
+        free_entry(engine, entry);
     }
 }
 
@@ -350,8 +362,9 @@ void objects_install(Engine *engine)
     Arrivals arrivals = {.engine = engine, .given = given};
     Heap *timers = &engine->timers[TIMERS_OF_ARRIVALS];
     for (HeapKey *timer; (timer = heap_first(timers)) && timer->time <= engine->now;) {
-        timer_set(engine, TIMERS_OF_ARRIVALS, timer, NEVER);
-        enlist(&arrivals, HEAP_ITEM(timer, Entry, timer));
+        Entry *entry = HEAP_ITEM(timer, Entry, timer);
+        arrivals_remove(engine, entry);
+        enlist(&arrivals, entry);
     }
     for (Wave wave = 0; wave < WAVE_COUNT; wave++)
         if (arrivals.waves[wave])

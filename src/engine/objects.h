@@ -5,6 +5,8 @@
 
 /* Has the object, or each of its copies, arrive at its time. */
 void objects_stage(Engine *engine, const Object *object);
+/* Keeps every version that is yet to arrive from doing so. The target's member is exact. */
+void objects_unstage(Engine *engine, const Target *target);
 /* Gives effect to all that have arrived, together, so that their order does not matter. */
 void objects_install(Engine *engine);
 

@@ -120,6 +120,7 @@ struct Engine {
 
     unsigned stale;
     Catalog catalog;
+    GHashTable *arrivals_by_name; /* see arrivals.c; NULL until it is needed */
     PolicyIndex policies, overrides;
     const SchedulerConfig *default_config;
     LastShape last_shape;

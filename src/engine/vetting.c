@@ -76,7 +76,7 @@ void draft_name_members(Draft *draft, ObjectList objects)
 /* Appends the objects of a kind, in any member. */
 static void collect(const Draft *draft, Kind kind, GPtrArray *objects)
 {
-    const Catalog *changes = draft->changes.by_name ? &draft->changes : NULL;
+    const Catalog *changes = draft_changes(draft);
     if (changes)
         FOR_EACH_ENTRY (entry, changes, kind)
             if (!entry->removed)

@@ -16,6 +16,11 @@ void draft_init(Draft *draft, Engine *engine);
 void draft_clear(Draft *draft);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
 
+static inline const Catalog *draft_changes(const Draft *draft) /* NULL while there are none */
+{
+    return draft->changes.by_name ? &draft->changes : NULL;
+}
+
 void draft_put(Draft *draft, const Object *object);
 void draft_remove(Draft *draft, const Object *object, Sym cluster);
 /* As catalog_lookup(), among what has been put. */

@@ -364,3 +364,11 @@ bool change_add_deletion(const Call *call, const char *key, const Subject *subje
     doc_text(add_command(call, commands, member), "delete", target_of(call, key, subject));
     return true;
 }
+
+bool change_delete_arriving(const Call *call, const Object *object, GError **error)
+{
+    Value *commands = value_new(call->arena, VALUE_LIST);
+    doc_text(add_command(call, commands, call->scope.member), "delete",
+             target_of(call, call->key, &(Subject){.object = object}));
+    return change_execute(call, commands, error);
+}

@@ -17,4 +17,5 @@ bool change_add_deletion(const Call *call, const char *key, const Subject *subje
 void change_mark_deleted(const Api *api, Doc object);
 
 bool change_execute(const Call *call, Value *commands, GError **error);
+bool change_delete_arriving(const Call *call, const Object *object, GError **error);
 #endif

@@ -69,11 +69,26 @@ static bool delete_one(const Call *call, const Subject *subject, Doc object, con
            change_execute(call, commands, error);
 }
 
+static bool delete_arriving(const Call *call, const Object *object, GError **error)
+{
+    if (!change_delete_arriving(call, object, error))
+        return false;
+    call_reply_success(call, STATUS_OK, NULL);
+    return true;
+}
+
 bool handle_delete(Call *call, GError **error)
 {
     const Value *options;
     Subject subject;
-    if (!read_options(call, &options, error) || !call_find(call, &subject, error))
+    if (!read_options(call, &options, error))
+        return false;
+    const Object *arriving = subject_find(&call->scope, call->key, &subject)
+                                 ? NULL
+                                 : subject_find_arriving(&call->scope, call->key);
+    if (arriving)
+        return delete_arriving(call, arriving, error);
+    if (!call_find(call, &subject, error))
         return false;
     Doc object = render(&call->scope, call->key, &subject, call->arena);
     if (!delete_one(call, &subject, object, options, error))

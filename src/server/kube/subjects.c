@@ -110,24 +110,52 @@ Subject subject_of_pod(const Scope *scope, const Pod *pod)
     return subject;
 }
 
+/* False if nothing has such a name. */
+static bool target_of_key(const Scope *scope, const char *key, const char *member, Target *target)
+{
+    const Pool *pool = engine_decoder(api_engine(scope->api))->pool;
+    const char *slash = strchr(key, '/');
+    g_autofree char *ns = g_strndup(key, (size_t)(slash - key));
+    *target = (Target){scope->resource->kind, pool_find_sym(pool, scope->resource->name),
+                       *ns ? pool_find_sym(pool, ns) : NULL, pool_find_sym(pool, slash + 1),
+                       member ? pool_find_sym(pool, member) : NULL};
+    return target->name && (!*ns || target->ns);
+}
+
+/* The decoder cannot know that a kind which it only stores has namespaces. */
+static bool drop_implied_namespace(Target *target)
+{
+    if (target->kind != KIND_OTHER || target->ns != SYM_DEFAULT)
+        return false;
+    target->ns = NULL;
+    return true;
+}
+
 static const StoredObject *look_up(const Scope *scope, const char *key, const char *member)
 {
     Engine *engine = api_engine(scope->api);
-    const Pool *pool = engine_decoder(engine)->pool;
-    const char *slash = strchr(key, '/');
-    g_autofree char *ns = g_strndup(key, (size_t)(slash - key));
-    Target target = {scope->resource->kind, pool_find_sym(pool, scope->resource->name),
-                     *ns ? pool_find_sym(pool, ns) : NULL, pool_find_sym(pool, slash + 1),
-                     member ? pool_find_sym(pool, member) : NULL};
-    if (!target.name || (*ns && !target.ns))
+    Target target;
+    if (!target_of_key(scope, key, member, &target))
         return NULL;
     const StoredObject *stored = engine_object(engine, &target, NULL);
-    /* The decoder cannot know that a kind which it only stores has namespaces. */
-    if (!stored && target.kind == KIND_OTHER && target.ns == SYM_DEFAULT) {
-        target.ns = NULL;
+    if (!stored && drop_implied_namespace(&target))
         stored = engine_object(engine, &target, NULL);
-    }
     return stored && resource_holds(scope->resource, stored->object) ? stored : NULL;
+}
+
+const Object *subject_find_arriving(const Scope *scope, const char *key)
+{
+    Engine *engine = api_engine(scope->api);
+    Target target;
+    if (!target_of_key(scope, key, scope->member, &target))
+        return NULL;
+    const Object *object = engine_arriving_object(engine, &target);
+    if (!object && drop_implied_namespace(&target))
+        object = engine_arriving_object(engine, &target);
+    if (!object || !resource_holds(scope->resource, object))
+        return NULL;
+    bool is_in_scope = object->kind == KIND_CLUSTER || object->cluster == target.cluster;
+    return is_in_scope || api_sole_member(scope->api) ? object : NULL;
 }
 
 static const StoredObject *look_up_visible(const Scope *scope, const char *key)

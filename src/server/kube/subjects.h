@@ -44,7 +44,8 @@ char *key_of_binding(const Object *workload);
 typedef void SubjectFn(const char *key, const Subject *subject, void *context);
 
 bool subject_find(const Scope *scope, const char *key, Subject *subject);
-void subjects_each(const Scope *scope, SubjectFn *each, void *context); /* in any order */
+const Object *subject_find_arriving(const Scope *scope, const char *key); /* is no subject yet */
+void subjects_each(const Scope *scope, SubjectFn *each, void *context);   /* in any order */
 
 /* Whether it exists only in that it was never needed to be written: a namespace, for one. */
 bool subject_is_implied(const Subject *subject);
