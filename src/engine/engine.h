@@ -76,8 +76,6 @@ const char *engine_pod_message(Engine *engine, const Pod *pod, Arena *arena);
 
 /* What a binding's replicas ask for, before any member changes that. */
 const Shape *engine_binding_shape(Engine *engine, const Binding *binding);
-/* Its manifest comes from a template that has since come to ask for other amounts. */
-bool engine_pod_lags_template(Engine *engine, const Pod *pod);
 bool engine_may_evict(Engine *engine, const Pod *pod); /* as far as disruption budgets go */
 
 /* A Pod manifest with its present gates and node, and no status. */

@@ -1,5 +1,7 @@
 /* pod_source.c - a pod as a manifest. Most pods have none until somebody asks. */
 #include "engine/member_copies.h"
+#include "engine/shapes.h"
+#include "manifest/resources.h"
 
 static void set_text(Arena *arena, Value *map, const char *key, const char *text)
 {
@@ -30,6 +32,27 @@ static void set_labels(Arena *arena, Value *parent, const char *key, Labels labe
         set_text(arena, value_ensure_map(arena, parent, key), label->key, label->value);
 }
 
+static void set_amount(Arena *arena, Value *container, const char *side, const Amount *amount)
+{
+    Value *resources = value_ensure_map(arena, container, "resources");
+    set_text(arena, value_ensure_map(arena, resources, side), amount->resource,
+             amount_quantity(amount->resource, amount->value).text);
+}
+
+/* With the limits that these requests imply, without which the pod would be invalid. */
+static void set_requests(Arena *arena, Value *container, Amounts requests, Qos qos)
+{
+    FOR_EACH (amount, requests) {
+        Sym resource = amount->resource;
+        if (resource == SYM_PODS)
+            continue;
+        set_amount(arena, container, "requests", amount);
+        if (!resource_may_overcommit(resource) ||
+            (qos == QOS_GUARANTEED && (resource == SYM_CPU || resource == SYM_MEMORY)))
+            set_amount(arena, container, "limits", amount);
+    }
+}
+
 /* A ResourceBinding without its workload tells only what a replica asks for. */
 static Value *spec_from_shape(Arena *arena, const Shape *shape)
 {
@@ -37,12 +60,23 @@ static Value *spec_from_shape(Arena *arena, const Shape *shape)
     Value *container = set_sole_item(arena, spec, "containers");
     set_text(arena, container, "name", "replica");
     set_text(arena, container, "image", "unknown");
-    FOR_EACH (amount, shape->summary_request) {
-        Value *resources = value_ensure_map(arena, container, "resources");
-        set_text(arena, value_ensure_map(arena, resources, "requests"), amount->resource,
-                 amount_quantity(amount->resource, amount->value).text);
-    }
+    set_requests(arena, container, shape->summary_request, (Qos)shape->qos);
     return spec;
+}
+
+/* An earlier template is not kept, so the first container stands for all that the pod holds. */
+static void restore_own_requests(Arena *arena, Value *spec, const Shape *shape)
+{
+    const Value *containers = value_get(spec, "containers");
+    if (!containers || !containers->first)
+        return;
+    drop(spec, "resources");
+    drop(spec, "overhead");
+    VALUE_FOR_EACH (container, value_get(spec, "initContainers"))
+        drop(container, "resources");
+    VALUE_FOR_EACH (container, containers)
+        drop(container, "resources");
+    set_requests(arena, containers->first, shape->request, (Qos)shape->qos);
 }
 
 static void name_owner(Arena *arena, Value *metadata, const Binding *binding)
@@ -93,10 +127,9 @@ static void tie_to_node(Arena *arena, Value *spec, const Node *node)
 static Value *render(Engine *engine, const Pod *pod, Arena *arena)
 {
     const Binding *binding = pod->share->binding;
-    const Value *template = NULL;
-    if (binding->workload)
-        template = value_at(object_source(arena, member_copy(engine, binding, pod->share->cluster)),
-                            "spec.template");
+    const Cluster *cluster = pod->share->cluster;
+    const Object *owner = member_copy(engine, binding, cluster);
+    const Value *template = owner ? value_at(object_source(arena, owner), "spec.template") : NULL;
     const char *name = arena_printf(arena, "%s-%u", binding_workload_name(binding), pod->ordinal);
 
     Value *source = value_new(arena, VALUE_MAP);
@@ -115,6 +148,8 @@ static Value *render(Engine *engine, const Pod *pod, Arena *arena)
     const Value *written = value_get(template, "spec");
     Value *spec = value_set(
         source, "spec", written ? value_copy(arena, written) : spec_from_shape(arena, pod->shape));
+    if (written && shapes_request_of(engine, owner, cluster).at != pod->shape->request.at)
+        restore_own_requests(arena, spec, pod->shape);
     if (pod->tied && pod->node)
         tie_to_node(arena, spec, pod->node);
     return source;

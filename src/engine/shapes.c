@@ -235,13 +235,10 @@ const Shape *engine_binding_shape(Engine *engine, const Binding *binding)
     return binding_shape(engine, (Binding *)binding);
 }
 
-bool engine_pod_lags_template(Engine *engine, const Pod *pod)
+Amounts shapes_request_of(Engine *engine, const Object *workload, const Cluster *cluster)
 {
-    const Share *share = pod->share;
-    if (pod->object || share->binding->deleted)
-        return false;
-    const Shape *present = binding_shape_in(engine, share->binding, share->cluster);
-    return present && present->request.at != pod->shape->request.at;
+    Admission admission = admission_of(engine, workload, NULL, cluster);
+    return admit(engine, workload, admission, cluster).shape->request;
 }
 
 const Shape *binding_find_shape_in(Engine *engine, Binding *binding, Cluster *cluster)

@@ -40,6 +40,10 @@ void shapes_warn_of_dropped(Engine *engine, const Object *workload, const Cluste
 /* Of a Pod object that a share has adopted. */
 const Shape *shapes_of_pod_object(Engine *engine, const Share *share, const Object *object);
 
+/* What a new pod of the workload would ask for in the member. It uses no cache of a binding, so it
+ * is right in the middle of a change too. */
+Amounts shapes_request_of(Engine *engine, const Object *workload, const Cluster *cluster);
+
 /* Admits a workload's template as it is written, against these limit ranges. */
 Admitted shapes_try(Engine *engine, const Object *workload, ObjectList limit_ranges);
 

@@ -2,6 +2,7 @@
 
 from urllib.parse import quote
 
+import harness
 from kube import (APPS, BINDINGS, CLUSTERS, CORE, DEPLOYMENTS, FLEET, JOBS, MAPS, PODS, KubeTest,
                   bare_pod, condition, config_map, deployment, member, names, nodes, patch, version)
 from serving import CONTEST, TRAIN, held, job
@@ -115,6 +116,36 @@ class Reading(KubeTest):
             asked = {pod["status"]["phase"]: pod["spec"]["containers"][0]["resources"]["requests"]
                      for pod in server.get(PODS)["items"]}
             self.assertEqual(asked, {"Running": {"cpu": "1"}, "Pending": {"cpu": "20"}})
+
+    def test_a_pod_keeps_its_own_requests_to_its_end(self):
+        def web(cpu):
+            made = deployment("web", cpu=cpu)
+            resources = made["spec"]["template"]["spec"]["containers"][0]["resources"]
+            resources["limits"] = {"example.com/gpu": str(cpu)}
+            return made
+
+        def resources(pod):
+            return pod["spec"]["containers"][0]["resources"]
+
+        own = {"requests": {"cpu": "1", "example.com/gpu": "1"}, "limits": {"example.com/gpu": "1"}}
+        server = self.serve([harness.pool("main", 1, {"cpu": 4, "example.com/gpu": 2}), web(1)])
+        server.command({"apply": web(2)})
+        self.assertEqual(resources(server.get(f"{PODS}/web-0")), own)
+        server.command({"delete": "deploy/web"})
+        listed = server.get(PODS)
+        self.assertEqual([resources(pod) for pod in listed["items"]], [own])
+        watch = self.watch(server, f"{PODS}?resourceVersion={version(listed)}")
+        server.command({"advance": "1m"})
+        kind, gone = watch.next()
+        self.assertEqual((kind, resources(gone)), ("DELETED", own))
+
+    def test_a_patch_leaves_a_pod_its_own_requests(self):
+        server = self.serve([nodes(), deployment("web", cpu=1)])
+        server.command({"apply": deployment("web", cpu=20)})
+        server.command({"patch": {"target": "pod/web-0",
+                                  "merge": {"metadata": {"labels": {"a": "b"}}}}})
+        self.assertEqual(server.get(f"{PODS}/web-0")["spec"]["containers"][0]["resources"],
+                         {"requests": {"cpu": "1"}})
 
     def test_a_summary_only_member_counts_what_it_is_sent(self):
         summary = {"allocatable": {"cpu": "10", "pods": "10"}, "allocated": {"cpu": "3"}}

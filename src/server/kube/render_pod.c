@@ -61,24 +61,6 @@ static void render_placed(const Rendering *rendering, const Pod *pod)
     }
 }
 
-/* An earlier template is not kept, so the first container stands for all that the pod holds. */
-static void render_held_requests(Doc doc, const Pod *pod)
-{
-    const Value *containers = value_at(doc.map, "spec.containers");
-    if (!containers || !containers->first)
-        return;
-    drop_at(doc.map, "spec.resources");
-    drop_at(doc.map, "spec.overhead");
-    VALUE_FOR_EACH (container, value_at(doc.map, "spec.initContainers"))
-        drop_at(container, "resources");
-    VALUE_FOR_EACH (container, containers)
-        drop_at(container, "resources");
-    Doc requests = doc_in((Doc){doc.arena, containers->first}, "resources.requests");
-    FOR_EACH (amount, pod->shape->request)
-        if (amount->resource != SYM_PODS)
-            render_amount(requests, amount->resource, amount->value);
-}
-
 static void render_pod_in_member(const Rendering *rendering, const Pod *pod)
 {
     static const char *const classes[] = {"BestEffort", "Burstable", "Guaranteed"};
@@ -88,8 +70,6 @@ static void render_pod_in_member(const Rendering *rendering, const Pod *pod)
                              binding_workload_name(binding));
     if (owner && !text_at(owner, "uid"))
         render_workload_reference(rendering->api, binding, (Doc){doc.arena, owner});
-    if (rendering->may_ask && engine_pod_lags_template(api_engine(rendering->api), pod))
-        render_held_requests(doc, pod);
     doc_text(doc, "status.phase", phase_of(pod->state));
     doc_text(doc, "status.qosClass", classes[pod->shape->qos]);
     if (pod->state > POD_PENDING) {
