@@ -53,7 +53,8 @@ libberth_a_SOURCES += \
 	src/model/scheduler_config.c src/model/scheduler_config.h \
 	src/model/selector_index.c src/model/selector_index.h \
 	src/model/shape.c src/model/shape.h \
-	src/model/taints.c src/model/taints.h
+	src/model/taints.c src/model/taints.h \
+	src/model/uid.c src/model/uid.h
 
 libberth_a_SOURCES += \
 	src/manifest/admission_hooks.c src/manifest/admission_hooks.h \
@@ -242,7 +243,7 @@ libberth_a_SOURCES += \
 	src/engine/placing.c src/engine/placing.h \
 	src/engine/plan.c src/engine/plan.h \
 	src/engine/pod_messages.c src/engine/pod_messages.h \
-	src/engine/pod_source.c \
+	src/engine/pod_source.c src/engine/pod_source.h \
 	src/engine/pods.c src/engine/pods.h \
 	src/engine/refresh.c src/engine/refresh.h \
 	src/engine/removals.c src/engine/removals.h \

@@ -13,6 +13,7 @@
 #include <string.h>
 
 #define HEADERS_LIMIT (64 << 10)
+#define MOST_REQUESTS 10               /* of a chain of redirects, as in Go */
 #define IDLE_SECONDS (365 * 24 * 3600) /* libevent would cut a quiet stream after 50 */
 
 typedef struct evhttp_uri Uri;
@@ -35,6 +36,7 @@ typedef struct {
     GString *body; /* of a stream: the line that has not ended yet */
     GString *event_data;
     char *event_id;
+    char *location; /* that header of the reply, or NULL */
     const char *failure;
     bool streaming, ended, unreachable;
 } Exchange;
@@ -110,6 +112,9 @@ static int on_headers(struct evhttp_request *reply, void *context)
 {
     Exchange *exchange = context;
     exchange->status = evhttp_request_get_response_code(reply);
+    g_free(exchange->location);
+    exchange->location =
+        g_strdup(evhttp_find_header(evhttp_request_get_input_headers(reply), "Location"));
     exchange->streaming = exchange->request->on_event && exchange->status == HTTP_OK;
     if (exchange->streaming) {
         event_del(exchange->deadline);
@@ -337,7 +342,7 @@ static bool perform(Exchange *exchange, GError **error)
     return resolve_and_converse(exchange, error);
 }
 
-char *http_request(const HttpRequest *request, int *status, GError **error)
+static char *request_once(const HttpRequest *request, int *status, char **location, GError **error)
 {
     Exchange exchange = {
         .request = request,
@@ -351,18 +356,58 @@ char *http_request(const HttpRequest *request, int *status, GError **error)
     if (exchange.streaming)
         g_string_truncate(exchange.body, 0);
     *status = exchange.status;
+    *location = exchange.location;
     g_free(exchange.event_id);
     g_string_free(exchange.event_data, TRUE);
     return g_string_free(exchange.body, !answered);
 }
 
+char *http_request(const HttpRequest *request, int *status, GError **error)
+{
+    g_autofree char *location = NULL;
+    return request_once(request, status, &location, error);
+}
+
+static bool repeats_request(int status)
+{
+    return status == 307 || status == 308;
+}
+
+static bool is_redirect(int status)
+{
+    return (status >= 301 && status <= 303) || repeats_request(status);
+}
+
+/* kube-scheduler calls through Go's client, which follows redirects within the one timeout. */
+static char *follow_redirects(HttpRequest request, int requests_left, GError **error)
+{
+    int64_t began = g_get_monotonic_time();
+    int status;
+    g_autofree char *location = NULL;
+    g_autofree char *reply = request_once(&request, &status, &location, error);
+    if (!reply || status == HTTP_OK)
+        return g_steal_pointer(&reply);
+    g_autofree char *next =
+        location && is_redirect(status)
+            ? g_uri_resolve_relative(request.url, location, G_URI_FLAGS_ENCODED, NULL)
+            : NULL;
+    if (!next || requests_left == 1) {
+        refuse(error, ERROR_ENVIRONMENT, "%s %s: status %d%s", request.method, request.url, status,
+               next ? "; stopped after " G_STRINGIFY(MOST_REQUESTS) " redirects" : "");
+        return NULL;
+    }
+    request.url = next;
+    if (request.timeout)
+        request.timeout = MAX(1, request.timeout - (g_get_monotonic_time() - began) / 1000);
+    if (!repeats_request(status)) {
+        request.method = "GET";
+        request.body = NULL;
+    }
+    return follow_redirects(request, requests_left - 1, error);
+}
+
 char *http_post_json(const char *url, const char *body, Time timeout, GError **error)
 {
     HttpRequest request = {.method = "POST", .url = url, .body = body, .timeout = timeout};
-    int status;
-    g_autofree char *reply = http_request(&request, &status, error);
-    if (!reply || status == HTTP_OK)
-        return g_steal_pointer(&reply);
-    refuse(error, ERROR_ENVIRONMENT, "POST %s: status %d", url, status);
-    return NULL;
+    return follow_redirects(request, MOST_REQUESTS, error);
 }

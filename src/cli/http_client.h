@@ -1,5 +1,5 @@
 /* http_client.h - one blocking HTTP or HTTPS request. Calls share nothing, so any thread may make
- * them. Redirects are not followed, and no proxy is used. */
+ * them. No proxy is used, and only http_post_json() follows redirects. */
 #ifndef BERTH_CLI_HTTP_CLIENT_H
 #define BERTH_CLI_HTTP_CLIENT_H
 #include "util/duration.h"

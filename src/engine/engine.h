@@ -12,6 +12,7 @@ typedef struct Engine Engine;
 typedef struct {
     const Registry *registry;
     bool reference;
+    Time database_date; /* for uids, so that those of two databases differ; 0 without one */
     char *(*post)(const char *url, const char *body, Time timeout, GError **error); /* extenders' */
 
     /* Each may be NULL, and is given `context`. on_event must not call the engine, but for

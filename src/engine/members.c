@@ -4,6 +4,7 @@
 #include "engine/budgets.h"
 #include "engine/failover.h"
 #include "engine/objects.h"
+#include "engine/pod_source.h"
 #include "engine/pods.h"
 #include "engine/reservations.h"
 #include "scheduler/registry.h"
@@ -23,11 +24,6 @@ static int32_t allowed_by(const Cluster *cluster, const Object *budget, void *en
     return budget_allows(engine, cluster, budget);
 }
 
-static Value *source_of(const Pod *pod, Arena *arena, void *engine)
-{
-    return engine_pod_source(engine, pod, arena);
-}
-
 Member *members_ensure(Engine *engine, Sym name)
 {
     Member *member = members_find(engine, name);
@@ -38,11 +34,12 @@ Member *members_ensure(Engine *engine, Sym name)
     member->cluster->footprint = &engine->footprint;
     member->cluster->gone = true;
     member->bare_spec = member->cluster->spec;
-    NodeSchedulerOptions options = {.registry = engine->options.registry,
-                                    .reference = engine->options.reference,
-                                    .extenders = {engine->options.post, source_of, engine},
-                                    .disruptions_allowed = allowed_by,
-                                    .context = engine};
+    NodeSchedulerOptions options = {
+        .registry = engine->options.registry,
+        .reference = engine->options.reference,
+        .extenders = {engine->options.post, pod_source_with_uids, engine},
+        .disruptions_allowed = allowed_by,
+        .context = engine};
     member->scheduler = node_scheduler_new(member->cluster, &options);
     member->namespaces = g_ptr_array_new();
     member->services = g_ptr_array_new();

@@ -1,7 +1,10 @@
 /* pod_source.c - a pod as a manifest. Most pods have none until somebody asks. */
+#include "engine/pod_source.h"
+
 #include "engine/member_copies.h"
 #include "engine/shapes.h"
 #include "manifest/resources.h"
+#include "model/uid.h"
 
 static void set_text(Arena *arena, Value *map, const char *key, const char *text)
 {
@@ -175,5 +178,23 @@ Value *engine_pod_source(Engine *engine, const Pod *pod, Arena *arena)
     value_set(spec, "priority", value_new_integer(arena, pod->shape->priority));
     if (pod->node && pod->state >= POD_RUNNING)
         set_text(arena, spec, "nodeName", pod->node->object->name);
+    return source;
+}
+
+Value *pod_source_with_uids(const Pod *pod, Arena *arena, void *context)
+{
+    Engine *engine = context;
+    Time date = engine->options.database_date;
+    Value *source = engine_pod_source(engine, pod, arena);
+    Value *metadata = value_ensure_map(arena, source, "metadata");
+    Identity identity = identity_of_pod(pod, engine->clusters->len == 1);
+    set_text(arena, metadata, "uid", uid_text(arena, date, pod->object, identity));
+
+    const Object *workload = pod->share->binding->workload;
+    const Entry *owner =
+        workload && !pod->object ? catalog_entry_of(&engine->catalog, workload) : NULL;
+    if (owner)
+        set_text(arena, value_get(metadata, "ownerReferences")->first, "uid",
+                 uid_text(arena, date, workload, (Identity){SERIES_OBJECT, owner->stored.serial}));
     return source;
 }

@@ -218,14 +218,28 @@ static Syms images(Admitting *work)
     return (Syms)LIST_SHARE(work->pool, all, containers.count);
 }
 
-static const NodeRules *node_rules(Admitting *work, const PodTemplate *template)
+static Syms zero_requests(Admitting *work, Amounts request)
+{
+    Sym all[MOST_RESOURCES];
+    Syms found = {all, 0};
+    FOR_EACH (container, work->pod.containers)
+        FOR_EACH (need, container->resources.requests)
+            if (need->quantity == 0 && resource_is_extended(need->resource) &&
+                !amounts_get(request, need->resource) && !syms_contain(found, need->resource) &&
+                found.count < MOST_RESOURCES)
+                all[found.count++] = need->resource;
+    return (Syms)LIST_SHARE(work->pool, all, found.count);
+}
+
+static const NodeRules *node_rules(Admitting *work, const PodTemplate *template, Amounts request)
 {
     NodeRules rules = {.node_selector = work->pod.node_selector,
                        .affinity = work->pod.affinity,
                        .tolerations = pod_tolerations(work->pool, &work->pod, work->admission),
                        .images = images(work),
                        .node_name = template->node_name,
-                       .scheduler_name = template->scheduler_name};
+                       .scheduler_name = template->scheduler_name,
+                       .zero_requests = zero_requests(work, request)};
     return POOL_SHARE(work->pool, &rules);
 }
 
@@ -248,7 +262,7 @@ Admitted admit_pod(Pool *pool, const PodTemplate *template, const Admission *adm
         work.refusal = pool_sym_printf(pool, "spec.containers: over the limit of %d resources",
                                        MOST_RESOURCES);
     select_nodes_by(&work, admission->flavor_labels);
-    shape.rules = node_rules(&work, template);
+    shape.rules = node_rules(&work, template, shape.request);
     shape.ports = host_ports(&work);
     if (work.pod.relations)
         admit_relations(&work, work.pod.relations, &shape);

@@ -69,6 +69,7 @@ LAYOUT(node_rules, NodeRules,
     {MEMBER("preferred", NodeRules, affinity.preferred), .form = FORM_LIST, .layout = &node_term},
     {MEMBER("tolerations", NodeRules, tolerations), .form = FORM_LIST, .layout = &toleration},
     {MEMBER("images", NodeRules, images), .form = FORM_LIST, .layout = &syms},
+    {MEMBER("zeroRequests", NodeRules, zero_requests), .form = FORM_LIST, .layout = &syms},
     {MEMBER("nodeName", NodeRules, node_name), .form = FORM_SYM},
     {MEMBER("schedulerName", NodeRules, scheduler_name), .form = FORM_SYM});
 LAYOUT(host_port, HostPort,

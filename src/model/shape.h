@@ -32,6 +32,7 @@ typedef struct {
     Syms images;   /* of init containers and containers, repeats kept, ":latest" supplied */
     Sym node_name; /* a pinned pod's; NULL for a resident, so that residents share shapes */
     Sym scheduler_name;
+    Syms zero_requests; /* extended resources that are named, and add up to nothing */
 } NodeRules;
 
 typedef struct {

@@ -8,7 +8,6 @@
 #include "util/json_writer.h"
 
 #include <cJSON.h>
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -30,10 +29,12 @@ typedef struct {
     Arena *arena;
 } Inquiry;
 
+/* HTTPExtender.IsInterested goes by the names of resources, and not by their amounts. */
 static bool is_interested(const Extender *extender, const Shape *shape)
 {
     FOR_EACH (resource, extender->managed_resources)
-        if (amounts_get(shape->request, *resource))
+        if (amounts_get(shape->request, *resource) ||
+            syms_contain(shape->rules->zero_requests, *resource))
             return true;
     return !extender->managed_resources.count;
 }
@@ -109,13 +110,11 @@ static void supply(Arena *arena, Value *map, const char *key, const char *text)
         value_set(map, key, value_new_string(arena, text));
 }
 
-/* With what extenders commonly read of the API server's additions. They key their books by uid. */
+/* With what extenders commonly read of the API server's additions. */
 static Value *served_pod(const ExtenderClient *client, const Pod *pod, Arena *arena)
 {
     static const char *const classes[] = {"BestEffort", "Burstable", "Guaranteed"};
     Value *source = quote_quantities(client->pod_source(pod, arena, client->context));
-    supply(arena, value_ensure_map(arena, source, "metadata"), "uid",
-           arena_printf(arena, "00000000-0000-4000-8000-%012" PRIx64, pod->timer.order));
     supply(arena, value_ensure_map(arena, source, "spec"), "schedulerName", SYM_DEFAULT_SCHEDULER);
     Value *status = value_ensure_map(arena, source, "status");
     supply(arena, status, "phase", "Pending");

@@ -86,6 +86,7 @@ static void make_engine(Simulation *simulation, ProblemsMode mode)
                                     .keeps_everything = true,
                                     .allows_extenders = simulation->options.allows_extenders};
     EngineOptions options = simulation->options.engine;
+    options.database_date = store_created_at(simulation->store);
     options.on_event = on_event;
     options.on_settled = on_settled;
     options.judge = expect_judge;

@@ -2,9 +2,7 @@
 #include "server/kube/render.h"
 
 #include "manifest/words.h"
-#include "util/random.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 /* The defaults without which typed clients crash, or print nonsense. */
@@ -23,14 +21,7 @@ static const char *const defaults[KIND_COUNT] = {
 
 const char *render_uid(const Api *api, const Subject *subject, Arena *arena)
 {
-    const Object *object = subject->object;
-    if (object && object->uid && !object->parent)
-        return object->uid;
-    /* A UUID of version 8: the database's date, the series, and the number. */
-    uint64_t number = subject->identity.number;
-    return arena_printf(arena, "%08" PRIx64 "-%04" PRIx64 "-8%03x-8000-%012" PRIx64,
-                        hash_mix(0, (uint64_t)api->epoch) >> 32, number >> 48,
-                        (unsigned)subject->identity.series, number << 16 >> 16);
+    return uid_text(arena, api->epoch, subject->object, subject->identity);
 }
 
 void render_condition(const Rendering *rendering, Condition condition)

@@ -53,12 +53,6 @@ char *key_of_binding(const Object *workload)
     return g_strconcat(workload->ns, "/", workload->name, "-", kind, NULL);
 }
 
-/* A bare pod is one object, before it is sent to a member, there, and while it exits. */
-static Identity of_bare_pod(const Binding *binding)
-{
-    return (Identity){SERIES_BARE_POD, binding->timer.order};
-}
-
 static Subject of_workload(const StoredObject *stored, const Binding *binding)
 {
     Subject subject = of_stored(stored);
@@ -67,7 +61,7 @@ static Subject of_workload(const StoredObject *stored, const Binding *binding)
     subject.binding = binding;
     subject.revision = MAX(subject.revision, MAX(binding->revision, binding->pods_revision));
     if (binding_is_kind(binding, KIND_POD))
-        subject.identity = of_bare_pod(binding);
+        subject.identity = identity_of_bare_pod(binding);
     return subject;
 }
 
@@ -93,16 +87,12 @@ Subject subject_of_binding(const Api *api, const Binding *binding)
 Subject subject_of_pod(const Scope *scope, const Pod *pod)
 {
     const Binding *binding = pod->share->binding;
-    Subject subject = {.identity = {SERIES_POD, pod->timer.order},
+    Identity identity = identity_of_pod(pod, api_sole_member(scope->api));
+    bool is_bare = identity.series == SERIES_BARE_POD;
+    Subject subject = {.identity = identity,
                        .pod = pod,
                        .revision = pod->revision,
-                       .created = pod->created};
-    bool is_bare =
-        binding_is_kind(binding, KIND_POD) && (binding->home || api_sole_member(scope->api));
-    if (is_bare) {
-        subject.identity = of_bare_pod(binding);
-        subject.created = binding->arrived_at;
-    }
+                       .created = is_bare ? binding->arrived_at : pod->created};
     if (scope->resource->kind == KIND_POD)
         subject.object = pod->object;
     else

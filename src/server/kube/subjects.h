@@ -1,28 +1,10 @@
 /* subjects.h - which pieces of the engine's state are the objects of a scope. */
 #ifndef BERTH_SERVER_KUBE_SUBJECTS_H
 #define BERTH_SERVER_KUBE_SUBJECTS_H
+#include "model/uid.h"
 #include "server/kube/api.h"
 
 #define IMPLIED_NAMESPACES "default kube-system" /* and each that holds a workload */
-
-/* What a uid is the number of. */
-typedef enum {
-    SERIES_OBJECT,
-    SERIES_BINDING,
-    SERIES_POD,
-    SERIES_BARE_POD,
-    SERIES_CLUSTER,
-    SERIES_IMPLIED,
-    SERIES_POD_EVENT, /* from here on, Events */
-    SERIES_BARE_POD_EVENT,
-    SERIES_BINDING_EVENT,
-    SERIES_WORKLOAD_EVENT,
-} Series;
-
-typedef struct {
-    Series series;
-    uint64_t number;
-} Identity;
 
 /* Its pointers hold until the next event about it. */
 typedef struct {
