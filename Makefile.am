@@ -20,6 +20,7 @@ libberth_a_SOURCES = \
 	src/util/heap.c src/util/heap.h \
 	src/util/json_writer.c src/util/json_writer.h \
 	src/util/links.h \
+	src/util/memory.c src/util/memory.h \
 	src/util/numbers.h \
 	src/util/pages.c src/util/pages.h \
 	src/util/pool.c src/util/pool.h \
@@ -282,7 +283,8 @@ libberth_a_SOURCES += \
 	src/store/logs.c \
 	src/store/records.c \
 	src/store/store.c src/store/store.h src/store/tables.h \
-	src/store/versions.c src/store/versions.h
+	src/store/versions.c src/store/versions.h \
+	src/store/wal.c src/store/wal.h
 
 libberth_a_SOURCES += \
 	src/report/binding_explanation.c \
@@ -353,6 +355,7 @@ libberth_a_SOURCES += \
 libberth_a_SOURCES += src/cli/http_client.c src/cli/http_client.h
 
 berth_SOURCES = \
+	src/cli/allocator.c \
 	src/cli/bench.c \
 	src/cli/capacity.c \
 	src/cli/compare.c \
@@ -363,8 +366,10 @@ berth_SOURCES = \
 	src/cli/queue.c \
 	src/cli/remote.c src/cli/remote.h \
 	src/cli/run.c \
+	src/cli/run_database.c src/cli/run_database.h \
 	src/cli/serve.c \
 	src/cli/session.c src/cli/session.h \
+	src/cli/staged_file.c src/cli/staged_file.h \
 	src/cli/subcommand.c src/cli/subcommand.h \
 	src/cli/subject.c src/cli/subject.h \
 	src/cli/terminal.c src/cli/terminal.h \

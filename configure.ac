@@ -15,6 +15,7 @@ AC_PROG_RANLIB
 PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.74 yaml-0.1 libcjson sqlite3 libevent libevent_openssl openssl])
 PKG_CHECK_MODULES([CMOCKA], [cmocka])
 AC_SEARCH_LIBS([log], [m])
+AC_SEARCH_LIBS([dlsym], [dl])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
 AS_IF([test "x$enable_werror" = xyes], [AC_SUBST([WERROR], [-Werror])])

@@ -1,11 +1,14 @@
 /* main.c - finds the subcommand, and turns its error into a message and an exit status. */
 #include "cli/output.h"
+#include "cli/staged_file.h"
 #include "cli/subcommand.h"
 #include "cli/terminal.h"
+#include "util/memory.h"
 #include "util/text.h"
 
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 static const Subcommand *const subcommands[] = {
     &subcommand_run,     &subcommand_explain, &subcommand_capacity, &subcommand_validate,
@@ -84,8 +87,19 @@ static Status report(const GError *error, const Subcommand *subcommand)
     return ours && error->code != ERROR_ENVIRONMENT ? STATUS_BAD_INPUT : STATUS_ENVIRONMENT_FAILED;
 }
 
+static void exit_for_want_of_memory(G_GNUC_UNUSED void *unused)
+{
+    static GMutex first; /* other threads that run out wait here for the end */
+    g_mutex_lock(&first);
+    staged_files_remove();
+    terminal_last_words("berth: " OUT_OF_MEMORY "\n");
+    _exit(STATUS_ENVIRONMENT_FAILED);
+}
+
 int main(int argc, char **argv)
 {
+    memory_set_handler((MemoryHandler){.handle = exit_for_want_of_memory});
+    memory_heed_limits(1);
     if (argc < 2) {
         g_autofree char *help = describe_berth();
         terminal_say(TONE_PLAIN, "", "%s", help);

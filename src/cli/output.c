@@ -1,56 +1,27 @@
 #include "cli/output.h"
 
+#include "cli/staged_file.h"
 #include "manifest/input.h"
 #include "manifest/words.h"
+#include "store/database.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DRAIN_SIZE = 1 << 16, MOST_DRAFTS = 8 };
+enum { DRAIN_SIZE = 1 << 16 };
 
 struct Output {
-    char *name;           /* for messages */
-    char *target, *draft; /* NULL if it is written in place */
+    char *name;         /* for messages */
+    StagedFile *staged; /* NULL if it is written in place */
     int descriptor;
     bool borrowed; /* the descriptor is standard output */
     int failure;   /* the first errno */
     GString *buffer;
 };
-
-static const char *volatile drafts[MOST_DRAFTS]; /* to be removed if a signal ends the process */
-
-static void remove_drafts_and_die(int number)
-{
-    for (size_t i = 0; i < MOST_DRAFTS; i++)
-        if (drafts[i])
-            unlink(drafts[i]);
-    raise(number);
-}
-
-static void catch_fatal_signals(void)
-{
-    static const int fatal[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
-    struct sigaction old, ours = {.sa_handler = remove_drafts_and_die, .sa_flags = SA_RESETHAND};
-    for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++)
-        if (sigaction(fatal[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
-            sigaction(fatal[i], &ours, NULL);
-}
-
-static void replace_draft(const char *old, const char *next)
-{
-    for (size_t i = 0; i < MOST_DRAFTS; i++) {
-        if (drafts[i] == old) {
-            drafts[i] = next;
-            return;
-        }
-    }
-}
 
 static bool is_standard_output(const struct stat *file)
 {
@@ -99,9 +70,8 @@ static bool claim_file(GHashTable *users, const FileFlag *file, GError **error)
     if (!claim(users, is_stream ? stream_identity(STDOUT_FILENO) : path_identity(file->path), file,
                error))
         return false;
-    static const char *const companions[] = {"-wal", "-shm", "-journal"};
-    for (size_t i = 0; file->use == USE_DATABASE && i < G_N_ELEMENTS(companions); i++) {
-        g_autofree char *path = g_strconcat(file->path, companions[i], NULL);
+    for (size_t i = 0; file->use == USE_DATABASE && database_companions[i]; i++) {
+        g_autofree char *path = g_strconcat(file->path, database_companions[i], NULL);
         if (!claim(users, path_identity(path), &(FileFlag){file->flag, path, .use = file->use},
                    error))
             return false;
@@ -159,25 +129,6 @@ bool output_check_files(const FileFlag *files, size_t count, const GArray *sourc
     return true;
 }
 
-/* `old` is the file that it will replace, or NULL. */
-static int open_draft(Output *output, const char *path, const struct stat *old)
-{
-    if (old && access(path, W_OK) != 0)
-        return -1;
-    output->target = old ? realpath(path, NULL) : g_strdup(path);
-    if (!output->target)
-        return -1;
-    g_autofree char *folder = g_path_get_dirname(output->target);
-    g_autofree char *draft = g_build_filename(folder, ".berth-XXXXXX", NULL);
-    catch_fatal_signals();
-    int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, old ? old->st_mode & 0777 : 0666);
-    if (descriptor >= 0) {
-        output->draft = g_steal_pointer(&draft);
-        replace_draft(NULL, output->draft);
-    }
-    return descriptor;
-}
-
 static bool refuse_output(const Output *output, GError **error)
 {
     return refuse(error, ERROR_ENVIRONMENT, "cannot write %s: %s", output->name,
@@ -194,10 +145,12 @@ Output *output_open(const char *path, GError **error)
     output->name = g_strdup(unnamed ? "standard output" : path);
     if (output->borrowed)
         output->descriptor = STDOUT_FILENO;
-    else if (!*path || (exists && !S_ISREG(old.st_mode)))
+    else if (exists && !S_ISREG(old.st_mode))
         output->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    else if ((output->staged = staged_file_open(path, 0666)))
+        output->descriptor = output->staged->descriptor;
     else
-        output->descriptor = open_draft(output, path, exists ? &old : NULL);
+        output->descriptor = -1;
     if (output->descriptor >= 0)
         return output;
     output->failure = errno;
@@ -206,24 +159,14 @@ Output *output_open(const char *path, GError **error)
     return NULL;
 }
 
-static void forget_draft(Output *output)
-{
-    replace_draft(output->draft, NULL);
-    g_clear_pointer(&output->draft, g_free);
-}
-
 void output_free(Output *output)
 {
     if (!output)
         return;
-    if (!output->borrowed && output->descriptor >= 0)
+    if (!output->borrowed && !output->staged && output->descriptor >= 0)
         close(output->descriptor);
-    if (output->draft) {
-        unlink(output->draft);
-        forget_draft(output);
-    }
+    staged_file_free(output->staged);
     g_string_free(output->buffer, TRUE);
-    g_free(output->target);
     g_free(output->name);
     g_free(output);
 }
@@ -233,11 +176,10 @@ GString *output_buffer(Output *output)
     return output->buffer;
 }
 
-static void flush(Output *output)
+static void write_out(Output *output, const char *bytes, size_t length)
 {
-    const GString *buffer = output->buffer;
-    for (size_t done = 0; done < buffer->len && !output->failure;) {
-        ssize_t written = write(output->descriptor, buffer->str + done, buffer->len - done);
+    for (size_t done = 0; done < length && !output->failure;) {
+        ssize_t written = write(output->descriptor, bytes + done, length - done);
         if (written >= 0)
             done += (size_t)written;
         else if (errno == EAGAIN)
@@ -245,6 +187,11 @@ static void flush(Output *output)
         else if (errno != EINTR)
             output->failure = errno;
     }
+}
+
+static void flush(Output *output)
+{
+    write_out(output, output->buffer->str, output->buffer->len);
     g_string_truncate(output->buffer, 0);
 }
 
@@ -254,18 +201,31 @@ void output_drain(GString *buffer, void *output)
         flush(output);
 }
 
+bool output_has_failed(const Output *output)
+{
+    return output->failure != 0;
+}
+
+static void conclude(Output *output)
+{
+    if (output->borrowed || output->failure)
+        return;
+    if (output->staged ? !staged_file_publish(output->staged) : close(output->descriptor) != 0)
+        output->failure = errno;
+    output->descriptor = -1;
+}
+
 bool output_finish(Output *output, GError **error)
 {
     flush(output);
-    if (!output->borrowed && !output->failure) {
-        if (close(output->descriptor) != 0 ||
-            (output->draft && rename(output->draft, output->target) != 0))
-            output->failure = errno;
-        else if (output->draft)
-            forget_draft(output);
-        output->descriptor = -1;
-    }
+    conclude(output);
     return !output->failure || refuse_output(output, error);
+}
+
+void output_finish_with(Output *output, const char *text)
+{
+    write_out(output, text, strlen(text));
+    conclude(output);
 }
 
 bool output_write(const char *path, const char *text, GError **error)

@@ -32,9 +32,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Output, output_free)
 GString *output_buffer(Output *output); /* append to this */
 /* Writes the buffer out if it is large. It fits ResultOptions.drain; errors wait for the finish. */
 void output_drain(GString *buffer, void *output);
+bool output_has_failed(const Output *output);
 /* Writes the rest and puts a file in its place; ERROR_ENVIRONMENT if any write failed. Standard
  * output can be written to and finished again. */
 bool output_finish(Output *output, GError **error);
+/* Likewise with this text in place of the buffer, and without allocating. */
+void output_finish_with(Output *output, const char *text);
 
 /* All of the above, for a text that is complete. */
 bool output_write(const char *path, const char *text, GError **error);

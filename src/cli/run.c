@@ -1,5 +1,6 @@
 /* run.c - `berth run`: a whole simulation, and its result. */
 #include "cli/output.h"
+#include "cli/run_database.h"
 #include "cli/subcommand.h"
 #include "cli/terminal.h"
 #include "cli/watched_run.h"
@@ -9,7 +10,7 @@
 #include "report/listing.h"
 #include "report/result_json.h"
 #include "report/tables.h"
-#include "store/store.h"
+#include "util/memory.h"
 
 static struct {
     char *format, *events, *database, *junit, *report, *until;
@@ -33,7 +34,8 @@ static const GOptionEntry flags[] = {
 typedef struct {
     Output *events, *junit, *page;
     HtmlReport *report; /* for `page` */
-    Store *store;
+    RunDatabase database;
+    Engine *engine; /* that writes to them */
 } Files;
 
 static void files_clear(Files *files)
@@ -42,7 +44,7 @@ static void files_clear(Files *files)
     output_free(files->junit);
     output_free(files->page);
     html_report_free(files->report);
-    store_close(files->store);
+    run_database_clear(&files->database);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Files, files_clear)
 
@@ -62,22 +64,12 @@ static bool open_if_given(const char *path, Output **output, GError **error)
     return !path || (*output = output_open(path, error));
 }
 
-static bool open_store(const char *path, Store **store, GError **error)
-{
-    if (!path)
-        return true;
-    *store = store_open(path, (StoreLimits){0}, error);
-    if (*store && store_has_state(*store))
-        return refuse(error, ERROR_CONFLICT, "%s has state already: give --db a new file", path);
-    return *store != NULL;
-}
-
 static bool open_results(Files *files, GError **error)
 {
     files->report = given.report ? html_report_new() : NULL;
     return open_if_given(given.events, &files->events, error) &&
            open_if_given(given.report, &files->page, error) &&
-           open_store(given.database, &files->store, error);
+           (!given.database || run_database_open(&files->database, given.database, error));
 }
 
 static void write_event(const Event *event, void *context)
@@ -85,10 +77,11 @@ static void write_event(const Event *event, void *context)
     const Files *files = context;
     if (files->report)
         html_report_on_event(files->report, event);
-    if (files->store) {
+    Store *store = files->database.store;
+    if (store) {
         g_autoptr(GString) text = g_string_sized_new(255);
         json_event(&(JsonWriter){.out = text}, NULL, event);
-        store_put_event(files->store, event, text->str);
+        store_put_event(store, event, text->str);
     }
     if (files->events) {
         JsonWriter json = {.out = output_buffer(files->events)};
@@ -96,6 +89,8 @@ static void write_event(const Event *event, void *context)
         g_string_append_c(json.out, '\n');
         output_drain(json.out, files->events);
     }
+    if ((store && store_has_failed(store)) || (files->events && output_has_failed(files->events)))
+        engine_halt(files->engine);
 }
 
 static void note_settled(Engine *engine, void *context)
@@ -109,32 +104,69 @@ static bool write_report(Engine *engine, const Files *files, GError **error)
     return output_finish(files->page, error);
 }
 
-static bool save(Session *session, Store *store, GError **error)
+/* A run that was halted has failed in one of the first two, and nothing of it may be left. */
+static bool finish_results(Session *session, Files *files, GError **error)
 {
-    store_put_seed(store, &session->input);
-    store_put_engine(store, session->engine);
-    return store_commit(store, error);
+    if (files->events && output_has_failed(files->events))
+        return output_finish(files->events, error);
+    return (!given.database || run_database_finish(&files->database, session, error)) &&
+           (!files->report || write_report(session->engine, files, error)) &&
+           (!files->events || output_finish(files->events, error));
+}
+
+/* What the JUnit file says if memory runs out, which is too late to word it. */
+typedef struct {
+    Output *junit;
+    GString *text;
+    MemoryHandler next;
+} LastWords;
+
+static void leave_last_words(void *context)
+{
+    LastWords *words = context;
+    if (words->junit)
+        output_finish_with(g_steal_pointer(&words->junit), words->text->str);
+    words->next.handle(words->next.context);
 }
 
 /* The JUnit file is written however the run ends, since it is what a CI system shows. */
 static bool simulate(Session *session, Files *files, GError **error)
 {
+    g_autoptr(GString) text = g_string_new(NULL);
+    junit_write(text, NULL, OUT_OF_MEMORY);
+    LastWords words = {.junit = files->junit, .text = text};
+    words.next = memory_set_handler((MemoryHandler){leave_last_words, &words});
+
     g_autofree char *until = given.until ? g_strconcat("until=", given.until, NULL) : NULL;
     g_autoptr(GError) failure = NULL;
-    bool loaded = open_results(files, &failure) &&
-                  session_load(session, (const char *[]){until, NULL}, &failure);
-    if (loaded && session_run(session, NO_TIME, &failure) &&
-        (!files->store || save(session, files->store, &failure)) &&
-        (!files->report || write_report(session->engine, files, &failure)) && files->events)
-        output_finish(files->events, &failure);
+    bool loaded = session_load(session, (const char *[]){until, NULL}, &failure);
+    if (loaded && session_run(session, NO_TIME, &failure))
+        finish_results(session, files, &failure);
     progress_clear();
-    if (files->junit) {
+    if (files->junit)
         junit_write(output_buffer(files->junit), loaded ? session->engine : NULL,
                     failure ? failure->message : NULL);
+    memory_set_handler(words.next);
+    if (files->junit)
         output_finish(files->junit, failure ? NULL : &failure);
-    }
     if (!failure)
         return true;
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return false;
+}
+
+/* They are opened before the engine is made, which is told the date of the database. */
+static bool open_files(Files *files, GError **error)
+{
+    if (!open_if_given(given.junit, &files->junit, error))
+        return false;
+    g_autoptr(GError) failure = NULL;
+    if (open_results(files, &failure))
+        return true;
+    if (files->junit) {
+        junit_write(output_buffer(files->junit), NULL, failure->message);
+        output_finish(files->junit, NULL);
+    }
     g_propagate_error(error, g_steal_pointer(&failure));
     return false;
 }
@@ -171,18 +203,21 @@ static Status run(const Arguments *arguments, GError **error)
     g_auto(Files) files = {0};
     if (!flag_choice("--output", given.format, TABLE_OR_JSON, &format, error) ||
         !flag_duration("--until", given.until, &(Time){0}, error) ||
-        !check_files(&arguments->input, error) || !open_if_given(given.junit, &files.junit, error))
+        !check_files(&arguments->input, error) || !open_files(&files, error))
         return STATUS_BAD_INPUT;
+    Store *store = files.database.store;
     bool follows_events = given.events || given.database || given.report;
 
     g_autoptr(LastSession) session = watched_session_new(
         (SessionOptions){.flags = &arguments->input,
                          .keeps_everything = given.database != NULL,
                          .engine = {.reference = given.reference,
+                                    .database_date = store ? store_created_at(store) : 0,
                                     .on_event = follows_events ? write_event : NULL,
                                     .on_settled = given.report ? note_settled : NULL,
                                     .judge = expect_judge,
                                     .context = &files}});
+    files.engine = session->engine;
     bool ran = simulate(session, &files, error) && print_result(session->engine, format, error);
     print_failed_expectations(session->engine);
     return ran && !count_failed_expectations(session->engine) ? STATUS_DONE

@@ -64,6 +64,13 @@ void terminal_say(Tone tone, const char *label, const char *format, ...)
     g_mutex_unlock(&lock);
 }
 
+void terminal_last_words(const char *line)
+{
+    if (progress.thread)
+        fputs("\r\033[K", stderr);
+    fputs(line, stderr);
+}
+
 static void draw_progress(int seconds)
 {
     g_autofree char *line = g_strdup_printf("[%ds] %s", seconds, progress.text);

@@ -15,4 +15,7 @@ bool progress_start(void); /* false if it will never be shown */
 bool progress_due(void);   /* whether it wants a newer text; cheap enough to ask at every step */
 void progress_show(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void progress_clear(void); /* ends it */
+
+/* For a process that must end at once: it neither allocates nor waits for another thread. */
+void terminal_last_words(const char *line);
 #endif

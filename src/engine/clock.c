@@ -30,7 +30,7 @@ static void run_timers(Engine *engine, Time until)
 {
     if (engine->unsettled)
         settle(engine);
-    for (Time at; (at = next_timer(engine)) <= until;) {
+    for (Time at; !engine->halted && (at = next_timer(engine)) <= until;) {
         engine->now = at;
         settle(engine);
     }
@@ -39,7 +39,13 @@ static void run_timers(Engine *engine, Time until)
 static void move_to(Engine *engine, Time time)
 {
     run_timers(engine, time);
-    engine->now = MAX(engine->now, time);
+    if (!engine->halted)
+        engine->now = MAX(engine->now, time);
+}
+
+void engine_halt(Engine *engine)
+{
+    engine->halted = true;
 }
 
 static const char *place_text(Pool *pool, Place place)
@@ -111,7 +117,7 @@ static bool run(Engine *engine, Time until, bool is_final, GError **error)
     Time end = until == NEVER ? MAX(LONGEST_RUN, engine->now) : until;
     for (const Step *step; (step = next_step(engine)) && step->at <= end;) {
         move_to(engine, step->at);
-        if (is_final && until != NEVER && leaps_past(engine, step, until))
+        if (engine->halted || (is_final && until != NEVER && leaps_past(engine, step, until)))
             break;
         if (!take_step(engine, step, error))
             return false;

@@ -45,6 +45,10 @@ bool engine_run(Engine *engine, Time until, GError **error);
 /* The same, but an `advance` step that would pass `until` is not taken, nor is any after it. */
 bool engine_run_and_stop(Engine *engine, Time until, GError **error);
 
+/* For a callback that can take no more: from the end of this instant the clock stands still for
+ * good, and no step is taken. */
+void engine_halt(Engine *engine);
+
 /* Carries out a command at the present time, and settles. A refused command changes nothing. */
 bool engine_execute(Engine *engine, const Command *command, GError **error);
 

@@ -116,7 +116,7 @@ struct Engine {
     Heap timers[TIMER_KINDS];
     size_t steps_done;
     uint64_t seq, serial, births, entered, reservations_made;
-    bool loading, unsettled;
+    bool loading, unsettled, halted;
 
     unsigned stale;
     Catalog catalog;

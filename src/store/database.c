@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -17,7 +18,9 @@
 enum { HEADER_SIZE = 100, USER_VERSION_OFFSET = 60, APPLICATION_ID_OFFSET = 68 };
 static const char magic[] = "SQLite format 3";
 
-enum { BUSY_MILLISECONDS = 2000, SYNCHRONOUS_FULL = 2 };
+enum { SYNCHRONOUS_FULL = 2 };
+
+const char *const database_companions[] = {"-wal", "-shm", "-journal", NULL};
 
 /* No table has an index but its key: each would add a page to every write. */
 static const char schema[] =
@@ -44,14 +47,16 @@ static const char schema[] =
     "CREATE TABLE origin (created_at INTEGER NOT NULL);"
     "INSERT INTO origin VALUES (unixepoch());" IDENTITY "COMMIT";
 
+#define SHARED_SETTINGS "PRAGMA secure_delete = OFF; PRAGMA cache_size = -32768"
+
 /* A log that is reused in place syncs faster than one that grows, so it is cut back only when a
  * large transaction has left it far beyond the size at which it is checkpointed. */
 static const char settings[] = "PRAGMA journal_mode = WAL;"
                                "PRAGMA synchronous = FULL;"
-                               "PRAGMA secure_delete = OFF;"
-                               "PRAGMA cache_size = -32768;"
-                               "PRAGMA wal_autocheckpoint = 8192;"
-                               "PRAGMA journal_size_limit = 67108864";
+                               "PRAGMA journal_size_limit = 67108864;" SHARED_SETTINGS;
+/* A draft that fails is thrown away, so it needs no way back. */
+static const char draft_settings[] = "PRAGMA journal_mode = OFF;"
+                                     "PRAGMA synchronous = FULL;" SHARED_SETTINGS;
 
 bool database_refuse(const Database *database, GError **error)
 {
@@ -134,13 +139,12 @@ static bool check_header(const Database *database, GError **error)
                           big_endian(header + USER_VERSION_OFFSET), error);
 }
 
-static bool open_connection(Database *database, GError **error)
+static bool open_connection(Database *database, const char *file, GError **error)
 {
     /* An absolute path cannot be taken for ":memory:" or a URI. */
     g_autofree char *directory = g_get_current_dir();
-    g_autofree char *path = g_path_is_absolute(database->path)
-                                ? g_strdup(database->path)
-                                : g_build_filename(directory, database->path, NULL);
+    g_autofree char *path =
+        g_path_is_absolute(file) ? g_strdup(file) : g_build_filename(directory, file, NULL);
     if (sqlite3_open_v2(path, &database->connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
                         NULL) != SQLITE_OK)
         return database_refuse(database, error);
@@ -161,6 +165,7 @@ static bool adopt(Database *database, GError **error)
         !check_identity(database, application, format, error))
         return false;
     sqlite3_db_config(database->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    database->was_empty = pages == 0;
     return true;
 }
 
@@ -193,8 +198,30 @@ bool database_open(Database *database, const char *path, int64_t max_bytes, GErr
 {
     database->path = g_strdup(path);
     return take_lock(database, error) && check_header(database, error) &&
-           open_connection(database, error) && adopt(database, error) &&
+           open_connection(database, path, error) && adopt(database, error) &&
            make_durable(database, error) && (!max_bytes || limit_size(database, max_bytes, error));
+}
+
+bool database_open_draft(Database *database, const char *draft, const char *path, GError **error)
+{
+    *database = (Database){.path = g_strdup(path), .lock = -1};
+    return open_connection(database, draft, error) &&
+           database_execute(database, draft_settings, error) && adopt(database, error);
+}
+
+void database_remove_companions(const char *path)
+{
+    for (const char *const *suffix = database_companions; *suffix; suffix++) {
+        char companion[PATH_MAX];
+        if (g_snprintf(companion, sizeof companion, "%s%s", path, *suffix) < PATH_MAX)
+            unlink(companion);
+    }
+}
+
+void database_remove(const Database *database)
+{
+    unlink(database->path);
+    database_remove_companions(database->path);
 }
 
 void database_close(Database *database, bool remove_file)
@@ -204,7 +231,7 @@ void database_close(Database *database, bool remove_file)
         sqlite3_finalize(statement);
     sqlite3_close(database->connection);
     if (remove_file)
-        unlink(database->path);
+        database_remove(database);
     /* Last, as closing any descriptor of the file drops SQLite's locks on it. */
     if (database->lock >= 0)
         close(database->lock);

@@ -3,6 +3,7 @@
 #include "store/tables.h"
 
 #include <math.h>
+#include <sys/stat.h>
 
 sqlite3_stmt *store_prepare(Store *store, const char *format, ...)
 {
@@ -18,35 +19,87 @@ sqlite3_stmt *store_prepare(Store *store, const char *format, ...)
     return statement;
 }
 
-Store *store_open(const char *path, StoreLimits limits, GError **error)
+static Store *store_new(void)
 {
-    g_autoptr(Store) store = g_new0(Store, 1);
+    Store *store = g_new0(Store, 1);
     store->scratch = g_string_new(NULL);
+    return store;
+}
+
+static bool open_tables(Store *store, StoreLimits limits, GError **error)
+{
     int64_t records;
-    if (!database_open(&store->database, path, limits.max_bytes, error) ||
-        !logs_open(store, limits, error) ||
+    if (!logs_open(store, limits, error) ||
         !database_integer(&store->database, "SELECT * FROM origin", &store->created_at, error) ||
         !database_integer(&store->database, "SELECT count(*) FROM engine", &records, error))
-        return NULL;
+        return false;
     store->has_state = records > 0;
     store->begin = store_prepare(store, "BEGIN IMMEDIATE");
     store->commit = store_prepare(store, "COMMIT");
     records_open(store);
     if (!store->failure)
-        return g_steal_pointer(&store);
+        return true;
     g_propagate_error(error, g_steal_pointer(&store->failure));
-    return NULL;
+    return false;
+}
+
+Store *store_open(const char *path, StoreLimits limits, GError **error)
+{
+    g_autoptr(Store) store = store_new();
+    if (!database_open(&store->database, path, limits.max_bytes, error) ||
+        !open_tables(store, limits, error))
+        return NULL;
+    wal_start(&store->wal, &store->database, limits.max_bytes > 0);
+    return g_steal_pointer(&store);
+}
+
+Store *store_open_draft(const char *draft, const char *path, GError **error)
+{
+    g_autoptr(Store) store = store_new();
+    return database_open_draft(&store->database, draft, path, error) &&
+                   open_tables(store, (StoreLimits){0}, error)
+               ? g_steal_pointer(&store)
+               : NULL;
+}
+
+bool store_check_vacant(const char *path, GError **error)
+{
+    struct stat file;
+    if (stat(path, &file) != 0 || (S_ISREG(file.st_mode) && file.st_size == 0))
+        return true;
+    g_autoptr(Store) store = store_open(path, (StoreLimits){0}, error);
+    return store &&
+           (!store->has_state ||
+            refuse(error, ERROR_CONFLICT, "%s has state already: give --db a new file", path));
+}
+
+static bool is_stillborn(const Store *store)
+{
+    return store->database.created && !store->has_state;
 }
 
 void store_close(Store *store)
 {
     if (!store)
         return;
-    database_close(&store->database, store->database.created && !store->has_state);
+    database_close(&store->database, is_stillborn(store));
     g_clear_error(&store->failure);
     versions_clear(&store->records.versions);
     g_string_free(store->scratch, TRUE);
     g_free(store);
+}
+
+void store_abandon(const Store *store, bool may_allocate)
+{
+    if (is_stillborn(store))
+        database_remove(&store->database);
+    else if (may_allocate)
+        wal_copy_back(&store->wal);
+}
+
+bool store_is_new(const Store *store)
+{
+    return store->database.was_empty;
 }
 
 Time store_created_at(const Store *store)
@@ -68,10 +121,15 @@ static void step(Store *store, sqlite3_stmt *statement)
 
 void store_write_row(Store *store, sqlite3_stmt *statement)
 {
-    if (!store->writing)
+    if (!store->writing && wal_make_room(&store->wal, &store->failure))
         step(store, store->begin);
     store->writing = true;
     step(store, statement);
+}
+
+bool store_has_failed(const Store *store)
+{
+    return store->failure != NULL;
 }
 
 void row_bind_text(sqlite3_stmt *statement, int index, const char *text)
@@ -104,10 +162,13 @@ bool store_commit(Store *store, GError **error)
         return true;
     logs_trim(store);
     records_sweep(store);
+    bool is_tried = !store->failure;
     step(store, store->commit);
     store->writing = false;
     if (store->failure) {
+        int code = sqlite3_extended_errcode(store->database.connection);
         roll_back(store);
+        store->is_in_doubt = is_tried && !wal_annul(&store->wal, code);
         g_propagate_error(error, g_steal_pointer(&store->failure));
         return false;
     }
@@ -117,9 +178,15 @@ bool store_commit(Store *store, GError **error)
     return true;
 }
 
+bool store_is_in_doubt(const Store *store)
+{
+    return store->is_in_doubt;
+}
+
 bool store_probe(Store *store)
 {
     bool written =
+        wal_make_room(&store->wal, NULL) &&
         database_execute(&store->database, "INSERT INTO probe VALUES (zeroblob(262144))", NULL) &&
         database_execute(&store->database, "DELETE FROM probe", NULL);
     if (!written)

@@ -20,10 +20,17 @@ typedef struct {
 /* Creates the file if need be. One that is in use, foreign or of a newer format is refused
  * untouched. */
 Store *store_open(const char *path, StoreLimits limits, GError **error);
+/* In an empty file that nobody else knows of, and that is renamed to `path` once it is closed. */
+Store *store_open_draft(const char *draft, const char *path, GError **error);
+/* Whether a draft may take this place: ERROR_CONFLICT if there is state, or as store_open(). */
+bool store_check_vacant(const char *path, GError **error);
 /* Drops what is not committed. A file that store_open() made is removed if it has no state. */
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
+/* What can be done of that by a process that must end at once, while the store may be in use. */
+void store_abandon(const Store *store, bool may_allocate);
 
+bool store_is_new(const Store *store); /* opening it made its tables */
 bool store_has_state(const Store *store);
 Time store_created_at(const Store *store); /* by the wall's clock, since 1970 */
 
@@ -34,8 +41,13 @@ void store_put_refused_step(Store *store, size_t index); /* of the seed's Scenar
 void store_put_command(Store *store, Time at, const char *json);
 void store_put_event(Store *store, const Event *event, const char *json);
 
-/* When it returns true, all is on disk; otherwise none of it is. */
+bool store_has_failed(const Store *store); /* so that the commit will */
+
+/* When it returns true, all is on disk; otherwise the store goes on without any of it. */
 bool store_commit(Store *store, GError **error);
+/* Whether the commit that has just failed may be found all the same, if the next start comes before
+ * another write succeeds. */
+bool store_is_in_doubt(const Store *store);
 /* Whether a write of some size succeeds again. No transaction may be open. */
 bool store_probe(Store *store);
 

@@ -5,6 +5,7 @@
 #include "store/database.h"
 #include "store/store.h"
 #include "store/versions.h"
+#include "store/wal.h"
 
 typedef struct {
     /* A binding's deletion is a version too, so it has no `remove`. */
@@ -21,14 +22,16 @@ typedef struct {
 
 struct Store {
     Database database;
+    Wal wal;
     sqlite3_stmt *begin, *commit;
     Records records;
     Log events, commands;
     sqlite3_stmt *put_seed, *read_seed, *put_refused_step, *read_refused_steps;
     int64_t created_at;
     bool has_state;
-    bool writing;    /* a transaction has begun */
-    GError *failure; /* the first in opening or since the last commit; later steps are skipped */
+    bool is_in_doubt; /* of the last commit */
+    bool writing;     /* a transaction has begun */
+    GError *failure;  /* the first in opening or since the last commit; later steps are skipped */
     GString *scratch;
 };
 

@@ -27,7 +27,7 @@ static void free_blocks(Block *block)
 {
     while (block) {
         Block *older = block->older;
-        g_free(block);
+        pages_free(block, sizeof *block + block->size);
         block = older;
     }
 }

@@ -6,5 +6,6 @@
 
 enum { HUGE_PAGE = 2 << 20 };
 
-void *pages_new(size_t size); /* of any size, not cleared; free it with g_free() */
+void *pages_new(size_t size);              /* of any size, not cleared */
+void pages_free(void *block, size_t size); /* the size that it was made with; accepts NULL */
 #endif

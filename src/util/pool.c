@@ -42,14 +42,24 @@ static Item item_of(const Pool *pool, const void *bytes, size_t size)
     return (Item){bytes, (uint32_t)size, (uint32_t)hash_quickly(pool->seed, bytes, size)};
 }
 
+static size_t slot_bytes(const Table *table)
+{
+    return ((size_t)table->mask + 1) * sizeof *table->slots;
+}
+
+static size_t item_bytes(const Table *table)
+{
+    return ((size_t)table->mask / 2 + 2) * sizeof *table->items;
+}
+
 static void resize(Table *table, uint32_t mask)
 {
-    size_t bytes = ((size_t)mask + 1) * sizeof *table->slots;
-    g_free(table->slots);
-    table->slots = memset(pages_new(bytes), 0, bytes);
+    pages_free(table->slots, slot_bytes(table));
     Item *old = table->items;
-    table->items = pages_new(((size_t)mask / 2 + 2) * sizeof *old);
+    size_t old_bytes = item_bytes(table);
     table->mask = mask;
+    table->slots = memset(pages_new(slot_bytes(table)), 0, slot_bytes(table));
+    table->items = pages_new(item_bytes(table));
     for (uint32_t number = 1; number <= table->count; number++) {
         table->items[number] = old[number];
         uint32_t hash = old[number].hash, i = hash & mask;
@@ -57,7 +67,7 @@ static void resize(Table *table, uint32_t mask)
             i = (i + 1) & mask;
         table->slots[i] = (hash & ~mask) | number;
     }
-    g_free(old);
+    pages_free(old, old_bytes);
 }
 
 /* The table's copy of the item's bytes; or NULL, and the slot where they belong. */
@@ -107,8 +117,8 @@ Pool *pool_new(void)
 
 static void table_clear(Table *table)
 {
-    g_free(table->slots);
-    g_free(table->items);
+    pages_free(table->slots, slot_bytes(table));
+    pages_free(table->items, item_bytes(table));
     arena_free(table->arena);
 }
 

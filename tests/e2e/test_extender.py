@@ -8,7 +8,9 @@ import sys
 import threading
 import unittest
 
-from harness import SOURCE, BerthTest, Json, job, named, pool
+from harness import SOURCE, Json, job, named, pool
+from kube import PODS, bare_pod
+from serving import ServerTest
 
 sys.dont_write_bytecode = True
 EXAMPLE = SOURCE / "examples" / "extender"
@@ -18,11 +20,26 @@ import extender  # noqa: E402
 DONGLE = "example.com/dongle"
 
 
+class Redirecting(extender.Handler):
+    """Sends /STATUS/REST on to /REST with that status."""
+
+    def do_POST(self) -> None:
+        _, status, *rest = self.path.split("/")
+        if not status.isdigit():
+            return super().do_POST()
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.send_response(int(status))
+        self.send_header("Location", "/" + "/".join(rest))
+        self.send_header("Content-Length", "0")
+        self.end_headers()
+
+
 class Witness(extender.Server):
     """The example, which also keeps what it was asked and can be told to misbehave."""
 
     def __init__(self) -> None:
         super().__init__(0, extender.Inventory({"main-0"}, {"main-1": 9, "main-2": 2}))
+        self.RequestHandlerClass = Redirecting
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.calls: list[tuple[str, Json]] = []
         self.canned: dict[str, tuple[int, bytes]] = {}
@@ -43,7 +60,7 @@ class Witness(extender.Server):
         """berth has hung up on a slow reply."""
 
 
-class ExtenderTest(BerthTest):
+class ExtenderTest(ServerTest):
     """Alone, the scheduler takes main-0; after the filter, main-1; after the scores, main-2."""
 
     def setUp(self) -> None:
@@ -98,6 +115,32 @@ class ExtenderTest(BerthTest):
                 ("/prioritize", None, ["main-1", "main-2"]),
             ],
         )
+
+    def test_redirects_are_followed_as_go_does(self) -> None:
+        self.assertEqual(self.app(urlPrefix=self.server.url + "/307/308")["node"], "main-2")
+        self.assert_pending(self.app(urlPrefix=self.server.url + "/307" * 10), "10 redirects")
+        self.assert_pending(self.app(urlPrefix=self.server.url + "/302"), "GET ")
+
+    def test_a_managed_resource_of_zero_counts(self) -> None:
+        settings = self.settings(managedResources=[{"name": DONGLE}])
+        none = job("none", {DONGLE: 0}, schedulingGates=[{"name": "example.com/wait"}])
+        self.serve([pool("main", 3, {"cpu": 4}), settings, none], "--allow-extenders").kill()
+        server = self.serve(None, "--allow-extenders")
+        server.ask("POST", "/v1/bindings/default/none-job/ungate")
+        self.assertEqual(server.get(f"{PODS}/none-0")["spec"]["nodeName"], "main-2")
+
+    def test_uids_are_those_that_the_server_gives(self) -> None:
+        self.berth("run", "--allow-extenders", "--db", self.database,
+                   self.input(self.settings(), bare_pod("bare")))
+        server = self.serve(None, "--allow-extenders")
+        server.command({"apply": job("later", {"cpu": 1})})
+        sent, served = ({pod["metadata"]["name"]: [pod["metadata"].get(key)
+                                                   for key in ("uid", "ownerReferences")]
+                         for pod in pods}
+                        for pods in ([request["Pod"] for _, request in self.server.calls],
+                                     server.get(PODS)["items"]))
+        self.assertEqual(sent.keys(), {"app-0", "bare", "later-0"})
+        self.assertEqual(sent, served)
 
     def test_whole_nodes(self) -> None:
         self.assertEqual(self.app()["node"], "main-2")

@@ -4,6 +4,7 @@
 #include "cli/terminal.h"
 #include "report/expect.h"
 #include "report/result_json.h"
+#include "util/memory.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -246,6 +247,7 @@ static void *work(void *context)
 static void work_on_threads(Runner *runner, size_t count)
 {
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
+    memory_heed_limits(count);
     for (GThread *thread;
          threads->len + 1 < count && (thread = g_thread_try_new("compare", work, runner, NULL));)
         g_ptr_array_add(threads, thread);
