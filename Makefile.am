@@ -306,23 +306,32 @@ libberth_a_SOURCES += \
 	src/report/web_page.c src/report/web_page.h
 
 libberth_a_SOURCES += \
+	src/server/alarm.c src/server/alarm.h \
 	src/server/binding_routes.c \
 	src/server/command_routes.c \
 	src/server/dashboard_routes.c \
 	src/server/event_routes.c \
 	src/server/exchange.h \
 	src/server/guard.c src/server/guard.h \
-	src/server/listener.c src/server/listener.h \
 	src/server/queue_index.c src/server/queue_index.h \
 	src/server/replay.c src/server/replay.h \
 	src/server/reply.c \
 	src/server/request.c src/server/request.h \
+	src/server/restart.c src/server/restart.h \
 	src/server/router.c src/server/router.h \
 	src/server/server.c src/server/server.h \
 	src/server/service.h \
 	src/server/simulation.c src/server/simulation.h \
+	src/server/stand_in.c src/server/stand_in.h \
 	src/server/status_routes.c \
 	src/server/stream.c src/server/stream.h \
+	src/server/http/connection.c src/server/http/connection.h \
+	src/server/http/listener.c src/server/http/listener.h \
+	src/server/http/message.c src/server/http/message.h \
+	src/server/http/socket.c src/server/http/socket.h \
+	src/server/http/state.h \
+	src/server/http/status.c src/server/http/status.h \
+	src/server/http/tls.c src/server/http/tls.h \
 	src/server/kube/api.c src/server/kube/api.h \
 	src/server/kube/call.c src/server/kube/call.h \
 	src/server/kube/change.c src/server/kube/change.h \

@@ -16,6 +16,8 @@ PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.74 yaml-0.1 libcjson sqlite3 libevent l
 PKG_CHECK_MODULES([CMOCKA], [cmocka])
 AC_SEARCH_LIBS([log], [m])
 AC_SEARCH_LIBS([dlsym], [dl])
+AC_SEARCH_LIBS([http_parser_set_max_header_size], [http_parser], [],
+  [AC_MSG_ERROR([http-parser 2.9 or later is needed])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
 AS_IF([test "x$enable_werror" = xyes], [AC_SUBST([WERROR], [-Werror])])

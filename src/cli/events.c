@@ -68,7 +68,8 @@ static bool print_event(const char *id, const char *data, void *context)
     Tail *tail = context;
     if (id)
         tail->after = g_ascii_strtoll(id, NULL, 10);
-    g_string_append_printf(output_buffer(tail->output), "%s\n", data);
+    if (data)
+        g_string_append_printf(output_buffer(tail->output), "%s\n", data);
     return output_finish(tail->output, &tail->write_error);
 }
 

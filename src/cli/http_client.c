@@ -1,6 +1,8 @@
 /* http_client.c - each request has an event loop and a connection of its own. */
 #include "cli/http_client.h"
 
+#include "server/http/tls.h"
+
 #include <event2/buffer.h>
 #include <event2/bufferevent_ssl.h>
 #include <event2/event.h>
@@ -52,10 +54,10 @@ static void end_exchange(Exchange *exchange, const char *failure)
 static void dispatch_event(Exchange *exchange)
 {
     GString *data = exchange->event_data;
-    if (!data->len)
+    if (!data->len && !exchange->event_id)
         return;
-    g_string_truncate(data, data->len - 1);
-    if (!exchange->request->on_event(exchange->event_id, data->str, exchange->request->context))
+    const char *text = data->len ? g_string_truncate(data, data->len - 1)->str : NULL;
+    if (!exchange->request->on_event(exchange->event_id, text, exchange->request->context))
         end_exchange(exchange, NULL);
     g_string_truncate(data, 0);
     g_clear_pointer(&exchange->event_id, g_free);
@@ -297,6 +299,12 @@ static SSL_CTX *tls_context_new(const char *ca_file, GError **error)
     }
     SSL_CTX_set_verify(tls, SSL_VERIFY_PEER, NULL);
     SSL_CTX_set_min_proto_version(tls, TLS1_2_VERSION);
+    SSL_CTX_set_cipher_list(tls, TLS_CIPHERS);
+    /* As in Go: whatever the file holds is trusted, root or not, and a common name is no host. */
+    X509_VERIFY_PARAM_set_flags(SSL_CTX_get0_param(tls), X509_V_FLAG_PARTIAL_CHAIN);
+    X509_VERIFY_PARAM_set_hostflags(SSL_CTX_get0_param(tls),
+                                    X509_CHECK_FLAG_NEVER_CHECK_SUBJECT |
+                                        X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS);
     return g_steal_pointer(&tls);
 }
 

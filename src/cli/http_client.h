@@ -7,7 +7,8 @@
 
 #define HTTP_REPLY_LIMIT ((size_t)256 << 20)
 
-/* One server-sent event: its `id` field or NULL, and its data. Returning false ends the request. */
+/* One server-sent event: its `id` and its data, of which one may be NULL. Returning false ends the
+ * request. */
 typedef bool HttpEventFn(const char *id, const char *data, void *context);
 
 typedef struct {

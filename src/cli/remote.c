@@ -3,7 +3,7 @@
 
 #include "cli/token.h"
 #include "manifest/reader.h"
-#include "server/request.h"
+#include "server/http/status.h"
 #include "util/json_writer.h"
 
 #define REPLY_TIMEOUT (2 * MINUTE)

@@ -12,7 +12,8 @@ enum { MOST_CONNECTIONS = 1000 * 1000, MEBIBYTE = 1 << 20 };
 #define FASTEST_CLOCK 1e6
 
 static struct {
-    char *database, *listen, *clock, *token_file, *tls_certificate, *tls_key, *kubeconfig;
+    char *database, *listen, *clock, *token_file, *tls_certificate, *tls_key, *tls_authority;
+    char *kubeconfig;
     char *max_size, *kept_events, *kept_commands, *max_connections, *idle_timeout;
 } flags;
 
@@ -24,6 +25,7 @@ static const GOptionEntry entries[] = {
     VALUE_FLAG("token-file", "FILE", &flags.token_file, "the bearer token that clients must give"),
     VALUE_FLAG("tls-cert", "FILE", &flags.tls_certificate, "serve HTTPS with this PEM certificate"),
     VALUE_FLAG("tls-key", "FILE", &flags.tls_key, "the certificate's private key"),
+    VALUE_FLAG("tls-ca", "FILE", &flags.tls_authority, "its root certificate, for the kubeconfig"),
     VALUE_FLAG("kubeconfig-out", "FILE", &flags.kubeconfig, "write a kubeconfig for this server"),
     VALUE_FLAG("max-db-size", "MIB", &flags.max_size, "refuse writes beyond this size (no limit)"),
     VALUE_FLAG("keep-events", "N", &flags.kept_events, "events to keep (1000000)"),
@@ -76,12 +78,15 @@ static bool read_flags(ServerOptions *options, GError **error)
         .listen = flags.listen ? flags.listen : "127.0.0.1:8642",
         .tls_certificate = flags.tls_certificate,
         .tls_key = flags.tls_key,
+        .tls_authority = flags.tls_authority,
         .kubeconfig_path = flags.kubeconfig,
         .max_connections = 1000,
         .idle_timeout = MINUTE,
     };
     if (!flags.tls_certificate != !flags.tls_key)
         return refuse(error, ERROR_MALFORMED, "--tls-cert and --tls-key go together");
+    if (flags.tls_authority && !flags.tls_certificate)
+        return refuse(error, ERROR_MALFORMED, "--tls-ca needs --tls-cert");
     return read_clock(flags.clock, &options->simulation.speed, error) &&
            read_limits(options, error);
 }
@@ -92,6 +97,7 @@ static bool check_files(const ServerOptions *options, const InputFlags *input, G
         {"--token-file", flags.token_file, .use = USE_READ},
         {"--tls-cert", flags.tls_certificate, .use = USE_READ},
         {"--tls-key", flags.tls_key, .use = USE_READ},
+        {"--tls-ca", flags.tls_authority, .use = USE_READ},
         {"--db", options->simulation.database, .use = USE_DATABASE},
         {"--kubeconfig-out", flags.kubeconfig, USE_REPLACE, ".yaml .yml .json",
          "{\"kind\":\"Config\","},
@@ -110,7 +116,8 @@ static bool run_server(const ServerOptions *options, GError **error)
     if (!server)
         return false;
     g_autofree char *line = g_strdup_printf("listening on %s\n", server_url(server));
-    return output_write(NULL, line, error) && server_run(server, error);
+    return (server_is_restarted(server) || output_write(NULL, line, error)) &&
+           server_run(server, error);
 }
 
 static Status serve(const Arguments *arguments, GError **error)

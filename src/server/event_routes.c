@@ -4,7 +4,6 @@
 #include "server/stream.h"
 #include "util/json_writer.h"
 
-#include <event2/event.h>
 #include <inttypes.h>
 
 #define LONGEST_WAIT (5 * MINUTE)
@@ -25,7 +24,7 @@ typedef struct {
     Request *request;
     Cursor cursor;
     JsonWriter page;
-    struct event *deadline;
+    Alarm deadline;
     Links *waiting;
     Link link;
 } Poll;
@@ -34,6 +33,7 @@ typedef struct {
     Cursor cursor;
     Stream *stream;
     int64_t pause_at;
+    int64_t told; /* the last id that was sent */
 } Follower;
 
 static bool cursor_takes(Cursor *cursor, const LogEntry *event)
@@ -78,7 +78,7 @@ static bool add_to_page(const LogEntry *event, void *context)
 static void poll_free(Poll *poll)
 {
     links_remove(poll->waiting, &poll->link);
-    event_free(poll->deadline);
+    alarm_cancel(&poll->deadline);
     if (poll->page.out)
         g_string_free(poll->page.out, TRUE);
     g_free(poll);
@@ -92,12 +92,6 @@ static void poll_answer(void *context)
     json_end_object(&poll->page);
     reply_json(poll->request, g_steal_pointer(&poll->page.out));
     poll_free(poll);
-}
-
-static void on_deadline(evutil_socket_t none, short what, void *poll)
-{
-    (void)none, (void)what;
-    poll_answer(poll);
 }
 
 static void poll_advance(Poll *poll, bool may_wait)
@@ -122,25 +116,31 @@ static void start_poll(Request *request, const Cursor *cursor, Time wait)
     *poll = (Poll){.request = request,
                    .cursor = *cursor,
                    .page.out = g_string_new(NULL),
-                   .deadline = evtimer_new(server_event_base(request->server), on_deadline, poll),
+                   .deadline = {server_alarms(request->server), poll_answer, .context = poll},
                    .waiting = request->state};
     poll->cursor.room = MIN(cursor->room, LARGEST_PAGE);
     json_begin_object(&poll->page, NULL);
     json_begin_list(&poll->page, "items");
     links_append(poll->waiting, &poll->link);
-    event_add(poll->deadline, &(struct timeval){wait / SECOND, wait % SECOND * 1000});
+    alarm_set(&poll->deadline, wait * 1000);
     if (wait > 0)
         request_on_gone(request, poll_answer, poll);
     poll_advance(poll, wait > 0);
+}
+
+static void tell_id(Follower *follower, const char *rest)
+{
+    char line[48];
+    follower->told = follower->cursor.after;
+    int length = g_snprintf(line, sizeof line, "id: %" PRId64 "\n%s", follower->told, rest);
+    stream_write(follower->stream, line, (size_t)length);
 }
 
 static bool add_to_stream(const LogEntry *event, void *context)
 {
     Follower *follower = context;
     if (cursor_takes(&follower->cursor, event)) {
-        char head[48];
-        int length = g_snprintf(head, sizeof head, "id: %" PRId64 "\ndata: ", event->seq);
-        stream_write(follower->stream, head, (size_t)length);
+        tell_id(follower, "data: ");
         stream_write(follower->stream, event->json, event->length);
         stream_write(follower->stream, "\n\n", 2);
     }
@@ -159,6 +159,8 @@ static void feed_follower(Stream *stream, void *context)
     if (fault || !cursor_read(&follower->cursor, add_to_stream, follower, NULL) ||
         follower->cursor.room == 0)
         stream_close(stream);
+    else if (follower->told < follower->cursor.after)
+        tell_id(follower, "\n"); /* with no data it is no event, but a client resumes from it */
 }
 
 static void start_stream(Request *request, const Cursor *cursor)
@@ -169,6 +171,7 @@ static void start_stream(Request *request, const Cursor *cursor)
                                     .on_close = g_free};
     Follower *follower = g_new0(Follower, 1);
     follower->cursor = *cursor;
+    follower->told = cursor->after;
     follower->stream = stream_open(request, &type, follower);
 }
 

@@ -1,18 +1,24 @@
 /* exchange.h - what the server's own parts share, and services do not see. */
 #ifndef BERTH_SERVER_EXCHANGE_H
 #define BERTH_SERVER_EXCHANGE_H
-#include "server/listener.h"
+#include "server/http/connection.h"
 #include "server/service.h"
 
 /* A request, and its reply until that is sent. */
 typedef struct {
     Request request;
-    const Route *route;
-    struct evhttp_request *raw; /* NULL, as is the connection, once the client has left */
+    Message *message;
     Connection *connection;
-    void (*on_gone)(void *context);
+    bool is_legible;    /* its path and query are */
+    const Route *route; /* or NULL */
+    size_t service;
+    bool is_dispatched; /* to its route, so that its reply may tell of the state */
+
+    void (*on_gone)(void *context), (*on_drained)(void *context); /* either may be NULL */
     void *context;
+
     HttpStatus status;
+    GString *headers, *body; /* NULL until they are needed */
 } Exchange;
 
 static inline Exchange *exchange_of(Request *request)
@@ -20,14 +26,15 @@ static inline Exchange *exchange_of(Request *request)
     return (Exchange *)request;
 }
 
-Exchange *exchange_new(Server *server, struct evhttp_request *raw, Connection *connection);
-bool exchange_decode_target(Exchange *exchange, GError **error);
-void exchange_free(Exchange *exchange); /* leaves the raw request to libevent */
+/* Takes the message, and finds its route. It is safe under the listener's lock. */
+Exchange *exchange_new(Server *server, Message *message, Connection *connection);
+void exchange_take_body(Exchange *exchange);
+void exchange_free(Exchange *exchange); /* its connection's reply must be ended too */
 
 /* Sends the reply that was made, and frees the exchange. */
 void exchange_send(Exchange *exchange);
-/* Sends another in its place. */
-void exchange_send_failure(Exchange *exchange, const GError *error);
+/* Sends another in its place, as the commit has failed. */
+void exchange_send_failure(Exchange *exchange, const GError *error, bool is_in_doubt);
 
 /* The reply is made: the server sends it when it may. */
 void server_deliver(Server *server, Exchange *exchange);

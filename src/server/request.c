@@ -3,73 +3,11 @@
 #include "manifest/reader.h"
 #include "manifest/words.h"
 #include "server/exchange.h"
+#include "server/router.h"
 
-#include <event2/buffer.h>
+#include <event2/http.h>
 #include <inttypes.h>
 #include <stdlib.h>
-
-static const char *method_name(enum evhttp_cmd_type method)
-{
-    switch (method) {
-    case EVHTTP_REQ_GET:
-    case EVHTTP_REQ_HEAD:
-        return "GET";
-    case EVHTTP_REQ_POST:
-        return "POST";
-    case EVHTTP_REQ_PUT:
-        return "PUT";
-    case EVHTTP_REQ_PATCH:
-        return "PATCH";
-    case EVHTTP_REQ_DELETE:
-        return "DELETE";
-    case EVHTTP_REQ_OPTIONS:
-        return "OPTIONS";
-    default:
-        return "this method";
-    }
-}
-
-/* libevent frees a request with its connection, unless it has already parted them. */
-static void on_connection_closed(void *context)
-{
-    Exchange *exchange = context;
-    if (!evhttp_request_get_connection(exchange->raw))
-        evhttp_request_free(exchange->raw);
-    exchange->raw = NULL;
-    exchange->connection = NULL;
-    if (exchange->on_gone)
-        exchange->on_gone(exchange->context);
-}
-
-static void take_body(Request *request, struct evbuffer *body)
-{
-    request->body = "";
-    request->body_length = evbuffer_get_length(body);
-    if (request->body_length) {
-        evbuffer_add(body, "", 1);
-        request->body = (const char *)evbuffer_pullup(body, -1);
-    }
-}
-
-Exchange *exchange_new(Server *server, struct evhttp_request *raw, Connection *connection)
-{
-    Arena *arena = arena_new();
-    Exchange *exchange = ARENA_NEW(arena, Exchange, 1);
-    exchange->request = (Request){
-        .server = server, .arena = arena, .method = method_name(evhttp_request_get_command(raw))};
-    exchange->raw = raw;
-    exchange->connection = connection;
-    take_body(&exchange->request, evhttp_request_get_input_buffer(raw));
-    connection_on_close(connection, on_connection_closed, exchange);
-    return exchange;
-}
-
-void exchange_free(Exchange *exchange)
-{
-    if (exchange->connection)
-        connection_on_close(exchange->connection, NULL, NULL);
-    arena_free(exchange->request.arena);
-}
 
 /* NULL for what is not text. */
 static const char *unescape(Arena *arena, const char *text, size_t length, bool in_query)
@@ -124,20 +62,52 @@ static bool decode_query(Request *request, const char *query)
     return true;
 }
 
-bool exchange_decode_target(Exchange *exchange, GError **error)
+static bool decode_target(Request *request, const char *target)
 {
+    /* A client that takes the server for a proxy puts a scheme and a host before the path. */
+    const char *host = target[0] == '/' ? NULL : strstr(target, "://");
+    if (host)
+        target = host + strlen("://") + strcspn(host + strlen("://"), "/?#");
+    char *path = arena_text(request->arena, target, strcspn(target, "#"));
+    char *query = path + strcspn(path, "?");
+    if (*query)
+        *query++ = '\0';
+    return decode_path(request, path) && decode_query(request, query);
+}
+
+Exchange *exchange_new(Server *server, Message *message, Connection *connection)
+{
+    Exchange *exchange = ARENA_NEW(message->arena, Exchange, 1);
     Request *request = &exchange->request;
-    const char *target = evhttp_request_get_uri(exchange->raw);
-    const struct evhttp_uri *parts = evhttp_request_get_evhttp_uri(exchange->raw);
-    if (!target || !parts)
-        return refuse(error, ERROR_MALFORMED, "the request names no path");
-    /* libevent takes the first segment of "//a/b" for a host. */
-    const char *path = target[0] == '/' ? arena_text(request->arena, target, strcspn(target, "?#"))
-                                        : evhttp_uri_get_path(parts);
-    const char *query = evhttp_uri_get_query(parts);
-    if (!decode_path(request, path ? path : "") || !decode_query(request, query ? query : ""))
-        return refuse(error, ERROR_MALFORMED, "the path or the query is not UTF-8 text");
-    return true;
+    *request = (Request){.server = server,
+                         .arena = message->arena,
+                         .method = g_str_equal(message->method, "HEAD") ? "GET" : message->method,
+                         .body = ""};
+    exchange->message = message;
+    exchange->connection = connection;
+    exchange->is_legible = decode_target(request, message->target);
+    if (exchange->is_legible)
+        exchange->route = route_find(request->method, request->path, &exchange->service);
+    return exchange;
+}
+
+void exchange_take_body(Exchange *exchange)
+{
+    struct evbuffer *body = exchange->message->body;
+    exchange->request.body_length = evbuffer_get_length(body);
+    if (exchange->request.body_length) {
+        evbuffer_add(body, "", 1);
+        exchange->request.body = (const char *)evbuffer_pullup(body, -1);
+    }
+}
+
+void exchange_free(Exchange *exchange)
+{
+    if (exchange->headers)
+        g_string_free(exchange->headers, TRUE);
+    if (exchange->body)
+        g_string_free(exchange->body, TRUE);
+    message_free(exchange->message);
 }
 
 const char *request_query(const Request *request, const char *key)
@@ -151,8 +121,7 @@ const char *request_query(const Request *request, const char *key)
 
 const char *request_header(const Request *request, const char *name)
 {
-    struct evhttp_request *raw = ((const Exchange *)request)->raw;
-    return raw ? evhttp_find_header(evhttp_request_get_input_headers(raw), name) : NULL;
+    return message_header(((const Exchange *)request)->message, name);
 }
 
 bool request_query_integer(const Request *request, const char *key, int64_t least, int64_t most,
@@ -245,8 +214,7 @@ bool request_execute(Request *request, const Command *command, GError **error)
 
 void request_on_gone(Request *request, void (*on_gone)(void *context), void *context)
 {
-    if (exchange_of(request)->connection)
-        connection_watch(exchange_of(request)->connection);
+    connection_watch(exchange_of(request)->connection);
     exchange_of(request)->on_gone = on_gone;
     exchange_of(request)->context = context;
 }

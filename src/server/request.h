@@ -1,29 +1,8 @@
 /* request.h - one HTTP request, decoded, and the ways to answer it. */
 #ifndef BERTH_SERVER_REQUEST_H
 #define BERTH_SERVER_REQUEST_H
+#include "server/http/status.h"
 #include "server/server.h"
-
-#define JSON_TYPE "application/json"
-
-typedef enum {
-    STATUS_OK = 200,
-    STATUS_CREATED = 201,
-    STATUS_BAD_REQUEST = 400,
-    STATUS_UNAUTHORIZED = 401,
-    STATUS_FORBIDDEN = 403,
-    STATUS_NOT_FOUND = 404,
-    STATUS_METHOD_NOT_ALLOWED = 405,
-    STATUS_NOT_ACCEPTABLE = 406,
-    STATUS_CONFLICT = 409,
-    STATUS_GONE = 410,
-    STATUS_TOO_LARGE = 413,
-    STATUS_UNSUPPORTED_TYPE = 415,
-    STATUS_INVALID = 422,
-    STATUS_TOO_MANY_REQUESTS = 429,
-    STATUS_INTERNAL_ERROR = 500,
-    STATUS_UNAVAILABLE = 503,
-    STATUS_DISK_FULL = 507,
-} HttpStatus;
 
 typedef struct {
     const char *key, *value; /* the value of "?watch" is "" */
@@ -82,11 +61,4 @@ void reply_status(Request *request, HttpStatus status, const char *reason, const
     G_GNUC_PRINTF(4, 5);
 /* A Status for a BERTH_ERROR: 400, 422, 404, 409 or 500. */
 void reply_error(Request *request, const GError *error);
-
-/* The body of reply_status(), for an error inside a stream. */
-void status_write(GString *out, HttpStatus status, const char *reason, const char *message);
-/* libevent refuses some requests by itself, with a page of HTML. Once all of one is in a
- * connection's output, this puts a Status in its place and returns true. */
-struct evbuffer;
-bool status_replace_page(struct evbuffer *output);
 #endif

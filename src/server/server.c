@@ -1,29 +1,36 @@
 /* server.c - the turns: take requests, commit once, and then let everyone know. */
 #include "server/exchange.h"
 #include "server/guard.h"
+#include "server/http/socket.h"
+#include "server/restart.h"
 #include "server/router.h"
+#include "server/stand_in.h"
 
-#include <event2/event.h>
+#include <malloc.h>
 #include <signal.h>
 
 /* Requests that arrive while others are carried out may join their commit, for this long. */
 enum { GATHERING_MICROSECONDS = 5000 };
-enum { FAREWELL_SECONDS = 2 };
+enum { FAREWELL_MICROSECONDS = 2 * G_USEC_PER_SEC };
 
-static const int stop_signals[] = {SIGTERM, SIGINT};
+#define STOPPING "the server is stopping"
 
 struct Server {
     ServerOptions options;
-    struct event_base *base;
+    SSL_CTX *tls;
+    char *url;
     Listener *listener;
     Simulation *simulation;
+    StandIn *stand_in;
+    WorkInHand work;
+    _Atomic(const char *) unreadiness;
     GPtrArray *states; /* of the services that have started, in their order */
     GQueue held;       /* Exchange: replies that wait for the commit */
     GQueue parked;     /* Exchange: reads that do */
     Links streams;
-    struct event *alarm;
-    struct event *signals[G_N_ELEMENTS(stop_signals)];
-    bool stopping;
+    Alarms alarms;
+    Alarm tick;
+    bool is_restarted, stopping;
 };
 
 #define TELL_SERVICES(server, callback, ...)                                                       \
@@ -49,6 +56,18 @@ static void on_record(const Record *record, void *context)
     TELL_SERVICES(server, on_record, record);
 }
 
+static void set_committing(Server *server, bool is_committing)
+{
+    listener_lock(server->listener);
+    server->work.is_committing = is_committing;
+    listener_unlock(server->listener);
+}
+
+static void on_saved(void *server)
+{
+    set_committing(server, true);
+}
+
 static void on_reload(bool rolled_back, void *context)
 {
     Server *server = context;
@@ -58,18 +77,39 @@ static void on_reload(bool rolled_back, void *context)
 void server_deliver(Server *server, Exchange *exchange)
 {
     exchange->on_gone = NULL;
-    if (exchange->route && simulation_has_changes(server->simulation) &&
+    if (exchange->is_dispatched && simulation_has_changes(server->simulation) &&
         !g_str_equal(exchange->request.method, "GET"))
         g_queue_push_tail(&server->held, exchange);
     else
         exchange_send(exchange);
 }
 
+static bool is_from_foreign_site(const Request *request)
+{
+    return !request->server->options.token &&
+           !guard_accepts_site(request_header(request, "Host"), request_header(request, "Origin"));
+}
+
+static void *on_arrival(Connection *connection, Message *message, void *context)
+{
+    Server *server = context;
+    Exchange *exchange = exchange_new(server, message, connection);
+    if (!exchange->route || !exchange->route->probe || is_from_foreign_site(&exchange->request))
+        return exchange;
+    const char *fault = exchange->route->probe(server);
+    if (fault)
+        connection_refuse(connection, STATUS_UNAVAILABLE, fault);
+    else
+        connection_reply(connection, STATUS_OK, TYPE_HEADERS("text/plain; charset=utf-8"),
+                         g_strdup("ok\n"), strlen("ok\n"));
+    exchange_free(exchange);
+    return NULL;
+}
+
 static bool admit(Request *request, const Route *route)
 {
     const char *token = request->server->options.token;
-    if (!token &&
-        !guard_accepts_site(request_header(request, "Host"), request_header(request, "Origin"))) {
+    if (is_from_foreign_site(request)) {
         reply_status(request, STATUS_FORBIDDEN, NULL,
                      "a server without a token takes no request from a foreign Host or Origin");
         return false;
@@ -95,6 +135,22 @@ static void reply_no_route(Request *request)
     }
 }
 
+static void tick(void *context)
+{
+    Server *server = context;
+    server->work.is_clocks_own = server->held.length == 0;
+    simulation_tick(server->simulation);
+}
+
+static void handle(Server *server, Exchange *exchange)
+{
+    server->work.is_clocks_own = false;
+    exchange->is_dispatched = true;
+    exchange->request.state = server->states->pdata[exchange->service];
+    exchange_take_body(exchange);
+    exchange->route->handle(&exchange->request);
+}
+
 static void dispatch(Server *server, Exchange *exchange)
 {
     bool reads = g_str_equal(exchange->request.method, "GET");
@@ -103,33 +159,57 @@ static void dispatch(Server *server, Exchange *exchange)
         return;
     }
     if (!reads)
-        simulation_tick(server->simulation);
-    exchange->route->handle(&exchange->request);
+        tick(server);
+    handle(server, exchange);
 }
 
-static void on_request(struct evhttp_request *raw, Connection *connection, void *context)
+static void take_request(Server *server, Exchange *exchange)
 {
-    Server *server = context;
-    Exchange *exchange = exchange_new(server, raw, connection);
     Request *request = &exchange->request;
-    g_autoptr(GError) error = NULL;
-    if (!exchange_decode_target(exchange, &error)) {
-        reply_error(request, error);
+    if (!exchange->is_legible)
+        reply_status(request, STATUS_BAD_REQUEST, NULL, "the path or the query is not UTF-8 text");
+    else if (!admit(request, exchange->route))
         return;
-    }
-    size_t service;
-    const Route *route = route_find(request->method, request->path, &service);
-    if (!admit(request, route))
-        return;
-    if (!route) {
+    else if (!exchange->route)
         reply_no_route(request);
-    } else if (server->stopping) {
-        reply_status(request, STATUS_UNAVAILABLE, NULL, "the server is stopping");
-    } else {
-        exchange->route = route;
-        request->state = server->states->pdata[service];
+    else if (server->stopping)
+        reply_status(request, STATUS_UNAVAILABLE, NULL, STOPPING);
+    else
         dispatch(server, exchange);
+}
+
+static void note_signal(Server *server)
+{
+    server->stopping |= listener_stop_time(server->listener) != 0;
+}
+
+/* Only what is there now: the stand-in may add to it without end. */
+static void take_news(Server *server)
+{
+    unsigned news;
+    for (size_t left = listener_news_count(server->listener); left > 0; left--) {
+        Exchange *exchange = listener_next_news(server->listener, &news);
+        if (!exchange)
+            return;
+        note_signal(server);
+        if (news & NEWS_ARRIVED)
+            take_request(server, exchange);
+        else if ((news & NEWS_GONE) && exchange->on_gone)
+            exchange->on_gone(exchange->context);
+        else if ((news & NEWS_DRAINED) && exchange->on_drained)
+            exchange->on_drained(exchange->context);
     }
+}
+
+/* The stand-in may have seen a signal, or run out of memory, and nothing would end the wait. */
+static void poll_connections(Server *server, int64_t microseconds)
+{
+    listener_lock(server->listener);
+    stand_in_check_memory(server->stand_in);
+    listener_poll(server->listener, listener_stop_time(server->listener) ? 0 : microseconds);
+    stand_in_check_memory(server->stand_in);
+    note_signal(server);
+    listener_unlock(server->listener);
 }
 
 static void gather(Server *server)
@@ -138,8 +218,14 @@ static void gather(Server *server)
     guint gathered = 0;
     while (server->held.length > gathered && g_get_monotonic_time() < deadline) {
         gathered = server->held.length;
-        event_base_loop(server->base, EVLOOP_ONCE | EVLOOP_NONBLOCK);
+        poll_connections(server, 0);
+        take_news(server);
     }
+}
+
+static void note_readiness(Server *server)
+{
+    server->unreadiness = simulation_failure(server->simulation);
 }
 
 static void commit(Server *server)
@@ -150,20 +236,23 @@ static void commit(Server *server)
         int64_t microseconds = g_get_monotonic_time() - start;
         TELL_SERVICES(server, on_commit, microseconds);
     }
+    note_readiness(server);
+    bool is_in_doubt = store_is_in_doubt(simulation_store(server->simulation));
     for (Exchange *exchange; (exchange = g_queue_pop_head(&server->held));)
         if (failure)
-            exchange_send_failure(exchange, failure);
+            exchange_send_failure(exchange, failure, is_in_doubt);
         else
             exchange_send(exchange);
+    set_committing(server, false);
 }
 
 static void serve_readers(Server *server)
 {
     for (Exchange *exchange; (exchange = g_queue_pop_head(&server->parked));)
-        if (exchange->raw)
-            exchange->route->handle(&exchange->request);
+        if (connection_is_gone(exchange->connection))
+            reply_status(&exchange->request, STATUS_UNAVAILABLE, NULL, "the client has gone");
         else
-            exchange_free(exchange);
+            handle(server, exchange);
     streams_feed(&server->streams);
 }
 
@@ -172,35 +261,13 @@ static bool end_turn(Server *server, GError **error)
     bool changed = simulation_has_changes(server->simulation);
     if (changed)
         commit(server);
+    note_readiness(server);
+    server->work.is_clocks_own = false;
     if (!simulation_refresh(server->simulation, error))
         return false;
     if (changed)
         serve_readers(server);
     return true;
-}
-
-static void on_alarm(evutil_socket_t none, short what, void *context)
-{
-    (void)none, (void)what;
-    Server *server = context;
-    if (!server->stopping)
-        simulation_tick(server->simulation);
-}
-
-static void set_alarm(Server *server, int64_t microseconds)
-{
-    if (microseconds >= 0)
-        event_add(server->alarm,
-                  &(struct timeval){microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC});
-}
-
-static void on_signal(evutil_socket_t number, short what, void *context)
-{
-    (void)number, (void)what;
-    Server *server = context;
-    if (!server->stopping)
-        simulation_tick(server->simulation);
-    server->stopping = true;
 }
 
 static void stop_services(Server *server)
@@ -217,24 +284,42 @@ static void stop_services(Server *server)
 /* What has been committed is still answered. */
 static void say_farewell(Server *server)
 {
+    server->stopping = true;
+    server->unreadiness = STOPPING;
+    for (Exchange *exchange; (exchange = g_queue_pop_head(&server->parked));)
+        take_request(server, exchange);
+    g_clear_pointer(&server->stand_in, stand_in_dismiss);
     listener_stop_accepting(server->listener);
     stop_services(server);
-    set_alarm(server, FAREWELL_SECONDS * G_USEC_PER_SEC);
-    while (listener_unsent(server->listener) && event_pending(server->alarm, EV_TIMEOUT, NULL))
-        event_base_loop(server->base, EVLOOP_ONCE);
+    int64_t deadline = g_get_monotonic_time() + FAREWELL_MICROSECONDS;
+    take_news(server);
+    for (int64_t left;
+         listener_unsent(server->listener) && (left = deadline - g_get_monotonic_time()) > 0;) {
+        listener_poll(server->listener, left);
+        take_news(server);
+    }
+}
+
+static bool take_turn(Server *server, GError **error)
+{
+    int64_t patience = simulation_patience(server->simulation);
+    if (patience >= 0)
+        alarm_set(&server->tick, patience);
+    poll_connections(server, alarms_patience(&server->alarms));
+    if (server->stopping)
+        alarm_set(&server->tick, 0);
+    alarms_ring(&server->alarms);
+    take_news(server);
+    gather(server);
+    return end_turn(server, error);
 }
 
 bool server_run(Server *server, GError **error)
 {
-    while (!server->stopping) {
-        set_alarm(server, simulation_patience(server->simulation));
-        event_base_loop(server->base, EVLOOP_ONCE);
-        gather(server);
-        if (!end_turn(server, error))
-            return false;
-    }
-    say_farewell(server);
-    return true;
+    bool is_sound = true;
+    while (is_sound && !server->stopping)
+        is_sound = take_turn(server, error);
+    return is_sound;
 }
 
 static bool start_services(Server *server, GError **error)
@@ -245,30 +330,60 @@ static bool start_services(Server *server, GError **error)
             return false;
         g_ptr_array_add(server->states, state);
     }
-    SimulationObserver observer = {on_event, on_settled, on_record, on_reload, server};
+    SimulationObserver observer = {on_event, on_settled, on_record, on_saved, on_reload, server};
     simulation_observe(server->simulation, &observer);
     return true;
 }
 
-static void catch_signals(Server *server)
+static bool load_tls(Server *server, GError **error)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++) {
-        server->signals[i] = evsignal_new(server->base, stop_signals[i], on_signal, server);
-        event_add(server->signals[i], NULL);
-    }
+    const ServerOptions *options = &server->options;
+    if (!options->tls_certificate)
+        return true;
+    server->tls = tls_server_new(options->tls_certificate, options->tls_key, error);
+    return server->tls &&
+           (!options->tls_authority || tls_is_rooted_in(server->tls, options->tls_authority) ||
+            refuse(error, ERROR_INVALID, "--tls-ca: %s does not hold the root certificate of %s",
+                   options->tls_authority, options->tls_certificate));
 }
 
-static bool start(Server *server, GError **error)
+static bool start_listener(Server *server, Inheritance *left, GError **error)
 {
-    server->base = event_base_new();
-    if (!server->base)
-        return refuse(error, ERROR_ENVIRONMENT, "cannot start an event loop");
-    server->alarm = evtimer_new(server->base, on_alarm, server);
-    server->listener = listener_new(server->base, &server->options, on_request, server, error);
-    if (!server->listener)
+    const ServerOptions *options = &server->options;
+    if (left->socket < 0)
+        left->socket = socket_listen(options->listen, !options->token, error);
+    if (left->socket < 0)
         return false;
-    server->simulation = simulation_open(&server->options.simulation, error);
-    return server->simulation && start_services(server, error);
+    server->url = socket_url(left->socket, options->listen, server->tls);
+    server->listener =
+        listener_new(&(ListenerOptions){left->socket, server->tls, options->max_connections,
+                                        options->idle_timeout, on_arrival, server},
+                     error);
+    for (guint i = 0; server->listener && i < left->idle_sockets->len; i++)
+        listener_adopt(server->listener, g_array_index(left->idle_sockets, int, i));
+    return server->listener != NULL;
+}
+
+static bool start(Server *server, Inheritance left, GError **error)
+{
+    server->is_restarted = left.socket >= 0;
+    if (server->is_restarted)
+        server->options.simulation.seed = NULL;
+    if (!load_tls(server, error) || !start_listener(server, &left, error))
+        return false;
+    server->simulation = simulation_new(&server->options.simulation, error);
+    if (!server->simulation)
+        return false;
+    server->stand_in = stand_in_start(server->listener, left.socket,
+                                      simulation_store(server->simulation), &server->work, error);
+    if (!server->stand_in || !simulation_load(server->simulation, error) ||
+        !start_services(server, error))
+        return false;
+    if (left.stops_clock)
+        simulation_stop_clock(server->simulation);
+    note_readiness(server);
+    server->work.has_started = true;
+    return true;
 }
 
 Server *server_new(const ServerOptions *options, GError **error)
@@ -276,14 +391,18 @@ Server *server_new(const ServerOptions *options, GError **error)
     /* A client that leaves and a file that may not grow are errors of one write. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+#ifdef M_ARENA_MAX
+    mallopt(M_ARENA_MAX, 1); /* one for the stand-in would take 64 MiB of address space */
+#endif
     Server *server = g_new0(Server, 1);
     server->options = *options;
     server->states = g_ptr_array_new();
-    if (!start(server, error)) {
-        server_free(server);
-        return NULL;
-    }
-    catch_signals(server);
+    server->unreadiness = "the state is being loaded";
+    server->tick = (Alarm){&server->alarms, tick, .context = server};
+    Inheritance left = restart_inherit();
+    if (!start(server, left, error))
+        g_clear_pointer(&server, server_free);
+    g_array_unref(left.idle_sockets);
     return server;
 }
 
@@ -291,22 +410,25 @@ void server_free(Server *server)
 {
     if (!server)
         return;
-    stop_services(server);
-    for (Exchange *exchange; (exchange = g_queue_pop_head(&server->parked));)
-        reply_status(&exchange->request, STATUS_UNAVAILABLE, NULL, "the server is stopping");
+    if (server->stand_in)
+        say_farewell(server);
     listener_free(server->listener);
     simulation_free(server->simulation);
-    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++)
-        g_clear_pointer(&server->signals[i], event_free);
-    g_clear_pointer(&server->alarm, event_free);
-    g_clear_pointer(&server->base, event_base_free);
+    SSL_CTX_free(server->tls);
+    heap_clear(&server->alarms.heap);
     g_ptr_array_unref(server->states);
+    g_free(server->url);
     g_free(server);
 }
 
 const char *server_url(const Server *server)
 {
-    return listener_url(server->listener);
+    return server->url;
+}
+
+SSL_CTX *server_tls(const Server *server)
+{
+    return server->tls;
 }
 
 const ServerOptions *server_options(const Server *server)
@@ -319,9 +441,19 @@ Simulation *server_simulation(const Server *server)
     return server->simulation;
 }
 
-struct event_base *server_event_base(const Server *server)
+Alarms *server_alarms(Server *server)
 {
-    return server->base;
+    return &server->alarms;
+}
+
+const char *server_unreadiness(const Server *server)
+{
+    return server->unreadiness;
+}
+
+bool server_is_restarted(const Server *server)
+{
+    return server->is_restarted;
 }
 
 size_t server_connection_count(const Server *server)

@@ -11,6 +11,9 @@ typedef struct {
     const char *pattern;
     /* It must end the request, now or later, by one reply_…() or by stream_open(). */
     void (*handle)(Request *request);
+    /* In place of `handle`: NULL if all is well, or else why not. It is answered at once, on any
+     * thread, whatever the server is working on. */
+    const char *(*probe)(const Server *server);
     bool needs_no_token; /* only for what tells nothing of the state */
 } Route;
 

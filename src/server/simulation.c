@@ -4,6 +4,7 @@
 
 #include "report/expect.h"
 #include "report/result_json.h"
+#include "util/numbers.h"
 
 #include <math.h>
 #ifdef __GLIBC__
@@ -15,6 +16,7 @@
 
 /* In microseconds of the wall's clock. A crash costs a running clock no more than one tick. */
 enum { LONGEST_TICK = G_USEC_PER_SEC, PROBE_INTERVAL = 3 * G_USEC_PER_SEC };
+enum { MOST_WORK_IN_A_TICK = G_USEC_PER_SEC / 10 };
 
 struct Simulation {
     SimulationOptions options;
@@ -28,9 +30,10 @@ struct Simulation {
     Time origin; /* the virtual time at `wall_origin` */
     int64_t wall_origin;
     bool changed;
-    bool ahead;    /* of the store, for good: a commit has failed */
-    char *failure; /* until a write succeeds */
-    int64_t probe_at;
+    bool ahead;          /* of the store, for good: a commit has failed */
+    bool lags;           /* the clock has had its share of this turn */
+    const char *failure; /* until a write succeeds */
+    int64_t probe_at;    /* 0: only a client's write will do */
 };
 
 G_GNUC_PRINTF(2, 3) static void say(const Simulation *simulation, const char *format, ...)
@@ -48,6 +51,8 @@ static void on_event(const Event *event, void *context)
     JsonWriter json = {.out = g_string_truncate(simulation->scratch, 0)};
     json_event(&json, NULL, event);
     store_put_event(simulation->store, event, json.out->str);
+    if (store_has_failed(simulation->store))
+        engine_halt(simulation->engine);
     if (simulation->observer.on_event)
         simulation->observer.on_event(event, simulation->observer.context);
 }
@@ -103,6 +108,8 @@ static void renew_problems(Simulation *simulation)
 
 char *simulation_take_warnings(Simulation *simulation)
 {
+    if (!simulation->engine)
+        return NULL;
     char *warnings = problems_take_warnings(simulation->decoder.problems);
     if (warnings)
         say(simulation, "%s", warnings);
@@ -146,6 +153,10 @@ static void run_until(Simulation *simulation, Time until)
         g_clear_error(&refusal);
     }
     trust_input(simulation, false);
+}
+
+static void log_warnings(Simulation *simulation)
+{
     g_free(simulation_take_warnings(simulation));
 }
 
@@ -169,11 +180,12 @@ static bool seed(Simulation *simulation, GError **error)
     make_engine(simulation, simulation->options.seed_mode);
     bool loaded = read_seed(simulation, &input);
     g_autofree char *errors = problems_take_errors(simulation->decoder.problems);
-    g_free(simulation_take_warnings(simulation));
+    log_warnings(simulation);
     if (!loaded || errors)
         return refuse(error, ERROR_INVALID, "%s", errors ? g_strchomp(errors) : "invalid input");
     store_put_seed(simulation->store, &input);
     run_until(simulation, 0);
+    log_warnings(simulation);
     store_put_engine(simulation->store, simulation->engine);
     simulation->changed = false;
     return store_commit(simulation->store, error);
@@ -188,7 +200,11 @@ static bool restore(Simulation *simulation, GError **error)
 static bool load(Simulation *simulation, GError **error)
 {
     const SimulationOptions *options = &simulation->options;
-    if (!store_has_state(simulation->store))
+    bool has_state = store_has_state(simulation->store);
+    if (!has_state && !options->seed && !store_is_new(simulation->store))
+        say(simulation, "%s has no state, as whatever began it was cut short: the fleet is empty",
+            options->database);
+    if (!has_state)
         return seed(simulation, error);
     if (options->seed)
         say(simulation, "%s has state already, so the input is ignored", options->database);
@@ -200,19 +216,23 @@ static bool load(Simulation *simulation, GError **error)
     return true;
 }
 
-Simulation *simulation_open(const SimulationOptions *options, GError **error)
+Simulation *simulation_new(const SimulationOptions *options, GError **error)
 {
-    Simulation *simulation = g_new0(Simulation, 1);
-    simulation->options = *options;
-    simulation->scratch = g_string_new(NULL);
-    simulation->store = store_open(options->database, options->limits, error);
-    if (!simulation->store || !load(simulation, error)) {
-        simulation_free(simulation);
+    Store *store = store_open(options->database, options->limits, error);
+    if (!store)
         return NULL;
-    }
+    Simulation *simulation = g_new(Simulation, 1);
+    *simulation = (Simulation){.options = *options, .store = store, .scratch = g_string_new(NULL)};
+    return simulation;
+}
+
+bool simulation_load(Simulation *simulation, GError **error)
+{
+    if (!load(simulation, error))
+        return false;
     finish_loading(simulation);
     start_clock(simulation);
-    return simulation;
+    return true;
 }
 
 void simulation_free(Simulation *simulation)
@@ -222,7 +242,6 @@ void simulation_free(Simulation *simulation)
     drop_engine(simulation);
     store_close(simulation->store);
     g_string_free(simulation->scratch, TRUE);
-    g_free(simulation->failure);
     g_free(simulation);
 }
 
@@ -243,14 +262,16 @@ Store *simulation_store(const Simulation *simulation)
 
 static void recover(Simulation *simulation)
 {
-    say(simulation, "%s can be written again", simulation->options.database);
-    g_clear_pointer(&simulation->failure, g_free);
+    if (simulation->probe_at)
+        say(simulation, "%s can be written again", simulation->options.database);
+    simulation->failure = NULL;
     start_clock(simulation);
 }
 
 static void probe(Simulation *simulation)
 {
-    if (simulation->changed || g_get_monotonic_time() < simulation->probe_at)
+    if (simulation->changed || !simulation->probe_at ||
+        g_get_monotonic_time() < simulation->probe_at)
         return;
     simulation->probe_at = g_get_monotonic_time() + PROBE_INTERVAL;
     if (store_probe(simulation->store))
@@ -264,21 +285,30 @@ static Time clock_reading(const Simulation *simulation)
     return (Time)MIN(reading, (double)END_OF_TIME);
 }
 
+static void catch_up(Simulation *simulation)
+{
+    Time now = clock_reading(simulation);
+    int64_t deadline = g_get_monotonic_time() + MOST_WORK_IN_A_TICK;
+    while (!simulation->lags && engine_now(simulation->engine) < now) {
+        run_until(simulation, lesser(now, engine_next_time(simulation->engine)));
+        simulation->lags = g_get_monotonic_time() > deadline;
+    }
+    log_warnings(simulation);
+}
+
 void simulation_tick(Simulation *simulation)
 {
-    if (simulation->failure) {
+    if (simulation->failure)
         probe(simulation);
-    } else if (simulation->options.speed > 0) {
-        Time now = clock_reading(simulation);
-        if (now > engine_now(simulation->engine))
-            run_until(simulation, now);
-    }
+    else if (simulation->options.speed > 0)
+        catch_up(simulation);
 }
 
 int64_t simulation_patience(const Simulation *simulation)
 {
     if (simulation->failure)
-        return MAX(simulation->probe_at - g_get_monotonic_time(), 0);
+        return simulation->probe_at ? greater(simulation->probe_at - g_get_monotonic_time(), 0)
+                                    : -1;
     if (simulation->options.speed == 0 || engine_now(simulation->engine) >= END_OF_TIME)
         return -1;
     double second = MAX(1, SECOND * simulation->options.speed * LONGEST_TICK / G_USEC_PER_SEC);
@@ -304,6 +334,7 @@ static bool advance(Simulation *simulation, Time duration, GError **error)
         return refuse(error, ERROR_INVALID, "advance: beyond the clock's limit of %s",
                       duration_text(END_OF_TIME).text);
     run_until(simulation, until);
+    log_warnings(simulation);
     return true;
 }
 
@@ -338,8 +369,10 @@ bool simulation_has_changes(const Simulation *simulation)
 bool simulation_commit(Simulation *simulation, GError **error)
 {
     GError *failure = NULL;
-    simulation->changed = false;
+    simulation->changed = simulation->lags = false;
     engine_save(simulation->engine, on_record, simulation);
+    if (simulation->observer.on_saved)
+        simulation->observer.on_saved(simulation->observer.context);
     if (store_commit(simulation->store, &failure)) {
         if (simulation->failure)
             recover(simulation);
@@ -347,12 +380,18 @@ bool simulation_commit(Simulation *simulation, GError **error)
     }
     if (!simulation->failure)
         say(simulation, "a commit failed, and the clock is stopped: %s", failure->message);
-    g_free(simulation->failure);
-    simulation->failure = g_strdup(failure->message);
+    simulation->failure = "the database cannot be written";
     simulation->probe_at = g_get_monotonic_time() + PROBE_INTERVAL;
     simulation->ahead = true;
     g_propagate_error(error, failure);
     return false;
+}
+
+void simulation_stop_clock(Simulation *simulation)
+{
+    simulation->failure = "the clock is stopped: what is due next needs more memory than there is";
+    simulation->probe_at = 0;
+    say(simulation, "%s", simulation->failure);
 }
 
 const char *simulation_failure(const Simulation *simulation)

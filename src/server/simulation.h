@@ -22,12 +22,14 @@ typedef struct {
     void (*on_event)(const Event *event, void *context);
     void (*on_settled)(Engine *engine, void *context);
     void (*on_record)(const Record *record, void *context);
+    void (*on_saved)(void *context); /* all records are put, and the commit begins */
     void (*on_reload)(bool rolled_back, void *context);
     void *context;
 } SimulationObserver;
 
+Simulation *simulation_new(const SimulationOptions *options, GError **error); /* opens the store */
 /* Restores the database's state, or else runs the seed at time 0 and commits it. */
-Simulation *simulation_open(const SimulationOptions *options, GError **error);
+bool simulation_load(Simulation *simulation, GError **error);
 void simulation_free(Simulation *simulation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Simulation, simulation_free)
 
@@ -37,7 +39,8 @@ void simulation_observe(Simulation *simulation, const SimulationObserver *observ
 Engine *simulation_engine(const Simulation *simulation);
 Store *simulation_store(const Simulation *simulation); /* for reading its logs */
 
-/* Brings a running clock up to the present, with all that is due on the way. */
+/* Brings a running clock up to the present, with all that is due on the way. If that is much, the
+ * clock stays behind until a later turn, so that clients still get theirs. */
 void simulation_tick(Simulation *simulation);
 /* Microseconds of the wall's clock until a tick is wanted; -1 for never. */
 int64_t simulation_patience(const Simulation *simulation);
@@ -53,7 +56,9 @@ bool simulation_has_changes(const Simulation *simulation); /* that are not commi
 
 /* After a failure, the clock stands still until a write succeeds. */
 bool simulation_commit(Simulation *simulation, GError **error);
-const char *simulation_failure(const Simulation *simulation); /* of the last commit, or NULL */
+/* Likewise until a client's write does, as what was due next needed more memory than there is. */
+void simulation_stop_clock(Simulation *simulation);
+const char *simulation_failure(const Simulation *simulation); /* a constant text, or NULL */
 
 /* Call it after each commit, and when idle. Reads the engine anew from the store if a commit has
  * failed or the pool has grown. After an error the simulation can only be freed. */

@@ -17,17 +17,9 @@ typedef struct {
     int64_t failed_commits, reloads;
 } Counters;
 
-static void reply_ok(Request *request)
+static const char *always_well(G_GNUC_UNUSED const Server *server)
 {
-    reply_text(request, STATUS_OK, "text/plain; charset=utf-8", g_string_new("ok\n"));
-}
-
-static void get_readiness(Request *request)
-{
-    if (simulation_failure(server_simulation(request->server)))
-        reply_status(request, STATUS_UNAVAILABLE, NULL, "the database cannot be written");
-    else
-        reply_ok(request);
+    return NULL;
 }
 
 static void describe(GString *out, const char *name, const char *help)
@@ -106,8 +98,7 @@ static void get_metrics(Request *request)
     single(out, "commit_failures_total", "Commits that failed.", (double)counters->failed_commits);
     single(out, "reloads_total", "Times that the state was read anew from the database.",
            (double)counters->reloads);
-    single(out, "ready", "1 unless the database cannot be written.",
-           !simulation_failure(simulation));
+    single(out, "ready", "1 if /readyz answers 200.", !server_unreadiness(request->server));
     single(out, "connections", "Open connections.",
            (double)server_connection_count(request->server));
     single(out, "unsent_bytes", "Replies and streams that wait for their readers.",
@@ -153,8 +144,8 @@ static void on_reload(void *state, bool rolled_back)
 }
 
 static const Route routes[] = {
-    {.method = "GET", .pattern = "/healthz", .handle = reply_ok, .needs_no_token = true},
-    {.method = "GET", .pattern = "/readyz", .handle = get_readiness, .needs_no_token = true},
+    {.method = "GET", .pattern = "/healthz", .probe = always_well, .needs_no_token = true},
+    {.method = "GET", .pattern = "/readyz", .probe = server_unreadiness, .needs_no_token = true},
     {.method = "GET", .pattern = "/metrics", .handle = get_metrics},
     {.method = "GET", .pattern = "/v1/openapi.json", .handle = get_openapi},
     {0},

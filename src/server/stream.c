@@ -3,32 +3,22 @@
 
 #include "server/exchange.h"
 
-#include <event2/buffer.h>
-#include <event2/event.h>
-
-enum { STREAM_ROOM = 256 << 10, HEARTBEAT_SECONDS = 15 };
+enum { STREAM_ROOM = 256 << 10, HEARTBEAT_MICROSECONDS = 15 * G_USEC_PER_SEC };
 
 struct Stream {
     Exchange *exchange;
     const StreamType *type;
     void *context;
     struct evbuffer *chunk;
-    struct event *waker, *heartbeat;
+    Alarm waker, heartbeat;
     Link link;
     bool feeding; /* on_ready is running */
     bool closing; /* and has closed it */
 };
 
-static void on_drained(struct evhttp_connection *connection, void *stream)
-{
-    (void)connection;
-    stream_wake(stream);
-}
-
 static void flush(Stream *stream)
 {
-    if (stream->exchange->raw && evbuffer_get_length(stream->chunk))
-        evhttp_send_reply_chunk_with_cb(stream->exchange->raw, stream->chunk, on_drained, stream);
+    connection_write(stream->exchange->connection, stream->chunk);
 }
 
 /* While changes are uncommitted it does nothing: every stream is fed after the commit. */
@@ -46,53 +36,43 @@ static void feed(Stream *stream)
         flush(stream);
 }
 
-static void on_woken(evutil_socket_t none, short what, void *stream)
+static void on_woken(void *stream)
 {
-    (void)none, (void)what;
     feed(stream);
 }
 
-static void on_heartbeat(evutil_socket_t none, short what, void *context)
+static void on_heartbeat(void *context)
 {
-    (void)none, (void)what;
     Stream *stream = context;
     if (!connection_unsent(stream->exchange->connection))
         stream_write(stream, stream->type->heartbeat, strlen(stream->type->heartbeat));
+    alarm_set(&stream->heartbeat, HEARTBEAT_MICROSECONDS);
 }
 
-static void on_gone(void *stream)
+static void on_over(void *stream)
 {
-    stream_close(stream);
-}
-
-/* The reply to HEAD ends with its headers. */
-static void on_headers_only(evutil_socket_t none, short what, void *stream)
-{
-    (void)none, (void)what;
     stream_close(stream);
 }
 
 Stream *stream_open(Request *request, const StreamType *type, void *context)
 {
-    struct event_base *base = server_event_base(request->server);
     Exchange *exchange = exchange_of(request);
-    bool has_body = evhttp_request_get_command(exchange->raw) != EVHTTP_REQ_HEAD;
-    Stream *stream = g_new0(Stream, 1);
-    *stream = (Stream){
-        .exchange = exchange,
-        .type = type,
-        .context = context,
-        .chunk = evbuffer_new(),
-        .waker = event_new(base, -1, 0, has_body ? on_woken : on_headers_only, stream),
-        .heartbeat = event_new(base, -1, EV_PERSIST, on_heartbeat, stream),
-    };
-    links_append(server_streams(request->server), &stream->link);
-    request_on_gone(request, on_gone, stream);
     reply_header(request, "Content-Type", type->content_type);
     reply_header(request, "Cache-Control", "no-cache");
-    evhttp_send_reply_start(exchange->raw, STATUS_OK, "OK");
+    bool has_body = connection_begin_stream(exchange->connection, exchange->headers->str);
+    Alarms *alarms = server_alarms(request->server);
+    Stream *stream = g_new(Stream, 1);
+    *stream = (Stream){.exchange = exchange,
+                       .type = type,
+                       .context = context,
+                       .chunk = evbuffer_new(),
+                       .waker = {alarms, has_body ? on_woken : on_over, .context = stream},
+                       .heartbeat = {alarms, on_heartbeat, .context = stream}};
+    links_append(server_streams(request->server), &stream->link);
+    request_on_gone(request, on_over, stream);
+    exchange->on_drained = on_woken;
     if (type->heartbeat)
-        event_add(stream->heartbeat, &(struct timeval){.tv_sec = HEARTBEAT_SECONDS});
+        alarm_set(&stream->heartbeat, HEARTBEAT_MICROSECONDS);
     stream_wake(stream);
     return stream;
 }
@@ -112,7 +92,7 @@ bool stream_is_full(const Stream *stream)
 
 void stream_wake(Stream *stream)
 {
-    event_active(stream->waker, 0, 0);
+    alarm_set(&stream->waker, 0);
 }
 
 void stream_close(Stream *stream)
@@ -120,17 +100,14 @@ void stream_close(Stream *stream)
     stream->closing = true;
     if (stream->feeding)
         return;
-    struct evhttp_request *raw = stream->exchange->raw;
     links_remove(server_streams(stream->exchange->request.server), &stream->link);
     stream->type->on_close(stream->context);
+    flush(stream);
+    connection_end_stream(stream->exchange->connection);
     exchange_free(stream->exchange);
-    if (raw) {
-        evhttp_send_reply_chunk(raw, stream->chunk);
-        evhttp_send_reply_end(raw);
-    }
     evbuffer_free(stream->chunk);
-    event_free(stream->waker);
-    event_free(stream->heartbeat);
+    alarm_cancel(&stream->waker);
+    alarm_cancel(&stream->heartbeat);
     g_free(stream);
 }
 

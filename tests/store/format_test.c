@@ -99,8 +99,8 @@ static void opens_and_goes_on(void **state)
                                  .plugins = registry->plugin_infos,
                                  .engine.registry = registry,
                                  .log = fail_on_notice};
-    Simulation *simulation = simulation_open(&options, &error);
-    if (!simulation)
+    Simulation *simulation = simulation_new(&options, &error);
+    if (!simulation || !simulation_load(simulation, &error))
         fail_msg("%s", error->message);
     assert_int_equal(engine_now(simulation_engine(simulation)), row->saved_at);
     assert_nothing_lost(simulation_engine(simulation), fixture);

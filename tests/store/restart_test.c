@@ -81,8 +81,8 @@ static void restart(Served *served)
     if (served->simulation && !simulation_commit(served->simulation, &error))
         fail_msg("%s", error->message);
     simulation_free(served->simulation);
-    served->simulation = simulation_open(&served->options, &error);
-    if (!served->simulation)
+    served->simulation = simulation_new(&served->options, &error);
+    if (!served->simulation || !simulation_load(served->simulation, &error))
         fail_msg("%s", error->message);
 }
 

@@ -1,22 +1,50 @@
 #include "server/kube/kubeconfig.h"
 
+#include "server/guard.h"
+#include "server/http/tls.h"
 #include "server/kube/doc.h"
 #include "util/json_writer.h"
 
 #define USER "berth"
 
-static void add_context(Doc config, const ServerOptions *options, const char *name, const char *url)
+/* A client takes only a root for an authority, but for those that are written in Go. */
+static const char *find_authority(const Server *server)
+{
+    const ServerOptions *options = server_options(server);
+    const char *chosen = g_getenv(X509_get_default_cert_file_env());
+    const char *const files[] = {options->tls_authority, options->tls_certificate,
+                                 chosen ? chosen : X509_get_default_cert_file()};
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        if (files[i] && tls_is_rooted_in(server_tls(server), files[i]))
+            return files[i];
+    options->simulation.log("the root of --tls-cert is not known, so the kubeconfig will do only "
+                            "for kubectl and other Go clients: name the root with --tls-ca");
+    return options->tls_certificate;
+}
+
+/* What a client needs in order to accept the certificate. */
+static void describe_trust(const Server *server, Doc cluster)
+{
+    if (server_tls(server)) {
+        g_autofree char *path = g_canonicalize_filename(find_authority(server), NULL);
+        doc_text(cluster, "certificate-authority", path);
+        g_autofree char *host =
+            authority_host(server_url(server) + strlen("https://"), &(const char *){0});
+        g_autofree char *name =
+            tls_is_valid_for(server_tls(server), host) ? NULL : tls_some_name(server_tls(server));
+        doc_text(cluster, "tls-server-name", name);
+    } else {
+        /* Without it, the JavaScript client refuses plain HTTP. */
+        doc_bool(cluster, "insecure-skip-tls-verify", true);
+    }
+}
+
+static void add_context(Doc config, Doc trust, const char *name, const char *url)
 {
     Doc cluster = doc_append(config, "clusters");
     doc_text(cluster, "name", name);
+    doc_put(cluster, "cluster", trust.map);
     doc_text(cluster, "cluster.server", url);
-    if (options->tls_certificate) {
-        g_autofree char *path = g_canonicalize_filename(options->tls_certificate, NULL);
-        doc_text(cluster, "cluster.certificate-authority", path);
-    } else {
-        /* Without it, the JavaScript client refuses plain HTTP. */
-        doc_bool(cluster, "cluster.insecure-skip-tls-verify", true);
-    }
     Doc context = doc_append(config, "contexts");
     doc_text(context, "name", name);
     doc_text(context, "context.cluster", name);
@@ -33,9 +61,11 @@ bool kubeconfig_write(const Server *server, GError **error)
     Doc config = doc_typed(arena, "v1", "Config");
     const char *own = engine_find_cluster(engine, "berth") ? "berth_control_plane" : "berth";
     doc_text(config, "current-context", own);
-    add_context(config, options, own, server_url(server));
+    Doc trust = doc_new(arena);
+    describe_trust(server, trust);
+    add_context(config, trust, own, server_url(server));
     FOR_EACH (member, engine_clusters(engine))
-        add_context(config, options, (*member)->name,
+        add_context(config, trust, (*member)->name,
                     arena_printf(arena, "%s/apis/cluster.karmada.io/v1alpha1/clusters/%s/proxy",
                                  server_url(server), (*member)->name));
     Doc user = doc_append(config, "users");

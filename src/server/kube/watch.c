@@ -5,10 +5,9 @@
 #include "server/stream.h"
 #include "util/json_writer.h"
 
-#include <event2/event.h>
 #include <string.h>
 
-enum { BOOKMARK_SECONDS = 5 };
+enum { BOOKMARK_MICROSECONDS = 5 * G_USEC_PER_SEC };
 
 typedef struct {
     Call call;
@@ -23,7 +22,7 @@ typedef struct {
     bool marks_listing_end, takes_bookmarks;
     bool has_columns; /* they were sent, with the first row */
     bool expired, bookmark_due, time_is_up;
-    struct event *bookmark_timer, *deadline;
+    Alarm bookmark_timer, deadline;
 } Watch;
 
 static void send_text(Watch *watch, const char *type, const char *object)
@@ -123,21 +122,21 @@ static void on_ready(Stream *stream, void *context)
 static void on_close(void *context)
 {
     Watch *watch = context;
-    event_free(watch->bookmark_timer);
-    event_free(watch->deadline);
+    alarm_cancel(&watch->bookmark_timer);
+    alarm_cancel(&watch->deadline);
     view_release(watch->view);
     g_free(watch->listed);
 }
 
-static void on_bookmark_due(G_GNUC_UNUSED evutil_socket_t none, G_GNUC_UNUSED short what,
-                            void *context)
+static void on_bookmark_due(void *context)
 {
     Watch *watch = context;
     watch->bookmark_due = true;
+    alarm_set(&watch->bookmark_timer, BOOKMARK_MICROSECONDS);
     stream_wake(watch->stream);
 }
 
-static void on_deadline(G_GNUC_UNUSED evutil_socket_t none, G_GNUC_UNUSED short what, void *context)
+static void on_deadline(void *context)
 {
     Watch *watch = context;
     watch->time_is_up = true;
@@ -185,13 +184,13 @@ bool handle_watch(Call *call, GError **error)
     watch->view = view_hold(&call->scope, &watch->filter);
     watch->expired = !view_seek(watch->view, watch->told, &watch->next);
     watch->listed = lists ? g_strdup("") : NULL;
-    struct event_base *base = server_event_base(request->server);
-    watch->bookmark_timer = event_new(base, -1, EV_PERSIST, on_bookmark_due, watch);
-    watch->deadline = evtimer_new(base, on_deadline, watch);
+    Alarms *alarms = server_alarms(request->server);
+    watch->bookmark_timer = (Alarm){alarms, on_bookmark_due, .context = watch};
+    watch->deadline = (Alarm){alarms, on_deadline, .context = watch};
     if (watch->takes_bookmarks)
-        event_add(watch->bookmark_timer, &(struct timeval){.tv_sec = BOOKMARK_SECONDS});
+        alarm_set(&watch->bookmark_timer, BOOKMARK_MICROSECONDS);
     if (seconds > 0)
-        event_add(watch->deadline, &(struct timeval){.tv_sec = seconds});
+        alarm_set(&watch->deadline, seconds * G_USEC_PER_SEC);
     watch->stream = stream_open(request, &type, watch);
     return true;
 }
