@@ -460,11 +460,13 @@ check_PROGRAMS = \
 	tests/scheduler/extender.test \
 	tests/scheduler/node_estimate.test \
 	tests/scheduler/node_scheduler.test \
+	tests/server/http/message.test \
 	tests/server/kube/documents.test \
 	tests/server/server.test \
 	tests/store/format.test \
 	tests/store/restart.test \
 	tests/util/heap.test \
+	tests/util/memory.test \
 	tests/util/pool.test \
 	tests/util/statistics.test \
 	tests/util/text_forms.test
@@ -522,11 +524,13 @@ tests_scheduler_node_scheduler_test_SOURCES = \
 	tests/scheduler/node_inventor.c tests/scheduler/node_inventor.h \
 	tests/scheduler/node_questions.c \
 	tests/scheduler/node_scheduler_test.c
+tests_server_http_message_test_SOURCES = tests/server/http/message_test.c
 tests_server_kube_documents_test_SOURCES = tests/server/kube/documents_test.c
 tests_server_server_test_SOURCES = tests/server/server_test.c
 tests_store_format_test_SOURCES = tests/store/format_test.c
 tests_store_restart_test_SOURCES = tests/store/restart_test.c
 tests_util_heap_test_SOURCES = tests/util/heap_test.c
+tests_util_memory_test_SOURCES = tests/util/memory_test.c
 tests_util_pool_test_SOURCES = tests/util/pool_test.c
 tests_util_statistics_test_SOURCES = tests/util/statistics_test.c
 tests_util_text_forms_test_SOURCES = tests/util/text_forms_test.c
@@ -554,7 +558,7 @@ uninstall-local:
 	done
 
 EXTRA_DIST = \
-	CONTRIBUTING.md LICENSE README.md bootstrap eslint.config.js package-lock.json \
+	CHANGELOG.md CONTRIBUTING.md LICENSE README.md bootstrap eslint.config.js package-lock.json \
 	package.json setup.cfg src/server/embed.sh src/server/openapi.yaml tsconfig.json bench \
 	completions debian docs scenarios tools web examples/budget-controller/controller.py \
 	examples/budget-controller/fleet.yaml examples/extender/extender.py \
@@ -565,7 +569,7 @@ EXTRA_DIST = \
 	examples/slurm/study.sh tests/acceptance tests/e2e tests/fuzz/fleet.yaml \
 	tests/fuzz/fuzzer.mk tests/fuzz/libfuzzer.c tests/fuzz/run tests/fuzz/seeds tests/recorder \
 	tests/recordings tests/scenarios tests/store/format-1.db tests/store/format-1.yaml \
-	tests/testing.h tests/web
+	tests/testing.h tests/util/cgroup tests/web
 
 dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +

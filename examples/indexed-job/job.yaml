@@ -61,7 +61,8 @@ spec:
       containers:
       - name: berth
         image: berth:0.1.0
-        command: [sh, -c, berth compare --merge -o csv /shards/*.json]
+        # A log mixes both streams, so notices and errors go where `kubectl describe` shows them.
+        command: [sh, -c, berth compare --merge -o csv /shards/*.json 2>/dev/termination-log]
         volumeMounts:
         - {name: shards, mountPath: /shards, readOnly: true}
       volumes:

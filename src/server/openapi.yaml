@@ -228,7 +228,7 @@ paths:
   /readyz:
     get:
       operationId: getReadiness
-      summary: Whether the database can be written.
+      summary: Whether the server can take writes.
       security: []
       responses:
         "200": {description: It can., content: *text}
@@ -278,7 +278,8 @@ components:
     Refusal:
       description: >-
         400 malformed, 401 no token, 403 foreign Host or Origin, 404 not found, 405 wrong method, 409
-        wrong state, 410 no longer kept, 413 too large, 422 invalid, 503 not ready, 507 disk full.
+        wrong state, 410 no longer kept, 413 too large, 422 invalid, 500 outcome unknown, 503 not
+        ready, 507 out of disk or memory.
       content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}
   schemas:
     BindingState:

@@ -136,8 +136,8 @@ static void check_unsent(void **state)
 
 static bool note_event(const char *id, const char *data, void *context)
 {
-    g_string_append_printf(context, "%s=%s;", id ? id : "", data);
-    return strcmp(data, "stop") != 0;
+    g_string_append_printf(context, "%s=%s;", id ? id : "", data ? data : "none");
+    return g_strcmp0(data, "stop") != 0;
 }
 
 static void streams_events_beyond_the_limit(void **state G_GNUC_UNUSED)
@@ -146,13 +146,14 @@ static void streams_events_beyond_the_limit(void **state G_GNUC_UNUSED)
                                  "a\r\nid: 1\ndata\r\n"
                                  "b\r\n: one\n\n:hi\n\r\n"
                                  "14\r\n\ndata:a\r\ndata: b\r\n\r\n\r\n"
+                                 "7\r\nid: 9\n\n\r\n"
                                  "18\r\ndata: stop\n\ndata: more\n\n\r\n"};
     server_start(&server);
     g_autoptr(GString) events = g_string_new(NULL);
     HttpRequest request = {.on_event = note_event, .context = events, .reply_limit = 32};
     g_autofree char *outcome = outcome_of(&server, request, "http://127.0.0.1");
     assert_string_equal(outcome, "200 ");
-    assert_string_equal(events->str, "1=one;=a\nb;=stop;");
+    assert_string_equal(events->str, "1=one;=a\nb;9=none;=stop;");
     assert_contains(server.heard, "Accept: text/event-stream");
 }
 

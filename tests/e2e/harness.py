@@ -16,6 +16,9 @@ Json = dict[str, Any]
 SOURCE = Path(__file__).resolve().parents[2]
 BERTH = str(Path(os.environ.get("BERTH", SOURCE / "berth")).resolve())
 
+# AddressSanitizer maps terabytes for its shadow memory, and runs several times slower.
+SANITIZED = b"__asan_init" in Path(BERTH).read_bytes()
+
 
 class BerthTest(unittest.TestCase):
     """A test with an empty folder, `self.dir`, in which berth runs."""

@@ -32,6 +32,13 @@ def held(name, copies=None, **more):
     return job(name, notes={"suspend": "true", **({"copies": copies} if copies else {})}, **more)
 
 
+def treadmill(completions=2_000_000_000, parallelism=1, **notes):
+    """By default, a Job that has a pod to replace every millisecond for 23 days."""
+    made = job("mill", "1m", notes={"run-for": "1ms", **notes})
+    made["spec"].update(completions=completions, parallelism=parallelism)
+    return made
+
+
 def scenario(**spec):
     return harness.own("Scenario", "test", **spec)
 
@@ -119,22 +126,27 @@ class ServerTest(harness.BerthTest):
         holder.bind(("127.0.0.1", 0))
         return holder.getsockname()[1]
 
-    def serve(self, objects=None, *flags, clock="manual", port=None, idle="1h", ca_file=None):
-        """`objects` are a list of manifests, or the path of a file."""
-        port = self.reserve_port() if port is None else port
+    def launch(self, objects=None, *flags, clock="manual", listen, idle="1h", **options):
+        """`objects` are a list of manifests, or the path of a file. The options are Popen's."""
         seed = objects if isinstance(objects, Path) else objects and self.write(objects)
-        words = [BERTH, "serve", "--db", self.database.name, "--listen", f"127.0.0.1:{port}",
+        words = [BERTH, "serve", "--db", self.database.name, "--listen", listen,
                  "--clock", clock, "--idle-timeout", idle, *map(str, flags),
                  *([seed] if seed else [])]
         with open(self.dir / "server.log", "a") as log:
             process = subprocess.Popen(words, cwd=self.dir, stdout=subprocess.PIPE,
-                                       stderr=log, text=True)
+                                       stderr=log, text=True, **options)
+        self.addCleanup(process.stdout.close)
         self.addCleanup(process.wait)
         self.addCleanup(process.kill)
+        return process
+
+    def serve(self, objects=None, *flags, host="127.0.0.1", port=None, ca_file=None, **options):
+        port = self.reserve_port() if port is None else port
+        process = self.launch(objects, *flags, listen=f"{host}:{port}", **options)
         with process.stdout:
             ready = select.select([process.stdout], [], [], PATIENCE)[0]
             line = process.stdout.readline() if ready else ""
-        self.assertRegex(line, r"^listening on https?://127\.0\.0\.1:\d+\n", self.log())
+        self.assertRegex(line, r"^listening on https?://(127\.0\.0\.1|localhost):\d+\n", self.log())
         tls = ssl.create_default_context(cafile=ca_file) if ca_file else None
         server = Server(process, line.split()[-1], tls)
         self.addCleanup(self.assert_stops, server)

@@ -3,9 +3,11 @@
 import csv
 import io
 import json
+import re
 import statistics
+import subprocess
 
-from harness import SOURCE, BerthTest, job, own, pool
+from harness import BERTH, SOURCE, BerthTest, job, own, pool
 
 STUDY = SOURCE / "scenarios/deferred-preemption.yaml"
 TIMINGS = ("--vary", "preemptionTiming=Eager,Deferred")
@@ -187,6 +189,20 @@ class Shards(BerthTest):
             shards = [self.shard(f"{index}/{count}") for index in reversed(range(count))]
             merged = [self.berth("compare", "--merge", *shards, "-o", f).stdout for f in forms]
             self.assertEqual(merged, whole)
+
+    def test_the_log_of_the_indexed_job_is_only_csv(self):
+        failing = self.write([pool("main", 1, {"cpu": 1}), own(
+            "Scenario", "s", steps=[{"expect": {"summary": {"pods": {"Running": 1}}}}])])
+        (self.dir / "shards").mkdir()
+        self.write(self.berth("compare", *TIMINGS, "--shard", "0/1", failing).stdout,
+                   "shards/0.json")
+        example = (SOURCE / "examples/indexed-job/job.yaml").read_text()
+        line = re.search(r"command: \[sh, -c, berth (.*)\]", example)[1]
+        line = line.replace("/shards", "shards").replace("/dev/", "")
+        log = subprocess.run(["sh", "-c", f'"$0" {line}', BERTH], cwd=self.dir, text=True,
+                             stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=True).stdout
+        self.assertEqual(log, self.berth("compare", *TIMINGS, "-o", "csv", failing).stdout)
+        self.assertIn("an expectation failed", (self.dir / "termination-log").read_text())
 
     def test_the_input_may_lie_elsewhere(self):
         moved = self.write(STUDY.read_text())

@@ -1,16 +1,14 @@
 """Input that would never get past one instant is invalid; what ends in time is not."""
 
 import contextlib
+import functools
 import sqlite3
 
+import serving
 from harness import own
 from serving import ServerTest, job, pool, scenario
 
-
-def treadmill(completions, parallelism=1, **notes):
-    made = job("mill", "1m", notes={"run-for": "0s", **notes})
-    made["spec"].update(completions=completions, parallelism=parallelism)
-    return made
+treadmill = functools.partial(serving.treadmill, **{"run-for": "0s"})
 
 
 def retried(controllers, limit=2_000_000_000):

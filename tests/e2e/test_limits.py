@@ -2,17 +2,13 @@
 
 import json
 import resource
-from pathlib import Path
 
-from harness import BERTH, BerthTest, job, own, pool
+from harness import SANITIZED, BerthTest, job, own, pool
 
 HEAD = "apiVersion: v1\nkind: Pod\nmetadata: {name: big}\n"
 POD = HEAD + "spec: {containers: [{name: main, image: app}]}\n"
 DEEP = "[" * 200_000 + "]" * 200_000
 SMALL = {"cpu": 4, "memory": "8Gi"}
-
-# AddressSanitizer maps terabytes for its shadow memory, and runs several times slower.
-SANITIZED = b"__asan_init" in Path(BERTH).read_bytes()
 
 
 def cap_resources() -> None:

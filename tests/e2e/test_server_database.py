@@ -3,12 +3,15 @@
 import contextlib
 import http.client
 import json
+import os
 import resource
 import sqlite3
+import subprocess
 import threading
 import unittest
 
-from serving import CONTEST, ETL, TRAIN, ServerTest, held, job, pool
+from harness import SOURCE
+from serving import CONTEST, ETL, TRAIN, ServerTest, held, job, pool, treadmill
 
 
 def bulky(name, size):
@@ -130,6 +133,59 @@ class FullDisk(DatabaseTest):
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
         self.eventually(lambda: server.get("/v1/state")["time"] > stopped)
         server.get("/readyz")
+
+    def test_a_long_advance_ends_with_the_room(self):
+        server = self.serve([pool(1), treadmill()], "--max-db-size", 1)
+        server.command({"advance": "20d"}, 507)
+        self.assertEqual(server.get("/v1/state")["time"], 0)
+
+    def test_a_reader_cannot_make_the_log_grow_without_bound(self):
+        server = self.serve([pool(1)], "--max-db-size", 16, "--keep-commands", 1)
+        with contextlib.closing(sqlite3.connect(self.database, isolation_level=None)) as reader:
+            reader.execute("BEGIN")
+            reader.execute("SELECT count(*) FROM events").fetchall()
+            for number in range(100):
+                manifest = bulky("a", 10)
+                manifest["metadata"]["annotations"]["example.com/a"] = chr(200 + number) * 250_000
+                status, reply = server.send("POST", "/v1/objects", manifest)
+                if status != 200:
+                    break
+            self.assertEqual(status, 507)
+            self.assertIn("another program ends its read", reply["message"])
+            server.command({"delete": "job/a"}, 507)
+            self.assertLess((self.dir / "state.db-wal").stat().st_size, 40 << 20)
+        self.eventually(lambda: server.send("GET", "/readyz")[0] == 200)
+        server.command({"delete": "job/a"})
+
+
+class FailingSync(DatabaseTest):
+    """The frames of a commit are all in the log when its sync fails."""
+
+    def release_while_failing(self, syncs, status):
+        subprocess.run(["cc", "-shared", "-fPIC", "-D_GNU_SOURCE", "-o", "sync.so",
+                        SOURCE / "tests/e2e/failing_sync.c"], cwd=self.dir, check=True)
+        options = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
+        server = self.serve(CONTEST, env={**os.environ, "LD_PRELOAD": "./sync.so",
+                                          "ASAN_OPTIONS": options})
+        self.write("x" * syncs, "failing-syncs")
+        message = server.ask("POST", TRAIN + "/release", None, status)["message"]
+        self.assertEqual(server.get(TRAIN)["state"], "Suspended")
+        return server, message
+
+    def test_what_is_refused_never_comes_back(self):
+        server, message = self.release_while_failing(1, 507)
+        self.assertIn("nothing was changed", message)
+        server.kill()
+        self.assertEqual(self.serve().get(TRAIN)["state"], "Suspended")
+
+    def test_the_outcome_is_unknown_until_the_server_is_ready_again(self):
+        server, message = self.release_while_failing(10_000, 500)
+        self.assertIn("the outcome is unknown", message)
+        server.get("/readyz", 503)
+        (self.dir / "failing-syncs").unlink()
+        self.eventually(lambda: server.send("GET", "/readyz")[0] == 200)
+        server.kill()
+        self.assertEqual(self.serve().get(TRAIN)["state"], "Suspended")
 
 
 class Files(DatabaseTest):

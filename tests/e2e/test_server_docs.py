@@ -46,6 +46,16 @@ class Manual(ServerTest):
         self.assertGreater(len(starts), 1)
         self.assertEqual(len(databases), len(starts), starts)
 
+    @unittest.skipUnless(shutil.which("sqlite3"), "needs the sqlite3 program")
+    def test_a_backup_is_as_private_as_the_database(self):
+        command, = examples("database.md", "sh")
+        self.database = self.dir / "berth.db"
+        server = self.serve(CONTEST)
+        subprocess.run(["sh", "-ec", command], cwd=self.dir, check=True, umask=0o022)
+        self.database = self.dir / "backup.db"
+        self.assertEqual(self.database.stat().st_mode & 0o777, 0o600)
+        self.assertEqual(self.serve().get("/v1/state"), server.get("/v1/state"))
+
     def test_the_queries(self):
         waiting, preemptions = examples("database.md", "sql")
         server = self.serve(CONTEST)

@@ -54,6 +54,18 @@ class Events(ServerTest):
         server.ask("PUT", TRAIN + "/checks/budget", {"state": "Ready"})
         self.assertEqual({e["type"] for e in json.load(poll.getresponse())["items"]}, {"Preempted"})
 
+    def test_a_filtered_stream_tells_how_far_it_has_come(self):
+        server = self.serve(CONTEST, "--keep-events", 50)
+        stream = self.stream(server, "?type=Preempted")
+        for number in range(60):
+            last = server.command({"apply": held(f"j{number}")})["seq"]
+            while (line := stream.readline()) != b"id: %d\n" % last:
+                self.assertRegex(line, rb"^(id: \d+|:)?\n")
+        resumed = self.stream(server, "?type=Preempted", **{"Last-Event-ID": str(last)})
+        server.ask("POST", TRAIN + "/release")
+        server.ask("PUT", TRAIN + "/checks/budget", {"state": "Ready"})
+        self.assertEqual(read_events(resumed, 1)[0]["type"], "Preempted")
+
     def test_a_stream_resumes_across_a_crash(self):
         server = self.serve(CONTEST)
         stream = self.stream(server)

@@ -4,6 +4,8 @@
 
 enum { GO_ON = 0, STOP = -1 };
 
+#define BAD_CHUNKS "the body is not made of chunks, each after its size in hexadecimal"
+
 static const char *after(const char *text)
 {
     return text + strlen(text) + 1;
@@ -106,9 +108,22 @@ static int on_headers(http_parser *parser)
     return parser->flags & F_CONTENTLENGTH ? check_length(parser) : GO_ON;
 }
 
+/* The parser skips the two bytes after a chunk unseen, so a wrong size would cut a body short. */
+static int check_chunk_end(MessageReader *reader, const char *from)
+{
+    for (; *reader->chunk_end && from < reader->end; from++, reader->chunk_end++)
+        if (*from != *reader->chunk_end)
+            return refuse_message(reader, STATUS_BAD_REQUEST, BAD_CHUNKS);
+    return GO_ON;
+}
+
 static int on_body(http_parser *parser, const char *piece, size_t length)
 {
-    return evbuffer_add(((MessageReader *)parser->data)->message->body, piece, length);
+    MessageReader *reader = parser->data;
+    evbuffer_add(reader->message->body, piece, length);
+    if ((parser->flags & F_CHUNKED) && parser->content_length == 0)
+        reader->chunk_end = "\r\n";
+    return check_chunk_end(reader, piece + length);
 }
 
 static int on_end(http_parser *parser)
@@ -123,7 +138,7 @@ static const char *complaint_of(enum http_errno fault, bool has_headers)
     if (fault == HPE_HEADER_OVERFLOW)
         return "the headers are over the limit of 64 KiB";
     if (has_headers)
-        return "the body is not made of chunks, each after its size in hexadecimal";
+        return BAD_CHUNKS;
     if (fault == HPE_INVALID_CONTENT_LENGTH || fault == HPE_UNEXPECTED_CONTENT_LENGTH ||
         fault == HPE_INVALID_TRANSFER_ENCODING)
         return "a body needs either one Content-Length, or Transfer-Encoding: chunked";
@@ -143,6 +158,9 @@ void message_reader_feed(MessageReader *reader, struct evbuffer *input)
     while (reader->progress < READ_ALL && evbuffer_get_length(input)) {
         size_t length = MAX(evbuffer_get_contiguous_space(input), 1);
         const char *bytes = (const char *)evbuffer_pullup(input, (ev_ssize_t)length);
+        reader->end = bytes + length;
+        if (check_chunk_end(reader, bytes) == STOP)
+            return;
         evbuffer_drain(input, http_parser_execute(&reader->parser, &settings, bytes, length));
         enum http_errno fault = HTTP_PARSER_ERRNO(&reader->parser);
         if (fault != HPE_OK && reader->progress < READ_ALL)
@@ -152,7 +170,7 @@ void message_reader_feed(MessageReader *reader, struct evbuffer *input)
 
 static void begin_anew(MessageReader *reader)
 {
-    *reader = (MessageReader){.head = reader->head, .parser.data = reader};
+    *reader = (MessageReader){.head = reader->head, .chunk_end = "", .parser.data = reader};
     http_parser_init(&reader->parser, HTTP_REQUEST);
 }
 

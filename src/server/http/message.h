@@ -28,8 +28,10 @@ typedef struct {
     Progress progress;
     struct evbuffer *head; /* the target and the headers so far */
     bool is_in_name;
-    Message *message;  /* from READ_HEADERS on */
-    HttpStatus status; /* with READ_REFUSED, as is the next */
+    const char *end;       /* of the bytes that are being parsed */
+    const char *chunk_end; /* what must still come of the line end after a chunk */
+    Message *message;      /* from READ_HEADERS on */
+    HttpStatus status;     /* with READ_REFUSED, as is the next */
     const char *complaint;
 } MessageReader;
 
