@@ -325,6 +325,7 @@ libberth_a_SOURCES += \
 	src/server/stand_in.c src/server/stand_in.h \
 	src/server/status_routes.c \
 	src/server/stream.c src/server/stream.h \
+	src/server/turn.c src/server/turn.h \
 	src/server/http/connection.c src/server/http/connection.h \
 	src/server/http/listener.c src/server/http/listener.h \
 	src/server/http/message.c src/server/http/message.h \

@@ -3,6 +3,6 @@
 #define BERTH_ENGINE_POD_SOURCE_H
 #include "engine/state.h"
 
-/* With its uid and its owner's, by which extenders keep their books. It fits ExtenderClient. */
-Value *pod_source_with_uids(const Pod *pod, Arena *arena, void *engine);
+/* With its uid and its owner's, by which extenders keep their books. The context is the engine. */
+Value *pod_source_with_uids(const Pod *pod, Arena *arena, void *context);
 #endif

@@ -98,7 +98,7 @@ static void mind_connections(StandIn *stand_in)
 /* False when it is dismissed. */
 static bool rest(StandIn *stand_in)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stand_in->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stand_in->mutex);
     if (!stand_in->is_dismissed)
         g_cond_wait_until(&stand_in->wake, &stand_in->mutex,
                           g_get_monotonic_time() + POLL_INTERVAL);

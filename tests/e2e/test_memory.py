@@ -66,7 +66,8 @@ class Servers(ServerTest):
             poll.request("GET", f"/v1/events?wait=5m&after={server.get('/v1/bindings')['seq']}")
             server.get("/v1/bindings")
             refusal = server.ask("POST", "/v1/objects", hungry, 507)
-            self.assertEqual(refusal["message"], "nothing was changed: the server ran out of memory")
+            self.assertEqual(refusal["message"],
+                             "nothing was changed: the server ran out of memory")
             self.assertEqual(poll.getresponse().status, 503)
             self.assertEqual(other.get("/v1/state"), before)
         server.get("/readyz")

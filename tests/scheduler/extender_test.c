@@ -30,7 +30,8 @@ static char *consult(const Extender *extenders, size_t count)
     const SchedulerConfig config = {.extenders = {extenders, count}};
     const Cluster cluster = {.catalog.config = &config};
     const Amount request = {SYM_CPU, 1};
-    const Shape shape = {.rules = &(NodeRules){0}, .request = {&request, 1}};
+    const Shape shape = {.rules = &(NodeRules){.scheduler_name = SYM_DEFAULT_SCHEDULER},
+                         .request = {&request, 1}};
     const Pod pod = {.shape = &shape};
     const Object objects[COUNT] = {{.name = "a"}, {.name = "b"}, {.name = "c"}};
     Node nodes[COUNT];

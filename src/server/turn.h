@@ -1,0 +1,35 @@
+/* turn.h - the server's state, which server.c makes and ends, and turn.c works on. */
+#ifndef BERTH_SERVER_TURN_H
+#define BERTH_SERVER_TURN_H
+#include "server/exchange.h"
+#include "server/stand_in.h"
+
+#define STOPPING "the server is stopping"
+
+struct Server {
+    ServerOptions options;
+    SSL_CTX *tls;
+    char *url;
+    Listener *listener;
+    Simulation *simulation;
+    StandIn *stand_in;
+    WorkInHand work;
+    _Atomic(const char *) unreadiness;
+    GPtrArray *states; /* of the services that have started, in their order */
+    GQueue held;       /* Exchange: replies that wait for the commit */
+    GQueue parked;     /* Exchange: reads that do */
+    Links streams;
+    Alarms alarms;
+    Alarm tick;
+    bool is_restarted, stopping;
+};
+
+/* What the listener, the simulation and the alarm of the clock call. The context is the server. */
+void *turn_on_arrival(Connection *connection, Message *message, void *context);
+SimulationObserver turn_observer(Server *server);
+void turn_tick(void *context);
+
+bool turn_take(Server *server, GError **error); /* false if the database can no longer be read */
+void turn_refuse_waiting(Server *server);       /* once it is stopping */
+void turn_note_readiness(Server *server);
+#endif
