@@ -19,6 +19,7 @@ libberth_a_SOURCES = \
 	src/util/error.c src/util/error.h \
 	src/util/heap.c src/util/heap.h \
 	src/util/json_writer.c src/util/json_writer.h \
+	src/util/last_words.h \
 	src/util/links.h \
 	src/util/memory.c src/util/memory.h \
 	src/util/numbers.h \
@@ -313,6 +314,7 @@ libberth_a_SOURCES += \
 	src/server/event_routes.c \
 	src/server/exchange.h \
 	src/server/guard.c src/server/guard.h \
+	src/server/headroom.c src/server/headroom.h \
 	src/server/queue_index.c src/server/queue_index.h \
 	src/server/replay.c src/server/replay.h \
 	src/server/reply.c \

@@ -104,14 +104,16 @@ static bool write_report(Engine *engine, const Files *files, GError **error)
     return output_finish(files->page, error);
 }
 
-/* A run that was halted has failed in one of the first two, and nothing of it may be left. */
+/* A run that was halted has failed in one of the first two, and nothing of it may be left. The
+ * database appears last, as it would keep a failed run from being repeated. */
 static bool finish_results(Session *session, Files *files, GError **error)
 {
     if (files->events && output_has_failed(files->events))
         return output_finish(files->events, error);
-    return (!given.database || run_database_finish(&files->database, session, error)) &&
+    return (!given.database || run_database_save(&files->database, session, error)) &&
            (!files->report || write_report(session->engine, files, error)) &&
-           (!files->events || output_finish(files->events, error));
+           (!files->events || output_finish(files->events, error)) &&
+           (!given.database || run_database_publish(&files->database, error));
 }
 
 /* What the JUnit file says if memory runs out, which is too late to word it. */
@@ -119,11 +121,11 @@ typedef struct {
     Output *junit;
     GString *text;
     MemoryHandler next;
-} LastWords;
+} JunitInAdvance;
 
-static void leave_last_words(void *context)
+static void leave_junit(void *context)
 {
-    LastWords *words = context;
+    JunitInAdvance *words = context;
     if (words->junit)
         output_finish_with(g_steal_pointer(&words->junit), words->text->str);
     words->next.handle(words->next.context);
@@ -134,8 +136,8 @@ static bool simulate(Session *session, Files *files, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     junit_write(text, NULL, OUT_OF_MEMORY);
-    LastWords words = {.junit = files->junit, .text = text};
-    words.next = memory_set_handler((MemoryHandler){leave_last_words, &words});
+    JunitInAdvance words = {.junit = files->junit, .text = text};
+    words.next = memory_set_handler((MemoryHandler){leave_junit, &words});
 
     g_autofree char *until = given.until ? g_strconcat("until=", given.until, NULL) : NULL;
     g_autoptr(GError) failure = NULL;

@@ -34,12 +34,15 @@ static void sync_folder_of(const char *path)
     }
 }
 
-bool run_database_finish(RunDatabase *database, Session *session, GError **error)
+bool run_database_save(RunDatabase *database, Session *session, GError **error)
 {
     store_put_seed(database->store, &session->input);
     store_put_engine(database->store, session->engine);
-    if (!store_commit(database->store, error))
-        return false;
+    return store_commit(database->store, error);
+}
+
+bool run_database_publish(RunDatabase *database, GError **error)
+{
     g_clear_pointer(&database->store, store_close);
     /* The run may have been long, and another berth may have taken the name. */
     if (!store_check_vacant(database->path, error))

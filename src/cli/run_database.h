@@ -14,6 +14,7 @@ typedef struct {
 
 /* Fills a zeroed one, which must be cleared even after a failure. */
 bool run_database_open(RunDatabase *database, const char *path, GError **error);
-bool run_database_finish(RunDatabase *database, Session *session, GError **error);
+bool run_database_save(RunDatabase *database, Session *session, GError **error);
+bool run_database_publish(RunDatabase *database, GError **error); /* once it is saved */
 void run_database_clear(RunDatabase *database);
 #endif

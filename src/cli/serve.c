@@ -5,6 +5,7 @@
 #include "cli/terminal.h"
 #include "cli/token.h"
 #include "plugins/registry.h"
+#include "server/restart.h"
 #include "server/server.h"
 
 enum { MOST_CONNECTIONS = 1000 * 1000, MEBIBYTE = 1 << 20 };
@@ -112,12 +113,12 @@ static void log_lines(const char *lines)
 
 static bool run_server(const ServerOptions *options, GError **error)
 {
+    bool has_said_so = restart_has_happened();
     g_autoptr(Server) server = server_new(options, error);
     if (!server)
         return false;
     g_autofree char *line = g_strdup_printf("listening on %s\n", server_url(server));
-    return (server_is_restarted(server) || output_write(NULL, line, error)) &&
-           server_run(server, error);
+    return (has_said_so || output_write(NULL, line, error)) && server_run(server, error);
 }
 
 static Status serve(const Arguments *arguments, GError **error)
@@ -125,7 +126,7 @@ static Status serve(const Arguments *arguments, GError **error)
     ServerOptions options;
     g_autofree char *token = NULL;
     if (!read_flags(&options, error) || !check_files(&options, &arguments->input, error) ||
-        !token_read(flags.token_file, &token, error))
+        (!restart_has_happened() && !token_read(flags.token_file, &token, error)))
         return STATUS_BAD_INPUT;
     options.token = token;
 

@@ -27,7 +27,8 @@ static void remove_drafts_and_die(int number)
 
 static void catch_fatal_signals(void)
 {
-    static const int fatal[] = {SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM, SIGXCPU};
+    static const int fatal[] = {SIGALRM, SIGHUP,  SIGINT,  SIGPIPE, SIGQUIT,
+                                SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
     struct sigaction old, ours = {.sa_handler = remove_drafts_and_die, .sa_flags = SA_RESETHAND};
     for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++)
         if (sigaction(fatal[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)

@@ -1,5 +1,7 @@
 #include "cli/terminal.h"
 
+#include "util/last_words.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -67,8 +69,8 @@ void terminal_say(Tone tone, const char *label, const char *format, ...)
 void terminal_last_words(const char *line)
 {
     if (progress.thread)
-        fputs("\r\033[K", stderr);
-    fputs(line, stderr);
+        last_words("\r\033[K");
+    last_words(line);
 }
 
 static void draw_progress(int seconds)

@@ -16,6 +16,6 @@ bool progress_due(void);   /* whether it wants a newer text; cheap enough to ask
 void progress_show(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void progress_clear(void); /* ends it */
 
-/* For a process that must end at once: it neither allocates nor waits for another thread. */
+/* As last_words(), in place of the progress line. */
 void terminal_last_words(const char *line);
 #endif

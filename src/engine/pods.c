@@ -240,6 +240,7 @@ void pod_succeed(Engine *engine, Pod *pod)
     Binding *binding = pod->share->binding;
     pod->share->succeeded++;
     binding->succeeded++;
+    engine->instant_pods += pod->started == engine->now;
     binding->refusals = 0;
     if (pod->started != NO_TIME && binding->first_started_at == NO_TIME)
         binding->ran_since = MAX(binding->ran_since, pod->started);

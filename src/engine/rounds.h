@@ -9,12 +9,14 @@
 const char *rounds_fault_of_job(const Object *job);
 const char *rounds_fault_of_scenario(Pool *pool, const Scenario *scenario);
 
-/* Counts a stop of the binding in this settling, for the rings that no input shows beforehand.
- * Past the limit it reports the input as invalid, and returns why the binding must end. */
+/* These are for what no one object shows beforehand. Past a limit they report the input as invalid,
+ * and return why the binding must end. */
 const char *rounds_count_stop(Engine *engine, const Binding *binding);
+const char *rounds_check_job(Engine *engine, const Binding *binding);
 
 static inline void rounds_forget(Engine *engine)
 {
     g_clear_pointer(&engine->stops, g_hash_table_unref);
+    engine->instant_pods = 0;
 }
 #endif

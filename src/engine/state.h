@@ -152,6 +152,7 @@ struct Engine {
     GPtrArray *touched;      /* Binding: to be announced */
     GPtrArray *reconsidered; /* Binding: its hold was lifted in this settling */
     GHashTable *stops;       /* Binding to how often it was stopped in this settling; or NULL */
+    int64_t instant_pods;    /* that have started and succeeded in it */
     Openings openings;
     bool keeps_censuses; /* some member has, now or once */
     int decision_depth;

@@ -234,12 +234,12 @@ void workload_check_end(Engine *engine, Binding *binding)
                binding->failures > binding_workload(binding)->backoff_limit) {
         binding_end(engine, binding, BINDING_FAILED,
                     "BackoffLimitExceeded: Job has reached the specified backoff limit");
-    } else if (binding->succeeded > 0 && binding_is_kind(binding, KIND_JOB) &&
-               rounds_fault_of_job(binding->workload)) {
-        /* Vetting refuses such a Job, but a database may hold one. */
-        binding_end(engine, binding, BINDING_FAILED, rounds_fault_of_job(binding->workload));
     } else if (binding_is_kind(binding, KIND_POD) && bare_pod_has_stopped(binding)) {
         binding_end(engine, binding, BINDING_FAILED, binding->note);
+    } else if (engine->instant_pods > 0 && binding_is_kind(binding, KIND_JOB)) {
+        const char *fault = rounds_check_job(engine, binding);
+        if (fault)
+            binding_end(engine, binding, BINDING_FAILED, fault);
     }
 }
 

@@ -72,7 +72,6 @@ void reply_text(Request *request, HttpStatus status, const char *content_type, G
         add_warnings(request);
     } else if (taken->len > LARGE_REPLY && server_unsent(request->server) > UNSENT_LIMIT) {
         g_string_free(taken, TRUE);
-        reply_header(request, "Retry-After", "1");
         status = STATUS_UNAVAILABLE;
         content_type = JSON_TYPE;
         taken = status_text(status, NULL, "too many large replies are waiting to be read");

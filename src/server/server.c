@@ -24,7 +24,6 @@ static void stop_services(Server *server)
 static void say_farewell(Server *server)
 {
     server->stopping = true;
-    server->unreadiness = STOPPING;
     g_clear_pointer(&server->stand_in, stand_in_dismiss);
     listener_stop_accepting(server->listener);
     stop_services(server);
@@ -58,16 +57,21 @@ static bool start_services(Server *server, GError **error)
     return true;
 }
 
-static bool load_tls(Server *server, GError **error)
+static bool load_tls(Server *server, const Inheritance *left, GError **error)
 {
     const ServerOptions *options = &server->options;
     if (!options->tls_certificate)
         return true;
+    if (left->tls_path)
+        return (server->tls = tls_server_new(left->tls_path, left->tls_path, error)) != NULL;
     server->tls = tls_server_new(options->tls_certificate, options->tls_key, error);
-    return server->tls &&
-           (!options->tls_authority || tls_is_rooted_in(server->tls, options->tls_authority) ||
-            refuse(error, ERROR_INVALID, "--tls-ca: %s does not hold the root certificate of %s",
-                   options->tls_authority, options->tls_certificate));
+    return server->tls && (!options->tls_authority ||
+                           tls_is_rooted_in(server->tls, options->tls_authority, error));
+}
+
+static void on_signal(G_GNUC_UNUSED void *server)
+{
+    stand_in_limit_stop();
 }
 
 static bool start_listener(Server *server, Inheritance *left, GError **error)
@@ -80,29 +84,34 @@ static bool start_listener(Server *server, Inheritance *left, GError **error)
     server->url = socket_url(left->socket, options->listen, server->tls);
     server->listener =
         listener_new(&(ListenerOptions){left->socket, server->tls, options->max_connections,
-                                        options->idle_timeout, turn_on_arrival, server},
+                                        options->idle_timeout, turn_on_arrival, on_signal, server},
                      error);
     for (guint i = 0; server->listener && i < left->idle_sockets->len; i++)
         listener_adopt(server->listener, g_array_index(left->idle_sockets, int, i));
     return server->listener != NULL;
 }
 
-static bool start(Server *server, Inheritance left, GError **error)
+static bool start(Server *server, Inheritance *left, GError **error)
 {
-    server->is_restarted = left.socket >= 0;
-    if (server->is_restarted)
+    if (left->socket >= 0) {
         server->options.simulation.seed = NULL;
-    if (!load_tls(server, error) || !start_listener(server, &left, error))
+        server->options.token = server->token = g_steal_pointer(&left->token);
+    }
+    if (left->is_damaged)
+        return refuse(error, ERROR_ENVIRONMENT,
+                      "$BERTH_RESTARTED is berth's own, and must not be set");
+    if (!load_tls(server, left, error) || !start_listener(server, left, error))
         return false;
     server->simulation = simulation_new(&server->options.simulation, error);
     if (!server->simulation)
         return false;
-    server->stand_in = stand_in_start(server->listener, left.socket,
+    Restart *restart = restart_prepare(left->socket, server->options.token, server->tls);
+    server->stand_in = stand_in_start(server->listener, restart,
                                       simulation_store(server->simulation), &server->work, error);
     if (!server->stand_in || !simulation_load(server->simulation, error) ||
         !start_services(server, error))
         return false;
-    if (left.stops_clock)
+    if (left->stops_clock)
         simulation_stop_clock(server->simulation);
     turn_note_readiness(server);
     server->work.has_started = true;
@@ -123,9 +132,9 @@ Server *server_new(const ServerOptions *options, GError **error)
     server->unreadiness = "the state is being loaded";
     server->tick = (Alarm){&server->alarms, turn_tick, .context = server};
     Inheritance left = restart_inherit();
-    if (!start(server, left, error))
+    if (!start(server, &left, error))
         g_clear_pointer(&server, server_free);
-    g_array_unref(left.idle_sockets);
+    inheritance_clear(&left);
     return server;
 }
 
@@ -141,6 +150,7 @@ void server_free(Server *server)
     heap_clear(&server->alarms.heap);
     g_ptr_array_unref(server->states);
     g_free(server->url);
+    g_free(server->token);
     g_free(server);
 }
 
@@ -171,12 +181,7 @@ Alarms *server_alarms(Server *server)
 
 const char *server_unreadiness(const Server *server)
 {
-    return server->unreadiness;
-}
-
-bool server_is_restarted(const Server *server)
-{
-    return server->is_restarted;
+    return listener_stop_time(server->listener) ? STOPPING : server->unreadiness;
 }
 
 size_t server_connection_count(const Server *server)

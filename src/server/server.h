@@ -43,7 +43,6 @@ const ServerOptions *server_options(const Server *server);
 Simulation *server_simulation(const Server *server);
 Alarms *server_alarms(Server *server);
 const char *server_unreadiness(const Server *server); /* or NULL; any thread may ask */
-bool server_is_restarted(const Server *server);       /* after it ran out of memory */
 size_t server_connection_count(const Server *server);
 size_t server_unsent(const Server *server); /* bytes that wait for slow readers */
 #endif

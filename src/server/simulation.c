@@ -113,6 +113,10 @@ char *simulation_take_warnings(Simulation *simulation)
     char *warnings = problems_take_warnings(simulation->decoder.problems);
     if (warnings)
         say(simulation, "%s", warnings);
+    /* What was accepted and then proved invalid has no request left to refuse. */
+    g_autofree char *errors = problems_take_errors(simulation->decoder.problems);
+    if (errors)
+        say(simulation, "%s", errors);
     if (warnings || problems_error_count(simulation->decoder.problems))
         renew_problems(simulation);
     return warnings;
@@ -239,8 +243,8 @@ void simulation_free(Simulation *simulation)
 {
     if (!simulation)
         return;
+    store_close(simulation->store); /* first, as a large engine is slow to free */
     drop_engine(simulation);
-    store_close(simulation->store);
     g_string_free(simulation->scratch, TRUE);
     g_free(simulation);
 }

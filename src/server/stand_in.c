@@ -1,10 +1,10 @@
 #include "server/stand_in.h"
 
-#include "server/restart.h"
+#include "util/last_words.h"
 #include "util/memory.h"
 #include "util/pages.h"
 
-#include <stdio.h>
+#include <signal.h>
 #include <unistd.h>
 
 /* In microseconds. A quick start is waited for, so that whoever gets an answer finds it done. */
@@ -14,11 +14,11 @@ enum {
     TIME_TO_FINISH = 3 * G_USEC_PER_SEC,
     TIME_TO_COMMIT = 8 * G_USEC_PER_SEC,
 };
+enum { SECONDS_TO_EXIT = 10 };
 enum { RESERVE_BYTES = 8 << 20 };
 
 struct StandIn {
     Listener *listener;
-    int socket;
     const Store *store;
     const WorkInHand *work;
     Restart *restart;
@@ -30,32 +30,46 @@ struct StandIn {
     bool is_dismissed;
 };
 
-static void stop_at_once(StandIn *stand_in)
+static void exit_now(G_GNUC_UNUSED int number)
 {
-    listener_surrender(stand_in->listener, (Surrender){STATUS_UNAVAILABLE, "the server is stopping",
-                                                       stand_in->work->is_committing});
-    store_abandon(stand_in->store, true);
-    fputs("berth: stopped, without the work that was under way\n", stderr);
     _exit(EXIT_SUCCESS);
 }
 
-static void start_again(StandIn *stand_in)
+void stand_in_limit_stop(void)
+{
+    signal(SIGALRM, exit_now);
+    alarm(SECONDS_TO_EXIT);
+}
+
+G_GNUC_NORETURN static void stop_at_once(StandIn *stand_in)
+{
+    bool is_committing = stand_in->work->is_committing;
+    listener_surrender(stand_in->listener,
+                       (Surrender){STATUS_UNAVAILABLE, STOPPING, is_committing});
+    last_words("berth: stopped, without the work that was under way\n");
+    store_abandon(stand_in->store, !is_committing); /* a commit that lasts means a stalled disk */
+    _exit(EXIT_SUCCESS);
+}
+
+G_GNUC_NORETURN static void restart_or_exit(StandIn *stand_in)
 {
     if (stand_in->work->has_started) {
-        fputs("berth: " OUT_OF_MEMORY "; going back to what is on disk\n", stderr);
-        restart_now(stand_in->restart, stand_in->listener, stand_in->socket,
-                    stand_in->work->is_clocks_own);
+        last_words("berth: " OUT_OF_MEMORY "; going back to what is on disk\n");
+        if (listener_stop_time(stand_in->listener))
+            _exit(EXIT_SUCCESS);
+        restart_now(stand_in->restart, stand_in->listener, stand_in->work->is_only_a_tick);
     }
     store_abandon(stand_in->store, false);
     stand_in->last_resort.handle(stand_in->last_resort.context);
+    abort();
 }
 
-static void give_up_for_memory(StandIn *stand_in)
+G_GNUC_NORETURN static void give_up_for_memory(StandIn *stand_in)
 {
     listener_surrender(stand_in->listener,
                        (Surrender){STATUS_NO_ROOM, "the server ran " OUT_OF_MEMORY,
                                    stand_in->work->is_committing});
-    start_again(stand_in);
+    restart_or_exit(stand_in);
 }
 
 /* In the middle of the listener's own work no reply can be sent, so that work is first finished,
@@ -66,7 +80,7 @@ static void on_exhaustion(void *context)
     bool is_within_listener = listener_is_locked_here();
     listener_lock(stand_in->listener);
     if (!stand_in->reserve && is_within_listener)
-        start_again(stand_in);
+        restart_or_exit(stand_in);
     pages_free(g_steal_pointer(&stand_in->reserve), RESERVE_BYTES);
     if (!is_within_listener)
         give_up_for_memory(stand_in);
@@ -86,7 +100,7 @@ static void mind_connections(StandIn *stand_in)
 {
     const WorkInHand *work = stand_in->work;
     listener_lock(stand_in->listener);
-    listener_poll(stand_in->listener, 0);
+    listener_poll_meanwhile(stand_in->listener);
     stand_in_check_memory(stand_in);
     int64_t asked = listener_stop_time(stand_in->listener);
     int64_t allowed = work->is_committing ? TIME_TO_COMMIT : work->has_started ? TIME_TO_FINISH : 0;
@@ -115,15 +129,14 @@ static void *stand_by(void *context)
     return NULL;
 }
 
-StandIn *stand_in_start(Listener *listener, int socket, const Store *store, const WorkInHand *work,
-                        GError **error)
+StandIn *stand_in_start(Listener *listener, Restart *restart, const Store *store,
+                        const WorkInHand *work, GError **error)
 {
     StandIn *stand_in = g_new(StandIn, 1);
     *stand_in = (StandIn){.listener = listener,
-                          .socket = socket,
                           .store = store,
                           .work = work,
-                          .restart = restart_prepare(),
+                          .restart = restart,
                           .reserve = pages_new(RESERVE_BYTES)};
     g_mutex_init(&stand_in->mutex);
     g_cond_init(&stand_in->wake);

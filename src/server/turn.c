@@ -3,6 +3,7 @@
 
 #include "server/guard.h"
 #include "server/router.h"
+#include "util/memory.h"
 
 /* Requests that arrive while others are carried out may join their commit, for this long. */
 enum { GATHERING_MICROSECONDS = 5000 };
@@ -37,8 +38,11 @@ static void set_committing(Server *server, bool is_committing)
     listener_unlock(server->listener);
 }
 
-static void on_saved(void *server)
+static void on_saved(void *context)
 {
+    Server *server = context;
+    if (!headroom_is_kept(&server->headroom))
+        memory_ran_out();
     set_committing(server, true);
 }
 
@@ -73,9 +77,12 @@ void *turn_on_arrival(Connection *connection, Message *message, void *context)
 {
     Server *server = context;
     Exchange *exchange = exchange_new(server, message, connection);
-    if (!exchange->route || !exchange->route->probe || is_from_foreign_site(&exchange->request))
+    bool is_probe =
+        exchange->route && exchange->route->probe && !is_from_foreign_site(&exchange->request);
+    if (!is_probe && !connection_is_spare(connection))
         return exchange;
-    const char *fault = exchange->route->probe(server);
+    const char *fault = is_probe ? exchange->route->probe(server)
+                                 : "the server is busy, and too many clients wait for it";
     if (fault)
         connection_refuse(connection, STATUS_UNAVAILABLE, fault);
     else
@@ -117,13 +124,15 @@ static void reply_no_route(Request *request)
 void turn_tick(void *context)
 {
     Server *server = context;
-    server->work.is_clocks_own = server->held.length == 0;
+    server->work.is_only_a_tick = server->held.length == 0;
+    if (!simulation_has_changes(server->simulation))
+        headroom_note(&server->headroom);
     simulation_tick(server->simulation);
 }
 
 static void handle(Server *server, Exchange *exchange)
 {
-    server->work.is_clocks_own = false;
+    server->work.is_only_a_tick = false;
     exchange->is_dispatched = true;
     exchange->request.state = server->states->pdata[exchange->service];
     exchange_take_body(exchange);
@@ -134,6 +143,7 @@ static void dispatch(Server *server, Exchange *exchange)
 {
     bool reads = g_str_equal(exchange->request.method, "GET");
     if (reads && simulation_has_changes(server->simulation)) {
+        connection_set_parked(exchange->connection, true);
         g_queue_push_tail(&server->parked, exchange);
         return;
     }
@@ -227,11 +237,13 @@ static void commit(Server *server)
 
 static void serve_readers(Server *server)
 {
-    for (Exchange *exchange; (exchange = g_queue_pop_head(&server->parked));)
+    for (Exchange *exchange; (exchange = g_queue_pop_head(&server->parked));) {
+        connection_set_parked(exchange->connection, false);
         if (connection_is_gone(exchange->connection))
             reply_status(&exchange->request, STATUS_UNAVAILABLE, NULL, "the client has gone");
         else
             handle(server, exchange);
+    }
     streams_feed(&server->streams);
 }
 
@@ -241,7 +253,7 @@ static bool end_turn(Server *server, GError **error)
     if (changed)
         commit(server);
     turn_note_readiness(server);
-    server->work.is_clocks_own = false;
+    server->work.is_only_a_tick = false;
     if (!simulation_refresh(server->simulation, error))
         return false;
     if (changed)

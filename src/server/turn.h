@@ -2,18 +2,19 @@
 #ifndef BERTH_SERVER_TURN_H
 #define BERTH_SERVER_TURN_H
 #include "server/exchange.h"
+#include "server/headroom.h"
 #include "server/stand_in.h"
-
-#define STOPPING "the server is stopping"
 
 struct Server {
     ServerOptions options;
+    char *token; /* that the program before has left, or NULL */
     SSL_CTX *tls;
     char *url;
     Listener *listener;
     Simulation *simulation;
     StandIn *stand_in;
     WorkInHand work;
+    Headroom headroom;
     _Atomic(const char *) unreadiness;
     GPtrArray *states; /* of the services that have started, in their order */
     GQueue held;       /* Exchange: replies that wait for the commit */
@@ -21,7 +22,7 @@ struct Server {
     Links streams;
     Alarms alarms;
     Alarm tick;
-    bool is_restarted, stopping;
+    bool stopping;
 };
 
 /* What the listener, the simulation and the alarm of the clock call. The context is the server. */

@@ -65,7 +65,8 @@ Store *store_open_draft(const char *draft, const char *path, GError **error)
 bool store_check_vacant(const char *path, GError **error)
 {
     struct stat file;
-    if (stat(path, &file) != 0 || (S_ISREG(file.st_mode) && file.st_size == 0))
+    if (lstat(path, &file) != 0 ||
+        (stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size == 0))
         return true;
     g_autoptr(Store) store = store_open(path, (StoreLimits){0}, error);
     return store &&
@@ -73,7 +74,7 @@ bool store_check_vacant(const char *path, GError **error)
             refuse(error, ERROR_CONFLICT, "%s has state already: give --db a new file", path));
 }
 
-static bool is_stillborn(const Store *store)
+static bool is_new_and_empty(const Store *store)
 {
     return store->database.created && !store->has_state;
 }
@@ -82,18 +83,18 @@ void store_close(Store *store)
 {
     if (!store)
         return;
-    database_close(&store->database, is_stillborn(store));
+    database_close(&store->database, is_new_and_empty(store));
     g_clear_error(&store->failure);
     versions_clear(&store->records.versions);
     g_string_free(store->scratch, TRUE);
     g_free(store);
 }
 
-void store_abandon(const Store *store, bool may_allocate)
+void store_abandon(const Store *store, bool may_checkpoint)
 {
-    if (is_stillborn(store))
+    if (is_new_and_empty(store))
         database_remove(&store->database);
-    else if (may_allocate)
+    else if (may_checkpoint)
         wal_copy_back(&store->wal);
 }
 

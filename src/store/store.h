@@ -27,8 +27,9 @@ bool store_check_vacant(const char *path, GError **error);
 /* Drops what is not committed. A file that store_open() made is removed if it has no state. */
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
-/* What can be done of that by a process that must end at once, while the store may be in use. */
-void store_abandon(const Store *store, bool may_allocate);
+/* What can be done of that by a process that must end at once, while the store may be in use. Only
+ * a checkpoint allocates or syncs. */
+void store_abandon(const Store *store, bool may_checkpoint);
 
 bool store_is_new(const Store *store); /* opening it made its tables */
 bool store_has_state(const Store *store);

@@ -2,10 +2,12 @@
 
 #include "util/sanitizer.h"
 
+#include <fcntl.h>
 #include <glib.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
+#include <unistd.h>
 
 /* A limit also covers code, page tables and sockets, which RLIMIT_DATA does not count. */
 enum { FIXED_OVERHEAD = 8 << 20, OVERHEAD_DIVISOR = 32, THREAD_STACK = 8 << 20 };
@@ -73,4 +75,25 @@ void memory_heed_limits(size_t threads)
     bytes -= MIN(bytes / 2, bytes / OVERHEAD_DIVISOR + FIXED_OVERHEAD);
     bytes += threads * THREAD_STACK;
     setrlimit(RLIMIT_DATA, &(struct rlimit){MIN(given.rlim_cur, bytes), given.rlim_max});
+}
+
+MemoryRoom memory_room(void)
+{
+    /* The fields of statm, in pages, and the limit that each counts against. */
+    static const int limits[] = {RLIMIT_AS, -1, -1, -1, -1, RLIMIT_DATA};
+    static int sizes = -1;
+    if (sizes < 0)
+        sizes = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+    MemoryRoom room = {INT64_MAX, INT64_MAX};
+    char text[128] = "", *field = text;
+    if (pread(sizes, text, sizeof text - 1, 0) <= 0)
+        return room;
+    for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
+        int64_t used = g_ascii_strtoll(field, &field, 10) * getpagesize();
+        struct rlimit limit;
+        if (limits[i] >= 0 && getrlimit(limits[i], &limit) == 0 && limit.rlim_cur < INT64_MAX &&
+            (int64_t)limit.rlim_cur - used < room.left)
+            room = (MemoryRoom){(int64_t)limit.rlim_cur, (int64_t)limit.rlim_cur - used};
+    }
+    return room;
 }

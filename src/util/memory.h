@@ -21,6 +21,12 @@ void memory_ran_out(void);                               /* with no handler, it 
  * threads come on top, as they are hardly touched. */
 void memory_heed_limits(size_t threads);
 
+typedef struct {
+    int64_t limit, left; /* bytes; INT64_MAX where there is no limit, or that is not known */
+} MemoryRoom;
+
+MemoryRoom memory_room(void); /* under the limit that is nearest */
+
 /* The least limit of the groups that `membership`, the text of /proc/self/cgroup, names under
  * `root`; or UINT64_MAX. */
 uint64_t memory_of_control_groups(const char *membership, const char *root);

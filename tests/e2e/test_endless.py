@@ -3,9 +3,10 @@
 import contextlib
 import functools
 import sqlite3
+import unittest
 
 import serving
-from harness import own
+from harness import SANITIZED, own
 from serving import ServerTest, job, pool, scenario
 
 treadmill = functools.partial(serving.treadmill, **{"run-for": "0s"})
@@ -34,6 +35,14 @@ class Completions(ServerTest):
             result = self.json("run", self.write([pool(1), made]))
             self.assertEqual(result["summary"]["bindings"], {"Finished": 1})
 
+    @unittest.skipIf(SANITIZED, "20 million pods take too long under a sanitizer")
+    def test_jobs_that_are_too_many_only_together(self):
+        mills = [treadmill(20_000_000, 200) for _ in range(50)]
+        for number, mill in enumerate(mills):
+            mill["metadata"]["name"] = f"mill-{number}"
+        said = self.berth("run", self.write([pool(1), *mills]), status=2).stderr
+        self.assertRegex(said, r"input.json:\d+:\d+: Job .*mill-1: .* 20 million at one instant")
+
     def test_no_request_lets_one_in(self):
         server = self.serve([pool(1), treadmill(2_000_000_000, **{"run-for": "1h"})])
         before = server.get("/v1/state")
@@ -51,6 +60,7 @@ class Completions(ServerTest):
         binding = server.get("/v1/bindings/default/mill-job")
         self.assertEqual(binding["state"], "Failed")
         self.assertIn("one instant", binding["message"])
+        self.assertIn("one instant", self.log())
 
 
 class Retries(ServerTest):

@@ -4,12 +4,14 @@ import json
 import os
 import re
 import resource
+import subprocess
 import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
 import harness
 from harness import SANITIZED
+from kube import deployment
 from serving import ServerTest, held, job, pool
 
 VAST = harness.pool("vast", 4_999_999, {"cpu": 4})
@@ -74,6 +76,34 @@ class Servers(ServerTest):
         server.ask("POST", "/v1/bindings/default/a-job/release")
         self.assertEqual(Path(f"/proc/{server.process.pid}/comm").read_text(), "berth\n")
         self.assertNotIn("ignored", self.log())
+
+    def test_what_was_accepted_can_be_loaded_again(self):
+        for name, grown in (("copies", lambda n: job(f"j{n}", notes={"copies": 5000})),
+                            ("replicas", lambda n: deployment("web", 25_000 * (n + 1)))):
+            self.database = self.dir / f"{name}.db"
+            server = self.serve([pool(1), job("first")], **cap(150))
+            statuses = []
+            while statuses.count(507) < 3:
+                statuses.append(server.send("POST", "/v1/objects", grown(len(statuses)))[0])
+                self.assertIn(statuses[-1], (200, 507))
+            self.assertGreater(statuses.count(200), 3)
+            server.stop()
+            self.serve(None, **cap(150)).command({"delete": "job/first"})
+
+    def test_credentials_are_not_read_again(self):
+        self.write("sesame", "token")
+        subprocess.run("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes "
+                       "-subj /CN=berth -addext subjectAltName=IP:127.0.0.1 -keyout key -out cert"
+                       .split(), cwd=self.dir, check=True, capture_output=True)
+        server = self.serve([pool(1)], "--token-file", "token", "--tls-cert", "cert", "--tls-key",
+                            "key", ca_file=self.dir / "cert", **cap(200))
+        for name in ("token", "cert", "key"):
+            (self.dir / name).unlink()
+        bearer = {"Authorization": "Bearer sesame"}
+        for _ in range(2):
+            server.ask("POST", "/v1/objects", VAST, 507, bearer)
+            server.get("/v1/state", 200, bearer)
+            server.get("/v1/state", 401)
 
     def test_a_read_is_refused(self):
         wordy = harness.job("a", {}, 1000, nodeSelector={"no": "where"})

@@ -52,6 +52,15 @@ class RunFiles(ServerTest):
             self.assertRegex(done.stderr, "^berth: (cannot write )?out: ")
             self.assertEqual(self.files(), ["tests.xml"])
 
+    def test_a_run_that_fails_at_its_end_can_be_repeated(self):
+        self.berth("run", "--db", "out", "--report", "/dev/full", self.write([pool(1)]), status=3)
+        self.assertEqual(self.files(), [])
+
+    def test_a_link_that_leads_nowhere_is_left(self):
+        self.database.symlink_to("absent/a.db")
+        self.berth("run", "--db", self.database, self.write([pool(1)]), status=3)
+        self.assertTrue(self.database.is_symlink())
+
     def test_the_log_of_a_deleted_database_is_not_taken_over(self):
         self.serve([pool(1), job("old")]).kill()
         self.database.unlink()

@@ -63,6 +63,7 @@ class Arrivals(ServerTest):
         server.ask("POST", JOBS, later(job("a")), 201)
         for path in (f"{JOBS}/a", f"{MAPS}/a"):
             server.ask("DELETE", path + "?dryRun=All")
+            server.ask("DELETE", path, {"preconditions": {"uid": "of-an-earlier-one"}}, 404)
             self.assertEqual(server.ask("DELETE", path)["status"], "Success")
             server.ask("DELETE", path, None, 404)
         self.assertIsNone(server.command({"advance": "1s"})["nextTime"])

@@ -161,12 +161,15 @@ class FullDisk(DatabaseTest):
 class FailingSync(DatabaseTest):
     """The frames of a commit are all in the log when its sync fails."""
 
-    def release_while_failing(self, syncs, status):
+    def serve_on_a_bad_disk(self):
         subprocess.run(["cc", "-shared", "-fPIC", "-D_GNU_SOURCE", "-o", "sync.so",
                         SOURCE / "tests/e2e/failing_sync.c"], cwd=self.dir, check=True)
         options = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
-        server = self.serve(CONTEST, env={**os.environ, "LD_PRELOAD": "./sync.so",
-                                          "ASAN_OPTIONS": options})
+        return self.serve(CONTEST, env={**os.environ, "LD_PRELOAD": "./sync.so",
+                                        "ASAN_OPTIONS": options})
+
+    def release_while_failing(self, syncs, status):
+        server = self.serve_on_a_bad_disk()
         self.write("x" * syncs, "failing-syncs")
         message = server.ask("POST", TRAIN + "/release", None, status)["message"]
         self.assertEqual(server.get(TRAIN)["state"], "Suspended")
@@ -177,6 +180,15 @@ class FailingSync(DatabaseTest):
         self.assertIn("nothing was changed", message)
         server.kill()
         self.assertEqual(self.serve().get(TRAIN)["state"], "Suspended")
+
+    def test_a_sync_that_never_returns(self):
+        server = self.serve_on_a_bad_disk()
+        stall, write = self.write("", "stalled-sync"), self.client(server).connection
+        write.request("POST", TRAIN + "/release")
+        self.eventually(lambda: not stall.exists())
+        server.get("/healthz")
+        self.assertEqual(server.stop(), 0)
+        self.assertEqual(write.getresponse().status, 500)
 
     def test_the_outcome_is_unknown_until_the_server_is_ready_again(self):
         server, message = self.release_while_failing(10_000, 500)

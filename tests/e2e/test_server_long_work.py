@@ -40,6 +40,33 @@ class LongWork(ServerTest):
             self.database = self.dir / name
             self.assertEqual(self.serve().get("/v1/state"), before)
 
+    def test_clients_that_wait_keep_no_probe_out(self):
+        server = self.serve([pool(1), treadmill()], "--max-connections", 3)
+        log = self.dir / "state.db-wal"
+        size = log.stat().st_size
+        self.begin(server, {"advance": "20d"})
+        self.eventually(lambda: log.stat().st_size > size)
+        waiting = [self.begin(server, {"apply": job(f"j{number}")}) for number in range(30)]
+        server.get("/healthz")
+        self.assertEqual(waiting[-1].getresponse().status, 503)
+        server.process.terminate()
+        self.eventually(lambda: server.send("GET", "/readyz")[0] == 503)
+        self.assertEqual(server.stop(), 0)
+
+    def test_a_log_that_nobody_reads(self):
+        os.mkfifo(self.dir / "full")
+        pipe = os.open(self.dir / "full", os.O_RDWR | os.O_NONBLOCK)
+        self.addCleanup(os.close, pipe)
+        with contextlib.suppress(BlockingIOError):
+            while True:
+                os.write(pipe, bytes(4096))
+        server = self.serve([pool(1)], preexec_fn=lambda: os.dup2(
+            os.open(self.dir / "full", os.O_WRONLY), 2))
+        write = self.begin(server, {"apply": job("a", notes={"misspelt": "1"})})
+        self.client(server).get("/healthz")
+        self.assertEqual(server.stop(), 0)
+        self.assert_turned_away(write)
+
     def test_a_call_that_never_returns(self):
         with socket.create_server(("127.0.0.1", 0)) as extender:
             extender.settimeout(PATIENCE)

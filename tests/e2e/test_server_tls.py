@@ -86,6 +86,7 @@ class Certificates(KubeTest):
         url = f"https://localhost:{self.serve_as('localhost').port}"
         done = self.berth("queue", "--server", url, "--ca-file", "localhost.pem", status=3)
         self.assertIn("mismatch", done.stderr)
+        self.assertIn("no subjectAltName", self.log())
 
     def test_only_forward_secret_ciphers_and_a_clean_end(self):
         def ask(ciphers, request):

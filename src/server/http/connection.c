@@ -90,7 +90,7 @@ static void grant_time(Connection *connection)
 
 static void note_request(Connection *connection, const Message *message)
 {
-    connection->keeps_alive = message && message->keeps_alive;
+    connection->keeps_alive = message && message->keeps_alive && !connection->is_spare;
     connection->takes_chunks = !message || message->takes_chunks;
     connection->wants_body = !message || !g_str_equal(message->method, "HEAD");
     connection->only_reads =
@@ -230,6 +230,7 @@ void connection_open(Listener *listener, int socket)
     Connection *connection = g_new(Connection, 1);
     *connection = (Connection){.listener = listener,
                                .channel = channel,
+                               .is_spare = listener->connection_count >= listener->connection_limit,
                                .deadline = evtimer_new(listener->base, on_deadline, connection)};
     message_reader_init(&connection->reader);
     evbuffer_add_cb(output_of(connection), on_output, connection);
@@ -257,9 +258,9 @@ static void write_head(Connection *connection, HttpStatus status, const char *he
     const char *fate = !connection->keeps_alive    ? "Connection: close\r\n"
                        : !connection->takes_chunks ? "Connection: keep-alive\r\n"
                                                    : "";
-    evbuffer_add_printf(output_of(connection), "HTTP/1.%d %d %s\r\nDate: %s\r\n%s%s",
+    evbuffer_add_printf(output_of(connection), "HTTP/1.%d %d %s\r\nDate: %s\r\n%s%s%s",
                         connection->takes_chunks, status, status_phrase(status), date, fate,
-                        headers);
+                        status == STATUS_UNAVAILABLE ? "Retry-After: 1\r\n" : "", headers);
 }
 
 /* The owner has let go. */
@@ -270,7 +271,7 @@ static void end_reply(Connection *connection)
         connection->listener->news_count--;
     }
     connection->news = 0;
-    connection->is_watched = false;
+    connection->is_watched = connection->is_parked = false;
     connection->phase = CONNECTION_FLUSHING;
     connection_set_received(connection, 0);
     if (!connection->channel)
@@ -310,9 +311,7 @@ void connection_refuse(Connection *connection, HttpStatus status, const char *me
     }
     GString *body = g_string_truncate(connection->listener->scratch, 0);
     status_write(body, status, NULL, message);
-    connection_reply(connection, status,
-                     status == STATUS_UNAVAILABLE ? JSON_HEADERS RETRY_HEADER : JSON_HEADERS,
-                     g_strdup(body->str), body->len);
+    connection_reply(connection, status, TYPE_HEADERS(JSON_TYPE), g_strdup(body->str), body->len);
 }
 
 bool connection_begin_stream(Connection *connection, const char *headers)
@@ -362,6 +361,17 @@ bool connection_is_gone(Connection *connection)
 {
     LOCK(connection->listener);
     return !connection->channel;
+}
+
+bool connection_is_spare(const Connection *connection)
+{
+    return connection->is_spare;
+}
+
+void connection_set_parked(Connection *connection, bool is_parked)
+{
+    LOCK(connection->listener);
+    connection->is_parked = is_parked;
 }
 
 void connection_watch(Connection *connection)

@@ -8,8 +8,8 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-enum { SPARE_DESCRIPTORS = 32 };
-enum { SURRENDER_MICROSECONDS = G_USEC_PER_SEC };
+enum { SPARE_DESCRIPTORS = 32, SPARE_CONNECTIONS = 8 };
+enum { SURRENDER_MICROSECONDS = G_USEC_PER_SEC, LONG_ABSENCE = G_USEC_PER_SEC / 2 };
 
 static _Thread_local unsigned lock_depth;
 
@@ -35,7 +35,8 @@ void listener_pace_accepting(Listener *listener)
 {
     if (!listener->acceptor)
         return;
-    if (listener->connection_count < listener->connection_limit)
+    size_t spare = listener->takes_spares ? SPARE_CONNECTIONS : 0;
+    if (listener->connection_count < listener->connection_limit + spare)
         evconnlistener_enable(listener->acceptor);
     else
         evconnlistener_disable(listener->acceptor);
@@ -62,9 +63,11 @@ static size_t affordable_connections(int64_t wanted)
 
 /* The signal is left pending, so that a next program in this process finds it too. */
 static void on_signal(G_GNUC_UNUSED evutil_socket_t signals, G_GNUC_UNUSED short what,
-                      void *listener)
+                      void *context)
 {
-    ((Listener *)listener)->stop_time = g_get_monotonic_time();
+    Listener *listener = context;
+    listener->stop_time = g_get_monotonic_time();
+    listener->options.on_signal(listener->options.context);
 }
 
 static bool catch_signals(Listener *listener)
@@ -145,10 +148,27 @@ static void poll_for(Listener *listener, int64_t microseconds)
         event_del(listener->patience);
 }
 
+static void take_spares(Listener *listener, bool takes_spares)
+{
+    if (listener->takes_spares == takes_spares)
+        return;
+    listener->takes_spares = takes_spares;
+    listener_pace_accepting(listener);
+}
+
 void listener_poll(Listener *listener, int64_t microseconds)
 {
     LOCK(listener);
+    take_spares(listener, false);
     poll_for(listener, listener->news.first ? 0 : microseconds);
+    listener->polled_at = g_get_monotonic_time();
+}
+
+void listener_poll_meanwhile(Listener *listener)
+{
+    LOCK(listener);
+    take_spares(listener, g_get_monotonic_time() - listener->polled_at > LONG_ABSENCE);
+    poll_for(listener, 0);
 }
 
 void listener_cut_poll_short(Listener *listener)
@@ -206,7 +226,8 @@ static void turn_away(Connection *connection, Surrender surrender)
     bool is_unfinished = connection->phase == CONNECTION_READING && !connection_is_idle(connection);
     if (connection->phase != CONNECTION_OWING && !is_unfinished)
         return;
-    bool only_waits = connection->is_watched || (connection->news & NEWS_ARRIVED);
+    bool only_waits =
+        connection->is_watched || connection->is_parked || (connection->news & NEWS_ARRIVED);
     bool is_in_doubt =
         surrender.writes_may_last && !only_waits && !is_unfinished && !connection->only_reads;
     char message[256];
@@ -219,7 +240,7 @@ static void turn_away(Connection *connection, Surrender surrender)
                       message);
 }
 
-static bool is_taking_leave(const Listener *listener)
+static bool has_replies_to_finish(const Listener *listener)
 {
     LINKS_FOR_EACH (connection, listener->connections, Connection, link)
         if (connection->phase != CONNECTION_READING)
@@ -239,7 +260,8 @@ void listener_surrender(Listener *listener, Surrender surrender)
             bufferevent_disable(connection->channel, EV_READ);
     }
     int64_t deadline = g_get_monotonic_time() + SURRENDER_MICROSECONDS;
-    for (int64_t left; is_taking_leave(listener) && (left = deadline - g_get_monotonic_time()) > 0;)
+    for (int64_t left;
+         has_replies_to_finish(listener) && (left = deadline - g_get_monotonic_time()) > 0;)
         poll_for(listener, left);
 }
 

@@ -1,6 +1,6 @@
 /* listener.h - all connections: accepting them, the limits on what they cost, and their news.
  *
- * Nothing here touches the simulation, and every function takes the listener's lock. So while one
+ * Nothing here touches the simulation, and all is done under the listener's lock. So while one
  * thread is at work on a request, another can poll. Nothing under that lock uses GLib's slice
  * allocator, whose own lock may be held by a thread that has run out of memory. */
 #ifndef BERTH_SERVER_HTTP_LISTENER_H
@@ -19,12 +19,14 @@ typedef struct {
     /* It takes the message, under the lock and on whichever thread polls. It returns the owner that
      * news will name, or NULL if it has replied. */
     void *(*on_arrival)(Connection *connection, Message *message, void *context);
+    void (*on_signal)(void *context); /* likewise; once */
     void *context;
 } ListenerOptions;
 
 /* From here on, SIGTERM and SIGINT are blocked, and only ask it to stop. */
 Listener *listener_new(const ListenerOptions *options, GError **error);
-void listener_free(Listener *listener); /* all replies must have ended; accepts NULL */
+void listener_free(
+    Listener *listener); /* once replies and other threads have ended; accepts NULL */
 
 void listener_lock(Listener *listener); /* a thread may take it again */
 void listener_unlock(Listener *listener);
@@ -33,6 +35,9 @@ bool listener_is_locked_here(void); /* by this thread */
 /* Reads and writes what can be. Without news, it first waits this long for something to do; -1 is
  * for ever. */
 void listener_poll(Listener *listener, int64_t microseconds);
+/* For another thread: it never waits. If the first has been away for long, it takes a few
+ * connections over the limit, so that clients who wait cannot keep probes out. */
+void listener_poll_meanwhile(Listener *listener);
 void listener_cut_poll_short(Listener *listener); /* under the lock */
 
 /* Bits. A request is "taken" once its arrival has been fetched. */

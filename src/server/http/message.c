@@ -4,6 +4,7 @@
 
 enum { GO_ON = 0, STOP = -1 };
 
+#define BAD_FRAMING "a body needs either one Content-Length, or Transfer-Encoding: chunked"
 #define BAD_CHUNKS "the body is not made of chunks, each after its size in hexadecimal"
 
 static const char *after(const char *text)
@@ -56,6 +57,8 @@ static int add_to_head(http_parser *parser, bool is_name, const char *piece, siz
 
 static int on_name(http_parser *parser, const char *piece, size_t length)
 {
+    if (memchr(piece, ' ', length))
+        return refuse_message(parser->data, STATUS_BAD_REQUEST, "the name of a header has a blank");
     return add_to_head(parser, true, piece, length);
 }
 
@@ -105,6 +108,9 @@ static int on_headers(http_parser *parser)
                                  .body = evbuffer_new(),
                                  .keeps_alive = http_should_keep_alive(parser),
                                  .takes_chunks = parser->http_minor > 0};
+    const char *encoding = message_header(reader->message, "Transfer-Encoding");
+    if (encoding && g_ascii_strcasecmp(encoding, "chunked") != 0)
+        return refuse_message(reader, STATUS_BAD_REQUEST, BAD_FRAMING);
     return parser->flags & F_CONTENTLENGTH ? check_length(parser) : GO_ON;
 }
 
@@ -141,8 +147,19 @@ static const char *complaint_of(enum http_errno fault, bool has_headers)
         return BAD_CHUNKS;
     if (fault == HPE_INVALID_CONTENT_LENGTH || fault == HPE_UNEXPECTED_CONTENT_LENGTH ||
         fault == HPE_INVALID_TRANSFER_ENCODING)
-        return "a body needs either one Content-Length, or Transfer-Encoding: chunked";
+        return BAD_FRAMING;
     return "not an HTTP request";
+}
+
+/* The parser takes no tab after a length or an encoding, so a line of the head has spaces for them.
+ * Returns its length. */
+static size_t untab_line(char *bytes, size_t length)
+{
+    const char *end = memchr(bytes, '\n', length);
+    length = end ? (size_t)(end - bytes) + 1 : length;
+    for (char *tab = bytes; (tab = memchr(tab, '\t', length - (size_t)(tab - bytes)));)
+        *tab = ' ';
+    return length;
 }
 
 void message_reader_feed(MessageReader *reader, struct evbuffer *input)
@@ -157,7 +174,9 @@ void message_reader_feed(MessageReader *reader, struct evbuffer *input)
                                                   .on_message_complete = on_end};
     while (reader->progress < READ_ALL && evbuffer_get_length(input)) {
         size_t length = MAX(evbuffer_get_contiguous_space(input), 1);
-        const char *bytes = (const char *)evbuffer_pullup(input, (ev_ssize_t)length);
+        char *bytes = (char *)evbuffer_pullup(input, (ev_ssize_t)length);
+        if (!reader->message)
+            length = untab_line(bytes, length);
         reader->end = bytes + length;
         if (check_chunk_end(reader, bytes) == STOP)
             return;

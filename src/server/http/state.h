@@ -16,8 +16,8 @@ struct Listener {
     size_t connection_count, connection_limit, news_count;
     size_t received, unsent;
     GString *scratch;
-    int64_t stop_time;
-    bool has_surrendered;
+    int64_t stop_time, polled_at;
+    bool takes_spares, has_surrendered;
 };
 
 typedef enum {
@@ -41,7 +41,7 @@ struct Connection {
     unsigned news;
     Link link, as_news;
     bool keeps_alive, takes_chunks, wants_body, only_reads; /* as its request says */
-    bool is_watched, has_hung_up, was_refused;
+    bool is_spare, is_watched, is_parked, has_hung_up, was_refused;
 };
 
 void connection_open(Listener *listener, int socket);

@@ -5,8 +5,6 @@
 
 #define JSON_TYPE "application/json"
 #define TYPE_HEADERS(type) "Content-Type: " type "\r\nX-Content-Type-Options: nosniff\r\n"
-#define JSON_HEADERS TYPE_HEADERS(JSON_TYPE)
-#define RETRY_HEADER "Retry-After: 1\r\n"
 
 /* How the message begins when a write has failed. */
 #define NOTHING_CHANGED "nothing was changed: "

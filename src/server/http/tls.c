@@ -1,6 +1,7 @@
 #include "server/http/tls.h"
 
 #include <openssl/err.h>
+#include <openssl/pem.h>
 #include <openssl/x509v3.h>
 #include <string.h>
 
@@ -34,6 +35,20 @@ SSL_CTX *tls_server_new(const char *certificate, const char *key, GError **error
     return g_steal_pointer(&tls);
 }
 
+bool tls_write(SSL_CTX *tls, int file)
+{
+    STACK_OF(X509) *chain = NULL;
+    SSL_CTX_get0_chain_certs(tls, &chain);
+    BIO *out = BIO_new_fd(file, BIO_NOCLOSE);
+    bool is_written = PEM_write_bio_X509(out, SSL_CTX_get0_certificate(tls));
+    for (int i = 0; is_written && i < sk_X509_num(chain); i++)
+        is_written = PEM_write_bio_X509(out, sk_X509_value(chain, i));
+    is_written = is_written && PEM_write_bio_PrivateKey(out, SSL_CTX_get0_privatekey(tls), NULL,
+                                                        NULL, 0, NULL, NULL);
+    BIO_free(out);
+    return is_written;
+}
+
 bool tls_is_valid_for(const SSL_CTX *tls, const char *host)
 {
     X509 *certificate = SSL_CTX_get0_certificate(tls);
@@ -57,16 +72,19 @@ char *tls_some_name(const SSL_CTX *tls)
     return NULL;
 }
 
-bool tls_is_rooted_in(SSL_CTX *tls, const char *authorities)
+bool tls_is_rooted_in(SSL_CTX *tls, const char *authorities, GError **error)
 {
     STACK_OF(X509) *chain = NULL;
     SSL_CTX_get0_chain_certs(tls, &chain);
     g_autoptr(X509_STORE) store = X509_STORE_new();
     g_autoptr(X509_STORE_CTX) check = X509_STORE_CTX_new();
-    bool is_rooted = X509_STORE_load_file(store, authorities) == 1 &&
-                     X509_STORE_set_flags(store, X509_V_FLAG_NO_CHECK_TIME) == 1 &&
+    if (X509_STORE_load_file(store, authorities) != 1)
+        return refuse_file(authorities, error) != NULL;
+    bool is_rooted = X509_STORE_set_flags(store, X509_V_FLAG_NO_CHECK_TIME) == 1 &&
                      X509_STORE_CTX_init(check, store, SSL_CTX_get0_certificate(tls), chain) == 1 &&
                      X509_verify_cert(check) == 1;
     ERR_clear_error();
-    return is_rooted;
+    return is_rooted ||
+           refuse(error, ERROR_INVALID, "%s does not hold the root of the server's certificate",
+                  authorities);
 }

@@ -83,9 +83,12 @@ bool handle_delete(Call *call, GError **error)
     Subject subject;
     if (!read_options(call, &options, error))
         return false;
-    const Object *arriving = subject_find(&call->scope, call->key, &subject)
-                                 ? NULL
-                                 : subject_find_arriving(&call->scope, call->key);
+    /* Preconditions are about an object that has been seen, and never about its successor. */
+    const Value *preconditions = value_get(options, "preconditions");
+    const Object *arriving =
+        (preconditions && preconditions->first) || subject_find(&call->scope, call->key, &subject)
+            ? NULL
+            : subject_find_arriving(&call->scope, call->key);
     if (arriving)
         return delete_arriving(call, arriving, error);
     if (!call_find(call, &subject, error))

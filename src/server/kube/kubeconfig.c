@@ -15,7 +15,7 @@ static const char *find_authority(const Server *server)
     const char *const files[] = {options->tls_authority, options->tls_certificate,
                                  chosen ? chosen : X509_get_default_cert_file()};
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
-        if (files[i] && tls_is_rooted_in(server_tls(server), files[i]))
+        if (files[i] && tls_is_rooted_in(server_tls(server), files[i], NULL))
             return files[i];
     options->simulation.log("the root of --tls-cert is not known, so the kubeconfig will do only "
                             "for kubectl and other Go clients: name the root with --tls-ca");
@@ -30,9 +30,13 @@ static void describe_trust(const Server *server, Doc cluster)
         doc_text(cluster, "certificate-authority", path);
         g_autofree char *host =
             authority_host(server_url(server) + strlen("https://"), &(const char *){0});
-        g_autofree char *name =
-            tls_is_valid_for(server_tls(server), host) ? NULL : tls_some_name(server_tls(server));
+        if (tls_is_valid_for(server_tls(server), host))
+            return;
+        g_autofree char *name = tls_some_name(server_tls(server));
         doc_text(cluster, "tls-server-name", name);
+        if (!name)
+            server_options(server)->simulation.log(
+                "clients will refuse --tls-cert: no subjectAltName of it names this server");
     } else {
         /* Without it, the JavaScript client refuses plain HTTP. */
         doc_bool(cluster, "insecure-skip-tls-verify", true);

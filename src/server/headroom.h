@@ -1,0 +1,15 @@
+/* headroom.h - keeps writes out of the last quarter of the memory. Loading a state can take more
+ * than holding it, and a server must be able to load what it has accepted. */
+#ifndef BERTH_SERVER_HEADROOM_H
+#define BERTH_SERVER_HEADROOM_H
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    int64_t left_before; /* the changes of this turn */
+    int64_t overdraft;   /* what changes have taken since the last quarter was entered */
+} Headroom;
+
+void headroom_note(Headroom *headroom);    /* before a turn's first change */
+bool headroom_is_kept(Headroom *headroom); /* before its commit */
+#endif
