@@ -3,6 +3,7 @@
 #ifndef BERTH_SERVER_HEADROOM_H
 #define BERTH_SERVER_HEADROOM_H
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     int64_t overdraft;   /* what changes have taken since the last quarter was entered */
 } Headroom;
 
-void headroom_note(Headroom *headroom);    /* before a turn's first change */
-bool headroom_is_kept(Headroom *headroom); /* before its commit */
+void headroom_note(Headroom *headroom); /* before a turn's first change */
+/* Before its commit. A load that needs much for a moment makes that quarter larger. */
+bool headroom_is_kept(Headroom *headroom, size_t restoring_bytes);
 #endif

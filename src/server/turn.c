@@ -41,7 +41,8 @@ static void set_committing(Server *server, bool is_committing)
 static void on_saved(void *context)
 {
     Server *server = context;
-    if (!headroom_is_kept(&server->headroom))
+    if (!headroom_is_kept(&server->headroom,
+                          store_restoring_bytes(simulation_store(server->simulation))))
         memory_ran_out();
     set_committing(server, true);
 }

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { LARGE_RECORD = 64 << 10 };
+
 /* The id is ?1 and the body ?2; the rest are there to be queried. */
 static const struct {
     const char *name, *values;
@@ -75,6 +77,23 @@ static void bind_binding(sqlite3_stmt *row, const Binding *binding, GString *scr
     row_bind_seconds(row, 13, binding->finished_at);
 }
 
+/* A record is restored from a tree, which for a binding has a value or more for each pod. */
+static void note_size(Store *store, const char *body, size_t length)
+{
+    if (length < LARGE_RECORD)
+        return;
+    size_t values = 0;
+    for (size_t i = 0; i < length; i++)
+        values += body[i] == ':' || body[i] == '{';
+    store->records.largest_tree =
+        MAX(store->records.largest_tree, 2 * length + values * sizeof(Value));
+}
+
+size_t store_restoring_bytes(const Store *store)
+{
+    return store->records.largest_tree;
+}
+
 void store_put_record(Store *store, const Record *record)
 {
     bool is_version = record->type == RECORD_BINDING;
@@ -89,8 +108,9 @@ void store_put_record(Store *store, const Record *record)
     if (record->body && record->type == RECORD_BINDING && record->binding)
         bind_binding(row, record->binding, store->scratch);
     if (is_version) {
-        versions_add(&records->versions, records->versions.last_row + 1, record->id,
-                     record->body ? strlen(record->body) : 0);
+        size_t length = record->body ? strlen(record->body) : 0;
+        note_size(store, record->body, length);
+        versions_add(&records->versions, records->versions.last_row + 1, record->id, length);
         sqlite3_bind_int64(row, 14, records->versions.last_row);
     }
     store_write_row(store, row);
@@ -116,6 +136,7 @@ void records_sweep(Store *store)
 }
 
 typedef struct {
+    Store *store;
     Engine *engine;
     RecordType type;
     GError *error;
@@ -125,6 +146,7 @@ static bool restore_record(const LogEntry *row, void *context)
 {
     Restoration *restoration = context;
     Record record = {.type = restoration->type, .id = row->seq, .body = row->json};
+    note_size(restoration->store, row->json, row->length);
     return engine_restore(restoration->engine, &record, &restoration->error);
 }
 
@@ -161,7 +183,8 @@ static bool restore_records(Store *store, Restoration *restoration, GError **err
 
 bool store_restore(Store *store, Engine *engine, GError **error)
 {
-    Restoration restoration = {.engine = engine};
+    Restoration restoration = {.store = store, .engine = engine};
+    store->records.largest_tree = 0;
     for (; restoration.type < RECORD_TYPE_COUNT && !restoration.error; restoration.type++)
         if (!restore_records(store, &restoration, error))
             return false;

@@ -55,6 +55,8 @@ bool store_probe(Store *store);
 /* Into a new engine, in place of engine_load(). Once the file has state, and again after a failed
  * commit, this must come before any record is put. */
 bool store_restore(Store *store, Engine *engine, GError **error);
+/* About how much memory that would need for a moment, beyond what the engine keeps. */
+size_t store_restoring_bytes(const Store *store);
 
 /* The numbers of the committed entries that a log still holds; `first` is `last` + 1 for none. */
 typedef struct {

@@ -11,7 +11,8 @@ typedef struct {
     /* A binding's deletion is a version too, so it has no `remove`. */
     sqlite3_stmt *put[RECORD_TYPE_COUNT], *remove[RECORD_TYPE_COUNT], *read[RECORD_TYPE_COUNT];
     sqlite3_stmt *list_versions, *remove_version;
-    Versions versions; /* read anew by each restore */
+    Versions versions;   /* read anew by each restore */
+    size_t largest_tree; /* likewise */
 } Records;
 
 typedef struct {

@@ -43,6 +43,12 @@ def scenario(**spec):
     return harness.own("Scenario", "test", **spec)
 
 
+def extender_at(port, **fields):
+    extender = {"urlPrefix": f"http://127.0.0.1:{port}", "filterVerb": "filter", **fields}
+    return {"apiVersion": "kubescheduler.config.k8s.io/v1", "kind": "KubeSchedulerConfiguration",
+            "extenders": [extender]}
+
+
 def listed(objects):
     return {"apiVersion": "v1", "kind": "List", "items": objects}
 

@@ -78,17 +78,17 @@ class Servers(ServerTest):
         self.assertNotIn("ignored", self.log())
 
     def test_what_was_accepted_can_be_loaded_again(self):
-        for name, grown in (("copies", lambda n: job(f"j{n}", notes={"copies": 5000})),
-                            ("replicas", lambda n: deployment("web", 25_000 * (n + 1)))):
-            self.database = self.dir / f"{name}.db"
-            server = self.serve([pool(1), job("first")], **cap(150))
+        for limit, grown in ((150, lambda n: job(f"j{n}", notes={"copies": 5000})),
+                             (400, lambda n: deployment("web", 100_000 * (n + 1), "1m"))):
+            self.database = self.dir / f"{limit}.db"
+            server = self.serve([pool(3000), job("first")], **cap(limit))
             statuses = []
             while statuses.count(507) < 3:
                 statuses.append(server.send("POST", "/v1/objects", grown(len(statuses)))[0])
                 self.assertIn(statuses[-1], (200, 507))
             self.assertGreater(statuses.count(200), 3)
             server.stop()
-            self.serve(None, **cap(150)).command({"delete": "job/first"})
+            self.serve(None, **cap(limit)).command({"delete": "job/first"})
 
     def test_credentials_are_not_read_again(self):
         self.write("sesame", "token")

@@ -7,7 +7,7 @@ import shutil
 import socket
 import sqlite3
 
-from serving import PATIENCE, Client, ServerTest, job, pool, scenario, treadmill
+from serving import PATIENCE, Client, ServerTest, extender_at, job, pool, scenario, treadmill
 
 
 class LongWork(ServerTest):
@@ -70,10 +70,7 @@ class LongWork(ServerTest):
     def test_a_call_that_never_returns(self):
         with socket.create_server(("127.0.0.1", 0)) as extender:
             extender.settimeout(PATIENCE)
-            config = {"apiVersion": "kubescheduler.config.k8s.io/v1",
-                      "kind": "KubeSchedulerConfiguration",
-                      "extenders": [{"urlPrefix": f"http://127.0.0.1:{extender.getsockname()[1]}",
-                                     "filterVerb": "filter", "httpTimeout": "1h"}]}
+            config = extender_at(extender.getsockname()[1], httpTimeout="1h")
             server = self.serve([pool(1), config], "--allow-extenders")
             write = self.begin(server, {"apply": job("a")})
             with extender.accept()[0]:

@@ -7,8 +7,8 @@ import socket
 import subprocess
 import unittest
 
-from serving import (CONTEST, ETL, PATIENCE, TRAIN, ServerTest, held, job, listed, pool,
-                     scenario)
+from serving import (CONTEST, ETL, PATIENCE, TRAIN, ServerTest, extender_at, held, job, listed,
+                     pool, scenario)
 
 TRACE = {"apiVersion": "berth.sim/v1", "kind": "Trace", "metadata": {"name": "peek"},
          "spec": {"file": "server.log", "template": job("x")}}
@@ -191,10 +191,7 @@ class Connections(ServerTest):
     def test_no_request_makes_the_server_call_an_extender(self):
         with socket.create_server(("127.0.0.1", 0)) as extender:
             extender.setblocking(False)
-            config = {"apiVersion": "kubescheduler.config.k8s.io/v1",
-                      "kind": "KubeSchedulerConfiguration",
-                      "extenders": [{"urlPrefix": f"http://127.0.0.1:{extender.getsockname()[1]}",
-                                     "filterVerb": "filter", "httpTimeout": "1s"}]}
+            config = extender_at(extender.getsockname()[1], httpTimeout="1s")
             wrapped = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "scheduler"}}
             data = {"data": {"config.yaml": json.dumps(config)}}
             server = self.serve([pool(2), wrapped], "--allow-extenders")
@@ -209,11 +206,7 @@ class Connections(ServerTest):
             self.assertRaises(BlockingIOError, extender.accept)
 
     def test_stored_extenders_are_not_left_out_in_silence(self):
-        config = {"apiVersion": "kubescheduler.config.k8s.io/v1",
-                  "kind": "KubeSchedulerConfiguration",
-                  "extenders": [{"urlPrefix": f"http://127.0.0.1:{self.reserve_port()}",
-                                 "filterVerb": "filter"}]}
-        self.serve([config], "--allow-extenders").stop()
+        self.serve([extender_at(self.reserve_port())], "--allow-extenders").stop()
         self.assertNotIn("left out", self.log())
         self.serve()
         self.assertIn("left out without --allow-extenders", self.log())
