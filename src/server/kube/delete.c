@@ -69,8 +69,19 @@ static bool delete_one(const Call *call, const Subject *subject, Doc object, con
            change_execute(call, commands, error);
 }
 
-static bool delete_arriving(const Call *call, const Object *object, GError **error)
+/* The object is not there, but it may be yet to arrive. It takes `missing`. */
+static bool delete_arriving(const Call *call, const Value *options, GError *missing, GError **error)
 {
+    /* Preconditions are about an object that has been seen, and never about its successor. */
+    const Value *preconditions = value_get(options, "preconditions");
+    const Object *object = preconditions && preconditions->first
+                               ? NULL
+                               : subject_find_arriving(&call->scope, call->key);
+    if (!object) {
+        g_propagate_error(error, missing);
+        return false;
+    }
+    g_error_free(missing);
     if (!change_delete_arriving(call, object, error))
         return false;
     call_reply_success(call, STATUS_OK, NULL);
@@ -81,18 +92,11 @@ bool handle_delete(Call *call, GError **error)
 {
     const Value *options;
     Subject subject;
+    GError *missing = NULL;
     if (!read_options(call, &options, error))
         return false;
-    /* Preconditions are about an object that has been seen, and never about its successor. */
-    const Value *preconditions = value_get(options, "preconditions");
-    const Object *arriving =
-        (preconditions && preconditions->first) || subject_find(&call->scope, call->key, &subject)
-            ? NULL
-            : subject_find_arriving(&call->scope, call->key);
-    if (arriving)
-        return delete_arriving(call, arriving, error);
-    if (!call_find(call, &subject, error))
-        return false;
+    if (!call_find(call, &subject, &missing))
+        return delete_arriving(call, options, missing, error);
     Doc object = render(&call->scope, call->key, &subject, call->arena);
     if (!delete_one(call, &subject, object, options, error))
         return false;
