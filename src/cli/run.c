@@ -131,6 +131,17 @@ static void leave_junit(void *context)
     words->next.handle(words->next.context);
 }
 
+/* It takes the run's failure, if any, which counts before one of its own. */
+static bool finish_junit(const Files *files, GError *failure, GError **error)
+{
+    if (files->junit)
+        output_finish(files->junit, failure ? NULL : &failure);
+    if (!failure)
+        return true;
+    g_propagate_error(error, failure);
+    return false;
+}
+
 /* The JUnit file is written however the run ends, since it is what a CI system shows. */
 static bool simulate(Session *session, Files *files, GError **error)
 {
@@ -149,12 +160,7 @@ static bool simulate(Session *session, Files *files, GError **error)
         junit_write(output_buffer(files->junit), loaded ? session->engine : NULL,
                     failure ? failure->message : NULL);
     memory_set_handler(words.next);
-    if (files->junit)
-        output_finish(files->junit, failure ? NULL : &failure);
-    if (!failure)
-        return true;
-    g_propagate_error(error, g_steal_pointer(&failure));
-    return false;
+    return finish_junit(files, g_steal_pointer(&failure), error);
 }
 
 /* They are opened before the engine is made, which is told the date of the database. */
@@ -165,12 +171,9 @@ static bool open_files(Files *files, GError **error)
     g_autoptr(GError) failure = NULL;
     if (open_results(files, &failure))
         return true;
-    if (files->junit) {
+    if (files->junit)
         junit_write(output_buffer(files->junit), NULL, failure->message);
-        output_finish(files->junit, NULL);
-    }
-    g_propagate_error(error, g_steal_pointer(&failure));
-    return false;
+    return finish_junit(files, g_steal_pointer(&failure), error);
 }
 
 static bool print_result(Engine *engine, int format, GError **error)
