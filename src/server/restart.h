@@ -23,9 +23,8 @@ void inheritance_clear(Inheritance *left); /* leaves the sockets open */
 /* All that a restart needs, made while there is memory. */
 typedef struct Restart Restart;
 
-Restart *restart_prepare(int socket, const char *token,
-                         SSL_CTX *tls); /* the last two may be NULL */
-void restart_free(Restart *restart);    /* accepts NULL */
+Restart *restart_prepare(int socket, const char *token /* or NULL */, SSL_CTX *tls /* or NULL */);
+void restart_free(Restart *restart); /* accepts NULL */
 
 /* It does not allocate, and returns only if it fails. */
 void restart_now(Restart *restart, Listener *listener, bool stops_clock);

@@ -69,11 +69,6 @@ static bool load_tls(Server *server, const Inheritance *left, GError **error)
                            tls_is_rooted_in(server->tls, options->tls_authority, error));
 }
 
-static void on_signal(G_GNUC_UNUSED void *server)
-{
-    stand_in_limit_stop();
-}
-
 static bool start_listener(Server *server, Inheritance *left, GError **error)
 {
     const ServerOptions *options = &server->options;
@@ -82,10 +77,10 @@ static bool start_listener(Server *server, Inheritance *left, GError **error)
     if (left->socket < 0)
         return false;
     server->url = socket_url(left->socket, options->listen, server->tls);
-    server->listener =
-        listener_new(&(ListenerOptions){left->socket, server->tls, options->max_connections,
-                                        options->idle_timeout, turn_on_arrival, on_signal, server},
-                     error);
+    server->listener = listener_new(
+        &(ListenerOptions){left->socket, server->tls, options->max_connections,
+                           options->idle_timeout, turn_on_arrival, server, stand_in_limit_stop},
+        error);
     for (guint i = 0; server->listener && i < left->idle_sockets->len; i++)
         listener_adopt(server->listener, g_array_index(left->idle_sockets, int, i));
     return server->listener != NULL;

@@ -35,10 +35,22 @@ static void tell(Connection *connection, News news)
     connection->news |= news;
 }
 
-void connection_set_received(Connection *connection, size_t bytes)
+static void set_received(Connection *connection, size_t bytes)
 {
     connection->listener->received += bytes - connection->received;
     connection->received = bytes;
+}
+
+unsigned connection_take_news(Connection *connection)
+{
+    unsigned news = connection->news;
+    if (news) {
+        links_remove(&connection->listener->news, &connection->as_news);
+        connection->listener->news_count--;
+    }
+    connection->news = 0;
+    set_received(connection, 0);
+    return news;
 }
 
 /* Without close_notify, a client cannot tell the end of a reply from a cut. */
@@ -75,7 +87,7 @@ void connection_close(Connection *connection)
     listener->connection_count--;
     listener_pace_accepting(listener);
     if (!has_owner(connection)) {
-        connection_set_received(connection, 0);
+        set_received(connection, 0);
         g_free(connection);
     } else if (connection->is_watched) {
         tell(connection, NEWS_GONE);
@@ -115,7 +127,7 @@ static void await_body(Connection *connection, bool is_first_time)
     const char *expectation = is_first_time ? message_header(message, "Expect") : NULL;
     if (expectation && message->takes_chunks && !g_ascii_strcasecmp(expectation, "100-continue"))
         evbuffer_add_printf(output_of(connection), "HTTP/1.1 100 Continue\r\n\r\n");
-    connection_set_received(connection, evbuffer_get_length(message->body));
+    set_received(connection, evbuffer_get_length(message->body));
     if (is_first_time || connection->received >= connection->due_bytes) {
         connection->due_bytes = connection->received + LEAST_PACE;
         grant_time(connection);
@@ -266,14 +278,9 @@ static void write_head(Connection *connection, HttpStatus status, const char *he
 /* The owner has let go. */
 static void end_reply(Connection *connection)
 {
-    if (connection->news) {
-        links_remove(&connection->listener->news, &connection->as_news);
-        connection->listener->news_count--;
-    }
-    connection->news = 0;
+    connection_take_news(connection);
     connection->is_watched = connection->is_parked = false;
     connection->phase = CONNECTION_FLUSHING;
-    connection_set_received(connection, 0);
     if (!connection->channel)
         g_free(connection);
     else if (!connection->unsent)

@@ -18,8 +18,8 @@ void connection_end_stream(Connection *connection);
 
 size_t connection_unsent(Connection *connection);
 bool connection_is_gone(Connection *connection);
-bool connection_is_spare(
-    const Connection *connection); /* over the limit: its request may not wait */
+/* A spare one is over the limit, so its request may not wait. */
+bool connection_is_spare(const Connection *connection);
 void connection_set_parked(Connection *connection, bool is_parked); /* taken, but not worked on */
 /* For a request that is kept: if the client hangs up, that is news. */
 void connection_watch(Connection *connection);

@@ -67,7 +67,7 @@ static void on_signal(G_GNUC_UNUSED evutil_socket_t signals, G_GNUC_UNUSED short
 {
     Listener *listener = context;
     listener->stop_time = g_get_monotonic_time();
-    listener->options.on_signal(listener->options.context);
+    listener->options.on_signal();
 }
 
 static bool catch_signals(Listener *listener)
@@ -182,11 +182,7 @@ void *listener_next_news(Listener *listener, unsigned *news)
     Connection *connection = LINK_ITEM(listener->news.first, Connection, as_news);
     if (!connection)
         return NULL;
-    links_remove(&listener->news, &connection->as_news);
-    listener->news_count--;
-    connection_set_received(connection, 0);
-    *news = connection->news;
-    connection->news = 0;
+    *news = connection_take_news(connection);
     return connection->owner;
 }
 

@@ -19,14 +19,14 @@ typedef struct {
     /* It takes the message, under the lock and on whichever thread polls. It returns the owner that
      * news will name, or NULL if it has replied. */
     void *(*on_arrival)(Connection *connection, Message *message, void *context);
-    void (*on_signal)(void *context); /* likewise; once */
     void *context;
+    void (*on_signal)(void); /* likewise; once */
 } ListenerOptions;
 
 /* From here on, SIGTERM and SIGINT are blocked, and only ask it to stop. */
 Listener *listener_new(const ListenerOptions *options, GError **error);
-void listener_free(
-    Listener *listener); /* once replies and other threads have ended; accepts NULL */
+/* Call it once replies and other threads have ended. It accepts NULL. */
+void listener_free(Listener *listener);
 
 void listener_lock(Listener *listener); /* a thread may take it again */
 void listener_unlock(Listener *listener);

@@ -46,7 +46,7 @@ struct Connection {
 
 void connection_open(Listener *listener, int socket);
 void connection_close(Connection *connection);
-void connection_set_received(Connection *connection, size_t bytes);
+unsigned connection_take_news(Connection *connection); /* and its request counts as taken */
 bool connection_is_idle(const Connection *connection);
 
 void listener_pace_accepting(Listener *listener);
