@@ -16,6 +16,7 @@ noinst_LIBRARIES = libberth.a
 libberth_a_SOURCES =
 
 include src/util/local.mk
+include src/document/local.mk
 include src/model/local.mk
 include src/manifest/local.mk
 include src/scheduler/local.mk

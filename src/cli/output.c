@@ -1,8 +1,8 @@
 #include "cli/output.h"
 
 #include "cli/staged_file.h"
+#include "document/words.h"
 #include "manifest/input.h"
-#include "manifest/words.h"
 #include "store/database.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #include "cli/remote.h"
 
 #include "cli/token.h"
-#include "manifest/reader.h"
+#include "document/reader.h"
 #include "server/http/status.h"
 #include "util/json_writer.h"
 

@@ -1,7 +1,7 @@
 #include "cli/subcommand.h"
 
 #include "cli/output.h"
-#include "manifest/names.h"
+#include "manifest/fields/names.h"
 #include "util/text.h"
 
 #include <inttypes.h>

@@ -1,12 +1,12 @@
 /* agenda_objects.c - checking the commands that are aimed at objects. */
 #include "engine/agenda.h"
 
+#include "document/patch.h"
+#include "document/reader.h"
 #include "engine/admission.h"
 #include "engine/lookup.h"
 #include "engine/objects.h"
-#include "manifest/fields.h"
-#include "manifest/patch.h"
-#include "manifest/reader.h"
+#include "manifest/fields/fields.h"
 
 #include <string.h>
 

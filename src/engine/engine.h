@@ -4,8 +4,8 @@
 #define BERTH_ENGINE_ENGINE_H
 #include "manifest/input.h"
 #include "model/event.h"
-#include "scheduler/cluster_scheduler.h"
-#include "scheduler/node_scheduler.h"
+#include "scheduler/cluster/scheduler.h"
+#include "scheduler/node/scheduler.h"
 
 typedef struct Engine Engine;
 

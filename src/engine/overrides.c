@@ -1,9 +1,9 @@
 /* overrides.c - apply override policies to a workload's manifest, and decode the result. */
 #include "engine/overrides.h"
 
-#include "manifest/fields.h"
-#include "manifest/patch.h"
-#include "manifest/reader.h"
+#include "document/patch.h"
+#include "document/reader.h"
+#include "manifest/fields/fields.h"
 #include "model/override_policy.h"
 
 #include <string.h>

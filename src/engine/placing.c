@@ -9,7 +9,7 @@
 #include "engine/shapes.h"
 #include "engine/workloads.h"
 #include "model/placement_rules.h"
-#include "scheduler/estimate.h"
+#include "scheduler/cluster/estimate.h"
 
 enum { IMPLICIT_TOLERATIONS = 2, MANY_ATTEMPTS = 8 };
 

@@ -3,7 +3,7 @@
 
 #include "engine/member_copies.h"
 #include "engine/shapes.h"
-#include "manifest/resources.h"
+#include "manifest/fields/resources.h"
 #include "model/uid.h"
 
 static void set_text(Arena *arena, Value *map, const char *key, const char *text)

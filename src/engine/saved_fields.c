@@ -1,7 +1,7 @@
 /* saved_fields.c - the members of a struct to and from JSON, by one table for both. */
 #include "engine/members.h"
 #include "engine/saved.h"
-#include "manifest/placement.h"
+#include "manifest/karmada/placement.h"
 
 #include <math.h>
 #include <string.h>

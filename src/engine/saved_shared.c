@@ -1,8 +1,8 @@
 /* saved_shared.c - records that many others point to: shapes, and some manifests.
  * Each is written when first used, and decoded when first used again; the rest are deleted. */
+#include "document/reader.h"
 #include "engine/saved.h"
-#include "manifest/admit.h"
-#include "manifest/reader.h"
+#include "manifest/kubernetes/admit.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "engine/bindings.h"
 #include "engine/member_copies.h"
 #include "engine/pods.h"
-#include "manifest/feature_gates.h"
+#include "manifest/kubernetes/feature_gates.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef BERTH_ENGINE_SHAPES_H
 #define BERTH_ENGINE_SHAPES_H
 #include "engine/state.h"
-#include "manifest/admit.h"
+#include "manifest/kubernetes/admit.h"
 
 const PriorityClass *shapes_system_class(Sym name); /* one of the two built in, or NULL */
 PriorityClass shapes_rank(const Engine *engine, const Binding *binding);

@@ -3,7 +3,7 @@
 #include "engine/lookup.h"
 #include "engine/members.h"
 #include "engine/objects.h"
-#include "manifest/pod_spec.h"
+#include "manifest/kubernetes/pod_spec.h"
 #include "model/placement_rules.h"
 #include "model/selector_index.h"
 #include "util/text.h"

@@ -1,11 +1,11 @@
 /* snapshot.c - which records are saved, and the order in which an engine is rebuilt from them. */
+#include "document/reader.h"
 #include "engine/launch.h"
 #include "engine/openings.h"
 #include "engine/placing.h"
 #include "engine/saved.h"
 #include "engine/tending.h"
 #include "engine/waits.h"
-#include "manifest/reader.h"
 
 #include <inttypes.h>
 

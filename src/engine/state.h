@@ -4,13 +4,13 @@
  * concerns; settling then tends them, and decides, until nothing moves. */
 #ifndef BERTH_ENGINE_STATE_H
 #define BERTH_ENGINE_STATE_H
+#include "document/limits.h"
 #include "engine/catalog.h"
 #include "engine/explain.h"
 #include "engine/taint_times.h"
-#include "manifest/limits.h"
 #include "model/policy_index.h"
 #include "queue/pod_line.h"
-#include "queue/quota.h"
+#include "queue/quota/quota.h"
 #include "queue/tenants.h"
 #include "util/error.h"
 #include "util/numbers.h"

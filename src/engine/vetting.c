@@ -1,11 +1,11 @@
 #include "engine/vetting.h"
 
+#include "document/limits.h"
 #include "engine/adoption.h"
 #include "engine/objects.h"
 #include "engine/rounds.h"
 #include "engine/shapes.h"
-#include "manifest/limits.h"
-#include "manifest/metadata.h"
+#include "manifest/fields/metadata.h"
 #include "util/text.h"
 
 void draft_init(Draft *draft, Engine *engine)

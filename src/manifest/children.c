@@ -2,9 +2,9 @@
  * Object and a name. */
 #include "manifest/children.h"
 
-#include "manifest/fields.h"
-#include "manifest/metadata.h"
-#include "manifest/node.h"
+#include "manifest/fields/fields.h"
+#include "manifest/fields/metadata.h"
+#include "manifest/kubernetes/node.h"
 
 #include <inttypes.h>
 #include <string.h>

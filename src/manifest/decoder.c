@@ -2,10 +2,10 @@
 #include "manifest/decoder.h"
 
 #include "manifest/children.h"
-#include "manifest/decoder_state.h"
-#include "manifest/fields.h"
-#include "manifest/metadata.h"
-#include "manifest/other_kinds.h"
+#include "manifest/fields/decoder_state.h"
+#include "manifest/fields/fields.h"
+#include "manifest/fields/metadata.h"
+#include "manifest/lint/other_kinds.h"
 #include "manifest/secrets.h"
 #include "manifest/source.h"
 

@@ -1,6 +1,6 @@
 #include "manifest/kinds.h"
 
-#include "manifest/words.h"
+#include "document/words.h"
 
 #include <string.h>
 

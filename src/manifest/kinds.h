@@ -2,7 +2,7 @@
 #ifndef BERTH_MANIFEST_KINDS_H
 #define BERTH_MANIFEST_KINDS_H
 #include "manifest/decoder.h"
-#include "manifest/names.h"
+#include "manifest/fields/names.h"
 
 /* Gets the object with its metadata filled in, which it may amend, and returns its spec. */
 typedef const void *KindDecoder(Decoder *decoder, Value *document, Object *object);

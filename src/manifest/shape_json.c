@@ -1,7 +1,7 @@
 /* shape_json.c - a shape's form in a database. One table for each struct serves writing and
  * reading alike; what is zero, absent or empty is left out. The keys are part of the format. */
-#include "manifest/admit.h"
-#include "manifest/words.h"
+#include "document/words.h"
+#include "manifest/kubernetes/admit.h"
 
 #include <string.h>
 

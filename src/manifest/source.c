@@ -1,10 +1,10 @@
 #include "manifest/source.h"
 
-#include "manifest/decoder_state.h"
-#include "manifest/metadata.h"
-#include "manifest/node.h"
-#include "manifest/pod_spec.h"
-#include "manifest/reader.h"
+#include "document/reader.h"
+#include "manifest/fields/decoder_state.h"
+#include "manifest/fields/metadata.h"
+#include "manifest/kubernetes/node.h"
+#include "manifest/kubernetes/pod_spec.h"
 #include "util/json_writer.h"
 
 #include <string.h>

@@ -14,11 +14,11 @@ BEGIN_SHARED
 typedef struct {
     Sym resource;
     int64_t nominal, borrowing_limit, lending_limit; /* a limit may be NO_QUOTA_LIMIT */
-} ResourceQuota;
+} QuotaLimits;
 
 typedef struct {
     Sym flavor;
-    LIST(ResourceQuota) resources; /* one for each resource that its group covers */
+    LIST(QuotaLimits) resources; /* one for each resource that its group covers */
 } FlavorQuota;
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* cluster_table.c - how much of each member is in use. */
 #include "report/tables.h"
 
-#include "scheduler/estimate.h"
+#include "scheduler/cluster/estimate.h"
 
 #include <string.h>
 

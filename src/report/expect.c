@@ -1,6 +1,6 @@
 #include "report/expect.h"
 
-#include "manifest/reader.h"
+#include "document/reader.h"
 #include "report/result_json.h"
 #include "util/error.h"
 #include "util/text.h"

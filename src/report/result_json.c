@@ -2,7 +2,7 @@
 #include "report/result_json.h"
 
 #include "report/listing.h"
-#include "scheduler/estimate.h"
+#include "scheduler/cluster/estimate.h"
 
 #include <math.h>
 #include <string.h>

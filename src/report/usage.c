@@ -2,7 +2,7 @@
 
 #include "model/node_table.h"
 #include "report/curve.h"
-#include "scheduler/estimate.h"
+#include "scheduler/cluster/estimate.h"
 
 #include <math.h>
 

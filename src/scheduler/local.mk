@@ -1,29 +1,29 @@
 libberth_a_SOURCES += \
-	src/scheduler/cluster_candidates.c \
-	src/scheduler/cluster_division.c \
-	src/scheduler/cluster_explain.c \
-	src/scheduler/cluster_pass.h \
-	src/scheduler/cluster_plugin.h \
-	src/scheduler/cluster_regions.c \
-	src/scheduler/cluster_scheduler.c src/scheduler/cluster_scheduler.h \
-	src/scheduler/cluster_selection.c \
-	src/scheduler/cluster_webster.c src/scheduler/cluster_webster.h \
-	src/scheduler/estimate.c src/scheduler/estimate.h \
-	src/scheduler/extender.c src/scheduler/extender.h \
-	src/scheduler/node_cache.c src/scheduler/node_cache.h \
-	src/scheduler/node_columns.c src/scheduler/node_columns.h \
-	src/scheduler/node_estimate.c src/scheduler/node_estimate.h \
-	src/scheduler/node_explain.c \
-	src/scheduler/node_facts.c src/scheduler/node_facts.h \
-	src/scheduler/node_internal.h \
-	src/scheduler/node_panel.c src/scheduler/node_panel.h \
-	src/scheduler/node_partition.c src/scheduler/node_partition.h \
-	src/scheduler/node_plugin.h \
-	src/scheduler/node_preemption.c \
-	src/scheduler/node_ranking.c src/scheduler/node_ranking.h \
-	src/scheduler/node_residents.c src/scheduler/node_residents.h \
-	src/scheduler/node_room.c \
-	src/scheduler/node_scheduler.c src/scheduler/node_scheduler.h \
-	src/scheduler/node_standings.c src/scheduler/node_standings.h \
-	src/scheduler/node_subject.c src/scheduler/node_subject.h \
-	src/scheduler/registry.h
+	src/scheduler/registry.h \
+	src/scheduler/cluster/candidates.c \
+	src/scheduler/cluster/division.c \
+	src/scheduler/cluster/estimate.c src/scheduler/cluster/estimate.h \
+	src/scheduler/cluster/explain.c \
+	src/scheduler/cluster/pass.h \
+	src/scheduler/cluster/plugin.h \
+	src/scheduler/cluster/regions.c \
+	src/scheduler/cluster/scheduler.c src/scheduler/cluster/scheduler.h \
+	src/scheduler/cluster/selection.c \
+	src/scheduler/cluster/webster.c src/scheduler/cluster/webster.h \
+	src/scheduler/node/cache.c src/scheduler/node/cache.h \
+	src/scheduler/node/columns.c src/scheduler/node/columns.h \
+	src/scheduler/node/cycle_state.c src/scheduler/node/cycle_state.h \
+	src/scheduler/node/estimate.c src/scheduler/node/estimate.h \
+	src/scheduler/node/explain.c \
+	src/scheduler/node/extender.c src/scheduler/node/extender.h \
+	src/scheduler/node/facts.c src/scheduler/node/facts.h \
+	src/scheduler/node/internal.h \
+	src/scheduler/node/partition.c src/scheduler/node/partition.h \
+	src/scheduler/node/plugin.h \
+	src/scheduler/node/pod_info.c src/scheduler/node/pod_info.h \
+	src/scheduler/node/preemption.c \
+	src/scheduler/node/ranking.c src/scheduler/node/ranking.h \
+	src/scheduler/node/residents.c src/scheduler/node/residents.h \
+	src/scheduler/node/room.c \
+	src/scheduler/node/scheduler.c src/scheduler/node/scheduler.h \
+	src/scheduler/node/score_index.c src/scheduler/node/score_index.h

@@ -27,19 +27,19 @@ libberth_a_SOURCES += \
 	src/server/http/state.h \
 	src/server/http/status.c src/server/http/status.h \
 	src/server/http/tls.c src/server/http/tls.h \
+	src/server/kube/affected.c src/server/kube/affected.h \
 	src/server/kube/api.c src/server/kube/api.h \
 	src/server/kube/call.c src/server/kube/call.h \
 	src/server/kube/change.c src/server/kube/change.h \
 	src/server/kube/columns.c src/server/kube/columns.h \
-	src/server/kube/concerns.c src/server/kube/concerns.h \
 	src/server/kube/delete.c \
 	src/server/kube/difference.c src/server/kube/difference.h \
 	src/server/kube/discovery.c src/server/kube/discovery.h \
-	src/server/kube/doc.c src/server/kube/doc.h \
 	src/server/kube/filter.c src/server/kube/filter.h \
 	src/server/kube/journal.c src/server/kube/journal.h \
 	src/server/kube/kubeconfig.c src/server/kube/kubeconfig.h \
 	src/server/kube/managers.c src/server/kube/managers.h \
+	src/server/kube/object_refs.c src/server/kube/object_refs.h \
 	src/server/kube/read.c \
 	src/server/kube/render.c src/server/kube/render.h \
 	src/server/kube/render_binding.c \
@@ -50,8 +50,7 @@ libberth_a_SOURCES += \
 	src/server/kube/resources.c src/server/kube/resources.h \
 	src/server/kube/service.c \
 	src/server/kube/strategic.c src/server/kube/strategic.h \
-	src/server/kube/subjects.c src/server/kube/subjects.h \
 	src/server/kube/table.c src/server/kube/table.h \
-	src/server/kube/view.c src/server/kube/view.h \
 	src/server/kube/watch.c \
+	src/server/kube/watch_cache.c src/server/kube/watch_cache.h \
 	src/server/kube/write.c

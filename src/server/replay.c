@@ -2,7 +2,7 @@
  * as the clock had passed them before any client could speak. */
 #include "server/replay.h"
 
-#include "manifest/reader.h"
+#include "document/reader.h"
 #include "util/json_writer.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* request.c - reads a request. libevent's own decoding is not used for whole paths and queries: it
  * takes %2F for a separator, cuts at %00, and refuses "?watch". */
-#include "manifest/reader.h"
-#include "manifest/words.h"
+#include "document/reader.h"
+#include "document/words.h"
 #include "server/exchange.h"
 #include "server/router.h"
 

@@ -1,6 +1,6 @@
 /* status_routes.c - the server about itself: probes, Prometheus metrics and the API's description.
  */
-#include "manifest/reader.h"
+#include "document/reader.h"
 #include "server/service.h"
 #include "util/json_writer.h"
 

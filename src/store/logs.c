@@ -1,5 +1,5 @@
 /* logs.c - the history: the input, the commands of clients, and events. */
-#include "manifest/metadata.h"
+#include "manifest/fields/metadata.h"
 #include "store/tables.h"
 #include "util/json_writer.h"
 

@@ -5,7 +5,9 @@ import unittest
 
 from harness import SOURCE
 
-FOLDERS = "util model manifest scheduler plugins queue engine store report server cli".split()
+FOLDERS = (
+    "util document model manifest scheduler plugins queue engine store report server cli"
+).split()
 
 
 class Layout(unittest.TestCase):

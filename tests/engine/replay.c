@@ -1,8 +1,8 @@
 #include "engine/replay.h"
 
+#include "document/reader.h"
 #include "engine/invariants.h"
 #include "engine/snapshot.h"
-#include "manifest/reader.h"
 #include "plugins/registry.h"
 #include "report/result_json.h"
 

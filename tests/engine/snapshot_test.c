@@ -1,9 +1,9 @@
 /* snapshot_test.c - records of random histories: they stay whole, and damage to them is survived.
  * That a restart changes no result is tested by property_test.c and store/restart_test.c. */
+#include "document/reader.h"
 #include "engine/history.h"
 #include "engine/snapshot.h"
 #include "engine/state.h"
-#include "manifest/reader.h"
 #include "plugins/registry.h"
 #include "report/result_json.h"
 #include "testing.h"

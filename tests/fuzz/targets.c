@@ -1,10 +1,10 @@
 #include "fuzz/targets.h"
 
+#include "document/patch.h"
 #include "fuzz/simulate.h"
 #include "manifest/desk.h"
-#include "manifest/fields.h"
-#include "manifest/load/template.h"
-#include "manifest/patch.h"
+#include "manifest/fields/fields.h"
+#include "manifest/scenario/template.h"
 #include "plugins/registry.h"
 #include "util/json_writer.h"
 

@@ -1,7 +1,7 @@
 /* Shapes, judged by their stored form without its quotes, which must also read back. */
-#include "manifest/admit.h"
+#include "document/reader.h"
 #include "manifest/decoder_tests.h"
-#include "manifest/reader.h"
+#include "manifest/kubernetes/admit.h"
 
 #define INIT(name, more) "{name: " name ", image: i, " more "}"
 #define ASKS(amounts) "resources: {requests: {" amounts "}}"

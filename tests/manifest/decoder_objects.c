@@ -1,6 +1,6 @@
 /* Defaults, children, sources and changes. */
+#include "document/patch.h"
 #include "manifest/decoder_tests.h"
-#include "manifest/patch.h"
 #include "model/kubernetes.h"
 
 #define GATED(spec) POD("schedulingGates: [{name: a}], " spec)

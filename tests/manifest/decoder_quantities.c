@@ -1,6 +1,6 @@
 /* Quantities are exact, round up to thousandths, and stick at the top. */
 #include "manifest/decoder_tests.h"
-#include "manifest/quantity.h"
+#include "manifest/fields/quantity.h"
 #include "util/random.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* From documents to objects and shapes. */
+#include "document/reader.h"
 #include "manifest/decoder_tests.h"
-#include "manifest/reader.h"
 
 Bench *bench_new(void)
 {

@@ -1,6 +1,6 @@
 /* What is refused, what is warned of, and what passes in silence. */
 #include "manifest/decoder_tests.h"
-#include "manifest/fields.h"
+#include "manifest/fields/fields.h"
 
 #define SPREAD(fields) POD("topologySpreadConstraints: [{topologyKey: zone, " fields "}]")
 #define HARD "maxSkew: 1, whenUnsatisfiable: DoNotSchedule"

@@ -1,8 +1,8 @@
 /* desk.h - a decoder with all that it needs, for tests of loading and for fuzz targets. */
 #ifndef BERTH_TESTS_MANIFEST_DESK_H
 #define BERTH_TESTS_MANIFEST_DESK_H
+#include "document/reader.h"
 #include "manifest/input.h"
-#include "manifest/reader.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Karmada's kinds: what is refused, what is warned of, and what they come to mean. */
-#include "manifest/placement.h"
+#include "manifest/karmada/placement.h"
 #include "scheduler/fleet_fixture.h"
 #include "testing.h"
 

@@ -1,6 +1,6 @@
 /* Scheduler settings in both forms, feature gates, and the operator's object. */
-#include "manifest/feature_gates.h"
-#include "manifest/reader.h"
+#include "document/reader.h"
+#include "manifest/kubernetes/feature_gates.h"
 #include "testing.h"
 #include "util/json_writer.h"
 
@@ -328,7 +328,7 @@ static void the_table_of_gates_is_sorted(G_GNUC_UNUSED void **state)
         int added, removed, locked;
         bool value;
     } gates[] = {
-#include "manifest/feature_gates.inc"
+#include "manifest/kubernetes/feature_gates.inc"
     };
     for (size_t i = 1; i < G_N_ELEMENTS(gates); i++)
         assert_true(strcmp(gates[i - 1].name, gates[i].name) < 0);

@@ -1,8 +1,8 @@
 /* Text to documents, and patches. JSON in the tables is written with ' for ". */
 #include "testing.h"
 
-#include "manifest/patch.h"
-#include "manifest/reader.h"
+#include "document/patch.h"
+#include "document/reader.h"
 #include "util/json_writer.h"
 
 static void append_document(Value *document, void *context)

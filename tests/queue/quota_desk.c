@@ -1,8 +1,8 @@
 #include "queue/quota_desk.h"
 
+#include "document/reader.h"
 #include "manifest/decoder.h"
-#include "manifest/reader.h"
-#include "queue/quota.h"
+#include "queue/quota/quota.h"
 #include "testing.h"
 
 typedef struct {

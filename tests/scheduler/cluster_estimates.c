@@ -1,6 +1,6 @@
 /* The estimators, on summaries, resource models and nodes. */
+#include "scheduler/cluster/estimate.h"
 #include "scheduler/cluster_tests.h"
-#include "scheduler/estimate.h"
 
 #define SUMMARY(more)                                                                              \
     "status: {resourceSummary: {allocatable: {cpu: 40, memory: 160Gi, pods: 100, "                 \

@@ -1,6 +1,6 @@
 /* Each short cut of the cluster scheduler against the long way, on seeded input. */
+#include "scheduler/cluster/webster.h"
 #include "scheduler/cluster_tests.h"
-#include "scheduler/cluster_webster.h"
 #include "util/random.h"
 
 enum { MEMBERS = 12, REGIONS = 7 };

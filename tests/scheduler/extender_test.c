@@ -1,6 +1,6 @@
 /* What extenders' replies do to nodes a, b and c. The client answers with the URL that it is given,
  * so a row's reply travels as the extender's urlPrefix. */
-#include "scheduler/extender.h"
+#include "scheduler/node/extender.h"
 #include "testing.h"
 #include "util/error.h"
 

@@ -2,7 +2,7 @@
 #ifndef BERTH_TESTS_SCHEDULER_FLEET_FIXTURE_H
 #define BERTH_TESTS_SCHEDULER_FLEET_FIXTURE_H
 #include "manifest/decoder.h"
-#include "scheduler/cluster_scheduler.h"
+#include "scheduler/cluster/scheduler.h"
 
 typedef struct {
     Decoder decoder;

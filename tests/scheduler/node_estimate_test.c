@@ -49,19 +49,19 @@ static void load_nodes(Inventor *inventor, const struct Row *row, Cluster *clust
     }
 }
 
-static void check_bounds(Subject *subject, bool may_be_coarse)
+static void check_bounds(PodInfo *pod_info, bool may_be_coarse)
 {
     const NodePlugin *plugins[] = {&plugin_node_resources_fit, &plugin_balanced_allocation};
-    const NodeFacts *facts = subject->facts;
-    uint16_t *unloaded = VECTOR_NEW(subject->arena, uint16_t, facts->padded);
+    const NodeFacts *facts = pod_info->facts;
+    uint16_t *unloaded = VECTOR_NEW(pod_info->arena, uint16_t, facts->padded);
     for (size_t i = 0; i < facts->padded; i++)
         unloaded[i] = UNLOADED;
-    LoadEstimate load = {unloaded, VECTOR_NEW(subject->arena, uint16_t, facts->padded),
+    LoadEstimate load = {unloaded, VECTOR_NEW(pod_info->arena, uint16_t, facts->padded),
                          facts->padded, .may_be_coarse = may_be_coarse};
     int64_t exact[NODES] = {0};
     for (uint16_t weight = 1; weight <= 2; weight++) {
         const NodePlugin *plugin = plugins[weight - 1];
-        const void *state = plugin->prepare(subject, STAGES_BOTH);
+        const void *state = plugin->prepare(pod_info, STAGES_BOTH);
         assert_true(plugin->estimate(state, weight, &load));
         for (size_t i = 0; i < NODES; i++)
             exact[i] += weight * plugin->score(state, facts->nodes[i]);
@@ -81,7 +81,7 @@ static void try_requests(Inventor *inventor, const Profile *profile, Cluster *cl
             {SYM_MEMORY, near_a_percentage(inventor, model->common[STOCK_MEMORY].allocatable)}};
         Shape shape = {.request = {asked, 2}, .scored_incoming = {asked, 2}};
         g_autoptr(Arena) arena = arena_new();
-        check_bounds(&(Subject){&shape, profile, facts, .arena = arena}, left % 2);
+        check_bounds(&(PodInfo){&shape, profile, facts, .arena = arena}, left % 2);
     }
     node_facts_free(facts);
 }

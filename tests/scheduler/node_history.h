@@ -2,8 +2,8 @@
  * the fast one, and the reference that it must agree with. */
 #ifndef BERTH_TESTS_SCHEDULER_NODE_HISTORY_H
 #define BERTH_TESTS_SCHEDULER_NODE_HISTORY_H
+#include "scheduler/node/scheduler.h"
 #include "scheduler/node_inventor.h"
-#include "scheduler/node_scheduler.h"
 
 enum { HISTORY_BUDGETS = 2 };
 

@@ -1,6 +1,6 @@
 #include "scheduler/node_inventor.h"
 
-#include "manifest/admit.h"
+#include "manifest/kubernetes/admit.h"
 
 #include <string.h>
 

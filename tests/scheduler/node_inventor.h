@@ -8,7 +8,7 @@
 /* What the inventions may use besides cpu and memory. Bits. */
 typedef enum {
     TOPIC_RESOURCES = 1 << 0, /* storage, devices, init containers */
-    TOPIC_EXTREMES = 1 << 1,  /* amounts too large for a double, and weights for a demerit */
+    TOPIC_EXTREMES = 1 << 1,  /* amounts too large for a double, and weights for a penalty */
     TOPIC_NODE_RULES = 1 << 2,
     TOPIC_IMAGES = 1 << 3,
     TOPIC_PORTS = 1 << 4,

@@ -2,9 +2,9 @@
  * same with a fault planted, which must be found. $HISTORIES=100 runs a hundred times as many. */
 #include "plugins/node/plugins.h"
 #include "plugins/registry.h"
-#include "scheduler/node_columns.h"
+#include "scheduler/node/columns.h"
+#include "scheduler/node/internal.h"
 #include "scheduler/node_history.h"
-#include "scheduler/node_internal.h"
 #include "testing.h"
 
 #include <stdlib.h>
@@ -92,26 +92,26 @@ static void paths_agree_with_every_plugin_at_work(G_GNUC_UNUSED void **state)
 
 static void blind_rankings(History *history)
 {
-    LINKS_FOR_EACH (run, history->fast->cache.by_use, Run, by_use)
-        run->ranking.seen = history->cluster->table->changes;
+    LINKS_FOR_EACH (shape_cache, history->fast->cache.by_use, ShapeCache, by_use)
+        shape_cache->ranking.seen = history->cluster->table->changes;
 }
 
 static void blind_tallies(History *history)
 {
-    LINKS_FOR_EACH (run, history->fast->cache.by_use, Run, by_use)
-        run->panel.seen = history->cluster->table->changes;
+    LINKS_FOR_EACH (shape_cache, history->fast->cache.by_use, ShapeCache, by_use)
+        shape_cache->cycle_state.seen = history->cluster->table->changes;
 }
 
 static void blind_rooms(History *history)
 {
-    LINKS_FOR_EACH (run, history->fast->cache.by_use, Run, by_use)
-        run->rooms.seen = history->cluster->table->changes;
+    LINKS_FOR_EACH (shape_cache, history->fast->cache.by_use, ShapeCache, by_use)
+        shape_cache->rooms.seen = history->cluster->table->changes;
 }
 
 static void blind_offers(History *history)
 {
-    LINKS_FOR_EACH (run, history->fast->cache.by_use, Run, by_use)
-        run->offers.seen = history->cluster->table->changes;
+    LINKS_FOR_EACH (shape_cache, history->fast->cache.by_use, ShapeCache, by_use)
+        shape_cache->offers.seen = history->cluster->table->changes;
 }
 
 static void blind_columns(History *history)

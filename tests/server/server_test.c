@@ -1,6 +1,6 @@
 /* server_test.c - the parts of the server that need no socket: the guard, the router and its
  * description, and the index of the queue. */
-#include "manifest/reader.h"
+#include "document/reader.h"
 #include "server/guard.h"
 #include "server/queue_index.h"
 #include "server/router.h"

@@ -1,6 +1,6 @@
 /* format_test.c - a database of each format so far must open, lose nothing, and go on. */
+#include "document/reader.h"
 #include "engine/state.h"
-#include "manifest/reader.h"
 #include "plugins/registry.h"
 #include "server/simulation.h"
 #include "testing.h"

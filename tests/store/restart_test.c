@@ -1,6 +1,6 @@
 /* restart_test.c - every scenario, served from a database that is closed and opened again at every
  * turn, must give the result and the events of an unbroken run; and its replay, the same fleet. */
-#include "manifest/reader.h"
+#include "document/reader.h"
 #include "plugins/registry.h"
 #include "report/expect.h"
 #include "report/result_json.h"

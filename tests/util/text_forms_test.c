@@ -1,7 +1,7 @@
 /* Durations, timestamps, values, JSON output and gathered problems. */
 #include "testing.h"
 
-#include "manifest/reader.h"
+#include "document/reader.h"
 #include "util/json_writer.h"
 #include "util/problems.h"
 

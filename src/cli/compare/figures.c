@@ -2,7 +2,7 @@
 
 #include "report/listing.h"
 #include "report/page.h"
-#include "scheduler/estimate.h"
+#include "scheduler/cluster/estimate.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "cli/compare/shards.h"
 
-#include "manifest/reader.h"
+#include "document/reader.h"
 #include "report/page.h"
 
 #include <math.h>

@@ -12,21 +12,21 @@ typedef struct {
     double *shares; /* scratch */
 } Balance;
 
-static unsigned stages(const Subject *subject)
+static unsigned stages(const PodInfo *pod_info)
 {
-    FOR_EACH (resource, subject->profile->balanced_resources)
-        if (resource->name != SYM_PODS && amounts_get(subject->shape->request, resource->name))
+    FOR_EACH (resource, pod_info->profile->balanced_resources)
+        if (resource->name != SYM_PODS && amounts_get(pod_info->shape->request, resource->name))
             return STAGE_SCORE;
     return 0;
 }
 
-static void *prepare(Subject *subject, G_GNUC_UNUSED unsigned active)
+static void *prepare(PodInfo *pod_info, G_GNUC_UNUSED unsigned active)
 {
-    Balance *balance = SUBJECT_NEW(subject, Balance, 1);
-    balance->facts = subject->facts;
+    Balance *balance = POD_INFO_NEW(pod_info, Balance, 1);
+    balance->facts = pod_info->facts;
     balance->resources =
-        scored_resources(subject, subject->profile->balanced_resources, subject->shape->request);
-    balance->shares = SUBJECT_NEW(subject, double, balance->resources.count);
+        scored_resources(pod_info, pod_info->profile->balanced_resources, pod_info->shape->request);
+    balance->shares = POD_INFO_NEW(pod_info, double, balance->resources.count);
     return balance;
 }
 
@@ -59,12 +59,12 @@ static int64_t score(const void *state, const Node *node)
 
 /* A node that lacks one of the two resources is as even as can be. */
 VECTORIZED static void reward_evenness(FineAsk a, FineAsk b, uint16_t weight,
-                                       uint16_t *restrict demerits, size_t count)
+                                       uint16_t *restrict penalties, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         float gap = percent_used(&a, i) - percent_used(&b, i);
         float has_both = MIN(a.scale[i], b.scale[i]) > 0 ? 1 : 0;
-        demerits[i] -= weight * evenness_points(has_both * gap);
+        penalties[i] -= weight * evenness_points(has_both * gap);
     }
 }
 
@@ -83,7 +83,8 @@ static bool estimate(const void *state, uint16_t weight, LoadEstimate *load)
     if (every_node_offers(a) && every_node_offers(b))
         estimate_by_pair(load, (PairScore){a, b, .evenness_weight = weight});
     else
-        reward_evenness(ask_finely(a), ask_finely(b), weight, estimate_demerits(load), load->count);
+        reward_evenness(ask_finely(a), ask_finely(b), weight, estimate_penalties(load),
+                        load->count);
     return true;
 }
 

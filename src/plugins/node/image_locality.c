@@ -14,15 +14,15 @@ static bool has_image(const Node *node, Sym name)
 
 static int64_t score(const void *state, const Node *node)
 {
-    const Subject *subject = state;
-    Syms images = subject->shape->rules->images;
+    const PodInfo *pod_info = state;
+    Syms images = pod_info->shape->rules->images;
     const int64_t least = 23 * MEBIBYTE, most = 1000 * MEBIBYTE * (int64_t)images.count;
     int64_t sum = 0;
     FOR_EACH (name, images) {
         if (!has_image(node, *name))
             continue;
-        const ImageSpread *image = node_facts_image(subject->facts, *name);
-        double size = (double)image->size * ((double)image->nodes / (double)subject->facts->count);
+        const ImageSpread *image = node_facts_image(pod_info->facts, *name);
+        double size = (double)image->size * ((double)image->nodes / (double)pod_info->facts->count);
         sum += (int64_t)CLAMP(size, 0, (double)most);
         sum = MIN(sum, most);
     }

@@ -9,7 +9,7 @@ typedef struct Keyed {
 } Keyed;
 
 typedef struct {
-    Subject *subject;
+    PodInfo *pod_info;
     unsigned active;
     const PodAffinity *own;
 
@@ -30,13 +30,13 @@ static const PodAffinity *terms_of(const Shape *shape)
     return shape->affinity ? shape->affinity : &none;
 }
 
-static unsigned stages(const Subject *subject)
+static unsigned stages(const PodInfo *pod_info)
 {
-    if (!subject->shape->affinity && !subject_may_be_selected(subject))
+    if (!pod_info->shape->affinity && !pod_info_may_be_selected(pod_info))
         return 0;
-    bool ignores_others = subject->profile->ignores_preferred_terms_of_existing_pods;
-    return ignores_others && !terms_of(subject->shape)->preferred.count ? STAGE_FILTER
-                                                                        : STAGES_BOTH;
+    bool ignores_others = pod_info->profile->ignores_preferred_terms_of_existing_pods;
+    return ignores_others && !terms_of(pod_info->shape)->preferred.count ? STAGE_FILTER
+                                                                         : STAGES_BOTH;
 }
 
 static bool namespace_matches(const Cluster *cluster, const Selector *selector, Sym name)
@@ -54,7 +54,7 @@ static bool selects(const Affinity *affinity, const PodTerm *term, const Shape *
     if (!selector_matches(term->selector, shape->labels))
         return false;
     return syms_contain(term->namespaces, shape->ns) ||
-           (term->namespace_selector && namespace_matches(affinity->subject->facts->cluster,
+           (term->namespace_selector && namespace_matches(affinity->pod_info->facts->cluster,
                                                           term->namespace_selector, shape->ns));
 }
 
@@ -75,7 +75,7 @@ static Tally *find_tally(const Keyed *list, Sym key)
 
 static Tally *enlist(Affinity *affinity, Keyed **list, Tally *tally)
 {
-    Keyed *keyed = SUBJECT_NEW(affinity->subject, Keyed, 1);
+    Keyed *keyed = POD_INFO_NEW(affinity->pod_info, Keyed, 1);
     *keyed = (Keyed){tally, *list};
     *list = keyed;
     return tally;
@@ -84,36 +84,37 @@ static Tally *enlist(Affinity *affinity, Keyed **list, Tally *tally)
 static Tally *tally_of(Affinity *affinity, Keyed **list, Sym key)
 {
     Tally *tally = find_tally(*list, key);
-    return tally ? tally : enlist(affinity, list, subject_tally(affinity->subject, key));
+    return tally ? tally : enlist(affinity, list, pod_info_tally(affinity->pod_info, key));
 }
 
 static void prepare_filter(Affinity *affinity)
 {
-    Subject *subject = affinity->subject;
-    affinity->own_companion = is_companion(affinity, subject->shape);
+    PodInfo *pod_info = affinity->pod_info;
+    affinity->own_companion = is_companion(affinity, pod_info->shape);
     FOR_EACH (term, affinity->own->required) {
         tally_of(affinity, &affinity->companions, term->key);
-        subject_watch_selected(subject, term->selector);
+        pod_info_watch_selected(pod_info, term->selector);
     }
     FOR_EACH (term, affinity->own->forbidden) {
         Tally *tally = tally_of(affinity, &affinity->avoided, term->key);
-        subject_watch_selected(subject, term->selector);
-        if (selects(affinity, term, subject->shape) && !find_tally(affinity->exclusive, term->key))
+        pod_info_watch_selected(pod_info, term->selector);
+        if (selects(affinity, term, pod_info->shape) && !find_tally(affinity->exclusive, term->key))
             enlist(affinity, &affinity->exclusive, tally);
     }
 }
 
-static void *prepare(Subject *subject, unsigned active)
+static void *prepare(PodInfo *pod_info, unsigned active)
 {
-    Affinity *affinity = SUBJECT_NEW(subject, Affinity, 1);
-    *affinity = (Affinity){.subject = subject, .active = active, .own = terms_of(subject->shape)};
-    subject_watch_selecting(subject);
+    Affinity *affinity = POD_INFO_NEW(pod_info, Affinity, 1);
+    *affinity =
+        (Affinity){.pod_info = pod_info, .active = active, .own = terms_of(pod_info->shape)};
+    pod_info_watch_selecting(pod_info);
     if (active & STAGE_FILTER)
         prepare_filter(affinity);
     if (active & STAGE_SCORE) {
         FOR_EACH (term, affinity->own->preferred) {
             tally_of(affinity, &affinity->preference, term->key);
-            subject_watch_selected(subject, term->selector);
+            pod_info_watch_selected(pod_info, term->selector);
         }
     }
     return affinity;
@@ -129,10 +130,10 @@ static void observe_for_filter(Affinity *affinity, const PodChange *change)
         if (selects(affinity, term, change->shape))
             tally_add(find_tally(affinity->avoided, term->key), change->node, change->count);
     /* Its like are in `avoided` already, by the same terms, and that is asked first. */
-    if (change->shape == affinity->subject->shape)
+    if (change->shape == affinity->pod_info->shape)
         return;
     FOR_EACH (term, terms_of(change->shape)->forbidden)
-        if (selects(affinity, term, affinity->subject->shape))
+        if (selects(affinity, term, affinity->pod_info->shape))
             tally_add(tally_of(affinity, &affinity->avoiders, term->key), change->node,
                       change->count);
 }
@@ -149,13 +150,13 @@ static void prefer(Affinity *affinity, const PodChange *change, const PodTerm *t
 
 static void observe_for_score(Affinity *affinity, const PodChange *change)
 {
-    const Subject *subject = affinity->subject;
+    const PodInfo *pod_info = affinity->pod_info;
     FOR_EACH (term, affinity->own->preferred)
         prefer(affinity, change, term, change->shape, term->weight);
     FOR_EACH (term, terms_of(change->shape)->preferred)
-        prefer(affinity, change, term, subject->shape, term->weight);
+        prefer(affinity, change, term, pod_info->shape, term->weight);
     FOR_EACH (term, terms_of(change->shape)->required)
-        prefer(affinity, change, term, subject->shape, subject->profile->hard_affinity_weight);
+        prefer(affinity, change, term, pod_info->shape, pod_info->profile->hard_affinity_weight);
 }
 
 static void observe(void *state, const PodChange *change)
@@ -267,7 +268,7 @@ static int64_t total_room(const void *state, const int32_t *rooms)
     const Domains *domains = first_wide(affinity->exclusive)->tally->domains;
     bool *taken = g_new0(bool, domains->count + 1);
     int64_t total = 0;
-    for (size_t i = 0; i < affinity->subject->facts->count; i++) {
+    for (size_t i = 0; i < affinity->pod_info->facts->count; i++) {
         if (rooms[i] > 0 && !taken[domains->of[i]]) {
             taken[domains->of[i]] = domains->of[i] != 0;
             total += rooms[i];

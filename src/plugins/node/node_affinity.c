@@ -1,10 +1,10 @@
 /* node_affinity.c - the node selector, node affinity, and the affinity that a profile adds. */
 #include "plugins/node/plugins.h"
 
-static unsigned stages(const Subject *subject)
+static unsigned stages(const PodInfo *pod_info)
 {
-    const NodeRules *rules = subject->shape->rules;
-    const NodeAffinity *own = &rules->affinity, *added = &subject->profile->added_affinity;
+    const NodeRules *rules = pod_info->shape->rules;
+    const NodeAffinity *own = &rules->affinity, *added = &pod_info->profile->added_affinity;
     bool filters = rules->node_selector.count || own->required.count || added->required.count;
     bool scores = own->preferred.count || added->preferred.count;
     return (filters ? STAGE_FILTER : 0) | (scores ? STAGE_SCORE : 0);
@@ -15,11 +15,11 @@ static const Refusal *filter(const void *state, const Node *node)
     static const Refusal enforced = {"node(s) didn't match scheduler-enforced node affinity",
                                      false};
     static const Refusal own = {"node(s) didn't match Pod's node affinity/selector", false};
-    const Subject *subject = state;
+    const PodInfo *pod_info = state;
     const Object *object = node->object;
-    if (!node_terms_allow(subject->profile->added_affinity.required, object->name, object->labels))
+    if (!node_terms_allow(pod_info->profile->added_affinity.required, object->name, object->labels))
         return &enforced;
-    return node_rules_select(subject->shape->rules, object->name, object->labels) ? NULL : &own;
+    return node_rules_select(pod_info->shape->rules, object->name, object->labels) ? NULL : &own;
 }
 
 static int64_t preference(NodeTerms preferred, const Object *node)
@@ -33,9 +33,9 @@ static int64_t preference(NodeTerms preferred, const Object *node)
 
 static int64_t score(const void *state, const Node *node)
 {
-    const Subject *subject = state;
-    return preference(subject->shape->rules->affinity.preferred, node->object) +
-           preference(subject->profile->added_affinity.preferred, node->object);
+    const PodInfo *pod_info = state;
+    return preference(pod_info->shape->rules->affinity.preferred, node->object) +
+           preference(pod_info->profile->added_affinity.preferred, node->object);
 }
 
 /* The term's first `metadata.name In` requirement, or NULL. */
@@ -57,7 +57,7 @@ static bool lists_name(const NodeTerm *term, Sym name)
 
 static bool shortlisted(const void *state, const Node *node)
 {
-    NodeTerms required = ((const Subject *)state)->shape->rules->affinity.required;
+    NodeTerms required = ((const PodInfo *)state)->shape->rules->affinity.required;
     FOR_EACH (term, required)
         if (lists_name(term, node->object->name))
             return true;
@@ -77,7 +77,7 @@ static bool contradicts_itself(const NodeTerm *term)
 
 static const char *rejection(const void *state)
 {
-    NodeTerms required = ((const Subject *)state)->shape->rules->affinity.required;
+    NodeTerms required = ((const PodInfo *)state)->shape->rules->affinity.required;
     FOR_EACH (term, required)
         if (!contradicts_itself(term))
             return NULL;

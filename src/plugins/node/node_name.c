@@ -1,16 +1,16 @@
 /* node_name.c - keeps a pod with spec.nodeName to that node. */
 #include "plugins/node/plugins.h"
 
-static unsigned stages(const Subject *subject)
+static unsigned stages(const PodInfo *pod_info)
 {
-    return subject->shape->rules->node_name ? STAGE_FILTER : 0;
+    return pod_info->shape->rules->node_name ? STAGE_FILTER : 0;
 }
 
 static const Refusal *filter(const void *state, const Node *node)
 {
     static const Refusal other = {"node(s) didn't match the requested node name", false};
-    const Subject *subject = state;
-    return subject->shape->rules->node_name == node->object->name ? NULL : &other;
+    const PodInfo *pod_info = state;
+    return pod_info->shape->rules->node_name == node->object->name ? NULL : &other;
 }
 
 const NodePlugin plugin_node_name = {

@@ -6,16 +6,16 @@ typedef struct {
     Tally *conflicts; /* pods, by node */
 } Ports;
 
-static unsigned stages(const Subject *subject)
+static unsigned stages(const PodInfo *pod_info)
 {
-    return subject->shape->ports.count ? STAGE_FILTER : 0;
+    return pod_info->shape->ports.count ? STAGE_FILTER : 0;
 }
 
-static void *prepare(Subject *subject, G_GNUC_UNUSED unsigned active)
+static void *prepare(PodInfo *pod_info, G_GNUC_UNUSED unsigned active)
 {
-    Ports *ports = SUBJECT_NEW(subject, Ports, 1);
-    *ports = (Ports){subject->shape->ports, subject_tally(subject, NULL)};
-    subject_watch_ports(subject);
+    Ports *ports = POD_INFO_NEW(pod_info, Ports, 1);
+    *ports = (Ports){pod_info->shape->ports, pod_info_tally(pod_info, NULL)};
+    pod_info_watch_ports(pod_info);
     return ports;
 }
 

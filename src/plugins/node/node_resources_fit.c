@@ -31,11 +31,11 @@ static bool is_ignored(const Profile *profile, Sym resource)
     return syms_contain(profile->ignored_resources, resource);
 }
 
-static Wants needs_of(Subject *subject)
+static Wants needs_of(PodInfo *pod_info)
 {
     static const Sym first[] = {SYM_PODS, SYM_CPU, SYM_MEMORY, SYM_STORAGE};
-    Amounts request = subject->shape->request;
-    Want *needs = SUBJECT_NEW(subject, Want, request.count);
+    Amounts request = pod_info->shape->request;
+    Want *needs = POD_INFO_NEW(pod_info, Want, request.count);
     size_t count = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(first); i++) {
         int64_t value = amounts_get(request, first[i]);
@@ -44,17 +44,17 @@ static Wants needs_of(Subject *subject)
     }
     FOR_EACH (amount, request)
         if (common_stock(amount->resource) == COMMON_STOCKS &&
-            !is_ignored(subject->profile, amount->resource))
+            !is_ignored(pod_info->profile, amount->resource))
             needs[count++] = (Want){stock_key(amount->resource), amount->value};
     return (Wants){needs, count};
 }
 
-static void *prepare(Subject *subject, G_GNUC_UNUSED unsigned active)
+static void *prepare(PodInfo *pod_info, G_GNUC_UNUSED unsigned active)
 {
-    const FitScoring *scoring = &subject->profile->fit;
-    Fit *fit = SUBJECT_NEW(subject, Fit, 1);
-    *fit = (Fit){subject->facts, needs_of(subject), scoring,
-                 scored_resources(subject, scoring->resources, subject->shape->scored_incoming)};
+    const FitScoring *scoring = &pod_info->profile->fit;
+    Fit *fit = POD_INFO_NEW(pod_info, Fit, 1);
+    *fit = (Fit){pod_info->facts, needs_of(pod_info), scoring,
+                 scored_resources(pod_info, scoring->resources, pod_info->shape->scored_incoming)};
     return fit;
 }
 
@@ -102,20 +102,20 @@ static int64_t room(const void *state, const Node *node)
     return least;
 }
 
-VECTORIZED static void refuse_below(const int64_t *free, int64_t need, uint16_t *restrict demerits,
+VECTORIZED static void refuse_below(const int64_t *free, int64_t need, uint16_t *restrict penalties,
                                     size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        demerits[i] |= free[i] < need ? NODE_REFUSED : 0;
+        penalties[i] |= free[i] < need ? NODE_REFUSED : 0;
 }
 
-static void sieve(const void *state, uint16_t *demerits)
+static void filter_all(const void *state, uint16_t *penalties)
 {
     const Fit *fit = state;
     FOR_EACH (need, fit->needs) {
         const Column *column = node_column(fit->facts, need->key);
         if (need->value > column->least_free)
-            refuse_below(column->free, need->value, demerits, fit->facts->padded);
+            refuse_below(column->free, need->value, penalties, fit->facts->padded);
     }
 }
 
@@ -179,7 +179,7 @@ static Term term_of(const Fit *fit, const ScoredResource *resource)
 }
 
 VECTORIZED static void reward_terms(const Term *terms, size_t term_count, uint16_t weight,
-                                    uint16_t *restrict demerits, size_t count)
+                                    uint16_t *restrict penalties, size_t count)
 {
     for (size_t block = 0; block < count; block += NODE_BLOCK) {
         float sums[NODE_BLOCK] = {0}, weights[NODE_BLOCK] = {0};
@@ -194,7 +194,7 @@ VECTORIZED static void reward_terms(const Term *terms, size_t term_count, uint16
         }
         for (size_t i = 0; i < NODE_BLOCK; i++) {
             float mean = sums[i] / (weights[i] > 1 ? weights[i] : 1);
-            demerits[block + i] -= weight * (int32_t)(mean + PERCENT_SLACK);
+            penalties[block + i] -= weight * (int32_t)(mean + PERCENT_SLACK);
         }
     }
 }
@@ -224,7 +224,7 @@ static bool estimate(const void *state, uint16_t weight, LoadEstimate *load)
         return true;
     for (size_t i = 0; i < count; i++)
         terms[i] = term_of(fit, &fit->resources.at[i]);
-    reward_terms(terms, count, weight, estimate_demerits(load), load->count);
+    reward_terms(terms, count, weight, estimate_penalties(load), load->count);
     return true;
 }
 
@@ -235,7 +235,7 @@ const NodePlugin plugin_node_resources_fit = {
     .prepare = prepare,
     .filter = filter,
     .score = score,
-    .sieve = sieve,
+    .filter_all = filter_all,
     .estimate = estimate,
     .room = room,
     .detail = detail,

@@ -5,8 +5,9 @@ static const Refusal *filter(const void *state, const Node *node)
 {
     static const Refusal cordoned = {"node(s) were unschedulable", false};
     static const Taint cordon = {SYM_NODE_UNSCHEDULABLE, SYM_EMPTY, EFFECT_NO_SCHEDULE};
-    const Subject *subject = state;
-    if (node->spec->unschedulable && !tolerations_find(subject->shape->rules->tolerations, &cordon))
+    const PodInfo *pod_info = state;
+    if (node->spec->unschedulable &&
+        !tolerations_find(pod_info->shape->rules->tolerations, &cordon))
         return &cordoned;
     return NULL;
 }

@@ -1,7 +1,7 @@
 /* plugins.h - the node plugins. They follow kube-scheduler 1.34, and have its names. */
 #ifndef BERTH_PLUGINS_NODE_PLUGINS_H
 #define BERTH_PLUGINS_NODE_PLUGINS_H
-#include "scheduler/node_plugin.h"
+#include "scheduler/node/plugin.h"
 
 extern const NodePlugin plugin_balanced_allocation;
 extern const NodePlugin plugin_image_locality;

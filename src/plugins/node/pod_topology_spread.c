@@ -37,26 +37,26 @@ typedef struct {
 } Constraints;
 
 typedef struct {
-    Subject *subject;
+    PodInfo *pod_info;
     Constraints hard, soft;
     bool needs_all_keys; /* false only under the system defaults */
     uint64_t round;
 } Spread;
 
-static SpreadConstraints rules_of(const Subject *subject)
+static SpreadConstraints rules_of(const PodInfo *pod_info)
 {
-    if (subject->shape->spread.count)
-        return subject->shape->spread;
-    if (!shape_has_peers(subject->shape, subject->facts->cluster))
+    if (pod_info->shape->spread.count)
+        return pod_info->shape->spread;
+    if (!shape_has_peers(pod_info->shape, pod_info->facts->cluster))
         return (SpreadConstraints){0};
-    if (subject->profile->listed_spread)
-        return subject->profile->default_spread;
+    if (pod_info->profile->listed_spread)
+        return pod_info->profile->default_spread;
     return (SpreadConstraints){system_defaults, G_N_ELEMENTS(system_defaults)};
 }
 
-static unsigned stages(const Subject *subject)
+static unsigned stages(const PodInfo *pod_info)
 {
-    SpreadConstraints rules = rules_of(subject);
+    SpreadConstraints rules = rules_of(pod_info);
     unsigned all = 0;
     FOR_EACH (rule, rules)
         all |= rule->hard ? STAGE_FILTER : STAGE_SCORE;
@@ -75,7 +75,7 @@ static bool has_keys(Constraints constraints, const Node *node)
 static bool includes(const Spread *spread, const Constraint *constraint, const Node *node)
 {
     const SpreadConstraint *rule = constraint->rule;
-    const NodeRules *rules = spread->subject->shape->rules;
+    const NodeRules *rules = spread->pod_info->shape->rules;
     if (!rule->hard && rule->key == SYM_HOSTNAME)
         return true;
     if (spread->needs_all_keys && !has_keys(rule->hard ? spread->hard : spread->soft, node))
@@ -88,9 +88,9 @@ static bool includes(const Spread *spread, const Constraint *constraint, const N
 
 static void find_eligible(const Spread *spread, Constraint *hard)
 {
-    const NodeFacts *facts = spread->subject->facts;
+    const NodeFacts *facts = spread->pod_info->facts;
     const Domains *domains = hard->domains->domains;
-    hard->eligible = SUBJECT_NEW(spread->subject, bool, domains->count + 1);
+    hard->eligible = POD_INFO_NEW(spread->pod_info, bool, domains->count + 1);
     for (size_t i = 0; i < facts->count && hard->eligible_count < domains->count; i++) {
         if (!hard->eligible[domains->of[i]] && includes(spread, hard, facts->nodes[i])) {
             hard->eligible[domains->of[i]] = true;
@@ -98,51 +98,51 @@ static void find_eligible(const Spread *spread, Constraint *hard)
         }
     }
     hard->histogram_size = 64;
-    hard->domains_with = SUBJECT_NEW(spread->subject, uint32_t, hard->histogram_size);
+    hard->domains_with = POD_INFO_NEW(spread->pod_info, uint32_t, hard->histogram_size);
     hard->domains_with[0] = hard->eligible_count;
 }
 
-static Constraint constraint_of(Subject *subject, const SpreadConstraint *rule,
+static Constraint constraint_of(PodInfo *pod_info, const SpreadConstraint *rule,
                                 const Selector *selector)
 {
     Constraint constraint = {
         .rule = rule,
         .selector = selector && selector->requirements.count ? selector : NULL,
-        .matches_self = selector_matches(selector, subject->shape->labels),
-        .domains = subject_tally(subject, rule->key),
+        .matches_self = selector_matches(selector, pod_info->shape->labels),
+        .domains = pod_info_tally(pod_info, rule->key),
     };
     const Domains *domains = constraint.domains->domains;
     bool by_node = !rule->hard && rule->key == SYM_HOSTNAME && !domains->per_node;
-    constraint.pods = by_node ? subject_tally(subject, NULL) : constraint.domains;
+    constraint.pods = by_node ? pod_info_tally(pod_info, NULL) : constraint.domains;
     if (!rule->hard && !domains->per_node)
-        constraint.met_in = SUBJECT_NEW(subject, uint64_t, domains->count + 1);
-    subject_watch_selected(subject, constraint.selector);
+        constraint.met_in = POD_INFO_NEW(pod_info, uint64_t, domains->count + 1);
+    pod_info_watch_selected(pod_info, constraint.selector);
     return constraint;
 }
 
-static void *prepare(Subject *subject, unsigned active)
+static void *prepare(PodInfo *pod_info, unsigned active)
 {
-    SpreadConstraints rules = rules_of(subject);
-    const Selector *peers = subject->shape->spread.count ? NULL : subject_peers(subject);
-    Spread *spread = SUBJECT_NEW(subject, Spread, 1);
-    spread->subject = subject;
+    SpreadConstraints rules = rules_of(pod_info);
+    const Selector *peers = pod_info->shape->spread.count ? NULL : pod_info_peers(pod_info);
+    Spread *spread = POD_INFO_NEW(pod_info, Spread, 1);
+    spread->pod_info = pod_info;
     spread->needs_all_keys = rules.at != system_defaults;
-    spread->hard.at = SUBJECT_NEW(subject, Constraint, rules.count);
-    spread->soft.at = SUBJECT_NEW(subject, Constraint, rules.count);
+    spread->hard.at = POD_INFO_NEW(pod_info, Constraint, rules.count);
+    spread->soft.at = POD_INFO_NEW(pod_info, Constraint, rules.count);
     FOR_EACH (rule, rules) {
         Constraints *kind = rule->hard ? &spread->hard : &spread->soft;
         if (active & (rule->hard ? STAGE_FILTER : STAGE_SCORE))
-            kind->at[kind->count++] = constraint_of(subject, rule, peers ? peers : rule->selector);
+            kind->at[kind->count++] = constraint_of(pod_info, rule, peers ? peers : rule->selector);
     }
     FOR_EACH (hard, spread->hard)
         find_eligible(spread, hard);
     return spread;
 }
 
-static void track_least(Subject *subject, Constraint *hard, int64_t before, int64_t after)
+static void track_least(PodInfo *pod_info, Constraint *hard, int64_t before, int64_t after)
 {
     if ((size_t)after >= hard->histogram_size) {
-        uint32_t *longer = SUBJECT_NEW(subject, uint32_t, 2 * after);
+        uint32_t *longer = POD_INFO_NEW(pod_info, uint32_t, 2 * after);
         hard->domains_with =
             memcpy(longer, hard->domains_with, hard->histogram_size * sizeof *longer);
         hard->histogram_size = 2 * after;
@@ -164,14 +164,14 @@ static bool count_pods(const Spread *spread, Constraint *constraint, const PodCh
 static void observe(void *state, const PodChange *change)
 {
     Spread *spread = state;
-    if (change->terminating || change->shape->ns != spread->subject->shape->ns)
+    if (change->terminating || change->shape->ns != spread->pod_info->shape->ns)
         return;
     FOR_EACH (soft, spread->soft)
         count_pods(spread, soft, change);
     FOR_EACH (hard, spread->hard) {
         int64_t before = tally_at(hard->pods, change->node);
         if (count_pods(spread, hard, change))
-            track_least(spread->subject, hard, before, before + change->count);
+            track_least(spread->pod_info, hard, before, before + change->count);
     }
 }
 
@@ -310,7 +310,7 @@ static Coupling coupling(const void *state)
 static int64_t total_room(const void *state, const int32_t *rooms)
 {
     const Spread *spread = state;
-    const NodeFacts *facts = spread->subject->facts;
+    const NodeFacts *facts = spread->pod_info->facts;
     const Constraint *hard = spread->hard.at;
     while (!counts_self(hard))
         hard++;

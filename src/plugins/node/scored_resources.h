@@ -1,7 +1,7 @@
 /* scored_resources.h - the resources that NodeResourcesFit and BalancedAllocation score by. */
 #ifndef BERTH_PLUGINS_NODE_SCORED_RESOURCES_H
 #define BERTH_PLUGINS_NODE_SCORED_RESOURCES_H
-#include "scheduler/node_plugin.h"
+#include "scheduler/node/plugin.h"
 
 typedef struct {
     StockKey key;
@@ -16,9 +16,9 @@ static inline bool resource_is_scored(Sym name, int64_t request)
     return place == COMMON_STOCKS ? request > 0 : place != STOCK_PODS;
 }
 
-static inline ScoredResources scored_resources(Subject *subject, Weights listed, Amounts requests)
+static inline ScoredResources scored_resources(PodInfo *pod_info, Weights listed, Amounts requests)
 {
-    ScoredResource *resources = SUBJECT_NEW(subject, ScoredResource, listed.count);
+    ScoredResource *resources = POD_INFO_NEW(pod_info, ScoredResource, listed.count);
     size_t count = 0;
     FOR_EACH (each, listed) {
         int64_t request = amounts_get(requests, each->name);

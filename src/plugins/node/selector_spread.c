@@ -14,21 +14,21 @@ typedef struct {
     int64_t most_on_node, most_in_zone;
 } Spreading;
 
-static unsigned stages(const Subject *subject)
+static unsigned stages(const PodInfo *pod_info)
 {
-    return subject->shape->spread.count ? 0 : STAGE_SCORE;
+    return pod_info->shape->spread.count ? 0 : STAGE_SCORE;
 }
 
-static void *prepare(Subject *subject, G_GNUC_UNUSED unsigned active)
+static void *prepare(PodInfo *pod_info, G_GNUC_UNUSED unsigned active)
 {
-    Spreading *spreading = SUBJECT_NEW(subject, Spreading, 1);
-    spreading->ns = subject->shape->ns;
-    if (shape_has_peers(subject->shape, subject->facts->cluster))
-        spreading->peers = subject_peers(subject);
-    spreading->on_node = subject_tally(subject, NULL);
-    spreading->zones = subject_tally(subject, SYM_ZONE);
-    spreading->in_zone = SUBJECT_NEW(subject, int64_t, spreading->zones->domains->count + 1);
-    subject_watch_selected(subject, spreading->peers);
+    Spreading *spreading = POD_INFO_NEW(pod_info, Spreading, 1);
+    spreading->ns = pod_info->shape->ns;
+    if (shape_has_peers(pod_info->shape, pod_info->facts->cluster))
+        spreading->peers = pod_info_peers(pod_info);
+    spreading->on_node = pod_info_tally(pod_info, NULL);
+    spreading->zones = pod_info_tally(pod_info, SYM_ZONE);
+    spreading->in_zone = POD_INFO_NEW(pod_info, int64_t, spreading->zones->domains->count + 1);
+    pod_info_watch_selected(pod_info, spreading->peers);
     return spreading;
 }
 

@@ -2,9 +2,9 @@
  * those with the fewest such soft ones. */
 #include "plugins/node/plugins.h"
 
-static Tolerations tolerations_of(const Subject *subject)
+static Tolerations tolerations_of(const PodInfo *pod_info)
 {
-    return subject->shape->rules->tolerations;
+    return pod_info->shape->rules->tolerations;
 }
 
 static const Refusal *filter(const void *state, const Node *node)

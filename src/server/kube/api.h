@@ -1,11 +1,11 @@
 /* api.h - the Kubernetes API over the engine: what its parts share.
  *
- *   path ──► call ──► subject ──► render ──► table, reply
+ *   path ──► call ──► object ──► render ──► table, reply
  *              │         ▲
- *              │       view ──► watch
+ *              │       watch cache ──► watch
  *              └──► write ──► change ──► command
  *
- * No object is kept here in its served form. A subject names a piece of the engine's state, and is
+ * No object is kept here in its served form. An object names a piece of the engine's state, and is
  * rendered when somebody asks. A write is rendered, altered as the client says, and the difference
  * becomes commands. A resourceVersion is the number of an engine's event, plus one. */
 #ifndef BERTH_SERVER_KUBE_API_H
@@ -27,7 +27,7 @@ typedef struct {
 
     int64_t other_objects; /* than workloads, bindings, members and nodes */
 
-    GPtrArray *views;
+    GPtrArray *watch_caches;
     bool members_changed; /* since the last commit */
 } Api;
 

@@ -1,6 +1,6 @@
 #include "server/kube/call.h"
 
-#include "manifest/words.h"
+#include "document/words.h"
 #include "server/kube/table.h"
 #include "util/json_writer.h"
 
@@ -66,9 +66,9 @@ bool call_read_filter(const Call *call, Filter *filter, GError **error)
                         request_query(call->request, "fieldSelector"), call->arena, error);
 }
 
-bool call_find(const Call *call, Subject *subject, GError **error)
+bool call_find(const Call *call, ApiObjectRef *ref, GError **error)
 {
-    return subject_find(&call->scope, call->key, subject) ||
+    return object_ref_find(&call->scope, call->key, ref) ||
            refuse_as(error, STATUS_NOT_FOUND, "NotFound", "%s \"%s\" not found",
                      resource_title(call->arena, call->scope.resource), call->name);
 }

@@ -36,7 +36,7 @@ bool refuse_conflict(const Call *call, GError **error, const char *why);
 void call_set_name(Call *call, const char *name);
 bool call_read_form(Call *call, GError **error);
 bool call_read_filter(const Call *call, Filter *filter, GError **error);
-bool call_find(const Call *call, Subject *subject, GError **error);
+bool call_find(const Call *call, ApiObjectRef *ref, GError **error);
 
 /* The Content-Type, in lower case and without parameters; "" if there is none. */
 const char *call_body_type(const Call *call);

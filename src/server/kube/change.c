@@ -1,9 +1,9 @@
 #include "server/kube/change.h"
 
-#include "manifest/load/command.h"
-#include "manifest/metadata.h"
-#include "manifest/patch.h"
-#include "manifest/words.h"
+#include "document/patch.h"
+#include "document/words.h"
+#include "manifest/fields/metadata.h"
+#include "manifest/scenario/command.h"
 #include "server/kube/difference.h"
 
 #include <string.h>
@@ -45,7 +45,7 @@ static bool check_document(const Call *call, Doc object, GError **error)
 }
 
 /* What was implied stays the same object when it is first written. */
-static void keep_identity(const Call *call, const Subject *implied, Doc object)
+static void keep_identity(const Call *call, const ApiObjectRef *implied, Doc object)
 {
     doc_text(object, "metadata.uid", render_uid(call->scope.api, implied, call->arena));
 }
@@ -68,13 +68,13 @@ static bool has_namesake_of_other_group(const Call *call, const Object *object)
 
 static bool is_taken(Call *call, const Object *object)
 {
-    Subject subject;
+    ApiObjectRef ref;
     call_set_name(call, object->name);
     if (object->cluster && call->scope.resource->in_members && !api_sole_member(call->scope.api))
         call->scope.member = object->cluster;
-    if (!subject_find(&call->scope, call->key, &subject))
+    if (!object_ref_find(&call->scope, call->key, &ref))
         return has_namesake_of_other_group(call, object);
-    return !subject_is_implied(&subject);
+    return !object_ref_is_implied(&ref);
 }
 
 bool change_create(Call *call, Doc object, GError **error)
@@ -90,10 +90,11 @@ bool change_create(Call *call, Doc object, GError **error)
     drop_servers_fields(resource, object.map);
     if (!check_document(call, object, error))
         return false;
-    Subject implied;
+    ApiObjectRef implied;
     if (is_named)
         call_set_name(call, text_at(object.map, "metadata.name"));
-    if (is_named && subject_find(&call->scope, call->key, &implied) && subject_is_implied(&implied))
+    if (is_named && object_ref_find(&call->scope, call->key, &implied) &&
+        object_ref_is_implied(&implied))
         keep_identity(call, &implied, object);
     Command command;
     bool taken;
@@ -113,27 +114,25 @@ bool change_create(Call *call, Doc object, GError **error)
     return call->dry_run || request_execute(call->request, &command, error);
 }
 
-static const char *member_of(const Scope *scope, const Subject *subject)
+static const char *member_of(const Scope *scope, const ApiObjectRef *ref)
 {
-    if (subject->pod)
-        return subject->pod->share->cluster->name;
+    if (ref->pod)
+        return ref->pod->share->cluster->name;
     if (scope->resource->kind == KIND_NODE)
-        return subject->cluster->name;
+        return ref->cluster->name;
     if (scope->resource->kind == KIND_RESOURCE_BINDING)
-        return subject->binding->home ? subject->binding->home->name : NULL;
-    return subject->object               ? subject->object->cluster
-           : api_sole_member(scope->api) ? NULL
-                                         : scope->member;
+        return ref->binding->home ? ref->binding->home->name : NULL;
+    return ref->object ? ref->object->cluster : api_sole_member(scope->api) ? NULL : scope->member;
 }
 
-static const char *target_of(const Call *call, const char *key, const Subject *subject)
+static const char *target_of(const Call *call, const char *key, const ApiObjectRef *ref)
 {
     const Resource *resource = call->scope.resource;
     size_t length = strcspn(key, "/");
     Target target = {resource->kind, resource->name,
                      length ? arena_text(call->arena, key, length) : NULL, key + length + 1, NULL};
-    if (subject->object)
-        target.ns = subject->object->ns;
+    if (ref->object)
+        target.ns = ref->object->ns;
     return target_text(call->arena, &target);
 }
 
@@ -143,17 +142,16 @@ static bool forbid(const Call *call, const char *key, const char *why, GError **
                      resource_title(call->arena, call->scope.resource), strchr(key, '/') + 1, why);
 }
 
-static bool check_writable(const Call *call, const char *key, const Subject *subject,
+static bool check_writable(const Call *call, const char *key, const ApiObjectRef *ref,
                            GError **error)
 {
     const Scope *scope = &call->scope;
     if (scope->resource->kind == KIND_SCENARIO)
         return forbid(call, key, "a running simulation keeps its Scenario", error);
-    if (subject->identity.series >= SERIES_POD_EVENT)
+    if (ref->identity.series >= SERIES_POD_EVENT)
         return forbid(call, key, "berth's own Events follow the state, and cannot be written",
                       error);
-    if (scope->member && subject->object && !member_of(scope, subject) &&
-        !api_sole_member(scope->api))
+    if (scope->member && ref->object && !member_of(scope, ref) && !api_sole_member(scope->api))
         return forbid(call, key, "it belongs to the control plane; change it there", error);
     return true;
 }
@@ -189,11 +187,11 @@ static bool check_derived_fields(const Call *call, const Binding *binding, Value
     return true;
 }
 
-static bool add_binding_commands(const Call *call, const Subject *subject, Doc before, Doc after,
+static bool add_binding_commands(const Call *call, const ApiObjectRef *ref, Doc before, Doc after,
                                  Value *patch, Value *commands, GError **error)
 {
-    const Binding *binding = subject->binding;
-    const char *member = member_of(&call->scope, subject);
+    const Binding *binding = ref->binding;
+    const char *member = member_of(&call->scope, ref);
     const Value *wanted = value_at(after.map, "spec.suspension.scheduling");
     if (wanted && wanted->type != VALUE_BOOL && wanted->type != VALUE_NULL)
         return refuse(error, ERROR_INVALID,
@@ -222,7 +220,7 @@ static bool add_binding_commands(const Call *call, const Subject *subject, Doc b
     if (suspends && !binding->suspended)
         doc_text(add_command(call, commands, member), "suspend", binding->name);
     if (patch->first) {
-        Doc record = render_source(&call->scope, call->key, subject, call->arena);
+        Doc record = render_source(&call->scope, call->key, ref, call->arena);
         doc_put(record, "spec.resource", value_at(before.map, "spec.resource"));
         if (!binding->record)
             drop_at(record.map, "spec.resource.uid");
@@ -236,26 +234,26 @@ static bool add_binding_commands(const Call *call, const Subject *subject, Doc b
     return true;
 }
 
-static bool rehearse(const Call *call, const Subject *subject, Doc next, GError **error)
+static bool rehearse(const Call *call, const ApiObjectRef *ref, Doc next, GError **error)
 {
     Command command;
-    if (!decode_apply(call, next, member_of(&call->scope, subject), &command, error))
+    if (!decode_apply(call, next, member_of(&call->scope, ref), &command, error))
         return false;
     Pool *pool = engine_decoder(api_engine(call->scope.api))->pool;
-    const char *refusal = subject->object && command.objects.count > 0
-                              ? object_update_refusal(pool, subject->object, command.objects.at[0])
+    const char *refusal = ref->object && command.objects.count > 0
+                              ? object_update_refusal(pool, ref->object, command.objects.at[0])
                               : NULL;
     return !refusal || refuse(error, ERROR_INVALID, "%s", refusal);
 }
 
-static void add_patch(const Call *call, const char *key, const Subject *subject, const Value *merge,
-                      Value *commands)
+static void add_patch(const Call *call, const char *key, const ApiObjectRef *ref,
+                      const Value *merge, Value *commands)
 {
     /* A bare pod is changed where it was written, which may be the control plane. */
-    Doc command = add_command(call, commands,
-                              subject->pod && subject->object ? subject->object->cluster
-                                                              : member_of(&call->scope, subject));
-    doc_text(command, "patch.target", target_of(call, key, subject));
+    Doc command =
+        add_command(call, commands,
+                    ref->pod && ref->object ? ref->object->cluster : member_of(&call->scope, ref));
+    doc_text(command, "patch.target", target_of(call, key, ref));
     doc_put(command, "patch.merge", merge);
 }
 
@@ -273,36 +271,35 @@ static bool check_no_new_finalizer(Doc before, Doc after, GError **error)
     return true;
 }
 
-bool change_update(const Call *call, const Subject *subject, Doc before, Doc after, GError **error)
+bool change_update(const Call *call, const ApiObjectRef *ref, Doc before, Doc after, GError **error)
 {
     const Resource *resource = call->scope.resource;
-    Doc source = render_source(&call->scope, call->key, subject, call->arena);
+    Doc source = render_source(&call->scope, call->key, ref, call->arena);
     Value *patch = difference(call, source.map, before, after);
     if (!patch->first)
         return true;
-    if (!check_writable(call, call->key, subject, error) || !check_document(call, after, error))
+    if (!check_writable(call, call->key, ref, error) || !check_document(call, after, error))
         return false;
-    bool is_going = resource->custom && subject->object->deleting;
+    bool is_going = resource->custom && ref->object->deleting;
     if (is_going && !check_no_new_finalizer(before, after, error))
         return false;
     Value *commands = value_new(call->arena, VALUE_LIST);
     if (resource->kind == KIND_RESOURCE_BINDING)
-        return add_binding_commands(call, subject, before, after, patch, commands, error) &&
+        return add_binding_commands(call, ref, before, after, patch, commands, error) &&
                change_execute(call, commands, error);
 
     patch_merge(call->arena, source.map, patch);
-    if (subject_is_implied(subject))
-        keep_identity(call, subject, source);
+    if (object_ref_is_implied(ref))
+        keep_identity(call, ref, source);
     if (call->dry_run)
-        return rehearse(call, subject, source, error);
-    const char *member = member_of(&call->scope, subject);
+        return rehearse(call, ref, source, error);
+    const char *member = member_of(&call->scope, ref);
     if (is_going && !has_finalizers(source.map))
-        doc_text(add_command(call, commands, member), "delete",
-                 target_of(call, call->key, subject));
-    else if (subject->pod || (subject->object &&
-                              (resource->kind != KIND_CLUSTER_QUEUE ||
-                               g_str_equal(subject->object->api_version, resource->api_version))))
-        add_patch(call, call->key, subject, patch, commands);
+        doc_text(add_command(call, commands, member), "delete", target_of(call, call->key, ref));
+    else if (ref->pod ||
+             (ref->object && (resource->kind != KIND_CLUSTER_QUEUE ||
+                              g_str_equal(ref->object->api_version, resource->api_version))))
+        add_patch(call, call->key, ref, patch, commands);
     else
         doc_put(add_command(call, commands, member), "apply", source.map);
     return change_execute(call, commands, error);
@@ -332,36 +329,36 @@ void change_mark_deleted(const Api *api, Doc object)
     doc_integer(object, "metadata.deletionGracePeriodSeconds", 0);
 }
 
-bool change_add_deletion(const Call *call, const char *key, const Subject *subject, Value *commands,
-                         GError **error)
+bool change_add_deletion(const Call *call, const char *key, const ApiObjectRef *ref,
+                         Value *commands, GError **error)
 {
     const Resource *resource = call->scope.resource;
     const char *name = strchr(key, '/') + 1;
-    if (!check_writable(call, key, subject, error))
+    if (!check_writable(call, key, ref, error))
         return false;
-    if (resource->kind == KIND_PRIORITY_CLASS && !subject->object)
+    if (resource->kind == KIND_PRIORITY_CLASS && !ref->object)
         return forbid(call, key, "this is a system priority class and cannot be deleted", error);
     if (resource->kind == KIND_NAMESPACE && word_position(name, IMPLIED_NAMESPACES) >= 0)
         return forbid(call, key, "this namespace may not be deleted", error);
     /* Only what was written over it would go, and kubectl would wait for the rest. */
-    if (resource->kind == KIND_RESOURCE_BINDING && subject->binding->workload)
+    if (resource->kind == KIND_RESOURCE_BINDING && ref->binding->workload)
         return refuse(error, ERROR_CONFLICT, "binding %s goes with its workload: delete %s %s", key,
-                      subject->binding->workload->kind_name, subject->binding->workload->name);
-    if (resource->custom && has_finalizers(object_source(call->arena, subject->object))) {
+                      ref->binding->workload->kind_name, ref->binding->workload->name);
+    if (resource->custom && has_finalizers(object_source(call->arena, ref->object))) {
         Doc mark = doc_new(call->arena);
         change_mark_deleted(call->scope.api, mark);
-        if (!subject->object->deleting)
-            add_patch(call, key, subject, mark.map, commands);
+        if (!ref->object->deleting)
+            add_patch(call, key, ref, mark.map, commands);
         return true;
     }
     if (resource_is(resource, DEFINITION_KIND))
         add_instances(call, name, commands);
-    const char *member = member_of(&call->scope, subject);
+    const char *member = member_of(&call->scope, ref);
     /* An implied namespace is made real, so that it takes its contents with it. */
-    if (resource->kind == KIND_NAMESPACE && !subject->object)
+    if (resource->kind == KIND_NAMESPACE && !ref->object)
         doc_put(add_command(call, commands, member), "apply",
-                render_source(&call->scope, key, subject, call->arena).map);
-    doc_text(add_command(call, commands, member), "delete", target_of(call, key, subject));
+                render_source(&call->scope, key, ref, call->arena).map);
+    doc_text(add_command(call, commands, member), "delete", target_of(call, key, ref));
     return true;
 }
 
@@ -369,6 +366,6 @@ bool change_delete_arriving(const Call *call, const Object *object, GError **err
 {
     Value *commands = value_new(call->arena, VALUE_LIST);
     doc_text(add_command(call, commands, call->scope.member), "delete",
-             target_of(call, call->key, &(Subject){.object = object}));
+             target_of(call, call->key, &(ApiObjectRef){.object = object}));
     return change_execute(call, commands, error);
 }

@@ -7,12 +7,13 @@
  * that the object's label names. */
 bool change_create(Call *call, Doc object, GError **error);
 
-/* `before` is the subject as it was rendered, and `after` what the client has made of that. */
-bool change_update(const Call *call, const Subject *subject, Doc before, Doc after, GError **error);
+/* `before` is the object as it was rendered, and `after` what the client has made of that. */
+bool change_update(const Call *call, const ApiObjectRef *ref, Doc before, Doc after,
+                   GError **error);
 
-/* Adds to a list the commands that delete the subject and what it holds. */
-bool change_add_deletion(const Call *call, const char *key, const Subject *subject, Value *commands,
-                         GError **error);
+/* Adds to a list the commands that delete the object and what it holds. */
+bool change_add_deletion(const Call *call, const char *key, const ApiObjectRef *ref,
+                         Value *commands, GError **error);
 /* Writes what a deletion leaves on an object that finalizers hold, unless that is there. */
 void change_mark_deleted(const Api *api, Doc object);
 

@@ -1,6 +1,6 @@
 #include "server/kube/columns.h"
 
-#include "server/kube/doc.h"
+#include "document/doc.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -58,14 +58,14 @@ static void warn_of_finalizers(const Call *call)
         call_warn(call, "finalizers hold back only the deletion of custom kinds");
 }
 
-static bool delete_one(const Call *call, const Subject *subject, Doc object, const Value *options,
+static bool delete_one(const Call *call, const ApiObjectRef *ref, Doc object, const Value *options,
                        GError **error)
 {
     if (has_finalizers(object.map))
         warn_of_finalizers(call);
     Value *commands = value_new(call->arena, VALUE_LIST);
     return check_preconditions(call, options, object, error) &&
-           change_add_deletion(call, call->key, subject, commands, error) &&
+           change_add_deletion(call, call->key, ref, commands, error) &&
            change_execute(call, commands, error);
 }
 
@@ -76,7 +76,7 @@ static bool delete_arriving(const Call *call, const Value *options, GError *miss
     const Value *preconditions = value_get(options, "preconditions");
     const Object *object = preconditions && preconditions->first
                                ? NULL
-                               : subject_find_arriving(&call->scope, call->key);
+                               : object_ref_find_arriving(&call->scope, call->key);
     if (!object) {
         g_propagate_error(error, missing);
         return false;
@@ -91,21 +91,20 @@ static bool delete_arriving(const Call *call, const Value *options, GError *miss
 bool handle_delete(Call *call, GError **error)
 {
     const Value *options;
-    Subject subject;
+    ApiObjectRef ref;
     GError *missing = NULL;
     if (!read_options(call, &options, error))
         return false;
-    if (!call_find(call, &subject, &missing))
+    if (!call_find(call, &ref, &missing))
         return delete_arriving(call, options, missing, error);
-    Doc object = render(&call->scope, call->key, &subject, call->arena);
-    if (!delete_one(call, &subject, object, options, error))
+    Doc object = render(&call->scope, call->key, &ref, call->arena);
+    if (!delete_one(call, &ref, object, options, error))
         return false;
     const Resource *resource = call->scope.resource;
-    bool lingers =
-        subject_find(&call->scope, call->key, &subject) &&
-        (is_held(call, object) || (subject.pod && subject.pod->state == POD_TERMINATING));
+    bool lingers = object_ref_find(&call->scope, call->key, &ref) &&
+                   (is_held(call, object) || (ref.pod && ref.pod->state == POD_TERMINATING));
     if (lingers)
-        object = render(&call->scope, call->key, &subject, call->arena);
+        object = render(&call->scope, call->key, &ref, call->arena);
     if (is_held(call, object)) /* a dry run has not marked it */
         change_mark_deleted(call->scope.api, object);
     if (lingers || resource->kind == KIND_POD)
@@ -119,14 +118,13 @@ bool handle_eviction(Call *call, GError **error)
 {
     const Value *eviction = call_read_body(call, error);
     const Value *options = value_get(eviction, "deleteOptions");
-    Subject subject;
-    if (!eviction || !follow_options(call, options, error) || !call_find(call, &subject, error))
+    ApiObjectRef ref;
+    if (!eviction || !follow_options(call, options, error) || !call_find(call, &ref, error))
         return false;
-    if (subject.pod && !engine_may_evict(api_engine(call->scope.api), subject.pod))
+    if (ref.pod && !engine_may_evict(api_engine(call->scope.api), ref.pod))
         return refuse_as(error, STATUS_TOO_MANY_REQUESTS, "TooManyRequests",
                          "Cannot evict pod as it would violate the pod's disruption budget.");
-    if (!delete_one(call, &subject, render(&call->scope, call->key, &subject, call->arena), options,
-                    error))
+    if (!delete_one(call, &ref, render(&call->scope, call->key, &ref, call->arena), options, error))
         return false;
     call_reply_success(call, STATUS_CREATED, NULL);
     return true;
@@ -140,18 +138,18 @@ typedef struct {
     GError *error;
 } Sweep;
 
-static void sweep_one(const char *key, const Subject *subject, void *context)
+static void sweep_one(const char *key, const ApiObjectRef *ref, void *context)
 {
     Sweep *sweep = context;
     const Call *call = sweep->call;
     if (sweep->error || !filter_admits(&(Filter){.ns = sweep->filter.ns}, key, NULL) ||
-        subject->identity.series >= SERIES_IMPLIED)
+        ref->identity.series >= SERIES_IMPLIED)
         return;
     g_autoptr(Arena) scratch = arena_new();
-    Doc object = render(&call->scope, key, subject, scratch);
+    Doc object = render(&call->scope, key, ref, scratch);
     g_autoptr(GRefString) facets = facets_new(call->scope.resource, object.map);
     if (!filter_admits(&sweep->filter, key, facets) ||
-        !change_add_deletion(call, key, subject, sweep->commands, &sweep->error))
+        !change_add_deletion(call, key, ref, sweep->commands, &sweep->error))
         return;
     sweep->met_finalizers |= has_finalizers(object.map);
     if (is_held(call, object))
@@ -170,7 +168,7 @@ bool handle_delete_all(Call *call, GError **error)
     const Value *options;
     if (!read_options(call, &options, error) || !call_read_filter(call, &sweep.filter, error))
         return false;
-    subjects_each(&call->scope, sweep_one, &sweep);
+    object_refs_each(&call->scope, sweep_one, &sweep);
     if (sweep.error) {
         g_propagate_error(error, sweep.error);
         return false;

@@ -1,7 +1,7 @@
 #include "server/kube/difference.h"
 
-#include "manifest/quantity.h"
-#include "manifest/words.h"
+#include "document/words.h"
+#include "manifest/fields/quantity.h"
 #include "server/kube/strategic.h"
 
 static void drop_all(Value *map, const char *paths)

@@ -1,9 +1,9 @@
 /* filter.c - facets are lines of "key=value", so that they outlive the pool. */
 #include "server/kube/filter.h"
 
-#include "manifest/names.h"
-#include "manifest/words.h"
-#include "server/kube/doc.h"
+#include "document/doc.h"
+#include "document/words.h"
+#include "manifest/fields/names.h"
 #include "util/error.h"
 
 #include <string.h>

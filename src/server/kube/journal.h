@@ -1,5 +1,5 @@
-/* journal.h - the latest changes to the objects of a view, within a bound on memory. It points to
- * nothing in the engine. Changes are numbered from 0. */
+/* journal.h - the latest changes to the objects of a watch cache, within a bound on memory. It
+ * points to nothing in the engine. Changes are numbered from 0. */
 #ifndef BERTH_SERVER_KUBE_JOURNAL_H
 #define BERTH_SERVER_KUBE_JOURNAL_H
 #include <glib.h>

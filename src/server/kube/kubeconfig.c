@@ -1,8 +1,8 @@
 #include "server/kube/kubeconfig.h"
 
+#include "document/doc.h"
 #include "server/guard.h"
 #include "server/http/tls.h"
-#include "server/kube/doc.h"
 #include "util/json_writer.h"
 
 #define USER "berth"

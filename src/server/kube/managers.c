@@ -2,8 +2,8 @@
  * map, "k:{KEY}" an item of a list, "v:JSON" a member of a set, and "." the item itself. */
 #include "server/kube/managers.h"
 
-#include "manifest/patch.h"
-#include "manifest/reader.h"
+#include "document/patch.h"
+#include "document/reader.h"
 #include "server/kube/strategic.h"
 #include "util/error.h"
 #include "util/json_writer.h"

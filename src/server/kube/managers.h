@@ -2,7 +2,7 @@
  * kept in metadata.managedFields; other writes own nothing. */
 #ifndef BERTH_SERVER_KUBE_MANAGERS_H
 #define BERTH_SERVER_KUBE_MANAGERS_H
-#include "server/kube/doc.h"
+#include "document/doc.h"
 
 typedef struct {
     const char *manager;

@@ -3,17 +3,17 @@
  * Each page of a list shows the present, and carries the first page's resourceVersion, so that a
  * watch from there tells of whatever changed between pages. */
 #include "server/kube/table.h"
-#include "server/kube/view.h"
+#include "server/kube/watch_cache.h"
 #include "util/json_writer.h"
 
 #include <string.h>
 
 bool handle_get(Call *call, GError **error)
 {
-    Subject subject;
-    if (!call_find(call, &subject, error))
+    ApiObjectRef ref;
+    if (!call_find(call, &ref, error))
         return false;
-    call_reply_object(call, STATUS_OK, render(&call->scope, call->key, &subject, call->arena));
+    call_reply_object(call, STATUS_OK, render(&call->scope, call->key, &ref, call->arena));
     return true;
 }
 
@@ -72,14 +72,16 @@ static bool read_page(const Call *call, Page *page, GError **error)
 }
 
 /* Returns the key to go on after, or NULL at the end. */
-static const char *write_items(JsonWriter *json, const Call *call, const View *view, Page page)
+static const char *write_items(JsonWriter *json, const Call *call, const WatchCache *cache,
+                               Page page)
 {
     g_autoptr(Arena) scratch = arena_new();
     const Item *item;
-    for (int64_t count = 0; (item = view_next_item(view, &page.filter, page.after)); count++) {
+    for (int64_t count = 0; (item = watch_cache_next_item(cache, &page.filter, page.after));
+         count++) {
         if (page.limit > 0 && count == page.limit)
             return page.after;
-        Doc object = render(&call->scope, item->key, &item->subject, scratch);
+        Doc object = render(&call->scope, item->key, &item->ref, scratch);
         json_value(json, NULL,
                    call->form == FORM_TABLE ? table_row(call, object).map
                                             : call_present(call, object, false).map);
@@ -119,14 +121,14 @@ bool handle_list(Call *call, GError **error)
     if (!read_page(call, &page, error))
         return false;
     point_to_members(call);
-    View *view = view_hold_for_list(&call->scope, &page.filter);
+    WatchCache *cache = watch_cache_hold_for_list(&call->scope, &page.filter);
     JsonWriter json = {.out = g_string_new(NULL)};
     json_begin_object(&json, NULL);
     Doc head = list_head(call);
     VALUE_FOR_EACH (field, head.map)
         json_value(&json, field->key, field);
     json_begin_list(&json, call->form == FORM_TABLE ? "rows" : "items");
-    const char *last = write_items(&json, call, view, page);
+    const char *last = write_items(&json, call, cache, page);
     json_end_list(&json);
     json_begin_object(&json, "metadata");
     json_string(&json, "resourceVersion", version_text(call->arena, page.revision));
@@ -134,7 +136,7 @@ bool handle_list(Call *call, GError **error)
         json_string(&json, "continue", token_text(call->arena, page.revision, last));
     json_end_object(&json);
     json_end_object(&json);
-    view_release(view);
+    watch_cache_release(cache);
     reply_json(call->request, json.out);
     return true;
 }

@@ -1,7 +1,7 @@
 /* render.c - what all kinds have, and the kinds that have little more. */
 #include "server/kube/render.h"
 
-#include "manifest/words.h"
+#include "document/words.h"
 
 #include <string.h>
 
@@ -19,9 +19,9 @@ static const char *const defaults[KIND_COUNT] = {
     [KIND_PRIORITY_CLASS] = "{\"preemptionPolicy\":\"PreemptLowerPriority\"}",
 };
 
-const char *render_uid(const Api *api, const Subject *subject, Arena *arena)
+const char *render_uid(const Api *api, const ApiObjectRef *ref, Arena *arena)
 {
-    return uid_text(arena, api->epoch, subject->object, subject->identity);
+    return uid_text(arena, api->epoch, ref->object, ref->identity);
 }
 
 void render_condition(const Rendering *rendering, Condition condition)
@@ -61,28 +61,28 @@ static void convert_cluster_queue(Doc spec, bool to_old)
             doc_text(doc_in(spec, "flavorFungibility"), choice->key, "MayStopSearch");
 }
 
-static Doc written(const Scope *scope, const Subject *subject, Arena *arena)
+static Doc written(const Scope *scope, const ApiObjectRef *ref, Arena *arena)
 {
     const Resource *resource = scope->resource;
-    if (resource->kind == KIND_POD && subject->pod)
-        return (Doc){arena, engine_pod_source(api_engine(scope->api), subject->pod, arena)};
-    if (!subject->object)
+    if (resource->kind == KIND_POD && ref->pod)
+        return (Doc){arena, engine_pod_source(api_engine(scope->api), ref->pod, arena)};
+    if (!ref->object)
         return doc_typed(arena, resource->api_version, resource->name);
-    Doc doc = {arena, object_source(arena, subject->object)};
+    Doc doc = {arena, object_source(arena, ref->object)};
     if (resource->kind == KIND_CLUSTER_QUEUE &&
-        !g_str_equal(subject->object->api_version, resource->api_version))
+        !g_str_equal(ref->object->api_version, resource->api_version))
         convert_cluster_queue(doc_in(doc, "spec"), g_str_equal(resource->version, "v1beta1"));
     doc_text(doc, "apiVersion", resource->api_version);
     return doc;
 }
 
-Doc render_source(const Scope *scope, const char *key, const Subject *subject, Arena *arena)
+Doc render_source(const Scope *scope, const char *key, const ApiObjectRef *ref, Arena *arena)
 {
-    Doc doc = written(scope, subject, arena);
+    Doc doc = written(scope, ref, arena);
     const char *slash = strchr(key, '/');
     doc_text(doc, "metadata.name", slash + 1);
     doc_text(doc, "metadata.namespace", arena_text(arena, key, (size_t)(slash - key)));
-    if (scope->resource->kind == KIND_PRIORITY_CLASS && !subject->object)
+    if (scope->resource->kind == KIND_PRIORITY_CLASS && !ref->object)
         doc_integer(doc, "value",
                     PRIORITY_CRITICAL + (g_str_equal(key, "/system-node-critical") ? 1000 : 0));
     return doc;
@@ -98,14 +98,14 @@ static void quote_annotations(const Value *metadata)
 
 static void render_metadata(const Rendering *rendering)
 {
-    const Subject *subject = rendering->subject;
+    const ApiObjectRef *ref = rendering->ref;
     Doc metadata = doc_in(rendering->doc, "metadata");
-    doc_text(metadata, "uid", render_uid(rendering->api, subject, metadata.arena));
-    doc_text(metadata, "resourceVersion", version_text(metadata.arena, subject->revision));
-    if (subject->written)
-        doc_integer(metadata, "generation", (int64_t)subject->written);
+    doc_text(metadata, "uid", render_uid(rendering->api, ref, metadata.arena));
+    doc_text(metadata, "resourceVersion", version_text(metadata.arena, ref->revision));
+    if (ref->written)
+        doc_integer(metadata, "generation", (int64_t)ref->written);
     if (!text_at(metadata.map, "creationTimestamp"))
-        doc_time(metadata, "creationTimestamp", api_date(rendering->api, subject->created));
+        doc_time(metadata, "creationTimestamp", api_date(rendering->api, ref->created));
     quote_annotations(metadata.map);
     quote_annotations(value_at(rendering->doc.map, "spec.template.metadata"));
 }
@@ -125,7 +125,7 @@ static void render_definition(const Rendering *rendering)
     VALUE_FOR_EACH (version, value_at(doc.map, "spec.versions"))
         if (!fault && text_is(version, "storage", "true"))
             doc_append_text(doc, "status.storedVersions", text_at(version, "name"));
-    Time since = rendering->subject->created;
+    Time since = rendering->ref->created;
     render_condition(rendering, (Condition){"NamesAccepted", !fault,
                                             fault ? "Invalid" : "NoConflicts", fault, since});
     render_condition(rendering,
@@ -135,14 +135,14 @@ static void render_definition(const Rendering *rendering)
 
 static void render_state(const Resource *resource, const Rendering *rendering)
 {
-    const Subject *subject = rendering->subject;
+    const ApiObjectRef *ref = rendering->ref;
     if (resource->kind == KIND_POD)
         render_pod(rendering);
-    else if (kind_is_workload(resource->kind) && subject->binding)
+    else if (kind_is_workload(resource->kind) && ref->binding)
         render_workload(rendering);
-    else if (resource->kind == KIND_RESOURCE_BINDING && subject->binding)
+    else if (resource->kind == KIND_RESOURCE_BINDING && ref->binding)
         render_binding(rendering);
-    else if (resource->kind == KIND_CLUSTER && subject->cluster)
+    else if (resource->kind == KIND_CLUSTER && ref->cluster)
         render_cluster(rendering);
     else if (resource->kind == KIND_NODE)
         render_node(rendering);
@@ -150,14 +150,14 @@ static void render_state(const Resource *resource, const Rendering *rendering)
         render_namespace(rendering->doc);
     else if (resource_is(resource, DEFINITION_KIND))
         render_definition(rendering);
-    else if (resource_is(resource, "Event") && (subject->binding || subject->pod))
+    else if (resource_is(resource, "Event") && (ref->binding || ref->pod))
         render_event(rendering);
 }
 
-static Doc render_whole(const Scope *scope, const char *key, const Subject *subject, Arena *arena,
+static Doc render_whole(const Scope *scope, const char *key, const ApiObjectRef *ref, Arena *arena,
                         bool may_ask)
 {
-    Rendering rendering = {scope->api, subject, render_source(scope, key, subject, arena), may_ask};
+    Rendering rendering = {scope->api, ref, render_source(scope, key, ref, arena), may_ask};
     render_metadata(&rendering);
     if (defaults[scope->resource->kind])
         doc_default(rendering.doc, defaults[scope->resource->kind]);
@@ -165,14 +165,14 @@ static Doc render_whole(const Scope *scope, const char *key, const Subject *subj
     return rendering.doc;
 }
 
-Doc render(const Scope *scope, const char *key, const Subject *subject, Arena *arena)
+Doc render(const Scope *scope, const char *key, const ApiObjectRef *ref, Arena *arena)
 {
-    return render_whole(scope, key, subject, arena, true);
+    return render_whole(scope, key, ref, arena, true);
 }
 
-Doc render_departing(const Scope *scope, const char *key, const Subject *subject, Arena *arena)
+Doc render_departing(const Scope *scope, const char *key, const ApiObjectRef *ref, Arena *arena)
 {
-    return render_whole(scope, key, subject, arena, false);
+    return render_whole(scope, key, ref, arena, false);
 }
 
 const char *render_binding_message(const Rendering *rendering, const Binding *binding)

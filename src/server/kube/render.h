@@ -1,16 +1,16 @@
-/* render.h - a subject as the object that a client gets: what was written, and how it stands. */
+/* render.h - an object as a client gets it: what was written, and how it stands. */
 #ifndef BERTH_SERVER_KUBE_RENDER_H
 #define BERTH_SERVER_KUBE_RENDER_H
-#include "server/kube/doc.h"
-#include "server/kube/subjects.h"
+#include "document/doc.h"
+#include "server/kube/object_refs.h"
 
-Doc render(const Scope *scope, const char *key, const Subject *subject, Arena *arena);
+Doc render(const Scope *scope, const char *key, const ApiObjectRef *ref, Arena *arena);
 
 /* For EngineOptions.on_event, where the engine must not be asked for messages. */
-Doc render_departing(const Scope *scope, const char *key, const Subject *subject, Arena *arena);
+Doc render_departing(const Scope *scope, const char *key, const ApiObjectRef *ref, Arena *arena);
 
 /* Only what was written, in the version of the scope. */
-Doc render_source(const Scope *scope, const char *key, const Subject *subject, Arena *arena);
+Doc render_source(const Scope *scope, const char *key, const ApiObjectRef *ref, Arena *arena);
 
 /* The scale subresource of a rendered workload. */
 Doc render_scale(Doc workload);
@@ -18,7 +18,7 @@ Doc render_scale(Doc workload);
 /* What follows is for the renderers of single kinds. */
 typedef struct {
     const Api *api;
-    const Subject *subject;
+    const ApiObjectRef *ref;
     Doc doc;
     bool may_ask; /* the engine to work things out, such as messages */
 } Rendering;
@@ -30,7 +30,7 @@ void render_node(const Rendering *rendering);
 void render_pod(const Rendering *rendering);
 void render_workload(const Rendering *rendering);
 
-const char *render_uid(const Api *api, const Subject *subject, Arena *arena);
+const char *render_uid(const Api *api, const ApiObjectRef *ref, Arena *arena);
 const char *render_binding_message(const Rendering *rendering, const Binding *binding);
 const char *render_pod_message(const Rendering *rendering, const Pod *pod);
 Time binding_changed_at(const Binding *binding); /* as near as is known */

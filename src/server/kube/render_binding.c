@@ -1,6 +1,6 @@
 /* render_binding.c - a binding as Karmada's ResourceBinding. */
-#include "manifest/metadata.h"
-#include "manifest/reader.h"
+#include "document/reader.h"
+#include "manifest/fields/metadata.h"
 #include "server/kube/render.h"
 
 Time binding_changed_at(const Binding *binding)
@@ -15,12 +15,13 @@ void render_workload_reference(const Api *api, const Binding *binding, Doc refer
     doc_text(reference, "apiVersion", kind.api_version);
     doc_text(reference, "kind", kind.kind_name);
     doc_text(reference, "name", binding_workload_name(binding));
-    Subject workload;
-    if (!binding->deleted && subject_of_workload(api, binding, &workload))
+    ApiObjectRef workload;
+    if (!binding->deleted && object_ref_of_workload(api, binding, &workload))
         doc_text(reference, "uid", render_uid(api, &workload, reference.arena));
     else if (!text_at(reference.map, "uid"))
         doc_text(reference, "uid",
-                 render_uid(api, &(Subject){.identity = {SERIES_IMPLIED, binding->timer.order}},
+                 render_uid(api,
+                            &(ApiObjectRef){.identity = {SERIES_IMPLIED, binding->timer.order}},
                             reference.arena));
 }
 
@@ -132,7 +133,7 @@ static void render_status(const Rendering *rendering, const Binding *binding, bo
 
 void render_binding(const Rendering *rendering)
 {
-    const Binding *binding = rendering->subject->binding;
+    const Binding *binding = rendering->ref->binding;
     Doc doc = rendering->doc;
     if (binding->home)
         annotate(doc, "metadata.labels", CLUSTER_LABEL, binding->home->name);

@@ -57,7 +57,7 @@ static Report report_pod(const Rendering *rendering, const Pod *pod)
     return report;
 }
 
-static void refer(const Rendering *rendering, const Subject *about, const char *api_version,
+static void refer(const Rendering *rendering, const ApiObjectRef *about, const char *api_version,
                   const char *kind, const char *key)
 {
     Doc reference = doc_in(rendering->doc, "involvedObject");
@@ -70,26 +70,27 @@ static void refer(const Rendering *rendering, const Subject *about, const char *
 static void render_involved(const Rendering *rendering)
 {
     static const Resource pods = {.kind = KIND_POD};
-    const Subject *subject = rendering->subject;
-    if (subject->pod) {
-        Subject pod = subject_of_pod(&(Scope){(Api *)rendering->api, &pods, NULL}, subject->pod);
-        refer(rendering, &pod, "v1", "Pod", pod_name(subject->pod).text);
-    } else if (subject->identity.series == SERIES_BINDING_EVENT) {
-        Subject binding = subject_of_binding(rendering->api, subject->binding);
+    const ApiObjectRef *ref = rendering->ref;
+    if (ref->pod) {
+        ApiObjectRef pod =
+            object_ref_of_pod(&(Scope){(Api *)rendering->api, &pods, NULL}, ref->pod);
+        refer(rendering, &pod, "v1", "Pod", pod_name(ref->pod).text);
+    } else if (ref->identity.series == SERIES_BINDING_EVENT) {
+        ApiObjectRef binding = object_ref_of_binding(rendering->api, ref->binding);
         refer(rendering, &binding, "work.karmada.io/v1alpha2", "ResourceBinding",
-              subject->binding->name);
+              ref->binding->name);
     } else {
-        render_workload_reference(rendering->api, subject->binding,
+        render_workload_reference(rendering->api, ref->binding,
                                   doc_in(rendering->doc, "involvedObject"));
     }
 }
 
 void render_event(const Rendering *rendering)
 {
-    const Subject *subject = rendering->subject;
+    const ApiObjectRef *ref = rendering->ref;
     Doc doc = rendering->doc;
-    Report report = subject->pod ? report_pod(rendering, subject->pod)
-                                 : report_binding(rendering, subject->binding);
+    Report report =
+        ref->pod ? report_pod(rendering, ref->pod) : report_binding(rendering, ref->binding);
     drop_at(doc.map, "metadata.generation");
     render_involved(rendering);
     doc_text(doc, "involvedObject.namespace", text_at(doc.map, "metadata.namespace"));

@@ -79,7 +79,7 @@ static void render_node_summary(Doc summary, const Cluster *cluster)
 
 void render_cluster(const Rendering *rendering)
 {
-    const Cluster *cluster = rendering->subject->cluster;
+    const Cluster *cluster = rendering->ref->cluster;
     Doc doc = rendering->doc;
     doc_default(doc, "{\"spec\":{\"syncMode\":\"Push\"},"
                      "\"status\":{\"kubernetesVersion\":\"" DEFAULT_VERSION "\"}}");
@@ -90,7 +90,7 @@ void render_cluster(const Rendering *rendering)
                          (Condition){"Ready", ready, ready ? "ClusterReady" : "ClusterNotReady",
                                      ready ? "cluster is healthy and ready to accept workloads"
                                            : "cluster is down",
-                                     rendering->subject->created});
+                                     rendering->ref->created});
     render_summary(doc_in(doc, "status.resourceSummary"), cluster);
     if (!cluster_is_summary_only(cluster))
         render_node_summary(doc_in(doc, "status.nodeSummary"), cluster);
@@ -98,9 +98,8 @@ void render_cluster(const Rendering *rendering)
 
 void render_node(const Rendering *rendering)
 {
-    const Subject *subject = rendering->subject;
-    const Node *node =
-        subject->cluster ? cluster_find_node(subject->cluster, subject->object->name) : NULL;
+    const ApiObjectRef *ref = rendering->ref;
+    const Node *node = ref->cluster ? cluster_find_node(ref->cluster, ref->object->name) : NULL;
     if (!node)
         return;
     Doc doc = rendering->doc;
@@ -113,8 +112,8 @@ void render_node(const Rendering *rendering)
             rendering,
             (Condition){"Ready", !node->down, node->down ? "KubeletNotReady" : "KubeletReady",
                         node->down ? "node is down" : "kubelet is posting ready status",
-                        subject->created});
-    Sym version = subject->cluster->spec->version;
+                        ref->created});
+    Sym version = ref->cluster->spec->version;
     if (!text_at(doc.map, "status.nodeInfo.kubeletVersion"))
         doc_text(doc, "status.nodeInfo.kubeletVersion", version ? version : DEFAULT_VERSION);
 }

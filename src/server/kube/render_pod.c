@@ -115,8 +115,8 @@ static void render_template(const Rendering *rendering, const Binding *binding)
 
 void render_pod(const Rendering *rendering)
 {
-    if (rendering->subject->pod)
-        render_pod_in_member(rendering, rendering->subject->pod);
-    else if (rendering->subject->binding)
-        render_template(rendering, rendering->subject->binding);
+    if (rendering->ref->pod)
+        render_pod_in_member(rendering, rendering->ref->pod);
+    else if (rendering->ref->binding)
+        render_template(rendering, rendering->ref->binding);
 }

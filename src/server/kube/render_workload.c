@@ -45,7 +45,7 @@ static void render_suspend(Doc job, const Binding *binding)
 
 static void render_job(const Rendering *rendering, Doc status, Counts counts)
 {
-    const Binding *binding = rendering->subject->binding;
+    const Binding *binding = rendering->ref->binding;
     const Api *api = rendering->api;
     render_suspend(rendering->doc, binding);
     put_count(status, "active", counts.active);
@@ -82,7 +82,7 @@ static void render_daemon_set(Doc status, Counts counts)
 
 static void render_availability(const Rendering *rendering, Doc status, Counts counts)
 {
-    const Binding *binding = rendering->subject->binding;
+    const Binding *binding = rendering->ref->binding;
     const Workload *spec = binding_workload(binding);
     int64_t spare = spec->strategy == UPDATE_ROLLING ? MAX(spec->max_unavailable.value, 0) : 0;
     if (spec->max_unavailable.is_percent)
@@ -100,10 +100,10 @@ static void render_availability(const Rendering *rendering, Doc status, Counts c
 
 void render_workload(const Rendering *rendering)
 {
-    const Subject *subject = rendering->subject;
-    Kind kind = subject->binding->workload->kind;
-    Counts counts = count_pods(subject->binding, subject->cluster);
-    if (subject->cluster && kind != KIND_DAEMON_SET)
+    const ApiObjectRef *ref = rendering->ref;
+    Kind kind = ref->binding->workload->kind;
+    Counts counts = count_pods(ref->binding, ref->cluster);
+    if (ref->cluster && kind != KIND_DAEMON_SET)
         doc_integer(rendering->doc, kind == KIND_JOB ? "spec.parallelism" : "spec.replicas",
                     counts.wanted);
     drop_at(rendering->doc.map, "status");
@@ -112,7 +112,7 @@ void render_workload(const Rendering *rendering)
         render_job(rendering, status, counts);
         return;
     }
-    doc_integer(status, "observedGeneration", (int64_t)subject->written);
+    doc_integer(status, "observedGeneration", (int64_t)ref->written);
     if (kind == KIND_DAEMON_SET) {
         render_daemon_set(status, counts);
         return;

@@ -1,7 +1,7 @@
 #include "server/kube/resources.h"
 
+#include "document/doc.h"
 #include "manifest/kinds.h"
-#include "server/kube/doc.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #include "server/kube/call.h"
 #include "server/kube/discovery.h"
 #include "server/kube/kubeconfig.h"
-#include "server/kube/view.h"
+#include "server/kube/watch_cache.h"
 
 #include <string.h>
 
@@ -100,7 +100,7 @@ static bool serve_resource(Call *call, const char *api_version, Texts path, GErr
     Handler *handler = choose_handler(call, watches);
     if (!handler)
         return refuse_method(error);
-    view_expect_watch(&call->scope);
+    watch_cache_expect_watch(&call->scope);
     return handler(call, error);
 }
 
@@ -142,7 +142,7 @@ static void handle(Request *request)
 static void stop(void *state)
 {
     Api *api = state;
-    g_ptr_array_unref(api->views);
+    g_ptr_array_unref(api->watch_caches);
     g_array_unref(api->cluster_revisions);
     arena_free(api->resource_arena);
     g_free(api);
@@ -156,7 +156,7 @@ static bool start(Server *server, void **state, GError **error)
     *api = (Api){.server = server,
                  .epoch = store_created_at(simulation_store(server_simulation(server))),
                  .cluster_revisions = g_array_new(FALSE, TRUE, sizeof(uint64_t)),
-                 .views = g_ptr_array_new_with_free_func((GDestroyNotify)view_free)};
+                 .watch_caches = g_ptr_array_new_with_free_func((GDestroyNotify)watch_cache_free)};
     api->started = engine_last_seq(api_engine(api));
     api_count_objects(api);
     *state = api;
@@ -166,14 +166,14 @@ static bool start(Server *server, void **state, GError **error)
 static void on_event(void *state, const Event *event)
 {
     api_follow_event(state, event);
-    views_follow_event(state, event);
+    watch_caches_follow_event(state, event);
 }
 
 static void on_commit(void *state, G_GNUC_UNUSED int64_t microseconds)
 {
     Api *api = state;
     g_autoptr(GError) error = NULL;
-    views_follow_commit(api);
+    watch_caches_follow_commit(api);
     if (api->members_changed && !kubeconfig_write(api->server, &error))
         server_options(api->server)->simulation.log(error->message);
     api->members_changed = false;
@@ -182,7 +182,7 @@ static void on_commit(void *state, G_GNUC_UNUSED int64_t microseconds)
 static void on_reload(void *state, G_GNUC_UNUSED bool rolled_back)
 {
     api_follow_reload(state);
-    views_follow_reload(state);
+    watch_caches_follow_reload(state);
 }
 
 static const Route routes[] = {

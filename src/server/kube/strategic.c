@@ -2,7 +2,7 @@
  * by a table of field names. */
 #include "server/kube/strategic.h"
 
-#include "manifest/words.h"
+#include "document/words.h"
 #include "util/error.h"
 
 #include <string.h>

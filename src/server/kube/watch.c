@@ -1,7 +1,7 @@
-/* watch.c - a cursor in a view's journal, which moves as fast as its client reads. */
-#include "manifest/reader.h"
+/* watch.c - a cursor in a watch cache's journal, which moves as fast as its client reads. */
+#include "document/reader.h"
 #include "server/kube/call.h"
-#include "server/kube/view.h"
+#include "server/kube/watch_cache.h"
 #include "server/stream.h"
 #include "util/json_writer.h"
 
@@ -13,7 +13,7 @@ typedef struct {
     Call call;
     Filter filter;
     Stream *stream;
-    View *view;
+    WatchCache *cache;
     uint64_t next; /* the number of a change */
     uint64_t told; /* the client has all up to this revision */
     /* While the first state is being sent: the last key so far. Changes to later keys are passed
@@ -72,11 +72,11 @@ static void send_bookmark(Watch *watch, bool ends_listing, Arena *scratch)
 
 static void send_next_item(Watch *watch, Arena *scratch)
 {
-    const Item *item = view_next_item(watch->view, &watch->filter, watch->listed);
+    const Item *item = watch_cache_next_item(watch->cache, &watch->filter, watch->listed);
     g_free(watch->listed);
     watch->listed = item ? g_strdup(item->key) : NULL;
     if (item)
-        send_object(watch, "ADDED", render(&watch->call.scope, item->key, &item->subject, scratch));
+        send_object(watch, "ADDED", render(&watch->call.scope, item->key, &item->ref, scratch));
     else if (watch->marks_listing_end)
         send_bookmark(watch, true, scratch);
 }
@@ -95,7 +95,7 @@ static void send_expiry(Watch *watch)
 static void on_ready(Stream *stream, void *context)
 {
     Watch *watch = context;
-    const Journal *journal = view_journal(watch->view);
+    const Journal *journal = watch_cache_journal(watch->cache);
     if (watch->expired || watch->next < journal->first) {
         send_expiry(watch);
         stream_close(stream);
@@ -124,7 +124,7 @@ static void on_close(void *context)
     Watch *watch = context;
     alarm_cancel(&watch->bookmark_timer);
     alarm_cancel(&watch->deadline);
-    view_release(watch->view);
+    watch_cache_release(watch->cache);
     g_free(watch->listed);
 }
 
@@ -181,8 +181,8 @@ bool handle_watch(Call *call, GError **error)
         !read_start(watch, &lists, error))
         return false;
 
-    watch->view = view_hold(&call->scope, &watch->filter);
-    watch->expired = !view_seek(watch->view, watch->told, &watch->next);
+    watch->cache = watch_cache_hold(&call->scope, &watch->filter);
+    watch->expired = !watch_cache_seek(watch->cache, watch->told, &watch->next);
     watch->listed = lists ? g_strdup("") : NULL;
     Alarms *alarms = server_alarms(request->server);
     watch->bookmark_timer = (Alarm){alarms, on_bookmark_due, .context = watch};

@@ -1,5 +1,5 @@
 /* write.c - create, update and patch: from a request's body to the object that the client wants. */
-#include "manifest/patch.h"
+#include "document/patch.h"
 #include "server/kube/change.h"
 #include "server/kube/managers.h"
 #include "server/kube/strategic.h"
@@ -43,10 +43,10 @@ static bool check_identity(const Call *call, Doc object, GError **error)
 /* What is not there afterwards arrives later, stands for copies, or was only tried. */
 static bool reply_result(const Call *call, HttpStatus status, Doc wanted)
 {
-    Subject subject;
-    bool exists = !call->dry_run && call->key && subject_find(&call->scope, call->key, &subject);
+    ApiObjectRef ref;
+    bool exists = !call->dry_run && call->key && object_ref_find(&call->scope, call->key, &ref);
     call_reply_object(call, status,
-                      exists ? render(&call->scope, call->key, &subject, call->arena) : wanted);
+                      exists ? render(&call->scope, call->key, &ref, call->arena) : wanted);
     return true;
 }
 
@@ -70,24 +70,24 @@ static bool has_other_uid(Doc before, Doc after)
 
 /* A watch gives an object that comes into its scope the version of that moment, so any version
  * since the object's own is current. */
-static bool is_stale(const Call *call, const Subject *subject, Doc after)
+static bool is_stale(const Call *call, const ApiObjectRef *ref, Doc after)
 {
     const char *given = text_at(after.map, "metadata.resourceVersion");
     uint64_t seen;
     return given && *given &&
-           (!version_parse(given, &seen) || seen < subject->revision ||
+           (!version_parse(given, &seen) || seen < ref->revision ||
             seen > engine_last_seq(api_engine(call->scope.api)));
 }
 
 /* `after` is the object, or its scale. */
-static bool update(const Call *call, const Subject *subject, Doc before, Doc after, GError **error)
+static bool update(const Call *call, const ApiObjectRef *ref, Doc before, Doc after, GError **error)
 {
     if (!check_identity(call, after, error))
         return false;
     if (has_other_uid(before, after))
         return refuse_conflict(call, error,
                                "the UID in the object is not that of the one in record");
-    if (is_stale(call, subject, after))
+    if (is_stale(call, ref, after))
         return refuse_conflict(call, error,
                                "the object has been modified; please apply your changes to the "
                                "latest version and try again");
@@ -98,17 +98,15 @@ static bool update(const Call *call, const Subject *subject, Doc before, Doc aft
     }
     if (!value_at(after.map, "metadata.managedFields"))
         doc_put(after, "metadata.managedFields", value_at(before.map, "metadata.managedFields"));
-    return change_update(call, subject, before, after, error) &&
-           reply_result(call, STATUS_OK, after);
+    return change_update(call, ref, before, after, error) && reply_result(call, STATUS_OK, after);
 }
 
 bool handle_update(Call *call, GError **error)
 {
-    Subject subject;
+    ApiObjectRef ref;
     Doc after = {call->arena, call_read_body(call, error)};
-    return after.map && call_find(call, &subject, error) &&
-           update(call, &subject, render(&call->scope, call->key, &subject, call->arena), after,
-                  error);
+    return after.map && call_find(call, &ref, error) &&
+           update(call, &ref, render(&call->scope, call->key, &ref, call->arena), after, error);
 }
 
 /* Merging by key takes time by the square of the width. */
@@ -179,17 +177,17 @@ bool handle_patch(Call *call, GError **error)
                                                  : call_read_body(call, error);
     if (!patch)
         return false;
-    Subject subject;
+    ApiObjectRef ref;
     if (g_str_equal(type, APPLY_PATCH) && call->part == PART_WHOLE &&
-        !subject_find(&call->scope, call->key, &subject)) {
+        !object_ref_find(&call->scope, call->key, &ref)) {
         Doc object = doc_new(call->arena);
         return apply(call, object, patch, error) && create(call, object, error);
     }
-    if (!call_find(call, &subject, error))
+    if (!call_find(call, &ref, error))
         return false;
-    Doc before = render(&call->scope, call->key, &subject, call->arena);
+    Doc before = render(&call->scope, call->key, &ref, call->arena);
     Value *target =
         call->part == PART_SCALE ? render_scale(before).map : value_copy(call->arena, before.map);
     Doc after = {call->arena, patched(call, type, target, patch, error)};
-    return after.map && update(call, &subject, before, after, error);
+    return after.map && update(call, &ref, before, after, error);
 }

@@ -1,8 +1,8 @@
 /* documents_test.c - the parts of the Kubernetes API that need no engine. */
 #include "testing.h"
 
-#include "manifest/patch.h"
-#include "manifest/reader.h"
+#include "document/patch.h"
+#include "document/reader.h"
 #include "server/kube/strategic.h"
 #include "server/kube/table.h"
 #include "util/json_writer.h"

@@ -1,0 +1,239 @@
+/* annotations.c - annotations: berth's own are read, with or without quotes, as is Karmada's claim;
+ * the rest are checked. */
+#include "manifest/fields/decoder_state.h"
+#include "manifest/fields/fields.h"
+#include "manifest/fields/metadata.h"
+#include "manifest/lint/foreign_keys.h"
+
+#include <string.h>
+
+#define PREFIX "berth.sim/"
+#define CLAIM "propagationpolicy.karmada.io/"
+
+typedef enum {
+    NOTE_ARRIVE_AT,
+    NOTE_DELETE_AT,
+    NOTE_COPIES,
+    NOTE_ARRIVE_EVERY,
+    NOTE_RUN_FOR,
+    NOTE_SUSPEND,
+    NOTE_ADMISSION_CHECKS,
+    NOTE_STORAGE_USED,
+    NOTE_FEATURE_GATES,
+    NOTE_KUBELET,
+} Note;
+
+static const char note_names[] = "arrive-at delete-at copies arrive-every run-for suspend "
+                                 "admission-checks storage-used feature-gates kubelet";
+
+static const Notes no_notes = {.delete_at = NEVER, .run_for = NEVER, .copies = -1};
+
+static bool applies(Note note, Kind kind)
+{
+    switch (note) {
+    case NOTE_ARRIVE_AT:
+    case NOTE_DELETE_AT:
+        return kind < KIND_COUNT && kind != KIND_SCENARIO && kind != KIND_TRACE;
+    case NOTE_COPIES:
+    case NOTE_ARRIVE_EVERY:
+        return applies(NOTE_ARRIVE_AT, kind) && kind != KIND_KARMADA;
+    case NOTE_FEATURE_GATES:
+        return kind == KIND_CLUSTER;
+    case NOTE_KUBELET:
+        return kind == KIND_NODE;
+    default:
+        return kind_is_workload(kind) || kind == KIND_RESOURCE_BINDING || kind == KIND_KARMADA;
+    }
+}
+
+static Syms read_checks(Decoder *decoder, Value *entry)
+{
+    const char *text = field_text(decoder, entry, NULL);
+    g_auto(GStrv) names = g_strsplit(text ? text : "", ",", -1);
+    Sym *checks = SCRATCH_NEW(decoder, Sym, g_strv_length(names));
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    size_t count = 0;
+    for (char **name = names; *name; name++) {
+        Sym check = pool_sym(decoder->pool, g_strstrip(*name));
+        if (check == SYM_EMPTY || !g_hash_table_add(seen, (void *)check))
+            continue;
+        if (name_fault(NAME_SUBDOMAIN, check))
+            field_invalid(decoder, entry, NULL, "must be names of checks, separated by commas");
+        checks[count++] = check;
+    }
+    return (Syms)LIST_SHARE(decoder->pool, checks, count);
+}
+
+static void read_note(Decoder *decoder, Value *entry, Note note, Notes *notes)
+{
+    switch (note) {
+    case NOTE_ARRIVE_AT:
+        notes->arrive_at = field_duration(decoder, entry, NULL, 0);
+        break;
+    case NOTE_DELETE_AT:
+        notes->delete_at = field_duration(decoder, entry, NULL, NEVER);
+        break;
+    case NOTE_COPIES:
+        notes->copies =
+            (int32_t)CLAMP(field_integer(decoder, entry, NULL, 0, INT64_MAX, -1), -1, INT32_MAX);
+        break;
+    case NOTE_ARRIVE_EVERY:
+        notes->arrive_every = field_duration(decoder, entry, NULL, 0);
+        break;
+    case NOTE_RUN_FOR:
+        notes->run_for = field_duration(decoder, entry, NULL, NEVER);
+        break;
+    case NOTE_SUSPEND:
+        notes->suspend = field_bool(decoder, entry, NULL, false);
+        break;
+    case NOTE_ADMISSION_CHECKS:
+        notes->checks = read_checks(decoder, entry);
+        break;
+    case NOTE_STORAGE_USED:
+        notes->storage_used = field_amount(decoder, entry, NULL, SYM_STORAGE, 0);
+        break;
+    case NOTE_FEATURE_GATES:
+    case NOTE_KUBELET:
+        field_text(decoder, entry, NULL);
+        break;
+    }
+}
+
+static void warn_unknown(Decoder *decoder, const Value *entry)
+{
+    const char *name = entry->key + strlen(PREFIX);
+    Sym guess = nearest_word(decoder->pool, name, note_names);
+    if (strcmp(entry->key, CLUSTER_LABEL) == 0)
+        field_warn(decoder, entry->key, entry, NULL, "ignored: this is a label, not an annotation");
+    else if (guess)
+        field_warn(decoder, entry->key, entry, NULL,
+                   "unknown annotation, ignored; did you mean \"" PREFIX "%s\"?", guess);
+    else
+        field_warn(decoder, entry->key, entry, NULL, "unknown annotation, ignored");
+}
+
+static void read_own(Decoder *decoder, Value *entry, Kind kind, Notes *notes)
+{
+    int note = word_position(entry->key + strlen(PREFIX), note_names);
+    bool is_scalar = value_text(entry) != NULL, was_flexible = entry->flexible;
+    entry->flexible = is_scalar;
+    if (note < 0)
+        warn_unknown(decoder, entry);
+    else if (applies((Note)note, kind))
+        read_note(decoder, entry, (Note)note, notes);
+    else if (kind == KIND_COUNT)
+        field_warn(decoder, NULL, entry, NULL,
+                   "has no effect in a template; move it to the object's own metadata");
+    else if (kind != KIND_OTHER)
+        field_warn(decoder, entry->key, entry, NULL, "has no effect on this kind");
+    /* Clients of the Kubernetes API take nothing but strings here. */
+    entry->flexible = was_flexible;
+    if (is_scalar)
+        entry->type = VALUE_STRING;
+}
+
+static bool is_annotation_key(const char *key)
+{
+    if (!name_fault(NAME_QUALIFIED, key))
+        return true;
+    g_autofree char *lower = g_ascii_strdown(key, -1);
+    return !name_fault(NAME_QUALIFIED, lower);
+}
+
+/* As berth.io/anything, berth/run-for or a bare run-for. */
+static bool is_meant_for_berth(const char *key)
+{
+    const char *slash = strchr(key, '/');
+    if (slash && !strstr(key, "berth"))
+        return false;
+    return g_str_has_prefix(key, "berth.") ||
+           word_position(slash ? slash + 1 : key, note_names) >= 0;
+}
+
+/* It is left unread, so that a dump's annotations are not kept. */
+static void check_foreign(Decoder *decoder, Value *entry)
+{
+    if (!is_annotation_key(entry->key))
+        field_error(decoder, entry, NULL, "Invalid key: %s",
+                    name_fault(NAME_QUALIFIED, entry->key));
+    if (entry->type != VALUE_STRING)
+        field_text(decoder, entry, NULL);
+    if (is_meant_for_berth(entry->key))
+        field_warn(decoder, NULL, entry, NULL, "ignored: berth's annotations begin with " PREFIX);
+    else
+        foreign_check_annotation(decoder, entry);
+}
+
+/* Karmada heeds a workload's claim only beside the policy's id. */
+static void read_claim(Decoder *decoder, Value *metadata, Kind kind, Notes *notes)
+{
+    Value *annotations = value_get(metadata, "annotations");
+    const Value *labels = value_get(metadata, "labels");
+    bool is_record = kind == KIND_RESOURCE_BINDING;
+    if (is_record || value_get(labels, CLAIM "permanent-id"))
+        notes->policy = field_sym(decoder, annotations, CLAIM "name");
+    if (!notes->policy && (is_record || value_get(labels, "cluster" CLAIM "permanent-id")))
+        notes->cluster_policy = field_sym(decoder, annotations, "cluster" CLAIM "name");
+}
+
+const Notes *notes_read(Decoder *decoder, Value *metadata, Kind kind)
+{
+    Value *annotations = field_map(decoder, metadata, "annotations");
+    if (!annotations)
+        return &no_notes;
+    Notes notes = no_notes;
+    VALUE_FOR_EACH (entry, annotations)
+        if (strncmp(entry->key, PREFIX, strlen(PREFIX)) == 0)
+            read_own(decoder, entry, kind, &notes);
+        else
+            check_foreign(decoder, entry);
+    if (kind_is_workload(kind) || kind == KIND_RESOURCE_BINDING)
+        read_claim(decoder, metadata, kind, &notes);
+    if (notes.arrive_every > 0 && notes.copies < 0) {
+        field_warn(decoder, NULL, annotations, PREFIX "arrive-every",
+                   "has no effect without " PREFIX "copies");
+        notes.arrive_every = 0;
+    }
+    if (notes.copies > 1 && notes.copies <= MOST_PODS &&
+        notes.arrive_every > (LONGEST_TIME - notes.arrive_at) / (notes.copies - 1))
+        field_invalid(decoder, annotations, PREFIX "arrive-every",
+                      "the last copy would arrive after the limit of 1000 years");
+    return notes_share(decoder->pool, &notes);
+}
+
+const Notes *notes_share(Pool *pool, const Notes *notes)
+{
+    return memcmp(notes, &no_notes, sizeof *notes) == 0 ? &no_notes : POOL_SHARE(pool, notes);
+}
+
+static void write_note(Arena *arena, Value *metadata, const char *key, bool is_set,
+                       const char *text)
+{
+    Value *old = value_get(value_get(metadata, "annotations"), key);
+    if (is_set)
+        value_set(value_ensure_map(arena, metadata, "annotations"), key,
+                  value_new_string(arena, text));
+    else if (old)
+        value_remove(old);
+}
+
+static void write_time(Arena *arena, Value *metadata, const char *key, Time time, Time unset)
+{
+    write_note(arena, metadata, key, time != unset, duration_text(time == unset ? 0 : time).text);
+}
+
+void notes_write(Arena *arena, Value *metadata, const Notes *notes)
+{
+    g_autoptr(GString) checks = g_string_new(NULL);
+    FOR_EACH (check, notes->checks)
+        g_string_append_printf(checks, "%s%s", checks->len > 0 ? "," : "", *check);
+    write_time(arena, metadata, PREFIX "arrive-at", notes->arrive_at, 0);
+    write_time(arena, metadata, PREFIX "delete-at", notes->delete_at, NEVER);
+    write_time(arena, metadata, PREFIX "run-for", notes->run_for, NEVER);
+    write_note(arena, metadata, PREFIX "copies", false, NULL);
+    write_note(arena, metadata, PREFIX "arrive-every", false, NULL);
+    write_note(arena, metadata, PREFIX "suspend", notes->suspend, "true");
+    write_note(arena, metadata, PREFIX "admission-checks", checks->len > 0, checks->str);
+    write_note(arena, metadata, PREFIX "storage-used", notes->storage_used > 0,
+               amount_quantity(SYM_STORAGE, notes->storage_used).text);
+}

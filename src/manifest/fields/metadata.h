@@ -1,0 +1,25 @@
+/* metadata.h - what all kinds have: names, labels, owners and the berth.sim/ annotations. */
+#ifndef BERTH_MANIFEST_FIELDS_METADATA_H
+#define BERTH_MANIFEST_FIELDS_METADATA_H
+#include "document/limits.h"
+#include "manifest/kinds.h"
+
+#define CLUSTER_LABEL "berth.sim/cluster"
+#define KUBELET_NOTE "berth.sim/kubelet" /* on a NodePool's node: the pool's `kubelet`, as JSON */
+
+/* `info` is NULL for an object of KIND_OTHER. */
+void metadata_read(Decoder *decoder, Value *document, const KindInfo *info, Object *object);
+
+/* The labels of a pod's or a node's template; the rest of its metadata is checked. */
+Labels metadata_read_template(Decoder *decoder, Value *template);
+
+/* Warns of a label of a NodePool or a Trace that what it makes will lack. */
+void metadata_check_passed_on(Decoder *decoder, const Value *document);
+
+/* `kind` is KIND_COUNT for a template, where they have no effect. */
+const Notes *notes_read(Decoder *decoder, Value *metadata, Kind kind);
+const Notes *notes_share(Pool *pool, const Notes *notes);
+
+/* Makes the annotations say what `notes` does; it has no copies. */
+void notes_write(Arena *arena, Value *metadata, const Notes *notes);
+#endif

@@ -1,0 +1,158 @@
+/* job.c - Job: how many pods run at once, how many must succeed, and how far a stored one is. */
+#include "manifest/kubernetes/workloads.h"
+
+#include <string.h>
+
+enum { DEFAULT_BACKOFF_LIMIT = 6, MOST_INDEXED_AT_ONCE = 100000 };
+
+static const char spec_fields[] =
+    "parallelism completions activeDeadlineSeconds podFailurePolicy successPolicy backoffLimit "
+    "backoffLimitPerIndex maxFailedIndexes selector manualSelector template "
+    "ttlSecondsAfterFinished completionMode suspend podReplacementPolicy managedBy";
+
+static int32_t read_count(Decoder *decoder, Value *map, const char *key, int32_t fallback)
+{
+    return (int32_t)field_integer(decoder, map, key, 0, INT32_MAX, fallback);
+}
+
+/* An indexed pod's hostname is the Job's name and its index. */
+static void check_hostnames(Decoder *decoder, Value *spec, const Object *object, int32_t count)
+{
+    int32_t copies = object->notes->copies;
+    g_autofree char *last = copies > 0
+                                ? g_strdup_printf("%s-%d-%d", object->name, copies - 1, count - 1)
+                                : g_strdup_printf("%s-%d", object->name, count - 1);
+    if (count > 0 && !object->uid && name_fault(NAME_DNS_LABEL, last))
+        field_error(decoder, spec, "completionMode",
+                    "Invalid value: an Indexed Job's pods are hosts, and %.100s is no DNS label",
+                    last);
+}
+
+static void read_counts(Decoder *decoder, Value *spec, const Object *object, Workload *job)
+{
+    job->replicas = read_count(decoder, spec, "parallelism", 1);
+    job->completions =
+        read_count(decoder, spec, "completions", field_any(spec, "parallelism") ? -1 : 1);
+    job->backoff_limit =
+        read_count(decoder, spec, "backoffLimit",
+                   field_any(spec, "backoffLimitPerIndex") ? INT32_MAX : DEFAULT_BACKOFF_LIMIT);
+    if (field_choice(decoder, spec, "completionMode", "NonIndexed Indexed", 0) == 0)
+        return;
+    check_hostnames(decoder, spec, object, job->completions);
+    if (job->completions < 0)
+        field_error(decoder, spec, "completions",
+                    "Required value: when completion mode is Indexed");
+    if (job->replicas > MOST_INDEXED_AT_ONCE)
+        field_invalid(decoder, spec, "parallelism",
+                      "must be less than or equal to the limit of 100000 when completion mode is "
+                      "Indexed");
+}
+
+/* As in a manifest that was copied from a cluster, and lost its uid or got a new name. */
+static void check_own_labels(Decoder *decoder, Value *spec, Sym name)
+{
+    const Value *labels = value_at(spec, "template.metadata.labels");
+    VALUE_FOR_EACH (label, value_is(labels, VALUE_MAP) ? labels : NULL) {
+        if (word_position(label->key, "controller-uid batch.kubernetes.io/controller-uid") >= 0)
+            field_invalid(decoder, label, NULL, "must be the Job's own uid; remove it");
+        else if (word_position(label->key, "job-name batch.kubernetes.io/job-name") >= 0 &&
+                 (!name || g_strcmp0(value_text(label), name) != 0))
+            field_invalid(decoder, label, NULL, "must be the Job's own name; remove it");
+    }
+}
+
+static bool selects_own_name(Pool *pool, const Selector *selector, Sym name)
+{
+    if (!name)
+        return selector->requirements.count == 0;
+    Labels given = labels_with(pool, (Labels){0}, SYM_JOB_NAME, name);
+    return selector_matches(selector, labels_with(pool, given, SYM_BATCH_JOB_NAME, name));
+}
+
+/* Unless the selector is manual, the API server makes it, and labels the pods with the name. */
+static void check_identity(Decoder *decoder, Value *document, const Object *object,
+                           const Workload *job)
+{
+    Value *spec = value_get(document, "spec");
+    if (field_bool(decoder, spec, "manualSelector", false)) {
+        if (!job->selector || job->selector->requirements.count > 0)
+            workload_check_selector(decoder, spec, job);
+        return;
+    }
+    if (object->uid)
+        return;
+    Sym name = object->notes->copies < 0 ? object->name : NULL; /* copies have others */
+    check_own_labels(decoder, spec, name);
+    if (job->selector && !selects_own_name(decoder->pool, job->selector, name))
+        field_invalid(decoder, spec, "selector",
+                      "`selector` not auto-generated; remove it, or set manualSelector");
+    const char *fault = name_fault(NAME_LABEL_VALUE, object->name);
+    if (fault && !name_fault(NAME_SUBDOMAIN, object->name))
+        field_invalid(decoder, value_get(document, "metadata"), "name", fault);
+}
+
+static void read_failure_handling(Decoder *decoder, Value *spec, Workload *job)
+{
+    static const char *const not_simulated[] = {"podFailurePolicy", "successPolicy",
+                                                "backoffLimitPerIndex", "maxFailedIndexes"};
+    for (size_t i = 0; i < G_N_ELEMENTS(not_simulated); i++)
+        if (field_any(spec, not_simulated[i]))
+            field_warn(decoder, not_simulated[i], spec, not_simulated[i],
+                       "not simulated: the Job ends by completions, backoffLimit and its deadline");
+    const char *manager = field_text(decoder, spec, "managedBy");
+    if (manager && strcmp(manager, "kubernetes.io/job-controller") != 0)
+        field_warn(decoder, NULL, spec, "managedBy",
+                   "another controller is not simulated: the Job makes its pods as usual");
+    job->replaces_terminating =
+        (int16_t)field_choice(decoder, spec, "podReplacementPolicy", "Failed TerminatingOrFailed",
+                              !field_any(spec, "podFailurePolicy"));
+}
+
+static void read_status(Decoder *decoder, Value *status, Workload *job)
+{
+    job->succeeded = read_count(decoder, status, "succeeded", 0);
+    job->failed = read_count(decoder, status, "failed", 0);
+    job->complete =
+        status_condition(status, "Complete") || status_condition(status, "SuccessCriteriaMet");
+    job->has_failed =
+        status_condition(status, "Failed") || status_condition(status, "FailureTarget");
+    job->started = field_timestamp(decoder, status, "startTime");
+}
+
+/* Kueue admits a JobSet or the like as a whole, and that then resumes its Jobs. */
+static void check_owner(Decoder *decoder, const Value *document, const Object *object,
+                        const Workload *job)
+{
+    if (object->owner && object->owner->kind_name &&
+        (job->suspend || labels_get(object->labels, SYM_QUEUE_NAME)) &&
+        strcmp(object->owner->kind_name, "CronJob") != 0)
+        field_warn(decoder, NULL, value_get(document, "metadata"), "ownerReferences",
+                   "its %.100s is not simulated: the Job is queued or suspended on its own",
+                   object->owner->kind_name);
+}
+
+const void *decode_job(Decoder *decoder, Value *document, Object *object)
+{
+    size_t errors = fields_error_count(decoder);
+    Value *spec = field_section(decoder, document, "spec");
+    Workload job = workload_plain();
+    job.template = workload_read_template(decoder, spec, false);
+    job.selector = field_selector(decoder, spec, "selector");
+    if (fields_error_count(decoder) == errors)
+        check_identity(decoder, document, object, &job);
+    if (job.template->spec->restart_policy == RESTART_ALWAYS && value_at(spec, "template.spec"))
+        field_error(decoder, value_at(spec, "template.spec"), "restartPolicy",
+                    "Required value: valid values: \"OnFailure\", \"Never\"");
+    read_counts(decoder, spec, object, &job);
+    read_failure_handling(decoder, spec, &job);
+    job.suspend = field_bool(decoder, spec, "suspend", false);
+    job.active_deadline = field_seconds(decoder, spec, "activeDeadlineSeconds", 0, NEVER);
+    job.time_to_live = field_seconds(decoder, spec, "ttlSecondsAfterFinished", 0, NEVER);
+    read_status(decoder, field_map(decoder, document, "status"), &job);
+    if (object->labels.count == 0)
+        object->labels = job.template->labels;
+    check_owner(decoder, document, object, &job);
+    fields_known(decoder, spec, spec_fields);
+    fields_known(decoder, document, OBJECT_FIELDS);
+    return POOL_SHARE(decoder->pool, &job);
+}

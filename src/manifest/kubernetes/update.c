@@ -1,0 +1,252 @@
+/* update.c - what may not change when an object is replaced. Specs are shared in the pool, so a
+ * part is unchanged when its address is. */
+#include "document/reader.h"
+#include "manifest/kubernetes/node.h"
+#include "manifest/kubernetes/pod_spec.h"
+#include "manifest/kubernetes/pod_tolerations.h"
+
+#include <string.h>
+
+#define IMMUTABLE(path) path ": Invalid value: field is immutable"
+
+static const char pod_is_fixed[] =
+    "spec: Forbidden: pod updates may not change fields other than `spec.containers[*].image`,"
+    "`spec.initContainers[*].image`,`spec.activeDeadlineSeconds`,`spec.tolerations` (only "
+    "additions "
+    "to existing tolerations),`spec.terminationGracePeriodSeconds` (allow it to be set to 1 if it "
+    "was previously negative)";
+
+static bool is_implicit(const Toleration *toleration)
+{
+    return (toleration->key == SYM_NODE_NOT_READY || toleration->key == SYM_NODE_UNREACHABLE) &&
+           !toleration->value && toleration->effects == EFFECT_NO_EXECUTE &&
+           toleration->seconds == 5 * MINUTE;
+}
+
+static bool keeps_tolerations(Tolerations old, Tolerations next)
+{
+    FOR_EACH (had, old) {
+        bool is_kept = old.at == next.at || is_implicit(had);
+        for (size_t i = 0; i < next.count && !is_kept; i++)
+            is_kept = tolerations_alike(had, &next.at[i]);
+        if (!is_kept)
+            return false;
+    }
+    return true;
+}
+
+static bool starts_with(Requirements whole, Requirements start)
+{
+    return start.count == 0 || (whole.count >= start.count &&
+                                memcmp(whole.at, start.at, start.count * sizeof *start.at) == 0);
+}
+
+static bool narrows(NodeTerms old, NodeTerms next)
+{
+    if (old.count > 0 && old.count != next.count)
+        return false;
+    for (size_t i = 0; i < old.count; i++)
+        if (!starts_with(next.at[i].labels, old.at[i].labels) ||
+            !starts_with(next.at[i].fields, old.at[i].fields))
+            return false;
+    return true;
+}
+
+static bool same_but_for_images(Containers old, Containers next)
+{
+    if (old.count != next.count)
+        return false;
+    for (size_t i = 0; i < old.count; i++) {
+        Container container = next.at[i];
+        container.image = old.at[i].image;
+        if (memcmp(&container, &old.at[i], sizeof container) != 0)
+            return false;
+    }
+    return true;
+}
+
+static void keep_placement(PodSpec *next, const PodSpec *old)
+{
+    next->node_selector = old->node_selector;
+    next->affinity = old->affinity;
+}
+
+/* Of the rest, once `spec` has been given the old value of all that may change in it. Labels and
+ * gates are not compared. */
+static bool is_same_template(Pool *pool, const PodTemplate *old, PodTemplate next, PodSpec spec)
+{
+    spec.features = old->spec->features;
+    next.labels = old->labels;
+    next.gates = old->gates;
+    return pod_template_share(pool, next, &spec) == old;
+}
+
+static Sym node_of(const Workload *pod)
+{
+    return pod->resident_on ? pod->resident_on : pod->template->node_name;
+}
+
+static const char *gated_pod_refusal(const PodSpec *old, const PodSpec *next)
+{
+    if (!labels_include(next->node_selector, old->node_selector))
+        return "spec.nodeSelector: Invalid value: only additions to spec.nodeSelector are allowed "
+               "(no mutations or deletions)";
+    if (!narrows(old->affinity.required, next->affinity.required))
+        return "spec.affinity.nodeAffinity." REQUIRED_TERMS ".nodeSelectorTerms: Invalid value: "
+               "only additions are allowed (no mutations or deletions)";
+    return NULL;
+}
+
+static const char *pod_refusal(Pool *pool, const Workload *old_pod, const Workload *next_pod)
+{
+    const PodTemplate *old = old_pod->template;
+    PodTemplate next = *next_pod->template;
+    PodSpec spec = *next.spec;
+    FOR_EACH (gate, next.gates)
+        if (!syms_contain(old->gates, *gate))
+            return pool_sym_printf(pool,
+                                   "spec.schedulingGates: Forbidden: only deletion is allowed, but "
+                                   "found new scheduling gate '%s'",
+                                   *gate);
+    if (!keeps_tolerations(old->spec->tolerations, spec.tolerations))
+        return "spec.tolerations: Forbidden: existing toleration can not be modified except its "
+               "tolerationSeconds";
+    if (node_of(old_pod) != node_of(next_pod))
+        return IMMUTABLE("spec.nodeName");
+    const char *refusal = old->gates.count > 0 ? gated_pod_refusal(old->spec, &spec) : NULL;
+    if (refusal)
+        return refusal;
+    if (old->gates.count > 0)
+        keep_placement(&spec, old->spec);
+    if (same_but_for_images(old->spec->containers, spec.containers))
+        spec.containers = old->spec->containers;
+    spec.tolerations = old->spec->tolerations;
+    next.node_name = old->node_name;
+    return is_same_template(pool, old, next, spec) ? NULL : pod_is_fixed;
+}
+
+static bool is_indexed(const Object *job)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const Value *mode = value_at(object_source(arena, job), "spec.completionMode");
+    return g_strcmp0(value_text(mode), "Indexed") == 0;
+}
+
+/* Until a suspended Job first starts, a queue may say where its pods are to go. */
+static bool is_same_job_template(Pool *pool, const Workload *old, const Workload *next)
+{
+    if (!old->suspend || old->started != NO_TIME)
+        return old->template == next->template;
+    PodSpec spec = *next->template->spec;
+    keep_placement(&spec, old->template->spec);
+    spec.tolerations = old->template->spec->tolerations;
+    return is_same_template(pool, old->template, *next->template, spec);
+}
+
+static const char *job_refusal(Pool *pool, const Object *old_object, const Object *next_object)
+{
+    const Workload *old = old_object->spec, *next = next_object->spec;
+    if (next->selector && next->selector != old->selector)
+        return IMMUTABLE("spec.selector");
+    if (!is_same_job_template(pool, old, next))
+        return IMMUTABLE("spec.template");
+    bool was_indexed = is_indexed(old_object);
+    if (was_indexed != is_indexed(next_object))
+        return IMMUTABLE("spec.completionMode");
+    if (old->completions == next->completions)
+        return NULL;
+    if (!was_indexed)
+        return IMMUTABLE("spec.completions");
+    return next->completions == next->replicas
+               ? NULL
+               : "spec.completions: Invalid value: can only be modified in tandem with "
+                 "spec.parallelism";
+}
+
+static const char *owner_refusal(const Workload *old, const Workload *next)
+{
+    if (old->selector != next->selector)
+        return IMMUTABLE("spec.selector");
+    return old->ordered != next->ordered ? IMMUTABLE("spec.podManagementPolicy") : NULL;
+}
+
+static const char *priority_class_refusal(const PriorityClass *old, const PriorityClass *next)
+{
+    if (old->value != next->value)
+        return "value: Forbidden: may not be changed in an update.";
+    return old->never_preempts != next->never_preempts ? IMMUTABLE("preemptionPolicy") : NULL;
+}
+
+static const char *runtime_class_refusal(const RuntimeClass *old, const RuntimeClass *next)
+{
+    return old->handler != next->handler ? IMMUTABLE("handler") : NULL;
+}
+
+const char *object_update_refusal(Pool *pool, const Object *old, const Object *next)
+{
+    if (old->kind != next->kind)
+        return IMMUTABLE("kind");
+    switch (old->kind) {
+    case KIND_POD:
+        return pod_refusal(pool, old->spec, next->spec);
+    case KIND_JOB:
+        return job_refusal(pool, old, next);
+    case KIND_DEPLOYMENT:
+    case KIND_REPLICA_SET:
+    case KIND_STATEFUL_SET:
+    case KIND_DAEMON_SET:
+        return owner_refusal(old->spec, next->spec);
+    case KIND_PRIORITY_CLASS:
+        return priority_class_refusal(old->spec, next->spec);
+    case KIND_RUNTIME_CLASS:
+        return runtime_class_refusal(old->spec, next->spec);
+    default:
+        return NULL;
+    }
+}
+
+static bool drop_outage_taints(Value *taints)
+{
+    const char *const keys[] = {SYM_NODE_NOT_READY, SYM_NODE_UNREACHABLE, SYM_CLUSTER_NOT_READY,
+                                SYM_CLUSTER_UNREACHABLE, NULL};
+    bool any = false;
+    for (Value *next, *taint = value_is(taints, VALUE_LIST) ? taints->first : NULL; taint;
+         taint = next) {
+        next = taint->next;
+        const char *key = value_text(value_get(taint, "key"));
+        if (key && g_strv_contains(keys, key)) {
+            value_remove(taint);
+            any = true;
+        }
+    }
+    return any;
+}
+
+static bool lacks_readiness(const Value *conditions)
+{
+    if (!value_is(conditions, VALUE_LIST))
+        return false;
+    VALUE_FOR_EACH (condition, conditions)
+        if (g_strcmp0(value_text(value_get(condition, "type")), "Ready") == 0)
+            return g_strcmp0(value_text(value_get(condition, "status")), "True") != 0;
+    return conditions->length > 0;
+}
+
+bool source_end_outage(Arena *arena, Value *source)
+{
+    bool is_unready = lacks_readiness(value_at(source, "status.conditions"));
+    if (is_unready)
+        value_set(value_get(source, "status"), "conditions",
+                  read_json(arena, "[{\"type\": \"Ready\", \"status\": \"True\"}]"));
+    return drop_outage_taints(value_at(source, "spec.taints")) || is_unready;
+}
+
+void object_follow_change(Arena *arena, const Object *old, Value *source)
+{
+    if (old->kind == KIND_NODE)
+        node_follow_change(arena, old, source);
+    Value *spec = old->kind == KIND_JOB ? value_get(source, "spec") : NULL;
+    if (value_get(spec, "parallelism") && !value_get(spec, "completions") &&
+        ((const Workload *)old->spec)->completions == 1)
+        value_set(spec, "completions", value_new_integer(arena, 1));
+}

@@ -1,0 +1,18 @@
+/* workloads.h - what the decoders of workloads have in common. */
+#ifndef BERTH_MANIFEST_KUBERNETES_WORKLOADS_H
+#define BERTH_MANIFEST_KUBERNETES_WORKLOADS_H
+#include "manifest/kinds.h"
+#include "manifest/kubernetes/pod_spec.h"
+
+/* One replica that never rolls, with nothing else given. */
+Workload workload_plain(void);
+
+/* Reads spec.template; `rolls` gives it a hash. */
+const PodTemplate *workload_read_template(Decoder *decoder, Value *spec, bool rolls);
+
+/* The selector must be given, must not be empty, and must select the template. */
+void workload_check_selector(Decoder *decoder, Value *spec, const Workload *workload);
+
+/* The item of status.conditions that has this type and the status "True", or NULL. */
+const Value *status_condition(const Value *status, const char *type);
+#endif

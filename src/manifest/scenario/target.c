@@ -1,0 +1,49 @@
+/* target.c - the text form of an object's identity. */
+#include "manifest/input.h"
+#include "manifest/kinds.h"
+#include "manifest/scenario/command.h"
+#include "util/error.h"
+
+#include <string.h>
+
+/* As kubectl names kinds: "deploy", "deployments.apps", "Deployment". */
+static const KindInfo *find_kind(const char *word, const char *group)
+{
+    if (g_ascii_strcasecmp(word, "binding") == 0 || g_ascii_strcasecmp(word, "bindings") == 0)
+        word = "ResourceBinding";
+    const KindInfo *info = kind_named(word);
+    return info && (!group || strcmp(group, info->group) == 0) ? info : NULL;
+}
+
+bool target_parse(Pool *pool, const char *text, Target *target, GError **error)
+{
+    text = text ? text : "";
+    g_auto(GStrv) parts = g_strsplit(text, "/", 4);
+    guint count = g_strv_length(parts);
+    if (count < 2 || count > 3 || g_strv_contains((const char *const *)parts, "") || *text == '.')
+        return refuse(error, ERROR_INVALID, "\"%.200s\" is not kind/name or kind/namespace/name",
+                      text);
+    char *group = strchr(parts[0], '.');
+    if (group)
+        *group++ = '\0';
+    const KindInfo *info = find_kind(parts[0], group);
+    if (info && !info->namespaced && count == 3)
+        return refuse(error, ERROR_INVALID, "a %s has no namespace: write %s/%.200s", info->name,
+                      parts[0], parts[2]);
+    Sym implied = info && info->namespaced ? SYM_DEFAULT : NULL;
+    *target = (Target){.kind = info ? info->kind : KIND_OTHER,
+                       .kind_name = pool_sym(pool, info ? info->name : parts[0]),
+                       .ns = count == 3 ? pool_sym(pool, parts[1]) : implied,
+                       .name = pool_sym(pool, parts[count - 1])};
+    return true;
+}
+
+const char *target_text(Arena *arena, const Target *target)
+{
+    /* Any group but its own tells a custom kind from a namesake that berth reads. */
+    bool is_namesake = target->kind == KIND_OTHER && find_kind(target->kind_name, NULL);
+    g_autofree char *text =
+        g_strconcat(target->kind_name, is_namesake ? ".custom/" : "/", target->ns ? target->ns : "",
+                    target->ns ? "/" : "", target->name, NULL);
+    return arena_text(arena, text, strlen(text));
+}

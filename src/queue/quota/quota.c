@@ -1,0 +1,194 @@
+/* quota.c - a job's way through the cache: into a line, to holding quota, and out. */
+#include "queue/quota/cache.h"
+
+static guint hash_local_queue(const void *pointer)
+{
+    const Object *object = pointer;
+    return g_direct_hash(object->ns) * 31 + g_direct_hash(object->name);
+}
+
+static gboolean same_local_queue(const void *left, const void *right)
+{
+    const Object *a = left, *b = right;
+    return a->ns == b->ns && a->name == b->name;
+}
+
+Quota *quota_new(Pool *pool, bool reference)
+{
+    Quota *quota = g_new(Quota, 1);
+    *quota = (Quota){
+        .pool = pool,
+        .reference = reference,
+        .flavors = g_hash_table_new(NULL, NULL),
+        .checks = g_hash_table_new(NULL, NULL),
+        .namespaces = g_hash_table_new(NULL, NULL),
+        .local_queues = g_hash_table_new(hash_local_queue, same_local_queue),
+        .queues = g_hash_table_new(NULL, NULL),
+        .cohorts = g_hash_table_new(NULL, NULL),
+        .quota_nodes = g_ptr_array_new(),
+        .trees = g_ptr_array_new(),
+        .classes = classes_new(),
+        .heads = g_array_new(FALSE, FALSE, sizeof(Head)),
+        .offers_taken = g_hash_table_new(NULL, NULL),
+        .cycle_arena = arena_new(),
+        .offer_arena = arena_new(),
+        .scratch = arena_new(),
+    };
+    return quota;
+}
+
+static void state_new(Quota *quota, QuotaJob *job)
+{
+    job->state = g_new(JobState, 1);
+    *job->state = (JobState){.job = job};
+    links_append(&quota->jobs, &job->state->link);
+}
+
+static void state_free(JobState *state)
+{
+    g_slist_free(state->victims);
+    g_slist_free(state->claimers);
+    g_clear_pointer(&state->overlaps, g_array_unref);
+    g_free(state->charges);
+    g_free(state);
+}
+
+void quota_free(Quota *quota)
+{
+    if (!quota)
+        return;
+    trees_clear(quota);
+    LINKS_FOR_EACH (state, quota->jobs, JobState, link)
+        state_free(state);
+    GHashTable *tables[] = {quota->flavors, quota->checks,  quota->namespaces, quota->local_queues,
+                            quota->queues,  quota->cohorts, quota->classes,    quota->offers_taken};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        g_hash_table_unref(tables[i]);
+    g_ptr_array_unref(quota->quota_nodes);
+    g_ptr_array_unref(quota->trees);
+    g_array_unref(quota->heads);
+    arena_free(quota->cycle_arena);
+    arena_free(quota->offer_arena);
+    arena_free(quota->scratch);
+    g_free(quota);
+}
+
+void quota_configure(Quota *quota, ObjectList objects)
+{
+    trees_clear(quota);
+    trees_build(quota, objects);
+    LINKS_FOR_EACH (state, quota->jobs, JobState, link) {
+        if (state->job->holds)
+            ledger_enter(quota, state->job);
+        else
+            line_join(quota, state->job);
+    }
+    LINKS_FOR_EACH (state, quota->jobs, JobState, link)
+        ledger_list_claims(state->job);
+}
+
+void quota_enqueue(Quota *quota, QuotaJob *job)
+{
+    state_new(quota, job);
+    line_join(quota, job);
+}
+
+static void note_change(Quota *quota, const QuotaJob *holder)
+{
+    cycle_forget(quota, holder);
+    if (holder->state->queue)
+        tree_changed(quota, holder->state->queue->tree);
+}
+
+void quota_hold(Quota *quota, QuotaJob *job, Sym cluster_queue, Labels flavors,
+                uint64_t reserved_order)
+{
+    quota_remove(quota, job);
+    state_new(quota, job);
+    job->holds = true;
+    job->cluster_queue = cluster_queue;
+    job->flavors = flavors;
+    job->reserved_order = reserved_order;
+    ledger_enter(quota, job);
+    note_change(quota, job);
+}
+
+static void end_claim(Quota *quota, QuotaJob *victim, QuotaJob *holder)
+{
+    ledger_unclaim(victim, holder);
+    note_change(quota, victim);
+    note_change(quota, holder);
+}
+
+void quota_claim(Quota *quota, QuotaJob *victim, QuotaJob *holder)
+{
+    if (g_slist_find(victim->state->claimers, holder))
+        return;
+    while (victim->claimed_by && !(holder && victim->leaving))
+        end_claim(quota, victim, victim->claimed_by);
+    if (!holder)
+        return;
+    ledger_claim(victim, holder);
+    note_change(quota, victim);
+    note_change(quota, holder);
+}
+
+void quota_unclaim(Quota *quota, QuotaJob *holder)
+{
+    while (holder->state->victims)
+        end_claim(quota, holder->state->victims->data, holder);
+}
+
+static int by_reservation(const void *left, const void *right)
+{
+    const QuotaJob *a = *(QuotaJob *const *)left, *b = *(QuotaJob *const *)right;
+    return (a->reserved_order > b->reserved_order) - (a->reserved_order < b->reserved_order);
+}
+
+GPtrArray *quota_claimed(const QuotaJob *holder)
+{
+    GPtrArray *victims = g_ptr_array_new();
+    for (GSList *each = holder->state->victims; each; each = each->next)
+        g_ptr_array_add(victims, each->data);
+    g_ptr_array_sort(victims, by_reservation);
+    return victims;
+}
+
+void quota_leave(Quota *quota, QuotaJob *job)
+{
+    ledger_leave(job);
+    note_change(quota, job);
+}
+
+void quota_remove(Quota *quota, QuotaJob *job)
+{
+    JobState *state = job->state;
+    if (!state)
+        return;
+    cycle_forget(quota, job);
+    if (job->holds) {
+        quota_unclaim(quota, job);
+        quota_claim(quota, job, NULL);
+        ledger_strike(job);
+        if (state->queue)
+            tree_refunded(quota, state->queue->tree);
+    } else {
+        line_quit(quota, job);
+    }
+    links_remove(&quota->jobs, &state->link);
+    state_free(state);
+    job->state = NULL;
+    job->holds = job->leaving = false;
+    job->cluster_queue = NULL;
+    job->flavors = (Labels){0};
+}
+
+StopPolicy quota_stop_policy(Quota *quota, const QuotaJob *job)
+{
+    const LocalQueue *local = local_queue_of(quota, job);
+    Sym name = job->holds || !local ? job->cluster_queue : local->cluster_queue;
+    const QuotaNode *queue = g_hash_table_lookup(quota->queues, name);
+    int64_t of_local = local ? local->stop_policy : STOP_NONE;
+    int64_t of_queue = queue ? queue->spec->stop_policy : STOP_NONE;
+    return (StopPolicy)MAX(of_local, of_queue);
+}

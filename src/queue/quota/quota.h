@@ -1,0 +1,126 @@
+/* quota.h - Kueue's quota: who waits in which line, who may have which flavors, and at whose cost.
+ * It keeps the cache and makes offers; the engine acts on them. */
+#ifndef BERTH_QUEUE_QUOTA_QUOTA_H
+#define BERTH_QUEUE_QUOTA_QUOTA_H
+#include "model/binding.h"
+#include "model/kueue.h"
+
+typedef struct Quota Quota;
+
+/* One request for quota. A binding that grows has two: what it holds, and what it asks on top. */
+struct QuotaJob {
+    /* Set by the engine before quota_enqueue() or quota_hold(), and constant until it is out. */
+    Binding *binding;
+    Sym ns, local_queue;
+    const NodeRules *rules; /* to judge flavors' labels and taints */
+    Amounts request;        /* of all its pods together, `pods` included */
+    Labels required;        /* resource to flavor: if not empty, no other flavors will do */
+    int32_t priority;
+    Time created;
+    uint64_t order; /* breaks ties of `created` */
+    /* Stands for all else that the answer to an offer depends on. Jobs of a line that agree in it,
+     * and in rules, request, required flavors and priority, wait as one: they take one turn, and
+     * when the first is parked so are all. NULL: no other job is like it. */
+    const void *likeness;
+
+    /* Set by quota_hold(). */
+    bool holds;
+    Sym cluster_queue;
+    Labels flavors;
+    uint64_t reserved_order; /* later reservations have higher numbers */
+
+    /* Set by quota_claim() and quota_leave(). */
+    QuotaJob *claimed_by;
+    bool leaving;
+
+    struct QuotaJobState *state; /* the module's own */
+};
+
+typedef struct {
+    Sym cluster_queue;
+    Labels flavors;
+    QuotaJob *const *victims; /* may be leaving already; none is running and claimed by another */
+    size_t victim_count;
+} QuotaOffer;
+
+Quota *quota_new(Pool *pool, bool reference);
+void quota_free(Quota *quota); /* with the `state` of all jobs still in it */
+
+/* All flavors, cohorts, cluster and local queues, admission checks and namespaces, in any order.
+ * Jobs stay: those that hold quota keep it, and all that wait are back in line. */
+void quota_configure(Quota *quota, ObjectList objects);
+
+void quota_enqueue(Quota *quota, QuotaJob *job);
+/* Takes the job out of its line, or gives its quota back, and ends all claims by it and on it.
+ * Whoever may gain is back in line. Then the engine may free the job, or use it again. */
+void quota_remove(Quota *quota, QuotaJob *job);
+/* Room has opened: the jobs whose offers were turned down are back in line. */
+void quota_wake(Quota *quota);
+
+/* The head that comes first by priority and age, of those that a cycle would try; NULL when no
+ * cycle can move anything until something changes. Cheap. */
+const QuotaJob *quota_next(Quota *quota);
+
+/* Takes an offer by calling quota_hold() and, for the victims, quota_claim(); or turns it down, for
+ * lack of room, by returning false. It may call anything here but quota_cycle() and
+ * quota_configure(), and may remove and free other jobs, but not this one. */
+typedef bool QuotaOfferFn(QuotaJob *job, const QuotaOffer *offer, void *context);
+/* Before each offer, lets work outside the queues go first if it precedes all the heads that are
+ * left, the first of which has this turn. It may call what a QuotaOfferFn may. */
+typedef void QuotaGiveWayFn(const HeapKey *turn, void *context);
+
+typedef struct {
+    QuotaOfferFn *offer;
+    QuotaGiveWayFn *give_way; /* or NULL */
+    void *context;
+} QuotaTaker;
+
+void quota_cycle(Quota *quota, QuotaTaker taker);
+/* Call when the fleet has settled, and when a settled state has been rebuilt: whoever is in line is
+ * parked without an offer. Between two calls a job takes only so many offers, which ends any round
+ * of jobs that evict one another. */
+void quota_rest(Quota *quota);
+
+/* Charges the job without a check, and takes it out of its line if it is in one. */
+void quota_hold(Quota *quota, QuotaJob *job, Sym cluster_queue, Labels flavors,
+                uint64_t reserved_order);
+/* A holder counts on a victim's quota, or with a NULL holder none does. The two are charged
+ * the larger of their use now and their use after the victim has gone. A victim that is claimed and
+ * not leaving is offered to others only along with its claimer, which is then displaced. One that
+ * is leaving may have several claimers, and `claimed_by` is the latest. */
+void quota_claim(Quota *quota, QuotaJob *victim, QuotaJob *holder);
+void quota_unclaim(Quota *quota, QuotaJob *holder); /* ends its claims, and no others */
+GPtrArray *quota_claimed(const QuotaJob *holder);   /* its victims, in a new array */
+/* The job was evicted, and keeps its quota until it is removed. */
+void quota_leave(Quota *quota, QuotaJob *job);
+
+/* For a job that holds quota: the victims that it needs now, with its flavors, as if it held none
+ * and claimed nobody. False if no victims would do. The offer is valid until the next call. */
+bool quota_replan(Quota *quota, QuotaJob *job, QuotaOffer *offer);
+
+/* Whether a job, waiting or as in quota_replan(), fits with these flavors if just these holders are
+ * gone. Offers stay valid. */
+bool quota_fits_without(Quota *quota, const QuotaJob *job, Labels flavors, QuotaJob *const *victims,
+                        size_t count);
+
+typedef enum { QUOTA_UNRELATED, QUOTA_MAY_EVICT, QUOTA_MAY_NOT_EVICT } QuotaRelation;
+/* Whether Kueue's rules let the job take a holder's room. Unrelated: not under the same root. */
+QuotaRelation quota_relation(Quota *quota, const QuotaJob *job, const QuotaJob *holder);
+bool quota_is_shared(const QuotaJob *a, const QuotaJob *b); /* they are under one root */
+/* Whether they let it take the room of each of `wanted` in turn, once `granted` have gone. */
+bool quota_yields_room(Quota *quota, const QuotaJob *job, const GPtrArray *granted,
+                       const GPtrArray *wanted);
+bool quota_victim_precedes(const QuotaJob *a, const QuotaJob *b); /* of one class */
+
+Syms quota_checks(Quota *quota, Sym cluster_queue, Labels flavors); /* that apply */
+StopPolicy quota_stop_policy(Quota *quota, const QuotaJob *job); /* the stricter of its queues' */
+/* The node labels and tolerations of these flavors together. */
+ResourceFlavor quota_flavors_combined(Quota *quota, Labels flavors);
+
+/* Why a waiting job has no quota now: what is missing, stopped or short, or who blocks its line.
+ * NULL if it would get an offer, which is then set, and valid until the next call. */
+const char *quota_explain(Quota *quota, const QuotaJob *job, QuotaOffer *offer, Arena *arena);
+
+/* For tests: a description of quota that is overdrawn, net of claimed victims; or NULL. */
+const char *quota_audit(Quota *quota, Arena *arena);
+#endif

@@ -1,0 +1,72 @@
+#include "scheduler/node/pod_info.h"
+
+Tally *pod_info_tally(PodInfo *pod_info, Sym key)
+{
+    Tally *tally = POD_INFO_NEW(pod_info, Tally, 1);
+    tally->domains = node_facts_domains(pod_info->facts, key);
+    tally->counts = POD_INFO_NEW(pod_info, int64_t, tally->domains->count + 1);
+    tally->older = pod_info->tallies;
+    return pod_info->tallies = tally;
+}
+
+void pod_info_watch_selected(PodInfo *pod_info, const Selector *selector)
+{
+    if (pod_info->residents)
+        residents_gather_selected(pod_info->residents, selector);
+}
+
+void pod_info_watch_selecting(PodInfo *pod_info)
+{
+    if (pod_info->residents)
+        residents_gather_selecting(pod_info->residents, pod_info->shape->labels);
+}
+
+void pod_info_watch_ports(PodInfo *pod_info)
+{
+    if (pod_info->residents)
+        residents_gather_using(pod_info->residents, pod_info->shape->ports);
+}
+
+bool pod_info_may_be_selected(const PodInfo *pod_info)
+{
+    return !pod_info->residents ||
+           residents_may_select(pod_info->residents, pod_info->shape->labels);
+}
+
+static GPtrArray *services_of(const Shape *shape, const Cluster *cluster)
+{
+    GPtrArray *services = g_ptr_array_new();
+    selector_index_find(cluster->services, shape->ns, shape->labels, services);
+    return services;
+}
+
+bool shape_has_peers(const Shape *shape, const Cluster *cluster)
+{
+    if (shape->owner_selector && shape->owner_selector->requirements.count > 0)
+        return true;
+    if (cluster->catalog.services.count == 0)
+        return false;
+    g_autoptr(GPtrArray) services = services_of(shape, cluster);
+    FOR_EACH (service, objects_in(services))
+        if (selector_of(*service)->requirements.count > 0)
+            return true;
+    return false;
+}
+
+const Selector *pod_info_peers(PodInfo *pod_info)
+{
+    const Shape *shape = pod_info->shape;
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Requirement));
+    if (shape->owner_selector)
+        g_array_append_vals(all, shape->owner_selector->requirements.at,
+                            shape->owner_selector->requirements.count);
+    g_autoptr(GPtrArray) services = services_of(shape, pod_info->facts->cluster);
+    FOR_EACH (service, objects_in(services)) {
+        Requirements requirements = selector_of(*service)->requirements;
+        g_array_append_vals(all, requirements.at, requirements.count);
+    }
+    Selector *peers = POD_INFO_NEW(pod_info, Selector, 1);
+    peers->requirements.at = arena_copy(pod_info->arena, all->data, all->len * sizeof(Requirement));
+    peers->requirements.count = all->len;
+    return peers;
+}

@@ -1,0 +1,208 @@
+/* scheduler.c - choosing a node. The fast path and the reference path differ only in the
+ * candidates that they score: the best of each class, or every feasible node. */
+#include "scheduler/node/internal.h"
+#include "util/numbers.h"
+
+NodeScheduler *node_scheduler_new(Cluster *cluster, const NodeSchedulerOptions *options)
+{
+    NodeScheduler *scheduler = g_new(NodeScheduler, 1);
+    *scheduler = (NodeScheduler){.cluster = cluster, .options = *options};
+    node_cache_init(&scheduler->cache, cluster, options->registry, options->reference);
+    return scheduler;
+}
+
+void node_scheduler_free(NodeScheduler *scheduler)
+{
+    if (!scheduler)
+        return;
+    node_cache_clear(&scheduler->cache);
+    g_free(scheduler->candidates);
+    g_free(scheduler->scores);
+    g_free(scheduler);
+}
+
+static void make_scratch(NodeScheduler *scheduler, size_t count)
+{
+    if (count <= scheduler->scratch_size)
+        return;
+    scheduler->candidates = g_renew(NodeCandidate, scheduler->candidates, count);
+    scheduler->scores = g_renew(int64_t, scheduler->scores, count);
+    scheduler->scratch_size = count;
+}
+
+Nodes nodes_open_to(const ShapeCache *shape_cache, const Pod *pod)
+{
+    const NodeFacts *facts = shape_cache->cycle_state.pod_info.facts;
+    if (pod->tied)
+        return (Nodes){&pod->node, pod->node != NULL};
+    return (Nodes){facts->nodes, facts->count};
+}
+
+size_t node_scheduler_sift(NodeScheduler *scheduler, ShapeCache *shape_cache, const Pod *pod,
+                           Nodes nodes)
+{
+    size_t count = 0;
+    make_scratch(scheduler, nodes.count);
+    FOR_EACH (node, nodes)
+        if (!cycle_state_judge(&shape_cache->cycle_state, pod, *node, NULL).refusal)
+            scheduler->candidates[count++] = (NodeCandidate){*node, 1, 0};
+    return count;
+}
+
+bool node_scheduler_has_extenders(const NodeScheduler *scheduler, const Pod *pod)
+{
+    const ExtenderClient *client = &scheduler->options.extenders;
+    return client->post && pod->share && extenders_apply(client, scheduler->cluster, pod->shape);
+}
+
+Consultation consult_extenders(const NodeScheduler *scheduler, const Pod *pod,
+                               NodeCandidate *candidates, size_t *count, Arena *arena)
+{
+    const ExtenderClient *client = &scheduler->options.extenders;
+    if (*count == 0)
+        return (Consultation){0};
+    size_t asked = *count, passed = 0;
+    ExtenderVerdict *verdicts = ARENA_NEW(arena, ExtenderVerdict, asked);
+    for (size_t i = 0; i < asked; i++)
+        verdicts[i].node = candidates[i].node;
+    const char *error = extenders_filter(client, scheduler->cluster, pod, verdicts, asked, arena);
+    for (size_t i = 0; i < asked && !error; i++)
+        passed += !verdicts[i].refusal;
+    if (passed > 1)
+        extenders_prioritize(client, scheduler->cluster, pod, verdicts, asked, arena);
+    *count = 0;
+    for (size_t i = 0; i < asked && !error; i++)
+        if (!verdicts[i].refusal)
+            candidates[(*count)++] = (NodeCandidate){verdicts[i].node, 1, verdicts[i].score};
+    return (Consultation){verdicts, asked, error};
+}
+
+static Node *choose_among(NodeScheduler *scheduler, ShapeCache *shape_cache, const Pod *pod,
+                          Nodes nodes)
+{
+    size_t count = node_scheduler_sift(scheduler, shape_cache, pod, nodes);
+    if (node_scheduler_has_extenders(scheduler, pod)) {
+        g_autoptr(Arena) arena = arena_new();
+        consult_extenders(scheduler, pod, scheduler->candidates, &count, arena);
+    }
+    slots_rate(shape_cache->cycle_state.scorers, scheduler->candidates, count, scheduler->scores);
+    return count ? best_candidate(scheduler->candidates, count)->node : NULL;
+}
+
+Node *node_scheduler_choose(NodeScheduler *scheduler, const Pod *pod)
+{
+    ShapeCache *shape_cache = node_cache_for_shape(&scheduler->cache, pod->shape);
+    if (!shape_cache)
+        return NULL;
+    if (pod->nominated && !pod->tied &&
+        choose_among(scheduler, shape_cache, pod, (Nodes){&pod->node, 1}))
+        return pod->node;
+    if (pod->tied || node_scheduler_has_extenders(scheduler, pod) ||
+        !node_cache_rank(&scheduler->cache, shape_cache))
+        return choose_among(scheduler, shape_cache, pod, nodes_open_to(shape_cache, pod));
+    make_scratch(scheduler, shape_cache->ranking.score_index.class_count);
+    return ranking_choose(&shape_cache->ranking, &shape_cache->cycle_state, pod,
+                          scheduler->candidates, scheduler->scores);
+}
+
+bool node_scheduler_suits(NodeScheduler *scheduler, const Shape *shape, const Node *node)
+{
+    const Framework *framework =
+        node_cache_framework(&scheduler->cache, shape->rules->scheduler_name);
+    /* A DaemonSet makes its pods whether or not any scheduler will take them. */
+    return framework_suits(framework ? framework : scheduler->cache.frameworks, shape, node);
+}
+
+static bool has_hard_constraint(SpreadConstraints constraints)
+{
+    FOR_EACH (constraint, constraints)
+        if (constraint->hard)
+            return true;
+    return false;
+}
+
+bool shape_only_gains_from_exits(const Shape *shape, const Cluster *cluster)
+{
+    if (shape->affinity && shape->affinity->required.count)
+        return false;
+    if (shape->spread.count)
+        return !has_hard_constraint(shape->spread);
+    const Profile *profile =
+        scheduler_config_profile(cluster->catalog.config, shape->rules->scheduler_name);
+    return !profile || !profile->listed_spread || !has_hard_constraint(profile->default_spread) ||
+           !shape_has_peers(shape, cluster);
+}
+
+static bool is_local(const ShapeCache *shape_cache)
+{
+    FOR_EACH (slot, shape_cache->cycle_state.tally_filters)
+        if (slot->plugin->scope == SCOPE_DOMAINS)
+            return false;
+    return true;
+}
+
+bool node_scheduler_is_local(NodeScheduler *scheduler, const Shape *shape)
+{
+    const ShapeCache *shape_cache = node_cache_for_shape(&scheduler->cache, shape);
+    return !shape_cache || is_local(shape_cache);
+}
+
+size_t node_scheduler_exits_needed(NodeScheduler *scheduler, const Shape *shape, const Node *node,
+                                   const GPtrArray *pods)
+{
+    ShapeCache *shape_cache = node_cache_for_shape(&scheduler->cache, shape);
+    if (!shape_cache)
+        return SIZE_MAX;
+    size_t gone = 0;
+    bool refused;
+    while ((refused = slots_filter(shape_cache->cycle_state.filters, node).refusal) &&
+           gone < pods->len)
+        cycle_state_suppose(&shape_cache->cycle_state, pod_change(pods->pdata[gone++], -1));
+    for (size_t i = 0; i < gone; i++)
+        cycle_state_suppose(&shape_cache->cycle_state, pod_change(pods->pdata[i], 1));
+    return refused ? SIZE_MAX : gone;
+}
+
+/* Whether only pods on a node bear on that node, as far as can be told without its cache. */
+static bool is_plainly_local(NodeScheduler *scheduler, const Shape *shape)
+{
+    return !shape->affinity && shape_only_gains_from_exits(shape, scheduler->cluster) &&
+           !residents_may_select(scheduler->cache.residents, shape->labels);
+}
+
+/* Most who wait do so for cpu or memory, and there may be more of them than shape caches. */
+static bool is_plainly_too_full(NodeScheduler *scheduler, const Shape *shape, const Node *node)
+{
+    if (amounts_get(shape->request, SYM_CPU) <= greater(0, node_free(node, SYM_CPU)) &&
+        amounts_get(shape->request, SYM_MEMORY) <= greater(0, node_free(node, SYM_MEMORY)))
+        return false;
+    const Framework *framework =
+        node_cache_framework(&scheduler->cache, shape->rules->scheduler_name);
+    return framework && framework->checks_resources && !node_has_victim_for(node, shape);
+}
+
+/* All who wait are asked about a node that has just come, before the first of them fill it. */
+static bool plainly_fits(const Shape *shape, const Node *node)
+{
+    FOR_EACH (amount, shape->request)
+        if (amount->value > node_free(node, amount->resource))
+            return false;
+    return node->taints.count == 0 && shape->ports.count == 0 && !shape->affinity &&
+           node_rules_select(shape->rules, node->object->name, node->object->labels);
+}
+
+bool node_scheduler_may_gain(NodeScheduler *scheduler, const Shape *shape, const Node *freed)
+{
+    if (scheduler->options.reference || plainly_fits(shape, freed))
+        return true;
+    if (is_plainly_too_full(scheduler, shape, freed) && is_plainly_local(scheduler, shape))
+        return false;
+    const ShapeCache *shape_cache = node_cache_for_shape(&scheduler->cache, shape);
+    if (!shape_cache)
+        return false;
+    if (!is_local(shape_cache))
+        return true;
+    const Refusal *refusal = slots_filter(shape_cache->cycle_state.filters, freed).refusal;
+    return !refusal || (refusal->resolvable && shape_may_preempt(shape_cache, shape) &&
+                        node_has_victim_for(freed, shape));
+}

@@ -1,0 +1,95 @@
+/* scheduler.h - one member's kube-scheduler. It chooses and counts, and leaves the cluster as
+ * it found it. Its answers depend on the cluster's state alone, never on what was asked before. */
+#ifndef BERTH_SCHEDULER_NODE_SCHEDULER_H
+#define BERTH_SCHEDULER_NODE_SCHEDULER_H
+#include "scheduler/node/extender.h"
+
+typedef struct NodeScheduler NodeScheduler;
+typedef struct Registry Registry;
+
+typedef struct {
+    const Registry *registry;
+    bool reference; /* ask each plugin about each node, with no cache */
+    ExtenderClient extenders;
+    /* A budget's disruptionsAllowed now is asked of the engine. */
+    int32_t (*disruptions_allowed)(const Cluster *cluster, const Object *budget, void *context);
+    void *context;
+} NodeSchedulerOptions;
+
+NodeScheduler *node_scheduler_new(Cluster *cluster, const NodeSchedulerOptions *options);
+void node_scheduler_free(NodeScheduler *scheduler);
+
+/* The node for an unbound pod, or NULL. Honours `tied`, tries a nominee's node first, and gives
+ * NULL if no profile has the pod's schedulerName. A pod with no share is only a trial: it is never
+ * shown to an extender. */
+Node *node_scheduler_choose(NodeScheduler *scheduler, const Pod *pod);
+
+typedef enum {
+    PREEMPTION_NONE,  /* nothing helps, or the pod may not preempt */
+    PREEMPTION_WAIT,  /* its earlier victims are still terminating */
+    PREEMPTION_FOUND, /* the node and the victims are set */
+} PreemptionResult;
+
+/* For a pod that has no node to go to. Reserved room, and pods that a reservation counts on, are
+ * never victims. Victims are appended most important first, and may be terminating already. */
+PreemptionResult node_scheduler_preempt(NodeScheduler *scheduler, const Pod *pod, Node **node,
+                                        GPtrArray *victims);
+
+/* How many pods of the shape would get a node, one after another. It stops at `enough`; give
+ * INT32_MAX to count them all. */
+int32_t node_scheduler_room(NodeScheduler *scheduler, const Shape *shape, int32_t enough);
+
+/* Whether the filters that look at the Node object alone let the shape onto the node. */
+bool node_scheduler_suits(NodeScheduler *scheduler, const Shape *shape, const Node *node);
+
+/* True if a pod of the shape, refused everywhere, cannot gain from any pod's arrival. */
+bool shape_only_gains_from_exits(const Shape *shape, const Cluster *cluster);
+
+/* For a shape that no node took, not even by preemption, when only the given node has since lost
+ * pods, come or changed: false if it is certain, at a glance, that this has not helped. */
+bool node_scheduler_may_gain(NodeScheduler *scheduler, const Shape *shape, const Node *freed);
+
+/* Whether the shape's room on each node depends on that node's pods alone. */
+bool node_scheduler_is_local(NodeScheduler *scheduler, const Shape *shape);
+/* For such a shape: how many of these pods of the node must leave, in turn, before the filters pass
+ * it there. More than there are if they never do. */
+size_t node_scheduler_exits_needed(NodeScheduler *scheduler, const Shape *shape, const Node *node,
+                                   const GPtrArray *pods);
+
+typedef struct {
+    const char *plugin;
+    int64_t score; /* weighted */
+} PluginScore;
+
+typedef struct {
+    Sym node;
+    const char *plugin;       /* that refused it; NULL if it is feasible */
+    Texts reasons;            /* in kube-scheduler's words */
+    const char *shortfall;    /* "needs 4 cpu, 1.5 free", or NULL */
+    LIST(PluginScore) scores; /* with two or more feasible nodes */
+    int64_t total;
+} NodeVerdict;
+
+typedef struct {
+    const char *reason;
+    size_t nodes;
+} ReasonCount;
+typedef LIST(ReasonCount) ReasonCounts; /* by reason */
+
+typedef struct {
+    LIST(NodeVerdict) nodes; /* by name */
+    ReasonCounts refusals;
+    Sym chosen;          /* or NULL */
+    const char *message; /* kube-scheduler's; "" if a node was chosen */
+    Sym preemption_node; /* or NULL */
+    Texts victims;       /* "namespace/name", sorted */
+} NodeExplanation;
+
+/* What choosing, and then preempting, would do now. The result lives in the arena. */
+const NodeExplanation *node_scheduler_explain(NodeScheduler *scheduler, const Pod *pod,
+                                              Arena *arena);
+
+/* Why the nodes refuse one more pod of the shape, once `placed` more of them have been placed. */
+ReasonCounts node_scheduler_refusals(NodeScheduler *scheduler, const Shape *shape, int32_t placed,
+                                     Arena *arena);
+#endif

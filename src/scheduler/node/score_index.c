@@ -1,0 +1,250 @@
+#include "scheduler/node/score_index.h"
+
+#include "util/vector.h"
+
+#include <string.h>
+
+enum {
+    NO_PENALTY = WORST_PENALTY + 1, /* the least of a block that has no node of the class */
+    BLOCK_BITS = 17,                /* what a penalty leaves of 32: enough for 8 million nodes */
+    FEW_CLASSES = 16, /* up to here, a vector pass for each beats one plain pass for all */
+    ROW_ALIGNMENT = 16,
+};
+
+static inline uint16_t refused_unless(bool condition)
+{
+    return (uint16_t)(condition - 1);
+}
+
+VECTORIZED static void find_least(const uint16_t *penalties, const uint16_t *class_of,
+                                  size_t blocks, uint16_t id, uint16_t *restrict by_block)
+{
+    for (size_t block = 0; block < blocks; block++) {
+        uint16_t least = NO_PENALTY;
+#pragma GCC unroll 4
+        for (size_t i = block * NODE_BLOCK, left = NODE_BLOCK; left > 0; i++, left--) {
+            uint16_t penalty = penalties[i] | refused_unless(class_of[i] == id);
+            least = MIN(least, penalty);
+        }
+        by_block[block] = least;
+    }
+}
+
+/* The first place in a block, from `from` on, of a node that stands so; else NODE_BLOCK or more. */
+VECTORIZED static uint16_t find_place(const uint16_t *penalties, const uint16_t *class_of,
+                                      IndexEntry entry, uint16_t from)
+{
+    uint16_t least = NODE_BLOCK;
+#pragma GCC unroll 4
+    for (uint16_t i = 0; i < (uint16_t)NODE_BLOCK; i++) {
+        bool matches = (penalties[i] == entry.penalty) & (class_of[i] == entry.class);
+        uint16_t distance = (uint16_t)(i - from) | refused_unless(matches); /* wraps before it */
+        least = MIN(least, distance);
+    }
+    return from + least;
+}
+
+VECTORIZED static uint32_t count_members(const uint16_t *penalties, const uint16_t *class_of,
+                                         size_t count, uint16_t id)
+{
+    uint32_t members = 0;
+    for (size_t i = 0; i < count; i++)
+        members += (class_of[i] == id) & !is_refused(penalties[i]);
+    return members;
+}
+
+VECTORIZED static uint32_t find_best_block(const uint16_t *by_block, uint32_t count)
+{
+    uint32_t least = UINT32_MAX;
+    for (uint32_t block = 0; block < count; block++)
+        least = MIN(least, (uint32_t)by_block[block] << BLOCK_BITS | block);
+    return least % (1U << BLOCK_BITS);
+}
+
+static uint16_t *least_of(const ScoreIndex *score_index, uint32_t id)
+{
+    return score_index->least + id * score_index->stride;
+}
+
+static size_t padded_count(const ScoreIndex *score_index)
+{
+    return score_index->blocks * NODE_BLOCK;
+}
+
+void score_index_clear(ScoreIndex *score_index)
+{
+    g_aligned_free(score_index->penalties);
+    g_aligned_free(score_index->own_class_of);
+    g_free(score_index->least);
+    g_free(score_index->classes);
+    *score_index = (ScoreIndex){0};
+}
+
+size_t score_index_bytes(const ScoreIndex *score_index)
+{
+    size_t arrays = score_index->own_class_of ? 2 : 1;
+    return sizeof(uint16_t) *
+           (arrays * padded_count(score_index) + score_index->class_room * score_index->stride);
+}
+
+static uint16_t *new_array_by_node(const ScoreIndex *score_index)
+{
+    return g_aligned_alloc(padded_count(score_index), sizeof(uint16_t), VECTOR_ALIGNMENT);
+}
+
+void score_index_start(ScoreIndex *score_index, const Partition *partition, size_t padded)
+{
+    if (!score_index->penalties) {
+        score_index->blocks = padded / NODE_BLOCK;
+        score_index->stride = ((score_index->blocks - 1) / ROW_ALIGNMENT + 1) * ROW_ALIGNMENT;
+        score_index->penalties = new_array_by_node(score_index);
+    }
+    score_index->class_of = partition->class_of;
+    score_index->class_count = 0;
+    do /* refused nodes are in class 0, even if no other node is */
+        score_index_add_class(score_index);
+    while (score_index->class_count < partition->class_count);
+}
+
+uint16_t *score_index_own_classes(ScoreIndex *score_index)
+{
+    if (!score_index->own_class_of)
+        score_index->own_class_of = new_array_by_node(score_index);
+    score_index->class_of = memcpy(score_index->own_class_of, score_index->class_of,
+                                   padded_count(score_index) * sizeof *score_index->class_of);
+    return score_index->own_class_of;
+}
+
+uint32_t score_index_add_class(ScoreIndex *score_index)
+{
+    uint32_t id = score_index->class_count++;
+    if (id == score_index->class_room) {
+        score_index->class_room = MAX(1, 2 * id);
+        score_index->classes = g_renew(NodeClass, score_index->classes, score_index->class_room);
+        score_index->least =
+            g_renew(uint16_t, score_index->least, score_index->class_room * score_index->stride);
+    }
+    score_index->classes[id] = (NodeClass){.state = LEADER_OUTDATED};
+    uint16_t *least = least_of(score_index, id);
+    for (size_t block = 0; block < score_index->stride; block++)
+        least[block] = NO_PENALTY;
+    return id;
+}
+
+static void search_blocks(ScoreIndex *score_index, uint32_t id, size_t block, size_t count)
+{
+    size_t first = block * NODE_BLOCK;
+    find_least(score_index->penalties + first, score_index->class_of + first, count, (uint16_t)id,
+               least_of(score_index, id) + block);
+}
+
+static inline void seek(ScoreIndex *score_index, uint32_t id)
+{
+    if (score_index->classes[id].state != LEADER_UNSOUGHT)
+        return;
+    search_blocks(score_index, id, 0, score_index->blocks);
+    score_index->classes[id].state = LEADER_OUTDATED;
+}
+
+static inline void join_class(ScoreIndex *score_index, IndexEntry entry, size_t block)
+{
+    uint16_t *least = least_of(score_index, entry.class) + block;
+    score_index->classes[entry.class].population++;
+    if (entry.penalty <= *least) {
+        *least = entry.penalty;
+        score_index->classes[entry.class].state = LEADER_OUTDATED;
+    }
+}
+
+static void leave_class(ScoreIndex *score_index, IndexEntry old, size_t block)
+{
+    score_index->classes[old.class].population--;
+    if (least_of(score_index, old.class)[block] == old.penalty) {
+        search_blocks(score_index, old.class, block, 1);
+        score_index->classes[old.class].state = LEADER_OUTDATED;
+    }
+}
+
+/* Looks at one block alone, as a search of them all is quicker than a long walk. */
+static uint32_t early_member(const ScoreIndex *score_index, uint32_t id)
+{
+    for (uint32_t i = 0; i < NODE_BLOCK; i++)
+        if (score_index->class_of[i] == id && !is_refused(score_index->penalties[i]))
+            return i;
+    return NO_NODE;
+}
+
+void score_index_fill(ScoreIndex *score_index, bool counts_population)
+{
+    size_t count = padded_count(score_index);
+    if (score_index->class_count > FEW_CLASSES) {
+        for (size_t i = 0; i < count; i++)
+            if (!is_refused(score_index->penalties[i]))
+                join_class(score_index, score_index_at(score_index, i), i / NODE_BLOCK);
+        return;
+    }
+    for (uint32_t id = 0; id < score_index->class_count; id++) {
+        NodeClass *class = &score_index->classes[id];
+        class->state = LEADER_UNSOUGHT;
+        class->leader = early_member(score_index, id);
+        if (class->leader == NO_NODE)
+            seek(score_index, id);
+        if (counts_population)
+            class->population =
+                count_members(score_index->penalties, score_index->class_of, count, (uint16_t)id);
+    }
+}
+
+void score_index_set(ScoreIndex *score_index, size_t index, IndexEntry entry)
+{
+    IndexEntry old = score_index_at(score_index, index);
+    if (entry.penalty == old.penalty && entry.class == old.class)
+        return;
+    seek(score_index, old.class);
+    seek(score_index, entry.class);
+    score_index->penalties[index] = entry.penalty;
+    if (entry.class != old.class)
+        score_index->own_class_of[index] = entry.class;
+    if (!is_refused(old.penalty))
+        leave_class(score_index, old, index / NODE_BLOCK);
+    if (!is_refused(entry.penalty))
+        join_class(score_index, entry, index / NODE_BLOCK);
+}
+
+/* The first node of the block that stands so, from a place on; else one beyond the block. */
+static uint32_t find_in_block(const ScoreIndex *score_index, size_t block, IndexEntry entry,
+                              size_t from)
+{
+    size_t first = block * NODE_BLOCK;
+    return (uint32_t)first + find_place(score_index->penalties + first,
+                                        score_index->class_of + first, entry, (uint16_t)from);
+}
+
+uint32_t score_index_leader(ScoreIndex *score_index, uint32_t id)
+{
+    NodeClass *class = &score_index->classes[id];
+    if (class->state >= LEADER_FOUND)
+        return class->leader;
+    seek(score_index, id);
+    const uint16_t *least = least_of(score_index, id);
+    size_t block = find_best_block(least, (uint32_t)score_index->stride);
+    IndexEntry entry = {(uint16_t)id, least[block]};
+    class->state = LEADER_FOUND;
+    class->leader =
+        entry.penalty == NO_PENALTY ? NO_NODE : find_in_block(score_index, block, entry, 0);
+    return class->leader;
+}
+
+uint32_t score_index_next_equal(const ScoreIndex *score_index, uint32_t leader)
+{
+    IndexEntry entry = score_index_at(score_index, leader);
+    size_t block = leader / NODE_BLOCK;
+    uint32_t next = find_in_block(score_index, block, entry, leader % NODE_BLOCK + 1);
+    if (next / NODE_BLOCK == block)
+        return next;
+    const uint16_t *least = least_of(score_index, entry.class);
+    while (++block < score_index->blocks)
+        if (least[block] == entry.penalty)
+            return find_in_block(score_index, block, entry, 0);
+    return leader;
+}
