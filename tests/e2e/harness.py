@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -60,11 +61,16 @@ class BerthTest(unittest.TestCase):
 
 
 def for_each_file(paths: Iterable[Path]) -> Callable[[type], type]:
-    """Gives a class one test for each file, which calls the class's `check(path)`."""
+    """Gives a class one test for each file, which calls the class's `check(path)`.
+
+    Files of several folders have the folder in their test's name.
+    """
 
     def add_tests(tests: type) -> type:
-        for path in sorted(paths):
-            name = "test_" + path.stem.replace("-", "_").replace(".", "_")
+        files = sorted(paths)
+        root = os.path.commonpath([path.parent for path in files])
+        for path in files:
+            name = "test_" + re.sub(r"\W", "_", str(path.relative_to(root).with_suffix("")))
             setattr(tests, name, lambda self, path=path: self.check(path))
         return tests
 

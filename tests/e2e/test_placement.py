@@ -106,20 +106,20 @@ class Warnings(BerthTest):
         self.assertEqual(self.warning_of_override("priorityClassName", "system-node-critical"), "")
 
     def test_an_override_that_asks_for_more_than_quota_is_charged(self) -> None:
-        path = SOURCE / "tests/scenarios/admission-override-beyond-quota.yaml"
+        path = SOURCE / "tests/scenarios/quota/override-beyond-quota.yaml"
         self.assertIn("quota is charged for the template", self.berth("run", path).stderr)
 
     def test_a_policy_that_is_given_as_a_members(self) -> None:
-        path = SOURCE / "tests/scenarios/karmada-namesake-policies.yaml"
+        path = SOURCE / "tests/scenarios/placement/namesake-policies.yaml"
         self.assertIn("a policy holds in the whole fleet", self.berth("run", path).stderr)
 
     def test_stock_karmada_would_not_evict_for_a_taint(self) -> None:
-        path = SOURCE / "tests/scenarios/karmada-graceful-eviction.yaml"
+        path = SOURCE / "tests/scenarios/failover/graceful-eviction.yaml"
         self.assertIn("though failoverAfter is never", self.berth("run", "--stock", path).stderr)
         self.berth("run", "--strict", path)
 
     def test_the_scenarios_get_none(self) -> None:
-        for path in (ESTIMATORS, OUTAGE, SOURCE / "tests/scenarios/karmada-dump.yaml"):
+        for path in (ESTIMATORS, OUTAGE, SOURCE / "tests/scenarios/dumps/control-plane.yaml"):
             self.berth("run", "--strict", path)
 
 

@@ -48,7 +48,7 @@ class Examples(ScenarioTest):
     """Those that are installed."""
 
 
-@for_each_file(SOURCE.glob("tests/scenarios/*.yaml"))
+@for_each_file(p for p in SOURCE.glob("tests/scenarios/*/*.yaml") if p.parent.name != "parts")
 class Rules(ScenarioTest):
     """Those that pin a rule or a mended fault."""
 

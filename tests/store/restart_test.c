@@ -241,6 +241,16 @@ static void find_scenarios(GPtrArray *paths, const char *folder)
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
 }
 
+static void find_scenarios_by_topic(GPtrArray *paths, const char *folder)
+{
+    g_autoptr(GDir) directory = g_dir_open(folder, 0, NULL);
+    for (const char *name; directory && (name = g_dir_read_name(directory));) {
+        g_autofree char *topic = g_build_filename(folder, name, NULL);
+        if (!g_str_equal(name, "parts"))
+            find_scenarios(paths, topic);
+    }
+}
+
 /* Arguments name other scenarios than the project's. */
 int main(int argc, char **argv)
 {
@@ -249,14 +259,16 @@ int main(int argc, char **argv)
         g_ptr_array_add(paths, g_strdup(argv[i]));
     if (argc == 1) {
         find_scenarios(paths, SOURCE_DIR "/scenarios");
-        find_scenarios(paths, SOURCE_DIR "/tests/scenarios");
+        find_scenarios_by_topic(paths, SOURCE_DIR "/tests/scenarios");
         find_scenarios(paths, SOURCE_DIR "/tests/acceptance");
     }
     g_ptr_array_sort(paths, by_text);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     GArray *tests = tests_new();
     for (guint i = 0; i < paths->len; i++) {
-        g_autofree char *name = g_path_get_basename(paths->pdata[i]);
+        const char *name = paths->pdata[i];
+        if (g_str_has_prefix(name, SOURCE_DIR "/"))
+            name += strlen(SOURCE_DIR "/");
         g_ptr_array_add(names, g_strconcat(name, " with its steps in the seed", NULL));
         add_test(tests, names->pdata[names->len - 1], steps_in_the_seed, paths->pdata[i]);
         g_ptr_array_add(names, g_strconcat(name, " with its steps from a client", NULL));

@@ -1,4 +1,4 @@
-# What the admission-*.yaml scenarios have in common.
+# What the scenarios of checks, preemption and quota have in common.
 apiVersion: scheduling.k8s.io/v1
 kind: PriorityClass
 metadata: {name: low}
