@@ -1,5 +1,5 @@
-AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(srcdir)/tests $(DEPS_CFLAGS) $(CMOCKA_CFLAGS) \
-	-DSOURCE_DIR='"$(abs_srcdir)"'
+AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(srcdir)/tests $(DEPS_CFLAGS) $(CURL_CFLAGS) \
+	$(CMOCKA_CFLAGS) -DSOURCE_DIR='"$(abs_srcdir)"'
 # Fused multiply-add would change truncated scores.
 AM_CFLAGS = -std=c11 -ffp-contract=off -ftree-vectorize -Wall -Wextra -Wpedantic -Wshadow $(WERROR) \
 	$(HARDENING_CFLAGS) $(LTO_CFLAGS)

@@ -13,6 +13,8 @@ AM_PROG_AR
 AC_PROG_RANLIB
 
 PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.74 yaml-0.1 libcjson sqlite3 libevent libevent_openssl openssl])
+# Only its headers are used: src/cli/libcurl.c loads the library.
+PKG_CHECK_MODULES([CURL], [libcurl >= 7.88])
 PKG_CHECK_MODULES([CMOCKA], [cmocka])
 AC_SEARCH_LIBS([log], [m])
 AC_SEARCH_LIBS([dlsym], [dl])

@@ -1,73 +1,84 @@
-/* http_client.c - each request has an event loop and a connection of its own. */
+/* http_client.c - requests through libcurl.
+ *
+ * A Transfer has all the state of one request. Between transfer_begin() and transfer_end() libcurl
+ * only calls back, so its multi interface can drive a Transfer as well as easy_perform does. */
 #include "cli/http_client.h"
 
+#include "cli/libcurl.h"
+#include "server/http/status.h"
 #include "server/http/tls.h"
 
-#include <event2/buffer.h>
-#include <event2/bufferevent_ssl.h>
-#include <event2/event.h>
-#include <event2/http.h>
-#include <netdb.h>
-#include <openssl/err.h>
-#include <openssl/ssl.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <openssl/x509v3.h>
-#include <signal.h>
 #include <string.h>
 
-#define HEADERS_LIMIT (64 << 10)
-#define MOST_REQUESTS 10               /* of a chain of redirects, as in Go */
-#define IDLE_SECONDS (365 * 24 * 3600) /* libevent would cut a quiet stream after 50 */
-
-typedef struct evhttp_uri Uri;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Uri, evhttp_uri_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SSL_CTX, SSL_CTX_free)
+#define MOST_REQUESTS 10 /* of a chain of redirects, as in Go */
+#define NOT_AN_HTTP_URL "not an http:// or https:// URL"
 
 typedef struct {
     const HttpRequest *request;
-    const Uri *uri;
-    const char *host; /* without brackets */
-    int port;
-    enum evhttp_cmd_type method;
-    size_t limit;
-    SSL_CTX *tls; /* NULL for plain HTTP */
-
-    struct event_base *base;
-    struct event *deadline;
-    struct evhttp_connection *connection;
-    int status;
+    CURL *handle;
+    struct curl_slist *headers;
+    int64_t began; /* by g_get_monotonic_time() */
     GString *body; /* of a stream: the line that has not ended yet */
     GString *event_data;
     char *event_id;
-    char *location; /* that header of the reply, or NULL */
-    const char *failure;
-    bool streaming, ended, unreachable;
-} Exchange;
+    bool is_stopped; /* on_event wants no more */
+    char detail[CURL_ERROR_SIZE];
+} Transfer;
 
-static void end_exchange(Exchange *exchange, const char *failure)
+/* The host of an http or https URL, or NULL. The caller frees it. */
+static char *host_of(const char *url)
 {
-    if (!exchange->ended)
-        exchange->failure = failure;
-    exchange->ended = true;
-    event_base_loopbreak(exchange->base);
+    g_autofree char *scheme = NULL, *host = NULL;
+    bool valid = g_uri_split_network(url, G_URI_FLAGS_NONE, &scheme, &host, NULL, NULL) && *host &&
+                 (g_str_equal(scheme, "http") || g_str_equal(scheme, "https"));
+    return valid ? g_steal_pointer(&host) : NULL;
 }
 
-static void dispatch_event(Exchange *exchange)
+bool http_url_is_valid(const char *url)
 {
-    GString *data = exchange->event_data;
-    if (!data->len && !exchange->event_id)
+    g_autofree char *host = host_of(url);
+    return host != NULL;
+}
+
+static int status_of(CURL *handle)
+{
+    long status = 0;
+    libcurl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
+    return (int)status;
+}
+
+static const char *text_of(CURL *handle, CURLINFO info)
+{
+    char *text = NULL;
+    libcurl.easy_getinfo(handle, info, &text);
+    return text ? text : "";
+}
+
+static bool is_streaming(const Transfer *transfer)
+{
+    return transfer->request->on_event && status_of(transfer->handle) == STATUS_OK;
+}
+
+static void dispatch_event(Transfer *transfer)
+{
+    GString *data = transfer->event_data;
+    if (!data->len && !transfer->event_id)
         return;
     const char *text = data->len ? g_string_truncate(data, data->len - 1)->str : NULL;
-    if (!exchange->request->on_event(exchange->event_id, text, exchange->request->context))
-        end_exchange(exchange, NULL);
+    if (!transfer->request->on_event(transfer->event_id, text, transfer->request->context))
+        transfer->is_stopped = true;
     g_string_truncate(data, 0);
-    g_clear_pointer(&exchange->event_id, g_free);
+    g_clear_pointer(&transfer->event_id, g_free);
 }
 
-static void read_event_line(Exchange *exchange, char *line)
+static void read_event_line(Transfer *transfer, char *line)
 {
     line[strcspn(line, "\r")] = '\0';
     if (!*line) {
-        dispatch_event(exchange);
+        dispatch_event(transfer);
         return;
     }
     char *value = line + strcspn(line, ":");
@@ -75,347 +86,251 @@ static void read_event_line(Exchange *exchange, char *line)
         *value++ = '\0';
     value += *value == ' ';
     if (!strcmp(line, "data")) {
-        g_string_append_printf(exchange->event_data, "%s\n", value);
+        g_string_append_printf(transfer->event_data, "%s\n", value);
     } else if (!strcmp(line, "id")) {
-        g_free(exchange->event_id);
-        exchange->event_id = g_strdup(value);
+        g_free(transfer->event_id);
+        transfer->event_id = g_strdup(value);
     }
 }
 
-static void read_event_lines(Exchange *exchange)
+static void read_event_lines(Transfer *transfer)
 {
-    GString *text = exchange->body;
+    GString *text = transfer->body;
     char *line = text->str;
-    while (!exchange->ended) {
+    while (!transfer->is_stopped) {
         char *end = memchr(line, '\n', text->len - (line - text->str));
         if (!end)
             break;
         *end = '\0';
-        read_event_line(exchange, line);
+        read_event_line(transfer, line);
         line = end + 1;
     }
     g_string_erase(text, 0, line - text->str);
 }
 
-static void on_data(struct evhttp_request *reply, void *context)
+static size_t on_data(char *data, G_GNUC_UNUSED size_t one, size_t length, void *context)
 {
-    Exchange *exchange = context;
-    struct evbuffer *input = evhttp_request_get_input_buffer(reply);
-    size_t length = evbuffer_get_length(input);
-    if (length)
-        g_string_append_len(exchange->body, (char *)evbuffer_pullup(input, -1), (gssize)length);
-    if (exchange->streaming)
-        read_event_lines(exchange);
-    if (exchange->body->len + exchange->event_data->len > exchange->limit)
-        end_exchange(exchange, "the reply is over the size limit");
+    Transfer *transfer = context;
+    g_string_append_len(transfer->body, data, (gssize)length);
+    if (is_streaming(transfer))
+        read_event_lines(transfer);
+    size_t limit = transfer->request->reply_limit;
+    bool fits =
+        transfer->body->len + transfer->event_data->len <= (limit ? limit : HTTP_REPLY_LIMIT);
+    return fits && !transfer->is_stopped ? length : CURL_WRITEFUNC_ERROR;
 }
 
-static int on_headers(struct evhttp_request *reply, void *context)
+/* libcurl's own timeout would also cut a stream that has begun. It calls this about once a second,
+ * and gives up if the result is not 0. */
+static int stream_is_late(void *context, G_GNUC_UNUSED curl_off_t to_receive,
+                          G_GNUC_UNUSED curl_off_t received, G_GNUC_UNUSED curl_off_t to_send,
+                          G_GNUC_UNUSED curl_off_t sent)
 {
-    Exchange *exchange = context;
-    exchange->status = evhttp_request_get_response_code(reply);
-    g_free(exchange->location);
-    exchange->location =
-        g_strdup(evhttp_find_header(evhttp_request_get_input_headers(reply), "Location"));
-    exchange->streaming = exchange->request->on_event && exchange->status == HTTP_OK;
-    if (exchange->streaming) {
-        event_del(exchange->deadline);
-        evhttp_connection_set_max_body_size(exchange->connection, -1);
+    const Transfer *transfer = context;
+    return !is_streaming(transfer) &&
+           (g_get_monotonic_time() - transfer->began) / 1000 >= transfer->request->timeout;
+}
+
+/* A server that runs out of memory executes itself again, and must not inherit the socket. */
+static int close_on_exec(G_GNUC_UNUSED void *context, curl_socket_t socket,
+                         G_GNUC_UNUSED curlsocktype purpose)
+{
+    return fcntl(socket, F_SETFD, FD_CLOEXEC) ? CURL_SOCKOPT_ERROR : CURL_SOCKOPT_OK;
+}
+
+/* libcurl takes a certificate's common name for its host, and Go does not. So OpenSSL checks the
+ * host first. */
+static CURLcode require_alt_name(CURL *handle, void *tls, G_GNUC_UNUSED void *context)
+{
+    g_autofree char *host = host_of(text_of(handle, CURLINFO_EFFECTIVE_URL));
+    X509_VERIFY_PARAM *checks = SSL_CTX_get0_param(tls);
+    X509_VERIFY_PARAM_set_hostflags(checks, X509_CHECK_FLAG_NEVER_CHECK_SUBJECT |
+                                                X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS);
+    bool is_set = host && (X509_VERIFY_PARAM_set1_ip_asc(checks, host) ||
+                           X509_VERIFY_PARAM_set1_host(checks, host, 0));
+    return is_set ? CURLE_OK : CURLE_URL_MALFORMAT;
+}
+
+static void set_tls_options(CURL *handle, const char *ca_file)
+{
+    libcurl.easy_setopt(handle, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
+    libcurl.easy_setopt(handle, CURLOPT_SSL_CIPHER_LIST, TLS_CIPHERS);
+    libcurl.easy_setopt(handle, CURLOPT_SSL_CTX_FUNCTION, require_alt_name);
+    /* OpenSSL and Go read these variables, and libcurl does not. */
+    const char *file = ca_file ? ca_file : g_getenv("SSL_CERT_FILE");
+    const char *folder = g_getenv("SSL_CERT_DIR");
+    if (file && *file)
+        libcurl.easy_setopt(handle, CURLOPT_CAINFO, file);
+    if (ca_file || (folder && *folder))
+        libcurl.easy_setopt(handle, CURLOPT_CAPATH, ca_file ? NULL : folder);
+}
+
+static void add_header(Transfer *transfer, const char *line)
+{
+    transfer->headers = libcurl.slist_append(transfer->headers, line);
+}
+
+static void set_message(Transfer *transfer)
+{
+    const HttpRequest *request = transfer->request;
+    CURL *handle = transfer->handle;
+    libcurl.easy_setopt(handle, CURLOPT_URL, request->url);
+    libcurl.easy_setopt(handle, CURLOPT_PATH_AS_IS, 1L);
+    if (request->method && !g_str_equal(request->method, "GET")) {
+        libcurl.easy_setopt(handle, CURLOPT_POSTFIELDS, request->body ? request->body : "");
+        /* A method that is named here would outlast a redirect which asks for a GET. */
+        if (!g_str_equal(request->method, "POST"))
+            libcurl.easy_setopt(handle, CURLOPT_CUSTOMREQUEST, request->method);
     }
-    return 0;
-}
-
-static void on_error(enum evhttp_request_error error, void *context)
-{
-    if (error == EVREQ_HTTP_DATA_TOO_LONG)
-        end_exchange(context, "the reply is over the size limit");
-    else if (error == EVREQ_HTTP_INVALID_HEADER)
-        end_exchange(context, "the reply is not HTTP");
-    else
-        end_exchange(context, "the connection was closed before the reply was complete");
-}
-
-/* libevent tells of a connection that was never made by a reply with no status. */
-static void on_done(struct evhttp_request *reply, void *context)
-{
-    Exchange *exchange = context;
-    exchange->unreachable = !exchange->ended && reply && !exchange->status;
-    end_exchange(exchange, reply && exchange->status ? NULL : "cannot connect");
-}
-
-static void on_deadline(evutil_socket_t socket G_GNUC_UNUSED, short what G_GNUC_UNUSED,
-                        void *context)
-{
-    end_exchange(context, "timed out");
-}
-
-static bool add_headers(const Exchange *exchange, struct evkeyvalq *headers)
-{
-    const HttpRequest *request = exchange->request;
-    const char *host = evhttp_uri_get_host(exchange->uri);
-    g_autofree char *authority = evhttp_uri_get_port(exchange->uri) < 0
-                                     ? g_strdup(host)
-                                     : g_strdup_printf("%s:%d", host, exchange->port);
-    evhttp_add_header(headers, "Host", authority);
-    evhttp_add_header(headers, "Connection", "close");
-    evhttp_add_header(headers, "User-Agent", PACKAGE_NAME "/" PACKAGE_VERSION);
-    for (const char *const *header = request->headers; header && *header; header += 2)
-        if (evhttp_add_header(headers, header[0], header[1]))
-            return false;
-    if (request->on_event)
-        evhttp_add_header(headers, "Accept", "text/event-stream");
-    if (request->body && !evhttp_find_header(headers, "Content-Type"))
-        evhttp_add_header(headers, "Content-Type", "application/json");
-    /* libevent adds it for POST and PUT only. */
-    g_autofree char *length = request->body ? g_strdup_printf("%zu", strlen(request->body)) : NULL;
-    if (length)
-        evhttp_add_header(headers, "Content-Length", length);
-    if (!request->bearer_token)
-        return true;
-    g_autofree char *credentials = g_strconcat("Bearer ", request->bearer_token, NULL);
-    return !evhttp_add_header(headers, "Authorization", credentials);
-}
-
-static bool send_request(Exchange *exchange, GError **error)
-{
-    struct evhttp_request *message = evhttp_request_new(on_done, exchange);
-    evhttp_request_set_header_cb(message, on_headers);
-    evhttp_request_set_chunked_cb(message, on_data);
-    evhttp_request_set_error_cb(message, on_error);
-    if (!add_headers(exchange, evhttp_request_get_output_headers(message))) {
-        evhttp_request_free(message);
-        return refuse(error, ERROR_MALFORMED, "a header or token holds a line break");
+    /* A name with no value takes libcurl's own header away. With Expect, it would hold a large body
+     * back for a second. */
+    add_header(transfer, "Expect:");
+    add_header(transfer, request->body ? "Content-Type: application/json" : "Content-Type:");
+    add_header(transfer, request->on_event ? "Accept: text/event-stream" : "Accept:");
+    add_header(transfer, "User-Agent: " PACKAGE_NAME "/" PACKAGE_VERSION);
+    if (request->bearer_token) {
+        g_autofree char *line = g_strconcat("Authorization: Bearer ", request->bearer_token, NULL);
+        add_header(transfer, line);
     }
-    const char *body = exchange->request->body;
-    if (body)
-        evbuffer_add_reference(evhttp_request_get_output_buffer(message), body, strlen(body), NULL,
-                               NULL);
-    const char *path = evhttp_uri_get_path(exchange->uri);
-    const char *query = evhttp_uri_get_query(exchange->uri);
-    g_autofree char *target = g_strconcat(*path ? path : "/", query ? "?" : NULL, query, NULL);
-    if (evhttp_make_request(exchange->connection, message, exchange->method, target))
-        end_exchange(exchange, "cannot connect");
-    return true;
+    libcurl.easy_setopt(handle, CURLOPT_HTTPHEADER, transfer->headers);
 }
 
-static struct bufferevent *tls_stream_new(const Exchange *exchange)
+static void transfer_begin(Transfer *transfer, CURL *handle, const HttpRequest *request)
 {
-    SSL *session = SSL_new(exchange->tls);
-    if (!X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(session), exchange->host)) {
-        SSL_set1_host(session, exchange->host);
-        SSL_set_tlsext_host_name(session, exchange->host);
+    *transfer = (Transfer){.request = request,
+                           .handle = handle,
+                           .began = g_get_monotonic_time(),
+                           .body = g_string_new(NULL),
+                           .event_data = g_string_new(NULL)};
+    libcurl.easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https");
+    libcurl.easy_setopt(handle, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+    libcurl.easy_setopt(handle, CURLOPT_PROXY, ""); /* $http_proxy would get to see the token */
+    libcurl.easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+    libcurl.easy_setopt(handle, CURLOPT_SOCKOPTFUNCTION, close_on_exec);
+    libcurl.easy_setopt(handle, CURLOPT_ERRORBUFFER, transfer->detail);
+    libcurl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, on_data);
+    libcurl.easy_setopt(handle, CURLOPT_WRITEDATA, transfer);
+    if (!request->on_event) {
+        libcurl.easy_setopt(handle, CURLOPT_TIMEOUT_MS, (long)CLAMP(request->timeout, 0, INT_MAX));
+    } else if (request->timeout) {
+        libcurl.easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, stream_is_late);
+        libcurl.easy_setopt(handle, CURLOPT_XFERINFODATA, transfer);
+        libcurl.easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
     }
-    struct bufferevent *stream = bufferevent_openssl_socket_new(
-        exchange->base, -1, session, BUFFEREVENT_SSL_CONNECTING, BEV_OPT_CLOSE_ON_FREE);
-    bufferevent_openssl_set_allow_dirty_shutdown(stream, 1);
-    return stream;
+    set_tls_options(handle, request->ca_file);
+    set_message(transfer);
 }
 
-static void explain_tls_failure(Exchange *exchange, struct bufferevent *stream)
+/* libcurl's words for the usual failures tell how long they took. These end up in a pod's message,
+ * which must be the same in every run. */
+static const char *describe_failure(const Transfer *transfer, CURLcode result)
 {
-    long verdict = SSL_get_verify_result(bufferevent_openssl_get_ssl(stream));
-    const char *reason = verdict == X509_V_OK ? NULL : X509_verify_cert_error_string(verdict);
-    for (unsigned long code; !reason && (code = bufferevent_get_openssl_error(stream));)
-        if (ERR_GET_LIB(code) == ERR_LIB_SSL)
-            reason = ERR_reason_error_string(code);
-    if (reason) {
-        exchange->failure = reason;
-        exchange->unreachable = false;
+    switch (result) {
+    case CURLE_COULDNT_CONNECT:
+        return "cannot connect";
+    case CURLE_OPERATION_TIMEDOUT:
+    case CURLE_ABORTED_BY_CALLBACK:
+        return "timed out";
+    case CURLE_SEND_ERROR:
+    case CURLE_GOT_NOTHING:
+    case CURLE_PARTIAL_FILE:
+        return "the connection was closed before the reply was complete";
+    case CURLE_WRITE_ERROR:
+        return "the reply is over the size limit";
+    case CURLE_OUT_OF_MEMORY: /* no allocation fails, but libcurl also says this of its own limit */
+        return "a header is over the size limit";
+    case CURLE_TOO_MANY_REDIRECTS:
+        return "stopped after " G_STRINGIFY(MOST_REQUESTS) " redirects";
+    case CURLE_UNSUPPORTED_PROTOCOL:
+    case CURLE_WEIRD_SERVER_REPLY:
+        return http_url_is_valid(text_of(transfer->handle, CURLINFO_EFFECTIVE_URL))
+                   ? "the reply is not HTTP"
+                   : NOT_AN_HTTP_URL;
+    default:
+        return *transfer->detail ? transfer->detail : libcurl.easy_strerror(result);
     }
 }
 
-static bool try_address(Exchange *exchange, const struct addrinfo *address, GError **error)
+/* Names the request that failed, which after a redirect is not the first. */
+static void refuse_transfer(CURL *handle, const char *why, GError **error)
 {
-    char numeric[NI_MAXHOST] = "";
-    getnameinfo(address->ai_addr, address->ai_addrlen, numeric, sizeof numeric, NULL, 0,
-                NI_NUMERICHOST);
-    struct bufferevent *stream = exchange->tls ? tls_stream_new(exchange) : NULL;
-    exchange->ended = exchange->unreachable = false;
-    exchange->connection = evhttp_connection_base_bufferevent_new(exchange->base, NULL, stream,
-                                                                  numeric, exchange->port);
-    evhttp_connection_set_timeout(exchange->connection, IDLE_SECONDS);
-    evhttp_connection_set_max_headers_size(exchange->connection, HEADERS_LIMIT);
-    evhttp_connection_set_max_body_size(exchange->connection, (ev_ssize_t)exchange->limit);
-    bool sent = send_request(exchange, error);
-    if (sent && !exchange->ended)
-        event_base_dispatch(exchange->base);
-    if (stream && exchange->failure && !exchange->status)
-        explain_tls_failure(exchange, stream);
-    evhttp_connection_free(exchange->connection);
-    return sent;
+    refuse(error, ERROR_ENVIRONMENT, "%s %s: %s", text_of(handle, CURLINFO_EFFECTIVE_METHOD),
+           text_of(handle, CURLINFO_EFFECTIVE_URL), why);
 }
 
-static bool try_addresses(Exchange *exchange, const struct addrinfo *addresses, GError **error)
+/* Gives the body of the reply, or NULL. The handle must then be reset or freed. */
+static char *transfer_end(Transfer *transfer, CURLcode result, GError **error)
 {
-    Time timeout = exchange->request->timeout;
-    struct timeval limit = {timeout / SECOND, timeout % SECOND * 1000};
-    exchange->deadline = evtimer_new(exchange->base, on_deadline, exchange);
-    if (timeout)
-        evtimer_add(exchange->deadline, &limit);
-    bool sent = try_address(exchange, addresses, error);
-    while (sent && exchange->unreachable && (addresses = addresses->ai_next))
-        sent = try_address(exchange, addresses, error);
-    event_free(exchange->deadline);
-    return sent &&
-           (!exchange->failure || refuse(error, ERROR_ENVIRONMENT, "%s", exchange->failure));
-}
-
-/* A peer that hangs up raises SIGPIPE. It is held back on this thread, and then discarded. */
-static bool converse(Exchange *exchange, const struct addrinfo *addresses, GError **error)
-{
-    sigset_t broken_pipe, before;
-    sigemptyset(&broken_pipe);
-    sigaddset(&broken_pipe, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &broken_pipe, &before);
-    bool answered = try_addresses(exchange, addresses, error);
-    sigtimedwait(&broken_pipe, NULL, &(struct timespec){0});
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return answered;
-}
-
-static bool resolve_and_converse(Exchange *exchange, GError **error)
-{
-    struct addrinfo hints = {.ai_socktype = SOCK_STREAM}, *addresses = NULL;
-    int failure = getaddrinfo(exchange->host, NULL, &hints, &addresses);
-    if (failure)
-        return refuse(error, ERROR_ENVIRONMENT, "%s", gai_strerror(failure));
-    exchange->base = event_base_new();
-    bool answered = exchange->base ? converse(exchange, addresses, error)
-                                   : refuse(error, ERROR_ENVIRONMENT, "cannot start an event loop");
-    g_clear_pointer(&exchange->base, event_base_free);
-    freeaddrinfo(addresses);
-    return answered;
-}
-
-static SSL_CTX *tls_context_new(const char *ca_file, GError **error)
-{
-    g_autoptr(SSL_CTX) tls = SSL_CTX_new(TLS_client_method());
-    if (!tls || !(ca_file ? SSL_CTX_load_verify_locations(tls, ca_file, NULL)
-                          : SSL_CTX_set_default_verify_paths(tls))) {
-        ERR_clear_error();
-        refuse(error, ERROR_ENVIRONMENT, "cannot read certificates from %s",
-               ca_file ? ca_file : "the system");
-        return NULL;
-    }
-    SSL_CTX_set_verify(tls, SSL_VERIFY_PEER, NULL);
-    SSL_CTX_set_min_proto_version(tls, TLS1_2_VERSION);
-    SSL_CTX_set_cipher_list(tls, TLS_CIPHERS);
-    /* As in Go: whatever the file holds is trusted, root or not, and a common name is no host. */
-    X509_VERIFY_PARAM_set_flags(SSL_CTX_get0_param(tls), X509_V_FLAG_PARTIAL_CHAIN);
-    X509_VERIFY_PARAM_set_hostflags(SSL_CTX_get0_param(tls),
-                                    X509_CHECK_FLAG_NEVER_CHECK_SUBJECT |
-                                        X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS);
-    return g_steal_pointer(&tls);
-}
-
-static bool find_method(const char *name, enum evhttp_cmd_type *method, GError **error)
-{
-    static const struct {
-        const char *name;
-        enum evhttp_cmd_type method;
-    } methods[] = {{"GET", EVHTTP_REQ_GET},
-                   {"POST", EVHTTP_REQ_POST},
-                   {"PUT", EVHTTP_REQ_PUT},
-                   {"PATCH", EVHTTP_REQ_PATCH},
-                   {"DELETE", EVHTTP_REQ_DELETE}};
-    for (size_t i = 0; i < G_N_ELEMENTS(methods); i++) {
-        *method = methods[i].method;
-        if (!name || !strcmp(name, methods[i].name))
-            return true;
-    }
-    return refuse(error, ERROR_MALFORMED, "unsupported method");
-}
-
-static bool perform(Exchange *exchange, GError **error)
-{
-    const HttpRequest *request = exchange->request;
-    g_autoptr(Uri) uri = evhttp_uri_parse(request->url);
-    const char *scheme = uri ? evhttp_uri_get_scheme(uri) : NULL;
-    const char *host = uri ? evhttp_uri_get_host(uri) : NULL;
-    bool secure = scheme && !g_ascii_strcasecmp(scheme, "https");
-    if (!scheme || !host || !*host || (!secure && g_ascii_strcasecmp(scheme, "http")))
-        return refuse(error, ERROR_MALFORMED, "not an http:// or https:// URL");
-    if (!find_method(request->method, &exchange->method, error))
-        return false;
-    g_autoptr(SSL_CTX) tls = secure ? tls_context_new(request->ca_file, error) : NULL;
-    if (secure && !tls)
-        return false;
-    g_autofree char *bare = *host == '[' ? g_strndup(host + 1, strlen(host) - 2) : g_strdup(host);
-    exchange->uri = uri;
-    exchange->host = bare;
-    exchange->tls = tls;
-    exchange->port = evhttp_uri_get_port(uri);
-    if (exchange->port < 0)
-        exchange->port = secure ? 443 : 80;
-    return resolve_and_converse(exchange, error);
-}
-
-static char *request_once(const HttpRequest *request, int *status, char **location, GError **error)
-{
-    Exchange exchange = {
-        .request = request,
-        .limit = request->reply_limit ? request->reply_limit : HTTP_REPLY_LIMIT,
-        .body = g_string_new(NULL),
-        .event_data = g_string_new(NULL),
-    };
-    bool answered = perform(&exchange, error);
+    bool answered = result == CURLE_OK || transfer->is_stopped;
     if (!answered)
-        g_prefix_error(error, "%s %s: ", request->method ? request->method : "GET", request->url);
-    if (exchange.streaming)
-        g_string_truncate(exchange.body, 0);
-    *status = exchange.status;
-    *location = exchange.location;
-    g_free(exchange.event_id);
-    g_string_free(exchange.event_data, TRUE);
-    return g_string_free(exchange.body, !answered);
+        refuse_transfer(transfer->handle, describe_failure(transfer, result), error);
+    if (is_streaming(transfer))
+        g_string_truncate(transfer->body, 0);
+    libcurl.slist_free_all(transfer->headers);
+    g_free(transfer->event_id);
+    g_string_free(transfer->event_data, TRUE);
+    return g_string_free(transfer->body, !answered);
 }
 
+/* libcurl would guess a missing scheme, and send a line break as it is. */
+static bool check_request(const HttpRequest *request, GError **error)
+{
+    const char *fault = NULL;
+    if (!http_url_is_valid(request->url))
+        fault = NOT_AN_HTTP_URL;
+    else if (request->bearer_token && strpbrk(request->bearer_token, "\r\n"))
+        fault = "the token holds a line break";
+    return !fault || refuse(error, ERROR_MALFORMED, "%s %s: %s",
+                            request->method ? request->method : "GET", request->url, fault);
+}
+
+/* It takes a new connection, since libcurl sends a request again if an old one turns out to be
+ * closed, and a command must not be carried out twice. */
 char *http_request(const HttpRequest *request, int *status, GError **error)
 {
-    g_autofree char *location = NULL;
-    return request_once(request, status, &location, error);
-}
-
-static bool repeats_request(int status)
-{
-    return status == 307 || status == 308;
-}
-
-static bool is_redirect(int status)
-{
-    return (status >= 301 && status <= 303) || repeats_request(status);
-}
-
-/* kube-scheduler calls through Go's client, which follows redirects within the one timeout. */
-static char *follow_redirects(HttpRequest request, int requests_left, GError **error)
-{
-    int64_t began = g_get_monotonic_time();
-    int status;
-    g_autofree char *location = NULL;
-    g_autofree char *reply = request_once(&request, &status, &location, error);
-    if (!reply || status == HTTP_OK)
-        return g_steal_pointer(&reply);
-    g_autofree char *next =
-        location && is_redirect(status)
-            ? g_uri_resolve_relative(request.url, location, G_URI_FLAGS_ENCODED, NULL)
-            : NULL;
-    if (!next || requests_left == 1) {
-        refuse(error, ERROR_ENVIRONMENT, "%s %s: status %d%s", request.method, request.url, status,
-               next ? "; stopped after " G_STRINGIFY(MOST_REQUESTS) " redirects" : "");
+    if (!check_request(request, error) || !libcurl_load(error))
         return NULL;
-    }
-    request.url = next;
-    if (request.timeout)
-        request.timeout = MAX(1, request.timeout - (g_get_monotonic_time() - began) / 1000);
-    if (!repeats_request(status)) {
-        request.method = "GET";
-        request.body = NULL;
-    }
-    return follow_redirects(request, requests_left - 1, error);
+    CURL *handle = libcurl.easy_init();
+    Transfer transfer;
+    transfer_begin(&transfer, handle, request);
+    char *reply = transfer_end(&transfer, libcurl.easy_perform(handle), error);
+    *status = status_of(handle);
+    libcurl.easy_cleanup(handle);
+    return reply;
 }
 
+static void free_handle(void *handle)
+{
+    libcurl.easy_cleanup(handle);
+}
+
+/* A handle keeps its connections, and serves one thread only. */
+static CURL *handle_of_thread(void)
+{
+    static GPrivate handle = G_PRIVATE_INIT(free_handle);
+    if (!g_private_get(&handle))
+        g_private_set(&handle, libcurl.easy_init());
+    return g_private_get(&handle);
+}
+
+/* kube-scheduler calls through Go's client, which keeps its connections and follows redirects
+ * within the one timeout. */
 char *http_post_json(const char *url, const char *body, Time timeout, GError **error)
 {
     HttpRequest request = {.method = "POST", .url = url, .body = body, .timeout = timeout};
-    return follow_redirects(request, MOST_REQUESTS, error);
+    if (!check_request(&request, error) || !libcurl_load(error))
+        return NULL;
+    CURL *handle = handle_of_thread();
+    Transfer transfer;
+    transfer_begin(&transfer, handle, &request);
+    libcurl.easy_setopt(handle, CURLOPT_FOLLOWLOCATION, 1L);
+    libcurl.easy_setopt(handle, CURLOPT_MAXREDIRS, MOST_REQUESTS - 1L);
+    char *reply = transfer_end(&transfer, libcurl.easy_perform(handle), error);
+    if (reply && status_of(handle) != STATUS_OK) {
+        g_autofree char *why = g_strdup_printf("status %d", status_of(handle));
+        refuse_transfer(handle, why, error);
+        g_clear_pointer(&reply, g_free);
+    }
+    libcurl.easy_reset(handle);
+    return reply;
 }

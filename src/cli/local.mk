@@ -1,4 +1,6 @@
-libberth_a_SOURCES += src/cli/http_client.c src/cli/http_client.h
+libberth_a_SOURCES += \
+	src/cli/http_client.c src/cli/http_client.h \
+	src/cli/libcurl.c src/cli/libcurl.h
 
 berth_SOURCES = \
 	src/cli/allocator.c \

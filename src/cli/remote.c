@@ -17,9 +17,7 @@ static const char *setting(const char *flag, const char *variable, const char *o
 
 static bool check_server(const RemoteFlags *remote, const char *server, GError **error)
 {
-    g_autofree char *scheme = NULL, *host = NULL;
-    if (g_uri_split_network(server, G_URI_FLAGS_NONE, &scheme, &host, NULL, NULL) && *host &&
-        (g_str_equal(scheme, "http") || g_str_equal(scheme, "https")))
+    if (http_url_is_valid(server))
         return true;
     return refuse(error, ERROR_MALFORMED, "%s: \"%s\" is not a URL such as " USUAL_SERVER,
                   remote->server ? "--server" : "$BERTH_SERVER", server);

@@ -1,5 +1,6 @@
 #include "cli/subcommand.h"
 
+#include "cli/libcurl.h"
 #include "cli/output.h"
 #include "manifest/fields/names.h"
 #include "util/text.h"
@@ -188,6 +189,9 @@ static Status run_parsed(Parser *parser, GError **error)
     arguments->operands = (char **)parser->operands->pdata;
     if (!check_arguments(parser->subcommand, arguments, error))
         return STATUS_BAD_INPUT;
+    /* Found out later, a missing library would look like an extender that is down. */
+    if (arguments->input.allow_extenders && !libcurl_load(error))
+        return STATUS_ENVIRONMENT_FAILED;
     return parser->subcommand->run(arguments, error);
 }
 

@@ -13,7 +13,8 @@
 #define HELLO OK "Content-Length: 5\r\n\r\nhello"
 
 typedef struct {
-    const char *reply; /* NULL: it says nothing until the client leaves */
+    const char *reply;     /* NULL: it says nothing until the client leaves */
+    const char *afterword; /* it follows the reply by 1.5 s; or NULL */
     SSL_CTX *tls;
     int socket, port;
     GThread *thread;
@@ -33,6 +34,10 @@ static void *serve_once(void *context)
             break;
         }
         got = BIO_read(stream, server->heard + length, (int)sizeof server->heard - length - 1);
+    }
+    if (server->afterword) {
+        g_usleep(3 * G_USEC_PER_SEC / 2);
+        BIO_puts(stream, server->afterword);
     }
     BIO_free_all(stream);
     return NULL;
@@ -102,16 +107,37 @@ static void sends_method_headers_and_body(void **state G_GNUC_UNUSED)
 {
     Server server = {.reply = HELLO};
     server_start(&server);
-    HttpRequest request = {.method = "PATCH",
-                           .headers = (const char *[]){"Last-Event-ID", "7", NULL},
-                           .bearer_token = "secret",
-                           .body = "{}"};
+    HttpRequest request = {.method = "PATCH", .bearer_token = "secret", .body = "{}"};
     g_autofree char *outcome = outcome_of(&server, request, "http://127.0.0.1");
     assert_string_equal(outcome, "200 hello");
     assert_contains(server.heard, "PATCH /path?query=1 HTTP/1.1\r\nHost: 127.0.0.1:");
-    assert_contains(server.heard, "Last-Event-ID: 7\r\n");
     assert_contains(server.heard, "Authorization: Bearer secret\r\n");
-    assert_contains(server.heard, "Content-Type: application/json\r\nContent-Length: 2\r\n");
+    assert_contains(server.heard, "Content-Type: application/json\r\n");
+    assert_contains(server.heard, "Content-Length: 2\r\n");
+}
+
+static void sends_a_large_body_without_asking(void **state G_GNUC_UNUSED)
+{
+    Server server = {.reply = HELLO};
+    server_start(&server);
+    g_autofree char *body = g_strnfill(2 << 20, '}');
+    g_free(outcome_of(&server, (HttpRequest){.method = "POST", .body = body}, "http://127.0.0.1"));
+    assert_contains(server.heard, "\r\n\r\n}");
+    assert_null(strstr(server.heard, "Expect"));
+}
+
+static void ignores_a_proxy_in_the_environment(void **state G_GNUC_UNUSED)
+{
+    Server server = {.reply = HELLO};
+    server_start(&server);
+    /* A request to a proxy would name the scheme and the host before the path. */
+    g_autofree char *proxy = g_strdup_printf("http://127.0.0.1:%d", server.port);
+    g_setenv("http_proxy", proxy, TRUE);
+    g_unsetenv("no_proxy");
+    g_unsetenv("NO_PROXY");
+    g_free(outcome_of(&server, (HttpRequest){0}, "http://127.0.0.1"));
+    g_unsetenv("http_proxy");
+    assert_contains(server.heard, "GET /path");
 }
 
 static const struct UnsentRow {
@@ -157,6 +183,26 @@ static void streams_events_beyond_the_limit(void **state G_GNUC_UNUSED)
     assert_contains(server.heard, "Accept: text/event-stream");
 }
 
+static void times_out_before_a_stream_begins(void **state G_GNUC_UNUSED)
+{
+    Server server = {0};
+    server_start(&server);
+    HttpRequest request = {.on_event = note_event, .timeout = 50};
+    g_autofree char *outcome = outcome_of(&server, request, "http://127.0.0.1");
+    assert_contains(outcome, "timed out");
+}
+
+static void a_quiet_stream_outlasts_the_timeout(void **state G_GNUC_UNUSED)
+{
+    Server server = {.reply = OK "\r\n", .afterword = "data: late\n\n"};
+    server_start(&server);
+    g_autoptr(GString) events = g_string_new(NULL);
+    HttpRequest request = {.on_event = note_event, .context = events, .timeout = SECOND};
+    g_autofree char *outcome = outcome_of(&server, request, "http://127.0.0.1");
+    assert_string_equal(outcome, "200 ");
+    assert_string_equal(events->str, "=late;");
+}
+
 /* Makes a certificate for the address, signed by itself, and writes it to the file. */
 static SSL_CTX *tls_server_new(const char *address, int file)
 {
@@ -186,12 +232,13 @@ static SSL_CTX *tls_server_new(const char *address, int file)
 
 static const struct TlsRow {
     const char *name, *address;
-    bool trusted;
+    enum { UNTRUSTED, BY_REQUEST, BY_ENVIRONMENT } trust;
     const char *want;
 } tls_rows[] = {
-    {"a trusted certificate", "IP:127.0.0.1", true, "200 hello"},
-    {"an unknown authority", "IP:127.0.0.1", false, "signed certificate"},
-    {"a certificate for another host", "DNS:other.example", true, "mismatch"},
+    {"a trusted certificate", "IP:127.0.0.1", BY_REQUEST, "200 hello"},
+    {"a certificate in $SSL_CERT_FILE", "IP:127.0.0.1", BY_ENVIRONMENT, "200 hello"},
+    {"an unknown authority", "IP:127.0.0.1", UNTRUSTED, "signed certificate"},
+    {"a certificate for another host", "DNS:other.example", BY_REQUEST, "mismatch"},
 };
 
 static void check_tls(void **state)
@@ -201,8 +248,11 @@ static void check_tls(void **state)
     int file = g_file_open_tmp(NULL, &path, NULL);
     Server server = {.reply = HELLO, .tls = tls_server_new(row->address, file)};
     server_start(&server);
-    HttpRequest request = {.ca_file = row->trusted ? path : NULL};
+    HttpRequest request = {.ca_file = row->trust == BY_REQUEST ? path : NULL};
+    if (row->trust == BY_ENVIRONMENT)
+        g_setenv("SSL_CERT_FILE", path, TRUE);
     g_autofree char *outcome = outcome_of(&server, request, "https://127.0.0.1");
+    g_unsetenv("SSL_CERT_FILE");
     SSL_CTX_free(server.tls);
     unlink(path);
     assert_contains(outcome, row->want);
@@ -217,5 +267,9 @@ int main(void)
     ADD_ROWS(tests, tls_rows, check_tls);
     ADD_TEST(tests, sends_method_headers_and_body);
     ADD_TEST(tests, streams_events_beyond_the_limit);
+    ADD_TEST(tests, times_out_before_a_stream_begins);
+    ADD_TEST(tests, a_quiet_stream_outlasts_the_timeout);
+    ADD_TEST(tests, sends_a_large_body_without_asking);
+    ADD_TEST(tests, ignores_a_proxy_in_the_environment);
     return tests_run(tests);
 }

@@ -29,9 +29,13 @@ class Redirecting(extender.Handler):
             return super().do_POST()
         self.rfile.read(int(self.headers["Content-Length"]))
         self.send_response(int(status))
-        self.send_header("Location", "/" + "/".join(rest))
+        self.send_header("Location", self.server.origin + "/" + "/".join(rest))
         self.send_header("Content-Length", "0")
         self.end_headers()
+
+
+class KeepingAlive(extender.Handler):
+    protocol_version = "HTTP/1.1"
 
 
 class Witness(extender.Server):
@@ -41,6 +45,7 @@ class Witness(extender.Server):
         super().__init__(0, extender.Inventory({"main-0"}, {"main-1": 9, "main-2": 2}))
         self.RequestHandlerClass = Redirecting
         self.url = f"http://127.0.0.1:{self.server_port}"
+        self.origin = ""  # of a redirect's Location
         self.calls: list[tuple[str, Json]] = []
         self.canned: dict[str, tuple[int, bytes]] = {}
         self.may_answer = threading.Event()
@@ -120,6 +125,15 @@ class ExtenderTest(ServerTest):
         self.assertEqual(self.app(urlPrefix=self.server.url + "/307/308")["node"], "main-2")
         self.assert_pending(self.app(urlPrefix=self.server.url + "/307" * 10), "10 redirects")
         self.assert_pending(self.app(urlPrefix=self.server.url + "/302"), "GET ")
+
+    def test_a_redirect_leads_only_to_http(self) -> None:
+        self.server.origin = self.server.url.replace("http", "ftp")
+        self.assert_pending(self.app(urlPrefix=self.server.url + "/307"), "not an http://")
+
+    def test_a_connection_is_kept(self) -> None:
+        self.server.RequestHandlerClass = KeepingAlive
+        self.assertEqual(self.app()["node"], "main-2")
+        self.assertEqual((len(self.server.calls), self.server.connections), (2, 1))
 
     def test_a_managed_resource_of_zero_counts(self) -> None:
         settings = self.settings(managedResources=[{"name": DONGLE}])
