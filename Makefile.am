@@ -22,7 +22,16 @@ include src/manifest/local.mk
 include src/scheduler/local.mk
 include src/plugins/local.mk
 include src/queue/local.mk
+include src/state/local.mk
+include src/templates/local.mk
+include src/member/local.mk
+include src/workloads/local.mk
+include src/propagation/local.mk
+include src/admission/local.mk
+include src/intake/local.mk
+include src/explain/local.mk
 include src/engine/local.mk
+include src/snapshot/local.mk
 include src/store/local.mk
 include src/report/local.mk
 include src/server/local.mk
@@ -75,7 +84,7 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP BERTH='$(abs_builddir)/b
 
 check_PROGRAMS = \
 	tests/cli/http_client.test \
-	tests/engine/node_agent.test \
+	tests/engine/kubelet.test \
 	tests/engine/overrides.test \
 	tests/engine/property.test \
 	tests/engine/snapshot.test \
@@ -107,7 +116,7 @@ check_PROGRAMS = \
 
 FLEET_FIXTURE = tests/scheduler/fleet_fixture.c tests/scheduler/fleet_fixture.h
 tests_cli_http_client_test_SOURCES = tests/cli/http_client_test.c
-tests_engine_node_agent_test_SOURCES = tests/engine/node_agent_test.c
+tests_engine_kubelet_test_SOURCES = tests/engine/kubelet_test.c
 tests_engine_overrides_test_SOURCES = $(FLEET_FIXTURE) tests/engine/overrides_test.c
 tests_engine_property_test_SOURCES = \
 	tests/engine/history.c tests/engine/history.h \

@@ -1,14 +1,14 @@
 #include "engine/commands.h"
 
-#include "engine/agenda.h"
-#include "engine/bindings.h"
-#include "engine/intake.h"
-#include "engine/members.h"
-#include "engine/nodes.h"
-#include "engine/objects.h"
-#include "engine/pods.h"
-#include "engine/verdicts.h"
-#include "queue/checks.h"
+#include "admission/admission_checks.h"
+#include "admission/lifecycle.h"
+#include "intake/intake.h"
+#include "intake/objects.h"
+#include "intake/transaction.h"
+#include "member/members.h"
+#include "member/nodes.h"
+#include "member/pods.h"
+#include "state/checks.h"
 
 static void ungate(Engine *engine, Binding *binding, const char *name)
 {
@@ -20,8 +20,8 @@ static void ungate(Engine *engine, Binding *binding, const char *name)
 
 static void finish(Engine *engine, Binding *binding)
 {
-    FOR_EACH_SHARE (share, binding)
-        FOR_EACH_POD (pod, share)
+    FOR_EACH_WORK (work, binding)
+        FOR_EACH_POD (pod, work)
             if (pod_is_active(pod))
                 pod_succeed(engine, pod);
     binding_end(engine, binding, BINDING_FINISHED, NULL);
@@ -32,7 +32,7 @@ static void answer(Engine *engine, Binding *binding, const Command *command)
 {
     Check *check = checks_find(binding, command->name);
     if (check)
-        verdict_give(engine, binding, check, command->state, command->message);
+        admission_checks_answer(engine, binding, check, command->state, command->message);
 }
 
 static void act_on_binding(Engine *engine, Binding *binding, const Command *command)
@@ -113,11 +113,11 @@ static void act(Engine *engine, const Command *command)
 
 bool commands_carry_out(Engine *engine, const Command *command, GError **error)
 {
-    g_auto(Agenda) agenda;
-    agenda_init(&agenda, engine);
-    if (!agenda_add(&agenda, command, error))
+    g_auto(Transaction) transaction;
+    transaction_init(&transaction, engine);
+    if (!transaction_add(&transaction, command, error))
         return false;
-    for (guint i = 0; i < agenda.items->len; i++)
-        act(engine, &g_array_index(agenda.items, Command, i));
+    for (guint i = 0; i < transaction.items->len; i++)
+        act(engine, &g_array_index(transaction.items, Command, i));
     return true;
 }

@@ -1,8 +1,8 @@
 /* engine.c - making and ending an engine, and reading it. */
-#include "engine/bindings.h"
-#include "engine/members.h"
-#include "engine/unsaved.h"
-#include "engine/waits.h"
+#include "admission/lifecycle.h"
+#include "member/members.h"
+#include "state/unsaved.h"
+#include "state/waits.h"
 
 static int by_input_order(const void *left, const void *right)
 {
@@ -17,7 +17,7 @@ Engine *engine_new(Decoder *decoder, const EngineOptions *options)
     engine->pool = decoder->pool;
     engine->options = *options;
     engine->slab_arena = arena_new();
-    engine->binding_slab = engine->share_slab = engine->pod_slab =
+    engine->binding_slab = engine->work_slab = engine->pod_slab =
         (Slab){.arena = engine->slab_arena};
     catalog_init(&engine->catalog);
     policy_index_init(&engine->policies);
@@ -25,20 +25,20 @@ Engine *engine_new(Decoder *decoder, const EngineOptions *options)
     engine->numbered_pods = g_hash_table_new(NULL, NULL);
     engine->members = g_ptr_array_new_with_free_func((GDestroyNotify)member_free);
     engine->clusters = g_ptr_array_new();
-    engine->node_care = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    engine->node_timers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     engine->draining = g_ptr_array_new();
     engine->cluster_scheduler = cluster_scheduler_new(options->registry, options->reference);
     engine->bindings_by_name = g_hash_table_new(NULL, NULL);
     engine->bindings_by_workload_name = g_hash_table_new(NULL, NULL);
-    engine->tenants = tenants_new();
+    engine->by_priority = by_priority_new();
     engine->reservation_order = g_tree_new(by_input_order);
     engine->asking_by_room = g_tree_new(by_input_order);
-    wait_line_init(&engine->wait_line);
-    pod_line_init(&engine->pod_line);
+    binding_queue_init(&engine->binding_queue);
+    pod_queue_init(&engine->pod_queue);
     engine->quota = quota_new(engine->pool, options->reference);
-    engine->touched = g_ptr_array_new();
+    engine->changed = g_ptr_array_new();
     engine->reconsidered = g_ptr_array_new();
-    engine->openings.clusters = g_ptr_array_new();
+    engine->hints.clusters = g_ptr_array_new();
     engine->past_waits = past_waits_new();
     engine->costs = g_array_new(FALSE, FALSE, sizeof(ResourceCost));
     engine->expectations = g_array_new(FALSE, FALSE, sizeof(Expectation));
@@ -51,8 +51,8 @@ void engine_free(Engine *engine)
     if (!engine)
         return;
     quota_free(engine->quota);
-    wait_line_clear(&engine->wait_line);
-    pod_line_clear(&engine->pod_line);
+    binding_queue_clear(&engine->binding_queue);
+    pod_queue_clear(&engine->pod_queue);
     cluster_scheduler_free(engine->cluster_scheduler);
     g_ptr_array_unref(engine->members);
     FOR_EACH_BINDING (binding, engine)
@@ -70,16 +70,16 @@ void engine_free(Engine *engine)
     policy_index_clear(&engine->overrides);
     g_hash_table_unref(engine->numbered_pods);
     g_ptr_array_unref(engine->clusters);
-    g_hash_table_unref(engine->node_care);
+    g_hash_table_unref(engine->node_timers);
     g_ptr_array_unref(engine->draining);
     g_hash_table_unref(engine->bindings_by_name);
     g_hash_table_unref(engine->bindings_by_workload_name);
     g_tree_unref(engine->reservation_order);
     g_tree_unref(engine->asking_by_room);
-    g_array_unref(engine->tenants);
-    g_ptr_array_unref(engine->touched);
+    g_array_unref(engine->by_priority);
+    g_ptr_array_unref(engine->changed);
     g_ptr_array_unref(engine->reconsidered);
-    g_ptr_array_unref(engine->openings.clusters);
+    g_ptr_array_unref(engine->hints.clusters);
     g_hash_table_unref(engine->past_waits);
     g_array_unref(engine->costs);
     g_array_unref(engine->expectations);
@@ -91,7 +91,7 @@ uint64_t emit(Engine *engine, Event event)
 {
     engine->seq++;
     if (event.pod)
-        event.pod->share->binding->pods_revision = engine->seq;
+        event.pod->work->binding->pods_revision = engine->seq;
     if (engine->options.on_event) {
         event.seq = engine->seq;
         event.at = engine->now;

@@ -3,9 +3,9 @@
 #ifndef BERTH_ENGINE_ENGINE_H
 #define BERTH_ENGINE_ENGINE_H
 #include "manifest/input.h"
-#include "model/event.h"
 #include "scheduler/cluster/scheduler.h"
 #include "scheduler/node/scheduler.h"
+#include "state/event.h"
 
 typedef struct Engine Engine;
 

@@ -1,16 +1,16 @@
 #include "engine/settle.h"
 
-#include "engine/admission.h"
-#include "engine/bindings.h"
-#include "engine/launch.h"
-#include "engine/members.h"
-#include "engine/nodes.h"
-#include "engine/objects.h"
-#include "engine/openings.h"
-#include "engine/pods.h"
-#include "engine/refresh.h"
-#include "engine/rounds.h"
-#include "engine/tending.h"
+#include "admission/admission.h"
+#include "admission/lifecycle.h"
+#include "engine/reconcile.h"
+#include "intake/objects.h"
+#include "intake/refresh.h"
+#include "member/members.h"
+#include "member/nodes.h"
+#include "member/pods.h"
+#include "member/schedule_one.h"
+#include "state/queueing_hints.h"
+#include "state/rounds.h"
 
 static void fire(Engine *engine, TimerKind kind, HeapKey *timer)
 {
@@ -19,7 +19,7 @@ static void fire(Engine *engine, TimerKind kind, HeapKey *timer)
         pod_on_timer(engine, HEAP_ITEM(timer, Pod, timer));
         break;
     case TIMERS_OF_STORAGE:
-        node_check_storage(engine, HEAP_ITEM(timer, NodeCare, storage_check));
+        node_check_storage(engine, HEAP_ITEM(timer, NodeTimers, storage_check));
         break;
     case TIMERS_OF_FAILOVER: {
         Member *member = HEAP_ITEM(timer, Member, failover);
@@ -28,7 +28,7 @@ static void fire(Engine *engine, TimerKind kind, HeapKey *timer)
     }
     case TIMERS_OF_BINDINGS:
         timer_set(engine, kind, timer, NEVER);
-        binding_stir(engine, HEAP_ITEM(timer, Binding, timer));
+        binding_enqueue(engine, HEAP_ITEM(timer, Binding, timer));
         break;
     case TIMERS_OF_DEPARTURES:
         objects_delete(engine, HEAP_ITEM(timer, Entry, timer));
@@ -50,12 +50,12 @@ static bool fire_a_timer(Engine *engine)
     return false;
 }
 
-static bool tend_one(Engine *engine)
+static bool reconcile_one(Engine *engine)
 {
     if (engine->stale)
         refresh(engine);
-    else if (engine->stirred.first)
-        tend(engine, LINK_ITEM(engine->stirred.first, Binding, as_stirred));
+    else if (engine->enqueued.first)
+        binding_reconcile(engine, LINK_ITEM(engine->enqueued.first, Binding, as_enqueued));
     else
         return admission_review_requests(engine);
     return true;
@@ -66,15 +66,15 @@ static bool tend_one(Engine *engine)
  * whether or not those who cannot gain have been woken. */
 static bool decide_one_ahead_of(Engine *engine, const HeapKey *queued)
 {
-    Binding *binding = wait_line_first(&engine->wait_line);
+    Binding *binding = binding_of_turn(binding_queue_first(&engine->binding_queue));
     if (binding && queued && heap_key_precedes(queued, &binding->turn))
         binding = NULL;
     const HeapKey *first = binding ? &binding->turn : queued;
 
-    PodGroup *pods = pod_line_first(&engine->pod_line);
+    PodGroup *pods = pod_queue_first(&engine->pod_queue);
     engine->pods_go_first &= pods != NULL;
-    if (pods && (!first || engine->pods_go_first || pods->turn.priority >= first->priority))
-        launch_next_pod(engine, pods);
+    if (pods && (!first || engine->pods_go_first || pods->queued.turn.priority >= first->priority))
+        schedule_one(engine, pods);
     else if (binding)
         admission_try_first(engine, binding);
     else
@@ -86,16 +86,16 @@ static bool decide_one_ahead_of(Engine *engine, const HeapKey *queued)
 static void decide_all_ahead_of(const HeapKey *queued, void *engine)
 {
     do {
-        while (tend_one(engine))
+        while (reconcile_one(engine))
             continue;
-        openings_wake(engine);
+        hints_wake(engine);
     } while (decide_one_ahead_of(engine, queued));
 }
 
 static bool decide_one(Engine *engine)
 {
     const QuotaJob *job = quota_next(engine->quota);
-    if (decide_one_ahead_of(engine, job ? &job->binding->turn : NULL))
+    if (decide_one_ahead_of(engine, job ? &binding_of_job(job)->turn : NULL))
         return true;
     if (job)
         admission_run_cycle(engine, decide_all_ahead_of);
@@ -104,10 +104,10 @@ static bool decide_one(Engine *engine)
 
 static bool take_a_step(Engine *engine)
 {
-    if (fire_a_timer(engine) || tend_one(engine))
+    if (fire_a_timer(engine) || reconcile_one(engine))
         return true;
-    openings_wake(engine);
-    return decide_one(engine) || tend_reconsidered(engine) || nodes_continue_drains(engine);
+    hints_wake(engine);
+    return decide_one(engine) || reconcile_reconsidered(engine) || nodes_continue_drains(engine);
 }
 
 void settle(Engine *engine)
@@ -115,9 +115,9 @@ void settle(Engine *engine)
     while (take_a_step(engine))
         continue;
     quota_rest(engine->quota);
-    openings_forget(engine);
+    hints_forget(engine);
     rounds_forget(engine);
-    announce_touched(engine);
+    announce_changed(engine);
     engine->unsettled = false;
     if (engine->options.on_settled)
         engine->options.on_settled(engine, engine->options.context);

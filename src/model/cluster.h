@@ -89,6 +89,13 @@ struct Cluster {
     Footprint own_footprint;
 };
 
+/* A member, and its replicas of a binding: TargetCluster in Karmada. */
+typedef struct {
+    Cluster *cluster;
+    int32_t replicas;
+} Assignment;
+typedef LIST(Assignment) Assignments;
+
 /* With a seed other than 0, ties between nodes go by a hash of it and their names. */
 Cluster *cluster_new(Sym name, uint32_t id, uint64_t seed);
 void cluster_free(Cluster *cluster); /* frees its nodes, and touches no pod */

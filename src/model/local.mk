@@ -1,9 +1,7 @@
 libberth_a_SOURCES += \
 	src/model/amounts.c src/model/amounts.h \
-	src/model/binding.c src/model/binding.h \
 	src/model/cluster.c src/model/cluster.h \
 	src/model/command.c src/model/command.h \
-	src/model/event.c src/model/event.h \
 	src/model/karmada.c src/model/karmada.h \
 	src/model/kubernetes.h \
 	src/model/kueue.h \
@@ -19,5 +17,4 @@ libberth_a_SOURCES += \
 	src/model/scheduler_config.c src/model/scheduler_config.h \
 	src/model/selector_index.c src/model/selector_index.h \
 	src/model/shape.c src/model/shape.h \
-	src/model/taints.c src/model/taints.h \
-	src/model/uid.c src/model/uid.h
+	src/model/taints.c src/model/taints.h

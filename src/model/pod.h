@@ -7,7 +7,7 @@
 #include "util/links.h"
 
 typedef struct Node Node;
-typedef struct Share Share;
+typedef struct Work Work;
 typedef struct Reservation Reservation;
 
 typedef enum {
@@ -26,12 +26,12 @@ typedef struct Pod {
     /* Where it holds room. While it holds none: the one node that a DaemonSet's pod is for, the
      * node that a preemptor is nominated to, the node where it ended, or NULL. */
     Node *node;
-    Share *share;
+    Work *work;
     const Object *object;     /* NULL for a pod that its owner made */
     Reservation *reservation; /* POD_RESERVED: whose room it is; else: who will take its room */
     Link on_node;             /* in its node's pods, or its cluster's nominees */
     Link with_shape;          /* among the bound, or else the waiting, pods of its shape */
-    Link in_share;
+    Link in_work;
     HeapKey timer; /* the next thing to happen to it; `order` is the pod's serial number */
     Time created, started;
     uint64_t revision; /* of the last event about it */
@@ -52,8 +52,6 @@ typedef struct Pod {
 const char *pod_state_name(PodState state);
 
 typedef struct {
-    char text[340];
+    char text[400];
 } PodName;
-
-PodName pod_name(const Pod *pod); /* "namespace/name" */
 #endif

@@ -1,8 +1,7 @@
 libberth_a_SOURCES += \
-	src/queue/checks.c src/queue/checks.h \
-	src/queue/pod_line.c src/queue/pod_line.h \
-	src/queue/tenants.c src/queue/tenants.h \
-	src/queue/wait_line.c src/queue/wait_line.h \
+	src/queue/binding_queue.c src/queue/binding_queue.h \
+	src/queue/pod_queue.c src/queue/pod_queue.h \
+	src/queue/queue.c src/queue/queue.h \
 	src/queue/quota/cache.h \
 	src/queue/quota/cycle.c \
 	src/queue/quota/explain.c \

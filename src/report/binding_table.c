@@ -47,9 +47,9 @@ static void add_place_cell(const Rows *rows, const Binding *binding)
 static void add_pods_cell(const Rows *rows, const Binding *binding)
 {
     int64_t running = 0, active = 0;
-    for (uint32_t i = 0; i < binding->share_count; i++) {
-        running += binding->shares[i]->running;
-        active += binding->shares[i]->active;
+    for (uint32_t i = 0; i < binding->work_count; i++) {
+        running += binding->works[i]->running;
+        active += binding->works[i]->active;
     }
     if (binding->finished_at != NO_TIME)
         table_cell(rows->table, TONE_FAINT, "-");
@@ -74,16 +74,16 @@ static void note_reason(Rows *rows, const char *label, const char *message)
 
 /* Returns whether any pod of the share is pending. They wait alike, so the oldest stands for all.
  */
-static bool note_pending_pods(Rows *rows, const Share *share, bool shown)
+static bool note_pending_pods(Rows *rows, const Work *work, bool shown)
 {
     const Pod *oldest = NULL;
     int64_t count = 0;
-    LINKS_FOR_EACH (pod, share->pods, Pod, in_share)
+    LINKS_FOR_EACH (pod, work->pods, Pod, in_work)
         if (pod->state == POD_PENDING && count++ == 0)
             oldest = pod;
     if (oldest && shown) {
-        g_autofree char *label = g_strdup_printf("%s pending in %s: ", count_of(count, "pod").text,
-                                                 share->cluster->name);
+        g_autofree char *label =
+            g_strdup_printf("%s pending in %s: ", count_of(count, "pod").text, work->cluster->name);
         note_reason(rows, label, engine_pod_message(rows->engine, oldest, rows->arena));
     }
     return oldest;
@@ -91,8 +91,8 @@ static bool note_pending_pods(Rows *rows, const Share *share, bool shown)
 
 static bool has_pending_pods(const Binding *binding)
 {
-    FOR_EACH_SHARE (share, binding)
-        if (share->active > share->running)
+    FOR_EACH_WORK (work, binding)
+        if (work->active > work->running)
             return true;
     return false;
 }
@@ -106,8 +106,8 @@ static void note_reasons(Rows *rows, const Binding *binding)
     if (*message)
         note_reason(rows, "", message);
     size_t members = 0, most = rows->page->unfolded ? SIZE_MAX : MOST_REASONS;
-    for (uint32_t i = 0; i < binding->share_count; i++)
-        members += note_pending_pods(rows, binding->shares[i], members < most);
+    for (uint32_t i = 0; i < binding->work_count; i++)
+        members += note_pending_pods(rows, binding->works[i], members < most);
     if (members > most)
         table_note(rows->table, TONE_FAINT, "and pods pending in %s",
                    count_of(members - most, "more cluster").text);

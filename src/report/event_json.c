@@ -38,10 +38,10 @@ static void write_check_change(JsonWriter *json, const Event *event)
 
 static void write_preemption(JsonWriter *json, const Event *event)
 {
-    const Binding *by = event->by_pod ? event->by_pod->share->binding : event->by;
+    const Binding *by = event->by_pod ? event->by_pod->work->binding : event->by;
     if (event->pod) {
         write_pod(json, event->pod);
-        json_binding_name(json, "owner", event->pod->share->binding);
+        json_binding_name(json, "owner", event->pod->work->binding);
         json_string(json, "by", event->by_pod ? pod_name(event->by_pod).text : NULL);
     } else {
         json_string(json, "by", by ? by->name : NULL);
@@ -87,7 +87,7 @@ static void write_news(JsonWriter *json, const Event *event)
         break;
     case EVENT_POD_DELETED:
         json_string(json, "pod", pod_name(event->pod).text);
-        json_string(json, "cluster", event->pod->share->cluster->name);
+        json_string(json, "cluster", event->pod->work->cluster->name);
         break;
     case EVENT_CLUSTER_CHANGED:
         json_string(json, "cluster", event->cluster->name);

@@ -65,7 +65,7 @@ static void put_subject(HtmlReport *report, JsonWriter *row, const Binding *bind
 static const Binding *subject_of(const Event *event)
 {
     if (event->type == EVENT_PREEMPTED && event->pod)
-        return event->pod->share->binding;
+        return event->pod->work->binding;
     return event->pod ? NULL : event->binding;
 }
 

@@ -43,12 +43,12 @@ static int by_name_and_cluster(const void *a, const void *b)
     const NamedPod *first = a, *second = b;
     int order = strcmp(first->name, second->name);
     return order ? order
-                 : strcmp(first->pod->share->cluster->name, second->pod->share->cluster->name);
+                 : strcmp(first->pod->work->cluster->name, second->pod->work->cluster->name);
 }
 
-static void name_pods(const Share *share, Arena *names, GArray *named)
+static void name_pods(const Work *work, Arena *names, GArray *named)
 {
-    LINKS_FOR_EACH (pod, share->pods, Pod, in_share) {
+    LINKS_FOR_EACH (pod, work->pods, Pod, in_work) {
         if (pod->state == POD_RESERVED)
             continue;
         PodName name = pod_name(pod);
@@ -62,8 +62,8 @@ GPtrArray *list_pods(const Engine *engine)
     g_autoptr(Arena) names = arena_new();
     g_autoptr(GArray) named = g_array_new(FALSE, FALSE, sizeof(NamedPod));
     for (Binding *binding = NULL; (binding = engine_next_pod_owner(engine, binding));)
-        for (uint32_t i = 0; i < binding->share_count; i++)
-            name_pods(binding->shares[i], names, named);
+        for (uint32_t i = 0; i < binding->work_count; i++)
+            name_pods(binding->works[i], names, named);
     g_array_sort(named, by_name_and_cluster);
 
     GPtrArray *pods = g_ptr_array_sized_new(named->len);

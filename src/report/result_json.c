@@ -61,8 +61,8 @@ void json_binding_standing(JsonWriter *json, Engine *engine, const Binding *bind
 static int64_t count_active_pods(const Binding *binding)
 {
     int64_t active = 0;
-    FOR_EACH_SHARE (share, binding)
-        active += share->active;
+    FOR_EACH_WORK (work, binding)
+        active += work->active;
     return active;
 }
 
@@ -83,7 +83,7 @@ void json_binding(JsonWriter *json, const char *key, Engine *engine, const Bindi
 void json_pod_place(JsonWriter *json, const Pod *pod)
 {
     const Node *node = pod_shown_node(pod);
-    json_string(json, "cluster", pod->share->cluster->name);
+    json_string(json, "cluster", pod->work->cluster->name);
     json_string(json, "node", node ? node->object->name : NULL);
     json_string(json, "nominatedNode", pod->nominated ? pod->node->object->name : NULL);
 }
@@ -92,7 +92,7 @@ void json_pod(JsonWriter *json, const char *key, Engine *engine, const Pod *pod,
 {
     json_begin_object(json, key);
     json_string(json, "name", pod_name(pod).text);
-    json_string(json, "binding", pod->share->binding->name);
+    json_string(json, "binding", pod->work->binding->name);
     json_pod_place(json, pod);
     json_string(json, "state", pod_state_name(pod->state));
     json_texts(json, "gates", pod->shape->gates);

@@ -112,7 +112,7 @@ static void touch_node(Usage *usage, Meter *member, const char *name)
 void usage_note(Usage *usage, const Event *event)
 {
     if (event->pod) {
-        Meter *member = touch_member(usage, event->pod->share->cluster);
+        Meter *member = touch_member(usage, event->pod->work->cluster);
         if (event->pod->node)
             touch_node(usage, member, event->pod->node->object->name);
     } else if (event->type == EVENT_NODE_CHANGED) {

@@ -9,11 +9,11 @@ enum { NAMESPACE_SEGMENT = 2, NAME_SEGMENT, VERB_SEGMENT, CHECK_SEGMENT };
 
 typedef struct {
     QueueIndex *index; /* NULL until somebody lists the queue */
-} Queue;
+} QueueRoute;
 
 static const QueueIndex *current_index(const Request *request)
 {
-    Queue *queue = request->state;
+    QueueRoute *queue = request->state;
     if (!queue->index) {
         const Engine *engine = request_engine(request);
         queue->index = queue_index_new();
@@ -239,14 +239,14 @@ static void answer_check(Request *request)
 static bool start(Server *server, void **state, GError **error)
 {
     (void)server, (void)error;
-    *state = g_new0(Queue, 1);
+    *state = g_new0(QueueRoute, 1);
     return true;
 }
 
 static void on_reload(void *state, bool rolled_back)
 {
     (void)rolled_back;
-    Queue *queue = state;
+    QueueRoute *queue = state;
     g_clear_pointer(&queue->index, queue_index_free);
 }
 
@@ -258,7 +258,7 @@ static void stop(void *state)
 
 static void on_event(void *state, const Event *event)
 {
-    Queue *queue = state;
+    QueueRoute *queue = state;
     if (queue->index && event->type == EVENT_BINDING_DELETED)
         queue_index_remove(queue->index, event->binding);
 }
@@ -266,7 +266,7 @@ static void on_event(void *state, const Event *event)
 /* Not every change of priority is an event, but every one is saved. */
 static void on_record(void *state, const Record *record)
 {
-    Queue *queue = state;
+    QueueRoute *queue = state;
     if (queue->index && record->type == RECORD_BINDING && record->body && record->binding)
         queue_index_put(queue->index, record->binding);
 }

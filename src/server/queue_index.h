@@ -1,7 +1,7 @@
 /* queue_index.h - the bindings of each state in queue order, so that a page costs its length. */
 #ifndef BERTH_SERVER_QUEUE_INDEX_H
 #define BERTH_SERVER_QUEUE_INDEX_H
-#include "model/binding.h"
+#include "state/binding.h"
 
 typedef struct QueueIndex QueueIndex;
 

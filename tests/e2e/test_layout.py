@@ -5,8 +5,9 @@ import unittest
 
 from harness import SOURCE
 
+ENGINE = "state templates member workloads propagation admission intake explain engine snapshot"
 FOLDERS = (
-    "util document model manifest scheduler plugins queue engine store report server cli"
+    f"util document model manifest scheduler plugins queue {ENGINE} store report server cli"
 ).split()
 
 
@@ -20,6 +21,7 @@ class Layout(unittest.TestCase):
         for rank, folder in enumerate(FOLDERS):
             for path in SOURCE.glob(f"src/{folder}/**/*.[ch]"):
                 for included in re.findall(r'^#include "([^"/]+)/', path.read_text(), re.M):
-                    if included in ["..", *FOLDERS[rank + 1 :]]:
+                    is_within_engine = {folder, included} <= set(ENGINE.split())
+                    if included in ["..", *FOLDERS[rank + 1 :]] and not is_within_engine:
                         wrong.append(f"{path.relative_to(SOURCE)} includes from {included}/")
         self.assertEqual(wrong, [])

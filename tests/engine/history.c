@@ -332,11 +332,11 @@ static void add_fleet(Writer *writer)
 static void add_quotas(Writer *writer)
 {
     static const char *const queues[] = {"qa", "qb", "qc"};
-    static const char *const shares[] = {"", "<|$in_queue>", "<|$in_queue|$in_queue|$in_queue>",
-                                         "$in_queue"};
-    const char *share = shares[between(writer, 0, G_N_ELEMENTS(shares) - 1)];
-    define(writer, "queued", share);
-    if (!*share)
+    static const char *const works[] = {"", "<|$in_queue>", "<|$in_queue|$in_queue|$in_queue>",
+                                        "$in_queue"};
+    const char *work = works[between(writer, 0, G_N_ELEMENTS(works) - 1)];
+    define(writer, "queued", work);
+    if (!*work)
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(quota_objects); i++)
         add_object(writer, quota_objects[i]);

@@ -1,7 +1,7 @@
 /* invariants.c - each rule is checked by counting afresh, not by asking the code under test. */
 #include "engine/invariants.h"
 
-#include "engine/bindings.h"
+#include "admission/lifecycle.h"
 
 #include <stdarg.h>
 
@@ -179,10 +179,10 @@ static void check_member(Watch *watch, Engine *engine, Cluster *cluster)
 }
 
 /* Returns how many of its pods run. */
-static int32_t check_share(Watch *watch, const Share *share, Tally *tally)
+static int32_t check_work(Watch *watch, const Work *work, Tally *tally)
 {
     int32_t pods[POD_STATE_COUNT] = {0};
-    FOR_EACH_POD (pod, share) {
+    FOR_EACH_POD (pod, work) {
         pods[pod->state]++;
         tally->pods[pod->state]++;
         watch_require(watch,
@@ -190,17 +190,17 @@ static int32_t check_share(Watch *watch, const Share *share, Tally *tally)
                       "only running and terminating pods hold room: %s", pod_name(pod).text);
     }
     watch_require(watch,
-                  share->active == pods[POD_GATED] + pods[POD_PENDING] + pods[POD_RUNNING] &&
-                      share->running == pods[POD_RUNNING] &&
-                      share->terminating == pods[POD_TERMINATING],
-                  "a share's counts equal a recount: %s", share->binding->name);
+                  work->active == pods[POD_GATED] + pods[POD_PENDING] + pods[POD_RUNNING] &&
+                      work->running == pods[POD_RUNNING] &&
+                      work->terminating == pods[POD_TERMINATING],
+                  "a work's counts equal a recount: %s", work->binding->name);
     return pods[POD_RUNNING];
 }
 
 static bool waits_for_something(const Engine *engine, const Binding *binding)
 {
-    FOR_EACH_SHARE (share, binding)
-        if (share->running < share->active || share->terminating > 0)
+    FOR_EACH_WORK (work, binding)
+        if (work->running < work->active || work->terminating > 0)
             return true;
     /* A bare pod that failed in one member is not replaced. */
     return binding->replace_at > engine->now || binding->note || binding_is_kind(binding, KIND_POD);
@@ -213,8 +213,8 @@ static bool is_within_its_quota(const Watch *watch, const Binding *binding)
         binding_has_pause(binding) || watch->saw_override)
         return true;
     int64_t cpu = 0;
-    FOR_EACH_SHARE (share, binding)
-        FOR_EACH_POD (pod, share)
+    FOR_EACH_WORK (work, binding)
+        FOR_EACH_POD (pod, work)
             cpu += pod->state == POD_RUNNING ? amounts_get(pod->shape->request, SYM_CPU) : 0;
     return cpu <= amounts_get(binding->quota_held->request, SYM_CPU);
 }
@@ -225,8 +225,8 @@ static void check_binding(Watch *watch, Engine *engine, const Binding *binding, 
     Sym name = binding->name;
     BindingState state = binding->state;
     int32_t running = 0;
-    for (uint32_t i = 0; i < binding->share_count; i++)
-        running += check_share(watch, binding->shares[i], tally);
+    for (uint32_t i = 0; i < binding->work_count; i++)
+        running += check_work(watch, binding->works[i], tally);
     if (binding->deleted) {
         watch_require(watch, running == 0 && !binding->reservation && binding->terminating > 0,
                       "of deleted work only terminating pods are left: %s", name);

@@ -1,6 +1,6 @@
 /* What override policies make of a workload in one member. */
-#include "engine/overrides.h"
 #include "scheduler/fleet_fixture.h"
+#include "templates/overrides.h"
 #include "testing.h"
 
 #define LABEL(op, value) "overriders: {labelsOverrider: [{operator: " op ", value: {" value "}}]}"

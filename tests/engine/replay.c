@@ -2,9 +2,9 @@
 
 #include "document/reader.h"
 #include "engine/invariants.h"
-#include "engine/snapshot.h"
 #include "plugins/registry.h"
 #include "report/result_json.h"
+#include "snapshot/snapshot.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -2,10 +2,10 @@
  * That a restart changes no result is tested by property_test.c and store/restart_test.c. */
 #include "document/reader.h"
 #include "engine/history.h"
-#include "engine/snapshot.h"
-#include "engine/state.h"
 #include "plugins/registry.h"
 #include "report/result_json.h"
+#include "snapshot/snapshot.h"
+#include "state/state.h"
 #include "testing.h"
 #include "util/random.h"
 

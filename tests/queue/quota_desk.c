@@ -7,7 +7,6 @@
 
 typedef struct {
     QuotaJob quota;
-    Binding binding;
     bool deferred, slow, cramped;
 } Job;
 
@@ -160,8 +159,8 @@ static void submit(Desk *desk, char **words)
 {
     Pool *pool = desk->pool;
     Job *job = g_new0(Job, 1);
-    job->binding.name = pool_sym(pool, words[0]);
-    job->quota = (QuotaJob){.binding = &job->binding,
+    job->quota = (QuotaJob){.owner = job,
+                            .name = pool_sym(pool, words[0]),
                             .ns = SYM_DEFAULT,
                             .local_queue = pool_sym(pool, words[1]),
                             .priority = (int32_t)g_ascii_strtoll(words[2], NULL, 10),
@@ -180,7 +179,7 @@ static void submit(Desk *desk, char **words)
 static Job *job_named(const Desk *desk, const char *name)
 {
     for (guint i = 0; i < desk->jobs->len; i++)
-        if (g_str_equal(((Job *)desk->jobs->pdata[i])->binding.name, name))
+        if (g_str_equal(((Job *)desk->jobs->pdata[i])->quota.name, name))
             return desk->jobs->pdata[i];
     g_error("no job is named %s", name);
 }
@@ -275,14 +274,14 @@ const char *desk_holders(Desk *desk)
         const QuotaJob *job = desk->jobs->pdata[i];
         if (!job->holds)
             continue;
-        g_string_append_printf(text, "%s%s", text->len ? " " : "", job->binding->name);
+        g_string_append_printf(text, "%s%s", text->len ? " " : "", job->name);
         FOR_EACH (flavor, job->flavors)
             g_string_append_printf(text, "%c%s", flavor == job->flavors.at ? '@' : '+',
                                    flavor->value);
         g_string_append(text, job->leaving ? "~" : "");
         g_autoptr(GPtrArray) victims = quota_claimed(job);
         for (guint j = 0; j < victims->len; j++)
-            g_string_append_printf(text, ">%s", ((QuotaJob *)victims->pdata[j])->binding->name);
+            g_string_append_printf(text, ">%s", ((QuotaJob *)victims->pdata[j])->name);
     }
     return pool_sym(desk->pool, text->str);
 }
@@ -296,7 +295,7 @@ const char *desk_why(Desk *desk)
             continue;
         QuotaOffer offer;
         const char *why = quota_explain(desk->quota, job, &offer, pool_arena(desk->pool));
-        g_string_append_printf(text, "%s: %s\n", job->binding->name, why ? why : "no room");
+        g_string_append_printf(text, "%s: %s\n", job->name, why ? why : "no room");
     }
     return pool_sym(desk->pool, text->str);
 }

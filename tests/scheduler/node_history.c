@@ -263,6 +263,13 @@ static int32_t allowed_by(G_GNUC_UNUSED const Cluster *cluster, const Object *bu
     return history->allowed[budget != history->budgets[0]];
 }
 
+static PodName name_by_serial(const Pod *pod)
+{
+    PodName name;
+    g_snprintf(name.text, sizeof name.text, "pod-%d", (int)pod->timer.order);
+    return name;
+}
+
 static void begin(History *history, const HistoryPlan *plan, uint64_t seed)
 {
     history->inventor = (Inventor){test_fleet_new(), {seed}, plan->topics};
@@ -272,8 +279,10 @@ static void begin(History *history, const HistoryPlan *plan, uint64_t seed)
     history->bound = g_ptr_array_new();
     history->waiting = g_ptr_array_new();
 
-    NodeSchedulerOptions options = {
-        .registry = plan->registry, .disruptions_allowed = allowed_by, .context = history};
+    NodeSchedulerOptions options = {.registry = plan->registry,
+                                    .disruptions_allowed = allowed_by,
+                                    .name_pod = name_by_serial,
+                                    .context = history};
     history->fast = node_scheduler_new(history->cluster, &options);
     options.reference = true;
     history->reference = node_scheduler_new(history->cluster, &options);

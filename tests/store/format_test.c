@@ -1,8 +1,8 @@
 /* format_test.c - a database of each format so far must open, lose nothing, and go on. */
 #include "document/reader.h"
-#include "engine/state.h"
 #include "plugins/registry.h"
 #include "server/simulation.h"
+#include "state/state.h"
 #include "testing.h"
 
 #include <glib/gstdio.h>

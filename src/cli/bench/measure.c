@@ -107,10 +107,10 @@ static int64_t count_running_in_place(const Engine *engine)
 {
     int64_t count = 0;
     for (const Binding *binding = NULL; (binding = engine_next_pod_owner(engine, binding));)
-        FOR_EACH_SHARE (share, binding)
-            LINKS_FOR_EACH (pod, share->pods, Pod, in_share)
+        FOR_EACH_WORK (work, binding)
+            LINKS_FOR_EACH (pod, work->pods, Pod, in_work)
                 count += pod->state == POD_RUNNING && pod->bound &&
-                         (pod->node || share->cluster->spec->summary);
+                         (pod->node || work->cluster->spec->summary);
     return count;
 }
 

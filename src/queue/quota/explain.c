@@ -45,7 +45,7 @@ static void note_withholders(const QuotaNode *queue, GString *why)
         const QuotaNode *other = queue->tree->queues->pdata[i];
         if (other->withholds && other->spec->strict && line_first(other))
             note_reason(why, "quota is kept for %s, the head of StrictFIFO ClusterQueue %s",
-                        line_first(other)->binding->name, other->name);
+                        line_first(other)->name, other->name);
     }
 }
 
@@ -53,8 +53,8 @@ static void explain_wait(Quota *quota, const QuotaJob *job, QuotaOffer *offer, G
 {
     const QuotaNode *queue = job->state->queue;
     if (queue->spec->strict && line_first(queue) != job) {
-        note_reason(why, "behind %s in StrictFIFO ClusterQueue %s",
-                    line_first(queue)->binding->name, queue->name);
+        note_reason(why, "behind %s in StrictFIFO ClusterQueue %s", line_first(queue)->name,
+                    queue->name);
         return;
     }
     const char *shortage = shortage_of(quota, job, offer);
@@ -62,8 +62,7 @@ static void explain_wait(Quota *quota, const QuotaJob *job, QuotaOffer *offer, G
         g_string_append(why, shortage);
     } else if (!queue->tree->awake && job->state->equivalence_class->state == CLASS_IN_LINE) {
         if (line_head(queue) != job)
-            note_reason(why, "behind %s in ClusterQueue %s", line_head(queue)->binding->name,
-                        queue->name);
+            note_reason(why, "behind %s in ClusterQueue %s", line_head(queue)->name, queue->name);
         note_withholders(queue, why);
     }
 }

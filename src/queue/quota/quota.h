@@ -2,15 +2,18 @@
  * It keeps the cache and makes offers; the engine acts on them. */
 #ifndef BERTH_QUEUE_QUOTA_QUOTA_H
 #define BERTH_QUEUE_QUOTA_QUOTA_H
-#include "model/binding.h"
+#include "model/cluster.h"
 #include "model/kueue.h"
+#include "util/heap.h"
 
 typedef struct Quota Quota;
+typedef struct QuotaJob QuotaJob;
 
 /* One request for quota. A binding that grows has two: what it holds, and what it asks on top. */
 struct QuotaJob {
     /* Set by the engine before quota_enqueue() or quota_hold(), and constant until it is out. */
-    Binding *binding;
+    void *owner;
+    Sym name;
     Sym ns, local_queue;
     const NodeRules *rules; /* to judge flavors' labels and taints */
     Amounts request;        /* of all its pods together, `pods` included */

@@ -87,7 +87,7 @@ static bool priority_allows(QuotaPreemption policy, const QuotaJob *job, const Q
 
 static bool policy_allows(QuotaPreemption policy, const QuotaJob *job, const QuotaJob *holder)
 {
-    if (holder->binding == job->binding || !priority_allows(policy, job, holder))
+    if (holder->owner == job->owner || !priority_allows(policy, job, holder))
         return false;
     return policy == PREEMPT_ANY || holder->priority < job->priority ||
            holder->created > job->created;
@@ -110,9 +110,9 @@ static GSequenceIter *seek(const Search *search, const Source *source, GSequence
         const QuotaJob *holder = g_sequence_get(position);
         if (!holder->leaving && !priority_allows(policy, search->job, holder))
             return NULL;
-        bool is_allowed = policy_allows(policy, search->job, holder) ||
-                          (holder->leaving && search->takes_any_leaver &&
-                           holder->binding != search->job->binding);
+        bool is_allowed =
+            policy_allows(policy, search->job, holder) ||
+            (holder->leaving && search->takes_any_leaver && holder->owner != search->job->owner);
         if (is_allowed && uses_what_lacks(holder, search->demands))
             return position;
     }

@@ -1,7 +1,7 @@
 /* scheduler.h - Karmada's scheduler: one pass chooses clusters and divides the replicas. */
 #ifndef BERTH_SCHEDULER_CLUSTER_SCHEDULER_H
 #define BERTH_SCHEDULER_CLUSTER_SCHEDULER_H
-#include "model/binding.h"
+#include "model/cluster.h"
 
 typedef struct ClusterScheduler ClusterScheduler;
 typedef struct Registry Registry;

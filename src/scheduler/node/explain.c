@@ -214,7 +214,8 @@ static void explain_failure(Inquiry *inquiry, NodeExplanation *explanation)
         return;
     const char **names = ARENA_NEW(inquiry->arena, const char *, victims->len);
     for (size_t i = 0; i < victims->len; i++)
-        names[i] = keep(inquiry->arena, pod_name(victims->pdata[i]).text);
+        names[i] =
+            keep(inquiry->arena, inquiry->scheduler->options.name_pod(victims->pdata[i]).text);
     qsort(names, victims->len, sizeof *names, texts_in_order);
     explanation->preemption_node = node->object->name;
     explanation->victims = (Texts){names, victims->len};

@@ -47,7 +47,7 @@ enum { MOST_TRIALS = 1 << 18 }; /* pods, when no number would be enough */
 /* Pods that are placed only to see what happens. Zeroed, it has none. */
 typedef struct {
     Arena *arena;
-    Links pods; /* by `in_share` */
+    Links pods; /* by `in_work` */
     int32_t count;
     GArray *supposed; /* PodChange: shown to the cycle state alone, where the order makes no
                          difference */

@@ -143,7 +143,7 @@ static bool place_one(Trial *trial, NodeScheduler *scheduler, const Shape *shape
         trial->arena = arena_new();
     Pod *kept = arena_copy(trial->arena, &pod, sizeof pod);
     cluster_bind(scheduler->cluster, kept, node);
-    links_append(&trial->pods, &kept->in_share);
+    links_append(&trial->pods, &kept->in_work);
     trial->count++;
     return true;
 }
@@ -155,7 +155,7 @@ void trial_undo(Trial *trial)
         change.count = -change.count;
         cycle_state_suppose(trial->cycle_state, change);
     }
-    LINKS_FOR_EACH (pod, trial->pods, Pod, in_share)
+    LINKS_FOR_EACH (pod, trial->pods, Pod, in_work)
         cluster_unbind(pod->node->cluster, pod);
     g_clear_pointer(&trial->supposed, g_array_unref);
     arena_free(trial->arena);

@@ -52,7 +52,7 @@ size_t node_scheduler_sift(NodeScheduler *scheduler, ShapeCache *shape_cache, co
 bool node_scheduler_has_extenders(const NodeScheduler *scheduler, const Pod *pod)
 {
     const ExtenderClient *client = &scheduler->options.extenders;
-    return client->post && pod->share && extenders_apply(client, scheduler->cluster, pod->shape);
+    return client->post && pod->work && extenders_apply(client, scheduler->cluster, pod->shape);
 }
 
 Consultation consult_extenders(const NodeScheduler *scheduler, const Pod *pod,

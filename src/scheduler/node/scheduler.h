@@ -13,6 +13,7 @@ typedef struct {
     ExtenderClient extenders;
     /* A budget's disruptionsAllowed now is asked of the engine. */
     int32_t (*disruptions_allowed)(const Cluster *cluster, const Object *budget, void *context);
+    PodName (*name_pod)(const Pod *pod); /* for the victims in an explanation */
     void *context;
 } NodeSchedulerOptions;
 

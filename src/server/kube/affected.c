@@ -39,15 +39,15 @@ static void pod_event(const Telling *telling, const Event *event)
 {
     const Resource *resource = telling->scope->resource;
     const Pod *pod = event->pod;
-    const Share *share = pod->share;
+    const Work *work = pod->work;
     bool is_event = resource_is(resource, "Event");
     if (resource->kind == KIND_CLUSTER)
-        tell(telling, key_new(NULL, share->cluster->name), NULL);
+        tell(telling, key_new(NULL, work->cluster->name), NULL);
     else if ((resource->kind == KIND_POD || is_event) &&
-             share->cluster == scope_cluster(telling->scope))
+             work->cluster == scope_cluster(telling->scope))
         tell(telling, g_strconcat(pod_name(pod).text, is_event ? ".pod" : "", NULL), pod);
     else
-        tell_of_owner(telling, share->binding, false);
+        tell_of_owner(telling, work->binding, false);
 }
 
 static void binding_event(const Telling *telling, const Event *event)
@@ -56,8 +56,8 @@ static void binding_event(const Telling *telling, const Event *event)
     tell_of_binding(telling, binding->name);
     tell_of_owner(telling, binding, event->created || event->type == EVENT_BINDING_DELETED);
     if (telling->scope->resource->kind == KIND_CLUSTER)
-        FOR_EACH_SHARE (share, binding)
-            tell(telling, key_new(NULL, share->cluster->name), NULL);
+        FOR_EACH_WORK (work, binding)
+            tell(telling, key_new(NULL, work->cluster->name), NULL);
 }
 
 void affected_each(const Scope *scope, const Event *event, AffectedFn *each, void *context)

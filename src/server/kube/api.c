@@ -60,14 +60,14 @@ static void touch(Api *api, const Cluster *cluster, uint64_t seq)
 void api_follow_event(Api *api, const Event *event)
 {
     if (event->pod) {
-        touch(api, event->pod->share->cluster, event->seq);
+        touch(api, event->pod->work->cluster, event->seq);
     } else if (event->cluster) {
         touch(api, event->cluster, event->seq);
         api->members_changed |= !event->node && (event->created || event->deleted);
     } else if (event->binding && event->binding->attempt > 0) {
         /* Reserved room comes and goes with no event about a pod. */
-        FOR_EACH_SHARE (share, event->binding)
-            touch(api, share->cluster, event->seq);
+        FOR_EACH_WORK (work, event->binding)
+            touch(api, work->cluster, event->seq);
     } else if (event->object && is_other_object(event->object->kind)) {
         api->other_objects += event->created - event->deleted;
         if (g_str_equal(event->object->kind_name, DEFINITION_KIND))

@@ -117,7 +117,7 @@ bool change_create(Call *call, Doc object, GError **error)
 static const char *member_of(const Scope *scope, const ApiObjectRef *ref)
 {
     if (ref->pod)
-        return ref->pod->share->cluster->name;
+        return ref->pod->work->cluster->name;
     if (scope->resource->kind == KIND_NODE)
         return ref->cluster->name;
     if (scope->resource->kind == KIND_RESOURCE_BINDING)

@@ -86,7 +86,7 @@ ApiObjectRef object_ref_of_binding(const Api *api, const Binding *binding)
 
 ApiObjectRef object_ref_of_pod(const Scope *scope, const Pod *pod)
 {
-    const Binding *binding = pod->share->binding;
+    const Binding *binding = pod->work->binding;
     Identity identity = identity_of_pod(pod, api_sole_member(scope->api));
     bool is_bare = identity.series == SERIES_BARE_POD;
     ApiObjectRef ref = {.identity = identity,
@@ -175,10 +175,10 @@ static bool find_stored(const Scope *scope, const char *key, ApiObjectRef *ref)
     if (!scope->member || object->cluster || api_sole_member(scope->api))
         return true;
     ref->cluster = scope_cluster(scope);
-    const Share *share = ref->binding && ref->cluster && object->kind != KIND_POD
-                             ? binding_share(ref->binding, ref->cluster)
-                             : NULL;
-    return share && share->delivered;
+    const Work *work = ref->binding && ref->cluster && object->kind != KIND_POD
+                           ? binding_work(ref->binding, ref->cluster)
+                           : NULL;
+    return work && work->delivered;
 }
 
 static bool find_node(const Scope *scope, const char *key, ApiObjectRef *ref)
@@ -332,10 +332,10 @@ static void walk_pods(const Walk *walk, const char *suffix)
     const Engine *engine = api_engine(walk->scope->api);
     const Cluster *cluster = scope_cluster(walk->scope);
     for (const Binding *owner = NULL; cluster && (owner = engine_next_pod_owner(engine, owner));) {
-        const Share *share = binding_share(owner, cluster);
-        if (!share)
+        const Work *work = binding_work(owner, cluster);
+        if (!work)
             continue;
-        LINKS_FOR_EACH (pod, share->pods, Pod, in_share) {
+        LINKS_FOR_EACH (pod, work->pods, Pod, in_work) {
             g_autofree char *key = g_strconcat(pod_name(pod).text, suffix, NULL);
             ApiObjectRef ref = object_ref_of_pod(walk->scope, pod);
             walk->each(key, &ref, walk->context);

@@ -1,8 +1,8 @@
 /* object_refs.h - which pieces of the engine's state are the objects of a scope. */
 #ifndef BERTH_SERVER_KUBE_OBJECT_REFS_H
 #define BERTH_SERVER_KUBE_OBJECT_REFS_H
-#include "model/uid.h"
 #include "server/kube/api.h"
+#include "state/uid.h"
 
 #define IMPLIED_NAMESPACES "default kube-system" /* and each that holds a workload */
 

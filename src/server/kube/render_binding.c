@@ -94,12 +94,12 @@ static bool render_clusters(Doc doc, const Binding *binding)
     const Value *list = doc_list(doc, "spec.clusters");
     g_autoptr(GArray) clusters = binding_clusters(binding);
     for (guint i = 0; i < clusters->len; i++) {
-        const Share *share = binding_share(binding, g_array_index(clusters, Assignment, i).cluster);
-        if (!share || !share->assigned)
+        const Work *work = binding_work(binding, g_array_index(clusters, Assignment, i).cluster);
+        if (!work || !work->assigned)
             continue;
         Doc item = doc_append(doc, "spec.clusters");
-        doc_text(item, "name", share->cluster->name);
-        doc_integer(item, "replicas", share->replicas);
+        doc_text(item, "name", work->cluster->name);
+        doc_integer(item, "replicas", work->replicas);
     }
     return list->length > 0;
 }

@@ -51,7 +51,7 @@ static Report report_pod(const Rendering *rendering, const Pod *pod)
     if (pod->state == POD_RUNNING)
         report.message =
             arena_printf(rendering->doc.arena, "Successfully assigned %s to %s", pod_name(pod).text,
-                         pod->node ? pod->node->object->name : pod->share->cluster->name);
+                         pod->node ? pod->node->object->name : pod->work->cluster->name);
     else if (pod->state == POD_TERMINATING && !*report.message)
         report.message = "Stopping its containers";
     return report;

@@ -65,7 +65,7 @@ static void render_pod_in_member(const Rendering *rendering, const Pod *pod)
 {
     static const char *const classes[] = {"BestEffort", "Burstable", "Guaranteed"};
     Doc doc = rendering->doc;
-    const Binding *binding = pod->share->binding;
+    const Binding *binding = pod->work->binding;
     Value *owner = item_with(value_at(doc.map, "metadata.ownerReferences"), "name",
                              binding_workload_name(binding));
     if (owner && !text_at(owner, "uid"))

@@ -9,16 +9,16 @@ typedef struct {
 static Counts count_pods(const Binding *binding, const Cluster *only)
 {
     Counts counts = {0};
-    FOR_EACH_SHARE (share, binding) {
-        if (only && share->cluster != only)
+    FOR_EACH_WORK (work, binding) {
+        if (only && work->cluster != only)
             continue;
-        counts.wanted += share->wanted;
-        counts.active += share->active;
-        counts.running += share->running;
-        counts.succeeded += share->succeeded;
-        counts.updated += share->active;
+        counts.wanted += work->wanted;
+        counts.active += work->active;
+        counts.running += work->running;
+        counts.succeeded += work->succeeded;
+        counts.updated += work->active;
         if (binding->rolling)
-            LINKS_FOR_EACH (pod, share->pods, Pod, in_share)
+            LINKS_FOR_EACH (pod, work->pods, Pod, in_work)
                 counts.updated -= pod->outdated && pod->state <= POD_RUNNING;
     }
     if (!only) {

@@ -1,0 +1,154 @@
+#include "admission/admission_checks.h"
+
+#include "admission/lifecycle.h"
+#include "state/checks.h"
+
+static void set_state(Engine *engine, Binding *binding, Check *check, CheckState state,
+                      const char *message)
+{
+    check->state = state;
+    check->message = pool_sym(engine->pool, message && *message ? message : NULL);
+    check->answer_at = NEVER;
+    emit(engine, (Event){.type = EVENT_CHECK_CHANGED, .binding = binding, .check = check});
+    binding_enqueue(engine, binding);
+}
+
+static void await_answer(const Engine *engine, const Binding *binding, Check *check)
+{
+    Time delay = check_answer(engine->scenario, binding, check).delay;
+    check->answer_at = delay == NEVER ? NEVER : engine->now + delay;
+}
+
+/* With no AdmissionCheck of that name, it stays as it was. */
+static bool defers(const Engine *engine, Sym name, bool so_far)
+{
+    if (engine->scenario->preemption_timing != TIMING_PER_CHECK)
+        return engine->scenario->preemption_timing == TIMING_DEFERRED;
+    const Entry *entry =
+        catalog_namesakes(&engine->catalog, &(Target){.kind = KIND_ADMISSION_CHECK, .name = name});
+    return entry ? ((const AdmissionCheck *)entry->stored.object->spec)->defers : so_far;
+}
+
+static void add_checks(Engine *engine, Binding *binding, Syms names)
+{
+    binding->checks = g_renew(Check, binding->checks, binding->check_count + names.count);
+    FOR_EACH (name, names) {
+        if (checks_find(binding, *name))
+            continue;
+        Check *check = &binding->checks[binding->check_count++];
+        *check = (Check){.name = *name, .defers = defers(engine, *name, false)};
+        set_state(engine, binding, check, CHECK_PENDING, NULL);
+        await_answer(engine, binding, check);
+    }
+}
+
+void admission_checks_follow(Engine *engine, Binding *binding)
+{
+    const QuotaJob *job = binding->quota_asked ? binding->quota_asked : binding->quota_held;
+    Syms of_queue = job ? quota_checks(engine->quota, job->cluster_queue, job->flavors) : (Syms){0};
+    Syms own = binding_notes(binding)->checks;
+    uint32_t kept = 0;
+    bool is_changed = false;
+    for (uint32_t i = 0; i < binding->check_count; i++) {
+        Check check = binding->checks[i];
+        check.defers = defers(engine, check.name, check.defers);
+        is_changed |= check.defers != binding->checks[i].defers;
+        if (syms_contain(of_queue, check.name) || syms_contain(own, check.name))
+            binding->checks[kept++] = check;
+    }
+    if (is_changed || kept < binding->check_count) {
+        binding->moved = true;
+        binding_enqueue(engine, binding);
+    }
+    binding->check_count = kept;
+    add_checks(engine, binding, of_queue);
+    add_checks(engine, binding, own);
+}
+
+void admission_checks_begin(Engine *engine, Binding *binding)
+{
+    binding->check_count = 0;
+    admission_checks_follow(engine, binding);
+}
+
+void admission_checks_reset(Engine *engine, Binding *binding)
+{
+    for (uint32_t i = 0; i < binding->check_count; i++) {
+        Check *check = &binding->checks[i];
+        check->answer_at = NEVER;
+        bool has_passed = check->state == CHECK_READY || check->state == CHECK_PREEMPTION_REQUIRED;
+        if (has_passed && !binding->ended)
+            set_state(engine, binding, check, CHECK_PENDING, NULL);
+    }
+}
+
+static Sym describe(Engine *engine, const char *what, const Check *check)
+{
+    return pool_sym_printf(engine->pool, "%s by admission check %s%s%s", what, check->name,
+                           check->message ? ": " : "", check->message ? check->message : "");
+}
+
+static void react(Engine *engine, Binding *binding)
+{
+    const Check *rejected = checks_first_in(binding, CHECK_REJECTED);
+    const Check *retry = checks_first_in(binding, CHECK_RETRY);
+    if (rejected) {
+        binding_end(engine, binding, BINDING_REJECTED, describe(engine, "rejected", rejected));
+    } else if (retry && binding->retries >= engine->scenario->retry_limit) {
+        binding_end(engine, binding, BINDING_REJECTED,
+                    describe(engine, "rejected at the retry limit", retry));
+    } else if (retry) {
+        binding->retries++;
+        binding->retry_at = engine->now + engine->scenario->retry_delay;
+        binding_stop(engine, binding, describe(engine, "stopped for a retry", retry));
+        admission_checks_reset(engine, binding);
+    }
+}
+
+void admission_checks_answer(Engine *engine, Binding *binding, Check *check, CheckState state,
+                             const char *message)
+{
+    if (state == CHECK_PREEMPTION_REQUIRED && !binding->reservation)
+        return;
+    Time answer_at = check->answer_at;
+    set_state(engine, binding, check, state, message);
+    if (state == CHECK_PREEMPTION_REQUIRED)
+        check->answer_at = answer_at; /* which is no answer, so a simulated controller's is due */
+    react(engine, binding);
+}
+
+static Time timeout_of(const Engine *engine, const Binding *binding)
+{
+    Time timeout = engine->scenario->check_timeout;
+    return timeout > 0 && checks_first_unready(binding) ? binding->reservation->since + timeout
+                                                        : NEVER;
+}
+
+void admission_checks_take_due(Engine *engine, Binding *binding)
+{
+    if (!binding->reservation->admits)
+        return;
+    for (uint32_t i = 0; i < binding->check_count; i++) {
+        Check *check = &binding->checks[i];
+        if (check->answer_at > engine->now)
+            continue;
+        set_state(engine, binding, check, check_answer(engine->scenario, binding, check).state,
+                  NULL);
+        if (check->state == CHECK_PREEMPTION_REQUIRED)
+            await_answer(engine, binding, check);
+    }
+    react(engine, binding);
+    if (binding->reservation && timeout_of(engine, binding) <= engine->now)
+        admission_checks_answer(engine, binding, (Check *)checks_first_unready(binding),
+                                CHECK_RETRY, "timed out");
+}
+
+Time admission_checks_next_time(const Engine *engine, const Binding *binding)
+{
+    if (!binding->reservation || !binding->reservation->admits)
+        return NEVER;
+    Time at = timeout_of(engine, binding);
+    for (uint32_t i = 0; i < binding->check_count; i++)
+        at = MIN(at, binding->checks[i].answer_at);
+    return at;
+}

@@ -1,0 +1,19 @@
+/* verdicts.h - a binding's admission checks as they run: answers, timeouts, retries, rejection. */
+#ifndef BERTH_ENGINE_VERDICTS_H
+#define BERTH_ENGINE_VERDICTS_H
+#include "state/state.h"
+
+void admission_checks_begin(Engine *engine, Binding *binding); /* for a new reservation */
+/* Adds and drops checks as its queue and its annotation now list them; the others keep their state.
+ */
+void admission_checks_follow(Engine *engine, Binding *binding);
+/* Back to Pending, but for a Retry or Rejected that has ended the attempt. */
+void admission_checks_reset(Engine *engine, Binding *binding);
+
+void admission_checks_answer(Engine *engine, Binding *binding, Check *check, CheckState state,
+                             const char *message);
+
+void admission_checks_take_due(Engine *engine,
+                               Binding *binding); /* simulated answers, and timeouts */
+Time admission_checks_next_time(const Engine *engine, const Binding *binding);
+#endif

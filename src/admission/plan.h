@@ -1,0 +1,34 @@
+/* plan.h - finding nodes for every replica, and the fewest and cheapest victims that this needs.
+ *
+ * A search is a transaction on the members: pods are lifted off their nodes and put back, so the
+ * schedulers answer as they would if those pods were gone. It leaves everything as it found it. */
+#ifndef BERTH_ENGINE_PLAN_H
+#define BERTH_ENGINE_PLAN_H
+#include "propagation/pass.h"
+
+typedef struct {
+    QuotaJob *job;           /* under which it asks, or NULL */
+    const QuotaOffer *offer; /* with a job */
+    Assignments reserved;    /* when a plan is redone: it stays within these clusters */
+    bool is_redone;
+    bool needs_nodes; /* also if its placement counts no room */
+} PlanTerms;
+
+typedef struct {
+    GArray *assignments;
+    Sym affinity_name;
+    GPtrArray *room;         /* Pod: POD_RESERVED, with its node, and not yet bound */
+    GPtrArray *victims;      /* Binding */
+    GPtrArray *displaced;    /* Binding: loses its reservation */
+    GPtrArray *vacating;     /* Pod: terminating already */
+    GPtrArray *quota_claims; /* QuotaJob: of the victims and the vacating, in its cohort */
+} Plan;
+
+/* PASS_PLACED if there is a plan. Either way, clear it. */
+PassOutcome plan_make(Plan *plan, Pass *pass, const PlanTerms *terms);
+void plan_clear(Plan *plan);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_clear)
+
+/* Binds room for one replica, and appends it; the caller unbinds and frees it. */
+bool plan_find_node(Engine *engine, Binding *binding, Cluster *cluster, GPtrArray *room);
+#endif

@@ -1,0 +1,388 @@
+#include "admission/reservations.h"
+
+#include "admission/admission.h"
+#include "admission/admission_checks.h"
+#include "admission/lifecycle.h"
+#include "explain/trace.h"
+#include "member/pods.h"
+#include "state/checks.h"
+#include "state/costs.h"
+#include "state/queueing_hints.h"
+#include "templates/shapes.h"
+#include "workloads/reconcile.h"
+
+Reservation *reservation_new(Engine *engine, Binding *binding)
+{
+    Reservation *reservation = g_new(Reservation, 1);
+    *reservation = (Reservation){.binding = binding,
+                                 .assignments = g_array_new(FALSE, FALSE, sizeof(Assignment)),
+                                 .room = g_ptr_array_new_with_free_func(g_free),
+                                 .victims = g_ptr_array_new(),
+                                 .awaited = g_ptr_array_new(),
+                                 .since = engine->now,
+                                 .charged_until = engine->now};
+    /* Kept in the order of the input, which a restart can find again. */
+    GTreeNode *before = g_tree_node_previous(
+        g_tree_insert_node(engine->reservation_order, &binding->turn, reservation));
+    Reservation *ahead = before ? g_tree_node_value(before) : NULL;
+    links_insert_after(&engine->reservations, ahead ? &ahead->link : NULL, &reservation->link);
+    by_priority_set(engine->by_priority, binding, true);
+    return binding->reservation = reservation;
+}
+
+void reservation_free(Reservation *reservation)
+{
+    if (!reservation)
+        return;
+    g_array_unref(reservation->assignments);
+    g_ptr_array_unref(reservation->room);
+    g_ptr_array_unref(reservation->victims);
+    g_ptr_array_unref(reservation->awaited);
+    g_free(reservation);
+}
+
+static void await(Reservation *reservation, Pod *pod)
+{
+    if (pod->reservation == reservation ||
+        (pod->reservation && g_ptr_array_find(reservation->awaited, pod, NULL)))
+        return;
+    if (!pod->reservation) {
+        if (pod->awaited)
+            g_ptr_array_remove(reservation->awaited, pod);
+        pod_set_reservation(pod, reservation);
+    }
+    pod->awaited = true;
+    pod->awaited_by_others |= pod->reservation != reservation;
+    g_ptr_array_add(reservation->awaited, pod);
+}
+
+static void await_pods_of(Reservation *reservation, const Binding *victim, PodState state)
+{
+    FOR_EACH_WORK (work, victim)
+        FOR_EACH_POD (pod, work)
+            if (pod->state == state)
+                await(reservation, pod);
+}
+
+static void drop_room(Reservation *reservation)
+{
+    FOR_EACH_IN (Pod, pod, reservation->room)
+        cluster_unbind(pod->work->cluster, pod);
+    g_ptr_array_set_size(reservation->room, 0);
+}
+
+/* Gives up the room and the victims, and keeps the quota and the checks. */
+static void drop_plan(Engine *engine, Reservation *reservation)
+{
+    costs_add_idle(engine, reservation);
+    drop_room(reservation);
+    FOR_EACH_IN (Pod, pod, reservation->awaited)
+        if (pod->reservation == reservation)
+            pod_set_reservation(pod, NULL);
+    g_ptr_array_set_size(reservation->awaited, 0);
+    FOR_EACH_IN (Binding, victim, reservation->victims)
+        victim->claimed_by = NULL;
+    g_ptr_array_set_size(reservation->victims, 0);
+    if (reservation->binding->quota_asked)
+        quota_unclaim(engine->quota, reservation->binding->quota_asked);
+}
+
+static void close_reservation(Engine *engine, Reservation *reservation)
+{
+    Binding *binding = reservation->binding;
+    g_tree_remove(engine->reservation_order, &binding->turn);
+    links_remove(&engine->reservations, &reservation->link);
+    reservation_free(g_steal_pointer(&binding->reservation));
+    binding->moved = true;
+    binding_enqueue(engine, binding);
+}
+
+void reservation_cancel(Engine *engine, Reservation *reservation)
+{
+    Binding *binding = reservation->binding;
+    drop_plan(engine, reservation);
+    engine->tally.needless += reservation->evicted;
+    bool ran_checks = reservation->admits;
+    close_reservation(engine, reservation);
+    admission_withdraw(engine, binding);
+    if (ran_checks)
+        admission_checks_reset(engine, binding);
+    hints_room_everywhere(engine);
+}
+
+static void take_plan(Engine *engine, Reservation *reservation, Plan *plan)
+{
+    Binding *binding = reservation->binding;
+    FOR_EACH_IN (Binding, displaced, plan->displaced)
+        reservation_cancel(engine, displaced->reservation);
+    FOR_EACH_IN (Binding, victim, plan->victims) {
+        victim->claimed_by = binding;
+        g_ptr_array_add(reservation->victims, victim);
+        await_pods_of(reservation, victim, POD_RUNNING);
+    }
+    FOR_EACH_IN (Pod, pod, plan->vacating)
+        await(reservation, pod);
+    if (workload_awaits_exits(binding))
+        await_pods_of(reservation, binding, POD_TERMINATING);
+    FOR_EACH_IN (QuotaJob, job, plan->quota_claims)
+        quota_claim(engine->quota, job, binding->quota_asked);
+
+    g_ptr_array_unref(reservation->room);
+    reservation->room = g_steal_pointer(&plan->room);
+    FOR_EACH_IN (Pod, pod, reservation->room) {
+        pod->reservation = reservation;
+        cluster_bind(pod->work->cluster, pod, pod->node);
+        hints_arrival(engine, pod->work->cluster);
+    }
+    g_array_unref(reservation->assignments);
+    reservation->assignments = g_steal_pointer(&plan->assignments);
+    reservation->affinity_name = plan->affinity_name;
+    reservation->broken = false;
+    binding->moved = true;
+    binding_enqueue(engine, binding);
+}
+
+static void evict(Engine *engine, Reservation *reservation, Binding *victim)
+{
+    emit(engine, (Event){.type = EVENT_PREEMPTED, .binding = victim, .by = reservation->binding});
+    engine->tally.victims++;
+    reservation->evicted++;
+    victim->evictions++;
+    Sym why = pool_sym_printf(engine->pool, "preempted by %s", reservation->binding->name);
+    victim->replace_at = NO_TIME;
+    FOR_EACH_WORK (work, victim)
+        FOR_EACH_POD (pod, work)
+            if (pod->state == POD_RUNNING)
+                pod_note_preemption(engine, pod, why);
+    /* A back-off from this eviction outlasts the stop, which forgets any other. */
+    Time replace_at = victim->replace_at;
+    binding_stop(engine, victim, why);
+    victim->replace_at = replace_at;
+    admission_checks_reset(engine, victim);
+}
+
+static void evict_victims(Engine *engine, Reservation *reservation)
+{
+    /* Each takes itself off the list as it stops. */
+    while (reservation->evicting && reservation->victims->len > 0)
+        evict(engine, reservation, g_ptr_array_index(reservation->victims, 0));
+}
+
+void reservation_make(Engine *engine, Binding *binding, Plan *plan, const QuotaOffer *offer)
+{
+    binding_dequeue(engine, binding);
+    Reservation *reservation = reservation_new(engine, binding);
+    if (offer)
+        quota_hold(engine->quota, binding->quota_asked, offer->cluster_queue, offer->flavors,
+                   ++engine->reservations_made);
+    take_plan(engine, reservation, plan);
+    binding->attempt++;
+    binding->note = NULL;
+    reservation->admits = offer || binding->check_count > 0 || admission_is_due(engine, binding);
+    if (reservation->admits)
+        admission_checks_begin(engine, binding);
+    reservation->evicting = !reservation->admits || checks_allow_eviction(binding);
+    trace_binding_outcome(engine, binding);
+    evict_victims(engine, reservation);
+}
+
+static bool plan_again(Engine *engine, Reservation *reservation)
+{
+    Binding *binding = reservation->binding;
+    drop_plan(engine, reservation);
+    hints_room_everywhere(engine);
+
+    QuotaOffer offer;
+    QuotaJob *job = binding->quota_asked;
+    PlanTerms terms = {.job = job,
+                       .offer = job ? &offer : NULL,
+                       .reserved = assignments_in(reservation->assignments),
+                       .is_redone = true,
+                       .needs_nodes = reservation->admits && binding->check_count > 0};
+    g_auto(Pass) pass;
+    pass_begin(&pass, engine, binding);
+    g_auto(Plan) plan = {0};
+    if ((job && !quota_replan(engine->quota, job, &offer)) ||
+        plan_make(&plan, &pass, &terms) != PASS_PLACED)
+        return false;
+    take_plan(engine, reservation, &plan);
+    return true;
+}
+
+static void start(Engine *engine, Reservation *reservation)
+{
+    Binding *binding = reservation->binding;
+    bool has_room = reservation->room->len > 0;
+    for (guint i = reservation->room->len; i-- > 0;) {
+        const Pod *pod = g_ptr_array_index(reservation->room, i);
+        if (pod->node)
+            g_ptr_array_add(member_of(engine, pod->work->cluster)->planned, pod->node);
+    }
+    drop_plan(engine, reservation);
+    g_autoptr(GArray) assignments = g_array_ref(reservation->assignments);
+    Sym affinity_name = reservation->affinity_name;
+    if (reservation->admits)
+        admission_grant(engine, binding, assignments_in(assignments));
+    close_reservation(engine, reservation);
+    placing_deliver(engine, binding, assignments_in(assignments), affinity_name, has_room);
+    FOR_EACH (assignment, assignments_in(assignments)) {
+        Member *member = member_of(engine, assignment->cluster);
+        /* Unlike the reserved room, its pods can be preempted. */
+        if (has_room)
+            hints_room(engine, member->cluster, NULL);
+        g_ptr_array_set_size(member->planned, 0);
+    }
+}
+
+void reservation_advance(Engine *engine, Reservation *reservation)
+{
+    Binding *binding = reservation->binding;
+    if (binding_is_held(binding) && binding->gates.count == 0) {
+        reservation_cancel(engine, reservation);
+        return;
+    }
+    bool is_let_go = !reservation->evicting && checks_allow_eviction(binding);
+    reservation->evicting |= is_let_go;
+    if ((reservation->broken || (is_let_go && reservation->victims->len > 0)) &&
+        !plan_again(engine, reservation)) {
+        reservation_cancel(engine, reservation);
+        return;
+    }
+    evict_victims(engine, reservation);
+    if (reservation->awaited->len == 0 && reservation->victims->len == 0 &&
+        !(reservation->admits && checks_first_unready(binding)))
+        start(engine, reservation);
+}
+
+void reservation_break(Engine *engine, Reservation *reservation)
+{
+    reservation->broken = true;
+    binding_enqueue(engine, reservation->binding);
+}
+
+static bool is_outdated(Engine *engine, const Reservation *reservation)
+{
+    Binding *binding = reservation->binding;
+    FOR_EACH_IN (const Pod, room, reservation->room)
+        if (room->shape != binding_shape_in(engine, binding, room->work->cluster))
+            return true;
+    g_auto(Pass) pass;
+    pass_begin(&pass, engine, binding);
+    return !pass_accepts(&pass, reservation);
+}
+
+void reservation_review(Engine *engine, Reservation *reservation)
+{
+    if (!admission_covers(engine, reservation)) {
+        reservation_cancel(engine, reservation);
+        return;
+    }
+    if (reservation->admits)
+        admission_checks_follow(engine, reservation->binding);
+    if (is_outdated(engine, reservation))
+        reservation_break(engine, reservation);
+}
+
+static void strike_victim(Reservation *reservation, Binding *victim)
+{
+    victim->claimed_by = NULL;
+    g_ptr_array_remove(reservation->victims, victim);
+    reservation->binding->moved = true;
+}
+
+void reservation_lose_victim(Engine *engine, Binding *victim)
+{
+    Binding *claimer = victim->claimed_by;
+    if (!claimer)
+        return;
+    costs_add_idle(engine, claimer->reservation);
+    strike_victim(claimer->reservation, victim);
+    await_pods_of(claimer->reservation, victim, POD_TERMINATING);
+    binding_enqueue(engine, claimer);
+}
+
+void reservation_lose_cluster(Engine *engine, Reservation *reservation, const Cluster *cluster)
+{
+    FOR_EACH (assignment, assignments_in(reservation->assignments))
+        if (assignment->cluster == cluster)
+            reservation_break(engine, reservation);
+}
+
+static bool has_room_on(const Reservation *reservation, const Node *node)
+{
+    FOR_EACH_IN (const Pod, pod, reservation->room)
+        if (pod->node == node)
+            return true;
+    return false;
+}
+
+void reservations_lose_node(Engine *engine, Node *node)
+{
+    LINKS_FOR_EACH (reservation, engine->reservations, Reservation, link) {
+        if (!has_room_on(reservation, node))
+            continue;
+        costs_add_idle(engine, reservation);
+        drop_room(reservation);
+        reservation_break(engine, reservation);
+    }
+}
+
+static bool is_spoilt(Engine *engine, const Pod *room)
+{
+    const Node *node = room->node;
+    if (node->down ||
+        !node_scheduler_suits(member_of(engine, node->cluster)->scheduler, room->shape, node))
+        return true;
+    FOR_EACH (amount, room->shape->request)
+        if (node_free(node, amount->resource) < 0)
+            return true;
+    LINKS_FOR_EACH (pod, node->pods, Pod, on_node)
+        if (!pod->reservation && host_ports_conflict(pod->shape->ports, room->shape->ports))
+            return true;
+    return false;
+}
+
+void reservations_review_node(Engine *engine, Node *node)
+{
+    if (node->reserved == 0)
+        return;
+    LINKS_FOR_EACH (reservation, engine->reservations, Reservation, link)
+        FOR_EACH_IN (const Pod, room, reservation->room)
+            if (room->node == node && !reservation->broken && is_spoilt(engine, room))
+                reservation_break(engine, reservation);
+}
+
+/* Its other pods are none of the plan's concern, unless they hold quota that it counts on. */
+static bool has_left_the_plan(const Reservation *reservation, const Binding *victim)
+{
+    if (victim->claimed_by != reservation->binding ||
+        (victim->quota_held && victim->quota_held->claimed_by))
+        return false;
+    FOR_EACH_IN (const Pod, pod, reservation->awaited)
+        if (pod->work->binding == victim)
+            return false;
+    return true;
+}
+
+static void stop_awaiting(Engine *engine, Reservation *reservation, Pod *pod)
+{
+    guint at;
+    if (!g_ptr_array_find(reservation->awaited, pod, &at))
+        return;
+    costs_add_idle(engine, reservation);
+    g_ptr_array_remove_index(reservation->awaited, at);
+    if (has_left_the_plan(reservation, pod->work->binding))
+        strike_victim(reservation, pod->work->binding);
+    binding_enqueue(engine, reservation->binding);
+}
+
+void reservations_pod_exits(Engine *engine, Pod *pod)
+{
+    /* Its own binding first, so that its quota is back before anyone starts on it. */
+    binding_enqueue(engine, pod->work->binding);
+    if (pod->awaited_by_others)
+        LINKS_FOR_EACH (reservation, engine->reservations, Reservation, link)
+            stop_awaiting(engine, reservation, pod);
+    else if (pod->reservation)
+        stop_awaiting(engine, pod->reservation, pod);
+}

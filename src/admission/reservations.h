@@ -1,0 +1,22 @@
+/* reservations.h - reserve, defer, plan again, evict, start. */
+#ifndef BERTH_ENGINE_RESERVATIONS_H
+#define BERTH_ENGINE_RESERVATIONS_H
+#include "admission/plan.h"
+
+Reservation *reservation_new(Engine *engine, Binding *binding); /* empty */
+void reservation_free(Reservation *reservation);                /* accepts NULL */
+
+/* Reserves what the plan found, starts the checks, and evicts if they allow. */
+void reservation_make(Engine *engine, Binding *binding, Plan *plan, const QuotaOffer *offer);
+void reservation_advance(Engine *engine, Reservation *reservation);
+void reservation_cancel(Engine *engine, Reservation *reservation); /* its binding waits again */
+void reservation_break(Engine *engine, Reservation *reservation);  /* the plan will be redone */
+/* After a change of members, of settings or of its workload, which may have spoilt or ended it. */
+void reservation_review(Engine *engine, Reservation *reservation);
+
+void reservation_lose_victim(Engine *engine, Binding *victim); /* it has stopped, for any reason */
+void reservation_lose_cluster(Engine *engine, Reservation *reservation, const Cluster *cluster);
+void reservations_lose_node(Engine *engine, Node *node);
+void reservations_review_node(Engine *engine, Node *node); /* breaks the plans that it has spoilt */
+void reservations_pod_exits(Engine *engine, Pod *pod);
+#endif

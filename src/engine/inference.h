@@ -1,8 +1,0 @@
-/* inference.h - the classes that a dump lacks, as its pods show them. */
-#ifndef BERTH_ENGINE_INFERENCE_H
-#define BERTH_ENGINE_INFERENCE_H
-#include "engine/vetting.h"
-
-/* The draft holds the classes that were given. Those inferred are added to it and to `objects`. */
-void infer_classes(Draft *draft, GPtrArray *objects);
-#endif

@@ -1,7 +1,0 @@
-/* slips.h - warnings of what looks like a slip only when an input is seen as a whole. */
-#ifndef BERTH_ENGINE_SLIPS_H
-#define BERTH_ENGINE_SLIPS_H
-#include "engine/state.h"
-
-void slips_review(Engine *engine, ObjectList objects); /* once its members are known */
-#endif

@@ -1,0 +1,9 @@
+libberth_a_SOURCES += \
+	src/explain/capacity.c src/explain/capacity.h \
+	src/explain/explain.h \
+	src/explain/explain_binding.c src/explain/explain_binding.h \
+	src/explain/explain_pod.c src/explain/explain_pod.h \
+	src/explain/messages.c src/explain/messages.h \
+	src/explain/pod_messages.c src/explain/pod_messages.h \
+	src/explain/stranded.c \
+	src/explain/trace.c src/explain/trace.h

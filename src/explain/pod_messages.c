@@ -1,0 +1,88 @@
+#include "explain/pod_messages.h"
+
+#include "admission/admission.h"
+#include "member/budgets.h"
+#include "member/members.h"
+#include "member/nodes.h"
+#include "model/node_table.h"
+
+#include <string.h>
+
+const char *outage_message(const Engine *engine, const Binding *binding, const Cluster *cluster,
+                           Arena *arena)
+{
+    const HeapKey *failover = &member_of(engine, cluster)->failover;
+    if (!failover->slot || !binding->placement)
+        return arena_printf(arena, "cluster %s is %s", cluster->name,
+                            cluster->gone ? "gone" : "down");
+    return arena_printf(arena, "cluster %s is down, and failover begins at %s", cluster->name,
+                        duration_text(failover->time).text);
+}
+
+static const char *pinned_message(const Pod *pod, Arena *arena)
+{
+    Sym name = pod->shape->rules->node_name;
+    const Node *node = cluster_find_node(pod->work->cluster, name);
+    if (node && !node->down)
+        return arena_printf(arena, "waiting for the pods that node %s evicted for it", name);
+    return arena_printf(arena, "its node %s %s", name, node ? "is down" : "does not exist");
+}
+
+const char *pod_hold_message(const Engine *engine, const Pod *pod, Arena *arena)
+{
+    const Cluster *cluster = pod->work->cluster;
+    if (!cluster_is_up(cluster))
+        return outage_message(engine, pod->work->binding, cluster, arena);
+    if (admission_holds_pods(pod->work->binding))
+        return "waiting for its binding to be admitted";
+    return pod->shape->rules->node_name ? pinned_message(pod, arena) : NULL;
+}
+
+/* Grows with every change that a member's scheduler can see. */
+static uint64_t version_of(const Cluster *cluster)
+{
+    return cluster->table->epoch + cluster->table->changes;
+}
+
+static const char *scheduler_message(Engine *engine, const Pod *pod, Arena *arena)
+{
+    Member *member = member_of(engine, pod->work->cluster);
+    if (member->pod_messages_version != version_of(member->cluster) || engine->options.reference)
+        g_hash_table_remove_all(member->pod_messages);
+    bool is_common = !pod->tied && !pod->nominated;
+    const char *message = is_common ? g_hash_table_lookup(member->pod_messages, pod->shape) : NULL;
+    g_autoptr(Arena) scratch = message ? NULL : arena_new();
+    if (!message) {
+        message = node_scheduler_explain(member->scheduler, pod, scratch)->message;
+        if (is_common)
+            g_hash_table_insert(member->pod_messages, (void *)pod->shape, g_strdup(message));
+    }
+    /* Trying out victims counts as change, though it is undone. */
+    member->pod_messages_version = version_of(member->cluster);
+    return arena_text(arena, message, strlen(message));
+}
+
+static const char *drain_message(Engine *engine, const Pod *pod, Arena *arena)
+{
+    const Object *budget =
+        node_drain_awaits(engine, pod) ? budget_against_eviction(engine, pod) : NULL;
+    return budget ? arena_printf(arena, "the drain of node %s waits for " OBJECT_FORMAT,
+                                 pod->node->object->name, OBJECT_ARGS(budget))
+                  : "";
+}
+
+const char *engine_pod_message(Engine *engine, const Pod *pod, Arena *arena)
+{
+    const Binding *binding = pod->work->binding;
+    if (pod->state == POD_GATED)
+        return "Scheduling is blocked due to non-empty scheduling gates";
+    if (pod->state == POD_PENDING) {
+        const char *hold = pod_hold_message(engine, pod, arena);
+        return hold ? hold : scheduler_message(engine, pod, arena);
+    }
+    if (pod->state == POD_RUNNING || pod->state == POD_SUCCEEDED)
+        return drain_message(engine, pod, arena);
+    if (binding_is_kind(binding, KIND_POD) && binding->note)
+        return binding->note;
+    return pod->preempted ? "preempted" : "";
+}

@@ -1,0 +1,404 @@
+#include "intake/intake.h"
+
+#include "admission/admission.h"
+#include "admission/lifecycle.h"
+#include "admission/reservations.h"
+#include "intake/adoption.h"
+#include "intake/objects.h"
+#include "member/members.h"
+#include "member/pods.h"
+#include "propagation/dispatch.h"
+#include "state/lookup.h"
+#include "state/unsaved.h"
+#include "templates/shapes.h"
+#include "workloads/reconcile.h"
+
+static bool suspends_itself(const Object *workload)
+{
+    return workload->kind == KIND_JOB && ((const Workload *)workload->spec)->suspend &&
+           !labels_get(workload->labels, SYM_QUEUE_NAME);
+}
+
+static bool is_born_suspended(const Engine *engine, const Object *object)
+{
+    if (object->notes->suspend || suspends_itself(object))
+        return true;
+    FOR_EACH (rule, engine->scenario->suspend)
+        if ((!rule->ns || rule->ns == object->ns) &&
+            (!rule->selector || selector_matches(rule->selector, object->labels)))
+            return true;
+    return false;
+}
+
+/* Until there are members and settings, there is the default one. */
+static bool some_member_has_scheduler(const Engine *engine, Sym name)
+{
+    bool is_default = name == SYM_DEFAULT_SCHEDULER;
+    FOR_EACH_IN (Cluster, cluster, engine->clusters) {
+        const SchedulerConfig *config = cluster->catalog.config;
+        if (config ? scheduler_config_profile(config, name) != NULL : is_default)
+            return true;
+    }
+    return is_default && engine->clusters->len == 0;
+}
+
+static void warn_of_scheduler(Engine *engine, const Object *workload)
+{
+    const Workload *spec = workload->spec;
+    Sym name = spec->template->scheduler_name;
+    if (!name || spec->resident_on || spec->template->node_name || spec->complete ||
+        spec->has_failed)
+        return;
+    if (some_member_has_scheduler(engine, name))
+        return;
+    g_autofree char *cause = g_strconcat("scheduler ", name, NULL);
+    warn(engine, cause, workload,
+         "schedulerName: \"%s\" is not simulated, as no profile has that name: its pods will stay "
+         "Pending",
+         name);
+}
+
+static void warn_of_admission(Engine *engine, const Object *object)
+{
+    if (object->kind == KIND_DAEMON_SET && admission_is_asked_by(object))
+        warn(engine, "admission of a DaemonSet", object,
+             "a DaemonSet has no replicas to count: it is charged no quota, and reserves no room");
+    FOR_EACH (name, object->notes->checks) {
+        Target target = {.kind = KIND_ADMISSION_CHECK, .name = *name};
+        bool is_known = catalog_namesakes(&engine->catalog, &target);
+        FOR_EACH (controller, engine->scenario->controllers)
+            is_known |= controller->check == *name;
+        if (!is_known)
+            warn(engine, *name, object,
+                 "no AdmissionCheck is named \"%s\": the check counts as one that does not defer",
+                 *name);
+    }
+}
+
+static Binding *create_binding(Engine *engine, const Entry *entry, Cluster *home)
+{
+    const Object *object = entry->stored.object;
+    Binding *binding = binding_new(engine, object, home, entry->stored.serial);
+    binding->suspended = is_born_suspended(engine, object);
+    warn_of_admission(engine, object);
+    return binding;
+}
+
+static void describe(Engine *engine, Binding *binding)
+{
+    binding_forget_shapes(binding);
+    binding_match_policy(engine, binding);
+    if (binding->placed)
+        binding_set_replicas(engine, binding, workload_replicas(binding));
+    else
+        binding->replicas = workload_replicas(binding);
+}
+
+static bool take_new_workload(Engine *engine, Entry *entry, GPtrArray *given)
+{
+    const Object *object = entry->stored.object;
+    const Workload *spec = object->spec;
+    Binding *owner = adoption_owner_of(engine, entry);
+    if (owner)
+        return adoption_take(engine, owner, entry, given);
+    bool is_loaded_pod =
+        object->kind == KIND_POD && (spec->phase != PHASE_NONE || object->deleting);
+    if (is_loaded_pod && !adoption_accepts_pod(engine, entry))
+        return false;
+
+    Cluster *home = entry->cluster ? members_find(engine, entry->cluster)->cluster : NULL;
+    bool may_have_record = !home && engine->catalog.by_kind[KIND_RESOURCE_BINDING].first;
+    Binding *binding = may_have_record
+                           ? lookup_binding(engine, lookup_binding_name(engine->pool, object), NULL)
+                           : NULL;
+    if (binding && binding_workload_name(binding) == object->name)
+        binding->workload = object;
+    else
+        binding = create_binding(engine, entry, home);
+    entry->binding = binding;
+    if (!binding->placed) {
+        binding->gates = spec->template->gates;
+        binding->succeeded = spec->succeeded;
+        binding->failures = spec->failed;
+    }
+    describe(engine, binding);
+    warn_of_scheduler(engine, object);
+    if (is_loaded_pod &&
+        (spec->resident_on || spec->nominated_to || spec->phase >= PHASE_SUCCEEDED))
+        adoption_take(engine, binding, entry, given);
+    else if (spec->complete || spec->has_failed)
+        adoption_note(binding, given);
+    return true;
+}
+
+static bool some_pod_has(const Binding *binding, Sym gate)
+{
+    FOR_EACH_WORK (work, binding)
+        FOR_EACH_POD (pod, work)
+            if (syms_contain(pod->shape->gates, gate))
+                return true;
+    return false;
+}
+
+static void drop_gates_of_no_pod(Engine *engine, Binding *binding)
+{
+    Syms left = binding->gates;
+    FOR_EACH (gate, binding->gates)
+        if (!some_pod_has(binding, *gate))
+            left = syms_without(engine->pool, left, *gate);
+    if (left.count < binding->gates.count)
+        binding_set_gates(engine, binding, left);
+}
+
+static void warn_if_disowned(Engine *engine, const Pod *pod, const Object *next)
+{
+    const Workload *owner = binding_workload(pod->work->binding);
+    if (owner && owner->selector && selector_matches(owner->selector, pod->shape->labels) &&
+        !selector_matches(owner->selector, next->labels))
+        warn(engine, "pod out of its selector", next,
+             "it leaves its owner's selector, which is not simulated: it is not replaced");
+}
+
+/* The pod was admitted once: only what may change in a pod is taken from the new version. */
+static void update_pod(Engine *engine, Pod *pod, const Object *object)
+{
+    Object unstored = *object;
+    if (!pod->object || !pod->object->uid)
+        unstored.uid = NULL;
+    pod->object = object;
+    if (pod->state >= POD_SUCCEEDED) {
+        pod_announce(engine, pod);
+        return;
+    }
+    const Shape *admitted = shapes_of_pod_object(engine, pod->work, &unstored);
+    NodeRules rules = *admitted->rules;
+    rules.node_name = pod->shape->rules->node_name;
+    Shape shape = *pod->shape;
+    shape.rules = POOL_SHARE(engine->pool, &rules);
+    shape.labels = admitted->labels;
+    shape.gates = gates_in_both(engine->pool, shape.gates, admitted->gates);
+    warn_if_disowned(engine, pod, object);
+    bool was_ungated = shape.gates.count < pod->shape->gates.count;
+    pod_reshape(engine, pod, shape_share(engine->pool, &shape));
+    if (was_ungated)
+        drop_gates_of_no_pod(engine, pod->work->binding);
+}
+
+void intake_pod_object(Engine *engine, Pod *pod, const Object *object)
+{
+    Entry *entry = objects_new_entry(engine, object);
+    entry->cluster = pod->work->cluster->name;
+    entry->binding = pod->work->binding;
+    entry->installed = object;
+    entry->stored.created = pod->created;
+    objects_enter(engine, entry);
+    unsaved_entry(engine, entry);
+    update_pod(engine, pod, object);
+}
+
+static void follow_template(Engine *engine, Binding *binding, const PodTemplate *old)
+{
+    const Workload *spec = binding_workload(binding);
+    if (old->gates.at != spec->template->gates.at)
+        binding_set_gates(engine, binding,
+                          gates_in_both(engine->pool, binding->gates, spec->template->gates));
+    binding->template_hash = NULL;
+    if (!binding->placed || binding->due || admission_applies(binding))
+        binding_make_due(engine, binding);
+    binding_forget_shapes(binding);
+    FOR_EACH_WORK (work, binding)
+        templates_follow(engine, work);
+}
+
+static void follow_suspension(Engine *engine, Binding *binding, const Object *old)
+{
+    const Object *object = binding->workload;
+    if (old->notes->suspend != object->notes->suspend)
+        warn(engine, "suspend annotation changed", object,
+             "berth.sim/suspend counts only when a binding is born: use suspend or release");
+    bool suspends = suspends_itself(object);
+    if (suspends == suspends_itself(old) || binding->ended)
+        return;
+    if (suspends)
+        binding_stop(engine, binding, NULL);
+    binding_set_suspended(engine, binding, suspends);
+}
+
+static void follow_admission(Engine *engine, Binding *binding, const Object *old)
+{
+    if (!binding->reservation)
+        return;
+    if (labels_get(old->labels, SYM_QUEUE_NAME) != admission_queue_of(binding))
+        binding_make_due(engine, binding);
+    else if (old->notes != binding_notes(binding))
+        reservation_review(engine, binding->reservation);
+}
+
+static void update_workload(Engine *engine, Binding *binding, const Object *object)
+{
+    const Object *old = binding->workload;
+    const Workload *was = old->spec, *spec = object->spec;
+    bool changes_pods =
+        was->template != spec->template && object->kind != KIND_POD && !binding->ended;
+    bool had_requests = changes_pods && binding_shape(engine, binding)->summary_request.count > 0;
+    if (changes_pods)
+        templates_remember(engine, binding);
+    binding->workload = object;
+    binding->moved |= object->kind == KIND_POD; /* a Pod object has no event of its own */
+    binding_forget_shapes(binding);
+    FOR_EACH_WORK (work, binding) {
+        FOR_EACH_POD (pod, work) {
+            if (pod->object == old)
+                update_pod(engine, pod, object);
+            else if (pod->state == POD_RUNNING && old->notes != object->notes)
+                pod_arm(engine, pod);
+        }
+    }
+    binding_enqueue(engine, binding);
+    if (binding->ended) {
+        if (was->template != spec->template || was->replicas != spec->replicas)
+            warn(engine, "change of an ended workload", object,
+                 "the change has no effect, as %s has ended: delete it and apply it again",
+                 binding->name);
+        return;
+    }
+    if (was->template != spec->template)
+        follow_template(engine, binding, was->template);
+    else if (was->strategy == UPDATE_ON_DELETE && spec->strategy == UPDATE_ROLLING && !object->uid)
+        FOR_EACH_WORK (work, binding) /* a dump's pods do not tell which template they have */
+            templates_follow(engine, work);
+    if (had_requests && binding_shape(engine, binding)->summary_request.count == 0)
+        warn(engine, "requests are gone", object,
+             "its pods now request nothing; a merge patch replaces the whole list of containers");
+    if (was->replicas != spec->replicas || was->completions != spec->completions)
+        binding_set_replicas(engine, binding, workload_replicas(binding));
+    follow_suspension(engine, binding, old);
+    follow_admission(engine, binding, old);
+    binding_match_policy(engine, binding);
+    binding_requeue(engine, binding);
+    warn_of_scheduler(engine, object);
+    warn_of_admission(engine, object);
+}
+
+static bool is_adopted(const Entry *entry)
+{
+    return entry->installed != entry->binding->workload &&
+           entry->installed != entry->binding->record;
+}
+
+static void update_adopted(Engine *engine, Entry *entry)
+{
+    const Object *object = entry->stored.object;
+    Pod *pod = object->kind == KIND_POD ? lookup_pod_of(entry) : NULL;
+    if (pod)
+        update_pod(engine, pod, object);
+    else if (object->spec != entry->installed->spec)
+        warn(engine, "change of an adopted workload", object,
+             "the change has no effect, as %s decides for it", entry->binding->name);
+}
+
+static void update_record(Engine *engine, Binding *binding, const Object *record)
+{
+    const ResourceBinding *was = binding_resource(binding), *spec = record->spec;
+    const Object *old = binding->record;
+    binding->record = record;
+    binding->moved = true;
+    binding_requeue(engine, binding);
+    if (binding->ended)
+        return;
+    if (!was || was->suspended != spec->suspended)
+        binding_set_suspended(engine, binding, spec->suspended);
+    describe(engine, binding);
+    if (!binding->workload)
+        follow_admission(engine, binding, old);
+    if (spec->reschedule_at > (was ? was->reschedule_at : NO_TIME))
+        binding_rebalance(engine, binding);
+    else if (!binding->workload && was && was->shape != spec->shape && admission_applies(binding))
+        binding_make_due(engine, binding);
+}
+
+static void take_record(Engine *engine, Entry *entry, GPtrArray *given)
+{
+    const Object *record = entry->stored.object;
+    if (!entry->binding)
+        entry->binding = lookup_binding(engine, lookup_binding_name(engine->pool, record), NULL);
+    if (entry->binding && (entry->binding->announced || entry->binding->placed)) {
+        update_record(engine, entry->binding, record);
+        return;
+    }
+    if (!entry->binding)
+        entry->binding = create_binding(engine, entry, NULL);
+    entry->binding->record = record;
+    entry->binding->policy = NULL; /* the record may name another, which has claimed it */
+    entry->binding->suspended |= binding_resource(entry->binding)->suspended;
+    describe(engine, entry->binding);
+    adoption_note(entry->binding, given);
+}
+
+bool intake(Engine *engine, Entry *entry, GPtrArray *given)
+{
+    if (entry->stored.object->kind == KIND_RESOURCE_BINDING)
+        take_record(engine, entry, given);
+    else if (!entry->binding)
+        return take_new_workload(engine, entry, given);
+    else if (is_adopted(entry))
+        update_adopted(engine, entry);
+    else
+        update_workload(engine, entry->binding, entry->stored.object);
+    return true;
+}
+
+static void delete_adopted(Engine *engine, Entry *entry)
+{
+    const Object *object = entry->installed;
+    Binding *binding = entry->binding;
+    if (object->kind == KIND_POD) {
+        Pod *pod = lookup_pod_of(entry);
+        if (pod)
+            pod_terminate(engine, pod);
+        return;
+    }
+    FOR_EACH_WORK (work, binding) {
+        FOR_EACH_POD (pod, work) {
+            const Owner *owner = pod->object ? pod->object->owner : NULL;
+            if (owner && owner->name == object->name && owner->kind_name == object->kind_name &&
+                (!entry->cluster || entry->cluster == work->cluster->name))
+                pod_terminate(engine, pod);
+        }
+    }
+    g_ptr_array_remove(binding->adopted, entry);
+    binding_mark_changed(engine, binding);
+    objects_remove(engine, entry);
+}
+
+/* As in Karmada, a binding outlives its ResourceBinding for as long as its workload does. */
+static void drop_record(Engine *engine, Entry *entry)
+{
+    Binding *binding = entry->binding;
+    binding->record = NULL;
+    binding->moved = true;
+    objects_remove(engine, entry);
+    binding_requeue(engine, binding);
+    if (!binding->ended)
+        binding_match_policy(engine, binding);
+}
+
+void intake_delete(Engine *engine, Entry *entry)
+{
+    Binding *binding = entry->binding;
+    if (is_adopted(entry)) {
+        delete_adopted(engine, entry);
+        return;
+    }
+    if (entry->installed == binding->record && binding->workload) {
+        drop_record(engine, entry);
+        return;
+    }
+    binding_delete(engine, binding);
+    g_autoptr(GPtrArray) adopted = g_steal_pointer(&binding->adopted);
+    for (guint i = 0; adopted && i < adopted->len; i++)
+        objects_remove(engine, adopted->pdata[i]);
+    if (binding->workload && binding->record)
+        objects_remove(engine, catalog_entry_of(&engine->catalog, binding->record));
+    objects_remove(engine, entry);
+}

@@ -1,0 +1,16 @@
+/* intake.h - what a workload or a ResourceBinding means for bindings, as it comes, changes or goes.
+ */
+#ifndef BERTH_ENGINE_INTAKE_H
+#define BERTH_ENGINE_INTAKE_H
+#include "state/state.h"
+
+/* Gives effect to the entry's latest version; false if it is skipped. Bindings that come with pods
+ * or an earlier decision join `given`, for adoption_conclude() once all have arrived. */
+bool intake(Engine *engine, Entry *entry, GPtrArray *given);
+
+void intake_delete(Engine *engine, Entry *entry);
+
+/* A pod that its owner made gets an object of its own, which may differ as far as a pod may change.
+ */
+void intake_pod_object(Engine *engine, Pod *pod, const Object *object);
+#endif

@@ -1,0 +1,237 @@
+#include "intake/lint.h"
+
+#include "intake/objects.h"
+#include "manifest/kubernetes/pod_spec.h"
+#include "member/members.h"
+#include "model/placement_rules.h"
+#include "model/selector_index.h"
+#include "state/lookup.h"
+#include "util/text.h"
+
+#include <string.h>
+
+static bool names_check(ObjectList objects, Sym check)
+{
+    FOR_EACH (object, objects)
+        if (((*object)->kind == KIND_ADMISSION_CHECK && (*object)->name == check) ||
+            syms_contain((*object)->notes->checks, check))
+            return true;
+    return false;
+}
+
+static bool has_controller(const Scenario *scenario, Sym check)
+{
+    FOR_EACH (controller, scenario->controllers)
+        if (controller->check == check)
+            return true;
+    return false;
+}
+
+/* Steps and clients may bring a check later, so it is a slip only beside an unanswered one. */
+static void review_controllers(Engine *engine, ObjectList objects)
+{
+    FOR_EACH (controller, engine->scenario->controllers) {
+        if (names_check(objects, controller->check))
+            continue;
+        FOR_EACH (object, objects)
+            if ((*object)->kind == KIND_ADMISSION_CHECK &&
+                !has_controller(engine->scenario, (*object)->name))
+                warn(engine, "controller of no check", *object,
+                     "no controller answers it; the Scenario has one for \"%s\", which no object "
+                     "names",
+                     controller->check);
+    }
+}
+
+/* Without Cluster objects, a misspelt name makes a member. A workload there says so by waiting. */
+static void review_implied_members(Engine *engine, ObjectList objects)
+{
+    g_autoptr(GHashTable) with_nodes = g_hash_table_new(NULL, NULL);
+    FOR_EACH (object, objects)
+        if (kind_is_of_nodes((*object)->kind))
+            g_hash_table_add(with_nodes, (void *)(*object)->cluster);
+    FOR_EACH (object, objects)
+        if ((*object)->cluster && !kind_is_workload((*object)->kind) &&
+            !g_hash_table_contains(with_nodes, (*object)->cluster))
+            warn(engine, "member without nodes", *object,
+                 "it makes a member \"%s\", which has no node", (*object)->cluster);
+}
+
+static bool differ_in_numbers_alone(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, "0123456789");
+        b += strspn(b, "0123456789");
+        if (*a != *b || !*a)
+            return *a == *b;
+    }
+}
+
+/* A policy may well name members that are not loaded, but hardly by nearly the name of another. */
+static void review_names(Engine *engine, const Object *policy, Syms names)
+{
+    FOR_EACH (name, names) {
+        if (members_find(engine, *name))
+            continue;
+        Guess guess = {.word = *name};
+        FOR_EACH_MEMBER (member, engine)
+            if (!syms_contain(names, member->cluster->name))
+                guess_offer(&guess, member->cluster->name);
+        if (guess.best && !differ_in_numbers_alone(*name, guess.best))
+            warn(engine, "policy for an absent member", policy,
+                 "no member is named \"%s\"; did you mean \"%s\"?", *name, guess.best);
+    }
+}
+
+static void review_affinity(Engine *engine, const Object *policy, const ClusterAffinity *affinity)
+{
+    if (affinity) {
+        review_names(engine, policy, affinity->names);
+        review_names(engine, policy, affinity->excluded);
+    }
+}
+
+static void review_policy(Engine *engine, const Object *policy)
+{
+    const PlacementRules *rules = ((const PropagationPolicy *)policy->spec)->placement->rules;
+    review_affinity(engine, policy, rules->affinity);
+    FOR_EACH (term, rules->terms)
+        review_affinity(engine, policy, term->affinity);
+    FOR_EACH (weight, rules->weights)
+        review_affinity(engine, policy, weight->target);
+}
+
+static bool may_meet(const Object *a, const Object *b)
+{
+    return !a->cluster || !b->cluster || a->cluster == b->cluster;
+}
+
+/* A Job's empty selector stands for one that is generated. */
+static bool adopts_by_selector(const Object *object)
+{
+    const Selector *selector = kind_is_workload(object->kind) ? selector_of(object) : NULL;
+    return selector && selector->requirements.count > 0;
+}
+
+static bool is_named_after(const Object *pod, const Object *owner)
+{
+    size_t length;
+    uint32_t ordinal;
+    return split_pod_name(pod->name, &length, &ordinal) && length == strlen(owner->name) &&
+           g_str_has_prefix(pod->name, owner->name);
+}
+
+/* A Deployment's own ReplicaSets select by a hash, which no stray pod has. */
+static bool would_adopt(const Object *owner, const Object *orphan)
+{
+    if (owner->kind == KIND_STATEFUL_SET && !is_named_after(orphan, owner))
+        return false;
+    return (owner->kind == KIND_DEPLOYMENT) == (orphan->kind == KIND_REPLICA_SET) &&
+           may_meet(owner, orphan) && !(owner->uid && orphan->uid);
+}
+
+static void review_orphans(Engine *engine, ObjectList objects)
+{
+    g_autoptr(GPtrArray) owners = g_ptr_array_new();
+    FOR_EACH (object, objects)
+        if (adopts_by_selector(*object))
+            g_ptr_array_add(owners, (void *)*object);
+    if (owners->len == 0)
+        return;
+    g_autoptr(SelectorIndex) index = selector_index_new(objects_in(owners));
+    g_autoptr(GPtrArray) selecting = g_ptr_array_new();
+    FOR_EACH (each, objects) {
+        const Object *orphan = *each;
+        if ((orphan->kind != KIND_POD && orphan->kind != KIND_REPLICA_SET) || orphan->owner ||
+            orphan->labels.count == 0 || ((const Workload *)orphan->spec)->phase >= PHASE_SUCCEEDED)
+            continue;
+        selector_index_find(index, orphan->ns, orphan->labels, selecting);
+        FOR_EACH_IN (const Object, owner, selecting)
+            if (would_adopt(owner, orphan)) {
+                warn(
+                    engine, "orphan under a selector", orphan,
+                    "in Kubernetes %s %s would adopt it, but here it stands alone: an owner adopts "
+                    "only what names it in ownerReferences",
+                    owner->kind_name, owner->name);
+                return;
+            }
+    }
+}
+
+static void review_ending_namespaces(Engine *engine, ObjectList objects)
+{
+    g_autoptr(GHashTable) ending = g_hash_table_new(NULL, NULL);
+    FOR_EACH (object, objects)
+        if ((*object)->kind == KIND_NAMESPACE && (*object)->deleting)
+            g_hash_table_insert(ending, (void *)(*object)->name, (void *)*object);
+    if (g_hash_table_size(ending) == 0)
+        return;
+    FOR_EACH (object, objects) {
+        const Object *ns = g_hash_table_lookup(ending, (*object)->ns);
+        if (ns && kind_is_workload((*object)->kind) && !(*object)->deleting &&
+            may_meet(ns, *object))
+            warn(
+                engine, "namespace being deleted", *object,
+                "its namespace is being deleted, which is not simulated: it is neither refused nor "
+                "removed");
+    }
+}
+
+static bool some_pool_lacks(Engine *engine, ObjectList objects, Sym label)
+{
+    FOR_EACH (object, objects)
+        if ((*object)->kind == KIND_NODE_POOL && (*object)->notes->copies < 0 &&
+            object_child_count(*object) > 0 &&
+            !labels_get(object_child(engine->pool, *object, 0)->labels, label))
+            return true;
+    return false;
+}
+
+static bool terms_name(NodeTerms terms, Sym label)
+{
+    FOR_EACH (term, terms)
+        if (requirements_name(term->labels, label))
+            return true;
+    return false;
+}
+
+/* The field by which the pod looks at that label of a node, or NULL. */
+static const char *field_naming(const PodSpec *pod, Sym label)
+{
+    if (labels_get(pod->node_selector, label))
+        return "nodeSelector";
+    return terms_name(pod->affinity.required, label) || terms_name(pod->affinity.preferred, label)
+               ? "nodeAffinity"
+               : NULL;
+}
+
+/* A kubelet still sets these beside the stable labels, and old manifests select by them. */
+static void review_beta_label(Engine *engine, ObjectList objects, const char *name)
+{
+    Sym label = pool_sym(engine->pool, name);
+    if (!some_pool_lacks(engine, objects, label))
+        return;
+    FOR_EACH (object, objects) {
+        const Workload *spec = kind_is_workload((*object)->kind) ? (*object)->spec : NULL;
+        const char *field = spec ? field_naming(spec->template->spec, label) : NULL;
+        if (field)
+            warn(engine, label, *object,
+                 "%s: a real node has %s, but a NodePool's has it only from its template", field,
+                 label);
+    }
+}
+
+void lint_input(Engine *engine, ObjectList objects)
+{
+    review_controllers(engine, objects);
+    if (!engine->members_declared && engine->members->len > 1)
+        review_implied_members(engine, objects);
+    review_orphans(engine, objects);
+    review_ending_namespaces(engine, objects);
+    review_beta_label(engine, objects, "beta.kubernetes.io/os");
+    review_beta_label(engine, objects, "beta.kubernetes.io/arch");
+    FOR_EACH (object, objects)
+        if (!(*object)->uid && ((*object)->kind == KIND_PROPAGATION_POLICY ||
+                                (*object)->kind == KIND_CLUSTER_PROPAGATION_POLICY))
+            review_policy(engine, *object);
+}

@@ -1,0 +1,11 @@
+libberth_a_SOURCES += \
+	src/intake/adoption.c src/intake/adoption.h \
+	src/intake/inference.c src/intake/inference.h \
+	src/intake/intake.c src/intake/intake.h \
+	src/intake/lint.c src/intake/lint.h \
+	src/intake/load.c \
+	src/intake/objects.c src/intake/objects.h \
+	src/intake/refresh.c src/intake/refresh.h \
+	src/intake/transaction.c src/intake/transaction.h \
+	src/intake/transaction_objects.c \
+	src/intake/validation.c src/intake/validation.h

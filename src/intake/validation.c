@@ -1,0 +1,272 @@
+#include "intake/validation.h"
+
+#include "document/limits.h"
+#include "intake/adoption.h"
+#include "intake/objects.h"
+#include "manifest/fields/metadata.h"
+#include "state/rounds.h"
+#include "templates/shapes.h"
+#include "util/text.h"
+
+void draft_init(Draft *draft, Engine *engine)
+{
+    *draft = (Draft){.engine = engine, .members_declared = engine->members_declared};
+}
+
+void draft_clear(Draft *draft)
+{
+    if (draft->changes.by_name)
+        catalog_clear(&draft->changes);
+    g_clear_pointer(&draft->members, g_hash_table_unref);
+}
+
+static Entry *change_of(Draft *draft, const Object *object, Sym cluster)
+{
+    if (!draft->changes.by_name)
+        catalog_init(&draft->changes);
+    Target target = target_of(object, cluster);
+    Entry *entry = catalog_find(&draft->changes, &target);
+    if (!entry) {
+        entry = catalog_new_entry(&draft->changes,
+                                  &(Entry){.stored.object = object, .cluster = cluster});
+        catalog_add(&draft->changes, entry);
+    }
+    entry->stored.object = object;
+    return entry;
+}
+
+void draft_put(Draft *draft, const Object *object)
+{
+    change_of(draft, object, objects_member_name(draft->engine, object))->removed = false;
+}
+
+void draft_remove(Draft *draft, const Object *object, Sym cluster)
+{
+    change_of(draft, object, cluster)->removed = true;
+}
+
+const Object *draft_lookup(const Draft *draft, Kind kind, Sym ns, Sym name, Sym cluster)
+{
+    return draft->changes.by_name ? catalog_lookup(&draft->changes, kind, ns, name, cluster) : NULL;
+}
+
+static void declare(Draft *draft, const Object *cluster)
+{
+    if (cluster->notes->copies < 0)
+        draft->members_declared |= g_hash_table_add(draft->members, (void *)cluster->name);
+    for (int32_t i = 0; i < cluster->notes->copies; i++)
+        declare(draft, object_child(draft->engine->pool, cluster, (size_t)i));
+}
+
+void draft_name_members(Draft *draft, ObjectList objects)
+{
+    if (!draft->members) {
+        draft->members = g_hash_table_new(NULL, NULL);
+        FOR_EACH_IN (Cluster, cluster, draft->engine->clusters)
+            g_hash_table_add(draft->members, (void *)cluster->name);
+    }
+    FOR_EACH (object, objects)
+        if ((*object)->kind == KIND_CLUSTER)
+            declare(draft, *object);
+    FOR_EACH (object, objects)
+        if ((*object)->cluster && !draft->members_declared)
+            g_hash_table_add(draft->members, (void *)(*object)->cluster);
+}
+
+/* Appends the objects of a kind, in any member. */
+static void collect(const Draft *draft, Kind kind, GPtrArray *objects)
+{
+    const Catalog *changes = draft_changes(draft);
+    if (changes)
+        FOR_EACH_ENTRY (entry, changes, kind)
+            if (!entry->removed)
+                g_ptr_array_add(objects, (void *)entry->stored.object);
+    FOR_EACH_ENTRY (entry, &draft->engine->catalog, kind) {
+        Target target = target_of(entry->stored.object, entry->cluster);
+        if (!changes || !catalog_find(changes, &target))
+            g_ptr_array_add(objects, (void *)entry->stored.object);
+    }
+}
+
+/* A member's new workload cannot use another's class. A stored one may have had no pod to show its
+ * own. */
+static const Object *find_class(const Draft *draft, Kind kind, Sym name, const Object *workload)
+{
+    Sym cluster = workload->cluster;
+    g_autoptr(GPtrArray) classes = g_ptr_array_new();
+    collect(draft, kind, classes);
+    const Object *found = NULL;
+    FOR_EACH_IN (const Object, class, classes)
+        if (class->name == name && (!found || class->cluster == cluster) &&
+            (!cluster || !class->cluster || class->cluster == cluster || workload->uid))
+            found = class;
+    return found;
+}
+
+static const char *no_such_class(const Draft *draft, const char *path, const char *field, Kind kind,
+                                 const char *kind_name, Sym name)
+{
+    g_autoptr(GPtrArray) classes = g_ptr_array_new();
+    collect(draft, kind, classes);
+    Guess guess = {.word = name};
+    FOR_EACH_IN (const Object, class, classes)
+        if (class->name != name)
+            guess_offer(&guess, class->name);
+    return pool_sym_printf(draft->engine->pool, "%s%s: no %s with name %s was found%s%s%s", path,
+                           field, kind_name, name, guess.best ? "; did you mean \"" : "",
+                           guess.best ? guess.best : "", guess.best ? "\"?" : "");
+}
+
+/* Of several, the lowest. */
+static const Object *find_default_class(const Draft *draft, Sym cluster)
+{
+    g_autoptr(GPtrArray) classes = g_ptr_array_new();
+    collect(draft, KIND_PRIORITY_CLASS, classes);
+    const Object *found = NULL;
+    FOR_EACH_IN (const Object, object, classes) {
+        const PriorityClass *class = object->spec;
+        if (class->global_default && (!object->cluster || object->cluster == cluster) &&
+            (!found || class->value < ((const PriorityClass *)found->spec)->value))
+            found = object;
+    }
+    return found;
+}
+
+static const char *validate_priority(Draft *draft, const Object *workload, const char *path)
+{
+    const Workload *spec = workload->spec;
+    Sym name = spec->template->priority_class;
+    if (!name && spec->template->has_priority) {
+        const Object *fallback = find_default_class(draft, workload->cluster);
+        name = fallback ? fallback->name : NULL;
+    }
+    if (!name)
+        return NULL;
+    const Object *object = find_class(draft, KIND_PRIORITY_CLASS, name, workload);
+    const PriorityClass *class = object ? object->spec : shapes_system_class(name);
+    if (!class)
+        return no_such_class(draft, path, "priorityClassName", KIND_PRIORITY_CLASS, "PriorityClass",
+                             name);
+    if (!spec->template->has_priority || spec->template->priority == class->value)
+        return NULL;
+    return pool_sym_printf(draft->engine->pool,
+                           "%spriority: the integer value of priority (%d) must not be provided in "
+                           "pod spec; PriorityClass %s gives %d",
+                           path, spec->template->priority, name, class->value);
+}
+
+static const char *validate_classes(Draft *draft, const Object *workload)
+{
+    const char *path = workload->kind == KIND_POD ? "spec." : "spec.template.spec.";
+    Sym name = ((const Workload *)workload->spec)->template->runtime_class;
+    if (name && !find_class(draft, KIND_RUNTIME_CLASS, name, workload))
+        return no_such_class(draft, path, "runtimeClassName", KIND_RUNTIME_CLASS, "RuntimeClass",
+                             name);
+    name = labels_get(workload->labels, SYM_QUEUE_PRIORITY);
+    if (name && !find_class(draft, KIND_WORKLOAD_PRIORITY_CLASS, name, workload))
+        return no_such_class(draft, "metadata.labels.", SYM_QUEUE_PRIORITY,
+                             KIND_WORKLOAD_PRIORITY_CLASS, "WorkloadPriorityClass", name);
+    return validate_priority(draft, workload, path);
+}
+
+/* Other workloads are accepted, and then make no pods. */
+static const char *validate_bare_pod(Draft *draft, const Object *pod)
+{
+    if (!draft->changes.by_kind[KIND_LIMIT_RANGE].first &&
+        !draft->engine->catalog.by_kind[KIND_LIMIT_RANGE].first)
+        return NULL;
+    g_autoptr(GPtrArray) ranges = g_ptr_array_new();
+    collect(draft, KIND_LIMIT_RANGE, ranges);
+    for (guint i = ranges->len; i-- > 0;) {
+        const Object *range = ranges->pdata[i];
+        Time arrival = MAX(pod->notes->arrive_at, draft->engine->now);
+        if (range->ns != pod->ns || (range->cluster && range->cluster != pod->cluster) ||
+            range->notes->arrive_at > arrival || range->notes->delete_at <= arrival)
+            g_ptr_array_remove_index(ranges, i);
+    }
+    return shapes_try(draft->engine, pod, objects_in(ranges)).refusal;
+}
+
+static const char *validate_workload(Draft *draft, const Object *workload)
+{
+    const Workload *spec = workload->spec;
+    bool makes_no_pod = workload->kind == KIND_POD || spec->complete || spec->has_failed;
+    if (workload->uid && (makes_no_pod || is_part_of_workload(workload)))
+        return NULL;
+    const char *fault = validate_classes(draft, workload);
+    if (fault && workload->uid) {
+        warn(draft->engine, fault, workload, "%s; new pods are made without it", fault);
+        return NULL;
+    }
+    return fault || workload->kind != KIND_POD || spec->resident_on
+               ? fault
+               : validate_bare_pod(draft, workload);
+}
+
+static const char *validate_membership(Draft *draft, const Object *object)
+{
+    Pool *pool = draft->engine->pool;
+    const char *field = object->kind == KIND_NODE_POOL ? "spec.cluster" : "metadata.labels";
+    if (!object->cluster && kind_is_of_nodes(object->kind) && g_hash_table_size(draft->members) > 1)
+        return pool_sym_printf(
+            pool,
+            "%s: there are several members, so a node must name its own: use %s "
+            "or --cluster NAME=PATH",
+            field, object->kind == KIND_NODE ? "the label berth.sim/cluster" : "this field");
+    if (!object->cluster || g_hash_table_contains(draft->members, object->cluster))
+        return NULL;
+    bool by_flag = object->kind != KIND_NODE_POOL &&
+                   !labels_get(object->labels, pool_sym(pool, CLUSTER_LABEL));
+    return pool_sym_printf(pool, "%s: it belongs to member \"%s\", but no Cluster has that name",
+                           by_flag ? "--cluster" : field, object->cluster);
+}
+
+const char *validate_object(Draft *draft, const Object *object)
+{
+    const char *fault = validate_membership(draft, object);
+    if (!fault && kind_is_workload(object->kind))
+        return validate_workload(draft, object);
+    for (size_t i = 0; !fault && object->kind == KIND_KARMADA && object->notes->copies < 0 &&
+                       i < object_child_count(object);
+         i++)
+        fault = validate_classes(draft, ((const ObjectList *)object->spec)->at[i]);
+    return fault;
+}
+
+static int64_t nodes_of(const Object *object)
+{
+    Notes single = *object->notes;
+    single.copies = -1;
+    Object one = *object;
+    one.notes = &single;
+    return object->kind == KIND_NODE ? 1 : (int64_t)object_child_count(&one);
+}
+
+/* Pods that come later may find the earlier ones gone; their limit is kept as they are made. */
+const char *validate_size(Draft *draft, const Object *object)
+{
+    const Engine *engine = draft->engine;
+    const Notes *notes = object->notes;
+    int64_t copies = notes->copies < 0 ? 1 : notes->copies;
+    if (kind_is_of_nodes(object->kind)) {
+        Target target = target_of(object, objects_member_name(engine, object));
+        const Entry *known = catalog_find(&engine->catalog, &target);
+        int64_t total =
+            draft->nodes + nodes_of(object) * copies - (known ? nodes_of(known->installed) : 0);
+        int64_t present = 0;
+        FOR_EACH_MEMBER (member, engine)
+            present += (int64_t)member->cluster->node_count;
+        if (total + present > MOST_NODES)
+            return "with it, the fleet is over the limit of 5 million nodes";
+        draft->nodes = total;
+    } else if (kind_is_workload(object->kind) && !is_part_of_workload(object) &&
+               notes->arrive_at <= engine->now && notes->arrive_every == 0) {
+        const Workload *spec = object->spec;
+        int64_t each =
+            spec->completions < 0 ? spec->replicas : MIN(spec->replicas, spec->completions);
+        if (draft->pods + MAX(each, 1) * copies > MOST_PODS)
+            return "with it, the workloads are over the limit of 20 million live pods";
+        draft->pods += MAX(each, 1) * copies;
+    }
+    return object->kind == KIND_JOB ? rounds_fault_of_job(object) : NULL;
+}

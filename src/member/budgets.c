@@ -1,0 +1,152 @@
+#include "member/budgets.h"
+
+#include "member/members.h"
+#include "state/unsaved.h"
+
+/* The pods that one budget covers in one member. Kept up to date once any has been asked for. */
+typedef struct {
+    int32_t healthy;
+    GHashTable *works; /* to how many of them each has */
+} BudgetStatus;
+
+static void status_free(void *status)
+{
+    g_hash_table_unref(((BudgetStatus *)status)->works);
+    g_free(status);
+}
+
+static BudgetStatus *status_of(Member *member, const Object *budget)
+{
+    BudgetStatus *status = g_hash_table_lookup(member->budget_statuses, budget);
+    if (!status) {
+        status = g_new(BudgetStatus, 1);
+        *status = (BudgetStatus){.works = g_hash_table_new(NULL, NULL)};
+        g_hash_table_insert(member->budget_statuses, (void *)budget, status);
+    }
+    return status;
+}
+
+static GPtrArray *budgets_covering(const Pod *pod)
+{
+    GPtrArray *budgets = g_ptr_array_new();
+    selector_index_find(pod->work->cluster->budgets, pod->shape->ns, pod->shape->labels, budgets);
+    return budgets;
+}
+
+void budgets_count_pod(Member *member, const Pod *pod, int change)
+{
+    if (!member->budget_statuses || pod->state >= POD_SUCCEEDED)
+        return;
+    g_autoptr(GPtrArray) budgets = budgets_covering(pod);
+    FOR_EACH_IN (const Object, budget, budgets) {
+        BudgetStatus *status = status_of(member, budget);
+        status->healthy += pod->state == POD_RUNNING ? change : 0;
+        int pods = GPOINTER_TO_INT(g_hash_table_lookup(status->works, pod->work)) + change;
+        if (pods > 0)
+            g_hash_table_insert(status->works, pod->work, GINT_TO_POINTER(pods));
+        else
+            g_hash_table_remove(status->works, pod->work);
+    }
+}
+
+void budgets_forget(Member *member)
+{
+    g_clear_pointer(&member->budget_statuses, g_hash_table_unref);
+}
+
+static void count_all(Engine *engine, Member *member)
+{
+    budgets_forget(member);
+    member->budget_statuses = g_hash_table_new_full(NULL, NULL, NULL, status_free);
+    engine->counts_for_budgets = true;
+    FOR_EACH_BINDING (binding, engine) {
+        const Work *work = binding_work(binding, member->cluster);
+        if (work)
+            FOR_EACH_POD (pod, work)
+                budgets_count_pod(member, pod, 1);
+    }
+}
+
+/* By the owners of the pods. A status was worked out by Kubernetes, which expects no bare pod. */
+static int32_t pods_expected(const BudgetStatus *status, bool by_status)
+{
+    int64_t expected = 0;
+    GHashTableIter works;
+    g_hash_table_iter_init(&works, status->works);
+    for (void *key; g_hash_table_iter_next(&works, &key, NULL);) {
+        const Work *work = key;
+        if (!by_status || !binding_is_kind(work->binding, KIND_POD))
+            expected += work->wanted ? work->wanted : work->active;
+    }
+    return (int32_t)MIN(expected, INT32_MAX);
+}
+
+/* How many must stay healthy. */
+static int32_t pods_needed(const Entry *budget, const BudgetStatus *status)
+{
+    const DisruptionBudget *spec = budget->stored.object->spec;
+    int32_t expected = pods_expected(status, budget->heeds_status);
+    if (spec->max_unavailable.value >= 0)
+        return greater(0, expected - int_or_percent_of(spec->max_unavailable, expected, true));
+    return spec->min_available.value >= 0 ? int_or_percent_of(spec->min_available, expected, true)
+                                          : 0;
+}
+
+static const BudgetStatus *present_status(Engine *engine, const Cluster *cluster,
+                                          const Object *budget)
+{
+    Member *member = member_of(engine, cluster);
+    if (!member->budget_statuses || engine->options.reference)
+        count_all(engine, member);
+    return status_of(member, budget);
+}
+
+int32_t budget_allows(Engine *engine, const Cluster *cluster, const Object *budget)
+{
+    const DisruptionBudget *spec = budget->spec;
+    const Entry *entry = catalog_entry_of(&engine->catalog, budget);
+    if (!entry->heeds_status && spec->max_unavailable.value < 0 && spec->min_available.value < 0)
+        return 0; /* it expects no pods, and Kubernetes then lets none go */
+    const BudgetStatus *status = present_status(engine, cluster, budget);
+    int64_t allowed = (int64_t)status->healthy - pods_needed(entry, status) + entry->leeway;
+    return (int32_t)CLAMP(allowed, 0, INT32_MAX);
+}
+
+const Object *budget_against_eviction(Engine *engine, const Pod *pod)
+{
+    g_autoptr(GPtrArray) covering = budgets_covering(pod);
+    ObjectList budgets = objects_in(covering);
+    if (budgets.count > 1) {
+        warn(engine, "two budgets for one pod", budgets.at[1],
+             "it covers pod %s, as does " OBJECT_FORMAT
+             ", and Kubernetes refuses to evict a pod that has two budgets",
+             pod_name(pod).text, OBJECT_ARGS(budgets.at[0]));
+        return budgets.at[1];
+    }
+    const Object *budget = budgets.count ? budgets.at[0] : NULL;
+    return budget && budget_allows(engine, pod->work->cluster, budget) < 1 ? budget : NULL;
+}
+
+bool engine_may_evict(Engine *engine, const Pod *pod)
+{
+    return pod->state != POD_RUNNING || !budget_against_eviction(engine, pod);
+}
+
+void budgets_heed_statuses(Engine *engine)
+{
+    FOR_EACH_ENTRY (entry, &engine->catalog, KIND_DISRUPTION_BUDGET) {
+        const DisruptionBudget *spec = entry->stored.object->spec;
+        const Cluster *cluster =
+            entry->cluster ? members_find(engine, entry->cluster)->cluster : members_sole(engine);
+        if (!cluster || spec->allowed < 0)
+            continue;
+        const BudgetStatus *status = present_status(engine, cluster, entry->stored.object);
+        if (g_hash_table_size(status->works) == 0) /* it tells of pods that are not loaded */
+            continue;
+        entry->heeds_status = true;
+        int64_t spare = (int64_t)status->healthy - pods_needed(entry, status);
+        /* A status of 0 does not say how far below its need a budget is. */
+        entry->leeway = spec->allowed == 0 && spare < 0 ? 0 : spec->allowed - spare;
+        unsaved_entry(engine, entry);
+    }
+}

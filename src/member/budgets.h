@@ -1,0 +1,14 @@
+/* budgets.h - how many more pods a PodDisruptionBudget lets go. */
+#ifndef BERTH_ENGINE_BUDGETS_H
+#define BERTH_ENGINE_BUDGETS_H
+#include "state/state.h"
+
+int32_t budget_allows(Engine *engine, const Cluster *cluster, const Object *budget);
+const Object *budget_against_eviction(Engine *engine, const Pod *pod); /* or NULL */
+
+void budgets_count_pod(Member *member, const Pod *pod, int change); /* in its present state */
+void budgets_forget(Member *member); /* what was counted: they have changed */
+
+/* A budget that is loaded with a status is taken as given, and follows its pods from then on. */
+void budgets_heed_statuses(Engine *engine);
+#endif

@@ -1,0 +1,266 @@
+#include "member/members.h"
+
+#include "admission/lifecycle.h"
+#include "admission/reservations.h"
+#include "intake/objects.h"
+#include "member/budgets.h"
+#include "member/pod_source.h"
+#include "member/pods.h"
+#include "propagation/failover.h"
+#include "scheduler/registry.h"
+
+#include <string.h>
+
+Member *members_find(const Engine *engine, Sym name)
+{
+    FOR_EACH_MEMBER (member, engine)
+        if (member->cluster->name == name)
+            return member;
+    return NULL;
+}
+
+static int32_t allowed_by(const Cluster *cluster, const Object *budget, void *engine)
+{
+    return budget_allows(engine, cluster, budget);
+}
+
+Member *members_ensure(Engine *engine, Sym name)
+{
+    Member *member = members_find(engine, name);
+    if (member)
+        return member;
+    member = g_new0(Member, 1);
+    member->cluster = cluster_new(name, engine->members->len, engine->seed);
+    member->cluster->footprint = &engine->footprint;
+    member->cluster->gone = true;
+    member->bare_spec = member->cluster->spec;
+    NodeSchedulerOptions options = {
+        .registry = engine->options.registry,
+        .reference = engine->options.reference,
+        .extenders = {engine->options.post, pod_source_with_uids, engine},
+        .disruptions_allowed = allowed_by,
+        .name_pod = pod_name,
+        .context = engine};
+    member->scheduler = node_scheduler_new(member->cluster, &options);
+    member->namespaces = g_ptr_array_new();
+    member->services = g_ptr_array_new();
+    member->budgets = g_ptr_array_new();
+    member->planned = g_ptr_array_new();
+    member->presumed = g_hash_table_new(NULL, NULL);
+    member->pod_messages = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    member->failover.order = member->cluster->id;
+    member->unsaved = true;
+    g_ptr_array_add(engine->members, member);
+    engine->stale |= STALE_MEMBER_CATALOGS;
+    return member;
+}
+
+void member_free(Member *member)
+{
+    node_scheduler_free(member->scheduler);
+    cluster_free(member->cluster);
+    g_ptr_array_unref(member->namespaces);
+    g_ptr_array_unref(member->services);
+    g_ptr_array_unref(member->budgets);
+    g_ptr_array_unref(member->planned);
+    g_clear_pointer(&member->node_orders, g_ptr_array_unref);
+    g_hash_table_unref(member->presumed);
+    budgets_forget(member);
+    g_hash_table_unref(member->pod_messages);
+    g_free(member);
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp((*(Cluster *const *)a)->name, (*(Cluster *const *)b)->name);
+}
+
+void members_publish(Engine *engine)
+{
+    g_ptr_array_set_size(engine->clusters, 0);
+    FOR_EACH_MEMBER (member, engine)
+        if (!member->cluster->gone)
+            g_ptr_array_add(engine->clusters, member->cluster);
+    g_ptr_array_sort(engine->clusters, by_name);
+    cluster_scheduler_set_clusters(engine->cluster_scheduler, engine_clusters(engine));
+}
+
+static void announce(Engine *engine, Member *member, bool created)
+{
+    Cluster *cluster = member->cluster;
+    member->unsaved = true;
+    engine->stale |= STALE_MEMBERS | STALE_SHAPES;
+    members_publish(engine);
+    cluster->revision = emit(engine, (Event){.type = EVENT_CLUSTER_CHANGED,
+                                             .cluster = cluster,
+                                             .created = created,
+                                             .deleted = cluster->gone});
+}
+
+void member_join(Engine *engine, Member *member)
+{
+    if (member->cluster->gone)
+        member_changed(engine, member, NULL);
+}
+
+Cluster *members_sole(Engine *engine)
+{
+    if (engine->clusters->len == 0 && !engine->members_declared)
+        member_join(engine, members_ensure(engine, SYM_DEFAULT));
+    return engine->clusters->len == 1 ? g_ptr_array_index(engine->clusters, 0) : NULL;
+}
+
+static Time failover_time(const Engine *engine, const Member *member)
+{
+    Time after = engine->scenario->failover_after;
+    return member->cluster->down && after != NEVER ? member->down_since + after : NEVER;
+}
+
+void member_describe(Engine *engine, Member *member, const Object *object)
+{
+    Cluster *cluster = member->cluster;
+    cluster->object = object;
+    cluster->spec = object ? object->spec : member->bare_spec;
+    cluster->labels = object ? object->labels : (Labels){0};
+    cluster->taints = cluster->spec->taints;
+
+    Taint not_ready = {SYM_CLUSTER_NOT_READY, SYM_EMPTY, EFFECT_NO_SCHEDULE};
+    if (cluster->down)
+        cluster->taints = taints_with(engine->pool, cluster->taints, not_ready);
+    Time failover = failover_time(engine, member);
+    not_ready.effect = EFFECT_NO_EXECUTE;
+    if (failover <= engine->now)
+        cluster->taints = taints_with(engine->pool, cluster->taints, not_ready);
+    timer_set(engine, TIMERS_OF_FAILOVER, &member->failover,
+              failover > engine->now ? failover : NEVER);
+    member->taint_times = taint_times_follow(engine->pool, member->taint_times, cluster->taints,
+                                             engine->loading ? NO_TIME : engine->now);
+}
+
+void member_changed(Engine *engine, Member *member, const Object *object)
+{
+    bool created = member->cluster->gone;
+    member->cluster->gone = false;
+    member_describe(engine, member, object);
+    announce(engine, member, created);
+}
+
+static void fail_pods(Engine *engine, Cluster *cluster, const char *message)
+{
+    FOR_EACH_BINDING (binding, engine) {
+        Work *work = binding_work(binding, cluster);
+        if (binding->reservation)
+            reservation_lose_cluster(engine, binding->reservation, cluster);
+        if (!work)
+            continue;
+        FOR_EACH_POD (pod, work)
+            if (pod->bound)
+                pod_fail(engine, pod, message);
+            else if (pod->nominated)
+                pod_nominate(engine, pod, NULL);
+    }
+}
+
+void member_fail(Engine *engine, Member *member)
+{
+    Cluster *cluster = member->cluster;
+    if (cluster->down)
+        return;
+    cluster->down = true;
+    member->down_since = engine->now;
+    member_changed(engine, member, cluster->object);
+    fail_pods(engine, cluster, pool_sym_printf(engine->pool, "cluster %s failed", cluster->name));
+}
+
+void member_recover(Engine *engine, Member *member)
+{
+    Cluster *cluster = member->cluster;
+    if (!cluster->down)
+        return;
+    cluster->down = false;
+    member_changed(engine, member, cluster->object);
+    FOR_EACH_BINDING (binding, engine)
+        failover_forget(engine, binding, cluster);
+}
+
+void member_leave(Engine *engine, Member *member)
+{
+    Cluster *cluster = member->cluster;
+    fail_pods(engine, cluster,
+              pool_sym_printf(engine->pool, "cluster %s was deleted", cluster->name));
+    FOR_EACH_BINDING (binding, engine) {
+        if (binding->home != cluster)
+            failover_evict(engine, binding, cluster, false);
+        failover_forget(engine, binding, cluster); /* a new member of that name is not barred */
+    }
+    objects_delete_in(engine, cluster->name);
+    cluster->gone = true;
+    cluster->down = false;
+    member_describe(engine, member, NULL);
+    announce(engine, member, false);
+}
+
+/* The member's own settings beat the general ones, and the latest beat the earlier. */
+static const SchedulerConfig *scheduler_config_of(Engine *engine, Sym cluster)
+{
+    const Entry *best = NULL;
+    for (Kind kind = KIND_CONFIG_MAP; kind <= KIND_SCHEDULER_CONFIG; kind++) {
+        FOR_EACH_ENTRY (entry, &engine->catalog, kind) {
+            if (!entry->stored.object->spec || (entry->cluster && entry->cluster != cluster))
+                continue;
+            if (best && best->cluster == entry->cluster)
+                warn(engine, "two scheduler settings", entry->stored.object,
+                     "a member has one scheduler: of this and " OBJECT_FORMAT
+                     ", only the one given last holds",
+                     OBJECT_ARGS(best->stored.object));
+            if (!best ||
+                (best->cluster == entry->cluster ? entry->stored.revision > best->stored.revision
+                                                 : entry->cluster != NULL))
+                best = entry;
+        }
+    }
+    if (!best && !engine->default_config)
+        engine->default_config =
+            scheduler_config_default(engine->pool, engine->options.registry->plugin_infos);
+    return best ? best->stored.object->spec : engine->default_config;
+}
+
+static void recollect(const Engine *engine, Kind kind, Sym cluster, GPtrArray *objects)
+{
+    g_ptr_array_set_size(objects, 0);
+    catalog_collect(&engine->catalog, kind, cluster, objects);
+}
+
+static bool has_own(const Engine *engine, Kind kind, Sym cluster)
+{
+    FOR_EACH_ENTRY (entry, &engine->catalog, kind)
+        if (entry->cluster == cluster)
+            return true;
+    return false;
+}
+
+void members_refresh_catalogs(Engine *engine)
+{
+    FOR_EACH_MEMBER (member, engine) {
+        Sym name = member->cluster->name;
+        recollect(engine, KIND_NAMESPACE, name, member->namespaces);
+        recollect(engine, KIND_SERVICE, name, member->services);
+        recollect(engine, KIND_DISRUPTION_BUDGET, name, member->budgets);
+        member->cluster->has_own_admission = has_own(engine, KIND_PRIORITY_CLASS, name) ||
+                                             has_own(engine, KIND_RUNTIME_CLASS, name) ||
+                                             has_own(engine, KIND_LIMIT_RANGE, name);
+        cluster_set_catalog(member->cluster, (ClusterCatalog){scheduler_config_of(engine, name),
+                                                              objects_in(member->namespaces),
+                                                              objects_in(member->services),
+                                                              objects_in(member->budgets)});
+        budgets_forget(member);
+    }
+}
+
+void member_presume(Member *member, const Shape *shape, int64_t replicas)
+{
+    gsize before = GPOINTER_TO_SIZE(g_hash_table_lookup(member->presumed, shape));
+    g_hash_table_insert(member->presumed, (void *)shape, GSIZE_TO_POINTER(before + replicas));
+    cluster_count_waiting(member->cluster, shape, -replicas);
+    member->unsaved = true;
+}

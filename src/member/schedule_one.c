@@ -1,0 +1,158 @@
+#include "member/schedule_one.h"
+
+#include "admission/admission.h"
+#include "admission/lifecycle.h"
+#include "admission/reservations.h"
+#include "explain/trace.h"
+#include "member/kubelet.h"
+#include "member/members.h"
+#include "member/pods.h"
+#include "state/queueing_hints.h"
+
+void pod_enqueue(Engine *engine, Pod *pod)
+{
+    bool alone = engine->options.reference || pod->tied || pod->nominated ||
+                 pod->shape->rules->node_name || trace_wants_pod(engine, pod);
+    pod_queue_add(&engine->pod_queue, pod->work->cluster, pod, alone);
+}
+
+WaitsFor pod_waits_for(const Pod *pod)
+{
+    return shape_only_gains_from_exits(pod->shape, pod->work->cluster) ? WAITS_FOR_ROOM
+                                                                       : WAITS_FOR_PODS;
+}
+
+static void evict_victims(Engine *engine, Pod *preemptor, Node *node, const GPtrArray *victims)
+{
+    Sym why = pool_sym_printf(engine->pool, "preempted by pod %s", pod_name(preemptor).text);
+    FOR_EACH_IN (Pod, victim, victims) {
+        if (victim->state == POD_RUNNING) {
+            engine->tally.pod_victims++;
+            pod_note_preemption(engine, victim, why);
+            if (preemptor->shape->rules->node_name) /* so it is the node that evicts */
+                pod_note_failure(engine, victim, why);
+            emit(engine, (Event){.type = EVENT_PREEMPTED, .pod = victim, .by_pod = preemptor});
+        }
+        victim->preempted = true;
+        binding_mark_changed(engine, victim->work->binding);
+        pod_evict(engine, victim, why);
+    }
+    /* Lesser preemptors that counted on this node must look again. */
+    g_autoptr(GPtrArray) outranked = g_ptr_array_new();
+    LINKS_FOR_EACH (nominee, node->cluster->nominees, Pod, on_node)
+        if (nominee->node == node && nominee->shape->priority < preemptor->shape->priority)
+            g_ptr_array_add(outranked, nominee);
+    g_ptr_array_sort(outranked, pods_by_age);
+    FOR_EACH_IN (Pod, nominee, outranked)
+        pod_nominate(engine, nominee, NULL);
+    if (!preemptor->nominated || preemptor->node != node)
+        pod_nominate(engine, preemptor, node);
+}
+
+static bool awaits_victims(const Pod *pod)
+{
+    if (pod->nominated)
+        LINKS_FOR_EACH (other, pod->node->pods, Pod, on_node)
+            if (other->state == POD_TERMINATING && other->preempted)
+                return true;
+    return false;
+}
+
+/* False if the pod must wait. */
+static bool admit_pinned(Engine *engine, Pod *pod)
+{
+    Node *node = cluster_find_node(pod->work->cluster, pod->shape->rules->node_name);
+    if (!node || node->down || awaits_victims(pod))
+        return false;
+    g_autoptr(GPtrArray) victims = g_ptr_array_new();
+    Sym refusal = kubelet_admit(engine->pool, node, pod->shape, victims);
+    trace_pod_admission(engine, pod, refusal, victims);
+    if (!refusal && victims->len > 0) {
+        evict_victims(engine, pod, node, victims);
+        return false;
+    }
+    if (refusal) {
+        if (pod->nominated)
+            pod_nominate(engine, pod, NULL);
+        pod->node = node;
+        pod_fail_on_node(engine, pod, refusal);
+    } else {
+        pod_start(engine, pod, node);
+        reservations_review_node(engine, node);
+    }
+    return true;
+}
+
+static void preempt(Engine *engine, Pod *pod)
+{
+    Cluster *cluster = pod->work->cluster;
+    if (!pod->nominated && !cluster_has_pods_below(cluster, pod->shape->priority))
+        return;
+    Node *node;
+    g_autoptr(GPtrArray) victims = g_ptr_array_new();
+    PreemptionResult result =
+        node_scheduler_preempt(member_of(engine, cluster)->scheduler, pod, &node, victims);
+    if (result == PREEMPTION_FOUND)
+        evict_victims(engine, pod, node, victims);
+    else if (result == PREEMPTION_NONE && pod->nominated)
+        pod_nominate(engine, pod, NULL);
+}
+
+/* False if the pod must wait. */
+static bool place(Engine *engine, Pod *pod, bool may_preempt)
+{
+    Cluster *cluster = pod->work->cluster;
+    if (!cluster_is_up(cluster))
+        return false;
+    if (cluster_is_summary_only(cluster)) {
+        pod_start(engine, pod, NULL);
+        return true;
+    }
+    if (pod->shape->rules->node_name)
+        return admit_pinned(engine, pod);
+
+    Member *member = member_of(engine, cluster);
+    trace_pod_attempt(engine, pod);
+    decision_begins(engine);
+    Node *node = member->planned->len > 0 && !pod->outdated
+                     ? g_ptr_array_steal_index(member->planned, member->planned->len - 1)
+                     : node_scheduler_choose(member->scheduler, pod);
+    if (node) {
+        engine->tally.pod_decisions++;
+        pod_start(engine, pod, node);
+    } else if (may_preempt) {
+        preempt(engine, pod);
+    }
+    decision_ends(engine);
+    return node != NULL;
+}
+
+void pod_launch(Engine *engine, Pod *pod)
+{
+    Binding *binding = pod->work->binding;
+    bool is_free = pod->state == POD_PENDING && !admission_holds_pods(binding);
+    bool skips_line = engine->places_at_once || pod->shape->rules->node_name ||
+                      cluster_is_summary_only(pod->work->cluster);
+    if (is_free && skips_line && place(engine, pod, false))
+        return;
+    if (!pod->announced)
+        pod_announce(engine, pod);
+    if (is_free && !pod->waiting) {
+        engine->pods_go_first |= binding_priority(binding) > pod->shape->priority;
+        pod_enqueue(engine, pod);
+    }
+    binding->has_idle_pods |= pod->state == POD_PENDING && !is_free;
+}
+
+void schedule_one(Engine *engine, PodGroup *group)
+{
+    Pod *pod = pod_group_head(group);
+    if (group->queued.woken_for_room && !hints_help_pod(&group->queued, engine)) {
+        queue_park(&engine->pod_queue.queue, &group->queued, group->queued.waits_for);
+        return;
+    }
+    if (!place(engine, pod, true))
+        queue_park(&engine->pod_queue.queue,
+                   &pod_queue_group(&engine->pod_queue, pod->work->cluster, pod)->queued,
+                   pod_waits_for(pod));
+}

@@ -1,0 +1,252 @@
+/* saved_reservations.c - the quota and the room that a binding holds, and whom it counts on.
+ * A tie between two bindings is saved with the one that reserves, as only that one is touched. */
+#include "admission/admission.h"
+#include "admission/lifecycle.h"
+#include "admission/reservations.h"
+#include "member/pods.h"
+#include "snapshot/saved.h"
+
+typedef struct {
+    Cluster *cluster;
+    Sym node;
+    const Shape *shape;
+    Time since;
+} Room;
+
+typedef struct {
+    uint64_t binding, serial;
+    Cluster *cluster;
+    bool shared; /* its room goes to another reservation */
+} Awaited;
+
+/* clang-format off */
+SAVED_FORM(job_form, QuotaJob,
+    REQUIRED("clusterQueue", QuotaJob, cluster_queue, TEXT),
+    REQUIRED("reservation", QuotaJob, reserved_order, COUNT),
+    OPTIONAL("localQueue", QuotaJob, local_queue, TEXT),
+    OPTIONAL("request", QuotaJob, request, AMOUNTS),
+    OPTIONAL("flavors", QuotaJob, flavors, LABELS),
+    OPTIONAL("requiredFlavors", QuotaJob, required, LABELS),
+    OPTIONAL("priority", QuotaJob, priority, INTEGER),
+    OPTIONAL("leaving", QuotaJob, leaving, FLAG));
+SAVED_FORM(reservation_form, Reservation,
+    REQUIRED("since", Reservation, since, TIME),
+    REQUIRED("chargedUntil", Reservation, charged_until, TIME),
+    OPTIONAL("affinityName", Reservation, affinity_name, TEXT),
+    OPTIONAL("evicted", Reservation, evicted, COUNT),
+    OPTIONAL("evicting", Reservation, evicting, FLAG),
+    OPTIONAL("admits", Reservation, admits, FLAG),
+    OPTIONAL("broken", Reservation, broken, FLAG));
+SAVED_FORM(assignment_form, Assignment,
+    REQUIRED("cluster", Assignment, cluster, CLUSTER),
+    REQUIRED("replicas", Assignment, replicas, COUNT));
+SAVED_FORM(room_form, Room,
+    REQUIRED("cluster", Room, cluster, CLUSTER),
+    OPTIONAL("node", Room, node, TEXT),
+    REQUIRED("shape", Room, shape, SHAPE),
+    REQUIRED("since", Room, since, TIME));
+SAVED_FORM(awaited_form, Awaited,
+    REQUIRED("binding", Awaited, binding, COUNT),
+    REQUIRED("cluster", Awaited, cluster, CLUSTER),
+    REQUIRED("serial", Awaited, serial, COUNT),
+    OPTIONAL("shared", Awaited, shared, FLAG));
+/* clang-format on */
+
+static void save_job(Saving *saving, const char *key, const QuotaJob *job)
+{
+    if (!job || !job->holds)
+        return;
+    json_begin_object(&saving->json, key);
+    fields_save(saving, &job_form, job, NULL);
+    json_end_object(&saving->json);
+}
+
+static void save_room(Saving *saving, const GPtrArray *pods)
+{
+    Room *all = ARENA_NEW(saving->arena, Room, pods->len), *room = all;
+    FOR_EACH_IN (const Pod, pod, pods)
+        *room++ = (Room){pod->work->cluster, pod->node ? pod->node->object->name : NULL, pod->shape,
+                         pod->created};
+    items_save(saving, "room", &room_form, all, pods->len);
+}
+
+static void save_awaited(Saving *saving, const Reservation *reservation)
+{
+    Awaited *all = ARENA_NEW(saving->arena, Awaited, reservation->awaited->len), *awaited = all;
+    FOR_EACH_IN (const Pod, pod, reservation->awaited)
+        *awaited++ = (Awaited){pod->work->binding->timer.order, pod->timer.order,
+                               pod->work->cluster, pod->reservation != reservation};
+    items_save(saving, "awaited", &awaited_form, all, reservation->awaited->len);
+}
+
+static void save_victims(Saving *saving, const Binding *binding)
+{
+    JsonWriter *json = &saving->json;
+    json_begin_list(json, "victims");
+    FOR_EACH_IN (const Binding, victim, binding->reservation->victims)
+        json_integer(json, NULL, (int64_t)victim->timer.order);
+    json_end_list(json);
+    if (!binding->quota_asked)
+        return;
+    g_autoptr(GPtrArray) claimed = quota_claimed(binding->quota_asked);
+    json_begin_list(json, "quotaClaims");
+    FOR_EACH_IN (const QuotaJob, job, claimed)
+        json_integer(json, NULL, (int64_t)job->reserved_order);
+    json_end_list(json);
+}
+
+void admission_save(Saving *saving, const Binding *binding)
+{
+    const Reservation *reservation = binding->reservation;
+    save_job(saving, "quota", binding->quota_held);
+    if (!reservation)
+        return;
+    json_begin_object(&saving->json, "reservation");
+    fields_save(saving, &reservation_form, reservation, NULL);
+    items_save(saving, "clusters", &assignment_form, reservation->assignments->data,
+               reservation->assignments->len);
+    save_job(saving, "quota", binding->quota_asked);
+    save_room(saving, reservation->room);
+    save_awaited(saving, reservation);
+    save_victims(saving, binding);
+    json_end_object(&saving->json);
+}
+
+static QuotaJob *restore_job(Restoring *restoring, Binding *binding, const Value *saved)
+{
+    Engine *engine = restoring->engine;
+    QuotaJob read = {0};
+    if (!saved || !fields_restore(restoring, saved, &job_form, &read) ||
+        !saved_check(restoring,
+                     !g_hash_table_contains(restoring->holders, saved_key(read.reserved_order)),
+                     "its quota is another's"))
+        return NULL;
+    /* A job's rules are those of the pods before its own flavors were added. */
+    Labels flavors = binding->flavors;
+    admission_set_flavors(binding, read.required);
+    QuotaJob *job = admission_new_job(engine, binding, read.request);
+    admission_set_flavors(binding, flavors);
+    job->local_queue = read.local_queue;
+    job->priority = read.priority;
+    quota_hold(engine->quota, job, read.cluster_queue, read.flavors, read.reserved_order);
+    if (read.leaving)
+        quota_leave(engine->quota, job);
+    g_hash_table_insert(restoring->holders, saved_key(read.reserved_order), job);
+    return job;
+}
+
+static void restore_room(Restoring *restoring, Reservation *reservation, const Value *saved)
+{
+    g_autoptr(GArray) all = items_restore(restoring, saved, "room", &room_form);
+    for (guint i = 0; all && i < all->len; i++) {
+        const Room *room = &g_array_index(all, Room, i);
+        Pod *pod = g_new(Pod, 1);
+        *pod = (Pod){
+            .shape = room->shape,
+            .work = binding_ensure_work(restoring->engine, reservation->binding, room->cluster),
+            .reservation = reservation,
+            .timer.time = NEVER,
+            .created = room->since,
+            .started = room->since,
+            .state = POD_RESERVED};
+        g_ptr_array_add(reservation->room, pod);
+        cluster_bind(room->cluster, pod, node_named(restoring, room->cluster, room->node));
+    }
+}
+
+void admission_restore(Restoring *restoring, Binding *binding, const Value *saved)
+{
+    binding->quota_held = restore_job(restoring, binding, value_get(saved, "quota"));
+    saved = value_get(saved, "reservation");
+    bool fits_state =
+        saved ? !binding->ended : binding->deleted || binding->state != BINDING_ADMITTING;
+    if (!saved_check(restoring, fits_state, "its reservation and its state disagree") || !saved)
+        return;
+    Reservation *reservation = reservation_new(restoring->engine, binding);
+    fields_restore(restoring, saved, &reservation_form, reservation);
+    g_autoptr(GArray) assignments = items_restore(restoring, saved, "clusters", &assignment_form);
+    if (assignments)
+        g_array_append_vals(reservation->assignments, assignments->data, assignments->len);
+    binding->quota_asked = restore_job(restoring, binding, value_get(saved, "quota"));
+    restore_room(restoring, reservation, saved);
+    Promise promise = {binding, value_copy(restoring->kept, saved)};
+    g_array_append_val(restoring->promises, promise);
+}
+
+static void *numbered_in(GHashTable *table, const Value *saved)
+{
+    int64_t number;
+    return value_integer(saved, &number) ? g_hash_table_lookup(table, saved_key(number)) : NULL;
+}
+
+static void restore_victims(Restoring *restoring, Binding *binding, const Value *list)
+{
+    VALUE_FOR_EACH (id, list) {
+        Binding *victim = numbered_in(restoring->bindings, id);
+        if (!victim || victim == binding || victim->claimed_by || victim->ended) {
+            saved_check(restoring, false, "%s has a victim that it cannot have", binding->name);
+            return;
+        }
+        victim->claimed_by = binding;
+        g_ptr_array_add(binding->reservation->victims, victim);
+    }
+}
+
+/* A job that has given its quota back has ended the claims on it, without a word to their makers.
+ */
+static void restore_claims(Restoring *restoring, QuotaJob *holder, const Value *list)
+{
+    VALUE_FOR_EACH (number, list) {
+        QuotaJob *victim = numbered_in(restoring->holders, number);
+        if (holder && victim && victim != holder)
+            quota_claim(restoring->engine->quota, victim, holder);
+    }
+}
+
+/* Pods are listed oldest first, so the search goes on from the one that was found before. */
+static Pod *find_pod(const Restoring *restoring, const Awaited *awaited, const Pod *previous)
+{
+    const Binding *binding = g_hash_table_lookup(restoring->bindings, saved_key(awaited->binding));
+    const Work *work = binding ? binding_work(binding, awaited->cluster) : NULL;
+    if (!work)
+        return NULL;
+    Pod *next = previous ? LINK_ITEM(previous->in_work.next, Pod, in_work) : NULL;
+    if (next && next->work == work && next->timer.order == awaited->serial)
+        return next;
+    FOR_EACH_POD (pod, work)
+        if (pod->timer.order == awaited->serial)
+            return pod;
+    return NULL;
+}
+
+static void restore_awaited(Restoring *restoring, Reservation *reservation, const Value *saved)
+{
+    g_autoptr(GArray) all = items_restore(restoring, saved, "awaited", &awaited_form);
+    Pod *pod = NULL;
+    for (guint i = 0; all && i < all->len; i++) {
+        const Awaited *awaited = &g_array_index(all, Awaited, i);
+        pod = find_pod(restoring, awaited, pod);
+        if (!pod || !pod->bound || (pod->reservation && !awaited->shared)) {
+            saved_check(restoring, false, "%s waits for a pod that it cannot wait for",
+                        reservation->binding->name);
+            return;
+        }
+        if (!awaited->shared)
+            pod_set_reservation(pod, reservation);
+        pod->awaited = true;
+        pod->awaited_by_others |= awaited->shared;
+        g_ptr_array_add(reservation->awaited, pod);
+    }
+}
+
+void promises_finish(Restoring *restoring)
+{
+    for (guint i = 0; i < restoring->promises->len; i++) {
+        const Promise *promise = &g_array_index(restoring->promises, Promise, i);
+        Binding *binding = promise->binding;
+        restore_victims(restoring, binding, saved_list(restoring, promise->saved, "victims"));
+        restore_claims(restoring, binding->quota_asked,
+                       saved_list(restoring, promise->saved, "quotaClaims"));
+        restore_awaited(restoring, binding->reservation, promise->saved);
+    }
+}

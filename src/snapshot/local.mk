@@ -1,0 +1,10 @@
+libberth_a_SOURCES += \
+	src/snapshot/admission.c \
+	src/snapshot/bindings.c \
+	src/snapshot/codec.c \
+	src/snapshot/members.c \
+	src/snapshot/objects.c \
+	src/snapshot/pods.c \
+	src/snapshot/saved.h \
+	src/snapshot/shared.c \
+	src/snapshot/snapshot.c src/snapshot/snapshot.h

@@ -1,0 +1,165 @@
+/* saved_pods.c - the pods of a work. Each is written as what sets it apart from the one before,
+ * which is mostly its node alone. */
+#include "member/pods.h"
+#include "member/schedule_one.h"
+#include "snapshot/saved.h"
+
+typedef struct {
+    const Shape *shape;
+    const Object *object;
+    Sym node;
+    uint64_t serial, revision;
+    Time created, started, timer;
+    uint32_t ordinal;
+    PodState state;
+    bool is_workload; /* a bare pod's object is its binding's */
+    bool nominated, tied, preempted, outdated, waiting, announced;
+} SavedPod;
+
+static const SavedPod usual_first = {.timer = NEVER, .state = POD_RUNNING, .announced = true};
+
+/* clang-format off */
+SAVED_FORM(pod_form, SavedPod,
+    OPTIONAL("ordinal", SavedPod, ordinal, COUNT),
+    OPTIONAL("object", SavedPod, object, OBJECT),
+    OPTIONAL("bare", SavedPod, is_workload, FLAG),
+    OPTIONAL("state", SavedPod, state, POD_STATE),
+    OPTIONAL("node", SavedPod, node, TEXT),
+    OPTIONAL("shape", SavedPod, shape, SHAPE),
+    OPTIONAL("serial", SavedPod, serial, COUNT),
+    OPTIONAL("revision", SavedPod, revision, COUNT),
+    OPTIONAL("createdAt", SavedPod, created, TIME),
+    OPTIONAL("startedAt", SavedPod, started, TIME),
+    OPTIONAL("timerAt", SavedPod, timer, TIME),
+    OPTIONAL("nominated", SavedPod, nominated, FLAG),
+    OPTIONAL("tied", SavedPod, tied, FLAG),
+    OPTIONAL("preempted", SavedPod, preempted, FLAG),
+    OPTIONAL("outdated", SavedPod, outdated, FLAG),
+    OPTIONAL("waiting", SavedPod, waiting, FLAG),
+    OPTIONAL("announced", SavedPod, announced, FLAG));
+/* clang-format on */
+
+static SavedPod usual_after(SavedPod pod)
+{
+    pod.object = NULL;
+    pod.ordinal++;
+    pod.serial++;
+    pod.revision++;
+    return pod;
+}
+
+static SavedPod saved_pod(const Pod *pod)
+{
+    bool is_workload = pod->object && pod->object == pod->work->binding->workload;
+    return (SavedPod){.shape = pod->shape,
+                      .object = is_workload ? NULL : pod->object,
+                      .node = pod->node ? pod->node->object->name : NULL,
+                      .serial = pod->timer.order,
+                      .revision = pod->revision,
+                      .created = pod->created,
+                      .started = pod->started,
+                      .timer = pod->timer.slot ? pod->timer.time : NEVER,
+                      .ordinal = pod->ordinal,
+                      .state = pod->state,
+                      .is_workload = is_workload,
+                      .nominated = pod->nominated,
+                      .tied = pod->tied,
+                      .preempted = pod->preempted,
+                      .outdated = pod->outdated,
+                      .waiting = pod->waiting,
+                      .announced = pod->announced};
+}
+
+void pods_save(Saving *saving, const Work *work)
+{
+    if (!work->pods.first)
+        return;
+    SavedPod usual = usual_first;
+    json_begin_list(&saving->json, "pods");
+    FOR_EACH_POD (pod, work) {
+        SavedPod saved = saved_pod(pod);
+        json_begin_object(&saving->json, NULL);
+        fields_save(saving, &pod_form, &saved, &usual);
+        json_end_object(&saving->json);
+        usual = usual_after(saved);
+    }
+    json_end_list(&saving->json);
+}
+
+static bool holds_room(const SavedPod *pod)
+{
+    return pod->state == POD_RUNNING || pod->state == POD_TERMINATING;
+}
+
+static bool is_possible(const SavedPod *pod, const Binding *binding)
+{
+    const Object *object = pod->is_workload ? binding->workload : pod->object;
+    if (!pod->shape || !pod->shape->ns || (object && object->kind != KIND_POD))
+        return false;
+    if (holds_room(pod))
+        return !pod->waiting && !pod->nominated && pod->started != NO_TIME && pod->started != NEVER;
+    return pod->timer == NEVER &&
+           (pod->state == POD_PENDING || !(pod->waiting || pod->nominated)) &&
+           (pod->node || !(pod->nominated || (pod->tied && pod->state <= POD_PENDING)));
+}
+
+static void restore_pod(Restoring *restoring, Work *work, const SavedPod *saved)
+{
+    Engine *engine = restoring->engine;
+    Node *node = node_named(restoring, work->cluster, saved->node);
+    if (!saved_check(restoring, is_possible(saved, work->binding), "a pod contradicts itself"))
+        return;
+    Pod *pod = slab_take(&engine->pod_slab, sizeof *pod);
+    *pod = (Pod){.shape = saved->shape,
+                 .node = node,
+                 .work = work,
+                 .object = saved->is_workload ? work->binding->workload : saved->object,
+                 .timer.order = saved->serial,
+                 .created = saved->created,
+                 .started = saved->started,
+                 .revision = saved->revision,
+                 .ordinal = saved->ordinal,
+                 .state = (uint8_t)saved->state,
+                 .tied = saved->tied,
+                 .preempted = saved->preempted,
+                 .outdated = saved->outdated,
+                 .announced = saved->announced};
+    links_append(&work->pods, &pod->in_work);
+    pod_count(engine, pod, 1);
+    timer_set(engine, TIMERS_OF_PODS, &pod->timer, saved->timer);
+    binding_restore_entry(restoring, work->binding, saved->object);
+    if (holds_room(saved))
+        cluster_bind(work->cluster, pod, node);
+    else if (saved->nominated)
+        g_ptr_array_add(restoring->nominees, pod);
+    else if (saved->waiting)
+        pod_enqueue(engine, pod);
+}
+
+void pods_restore(Restoring *restoring, Work *work, const Value *saved)
+{
+    const Value *list = saved_list(restoring, saved, "pods");
+    SavedPod pod = usual_first;
+    VALUE_FOR_EACH (item, list) {
+        if (!fields_restore(restoring, item, &pod_form, &pod))
+            return;
+        restore_pod(restoring, work, &pod);
+        pod = usual_after(pod);
+    }
+}
+
+static int by_revision(const void *left, const void *right)
+{
+    uint64_t a = (*(Pod *const *)left)->revision, b = (*(Pod *const *)right)->revision;
+    return (a > b) - (a < b);
+}
+
+/* The last event about a nominee told of its nomination, which gives back their order. */
+void pods_finish(Restoring *restoring)
+{
+    g_ptr_array_sort(restoring->nominees, by_revision);
+    FOR_EACH_IN (Pod, pod, restoring->nominees) {
+        cluster_nominate(pod->work->cluster, pod, pod->node);
+        pod_enqueue(restoring->engine, pod);
+    }
+}

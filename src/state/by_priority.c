@@ -1,0 +1,33 @@
+#include "state/by_priority.h"
+
+ByPriority *by_priority_new(void)
+{
+    return g_array_new(FALSE, FALSE, sizeof(PriorityLevel));
+}
+
+void by_priority_set(ByPriority *by_priority, Binding *binding, bool is_tenant)
+{
+    if (is_tenant == (binding->at_priority.previous != NULL))
+        return;
+    PriorityLevel wanted = {.priority = binding_priority(binding)};
+    guint at = 0;
+    while (at < by_priority->len &&
+           g_array_index(by_priority, PriorityLevel, at).priority < wanted.priority)
+        at++;
+    if (at == by_priority->len ||
+        g_array_index(by_priority, PriorityLevel, at).priority != wanted.priority)
+        g_array_insert_val(by_priority, at, wanted);
+
+    Links *level = &g_array_index(by_priority, PriorityLevel, at).bindings;
+    if (is_tenant)
+        links_append(level, &binding->at_priority);
+    else
+        links_remove(level, &binding->at_priority);
+    if (!level->first)
+        g_array_remove_index(by_priority, at);
+}
+
+bool by_priority_has_below(const ByPriority *by_priority, int32_t priority)
+{
+    return by_priority->len > 0 && g_array_index(by_priority, PriorityLevel, 0).priority < priority;
+}

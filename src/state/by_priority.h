@@ -1,0 +1,24 @@
+/* tenants.h - the bindings that hold or reserve room, by priority: whom a preemptor looks at. */
+#ifndef BERTH_QUEUE_TENANTS_H
+#define BERTH_QUEUE_TENANTS_H
+#include "state/binding.h"
+
+typedef struct {
+    int32_t priority;
+    Links bindings; /* by `as_tenant`; never empty */
+} PriorityLevel;
+
+typedef GArray ByPriority; /* TenantLevel, the lowest first */
+
+ByPriority *by_priority_new(void);
+/* A binding's priority must not change while it is a tenant. */
+void by_priority_set(ByPriority *by_priority, Binding *binding, bool is_tenant);
+
+static inline void by_priority_follow(ByPriority *by_priority, Binding *binding)
+{
+    bool has_room = binding->running > 0 || binding->terminating > 0 || binding->reservation;
+    by_priority_set(by_priority, binding, has_room);
+}
+
+bool by_priority_has_below(const ByPriority *by_priority, int32_t priority);
+#endif

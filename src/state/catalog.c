@@ -1,0 +1,154 @@
+#include "state/catalog.h"
+
+#include "util/random.h"
+
+/* Only for KIND_OTHER does the name of the kind say more than the kind. */
+bool target_names(const Target *target, const Object *object)
+{
+    return target->name == object->name && target->kind == object->kind &&
+           target->ns == object->ns &&
+           (object->kind != KIND_OTHER || target->kind_name == object->kind_name);
+}
+
+static guint hash_entry(const void *entry)
+{
+    const Object *object = ((const Entry *)entry)->stored.object;
+    return (guint)hash_mix((uintptr_t)object->ns << 8 | object->kind, (uintptr_t)object->name);
+}
+
+static gboolean entries_equal(const void *left, const void *right)
+{
+    Target target = target_of(((const Entry *)left)->stored.object, NULL);
+    return target_names(&target, ((const Entry *)right)->stored.object);
+}
+
+void catalog_init(Catalog *catalog)
+{
+    *catalog = (Catalog){
+        .by_name = g_hash_table_new(hash_entry, entries_equal),
+        .limit_ranges = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        .entry_slab.arena = arena_new()};
+}
+
+void catalog_clear(Catalog *catalog)
+{
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        FOR_EACH_ENTRY (entry, catalog, kind)
+            catalog_free_entry(catalog, entry);
+    arena_free(catalog->entry_slab.arena);
+    g_hash_table_unref(catalog->by_name);
+    g_hash_table_unref(catalog->limit_ranges);
+}
+
+Entry *catalog_new_entry(Catalog *catalog, const Entry *model)
+{
+    Entry *entry = slab_take(&catalog->entry_slab, sizeof *entry);
+    *entry = *model;
+    return entry;
+}
+
+void catalog_free_entry(Catalog *catalog, Entry *entry)
+{
+    slab_give(&catalog->entry_slab, entry);
+}
+
+static GPtrArray *limit_ranges_in(Catalog *catalog, Sym ns)
+{
+    GPtrArray *entries = g_hash_table_lookup(catalog->limit_ranges, ns);
+    if (!entries)
+        g_hash_table_insert(catalog->limit_ranges, (void *)ns, entries = g_ptr_array_new());
+    return entries;
+}
+
+void catalog_add(Catalog *catalog, Entry *entry)
+{
+    entry->namesake = g_hash_table_lookup(catalog->by_name, entry);
+    g_hash_table_add(catalog->by_name, entry);
+    links_append(&catalog->by_kind[entry->stored.object->kind], &entry->of_kind);
+    if (entry->stored.object->kind == KIND_LIMIT_RANGE)
+        g_ptr_array_add(limit_ranges_in(catalog, entry->stored.object->ns), entry);
+    entry->present = true;
+}
+
+void catalog_remove(Catalog *catalog, Entry *entry)
+{
+    Entry *before = g_hash_table_lookup(catalog->by_name, entry);
+    if (before != entry) {
+        while (before->namesake != entry)
+            before = before->namesake;
+        before->namesake = entry->namesake;
+    } else if (entry->namesake) {
+        g_hash_table_add(catalog->by_name, entry->namesake);
+    } else {
+        g_hash_table_remove(catalog->by_name, entry);
+    }
+    links_remove(&catalog->by_kind[entry->stored.object->kind], &entry->of_kind);
+    if (entry->stored.object->kind == KIND_LIMIT_RANGE)
+        g_ptr_array_remove(limit_ranges_in(catalog, entry->stored.object->ns), entry);
+    entry->present = false;
+}
+
+Target target_of(const Object *object, Sym cluster)
+{
+    return (Target){object->kind, object->kind_name, object->ns, object->name, cluster};
+}
+
+Entry *catalog_namesakes(const Catalog *catalog, const Target *target)
+{
+    Object object = {.kind = target->kind,
+                     .kind_name = target->kind_name,
+                     .ns = target->ns,
+                     .name = target->name};
+    return g_hash_table_lookup(catalog->by_name, &(Entry){.stored.object = &object});
+}
+
+Entry *catalog_find(const Catalog *catalog, const Target *target)
+{
+    Entry *entry = catalog_namesakes(catalog, target);
+    while (entry && entry->cluster != target->cluster)
+        entry = entry->namesake;
+    return entry;
+}
+
+Entry *catalog_entry_of(const Catalog *catalog, const Object *object)
+{
+    Entry *entry = g_hash_table_lookup(catalog->by_name, &(Entry){.stored.object = object});
+    while (entry && entry->stored.object != object && entry->installed != object)
+        entry = entry->namesake;
+    return entry;
+}
+
+const Object *catalog_lookup(const Catalog *catalog, Kind kind, Sym ns, Sym name, Sym cluster)
+{
+    const Object *general = NULL;
+    Target target = {.kind = kind, .ns = ns, .name = name};
+    for (Entry *entry = catalog_namesakes(catalog, &target); entry; entry = entry->namesake) {
+        if (entry->cluster == cluster)
+            return entry->stored.object;
+        if (!entry->cluster)
+            general = entry->stored.object;
+    }
+    return general;
+}
+
+static void collect(const Catalog *catalog, const Entry *entry, Sym cluster, GPtrArray *objects)
+{
+    const Object *object = entry->stored.object;
+    if (entry->cluster
+            ? entry->cluster == cluster
+            : catalog_lookup(catalog, object->kind, object->ns, object->name, cluster) == object)
+        g_ptr_array_add(objects, (void *)object);
+}
+
+void catalog_collect(const Catalog *catalog, Kind kind, Sym cluster, GPtrArray *objects)
+{
+    FOR_EACH_ENTRY (entry, catalog, kind)
+        collect(catalog, entry, cluster, objects);
+}
+
+void catalog_collect_limit_ranges(const Catalog *catalog, Sym ns, Sym cluster, GPtrArray *objects)
+{
+    const GPtrArray *entries = g_hash_table_lookup(catalog->limit_ranges, ns);
+    for (guint i = 0; entries && i < entries->len; i++)
+        collect(catalog, entries->pdata[i], cluster, objects);
+}

@@ -1,0 +1,232 @@
+#include "state/lookup.h"
+
+#include "intake/objects.h"
+#include "state/arrivals.h"
+
+#include <string.h>
+
+typedef struct {
+    void *found;
+    size_t count;
+    bool general; /* it belongs to no member, so no other counts */
+} Match;
+
+static void consider(Match *match, void *candidate, Sym belongs_to, const char *wanted)
+{
+    if (match->general || (wanted && g_strcmp0(belongs_to, wanted) != 0))
+        return;
+    *match = (Match){candidate, belongs_to ? match->count + 1 : 1, !belongs_to};
+}
+
+static void *conclude(const Match *match, const char *what, const char *name, const char *cluster,
+                      GError **error)
+{
+    if (match->count == 1)
+        return match->found;
+    if (match->count > 1)
+        refuse(error, ERROR_CONFLICT, "%s %s is in %zu members; say which cluster", what, name,
+               match->count);
+    else
+        refuse(error, ERROR_NOT_FOUND, "%s %s not found%s%s", what, name,
+               cluster ? " in cluster " : "", cluster ? cluster : "");
+    return NULL;
+}
+
+static Match match_entries(const Engine *engine, const Catalog *draft, const Target *target,
+                           Sym cluster)
+{
+    Match match = {0};
+    for (Entry *entry = draft ? catalog_namesakes(draft, target) : NULL; entry;
+         entry = entry->namesake)
+        if (!entry->removed)
+            consider(&match, entry, entry->cluster, cluster);
+    for (Entry *entry = catalog_namesakes(&engine->catalog, target); entry;
+         entry = entry->namesake) {
+        Target exact = target_of(entry->stored.object, entry->cluster);
+        if (!draft || !catalog_find(draft, &exact))
+            consider(&match, entry, entry->cluster, cluster);
+    }
+    return match;
+}
+
+static bool is_sole_member(const Engine *engine, const char *cluster)
+{
+    ClusterList clusters = engine_clusters(engine);
+    return cluster && clusters.count == 1 && strcmp(clusters.at[0]->name, cluster) == 0;
+}
+
+static Entry *conclude_for(const Match *match, const Target *target, GError **error)
+{
+    if (match->count == 1 || !error)
+        return match->count == 1 ? match->found : NULL;
+    g_autofree char *name = g_strjoin("/", target->ns ? target->ns : target->name,
+                                      target->ns ? target->name : NULL, NULL);
+    return conclude(match, target->kind_name, name, target->cluster, error);
+}
+
+Entry *lookup_entry(const Engine *engine, const Catalog *draft, const Target *target,
+                    GError **error)
+{
+    Match match = match_entries(engine, draft, target, target->cluster);
+    if (match.count == 0 && is_sole_member(engine, target->cluster))
+        match = match_entries(engine, draft, target, NULL);
+    return conclude_for(&match, target, error);
+}
+
+const StoredObject *engine_object(const Engine *engine, const Target *target, GError **error)
+{
+    const Entry *entry = lookup_entry(engine, NULL, target, error);
+    return entry ? &entry->stored : NULL;
+}
+
+Entry *lookup_arrival(Engine *engine, const Catalog *draft, const Target *target, GError **error)
+{
+    g_autoptr(GPtrArray) entries = arrivals_named(engine, target);
+    for (Entry *entry = draft ? catalog_namesakes(draft, target) : NULL; entry;
+         entry = entry->namesake)
+        g_ptr_array_insert(entries, 0, entry);
+    Sym wanted = is_sole_member(engine, target->cluster) ? NULL : target->cluster;
+    g_autoptr(GHashTable) members = g_hash_table_new(NULL, NULL);
+    Match match = {0};
+    FOR_EACH_IN (Entry, entry, entries) {
+        Sym member = objects_member_name(engine, entry->stored.object);
+        if (g_hash_table_add(members, (void *)member) && !entry->removed)
+            consider(&match, entry, member, wanted);
+    }
+    return conclude_for(&match, target, error);
+}
+
+const Object *engine_arriving_object(Engine *engine, const Target *target)
+{
+    const Entry *entry = lookup_arrival(engine, NULL, target, NULL);
+    return entry && !engine_object(engine, target, NULL) ? entry->stored.object : NULL;
+}
+
+Cluster *engine_find_cluster(const Engine *engine, const char *name)
+{
+    FOR_EACH_IN (Cluster, cluster, engine->clusters)
+        if (strcmp(cluster->name, name) == 0)
+            return cluster;
+    return NULL;
+}
+
+Binding *lookup_binding(const Engine *engine, Sym name, const Cluster *home)
+{
+    Binding *binding = g_hash_table_lookup(engine->bindings_by_name, name);
+    while (binding && binding->home != home)
+        binding = binding->namesake;
+    return binding;
+}
+
+Sym lookup_binding_name(Pool *pool, const Object *workload_or_record)
+{
+    const Object *object = workload_or_record;
+    char name[64 + 254 + 32];
+    char *end = g_stpcpy(g_stpcpy(g_stpcpy(name, object->ns), "/"), object->name);
+    if (kind_is_workload(object->kind)) {
+        *end++ = '-';
+        for (const char *letter = object->kind_name; *letter; letter++)
+            *end++ = g_ascii_tolower(*letter);
+    }
+    return pool_sym_sized(pool, name, (size_t)(end - name));
+}
+
+/* For one who has given a workload's name in place of its binding's. */
+static const Binding *binding_of_workload(const Engine *engine, const char *name)
+{
+    const char *slash = strchr(name, '/');
+    Sym workload = slash ? pool_find_sym(engine->pool, slash + 1) : NULL;
+    const Binding *binding = g_hash_table_lookup(engine->bindings_by_workload_name, workload);
+    while (binding &&
+           (binding->deleted || strncmp(binding->name, name, (size_t)(slash - name) + 1) != 0))
+        binding = binding->same_pod_names;
+    return binding;
+}
+
+Binding *engine_find_binding(const Engine *engine, const char *name, const char *cluster,
+                             GError **error)
+{
+    Binding *first =
+        g_hash_table_lookup(engine->bindings_by_name, pool_find_sym(engine->pool, name));
+    Match match = {0};
+    for (Binding *binding = first; binding; binding = binding->namesake)
+        consider(&match, binding, binding->home ? binding->home->name : NULL, cluster);
+    if (match.count == 0 && first && !first->home && is_sole_member(engine, cluster))
+        return first;
+    const Binding *meant = error && !first ? binding_of_workload(engine, name) : NULL;
+    if (meant) {
+        refuse(error, ERROR_NOT_FOUND, "binding %s not found; did you mean %s?", name, meant->name);
+        return NULL;
+    }
+    return conclude(&match, "binding", name, cluster, error);
+}
+
+bool split_pod_name(const char *name, size_t *owner_length, uint32_t *ordinal)
+{
+    const char *dash = strrchr(name, '-');
+    guint64 number;
+    if (!dash || !g_ascii_isdigit(dash[1]) || (dash[1] == '0' && dash[2]) ||
+        !g_ascii_string_to_unsigned(dash + 1, 10, 0, INT32_MAX, &number, NULL))
+        return false;
+    *owner_length = (size_t)(dash - name);
+    *ordinal = (uint32_t)number;
+    return true;
+}
+
+/* The pods of a binding that were made from the object or, without one, have the ordinal. */
+static void consider_pods(Match *match, const Binding *binding, const Object *object,
+                          uint32_t ordinal, const char *cluster)
+{
+    FOR_EACH_WORK (work, binding)
+        FOR_EACH_POD (pod, work)
+            if (pod->object == object && (object || pod->ordinal == ordinal))
+                consider(match, pod, work->cluster->name, cluster);
+}
+
+Pod *lookup_pod_of(const Entry *entry)
+{
+    Match match = {0};
+    if (entry->binding && entry->installed)
+        consider_pods(&match, entry->binding, entry->installed, 0, NULL);
+    return match.found;
+}
+
+static void consider_named_pods(Match *match, const Binding *binding, const char *name,
+                                const char *cluster)
+{
+    FOR_EACH_WORK (work, binding)
+        FOR_EACH_POD (pod, work)
+            if (pod->object && strcmp(pod_name(pod).text, name) == 0)
+                consider(match, pod, work->cluster->name, cluster);
+}
+
+Pod *engine_find_pod(const Engine *engine, const char *name, const char *cluster, GError **error)
+{
+    Match match = {0};
+    g_auto(GStrv) parts = g_strsplit(name, "/", 2);
+    if (g_strv_length(parts) < 2)
+        return conclude(&match, "pod", name, cluster, error);
+    Target target = {.kind = KIND_POD,
+                     .ns = pool_find_sym(engine->pool, parts[0]),
+                     .name = pool_find_sym(engine->pool, parts[1])};
+    for (Entry *entry = catalog_namesakes(&engine->catalog, &target); entry;
+         entry = entry->namesake)
+        if (entry->binding)
+            consider_pods(&match, entry->binding, entry->installed, 0, cluster);
+
+    size_t owner_length;
+    uint32_t ordinal;
+    if (split_pod_name(parts[1], &owner_length, &ordinal)) {
+        parts[1][owner_length] = '\0';
+        Sym owner = pool_find_sym(engine->pool, parts[1]);
+        for (Binding *binding = g_hash_table_lookup(engine->bindings_by_workload_name, owner);
+             binding; binding = binding->same_pod_names)
+            if (binding_namespace(binding) == target.ns)
+                consider_pods(&match, binding, NULL, ordinal, cluster);
+    }
+    /* A deleted workload's pods outlive their objects. */
+    if (match.count == 0)
+        LINKS_FOR_EACH (binding, engine->vacating, Binding, as_vacating)
+            consider_named_pods(&match, binding, name, cluster);
+    return conclude(&match, "pod", name, cluster, error);
+}

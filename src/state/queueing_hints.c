@@ -1,0 +1,96 @@
+#include "state/queueing_hints.h"
+
+#include "templates/shapes.h"
+
+void hints_room(Engine *engine, Cluster *cluster, Node *node)
+{
+    QueueingHints *hints = &engine->hints;
+    hints->room = true;
+    if (!g_ptr_array_find(hints->clusters, cluster, NULL))
+        g_ptr_array_add(hints->clusters, cluster);
+    for (size_t i = 0; i < hints->node_count; i++)
+        if (hints->nodes[i] == node)
+            return;
+    if (node && hints->node_count < FREED_NODES_KEPT)
+        hints->nodes[hints->node_count++] = node;
+    else
+        hints->elsewhere = true;
+}
+
+void hints_room_everywhere(Engine *engine)
+{
+    engine->hints.room = engine->hints.elsewhere = true;
+    g_ptr_array_set_size(engine->hints.clusters, 0);
+    g_ptr_array_extend(engine->hints.clusters, engine->clusters, NULL, NULL);
+}
+
+void hints_arrival(Engine *engine, Cluster *cluster)
+{
+    engine->hints.arrivals = true;
+    queue_wake(&engine->pod_queue.queue, cluster->id, WAITS_FOR_PODS, NULL, NULL);
+}
+
+void hints_fleet(Engine *engine)
+{
+    hints_room_everywhere(engine);
+    queue_wake(&engine->binding_queue.queue, 0, WAITS_FOR_FLEET, NULL, NULL);
+    FOR_EACH_MEMBER (member, engine)
+        queue_wake(&engine->pod_queue.queue, member->cluster->id, WAITS_FOR_FLEET, NULL, NULL);
+}
+
+bool hints_help_binding(const QueueGroup *group, void *context)
+{
+    const Demand *demand = &binding_group_of(group)->demand;
+    Engine *engine = context;
+    const QueueingHints *hints = &engine->hints;
+    if (engine->options.reference || hints->elsewhere || demand->alone || !demand->shape ||
+        engine->scenario->estimator != ESTIMATOR_EXACT ||
+        (demand->may_preempt && by_priority_has_below(engine->by_priority, demand->priority)))
+        return true;
+    for (size_t i = 0; i < hints->node_count; i++) {
+        const Node *node = hints->nodes[i];
+        Member *member = member_of(engine, node->cluster);
+        if (!shapes_are_plain_in(engine, member->cluster) ||
+            node_scheduler_may_gain(member->scheduler, demand->shape, node))
+            return true;
+    }
+    return false;
+}
+
+bool hints_help_pod(const QueueGroup *queued, void *context)
+{
+    const PodGroup *group = pod_group_of(queued);
+    Engine *engine = context;
+    const QueueingHints *hints = &engine->hints;
+    if (hints->elsewhere || group->alone)
+        return true;
+    NodeScheduler *scheduler = member_of(engine, group->cluster)->scheduler;
+    for (size_t i = 0; i < hints->node_count; i++)
+        if (hints->nodes[i]->cluster == group->cluster &&
+            node_scheduler_may_gain(scheduler, group->shape, hints->nodes[i]))
+            return true;
+    return false;
+}
+
+void hints_wake(Engine *engine)
+{
+    QueueingHints *hints = &engine->hints;
+    if (hints->room) {
+        queue_wake(&engine->binding_queue.queue, 0, WAITS_FOR_ROOM, hints_help_binding, engine);
+        FOR_EACH_IN (Cluster, cluster, hints->clusters)
+            queue_wake(&engine->pod_queue.queue, cluster->id, WAITS_FOR_ROOM, hints_help_pod,
+                       engine);
+        g_ptr_array_set_size(hints->clusters, 0);
+    } else if (hints->arrivals) {
+        queue_wake(&engine->binding_queue.queue, 0, WAITS_FOR_PODS, NULL, NULL);
+    }
+    if (hints->room || (hints->arrivals && hints->quota_heeds_arrivals))
+        quota_wake(engine->quota);
+    hints->room = hints->arrivals = false;
+}
+
+void hints_forget(Engine *engine)
+{
+    engine->hints.node_count = 0;
+    engine->hints.elsewhere = engine->hints.room = engine->hints.arrivals = false;
+}

@@ -1,0 +1,18 @@
+/* openings.h - noting what could help those who wait, and waking only who can gain. */
+#ifndef BERTH_ENGINE_OPENINGS_H
+#define BERTH_ENGINE_OPENINGS_H
+#include "state/state.h"
+
+/* A pod has left the node, or has begun to. With a NULL node: room may have opened anywhere. */
+void hints_room(Engine *engine, Cluster *cluster, Node *node);
+void hints_room_everywhere(Engine *engine);
+void hints_arrival(Engine *engine, Cluster *cluster); /* a pod has taken a node */
+void hints_fleet(Engine *engine);                     /* anything may have changed */
+
+void hints_wake(Engine *engine);
+void hints_forget(Engine *engine); /* the fleet has settled */
+
+/* For a group that room woke: whether any of that room is still there for it. */
+bool hints_help_binding(const QueueGroup *group, void *engine);
+bool hints_help_pod(const QueueGroup *group, void *engine);
+#endif

@@ -1,0 +1,14 @@
+/* waits.h - how long bindings waited for their first start, those that are gone included. */
+#ifndef BERTH_ENGINE_WAITS_H
+#define BERTH_ENGINE_WAITS_H
+#include "state/state.h"
+
+typedef struct {
+    Time length;
+    int64_t bindings;
+} WaitCount;
+
+GHashTable *past_waits_new(void);                      /* a set of WaitCount, by length */
+WaitCount *past_waits_of(Engine *engine, Time length); /* made if there is none */
+void past_waits_add(Engine *engine, const Binding *deleted);
+#endif

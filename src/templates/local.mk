@@ -1,0 +1,4 @@
+libberth_a_SOURCES += \
+	src/templates/member_copy.c src/templates/member_copy.h \
+	src/templates/overrides.c src/templates/overrides.h \
+	src/templates/shapes.c src/templates/shapes.h

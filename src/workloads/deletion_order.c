@@ -1,0 +1,78 @@
+#include "workloads/deletion_order.h"
+
+#include "member/pods.h"
+
+static size_t place_of(const Pod *pod)
+{
+    return pod->node ? pod->node->index + 1 : 0;
+}
+
+/* The owner's running pods on each node. */
+static int32_t *count_crowds(const Work *work)
+{
+    int32_t *crowds = g_new0(int32_t, work->cluster->node_count + 1);
+    FOR_EACH_POD (pod, work)
+        if (pod->state == POD_RUNNING)
+            crowds[place_of(pod)]++;
+    return crowds;
+}
+
+/* As a ReplicaSet chooses: those with no node, then from crowded nodes, then the newest.
+ * A Job does not look at crowds. */
+static int by_readiness_to_go(const void *left, const void *right, void *context)
+{
+    const Pod *a = *(Pod *const *)left, *b = *(Pod *const *)right;
+    const int32_t *crowds = context;
+    if (a->bound != b->bound)
+        return a->bound - b->bound;
+    if (a->outdated != b->outdated)
+        return b->outdated - a->outdated;
+    if (crowds && a->bound && crowds[place_of(a)] != crowds[place_of(b)])
+        return crowds[place_of(b)] - crowds[place_of(a)];
+    if (a->started != b->started)
+        return a->started < b->started ? 1 : -1;
+    return pods_by_age(right, left);
+}
+
+static int by_falling_ordinal(const void *left, const void *right, G_GNUC_UNUSED void *context)
+{
+    uint32_t a = (*(Pod *const *)left)->ordinal, b = (*(Pod *const *)right)->ordinal;
+    return (a < b) - (a > b);
+}
+
+void pods_to_delete(const Work *work, GPtrArray *pods, int64_t count)
+{
+    count = CLAMP(count, 0, (int64_t)pods->len);
+    if (count > 0) {
+        bool is_ordered = binding_is_kind(work->binding, KIND_STATEFUL_SET);
+        GCompareDataFunc compare = is_ordered ? by_falling_ordinal : by_readiness_to_go;
+        bool spreads = !is_ordered && !binding_is_kind(work->binding, KIND_JOB);
+        int32_t *crowds = spreads ? count_crowds(work) : NULL;
+        /* A rollout asks again after each pod that starts, and mostly for one. */
+        for (guint i = 1; count == 1 && i < pods->len; i++)
+            if (compare(&pods->pdata[i], &pods->pdata[0], crowds) < 0)
+                pods->pdata[0] = pods->pdata[i];
+        if (count > 1)
+            g_ptr_array_sort_with_data(pods, compare, crowds);
+        g_free(crowds);
+    }
+    g_ptr_array_set_size(pods, (int)count);
+}
+
+void delete_outdated_pods(Engine *engine, Work *work, int32_t must_run)
+{
+    g_autoptr(GPtrArray) pods = g_ptr_array_sized_new((guint)work->active);
+    int64_t most = greater(0, (int64_t)work->running - must_run);
+    FOR_EACH_POD (pod, work) {
+        if (pod->outdated && pod_is_active(pod)) {
+            g_ptr_array_add(pods, pod);
+            most += pod->state != POD_RUNNING;
+        }
+    }
+    pods_to_delete(work, pods, most);
+    FOR_EACH_IN (Pod, pod, pods) {
+        if (pod->state == POD_RUNNING && work->running <= must_run)
+            break;
+        pod_terminate(engine, pod);
+    }
+}
