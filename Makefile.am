@@ -143,7 +143,7 @@ tests_manifest_member_settings_test_SOURCES = tests/manifest/member_settings_tes
 tests_manifest_reader_test_SOURCES = tests/manifest/reader_test.c
 tests_model_policy_index_test_SOURCES = $(FLEET_FIXTURE) tests/model/policy_index_test.c
 tests_model_selector_index_test_SOURCES = $(FLEET_FIXTURE) \
-	tests/model/selector_index_test.c tests/scheduler/node_inventor.c
+	tests/model/selector_index_test.c tests/scheduler/node_generator.c
 tests_queue_quota_test_SOURCES = \
 	tests/queue/quota_desk.c tests/queue/quota_desk.h \
 	tests/queue/quota_test.c
@@ -159,12 +159,12 @@ tests_scheduler_extender_test_SOURCES = tests/scheduler/extender_test.c
 tests_scheduler_node_estimate_test_SOURCES = \
 	$(FLEET_FIXTURE) \
 	tests/scheduler/node_estimate_test.c \
-	tests/scheduler/node_inventor.c
+	tests/scheduler/node_generator.c
 tests_scheduler_node_scheduler_test_SOURCES = \
 	$(FLEET_FIXTURE) \
 	examples/plugin/few_pods.c \
 	tests/scheduler/node_history.c tests/scheduler/node_history.h \
-	tests/scheduler/node_inventor.c tests/scheduler/node_inventor.h \
+	tests/scheduler/node_generator.c tests/scheduler/node_generator.h \
 	tests/scheduler/node_questions.c \
 	tests/scheduler/node_scheduler_test.c
 tests_server_http_message_test_SOURCES = tests/server/http/message_test.c

@@ -8,9 +8,9 @@ static int64_t places_left(const Node *node)
     return MAX(0, MOST_PODS - sum_clamp(node_stock(node, SYM_PODS)->charged));
 }
 
-static const Refusal *filter(G_GNUC_UNUSED const void *state, const Node *node)
+static const FilterStatus *filter(G_GNUC_UNUSED const void *state, const Node *node)
 {
-    static const Refusal crowded = {"node(s) were crowded", .resolvable = true};
+    static const FilterStatus crowded = {"node(s) were crowded", .resolvable = true};
     return places_left(node) ? NULL : &crowded;
 }
 

@@ -1,3 +1,4 @@
+/* registry.c - lists the node plugins, and describes them to the decoder of scheduler profiles. */
 #include "plugins/registry.h"
 
 #include "plugins/cluster/cluster_plugins.h"

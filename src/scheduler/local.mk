@@ -1,5 +1,4 @@
 libberth_a_SOURCES += \
-	src/scheduler/registry.h \
 	src/scheduler/cluster/candidates.c \
 	src/scheduler/cluster/division.c \
 	src/scheduler/cluster/estimate.c src/scheduler/cluster/estimate.h \
@@ -14,16 +13,17 @@ libberth_a_SOURCES += \
 	src/scheduler/node/columns.c src/scheduler/node/columns.h \
 	src/scheduler/node/cycle_state.c src/scheduler/node/cycle_state.h \
 	src/scheduler/node/estimate.c src/scheduler/node/estimate.h \
+	src/scheduler/node/existing_pods.c src/scheduler/node/existing_pods.h \
 	src/scheduler/node/explain.c \
 	src/scheduler/node/extender.c src/scheduler/node/extender.h \
-	src/scheduler/node/facts.c src/scheduler/node/facts.h \
 	src/scheduler/node/internal.h \
 	src/scheduler/node/partition.c src/scheduler/node/partition.h \
 	src/scheduler/node/plugin.h \
 	src/scheduler/node/pod_info.c src/scheduler/node/pod_info.h \
 	src/scheduler/node/preemption.c \
 	src/scheduler/node/ranking.c src/scheduler/node/ranking.h \
-	src/scheduler/node/residents.c src/scheduler/node/residents.h \
 	src/scheduler/node/room.c \
 	src/scheduler/node/scheduler.c src/scheduler/node/scheduler.h \
-	src/scheduler/node/score_index.c src/scheduler/node/score_index.h
+	src/scheduler/node/score_index.c src/scheduler/node/score_index.h \
+	src/scheduler/node/snapshot.c src/scheduler/node/snapshot.h \
+	src/scheduler/registry.h

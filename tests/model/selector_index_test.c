@@ -1,21 +1,21 @@
 /* The index of selectors against asking each object in turn, on seeded input. */
 #include "model/selector_index.h"
-#include "scheduler/node_inventor.h"
+#include "scheduler/node_generator.h"
 #include "testing.h"
 
 static void finds_what_a_scan_finds(void **state G_GNUC_UNUSED)
 {
-    Inventor inventor = {test_fleet_new(), {1}, TOPICS_ALL};
+    Generator generator = {test_fleet_new(), {1}, TOPICS_ALL};
     ObjectRef budgets[40];
     for (size_t i = 0; i < G_N_ELEMENTS(budgets); i++)
-        budgets[i] = invent_budget(&inventor);
+        budgets[i] = generate_budget(&generator);
     ObjectList all = {budgets, G_N_ELEMENTS(budgets)};
     g_autoptr(SelectorIndex) index = selector_index_new(all);
     g_autoptr(GPtrArray) found = g_ptr_array_new();
 
     size_t matches = 0;
     for (int round = 0; round < 200; round++) {
-        const Shape *shape = invent_shape(&inventor);
+        const Shape *shape = generate_shape(&generator);
         selector_index_find(index, shape->ns, shape->labels, found);
         guint count = 0;
         FOR_EACH (budget, all) {
@@ -29,7 +29,7 @@ static void finds_what_a_scan_finds(void **state G_GNUC_UNUSED)
         matches += count;
     }
     assert_in_range(matches, 200, 200 * all.count / 2);
-    test_fleet_free(inventor.fleet);
+    test_fleet_free(generator.fleet);
 }
 
 int main(void)

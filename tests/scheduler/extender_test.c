@@ -35,22 +35,21 @@ static char *consult(const Extender *extenders, size_t count)
     const Pod pod = {.shape = &shape};
     const Object objects[COUNT] = {{.name = "a"}, {.name = "b"}, {.name = "c"}};
     Node nodes[COUNT];
-    ExtenderVerdict verdicts[COUNT];
+    ExtenderResult results[COUNT];
     for (size_t i = 0; i < COUNT; i++) {
         nodes[i] = (Node){.object = &objects[i]};
-        verdicts[i] = (ExtenderVerdict){.node = &nodes[i], .score = 1};
+        results[i] = (ExtenderResult){.node = &nodes[i], .score = 1};
     }
-    const char *error = extenders_filter(&client, &cluster, &pod, verdicts, COUNT, arena);
+    const char *error = extenders_filter(&client, &cluster, &pod, results, COUNT, arena);
     if (error)
         return g_strdup(error);
-    extenders_prioritize(&client, &cluster, &pod, verdicts, COUNT, arena);
+    extenders_prioritize(&client, &cluster, &pod, results, COUNT, arena);
     GString *text = g_string_new(NULL);
-    for (const ExtenderVerdict *verdict = verdicts; verdict < verdicts + COUNT; verdict++)
-        if (verdict->refusal)
-            g_string_append_printf(text, "%s%s,", verdict->unresolvable ? "!" : "",
-                                   verdict->refusal);
+    for (const ExtenderResult *result = results; result < results + COUNT; result++)
+        if (result->failure)
+            g_string_append_printf(text, "%s%s,", result->unresolvable ? "!" : "", result->failure);
         else
-            g_string_append_printf(text, "%d,", (int)verdict->score);
+            g_string_append_printf(text, "%d,", (int)result->score);
     return g_string_free(text, FALSE);
 }
 

@@ -6,12 +6,12 @@
 
 static bool chance(History *history, int percent)
 {
-    return invent_chance(&history->inventor, percent);
+    return generate_chance(&history->generator, percent);
 }
 
 static int below(History *history, size_t count)
 {
-    return invent_below(&history->inventor, count);
+    return generate_below(&history->generator, count);
 }
 
 static void *any_of(History *history, const GPtrArray *items)
@@ -27,7 +27,7 @@ static Node *any_node(History *history)
 
 static Pool *pool_of(const History *history)
 {
-    return history->inventor.fleet->decoder.pool;
+    return history->generator.fleet->decoder.pool;
 }
 
 static Pod *new_pod(History *history, const Shape *shape)
@@ -100,7 +100,7 @@ static void daemon_arrives(History *history)
     attempt(history, pod);
 }
 
-/* A pod from a dump, or reserved room: neither asks, so nodes become overcommitted. */
+/* A pod from a dump, or reserved room, bypasses the scheduler and can overcommit a node. */
 static void pod_is_imposed(History *history)
 {
     Node *node = any_node(history);
@@ -109,7 +109,7 @@ static void pod_is_imposed(History *history)
               chance(history, 20) ? POD_RESERVED : POD_RUNNING);
 }
 
-static void nominee_retries(History *history)
+static void nominated_pod_retries(History *history)
 {
     Pod *pod = any_of(history, history->waiting);
     if (!pod)
@@ -150,8 +150,8 @@ static void pods_churn(History *history)
     }
 }
 
-/* The engine lets a waiting pod sleep through the changes that these two say cannot help it. */
-static void sleeper_sees_a_change(History *history)
+/* The engine does not retry a pending pod after a change that these two hints rule out. */
+static void pending_pod_sees_a_change(History *history)
 {
     const Shape *shape = any_of(history, history->shapes);
     Pod *pod = any_of(history, history->bound);
@@ -176,7 +176,7 @@ static void room_is_counted(History *history)
 static void shape_is_replaced(History *history)
 {
     guint place = below(history, history->shapes->len);
-    history->shapes->pdata[place] = (void *)invent_shape(&history->inventor);
+    history->shapes->pdata[place] = (void *)generate_shape(&history->generator);
 }
 
 static void node_joins(History *history)
@@ -186,7 +186,7 @@ static void node_joins(History *history)
     do
         name = pool_sym_printf(pool_of(history), "node-%zu", number++);
     while (cluster_find_node(history->cluster, name));
-    cluster_add_node(history->cluster, invent_node(&history->inventor, name));
+    cluster_add_node(history->cluster, generate_node(&history->generator, name));
 }
 
 static void node_changes(History *history)
@@ -194,7 +194,7 @@ static void node_changes(History *history)
     Node *node = any_node(history);
     if (!node)
         return;
-    const Object *object = invent_node(&history->inventor, node->object->name);
+    const Object *object = generate_node(&history->generator, node->object->name);
     node->down = chance(history, 15);
     cluster_update_node(node, object, ((const NodeSpec *)object->spec)->taints);
 }
@@ -215,7 +215,7 @@ static void node_leaves(History *history)
 
 static void settings_change(History *history)
 {
-    ClusterCatalog catalog = invent_catalog(&history->inventor);
+    ClusterCatalog catalog = generate_catalog(&history->generator);
     catalog.budgets = history->cluster->catalog.budgets;
     cluster_set_catalog(history->cluster, catalog);
 }
@@ -224,7 +224,7 @@ static void budgets_change(History *history)
 {
     for (size_t i = 0; i < HISTORY_BUDGETS; i++) {
         if (!history->budgets[i] || chance(history, 20)) {
-            history->budgets[i] = invent_budget(&history->inventor);
+            history->budgets[i] = generate_budget(&history->generator);
             ClusterCatalog catalog = history->cluster->catalog;
             catalog.budgets = (ObjectList){history->budgets, HISTORY_BUDGETS};
             cluster_set_catalog(history->cluster, catalog);
@@ -238,11 +238,11 @@ static const struct {
     int share;
     void (*take)(History *history);
 } steps[] = {
-    {120, pods_arrive},    {6, daemon_arrives},    {15, pod_is_imposed},
-    {25, nominee_retries}, {10, pod_terminates},   {45, pods_leave},
-    {8, victims_leave},    {1, pods_churn},        {20, sleeper_sees_a_change},
-    {30, room_is_counted}, {8, shape_is_replaced}, {2, node_joins},
-    {2, node_changes},     {2, node_leaves},       {1, settings_change},
+    {120, pods_arrive},          {6, daemon_arrives},    {15, pod_is_imposed},
+    {25, nominated_pod_retries}, {10, pod_terminates},   {45, pods_leave},
+    {8, victims_leave},          {1, pods_churn},        {20, pending_pod_sees_a_change},
+    {30, room_is_counted},       {8, shape_is_replaced}, {2, node_joins},
+    {2, node_changes},           {2, node_leaves},       {1, settings_change},
     {6, budgets_change},
 };
 
@@ -272,8 +272,8 @@ static PodName name_by_serial(const Pod *pod)
 
 static void begin(History *history, const HistoryPlan *plan, uint64_t seed)
 {
-    history->inventor = (Inventor){test_fleet_new(), {seed}, plan->topics};
-    history->inventor.fleet->decoder.plugins = plan->registry->plugin_infos;
+    history->generator = (Generator){test_fleet_new(), {seed}, plan->topics};
+    history->generator.fleet->decoder.plugins = plan->registry->plugin_infos;
     history->cluster = cluster_new(SYM_DEFAULT, 0, seed % 3 ? 0 : seed);
     history->shapes = g_ptr_array_new();
     history->bound = g_ptr_array_new();
@@ -292,7 +292,7 @@ static void begin(History *history, const HistoryPlan *plan, uint64_t seed)
     for (int left = plan->nodes - below(history, plan->nodes * 3 / 4); left > 0; left--)
         node_joins(history);
     for (int left = plan->shapes - below(history, plan->shapes * 3 / 4); left > 0; left--)
-        g_ptr_array_add(history->shapes, (void *)invent_shape(&history->inventor));
+        g_ptr_array_add(history->shapes, (void *)generate_shape(&history->generator));
 }
 
 static void finish(History *history)
@@ -303,12 +303,12 @@ static void finish(History *history)
     g_ptr_array_unref(history->shapes);
     g_ptr_array_unref(history->bound);
     g_ptr_array_unref(history->waiting);
-    test_fleet_free(history->inventor.fleet);
+    test_fleet_free(history->generator.fleet);
 }
 
-char *history_run(const HistoryPlan *plan, uint64_t seed, HistoryTally *tally)
+char *history_run(const HistoryPlan *plan, uint64_t seed, HistoryStats *stats)
 {
-    History history = {.tally = tally};
+    History history = {.stats = stats};
     begin(&history, plan, seed);
     int taken = 0;
     for (; taken < plan->steps && !history.disagreement; taken++) {
@@ -316,7 +316,7 @@ char *history_run(const HistoryPlan *plan, uint64_t seed, HistoryTally *tally)
         if (plan->sabotage)
             plan->sabotage(&history);
     }
-    expect_balanced_books(&history);
+    expect_consistent_requests(&history);
     finish(&history);
     g_autofree char *found = history.disagreement;
     return found ? g_strdup_printf("seed %" PRIu64 ", step %d: %s", seed, taken, found) : NULL;

@@ -3,7 +3,7 @@
 #ifndef BERTH_TESTS_SCHEDULER_NODE_HISTORY_H
 #define BERTH_TESTS_SCHEDULER_NODE_HISTORY_H
 #include "scheduler/node/scheduler.h"
-#include "scheduler/node_inventor.h"
+#include "scheduler/node_generator.h"
 
 enum { HISTORY_BUDGETS = 2 };
 
@@ -20,13 +20,13 @@ typedef struct {
 typedef struct {
     size_t placed, refused, preempted, waited, rooms, hopeless;
     GHashTable *filtered, *scored; /* names of the plugins that told two nodes apart */
-} HistoryTally;
+} HistoryStats;
 
 struct History {
-    Inventor inventor;
+    Generator generator;
     Cluster *cluster;
     NodeScheduler *fast, *reference;
-    HistoryTally *tally;
+    HistoryStats *stats;
     char *disagreement; /* the first */
 
     GPtrArray *shapes, *bound, *waiting;
@@ -36,7 +36,7 @@ struct History {
 };
 
 /* NULL if the schedulers agreed throughout; else the first difference, which the caller frees. */
-char *history_run(const HistoryPlan *plan, uint64_t seed, HistoryTally *tally);
+char *history_run(const HistoryPlan *plan, uint64_t seed, HistoryStats *stats);
 
 /* Each asks both schedulers and records any difference: see node_questions.c. */
 Node *ask_choice(History *history, const Pod *pod);
@@ -45,5 +45,5 @@ void ask_explanation(History *history, const Pod *pod);
 void ask_room(History *history, const Shape *shape, int32_t enough);
 bool ask_whether_stuck(History *history, const Shape *shape); /* no node, even by preemption */
 void expect_stuck(History *history, const Shape *shape, const char *promise);
-void expect_balanced_books(History *history);
+void expect_consistent_requests(History *history);
 #endif

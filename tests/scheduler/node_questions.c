@@ -42,7 +42,7 @@ Node *ask_choice(History *history, const Pod *pod)
     Node *reference = node_scheduler_choose(history->reference, pod);
     if (fast != reference)
         disagree(history, "choice: %s, not %s", shown(name_of(fast)), shown(name_of(reference)));
-    *(reference ? &history->tally->placed : &history->tally->refused) += 1;
+    *(reference ? &history->stats->placed : &history->stats->refused) += 1;
     return reference;
 }
 
@@ -52,7 +52,7 @@ static bool same_pods(const GPtrArray *a, const GPtrArray *b)
            (a->len == 0 || memcmp(a->pdata, b->pdata, a->len * sizeof *a->pdata) == 0);
 }
 
-/* Takes the victims off their node for real, which the schedulers only suppose. */
+/* Really unbinds the victims, whose removal the schedulers only simulate. */
 static void expect_victims_suffice(History *history, const Pod *pod, Node *node,
                                    const GPtrArray *victims)
 {
@@ -74,11 +74,11 @@ PreemptionResult ask_preemption(History *history, const Pod *pod, Node **node, G
     if (fast != reference || fast_node != *node || !same_pods(fast_victims, victims))
         disagree(history, "preemption: %u victims on %s, not %u on %s", fast_victims->len,
                  shown(name_of(fast_node)), victims->len, shown(name_of(*node)));
-    /* The search leaves a nominee's own claim out, and a stand-in could not. */
+    /* Preemption ignores the pod's own nomination, which a copy of the pod would not. */
     if (reference == PREEMPTION_FOUND && !pod->nominated)
         expect_victims_suffice(history, pod, *node, victims);
-    history->tally->preempted += reference == PREEMPTION_FOUND;
-    history->tally->waited += reference == PREEMPTION_WAIT;
+    history->stats->preempted += reference == PREEMPTION_FOUND;
+    history->stats->waited += reference == PREEMPTION_WAIT;
     return reference;
 }
 
@@ -104,17 +104,17 @@ static void write_explanation(GString *text, const NodeExplanation *explanation)
     }
 }
 
-static void tally_plugins(HistoryTally *tally, const NodeExplanation *explanation)
+static void record_plugins(HistoryStats *stats, const NodeExplanation *explanation)
 {
     const NodeVerdict *first = NULL;
     FOR_EACH (verdict, explanation->nodes) {
         if (verdict->plugin && explanation->chosen)
-            g_hash_table_add(tally->filtered, (void *)verdict->plugin);
+            g_hash_table_add(stats->filtered, (void *)verdict->plugin);
         if (!first && verdict->scores.count)
             first = verdict;
         for (size_t i = 0; first && i < verdict->scores.count; i++)
             if (verdict->scores.at[i].score != first->scores.at[i].score)
-                g_hash_table_add(tally->scored, (void *)verdict->scores.at[i].plugin);
+                g_hash_table_add(stats->scored, (void *)verdict->scores.at[i].plugin);
     }
 }
 
@@ -126,13 +126,13 @@ void ask_explanation(History *history, const Pod *pod)
     const NodeExplanation *explanation = node_scheduler_explain(history->reference, pod, arena);
     write_explanation(reference, explanation);
     write_explanation(fast, node_scheduler_explain(history->fast, pod, arena));
-    tally_plugins(history->tally, explanation);
+    record_plugins(history->stats, explanation);
     expect_same_text(history, "explanation", fast, reference);
     if (explanation->chosen != name_of(ask_choice(history, pod)))
         disagree(history, "explanation: %s is not the choice", shown(explanation->chosen));
 }
 
-/* Both paths count room by formulas, so the judge is what they stand for: placing pod after pod. */
+/* Both paths count room by formulas, so they are checked against placing pod after pod. */
 static int32_t room_by_placing(History *history, const Shape *shape, int32_t enough,
                                GString *refusals)
 {
@@ -158,8 +158,8 @@ void ask_room(History *history, const Shape *shape, int32_t enough)
     int32_t reference = node_scheduler_room(history->reference, shape, enough);
     if (fast != reference)
         disagree(history, "room: %d, not %d", fast, reference);
-    history->tally->rooms++;
-    if (reference > 60 || !invent_chance(&history->inventor, 30))
+    history->stats->rooms++;
+    if (reference > 60 || !generate_chance(&history->generator, 30))
         return;
 
     g_autoptr(Arena) arena = arena_new();
@@ -183,13 +183,13 @@ bool ask_whether_stuck(History *history, const Shape *shape)
 
 void expect_stuck(History *history, const Shape *shape, const char *promise)
 {
-    history->tally->hopeless++;
+    history->stats->hopeless++;
     if (!ask_whether_stuck(history, shape))
         disagree(history, "waking: a pod gained, though %s", promise);
 }
 
-/* Whatever was supposed has been undone. */
-void expect_balanced_books(History *history)
+/* Checks that every simulated change has been undone. */
+void expect_consistent_requests(History *history)
 {
     Node *const *nodes = cluster_nodes(history->cluster);
     for (size_t i = 0; i < history->cluster->node_count; i++) {
@@ -199,7 +199,7 @@ void expect_balanced_books(History *history)
             LINKS_FOR_EACH (pod, nodes[i]->pods, Pod, on_node)
                 held += amounts_get(pod->shape->request, stock->resource);
             if (held != stock->charged)
-                disagree(history, "books: %s of %s", stock->resource, name_of(nodes[i]));
+                disagree(history, "requested: %s of %s", stock->resource, name_of(nodes[i]));
         }
     }
 }

@@ -1,5 +1,6 @@
-/* The fast path of a member's scheduler against its reference path, on seeded histories; then the
- * same with a fault planted, which must be found. $HISTORIES=100 runs a hundred times as many. */
+/* node_scheduler_test.c - compares a member scheduler's fast path with its reference path on seeded
+ * histories, then plants faults that the comparison must find. $HISTORIES=100 runs a hundred times
+ * as many. */
 #include "plugins/node/plugins.h"
 #include "plugins/registry.h"
 #include "scheduler/node/columns.h"
@@ -11,32 +12,32 @@
 
 enum { RELATIONS = TOPIC_PORTS | TOPIC_SPREAD | TOPIC_AFFINITY };
 
-static void tally_clear(HistoryTally *tally)
+static void stats_clear(HistoryStats *stats)
 {
-    g_hash_table_unref(tally->filtered);
-    g_hash_table_unref(tally->scored);
+    g_hash_table_unref(stats->filtered);
+    g_hash_table_unref(stats->scored);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HistoryTally, tally_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HistoryStats, stats_clear)
 
-static HistoryTally tally_new(void)
+static HistoryStats stats_new(void)
 {
-    return (HistoryTally){.filtered = g_hash_table_new(g_str_hash, g_str_equal),
+    return (HistoryStats){.filtered = g_hash_table_new(g_str_hash, g_str_equal),
                           .scored = g_hash_table_new(g_str_hash, g_str_equal)};
 }
 
-static char *first_disagreement(const HistoryPlan *plan, uint64_t histories, HistoryTally *tally)
+static char *first_disagreement(const HistoryPlan *plan, uint64_t histories, HistoryStats *stats)
 {
     char *found = NULL;
     for (uint64_t seed = 1; seed <= histories && !found; seed++)
-        found = history_run(plan, seed, tally);
+        found = history_run(plan, seed, stats);
     return found;
 }
 
-static void expect_agreement(HistoryPlan plan, uint64_t histories, HistoryTally *tally)
+static void expect_agreement(HistoryPlan plan, uint64_t histories, HistoryStats *stats)
 {
     const char *factor = getenv("HISTORIES");
     g_autofree char *found =
-        first_disagreement(&plan, histories * (factor ? strtoull(factor, NULL, 10) : 1), tally);
+        first_disagreement(&plan, histories * (factor ? strtoull(factor, NULL, 10) : 1), stats);
     if (found)
         fail_msg("%s", found);
 }
@@ -64,26 +65,26 @@ static void paths_agree(void **state)
 {
     const struct Theme *theme = *state;
     g_autoptr(Registry) registry = registry_new();
-    g_auto(HistoryTally) tally = tally_new();
+    g_auto(HistoryStats) stats = stats_new();
     HistoryPlan plan = {theme->topics, theme->nodes, theme->shapes, theme->steps, registry, NULL};
-    expect_agreement(plan, theme->histories, &tally);
-    assert_true(tally.placed > 0);
+    expect_agreement(plan, theme->histories, &stats);
+    assert_true(stats.placed > 0);
 }
 
-/* A new plugin fails this until node_inventor.c gives it something to decide. */
+/* A new plugin fails this until node_generator.c gives it something to decide. */
 static void paths_agree_with_every_plugin_at_work(G_GNUC_UNUSED void **state)
 {
     g_autoptr(Registry) registry = registry_new();
-    g_auto(HistoryTally) tally = tally_new();
-    expect_agreement((HistoryPlan){TOPICS_ALL, 16, 8, 300, registry, NULL}, 100, &tally);
+    g_auto(HistoryStats) stats = stats_new();
+    expect_agreement((HistoryPlan){TOPICS_ALL, 16, 8, 300, registry, NULL}, 100, &stats);
     FOR_EACH (plugin, registry->plugin_infos) {
-        if (plugin->filters && !g_hash_table_contains(tally.filtered, plugin->name))
+        if (plugin->filters && !g_hash_table_contains(stats.filtered, plugin->name))
             fail_msg("%s never refused one node and let another through", plugin->name);
-        if (plugin->scores && !g_hash_table_contains(tally.scored, plugin->name))
+        if (plugin->scores && !g_hash_table_contains(stats.scored, plugin->name))
             fail_msg("%s never preferred one node to another", plugin->name);
     }
-    const size_t counts[] = {tally.placed, tally.refused, tally.preempted,
-                             tally.waited, tally.rooms,   tally.hopeless};
+    const size_t counts[] = {stats.placed, stats.refused, stats.preempted,
+                             stats.waited, stats.rooms,   stats.hopeless};
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
         assert_in_range(counts[i], 100, SIZE_MAX);
 }
@@ -96,7 +97,7 @@ static void blind_rankings(History *history)
         shape_cache->ranking.seen = history->cluster->table->changes;
 }
 
-static void blind_tallies(History *history)
+static void blind_counters(History *history)
 {
     LINKS_FOR_EACH (shape_cache, history->fast->cache.by_use, ShapeCache, by_use)
         shape_cache->cycle_state.seen = history->cluster->table->changes;
@@ -108,17 +109,17 @@ static void blind_rooms(History *history)
         shape_cache->rooms.seen = history->cluster->table->changes;
 }
 
-static void blind_offers(History *history)
+static void blind_preemption_candidates(History *history)
 {
     LINKS_FOR_EACH (shape_cache, history->fast->cache.by_use, ShapeCache, by_use)
-        shape_cache->offers.seen = history->cluster->table->changes;
+        shape_cache->preemption_candidates.seen = history->cluster->table->changes;
 }
 
 static void blind_columns(History *history)
 {
-    const NodeFacts *facts = history->fast->cache.facts;
-    for (guint i = 0; facts && i < facts->columns->len; i++)
-        ((Column *)facts->columns->pdata[i])->seen = history->cluster->table->changes;
+    const NodeSnapshot *snapshot = history->fast->cache.snapshot;
+    for (guint i = 0; snapshot && i < snapshot->columns->len; i++)
+        ((ResourceColumn *)snapshot->columns->pdata[i])->seen = history->cluster->table->changes;
 }
 
 /* Only to changes of a node: after one has come or gone, the cache would read freed memory. */
@@ -126,13 +127,13 @@ static void blind_to_nodes(History *history)
 {
     NodeCache *cache = &history->fast->cache;
     const NodeTable *table = history->cluster->table;
-    if (!table->disordered && cache->epoch + 1 == table->epoch && cache->facts &&
-        cache->facts->count == history->cluster->node_count &&
+    if (!table->disordered && cache->epoch + 1 == table->epoch && cache->snapshot &&
+        cache->snapshot->count == history->cluster->node_count &&
         cache->config == history->cluster->catalog.config)
         cache->epoch = table->epoch;
 }
 
-static void hide_residents(History *history)
+static void hide_existing_pods(History *history)
 {
     const NodeTable *table = history->cluster->table;
     for (guint i = 0; i < table->residents->len; i++)
@@ -145,18 +146,18 @@ static const struct Fault {
     unsigned topics;
 } faults[] = {
     {"a stale ranking is found", blind_rankings, 0},
-    {"a stale tally is found", blind_tallies, TOPIC_PORTS},
+    {"a stale counter is found", blind_counters, TOPIC_PORTS},
     {"a stale count of room is found", blind_rooms, 0},
-    {"a stale offer of victims is found", blind_offers, TOPIC_PRIORITIES},
+    {"a stale preemption candidate is found", blind_preemption_candidates, TOPIC_PRIORITIES},
     {"a stale column is found", blind_columns, 0},
     {"a stale partition is found", blind_to_nodes, TOPIC_NODE_RULES},
-    {"a resident missing from the index is found", hide_residents, TOPIC_PORTS},
+    {"an existing pod missing from the index is found", hide_existing_pods, TOPIC_PORTS},
 };
 
 static void expect_disagreement(const HistoryPlan *plan)
 {
-    g_auto(HistoryTally) tally = tally_new();
-    g_autofree char *found = first_disagreement(plan, 15, &tally);
+    g_auto(HistoryStats) stats = stats_new();
+    g_autofree char *found = first_disagreement(plan, 15, &stats);
     assert_non_null(found);
 }
 
@@ -175,11 +176,11 @@ static void plugin_agrees_only_within_its_scope(G_GNUC_UNUSED void **state)
     NodePlugin few_pods = plugin_few_pods;
     const NodePlugin *plugins[] = {&plugin_node_resources_fit, &few_pods};
     g_autoptr(Registry) registry = registry_of(plugins, G_N_ELEMENTS(plugins));
-    g_auto(HistoryTally) tally = tally_new();
+    g_auto(HistoryStats) stats = stats_new();
     HistoryPlan plan = {TOPIC_PRIORITIES, 12, 8, 300, registry, NULL};
-    expect_agreement(plan, 5, &tally);
-    assert_true(g_hash_table_contains(tally.filtered, "FewPods"));
-    assert_true(g_hash_table_contains(tally.scored, "FewPods"));
+    expect_agreement(plan, 5, &stats);
+    assert_true(g_hash_table_contains(stats.filtered, "FewPods"));
+    assert_true(g_hash_table_contains(stats.scored, "FewPods"));
     few_pods.scope = SCOPE_NODE;
     expect_disagreement(&plan);
 }

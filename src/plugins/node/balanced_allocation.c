@@ -1,5 +1,8 @@
-/* balanced_allocation.c - prefers nodes whose resources would be used in equal shares.
- * The order of the operations in doubles is kube-scheduler's, and shows in the result. */
+/* balanced_allocation.c - NodeResourcesBalancedAllocation: prefers nodes whose resources would be
+ * used in equal fractions.
+ *
+ * Follows balancedResourceScorer. The order of the floating-point operations shows in the result,
+ * so it is the same. */
 #include "plugins/node/plugins.h"
 #include "plugins/node/scored_resources.h"
 #include "util/vector.h"
@@ -7,9 +10,9 @@
 #include <math.h>
 
 typedef struct {
-    NodeFacts *facts;
+    NodeSnapshot *snapshot;
     ScoredResources resources;
-    double *shares; /* scratch */
+    double *fractions; /* scratch */
 } Balance;
 
 static unsigned stages(const PodInfo *pod_info)
@@ -23,23 +26,23 @@ static unsigned stages(const PodInfo *pod_info)
 static void *prepare(PodInfo *pod_info, G_GNUC_UNUSED unsigned active)
 {
     Balance *balance = POD_INFO_NEW(pod_info, Balance, 1);
-    balance->facts = pod_info->facts;
+    balance->snapshot = pod_info->snapshot;
     balance->resources =
         scored_resources(pod_info, pod_info->profile->balanced_resources, pod_info->shape->request);
-    balance->shares = POD_INFO_NEW(pod_info, double, balance->resources.count);
+    balance->fractions = POD_INFO_NEW(pod_info, double, balance->resources.count);
     return balance;
 }
 
-static double deviation(const double *shares, size_t count)
+static double standard_deviation(const double *fractions, size_t count)
 {
     if (count <= 2)
-        return count == 2 ? fabs((shares[0] - shares[1]) / 2) : 0;
+        return count == 2 ? fabs((fractions[0] - fractions[1]) / 2) : 0;
     double sum = 0, squares = 0;
     for (size_t i = 0; i < count; i++)
-        sum += shares[i];
+        sum += fractions[i];
     double mean = sum / (double)count;
     for (size_t i = 0; i < count; i++)
-        squares += (shares[i] - mean) * (shares[i] - mean);
+        squares += (fractions[i] - mean) * (fractions[i] - mean);
     return sqrt(squares / (double)count);
 }
 
@@ -52,25 +55,25 @@ static int64_t score(const void *state, const Node *node)
         if (stock->allocatable == 0)
             continue;
         int64_t used = MIN(sum_clamp(stock->charged + resource->request), stock->allocatable);
-        balance->shares[count++] = (double)used / (double)stock->allocatable;
+        balance->fractions[count++] = (double)used / (double)stock->allocatable;
     }
-    return (int64_t)((1 - deviation(balance->shares, count)) * MAX_NODE_SCORE);
+    return (int64_t)((1 - standard_deviation(balance->fractions, count)) * MAX_NODE_SCORE);
 }
 
-/* A node that lacks one of the two resources is as even as can be. */
-VECTORIZED static void reward_evenness(FineAsk a, FineAsk b, uint16_t weight,
-                                       uint16_t *restrict penalties, size_t count)
+/* A node that lacks one of the two resources counts as perfectly balanced. */
+VECTORIZED static void subtract_balance_scores(FineRequest a, FineRequest b, uint16_t weight,
+                                               uint16_t *restrict penalties, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         float gap = percent_used(&a, i) - percent_used(&b, i);
         float has_both = MIN(a.scale[i], b.scale[i]) > 0 ? 1 : 0;
-        penalties[i] -= weight * evenness_points(has_both * gap);
+        penalties[i] -= weight * balance_score(has_both * gap);
     }
 }
 
-static Ask ask_for(const Balance *balance, const ScoredResource *resource)
+static ColumnRequest request_for(const Balance *balance, const ScoredResource *resource)
 {
-    return node_ask(balance->facts, resource->key, USE_CHARGED, resource->request);
+    return column_request(balance->snapshot, resource->key, USE_REQUESTED, resource->request);
 }
 
 static bool estimate(const void *state, uint16_t weight, LoadEstimate *load)
@@ -78,13 +81,13 @@ static bool estimate(const void *state, uint16_t weight, LoadEstimate *load)
     const Balance *balance = state;
     if (balance->resources.count != 2)
         return false;
-    Ask a = ask_for(balance, &balance->resources.at[0]);
-    Ask b = ask_for(balance, &balance->resources.at[1]);
+    ColumnRequest a = request_for(balance, &balance->resources.at[0]);
+    ColumnRequest b = request_for(balance, &balance->resources.at[1]);
     if (every_node_offers(a) && every_node_offers(b))
-        estimate_by_pair(load, (PairScore){a, b, .evenness_weight = weight});
+        estimate_by_pair(load, (PairScore){a, b, .balance_weight = weight});
     else
-        reward_evenness(ask_finely(a), ask_finely(b), weight, estimate_penalties(load),
-                        load->count);
+        subtract_balance_scores(fine_request(a), fine_request(b), weight, estimate_penalties(load),
+                                load->count);
     return true;
 }
 

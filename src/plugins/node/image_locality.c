@@ -1,5 +1,7 @@
-/* image_locality.c - prefers nodes that have the pod's images. A rare image counts for less, so
- * that the few nodes that have it are not swamped. */
+/* image_locality.c - ImageLocality: prefers nodes that have the pod's images.
+ *
+ * Follows sumImageScores. A rare image counts for less, so that pods do not pile up on the few
+ * nodes that have it. */
 #include "plugins/node/plugins.h"
 
 #define MEBIBYTE (INT64_C(1) << 20)
@@ -16,17 +18,21 @@ static int64_t score(const void *state, const Node *node)
 {
     const PodInfo *pod_info = state;
     Syms images = pod_info->shape->rules->images;
-    const int64_t least = 23 * MEBIBYTE, most = 1000 * MEBIBYTE * (int64_t)images.count;
+    const int64_t min_threshold = 23 * MEBIBYTE,
+                  max_threshold = 1000 * MEBIBYTE * (int64_t)images.count;
     int64_t sum = 0;
     FOR_EACH (name, images) {
         if (!has_image(node, *name))
             continue;
-        const ImageSpread *image = node_facts_image(pod_info->facts, *name);
-        double size = (double)image->size * ((double)image->nodes / (double)pod_info->facts->count);
-        sum += (int64_t)CLAMP(size, 0, (double)most);
-        sum = MIN(sum, most);
+        const ImageState *image = node_snapshot_image(pod_info->snapshot, *name);
+        double size =
+            (double)image->size * ((double)image->nodes / (double)pod_info->snapshot->count);
+        sum += (int64_t)CLAMP(size, 0, (double)max_threshold);
+        sum = MIN(sum, max_threshold);
     }
-    return sum > least ? MAX_NODE_SCORE * (sum - least) / (most - least) : 0;
+    return sum > min_threshold
+               ? MAX_NODE_SCORE * (sum - min_threshold) / (max_threshold - min_threshold)
+               : 0;
 }
 
 const NodePlugin plugin_image_locality = {

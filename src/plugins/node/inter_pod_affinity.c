@@ -1,27 +1,30 @@
-/* inter_pod_affinity.c - draws a pod to the domains of some pods and keeps it from those of others,
- * by its own terms and by theirs. */
+/* inter_pod_affinity.c - InterPodAffinity: filters and scores by the pod affinity and anti-affinity
+ * of the incoming pod, and of the existing pods.
+ *
+ * Follows kube-scheduler's plugins/interpodaffinity. */
 #include "plugins/node/plugins.h"
 
-/* Tallies by key. Other pods bring keys of their own, so they are added as needed. */
-typedef struct Keyed {
-    Tally *tally;
-    struct Keyed *next;
-} Keyed;
+/* One counter for each topology key. Existing pods bring their own keys, so the list grows. */
+typedef struct CounterList {
+    TopologyCounter *counter;
+    struct CounterList *next;
+} CounterList;
 
 typedef struct {
     PodInfo *pod_info;
     unsigned active;
     const PodAffinity *own;
 
-    Keyed *companions; /* pods that match all its required terms */
-    int64_t companion_count;
-    bool own_companion;
-    Keyed *avoided;   /* pods that its anti-affinity selects */
-    Keyed *avoiders;  /* pods whose anti-affinity selects it */
-    Keyed *exclusive; /* the keys by which it avoids pods like itself; tallies of `avoided` */
+    CounterList *affinity_counts; /* existing pods that match all its affinity terms */
+    int64_t affinity_total;
+    bool matches_self;
+    CounterList *anti_affinity_counts;          /* pods that its anti-affinity selects */
+    CounterList *existing_anti_affinity_counts; /* pods whose anti-affinity selects it */
+    CounterList
+        *self_anti_affinity; /* those of `anti_affinity_counts` whose terms match the pod itself */
 
-    Keyed *preference;
-    int64_t preference_count;
+    CounterList *topology_scores;
+    int64_t scored_pods;
 } Affinity;
 
 static const PodAffinity *terms_of(const Shape *shape)
@@ -49,57 +52,62 @@ static bool namespace_matches(const Cluster *cluster, const Selector *selector, 
     return selector_matches(selector, (Labels){&(Label){SYM_NAMESPACE_NAME, name}, 1});
 }
 
-static bool selects(const Affinity *affinity, const PodTerm *term, const Shape *shape)
+static bool term_matches(const Affinity *affinity, const PodTerm *term, const Shape *shape)
 {
     if (!selector_matches(term->selector, shape->labels))
         return false;
     return syms_contain(term->namespaces, shape->ns) ||
-           (term->namespace_selector && namespace_matches(affinity->pod_info->facts->cluster,
+           (term->namespace_selector && namespace_matches(affinity->pod_info->snapshot->cluster,
                                                           term->namespace_selector, shape->ns));
 }
 
-static bool is_companion(const Affinity *affinity, const Shape *shape)
+/* Follows podMatchesAllAffinityTerms. */
+static bool matches_all_affinity_terms(const Affinity *affinity, const Shape *shape)
 {
     FOR_EACH (term, affinity->own->required)
-        if (!selects(affinity, term, shape))
+        if (!term_matches(affinity, term, shape))
             return false;
     return affinity->own->required.count > 0;
 }
 
-static Tally *find_tally(const Keyed *list, Sym key)
+static TopologyCounter *find_counter(const CounterList *list, Sym key)
 {
-    while (list && list->tally->domains->key != key)
+    while (list && list->counter->domains->key != key)
         list = list->next;
-    return list ? list->tally : NULL;
+    return list ? list->counter : NULL;
 }
 
-static Tally *enlist(Affinity *affinity, Keyed **list, Tally *tally)
+static TopologyCounter *prepend_counter(Affinity *affinity, CounterList **list,
+                                        TopologyCounter *counter)
 {
-    Keyed *keyed = POD_INFO_NEW(affinity->pod_info, Keyed, 1);
-    *keyed = (Keyed){tally, *list};
-    *list = keyed;
-    return tally;
+    CounterList *entry = POD_INFO_NEW(affinity->pod_info, CounterList, 1);
+    *entry = (CounterList){counter, *list};
+    *list = entry;
+    return counter;
 }
 
-static Tally *tally_of(Affinity *affinity, Keyed **list, Sym key)
+static TopologyCounter *counter_for(Affinity *affinity, CounterList **list, Sym key)
 {
-    Tally *tally = find_tally(*list, key);
-    return tally ? tally : enlist(affinity, list, pod_info_tally(affinity->pod_info, key));
+    TopologyCounter *counter = find_counter(*list, key);
+    return counter ? counter
+                   : prepend_counter(affinity, list, pod_info_counter(affinity->pod_info, key));
 }
 
 static void prepare_filter(Affinity *affinity)
 {
     PodInfo *pod_info = affinity->pod_info;
-    affinity->own_companion = is_companion(affinity, pod_info->shape);
+    affinity->matches_self = matches_all_affinity_terms(affinity, pod_info->shape);
     FOR_EACH (term, affinity->own->required) {
-        tally_of(affinity, &affinity->companions, term->key);
+        counter_for(affinity, &affinity->affinity_counts, term->key);
         pod_info_watch_selected(pod_info, term->selector);
     }
     FOR_EACH (term, affinity->own->forbidden) {
-        Tally *tally = tally_of(affinity, &affinity->avoided, term->key);
+        TopologyCounter *counter =
+            counter_for(affinity, &affinity->anti_affinity_counts, term->key);
         pod_info_watch_selected(pod_info, term->selector);
-        if (selects(affinity, term, pod_info->shape) && !find_tally(affinity->exclusive, term->key))
-            enlist(affinity, &affinity->exclusive, tally);
+        if (term_matches(affinity, term, pod_info->shape) &&
+            !find_counter(affinity->self_anti_affinity, term->key))
+            prepend_counter(affinity, &affinity->self_anti_affinity, counter);
     }
 }
 
@@ -113,115 +121,122 @@ static void *prepare(PodInfo *pod_info, unsigned active)
         prepare_filter(affinity);
     if (active & STAGE_SCORE) {
         FOR_EACH (term, affinity->own->preferred) {
-            tally_of(affinity, &affinity->preference, term->key);
+            counter_for(affinity, &affinity->topology_scores, term->key);
             pod_info_watch_selected(pod_info, term->selector);
         }
     }
     return affinity;
 }
 
-static void observe_for_filter(Affinity *affinity, const PodChange *change)
+static void update_filter_state(Affinity *affinity, const PodChange *change)
 {
-    if (is_companion(affinity, change->shape))
-        for (Keyed *keyed = affinity->companions; keyed; keyed = keyed->next)
-            if (tally_add(keyed->tally, change->node, change->count))
-                affinity->companion_count += change->count;
+    if (matches_all_affinity_terms(affinity, change->shape))
+        for (CounterList *entry = affinity->affinity_counts; entry; entry = entry->next)
+            if (counter_add(entry->counter, change->node, change->count))
+                affinity->affinity_total += change->count;
     FOR_EACH (term, affinity->own->forbidden)
-        if (selects(affinity, term, change->shape))
-            tally_add(find_tally(affinity->avoided, term->key), change->node, change->count);
-    /* Its like are in `avoided` already, by the same terms, and that is asked first. */
+        if (term_matches(affinity, term, change->shape))
+            counter_add(find_counter(affinity->anti_affinity_counts, term->key), change->node,
+                        change->count);
+    /* Pods of the same shape are in `anti_affinity_counts` already, which is checked first. */
     if (change->shape == affinity->pod_info->shape)
         return;
     FOR_EACH (term, terms_of(change->shape)->forbidden)
-        if (selects(affinity, term, affinity->pod_info->shape))
-            tally_add(tally_of(affinity, &affinity->avoiders, term->key), change->node,
-                      change->count);
+        if (term_matches(affinity, term, affinity->pod_info->shape))
+            counter_add(counter_for(affinity, &affinity->existing_anti_affinity_counts, term->key),
+                        change->node, change->count);
 }
 
-static void prefer(Affinity *affinity, const PodChange *change, const PodTerm *term,
-                   const Shape *other, int64_t weight)
+static void process_term(Affinity *affinity, const PodChange *change, const PodTerm *term,
+                         const Shape *other, int64_t weight)
 {
-    if (weight == 0 || !selects(affinity, term, other))
+    if (weight == 0 || !term_matches(affinity, term, other))
         return;
-    Tally *tally = tally_of(affinity, &affinity->preference, term->key);
-    if (tally_add(tally, change->node, weight * change->count))
-        affinity->preference_count += change->count;
+    TopologyCounter *counter = counter_for(affinity, &affinity->topology_scores, term->key);
+    if (counter_add(counter, change->node, weight * change->count))
+        affinity->scored_pods += change->count;
 }
 
-static void observe_for_score(Affinity *affinity, const PodChange *change)
+static void update_score_state(Affinity *affinity, const PodChange *change)
 {
     const PodInfo *pod_info = affinity->pod_info;
     FOR_EACH (term, affinity->own->preferred)
-        prefer(affinity, change, term, change->shape, term->weight);
+        process_term(affinity, change, term, change->shape, term->weight);
     FOR_EACH (term, terms_of(change->shape)->preferred)
-        prefer(affinity, change, term, pod_info->shape, term->weight);
+        process_term(affinity, change, term, pod_info->shape, term->weight);
     FOR_EACH (term, terms_of(change->shape)->required)
-        prefer(affinity, change, term, pod_info->shape, pod_info->profile->hard_affinity_weight);
+        process_term(affinity, change, term, pod_info->shape,
+                     pod_info->profile->hard_affinity_weight);
 }
 
-static void observe(void *state, const PodChange *change)
+static void update_with_pod(void *state, const PodChange *change)
 {
     Affinity *affinity = state;
     if (affinity->active & STAGE_FILTER)
-        observe_for_filter(affinity, change);
+        update_filter_state(affinity, change);
     if (affinity->active & STAGE_SCORE)
-        observe_for_score(affinity, change);
+        update_score_state(affinity, change);
 }
 
-/* The first of pods that want each other has nobody to join. */
-static bool is_pioneer(const Affinity *affinity)
+/* The first pod of a group with affinity to itself may go to any node that has the keys. */
+static bool is_first_of_group(const Affinity *affinity)
 {
-    return affinity->own_companion && affinity->companion_count == 0;
+    return affinity->matches_self && affinity->affinity_total == 0;
 }
 
-static bool has_company(const Affinity *affinity, const Node *node)
+static bool satisfies_pod_affinity(const Affinity *affinity, const Node *node)
 {
-    for (const Keyed *keyed = affinity->companions; keyed; keyed = keyed->next)
-        if (is_pioneer(affinity) ? !tally_domain(keyed->tally, node)
-                                 : !tally_at(keyed->tally, node))
+    for (const CounterList *entry = affinity->affinity_counts; entry; entry = entry->next)
+        if (is_first_of_group(affinity) ? !counter_domain(entry->counter, node)
+                                        : !counter_at(entry->counter, node))
             return false;
     return true;
 }
 
-static bool meets_any(const Keyed *list, const Node *node)
+static bool any_count_at(const CounterList *list, const Node *node)
 {
     for (; list; list = list->next)
-        if (tally_at(list->tally, node))
+        if (counter_at(list->counter, node))
             return true;
     return false;
 }
 
-static const Refusal *filter(const void *state, const Node *node)
+static const FilterStatus *filter(const void *state, const Node *node)
 {
-    static const Refusal alone = {"node(s) didn't match pod affinity rules", false};
-    static const Refusal avoids = {"node(s) didn't match pod anti-affinity rules", true};
-    static const Refusal avoided = {"node(s) didn't satisfy existing pods anti-affinity rules",
-                                    true};
+    static const FilterStatus affinity_mismatch = {"node(s) didn't match pod affinity rules",
+                                                   false};
+    static const FilterStatus anti_affinity_mismatch = {
+        "node(s) didn't match pod anti-affinity rules", true};
+    static const FilterStatus existing_anti_affinity_mismatch = {
+        "node(s) didn't satisfy existing pods anti-affinity rules", true};
     const Affinity *affinity = state;
-    if (!has_company(affinity, node))
-        return &alone;
-    if (meets_any(affinity->avoided, node))
-        return &avoids;
-    return meets_any(affinity->avoiders, node) ? &avoided : NULL;
+    if (!satisfies_pod_affinity(affinity, node))
+        return &affinity_mismatch;
+    if (any_count_at(affinity->anti_affinity_counts, node))
+        return &anti_affinity_mismatch;
+    return any_count_at(affinity->existing_anti_affinity_counts, node)
+               ? &existing_anti_affinity_mismatch
+               : NULL;
 }
 
 static bool pre_score(void *state, G_GNUC_UNUSED const NodeCandidate *candidates,
                       G_GNUC_UNUSED size_t count)
 {
-    return ((const Affinity *)state)->preference_count > 0;
+    return ((const Affinity *)state)->scored_pods > 0;
 }
 
 static int64_t score(const void *state, const Node *node)
 {
     int64_t sum = 0;
-    for (const Keyed *keyed = ((const Affinity *)state)->preference; keyed; keyed = keyed->next)
-        sum += tally_at(keyed->tally, node);
+    for (const CounterList *entry = ((const Affinity *)state)->topology_scores; entry;
+         entry = entry->next)
+        sum += counter_at(entry->counter, node);
     return sum;
 }
 
-static void normalize(int64_t *scores, size_t count)
+static void normalize_score(int64_t *scores, size_t count)
 {
-    int64_t most = greatest_score(scores, count), least = most;
+    int64_t most = max_score(scores, count), least = most;
     for (size_t i = 0; i < count; i++)
         least = MIN(least, scores[i]);
     double range = most > least ? (double)(most - least) : 1;
@@ -234,16 +249,16 @@ static int64_t room(const void *state, const Node *node)
     const Affinity *affinity = state;
     if (filter(affinity, node))
         return 0;
-    for (const Keyed *keyed = affinity->exclusive; keyed; keyed = keyed->next)
-        if (tally_domain(keyed->tally, node))
+    for (const CounterList *entry = affinity->self_anti_affinity; entry; entry = entry->next)
+        if (counter_domain(entry->counter, node))
             return 1;
     return UNLIMITED_ROOM;
 }
 
-/* The first tally whose domains have several nodes, and those after it. */
-static const Keyed *first_wide(const Keyed *list)
+/* Skips the counters in which each node is its own domain. */
+static const CounterList *first_multi_node(const CounterList *list)
 {
-    while (list && list->tally->domains->per_node)
+    while (list && list->counter->domains->per_node)
         list = list->next;
     return list;
 }
@@ -251,24 +266,26 @@ static const Keyed *first_wide(const Keyed *list)
 static Coupling coupling(const void *state)
 {
     const Affinity *affinity = state;
-    const Keyed *wide = first_wide(affinity->exclusive);
-    if (is_pioneer(affinity) || (wide && first_wide(wide->next)))
-        return COUPLING_TRIAL;
-    if (wide)
+    const CounterList *multi_node = first_multi_node(affinity->self_anti_affinity);
+    if (is_first_of_group(affinity) || (multi_node && first_multi_node(multi_node->next)))
+        return COUPLING_DRY_RUN;
+    if (multi_node)
         return COUPLING_COUNTED;
-    bool looks_afar =
-        affinity->companions || first_wide(affinity->avoided) || first_wide(affinity->avoiders);
-    return looks_afar ? COUPLING_FIXED : COUPLING_NONE;
+    bool reads_other_nodes = affinity->affinity_counts ||
+                             first_multi_node(affinity->anti_affinity_counts) ||
+                             first_multi_node(affinity->existing_anti_affinity_counts);
+    return reads_other_nodes ? COUPLING_FIXED : COUPLING_NONE;
 }
 
-/* One pod for each domain that has room. */
+/* Anti-affinity to itself allows one pod in each domain that has room. */
 static int64_t total_room(const void *state, const int32_t *rooms)
 {
     const Affinity *affinity = state;
-    const Domains *domains = first_wide(affinity->exclusive)->tally->domains;
+    const TopologyDomains *domains =
+        first_multi_node(affinity->self_anti_affinity)->counter->domains;
     bool *taken = g_new0(bool, domains->count + 1);
     int64_t total = 0;
-    for (size_t i = 0; i < affinity->pod_info->facts->count; i++) {
+    for (size_t i = 0; i < affinity->pod_info->snapshot->count; i++) {
         if (rooms[i] > 0 && !taken[domains->of[i]]) {
             taken[domains->of[i]] = domains->of[i] != 0;
             total += rooms[i];
@@ -284,11 +301,11 @@ const NodePlugin plugin_inter_pod_affinity = {
     .default_weight = 2,
     .stages = stages,
     .prepare = prepare,
-    .observe = observe,
+    .update_with_pod = update_with_pod,
     .filter = filter,
     .pre_score = pre_score,
     .score = score,
-    .normalize = normalize,
+    .normalize_score = normalize_score,
     .room = room,
     .coupling = coupling,
     .total_room = total_room,

@@ -1,4 +1,5 @@
-/* node_affinity.c - the node selector, node affinity, and the affinity that a profile adds. */
+/* node_affinity.c - NodeAffinity: filters and scores by the node selector, the pod's node affinity
+ * and the profile's addedAffinity. */
 #include "plugins/node/plugins.h"
 
 static unsigned stages(const PodInfo *pod_info)
@@ -10,11 +11,11 @@ static unsigned stages(const PodInfo *pod_info)
     return (filters ? STAGE_FILTER : 0) | (scores ? STAGE_SCORE : 0);
 }
 
-static const Refusal *filter(const void *state, const Node *node)
+static const FilterStatus *filter(const void *state, const Node *node)
 {
-    static const Refusal enforced = {"node(s) didn't match scheduler-enforced node affinity",
-                                     false};
-    static const Refusal own = {"node(s) didn't match Pod's node affinity/selector", false};
+    static const FilterStatus enforced = {"node(s) didn't match scheduler-enforced node affinity",
+                                          false};
+    static const FilterStatus own = {"node(s) didn't match Pod's node affinity/selector", false};
     const PodInfo *pod_info = state;
     const Object *object = node->object;
     if (!node_terms_allow(pod_info->profile->added_affinity.required, object->name, object->labels))
@@ -22,7 +23,7 @@ static const Refusal *filter(const void *state, const Node *node)
     return node_rules_select(pod_info->shape->rules, object->name, object->labels) ? NULL : &own;
 }
 
-static int64_t preference(NodeTerms preferred, const Object *node)
+static int64_t preferred_weight(NodeTerms preferred, const Object *node)
 {
     int64_t sum = 0;
     FOR_EACH (term, preferred)
@@ -34,8 +35,8 @@ static int64_t preference(NodeTerms preferred, const Object *node)
 static int64_t score(const void *state, const Node *node)
 {
     const PodInfo *pod_info = state;
-    return preference(pod_info->shape->rules->affinity.preferred, node->object) +
-           preference(pod_info->profile->added_affinity.preferred, node->object);
+    return preferred_weight(pod_info->shape->rules->affinity.preferred, node->object) +
+           preferred_weight(pod_info->profile->added_affinity.preferred, node->object);
 }
 
 /* The term's first `metadata.name In` requirement, or NULL. */
@@ -55,7 +56,7 @@ static bool lists_name(const NodeTerm *term, Sym name)
     return true;
 }
 
-static bool shortlisted(const void *state, const Node *node)
+static bool pre_filter_allows(const void *state, const Node *node)
 {
     NodeTerms required = ((const PodInfo *)state)->shape->rules->affinity.required;
     FOR_EACH (term, required)
@@ -64,7 +65,7 @@ static bool shortlisted(const void *state, const Node *node)
     return required.count == 0;
 }
 
-static bool contradicts_itself(const NodeTerm *term)
+static bool names_conflict(const NodeTerm *term)
 {
     const Requirement *names = listed_names(term);
     if (!names)
@@ -75,11 +76,11 @@ static bool contradicts_itself(const NodeTerm *term)
     return true;
 }
 
-static const char *rejection(const void *state)
+static const char *pre_filter_reason(const void *state)
 {
     NodeTerms required = ((const PodInfo *)state)->shape->rules->affinity.required;
     FOR_EACH (term, required)
-        if (!contradicts_itself(term))
+        if (!names_conflict(term))
             return NULL;
     return required.count ? "pod affinity terms conflict" : NULL;
 }
@@ -91,7 +92,7 @@ const NodePlugin plugin_node_affinity = {
     .stages = stages,
     .filter = filter,
     .score = score,
-    .normalize = scale_to_greatest,
-    .rejection = rejection,
-    .shortlisted = shortlisted,
+    .normalize_score = default_normalize_score,
+    .pre_filter_reason = pre_filter_reason,
+    .pre_filter_allows = pre_filter_allows,
 };

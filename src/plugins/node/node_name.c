@@ -1,4 +1,4 @@
-/* node_name.c - keeps a pod with spec.nodeName to that node. */
+/* node_name.c - NodeName: keeps a pod with spec.nodeName to that node. */
 #include "plugins/node/plugins.h"
 
 static unsigned stages(const PodInfo *pod_info)
@@ -6,9 +6,9 @@ static unsigned stages(const PodInfo *pod_info)
     return pod_info->shape->rules->node_name ? STAGE_FILTER : 0;
 }
 
-static const Refusal *filter(const void *state, const Node *node)
+static const FilterStatus *filter(const void *state, const Node *node)
 {
-    static const Refusal other = {"node(s) didn't match the requested node name", false};
+    static const FilterStatus other = {"node(s) didn't match the requested node name", false};
     const PodInfo *pod_info = state;
     return pod_info->shape->rules->node_name == node->object->name ? NULL : &other;
 }

@@ -1,9 +1,10 @@
-/* node_ports.c - refuses nodes where one of the pod's host ports is taken. */
+/* node_ports.c - NodePorts: refuses nodes where one of the pod's host ports is taken. Follows
+ * fitsPorts. */
 #include "plugins/node/plugins.h"
 
 typedef struct {
     HostPorts wanted;
-    Tally *conflicts; /* pods, by node */
+    TopologyCounter *conflicts; /* pods, by node */
 } Ports;
 
 static unsigned stages(const PodInfo *pod_info)
@@ -14,31 +15,31 @@ static unsigned stages(const PodInfo *pod_info)
 static void *prepare(PodInfo *pod_info, G_GNUC_UNUSED unsigned active)
 {
     Ports *ports = POD_INFO_NEW(pod_info, Ports, 1);
-    *ports = (Ports){pod_info->shape->ports, pod_info_tally(pod_info, NULL)};
+    *ports = (Ports){pod_info->shape->ports, pod_info_counter(pod_info, NULL)};
     pod_info_watch_ports(pod_info);
     return ports;
 }
 
-static void observe(void *state, const PodChange *change)
+static void update_with_pod(void *state, const PodChange *change)
 {
     Ports *ports = state;
     if (host_ports_conflict(ports->wanted, change->shape->ports))
-        tally_add(ports->conflicts, change->node, change->count);
+        counter_add(ports->conflicts, change->node, change->count);
 }
 
 static int64_t room(const void *state, const Node *node)
 {
-    return tally_at(((const Ports *)state)->conflicts, node) == 0;
+    return counter_at(((const Ports *)state)->conflicts, node) == 0;
 }
 
-static const Refusal *filter(const void *state, const Node *node)
+static const FilterStatus *filter(const void *state, const Node *node)
 {
-    static const Refusal taken = {"node(s) didn't have free ports for the requested pod ports",
-                                  true};
+    static const FilterStatus taken = {"node(s) didn't have free ports for the requested pod ports",
+                                       true};
     return room(state, node) ? NULL : &taken;
 }
 
-static void detail(const void *state, const Node *node, RefusalDetails *details)
+static void detail(const void *state, const Node *node, FilterDetails *details)
 {
     FOR_EACH (port, ((const Ports *)state)->wanted)
         LINKS_FOR_EACH (pod, node->pods, Pod, on_node)
@@ -53,7 +54,7 @@ const NodePlugin plugin_node_ports = {
     .scope = SCOPE_PODS,
     .stages = stages,
     .prepare = prepare,
-    .observe = observe,
+    .update_with_pod = update_with_pod,
     .filter = filter,
     .room = room,
     .detail = detail,

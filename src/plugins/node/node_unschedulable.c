@@ -1,9 +1,9 @@
-/* node_unschedulable.c - keeps pods off cordoned nodes. */
+/* node_unschedulable.c - NodeUnschedulable: keeps pods off cordoned nodes. */
 #include "plugins/node/plugins.h"
 
-static const Refusal *filter(const void *state, const Node *node)
+static const FilterStatus *filter(const void *state, const Node *node)
 {
-    static const Refusal cordoned = {"node(s) were unschedulable", false};
+    static const FilterStatus cordoned = {"node(s) were unschedulable", false};
     static const Taint cordon = {SYM_NODE_UNSCHEDULABLE, SYM_EMPTY, EFFECT_NO_SCHEDULE};
     const PodInfo *pod_info = state;
     if (node->spec->unschedulable &&

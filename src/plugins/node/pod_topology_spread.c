@@ -1,11 +1,13 @@
-/* pod_topology_spread.c - keeps matching pods even over the domains of a label: hard constraints
- * filter, and soft ones score. A pod with none of its own gets the profile's, among its peers. */
+/* pod_topology_spread.c - PodTopologySpread: spreads matching pods over topology domains.
+ *
+ * Hard constraints (DoNotSchedule) filter, and soft ones (ScheduleAnyway) score. A pod without
+ * constraints gets the profile's defaults, which count its peers. */
 #include "plugins/node/plugins.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-enum { TAKES_NO_PART = -1 }; /* the raw score of a node that lacks a key */
+enum { INVALID_SCORE = -1 }; /* the raw score of a node that lacks a key */
 
 static const SpreadConstraint system_defaults[] = {
     {.key = SYM_HOSTNAME, .max_skew = 3, .min_domains = 1, .honors_affinity = true},
@@ -16,18 +18,18 @@ typedef struct {
     const SpreadConstraint *rule;
     const Selector *selector; /* of the pods that count; NULL if none does */
     bool matches_self;
-    Tally *domains; /* by the key */
-    Tally *pods;    /* the same, but by node for a soft constraint on hostnames */
+    TopologyCounter *domains; /* by the key */
+    TopologyCounter *pods;    /* the same, but by node for a soft constraint on hostnames */
 
-    /* Hard: the emptiest of the domains that have a node whose pods count. */
+    /* For a hard constraint: the global minimum over the eligible domains. */
     bool *eligible; /* by domain */
     uint32_t eligible_count;
     uint32_t *domains_with; /* by count of pods */
     size_t histogram_size;
     int64_t least;
 
-    /* Soft */
-    uint64_t *met_in; /* by domain: the last round of scoring that had a node in it */
+    /* For a soft constraint. */
+    uint64_t *seen_in; /* by domain: the last round of scoring that had a node in it */
     double weight;
 } Constraint;
 
@@ -39,7 +41,7 @@ typedef struct {
 typedef struct {
     PodInfo *pod_info;
     Constraints hard, soft;
-    bool needs_all_keys; /* false only under the system defaults */
+    bool require_all_topologies; /* false only under the system defaults */
     uint64_t round;
 } Spread;
 
@@ -47,7 +49,7 @@ static SpreadConstraints rules_of(const PodInfo *pod_info)
 {
     if (pod_info->shape->spread.count)
         return pod_info->shape->spread;
-    if (!shape_has_peers(pod_info->shape, pod_info->facts->cluster))
+    if (!shape_has_peers(pod_info->shape, pod_info->snapshot->cluster))
         return (SpreadConstraints){0};
     if (pod_info->profile->listed_spread)
         return pod_info->profile->default_spread;
@@ -66,19 +68,20 @@ static unsigned stages(const PodInfo *pod_info)
 static bool has_keys(Constraints constraints, const Node *node)
 {
     FOR_EACH (constraint, constraints)
-        if (!tally_domain(constraint->domains, node))
+        if (!counter_domain(constraint->domains, node))
             return false;
     return true;
 }
 
-/* Whether the pods on this node count toward the constraint. */
-static bool includes(const Spread *spread, const Constraint *constraint, const Node *node)
+/* Whether the pods on this node count toward the constraint. Follows
+ * nodeLabelsMatchSpreadConstraints and matchNodeInclusionPolicies. */
+static bool counts_node(const Spread *spread, const Constraint *constraint, const Node *node)
 {
     const SpreadConstraint *rule = constraint->rule;
     const NodeRules *rules = spread->pod_info->shape->rules;
     if (!rule->hard && rule->key == SYM_HOSTNAME)
         return true;
-    if (spread->needs_all_keys && !has_keys(rule->hard ? spread->hard : spread->soft, node))
+    if (spread->require_all_topologies && !has_keys(rule->hard ? spread->hard : spread->soft, node))
         return false;
     if (rule->honors_taints && taints_untolerated(node->taints, rules->tolerations, EFFECTS_HARD))
         return false;
@@ -88,11 +91,11 @@ static bool includes(const Spread *spread, const Constraint *constraint, const N
 
 static void find_eligible(const Spread *spread, Constraint *hard)
 {
-    const NodeFacts *facts = spread->pod_info->facts;
-    const Domains *domains = hard->domains->domains;
+    const NodeSnapshot *snapshot = spread->pod_info->snapshot;
+    const TopologyDomains *domains = hard->domains->domains;
     hard->eligible = POD_INFO_NEW(spread->pod_info, bool, domains->count + 1);
-    for (size_t i = 0; i < facts->count && hard->eligible_count < domains->count; i++) {
-        if (!hard->eligible[domains->of[i]] && includes(spread, hard, facts->nodes[i])) {
+    for (size_t i = 0; i < snapshot->count && hard->eligible_count < domains->count; i++) {
+        if (!hard->eligible[domains->of[i]] && counts_node(spread, hard, snapshot->nodes[i])) {
             hard->eligible[domains->of[i]] = true;
             hard->eligible_count++;
         }
@@ -109,13 +112,13 @@ static Constraint constraint_of(PodInfo *pod_info, const SpreadConstraint *rule,
         .rule = rule,
         .selector = selector && selector->requirements.count ? selector : NULL,
         .matches_self = selector_matches(selector, pod_info->shape->labels),
-        .domains = pod_info_tally(pod_info, rule->key),
+        .domains = pod_info_counter(pod_info, rule->key),
     };
-    const Domains *domains = constraint.domains->domains;
+    const TopologyDomains *domains = constraint.domains->domains;
     bool by_node = !rule->hard && rule->key == SYM_HOSTNAME && !domains->per_node;
-    constraint.pods = by_node ? pod_info_tally(pod_info, NULL) : constraint.domains;
+    constraint.pods = by_node ? pod_info_counter(pod_info, NULL) : constraint.domains;
     if (!rule->hard && !domains->per_node)
-        constraint.met_in = POD_INFO_NEW(pod_info, uint64_t, domains->count + 1);
+        constraint.seen_in = POD_INFO_NEW(pod_info, uint64_t, domains->count + 1);
     pod_info_watch_selected(pod_info, constraint.selector);
     return constraint;
 }
@@ -126,7 +129,7 @@ static void *prepare(PodInfo *pod_info, unsigned active)
     const Selector *peers = pod_info->shape->spread.count ? NULL : pod_info_peers(pod_info);
     Spread *spread = POD_INFO_NEW(pod_info, Spread, 1);
     spread->pod_info = pod_info;
-    spread->needs_all_keys = rules.at != system_defaults;
+    spread->require_all_topologies = rules.at != system_defaults;
     spread->hard.at = POD_INFO_NEW(pod_info, Constraint, rules.count);
     spread->soft.at = POD_INFO_NEW(pod_info, Constraint, rules.count);
     FOR_EACH (rule, rules) {
@@ -139,7 +142,7 @@ static void *prepare(PodInfo *pod_info, unsigned active)
     return spread;
 }
 
-static void track_least(PodInfo *pod_info, Constraint *hard, int64_t before, int64_t after)
+static void update_min_count(PodInfo *pod_info, Constraint *hard, int64_t before, int64_t after)
 {
     if ((size_t)after >= hard->histogram_size) {
         uint32_t *longer = POD_INFO_NEW(pod_info, uint32_t, 2 * after);
@@ -157,11 +160,11 @@ static void track_least(PodInfo *pod_info, Constraint *hard, int64_t before, int
 static bool count_pods(const Spread *spread, Constraint *constraint, const PodChange *change)
 {
     return selector_matches(constraint->selector, change->shape->labels) &&
-           includes(spread, constraint, change->node) &&
-           tally_add(constraint->pods, change->node, change->count);
+           counts_node(spread, constraint, change->node) &&
+           counter_add(constraint->pods, change->node, change->count);
 }
 
-static void observe(void *state, const PodChange *change)
+static void update_with_pod(void *state, const PodChange *change)
 {
     Spread *spread = state;
     if (change->terminating || change->shape->ns != spread->pod_info->shape->ns)
@@ -169,9 +172,9 @@ static void observe(void *state, const PodChange *change)
     FOR_EACH (soft, spread->soft)
         count_pods(spread, soft, change);
     FOR_EACH (hard, spread->hard) {
-        int64_t before = tally_at(hard->pods, change->node);
+        int64_t before = counter_at(hard->pods, change->node);
         if (count_pods(spread, hard, change))
-            track_least(spread->pod_info, hard, before, before + change->count);
+            update_min_count(spread->pod_info, hard, before, before + change->count);
     }
 }
 
@@ -183,15 +186,15 @@ static bool has_enough_domains(const Constraint *hard)
 static int64_t skew_with_pod(const Constraint *hard, const Node *node)
 {
     int64_t least = has_enough_domains(hard) ? hard->least : 0;
-    return tally_at(hard->pods, node) + hard->matches_self - least;
+    return counter_at(hard->pods, node) + hard->matches_self - least;
 }
 
 static bool allows(const Constraint *hard, const Node *node)
 {
-    return tally_domain(hard->domains, node) && skew_with_pod(hard, node) <= hard->rule->max_skew;
+    return counter_domain(hard->domains, node) && skew_with_pod(hard, node) <= hard->rule->max_skew;
 }
 
-static const Constraint *first_broken(const Spread *spread, const Node *node)
+static const Constraint *first_violated(const Spread *spread, const Node *node)
 {
     FOR_EACH (hard, spread->hard)
         if (!allows(hard, node))
@@ -199,48 +202,51 @@ static const Constraint *first_broken(const Spread *spread, const Node *node)
     return NULL;
 }
 
-static const Refusal *filter(const void *state, const Node *node)
+static const FilterStatus *filter(const void *state, const Node *node)
 {
-    static const Refusal unlabelled = {
+    static const FilterStatus unlabelled = {
         "node(s) didn't match pod topology spread constraints (missing required label)", false};
-    static const Refusal skewed = {"node(s) didn't match pod topology spread constraints", true};
-    const Constraint *broken = first_broken(state, node);
-    if (!broken)
+    static const FilterStatus skewed = {"node(s) didn't match pod topology spread constraints",
+                                        true};
+    const Constraint *violated = first_violated(state, node);
+    if (!violated)
         return NULL;
-    return tally_domain(broken->domains, node) ? &skewed : &unlabelled;
+    return counter_domain(violated->domains, node) ? &skewed : &unlabelled;
 }
 
-static void detail(const void *state, const Node *node, RefusalDetails *details)
+static void detail(const void *state, const Node *node, FilterDetails *details)
 {
-    const Constraint *broken = first_broken(state, node);
-    if (tally_domain(broken->domains, node))
+    const Constraint *violated = first_violated(state, node);
+    if (counter_domain(violated->domains, node))
         g_string_printf(details->shortfall, "skew by %s would be %" PRId64 ", at most %d",
-                        broken->rule->key, skew_with_pod(broken, node), broken->rule->max_skew);
+                        violated->rule->key, skew_with_pod(violated, node),
+                        violated->rule->max_skew);
     else
-        g_string_printf(details->shortfall, "has no label %s", broken->rule->key);
+        g_string_printf(details->shortfall, "has no label %s", violated->rule->key);
 }
 
-static bool takes_part(const Spread *spread, const Node *node)
+static bool is_scored(const Spread *spread, const Node *node)
 {
-    return !spread->needs_all_keys || has_keys(spread->soft, node);
+    return !spread->require_all_topologies || has_keys(spread->soft, node);
 }
 
-/* How many domains the candidates are in; all those without the label make one more. */
-static size_t domains_among(const Spread *spread, Constraint *soft, const NodeCandidate *candidates,
+/* The size for topologyNormalizingWeight: how many domains the candidates are in. All those without
+ * the label make one more. */
+static size_t topology_size(const Spread *spread, Constraint *soft, const NodeCandidate *candidates,
                             size_t count)
 {
     size_t size = 0;
     bool unlabelled = false;
     for (const NodeCandidate *each = candidates; each < candidates + count; each++) {
-        if (!takes_part(spread, each->node))
+        if (!is_scored(spread, each->node))
             continue;
-        uint32_t domain = tally_domain(soft->domains, each->node);
-        if (soft->rule->key == SYM_HOSTNAME || (domain && !soft->met_in)) {
+        uint32_t domain = counter_domain(soft->domains, each->node);
+        if (soft->rule->key == SYM_HOSTNAME || (domain && !soft->seen_in)) {
             size += each->multiplicity;
         } else if (!domain) {
             unlabelled = true;
-        } else if (soft->met_in[domain] != spread->round) {
-            soft->met_in[domain] = spread->round;
+        } else if (soft->seen_in[domain] != spread->round) {
+            soft->seen_in[domain] = spread->round;
             size++;
         }
     }
@@ -252,30 +258,31 @@ static bool pre_score(void *state, const NodeCandidate *candidates, size_t count
     Spread *spread = state;
     spread->round++;
     FOR_EACH (soft, spread->soft)
-        soft->weight = log((double)(domains_among(spread, soft, candidates, count) + 2));
+        soft->weight = log((double)(topology_size(spread, soft, candidates, count) + 2));
     return true;
 }
 
+/* Follows scoreForCount. */
 static int64_t score(const void *state, const Node *node)
 {
     const Spread *spread = state;
-    if (!takes_part(spread, node))
-        return TAKES_NO_PART;
+    if (!is_scored(spread, node))
+        return INVALID_SCORE;
     double sum = 0;
     FOR_EACH (soft, spread->soft)
-        if (tally_domain(soft->domains, node))
-            sum += (double)tally_at(soft->pods, node) * soft->weight + (soft->rule->max_skew - 1);
+        if (counter_domain(soft->domains, node))
+            sum += (double)counter_at(soft->pods, node) * soft->weight + (soft->rule->max_skew - 1);
     return llround(sum);
 }
 
-static void normalize(int64_t *scores, size_t count)
+static void normalize_score(int64_t *scores, size_t count)
 {
-    int64_t most = greatest_score(scores, count), least = most;
+    int64_t most = max_score(scores, count), least = most;
     for (size_t i = 0; i < count; i++)
-        if (scores[i] != TAKES_NO_PART)
+        if (scores[i] != INVALID_SCORE)
             least = MIN(least, scores[i]);
     for (size_t i = 0; i < count; i++) {
-        if (scores[i] == TAKES_NO_PART)
+        if (scores[i] == INVALID_SCORE)
             scores[i] = 0;
         else
             scores[i] = most ? MAX_NODE_SCORE * (most + least - scores[i]) / most : MAX_NODE_SCORE;
@@ -290,7 +297,7 @@ static bool counts_self(const Constraint *constraint)
 static int64_t room(const void *state, const Node *node)
 {
     FOR_EACH (hard, ((const Spread *)state)->hard)
-        if (counts_self(hard) ? !tally_domain(hard->domains, node) : !allows(hard, node))
+        if (counts_self(hard) ? !counter_domain(hard->domains, node) : !allows(hard, node))
             return 0;
     return UNLIMITED_ROOM;
 }
@@ -302,27 +309,27 @@ static Coupling coupling(const void *state)
         growing += counts_self(hard);
     if (growing == 0)
         return COUPLING_FIXED;
-    return growing == 1 ? COUPLING_COUNTED : COUPLING_TRIAL;
+    return growing == 1 ? COUPLING_COUNTED : COUPLING_DRY_RUN;
 }
 
-/* The emptiest domain can always take another pod until it is full. So in whatever order the pods
- * come, they end when each domain is full or maxSkew above the least that a full one holds. */
+/* The emptiest domain can always take another pod until it is full. So in any order, placing ends
+ * when each domain is full, or is maxSkew above the emptiest full one. */
 static int64_t total_room(const void *state, const int32_t *rooms)
 {
     const Spread *spread = state;
-    const NodeFacts *facts = spread->pod_info->facts;
+    const NodeSnapshot *snapshot = spread->pod_info->snapshot;
     const Constraint *hard = spread->hard.at;
     while (!counts_self(hard))
         hard++;
-    const Domains *domains = hard->domains->domains;
+    const TopologyDomains *domains = hard->domains->domains;
     const int64_t *counts = hard->pods->counts;
 
-    for (size_t i = 0; i < facts->count; i++)
-        if (rooms[i] > 0 && !includes(spread, hard, facts->nodes[i]))
+    for (size_t i = 0; i < snapshot->count; i++)
+        if (rooms[i] > 0 && !counts_node(spread, hard, snapshot->nodes[i]))
             return -1; /* pods placed there would not count */
 
     int64_t *free = g_new0(int64_t, domains->count + 1);
-    for (size_t i = 0; i < facts->count; i++)
+    for (size_t i = 0; i < snapshot->count; i++)
         free[domains->of[i]] += rooms[i];
     int64_t least = has_enough_domains(hard) ? INT64_MAX : 0, total = 0;
     for (size_t domain = 1; domain <= domains->count; domain++)
@@ -340,11 +347,11 @@ const NodePlugin plugin_pod_topology_spread = {
     .default_weight = 2,
     .stages = stages,
     .prepare = prepare,
-    .observe = observe,
+    .update_with_pod = update_with_pod,
     .filter = filter,
     .pre_score = pre_score,
     .score = score,
-    .normalize = normalize,
+    .normalize_score = normalize_score,
     .room = room,
     .coupling = coupling,
     .total_room = total_room,

@@ -1,5 +1,5 @@
-/* taint_toleration.c - refuses nodes with a hard taint that the pod does not tolerate, and prefers
- * those with the fewest such soft ones. */
+/* taint_toleration.c - TaintToleration: refuses nodes with an untolerated NoSchedule or NoExecute
+ * taint, and prefers those with the fewest untolerated PreferNoSchedule taints. */
 #include "plugins/node/plugins.h"
 
 static Tolerations tolerations_of(const PodInfo *pod_info)
@@ -7,19 +7,20 @@ static Tolerations tolerations_of(const PodInfo *pod_info)
     return pod_info->shape->rules->tolerations;
 }
 
-static const Refusal *filter(const void *state, const Node *node)
+static const FilterStatus *filter(const void *state, const Node *node)
 {
-    static const Refusal tainted = {"node(s) had untolerated taint(s)", false};
+    static const FilterStatus tainted = {"node(s) had untolerated taint(s)", false};
     return taints_untolerated(node->taints, tolerations_of(state), EFFECTS_HARD) ? &tainted : NULL;
 }
 
-static void detail(const void *state, const Node *node, RefusalDetails *details)
+static void detail(const void *state, const Node *node, FilterDetails *details)
 {
     const Taint *taint = taints_untolerated(node->taints, tolerations_of(state), EFFECTS_HARD);
     g_string_printf(details->shortfall, "does not tolerate %s%s%s:%s", taint->key,
                     *taint->value ? "=" : "", taint->value, effect_name((Effect)taint->effect));
 }
 
+/* Follows countIntolerableTaintsPreferNoSchedule. */
 static int64_t score(const void *state, const Node *node)
 {
     int64_t untolerated = 0;
@@ -29,9 +30,9 @@ static int64_t score(const void *state, const Node *node)
     return untolerated;
 }
 
-static void normalize(int64_t *scores, size_t count)
+static void normalize_score(int64_t *scores, size_t count)
 {
-    scale_to_greatest(scores, count);
+    default_normalize_score(scores, count);
     for (size_t i = 0; i < count; i++)
         scores[i] = MAX_NODE_SCORE - scores[i];
 }
@@ -42,6 +43,6 @@ const NodePlugin plugin_taint_toleration = {
     .default_weight = 3,
     .filter = filter,
     .score = score,
-    .normalize = normalize,
+    .normalize_score = normalize_score,
     .detail = detail,
 };

@@ -1,18 +1,19 @@
+/* cache.c - finds, creates and evicts the caches of shapes. */
 #include "scheduler/node/cache.h"
 
 #include "util/random.h"
 
 #include <string.h>
 
-/* The bound for shape caches, and again for views. */
+/* The shape caches may use this much memory, and the rules caches twice as much. */
 enum { LEAST_BYTES = 256 << 10, BYTES_PER_NODE = 512 };
 
-static guint hash_view(const void *view)
+static guint hash_rules(const void *rules_cache)
 {
-    return (guint)hash_quickly(0, view, sizeof(NodeRules));
+    return (guint)hash_quickly(0, rules_cache, sizeof(NodeRules));
 }
 
-static gboolean same_view(const void *a, const void *b)
+static gboolean same_rules(const void *a, const void *b)
 {
     return memcmp(a, b, sizeof(NodeRules)) == 0;
 }
@@ -25,7 +26,7 @@ static guint hash_shape_cache(const void *shape_cache)
 static gboolean same_shape_cache(const void *left, const void *right)
 {
     const ShapeKey *a = left, *b = right;
-    return a->shape == b->shape && a->view == b->view && a->request == b->request &&
+    return a->shape == b->shape && a->rules_cache == b->rules_cache && a->request == b->request &&
            a->scored == b->scored && a->stages == b->stages;
 }
 
@@ -35,10 +36,10 @@ void node_cache_init(NodeCache *cache, Cluster *cluster, const Registry *registr
         .cluster = cluster,
         .registry = registry,
         .reference = reference,
-        .residents = reference ? NULL : resident_index_new(cluster->table),
+        .existing_pods = reference ? NULL : existing_pod_index_new(cluster->table),
         .config_arena = arena_new(),
-        .view_arena = arena_new(),
-        .views = g_hash_table_new(hash_view, same_view),
+        .rules_arena = arena_new(),
+        .rules_caches = g_hash_table_new(hash_rules, same_rules),
         .shape_caches = g_hash_table_new(hash_shape_cache, same_shape_cache),
     };
 }
@@ -59,30 +60,30 @@ static void drop_shape_cache(NodeCache *cache, ShapeCache *shape_cache)
     links_remove(&cache->by_use, &shape_cache->by_use);
     cache->shape_cache_bytes -= shape_cache->bytes;
     g_free(shape_cache->rooms.entries);
-    g_free(shape_cache->offers.entries);
+    g_free(shape_cache->preemption_candidates.entries);
     free_shape_cache(cache->spare);
     cache->spare = shape_cache;
     if (cache->last_shape_cache == shape_cache)
         cache->last_shape_cache = NULL;
 }
 
-static void drop_views(NodeCache *cache)
+static void drop_all_caches(NodeCache *cache)
 {
     LINKS_FOR_EACH (shape_cache, cache->by_use, ShapeCache, by_use)
         drop_shape_cache(cache, shape_cache);
     g_clear_pointer(&cache->spare, free_shape_cache);
-    g_hash_table_remove_all(cache->views);
-    arena_reset(cache->view_arena);
+    g_hash_table_remove_all(cache->rules_caches);
+    arena_reset(cache->rules_arena);
 }
 
 void node_cache_clear(NodeCache *cache)
 {
-    drop_views(cache);
-    node_facts_free(cache->facts);
-    resident_index_free(cache->residents);
+    drop_all_caches(cache);
+    node_snapshot_free(cache->snapshot);
+    existing_pod_index_free(cache->existing_pods);
     arena_free(cache->config_arena);
-    arena_free(cache->view_arena);
-    g_hash_table_unref(cache->views);
+    arena_free(cache->rules_arena);
+    g_hash_table_unref(cache->rules_caches);
     g_hash_table_unref(cache->shape_caches);
 }
 
@@ -106,49 +107,49 @@ static size_t memory_bound(const NodeCache *cache)
     return LEAST_BYTES + BYTES_PER_NODE * cache->cluster->node_count;
 }
 
-static bool some_node_has(NodeFacts *facts, Syms images)
+static bool some_node_has(NodeSnapshot *snapshot, Syms images)
 {
     FOR_EACH (image, images)
-        if (node_facts_image(facts, *image))
+        if (node_snapshot_image(snapshot, *image))
             return true;
     return false;
 }
 
 /* Most workloads differ in their images, which then matter to no plugin. */
-static View *view_of(NodeCache *cache, const NodeRules *rules)
+static RulesCache *rules_cache_for(NodeCache *cache, const NodeRules *rules)
 {
-    View wanted = {.rules = *rules};
-    if (!some_node_has(cache->facts, rules->images))
+    RulesCache wanted = {.rules = *rules};
+    if (!some_node_has(cache->snapshot, rules->images))
         wanted.rules.images = (Syms){0};
-    View *view = g_hash_table_lookup(cache->views, &wanted);
-    if (!view) {
-        view = arena_copy(cache->view_arena, &wanted, sizeof wanted);
-        g_hash_table_add(cache->views, view);
+    RulesCache *rules_cache = g_hash_table_lookup(cache->rules_caches, &wanted);
+    if (!rules_cache) {
+        rules_cache = arena_copy(cache->rules_arena, &wanted, sizeof wanted);
+        g_hash_table_add(cache->rules_caches, rules_cache);
     }
-    return view;
+    return rules_cache;
 }
 
-static void measure(NodeCache *cache, ShapeCache *shape_cache)
+static void update_size(NodeCache *cache, ShapeCache *shape_cache)
 {
     cache->shape_cache_bytes -= shape_cache->bytes;
     shape_cache->bytes = sizeof *shape_cache + arena_bytes(shape_cache->arena) +
                          score_index_bytes(&shape_cache->ranking.score_index) +
-                         shape_cache->rooms.bytes + shape_cache->offers.bytes;
+                         shape_cache->rooms.bytes + shape_cache->preemption_candidates.bytes;
     cache->shape_cache_bytes += shape_cache->bytes;
 }
 
-/* Whether starting anew would cost no more than catching up. */
-static bool is_spent(const NodeCache *cache, const ShapeCache *shape_cache)
+/* Whether a new cache would cost no more than replaying the journal into this one. */
+static bool is_stale(const NodeCache *cache, const ShapeCache *shape_cache)
 {
     if (!node_table_remembers(cache->cluster->table, shape_cache->cycle_state.seen))
         return true;
-    return !shape_cache->key.shape && !shape_cache->rooms.entries && !shape_cache->offers.entries &&
-           shape_cache->ranking.partition &&
+    return !shape_cache->key.shape && !shape_cache->rooms.entries &&
+           !shape_cache->preemption_candidates.entries && shape_cache->ranking.partition &&
            ranking_is_stale(&shape_cache->ranking, &shape_cache->cycle_state);
 }
 
-/* Returns whether it was there already; now and then, wrongly. */
-static bool note_key(RecentKeys *recent, const ShapeKey *key)
+/* Records the key, and returns whether it was seen lately. False positives are harmless. */
+static bool record_key(RecentKeys *recent, const ShapeKey *key)
 {
     enum { BITS = 8 * sizeof recent->bits };
     guint hash = hash_shape_cache(key) % BITS;
@@ -162,7 +163,8 @@ static bool note_key(RecentKeys *recent, const ShapeKey *key)
     return false;
 }
 
-/* Most shapes never come back, and would only push the nodes out of the processor's caches. */
+/* Most shapes are never seen again. Their caches go at once, because they would push the nodes out
+ * of the processor's caches. */
 static void evict(NodeCache *cache)
 {
     ShapeCache *latest = LINK_ITEM(links_last(&cache->by_use), ShapeCache, by_use);
@@ -170,7 +172,7 @@ static void evict(NodeCache *cache)
         drop_shape_cache(cache, latest);
     LINKS_FOR_EACH (shape_cache, cache->by_use, ShapeCache, by_use) {
         if (cache->shape_cache_bytes <= memory_bound(cache) &&
-            (cache->spare || !is_spent(cache, shape_cache)))
+            (cache->spare || !is_stale(cache, shape_cache)))
             return;
         drop_shape_cache(cache, shape_cache);
     }
@@ -186,7 +188,7 @@ static ShapeCache *open_shape_cache(NodeCache *cache, ShapeKey key, const Framew
     ranking_forget(&shape_cache->ranking);
     *shape_cache = (ShapeCache){.key = key,
                                 .ranking = shape_cache->ranking,
-                                .recurs = note_key(&cache->recent, &key),
+                                .recurs = record_key(&cache->recent, &key),
                                 .arena = pod_info.arena};
     cycle_state_open(&shape_cache->cycle_state, framework, &pod_info, key.stages);
     g_hash_table_add(cache->shape_caches, shape_cache);
@@ -199,13 +201,14 @@ static ShapeCache *find_shape_cache(NodeCache *cache, const Shape *shape)
     const Framework *framework = node_cache_framework(cache, shape->rules->scheduler_name);
     if (!framework)
         return NULL;
-    if (arena_bytes(cache->view_arena) > 2 * memory_bound(cache))
-        drop_views(cache);
-    PodInfo pod_info = {shape, framework->profile, cache->facts, cache->residents, NULL, NULL};
+    if (arena_bytes(cache->rules_arena) > 2 * memory_bound(cache))
+        drop_all_caches(cache);
+    PodInfo pod_info = {shape, framework->profile, cache->snapshot, cache->existing_pods, NULL,
+                        NULL};
     StageSet stages = framework_stages(framework, &pod_info);
-    ShapeKey key = {framework_uses_tallies(framework, stages) ? shape : NULL,
-                    view_of(cache, shape->rules), shape->request.at, shape->scored_incoming.at,
-                    stages};
+    ShapeKey key = {framework_uses_counters(framework, stages) ? shape : NULL,
+                    rules_cache_for(cache, shape->rules), shape->request.at,
+                    shape->scored_incoming.at, stages};
     ShapeCache *shape_cache = g_hash_table_lookup(cache->shape_caches, &key);
     if (shape_cache && node_table_remembers(cache->cluster->table, shape_cache->cycle_state.seen)) {
         shape_cache->recurs |= shape_cache != cache->last_shape_cache;
@@ -224,9 +227,9 @@ ShapeCache *node_cache_for_shape(NodeCache *cache, const Shape *shape)
     if (cache->cluster->node_count == 0)
         return NULL;
     if (cache->epoch != table->epoch || cache->reference) {
-        drop_views(cache);
-        node_facts_free(cache->facts);
-        cache->facts = node_facts_new(cache->cluster);
+        drop_all_caches(cache);
+        node_snapshot_free(cache->snapshot);
+        cache->snapshot = node_snapshot_new(cache->cluster);
         cache->epoch = table->epoch;
     }
     ShapeCache *shape_cache = cache->last_shape_cache;
@@ -234,7 +237,7 @@ ShapeCache *node_cache_for_shape(NodeCache *cache, const Shape *shape)
         !node_table_remembers(table, shape_cache->cycle_state.seen) ||
         cache->last_affinity_residents != table->affinity_residents) {
         if (shape_cache)
-            measure(cache, shape_cache);
+            update_size(cache, shape_cache);
         shape_cache = cache->last_shape_cache = find_shape_cache(cache, shape);
         cache->last_shape = shape;
         cache->last_affinity_residents = table->affinity_residents;
@@ -246,22 +249,23 @@ ShapeCache *node_cache_for_shape(NodeCache *cache, const Shape *shape)
 
 bool node_cache_rank(NodeCache *cache, ShapeCache *shape_cache)
 {
-    View *view = shape_cache->key.view;
+    RulesCache *rules_cache = shape_cache->key.rules_cache;
     if (cache->reference)
         return false;
-    if (!view->partition)
-        view->partition = partition_new(&shape_cache->cycle_state, cache->view_arena);
-    return ranking_refresh(&shape_cache->ranking, &shape_cache->cycle_state, view->partition,
-                           cache->view_arena);
+    if (!rules_cache->partition)
+        rules_cache->partition = partition_new(&shape_cache->cycle_state, cache->rules_arena);
+    return ranking_refresh(&shape_cache->ranking, &shape_cache->cycle_state, rules_cache->partition,
+                           cache->rules_arena);
 }
 
-bool node_memo_restart(NodeMemo *memo, const NodeFacts *facts, size_t entry_size, bool outdated)
+bool node_memo_restart(NodeMemo *memo, const NodeSnapshot *snapshot, size_t entry_size,
+                       bool outdated)
 {
-    const NodeTable *table = facts->cluster->table;
+    const NodeTable *table = snapshot->cluster->table;
     if (memo->entries && !outdated && node_table_remembers(table, memo->seen))
         return false;
     g_free(memo->entries);
-    *memo = (NodeMemo){g_malloc0_n(facts->count, entry_size), facts->count * entry_size,
+    *memo = (NodeMemo){g_malloc0_n(snapshot->count, entry_size), snapshot->count * entry_size,
                        table->changes};
     return true;
 }

@@ -1,47 +1,50 @@
-/* cache.h - what a member's scheduler keeps between decisions, under a bound on memory.
- * The reference path keeps nothing: each shape that is asked for is prepared from the cluster. */
+/* cache.h - what a member's scheduler keeps between scheduling cycles, within a memory limit.
+ *
+ * kube-scheduler makes a new CycleState for each pod. Here pods of one shape share one, which
+ * follows the cluster's journal of changes. The reference path keeps nothing. */
 #ifndef BERTH_SCHEDULER_NODE_CACHE_H
 #define BERTH_SCHEDULER_NODE_CACHE_H
 #include "scheduler/node/ranking.h"
 
-/* What shapes with the same rules share. */
+/* The state that all shapes with the same node rules share. */
 typedef struct {
     NodeRules rules;      /* without images, if no node has any of them */
     Partition *partition; /* NULL until it is needed */
-} View;
+} RulesCache;
 
-/* Something for each node, which the journal outdates node by node. */
+/* One cached value for each node. A change in the journal invalidates only its node's entry. */
 typedef struct {
     void *entries; /* NULL until it is needed */
     size_t bytes;
     uint64_t seen;
 } NodeMemo;
 
-/* Shapes that no tally concerns are alike if their rules and requests are. */
+/* Shapes with equal rules and requests share a cache, unless a plugin counts other pods for
+ * them. */
 typedef struct {
-    const Shape *shape; /* only with tallies */
-    View *view;
+    const Shape *shape; /* NULL unless a plugin counts other pods */
+    RulesCache *rules_cache;
     const Amount *request, *scored;
     StageSet stages;
 } ShapeKey;
 
-/* What the nodes' offers of victims hold for. */
+/* The cached preemption candidates are valid only for preemptors with these properties. */
 typedef struct {
     int32_t priority;
     bool local; /* no filter looks beyond the node */
-} OfferTerms;
+} PreemptorKey;
 
-/* All that is known of one shape, or of several that are alike. */
+/* The cached state of one shape, or of several with the same key. */
 typedef struct {
     ShapeKey key;
     CycleState cycle_state;
     Ranking ranking;
 
-    NodeMemo rooms; /* int32_t */
+    NodeMemo rooms; /* int32_t: how many more pods fit on each node */
     int64_t room;   /* their sum */
 
-    NodeMemo offers; /* of victims */
-    OfferTerms offer_terms;
+    NodeMemo preemption_candidates; /* PreemptionCandidate */
+    PreemptorKey preemptor_key;
 
     bool recurs; /* its key had been asked for before */
     Arena *arena;
@@ -59,16 +62,16 @@ typedef struct {
     Cluster *cluster;
     const Registry *registry;
     bool reference;
-    ResidentIndex *residents;
+    ExistingPodIndex *existing_pods;
 
     const SchedulerConfig *config;
     Arena *config_arena;
     Framework *frameworks; /* by profile */
 
     uint64_t epoch;
-    NodeFacts *facts;
-    Arena *view_arena;
-    GHashTable *views, *shape_caches;
+    NodeSnapshot *snapshot;
+    Arena *rules_arena;
+    GHashTable *rules_caches, *shape_caches;
     Links by_use; /* shape caches, the longest unused first */
     size_t shape_cache_bytes;
     ShapeCache *spare;
@@ -84,14 +87,15 @@ void node_cache_clear(NodeCache *cache);
 
 const Framework *node_cache_framework(NodeCache *cache, Sym scheduler_name); /* or NULL */
 
-/* With its cycle state up to date, and valid until the next call. NULL without a profile or a node.
- */
+/* Returns the shape's cache, with its cycle state up to date. It is valid until the next call.
+ * Returns NULL if no profile has the shape's schedulerName, or there are no nodes. */
 ShapeCache *node_cache_for_shape(NodeCache *cache, const Shape *shape);
 
 /* Brings the shape's ranking up to date. False if every node must be asked instead. */
 bool node_cache_rank(NodeCache *cache, ShapeCache *shape_cache);
 
-/* Makes the memo's entries. Returns true if they are new or the journal has moved on too far: they
- * are then zeroed, and the caller need read no change. */
-bool node_memo_restart(NodeMemo *memo, const NodeFacts *facts, size_t entry_size, bool outdated);
+/* Allocates zeroed entries, and returns true, if the memo is new, outdated or further behind than
+ * the journal reaches. The caller then has no changes to replay. */
+bool node_memo_restart(NodeMemo *memo, const NodeSnapshot *snapshot, size_t entry_size,
+                       bool outdated);
 #endif

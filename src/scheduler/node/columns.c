@@ -1,9 +1,10 @@
+/* columns.c - builds the arrays of a resource on demand, and updates them from the journal. */
 #include "scheduler/node/columns.h"
 
 #include "util/vector.h"
 
 /* WHOLE_NODE times this is 32,000, and still fits in an int16_t. */
-#define GAUGE_STEP 1.25
+#define TICK_SCALE_STEP 1.25
 
 static inline int16_t unused_ticks(int64_t allocatable, int64_t used)
 {
@@ -12,7 +13,7 @@ static inline int16_t unused_ticks(int64_t allocatable, int64_t used)
     return (int16_t)(WHOLE_NODE * (double)(allocatable - used) / (double)allocatable + 1);
 }
 
-static inline void read_node(Column *column, const Node *node)
+static inline void read_node(ResourceColumn *column, const Node *node)
 {
     const Stock *stock = node_stock_at(node, column->key);
     size_t i = node->index;
@@ -21,48 +22,50 @@ static inline void read_node(Column *column, const Node *node)
     column->least_free = MIN(column->least_free, column->free[i]);
     column->uses_differ |= charged != scored;
     if (column->scale) {
-        column->used[USE_CHARGED][i] = column->scale[i] * (float)charged;
-        column->used[USE_SCORED][i] = column->scale[i] * (float)scored;
+        column->used[USE_REQUESTED][i] = column->scale[i] * (float)charged;
+        column->used[USE_NON_ZERO_REQUESTED][i] = column->scale[i] * (float)scored;
     }
-    if (column->gauge) {
-        int16_t unused = column->unused[USE_CHARGED][i] = unused_ticks(stock->allocatable, charged);
-        column->unused[USE_SCORED][i] =
+    if (column->tick_scale) {
+        int16_t unused = column->unused[USE_REQUESTED][i] =
+            unused_ticks(stock->allocatable, charged);
+        column->unused[USE_NON_ZERO_REQUESTED][i] =
             charged == scored ? unused : unused_ticks(stock->allocatable, scored);
     }
 }
 
-static void read_all(Column *column)
+static void read_all(ResourceColumn *column)
 {
-    const NodeFacts *facts = column->facts;
+    const NodeSnapshot *snapshot = column->snapshot;
     column->least_free = column->least_allocatable = INT64_MAX;
-    for (size_t i = 0; i < facts->count; i++) {
-        const Node *node = node_facts_visit(facts, i);
+    for (size_t i = 0; i < snapshot->count; i++) {
+        const Node *node = node_snapshot_visit(snapshot, i);
         int64_t allocatable = node_stock_at(node, column->key)->allocatable;
         column->least_allocatable = MIN(column->least_allocatable, allocatable);
         column->most_allocatable = MAX(column->most_allocatable, allocatable);
         read_node(column, node);
     }
-    column->seen = facts->cluster->table->changes;
+    column->seen = snapshot->cluster->table->changes;
 }
 
-static Column *find_or_add(NodeFacts *facts, StockKey key)
+static ResourceColumn *find_or_add(NodeSnapshot *snapshot, StockKey key)
 {
-    for (size_t i = 0; i < facts->columns->len; i++) {
-        Column *column = facts->columns->pdata[i];
+    for (size_t i = 0; i < snapshot->columns->len; i++) {
+        ResourceColumn *column = snapshot->columns->pdata[i];
         if (column->key.resource == key.resource)
             return column;
     }
-    Column *column = ARENA_NEW(facts->arena, Column, 1);
-    *column = (Column){facts, key, .free = VECTOR_NEW(facts->arena, int64_t, facts->padded)};
+    ResourceColumn *column = ARENA_NEW(snapshot->arena, ResourceColumn, 1);
+    *column = (ResourceColumn){snapshot, key,
+                               .free = VECTOR_NEW(snapshot->arena, int64_t, snapshot->padded)};
     read_all(column);
-    g_ptr_array_add(facts->columns, column);
+    g_ptr_array_add(snapshot->columns, column);
     return column;
 }
 
-static Column *present_column(NodeFacts *facts, StockKey key)
+static ResourceColumn *current_column(NodeSnapshot *snapshot, StockKey key)
 {
-    const NodeTable *table = facts->cluster->table;
-    Column *column = find_or_add(facts, key);
+    const NodeTable *table = snapshot->cluster->table;
+    ResourceColumn *column = find_or_add(snapshot, key);
     if (!node_table_remembers(table, column->seen))
         read_all(column);
     for (uint64_t seen = column->seen, end = table->changes; seen < end; seen++)
@@ -71,80 +74,81 @@ static Column *present_column(NodeFacts *facts, StockKey key)
     return column;
 }
 
-const Column *node_column(NodeFacts *facts, StockKey key)
+const ResourceColumn *node_column(NodeSnapshot *snapshot, StockKey key)
 {
-    return present_column(facts, key);
+    return current_column(snapshot, key);
 }
 
-Ask node_ask(NodeFacts *facts, StockKey key, Use use, int64_t amount)
+ColumnRequest column_request(NodeSnapshot *snapshot, StockKey key, ColumnUse use, int64_t amount)
 {
-    Column *column = present_column(facts, key);
-    return (Ask){column, column->uses_differ ? use : USE_CHARGED, amount};
+    ResourceColumn *column = current_column(snapshot, key);
+    return (ColumnRequest){column, column->uses_differ ? use : USE_REQUESTED, amount};
 }
 
-static int64_t allocatable_at(const Column *column, size_t index)
+static int64_t allocatable_at(const ResourceColumn *column, size_t index)
 {
-    return node_stock_at(column->facts->nodes[index], column->key)->allocatable;
+    return node_stock_at(column->snapshot->nodes[index], column->key)->allocatable;
 }
 
-static void add_fine_grade(Column *column)
+static void add_fine_arrays(ResourceColumn *column)
 {
-    const NodeFacts *facts = column->facts;
-    column->scale = VECTOR_NEW(facts->arena, float, facts->padded);
-    for (Use use = 0; use < USE_COUNT; use++)
-        column->used[use] = VECTOR_NEW(facts->arena, float, facts->padded);
-    for (size_t i = 0; i < facts->count; i++) {
+    const NodeSnapshot *snapshot = column->snapshot;
+    column->scale = VECTOR_NEW(snapshot->arena, float, snapshot->padded);
+    for (ColumnUse use = 0; use < USE_COUNT; use++)
+        column->used[use] = VECTOR_NEW(snapshot->arena, float, snapshot->padded);
+    for (size_t i = 0; i < snapshot->count; i++) {
         int64_t allocatable = allocatable_at(column, i);
         column->scale[i] = allocatable ? (float)(100 / (double)allocatable) : 0;
     }
     read_all(column);
 }
 
-FineAsk ask_finely(Ask ask)
+FineRequest fine_request(ColumnRequest request)
 {
-    if (!ask.column->scale)
-        add_fine_grade(ask.column);
-    return (FineAsk){ask.column->used[ask.use], ask.column->scale, (float)ask.amount};
+    if (!request.column->scale)
+        add_fine_arrays(request.column);
+    return (FineRequest){request.column->used[request.use], request.column->scale,
+                         (float)request.amount};
 }
 
-static Gauge *gauge_new(const Column *column, double unit)
+static TickScale *tick_scale_new(const ResourceColumn *column, double unit)
 {
-    return arena_copy(column->facts->arena, &(Gauge){.unit = unit}, sizeof(Gauge));
+    return arena_copy(column->snapshot->arena, &(TickScale){.unit = unit}, sizeof(TickScale));
 }
 
-static void add_coarse_grade(Column *column)
+static void add_coarse_arrays(ResourceColumn *column)
 {
-    const NodeFacts *facts = column->facts;
-    column->gauge = gauge_new(column, (double)column->least_allocatable);
-    for (Use use = 0; use < USE_COUNT; use++)
-        column->unused[use] = VECTOR_NEW(facts->arena, int16_t, facts->padded);
+    const NodeSnapshot *snapshot = column->snapshot;
+    column->tick_scale = tick_scale_new(column, (double)column->least_allocatable);
+    for (ColumnUse use = 0; use < USE_COUNT; use++)
+        column->unused[use] = VECTOR_NEW(snapshot->arena, int16_t, snapshot->padded);
     read_all(column);
 }
 
-/* A ratio outgrows its 16 bits only on a node that is too small for the gauge's requests anyway. */
-static uint16_t *ratios_to(const Column *column, double unit)
+/* A ratio overflows 16 bits only on a node that is too small for such requests anyway. */
+static uint16_t *ratios_to(const ResourceColumn *column, double unit)
 {
-    const NodeFacts *facts = column->facts;
-    uint16_t *ratios = VECTOR_NEW(facts->arena, uint16_t, facts->padded);
-    for (size_t i = 0; i < facts->count; i++) {
+    const NodeSnapshot *snapshot = column->snapshot;
+    uint16_t *ratios = VECTOR_NEW(snapshot->arena, uint16_t, snapshot->padded);
+    for (size_t i = 0; i < snapshot->count; i++) {
         double ratio = 65536 * unit / (double)allocatable_at(column, i);
         ratios[i] = (uint16_t)MIN(ratio, UINT16_MAX);
     }
     return ratios;
 }
 
-CoarseAsk ask_coarsely(Ask ask)
+CoarseRequest coarse_request(ColumnRequest request)
 {
-    Column *column = ask.column;
-    if (!column->gauge)
-        add_coarse_grade(column);
-    double amount = (double)MIN(ask.amount, column->most_allocatable);
-    Gauge *gauge = column->gauge;
-    for (; amount > GAUGE_STEP * gauge->unit; gauge = gauge->next)
-        if (!gauge->next)
-            gauge->next = gauge_new(column, GAUGE_STEP * gauge->unit);
-    if (!gauge->ratios)
-        gauge->ratios = ratios_to(column, gauge->unit);
-    return (CoarseAsk){column->unused[ask.use], gauge->ratios,
-                       (uint16_t)(WHOLE_NODE * amount / gauge->unit)};
+    ResourceColumn *column = request.column;
+    if (!column->tick_scale)
+        add_coarse_arrays(column);
+    double amount = (double)MIN(request.amount, column->most_allocatable);
+    TickScale *tick_scale = column->tick_scale;
+    for (; amount > TICK_SCALE_STEP * tick_scale->unit; tick_scale = tick_scale->next)
+        if (!tick_scale->next)
+            tick_scale->next = tick_scale_new(column, TICK_SCALE_STEP * tick_scale->unit);
+    if (!tick_scale->ratios)
+        tick_scale->ratios = ratios_to(column, tick_scale->unit);
+    return (CoarseRequest){column->unused[request.use], tick_scale->ratios,
+                           (uint16_t)(WHOLE_NODE * amount / tick_scale->unit)};
 }

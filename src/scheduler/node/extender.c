@@ -20,14 +20,14 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
-/* One pod's questions to the extenders. */
+/* The arguments of one pod's calls to the extenders. */
 typedef struct {
     const ExtenderClient *client;
     const Pod *pod;
-    ExtenderVerdict *verdicts;
+    ExtenderResult *results;
     size_t count;
     Arena *arena;
-} Inquiry;
+} ExtenderCall;
 
 /* HTTPExtender.IsInterested goes by the names of resources, and not by their amounts. */
 static bool is_interested(const Extender *extender, const Shape *shape)
@@ -49,8 +49,9 @@ bool extenders_apply(const ExtenderClient *client, const Cluster *cluster, const
     return false;
 }
 
-/* An extender's words end up in tables and terminals: one line of them, and not too long. */
-static const char *keep_text(Arena *arena, const char *text)
+/* An extender's text ends up in tables and terminals, so it is cut to one line of limited
+ * length. */
+static const char *copy_as_line(Arena *arena, const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, (gssize)strnlen(text, LONGEST_TEXT));
     g_autoptr(GString) line = g_string_new(NULL);
@@ -60,14 +61,14 @@ static const char *keep_text(Arena *arena, const char *text)
     return arena_text(arena, line->str, line->len);
 }
 
-/* The nodes that nobody has refused yet: name to verdict. */
-static GHashTable *candidates_of(const Inquiry *inquiry)
+/* Maps the name of each node that is still feasible to its ExtenderResult. */
+static GHashTable *candidates_of(const ExtenderCall *call)
 {
     GHashTable *candidates = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < inquiry->count; i++) {
-        ExtenderVerdict *verdict = &inquiry->verdicts[i];
-        if (!verdict->refusal)
-            g_hash_table_insert(candidates, (void *)verdict->node->object->name, verdict);
+    for (size_t i = 0; i < call->count; i++) {
+        ExtenderResult *result = &call->results[i];
+        if (!result->failure)
+            g_hash_table_insert(candidates, (void *)result->node->object->name, result);
     }
     return candidates;
 }
@@ -80,7 +81,7 @@ static void set_amounts(Arena *arena, Value *map, const char *key, Amounts amoun
                   value_new_string(arena, amount_quantity(amount->resource, amount->value).text));
 }
 
-/* As the API server would serve it, with its defaults filled in. */
+/* Writes the node as the API server would serve it, with its defaults. */
 static void write_node(JsonWriter *json, Arena *scratch, const Node *node)
 {
     arena_reset(scratch);
@@ -104,46 +105,47 @@ static Value *quote_quantities(Value *value)
     return value;
 }
 
-static void supply(Arena *arena, Value *map, const char *key, const char *text)
+static void set_default(Arena *arena, Value *map, const char *key, const char *text)
 {
     if (!value_text(value_get(map, key)))
         value_set(map, key, value_new_string(arena, text));
 }
 
-/* With what extenders commonly read of the API server's additions. */
+/* The pod's source, with the defaulted fields that extenders commonly read. */
 static Value *served_pod(const ExtenderClient *client, const Pod *pod, Arena *arena)
 {
     static const char *const classes[] = {"BestEffort", "Burstable", "Guaranteed"};
     Value *source = quote_quantities(client->pod_source(pod, arena, client->context));
-    supply(arena, value_ensure_map(arena, source, "spec"), "schedulerName", SYM_DEFAULT_SCHEDULER);
+    set_default(arena, value_ensure_map(arena, source, "spec"), "schedulerName",
+                SYM_DEFAULT_SCHEDULER);
     Value *status = value_ensure_map(arena, source, "status");
-    supply(arena, status, "phase", "Pending");
-    supply(arena, status, "qosClass", classes[pod->shape->qos]);
+    set_default(arena, status, "phase", "Pending");
+    set_default(arena, status, "qosClass", classes[pod->shape->qos]);
     return source;
 }
 
-static char *write_request(const Inquiry *inquiry, const Extender *extender)
+static char *write_request(const ExtenderCall *call, const Extender *extender)
 {
-    const ExtenderClient *client = inquiry->client;
+    const ExtenderClient *client = call->client;
     bool by_name = extender->node_cache_capable;
     g_autoptr(Arena) scratch = arena_new();
     JsonWriter json = {.out = g_string_new(NULL)};
     json_begin_object(&json, NULL);
-    json_value(&json, "Pod", served_pod(client, inquiry->pod, scratch));
+    json_value(&json, "Pod", served_pod(client, call->pod, scratch));
     json_null(&json, by_name ? "Nodes" : "NodeNames");
     if (!by_name) {
         json_begin_object(&json, "Nodes");
         json_raw(&json, "metadata", "{}");
     }
     json_begin_list(&json, by_name ? "NodeNames" : "items");
-    for (size_t i = 0; i < inquiry->count; i++) {
-        const ExtenderVerdict *verdict = &inquiry->verdicts[i];
-        if (verdict->refusal)
+    for (size_t i = 0; i < call->count; i++) {
+        const ExtenderResult *result = &call->results[i];
+        if (result->failure)
             continue;
         if (by_name)
-            json_string(&json, NULL, verdict->node->object->name);
+            json_string(&json, NULL, result->node->object->name);
         else
-            write_node(&json, scratch, verdict->node);
+            write_node(&json, scratch, result->node);
     }
     json_end_list(&json);
     if (!by_name)
@@ -158,14 +160,15 @@ static bool malformed(GError **error, const Extender *extender, const char *what
                   extender->url_prefix, what);
 }
 
-static cJSON *ask(const Inquiry *inquiry, const Extender *extender, Sym verb, GError **error)
+static cJSON *send_request(const ExtenderCall *call, const Extender *extender, Sym verb,
+                           GError **error)
 {
     int length = (int)strlen(extender->url_prefix);
     while (length && extender->url_prefix[length - 1] == '/')
         length--;
     g_autofree char *url = g_strdup_printf("%.*s/%s", length, extender->url_prefix, verb);
-    g_autofree char *request = write_request(inquiry, extender);
-    g_autofree char *text = inquiry->client->post(url, request, extender->timeout, error);
+    g_autofree char *request = write_request(call, extender);
+    g_autofree char *text = call->client->post(url, request, extender->timeout, error);
     cJSON *reply = text ? cJSON_Parse(text) : NULL;
     if (text && !reply)
         malformed(error, extender, "it is not JSON");
@@ -208,8 +211,8 @@ static bool check_filter_reply(const Extender *extender, const cJSON *reply, GEr
 }
 
 /* Takes the nodes that the reply keeps out of `dropped`. */
-static bool spare_kept_nodes(const Extender *extender, const cJSON *reply, GHashTable *candidates,
-                             GHashTable *dropped, GError **error)
+static bool remove_kept_nodes(const Extender *extender, const cJSON *reply, GHashTable *candidates,
+                              GHashTable *dropped, GError **error)
 {
     const cJSON *names = extender->node_cache_capable ? member(reply, "NodeNames") : NULL;
     const cJSON *kept = names ? names : member(member(reply, "Nodes"), "items");
@@ -228,46 +231,46 @@ static bool spare_kept_nodes(const Extender *extender, const cJSON *reply, GHash
     return true;
 }
 
-static void give_reasons(Arena *arena, const cJSON *reasons, bool unresolvable, GHashTable *dropped)
+static void set_reasons(Arena *arena, const cJSON *reasons, bool unresolvable, GHashTable *dropped)
 {
     for (const cJSON *entry = reasons ? reasons->child : NULL; entry; entry = entry->next) {
-        ExtenderVerdict *verdict = g_hash_table_lookup(dropped, entry->string);
-        if (!verdict)
+        ExtenderResult *result = g_hash_table_lookup(dropped, entry->string);
+        if (!result)
             continue;
-        verdict->refusal = *entry->valuestring ? keep_text(arena, entry->valuestring) : NO_REASON;
-        verdict->unresolvable = unresolvable;
+        result->failure = *entry->valuestring ? copy_as_line(arena, entry->valuestring) : NO_REASON;
+        result->unresolvable = unresolvable;
     }
 }
 
-static bool filter_with(const Inquiry *inquiry, const Extender *extender, GError **error)
+static bool filter_with(const ExtenderCall *call, const Extender *extender, GError **error)
 {
-    g_autoptr(GHashTable) candidates = candidates_of(inquiry);
+    g_autoptr(GHashTable) candidates = candidates_of(call);
     if (!g_hash_table_size(candidates))
         return true;
-    g_autoptr(GHashTable) dropped = candidates_of(inquiry);
-    g_autoptr(cJSON) reply = ask(inquiry, extender, extender->filter_verb, error);
+    g_autoptr(GHashTable) dropped = candidates_of(call);
+    g_autoptr(cJSON) reply = send_request(call, extender, extender->filter_verb, error);
     if (!reply || !check_filter_reply(extender, reply, error) ||
-        !spare_kept_nodes(extender, reply, candidates, dropped, error))
+        !remove_kept_nodes(extender, reply, candidates, dropped, error))
         return false;
-    for (size_t i = 0; i < inquiry->count; i++)
-        if (g_hash_table_contains(dropped, inquiry->verdicts[i].node->object->name))
-            inquiry->verdicts[i].refusal = NO_REASON;
-    give_reasons(inquiry->arena, member(reply, "FailedNodes"), false, dropped);
-    give_reasons(inquiry->arena, member(reply, "FailedAndUnresolvableNodes"), true, dropped);
+    for (size_t i = 0; i < call->count; i++)
+        if (g_hash_table_contains(dropped, call->results[i].node->object->name))
+            call->results[i].failure = NO_REASON;
+    set_reasons(call->arena, member(reply, "FailedNodes"), false, dropped);
+    set_reasons(call->arena, member(reply, "FailedAndUnresolvableNodes"), true, dropped);
     return true;
 }
 
 const char *extenders_filter(const ExtenderClient *client, const Cluster *cluster, const Pod *pod,
-                             ExtenderVerdict *verdicts, size_t count, Arena *arena)
+                             ExtenderResult *results, size_t count, Arena *arena)
 {
     if (!extenders_apply(client, cluster, pod->shape))
         return NULL;
-    Inquiry inquiry = {client, pod, verdicts, count, arena};
+    ExtenderCall call = {client, pod, results, count, arena};
     FOR_EACH (extender, cluster->catalog.config->extenders) {
         g_autoptr(GError) error = NULL;
         if (extender->filter_verb && is_interested(extender, pod->shape) &&
-            !filter_with(&inquiry, extender, &error) && !extender->ignorable)
-            return keep_text(arena, error->message);
+            !filter_with(&call, extender, &error) && !extender->ignorable)
+            return copy_as_line(arena, error->message);
     }
     return NULL;
 }
@@ -281,10 +284,10 @@ static bool is_host_priority(const cJSON *entry)
                       score->valuedouble == floor(score->valuedouble));
 }
 
-static void prioritize_with(const Inquiry *inquiry, const Extender *extender,
+static void prioritize_with(const ExtenderCall *call, const Extender *extender,
                             GHashTable *candidates)
 {
-    g_autoptr(cJSON) reply = ask(inquiry, extender, extender->prioritize_verb, NULL);
+    g_autoptr(cJSON) reply = send_request(call, extender, extender->prioritize_verb, NULL);
     if (!reply || !cJSON_IsArray(reply))
         return;
     for (const cJSON *entry = reply->child; entry; entry = entry->next)
@@ -292,24 +295,24 @@ static void prioritize_with(const Inquiry *inquiry, const Extender *extender,
             return;
     for (const cJSON *entry = reply->child; entry; entry = entry->next) {
         const cJSON *host = member(entry, "Host"), *score = member(entry, "Score");
-        ExtenderVerdict *verdict = host ? g_hash_table_lookup(candidates, host->valuestring) : NULL;
-        if (!verdict || !score)
+        ExtenderResult *result = host ? g_hash_table_lookup(candidates, host->valuestring) : NULL;
+        if (!result || !score)
             continue;
-        int64_t total = verdict->score + score->valueint * extender->weight * SCORE_SCALE;
-        verdict->score = CLAMP(total, -LARGEST_TOTAL, LARGEST_TOTAL);
+        int64_t total = result->score + score->valueint * extender->weight * SCORE_SCALE;
+        result->score = CLAMP(total, -LARGEST_TOTAL, LARGEST_TOTAL);
     }
 }
 
 void extenders_prioritize(const ExtenderClient *client, const Cluster *cluster, const Pod *pod,
-                          ExtenderVerdict *verdicts, size_t count, Arena *arena)
+                          ExtenderResult *results, size_t count, Arena *arena)
 {
     if (!extenders_apply(client, cluster, pod->shape))
         return;
-    Inquiry inquiry = {client, pod, verdicts, count, arena};
-    g_autoptr(GHashTable) candidates = candidates_of(&inquiry);
+    ExtenderCall call = {client, pod, results, count, arena};
+    g_autoptr(GHashTable) candidates = candidates_of(&call);
     if (g_hash_table_size(candidates) < 2)
         return;
     FOR_EACH (extender, cluster->catalog.config->extenders)
         if (extender->prioritize_verb && is_interested(extender, pod->shape))
-            prioritize_with(&inquiry, extender, candidates);
+            prioritize_with(&call, extender, candidates);
 }

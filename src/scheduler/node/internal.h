@@ -15,52 +15,55 @@ struct NodeScheduler {
     size_t scratch_size;
 };
 
-/* The nodes that are looked at for the pod. */
 typedef struct {
     Node *const *at;
     size_t count;
-} Nodes;
-Nodes nodes_open_to(const ShapeCache *shape_cache, const Pod *pod);
+} NodeSpan;
+/* All nodes, or the one that the pod is tied to, as with a PreFilterResult. */
+NodeSpan nodes_to_evaluate(const ShapeCache *shape_cache, const Pod *pod);
 
-/* The candidates' way through the extenders. */
+/* What the extenders answered for one pod. */
 typedef struct {
-    ExtenderVerdict *verdicts; /* one for each candidate that was asked about */
+    ExtenderResult *results; /* one for each candidate that was asked about */
     size_t asked;
     const char *error; /* that leaves the pod without a node */
-} Consultation;
+} ExtenderOutcome;
 
 bool node_scheduler_has_extenders(const NodeScheduler *scheduler, const Pod *pod);
 
 /* Keeps the candidates that the extenders let through, and adds their scores. */
-Consultation consult_extenders(const NodeScheduler *scheduler, const Pod *pod,
-                               NodeCandidate *candidates, size_t *count, Arena *arena);
+ExtenderOutcome run_extenders(const NodeScheduler *scheduler, const Pod *pod,
+                              NodeCandidate *candidates, size_t *count, Arena *arena);
 
-/* Leaves the nodes that pass every plugin in the scratch, and counts them. */
-size_t node_scheduler_sift(NodeScheduler *scheduler, ShapeCache *shape_cache, const Pod *pod,
-                           Nodes nodes);
+/* Follows findNodesThatPassFilters. Leaves the nodes in `candidates`, and returns how many. */
+size_t find_nodes_that_pass_filters(NodeScheduler *scheduler, ShapeCache *shape_cache,
+                                    const Pod *pod, NodeSpan nodes);
 
-/* The tightest coupling among the filters. `counter` gets the one that can count a total. */
-Coupling cycle_state_coupling(const CycleState *cycle_state, const PluginSlot **counter);
+/* Returns the tightest coupling among the filters. `counting_slot`, if given, gets the plugin whose
+ * `total_room` applies. */
+Coupling cycle_state_coupling(const CycleState *cycle_state, const PluginSlot **counting_slot);
 
-enum { MOST_TRIALS = 1 << 18 }; /* pods, when no number would be enough */
+enum {
+    MAX_DRY_RUN_PODS = 1 << 18
+}; /* pods that a count by trial places, if the caller sets no limit */
 
-/* Pods that are placed only to see what happens. Zeroed, it has none. */
+/* A dry run: pods that are placed only to see what happens. Zeroed, it is empty. */
 typedef struct {
     Arena *arena;
     Links pods; /* by `in_work` */
     int32_t count;
-    GArray *supposed; /* PodChange: shown to the cycle state alone, where the order makes no
-                         difference */
+    GArray *simulated; /* PodChange: only simulated, since their order cannot matter */
     CycleState *cycle_state;
-} Trial;
+} DryRun;
 
-/* Places that many, or as many as fit. The result is valid until trial_undo(). */
-ShapeCache *trial_place(Trial *trial, NodeScheduler *scheduler, const Shape *shape, int32_t count);
-void trial_undo(Trial *trial);
+/* Places `count` pods, or as many as fit. The result is valid until dry_run_undo(). */
+ShapeCache *dry_run_place(DryRun *dry_run, NodeScheduler *scheduler, const Shape *shape,
+                          int32_t count);
+void dry_run_undo(DryRun *dry_run);
 
-/* Why preemption does not help on a node that refused the pod for a reason that it might. */
-void explain_vain_preemption(CycleState *cycle_state, const Pod *pod, const Node *node,
-                             RefusalDetails *details);
+/* Adds why preemption does not help on a node whose status is resolvable. */
+void explain_preemption_failure(CycleState *cycle_state, const Pod *pod, const Node *node,
+                                FilterDetails *details);
 bool shape_may_preempt(const ShapeCache *shape_cache, const Shape *shape);
 bool node_has_victim_for(const Node *node, const Shape *shape);
 #endif

@@ -1,36 +1,37 @@
+/* pod_info.c - a plugin's counters, the existing pods that it watches, and the pod's peers. */
 #include "scheduler/node/pod_info.h"
 
-Tally *pod_info_tally(PodInfo *pod_info, Sym key)
+TopologyCounter *pod_info_counter(PodInfo *pod_info, Sym key)
 {
-    Tally *tally = POD_INFO_NEW(pod_info, Tally, 1);
-    tally->domains = node_facts_domains(pod_info->facts, key);
-    tally->counts = POD_INFO_NEW(pod_info, int64_t, tally->domains->count + 1);
-    tally->older = pod_info->tallies;
-    return pod_info->tallies = tally;
+    TopologyCounter *counter = POD_INFO_NEW(pod_info, TopologyCounter, 1);
+    counter->domains = node_snapshot_domains(pod_info->snapshot, key);
+    counter->counts = POD_INFO_NEW(pod_info, int64_t, counter->domains->count + 1);
+    counter->older = pod_info->counters;
+    return pod_info->counters = counter;
 }
 
 void pod_info_watch_selected(PodInfo *pod_info, const Selector *selector)
 {
-    if (pod_info->residents)
-        residents_gather_selected(pod_info->residents, selector);
+    if (pod_info->existing_pods)
+        existing_pods_gather_selected(pod_info->existing_pods, selector);
 }
 
 void pod_info_watch_selecting(PodInfo *pod_info)
 {
-    if (pod_info->residents)
-        residents_gather_selecting(pod_info->residents, pod_info->shape->labels);
+    if (pod_info->existing_pods)
+        existing_pods_gather_selecting(pod_info->existing_pods, pod_info->shape->labels);
 }
 
 void pod_info_watch_ports(PodInfo *pod_info)
 {
-    if (pod_info->residents)
-        residents_gather_using(pod_info->residents, pod_info->shape->ports);
+    if (pod_info->existing_pods)
+        existing_pods_gather_using(pod_info->existing_pods, pod_info->shape->ports);
 }
 
 bool pod_info_may_be_selected(const PodInfo *pod_info)
 {
-    return !pod_info->residents ||
-           residents_may_select(pod_info->residents, pod_info->shape->labels);
+    return !pod_info->existing_pods ||
+           existing_pods_may_select(pod_info->existing_pods, pod_info->shape->labels);
 }
 
 static GPtrArray *services_of(const Shape *shape, const Cluster *cluster)
@@ -60,7 +61,7 @@ const Selector *pod_info_peers(PodInfo *pod_info)
     if (shape->owner_selector)
         g_array_append_vals(all, shape->owner_selector->requirements.at,
                             shape->owner_selector->requirements.count);
-    g_autoptr(GPtrArray) services = services_of(shape, pod_info->facts->cluster);
+    g_autoptr(GPtrArray) services = services_of(shape, pod_info->snapshot->cluster);
     FOR_EACH (service, objects_in(services)) {
         Requirements requirements = selector_of(*service)->requirements;
         g_array_append_vals(all, requirements.at, requirements.count);

@@ -1,10 +1,10 @@
-/* preemption.c - the node where evicting pods of lower priority costs least, and those pods.
+/* preemption.c - kube-scheduler's DefaultPreemption: chooses a node, and the victims on it.
  *
- * Working out a node's victims is dear. So each node keeps an offer: the least that its victims
- * could cost or, where nothing but that node bears on it, what they do cost. */
+ * Selecting a node's victims is expensive, so each node caches its cost as a candidate. That is a
+ * lower bound or, if it depends on that node alone, the exact cost. */
 #include "scheduler/node/internal.h"
 
-/* Compared field by field. */
+/* The criteria of pickOneNodeForPreemption, in order. */
 typedef struct {
     int32_t violations; /* of disruption budgets */
     int32_t top_priority;
@@ -18,25 +18,25 @@ static const Cost impossible = {.violations = INT32_MAX};
 typedef struct {
     Cost cost;
     bool known, exact;
-} Offer;
+} PreemptionCandidate;
 
 typedef struct {
     int32_t allowed, taken;
-    uint64_t visit; /* to the node on which that many were taken */
-} Allowance;
+    uint64_t visit; /* the visit to a node that `taken` belongs to */
+} BudgetUse;
 
 typedef struct {
     NodeScheduler *scheduler;
     CycleState *cycle_state;
     const Pod *pod;
-    GHashTable *allowances; /* by budget */
-    GPtrArray *budgets;     /* of the pod in hand */
+    GHashTable *budget_uses; /* by budget */
+    GPtrArray *budgets;      /* of the current pod */
 
-    /* Of the node in hand. */
+    /* These belong to the current node. */
     uint64_t visit;
-    GPtrArray *removed, *harmless, *victims;
+    GPtrArray *potential_victims, *non_violating, *victims;
     bool met_budget;
-} Search;
+} Evaluator;
 
 static bool is_cheaper(const Cost *a, const Cost *b)
 {
@@ -60,7 +60,8 @@ static Cost cost_of_one(const Pod *victim)
     return (Cost){0, priority, (int64_t)priority - INT32_MIN, 1, started(victim)};
 }
 
-static int by_importance(const void *left, const void *right)
+/* Follows MoreImportantPod. */
+static int more_important_first(const void *left, const void *right)
 {
     const Pod *a = *(Pod *const *)left, *b = *(Pod *const *)right;
     if (a->shape->priority != b->shape->priority)
@@ -90,6 +91,7 @@ bool shape_may_preempt(const ShapeCache *shape_cache, const Shape *shape)
     return shape_cache->cycle_state.pod_info.profile->preempts && !shape->never_preempts;
 }
 
+/* A lower bound: the cost of the node's cheapest single victim. */
 static Cost least_cost(const Node *node, const Shape *shape)
 {
     Cost least = impossible;
@@ -102,127 +104,131 @@ static Cost least_cost(const Node *node, const Shape *shape)
 }
 
 static void remove_lower_pods(CycleState *cycle_state, const Pod *pod, const Node *node,
-                              GPtrArray *removed)
+                              GPtrArray *potential_victims)
 {
-    g_ptr_array_set_size(removed, 0);
+    g_ptr_array_set_size(potential_victims, 0);
     LINKS_FOR_EACH (other, node->pods, Pod, on_node) {
         if (is_victim_for(other, pod->shape)) {
-            cycle_state_suppose(cycle_state, pod_change(other, -1));
-            g_ptr_array_add(removed, other);
+            cycle_state_simulate(cycle_state, pod_change(other, -1));
+            g_ptr_array_add(potential_victims, other);
         }
     }
 }
 
-static void put_back(CycleState *cycle_state, const GPtrArray *pods)
+static void add_pods_back(CycleState *cycle_state, const GPtrArray *pods)
 {
     for (size_t i = 0; i < pods->len; i++)
-        cycle_state_suppose(cycle_state, pod_change(pods->pdata[i], 1));
+        cycle_state_simulate(cycle_state, pod_change(pods->pdata[i], 1));
 }
 
-void explain_vain_preemption(CycleState *cycle_state, const Pod *pod, const Node *node,
-                             RefusalDetails *details)
+void explain_preemption_failure(CycleState *cycle_state, const Pod *pod, const Node *node,
+                                FilterDetails *details)
 {
-    g_autoptr(GPtrArray) removed = g_ptr_array_new();
-    remove_lower_pods(cycle_state, pod, node, removed);
-    if (removed->len == 0 || !cycle_state_judge(cycle_state, pod, node, details).refusal)
+    g_autoptr(GPtrArray) potential_victims = g_ptr_array_new();
+    remove_lower_pods(cycle_state, pod, node, potential_victims);
+    if (potential_victims->len == 0 ||
+        !run_filters_with_nominated_pods(cycle_state, pod, node, details).status)
         g_ptr_array_add(details->reasons, "No preemption victims found for incoming pod");
-    put_back(cycle_state, removed);
+    add_pods_back(cycle_state, potential_victims);
 }
 
-static Allowance *allowance_of(Search *search, const Object *budget)
+static BudgetUse *budget_use_of(Evaluator *evaluator, const Object *budget)
 {
-    const NodeSchedulerOptions *options = &search->scheduler->options;
-    Allowance *allowance = g_hash_table_lookup(search->allowances, budget);
-    if (!allowance) {
-        allowance = g_new0(Allowance, 1);
-        allowance->allowed =
-            options->disruptions_allowed(search->scheduler->cluster, budget, options->context);
-        g_hash_table_insert(search->allowances, (void *)budget, allowance);
+    const NodeSchedulerOptions *options = &evaluator->scheduler->options;
+    BudgetUse *use = g_hash_table_lookup(evaluator->budget_uses, budget);
+    if (!use) {
+        use = g_new0(BudgetUse, 1);
+        use->allowed =
+            options->disruptions_allowed(evaluator->scheduler->cluster, budget, options->context);
+        g_hash_table_insert(evaluator->budget_uses, (void *)budget, use);
     }
-    if (allowance->visit != search->visit)
-        *allowance = (Allowance){.allowed = allowance->allowed, .visit = search->visit};
-    return allowance;
+    if (use->visit != evaluator->visit)
+        *use = (BudgetUse){.allowed = use->allowed, .visit = evaluator->visit};
+    return use;
 }
 
-/* Takes one from every budget that selects the pod, and returns whether any is overdrawn. To
- * kube-scheduler an empty selector selects nothing, and nothing selects a pod without labels. */
-static bool draw_on_budgets(Search *search, const Shape *shape)
+/* Follows filterPodsWithPDBViolation: takes one disruption from every budget that selects the pod,
+ * and returns whether any is exceeded. An empty selector selects nothing there, and nothing selects
+ * a pod without labels. */
+static bool violates_budget(Evaluator *evaluator, const Shape *shape)
 {
-    bool overdrawn = false;
-    selector_index_find(search->scheduler->cluster->budgets, shape->ns, shape->labels,
-                        search->budgets);
-    FOR_EACH (budget, objects_in(search->budgets)) {
+    bool violates = false;
+    selector_index_find(evaluator->scheduler->cluster->budgets, shape->ns, shape->labels,
+                        evaluator->budgets);
+    FOR_EACH (budget, objects_in(evaluator->budgets)) {
         if (shape->labels.count == 0 || selector_of(*budget)->requirements.count == 0)
             continue;
-        Allowance *allowance = allowance_of(search, *budget);
-        search->met_budget = true;
-        overdrawn |= ++allowance->taken > allowance->allowed;
+        BudgetUse *use = budget_use_of(evaluator, *budget);
+        evaluator->met_budget = true;
+        violates |= ++use->taken > use->allowed;
     }
-    return overdrawn;
+    return violates;
 }
 
 /* Puts the pod back if the preemptor still fits then, and otherwise makes it a victim. */
-static bool reprieve(Search *search, Pod *other)
+static bool reprieve_pod(Evaluator *evaluator, Pod *other)
 {
-    cycle_state_suppose(search->cycle_state, pod_change(other, 1));
-    if (!cycle_state_judge(search->cycle_state, search->pod, other->node, NULL).refusal)
+    cycle_state_simulate(evaluator->cycle_state, pod_change(other, 1));
+    if (!run_filters_with_nominated_pods(evaluator->cycle_state, evaluator->pod, other->node, NULL)
+             .status)
         return true;
-    cycle_state_suppose(search->cycle_state, pod_change(other, -1));
-    g_ptr_array_add(search->victims, other);
+    cycle_state_simulate(evaluator->cycle_state, pod_change(other, -1));
+    g_ptr_array_add(evaluator->victims, other);
     return false;
 }
 
 /* Returns how many of the victims violate a budget. */
-static int32_t reprieve_removed(Search *search)
+static int32_t reprieve_pods(Evaluator *evaluator)
 {
     int32_t violations = 0;
-    search->visit++;
-    g_ptr_array_set_size(search->harmless, 0);
-    g_ptr_array_sort(search->removed, by_importance);
-    for (size_t i = 0; i < search->removed->len; i++) {
-        Pod *other = search->removed->pdata[i];
-        if (draw_on_budgets(search, other->shape))
-            violations += !reprieve(search, other);
+    evaluator->visit++;
+    g_ptr_array_set_size(evaluator->non_violating, 0);
+    g_ptr_array_sort(evaluator->potential_victims, more_important_first);
+    for (size_t i = 0; i < evaluator->potential_victims->len; i++) {
+        Pod *other = evaluator->potential_victims->pdata[i];
+        if (violates_budget(evaluator, other->shape))
+            violations += !reprieve_pod(evaluator, other);
         else
-            g_ptr_array_add(search->harmless, other);
+            g_ptr_array_add(evaluator->non_violating, other);
     }
-    for (size_t i = 0; i < search->harmless->len; i++)
-        reprieve(search, search->harmless->pdata[i]);
-    g_ptr_array_sort(search->victims, by_importance);
+    for (size_t i = 0; i < evaluator->non_violating->len; i++)
+        reprieve_pod(evaluator, evaluator->non_violating->pdata[i]);
+    g_ptr_array_sort(evaluator->victims, more_important_first);
     return violations;
 }
 
-/* Leaves the node's victims in the search. */
-static Cost find_victims(Search *search, const Node *node)
+/* Follows SelectVictimsOnNode. Leaves the victims in `evaluator->victims`. */
+static Cost select_victims_on_node(Evaluator *evaluator, const Node *node)
 {
-    g_ptr_array_set_size(search->victims, 0);
-    search->met_budget = false;
-    const Refusal *refusal =
-        cycle_state_judge(search->cycle_state, search->pod, node, NULL).refusal;
-    if (!refusal || !refusal->resolvable)
+    g_ptr_array_set_size(evaluator->victims, 0);
+    evaluator->met_budget = false;
+    const FilterStatus *status =
+        run_filters_with_nominated_pods(evaluator->cycle_state, evaluator->pod, node, NULL).status;
+    if (!status || !status->resolvable)
         return impossible;
-    remove_lower_pods(search->cycle_state, search->pod, node, search->removed);
-    if (cycle_state_judge(search->cycle_state, search->pod, node, NULL).refusal) {
-        put_back(search->cycle_state, search->removed);
+    remove_lower_pods(evaluator->cycle_state, evaluator->pod, node, evaluator->potential_victims);
+    if (run_filters_with_nominated_pods(evaluator->cycle_state, evaluator->pod, node, NULL)
+            .status) {
+        add_pods_back(evaluator->cycle_state, evaluator->potential_victims);
         return impossible;
     }
-    int32_t violations = reprieve_removed(search);
-    put_back(search->cycle_state, search->victims);
+    int32_t violations = reprieve_pods(evaluator);
+    add_pods_back(evaluator->cycle_state, evaluator->victims);
 
-    Cost cost = cost_of_one(search->victims->pdata[0]);
+    Cost cost = cost_of_one(evaluator->victims->pdata[0]);
     cost.violations = violations;
-    cost.count = search->victims->len;
-    for (size_t i = 1; i < search->victims->len; i++)
-        cost.priority_sum += cost_of_one(search->victims->pdata[i]).priority_sum;
+    cost.count = evaluator->victims->len;
+    for (size_t i = 1; i < evaluator->victims->len; i++)
+        cost.priority_sum += cost_of_one(evaluator->victims->pdata[i]).priority_sum;
     return cost;
 }
 
-static Node *cheapest_among(Search *search, Nodes nodes)
+static Node *pick_one_node(Evaluator *evaluator, NodeSpan nodes)
 {
     Cost least = impossible;
     Node *best = NULL;
     FOR_EACH (node, nodes) {
-        Cost cost = find_victims(search, *node);
+        Cost cost = select_victims_on_node(evaluator, *node);
         if (is_cheaper(&cost, &least)) {
             least = cost;
             best = *node;
@@ -231,58 +237,64 @@ static Node *cheapest_among(Search *search, Nodes nodes)
     return best;
 }
 
-static Offer *current_offers(ShapeCache *shape_cache, const Search *search)
+static PreemptionCandidate *current_candidates(ShapeCache *shape_cache, const Evaluator *evaluator)
 {
-    const NodeFacts *facts = shape_cache->cycle_state.pod_info.facts;
-    const NodeTable *table = facts->cluster->table;
-    OfferTerms terms = {
-        .priority = search->pod->shape->priority,
+    const NodeSnapshot *snapshot = shape_cache->cycle_state.pod_info.snapshot;
+    const NodeTable *table = snapshot->cluster->table;
+    PreemptorKey key = {
+        .priority = evaluator->pod->shape->priority,
         .local = cycle_state_coupling(&shape_cache->cycle_state, NULL) == COUPLING_NONE,
     };
-    const OfferTerms *old = &shape_cache->offer_terms;
-    node_memo_restart(&shape_cache->offers, facts, sizeof(Offer),
-                      old->priority != terms.priority || old->local != terms.local);
-    shape_cache->offer_terms = terms;
-    Offer *offers = shape_cache->offers.entries;
-    for (; shape_cache->offers.seen < table->changes; shape_cache->offers.seen++)
-        offers[node_table_change(table, shape_cache->offers.seen)->node->index].known = false;
-    return offers;
+    const PreemptorKey *old = &shape_cache->preemptor_key;
+    node_memo_restart(&shape_cache->preemption_candidates, snapshot, sizeof(PreemptionCandidate),
+                      old->priority != key.priority || old->local != key.local);
+    shape_cache->preemptor_key = key;
+    PreemptionCandidate *candidates = shape_cache->preemption_candidates.entries;
+    for (; shape_cache->preemption_candidates.seen < table->changes;
+         shape_cache->preemption_candidates.seen++)
+        candidates[node_table_change(table, shape_cache->preemption_candidates.seen)->node->index]
+            .known = false;
+    return candidates;
 }
 
-static Node *cheapest_offer(Search *search, ShapeCache *shape_cache)
+static Node *pick_one_node_cached(Evaluator *evaluator, ShapeCache *shape_cache)
 {
-    const NodeFacts *facts = shape_cache->cycle_state.pod_info.facts;
-    Offer *offers = current_offers(shape_cache, search);
-    /* A nominee does not stand in its own way, so its node's offer holds for it alone. */
-    const Node *own = search->pod->nominated ? search->pod->node : NULL;
+    const NodeSnapshot *snapshot = shape_cache->cycle_state.pod_info.snapshot;
+    PreemptionCandidate *candidates = current_candidates(shape_cache, evaluator);
+    /* A nominated pod does not count against itself, so its node's cost cannot be shared. */
+    const Node *own = evaluator->pod->nominated ? evaluator->pod->node : NULL;
     if (own)
-        offers[own->index].known = false;
+        candidates[own->index].known = false;
 
     Cost least = impossible;
     Node *best = NULL;
-    for (size_t i = 0; i < facts->count; i++) {
-        if (!offers[i].known)
-            offers[i] = (Offer){least_cost(facts->nodes[i], search->pod->shape), true, false};
-        if (!is_cheaper(&offers[i].cost, &least))
+    for (size_t i = 0; i < snapshot->count; i++) {
+        if (!candidates[i].known)
+            candidates[i] = (PreemptionCandidate){
+                least_cost(snapshot->nodes[i], evaluator->pod->shape), true, false};
+        if (!is_cheaper(&candidates[i].cost, &least))
             continue;
-        Cost cost = offers[i].exact ? offers[i].cost : find_victims(search, facts->nodes[i]);
-        if (!offers[i].exact && shape_cache->offer_terms.local && !search->met_budget &&
-            facts->nodes[i] != own)
-            offers[i] = (Offer){cost, true, true};
+        Cost cost = candidates[i].exact ? candidates[i].cost
+                                        : select_victims_on_node(evaluator, snapshot->nodes[i]);
+        if (!candidates[i].exact && shape_cache->preemptor_key.local && !evaluator->met_budget &&
+            snapshot->nodes[i] != own)
+            candidates[i] = (PreemptionCandidate){cost, true, true};
         if (is_cheaper(&cost, &least)) {
             least = cost;
-            best = facts->nodes[i];
+            best = snapshot->nodes[i];
         }
     }
     return best;
 }
 
+/* Follows PodEligibleToPreemptOthers. */
 static bool awaits_victims(CycleState *cycle_state, const Pod *pod)
 {
     if (!pod->nominated)
         return false;
-    const Refusal *refusal = cycle_state_judge(cycle_state, pod, pod->node, NULL).refusal;
-    if (refusal && !refusal->resolvable)
+    const FilterStatus *status =
+        run_filters_with_nominated_pods(cycle_state, pod, pod->node, NULL).status;
+    if (status && !status->resolvable)
         return false;
     LINKS_FOR_EACH (other, pod->node->pods, Pod, on_node)
         if (other->state == POD_TERMINATING && other->preempted &&
@@ -297,33 +309,33 @@ static bool extenders_fail(NodeScheduler *scheduler, ShapeCache *shape_cache, co
     if (!node_scheduler_has_extenders(scheduler, pod))
         return false;
     g_autoptr(Arena) arena = arena_new();
-    size_t count =
-        node_scheduler_sift(scheduler, shape_cache, pod, nodes_open_to(shape_cache, pod));
-    return consult_extenders(scheduler, pod, scheduler->candidates, &count, arena).error != NULL;
+    size_t count = find_nodes_that_pass_filters(scheduler, shape_cache, pod,
+                                                nodes_to_evaluate(shape_cache, pod));
+    return run_extenders(scheduler, pod, scheduler->candidates, &count, arena).error != NULL;
 }
 
-static Node *search_victims(NodeScheduler *scheduler, ShapeCache *shape_cache, const Pod *pod,
+static Node *find_candidate(NodeScheduler *scheduler, ShapeCache *shape_cache, const Pod *pod,
                             GPtrArray *victims)
 {
     const NodeSchedulerOptions *options = &scheduler->options;
-    g_autoptr(GHashTable) allowances = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) budget_uses = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GPtrArray) budgets = g_ptr_array_new();
-    g_autoptr(GPtrArray) removed = g_ptr_array_new();
-    g_autoptr(GPtrArray) harmless = g_ptr_array_new();
+    g_autoptr(GPtrArray) potential_victims = g_ptr_array_new();
+    g_autoptr(GPtrArray) non_violating = g_ptr_array_new();
     g_autoptr(GPtrArray) found = g_ptr_array_new();
-    Search search = {.scheduler = scheduler,
-                     .cycle_state = &shape_cache->cycle_state,
-                     .pod = pod,
-                     .allowances = allowances,
-                     .budgets = budgets,
-                     .removed = removed,
-                     .harmless = harmless,
-                     .victims = found};
+    Evaluator evaluator = {.scheduler = scheduler,
+                           .cycle_state = &shape_cache->cycle_state,
+                           .pod = pod,
+                           .budget_uses = budget_uses,
+                           .budgets = budgets,
+                           .potential_victims = potential_victims,
+                           .non_violating = non_violating,
+                           .victims = found};
     Node *node = options->reference || pod->tied
-                     ? cheapest_among(&search, nodes_open_to(shape_cache, pod))
-                     : cheapest_offer(&search, shape_cache);
+                     ? pick_one_node(&evaluator, nodes_to_evaluate(shape_cache, pod))
+                     : pick_one_node_cached(&evaluator, shape_cache);
     if (node) {
-        find_victims(&search, node);
+        select_victims_on_node(&evaluator, node);
         g_ptr_array_extend(victims, found, NULL, NULL);
     }
     return node;
@@ -341,6 +353,6 @@ PreemptionResult node_scheduler_preempt(NodeScheduler *scheduler, const Pod *pod
     if (awaits_victims(&shape_cache->cycle_state, pod))
         return PREEMPTION_WAIT;
     if (!extenders_fail(scheduler, shape_cache, pod))
-        *node = search_victims(scheduler, shape_cache, pod, victims);
+        *node = find_candidate(scheduler, shape_cache, pod, victims);
     return *node ? PREEMPTION_FOUND : PREEMPTION_NONE;
 }

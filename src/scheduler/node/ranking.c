@@ -1,14 +1,15 @@
+/* ranking.c - builds and updates a shape's ranking, and chooses the best node from it. */
 #include "scheduler/node/ranking.h"
 
 #include <string.h>
 
 enum {
-    NODES_PER_CHANGE = 64,      /* building anew for so many costs as much as rating one */
-    NODES_PER_CORRECTION = 256, /* likewise, a fine pass alone */
-    /* Where nodes are much alike, coarse estimates overrate thousands at once. Each that is given
-     * up raises the member's doubt, which every build lowers by one. */
-    DOUBT_PER_FAILURE = 8,
-    MOST_DOUBT = 24, /* beyond this, none is tried */
+    NODES_PER_CHANGE = 64,      /* a rebuild for so many nodes costs as much as rescoring one */
+    NODES_PER_CORRECTION = 256, /* the same, for a fine estimate alone */
+    /* Where nodes are much alike, a coarse estimate overrates thousands at once. Each one that is
+     * abandoned raises the member's back-off, and each build lowers it by one. */
+    BACKOFF_PER_FAILURE = 8,
+    MAX_BACKOFF = 24, /* above this, no coarse estimate is tried */
 };
 
 void ranking_clear(Ranking *ranking)
@@ -29,15 +30,15 @@ static int64_t *counts_of(const Ranking *ranking, uint32_t id)
     return ranking->counts + id * ranking->by_node_count;
 }
 
-static void make_room_for_counts(Ranking *ranking)
+static void grow_counts(Ranking *ranking)
 {
-    ranking->counts =
-        g_renew(int64_t, ranking->counts, ranking->score_index.class_room * ranking->by_node_count);
+    ranking->counts = g_renew(int64_t, ranking->counts,
+                              ranking->score_index.class_capacity * ranking->by_node_count);
 }
 
-static int64_t count_at(const Tally *tally, size_t index)
+static int64_t count_at(const TopologyCounter *counter, size_t index)
 {
-    return tally->counts[tally->domains->of[index]];
+    return counter->counts[counter->domains->of[index]];
 }
 
 static bool has_counts_of(const Ranking *ranking, uint32_t id, size_t index)
@@ -48,7 +49,7 @@ static bool has_counts_of(const Ranking *ranking, uint32_t id, size_t index)
     return true;
 }
 
-/* The class, within that part of the partition, of the nodes with this node's counts. */
+/* Returns the class for this node's counts, among those chained to the partition's class `part`. */
 static uint32_t class_for(Ranking *ranking, uint32_t part, size_t index)
 {
     if (has_counts_of(ranking, part, index))
@@ -61,13 +62,13 @@ static uint32_t class_for(Ranking *ranking, uint32_t part, size_t index)
         if (ranking->filled && score_index->classes[id].population == 0)
             vacant = id;
     }
-    if (!vacant && score_index->class_count == MOST_CLASSES) {
+    if (!vacant && score_index->class_count == MAX_CLASSES) {
         ranking->usable = false;
         return part;
     }
     if (!vacant) {
         vacant = score_index_add_class(score_index);
-        make_room_for_counts(ranking);
+        grow_counts(ranking);
         score_index->classes[vacant].next = score_index->classes[part].next;
         score_index->classes[part].next = vacant;
     }
@@ -80,48 +81,48 @@ static IndexEntry exact_entry(Ranking *ranking, const CycleState *cycle_state, c
 {
     size_t index = node->index;
     IndexEntry entry = {ranking->partition->class_of[index], ranking->partition->penalties[index]};
-    if (is_refused(entry.penalty) || slots_filter(cycle_state->load_filters, node).refusal)
-        return (IndexEntry){entry.class, NODE_REFUSED};
+    if (is_infeasible(entry.penalty) || run_filter_plugins(cycle_state->load_filters, node).status)
+        return (IndexEntry){entry.class, NODE_INFEASIBLE};
     if (ranking->by_node_count)
         entry.class = (uint16_t)class_for(ranking, entry.class, index);
-    entry.penalty -= slots_score(cycle_state->load_scorers, node);
+    entry.penalty -= sum_plugin_scores(cycle_state->load_scorers, node);
     return entry;
 }
 
-static void rate_exactly(Ranking *ranking, const CycleState *cycle_state, const Node *node)
+static void rescore_node(Ranking *ranking, const CycleState *cycle_state, const Node *node)
 {
     score_index_set(&ranking->score_index, node->index, exact_entry(ranking, cycle_state, node));
 }
 
-static void reward_by_load(Ranking *ranking, const CycleState *cycle_state, bool may_be_coarse)
+static void score_by_load(Ranking *ranking, const CycleState *cycle_state, bool may_be_coarse)
 {
-    const NodeFacts *facts = cycle_state->pod_info.facts;
+    const NodeSnapshot *snapshot = cycle_state->pod_info.snapshot;
     LoadEstimate load = {ranking->partition->penalties, ranking->score_index.penalties,
-                         facts->padded, .may_be_coarse = may_be_coarse};
+                         snapshot->padded, .may_be_coarse = may_be_coarse};
     FOR_EACH (slot, cycle_state->load_scorers) {
         const NodePlugin *plugin = slot->plugin;
         if (plugin->estimate && plugin->estimate(slot->state, (uint16_t)slot->weight, &load))
             continue;
         uint16_t *penalties = estimate_penalties(&load);
-        for (size_t i = 0; i < facts->count; i++)
-            penalties[i] -= slots_score((PluginSlots){slot, 1}, facts->nodes[i]);
+        for (size_t i = 0; i < snapshot->count; i++)
+            penalties[i] -= sum_plugin_scores((PluginSlots){slot, 1}, snapshot->nodes[i]);
     }
     estimate_finish(&load);
     ranking->is_coarse = load.is_coarse;
     ranking->corrections = 0;
 }
 
-static void refuse_by_load(uint16_t *penalties, const CycleState *cycle_state)
+static void filter_by_load(uint16_t *penalties, const CycleState *cycle_state)
 {
-    const NodeFacts *facts = cycle_state->pod_info.facts;
+    const NodeSnapshot *snapshot = cycle_state->pod_info.snapshot;
     FOR_EACH (slot, cycle_state->load_filters) {
         if (slot->plugin->filter_all) {
             slot->plugin->filter_all(slot->state, penalties);
             continue;
         }
-        for (size_t i = 0; i < facts->count; i++)
-            if (slot->plugin->filter(slot->state, facts->nodes[i]))
-                penalties[i] = NODE_REFUSED;
+        for (size_t i = 0; i < snapshot->count; i++)
+            if (slot->plugin->filter(slot->state, snapshot->nodes[i]))
+                penalties[i] = NODE_INFEASIBLE;
     }
 }
 
@@ -129,16 +130,16 @@ static void move_counted_nodes(Ranking *ranking)
 {
     const uint16_t *parts = ranking->partition->class_of;
     uint16_t *class_of = score_index_own_classes(&ranking->score_index);
-    make_room_for_counts(ranking);
+    grow_counts(ranking);
     memset(ranking->counts, 0,
            ranking->score_index.class_count * ranking->by_node_count * sizeof *ranking->counts);
     for (size_t t = 0; t < ranking->by_node_count; t++) {
-        const Tally *tally = ranking->by_node[t];
-        for (size_t i = 0, left = tally->occupied; left > 0; i++) {
-            if (!count_at(tally, i))
+        const TopologyCounter *counter = ranking->by_node[t];
+        for (size_t i = 0, left = counter->occupied; left > 0; i++) {
+            if (!count_at(counter, i))
                 continue;
             left--;
-            if (!is_refused(ranking->score_index.penalties[i]))
+            if (!is_infeasible(ranking->score_index.penalties[i]))
                 class_of[i] = (uint16_t)class_for(ranking, parts[i], i);
         }
     }
@@ -148,23 +149,25 @@ static void move_counted_nodes(Ranking *ranking)
 static int64_t least_possible_penalty(const CycleState *cycle_state)
 {
     int64_t most = 0;
-    FOR_EACH (slot, cycle_state->bonus_scorers)
+    FOR_EACH (slot, cycle_state->node_scorers)
         most += MAX_NODE_SCORE * slot->weight;
     FOR_EACH (slot, cycle_state->load_scorers)
         most += MAX_NODE_SCORE * slot->weight;
     return WORST_PENALTY - most;
 }
 
-static void take_tallies(Ranking *ranking, const CycleState *cycle_state, Partition *partition,
-                         Arena *arena)
+static void split_by_counters(Ranking *ranking, const CycleState *cycle_state, Partition *partition,
+                              Arena *arena)
 {
-    ranking->tallies = cycle_state->pod_info.tallies;
+    ranking->counters = cycle_state->pod_info.counters;
     ranking->by_node_count = 0;
-    for (const Tally *tally = ranking->tallies; tally; tally = tally->older) {
-        partition = partition_split(partition, tally->domains, cycle_state->pod_info.facts, arena);
-        if (tally->domains->per_node) {
-            ranking->by_node = g_renew(const Tally *, ranking->by_node, ranking->by_node_count + 1);
-            ranking->by_node[ranking->by_node_count++] = tally;
+    for (const TopologyCounter *counter = ranking->counters; counter; counter = counter->older) {
+        partition =
+            partition_split(partition, counter->domains, cycle_state->pod_info.snapshot, arena);
+        if (counter->domains->per_node) {
+            ranking->by_node =
+                g_renew(const TopologyCounter *, ranking->by_node, ranking->by_node_count + 1);
+            ranking->by_node[ranking->by_node_count++] = counter;
         }
     }
     ranking->partition = partition;
@@ -172,47 +175,47 @@ static void take_tallies(Ranking *ranking, const CycleState *cycle_state, Partit
     ranking->usable = partition->usable && ranking->least_possible >= 0;
 }
 
-static void rate_all(Ranking *ranking, const CycleState *cycle_state, bool may_be_coarse)
+static void score_all_nodes(Ranking *ranking, const CycleState *cycle_state, bool may_be_coarse)
 {
     ScoreIndex *score_index = &ranking->score_index;
     ranking->filled = false;
-    score_index_start(score_index, ranking->partition, cycle_state->pod_info.facts->padded);
-    reward_by_load(ranking, cycle_state, may_be_coarse);
-    refuse_by_load(score_index->penalties, cycle_state);
+    score_index_start(score_index, ranking->partition, cycle_state->pod_info.snapshot->padded);
+    score_by_load(ranking, cycle_state, may_be_coarse);
+    filter_by_load(score_index->penalties, cycle_state);
     if (ranking->by_node_count)
         move_counted_nodes(ranking);
-    score_index_fill(score_index, ranking->tallies != NULL);
+    score_index_fill(score_index, ranking->counters != NULL);
     ranking->filled = true;
 }
 
 static void build(Ranking *ranking, const CycleState *cycle_state, Partition *partition,
                   Arena *arena)
 {
-    NodeFacts *facts = cycle_state->pod_info.facts;
-    ranking->seen = facts->cluster->table->changes;
-    take_tallies(ranking, cycle_state, partition, arena);
-    facts->doubt_of_coarse -= facts->doubt_of_coarse > 0;
+    NodeSnapshot *snapshot = cycle_state->pod_info.snapshot;
+    ranking->seen = snapshot->cluster->table->changes;
+    split_by_counters(ranking, cycle_state, partition, arena);
+    snapshot->coarse_backoff -= snapshot->coarse_backoff > 0;
     if (ranking->usable)
-        rate_all(ranking, cycle_state, facts->doubt_of_coarse <= MOST_DOUBT);
+        score_all_nodes(ranking, cycle_state, snapshot->coarse_backoff <= MAX_BACKOFF);
 }
 
 bool ranking_is_stale(const Ranking *ranking, const CycleState *cycle_state)
 {
-    const NodeFacts *facts = cycle_state->pod_info.facts;
-    const NodeTable *table = facts->cluster->table;
-    return !ranking->partition || ranking->tallies != cycle_state->pod_info.tallies ||
-           table->changes - ranking->seen > facts->count / NODES_PER_CHANGE + 4 ||
+    const NodeSnapshot *snapshot = cycle_state->pod_info.snapshot;
+    const NodeTable *table = snapshot->cluster->table;
+    return !ranking->partition || ranking->counters != cycle_state->pod_info.counters ||
+           table->changes - ranking->seen > snapshot->count / NODES_PER_CHANGE + 4 ||
            !node_table_remembers(table, ranking->seen);
 }
 
 bool ranking_refresh(Ranking *ranking, const CycleState *cycle_state, Partition *partition,
                      Arena *arena)
 {
-    const NodeTable *table = cycle_state->pod_info.facts->cluster->table;
+    const NodeTable *table = cycle_state->pod_info.snapshot->cluster->table;
     if (ranking_is_stale(ranking, cycle_state))
         build(ranking, cycle_state, partition, arena);
     for (; ranking->usable && ranking->seen < table->changes; ranking->seen++)
-        rate_exactly(ranking, cycle_state, node_table_change(table, ranking->seen)->node);
+        rescore_node(ranking, cycle_state, node_table_change(table, ranking->seen)->node);
     return ranking->usable;
 }
 
@@ -227,14 +230,15 @@ static void fetch_ahead(const ScoreIndex *score_index, Node *const *nodes, uint3
 static bool is_too_coarse(const Ranking *ranking, const CycleState *cycle_state)
 {
     return ranking->is_coarse &&
-           ranking->corrections > cycle_state->pod_info.facts->count / NODES_PER_CORRECTION + 2;
+           ranking->corrections > cycle_state->pod_info.snapshot->count / NODES_PER_CORRECTION + 2;
 }
 
-/* Corrects the leader until one was not overrated. NULL for an empty class, or on giving up. */
+/* Rescores the class's leader until one was not overrated. Returns NULL if the class is empty, or
+ * if the estimate needs too many corrections. */
 static Node *checked_leader(Ranking *ranking, const CycleState *cycle_state, uint32_t id)
 {
     ScoreIndex *score_index = &ranking->score_index;
-    Node *const *nodes = cycle_state->pod_info.facts->nodes;
+    Node *const *nodes = cycle_state->pod_info.snapshot->nodes;
     while (!is_too_coarse(ranking, cycle_state)) {
         uint32_t leader = score_index_leader(score_index, id);
         if (leader == NO_NODE)
@@ -244,35 +248,35 @@ static Node *checked_leader(Ranking *ranking, const CycleState *cycle_state, uin
         if (score_index->classes[id].has_won)
             fetch_ahead(score_index, nodes, leader);
         score_index->classes[id].state = LEADER_CHECKED;
-        rate_exactly(ranking, cycle_state, nodes[leader]);
+        rescore_node(ranking, cycle_state, nodes[leader]);
         ranking->corrections += score_index->classes[id].state != LEADER_CHECKED;
     }
     return NULL;
 }
 
-/* Takes out the nodes that are kept for others, and lists them. */
-static GSList *bar_kept_nodes(Ranking *ranking, CycleState *cycle_state, const Pod *pod)
+/* Marks as infeasible the nodes that nominated pods leave no room on, and returns them. */
+static GSList *exclude_nominated_nodes(Ranking *ranking, CycleState *cycle_state, const Pod *pod)
 {
-    GSList *barred = NULL;
-    LINKS_FOR_EACH (nominee, cycle_state->pod_info.facts->cluster->nominees, Pod, on_node) {
+    GSList *excluded = NULL;
+    LINKS_FOR_EACH (nominee, cycle_state->pod_info.snapshot->cluster->nominees, Pod, on_node) {
         Node *node = nominee->node;
         IndexEntry entry = score_index_at(&ranking->score_index, node->index);
-        if (!is_refused(entry.penalty) && is_first_nominee(nominee) &&
-            cycle_state_judge(cycle_state, pod, node, NULL).refusal) {
+        if (!is_infeasible(entry.penalty) && is_first_nominee(nominee) &&
+            run_filters_with_nominated_pods(cycle_state, pod, node, NULL).status) {
             score_index_set(&ranking->score_index, node->index,
-                            (IndexEntry){entry.class, NODE_REFUSED});
-            barred = g_slist_prepend(barred, node);
+                            (IndexEntry){entry.class, NODE_INFEASIBLE});
+            excluded = g_slist_prepend(excluded, node);
         }
     }
-    return barred;
+    return excluded;
 }
 
-/* What is hoped of the class that the node stands for: no node there does better. */
-static int64_t hoped_penalty(const Ranking *ranking, const Node *node)
+/* A lower bound on the penalties of the node's class. */
+static int64_t penalty_bound(const Ranking *ranking, const Node *node)
 {
     IndexEntry entry = score_index_at(&ranking->score_index, node->index);
-    bool is_unsought = ranking->score_index.classes[entry.class].state == LEADER_UNSOUGHT;
-    return is_unsought ? ranking->least_possible : entry.penalty;
+    bool is_unsearched = ranking->score_index.classes[entry.class].state == LEADER_UNSEARCHED;
+    return is_unsearched ? ranking->least_possible : entry.penalty;
 }
 
 static size_t gather_candidates(Ranking *ranking, const CycleState *cycle_state,
@@ -284,30 +288,30 @@ static size_t gather_candidates(Ranking *ranking, const CycleState *cycle_state,
         const NodeClass *class = &score_index->classes[id];
         uint32_t index =
             class->state == LEADER_OUTDATED ? score_index_leader(score_index, id) : class->leader;
-        Node *node = index == NO_NODE ? NULL : cycle_state->pod_info.facts->nodes[index];
-        if (node && !slots_filter(cycle_state->tally_filters, node).refusal)
+        Node *node = index == NO_NODE ? NULL : cycle_state->pod_info.snapshot->nodes[index];
+        if (node && !run_filter_plugins(cycle_state->counter_filters, node).status)
             candidates[count++] =
-                (NodeCandidate){node, class->population, -hoped_penalty(ranking, node)};
+                (NodeCandidate){node, class->population, -penalty_bound(ranking, node)};
     }
     return count;
 }
 
-/* Any node of a class has the relative scores of all, so a class that loses even with the best of
- * hopes is looked at no further. */
+/* All nodes of a class have the same relative scores. So a class that loses even at its lower bound
+ * need not be searched. */
 static Node *best_checked(Ranking *ranking, const CycleState *cycle_state,
                           NodeCandidate *candidates, size_t count)
 {
     ScoreIndex *score_index = &ranking->score_index;
     while (count > 0) {
-        NodeCandidate *best = best_candidate(candidates, count);
+        NodeCandidate *best = select_best_node(candidates, count);
         uint16_t id = score_index->class_of[best->node->index];
-        int64_t hoped = hoped_penalty(ranking, best->node);
+        int64_t bound = penalty_bound(ranking, best->node);
         Node *node = checked_leader(ranking, cycle_state, id);
         if (!node) {
             *best = candidates[--count];
-        } else if (node != best->node || score_index->penalties[node->index] != hoped) {
+        } else if (node != best->node || score_index->penalties[node->index] != bound) {
             best->node = node;
-            best->total -= score_index->penalties[node->index] - hoped;
+            best->total -= score_index->penalties[node->index] - bound;
         } else {
             score_index->classes[id].has_won = true;
             return node;
@@ -319,12 +323,12 @@ static Node *best_checked(Ranking *ranking, const CycleState *cycle_state,
 static Node *try_to_choose(Ranking *ranking, CycleState *cycle_state, const Pod *pod,
                            NodeCandidate *candidates, int64_t *scores)
 {
-    GSList *barred = bar_kept_nodes(ranking, cycle_state, pod);
+    GSList *excluded = exclude_nominated_nodes(ranking, cycle_state, pod);
     size_t count = gather_candidates(ranking, cycle_state, candidates);
-    slots_rate(cycle_state->relative_scorers, candidates, count, scores);
+    run_score_plugins(cycle_state->relative_scorers, candidates, count, scores);
     Node *node = best_checked(ranking, cycle_state, candidates, count);
-    for (; barred; barred = g_slist_delete_link(barred, barred))
-        rate_exactly(ranking, cycle_state, barred->data);
+    for (; excluded; excluded = g_slist_delete_link(excluded, excluded))
+        rescore_node(ranking, cycle_state, excluded->data);
     return node;
 }
 
@@ -334,7 +338,7 @@ Node *ranking_choose(Ranking *ranking, CycleState *cycle_state, const Pod *pod,
     Node *node = try_to_choose(ranking, cycle_state, pod, candidates, scores);
     if (!is_too_coarse(ranking, cycle_state))
         return node;
-    cycle_state->pod_info.facts->doubt_of_coarse += DOUBT_PER_FAILURE;
-    rate_all(ranking, cycle_state, false);
+    cycle_state->pod_info.snapshot->coarse_backoff += BACKOFF_PER_FAILURE;
+    score_all_nodes(ranking, cycle_state, false);
     return try_to_choose(ranking, cycle_state, pod, candidates, scores);
 }

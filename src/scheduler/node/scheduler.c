@@ -1,5 +1,8 @@
-/* scheduler.c - choosing a node. The fast path and the reference path differ only in the
- * candidates that they score: the best of each class, or every feasible node. */
+/* scheduler.c - chooses a node for a pod, as kube-scheduler's schedule_one.go does, and gives
+ * queueing hints.
+ *
+ * The fast path scores the best node of each class. The reference path scores every feasible
+ * node. */
 #include "scheduler/node/internal.h"
 #include "util/numbers.h"
 
@@ -21,7 +24,7 @@ void node_scheduler_free(NodeScheduler *scheduler)
     g_free(scheduler);
 }
 
-static void make_scratch(NodeScheduler *scheduler, size_t count)
+static void grow_scratch(NodeScheduler *scheduler, size_t count)
 {
     if (count <= scheduler->scratch_size)
         return;
@@ -30,21 +33,21 @@ static void make_scratch(NodeScheduler *scheduler, size_t count)
     scheduler->scratch_size = count;
 }
 
-Nodes nodes_open_to(const ShapeCache *shape_cache, const Pod *pod)
+NodeSpan nodes_to_evaluate(const ShapeCache *shape_cache, const Pod *pod)
 {
-    const NodeFacts *facts = shape_cache->cycle_state.pod_info.facts;
+    const NodeSnapshot *snapshot = shape_cache->cycle_state.pod_info.snapshot;
     if (pod->tied)
-        return (Nodes){&pod->node, pod->node != NULL};
-    return (Nodes){facts->nodes, facts->count};
+        return (NodeSpan){&pod->node, pod->node != NULL};
+    return (NodeSpan){snapshot->nodes, snapshot->count};
 }
 
-size_t node_scheduler_sift(NodeScheduler *scheduler, ShapeCache *shape_cache, const Pod *pod,
-                           Nodes nodes)
+size_t find_nodes_that_pass_filters(NodeScheduler *scheduler, ShapeCache *shape_cache,
+                                    const Pod *pod, NodeSpan nodes)
 {
     size_t count = 0;
-    make_scratch(scheduler, nodes.count);
+    grow_scratch(scheduler, nodes.count);
     FOR_EACH (node, nodes)
-        if (!cycle_state_judge(&shape_cache->cycle_state, pod, *node, NULL).refusal)
+        if (!run_filters_with_nominated_pods(&shape_cache->cycle_state, pod, *node, NULL).status)
             scheduler->candidates[count++] = (NodeCandidate){*node, 1, 0};
     return count;
 }
@@ -55,38 +58,39 @@ bool node_scheduler_has_extenders(const NodeScheduler *scheduler, const Pod *pod
     return client->post && pod->work && extenders_apply(client, scheduler->cluster, pod->shape);
 }
 
-Consultation consult_extenders(const NodeScheduler *scheduler, const Pod *pod,
-                               NodeCandidate *candidates, size_t *count, Arena *arena)
+ExtenderOutcome run_extenders(const NodeScheduler *scheduler, const Pod *pod,
+                              NodeCandidate *candidates, size_t *count, Arena *arena)
 {
     const ExtenderClient *client = &scheduler->options.extenders;
     if (*count == 0)
-        return (Consultation){0};
+        return (ExtenderOutcome){0};
     size_t asked = *count, passed = 0;
-    ExtenderVerdict *verdicts = ARENA_NEW(arena, ExtenderVerdict, asked);
+    ExtenderResult *results = ARENA_NEW(arena, ExtenderResult, asked);
     for (size_t i = 0; i < asked; i++)
-        verdicts[i].node = candidates[i].node;
-    const char *error = extenders_filter(client, scheduler->cluster, pod, verdicts, asked, arena);
+        results[i].node = candidates[i].node;
+    const char *error = extenders_filter(client, scheduler->cluster, pod, results, asked, arena);
     for (size_t i = 0; i < asked && !error; i++)
-        passed += !verdicts[i].refusal;
+        passed += !results[i].failure;
     if (passed > 1)
-        extenders_prioritize(client, scheduler->cluster, pod, verdicts, asked, arena);
+        extenders_prioritize(client, scheduler->cluster, pod, results, asked, arena);
     *count = 0;
     for (size_t i = 0; i < asked && !error; i++)
-        if (!verdicts[i].refusal)
-            candidates[(*count)++] = (NodeCandidate){verdicts[i].node, 1, verdicts[i].score};
-    return (Consultation){verdicts, asked, error};
+        if (!results[i].failure)
+            candidates[(*count)++] = (NodeCandidate){results[i].node, 1, results[i].score};
+    return (ExtenderOutcome){results, asked, error};
 }
 
 static Node *choose_among(NodeScheduler *scheduler, ShapeCache *shape_cache, const Pod *pod,
-                          Nodes nodes)
+                          NodeSpan nodes)
 {
-    size_t count = node_scheduler_sift(scheduler, shape_cache, pod, nodes);
+    size_t count = find_nodes_that_pass_filters(scheduler, shape_cache, pod, nodes);
     if (node_scheduler_has_extenders(scheduler, pod)) {
         g_autoptr(Arena) arena = arena_new();
-        consult_extenders(scheduler, pod, scheduler->candidates, &count, arena);
+        run_extenders(scheduler, pod, scheduler->candidates, &count, arena);
     }
-    slots_rate(shape_cache->cycle_state.scorers, scheduler->candidates, count, scheduler->scores);
-    return count ? best_candidate(scheduler->candidates, count)->node : NULL;
+    run_score_plugins(shape_cache->cycle_state.scorers, scheduler->candidates, count,
+                      scheduler->scores);
+    return count ? select_best_node(scheduler->candidates, count)->node : NULL;
 }
 
 Node *node_scheduler_choose(NodeScheduler *scheduler, const Pod *pod)
@@ -95,12 +99,12 @@ Node *node_scheduler_choose(NodeScheduler *scheduler, const Pod *pod)
     if (!shape_cache)
         return NULL;
     if (pod->nominated && !pod->tied &&
-        choose_among(scheduler, shape_cache, pod, (Nodes){&pod->node, 1}))
+        choose_among(scheduler, shape_cache, pod, (NodeSpan){&pod->node, 1}))
         return pod->node;
     if (pod->tied || node_scheduler_has_extenders(scheduler, pod) ||
         !node_cache_rank(&scheduler->cache, shape_cache))
-        return choose_among(scheduler, shape_cache, pod, nodes_open_to(shape_cache, pod));
-    make_scratch(scheduler, shape_cache->ranking.score_index.class_count);
+        return choose_among(scheduler, shape_cache, pod, nodes_to_evaluate(shape_cache, pod));
+    grow_scratch(scheduler, shape_cache->ranking.score_index.class_count);
     return ranking_choose(&shape_cache->ranking, &shape_cache->cycle_state, pod,
                           scheduler->candidates, scheduler->scores);
 }
@@ -110,7 +114,7 @@ bool node_scheduler_suits(NodeScheduler *scheduler, const Shape *shape, const No
     const Framework *framework =
         node_cache_framework(&scheduler->cache, shape->rules->scheduler_name);
     /* A DaemonSet makes its pods whether or not any scheduler will take them. */
-    return framework_suits(framework ? framework : scheduler->cache.frameworks, shape, node);
+    return framework_node_matches(framework ? framework : scheduler->cache.frameworks, shape, node);
 }
 
 static bool has_hard_constraint(SpreadConstraints constraints)
@@ -135,7 +139,7 @@ bool shape_only_gains_from_exits(const Shape *shape, const Cluster *cluster)
 
 static bool is_local(const ShapeCache *shape_cache)
 {
-    FOR_EACH (slot, shape_cache->cycle_state.tally_filters)
+    FOR_EACH (slot, shape_cache->cycle_state.counter_filters)
         if (slot->plugin->scope == SCOPE_DOMAINS)
             return false;
     return true;
@@ -155,23 +159,23 @@ size_t node_scheduler_exits_needed(NodeScheduler *scheduler, const Shape *shape,
         return SIZE_MAX;
     size_t gone = 0;
     bool refused;
-    while ((refused = slots_filter(shape_cache->cycle_state.filters, node).refusal) &&
+    while ((refused = run_filter_plugins(shape_cache->cycle_state.filters, node).status) &&
            gone < pods->len)
-        cycle_state_suppose(&shape_cache->cycle_state, pod_change(pods->pdata[gone++], -1));
+        cycle_state_simulate(&shape_cache->cycle_state, pod_change(pods->pdata[gone++], -1));
     for (size_t i = 0; i < gone; i++)
-        cycle_state_suppose(&shape_cache->cycle_state, pod_change(pods->pdata[i], 1));
+        cycle_state_simulate(&shape_cache->cycle_state, pod_change(pods->pdata[i], 1));
     return refused ? SIZE_MAX : gone;
 }
 
-/* Whether only pods on a node bear on that node, as far as can be told without its cache. */
-static bool is_plainly_local(NodeScheduler *scheduler, const Shape *shape)
+/* Whether the shape is local, as far as that can be told without making its cache. */
+static bool is_surely_local(NodeScheduler *scheduler, const Shape *shape)
 {
     return !shape->affinity && shape_only_gains_from_exits(shape, scheduler->cluster) &&
-           !residents_may_select(scheduler->cache.residents, shape->labels);
+           !existing_pods_may_select(scheduler->cache.existing_pods, shape->labels);
 }
 
-/* Most who wait do so for cpu or memory, and there may be more of them than shape caches. */
-static bool is_plainly_too_full(NodeScheduler *scheduler, const Shape *shape, const Node *node)
+/* Most pending pods lack cpu or memory, and they may have more shapes than the cache holds. */
+static bool is_surely_too_full(NodeScheduler *scheduler, const Shape *shape, const Node *node)
 {
     if (amounts_get(shape->request, SYM_CPU) <= greater(0, node_free(node, SYM_CPU)) &&
         amounts_get(shape->request, SYM_MEMORY) <= greater(0, node_free(node, SYM_MEMORY)))
@@ -181,8 +185,8 @@ static bool is_plainly_too_full(NodeScheduler *scheduler, const Shape *shape, co
     return framework && framework->checks_resources && !node_has_victim_for(node, shape);
 }
 
-/* All who wait are asked about a node that has just come, before the first of them fill it. */
-static bool plainly_fits(const Shape *shape, const Node *node)
+/* Every pending shape is checked against a new node before the first fills it, so most fit. */
+static bool probably_fits(const Shape *shape, const Node *node)
 {
     FOR_EACH (amount, shape->request)
         if (amount->value > node_free(node, amount->resource))
@@ -193,16 +197,16 @@ static bool plainly_fits(const Shape *shape, const Node *node)
 
 bool node_scheduler_may_gain(NodeScheduler *scheduler, const Shape *shape, const Node *freed)
 {
-    if (scheduler->options.reference || plainly_fits(shape, freed))
+    if (scheduler->options.reference || probably_fits(shape, freed))
         return true;
-    if (is_plainly_too_full(scheduler, shape, freed) && is_plainly_local(scheduler, shape))
+    if (is_surely_too_full(scheduler, shape, freed) && is_surely_local(scheduler, shape))
         return false;
     const ShapeCache *shape_cache = node_cache_for_shape(&scheduler->cache, shape);
     if (!shape_cache)
         return false;
     if (!is_local(shape_cache))
         return true;
-    const Refusal *refusal = slots_filter(shape_cache->cycle_state.filters, freed).refusal;
-    return !refusal || (refusal->resolvable && shape_may_preempt(shape_cache, shape) &&
-                        node_has_victim_for(freed, shape));
+    const FilterStatus *status = run_filter_plugins(shape_cache->cycle_state.filters, freed).status;
+    return !status || (status->resolvable && shape_may_preempt(shape_cache, shape) &&
+                       node_has_victim_for(freed, shape));
 }

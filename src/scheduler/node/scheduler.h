@@ -3,15 +3,15 @@
 #ifndef BERTH_SCHEDULER_NODE_SCHEDULER_H
 #define BERTH_SCHEDULER_NODE_SCHEDULER_H
 #include "scheduler/node/extender.h"
+#include "scheduler/registry.h"
 
 typedef struct NodeScheduler NodeScheduler;
-typedef struct Registry Registry;
 
 typedef struct {
     const Registry *registry;
     bool reference; /* ask each plugin about each node, with no cache */
     ExtenderClient extenders;
-    /* A budget's disruptionsAllowed now is asked of the engine. */
+    /* Returns a PodDisruptionBudget's present disruptionsAllowed. */
     int32_t (*disruptions_allowed)(const Cluster *cluster, const Object *budget, void *context);
     PodName (*name_pod)(const Pod *pod); /* for the victims in an explanation */
     void *context;
@@ -20,9 +20,9 @@ typedef struct {
 NodeScheduler *node_scheduler_new(Cluster *cluster, const NodeSchedulerOptions *options);
 void node_scheduler_free(NodeScheduler *scheduler);
 
-/* The node for an unbound pod, or NULL. Honours `tied`, tries a nominee's node first, and gives
- * NULL if no profile has the pod's schedulerName. A pod with no share is only a trial: it is never
- * shown to an extender. */
+/* Follows schedulePod. Returns the node for an unbound pod, or NULL, also if no profile has its
+ * schedulerName. A `tied` pod can only get its own node, and a nominated node is tried first. A pod
+ * with no share is a dry run, and is never sent to an extender. */
 Node *node_scheduler_choose(NodeScheduler *scheduler, const Pod *pod);
 
 typedef enum {
@@ -31,8 +31,9 @@ typedef enum {
     PREEMPTION_FOUND, /* the node and the victims are set */
 } PreemptionResult;
 
-/* For a pod that has no node to go to. Reserved room, and pods that a reservation counts on, are
- * never victims. Victims are appended most important first, and may be terminating already. */
+/* Follows DefaultPreemption's PostFilter, for a pod that fits no node. Reserved room, and pods that
+ * a reservation counts on, are never victims. Victims are appended most important first, and may be
+ * terminating already. */
 PreemptionResult node_scheduler_preempt(NodeScheduler *scheduler, const Pod *pod, Node **node,
                                         GPtrArray *victims);
 
@@ -43,17 +44,18 @@ int32_t node_scheduler_room(NodeScheduler *scheduler, const Shape *shape, int32_
 /* Whether the filters that look at the Node object alone let the shape onto the node. */
 bool node_scheduler_suits(NodeScheduler *scheduler, const Shape *shape, const Node *node);
 
-/* True if a pod of the shape, refused everywhere, cannot gain from any pod's arrival. */
+/* True if no pod's arrival can make an unschedulable pod of this shape schedulable. */
 bool shape_only_gains_from_exits(const Shape *shape, const Cluster *cluster);
 
-/* For a shape that no node took, not even by preemption, when only the given node has since lost
- * pods, come or changed: false if it is certain, at a glance, that this has not helped. */
+/* A queueing hint for a shape that fit no node, even by preemption. Since then only `freed` has
+ * lost pods, joined or changed. Returns false if a cheap check proves that the shape still fits
+ * nowhere. */
 bool node_scheduler_may_gain(NodeScheduler *scheduler, const Shape *shape, const Node *freed);
 
 /* Whether the shape's room on each node depends on that node's pods alone. */
 bool node_scheduler_is_local(NodeScheduler *scheduler, const Shape *shape);
-/* For such a shape: how many of these pods of the node must leave, in turn, before the filters pass
- * it there. More than there are if they never do. */
+/* For a local shape: how many of these pods must leave the node, in order, before it passes the
+ * filters. Returns SIZE_MAX if it never does. */
 size_t node_scheduler_exits_needed(NodeScheduler *scheduler, const Shape *shape, const Node *node,
                                    const GPtrArray *pods);
 

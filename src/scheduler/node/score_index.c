@@ -1,3 +1,5 @@
+/* score_index.c - keeps each class's lowest penalty for each block of nodes, so that a change
+ * searches one block. */
 #include "scheduler/node/score_index.h"
 
 #include "util/vector.h"
@@ -11,7 +13,7 @@ enum {
     ROW_ALIGNMENT = 16,
 };
 
-static inline uint16_t refused_unless(bool condition)
+static inline uint16_t infeasible_unless(bool condition)
 {
     return (uint16_t)(condition - 1);
 }
@@ -23,22 +25,23 @@ VECTORIZED static void find_least(const uint16_t *penalties, const uint16_t *cla
         uint16_t least = NO_PENALTY;
 #pragma GCC unroll 4
         for (size_t i = block * NODE_BLOCK, left = NODE_BLOCK; left > 0; i++, left--) {
-            uint16_t penalty = penalties[i] | refused_unless(class_of[i] == id);
+            uint16_t penalty = penalties[i] | infeasible_unless(class_of[i] == id);
             least = MIN(least, penalty);
         }
         by_block[block] = least;
     }
 }
 
-/* The first place in a block, from `from` on, of a node that stands so; else NODE_BLOCK or more. */
-VECTORIZED static uint16_t find_place(const uint16_t *penalties, const uint16_t *class_of,
-                                      IndexEntry entry, uint16_t from)
+/* Returns the first offset in a block, at or after `from`, that has this entry. If there is none,
+ * the result is NODE_BLOCK or more. */
+VECTORIZED static uint16_t find_offset(const uint16_t *penalties, const uint16_t *class_of,
+                                       IndexEntry entry, uint16_t from)
 {
     uint16_t least = NODE_BLOCK;
 #pragma GCC unroll 4
     for (uint16_t i = 0; i < (uint16_t)NODE_BLOCK; i++) {
         bool matches = (penalties[i] == entry.penalty) & (class_of[i] == entry.class);
-        uint16_t distance = (uint16_t)(i - from) | refused_unless(matches); /* wraps before it */
+        uint16_t distance = (uint16_t)(i - from) | infeasible_unless(matches); /* wraps before it */
         least = MIN(least, distance);
     }
     return from + least;
@@ -49,7 +52,7 @@ VECTORIZED static uint32_t count_members(const uint16_t *penalties, const uint16
 {
     uint32_t members = 0;
     for (size_t i = 0; i < count; i++)
-        members += (class_of[i] == id) & !is_refused(penalties[i]);
+        members += (class_of[i] == id) & !is_infeasible(penalties[i]);
     return members;
 }
 
@@ -84,7 +87,7 @@ size_t score_index_bytes(const ScoreIndex *score_index)
 {
     size_t arrays = score_index->own_class_of ? 2 : 1;
     return sizeof(uint16_t) *
-           (arrays * padded_count(score_index) + score_index->class_room * score_index->stride);
+           (arrays * padded_count(score_index) + score_index->class_capacity * score_index->stride);
 }
 
 static uint16_t *new_array_by_node(const ScoreIndex *score_index)
@@ -118,11 +121,12 @@ uint16_t *score_index_own_classes(ScoreIndex *score_index)
 uint32_t score_index_add_class(ScoreIndex *score_index)
 {
     uint32_t id = score_index->class_count++;
-    if (id == score_index->class_room) {
-        score_index->class_room = MAX(1, 2 * id);
-        score_index->classes = g_renew(NodeClass, score_index->classes, score_index->class_room);
-        score_index->least =
-            g_renew(uint16_t, score_index->least, score_index->class_room * score_index->stride);
+    if (id == score_index->class_capacity) {
+        score_index->class_capacity = MAX(1, 2 * id);
+        score_index->classes =
+            g_renew(NodeClass, score_index->classes, score_index->class_capacity);
+        score_index->least = g_renew(uint16_t, score_index->least,
+                                     score_index->class_capacity * score_index->stride);
     }
     score_index->classes[id] = (NodeClass){.state = LEADER_OUTDATED};
     uint16_t *least = least_of(score_index, id);
@@ -138,9 +142,9 @@ static void search_blocks(ScoreIndex *score_index, uint32_t id, size_t block, si
                least_of(score_index, id) + block);
 }
 
-static inline void seek(ScoreIndex *score_index, uint32_t id)
+static inline void ensure_searched(ScoreIndex *score_index, uint32_t id)
 {
-    if (score_index->classes[id].state != LEADER_UNSOUGHT)
+    if (score_index->classes[id].state != LEADER_UNSEARCHED)
         return;
     search_blocks(score_index, id, 0, score_index->blocks);
     score_index->classes[id].state = LEADER_OUTDATED;
@@ -165,11 +169,11 @@ static void leave_class(ScoreIndex *score_index, IndexEntry old, size_t block)
     }
 }
 
-/* Looks at one block alone, as a search of them all is quicker than a long walk. */
-static uint32_t early_member(const ScoreIndex *score_index, uint32_t id)
+/* Looks only in the first block, because a vector search of all is faster than a long walk. */
+static uint32_t member_in_first_block(const ScoreIndex *score_index, uint32_t id)
 {
     for (uint32_t i = 0; i < NODE_BLOCK; i++)
-        if (score_index->class_of[i] == id && !is_refused(score_index->penalties[i]))
+        if (score_index->class_of[i] == id && !is_infeasible(score_index->penalties[i]))
             return i;
     return NO_NODE;
 }
@@ -179,16 +183,16 @@ void score_index_fill(ScoreIndex *score_index, bool counts_population)
     size_t count = padded_count(score_index);
     if (score_index->class_count > FEW_CLASSES) {
         for (size_t i = 0; i < count; i++)
-            if (!is_refused(score_index->penalties[i]))
+            if (!is_infeasible(score_index->penalties[i]))
                 join_class(score_index, score_index_at(score_index, i), i / NODE_BLOCK);
         return;
     }
     for (uint32_t id = 0; id < score_index->class_count; id++) {
         NodeClass *class = &score_index->classes[id];
-        class->state = LEADER_UNSOUGHT;
-        class->leader = early_member(score_index, id);
+        class->state = LEADER_UNSEARCHED;
+        class->leader = member_in_first_block(score_index, id);
         if (class->leader == NO_NODE)
-            seek(score_index, id);
+            ensure_searched(score_index, id);
         if (counts_population)
             class->population =
                 count_members(score_index->penalties, score_index->class_of, count, (uint16_t)id);
@@ -200,24 +204,24 @@ void score_index_set(ScoreIndex *score_index, size_t index, IndexEntry entry)
     IndexEntry old = score_index_at(score_index, index);
     if (entry.penalty == old.penalty && entry.class == old.class)
         return;
-    seek(score_index, old.class);
-    seek(score_index, entry.class);
+    ensure_searched(score_index, old.class);
+    ensure_searched(score_index, entry.class);
     score_index->penalties[index] = entry.penalty;
     if (entry.class != old.class)
         score_index->own_class_of[index] = entry.class;
-    if (!is_refused(old.penalty))
+    if (!is_infeasible(old.penalty))
         leave_class(score_index, old, index / NODE_BLOCK);
-    if (!is_refused(entry.penalty))
+    if (!is_infeasible(entry.penalty))
         join_class(score_index, entry, index / NODE_BLOCK);
 }
 
-/* The first node of the block that stands so, from a place on; else one beyond the block. */
+/* Like find_offset(), but returns a node index. */
 static uint32_t find_in_block(const ScoreIndex *score_index, size_t block, IndexEntry entry,
                               size_t from)
 {
     size_t first = block * NODE_BLOCK;
-    return (uint32_t)first + find_place(score_index->penalties + first,
-                                        score_index->class_of + first, entry, (uint16_t)from);
+    return (uint32_t)first + find_offset(score_index->penalties + first,
+                                         score_index->class_of + first, entry, (uint16_t)from);
 }
 
 uint32_t score_index_leader(ScoreIndex *score_index, uint32_t id)
@@ -225,7 +229,7 @@ uint32_t score_index_leader(ScoreIndex *score_index, uint32_t id)
     NodeClass *class = &score_index->classes[id];
     if (class->state >= LEADER_FOUND)
         return class->leader;
-    seek(score_index, id);
+    ensure_searched(score_index, id);
     const uint16_t *least = least_of(score_index, id);
     size_t block = find_best_block(least, (uint32_t)score_index->stride);
     IndexEntry entry = {(uint16_t)id, least[block]};

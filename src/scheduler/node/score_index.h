@@ -1,5 +1,7 @@
-/* score_index.h - each node's class and penalty, and the leader of each class: its node with the
- * least penalty, the first among equals. Nodes are known by index, and plugins not at all. */
+/* score_index.h - each node's class and penalty, and each class's leader.
+ *
+ * The leader is the node with the lowest penalty, and the first among equals. This file knows nodes
+ * only by index, and nothing of plugins. */
 #ifndef BERTH_SCHEDULER_NODE_SCORE_INDEX_H
 #define BERTH_SCHEDULER_NODE_SCORE_INDEX_H
 #include "scheduler/node/partition.h"
@@ -11,7 +13,7 @@ typedef struct {
 } IndexEntry;
 
 typedef enum {
-    LEADER_UNSOUGHT, /* no block has been searched; `leader` is merely its first node */
+    LEADER_UNSEARCHED, /* no block has been searched; `leader` is merely its first node */
     LEADER_OUTDATED,
     LEADER_FOUND,
     LEADER_CHECKED, /* set by the caller, and holds until the leader may have changed */
@@ -22,7 +24,7 @@ typedef struct {
     LeaderState state;
     uint32_t population; /* only if score_index_fill() was told to count */
 
-    /* The caller's own, and at first 0. */
+    /* These are for the caller, and start at 0. */
     uint32_t next;
     bool has_won;
 } NodeClass;
@@ -35,24 +37,24 @@ typedef struct {
     uint16_t *least; /* by class, then block: its least penalty there */
     size_t blocks, stride;
     NodeClass *classes;
-    uint32_t class_count, class_room;
+    uint32_t class_count, class_capacity;
 } ScoreIndex;
 
 void score_index_clear(ScoreIndex *score_index); /* frees its memory */
 size_t score_index_bytes(const ScoreIndex *score_index);
 
-/* With the partition's classes. `padded` is the same each time. The caller then writes `penalties`,
- * may move nodes to other classes, and ends with score_index_fill(). */
+/* Starts with the partition's classes. `padded` must be the same each time. The caller then writes
+ * `penalties`, may move nodes to other classes, and ends with score_index_fill(). */
 void score_index_start(ScoreIndex *score_index, const Partition *partition, size_t padded);
-uint16_t *
-score_index_own_classes(ScoreIndex *score_index); /* without this, no node changes its class */
+/* Copies `class_of`, so that nodes can change their class, and returns the copy. */
+uint16_t *score_index_own_classes(ScoreIndex *score_index);
 uint32_t score_index_add_class(ScoreIndex *score_index); /* at any time; moves `classes` */
 void score_index_fill(ScoreIndex *score_index, bool counts_population);
 
 void score_index_set(ScoreIndex *score_index, size_t index, IndexEntry entry);
 uint32_t score_index_leader(ScoreIndex *score_index, uint32_t id);
-uint32_t score_index_next_equal(const ScoreIndex *score_index,
-                                uint32_t leader); /* or the leader itself */
+/* Returns the next node with the leader's class and penalty, or else the leader. */
+uint32_t score_index_next_equal(const ScoreIndex *score_index, uint32_t leader);
 
 static inline IndexEntry score_index_at(const ScoreIndex *score_index, size_t index)
 {

@@ -1,10 +1,11 @@
-#include "scheduler/node_inventor.h"
+/* node_generator.c - expands a grammar of manifests at random. */
+#include "scheduler/node_generator.h"
 
 #include "manifest/kubernetes/admit.h"
 
 #include <string.h>
 
-/* Inventions are written in a grammar. `<name>` stands for one of that rule's alternatives, which
+/* Objects are described by a grammar. `<name>` stands for one of that rule's alternatives, which
  * are parted by `|`, or for nothing if the rule's topic is not in play. `#` is a number below 1000.
  */
 static const struct {
@@ -158,30 +159,31 @@ static const struct {
     {"served", TOPIC_SPREAD, "|selector: {app: <app>}|selector: {tier: front}"},
 };
 
-static void expand(Inventor *inventor, GString *text, const char *pattern);
+static void expand(Generator *generator, GString *text, const char *pattern);
 
-static void expand_rule(Inventor *inventor, GString *text, const char *name, size_t length)
+static void expand_rule(Generator *generator, GString *text, const char *name, size_t length)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
         if (strncmp(rules[i].name, name, length) != 0 || rules[i].name[length])
             continue;
-        if (rules[i].topic & ~inventor->topics)
+        if (rules[i].topic & ~generator->topics)
             return;
         g_auto(GStrv) alternatives = g_strsplit(rules[i].alternatives, "|", -1);
-        expand(inventor, text, alternatives[invent_below(inventor, g_strv_length(alternatives))]);
+        expand(generator, text,
+               alternatives[generate_below(generator, g_strv_length(alternatives))]);
         return;
     }
     g_error("there is no rule <%.*s>", (int)length, name);
 }
 
-static void expand(Inventor *inventor, GString *text, const char *pattern)
+static void expand(Generator *generator, GString *text, const char *pattern)
 {
     for (const char *at = pattern; *at; at++) {
         if (*at == '#') {
-            g_string_append_printf(text, "%03d", invent_below(inventor, 1000));
+            g_string_append_printf(text, "%03d", generate_below(generator, 1000));
         } else if (*at == '<') {
             size_t length = strcspn(at + 1, ">");
-            expand_rule(inventor, text, at + 1, length);
+            expand_rule(generator, text, at + 1, length);
             at += length + 1;
         } else {
             g_string_append_c(text, *at);
@@ -190,39 +192,39 @@ static void expand(Inventor *inventor, GString *text, const char *pattern)
 }
 
 /* Of two equal keys the last wins, which the rules use to replace a usual value. */
-static const Object *invent(Inventor *inventor, const char *kind, const char *metadata,
-                            const char *rest)
+static const Object *generate(Generator *generator, const char *kind, const char *metadata,
+                              const char *rest)
 {
     g_autoptr(GString) head = g_string_new(NULL);
     g_autoptr(GString) body = g_string_new(NULL);
-    expand(inventor, head, metadata);
-    expand(inventor, body, rest);
-    const Object *object = test_fleet_object(inventor->fleet, kind, head->str, body->str);
-    arena_reset(inventor->fleet->arena);
+    expand(generator, head, metadata);
+    expand(generator, body, rest);
+    const Object *object = test_fleet_object(generator->fleet, kind, head->str, body->str);
+    arena_reset(generator->fleet->arena);
     return object;
 }
 
-const Object *invent_node(Inventor *inventor, const char *name)
+const Object *generate_node(Generator *generator, const char *name)
 {
     /* Now and then a node has no hostname, or shares one. */
-    const char *host = invent_chance(inventor, 98) ? name : "shared";
-    const char *key = invent_chance(inventor, 98) ? "<host key>" : "alias";
+    const char *host = generate_chance(generator, 98) ? name : "shared";
+    const char *key = generate_chance(generator, 98) ? "<host key>" : "alias";
     g_autofree char *metadata =
         g_strdup_printf("name: %s, labels: {%s: %s, <node labels>}", name, key, host);
-    return invent(inventor, "Node", metadata, "<node>");
+    return generate(generator, "Node", metadata, "<node>");
 }
 
-const Shape *invent_shape(Inventor *inventor)
+const Shape *generate_shape(Generator *generator)
 {
     static const int32_t priorities[] = {-10, 0, 0, 100, 150, 1000};
-    Pool *pool = inventor->fleet->decoder.pool;
-    const Object *pod = invent(inventor, "Pod", "<pod metadata>", "<pod>");
+    Pool *pool = generator->fleet->decoder.pool;
+    const Object *pod = generate(generator, "Pod", "<pod metadata>", "<pod>");
     Admission admission = {.ns = pod->ns, .labels = pod->labels};
-    if (inventor->topics & TOPIC_PRIORITIES) {
-        admission.priority = priorities[invent_below(inventor, G_N_ELEMENTS(priorities))];
-        admission.never_preempts = invent_chance(inventor, 10);
+    if (generator->topics & TOPIC_PRIORITIES) {
+        admission.priority = priorities[generate_below(generator, G_N_ELEMENTS(priorities))];
+        admission.never_preempts = generate_chance(generator, 10);
     }
-    if (inventor->topics & TOPIC_SPREAD && invent_chance(inventor, 30)) {
+    if (generator->topics & TOPIC_SPREAD && generate_chance(generator, 30)) {
         Sym app = pool_sym(pool, "app");
         admission.owner_selector =
             selector_with(pool, NULL, app, OPERATOR_IN, labels_get(pod->labels, app));
@@ -230,19 +232,21 @@ const Shape *invent_shape(Inventor *inventor)
     return admit_pod(pool, ((const Workload *)pod->spec)->template, &admission).shape;
 }
 
-const Object *invent_budget(Inventor *inventor)
+const Object *generate_budget(Generator *generator)
 {
-    return invent(inventor, "PodDisruptionBudget", "name: b#, namespace: <namespace>", "<budget>");
+    return generate(generator, "PodDisruptionBudget", "name: b#, namespace: <namespace>",
+                    "<budget>");
 }
 
-ClusterCatalog invent_catalog(Inventor *inventor)
+ClusterCatalog generate_catalog(Generator *generator)
 {
-    Pool *pool = inventor->fleet->decoder.pool;
-    const Object *settings = invent(inventor, "KubeSchedulerConfiguration", "", "<settings>");
-    const Object *team = invent(inventor, "Namespace", "<team>", "");
+    Pool *pool = generator->fleet->decoder.pool;
+    const Object *settings = generate(generator, "KubeSchedulerConfiguration", "", "<settings>");
+    const Object *team = generate(generator, "Namespace", "<team>", "");
     ObjectRef services[2];
     for (size_t i = 0; i < G_N_ELEMENTS(services); i++)
-        services[i] = invent(inventor, "Service", "name: s#, namespace: <namespace>", "<service>");
+        services[i] =
+            generate(generator, "Service", "name: s#, namespace: <namespace>", "<service>");
     return (ClusterCatalog){settings->spec, LIST_SHARE(pool, &team, 1),
                             .services = LIST_SHARE(pool, services, G_N_ELEMENTS(services))};
 }
