@@ -1,6 +1,6 @@
 libberth_a_SOURCES += \
+	src/scheduler/cluster/assignment.c \
 	src/scheduler/cluster/candidates.c \
-	src/scheduler/cluster/division.c \
 	src/scheduler/cluster/estimate.c src/scheduler/cluster/estimate.h \
 	src/scheduler/cluster/explain.c \
 	src/scheduler/cluster/pass.h \

@@ -1,4 +1,4 @@
-/* The estimators, on summaries, resource models and nodes. */
+/* cluster_estimates.c - tests the estimators on summaries, resource models and nodes. */
 #include "scheduler/cluster/estimate.h"
 #include "scheduler/cluster_tests.h"
 

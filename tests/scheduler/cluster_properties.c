@@ -1,4 +1,5 @@
-/* Each short cut of the cluster scheduler against the long way, on seeded input. */
+/* cluster_properties.c - compares each fast path of the cluster scheduler with the plain algorithm,
+ * on seeded input. */
 #include "scheduler/cluster/webster.h"
 #include "scheduler/cluster_tests.h"
 #include "util/random.h"
@@ -42,7 +43,7 @@ static void webster_follows_its_definition(void **state G_GNUC_UNUSED)
             webster.orders[i] = i ^ flip;
         }
         int32_t seats = pick(&random, round % 10 ? 40 : 2000), wanted[MOST_PARTIES] = {0};
-        webster_share(&webster, count, seats, round % 7 == 0);
+        webster_allocate(&webster, count, seats, round % 7 == 0);
         share_by_definition(&webster, count, seats, wanted);
         assert_memory_equal(webster.seats, wanted, count * sizeof *wanted);
     }
@@ -54,11 +55,11 @@ static void webster_shares_the_most_replicas_there_can_be(void **state G_GNUC_UN
     Webster webster = webster_new(3);
     memcpy(webster.orders, (uint32_t[]){0, 1, 2}, 3 * sizeof(uint32_t));
     memcpy(webster.weights, (double[]){3, 0, 1}, 3 * sizeof(double));
-    webster_share(&webster, 3, INT32_MAX, false);
+    webster_allocate(&webster, 3, INT32_MAX, false);
     assert_int_equal(webster.seats[0], 1610612735);
     assert_int_equal(webster.seats[1], 0);
     assert_int_equal(webster.seats[2], 536870912);
-    webster_share(&webster, 2, INT32_MAX, false);
+    webster_allocate(&webster, 2, INT32_MAX, false);
     assert_int_equal(webster.seats[0], INT32_MAX);
     assert_int_equal(webster.seats[1], 0);
     webster_clear(&webster);

@@ -1,4 +1,4 @@
-/* One pass over a small fleet, rule by rule. */
+/* cluster_scheduler_test.c - tests each scheduling rule with one pass over a small fleet. */
 #include "scheduler/cluster_tests.h"
 
 #define WEIGHTS(list) "replicaScheduling: {weightPreference: {staticWeightList: [" list "]}}"

@@ -13,7 +13,8 @@ typedef struct {
     int asked[16];
 } RoomTable;
 
-/* Says no more than it must, and fails if it is asked about a cluster twice. */
+/* An estimator that never answers above `enough`, and fails the test if it is asked about a cluster
+ * twice. */
 int32_t room_from_table(Cluster *cluster, int32_t enough, void *context);
 
 char *assignments_text(Assignments assignments); /* "a=1 b=2" */

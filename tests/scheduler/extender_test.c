@@ -1,4 +1,5 @@
-/* What extenders' replies do to nodes a, b and c. The client answers with the URL that it is given,
+/* extender_test.c - tests what extenders' replies do to nodes a, b and c.
+ * The client answers with the URL that it is given,
  * so a row's reply travels as the extender's urlPrefix. */
 #include "scheduler/node/extender.h"
 #include "testing.h"

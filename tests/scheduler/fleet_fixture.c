@@ -1,3 +1,4 @@
+/* fleet_fixture.c - decodes the YAML of test objects, and builds members from them. */
 #include "scheduler/fleet_fixture.h"
 
 #include "document/reader.h"

@@ -17,7 +17,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TestFleet, test_fleet_free)
 /* `rest` follows the metadata: "spec: {...}, status: {...}". NULL if the object is invalid. */
 const Object *test_fleet_try(TestFleet *fleet, const char *kind, const char *metadata,
                              const char *rest);
-/* These fail the test if it is. */
+/* These fail the test if the object is invalid. */
 const Object *test_fleet_object(TestFleet *fleet, const char *kind, const char *metadata,
                                 const char *rest);
 Cluster *test_fleet_add(TestFleet *fleet, const char *name, const char *rest);

@@ -1,4 +1,6 @@
-/* An estimate that is too low would hide the best node, and one far too high would be slow. Nodes
+/* node_estimate_test.c - checks the vector estimates against the exact scores.
+ *
+ * An estimate that is too low would hide the best node, and one far too high would be slow. Nodes
  * here differ a billionfold, and many requests leave a whole percentage, or just miss one. */
 #include "plugins/node/plugins.h"
 #include "scheduler/node_generator.h"

@@ -1,3 +1,4 @@
+/* node_history.c - the random steps of a history, and the loop that takes them. */
 #include "scheduler/node_history.h"
 
 #include "scheduler/registry.h"

@@ -1,7 +1,7 @@
-/* api_enablement.c - keep a resource from clusters that do not serve its API. */
+/* api_enablement.c - APIEnablement: refuses clusters that do not serve the resource's API. */
 #include "plugins/cluster/cluster_plugins.h"
 
-static bool admits(const ClusterQuery *query, const Cluster *cluster)
+static bool filter(const ClusterQuery *query, const Cluster *cluster)
 {
     ApiKind wanted = query->request->api;
     FOR_EACH (api, cluster->spec->apis)
@@ -12,7 +12,7 @@ static bool admits(const ClusterQuery *query, const Cluster *cluster)
 
 const ClusterPlugin api_enablement_plugin = {
     .name = "APIEnablement",
-    .admits = admits,
+    .filter = filter,
     .reason = "cluster(s) did not have the API resource",
-    .spares_previous = true,
+    .skips_previous = true,
 };

@@ -1,7 +1,8 @@
-/* cluster_affinity.c - keep a binding to the clusters of its affinity, or of its present term. */
+/* cluster_affinity.c - ClusterAffinity: refuses clusters outside the placement's affinity, or its
+ * current term. */
 #include "plugins/cluster/cluster_plugins.h"
 
-static bool admits(const ClusterQuery *query, const Cluster *cluster)
+static bool filter(const ClusterQuery *query, const Cluster *cluster)
 {
     if (!query->term)
         return cluster_affinity_matches(query->request->placement->rules->affinity, cluster);
@@ -11,6 +12,6 @@ static bool admits(const ClusterQuery *query, const Cluster *cluster)
 
 const ClusterPlugin cluster_affinity_plugin = {
     .name = "ClusterAffinity",
-    .admits = admits,
+    .filter = filter,
     .reason = "cluster(s) did not match the placement cluster affinity constraint",
 };

@@ -1,12 +1,12 @@
-/* cluster_eviction.c - keep a binding from the clusters that it is being evicted from. */
+/* cluster_eviction.c - ClusterEviction: refuses clusters that the binding is being evicted from. */
 #include "plugins/cluster/cluster_plugins.h"
 
-static bool concerns(const ClusterRequest *request)
+static bool applies_to(const ClusterRequest *request)
 {
     return request->evicting.count > 0;
 }
 
-static bool admits(const ClusterQuery *query, const Cluster *cluster)
+static bool filter(const ClusterQuery *query, const Cluster *cluster)
 {
     FOR_EACH (left, query->request->evicting)
         if (*left == cluster)
@@ -16,7 +16,7 @@ static bool admits(const ClusterQuery *query, const Cluster *cluster)
 
 const ClusterPlugin cluster_eviction_plugin = {
     .name = "ClusterEviction",
-    .admits = admits,
+    .filter = filter,
     .reason = "cluster(s) is in the process of eviction",
-    .concerns = concerns,
+    .applies_to = applies_to,
 };

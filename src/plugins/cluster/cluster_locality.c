@@ -1,4 +1,4 @@
-/* cluster_locality.c - prefer the clusters that a binding is on already. */
+/* cluster_locality.c - ClusterLocality: prefers the clusters that the binding is on already. */
 #include "plugins/cluster/cluster_plugins.h"
 
 static int32_t score(const ClusterQuery *query G_GNUC_UNUSED, const Candidate *candidate)

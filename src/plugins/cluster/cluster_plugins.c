@@ -1,3 +1,4 @@
+/* cluster_plugins.c - lists the cluster plugins, in the order of filtering. */
 #include "plugins/cluster/cluster_plugins.h"
 
 const ClusterPlugin *const cluster_plugins[] = {

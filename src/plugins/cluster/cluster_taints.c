@@ -1,4 +1,5 @@
-/* cluster_taints.c - keep a binding from clusters whose taints it does not tolerate. */
+/* cluster_taints.c - TaintToleration: refuses clusters whose taints the placement does not
+ * tolerate. */
 #include "plugins/cluster/cluster_plugins.h"
 
 #include <string.h>
@@ -9,7 +10,7 @@ static const Taint *untolerated(const ClusterQuery *query, const Cluster *cluste
                               EFFECTS_HARD);
 }
 
-static bool admits(const ClusterQuery *query, const Cluster *cluster)
+static bool filter(const ClusterQuery *query, const Cluster *cluster)
 {
     return !untolerated(query, cluster);
 }
@@ -25,7 +26,7 @@ static const char *describe(const ClusterQuery *query, const Cluster *cluster, A
 
 const ClusterPlugin cluster_taints_plugin = {
     .name = "TaintToleration",
-    .admits = admits,
+    .filter = filter,
     .describe = describe,
-    .spares_previous = true, /* moving off a tainted cluster is eviction's job */
+    .skips_previous = true, /* moving off a tainted cluster is eviction's job */
 };

@@ -1,4 +1,4 @@
-/* spread_constraint.c - leave out clusters that lack a field that the binding is spread by. */
+/* spread_constraint.c - SpreadConstraint: refuses clusters that lack a field to spread by. */
 #include "plugins/cluster/cluster_plugins.h"
 
 static const char *describe(const ClusterQuery *query, const Cluster *cluster,
@@ -15,13 +15,13 @@ static const char *describe(const ClusterQuery *query, const Cluster *cluster,
     return NULL;
 }
 
-static bool admits(const ClusterQuery *query, const Cluster *cluster)
+static bool filter(const ClusterQuery *query, const Cluster *cluster)
 {
     return !describe(query, cluster, NULL);
 }
 
 const ClusterPlugin spread_constraint_plugin = {
     .name = "SpreadConstraint",
-    .admits = admits,
+    .filter = filter,
     .describe = describe,
 };

@@ -1,13 +1,14 @@
-/* candidates.c - the clusters that pass the filters, their estimates and their order.
+/* candidates.c - filters, estimates, scores and sorts the clusters.
  *
- * Most filters judge a placement, not a binding, so their answers are kept in a direct-mapped
- * cache: a collision costs time and changes nothing else. */
+ * Follows findClustersThatFit, calAvailableReplicas, prioritizeClusters and sortClusters. Most
+ * filters depend on the placement and not on the binding, so their answers are kept in a
+ * direct-mapped cache. A collision costs only time. */
 #include "scheduler/cluster/pass.h"
 #include "util/random.h"
 
 #include <stdlib.h>
 
-enum { MOST_LINES = 1024, MOST_CACHED_CLUSTERS = 1 << 19 };
+enum { MAX_LINES = 1024, MAX_CACHED_CLUSTERS = 1 << 19 };
 
 typedef struct {
     Cluster *cluster;
@@ -32,8 +33,8 @@ struct FilterCache {
 
 FilterCache *filter_cache_new(size_t cluster_count)
 {
-    size_t line_count = MOST_LINES;
-    while (line_count > 1 && line_count * cluster_count > MOST_CACHED_CLUSTERS)
+    size_t line_count = MAX_LINES;
+    while (line_count > 1 && line_count * cluster_count > MAX_CACHED_CLUSTERS)
         line_count /= 2;
     FilterCache *cache = g_malloc0(sizeof *cache + line_count * sizeof(CacheLine));
     cache->line_count = line_count;
@@ -47,7 +48,8 @@ void filter_cache_free(FilterCache *cache)
     g_free(cache);
 }
 
-static bool judge(const ClusterScheduler *scheduler, Cluster *cluster, Eligible *eligible)
+static bool run_cached_filters(const ClusterScheduler *scheduler, Cluster *cluster,
+                               Eligible *eligible)
 {
     const ClusterQuery *query = &scheduler->query;
     if (cluster->gone || (cluster->object && cluster->object->deleting))
@@ -55,9 +57,9 @@ static bool judge(const ClusterScheduler *scheduler, Cluster *cluster, Eligible 
     *eligible = (Eligible){.cluster = cluster};
     for (const ClusterPlugin *const *each = scheduler->plugins; *each; each++) {
         const ClusterPlugin *plugin = *each;
-        if (!plugin->admits || plugin->concerns || plugin->admits(query, cluster))
+        if (!plugin->filter || plugin->applies_to || plugin->filter(query, cluster))
             continue;
-        if (!plugin->spares_previous)
+        if (!plugin->skips_previous)
             return false;
         eligible->only_if_previous = true;
     }
@@ -83,17 +85,18 @@ static const CacheLine *eligible_clusters(ClusterScheduler *scheduler)
     Eligible *room = line->at ? line->at : g_new(Eligible, scheduler->clusters.count);
     *line = (CacheLine){request->placement, term, request->api, request->is_workload, room, 0};
     FOR_EACH (cluster, scheduler->clusters)
-        line->count += judge(scheduler, *cluster, &line->at[line->count]);
+        line->count += run_cached_filters(scheduler, *cluster, &line->at[line->count]);
     return line;
 }
 
-static size_t keep_admitted(ClusterScheduler *scheduler, const ClusterPlugin *plugin, size_t count)
+static size_t run_uncached_filter(ClusterScheduler *scheduler, const ClusterPlugin *plugin,
+                                  size_t count)
 {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         const Candidate *candidate = &scheduler->candidates[i];
-        if ((plugin->spares_previous && candidate->position) ||
-            plugin->admits(&scheduler->query, candidate->cluster))
+        if ((plugin->skips_previous && candidate->position) ||
+            plugin->filter(&scheduler->query, candidate->cluster))
             scheduler->candidates[kept++] = *candidate;
     }
     return kept;
@@ -105,20 +108,20 @@ void candidates_find(ClusterScheduler *scheduler)
     const CacheLine line = *eligible_clusters(scheduler);
     size_t count = 0;
     FOR_EACH (eligible, line) {
-        const ClusterNotes *notes = &scheduler->notes[eligible->cluster->id];
-        bool is_previous = notes->previous_stamp == scheduler->stamp;
+        const ClusterState *state = &scheduler->states[eligible->cluster->id];
+        bool is_previous = state->previous_stamp == scheduler->stamp;
         if ((eligible->only_if_previous && !is_previous) ||
-            (request->only.count && notes->only_stamp != scheduler->stamp))
+            (request->only.count && state->only_stamp != scheduler->stamp))
             continue;
         scheduler->candidates[count++] = (Candidate){.cluster = eligible->cluster,
                                                      .static_weight = eligible->static_weight,
                                                      .tier = eligible->tier,
-                                                     .position = is_previous ? notes->position : 0,
-                                                     .previous = is_previous ? notes->previous : 0};
+                                                     .position = is_previous ? state->position : 0,
+                                                     .previous = is_previous ? state->previous : 0};
     }
     for (const ClusterPlugin *const *plugin = scheduler->plugins; *plugin; plugin++)
-        if ((*plugin)->concerns && (*plugin)->concerns(request))
-            count = keep_admitted(scheduler, *plugin, count);
+        if ((*plugin)->applies_to && (*plugin)->applies_to(request))
+            count = run_uncached_filter(scheduler, *plugin, count);
 
     for (size_t i = 0; i < count; i++)
         scheduler->selected.at[i] = &scheduler->candidates[i];
@@ -130,16 +133,16 @@ void candidates_estimate(ClusterScheduler *scheduler, Candidates candidates)
     const ClusterRequest *request = scheduler->query.request;
     FOR_EACH (each, candidates) {
         Candidate *candidate = *each;
-        ClusterNotes *notes = &scheduler->notes[candidate->cluster->id];
+        ClusterState *state = &scheduler->states[candidate->cluster->id];
         if (request->replicas == 0) {
-            notes->estimate = INT32_MAX;
-        } else if (notes->estimate_stamp != scheduler->stamp) {
+            state->estimate = INT32_MAX;
+        } else if (state->estimate_stamp != scheduler->stamp) {
             int32_t enough = scheduler->enough;
-            notes->estimate =
+            state->estimate =
                 enough ? request->estimate(candidate->cluster, enough, request->context) : 0;
-            notes->estimate_stamp = scheduler->stamp;
+            state->estimate_stamp = scheduler->stamp;
         }
-        candidate->estimate = notes->estimate;
+        candidate->estimate = state->estimate;
     }
 }
 

@@ -1,4 +1,5 @@
-/* estimate.c - free replicas from a member's totals, its resource models or its nodes. */
+/* estimate.c - counts the replicas that fit from a member's totals, its resource models or its
+ * nodes. */
 #include "scheduler/cluster/estimate.h"
 
 #include "model/node_table.h"
@@ -50,6 +51,7 @@ static inline int64_t cluster_room(const Cluster *cluster, const ResourceSummary
     return 0;
 }
 
+/* Follows getMaximumReplicasBasedOnClusterSummary. */
 static int32_t count_by_totals(const Cluster *cluster, Amounts request)
 {
     const ResourceSummary *summary = cluster->node_count ? NULL : cluster->spec->summary;
@@ -75,7 +77,7 @@ static int64_t fit_in_grade(const Grade *grade, Amounts request)
     return replicas;
 }
 
-static bool reaches(const Node *node, const Grade *grade)
+static bool reaches_grade(const Node *node, const Grade *grade)
 {
     FOR_EACH (least, grade->minima)
         if (node_free(node, least->resource) < least->value)
@@ -91,7 +93,7 @@ static int64_t count_by_graded_nodes(Cluster *cluster, Amounts request)
     int64_t replicas = 0;
     for (size_t i = 0; i < cluster->node_count; i++) {
         size_t reached = node_free(nodes[i], SYM_PODS) > 0 ? grades.count : 0;
-        while (reached > 0 && !reaches(nodes[i], &grades.at[reached - 1]))
+        while (reached > 0 && !reaches_grade(nodes[i], &grades.at[reached - 1]))
             reached--;
         if (reached > 0)
             replicas += fit_in_grade(&grades.at[reached - 1], request);
@@ -99,9 +101,9 @@ static int64_t count_by_graded_nodes(Cluster *cluster, Amounts request)
     return replicas;
 }
 
-/* Nobody knows on which of the graded nodes the replicas sent so far run. They are taken to use up
- * their own amounts of the grades' room, and to displace at least as many replicas as they match in
- * every resource. For replicas of one size that is exact. */
+/* Follows getMaximumReplicasBasedOnResourceModels. It is unknown which nodes run the replicas sent
+ * so far. They are assumed to use their own requests of the grades' room, and to displace at least
+ * as many replicas as they match in every resource. For replicas of one size that is exact. */
 static int64_t count_by_grades(const Cluster *cluster, Amounts request)
 {
     Grades grades = cluster->spec->grades;
@@ -179,7 +181,7 @@ int32_t estimate_summary(Cluster *cluster, const Shape *shape)
     return (int32_t)replicas;
 }
 
-static bool claim_allows(const NodeRules *claim, const Node *node)
+static bool node_claim_matches(const NodeRules *claim, const Node *node)
 {
     static const Taint cordon = {SYM_NODE_UNSCHEDULABLE, SYM_EMPTY, EFFECT_NO_SCHEDULE};
     return node_rules_select(claim, node->object->name, node->object->labels) &&
@@ -204,7 +206,7 @@ int32_t estimate_accurate(Cluster *cluster, const Shape *shape)
     Node *const *nodes = cluster_nodes(cluster);
     int64_t replicas = 0;
     for (size_t i = 0; i < cluster->node_count && replicas < general; i++)
-        if (claim_allows(shape ? shape->rules : &no_claim, nodes[i]))
+        if (node_claim_matches(shape ? shape->rules : &no_claim, nodes[i]))
             replicas += fit_on_node(nodes[i], request_of(shape));
     return (int32_t)MIN(replicas, general);
 }

@@ -1,21 +1,23 @@
-/* estimate.h - Karmada's two ways to count how many more replicas fit in a member. */
+/* estimate.h - Karmada's general and accurate estimators: how many more replicas fit in a
+ * member. */
 #ifndef BERTH_SCHEDULER_CLUSTER_ESTIMATE_H
 #define BERTH_SCHEDULER_CLUSTER_ESTIMATE_H
 #include "model/cluster.h"
 
-/* `shape` is NULL for a binding without replicaRequirements. A member with nodes is summed up from
- * them; one without has its resourceSummary, less what has been sent to it. */
+/* These follow GeneralEstimator.MaxAvailableReplicas and the estimator server's EstimateReplicas.
+ * `shape` is NULL for a binding without replicaRequirements. A member with nodes is summed up from
+ * them. One without has its resourceSummary, less what has been sent to it. */
 int32_t estimate_general(Cluster *cluster, const Shape *shape);
 int32_t estimate_accurate(Cluster *cluster, const Shape *shape);
 
-/* The best that can be said of a summary-only member: General, but by the plain summary where the
- * resource models lack something that the shape asks for. */
+/* The estimate for a summary-only member. It is the general one, but uses the plain summary if the
+ * resource models lack a resource that the shape requests. */
 int32_t estimate_summary(Cluster *cluster, const Shape *shape);
 
-/* Whether General counts by resource models that lack a resource of the shape, and so gives 0. */
+/* Whether the general estimator gives 0 because the resource models lack `*resource`. */
 bool estimate_models_lack(const Cluster *cluster, const Shape *shape, Sym *resource);
 
-/* What a member has and uses, by resource name: Total. A summary-only member's include the figures
- * of its resourceSummary. Resources with neither are left out. */
+/* Returns a member's Total for each resource that it has or uses, sorted by name. Those of a
+ * summary-only member include its resourceSummary. */
 GArray *cluster_usage(const Cluster *cluster);
 #endif

@@ -1,4 +1,4 @@
-/* explain.c - a pass in words: each cluster's verdict, and Karmada's own message. */
+/* explain.c - explains a pass: the result for each cluster, and Karmada's own message. */
 #include "scheduler/cluster/pass.h"
 #include "util/text.h"
 
@@ -9,42 +9,43 @@
 #define ASSIGNING "failed to assign replicas: "
 #define TOO_FEW_REPLICAS "Clusters available replicas %" PRId64 " are not enough to schedule."
 
-static char *fault_text(Fault fault)
+static char *failure_message(Failure failure)
 {
-    switch (fault.kind) {
-    case FAULT_UNSUPPORTED_SPREAD:
+    switch (failure.kind) {
+    case FAILURE_UNSUPPORTED_SPREAD:
         return g_strdup(SELECTING "just support cluster and region spread constraint");
-    case FAULT_FEW_CLUSTERS:
+    case FAILURE_FEW_CLUSTERS:
         return g_strdup(SELECTING
                         "the number of feasible clusters is less than spreadConstraint.MinGroups");
-    case FAULT_FEW_REGIONS:
+    case FAILURE_FEW_REGIONS:
         return g_strdup(SELECTING
                         "the number of feasible region is less than spreadConstraint.MinGroups");
-    case FAULT_FEW_CLUSTERS_IN_REGIONS:
+    case FAILURE_FEW_CLUSTERS_IN_REGIONS:
         return g_strdup(SELECTING "the number of clusters is less than the cluster "
                                   "spreadConstraint.MinGroups");
-    case FAULT_MANY_REGIONS:
+    case FAILURE_MANY_REGIONS:
         return g_strdup_printf(SELECTING "the search for regions is over the limit of %" PRId64
                                          " states; lower minGroups",
-                               fault.figure);
-    case FAULT_SELECTION_TOO_SMALL:
+                               failure.count);
+    case FAILURE_SELECTION_TOO_SMALL:
         return g_strdup_printf(SELECTING "no enough resource when selecting %" PRId64 " clusters",
-                               fault.figure);
-    case FAULT_NOTHING_SELECTED:
+                               failure.count);
+    case FAILURE_NOTHING_SELECTED:
         return g_strdup(ASSIGNING "no clusters available to schedule");
-    case FAULT_SHORT_WHEN_FRESH:
+    case FAILURE_FRESH_SCALE:
         return g_strdup_printf(ASSIGNING "failed to do fresh scale: " TOO_FEW_REPLICAS,
-                               fault.figure);
-    case FAULT_SHORT_WHEN_GROWING:
-        return g_strdup_printf(ASSIGNING "failed to scale up: " TOO_FEW_REPLICAS, fault.figure);
-    case FAULT_SHORT_IN_ALL_TIERS:
+                               failure.count);
+    case FAILURE_SCALE_UP:
+        return g_strdup_printf(ASSIGNING "failed to scale up: " TOO_FEW_REPLICAS, failure.count);
+    case FAILURE_OVERFLOW:
         return g_strdup(ASSIGNING "Clusters available replicas are not enough to schedule.");
     default:
         return g_strdup("");
     }
 }
 
-static char *refusals_text(size_t cluster_count, GPtrArray *reasons)
+/* Follows FitError.Error. */
+static char *fit_error_message(size_t cluster_count, GPtrArray *reasons)
 {
     g_ptr_array_sort(reasons, texts_in_order);
     g_autoptr(GPtrArray) counted = g_ptr_array_new_with_free_func(g_free);
@@ -62,18 +63,18 @@ static char *refusals_text(size_t cluster_count, GPtrArray *reasons)
 }
 
 /* Adds to `reasons` those that Karmada's message counts. */
-static ClusterVerdict refusal_of(const ClusterScheduler *scheduler, Cluster *cluster,
-                                 GPtrArray *reasons, Arena *arena)
+static ClusterVerdict diagnose_cluster(const ClusterScheduler *scheduler, Cluster *cluster,
+                                       GPtrArray *reasons, Arena *arena)
 {
     const ClusterQuery *query = &scheduler->query;
     if (cluster->object && cluster->object->deleting)
         return (ClusterVerdict){cluster, "Deletion", "cluster is being deleted", -1, 0, false};
-    bool is_previous = scheduler->notes[cluster->id].previous_stamp == scheduler->stamp;
+    bool is_previous = scheduler->states[cluster->id].previous_stamp == scheduler->stamp;
     for (const ClusterPlugin *const *each = scheduler->plugins; *each; each++) {
         const ClusterPlugin *plugin = *each;
-        if (!plugin->admits || (plugin->spares_previous && is_previous) ||
-            (plugin->concerns && !plugin->concerns(query->request)) ||
-            plugin->admits(query, cluster))
+        if (!plugin->filter || (plugin->skips_previous && is_previous) ||
+            (plugin->applies_to && !plugin->applies_to(query->request)) ||
+            plugin->filter(query, cluster))
             continue;
         const char *reason =
             plugin->describe ? plugin->describe(query, cluster, arena) : plugin->reason;
@@ -88,9 +89,9 @@ static ClusterVerdict refusal_of(const ClusterScheduler *scheduler, Cluster *clu
 ClusterExplanation cluster_scheduler_explain(ClusterScheduler *scheduler,
                                              const ClusterRequest *request, Arena *arena)
 {
-    Fault fault = {0};
+    Failure failure = {0};
     if (pass_run(scheduler, request, true).outcome != PASS_PLACED)
-        fault = pass_try_term(scheduler, pass_first_term(request));
+        failure = pass_try_term(scheduler, pass_first_term(request));
 
     bool *selected = ARENA_NEW(arena, bool, scheduler->candidate_count);
     FOR_EACH (candidate, scheduler->selected)
@@ -104,13 +105,14 @@ ClusterExplanation cluster_scheduler_explain(ClusterScheduler *scheduler,
         if (next < scheduler->candidate_count && candidate->cluster == *cluster)
             verdicts[count++] = (ClusterVerdict){.cluster = *cluster,
                                                  .available = candidate->estimate,
-                                                 .assigned = fault.kind ? 0 : candidate->assigned,
+                                                 .assigned = failure.kind ? 0 : candidate->assigned,
                                                  .selected = selected[next++]};
         else if (!(*cluster)->gone)
-            verdicts[count++] = refusal_of(scheduler, *cluster, reasons, arena);
+            verdicts[count++] = diagnose_cluster(scheduler, *cluster, reasons, arena);
     }
-    g_autofree char *message =
-        fault.kind == FAULT_NO_CANDIDATE ? refusals_text(count, reasons) : fault_text(fault);
+    g_autofree char *message = failure.kind == FAILURE_NO_CLUSTER_FITS
+                                   ? fit_error_message(count, reasons)
+                                   : failure_message(failure);
     const AffinityTerm *term = scheduler->query.term;
     return (ClusterExplanation){
         arena_text(arena, message, strlen(message)), {verdicts, count}, term ? term->name : NULL};

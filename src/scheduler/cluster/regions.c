@@ -1,14 +1,16 @@
-/* regions.c - selection under a spread constraint by region.
+/* regions.c - selects clusters under a spread constraint by region, as selectBestClustersByRegion
+ * does.
  *
- * Karmada lists every set of regions that satisfies the constraints and would not without its last
- * member, which takes exponential time. It takes the best set, then the shortest run of that set's
- * best regions that still satisfies them. Here the same set is found by dynamic programming. */
+ * Karmada's findFeasiblePaths lists every set of regions that satisfies the constraints, and would
+ * not without its last member. That takes exponential time. prioritizePaths then takes the best
+ * set, and of that the fewest best regions that still satisfy them. Here dynamic programming finds
+ * the same set. */
 #include "scheduler/cluster/pass.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { REPLICA_POINTS = 1000, MOST_SEARCH_STATES = 1 << 28 };
+enum { REPLICA_POINTS = 1000, MAX_SEARCH_STATES = 1 << 28 };
 
 typedef struct {
     Sym name;
@@ -23,12 +25,12 @@ typedef struct {
 } Regions;
 
 typedef struct {
-    size_t least_regions, most_regions, least_clusters;
+    size_t min_regions, max_regions, min_clusters;
 } Bounds;
 
 static bool satisfied(Bounds bounds, size_t regions, size_t clusters)
 {
-    return regions >= bounds.least_regions && clusters >= bounds.least_clusters;
+    return regions >= bounds.min_regions && clusters >= bounds.min_clusters;
 }
 
 static Region *region_named(Regions regions, Sym name)
@@ -57,22 +59,24 @@ static Regions group_by_region(Arena *arena, Candidates ranked)
     return regions;
 }
 
-static int64_t score_for_copies(Candidates members, int32_t replicas)
+/* Follows calcGroupScoreForDuplicate. */
+static int64_t group_score_for_duplicated(Candidates members, int32_t replicas)
 {
-    int64_t roomy = 0, scores = 0;
+    int64_t fitting = 0, scores = 0;
     FOR_EACH (member, members)
         if (candidate_available(*member) >= replicas) {
-            roomy++;
+            fitting++;
             scores += (*member)->score;
         }
-    return roomy ? REPLICA_POINTS * roomy + scores / roomy : 0;
+    return fitting ? REPLICA_POINTS * fitting + scores / fitting : 0;
 }
 
-static int64_t score_for_shares(Candidates members, int32_t replicas, Bounds bounds)
+/* Follows calcGroupScore. */
+static int64_t group_score(Candidates members, int32_t replicas, Bounds bounds)
 {
-    int64_t parts = (int64_t)MAX(bounds.least_regions, 1);
+    int64_t parts = (int64_t)MAX(bounds.min_regions, 1);
     int64_t target = (replicas + parts - 1) / parts;
-    size_t least = MAX(bounds.least_clusters, bounds.least_regions), taken = 0;
+    size_t least = MAX(bounds.min_clusters, bounds.min_regions), taken = 0;
     int64_t available = 0, scores = 0;
     do {
         available += candidate_available(members.at[taken]);
@@ -100,8 +104,8 @@ typedef struct {
     bool possible;
 } Gain;
 
-/* A set under way is known by its size and its surplus: its clusters beyond one a region, counted
- * no further than can matter. */
+/* A partial set is identified by its size and its surplus: its clusters beyond one for each region,
+ * capped where more cannot matter. */
 typedef struct {
     Bounds bounds;
     size_t sizes, surpluses; /* how many values each can take */
@@ -147,15 +151,14 @@ static void weigh_region(Search *search, const Region *region, size_t index)
         }
 }
 
-static Fault choose_best_set(Arena *arena, Regions regions, size_t clusters, Bounds bounds)
+static Failure choose_best_set(Arena *arena, Regions regions, size_t clusters, Bounds bounds)
 {
-    size_t largest = MIN(regions.count, MAX(bounds.least_regions, bounds.least_clusters));
+    size_t largest = MIN(regions.count, MAX(bounds.min_regions, bounds.min_clusters));
     Search search = {.bounds = bounds,
-                     .sizes = MIN(largest, bounds.most_regions) + 1,
-                     .surpluses = MIN(bounds.least_clusters, clusters - regions.count) + 1};
-    if ((double)regions.count * (double)search.sizes * (double)search.surpluses >
-        MOST_SEARCH_STATES)
-        return (Fault){FAULT_MANY_REGIONS, MOST_SEARCH_STATES};
+                     .sizes = MIN(largest, bounds.max_regions) + 1,
+                     .surpluses = MIN(bounds.min_clusters, clusters - regions.count) + 1};
+    if ((double)regions.count * (double)search.sizes * (double)search.surpluses > MAX_SEARCH_STATES)
+        return (Failure){FAILURE_MANY_REGIONS, MAX_SEARCH_STATES};
     search.gains = ARENA_NEW(arena, Gain, search.sizes * search.surpluses);
     search.takes = arena_alloc(arena, state_of(&search, regions.count, 0, 0) / 8 + 1);
     for (size_t size = 0; size < search.sizes; size++)
@@ -175,10 +178,10 @@ static Fault choose_best_set(Arena *arena, Regions regions, size_t clusters, Bou
             surplus = surplus_with(&search, surplus, &regions.at[i]);
         }
     }
-    return (Fault){size ? FAULT_NONE : FAULT_FEW_CLUSTERS_IN_REGIONS, 0};
+    return (Failure){size ? FAILURE_NONE : FAILURE_FEW_CLUSTERS_IN_REGIONS, 0};
 }
 
-static Regions best_that_suffice(Regions regions, Bounds bounds)
+static Regions shortest_sufficient_prefix(Regions regions, Bounds bounds)
 {
     qsort(regions.at, regions.count, sizeof *regions.at, by_score);
     size_t count = 0, clusters = 0;
@@ -190,7 +193,7 @@ static Regions best_that_suffice(Regions regions, Bounds bounds)
     return (Regions){regions.at, count};
 }
 
-Fault select_by_region(ClusterScheduler *scheduler, SpreadRule regions, SpreadRule clusters)
+Failure select_by_region(ClusterScheduler *scheduler, SpreadRule regions, SpreadRule clusters)
 {
     const ClusterRequest *request = scheduler->query.request;
     Bounds bounds = {(size_t)regions.least, (size_t)regions.most, (size_t)clusters.least};
@@ -202,17 +205,17 @@ Fault select_by_region(ClusterScheduler *scheduler, SpreadRule regions, SpreadRu
                          selected->count};
 
     Regions all = group_by_region(arena, ranked);
-    if (all.count < bounds.least_regions)
-        return (Fault){FAULT_FEW_REGIONS, 0};
+    if (all.count < bounds.min_regions)
+        return (Failure){FAILURE_FEW_REGIONS, 0};
     FOR_EACH (region, all)
         region->score = request->placement->division == DIVISION_DUPLICATED
-                            ? score_for_copies(region->members, request->replicas)
-                            : score_for_shares(region->members, request->replicas, bounds);
-    Fault fault = choose_best_set(arena, all, ranked.count, bounds);
-    if (fault.kind != FAULT_NONE)
-        return fault;
+                            ? group_score_for_duplicated(region->members, request->replicas)
+                            : group_score(region->members, request->replicas, bounds);
+    Failure failure = choose_best_set(arena, all, ranked.count, bounds);
+    if (failure.kind != FAILURE_NONE)
+        return failure;
 
-    Regions chosen = best_that_suffice(all, bounds);
+    Regions chosen = shortest_sufficient_prefix(all, bounds);
     selected->count = 0;
     FOR_EACH (region, chosen)
         selected->at[selected->count++] = region->members.at[0];
@@ -221,5 +224,5 @@ Fault select_by_region(ClusterScheduler *scheduler, SpreadRule regions, SpreadRu
         if (region && region->members.at[0] != ranked.at[i])
             selected->at[selected->count++] = ranked.at[i];
     }
-    return fault;
+    return failure;
 }

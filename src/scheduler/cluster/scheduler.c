@@ -1,6 +1,7 @@
-/* scheduler.c - a pass: the affinity terms in turn, until one takes all the replicas. */
+/* scheduler.c - runs a pass: tries each affinity term in turn, until one takes all the replicas.
+ *
+ * Follows Karmada's scheduleResourceBindingWithClusterAffinities. */
 #include "scheduler/cluster/pass.h"
-#include "scheduler/registry.h"
 
 ClusterScheduler *cluster_scheduler_new(const Registry *registry, bool reference)
 {
@@ -15,7 +16,7 @@ ClusterScheduler *cluster_scheduler_new(const Registry *registry, bool reference
 static void free_tables(ClusterScheduler *scheduler)
 {
     filter_cache_free(scheduler->cache);
-    g_free(scheduler->notes);
+    g_free(scheduler->states);
     g_free(scheduler->candidates);
     g_free(scheduler->selected.at);
     g_free(scheduler->tier);
@@ -36,11 +37,11 @@ void cluster_scheduler_set_clusters(ClusterScheduler *scheduler, ClusterList clu
 {
     free_tables(scheduler);
     scheduler->clusters = clusters;
-    scheduler->note_count = 0;
+    scheduler->state_count = 0;
     FOR_EACH (cluster, clusters)
-        scheduler->note_count = MAX(scheduler->note_count, (size_t)(*cluster)->id + 1);
+        scheduler->state_count = MAX(scheduler->state_count, (size_t)(*cluster)->id + 1);
     scheduler->cache = filter_cache_new(clusters.count);
-    scheduler->notes = g_new0(ClusterNotes, scheduler->note_count);
+    scheduler->states = g_new0(ClusterState, scheduler->state_count);
     scheduler->candidates = g_new(Candidate, clusters.count);
     scheduler->selected = (Candidates){g_new(Candidate *, clusters.count), 0};
     scheduler->tier = g_new(Candidate *, clusters.count);
@@ -48,21 +49,21 @@ void cluster_scheduler_set_clusters(ClusterScheduler *scheduler, ClusterList clu
     scheduler->assignments = g_new(Assignment, clusters.count);
 }
 
-static void take_notes(ClusterScheduler *scheduler, const ClusterRequest *request)
+static void index_request(ClusterScheduler *scheduler, const ClusterRequest *request)
 {
     uint64_t stamp = ++scheduler->stamp;
     for (size_t i = 0; i < request->previous.count; i++) {
         const Assignment *previous = &request->previous.at[i];
-        if (previous->cluster->id >= scheduler->note_count)
+        if (previous->cluster->id >= scheduler->state_count)
             continue;
-        ClusterNotes *notes = &scheduler->notes[previous->cluster->id];
-        notes->previous_stamp = stamp;
-        notes->position = (int32_t)i + 1;
-        notes->previous = previous->replicas;
+        ClusterState *state = &scheduler->states[previous->cluster->id];
+        state->previous_stamp = stamp;
+        state->position = (int32_t)i + 1;
+        state->previous = previous->replicas;
     }
     FOR_EACH (cluster, request->only)
-        if ((*cluster)->id < scheduler->note_count)
-            scheduler->notes[(*cluster)->id].only_stamp = stamp;
+        if ((*cluster)->id < scheduler->state_count)
+            scheduler->states[(*cluster)->id].only_stamp = stamp;
 }
 
 const AffinityTerm *pass_first_term(const ClusterRequest *request)
@@ -81,43 +82,43 @@ static const AffinityTerm *next_term(const ClusterRequest *request, const Affini
     return term && term + 1 < terms.at + terms.count ? term + 1 : NULL;
 }
 
-/* A sole candidate only has to hold the replicas. Spread constraints may refuse it all the same,
- * and a later term would then need its estimate in full. */
+/* A sole candidate's estimate only has to reach the replicas. But if spread constraints may still
+ * refuse it, a later term would need the full estimate. */
 static int32_t sufficient_estimate(const ClusterScheduler *scheduler)
 {
     const ClusterRequest *request = scheduler->query.request;
-    if (scheduler->thorough || scheduler->candidate_count > 1 ||
+    if (scheduler->exhaustive || scheduler->candidate_count > 1 ||
         (request->placement->rules->spread.count && next_term(request, scheduler->query.term)))
         return INT32_MAX;
     return MAX(request->replicas - scheduler->candidates[0].previous, 0);
 }
 
-Fault pass_try_term(ClusterScheduler *scheduler, const AffinityTerm *term)
+Failure pass_try_term(ClusterScheduler *scheduler, const AffinityTerm *term)
 {
     scheduler->query.term = term;
     candidates_find(scheduler);
     if (!scheduler->candidate_count)
-        return (Fault){FAULT_NO_CANDIDATE, 0};
+        return (Failure){FAILURE_NO_CLUSTER_FITS, 0};
     scheduler->enough = sufficient_estimate(scheduler);
-    Fault fault = select_clusters(scheduler);
-    if (fault.kind == FAULT_NONE)
-        return divide_replicas(scheduler);
+    Failure failure = select_clusters(scheduler);
+    if (failure.kind == FAILURE_NONE)
+        return assign_replicas(scheduler);
     scheduler->selected.count = 0;
-    return fault;
+    return failure;
 }
 
-static PassOutcome outcome_of(Fault fault)
+static PassOutcome outcome_of(Failure failure)
 {
-    switch (fault.kind) {
-    case FAULT_NONE:
+    switch (failure.kind) {
+    case FAILURE_NONE:
         return PASS_PLACED;
-    case FAULT_NO_CANDIDATE:
+    case FAILURE_NO_CLUSTER_FITS:
         return PASS_NO_CLUSTER_FITS;
-    case FAULT_SELECTION_TOO_SMALL:
-        return fault.figure > 0 ? PASS_NO_ROOM : PASS_FAILED;
-    case FAULT_SHORT_WHEN_FRESH:
-    case FAULT_SHORT_WHEN_GROWING:
-    case FAULT_SHORT_IN_ALL_TIERS:
+    case FAILURE_SELECTION_TOO_SMALL:
+        return failure.count > 0 ? PASS_NO_ROOM : PASS_FAILED;
+    case FAILURE_FRESH_SCALE:
+    case FAILURE_SCALE_UP:
+    case FAILURE_OVERFLOW:
         return PASS_NO_ROOM;
     default:
         return PASS_FAILED;
@@ -146,13 +147,14 @@ static Assignments gather_assignments(ClusterScheduler *scheduler)
     return (Assignments){scheduler->assignments, count};
 }
 
-ClusterDecision pass_run(ClusterScheduler *scheduler, const ClusterRequest *request, bool thorough)
+ClusterDecision pass_run(ClusterScheduler *scheduler, const ClusterRequest *request,
+                         bool exhaustive)
 {
     scheduler->query.request = request;
-    scheduler->thorough = thorough;
-    take_notes(scheduler, request);
+    scheduler->exhaustive = exhaustive;
+    index_request(scheduler, request);
 
-    ClusterDecision failure = {.affinity_name = request->affinity_name};
+    ClusterDecision decision = {.affinity_name = request->affinity_name};
     const AffinityTerm *first = pass_first_term(request), *term = first;
     do {
         PassOutcome outcome = outcome_of(pass_try_term(scheduler, term));
@@ -161,12 +163,12 @@ ClusterDecision pass_run(ClusterScheduler *scheduler, const ClusterRequest *requ
                                      .assignments = gather_assignments(scheduler),
                                      .affinity_name = term ? term->name : NULL};
         if (term == first)
-            failure.outcome = outcome;
-        failure.lacks_room |= outcome == PASS_NO_ROOM;
+            decision.outcome = outcome;
+        decision.lacks_room |= outcome == PASS_NO_ROOM;
     } while ((term = next_term(request, term)));
-    if (failure.outcome == PASS_FAILED && failure.lacks_room)
-        failure.outcome = PASS_NO_ROOM;
-    return failure;
+    if (decision.outcome == PASS_FAILED && decision.lacks_room)
+        decision.outcome = PASS_NO_ROOM;
+    return decision;
 }
 
 ClusterDecision cluster_scheduler_pass(ClusterScheduler *scheduler, const ClusterRequest *request)
@@ -178,7 +180,7 @@ bool cluster_scheduler_accepts(ClusterScheduler *scheduler, const ClusterRequest
 {
     scheduler->query.request = request;
     scheduler->query.term = pass_first_term(request);
-    take_notes(scheduler, request);
+    index_request(scheduler, request);
     candidates_find(scheduler);
     return scheduler->candidate_count >= request->only.count;
 }

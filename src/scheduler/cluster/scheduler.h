@@ -2,9 +2,9 @@
 #ifndef BERTH_SCHEDULER_CLUSTER_SCHEDULER_H
 #define BERTH_SCHEDULER_CLUSTER_SCHEDULER_H
 #include "model/cluster.h"
+#include "scheduler/registry.h"
 
 typedef struct ClusterScheduler ClusterScheduler;
-typedef struct Registry Registry;
 
 typedef struct {
     Cluster *const *at;
@@ -33,7 +33,7 @@ typedef enum {
     PASS_PLACED,
     PASS_NO_CLUSTER_FITS, /* the filters left none: Karmada empties spec.clusters */
     PASS_NO_ROOM,         /* other estimates might succeed */
-    PASS_FAILED,          /* they would not */
+    PASS_FAILED,          /* no estimates would succeed */
 } PassOutcome;
 
 typedef struct {
@@ -60,17 +60,17 @@ typedef struct {
 ClusterScheduler *cluster_scheduler_new(const Registry *registry, bool reference);
 void cluster_scheduler_free(ClusterScheduler *scheduler);
 
-/* The fleet, by name. The list is kept; call again after any change to it or to a cluster's object
- * or taints. */
+/* Sets the fleet, sorted by name. The scheduler keeps the list. Call this again after any change to
+ * the list, or to a cluster's object or taints. */
 void cluster_scheduler_set_clusters(ClusterScheduler *scheduler, ClusterList clusters);
 
-/* Builds no text and, once warm, allocates nothing. */
+/* Follows genericScheduler.Schedule. It builds no text and, once warm, allocates nothing. */
 ClusterDecision cluster_scheduler_pass(ClusterScheduler *scheduler, const ClusterRequest *request);
 
 /* Whether all clusters of `only` pass the filters, under the term that the request names. */
 bool cluster_scheduler_accepts(ClusterScheduler *scheduler, const ClusterRequest *request);
 
-/* The same pass, with its reasons, in the arena. */
+/* Runs the same pass, and returns its reasons, allocated in the arena. */
 ClusterExplanation cluster_scheduler_explain(ClusterScheduler *scheduler,
                                              const ClusterRequest *request, Arena *arena);
 #endif

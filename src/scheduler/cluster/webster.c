@@ -1,23 +1,25 @@
+/* webster.c - allocates most seats at once by rounding, and the few that are left by a
+ * tournament. */
 #include "scheduler/cluster/webster.h"
 
 #include "util/vector.h"
 
 #include <string.h>
 
-/* Relative, and far beyond the error of doubles. */
+/* A relative margin, far above the rounding error of doubles. */
 #define MARGIN 0x1p-40
 
-/* A party's on its next seat. */
+/* A party's claim on its next seat. */
 typedef struct Claim {
     uint64_t strength, tie_break;
     size_t party;
 } Claim;
 
-/* In seats per unit of weight. Rounding each party's share at some rate gives it the seats whose
- * quotients reach one threshold, and so is a stage of the method. */
+/* Rates in seats per unit of weight. Rounding each party's share at one rate gives out exactly the
+ * seats whose quotients reach a threshold, which is a state that the method passes through. */
 typedef struct {
     double low;  /* gives out no more seats than there are */
-    double high; /* and this no fewer */
+    double high; /* gives out no fewer */
 } Rates;
 
 Webster webster_new(size_t most_parties)
@@ -76,7 +78,7 @@ static Claim claim_of(const Webster *webster, size_t party)
     return claim;
 }
 
-static void play(const Webster *webster, size_t place)
+static void play_match(const Webster *webster, size_t place)
 {
     uint32_t a = webster->tournament[2 * place], b = webster->tournament[2 * place + 1];
     const Claim *claims = webster->claims;
@@ -90,14 +92,14 @@ static void hold_tournament(const Webster *webster, size_t count, int32_t seats)
     for (size_t i = 0; i < count; i++)
         webster->tournament[count + i] = (uint32_t)i;
     for (size_t place = count; place-- > 1;)
-        play(webster, place);
+        play_match(webster, place);
     for (; seats > 0; seats--) {
         uint32_t winner = webster->tournament[1];
         size_t party = webster->claims[winner].party;
         webster->seats[party]++;
         webster->claims[winner] = claim_of(webster, party);
         for (size_t place = (count + winner) / 2; place > 0; place /= 2)
-            play(webster, place);
+            play_match(webster, place);
     }
 }
 
@@ -119,7 +121,7 @@ static size_t give_certain_seats(const Webster *webster, size_t parties, int32_t
     return claims;
 }
 
-void webster_share(const Webster *webster, size_t parties, int32_t seats, bool one_by_one)
+void webster_allocate(const Webster *webster, size_t parties, int32_t seats, bool one_by_one)
 {
     size_t claims = 0;
     if (one_by_one) {

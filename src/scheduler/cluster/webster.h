@@ -1,7 +1,8 @@
-/* webster.h - the Webster (Sainte-Laguë) method, by which Karmada shares out replicas.
+/* webster.h - the Webster (Sainte-Laguë) method, as in Karmada's AllocateWebsterSeats.
  *
- * Each seat in turn goes to the greatest weight / (2 * seats + 1), compared as doubles; among
- * equals to the party with fewer seats, and then to the lower order. */
+ * Parties are clusters, and seats are replicas. Each seat in turn goes to the greatest weight / (2
+ * * seats + 1), compared as doubles. A tie goes to the party with fewer seats, and then to the
+ * lower order. */
 #ifndef BERTH_SCHEDULER_CLUSTER_WEBSTER_H
 #define BERTH_SCHEDULER_CLUSTER_WEBSTER_H
 #include <stdbool.h>
@@ -14,7 +15,7 @@ typedef struct {
     uint32_t *orders; /* unique */
     int32_t *seats;   /* the result */
 
-    /* The method's own. */
+    /* Scratch space. */
     struct Claim *claims;
     uint32_t *tournament;
 } Webster;
@@ -24,5 +25,5 @@ void webster_clear(Webster *webster);
 
 /* Some weight must be above 0. With `one_by_one` the result is the same, and takes time in
  * proportion to the seats. */
-void webster_share(const Webster *webster, size_t parties, int32_t seats, bool one_by_one);
+void webster_allocate(const Webster *webster, size_t parties, int32_t seats, bool one_by_one);
 #endif
