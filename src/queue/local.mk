@@ -3,12 +3,12 @@ libberth_a_SOURCES += \
 	src/queue/pod_queue.c src/queue/pod_queue.h \
 	src/queue/queue.c src/queue/queue.h \
 	src/queue/quota/cache.h \
-	src/queue/quota/cycle.c \
+	src/queue/quota/cluster_queue.c \
 	src/queue/quota/explain.c \
-	src/queue/quota/flavors.c \
-	src/queue/quota/ledger.c \
-	src/queue/quota/lines.c \
+	src/queue/quota/flavor_assigner.c \
+	src/queue/quota/hierarchy.c \
+	src/queue/quota/preemption.c \
 	src/queue/quota/quota.c src/queue/quota/quota.h \
 	src/queue/quota/resource_node.c \
-	src/queue/quota/tree.c \
-	src/queue/quota/victims.c
+	src/queue/quota/scheduler.c \
+	src/queue/quota/usage.c

@@ -1,75 +1,82 @@
-/* cache.h - what the files behind quota.h share.
+/* cache.h - what the files behind quota.h share: the state of Kueue's cache and of its queues.
  *
- * Cohorts and ClusterQueues are the quota nodes of trees. A quota node has a resource node for each
- * flavor and resource that is known at or below it. A job that holds quota is charged to resource
- * nodes of its queue; one that waits is in an equivalence class of equal jobs, in the line of its
- * queue. */
+ * Cohorts and ClusterQueues are the QuotaNodes of cohort trees. A QuotaNode has a ResourceNode for
+ * each flavor and resource that is known at or below it. A job that holds quota is charged to the
+ * ResourceNodes of its ClusterQueue. A pending job is in an EquivalenceClass of that queue.
+ *
+ * Kueue evicts first, and admits the preemptor in a later cycle. Here the preemptor holds quota at
+ * once and claims its victims: usage.c keeps the two from being charged twice. */
 #ifndef BERTH_QUEUE_QUOTA_CACHE_H
 #define BERTH_QUEUE_QUOTA_CACHE_H
+#include "model/cluster.h"
 #include "queue/quota/quota.h"
-
-/* Amounts reach INT64_MAX, and what is added must come off again exactly. */
-__extension__ typedef __int128 Sum;
 
 typedef struct QuotaNode QuotaNode;
 typedef struct EquivalenceClass EquivalenceClass;
 typedef struct QuotaJobState JobState;
 
 typedef enum {
-    USAGE_CHARGED, /* the most that can be in use, however the plans turn out */
-    USAGE_STAYING, /* once all who are leaving or claimed have gone */
+    USAGE_CHARGED, /* the most that can be in use, whichever preemptions complete */
+    USAGE_STAYING, /* once all evicted and claimed jobs have gone */
     USAGE_COUNT
-} Usage;
+} UsageKind;
 
+/* Kueue's resourceNode, for one flavor and resource. Sums are wide, because amounts reach INT64_MAX
+ * and must be subtracted again exactly. */
 typedef struct ResourceNode {
     Sym flavor, resource;
     struct ResourceNode *parent;
     QuotaNode *quota_node;
     Sum nominal;
-    Sum quota; /* with what its children lend */
-    Sum kept;  /* what it does not lend */
+    Sum subtree_quota; /* nominal, plus what its children lend */
+    Sum local_quota;   /* the part of that which it does not lend */
     int64_t borrowing_limit, lending_limit;
     Sum usage[USAGE_COUNT];
-    Sum overlapped; /* while overlaps are worked out: of what it passes up */
+    Sum overlapped; /* scratch: how much of its usage in the parent overlaps */
 } ResourceNode;
 
 typedef struct {
     ResourceNode *resource_node;
     Sum amount;
-} Entry;
+} UsageDelta;
 
 typedef struct {
     QuotaNode *root;
-    GPtrArray *queues;    /* QuotaNode */
-    GPtrArray *stale;     /* JobState: overlaps that it is part of must be worked out again */
-    GHashTable *crossing; /* a set of JobState: holders that have claimed in another queue */
-    GArray *withheld;     /* Entry: by the blocked heads of this cycle */
-    uint64_t version;     /* rises whenever a job might get another answer */
-    uint64_t retried;     /* the version at which the parked were last looked through */
-    Link awake_link;
-    bool reference; /* all overlaps are worked out at every change */
-    bool keeps;     /* some quota node has a lending limit */
-    bool awake;     /* a cycle may move something */
-    bool stirred;   /* a line or a resource node has changed since the last cycle began */
-} Tree;
+    GPtrArray *queues;         /* QuotaNode */
+    GPtrArray *stale;          /* JobState: its overlaps must be recomputed */
+    GHashTable *cross_queue;   /* a set of JobState: holders with a victim in another queue */
+    GArray *reserved_capacity; /* UsageDelta: for this cycle's heads that found no victims */
+    uint64_t version;          /* rises whenever a job might get another assignment */
+    uint64_t requeued_at;      /* the version at which inadmissible classes were last requeued */
+    Link busy_link;
+    bool reference; /* every change recomputes all overlaps */
+    bool has_lending_limit;
+    bool busy;  /* a cycle may admit something */
+    bool dirty; /* a queue or a usage has changed since the last cycle began */
+} CohortTree;
 
-typedef enum { CLASS_IN_LINE, CLASS_PARKED, CLASS_TURNED_DOWN, CLASS_STATE_COUNT } ClassState;
+typedef enum {
+    CLASS_QUEUED,       /* in the heap that a cycle pops */
+    CLASS_INADMISSIBLE, /* it lacks quota: Kueue's inadmissibleWorkloads */
+    CLASS_DECLINED,     /* it has quota, but the engine found no room */
+    CLASS_STATE_COUNT
+} ClassState;
 
 struct QuotaNode {
     Sym name;
     const QuotaSpec *spec;
     QuotaNode *parent;
-    Tree *tree;
+    CohortTree *tree;
     GPtrArray *resource_nodes;
     int32_t depth, height;
     bool is_queue;
-    bool in_cycle; /* its chain of cohorts never ends, and was cut */
+    bool in_cycle; /* its cohorts form a cycle, so it was made a root */
 
-    /* Of a queue. */
+    /* Only for a ClusterQueue. */
     const char *inactive; /* why it admits nothing, or NULL */
     GSequence *holders;   /* QuotaJob, in the order in which they become victims */
     Heap classes[CLASS_STATE_COUNT];
-    bool withholds; /* its head did in the last cycle */
+    bool reserves_capacity; /* its head reserved capacity in the last cycle */
 };
 
 BEGIN_SHARED
@@ -81,69 +88,78 @@ typedef struct {
 } ClassKey;
 END_SHARED
 
+/* Pending jobs that would all get the same assignment, and so are tried as one. */
 struct EquivalenceClass {
     ClassKey key;
-    Heap members; /* JobState, by `turn` */
-    HeapKey turn; /* that of its first member */
+    Heap members;      /* JobState, by `queue_key` */
+    HeapKey queue_key; /* that of its first member */
     ClassState state;
-    uint64_t judged; /* the version of the tree at which it was last tried */
-    char *shortage;  /* what quota_explain() found at the version `explained` */
-    uint64_t explained;
+    uint64_t evaluated_at;      /* the version of the tree at which it was last tried */
+    char *inadmissible_message; /* quota_explain()'s answer at version `explained_at` */
+    uint64_t explained_at;
 };
 
 typedef struct {
     ResourceNode *resource_node;
     int64_t amount;
-    int64_t unmatched; /* while overlaps are worked out */
+    int64_t unmatched; /* scratch: how much is in no overlap yet */
 } Charge;
 
 struct QuotaJobState {
     QuotaJob *job;
     Link link;
-    QuotaNode *queue; /* NULL while it can be in no line, or holds quota of a queue that is gone */
+    QuotaNode *queue; /* NULL if its queue is missing, or will not take a pending job */
 
-    HeapKey turn;
-    EquivalenceClass *equivalence_class;
+    HeapKey queue_key;
+    EquivalenceClass *class;
     Labels offered; /* the flavors of its last offer */
 
     GSequenceIter *position; /* among its queue's holders */
     Charge *charges;
     size_t charge_count;
-    GSList *victims, *claimers; /* QuotaJob */
-    GArray *overlaps;           /* Entry: taken off the charged usage for its claims; or NULL */
-    bool stale;                 /* in its tree's list */
-    bool absent;                /* supposed gone, during a search */
+    GSList *victims, *preemptors; /* QuotaJob */
+    GArray *overlaps;             /* UsageDelta: subtracted for its claims; or NULL */
+    bool stale;                   /* in its tree's list */
+    bool removed;                 /* its removal is being simulated */
     bool counted[USAGE_COUNT];
-    uint64_t named_in; /* the last cycle that has it as a head or a victim */
+    uint64_t last_cycle; /* the last cycle that has it as a head or a victim */
 };
 
-/* From worst to best. */
-typedef enum { GRADE_NO_FIT, GRADE_BLOCKED, GRADE_PREEMPT, GRADE_RECLAIM, GRADE_FIT } FlavorGrade;
+/* Kueue's preemptionMode, from worst to best. */
+typedef enum {
+    MODE_NO_FIT,
+    MODE_NO_CANDIDATES,
+    MODE_PREEMPT,
+    MODE_RECLAIM,
+    MODE_FIT
+} PreemptionMode;
 
+/* A job's request for one resource of one flavor. */
 typedef struct {
     ResourceNode *resource_node;
     int64_t amount;
-    bool lacking;
-} Demand;
-typedef LIST(Demand) Demands;
+    bool needs_preemption;
+} FlavorRequest;
+typedef LIST(FlavorRequest) FlavorRequests;
 
 typedef struct {
     QuotaJob *const *at;
     size_t count;
-} Victims;
+} Targets;
 
-/* What a job would get as things stand. */
+/* What a job would get now: Kueue's Assignment, with its preemption targets. */
 typedef struct {
-    FlavorGrade grade; /* with victims, GRADE_PREEMPT */
-    int32_t borrow_level;
-    Demands demands;
-    Victims victims;
+    PreemptionMode mode; /* MODE_PREEMPT if there are targets */
+    int32_t borrowing_level;
+    FlavorRequests requests;
+    Targets targets;
 } FlavorAssignment;
 
+/* A queue's head with its assignment: an entry of Kueue's scheduler. */
 typedef struct {
-    QuotaJob *job; /* NULL once it has lost this cycle */
+    QuotaJob *job; /* NULL if it must skip this cycle */
     QuotaNode *queue;
-    HeapKey turn;
+    HeapKey queue_key;
     uint64_t version;
     FlavorAssignment assignment;
 } Head;
@@ -157,77 +173,78 @@ struct Quota {
     GPtrArray *quota_nodes, *trees;
     GHashTable *classes; /* a set of EquivalenceClass, by key */
     Links jobs;          /* JobState */
-    Links awake;         /* Tree */
-    bool has_turned_down;
+    Links busy_trees;    /* CohortTree */
+    bool has_declined;
 
     uint64_t cycle;
     GArray *heads;            /* Head, of the cycle that runs */
-    GHashTable *offers_taken; /* since the last rest, by the order of the job */
+    GHashTable *offers_taken; /* counts since quota_rest(), by the job's `order` */
     Arena *cycle_arena, *offer_arena, *scratch;
 };
 
-/* tree.c */
+/* hierarchy.c */
 void trees_build(Quota *quota, ObjectList objects);
 void trees_clear(Quota *quota);
 ResourceNode *quota_node_resource(const QuotaNode *quota_node, Sym flavor,
                                   Sym resource); /* or NULL */
-ResourceNode *quota_node_open_resource(QuotaNode *quota_node, Sym flavor, Sym resource);
+ResourceNode *quota_node_ensure_resource(QuotaNode *quota_node, Sym flavor, Sym resource);
 QuotaNode *quota_node_common_ancestor(QuotaNode *a, QuotaNode *b); /* of two in one tree */
-Tree *common_tree(const QuotaJob *a, const QuotaJob *b);           /* or NULL */
+CohortTree *common_tree(const QuotaJob *a, const QuotaJob *b);     /* or NULL */
 const LocalQueue *local_queue_of(const Quota *quota, const QuotaJob *job);
-/* The queue in whose line the job may wait; or NULL, and then `why`, if given, gets the reason. */
+/* Returns the ClusterQueue in which the job may wait. If there is none, `why`, if given, gets the
+ * reason. */
 QuotaNode *queue_of(const Quota *quota, const QuotaJob *job, GString *why);
 
 /* resource_node.c */
-void resource_node_add(ResourceNode *resource_node, Usage usage, Sum amount);
-Sum resource_node_free(const ResourceNode *resource_node);
-Sum resource_node_most(const ResourceNode *resource_node);
-/* The lowest resource node on the way up that holds the amount, or NULL. */
-const ResourceNode *resource_node_holding(const ResourceNode *resource_node, Sum amount);
-int32_t resource_node_borrow_level(const ResourceNode *resource_node, Sum amount);
-bool demands_fit(Demands demands);
-/* The lowest quota node, from the queue up, that holds them all; or NULL. */
-const QuotaNode *demands_holding(const QuotaNode *queue, Demands demands);
+void resource_node_add_usage(ResourceNode *resource_node, UsageKind usage, Sum amount);
+Sum resource_node_available(const ResourceNode *resource_node);
+Sum resource_node_potential_available(const ResourceNode *resource_node);
+/* Follows FindHeightOfLowestSubtreeThatFits. Returns NULL if even the root has too little. */
+const ResourceNode *resource_node_lowest_fit(const ResourceNode *resource_node, Sum amount);
+int32_t resource_node_borrowing_level(const ResourceNode *resource_node, Sum amount);
+bool requests_fit(FlavorRequests requests);
+/* Returns the lowest quota node, from the queue up, whose subtree fits them all; or NULL. */
+const QuotaNode *requests_lowest_fit(const QuotaNode *queue, FlavorRequests requests);
 
-/* ledger.c */
-void ledger_enter(Quota *quota, QuotaJob *holder);
-void ledger_strike(QuotaJob *holder);
-void ledger_leave(QuotaJob *holder);
-void ledger_claim(QuotaJob *victim, QuotaJob *holder);
-void ledger_unclaim(QuotaJob *victim, QuotaJob *holder);
-void ledger_list_claims(QuotaJob *holder); /* in a new tree, once all holders are entered */
-void ledger_suppose_absent(QuotaJob *holder, bool absent);
-void ledger_suppose_all_absent(Victims victims, bool absent);
-void ledger_post(const GArray *entries, int sign); /* Entry: onto the charged usage, or off it */
-void ledger_balance(Tree *tree); /* between a change and a reading of USAGE_CHARGED */
+/* usage.c */
+void usage_add_job(Quota *quota, QuotaJob *holder);
+void usage_remove_job(QuotaJob *holder);
+void usage_mark_evicted(QuotaJob *holder);
+void usage_claim(QuotaJob *victim, QuotaJob *holder);
+void usage_unclaim(QuotaJob *victim, QuotaJob *holder);
+void usage_index_claims(QuotaJob *holder); /* after all holders are added to a new tree */
+void usage_simulate_removal(QuotaJob *holder, bool removed);
+void usage_simulate_removals(Targets targets, bool removed);
+void usage_apply(const GArray *deltas, int sign); /* adds (1) or subtracts (-1) UsageDeltas */
+void usage_update_overlaps(CohortTree *tree);     /* call before reading USAGE_CHARGED */
 
-/* victims.c */
-/* None if no victims would do. */
-Victims victims_find(QuotaNode *queue, const QuotaJob *job, Demands demands, Arena *arena);
+/* preemption.c: follows Preemptor.GetTargets. The list is empty if no preemption would help. */
+Targets preemption_targets(QuotaNode *queue, const QuotaJob *job, FlavorRequests requests,
+                           Arena *arena);
 
-/* flavors.c: `why`, if given, gets what is short. */
+/* flavor_assigner.c: follows FlavorAssigner.Assign. `why`, if given, gets what is lacking. */
 FlavorAssignment assign_flavors(Quota *quota, const QuotaJob *job, Arena *arena, GString *why);
 QuotaOffer assignment_offer(Quota *quota, const QuotaJob *job, const FlavorAssignment *assignment);
 
-static inline bool assignment_moves(const FlavorAssignment *assignment)
+static inline bool assignment_is_viable(const FlavorAssignment *assignment)
 {
-    return assignment->grade > GRADE_BLOCKED;
+    return assignment->mode > MODE_NO_CANDIDATES;
 }
 
-/* lines.c */
+/* cluster_queue.c */
 GHashTable *classes_new(void);
-void line_join(Quota *quota, QuotaJob *job);
-void line_quit(Quota *quota, QuotaJob *job);
-QuotaJob *line_head(const QuotaNode *queue);  /* whom a cycle would try, or NULL */
-QuotaJob *line_first(const QuotaNode *queue); /* parked or not */
-QuotaJob *class_first(const EquivalenceClass *equivalence_class);
-void class_park(Quota *quota, EquivalenceClass *equivalence_class, ClassState state);
-void tree_changed(Quota *quota, Tree *tree);
-void tree_refunded(Quota *quota, Tree *tree); /* changed, and the parked are back in line at once */
+void cluster_queue_push(Quota *quota, QuotaJob *job);
+void cluster_queue_delete(Quota *quota, QuotaJob *job);
+QuotaJob *cluster_queue_head(const QuotaNode *queue);  /* the job that a cycle would try, or NULL */
+QuotaJob *cluster_queue_first(const QuotaNode *queue); /* even if it is inadmissible */
+QuotaJob *class_first(const EquivalenceClass *class);
+void class_set_aside(Quota *quota, EquivalenceClass *class, ClassState state);
+void tree_changed(Quota *quota, CohortTree *tree);
+void tree_quota_released(Quota *quota, CohortTree *tree); /* also requeues inadmissible classes */
 
 /* explain.c: adds to a list of reasons, which may be NULL. */
 void note_reason(GString *why, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* cycle.c: the job has changed, so heads that are it or count on it lose this cycle. */
+/* scheduler.c: the job has changed, so a head that is this job, or targets it, skips this cycle. */
 void cycle_forget(Quota *quota, const QuotaJob *job);
 #endif

@@ -1,4 +1,4 @@
-/* explain.c - the cache in words: why a job waits, and what is overdrawn. */
+/* explain.c - says why a job is pending, and which quota is overdrawn. */
 #include "queue/quota/cache.h"
 
 #include <stdarg.h>
@@ -15,55 +15,56 @@ void note_reason(GString *why, const char *format, ...)
     va_end(arguments);
 }
 
-/* NULL if the equivalence class would get an offer, which is then set. */
-static const char *shortage_of(Quota *quota, const QuotaJob *job, QuotaOffer *offer)
+/* Returns why the job's class is inadmissible. If it is not, returns NULL and sets `offer`. */
+static const char *inadmissible_message_of(Quota *quota, const QuotaJob *job, QuotaOffer *offer)
 {
-    EquivalenceClass *equivalence_class = job->state->equivalence_class;
+    EquivalenceClass *class = job->state->class;
     const QuotaNode *queue = job->state->queue;
-    if (equivalence_class->shortage && equivalence_class->explained == queue->tree->version &&
+    if (class->inadmissible_message && class->explained_at == queue->tree->version &&
         !quota->reference && queue->spec->within_queue != PREEMPT_LOWER_OR_NEWER)
-        return equivalence_class->shortage;
-    g_clear_pointer(&equivalence_class->shortage, g_free);
+        return class->inadmissible_message;
+    g_clear_pointer(&class->inadmissible_message, g_free);
     arena_reset(quota->offer_arena);
     g_autoptr(GString) why = g_string_new(NULL);
     FlavorAssignment assignment =
-        assign_flavors(quota, class_first(equivalence_class), quota->offer_arena, why);
-    if (assignment_moves(&assignment)) {
+        assign_flavors(quota, class_first(class), quota->offer_arena, why);
+    if (assignment_is_viable(&assignment)) {
         *offer = assignment_offer(quota, job, &assignment);
         return NULL;
     }
     if (why->len == 0)
         g_string_append(why, "the flavors that it has are no longer listed");
-    equivalence_class->explained = queue->tree->version;
-    equivalence_class->shortage = g_strdup_printf("ClusterQueue %s: %s", queue->name, why->str);
-    return equivalence_class->shortage;
+    class->explained_at = queue->tree->version;
+    class->inadmissible_message = g_strdup_printf("ClusterQueue %s: %s", queue->name, why->str);
+    return class->inadmissible_message;
 }
 
-static void note_withholders(const QuotaNode *queue, GString *why)
+static void note_reserved_capacity(const QuotaNode *queue, GString *why)
 {
     for (guint i = 0; i < queue->tree->queues->len; i++) {
         const QuotaNode *other = queue->tree->queues->pdata[i];
-        if (other->withholds && other->spec->strict && line_first(other))
+        if (other->reserves_capacity && other->spec->strict && cluster_queue_first(other))
             note_reason(why, "quota is kept for %s, the head of StrictFIFO ClusterQueue %s",
-                        line_first(other)->name, other->name);
+                        cluster_queue_first(other)->name, other->name);
     }
 }
 
 static void explain_wait(Quota *quota, const QuotaJob *job, QuotaOffer *offer, GString *why)
 {
     const QuotaNode *queue = job->state->queue;
-    if (queue->spec->strict && line_first(queue) != job) {
-        note_reason(why, "behind %s in StrictFIFO ClusterQueue %s", line_first(queue)->name,
-                    queue->name);
+    if (queue->spec->strict && cluster_queue_first(queue) != job) {
+        note_reason(why, "behind %s in StrictFIFO ClusterQueue %s",
+                    cluster_queue_first(queue)->name, queue->name);
         return;
     }
-    const char *shortage = shortage_of(quota, job, offer);
-    if (shortage) {
-        g_string_append(why, shortage);
-    } else if (!queue->tree->awake && job->state->equivalence_class->state == CLASS_IN_LINE) {
-        if (line_head(queue) != job)
-            note_reason(why, "behind %s in ClusterQueue %s", line_head(queue)->name, queue->name);
-        note_withholders(queue, why);
+    const char *inadmissible_message = inadmissible_message_of(quota, job, offer);
+    if (inadmissible_message) {
+        g_string_append(why, inadmissible_message);
+    } else if (!queue->tree->busy && job->state->class->state == CLASS_QUEUED) {
+        if (cluster_queue_head(queue) != job)
+            note_reason(why, "behind %s in ClusterQueue %s", cluster_queue_head(queue)->name,
+                        queue->name);
+        note_reserved_capacity(queue, why);
     }
 }
 
@@ -75,15 +76,15 @@ const char *quota_explain(Quota *quota, const QuotaJob *job, QuotaOffer *offer, 
     return why->len > 0 ? arena_text(arena, why->str, why->len) : NULL;
 }
 
-static void note_overdrafts(const Quota *quota, Usage usage, const char *when, GString *why)
+static void note_overdrafts(const Quota *quota, UsageKind usage, const char *when, GString *why)
 {
     for (guint i = 0; i < quota->quota_nodes->len; i++) {
         const QuotaNode *quota_node = quota->quota_nodes->pdata[i];
-        ledger_balance(quota_node->tree);
+        usage_update_overlaps(quota_node->tree);
         for (guint j = 0; j < quota_node->resource_nodes->len; j++) {
             const ResourceNode *resource_node = quota_node->resource_nodes->pdata[j];
             Sum limit = resource_node->parent ? resource_node->borrowing_limit : 0;
-            Sum excess = resource_node->usage[usage] - resource_node->quota - limit;
+            Sum excess = resource_node->usage[usage] - resource_node->subtree_quota - limit;
             if (limit != NO_QUOTA_LIMIT && excess > 0)
                 note_reason(
                     why, "%s of flavor %s in %s is overdrawn by %s %s", resource_node->resource,
@@ -94,19 +95,19 @@ static void note_overdrafts(const Quota *quota, Usage usage, const char *when, G
     }
 }
 
-static void suppose_claimers_absent(const Quota *quota, bool absent)
+static void simulate_preemptor_removal(const Quota *quota, bool removed)
 {
     LINKS_FOR_EACH (state, quota->jobs, JobState, link)
         if (state->victims)
-            ledger_suppose_absent(state->job, absent);
+            usage_simulate_removal(state->job, removed);
 }
 
 const char *quota_audit(Quota *quota, Arena *arena)
 {
     g_autoptr(GString) why = g_string_new(NULL);
     note_overdrafts(quota, USAGE_STAYING, "once the victims have gone", why);
-    suppose_claimers_absent(quota, true);
+    simulate_preemptor_removal(quota, true);
     note_overdrafts(quota, USAGE_CHARGED, "while the victims run", why);
-    suppose_claimers_absent(quota, false);
+    simulate_preemptor_removal(quota, false);
     return why->len > 0 ? arena_text(arena, why->str, why->len) : NULL;
 }

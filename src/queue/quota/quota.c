@@ -1,4 +1,4 @@
-/* quota.c - a job's way through the cache: into a line, to holding quota, and out. */
+/* quota.c - the life of a job: it is queued, holds quota, claims victims and is removed. */
 #include "queue/quota/cache.h"
 
 static guint hash_local_queue(const void *pointer)
@@ -47,7 +47,7 @@ static void state_new(Quota *quota, QuotaJob *job)
 static void state_free(JobState *state)
 {
     g_slist_free(state->victims);
-    g_slist_free(state->claimers);
+    g_slist_free(state->preemptors);
     g_clear_pointer(&state->overlaps, g_array_unref);
     g_free(state->charges);
     g_free(state);
@@ -79,18 +79,18 @@ void quota_configure(Quota *quota, ObjectList objects)
     trees_build(quota, objects);
     LINKS_FOR_EACH (state, quota->jobs, JobState, link) {
         if (state->job->holds)
-            ledger_enter(quota, state->job);
+            usage_add_job(quota, state->job);
         else
-            line_join(quota, state->job);
+            cluster_queue_push(quota, state->job);
     }
     LINKS_FOR_EACH (state, quota->jobs, JobState, link)
-        ledger_list_claims(state->job);
+        usage_index_claims(state->job);
 }
 
 void quota_enqueue(Quota *quota, QuotaJob *job)
 {
     state_new(quota, job);
-    line_join(quota, job);
+    cluster_queue_push(quota, job);
 }
 
 static void note_change(Quota *quota, const QuotaJob *holder)
@@ -109,26 +109,26 @@ void quota_hold(Quota *quota, QuotaJob *job, Sym cluster_queue, Labels flavors,
     job->cluster_queue = cluster_queue;
     job->flavors = flavors;
     job->reserved_order = reserved_order;
-    ledger_enter(quota, job);
+    usage_add_job(quota, job);
     note_change(quota, job);
 }
 
 static void end_claim(Quota *quota, QuotaJob *victim, QuotaJob *holder)
 {
-    ledger_unclaim(victim, holder);
+    usage_unclaim(victim, holder);
     note_change(quota, victim);
     note_change(quota, holder);
 }
 
 void quota_claim(Quota *quota, QuotaJob *victim, QuotaJob *holder)
 {
-    if (g_slist_find(victim->state->claimers, holder))
+    if (g_slist_find(victim->state->preemptors, holder))
         return;
     while (victim->claimed_by && !(holder && victim->leaving))
         end_claim(quota, victim, victim->claimed_by);
     if (!holder)
         return;
-    ledger_claim(victim, holder);
+    usage_claim(victim, holder);
     note_change(quota, victim);
     note_change(quota, holder);
 }
@@ -156,7 +156,7 @@ GPtrArray *quota_claimed(const QuotaJob *holder)
 
 void quota_leave(Quota *quota, QuotaJob *job)
 {
-    ledger_leave(job);
+    usage_mark_evicted(job);
     note_change(quota, job);
 }
 
@@ -169,11 +169,11 @@ void quota_remove(Quota *quota, QuotaJob *job)
     if (job->holds) {
         quota_unclaim(quota, job);
         quota_claim(quota, job, NULL);
-        ledger_strike(job);
+        usage_remove_job(job);
         if (state->queue)
-            tree_refunded(quota, state->queue->tree);
+            tree_quota_released(quota, state->queue->tree);
     } else {
-        line_quit(quota, job);
+        cluster_queue_delete(quota, job);
     }
     links_remove(&quota->jobs, &state->link);
     state_free(state);

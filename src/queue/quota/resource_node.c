@@ -3,96 +3,104 @@
 #include "queue/quota/cache.h"
 
 /* More than all quotas together. */
-#define ENDLESS ((Sum)1 << 120)
+#define UNLIMITED ((Sum)1 << 120)
 
-static Sum passed_up(const ResourceNode *resource_node, Usage usage)
+/* The usage beyond the local quota, which counts against the parent. */
+static Sum usage_in_parent(const ResourceNode *resource_node, UsageKind usage)
 {
-    return MAX(0, resource_node->usage[usage] - resource_node->kept);
+    return MAX(0, resource_node->usage[usage] - resource_node->local_quota);
 }
 
-static Sum spare(const ResourceNode *resource_node)
+/* Follows LocalAvailable. */
+static Sum local_available(const ResourceNode *resource_node)
 {
-    return MAX(0, resource_node->kept - resource_node->usage[USAGE_CHARGED]);
+    return MAX(0, resource_node->local_quota - resource_node->usage[USAGE_CHARGED]);
 }
 
-void resource_node_add(ResourceNode *resource_node, Usage usage, Sum amount)
+/* Follows addUsage and removeUsage. */
+void resource_node_add_usage(ResourceNode *resource_node, UsageKind usage, Sum amount)
 {
     for (; resource_node && amount != 0; resource_node = resource_node->parent) {
-        Sum before = passed_up(resource_node, usage);
+        Sum before = usage_in_parent(resource_node, usage);
         resource_node->usage[usage] += amount;
-        amount = passed_up(resource_node, usage) - before;
+        amount = usage_in_parent(resource_node, usage) - before;
     }
 }
 
-Sum resource_node_free(const ResourceNode *resource_node)
+/* Follows available. */
+Sum resource_node_available(const ResourceNode *resource_node)
 {
-    Sum below = 0, least = ENDLESS;
+    Sum below = 0, least = UNLIMITED;
     for (; resource_node->parent; resource_node = resource_node->parent) {
-        below += spare(resource_node);
+        below += local_available(resource_node);
         if (resource_node->borrowing_limit == NO_QUOTA_LIMIT)
             continue;
-        Sum lent = resource_node->quota - resource_node->kept;
-        Sum cap = lent + resource_node->borrowing_limit - passed_up(resource_node, USAGE_CHARGED);
+        Sum lent = resource_node->subtree_quota - resource_node->local_quota;
+        Sum cap =
+            lent + resource_node->borrowing_limit - usage_in_parent(resource_node, USAGE_CHARGED);
         least = MIN(least, below + cap);
     }
-    least = MIN(least, below + resource_node->quota - resource_node->usage[USAGE_CHARGED]);
+    least = MIN(least, below + resource_node->subtree_quota - resource_node->usage[USAGE_CHARGED]);
     return MAX(0, least);
 }
 
-Sum resource_node_most(const ResourceNode *resource_node)
+/* Follows potentialAvailable. */
+Sum resource_node_potential_available(const ResourceNode *resource_node)
 {
-    Sum below = 0, least = ENDLESS;
+    Sum below = 0, least = UNLIMITED;
     for (; resource_node->parent; resource_node = resource_node->parent) {
         if (resource_node->borrowing_limit != NO_QUOTA_LIMIT)
-            least = MIN(least, below + resource_node->quota + resource_node->borrowing_limit);
-        below += resource_node->kept;
+            least =
+                MIN(least, below + resource_node->subtree_quota + resource_node->borrowing_limit);
+        below += resource_node->local_quota;
     }
-    return MIN(least, below + resource_node->quota);
+    return MIN(least, below + resource_node->subtree_quota);
 }
 
-static bool resource_node_holds(const ResourceNode *resource_node, Sum amount)
+static bool fits_in_subtree(const ResourceNode *resource_node, Sum amount)
 {
-    return resource_node->usage[USAGE_CHARGED] + amount <= resource_node->quota;
+    return resource_node->usage[USAGE_CHARGED] + amount <= resource_node->subtree_quota;
 }
 
-const ResourceNode *resource_node_holding(const ResourceNode *resource_node, Sum amount)
+const ResourceNode *resource_node_lowest_fit(const ResourceNode *resource_node, Sum amount)
 {
-    for (; resource_node && !resource_node_holds(resource_node, amount);
+    for (; resource_node && !fits_in_subtree(resource_node, amount);
          resource_node = resource_node->parent)
-        amount -= spare(resource_node);
+        amount -= local_available(resource_node);
     return resource_node;
 }
 
-int32_t resource_node_borrow_level(const ResourceNode *resource_node, Sum amount)
+int32_t resource_node_borrowing_level(const ResourceNode *resource_node, Sum amount)
 {
-    const ResourceNode *holding = resource_node_holding(resource_node, amount);
-    return holding ? holding->quota_node->height : resource_node->quota_node->tree->root->height;
+    const ResourceNode *lowest_fit = resource_node_lowest_fit(resource_node, amount);
+    return lowest_fit ? lowest_fit->quota_node->height
+                      : resource_node->quota_node->tree->root->height;
 }
 
-bool demands_fit(Demands demands)
+bool requests_fit(FlavorRequests requests)
 {
-    FOR_EACH (demand, demands)
-        if (demand->amount > resource_node_free(demand->resource_node))
+    FOR_EACH (request, requests)
+        if (request->amount > resource_node_available(request->resource_node))
             return false;
     return true;
 }
 
-static bool holds_all_at(Demands demands, const QuotaNode *quota_node)
+static bool all_fit_in_subtree(FlavorRequests requests, const QuotaNode *quota_node)
 {
-    FOR_EACH (demand, demands) {
-        const ResourceNode *resource_node = demand->resource_node;
-        Sum amount = demand->amount;
+    FOR_EACH (request, requests) {
+        const ResourceNode *resource_node = request->resource_node;
+        Sum amount = request->amount;
         for (; resource_node->quota_node != quota_node; resource_node = resource_node->parent)
-            amount -= MIN(amount, spare(resource_node));
-        if (!resource_node_holds(resource_node, amount))
+            amount -= MIN(amount, local_available(resource_node));
+        if (!fits_in_subtree(resource_node, amount))
             return false;
     }
     return true;
 }
 
-const QuotaNode *demands_holding(const QuotaNode *queue, Demands demands)
+const QuotaNode *requests_lowest_fit(const QuotaNode *queue, FlavorRequests requests)
 {
-    while (queue && !holds_all_at(demands, queue))
+    while (queue && !all_fit_in_subtree(requests, queue))
         queue = queue->parent;
     return queue;
 }

@@ -1,9 +1,9 @@
-/* tree.c - Kueue's objects to trees of quota nodes with empty resource nodes. */
+/* hierarchy.c - builds the cohort trees from Kueue's objects, and finds a job's queues. */
 #include "queue/quota/cache.h"
 
 #include <string.h>
 
-enum { DEPTH_UNKNOWN = -1, DEPTH_SOUGHT = -2 };
+enum { DEPTH_UNKNOWN = -1, DEPTH_VISITING = -2 };
 
 static const QuotaSpec implicit_cohort;
 
@@ -17,7 +17,7 @@ ResourceNode *quota_node_resource(const QuotaNode *quota_node, Sym flavor, Sym r
     return NULL;
 }
 
-ResourceNode *quota_node_open_resource(QuotaNode *quota_node, Sym flavor, Sym resource)
+ResourceNode *quota_node_ensure_resource(QuotaNode *quota_node, Sym flavor, Sym resource)
 {
     ResourceNode *lowest = NULL;
     for (ResourceNode **link = &lowest; quota_node; quota_node = quota_node->parent) {
@@ -47,7 +47,7 @@ QuotaNode *quota_node_common_ancestor(QuotaNode *a, QuotaNode *b)
     return a;
 }
 
-Tree *common_tree(const QuotaJob *a, const QuotaJob *b)
+CohortTree *common_tree(const QuotaJob *a, const QuotaJob *b)
 {
     const QuotaNode *one = a->state->queue, *other = b->state->queue;
     return one && other && one->tree == other->tree ? one->tree : NULL;
@@ -67,7 +67,7 @@ static QuotaNode *add_quota_node(Quota *quota, Sym name, const QuotaSpec *spec, 
     return quota_node;
 }
 
-static void file_object(Quota *quota, const Object *object)
+static void add_object(Quota *quota, const Object *object)
 {
     if (object->kind == KIND_CLUSTER_QUEUE || object->kind == KIND_COHORT)
         add_quota_node(quota, object->name, object->spec, object->kind == KIND_CLUSTER_QUEUE);
@@ -91,14 +91,15 @@ static void find_parent(Quota *quota, QuotaNode *quota_node)
         quota_node->parent = add_quota_node(quota, name, &implicit_cohort, false);
 }
 
-/* Also of those above it. A quota node that leads into a cycle becomes a root. */
+/* Sets the depth of the node and of its ancestors. A node that leads into a cycle becomes a
+ * root. */
 static void find_depth(QuotaNode *quota_node)
 {
     int32_t steps = 0;
     QuotaNode *known = quota_node;
     for (; known && known->depth == DEPTH_UNKNOWN; known = known->parent, steps++)
-        known->depth = DEPTH_SOUGHT;
-    bool in_cycle = known && (known->depth == DEPTH_SOUGHT || known->in_cycle);
+        known->depth = DEPTH_VISITING;
+    bool in_cycle = known && (known->depth == DEPTH_VISITING || known->in_cycle);
     int32_t top = known ? known->depth : -1;
     for (QuotaNode *above; quota_node && steps > 0; quota_node = above, steps--) {
         above = quota_node->parent;
@@ -114,32 +115,32 @@ static int by_depth_and_name(const void *left, const void *right)
     return a->depth != b->depth ? a->depth - b->depth : strcmp(a->name, b->name);
 }
 
-static Tree *add_tree(Quota *quota, QuotaNode *root)
+static CohortTree *add_tree(Quota *quota, QuotaNode *root)
 {
-    Tree *tree = g_new(Tree, 1);
-    *tree = (Tree){.root = root,
-                   .reference = quota->reference,
-                   .queues = g_ptr_array_new(),
-                   .stale = g_ptr_array_new(),
-                   .crossing = g_hash_table_new(NULL, NULL),
-                   .withheld = g_array_new(FALSE, FALSE, sizeof(Entry))};
+    CohortTree *tree = g_new(CohortTree, 1);
+    *tree = (CohortTree){.root = root,
+                         .reference = quota->reference,
+                         .queues = g_ptr_array_new(),
+                         .stale = g_ptr_array_new(),
+                         .cross_queue = g_hash_table_new(NULL, NULL),
+                         .reserved_capacity = g_array_new(FALSE, FALSE, sizeof(UsageDelta))};
     g_ptr_array_add(quota->trees, tree);
     return tree;
 }
 
-static void open_resource_nodes(QuotaNode *quota_node, const FlavorQuota *flavor)
+static void set_flavor_quotas(QuotaNode *quota_node, const FlavorQuota *flavor)
 {
     FOR_EACH (given, flavor->resources) {
         ResourceNode *resource_node =
-            quota_node_open_resource(quota_node, flavor->flavor, given->resource);
-        resource_node->nominal = resource_node->quota = given->nominal;
+            quota_node_ensure_resource(quota_node, flavor->flavor, given->resource);
+        resource_node->nominal = resource_node->subtree_quota = given->nominal;
         resource_node->borrowing_limit = given->borrowing_limit;
         resource_node->lending_limit = given->lending_limit;
-        quota_node->tree->keeps |= given->lending_limit != NO_QUOTA_LIMIT;
+        quota_node->tree->has_lending_limit |= given->lending_limit != NO_QUOTA_LIMIT;
     }
 }
 
-static const char *inactivity(const Quota *quota, const QuotaNode *queue)
+static const char *inactive_reason(const Quota *quota, const QuotaNode *queue)
 {
     if (queue->spec->stop_policy != STOP_NONE)
         return "is stopped";
@@ -162,21 +163,24 @@ static void attach(Quota *quota, QuotaNode *quota_node)
     quota_node->tree = quota_node->parent ? quota_node->parent->tree : add_tree(quota, quota_node);
     FOR_EACH (group, quota_node->spec->groups)
         FOR_EACH (flavor, group->flavors)
-            open_resource_nodes(quota_node, flavor);
+            set_flavor_quotas(quota_node, flavor);
     if (quota_node->is_queue) {
         g_ptr_array_add(quota_node->tree->queues, quota_node);
-        quota_node->inactive = inactivity(quota, quota_node);
+        quota_node->inactive = inactive_reason(quota, quota_node);
     }
 }
 
-static void lend_to_parent(QuotaNode *quota_node)
+/* Follows accumulateFromChild. */
+static void accumulate_in_parent(QuotaNode *quota_node)
 {
     quota_node->parent->height = MAX(quota_node->parent->height, quota_node->height + 1);
     for (guint i = 0; i < quota_node->resource_nodes->len; i++) {
         ResourceNode *resource_node = quota_node->resource_nodes->pdata[i];
         if (resource_node->lending_limit != NO_QUOTA_LIMIT)
-            resource_node->kept = MAX(0, resource_node->quota - resource_node->lending_limit);
-        resource_node->parent->quota += resource_node->quota - resource_node->kept;
+            resource_node->local_quota =
+                MAX(0, resource_node->subtree_quota - resource_node->lending_limit);
+        resource_node->parent->subtree_quota +=
+            resource_node->subtree_quota - resource_node->local_quota;
     }
 }
 
@@ -184,7 +188,7 @@ void trees_build(Quota *quota, ObjectList objects)
 {
     GPtrArray *quota_nodes = quota->quota_nodes;
     FOR_EACH (object, objects)
-        file_object(quota, *object);
+        add_object(quota, *object);
     for (guint i = 0; i < quota_nodes->len; i++)
         find_parent(quota, quota_nodes->pdata[i]);
     for (guint i = 0; i < quota_nodes->len; i++)
@@ -194,7 +198,7 @@ void trees_build(Quota *quota, ObjectList objects)
         attach(quota, quota_nodes->pdata[i]);
     for (guint i = quota_nodes->len; i-- > 0;)
         if (((QuotaNode *)quota_nodes->pdata[i])->parent)
-            lend_to_parent(quota_nodes->pdata[i]);
+            accumulate_in_parent(quota_nodes->pdata[i]);
 }
 
 static void quota_node_free(QuotaNode *quota_node)
@@ -207,12 +211,12 @@ static void quota_node_free(QuotaNode *quota_node)
     g_free(quota_node);
 }
 
-static void tree_free(Tree *tree)
+static void tree_free(CohortTree *tree)
 {
     g_ptr_array_unref(tree->queues);
     g_ptr_array_unref(tree->stale);
-    g_hash_table_unref(tree->crossing);
-    g_array_unref(tree->withheld);
+    g_hash_table_unref(tree->cross_queue);
+    g_array_unref(tree->reserved_capacity);
     g_free(tree);
 }
 
@@ -228,7 +232,7 @@ void trees_clear(Quota *quota)
         tree_free(quota->trees->pdata[i]);
     g_ptr_array_set_size(quota->quota_nodes, 0);
     g_ptr_array_set_size(quota->trees, 0);
-    quota->awake = (Links){0};
+    quota->busy_trees = (Links){0};
 }
 
 const LocalQueue *local_queue_of(const Quota *quota, const QuotaJob *job)
