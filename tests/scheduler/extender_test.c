@@ -1,6 +1,5 @@
-/* extender_test.c - tests what extenders' replies do to nodes a, b and c.
- * The client answers with the URL that it is given,
- * so a row's reply travels as the extender's urlPrefix. */
+/* extender_test.c - tests what extenders' replies do to nodes a, b and c. The client answers with
+ * the URL that it is given, so a row's reply travels as the extender's urlPrefix. */
 #include "scheduler/node/extender.h"
 #include "testing.h"
 #include "util/error.h"

@@ -18,10 +18,9 @@ typedef struct {
     CounterList *affinity_counts; /* existing pods that match all its affinity terms */
     int64_t affinity_total;
     bool matches_self;
-    CounterList *anti_affinity_counts;          /* pods that its anti-affinity selects */
-    CounterList *existing_anti_affinity_counts; /* pods whose anti-affinity selects it */
-    CounterList
-        *self_anti_affinity; /* those of `anti_affinity_counts` whose terms match the pod itself */
+    CounterList *anti_affinity_counts;          /* existing pods that its terms match */
+    CounterList *existing_anti_affinity_counts; /* existing pods whose terms match it */
+    CounterList *self_anti_affinity; /* the counters of terms that match the pod itself */
 
     CounterList *topology_scores;
     int64_t scored_pods;

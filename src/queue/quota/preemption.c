@@ -28,7 +28,7 @@ typedef struct {
     GArray *queues;
     GPtrArray *taken;
     bool allow_borrowing;   /* in this attempt */
-    bool takes_any_evicted; /* whatever its priority */
+    bool takes_any_evicted; /* evicted jobs are candidates at any priority */
 } Preemption;
 
 /* Follows CandidatesOrdering. */

@@ -79,7 +79,8 @@ static bool aggregates_before(const Candidate *a, const Candidate *b, WeightBasi
     return basis == BY_PREVIOUS ? a->position < b->position : by_rank && candidate_outranks(a, b);
 }
 
-/* Moves to the front the heaviest clusters, as few as hold the replicas. */
+/* Moves the fewest clusters that hold the replicas to the front, heaviest first, and returns
+ * them. */
 static Candidates aggregate(ClusterScheduler *scheduler, Candidates all, WeightBasis basis,
                             int32_t replicas)
 {
@@ -144,7 +145,8 @@ static Failure assign_to_clusters(ClusterScheduler *scheduler, Candidates among,
     }
 }
 
-/* Each tier of the overflow affinities takes what it can hold of what the earlier ones left. */
+/* Fills the overflow affinities in order: each takes as many of the remaining replicas as it
+ * can. */
 static Failure assign_with_overflow(ClusterScheduler *scheduler)
 {
 

@@ -161,7 +161,7 @@ static int by_rank(const void *left, const void *right)
         return COMPARE(b->score, a->score);
     if (candidate_available(a) != candidate_available(b))
         return COMPARE(candidate_available(b), candidate_available(a));
-    return COMPARE(a, b); /* they lie in the order of their names */
+    return COMPARE(a, b); /* the array is sorted by name */
 }
 
 bool candidate_outranks(const Candidate *a, const Candidate *b)

@@ -211,7 +211,7 @@ int32_t estimate_accurate(Cluster *cluster, const Shape *shape)
     return (int32_t)MIN(replicas, general);
 }
 
-/* What berth adds to a summary is negative when replicas that it included have gone. */
+/* The change is negative if replicas that the resourceSummary included have gone since. */
 static int64_t amount_change(int64_t amount, int64_t change)
 {
     return change < 0 ? MAX(0, amount + change) : amount_add(amount, change);

@@ -123,7 +123,8 @@ static size_t surplus_with(const Search *search, size_t surplus, const Region *r
     return MIN(surplus + region->members.count - 1, search->surpluses - 1);
 }
 
-/* Of equal sets the one listed first wins, and that is the one that takes the earlier region. */
+/* Among equal sets Karmada takes the first that it finds, which is the one with the earlier
+ * region. */
 static bool worth_taking(Gain with, Gain without)
 {
     if (!with.possible || !without.possible)

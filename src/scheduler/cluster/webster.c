@@ -52,7 +52,8 @@ VECTORIZED static uint32_t all_seats_at(const double *weights, size_t parties, d
     return seats;
 }
 
-/* Rounding moves each share by at most half a seat, which gives a range to halve. */
+/* Bisects for the rate. Rounding moves each share by at most half a seat, which bounds the
+ * search. */
 static Rates bracket(const double *weights, size_t parties, int32_t seats)
 {
     double total = 0;

@@ -53,7 +53,7 @@ static void free_shape_cache(ShapeCache *shape_cache)
     g_free(shape_cache);
 }
 
-/* Its memory is kept for the next shape cache, while it is still in the processor's caches. */
+/* The memory is reused for the next shape, while it is still in the processor's caches. */
 static void drop_shape_cache(NodeCache *cache, ShapeCache *shape_cache)
 {
     g_hash_table_remove(cache->shape_caches, shape_cache);
@@ -115,7 +115,8 @@ static bool some_node_has(NodeSnapshot *snapshot, Syms images)
     return false;
 }
 
-/* Most workloads differ in their images, which then matter to no plugin. */
+/* Most workloads differ in their images. Images that no node has matter to no plugin, so they are
+ * left out of the key. */
 static RulesCache *rules_cache_for(NodeCache *cache, const NodeRules *rules)
 {
     RulesCache wanted = {.rules = *rules};

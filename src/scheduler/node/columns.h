@@ -29,7 +29,7 @@ typedef struct {
     int64_t *free;
     int64_t least_free; /* no node has less */
     int64_t least_allocatable, most_allocatable;
-    bool uses_differ; /* on some node, now or once */
+    bool uses_differ; /* the two ColumnUses differ, or once did, on some node */
 
     /* The arrays of each precision are NULL until they are asked for. */
     float *scale;               /* percent per unit; 0 on a node that has none */
@@ -70,7 +70,7 @@ static inline bool every_node_offers(ColumnRequest request)
 /* The node's utilization with the request added, at most 100. */
 static inline float percent_used(const FineRequest *request, size_t i)
 {
-    /* Floats that are not negative are ordered as their bits, whose minimum is one instruction. */
+    /* Non-negative floats sort as their bits do, and an integer minimum is one instruction. */
     union {
         float number;
         int32_t bits;

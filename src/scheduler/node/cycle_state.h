@@ -40,7 +40,7 @@ typedef LIST(PluginSlot) PluginSlots;
 
 typedef struct {
     PodInfo pod_info;
-    uint64_t seen;                /* the journal has been observed up to here */
+    uint64_t seen;                /* the journal has been read up to here */
     PluginSlots filters, scorers; /* in the profile's order */
     PluginSlots pod_watchers;
 

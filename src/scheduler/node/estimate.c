@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The error of ticks_left(), less the half that cannot lift a whole number of ticks to the next. */
+/* ticks_left() is less than 3.5 too high, so a whole number of ticks is at most 3 too high. */
 enum { TICK_SLACK = 3 };
 
 typedef struct {

@@ -26,7 +26,7 @@ NodeSpan nodes_to_evaluate(const ShapeCache *shape_cache, const Pod *pod);
 typedef struct {
     ExtenderResult *results; /* one for each candidate that was asked about */
     size_t asked;
-    const char *error; /* that leaves the pod without a node */
+    const char *error; /* if set, the pod gets no node */
 } ExtenderOutcome;
 
 bool node_scheduler_has_extenders(const NodeScheduler *scheduler, const Pod *pod);
@@ -43,9 +43,8 @@ size_t find_nodes_that_pass_filters(NodeScheduler *scheduler, ShapeCache *shape_
  * `total_room` applies. */
 Coupling cycle_state_coupling(const CycleState *cycle_state, const PluginSlot **counting_slot);
 
-enum {
-    MAX_DRY_RUN_PODS = 1 << 18
-}; /* pods that a count by trial places, if the caller sets no limit */
+/* A dry run stops here if the caller sets no limit. */
+enum { MAX_DRY_RUN_PODS = 1 << 18 };
 
 /* A dry run: pods that are placed only to see what happens. Zeroed, it is empty. */
 typedef struct {

@@ -19,7 +19,7 @@ typedef struct {
     ScoreIndex score_index;
     int64_t least_possible; /* penalty */
     bool is_coarse;
-    size_t corrections; /* of overrated leaders, since all nodes were rated */
+    size_t corrections; /* overrated leaders since all nodes were scored */
 
     const TopologyCounter **by_node; /* the counters in which each node is a domain */
     size_t by_node_count;

@@ -7,8 +7,8 @@
 #include <string.h>
 
 enum {
-    NO_PENALTY = WORST_PENALTY + 1, /* the least of a block that has no node of the class */
-    BLOCK_BITS = 17,                /* what a penalty leaves of 32: enough for 8 million nodes */
+    NO_PENALTY = WORST_PENALTY + 1, /* the minimum of a block with no node of the class */
+    BLOCK_BITS = 17,                /* the rest of 32 bits after a penalty: 8 million nodes */
     FEW_CLASSES = 16, /* up to here, a vector pass for each beats one plain pass for all */
     ROW_ALIGNMENT = 16,
 };
@@ -41,7 +41,8 @@ VECTORIZED static uint16_t find_offset(const uint16_t *penalties, const uint16_t
 #pragma GCC unroll 4
     for (uint16_t i = 0; i < (uint16_t)NODE_BLOCK; i++) {
         bool matches = (penalties[i] == entry.penalty) & (class_of[i] == entry.class);
-        uint16_t distance = (uint16_t)(i - from) | infeasible_unless(matches); /* wraps before it */
+        uint16_t distance =
+            (uint16_t)(i - from) | infeasible_unless(matches); /* wraps below `from` */
         least = MIN(least, distance);
     }
     return from + least;

@@ -50,7 +50,7 @@ static inline void node_prefetch(const Node *node)
     enum { CACHE_LINE = 64 };
     for (size_t offset = 0; offset < sizeof *node; offset += CACHE_LINE)
         __builtin_prefetch((const char *)node + offset);
-    __builtin_prefetch((const char *)(node + 1) - 1); /* it need not begin on a line */
+    __builtin_prefetch((const char *)(node + 1) - 1); /* a node may straddle cache lines */
 }
 
 /* Returns a node and prefetches a later one. In a large cluster a pass over all nodes would
