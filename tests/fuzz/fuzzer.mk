@@ -1,7 +1,7 @@
 # Builds $(DIR)/fuzzer for tests/fuzz/run. It needs no configure, so the usual build is left alone.
 CC = clang
 PACKAGES = glib-2.0 yaml-0.1 libcjson
-FOLDERS = $(addprefix src/,util model manifest scheduler plugins queue engine)
+FOLDERS = $(addprefix src/,util document model manifest scheduler plugins queue engine)
 REPORTS = $(addprefix src/report/,event_json.c expect.c listing.c result_json.c)
 SOURCES := $(shell find $(FOLDERS) -name '*.c') $(REPORTS) \
 	$(addprefix tests/fuzz/,libfuzzer.c simulate.c targets.c)
