@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import socket
 import sys
 import threading
@@ -110,6 +111,19 @@ class ExtenderTest(ServerTest):
         path = self.write(text.replace("http://127.0.0.1:8888", self.server.url))
         result = self.json("run", "--allow-extenders", "--strict", path)
         self.assertEqual([each["ok"] for each in result["expectations"]], [True])
+
+    def test_only_extenders_need_libcurl(self) -> None:
+        self.write("not a library", "libcurl.so.4")
+        env = {**os.environ, "LD_LIBRARY_PATH": str(self.dir)}
+        self.berth("run", self.input(), env=env)
+        done = self.berth("run", "--allow-extenders", self.input(), env=env, status=3)
+        self.assertIn("cannot load libcurl", done.stderr)
+
+    def test_a_proxy_in_the_environment_is_ignored(self) -> None:
+        proxies = dict.fromkeys(["http_proxy", "all_proxy", "ALL_PROXY"], self.dead_url())
+        env = {**os.environ, **proxies, "no_proxy": "", "NO_PROXY": ""}
+        result = self.json("run", "--allow-extenders", self.input(self.settings()), env=env)
+        self.assertEqual(named(result["pods"])["default/app-0"]["node"], "main-2")
 
     def test_names_only(self) -> None:
         self.assertEqual(self.app(nodeCacheCapable=True)["node"], "main-2")
