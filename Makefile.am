@@ -29,6 +29,7 @@ include src/workloads/local.mk
 include src/propagation/local.mk
 include src/admission/local.mk
 include src/intake/local.mk
+include src/controllers/local.mk
 include src/explain/local.mk
 include src/engine/local.mk
 include src/snapshot/local.mk
@@ -115,16 +116,23 @@ check_PROGRAMS = \
 	tests/util/text_forms.test
 
 FLEET_FIXTURE = tests/scheduler/fleet_fixture.c tests/scheduler/fleet_fixture.h
+HISTORIES = \
+	tests/engine/grammar.c tests/engine/grammar.h \
+	tests/engine/history.c tests/engine/history.h \
+	tests/engine/history_dump.c tests/engine/history_dump.h \
+	tests/engine/history_rules.c tests/engine/history_rules.h \
+	tests/engine/history_themes.c tests/engine/history_themes.h
 tests_cli_http_client_test_SOURCES = tests/cli/http_client_test.c
 tests_engine_kubelet_test_SOURCES = tests/engine/kubelet_test.c
 tests_engine_overrides_test_SOURCES = $(FLEET_FIXTURE) tests/engine/overrides_test.c
 tests_engine_property_test_SOURCES = \
-	tests/engine/history.c tests/engine/history.h \
+	$(HISTORIES) \
 	tests/engine/invariants.c tests/engine/invariants.h \
 	tests/engine/property_test.c \
+	tests/engine/quota_invariants.c tests/engine/quota_invariants.h \
 	tests/engine/replay.c tests/engine/replay.h
 tests_engine_snapshot_test_SOURCES = \
-	tests/engine/history.c tests/engine/history.h \
+	$(HISTORIES) \
 	tests/engine/snapshot_test.c
 tests_fuzz_seeds_test_SOURCES = \
 	tests/fuzz/seeds_test.c \
@@ -212,6 +220,7 @@ EXTRA_DIST = \
 	examples/slurm/study.sh tests/acceptance tests/e2e tests/fuzz/fleet.yaml \
 	tests/fuzz/fuzzer.mk tests/fuzz/libfuzzer.c tests/fuzz/run tests/fuzz/seeds tests/recorder \
 	tests/recordings tests/scenarios tests/store/format-1.db tests/store/format-1.yaml \
+	tests/store/format-1-back-off.db tests/store/format-1-back-off.yaml \
 	tests/testing.h tests/util/cgroup tests/web
 
 dist-hook:

@@ -1,7 +1,10 @@
 #include "admission/admission_checks.h"
 
 #include "admission/lifecycle.h"
+#include "admission/request.h"
+#include "state/bindings.h"
 #include "state/checks.h"
+#include "state/status.h"
 
 static void set_state(Engine *engine, Binding *binding, Check *check, CheckState state,
                       const char *message)
@@ -10,7 +13,7 @@ static void set_state(Engine *engine, Binding *binding, Check *check, CheckState
     check->message = pool_sym(engine->pool, message && *message ? message : NULL);
     check->answer_at = NEVER;
     emit(engine, (Event){.type = EVENT_CHECK_CHANGED, .binding = binding, .check = check});
-    binding_enqueue(engine, binding);
+    binding_enqueue(engine, binding, 0);
 }
 
 static void await_answer(const Engine *engine, const Binding *binding, Check *check)
@@ -31,11 +34,12 @@ static bool defers(const Engine *engine, Sym name, bool so_far)
 
 static void add_checks(Engine *engine, Binding *binding, Syms names)
 {
-    binding->checks = g_renew(Check, binding->checks, binding->check_count + names.count);
+    binding->admission.checks =
+        g_renew(Check, binding->admission.checks, binding->admission.check_count + names.count);
     FOR_EACH (name, names) {
         if (checks_find(binding, *name))
             continue;
-        Check *check = &binding->checks[binding->check_count++];
+        Check *check = &binding->admission.checks[binding->admission.check_count++];
         *check = (Check){.name = *name, .defers = defers(engine, *name, false)};
         set_state(engine, binding, check, CHECK_PENDING, NULL);
         await_answer(engine, binding, check);
@@ -44,40 +48,42 @@ static void add_checks(Engine *engine, Binding *binding, Syms names)
 
 void admission_checks_follow(Engine *engine, Binding *binding)
 {
-    const QuotaJob *job = binding->quota_asked ? binding->quota_asked : binding->quota_held;
-    Syms of_queue = job ? quota_checks(engine->quota, job->cluster_queue, job->flavors) : (Syms){0};
+    const QuotaJob *job = binding->admission.quota_asked ? binding->admission.quota_asked
+                                                         : binding->admission.quota_held;
+    Syms of_queue =
+        job ? quota_checks(engine->admission.quota, job->cluster_queue, job->flavors) : (Syms){0};
     Syms own = binding_notes(binding)->checks;
     uint32_t kept = 0;
     bool is_changed = false;
-    for (uint32_t i = 0; i < binding->check_count; i++) {
-        Check check = binding->checks[i];
+    for (uint32_t i = 0; i < binding->admission.check_count; i++) {
+        Check check = binding->admission.checks[i];
         check.defers = defers(engine, check.name, check.defers);
-        is_changed |= check.defers != binding->checks[i].defers;
+        is_changed |= check.defers != binding->admission.checks[i].defers;
         if (syms_contain(of_queue, check.name) || syms_contain(own, check.name))
-            binding->checks[kept++] = check;
+            binding->admission.checks[kept++] = check;
     }
-    if (is_changed || kept < binding->check_count) {
-        binding->moved = true;
-        binding_enqueue(engine, binding);
+    if (is_changed || kept < binding->admission.check_count) {
+        binding_owe_event(binding);
+        binding_enqueue(engine, binding, 0);
     }
-    binding->check_count = kept;
+    binding->admission.check_count = kept;
     add_checks(engine, binding, of_queue);
     add_checks(engine, binding, own);
 }
 
 void admission_checks_begin(Engine *engine, Binding *binding)
 {
-    binding->check_count = 0;
+    binding->admission.check_count = 0;
     admission_checks_follow(engine, binding);
 }
 
 void admission_checks_reset(Engine *engine, Binding *binding)
 {
-    for (uint32_t i = 0; i < binding->check_count; i++) {
-        Check *check = &binding->checks[i];
+    for (uint32_t i = 0; i < binding->admission.check_count; i++) {
+        Check *check = &binding->admission.checks[i];
         check->answer_at = NEVER;
         bool has_passed = check->state == CHECK_READY || check->state == CHECK_PREEMPTION_REQUIRED;
-        if (has_passed && !binding->ended)
+        if (has_passed && !binding_has_ended(binding))
             set_state(engine, binding, check, CHECK_PENDING, NULL);
     }
 }
@@ -94,13 +100,12 @@ static void react(Engine *engine, Binding *binding)
     const Check *retry = checks_first_in(binding, CHECK_RETRY);
     if (rejected) {
         binding_end(engine, binding, BINDING_REJECTED, describe(engine, "rejected", rejected));
-    } else if (retry && binding->retries >= engine->scenario->retry_limit) {
+    } else if (retry && binding->admission.retries >= engine->scenario->retry_limit) {
         binding_end(engine, binding, BINDING_REJECTED,
                     describe(engine, "rejected at the retry limit", retry));
     } else if (retry) {
-        binding->retries++;
-        binding->retry_at = engine->now + engine->scenario->retry_delay;
         binding_stop(engine, binding, describe(engine, "stopped for a retry", retry));
+        request_back_off(binding, engine->now + engine->scenario->retry_delay);
         admission_checks_reset(engine, binding);
     }
 }
@@ -108,7 +113,7 @@ static void react(Engine *engine, Binding *binding)
 void admission_checks_answer(Engine *engine, Binding *binding, Check *check, CheckState state,
                              const char *message)
 {
-    if (state == CHECK_PREEMPTION_REQUIRED && !binding->reservation)
+    if (state == CHECK_PREEMPTION_REQUIRED && !binding->admission.reservation)
         return;
     Time answer_at = check->answer_at;
     set_state(engine, binding, check, state, message);
@@ -120,16 +125,17 @@ void admission_checks_answer(Engine *engine, Binding *binding, Check *check, Che
 static Time timeout_of(const Engine *engine, const Binding *binding)
 {
     Time timeout = engine->scenario->check_timeout;
-    return timeout > 0 && checks_first_unready(binding) ? binding->reservation->since + timeout
-                                                        : NEVER;
+    return timeout > 0 && checks_first_unready(binding)
+               ? binding->admission.reservation->since + timeout
+               : NEVER;
 }
 
 void admission_checks_take_due(Engine *engine, Binding *binding)
 {
-    if (!binding->reservation->admits)
+    if (!binding->admission.reservation->admits)
         return;
-    for (uint32_t i = 0; i < binding->check_count; i++) {
-        Check *check = &binding->checks[i];
+    for (uint32_t i = 0; i < binding->admission.check_count; i++) {
+        Check *check = &binding->admission.checks[i];
         if (check->answer_at > engine->now)
             continue;
         set_state(engine, binding, check, check_answer(engine->scenario, binding, check).state,
@@ -138,17 +144,17 @@ void admission_checks_take_due(Engine *engine, Binding *binding)
             await_answer(engine, binding, check);
     }
     react(engine, binding);
-    if (binding->reservation && timeout_of(engine, binding) <= engine->now)
+    if (binding->admission.reservation && timeout_of(engine, binding) <= engine->now)
         admission_checks_answer(engine, binding, (Check *)checks_first_unready(binding),
                                 CHECK_RETRY, "timed out");
 }
 
 Time admission_checks_next_time(const Engine *engine, const Binding *binding)
 {
-    if (!binding->reservation || !binding->reservation->admits)
+    if (!binding->admission.reservation || !binding->admission.reservation->admits)
         return NEVER;
     Time at = timeout_of(engine, binding);
-    for (uint32_t i = 0; i < binding->check_count; i++)
-        at = MIN(at, binding->checks[i].answer_at);
+    for (uint32_t i = 0; i < binding->admission.check_count; i++)
+        at = MIN(at, binding->admission.checks[i].answer_at);
     return at;
 }

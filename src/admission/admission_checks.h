@@ -1,7 +1,8 @@
-/* verdicts.h - a binding's admission checks as they run: answers, timeouts, retries, rejection. */
-#ifndef BERTH_ENGINE_VERDICTS_H
-#define BERTH_ENGINE_VERDICTS_H
-#include "state/state.h"
+/* admission_checks.h - a binding's admission checks as they run: answers, timeouts, retries,
+ * rejection. */
+#ifndef BERTH_ADMISSION_ADMISSION_CHECKS_H
+#define BERTH_ADMISSION_ADMISSION_CHECKS_H
+#include "state/options.h"
 
 void admission_checks_begin(Engine *engine, Binding *binding); /* for a new reservation */
 /* Adds and drops checks as its queue and its annotation now list them; the others keep their state.

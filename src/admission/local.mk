@@ -1,8 +1,11 @@
 libberth_a_SOURCES += \
-	src/admission/admission.c src/admission/admission.h \
 	src/admission/admission_checks.c src/admission/admission_checks.h \
+	src/admission/attempt.c src/admission/attempt.h \
+	src/admission/cluster_queues.c src/admission/cluster_queues.h \
+	src/admission/grant.c src/admission/grant.h \
 	src/admission/lifecycle.c src/admission/lifecycle.h \
 	src/admission/plan.c src/admission/plan.h \
+	src/admission/request.c src/admission/request.h \
 	src/admission/reservations.c src/admission/reservations.h \
 	src/admission/victim_index.c src/admission/victim_index.h \
 	src/admission/victims.c src/admission/victims.h

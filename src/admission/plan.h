@@ -2,8 +2,8 @@
  *
  * A search is a transaction on the members: pods are lifted off their nodes and put back, so the
  * schedulers answer as they would if those pods were gone. It leaves everything as it found it. */
-#ifndef BERTH_ENGINE_PLAN_H
-#define BERTH_ENGINE_PLAN_H
+#ifndef BERTH_ADMISSION_PLAN_H
+#define BERTH_ADMISSION_PLAN_H
 #include "propagation/pass.h"
 
 typedef struct {
@@ -28,7 +28,4 @@ typedef struct {
 PassOutcome plan_make(Plan *plan, Pass *pass, const PlanTerms *terms);
 void plan_clear(Plan *plan);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_clear)
-
-/* Binds room for one replica, and appends it; the caller unbinds and frees it. */
-bool plan_find_node(Engine *engine, Binding *binding, Cluster *cluster, GPtrArray *room);
 #endif

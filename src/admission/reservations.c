@@ -1,15 +1,17 @@
 #include "admission/reservations.h"
 
-#include "admission/admission.h"
 #include "admission/admission_checks.h"
+#include "admission/grant.h"
 #include "admission/lifecycle.h"
-#include "explain/trace.h"
-#include "member/pods.h"
+#include "admission/request.h"
+#include "member/reserved_room.h"
+#include "state/bindings.h"
 #include "state/checks.h"
 #include "state/costs.h"
 #include "state/queueing_hints.h"
-#include "templates/shapes.h"
-#include "workloads/reconcile.h"
+#include "state/status.h"
+#include "state/tracing.h"
+#include "workloads/progress.h"
 
 Reservation *reservation_new(Engine *engine, Binding *binding)
 {
@@ -23,22 +25,13 @@ Reservation *reservation_new(Engine *engine, Binding *binding)
                                  .charged_until = engine->now};
     /* Kept in the order of the input, which a restart can find again. */
     GTreeNode *before = g_tree_node_previous(
-        g_tree_insert_node(engine->reservation_order, &binding->turn, reservation));
+        g_tree_insert_node(engine->admission.reservation_order, &binding->spec.turn, reservation));
     Reservation *ahead = before ? g_tree_node_value(before) : NULL;
-    links_insert_after(&engine->reservations, ahead ? &ahead->link : NULL, &reservation->link);
+    links_insert_after(&engine->admission.reservations, ahead ? &ahead->link : NULL,
+                       &reservation->link);
     by_priority_set(engine->by_priority, binding, true);
-    return binding->reservation = reservation;
-}
-
-void reservation_free(Reservation *reservation)
-{
-    if (!reservation)
-        return;
-    g_array_unref(reservation->assignments);
-    g_ptr_array_unref(reservation->room);
-    g_ptr_array_unref(reservation->victims);
-    g_ptr_array_unref(reservation->awaited);
-    g_free(reservation);
+    request_set_phase(binding, REQUEST_RESERVED);
+    return binding->admission.reservation = reservation;
 }
 
 static void await(Reservation *reservation, Pod *pod)
@@ -51,8 +44,7 @@ static void await(Reservation *reservation, Pod *pod)
             g_ptr_array_remove(reservation->awaited, pod);
         pod_set_reservation(pod, reservation);
     }
-    pod->awaited = true;
-    pod->awaited_by_others |= pod->reservation != reservation;
+    pod_mark_awaited(pod, reservation);
     g_ptr_array_add(reservation->awaited, pod);
 }
 
@@ -81,20 +73,21 @@ static void drop_plan(Engine *engine, Reservation *reservation)
             pod_set_reservation(pod, NULL);
     g_ptr_array_set_size(reservation->awaited, 0);
     FOR_EACH_IN (Binding, victim, reservation->victims)
-        victim->claimed_by = NULL;
+        victim->admission.claimed_by = NULL;
     g_ptr_array_set_size(reservation->victims, 0);
-    if (reservation->binding->quota_asked)
-        quota_unclaim(engine->quota, reservation->binding->quota_asked);
+    if (reservation->binding->admission.quota_asked)
+        quota_unclaim(engine->admission.quota, reservation->binding->admission.quota_asked);
 }
 
 static void close_reservation(Engine *engine, Reservation *reservation)
 {
     Binding *binding = reservation->binding;
-    g_tree_remove(engine->reservation_order, &binding->turn);
-    links_remove(&engine->reservations, &reservation->link);
-    reservation_free(g_steal_pointer(&binding->reservation));
-    binding->moved = true;
-    binding_enqueue(engine, binding);
+    g_tree_remove(engine->admission.reservation_order, &binding->spec.turn);
+    links_remove(&engine->admission.reservations, &reservation->link);
+    reservation_free(g_steal_pointer(&binding->admission.reservation));
+    request_set_phase(binding, REQUEST_NONE);
+    binding_owe_event(binding);
+    binding_enqueue(engine, binding, 0);
 }
 
 void reservation_cancel(Engine *engine, Reservation *reservation)
@@ -104,7 +97,7 @@ void reservation_cancel(Engine *engine, Reservation *reservation)
     engine->tally.needless += reservation->evicted;
     bool ran_checks = reservation->admits;
     close_reservation(engine, reservation);
-    admission_withdraw(engine, binding);
+    request_withdraw(engine, binding);
     if (ran_checks)
         admission_checks_reset(engine, binding);
     hints_room_everywhere(engine);
@@ -114,9 +107,9 @@ static void take_plan(Engine *engine, Reservation *reservation, Plan *plan)
 {
     Binding *binding = reservation->binding;
     FOR_EACH_IN (Binding, displaced, plan->displaced)
-        reservation_cancel(engine, displaced->reservation);
+        reservation_cancel(engine, displaced->admission.reservation);
     FOR_EACH_IN (Binding, victim, plan->victims) {
-        victim->claimed_by = binding;
+        victim->admission.claimed_by = binding;
         g_ptr_array_add(reservation->victims, victim);
         await_pods_of(reservation, victim, POD_RUNNING);
     }
@@ -125,39 +118,26 @@ static void take_plan(Engine *engine, Reservation *reservation, Plan *plan)
     if (workload_awaits_exits(binding))
         await_pods_of(reservation, binding, POD_TERMINATING);
     FOR_EACH_IN (QuotaJob, job, plan->quota_claims)
-        quota_claim(engine->quota, job, binding->quota_asked);
+        quota_claim(engine->admission.quota, job, binding->admission.quota_asked);
 
     g_ptr_array_unref(reservation->room);
     reservation->room = g_steal_pointer(&plan->room);
     FOR_EACH_IN (Pod, pod, reservation->room) {
-        pod->reservation = reservation;
-        cluster_bind(pod->work->cluster, pod, pod->node);
+        room_bind(pod, reservation);
         hints_arrival(engine, pod->work->cluster);
     }
     g_array_unref(reservation->assignments);
     reservation->assignments = g_steal_pointer(&plan->assignments);
     reservation->affinity_name = plan->affinity_name;
     reservation->broken = false;
-    binding->moved = true;
-    binding_enqueue(engine, binding);
+    binding_owe_event(binding);
+    binding_enqueue(engine, binding, 0);
 }
 
 static void evict(Engine *engine, Reservation *reservation, Binding *victim)
 {
-    emit(engine, (Event){.type = EVENT_PREEMPTED, .binding = victim, .by = reservation->binding});
-    engine->tally.victims++;
     reservation->evicted++;
-    victim->evictions++;
-    Sym why = pool_sym_printf(engine->pool, "preempted by %s", reservation->binding->name);
-    victim->replace_at = NO_TIME;
-    FOR_EACH_WORK (work, victim)
-        FOR_EACH_POD (pod, work)
-            if (pod->state == POD_RUNNING)
-                pod_note_preemption(engine, pod, why);
-    /* A back-off from this eviction outlasts the stop, which forgets any other. */
-    Time replace_at = victim->replace_at;
-    binding_stop(engine, victim, why);
-    victim->replace_at = replace_at;
+    binding_preempt(engine, victim, reservation->binding);
     admission_checks_reset(engine, victim);
 }
 
@@ -170,19 +150,23 @@ static void evict_victims(Engine *engine, Reservation *reservation)
 
 void reservation_make(Engine *engine, Binding *binding, Plan *plan, const QuotaOffer *offer)
 {
-    binding_dequeue(engine, binding);
     Reservation *reservation = reservation_new(engine, binding);
-    if (offer)
-        quota_hold(engine->quota, binding->quota_asked, offer->cluster_queue, offer->flavors,
-                   ++engine->reservations_made);
+    request_dequeue(engine, binding);
+    if (offer) {
+        binding->admission.flavors = flavors_with_offer(engine->pool, binding, offer);
+        quota_hold(engine->admission.quota, binding->admission.quota_asked, offer->cluster_queue,
+                   offer->flavors, ++engine->admission.reservations_made);
+    }
     take_plan(engine, reservation, plan);
-    binding->attempt++;
-    binding->note = NULL;
-    reservation->admits = offer || binding->check_count > 0 || admission_is_due(engine, binding);
+    binding->admission.attempt++;
+    binding_set_note(binding, NULL);
+    reservation->admits =
+        offer || binding->admission.check_count > 0 || admission_is_needed(engine, binding);
     if (reservation->admits)
         admission_checks_begin(engine, binding);
     reservation->evicting = !reservation->admits || checks_allow_eviction(binding);
-    trace_binding_outcome(engine, binding);
+    if (trace_wants_binding(engine, binding))
+        engine->handlers->binding_reserved(engine, binding);
     evict_victims(engine, reservation);
 }
 
@@ -193,17 +177,18 @@ static bool plan_again(Engine *engine, Reservation *reservation)
     hints_room_everywhere(engine);
 
     QuotaOffer offer;
-    QuotaJob *job = binding->quota_asked;
+    QuotaJob *job = binding->admission.quota_asked;
     PlanTerms terms = {.job = job,
                        .offer = job ? &offer : NULL,
                        .reserved = assignments_in(reservation->assignments),
                        .is_redone = true,
-                       .needs_nodes = reservation->admits && binding->check_count > 0};
+                       .needs_nodes = reservation->admits && binding->admission.check_count > 0};
     g_auto(Pass) pass;
-    pass_begin(&pass, engine, binding);
+    pass_begin(&pass, engine, binding, binding->admission.flavors);
     g_auto(Plan) plan = {0};
-    if ((job && !quota_replan(engine->quota, job, &offer)) ||
-        plan_make(&plan, &pass, &terms) != PASS_PLACED)
+    if ((job && !quota_replan(engine->admission.quota, job, &offer)) ||
+        plan_make(&plan, &pass, &terms) != PASS_PLACED ||
+        (job && !request_covers(engine, binding, assignments_in(plan.assignments))))
         return false;
     take_plan(engine, reservation, &plan);
     return true;
@@ -216,28 +201,29 @@ static void start(Engine *engine, Reservation *reservation)
     for (guint i = reservation->room->len; i-- > 0;) {
         const Pod *pod = g_ptr_array_index(reservation->room, i);
         if (pod->node)
-            g_ptr_array_add(member_of(engine, pod->work->cluster)->planned, pod->node);
+            g_array_append_vals(member_of(engine, pod->work->cluster)->planned,
+                                &(PlannedNode){pod->node, pod->set}, 1);
     }
     drop_plan(engine, reservation);
     g_autoptr(GArray) assignments = g_array_ref(reservation->assignments);
     Sym affinity_name = reservation->affinity_name;
     if (reservation->admits)
-        admission_grant(engine, binding, assignments_in(assignments));
+        grant_admit(engine, binding, assignments_in(assignments));
     close_reservation(engine, reservation);
-    placing_deliver(engine, binding, assignments_in(assignments), affinity_name, has_room);
+    binding_place(engine, binding, assignments_in(assignments), affinity_name, has_room);
     FOR_EACH (assignment, assignments_in(assignments)) {
         Member *member = member_of(engine, assignment->cluster);
         /* Unlike the reserved room, its pods can be preempted. */
         if (has_room)
             hints_room(engine, member->cluster, NULL);
-        g_ptr_array_set_size(member->planned, 0);
+        g_array_set_size(member->planned, 0);
     }
 }
 
 void reservation_advance(Engine *engine, Reservation *reservation)
 {
     Binding *binding = reservation->binding;
-    if (binding_is_held(binding) && binding->gates.count == 0) {
+    if (binding_is_held(binding) && binding->spec.gates.count == 0) {
         reservation_cancel(engine, reservation);
         return;
     }
@@ -257,23 +243,23 @@ void reservation_advance(Engine *engine, Reservation *reservation)
 void reservation_break(Engine *engine, Reservation *reservation)
 {
     reservation->broken = true;
-    binding_enqueue(engine, reservation->binding);
+    binding_enqueue(engine, reservation->binding, 0);
 }
 
 static bool is_outdated(Engine *engine, const Reservation *reservation)
 {
     Binding *binding = reservation->binding;
     FOR_EACH_IN (const Pod, room, reservation->room)
-        if (room->shape != binding_shape_in(engine, binding, room->work->cluster))
+        if (room->shape != binding_shape(engine, binding, room->set, room->work->cluster))
             return true;
     g_auto(Pass) pass;
-    pass_begin(&pass, engine, binding);
+    pass_begin(&pass, engine, binding, binding->admission.flavors);
     return !pass_accepts(&pass, reservation);
 }
 
 void reservation_review(Engine *engine, Reservation *reservation)
 {
-    if (!admission_covers(engine, reservation)) {
+    if (!request_covers_reservation(engine, reservation)) {
         reservation_cancel(engine, reservation);
         return;
     }
@@ -285,20 +271,20 @@ void reservation_review(Engine *engine, Reservation *reservation)
 
 static void strike_victim(Reservation *reservation, Binding *victim)
 {
-    victim->claimed_by = NULL;
+    victim->admission.claimed_by = NULL;
     g_ptr_array_remove(reservation->victims, victim);
-    reservation->binding->moved = true;
+    binding_owe_event(reservation->binding);
 }
 
 void reservation_lose_victim(Engine *engine, Binding *victim)
 {
-    Binding *claimer = victim->claimed_by;
+    Binding *claimer = victim->admission.claimed_by;
     if (!claimer)
         return;
-    costs_add_idle(engine, claimer->reservation);
-    strike_victim(claimer->reservation, victim);
-    await_pods_of(claimer->reservation, victim, POD_TERMINATING);
-    binding_enqueue(engine, claimer);
+    costs_add_idle(engine, claimer->admission.reservation);
+    strike_victim(claimer->admission.reservation, victim);
+    await_pods_of(claimer->admission.reservation, victim, POD_TERMINATING);
+    binding_enqueue(engine, claimer, 0);
 }
 
 void reservation_lose_cluster(Engine *engine, Reservation *reservation, const Cluster *cluster)
@@ -318,7 +304,7 @@ static bool has_room_on(const Reservation *reservation, const Node *node)
 
 void reservations_lose_node(Engine *engine, Node *node)
 {
-    LINKS_FOR_EACH (reservation, engine->reservations, Reservation, link) {
+    LINKS_FOR_EACH (reservation, engine->admission.reservations, Reservation, link) {
         if (!has_room_on(reservation, node))
             continue;
         costs_add_idle(engine, reservation);
@@ -346,7 +332,7 @@ void reservations_review_node(Engine *engine, Node *node)
 {
     if (node->reserved == 0)
         return;
-    LINKS_FOR_EACH (reservation, engine->reservations, Reservation, link)
+    LINKS_FOR_EACH (reservation, engine->admission.reservations, Reservation, link)
         FOR_EACH_IN (const Pod, room, reservation->room)
             if (room->node == node && !reservation->broken && is_spoilt(engine, room))
                 reservation_break(engine, reservation);
@@ -355,8 +341,8 @@ void reservations_review_node(Engine *engine, Node *node)
 /* Its other pods are none of the plan's concern, unless they hold quota that it counts on. */
 static bool has_left_the_plan(const Reservation *reservation, const Binding *victim)
 {
-    if (victim->claimed_by != reservation->binding ||
-        (victim->quota_held && victim->quota_held->claimed_by))
+    if (victim->admission.claimed_by != reservation->binding ||
+        (victim->admission.quota_held && victim->admission.quota_held->claimed_by))
         return false;
     FOR_EACH_IN (const Pod, pod, reservation->awaited)
         if (pod->work->binding == victim)
@@ -373,15 +359,15 @@ static void stop_awaiting(Engine *engine, Reservation *reservation, Pod *pod)
     g_ptr_array_remove_index(reservation->awaited, at);
     if (has_left_the_plan(reservation, pod->work->binding))
         strike_victim(reservation, pod->work->binding);
-    binding_enqueue(engine, reservation->binding);
+    binding_enqueue(engine, reservation->binding, 0);
 }
 
 void reservations_pod_exits(Engine *engine, Pod *pod)
 {
     /* Its own binding first, so that its quota is back before anyone starts on it. */
-    binding_enqueue(engine, pod->work->binding);
+    binding_enqueue(engine, pod->work->binding, 0);
     if (pod->awaited_by_others)
-        LINKS_FOR_EACH (reservation, engine->reservations, Reservation, link)
+        LINKS_FOR_EACH (reservation, engine->admission.reservations, Reservation, link)
             stop_awaiting(engine, reservation, pod);
     else if (pod->reservation)
         stop_awaiting(engine, pod->reservation, pod);

@@ -1,10 +1,9 @@
 /* reservations.h - reserve, defer, plan again, evict, start. */
-#ifndef BERTH_ENGINE_RESERVATIONS_H
-#define BERTH_ENGINE_RESERVATIONS_H
+#ifndef BERTH_ADMISSION_RESERVATIONS_H
+#define BERTH_ADMISSION_RESERVATIONS_H
 #include "admission/plan.h"
 
 Reservation *reservation_new(Engine *engine, Binding *binding); /* empty */
-void reservation_free(Reservation *reservation);                /* accepts NULL */
 
 /* Reserves what the plan found, starts the checks, and evicts if they allow. */
 void reservation_make(Engine *engine, Binding *binding, Plan *plan, const QuotaOffer *offer);

@@ -1,10 +1,8 @@
 #include "admission/victim_index.h"
 
-#include "member/members.h"
 #include "model/node_table.h"
 #include "model/placement_rules.h"
 #include "propagation/pass.h"
-#include "templates/shapes.h"
 
 enum { ORDERS_KEPT = 8 }; /* by each member */
 
@@ -12,10 +10,10 @@ static const VictimRank lowest = {.priority = INT64_MIN}, beyond_all = {.priorit
 
 VictimRank victim_rank_of(const Binding *binding)
 {
-    bool has_run = binding->started_at != NO_TIME && !binding->interrupted;
+    bool has_run = binding->status.started_at != NO_TIME && !binding->status.interrupted;
     return (VictimRank){binding_priority(binding),
-                        has_run ? binding->started_at : binding->placed_at, binding->turn.time,
-                        binding->turn.order};
+                        has_run ? binding->status.started_at : binding->schedule.placed_at,
+                        binding->spec.turn.time, binding->spec.turn.order};
 }
 
 int victim_rank_compare(const VictimRank *a, const VictimRank *b)
@@ -150,42 +148,45 @@ struct VictimIndex {
 /* Estimates that are not exact, and choices that go by estimates, can turn on any pod's exit. */
 static bool placement_only_gains(const Engine *engine, const Binding *binding)
 {
-    if (binding->placed || binding->tentative)
+    if (binding_is_placed(binding) || binding_is_tentative(binding))
         return false;
-    if (!binding->placement)
+    if (!binding->spec.placement)
         return true;
-    const PlacementRules *rules = binding->placement->rules;
+    const PlacementRules *rules = binding->spec.placement->rules;
     return rules->spread.count == 0 &&
-           (placing_counts_room(binding) ? placing_promises_room(engine, binding)
+           (binding_counts_room(binding) ? binding_is_promised_room(engine, binding)
                                          : rules->terms.count == 0);
 }
 
-static bool nodes_stand_alone(Engine *engine, Binding *binding, Cluster *cluster)
+static bool nodes_stand_alone(const Asker *asker, Cluster *cluster)
 {
     if (cluster->node_count == 0)
         return cluster->table->bound == 0 && !cluster_is_summary_only(cluster);
-    return node_scheduler_is_local(member_of(engine, cluster)->scheduler,
-                                   binding_shape_in(engine, binding, cluster));
+    return node_scheduler_is_local(member_of(asker->engine, cluster)->scheduler,
+                                   asker_shape(asker, 0, cluster));
 }
 
-VictimIndex *victim_index_new(Engine *engine, Binding *binding, int64_t top)
+VictimIndex *victim_index_new(const Asker *asker, int64_t top)
 {
-    if (engine->options.reference || !placement_only_gains(engine, binding))
+    Engine *engine = asker->engine;
+    const Binding *binding = asker->binding;
+    if (engine->options.reference || binding->set_count > 1 ||
+        !placement_only_gains(engine, binding))
         return NULL;
-    FOR_EACH_IN (Cluster, cluster, engine->clusters)
-        if (cluster_is_up(cluster) && !nodes_stand_alone(engine, binding, cluster))
+    FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters)
+        if (cluster_is_up(cluster) && !nodes_stand_alone(asker, cluster))
             return NULL;
     VictimIndex *index = g_new(VictimIndex, 1);
     *index = (VictimIndex){.engine = engine,
-                           .orders = g_new0(GSequence *, engine->members->len),
+                           .orders = g_new0(GSequence *, engine->fleet.members->len),
                            .cut = lowest,
                            .highest = {top, INT64_MIN, INT64_MIN, 0},
-                           .replicas = MAX(binding->replicas, 1),
+                           .replicas = MAX(binding->schedule.replicas, 1),
                            .listed = g_hash_table_new(NULL, NULL)};
-    FOR_EACH_IN (Cluster, cluster, engine->clusters) {
+    FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters) {
         if (!cluster_is_up(cluster) || cluster->node_count == 0)
             continue;
-        const Shape *shape = binding_shape_in(engine, binding, cluster);
+        const Shape *shape = asker_shape(asker, 0, cluster);
         index->orders[cluster->id] = node_order_for(member_of(engine, cluster), shape)->sequence;
     }
     return index;
@@ -235,7 +236,7 @@ bool victim_index_extend(VictimIndex *index, const Cluster *cluster, GPtrArray *
     index->cut = next_cut(index, index->orders[cluster->id]);
     if (victim_rank_compare(&index->cut, &index->highest) > 0)
         index->cut = index->highest;
-    for (guint id = 0; id < index->engine->members->len; id++) {
+    for (guint id = 0; id < index->engine->fleet.members->len; id++) {
         if (!index->orders[id])
             continue;
         GSequenceIter *place = g_sequence_get_begin_iter(index->orders[id]);

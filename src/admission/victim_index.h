@@ -1,4 +1,4 @@
-/* shortlist.h - the few running bindings among which a plan's victims must be.
+/* victim_index.h - the few running bindings among which a plan's victims must be.
  *
  * The rule is to take all candidates away, and spare each that can stay, by falling standing. Say
  * that those up to some standing, the cut, make enough room. Then all above the cut are spared, and
@@ -6,9 +6,9 @@
  * at which room first opens on it, and a plan looks at the lowest nodes and not at the fleet.
  *
  * This needs a binding that can only gain when pods leave, and only on their own nodes. */
-#ifndef BERTH_ENGINE_SHORTLIST_H
-#define BERTH_ENGINE_SHORTLIST_H
-#include "state/state.h"
+#ifndef BERTH_ADMISSION_VICTIM_INDEX_H
+#define BERTH_ADMISSION_VICTIM_INDEX_H
+#include "propagation/room.h"
 
 /* A running binding's claim to stay. */
 typedef struct {
@@ -25,7 +25,7 @@ void victim_index_note_rank(Engine *engine, const Binding *binding); /* it has c
 typedef struct VictimIndex VictimIndex;
 
 /* Empty, and never to hold a priority over `top`. NULL if the binding is not of that kind. */
-VictimIndex *victim_index_new(Engine *engine, Binding *binding, int64_t top);
+VictimIndex *victim_index_new(const Asker *asker, int64_t top);
 void victim_index_free(VictimIndex *index);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VictimIndex, victim_index_free)
 

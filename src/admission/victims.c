@@ -1,6 +1,7 @@
 #include "admission/victims.h"
 
 #include "admission/victim_index.h"
+#include "state/workload_ops.h"
 
 typedef enum { PART_RUNNING, PART_RESERVED, PART_VACATING } Part;
 
@@ -17,8 +18,9 @@ typedef struct Candidate {
 } Candidate;
 
 struct Victims {
+    const Asker *asker;
     Engine *engine;
-    Binding *binding;
+    const Binding *binding;
     QuotaJob *job;
     Labels flavors;
     bool (*fits)(void *context);
@@ -47,12 +49,12 @@ static void free_candidate(void *candidate)
     g_free(candidate);
 }
 
-Victims *victims_new(Engine *engine, Binding *binding, QuotaJob *job, bool (*fits)(void *),
-                     void *context)
+Victims *victims_new(const Asker *asker, QuotaJob *job, bool (*fits)(void *), void *context)
 {
     Victims *victims = g_new(Victims, 1);
-    *victims = (Victims){.engine = engine,
-                         .binding = binding,
+    *victims = (Victims){.asker = asker,
+                         .engine = asker->engine,
+                         .binding = asker->binding,
                          .job = job,
                          .fits = fits,
                          .context = context,
@@ -83,7 +85,7 @@ static Candidate *add(GPtrArray *candidates, Binding *binding, Part part)
     *candidate = (Candidate){.binding = binding, .part = part, .pods = g_ptr_array_new()};
     g_ptr_array_add(candidates, candidate);
     if (part == PART_RESERVED) {
-        g_ptr_array_extend(candidate->pods, binding->reservation->room, NULL, NULL);
+        g_ptr_array_extend(candidate->pods, binding->admission.reservation->room, NULL, NULL);
         return candidate;
     }
     FOR_EACH_WORK (work, binding)
@@ -95,12 +97,14 @@ static Candidate *add(GPtrArray *candidates, Binding *binding, Part part)
 
 static bool may_take(const Victims *victims, const Binding *other, Part part)
 {
-    if (other == victims->binding || binding_is_kind(other, KIND_DAEMON_SET))
+    if (other == victims->binding || other->spec.ops->per_node)
         return false;
-    const QuotaJob *holder = part == PART_RESERVED ? other->quota_asked : other->quota_held;
-    QuotaRelation relation = victims->job && holder
-                                 ? quota_relation(victims->engine->quota, victims->job, holder)
-                                 : QUOTA_UNRELATED;
+    const QuotaJob *holder =
+        part == PART_RESERVED ? other->admission.quota_asked : other->admission.quota_held;
+    QuotaRelation relation =
+        victims->job && holder
+            ? quota_relation(victims->engine->admission.quota, victims->job, holder)
+            : QUOTA_UNRELATED;
     if (relation != QUOTA_UNRELATED)
         return relation == QUOTA_MAY_EVICT;
     return binding_priority(other) < binding_priority(victims->binding);
@@ -111,9 +115,9 @@ bool victims_take_offer(Victims *victims, const QuotaOffer *offer)
     victims->flavors = offer->flavors;
     for (size_t i = 0; i < offer->victim_count; i++) {
         QuotaJob *job = offer->victims[i];
-        Part part = job->leaving                              ? PART_VACATING
-                    : job == binding_of_job(job)->quota_asked ? PART_RESERVED
-                                                              : PART_RUNNING;
+        Part part = job->leaving                                        ? PART_VACATING
+                    : job == binding_of_job(job)->admission.quota_asked ? PART_RESERVED
+                                                                        : PART_RUNNING;
         if (part != PART_VACATING && (!victims->engine->scenario->binding_preemption ||
                                       binding_of_job(job) == victims->binding))
             return false;
@@ -122,7 +126,8 @@ bool victims_take_offer(Victims *victims, const QuotaOffer *offer)
     /* Quota does not know of the plans that count on a victim for its room alone. */
     for (size_t i = 0; i < offer->victim_count; i++) {
         const Candidate *victim = g_ptr_array_index(victims->forced, i);
-        Binding *claimer = victim->part == PART_RUNNING ? victim->binding->claimed_by : NULL;
+        Binding *claimer =
+            victim->part == PART_RUNNING ? victim->binding->admission.claimed_by : NULL;
         if (!claimer || find(victims->forced, claimer, PART_RESERVED))
             continue;
         if (!may_take(victims, claimer, PART_RESERVED))
@@ -141,9 +146,9 @@ static Candidate *add_optional(Victims *victims, Binding *other, Part part)
 
 static void gather_running(Victims *victims, Binding *other)
 {
-    Binding *claimer = other->claimed_by;
+    Binding *claimer = other->admission.claimed_by;
     Candidate *claim = claimer ? g_hash_table_lookup(victims->reserved, claimer) : NULL;
-    if (other->running == 0 || !may_take(victims, other, PART_RUNNING) ||
+    if (other->counts.bound == 0 || !may_take(victims, other, PART_RUNNING) ||
         (claimer && !claim && !find(victims->forced, claimer, PART_RESERVED)))
         return;
     Candidate *candidate = add_optional(victims, other, PART_RUNNING);
@@ -157,7 +162,7 @@ static void gather_running(Victims *victims, Binding *other)
 static void gather_reservations(Victims *victims)
 {
     victims->reserved = g_hash_table_new(NULL, NULL);
-    LINKS_FOR_EACH (reservation, victims->engine->reservations, Reservation, link) {
+    LINKS_FOR_EACH (reservation, victims->engine->admission.reservations, Reservation, link) {
         Binding *other = reservation->binding;
         if (may_take(victims, other, PART_RESERVED))
             g_hash_table_insert(victims->reserved, other,
@@ -183,7 +188,8 @@ static bool gather_unclaimed(Victims *victims, bool peek)
         if (level->priority > top_priority_to_take(victims))
             break;
         LINKS_FOR_EACH (other, level->bindings, Binding, at_priority) {
-            if (other->claimed_by || other->running == 0 || !may_take(victims, other, PART_RUNNING))
+            if (other->admission.claimed_by || other->counts.bound == 0 ||
+                !may_take(victims, other, PART_RUNNING))
                 continue;
             if (peek)
                 return true;
@@ -293,28 +299,27 @@ static bool list_is_enough(Victims *victims, const Cluster *cluster)
 {
     FOR_EACH_IN (Candidate, candidate, victims->optional)
         set_lifted(candidate,
-                   candidate->part == PART_VACATING ||
-                       (candidate->part == PART_RUNNING && !candidate->binding->claimed_by &&
-                        has_pods_in(candidate, cluster)));
+                   candidate->part == PART_VACATING || (candidate->part == PART_RUNNING &&
+                                                        !candidate->binding->admission.claimed_by &&
+                                                        has_pods_in(candidate, cluster)));
     return victims->fits(victims->context);
 }
 
 /* Gathers as few as give the same victims as all would, also within any one member. */
 static void gather_indexed(Victims *victims)
 {
-    g_autoptr(VictimIndex) index =
-        victim_index_new(victims->engine, victims->binding, top_priority_to_take(victims));
+    g_autoptr(VictimIndex) index = victim_index_new(victims->asker, top_priority_to_take(victims));
     if (!index) {
         gather_unclaimed(victims, false);
         return;
     }
     g_autoptr(GPtrArray) added = g_ptr_array_new();
-    FOR_EACH_IN (Cluster, cluster, victims->engine->clusters) {
+    FOR_EACH_IN (Cluster, cluster, victims->engine->fleet.clusters) {
         while (!list_is_enough(victims, cluster)) {
             if (!victim_index_extend(index, cluster, added))
                 return;
             FOR_EACH_IN (Binding, other, added)
-                if (!other->claimed_by)
+                if (!other->admission.claimed_by)
                     gather_running(victims, other);
             g_ptr_array_set_size(added, 0);
         }
@@ -361,10 +366,10 @@ static bool drop_dearest(const Victims *victims, GPtrArray *clusters)
 static void prefer_cheaper_members(Victims *victims, Cost best)
 {
     keep_as_best(victims);
-    FOR_EACH_IN (Cluster, cluster, victims->engine->clusters)
+    FOR_EACH_IN (Cluster, cluster, victims->engine->fleet.clusters)
         if (best.count > 1)
             is_cheaper_in(victims, (ClusterList){&cluster, 1}, &best);
-    g_autoptr(GPtrArray) others = g_ptr_array_copy(victims->engine->clusters, NULL, NULL);
+    g_autoptr(GPtrArray) others = g_ptr_array_copy(victims->engine->fleet.clusters, NULL, NULL);
     while (best.count > 2 && others->len > 2 && drop_dearest(victims, others) &&
            is_cheaper_in(victims, clusters_in(others), &best))
         continue;
@@ -374,9 +379,9 @@ static void prefer_cheaper_members(Victims *victims, Cost best)
 
 static QuotaJob *job_of(const Candidate *candidate)
 {
-    QuotaJob *held = candidate->binding->quota_held;
+    QuotaJob *held = candidate->binding->admission.quota_held;
     if (candidate->part == PART_RESERVED)
-        return candidate->binding->quota_asked;
+        return candidate->binding->admission.quota_asked;
     return held && held->leaving == (candidate->part == PART_VACATING) ? held : NULL;
 }
 
@@ -391,13 +396,13 @@ static void add_lifted_jobs(const GPtrArray *candidates, GPtrArray *jobs)
 static void spare_for_quota(Victims *victims)
 {
     FOR_EACH_IN (Candidate, candidate, victims->forced) {
-        if (candidate->part != PART_RUNNING || candidate->binding->claimed_by)
+        if (candidate->part != PART_RUNNING || candidate->binding->admission.claimed_by)
             continue;
         set_lifted(candidate, false);
         g_autoptr(GPtrArray) jobs = g_ptr_array_new();
         add_lifted_jobs(victims->forced, jobs);
         add_lifted_jobs(victims->optional, jobs);
-        if (!quota_fits_without(victims->engine->quota, victims->job, victims->flavors,
+        if (!quota_fits_without(victims->engine->admission.quota, victims->job, victims->flavors,
                                 (QuotaJob *const *)jobs->pdata, jobs->len) ||
             !victims->fits(victims->context))
             set_lifted(candidate, true);
@@ -407,7 +412,7 @@ static void spare_for_quota(Victims *victims)
 /* One that it could have evicted, and that is on its way out already. */
 static bool outranks_a_leaver(const Victims *victims)
 {
-    LINKS_FOR_EACH (other, victims->engine->vacating, Binding, as_vacating)
+    LINKS_FOR_EACH (other, victims->engine->fleet.vacating, Binding, as_vacating)
         if (may_take(victims, other, PART_VACATING))
             return true;
     return false;
@@ -416,8 +421,8 @@ static bool outranks_a_leaver(const Victims *victims)
 static int by_order_of_taking(const void *left, const void *right)
 {
     const QuotaJob *a = *(QuotaJob *const *)left, *b = *(QuotaJob *const *)right;
-    bool is_reserved = a == binding_of_job(a)->quota_asked;
-    if (is_reserved != (b == binding_of_job(b)->quota_asked))
+    bool is_reserved = a == binding_of_job(a)->admission.quota_asked;
+    if (is_reserved != (b == binding_of_job(b)->admission.quota_asked))
         return is_reserved ? -1 : 1;
     return quota_victim_precedes(a, b) ? -1 : quota_victim_precedes(b, a);
 }
@@ -429,20 +434,20 @@ static bool quota_allows_them_all(const Victims *victims)
     add_lifted_jobs(victims->forced, granted);
     add_lifted_jobs(victims->optional, wanted);
     g_ptr_array_sort(wanted, by_order_of_taking);
-    return quota_yields_room(victims->engine->quota, victims->job, granted, wanted);
+    return quota_yields_room(victims->engine->admission.quota, victims->job, granted, wanted);
 }
 
 bool victims_make_room(Victims *victims, bool was_promised)
 {
     Engine *engine = victims->engine;
-    bool may_preempt = placing_may_preempt(engine, victims->binding);
+    bool may_preempt = binding_may_preempt(engine, victims->binding);
     if (may_preempt)
         gather_reservations(victims);
     bool has_candidates = may_preempt && gather_unclaimed(victims, true);
     if (!has_candidates && victims->optional->len + victims->forced->len == 0 && !was_promised &&
         !(may_preempt && outranks_a_leaver(victims)))
         return false;
-    LINKS_FOR_EACH (other, engine->vacating, Binding, as_vacating)
+    LINKS_FOR_EACH (other, engine->fleet.vacating, Binding, as_vacating)
         add_optional(victims, other, PART_VACATING);
     if (has_candidates)
         gather_indexed(victims);
@@ -453,7 +458,7 @@ bool victims_make_room(Victims *victims, bool was_promised)
     Cost cost;
     if (!spare_all(victims, &cost))
         return false;
-    if (engine->clusters->len > 1)
+    if (engine->fleet.clusters->len > 1)
         prefer_cheaper_members(victims, cost);
     spare_for_quota(victims);
     return !victims->job || quota_allows_them_all(victims);

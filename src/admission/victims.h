@@ -1,14 +1,13 @@
 /* victims.h - choosing whom a plan needs gone. Their pods are lifted off the nodes until it is
  * freed. */
-#ifndef BERTH_ENGINE_VICTIMS_H
-#define BERTH_ENGINE_VICTIMS_H
+#ifndef BERTH_ADMISSION_VICTIMS_H
+#define BERTH_ADMISSION_VICTIMS_H
 #include "admission/plan.h"
 
 typedef struct Victims Victims;
 
 /* `fits` says whether the binding fits the members as they stand. `job` may be NULL. */
-Victims *victims_new(Engine *engine, Binding *binding, QuotaJob *job, bool (*fits)(void *),
-                     void *context);
+Victims *victims_new(const Asker *asker, QuotaJob *job, bool (*fits)(void *), void *context);
 void victims_free(Victims *victims);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Victims, victims_free)
 

@@ -1,6 +1,10 @@
 /* clock.c - virtual time: from one timer or step to the next, and the outcomes of the steps. */
 #include "engine/commands.h"
+#include "engine/engine.h"
 #include "engine/settle.h"
+#include "state/state.h"
+#include "util/error.h"
+#include "util/numbers.h"
 
 static const Step *next_step(const Engine *engine)
 {

@@ -2,8 +2,10 @@
 
 #include "admission/admission_checks.h"
 #include "admission/lifecycle.h"
+#include "intake/clusters.h"
 #include "intake/intake.h"
 #include "intake/objects.h"
+#include "intake/spec.h"
 #include "intake/transaction.h"
 #include "member/members.h"
 #include "member/nodes.h"
@@ -12,9 +14,10 @@
 
 static void ungate(Engine *engine, Binding *binding, const char *name)
 {
-    Syms left = name ? syms_without(engine->pool, binding->gates, pool_find_sym(engine->pool, name))
-                     : (Syms){0};
-    if (left.count < binding->gates.count)
+    Syms left =
+        name ? syms_without(engine->pool, binding->spec.gates, pool_find_sym(engine->pool, name))
+             : (Syms){0};
+    if (left.count < binding->spec.gates.count)
         binding_set_gates(engine, binding, left);
 }
 
@@ -98,7 +101,7 @@ static void act(Engine *engine, const Command *command)
     if (command->binding) {
         Binding *binding =
             engine_find_binding(engine, command->binding, command->target.cluster, NULL);
-        if (binding && !(binding->ended && command->type != COMMAND_UNGATE))
+        if (binding && !(binding_has_ended(binding) && command->type != COMMAND_UNGATE))
             act_on_binding(engine, binding, command);
     } else if (command->type == COMMAND_APPLY) {
         FOR_EACH (object, command->objects)

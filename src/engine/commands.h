@@ -1,7 +1,7 @@
 /* commands.h - carrying out a command, once all of it has been checked. */
 #ifndef BERTH_ENGINE_COMMANDS_H
 #define BERTH_ENGINE_COMMANDS_H
-#include "state/state.h"
+#include "state/options.h"
 
 /* Any but `advance` and `expect`. The fleet is left to be settled. */
 bool commands_carry_out(Engine *engine, const Command *command, GError **error);

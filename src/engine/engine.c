@@ -1,8 +1,17 @@
 /* engine.c - making and ending an engine, and reading it. */
-#include "admission/lifecycle.h"
+#include "engine/engine.h"
+
+#include "admission/reservations.h"
+#include "controllers/manager.h"
+#include "explain/trace.h"
+#include "intake/objects.h"
+#include "member/budgets.h"
 #include "member/members.h"
+#include "state/bindings.h"
 #include "state/unsaved.h"
-#include "state/waits.h"
+#include "workloads/back_off.h"
+#include "workloads/daemon_set.h"
+#include "workloads/progress.h"
 
 static int by_input_order(const void *left, const void *right)
 {
@@ -10,38 +19,62 @@ static int by_input_order(const void *left, const void *right)
     return (a->order > b->order) - (a->order < b->order);
 }
 
+static void on_node_changed(Engine *engine, Node *node)
+{
+    daemon_sets_review_node(engine, node);
+    reservations_review_node(engine, node);
+}
+
+static const Handlers handlers = {
+    .pod_succeeded = workload_pod_succeeded,
+    .pod_refused = back_off_pod_refused,
+    .pod_lost = workload_pod_lost,
+    .awaited_pod_exits = reservations_pod_exits,
+    .pod_gone = objects_forget,
+    .node_changed = on_node_changed,
+    .node_charged = reservations_review_node,
+    .node_gone = reservations_lose_node,
+    .object_changed = controllers_object_changed,
+    .pod_attempt = trace_pod_attempt,
+    .pod_admission = trace_pod_admission,
+    .binding_attempt = trace_binding_attempt,
+    .binding_reserved = trace_binding_outcome,
+};
+
 Engine *engine_new(Decoder *decoder, const EngineOptions *options)
 {
     Engine *engine = g_new0(Engine, 1);
     engine->decoder = decoder;
     engine->pool = decoder->pool;
     engine->options = *options;
+    engine->handlers = &handlers;
     engine->slab_arena = arena_new();
-    engine->binding_slab = engine->work_slab = engine->pod_slab =
+    engine->binding_slab = engine->work_slab = engine->fleet.pod_slab =
         (Slab){.arena = engine->slab_arena};
     catalog_init(&engine->catalog);
-    policy_index_init(&engine->policies);
-    policy_index_init(&engine->overrides);
-    engine->numbered_pods = g_hash_table_new(NULL, NULL);
-    engine->members = g_ptr_array_new_with_free_func((GDestroyNotify)member_free);
-    engine->clusters = g_ptr_array_new();
-    engine->node_timers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    engine->draining = g_ptr_array_new();
-    engine->cluster_scheduler = cluster_scheduler_new(options->registry, options->reference);
+    policy_index_init(&engine->intake.policies);
+    policy_index_init(&engine->intake.overrides);
+    engine->intake.numbered_pods = g_hash_table_new(NULL, NULL);
+    engine->fleet.members = g_ptr_array_new_with_free_func((GDestroyNotify)member_free);
+    engine->fleet.clusters = g_ptr_array_new();
+    engine->fleet.node_timers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    engine->fleet.draining = g_ptr_array_new();
+    engine->propagation.scheduler = cluster_scheduler_new(options->registry, options->reference);
     engine->bindings_by_name = g_hash_table_new(NULL, NULL);
     engine->bindings_by_workload_name = g_hash_table_new(NULL, NULL);
     engine->by_priority = by_priority_new();
-    engine->reservation_order = g_tree_new(by_input_order);
-    engine->asking_by_room = g_tree_new(by_input_order);
-    binding_queue_init(&engine->binding_queue);
-    pod_queue_init(&engine->pod_queue);
-    engine->quota = quota_new(engine->pool, options->reference);
+    engine->admission.reservation_order = g_tree_new(by_input_order);
+    engine->admission.asking_by_room = g_tree_new(by_input_order);
+    binding_queue_init(&engine->admission.binding_queue);
+    pod_queue_init(&engine->fleet.pod_queue);
+    engine->admission.quota = quota_new(engine->pool, options->reference);
     engine->changed = g_ptr_array_new();
     engine->reconsidered = g_ptr_array_new();
     engine->hints.clusters = g_ptr_array_new();
     engine->past_waits = past_waits_new();
     engine->costs = g_array_new(FALSE, FALSE, sizeof(ResourceCost));
     engine->expectations = g_array_new(FALSE, FALSE, sizeof(Expectation));
+    engine->controllers.timers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     unsaved_init(&engine->unsaved);
     return engine;
 }
@@ -50,11 +83,11 @@ void engine_free(Engine *engine)
 {
     if (!engine)
         return;
-    quota_free(engine->quota);
-    binding_queue_clear(&engine->binding_queue);
-    pod_queue_clear(&engine->pod_queue);
-    cluster_scheduler_free(engine->cluster_scheduler);
-    g_ptr_array_unref(engine->members);
+    quota_free(engine->admission.quota);
+    binding_queue_clear(&engine->admission.binding_queue);
+    pod_queue_clear(&engine->fleet.pod_queue);
+    cluster_scheduler_free(engine->propagation.scheduler);
+    g_ptr_array_unref(engine->fleet.members);
     FOR_EACH_BINDING (binding, engine)
         binding_free(engine, binding);
     arena_free(engine->slab_arena);
@@ -63,19 +96,20 @@ void engine_free(Engine *engine)
         catalog_free_entry(&engine->catalog, HEAP_ITEM(arrivals->keys[slot], Entry, timer));
     for (TimerKind kind = 0; kind < TIMER_KINDS; kind++)
         heap_clear(&engine->timers[kind]);
+    g_hash_table_unref(engine->controllers.timers);
     catalog_clear(&engine->catalog);
     g_clear_pointer(&engine->arrivals_by_name, g_hash_table_unref);
     unsaved_clear(&engine->unsaved);
-    policy_index_clear(&engine->policies);
-    policy_index_clear(&engine->overrides);
-    g_hash_table_unref(engine->numbered_pods);
-    g_ptr_array_unref(engine->clusters);
-    g_hash_table_unref(engine->node_timers);
-    g_ptr_array_unref(engine->draining);
+    policy_index_clear(&engine->intake.policies);
+    policy_index_clear(&engine->intake.overrides);
+    g_hash_table_unref(engine->intake.numbered_pods);
+    g_ptr_array_unref(engine->fleet.clusters);
+    g_hash_table_unref(engine->fleet.node_timers);
+    g_ptr_array_unref(engine->fleet.draining);
     g_hash_table_unref(engine->bindings_by_name);
     g_hash_table_unref(engine->bindings_by_workload_name);
-    g_tree_unref(engine->reservation_order);
-    g_tree_unref(engine->asking_by_room);
+    g_tree_unref(engine->admission.reservation_order);
+    g_tree_unref(engine->admission.asking_by_room);
     g_array_unref(engine->by_priority);
     g_ptr_array_unref(engine->changed);
     g_ptr_array_unref(engine->reconsidered);
@@ -85,38 +119,6 @@ void engine_free(Engine *engine)
     g_array_unref(engine->expectations);
     arena_free(engine->trace.arena);
     g_free(engine);
-}
-
-uint64_t emit(Engine *engine, Event event)
-{
-    engine->seq++;
-    if (event.pod)
-        event.pod->work->binding->pods_revision = engine->seq;
-    if (engine->options.on_event) {
-        event.seq = engine->seq;
-        event.at = engine->now;
-        engine->options.on_event(&event, engine->options.context);
-    }
-    return engine->seq;
-}
-
-void timer_set(Engine *engine, TimerKind kind, HeapKey *timer, Time at)
-{
-    timer->time = at == NEVER ? NEVER : MAX(at, engine->now);
-    if (at != NEVER)
-        heap_put(&engine->timers[kind], timer);
-    else if (timer->slot)
-        heap_remove(&engine->timers[kind], timer);
-}
-
-void warn(Engine *engine, const char *cause, const Object *object, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    problems_warn(engine->decoder->problems, cause, object->place, OBJECT_FORMAT ": %s",
-                  OBJECT_ARGS(object), text);
 }
 
 Time engine_now(const Engine *engine)
@@ -165,36 +167,12 @@ Expectations engine_expectations(const Engine *engine)
                           engine->expectations->len};
 }
 
-ClusterList engine_clusters(const Engine *engine)
+bool engine_may_evict(Engine *engine, const Pod *pod)
 {
-    return clusters_in(engine->clusters);
+    return pod->state != POD_RUNNING || !budget_against_eviction(engine, pod);
 }
 
-Binding *engine_next_pod_owner(const Engine *engine, const Binding *previous)
+const Shape *engine_binding_shape(Engine *engine, const Binding *binding)
 {
-    return LINK_ITEM(previous ? previous->link.next : engine->bindings.first, Binding, link);
-}
-
-Binding *engine_next_binding(const Engine *engine, const Binding *previous)
-{
-    Binding *binding = engine_next_pod_owner(engine, previous);
-    while (binding && binding->deleted)
-        binding = engine_next_pod_owner(engine, binding);
-    return binding;
-}
-
-static int by_serial(const void *left, const void *right)
-{
-    const StoredObject *a = *(const StoredObject *const *)left;
-    const StoredObject *b = *(const StoredObject *const *)right;
-    return (a->serial > b->serial) - (a->serial < b->serial);
-}
-
-GPtrArray *engine_objects(const Engine *engine, Kind kind)
-{
-    GPtrArray *objects = g_ptr_array_new();
-    FOR_EACH_ENTRY (entry, &engine->catalog, kind)
-        g_ptr_array_add(objects, &entry->stored);
-    g_ptr_array_sort(objects, by_serial);
-    return objects;
+    return binding_shape(engine, binding, 0, NULL);
 }

@@ -1,42 +1,60 @@
 #include "engine/reconcile.h"
 
-#include "admission/admission.h"
 #include "admission/admission_checks.h"
+#include "admission/grant.h"
 #include "admission/lifecycle.h"
+#include "admission/request.h"
 #include "admission/reservations.h"
 #include "admission/victim_index.h"
+#include "controllers/manager.h"
+#include "explain/binding_state.h"
+#include "explain/explain.h"
 #include "explain/messages.h"
-#include "intake/adoption.h"
-#include "member/pods.h"
+#include "intake/spec.h"
+#include "propagation/dispatch.h"
 #include "propagation/failover.h"
-#include "propagation/pass.h"
+#include "propagation/schedule.h"
+#include "state/bindings.h"
+#include "state/status.h"
 #include "state/unsaved.h"
-#include "workloads/reconcile.h"
+#include "workloads/back_off.h"
+#include "workloads/progress.h"
+#include "workloads/scaling.h"
 
-static void drop_assignments(Binding *binding)
+static void act_on_reasons(Engine *engine, Binding *binding)
 {
-    FOR_EACH_WORK (work, binding) {
-        work->assigned = work->delivered = false;
-        work->replicas = work->wanted = 0;
+    unsigned reasons = binding->reasons;
+    binding->reasons = 0;
+    if (reasons & REASON_GATES_DROPPED)
+        binding_set_gates(engine, binding, (Syms){0});
+    if ((reasons & REASON_NEEDS_ADMISSION) && !binding_is_due(binding))
+        binding_make_due(engine, binding);
+    /* If it waits to grow or to move, it now asks for less. */
+    if ((reasons & REASON_PROGRESS) && binding_is_due(binding) && binding_is_placed(binding) &&
+        !binding->admission.reservation) {
+        schedule_ask_for_rest(binding);
+        request_forget_floor(engine, binding);
+        request_dequeue(engine, binding);
     }
-    binding->moved = true;
+    if (reasons & (REASON_REQUEUE | REASON_ASK_AGAIN))
+        request_dequeue(engine, binding);
+    /* Its likes were parked with it, and have not had their own offers. */
+    if (reasons & REASON_ASK_AGAIN)
+        quota_wake(engine->admission.quota);
 }
 
 /* Clusters that were chosen under a hold were promised nothing, so the choice is made again. The
  * pods are kept meanwhile, as it usually comes out the same. */
 static void lift_hold(Engine *engine, Binding *binding)
 {
-    if (!binding->tentative || !binding->placed || binding_is_held(binding))
+    if (binding->schedule.phase != SCHEDULE_TENTATIVE || binding_is_held(binding))
         return;
-    if (binding->running > 0 ||
-        !(admission_applies(binding) || placing_promises_room(engine, binding))) {
-        binding->tentative = false;
-        binding->active_since = engine->now;
+    if (binding->counts.bound > 0 ||
+        !(admission_applies(binding) || binding_is_promised_room(engine, binding))) {
+        schedule_confirm(engine, binding);
         return;
     }
-    if (binding->due)
-        drop_assignments(binding);
-    binding->placed = false;
+    schedule_reconsider(engine, binding);
     binding_make_due(engine, binding);
     g_ptr_array_add(engine->reconsidered, binding);
 }
@@ -44,154 +62,103 @@ static void lift_hold(Engine *engine, Binding *binding)
 /* The pods that it is about to get would make the same pass fail in other words. */
 static void keep_message(Engine *engine, Binding *binding)
 {
-    if (!binding->placed || binding->note ||
+    if (!binding_is_placed(binding) || binding->status.note ||
         binding_present_state(engine, binding) != BINDING_PENDING)
         return;
     g_autoptr(Arena) arena = arena_new();
-    binding->note = pool_sym(engine->pool, engine_binding_message(engine, binding, arena));
+    binding_set_note(binding,
+                     pool_sym(engine->pool, engine_binding_message(engine, binding, arena)));
 }
 
 bool reconcile_reconsidered(Engine *engine)
 {
     bool any = false;
     FOR_EACH_IN (Binding, binding, engine->reconsidered) {
-        if (binding->unreviewed) {
-            any = true;
+        if (binding_is_loaded(binding)) {
             keep_message(engine, binding);
-            adoption_end_review(engine, binding);
-            continue;
+            binding_activate(engine, binding);
+            any = true;
+        } else if (binding->schedule.phase == SCHEDULE_RECONSIDERED) {
+            schedule_abandon(engine, binding);
+            binding_requeue(engine, binding);
+            any = true;
         }
-        if (!binding->tentative || binding->placed)
-            continue;
-        any = true;
-        binding->tentative = false;
-        drop_assignments(binding);
-        FOR_EACH_WORK (work, binding) {
-            FOR_EACH_POD (pod, work)
-                pod_terminate(engine, pod);
-            if (!work->pods.first)
-                work->next_ordinal = 0; /* none of its pods ever ran */
-        }
-        binding_requeue(engine, binding);
     }
     g_ptr_array_set_size(engine->reconsidered, 0);
     return any;
 }
 
-static bool awaits_pass(Engine *engine, const Binding *binding)
+static Time next_time(const Engine *engine, const Binding *binding)
 {
-    return binding->due && !binding->suspended && !binding->reservation &&
-           binding->retry_at <= engine->now &&
-           !(binding->record && binding_resource(binding)->ignored) &&
-           (binding->placement || binding_own_cluster(engine, binding));
-}
-
-static Time if_later(const Engine *engine, Time time)
-{
-    return time > engine->now ? time : NEVER;
+    if (binding_has_ended(binding))
+        return NEVER;
+    Time at = workload_deadline(binding);
+    if (binding_is_loaded(binding))
+        return at;
+    if (binding->admission.request == REQUEST_BACKOFF)
+        at = MIN(at, binding->admission.retry_at);
+    at = lesser(at, back_off_next_time(engine, binding));
+    return lesser(at, lesser(admission_checks_next_time(engine, binding),
+                             failover_next_time(engine, binding)));
 }
 
 void binding_queue_and_arm(Engine *engine, Binding *binding)
 {
-    if (!binding->group && !binding->quota_asked && awaits_pass(engine, binding))
-        admission_enqueue(engine, binding);
+    request_enqueue(engine, binding);
     by_priority_follow(engine->by_priority, binding);
+    timer_set(engine, TIMERS_OF_BINDINGS, &binding->timer, next_time(engine, binding));
+}
 
-    Time at = binding->deleted ? NEVER : workload_deadline(binding);
-    if (!binding->ended && !binding->unreviewed) {
-        at = MIN(at,
-                 MIN(if_later(engine, binding->retry_at), if_later(engine, binding->replace_at)));
-        at = lesser(at, lesser(admission_checks_next_time(engine, binding),
-                               failover_next_time(engine, binding)));
-    }
-    timer_set(engine, TIMERS_OF_BINDINGS, &binding->timer, at);
+static void propagate(Engine *engine, Binding *binding)
+{
+    lift_hold(engine, binding);
+    if (failover_evict_tainted(engine, binding))
+        binding_make_due(engine, binding);
+    if (failover_end_tasks(engine, binding))
+        binding_requeue(engine, binding);
+    if (binding->work_count > 0 && binding->schedule.phase != SCHEDULE_RECONSIDERED)
+        dispatch(engine, binding);
 }
 
 void binding_reconcile(Engine *engine, Binding *binding)
 {
+    if (binding->reasons)
+        act_on_reasons(engine, binding);
     links_remove(&engine->enqueued, &binding->as_enqueued);
-    workload_check_end(engine, binding);
-    if (binding->reservation)
+
+    WorkloadOutcome outcome =
+        binding_has_ended(binding) ? (WorkloadOutcome){0} : workload_outcome(engine, binding);
+    if (outcome.has_ended)
+        binding_end(engine, binding, outcome.state, outcome.why);
+    if (binding->admission.reservation)
         admission_checks_take_due(engine, binding);
-    if (binding->reservation)
-        reservation_advance(engine, binding->reservation);
-    if (!binding->ended && !binding->unreviewed) {
-        lift_hold(engine, binding);
-        failover_review(engine, binding);
-    }
-    if (binding->placed && !binding->unreviewed)
-        workload_reconcile(engine, binding);
-    admission_return_quota(engine, binding);
-    if (binding->deleted && binding->terminating == 0)
+    if (binding->admission.reservation)
+        reservation_advance(engine, binding->admission.reservation);
+
+    if (binding->life.phase == LIFE_ACTIVE)
+        propagate(engine, binding);
+    else if (binding->life.phase == LIFE_ENDED)
+        controllers_binding_ended(engine, binding);
+    else if (binding->life.phase == LIFE_DELETED && binding->counts.terminating == 0)
         workload_free_names(engine, binding);
+
+    if (binding->admission.grant != GRANT_NONE)
+        grant_return_unused(engine, binding);
+    if (binding->admission.quota_asked)
+        request_review(engine, binding);
     binding_queue_and_arm(engine, binding);
-}
-
-static bool is_paused(const Binding *binding)
-{
-    if (!binding_has_pause(binding))
-        return false;
-    FOR_EACH_WORK (work, binding)
-        if (work->assigned && (!work->delivered || work->wanted < work->replicas) &&
-            binding_is_paused_in(binding, work->cluster))
-            return true;
-    return false;
-}
-
-BindingState binding_present_state(Engine *engine, const Binding *binding)
-{
-    if (binding->ended)
-        return binding->outcome;
-    if (binding->suspended)
-        return BINDING_SUSPENDED;
-    if (binding->reservation)
-        return BINDING_ADMITTING;
-    if (!binding->placed && !binding->placement && !binding->home && engine->clusters->len != 1)
-        return BINDING_UNMATCHED;
-    /* Pods that a member started before it had gates run on when it gets them. */
-    if (binding_is_gated(binding) && !(binding->running > 0 && workload_all_run(engine, binding)))
-        return BINDING_GATED;
-    if (binding->due)
-        return BINDING_PENDING;
-    if (is_paused(binding))
-        return BINDING_PAUSED;
-    return workload_all_run(engine, binding) ? BINDING_RUNNING : BINDING_SCHEDULED;
-}
-
-static void note_start(Engine *engine, Binding *binding, BindingState state)
-{
-    Time ran_since = binding->ran_since;
-    if (state == BINDING_RUNNING && (binding->state != BINDING_RUNNING || binding->interrupted)) {
-        /* What a dump shows running began before time 0. */
-        bool was_loaded = !binding->announced && ran_since != NO_TIME;
-        Time ranked_since = victim_rank_of(binding).start;
-        binding->started_at = was_loaded ? ran_since : engine->now;
-        binding->interrupted = false;
-        if (binding->started_at != ranked_since)
-            victim_index_note_rank(engine, binding);
-    } else if (state == BINDING_FINISHED && binding->started_at == NO_TIME) {
-        binding->started_at = ran_since;
-    }
-    if (binding->first_started_at == NO_TIME)
-        binding->first_started_at = binding->started_at;
 }
 
 static void announce(Engine *engine, Binding *binding, Arena *arena)
 {
-    BindingState state = binding_present_state(engine, binding);
-    note_start(engine, binding, state);
-    if (binding->announced && state == binding->state && !binding->moved)
+    Time ranked_since = victim_rank_of(binding).start;
+    bool is_owed = binding_set_state(engine, binding, binding_present_state(engine, binding));
+    if (victim_rank_of(binding).start != ranked_since)
+        victim_index_note_rank(engine, binding);
+    if (!is_owed)
         return;
-    engine->tally.bindings[binding->state] -= binding->announced;
-    engine->tally.bindings[state]++;
-    binding->state = state;
-    Event event = {
-        .type = EVENT_BINDING_CHANGED, .binding = binding, .created = !binding->announced};
-    if (arena)
-        event.message = binding_message(engine, binding, WITHOUT_NODES, arena);
-    binding->announced = true;
-    binding->moved = false;
-    binding->revision = emit(engine, event);
+    binding_announce(engine, binding,
+                     arena ? binding_message(engine, binding, WITHOUT_NODES, arena) : NULL);
     if (arena)
         arena_reset(arena);
 }
@@ -201,11 +168,11 @@ void announce_changed(Engine *engine)
     g_autoptr(Arena) arena = engine->options.on_event ? arena_new() : NULL;
     FOR_EACH_IN (Binding, binding, engine->changed) {
         binding->changed = false;
-        if (binding->deleted && binding->terminating == 0) {
+        if (binding_is_deleted(binding) && binding->counts.terminating == 0) {
             binding_remove(engine, binding);
             continue;
         }
-        if (!binding->deleted)
+        if (!binding_is_deleted(binding))
             announce(engine, binding, arena);
         unsaved_binding(engine, binding);
     }

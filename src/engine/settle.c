@@ -1,7 +1,9 @@
 #include "engine/settle.h"
 
-#include "admission/admission.h"
-#include "admission/lifecycle.h"
+#include "admission/attempt.h"
+#include "admission/request.h"
+#include "controllers/manager.h"
+#include "engine/commands.h"
 #include "engine/reconcile.h"
 #include "intake/objects.h"
 #include "intake/refresh.h"
@@ -9,8 +11,22 @@
 #include "member/nodes.h"
 #include "member/pods.h"
 #include "member/schedule_one.h"
+#include "propagation/failover.h"
+#include "state/bindings.h"
 #include "state/queueing_hints.h"
 #include "state/rounds.h"
+
+static void run_controllers(Engine *engine, HeapKey *timer)
+{
+    g_autoptr(GArray) commands = controllers_fire(engine, timer);
+    for (guint i = 0; i < commands->len; i++) {
+        const Command *command = &g_array_index(commands, Command, i);
+        g_autoptr(GError) refusal = NULL;
+        if (!commands_carry_out(engine, command, &refusal))
+            problems_warn(engine->decoder->problems, refusal->message, command->place,
+                          "a controller's command was refused: %s", refusal->message);
+    }
+}
 
 static void fire(Engine *engine, TimerKind kind, HeapKey *timer)
 {
@@ -26,9 +42,15 @@ static void fire(Engine *engine, TimerKind kind, HeapKey *timer)
         member_changed(engine, member, member->cluster->object);
         break;
     }
-    case TIMERS_OF_BINDINGS:
+    case TIMERS_OF_BINDINGS: {
+        Binding *binding = HEAP_ITEM(timer, Binding, timer);
         timer_set(engine, kind, timer, NEVER);
-        binding_enqueue(engine, HEAP_ITEM(timer, Binding, timer));
+        binding_enqueue(engine, binding,
+                        failover_bars_a_member_now(engine, binding) ? REASON_REQUEUE : 0);
+        break;
+    }
+    case TIMERS_OF_CONTROLLERS:
+        run_controllers(engine, timer);
         break;
     case TIMERS_OF_DEPARTURES:
         objects_delete(engine, HEAP_ITEM(timer, Entry, timer));
@@ -57,7 +79,7 @@ static bool reconcile_one(Engine *engine)
     else if (engine->enqueued.first)
         binding_reconcile(engine, LINK_ITEM(engine->enqueued.first, Binding, as_enqueued));
     else
-        return admission_review_requests(engine);
+        return requests_review_by_room(engine);
     return true;
 }
 
@@ -66,23 +88,25 @@ static bool reconcile_one(Engine *engine)
  * whether or not those who cannot gain have been woken. */
 static bool decide_one_ahead_of(Engine *engine, const HeapKey *queued)
 {
-    Binding *binding = binding_of_turn(binding_queue_first(&engine->binding_queue));
-    if (binding && queued && heap_key_precedes(queued, &binding->turn))
+    Binding *binding = binding_of_turn(binding_queue_first(&engine->admission.binding_queue));
+    if (binding && queued && heap_key_precedes(queued, &binding->spec.turn))
         binding = NULL;
-    const HeapKey *first = binding ? &binding->turn : queued;
+    const HeapKey *first = binding ? &binding->spec.turn : queued;
 
-    PodGroup *pods = pod_queue_first(&engine->pod_queue);
-    engine->pods_go_first &= pods != NULL;
-    if (pods && (!first || engine->pods_go_first || pods->queued.turn.priority >= first->priority))
+    PodGroup *pods = pod_queue_first(&engine->fleet.pod_queue);
+    engine->fleet.pods_go_first &= pods != NULL;
+    if (pods &&
+        (!first || engine->fleet.pods_go_first || pods->queued.turn.priority >= first->priority))
         schedule_one(engine, pods);
     else if (binding)
-        admission_try_first(engine, binding);
+        attempt_first_in_queue(engine, binding);
     else
         return false;
     return true;
 }
 
-/* Heads that had their offers get their pods only when they are tended, and those come first. */
+/* Heads that had their offers get their pods only when they are reconciled, and those come first.
+ */
 static void decide_all_ahead_of(const HeapKey *queued, void *engine)
 {
     do {
@@ -94,11 +118,11 @@ static void decide_all_ahead_of(const HeapKey *queued, void *engine)
 
 static bool decide_one(Engine *engine)
 {
-    const QuotaJob *job = quota_next(engine->quota);
-    if (decide_one_ahead_of(engine, job ? &binding_of_job(job)->turn : NULL))
+    const QuotaJob *job = quota_next(engine->admission.quota);
+    if (decide_one_ahead_of(engine, job ? &binding_of_job(job)->spec.turn : NULL))
         return true;
     if (job)
-        admission_run_cycle(engine, decide_all_ahead_of);
+        attempt_quota_cycle(engine, decide_all_ahead_of);
     return job != NULL;
 }
 
@@ -114,7 +138,7 @@ void settle(Engine *engine)
 {
     while (take_a_step(engine))
         continue;
-    quota_rest(engine->quota);
+    quota_rest(engine->admission.quota);
     hints_forget(engine);
     rounds_forget(engine);
     announce_changed(engine);

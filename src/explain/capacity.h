@@ -1,12 +1,11 @@
 /* capacity.h - which members a binding may use, and how many more of its replicas fit there. */
-#ifndef BERTH_ENGINE_CAPACITY_H
-#define BERTH_ENGINE_CAPACITY_H
-#include "state/state.h"
+#ifndef BERTH_EXPLAIN_CAPACITY_H
+#define BERTH_EXPLAIN_CAPACITY_H
+#include "propagation/room.h"
 
 /* Of a pass now. A binding that no policy places is refused by all members but its own. */
-ClusterExplanation capacity_verdicts(Engine *engine, Binding *binding, Arena *arena);
+ClusterExplanation capacity_verdicts(const Asker *asker, Arena *arena);
 
 /* Why the member's nodes refuse a replica, once `placed` more have been placed. */
-ReasonCounts capacity_ends(Engine *engine, Binding *binding, Cluster *cluster, int32_t placed,
-                           Arena *arena);
+ReasonCounts capacity_ends(const Asker *asker, Cluster *cluster, int32_t placed, Arena *arena);
 #endif

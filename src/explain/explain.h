@@ -1,8 +1,11 @@
 /* explain.h - why a pod or a binding is where it is. Nothing is recorded unless it was asked for.
  */
-#ifndef BERTH_ENGINE_EXPLAIN_H
-#define BERTH_ENGINE_EXPLAIN_H
-#include "engine/engine.h"
+#ifndef BERTH_EXPLAIN_EXPLAIN_H
+#define BERTH_EXPLAIN_EXPLAIN_H
+#include "model/scenario.h"
+#include "scheduler/cluster/scheduler.h"
+#include "scheduler/node/scheduler.h"
+#include "state/options.h"
 
 typedef struct {
     const char *pod;
@@ -38,6 +41,10 @@ typedef struct {
     Texts holding_checks; /* the deferring checks that keep the victims running */
     LIST(Check) checks;
 } BindingExplanation;
+
+/* Why it waits or has ended, as things stand; "" if there is nothing to say. */
+const char *engine_binding_message(Engine *engine, const Binding *binding, Arena *arena);
+const char *engine_pod_message(Engine *engine, const Pod *pod, Arena *arena);
 
 /* Call before running: keeps the last attempt, or the first, on the pod or binding of this name. */
 void engine_trace(Engine *engine, bool of_pod, const char *name, const char *cluster, bool first);

@@ -1,62 +1,61 @@
 #include "explain/explain_binding.h"
 
-#include "admission/admission.h"
 #include "explain/capacity.h"
 #include "explain/messages.h"
-#include "member/members.h"
-#include "propagation/pass.h"
 #include "state/lookup.h"
-#include "templates/shapes.h"
+#include "util/error.h"
 #include "util/text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static MemberExplanation explain_member(Engine *engine, Binding *binding, ClusterVerdict verdict,
-                                        Arena *arena)
+static MemberExplanation explain_member(const Asker *asker, ClusterVerdict verdict, Arena *arena)
 {
+    const Binding *binding = asker->binding;
     MemberExplanation member = {.verdict = verdict, .exact = -1};
     Cluster *cluster = verdict.cluster;
     if (verdict.plugin)
         return member;
-    member.exact = placing_exact_room(engine, binding, cluster, INT32_MAX);
-    if (!binding->placement)
+    member.exact = room_for_replicas(asker, cluster, INT32_MAX);
+    if (!binding->spec.placement)
         member.verdict.available = member.exact;
     if (cluster->node_count == 0)
         return member;
     if (!cluster_is_up(cluster)) {
-        member.refusals = capacity_ends(engine, binding, cluster, 0, arena);
+        member.refusals = capacity_ends(asker, cluster, 0, arena);
         return member;
     }
-    if (member.exact > 0 && member.exact < binding->replicas)
-        member.ends = capacity_ends(engine, binding, cluster, member.exact, arena);
+    if (member.exact > 0 && member.exact < binding->schedule.replicas)
+        member.ends = capacity_ends(asker, cluster, member.exact, arena);
     /* Without a work it is a trial, and no extender hears of it. */
-    Pod trial = {.shape = binding_shape_in(engine, binding, cluster)};
+    Pod trial = {.shape = asker_shape(asker, 0, cluster)};
     const NodeExplanation *nodes =
-        node_scheduler_explain(member_of(engine, cluster)->scheduler, &trial, arena);
+        node_scheduler_explain(member_of(asker->engine, cluster)->scheduler, &trial, arena);
     FOR_EACH (node, nodes->nodes)
         member.feasible_nodes += !node->plugin;
     member.refusals =
-        nodes->nodes.count ? nodes->refusals : capacity_ends(engine, binding, cluster, 0, arena);
+        nodes->nodes.count ? nodes->refusals : capacity_ends(asker, cluster, 0, arena);
     return member;
 }
 
-static BindingExplanation *explain_members(Engine *engine, Binding *binding, Arena *arena)
+static BindingExplanation *explain_members(const Asker *asker, Arena *arena)
 {
+    const Engine *engine = asker->engine;
+    const Binding *binding = asker->binding;
     BindingExplanation *explanation = ARENA_NEW(arena, BindingExplanation, 1);
     *explanation = (BindingExplanation){.binding = binding->name,
                                         .at = engine->now,
                                         .as_of = engine->now,
                                         .policy = binding_policy_name(binding),
                                         .estimator = engine->scenario->estimator,
-                                        .replicas = binding->replicas,
+                                        .replicas = binding->schedule.replicas,
                                         .priority = binding_priority(binding),
-                                        .flavors = binding->flavors,
-                                        .gates = binding->gates};
-    ClusterExplanation pass = capacity_verdicts(engine, binding, arena);
+                                        .flavors = asker->flavors,
+                                        .gates = binding->spec.gates};
+    ClusterExplanation pass = capacity_verdicts(asker, arena);
     MemberExplanation *members = ARENA_NEW(arena, MemberExplanation, pass.clusters.count);
     for (size_t i = 0; i < pass.clusters.count; i++)
-        members[i] = explain_member(engine, binding, pass.clusters.at[i], arena);
+        members[i] = explain_member(asker, pass.clusters.at[i], arena);
     explanation->affinity_name = pass.affinity_name;
     explanation->members.at = members;
     explanation->members.count = pass.clusters.count;
@@ -87,10 +86,10 @@ static void show_own_clusters(BindingExplanation *explanation, const Binding *bi
     show_assignments(explanation, assignments_in(clusters), arena);
 }
 
-const BindingExplanation *explain_binding_attempt(Engine *engine, Binding *binding, Arena *arena)
+const BindingExplanation *explain_binding_attempt(const Asker *asker, Arena *arena)
 {
-    BindingExplanation *explanation = explain_members(engine, binding, arena);
-    explanation->message = pass_message(engine, binding, WITH_NODES, arena);
+    BindingExplanation *explanation = explain_members(asker, arena);
+    explanation->message = pass_message(asker, WITH_NODES, arena);
     explanation->state = *explanation->message ? BINDING_PENDING : BINDING_SCHEDULED;
     if (*explanation->message)
         show_assignments(explanation, (Assignments){0}, arena);
@@ -126,25 +125,28 @@ static Texts planned_victims(const Reservation *reservation, Arena *arena)
 
 static Texts holding_checks(const Binding *binding, Arena *arena)
 {
-    const char **names = ARENA_NEW(arena, const char *, binding->check_count);
+    const char **names = ARENA_NEW(arena, const char *, binding->admission.check_count);
     size_t count = 0;
-    for (uint32_t i = 0; i < binding->check_count && !binding->reservation->evicting; i++)
-        if (binding->checks[i].defers && binding->checks[i].state != CHECK_READY)
-            names[count++] = binding->checks[i].name;
+    for (uint32_t i = 0;
+         i < binding->admission.check_count && !binding->admission.reservation->evicting; i++)
+        if (binding->admission.checks[i].defers &&
+            binding->admission.checks[i].state != CHECK_READY)
+            names[count++] = binding->admission.checks[i].name;
     return sorted(names, count);
 }
 
 static void show_checks(BindingExplanation *explanation, const Binding *binding, Arena *arena)
 {
     explanation->checks.at =
-        arena_copy(arena, binding->checks, binding->check_count * sizeof *binding->checks);
-    explanation->checks.count = binding->check_count;
+        arena_copy(arena, binding->admission.checks,
+                   binding->admission.check_count * sizeof *binding->admission.checks);
+    explanation->checks.count = binding->admission.check_count;
 }
 
 const BindingExplanation *explain_binding_plan(const Binding *binding,
                                                const BindingExplanation *attempt, Arena *arena)
 {
-    const Reservation *reservation = binding->reservation;
+    const Reservation *reservation = binding->admission.reservation;
     BindingExplanation *explanation = arena_copy(arena, attempt, sizeof *attempt);
     explanation->state = BINDING_ADMITTING;
     explanation->message = reservation_message(reservation, arena);
@@ -156,29 +158,28 @@ const BindingExplanation *explain_binding_plan(const Binding *binding,
     return explanation;
 }
 
-static BindingExplanation *explain_present(Engine *engine, Binding *binding, Arena *arena)
+static BindingExplanation *explain_present(Engine *engine, const Binding *binding, Arena *arena)
 {
-    Labels flavors = binding->flavors;
-    const char *quota = quota_message(engine, binding, arena);
-    BindingExplanation *explanation = explain_members(engine, binding, arena);
-    admission_set_flavors(binding, flavors);
+    Asker asker = {engine, binding, binding->admission.flavors};
+    const char *quota = quota_message(&asker, arena);
+    BindingExplanation *explanation = explain_members(&asker, arena);
     explanation->quota = quota;
     show_own_clusters(explanation, binding, arena);
     return explanation;
 }
 
 /* The members are as the last attempt saw them; all else is as it is now. */
-static const BindingExplanation *explain_last(Engine *engine, Binding *binding,
+static const BindingExplanation *explain_last(Engine *engine, const Binding *binding,
                                               const BindingExplanation *traced, Arena *arena)
 {
-    bool waits = binding->due && !binding->reservation;
+    bool waits = binding_is_due(binding) && !binding->admission.reservation;
     BindingExplanation *explanation = traced && !waits ? arena_copy(arena, traced, sizeof *traced)
                                                        : explain_present(engine, binding, arena);
     explanation->as_of = engine->now;
-    explanation->gates = binding->gates;
-    if (binding->reservation)
+    explanation->gates = binding->spec.gates;
+    if (binding->admission.reservation)
         return explain_binding_plan(binding, explanation, arena);
-    explanation->state = binding->state;
+    explanation->state = binding->status.state;
     explanation->message = engine_binding_message(engine, binding, arena);
     explanation->planned_nodes = explanation->victims = explanation->holding_checks = (Texts){0};
     show_checks(explanation, binding, arena);
@@ -188,7 +189,7 @@ static const BindingExplanation *explain_last(Engine *engine, Binding *binding,
 const BindingExplanation *engine_explain_binding(Engine *engine, const char *name,
                                                  const char *cluster, Arena *arena, GError **error)
 {
-    const Trace *trace = &engine->trace;
+    const Tracing *trace = &engine->trace;
     const BindingExplanation *traced =
         !trace->of_pod && g_strcmp0(trace->name, name) == 0 ? trace->explanation : NULL;
     g_autoptr(GError) absence = NULL;

@@ -1,6 +1,8 @@
 #include "explain/explain_pod.h"
 
 #include "explain/pod_messages.h"
+#include "member/schedule_one.h"
+#include "util/error.h"
 #include "util/text.h"
 
 #include <stdlib.h>
@@ -22,14 +24,12 @@ const PodExplanation *explain_pod_attempt(Engine *engine, const Pod *pod, Arena 
 {
     const Member *member = member_of(engine, pod->work->cluster);
     NodeExplanation nodes = *node_scheduler_explain(member->scheduler, pod, arena);
-    if (member->planned->len > 0) {
-        const Node *planned = g_ptr_array_index(member->planned, member->planned->len - 1);
-        if (planned->object->name != nodes.chosen)
-            nodes = (NodeExplanation){.nodes = nodes.nodes,
-                                      .refusals = nodes.refusals,
-                                      .chosen = planned->object->name,
-                                      .message = "its binding had reserved this node"};
-    }
+    const Node *planned = pod_planned_node(member, pod);
+    if (planned && planned->object->name != nodes.chosen)
+        nodes = (NodeExplanation){.nodes = nodes.nodes,
+                                  .refusals = nodes.refusals,
+                                  .chosen = planned->object->name,
+                                  .message = "its binding had reserved this node"};
     return explanation_of(engine, pod, arena_copy(arena, &nodes, sizeof nodes), arena);
 }
 
@@ -80,7 +80,7 @@ static const PodExplanation *explain_present(Engine *engine, const Pod *pod, Are
 const PodExplanation *engine_explain_pod(Engine *engine, const char *name, const char *cluster,
                                          Arena *arena, GError **error)
 {
-    const Trace *trace = &engine->trace;
+    const Tracing *trace = &engine->trace;
     const PodExplanation *traced =
         trace->of_pod && strcmp(trace->name, name) == 0 ? trace->explanation : NULL;
     g_autoptr(GError) absence = NULL;

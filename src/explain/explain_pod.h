@@ -1,7 +1,7 @@
 /* explain_pod.h - a pod's attempt, node by node. */
-#ifndef BERTH_ENGINE_EXPLAIN_POD_H
-#define BERTH_ENGINE_EXPLAIN_POD_H
-#include "state/state.h"
+#ifndef BERTH_EXPLAIN_EXPLAIN_POD_H
+#define BERTH_EXPLAIN_EXPLAIN_POD_H
+#include "explain/explain.h"
 
 /* What its member's scheduler would do with a pod that has no node. */
 const PodExplanation *explain_pod_attempt(Engine *engine, const Pod *pod, Arena *arena);

@@ -1,4 +1,5 @@
 libberth_a_SOURCES += \
+	src/explain/binding_state.c src/explain/binding_state.h \
 	src/explain/capacity.c src/explain/capacity.h \
 	src/explain/explain.h \
 	src/explain/explain_binding.c src/explain/explain_binding.h \

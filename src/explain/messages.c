@@ -1,13 +1,12 @@
 #include "explain/messages.h"
 
-#include "admission/admission.h"
-#include "admission/lifecycle.h"
+#include "admission/request.h"
+#include "explain/explain.h"
 #include "explain/pod_messages.h"
-#include "member/members.h"
 #include "member/nodes.h"
 #include "propagation/pass.h"
 #include "state/checks.h"
-#include "templates/shapes.h"
+#include "state/workload_ops.h"
 
 enum { MOST_NAMED = 3 };
 
@@ -30,77 +29,78 @@ static const char *kept(Arena *arena, const GString *text)
     return arena_text(arena, text->str, text->len);
 }
 
-static const char *misfit_message(Engine *engine, Binding *binding, Assignment misfit,
-                                  Detail detail, Arena *arena)
+static const char *misfit_message(const Asker *asker, Assignment misfit, Detail detail,
+                                  Arena *arena)
 {
+    Engine *engine = asker->engine;
     Cluster *cluster = misfit.cluster;
     if (!cluster_is_up(cluster))
-        return outage_message(engine, binding, cluster, arena);
-    int32_t need = placing_need(binding, &misfit);
-    int32_t room = placing_exact_room(engine, binding, cluster, need);
+        return outage_message(engine, asker->binding, cluster, arena);
+    if (asker->binding->set_count > 1)
+        return arena_printf(arena, "cluster %s has no room for its %u pod sets together",
+                            cluster->name, asker->binding->set_count);
+    int32_t need = room_needed(asker, &misfit, 0);
+    int32_t room = room_for_replicas(asker, cluster, need);
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "cluster %s has room for %d of %d pod%s", cluster->name, room, need,
                     plural((size_t)need));
     ReasonCounts refusals = {0};
     if (cluster->node_count > 0 && detail == WITH_NODES)
         refusals = node_scheduler_refusals(member_of(engine, cluster)->scheduler,
-                                           binding_shape_in(engine, binding, cluster), room, arena);
+                                           asker_shape(asker, 0, cluster), room, arena);
     FOR_EACH (refusal, refusals)
         g_string_append_printf(text, "%s %zu %s", refusal == refusals.at ? ":" : ",",
                                refusal->nodes, refusal->reason);
     return kept(arena, text);
 }
 
-static bool needs_nodes(Engine *engine, Binding *binding)
+static bool needs_nodes(Engine *engine, const Binding *binding)
 {
-    if (binding_is_held(binding) || !admission_is_due(engine, binding))
+    if (binding_is_held(binding) || !admission_is_needed(engine, binding))
         return false;
     QuotaOffer offer;
     g_autoptr(Arena) arena = arena_new();
-    return binding_notes(binding)->checks.count > 0 || placing_counts_room(binding) ||
-           (binding->quota_asked &&
-            !quota_explain(engine->quota, binding->quota_asked, &offer, arena) &&
-            quota_checks(engine->quota, offer.cluster_queue, offer.flavors).count > 0);
+    return binding_notes(binding)->checks.count > 0 || binding_counts_room(binding) ||
+           (binding->admission.quota_asked &&
+            !quota_explain(engine->admission.quota, binding->admission.quota_asked, &offer,
+                           arena) &&
+            quota_checks(engine->admission.quota, offer.cluster_queue, offer.flavors).count > 0);
 }
 
-const char *pass_message(Engine *engine, Binding *binding, Detail detail, Arena *arena)
+const char *pass_message(const Asker *asker, Detail detail, Arena *arena)
 {
+    Engine *engine = asker->engine;
+    const Binding *binding = asker->binding;
     bool with_nodes = needs_nodes(engine, binding);
     g_auto(Pass) pass;
-    pass_begin(&pass, engine, binding);
+    pass_begin(&pass, engine, binding, asker->flavors);
     ClusterDecision decision = pass_decide(&pass);
-    if (decision.outcome != PASS_PLACED && !binding->placement)
+    if (decision.outcome != PASS_PLACED && !binding->spec.placement)
         return "no policy selects it, and it has no one member to go to";
     if (decision.outcome != PASS_PLACED)
-        return cluster_scheduler_explain(engine->cluster_scheduler, &pass.request, arena).message;
-    const Assignment *misfit =
-        with_nodes ? placing_first_misfit(engine, binding, decision.assignments) : NULL;
-    return misfit ? misfit_message(engine, binding, *misfit, detail, arena) : "";
+        return cluster_scheduler_explain(engine->propagation.scheduler, &pass.request, arena)
+            .message;
+    const Assignment *misfit = with_nodes ? room_first_misfit(asker, decision.assignments) : NULL;
+    return misfit ? misfit_message(asker, *misfit, detail, arena) : "";
 }
 
-static Labels flavors_under(Pool *pool, const Binding *binding, const QuotaOffer *offer)
+const char *quota_message(Asker *asker, Arena *arena)
 {
-    Labels flavors = offer->flavors;
-    FOR_EACH (held, binding->flavors)
-        flavors = labels_with(pool, flavors, held->key, held->value);
-    return flavors;
-}
-
-const char *quota_message(Engine *engine, Binding *binding, Arena *arena)
-{
-    if (!binding->quota_asked || binding->reservation)
+    const BindingAdmission *admission = &asker->binding->admission;
+    if (!admission->quota_asked || admission->reservation)
         return NULL;
     QuotaOffer offer;
-    const char *lack = quota_explain(engine->quota, binding->quota_asked, &offer, arena);
+    const char *lack =
+        quota_explain(asker->engine->admission.quota, admission->quota_asked, &offer, arena);
     if (!lack)
-        admission_set_flavors(binding, flavors_under(engine->pool, binding, &offer));
+        asker->flavors = flavors_with_offer(asker->engine->pool, asker->binding, &offer);
     return lack;
 }
 
 static const char *retry_message(const Binding *binding, Arena *arena)
 {
     const Check *check = checks_first_in(binding, CHECK_RETRY);
-    TimeText at = duration_text(binding->retry_at);
+    TimeText at = duration_text(binding->admission.retry_at);
     if (!check)
         return arena_printf(arena, "waiting to retry at %s", at.text);
     return arena_printf(arena, "waiting to retry at %s, as admission check %s asked%s%s", at.text,
@@ -108,24 +108,26 @@ static const char *retry_message(const Binding *binding, Arena *arena)
                         check->message ? check->message : "");
 }
 
-static const char *pending_message(Engine *engine, Binding *binding, Detail detail, Arena *arena)
+static const char *pending_message(Engine *engine, const Binding *binding, Detail detail,
+                                   Arena *arena)
 {
-    if (binding->retry_at > engine->now)
+    if (binding->admission.request == REQUEST_BACKOFF)
         return retry_message(binding, arena);
-    if (binding->record && binding_resource(binding)->ignored)
+    if (binding->spec.resource_binding && binding_resource(binding)->ignored)
         return "it belongs to another scheduler, or is being deleted";
-    if (binding->quota_held && binding->quota_held->leaving)
-        return quota_stop_policy(engine->quota, binding->quota_held) == STOP_NONE
+    if (binding->admission.grant == GRANT_EVICTED && admission_applies(binding))
+        return quota_stop_policy(engine->admission.quota, binding->admission.quota_held) ==
+                       STOP_NONE
                    ? "waiting for its pods to exit, and then for quota"
                    : "its queue is stopped, and its pods are exiting";
-    if (binding->admitted >= 0 && binding_is_held(binding) && admission_is_due(engine, binding))
+    if (binding->admission.grant == GRANT_ADMITTED && binding_is_held(binding) &&
+        admission_is_needed(engine, binding))
         return "it needs to be admitted again, and is not while dispatch is paused";
-    Labels flavors = binding->flavors;
-    const char *message = quota_message(engine, binding, arena);
+    Asker asker = {engine, binding, binding->admission.flavors};
+    const char *message = quota_message(&asker, arena);
     if (!message)
-        message = pass_message(engine, binding, detail, arena);
-    admission_set_flavors(binding, flavors);
-    if (!*message && binding->quota_asked)
+        message = pass_message(&asker, detail, arena);
+    if (!*message && binding->admission.quota_asked)
         return "the quota that it needs is held by bindings that it cannot evict yet";
     return message;
 }
@@ -133,13 +135,13 @@ static const char *pending_message(Engine *engine, Binding *binding, Detail deta
 static void append_unready_checks(GString *text, const Binding *binding)
 {
     size_t count = 0, index = 0;
-    for (uint32_t i = 0; i < binding->check_count; i++)
-        count += binding->checks[i].state != CHECK_READY;
+    for (uint32_t i = 0; i < binding->admission.check_count; i++)
+        count += binding->admission.checks[i].state != CHECK_READY;
     if (count > 0)
         g_string_append_printf(text, "admission check%s ", plural(count));
-    for (uint32_t i = 0; i < binding->check_count; i++)
-        if (binding->checks[i].state != CHECK_READY)
-            list_name(text, binding->checks[i].name, index++, count);
+    for (uint32_t i = 0; i < binding->admission.check_count; i++)
+        if (binding->admission.checks[i].state != CHECK_READY)
+            list_name(text, binding->admission.checks[i].name, index++, count);
 }
 
 const char *reservation_message(const Reservation *reservation, Arena *arena)
@@ -164,7 +166,7 @@ static const char *scheduled_message(Engine *engine, const Binding *binding, Det
                                      Arena *arena)
 {
     FOR_EACH_WORK (work, binding) {
-        size_t waiting = (size_t)(work->active - work->running);
+        size_t waiting = (size_t)(work_counts(work).active - work_counts(work).bound);
         if (waiting == 0)
             continue;
         /* The newest are the likeliest to wait. */
@@ -177,18 +179,20 @@ static const char *scheduled_message(Engine *engine, const Binding *binding, Det
         return arena_printf(arena, "%zu pod%s pending in %s%s%s", waiting, plural(waiting),
                             work->cluster->name, why ? ": " : "", why ? why : "");
     }
-    if (binding->replace_at > engine->now && binding->last_refusal &&
-        !binding_is_kind(binding, KIND_POD))
-        return arena_printf(arena, "a pod is replaced at %s, as the last one failed: %s",
-                            duration_text(binding->replace_at).text, binding->last_refusal);
     FOR_EACH_WORK (work, binding)
-        if (work->assigned && !cluster_is_up(work->cluster))
+        if (work_backs_off(work, engine->now) && work->status.back_off->last_refusal &&
+            !binding->spec.ops->is_bare_pod)
+            return arena_printf(arena, "a pod is replaced at %s, as the last one failed: %s",
+                                duration_text(work->status.back_off->replace_at).text,
+                                work->status.back_off->last_refusal);
+    FOR_EACH_WORK (work, binding)
+        if (work->target.assigned && !cluster_is_up(work->cluster))
             return outage_message(engine, binding, work->cluster, arena);
-    if (binding->terminating > 0)
+    if (binding->counts.terminating > 0)
         return "waiting for old pods to exit";
-    if (binding_is_kind(binding, KIND_STATEFUL_SET))
+    if (binding->spec.ops->has_stable_names)
         return "the name of its next pod is taken by a pod that is not its own";
-    return binding_is_kind(binding, KIND_POD)
+    return binding->spec.ops->is_bare_pod
                ? "its pod has failed in some member, and has no owner to replace it"
                : "";
 }
@@ -204,18 +208,17 @@ static const char *running_message(Engine *engine, const Binding *binding, Arena
 
 const char *binding_message(Engine *engine, const Binding *binding, Detail detail, Arena *arena)
 {
-    if (binding->state == BINDING_RUNNING)
-        return engine->draining->len > 0 ? running_message(engine, binding, arena) : "";
-    if (binding->note)
-        return binding->note;
-    switch (binding->state) {
+    if (binding->status.state == BINDING_RUNNING)
+        return engine->fleet.draining->len > 0 ? running_message(engine, binding, arena) : "";
+    if (binding->status.note)
+        return binding->status.note;
+    switch (binding->status.state) {
     case BINDING_UNMATCHED:
         return "no propagation policy selects it";
     case BINDING_PENDING:
-        /* Asking fills the binding's caches, and changes nothing else. */
-        return pending_message(engine, (Binding *)binding, detail, arena);
+        return pending_message(engine, binding, detail, arena);
     case BINDING_ADMITTING:
-        return reservation_message(binding->reservation, arena);
+        return reservation_message(binding->admission.reservation, arena);
     case BINDING_SCHEDULED:
         return scheduled_message(engine, binding, detail, arena);
     default:

@@ -1,10 +1,10 @@
 #include "explain/pod_messages.h"
 
-#include "admission/admission.h"
+#include "explain/explain.h"
 #include "member/budgets.h"
-#include "member/members.h"
 #include "member/nodes.h"
 #include "model/node_table.h"
+#include "state/workload_ops.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@ const char *outage_message(const Engine *engine, const Binding *binding, const C
                            Arena *arena)
 {
     const HeapKey *failover = &member_of(engine, cluster)->failover;
-    if (!failover->slot || !binding->placement)
+    if (!failover->slot || !binding->spec.placement)
         return arena_printf(arena, "cluster %s is %s", cluster->name,
                             cluster->gone ? "gone" : "down");
     return arena_printf(arena, "cluster %s is down, and failover begins at %s", cluster->name,
@@ -82,7 +82,7 @@ const char *engine_pod_message(Engine *engine, const Pod *pod, Arena *arena)
     }
     if (pod->state == POD_RUNNING || pod->state == POD_SUCCEEDED)
         return drain_message(engine, pod, arena);
-    if (binding_is_kind(binding, KIND_POD) && binding->note)
-        return binding->note;
+    if (binding->spec.ops->is_bare_pod && binding->status.note)
+        return binding->status.note;
     return pod->preempted ? "preempted" : "";
 }

@@ -1,14 +1,18 @@
 #include "intake/adoption.h"
 
-#include "admission/admission.h"
+#include "admission/grant.h"
 #include "admission/lifecycle.h"
 #include "manifest/kinds.h"
 #include "member/members.h"
 #include "member/pods.h"
-#include "propagation/failover.h"
+#include "propagation/dispatch.h"
+#include "propagation/schedule.h"
+#include "state/bindings.h"
 #include "state/lookup.h"
+#include "state/status.h"
 #include "templates/shapes.h"
 #include "util/text.h"
+#include "workloads/progress.h"
 
 #include <string.h>
 
@@ -66,7 +70,7 @@ Binding *adoption_owner_of(Engine *engine, const Entry *entry)
     if (binding || !entry->cluster || !engine->loading || !object->uid)
         return binding;
     binding = lookup_binding(engine, lookup_binding_name(engine->pool, object), NULL);
-    return binding && binding->placement ? binding : NULL;
+    return binding && binding->spec.placement ? binding : NULL;
 }
 
 /* Among several members, a resident that names none is in the one that has its node. */
@@ -74,13 +78,13 @@ static Cluster *cluster_of_pod(Engine *engine, const Entry *entry, const Binding
 {
     if (entry->cluster)
         return members_find(engine, entry->cluster)->cluster;
-    if (binding && binding->home)
-        return binding->home;
+    if (binding && binding->spec.home)
+        return binding->spec.home;
     Cluster *found = members_sole(engine);
     Sym node = ((const Workload *)entry->stored.object->spec)->resident_on;
     if (found || !node)
         return found;
-    FOR_EACH_IN (Cluster, cluster, engine->clusters) {
+    FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters) {
         if (!cluster_find_node(cluster, node))
             continue;
         if (found)
@@ -112,9 +116,10 @@ bool adoption_accepts_pod(Engine *engine, const Entry *entry)
 
 void adoption_note(Binding *binding, GPtrArray *given)
 {
-    if (binding->announced || binding->placed || binding->unreviewed)
+    if (binding->status.announced || binding_is_placed(binding) ||
+        binding->life.phase != LIFE_ACTIVE)
         return;
-    binding->unreviewed = true;
+    binding_mark_loaded(binding);
     g_ptr_array_add(given, binding);
 }
 
@@ -133,39 +138,59 @@ static Node *node_named_by(const Shape *shape, const Cluster *cluster)
     return NULL;
 }
 
+/* The set whose template has the most labels, of those whose labels the pod has; else the first. */
+static uint8_t set_of_pod(const Binding *binding, const Object *pod)
+{
+    uint8_t best = 0;
+    size_t most = 0;
+    for (uint8_t set = 0; binding->set_count > 1 && set < binding->set_count; set++) {
+        Labels labels = binding_pod_set(binding, set).template->labels;
+        bool has_all = true;
+        FOR_EACH (label, labels)
+            has_all &= labels_get(pod->labels, label->key) == label->value;
+        if (has_all && labels.count > most) {
+            best = set;
+            most = labels.count;
+        }
+    }
+    return best;
+}
+
 static void take_pod(Engine *engine, Work *work, const Object *object)
 {
     Binding *binding = work->binding;
     const Workload *spec = object->spec;
     Node *node = spec->resident_on ? cluster_find_node(work->cluster, spec->resident_on) : NULL;
     const Shape *shape = shapes_of_pod_object(engine, work, object);
-    Pod *pod =
-        pod_new(engine, work, node ? shape_with_gates(engine->pool, shape, (Syms){0}) : shape);
-    pod->object = object;
-    pod->created = virtual_time(engine, object->created);
-    pod->node = node;
+    PodOrigin origin = {.work = work,
+                        .shape = node ? shape_with_gates(engine->pool, shape, (Syms){0}) : shape,
+                        .object = object,
+                        .node = node,
+                        .created = virtual_time(engine, object->created),
+                        .started = node ? virtual_time(engine, spec->started) : NO_TIME,
+                        .set = set_of_pod(binding, object)};
     size_t owner_length;
-    if (binding_is_kind(binding, KIND_STATEFUL_SET))
-        split_pod_name(object->name, &owner_length, &pod->ordinal);
-    if (binding_is_kind(binding, KIND_DAEMON_SET)) {
-        pod->node = node ? node : node_named_by(shape, work->cluster);
-        pod->tied = pod->node != NULL;
+    if (binding->spec.ops->has_stable_names)
+        split_pod_name(object->name, &owner_length, &origin.ordinal);
+    if (binding->spec.ops->per_node) {
+        origin.node = node ? node : node_named_by(shape, work->cluster);
+        origin.tied = origin.node != NULL;
     }
-    if (node)
-        pod->started = virtual_time(engine, spec->started);
+    Pod *pod = pod_new(engine, &origin);
 
     if (spec->phase == PHASE_SUCCEEDED) {
         pod_succeed(engine, pod);
     } else if (spec->phase == PHASE_FAILED) {
         pod_fail(engine, pod, "it had failed when it was loaded");
     } else if (node) {
-        binding->ran_since = MAX(binding->ran_since, pod->started);
+        binding_note_run(binding, pod->started);
         pod_start(engine, pod, node);
-        pod->preempted = object->deleting && spec->preempted;
+        if (object->deleting && spec->preempted)
+            pod_mark_preempted(pod);
         if (object->deleting)
             pod_evict(engine, pod, "it was being deleted when it was loaded");
     } else {
-        binding->has_idle_pods = true;
+        pod_leave_idle(pod);
         Node *promised = spec->nominated_to && !pod->tied && pod->state == POD_PENDING
                              ? cluster_find_node(work->cluster, spec->nominated_to)
                              : NULL;
@@ -173,7 +198,7 @@ static void take_pod(Engine *engine, Work *work, const Object *object)
             cluster_nominate(work->cluster, pod, promised);
         pod_announce(engine, pod);
     }
-    binding_enqueue(engine, binding);
+    binding_enqueue(engine, binding, 0);
 }
 
 /* New pods join the ReplicaSet of the present template or, failing that, the largest. */
@@ -181,8 +206,8 @@ static void take_template_hash(Binding *binding, const Object *replica_set)
 {
     const Workload *spec = replica_set->spec, *owner = binding_workload(binding);
     bool is_current = owner && spec->template->spec == owner->template->spec;
-    if (spec->replicas > 0 && (is_current || !binding->template_hash)) {
-        binding->template_hash = labels_get(spec->template->labels, SYM_TEMPLATE_HASH);
+    if (spec->replicas > 0 && (is_current || !binding->spec.template_hash)) {
+        binding->spec.template_hash = labels_get(spec->template->labels, SYM_TEMPLATE_HASH);
         binding_forget_shapes(binding);
     }
 }
@@ -191,18 +216,18 @@ bool adoption_take(Engine *engine, Binding *binding, Entry *entry, GPtrArray *gi
 {
     const Object *object = entry->stored.object;
     if (object->kind != KIND_POD) {
-        if (!binding->adopted)
-            binding->adopted = g_ptr_array_new();
-        g_ptr_array_add(binding->adopted, entry);
+        if (!binding->spec.adopted)
+            binding->spec.adopted = g_ptr_array_new();
+        g_ptr_array_add(binding->spec.adopted, entry);
         entry->binding = binding;
-        if (object->kind == KIND_REPLICA_SET && object->owner && !binding->announced)
+        if (object->kind == KIND_REPLICA_SET && object->owner && !binding->status.announced)
             take_template_hash(binding, object);
         binding_mark_changed(engine, binding);
         return true;
     }
     /* An owner's pods that have ended are not listed; a Job's status has counted them. */
     bool has_ended = ((const Workload *)object->spec)->phase >= PHASE_SUCCEEDED;
-    if (object != binding->workload && (has_ended || binding->ended))
+    if (object != binding->spec.workload && (has_ended || binding_has_ended(binding)))
         return false;
     Cluster *cluster = cluster_of_pod(engine, entry, binding);
     if (!accepts(engine, object, cluster))
@@ -216,75 +241,6 @@ bool adoption_take(Engine *engine, Binding *binding, Entry *entry, GPtrArray *gi
     adoption_note(binding, given);
     take_pod(engine, binding_ensure_work(engine, binding, cluster), object);
     return true;
-}
-
-static void assign(Work *work, int32_t replicas, uint32_t position)
-{
-    work->assigned = true;
-    work->replicas = replicas;
-    work->listed = position;
-}
-
-static void take_recorded_clusters(Engine *engine, Binding *binding)
-{
-    const ResourceBinding *record = binding_resource(binding);
-    FOR_EACH (named, record->clusters) {
-        Cluster *cluster = members_ensure(engine, named->cluster)->cluster;
-        if (cluster->gone)
-            warn(engine, "decision for an absent member", binding->record,
-                 "spec.clusters: member %s is not in the input, so nothing runs there",
-                 cluster->name);
-        assign(binding_ensure_work(engine, binding, cluster), (int32_t)named->replicas,
-               (uint32_t)(named - record->clusters.at));
-    }
-    FOR_EACH (task, record->evictions) {
-        Time until = task->grace == NEVER ? NEVER : engine->now + task->grace;
-        failover_add_task(binding,
-                          (GracefulEvictionTask){members_ensure(engine, task->cluster)->cluster,
-                                                 until, task->grace > 0});
-    }
-    binding->applied = record->applied;
-    binding->affinity_name = record->affinity_name;
-    binding->fresh = record->fresh;
-}
-
-/* Without a record, the pods and the members' copies of the workload tell what was decided. */
-static void take_clusters_of_pods(Engine *engine, Binding *binding)
-{
-    FOR_EACH_WORK (work, binding) {
-        bool has_all = binding->work_count == 1 && !binding->placement;
-        assign(work,
-               has_all || binding_is_kind(binding, KIND_POD) ? binding->replicas
-                                                             : MIN(work->active, binding->replicas),
-               work->cluster->id);
-    }
-    for (guint i = 0; binding->adopted && i < binding->adopted->len; i++) {
-        const Entry *copy = binding->adopted->pdata[i];
-        const Object *object = copy->stored.object;
-        if (copy->cluster && !binding->home && binding_is_kind(binding, object->kind)) {
-            Cluster *cluster = members_find(engine, copy->cluster)->cluster;
-            assign(binding_ensure_work(engine, binding, cluster),
-                   ((const Workload *)object->spec)->replicas, cluster->id);
-        }
-    }
-    binding->applied = binding->placement;
-}
-
-/* When Karmada would look at a binding again. */
-static bool is_due(const Binding *binding)
-{
-    if (!binding->placement)
-        return binding->work_count == 0;
-    int64_t replicas = 0;
-    FOR_EACH_WORK (work, binding)
-        replicas += work->replicas;
-    const ResourceBinding *record = binding_resource(binding);
-    if (record && record->ignored)
-        return record->clusters.count == 0;
-    bool is_workload = binding->replicas > 0 || (record && record->has_requirements);
-    return binding->fresh || binding_must_leave_a_member(binding) || !is_workload ||
-           replicas != binding->replicas || binding_is_duplicated(binding) ||
-           placement_changed(binding->placement, binding->applied, binding->affinity_name);
 }
 
 /* Whatever its template says, it has the gates that its pods still have. */
@@ -304,78 +260,37 @@ static void keep_pods(Engine *engine, Binding *binding)
 {
     int32_t active = 0;
     FOR_EACH_WORK (work, binding) {
-        if (binding->succeeded > 0 && binding_is_kind(binding, KIND_JOB))
-            work->succeeded = binding->succeeded / (int32_t)binding->work_count;
-        if (!work->pods.first)
-            continue;
-        active += work->active;
-        work->delivered = true;
-        work->wanted = work->assigned ? work->replicas : work->active;
-        work->spare = MAX(0, work->active - work->wanted);
+        if (work->pods.first)
+            work_take_as_given(engine, work);
+        workload_keep_loaded_pods(work);
+        active += work_counts(work).active;
     }
     if (active > 0)
-        binding->gates = gates_of_pods(engine->pool, binding);
-}
-
-static bool summary_includes(const ResourceSummary *summary, const Shape *shape, int32_t replicas)
-{
-    FOR_EACH (entry, summary->entries) {
-        int64_t each =
-            entry->resource == SYM_PODS ? 1 : amounts_get(shape->summary_request, entry->resource);
-        if (entry->used < amount_times(each, replicas))
-            return false;
-    }
-    return true;
-}
-
-void adoption_end_review(Engine *engine, Binding *binding)
-{
-    binding->unreviewed = false;
-    binding_enqueue(engine, binding);
-    if (!binding->record || binding->gates.count > 0)
-        return;
-    /* The replicas that it has had are about to become pods, which must not count twice. */
-    FOR_EACH (named, binding_resource(binding)->clusters) {
-        Member *member = members_find(engine, named->cluster);
-        Cluster *cluster = member->cluster;
-        if (!cluster_is_summary_only(cluster) || binding_is_paused_in(binding, cluster))
-            continue;
-        const Shape *shape = binding_shape_in(engine, binding, cluster);
-        if (summary_includes(cluster->spec->summary, shape, (int32_t)named->replicas))
-            member_presume(member, shape, named->replicas);
-    }
+        binding->spec.gates = gates_of_pods(engine->pool, binding);
 }
 
 void adoption_conclude(Engine *engine, Binding *binding)
 {
     const Workload *spec = binding_workload(binding);
-    if (binding->record)
-        take_recorded_clusters(engine, binding);
-    else
-        take_clusters_of_pods(engine, binding);
+    schedule_take_targets(engine, binding);
     keep_pods(engine, binding);
-    binding->due = is_due(binding);
-    bool has_clusters = false;
-    FOR_EACH_WORK (work, binding)
-        has_clusters |= work->assigned;
-    binding->placed = has_clusters || !binding->due;
-    if (binding->placed) {
-        binding->placed_at = engine->now;
-        binding->active_since =
-            binding_is_kind(binding, KIND_JOB) ? virtual_time(engine, spec->started) : engine->now;
-        binding->tentative = binding->running == 0 && binding_is_held(binding);
-        binding->suspended = binding->record && binding_resource(binding)->suspended;
-    }
+    schedule_take_as_given(
+        engine, binding,
+        binding->spec.ops->runs_to_completion ? virtual_time(engine, spec->started) : engine->now);
+    if (binding_is_placed(binding) || binding->schedule.eviction_tasks)
+        binding->spec.suspended =
+            binding->spec.resource_binding && binding_resource(binding)->suspended;
 
     if (spec && spec->complete)
         binding_end(engine, binding, BINDING_FINISHED, NULL);
     else if (spec && spec->has_failed)
         binding_end(engine, binding, BINDING_FAILED, "it had failed when it was loaded");
-    else if (has_clusters && !binding->tentative && admission_applies(binding))
-        admission_take_as_given(engine, binding);
+    else if (binding->schedule.phase == SCHEDULE_ASSIGNED && binding_has_targets(binding) &&
+             admission_applies(binding))
+        grant_take_as_given(engine, binding);
 
-    if (binding->due)
+    if (binding_is_due(binding))
         g_ptr_array_add(engine->reconsidered, binding);
-    else
-        adoption_end_review(engine, binding);
+    else if (binding_is_loaded(binding))
+        binding_activate(engine, binding);
 }

@@ -1,8 +1,8 @@
 /* adoption.h - state that comes from outside, and is taken as given: the pods and ReplicaSets of a
  * dump, and a ResourceBinding's earlier decision. */
-#ifndef BERTH_ENGINE_ADOPTION_H
-#define BERTH_ENGINE_ADOPTION_H
-#include "state/state.h"
+#ifndef BERTH_INTAKE_ADOPTION_H
+#define BERTH_INTAKE_ADOPTION_H
+#include "state/catalog.h"
 
 /* A Deployment's ReplicaSet, or a workload's pod. What an operator or a CronJob owns is not. */
 bool is_part_of_workload(const Object *object);
@@ -18,7 +18,4 @@ bool adoption_take(Engine *engine, Binding *binding, Entry *entry, GPtrArray *gi
 
 void adoption_note(Binding *binding, GPtrArray *given); /* lists it, if it is new */
 void adoption_conclude(Engine *engine, Binding *binding);
-
-/* The one look that Karmada would take at an earlier decision is over: pods may be made. */
-void adoption_end_review(Engine *engine, Binding *binding);
 #endif

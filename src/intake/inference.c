@@ -1,6 +1,7 @@
 #include "intake/inference.h"
 
 #include "manifest/kinds.h"
+#include "state/state.h"
 
 typedef struct {
     Draft *draft;

@@ -1,17 +1,21 @@
 #include "intake/intake.h"
 
-#include "admission/admission.h"
 #include "admission/lifecycle.h"
+#include "admission/request.h"
 #include "admission/reservations.h"
 #include "intake/adoption.h"
 #include "intake/objects.h"
+#include "intake/policies.h"
+#include "intake/spec.h"
 #include "member/members.h"
 #include "member/pods.h"
 #include "propagation/dispatch.h"
+#include "propagation/schedule.h"
+#include "state/bindings.h"
 #include "state/lookup.h"
+#include "state/status.h"
 #include "state/unsaved.h"
-#include "templates/shapes.h"
-#include "workloads/reconcile.h"
+#include "workloads/progress.h"
 
 static bool suspends_itself(const Object *workload)
 {
@@ -34,12 +38,12 @@ static bool is_born_suspended(const Engine *engine, const Object *object)
 static bool some_member_has_scheduler(const Engine *engine, Sym name)
 {
     bool is_default = name == SYM_DEFAULT_SCHEDULER;
-    FOR_EACH_IN (Cluster, cluster, engine->clusters) {
+    FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters) {
         const SchedulerConfig *config = cluster->catalog.config;
         if (config ? scheduler_config_profile(config, name) != NULL : is_default)
             return true;
     }
-    return is_default && engine->clusters->len == 0;
+    return is_default && engine->fleet.clusters->len == 0;
 }
 
 static void warn_of_scheduler(Engine *engine, const Object *workload)
@@ -79,7 +83,8 @@ static Binding *create_binding(Engine *engine, const Entry *entry, Cluster *home
 {
     const Object *object = entry->stored.object;
     Binding *binding = binding_new(engine, object, home, entry->stored.serial);
-    binding->suspended = is_born_suspended(engine, object);
+    binding_take_kind(binding);
+    binding->spec.suspended = is_born_suspended(engine, object);
     warn_of_admission(engine, object);
     return binding;
 }
@@ -88,10 +93,10 @@ static void describe(Engine *engine, Binding *binding)
 {
     binding_forget_shapes(binding);
     binding_match_policy(engine, binding);
-    if (binding->placed)
-        binding_set_replicas(engine, binding, workload_replicas(binding));
+    if (binding_is_placed(binding))
+        binding_follow_replicas(engine, binding);
     else
-        binding->replicas = workload_replicas(binding);
+        schedule_set_replicas(binding, workload_replicas(binding));
 }
 
 static bool take_new_workload(Engine *engine, Entry *entry, GPtrArray *given)
@@ -111,15 +116,16 @@ static bool take_new_workload(Engine *engine, Entry *entry, GPtrArray *given)
     Binding *binding = may_have_record
                            ? lookup_binding(engine, lookup_binding_name(engine->pool, object), NULL)
                            : NULL;
-    if (binding && binding_workload_name(binding) == object->name)
-        binding->workload = object;
-    else
+    if (binding && binding_workload_name(binding) == object->name) {
+        binding->spec.workload = object;
+        binding_take_kind(binding);
+    } else {
         binding = create_binding(engine, entry, home);
+    }
     entry->binding = binding;
-    if (!binding->placed) {
-        binding->gates = spec->template->gates;
-        binding->succeeded = spec->succeeded;
-        binding->failures = spec->failed;
+    if (!binding_is_placed(binding)) {
+        binding->spec.gates = spec->template->gates;
+        workload_take_status(binding);
     }
     describe(engine, binding);
     warn_of_scheduler(engine, object);
@@ -142,11 +148,11 @@ static bool some_pod_has(const Binding *binding, Sym gate)
 
 static void drop_gates_of_no_pod(Engine *engine, Binding *binding)
 {
-    Syms left = binding->gates;
-    FOR_EACH (gate, binding->gates)
+    Syms left = binding->spec.gates;
+    FOR_EACH (gate, binding->spec.gates)
         if (!some_pod_has(binding, *gate))
             left = syms_without(engine->pool, left, *gate);
-    if (left.count < binding->gates.count)
+    if (left.count < binding->spec.gates.count)
         binding_set_gates(engine, binding, left);
 }
 
@@ -165,7 +171,7 @@ static void update_pod(Engine *engine, Pod *pod, const Object *object)
     Object unstored = *object;
     if (!pod->object || !pod->object->uid)
         unstored.uid = NULL;
-    pod->object = object;
+    pod_set_object(pod, object);
     if (pod->state >= POD_SUCCEEDED) {
         pod_announce(engine, pod);
         return;
@@ -201,23 +207,21 @@ static void follow_template(Engine *engine, Binding *binding, const PodTemplate 
     const Workload *spec = binding_workload(binding);
     if (old->gates.at != spec->template->gates.at)
         binding_set_gates(engine, binding,
-                          gates_in_both(engine->pool, binding->gates, spec->template->gates));
-    binding->template_hash = NULL;
-    if (!binding->placed || binding->due || admission_applies(binding))
+                          gates_in_both(engine->pool, binding->spec.gates, spec->template->gates));
+    binding->spec.template_hash = NULL;
+    if (!binding_is_placed(binding) || binding_is_due(binding) || admission_applies(binding))
         binding_make_due(engine, binding);
     binding_forget_shapes(binding);
-    FOR_EACH_WORK (work, binding)
-        templates_follow(engine, work);
 }
 
 static void follow_suspension(Engine *engine, Binding *binding, const Object *old)
 {
-    const Object *object = binding->workload;
+    const Object *object = binding->spec.workload;
     if (old->notes->suspend != object->notes->suspend)
         warn(engine, "suspend annotation changed", object,
              "berth.sim/suspend counts only when a binding is born: use suspend or release");
     bool suspends = suspends_itself(object);
-    if (suspends == suspends_itself(old) || binding->ended)
+    if (suspends == suspends_itself(old) || binding_has_ended(binding))
         return;
     if (suspends)
         binding_stop(engine, binding, NULL);
@@ -226,25 +230,36 @@ static void follow_suspension(Engine *engine, Binding *binding, const Object *ol
 
 static void follow_admission(Engine *engine, Binding *binding, const Object *old)
 {
-    if (!binding->reservation)
+    if (!binding->admission.reservation)
         return;
     if (labels_get(old->labels, SYM_QUEUE_NAME) != admission_queue_of(binding))
         binding_make_due(engine, binding);
     else if (old->notes != binding_notes(binding))
-        reservation_review(engine, binding->reservation);
+        reservation_review(engine, binding->admission.reservation);
+}
+
+static bool requests_something(Engine *engine, const Binding *binding)
+{
+    return binding_shape(engine, binding, 0, NULL)->summary_request.count > 0;
 }
 
 static void update_workload(Engine *engine, Binding *binding, const Object *object)
 {
-    const Object *old = binding->workload;
+    const Object *old = binding->spec.workload;
     const Workload *was = old->spec, *spec = object->spec;
-    bool changes_pods =
-        was->template != spec->template && object->kind != KIND_POD && !binding->ended;
-    bool had_requests = changes_pods && binding_shape(engine, binding)->summary_request.count > 0;
-    if (changes_pods)
-        templates_remember(engine, binding);
-    binding->workload = object;
-    binding->moved |= object->kind == KIND_POD; /* a Pod object has no event of its own */
+    bool has_new_template = !workloads_have_same_templates(was, spec);
+    bool has_new_counts = !workloads_have_same_counts(was, spec);
+    bool changes_pods = has_new_template && object->kind != KIND_POD && !binding_has_ended(binding);
+    bool had_requests = changes_pods && requests_something(engine, binding);
+    /* A dump's pods do not tell which template they have. */
+    bool begins_to_roll =
+        was->strategy == UPDATE_ON_DELETE && spec->strategy == UPDATE_ROLLING && !object->uid;
+    if (changes_pods || begins_to_roll)
+        FOR_EACH_WORK (work, binding)
+            work_keep_template(engine, work);
+    binding->spec.workload = object;
+    if (object->kind == KIND_POD)
+        binding_owe_event(binding); /* a Pod object has no event of its own */
     binding_forget_shapes(binding);
     FOR_EACH_WORK (work, binding) {
         FOR_EACH_POD (pod, work) {
@@ -254,24 +269,22 @@ static void update_workload(Engine *engine, Binding *binding, const Object *obje
                 pod_arm(engine, pod);
         }
     }
-    binding_enqueue(engine, binding);
-    if (binding->ended) {
-        if (was->template != spec->template || was->replicas != spec->replicas)
+    binding_enqueue(engine, binding, 0);
+    if (binding_has_ended(binding)) {
+        binding_match_overrides(engine, binding);
+        if (has_new_template || has_new_counts)
             warn(engine, "change of an ended workload", object,
                  "the change has no effect, as %s has ended: delete it and apply it again",
                  binding->name);
         return;
     }
-    if (was->template != spec->template)
+    if (has_new_template)
         follow_template(engine, binding, was->template);
-    else if (was->strategy == UPDATE_ON_DELETE && spec->strategy == UPDATE_ROLLING && !object->uid)
-        FOR_EACH_WORK (work, binding) /* a dump's pods do not tell which template they have */
-            templates_follow(engine, work);
-    if (had_requests && binding_shape(engine, binding)->summary_request.count == 0)
+    if (had_requests && !requests_something(engine, binding))
         warn(engine, "requests are gone", object,
              "its pods now request nothing; a merge patch replaces the whole list of containers");
-    if (was->replicas != spec->replicas || was->completions != spec->completions)
-        binding_set_replicas(engine, binding, workload_replicas(binding));
+    if (has_new_counts || was->completions != spec->completions)
+        binding_follow_replicas(engine, binding);
     follow_suspension(engine, binding, old);
     follow_admission(engine, binding, old);
     binding_match_policy(engine, binding);
@@ -282,8 +295,8 @@ static void update_workload(Engine *engine, Binding *binding, const Object *obje
 
 static bool is_adopted(const Entry *entry)
 {
-    return entry->installed != entry->binding->workload &&
-           entry->installed != entry->binding->record;
+    return entry->installed != entry->binding->spec.workload &&
+           entry->installed != entry->binding->spec.resource_binding;
 }
 
 static void update_adopted(Engine *engine, Entry *entry)
@@ -300,20 +313,21 @@ static void update_adopted(Engine *engine, Entry *entry)
 static void update_record(Engine *engine, Binding *binding, const Object *record)
 {
     const ResourceBinding *was = binding_resource(binding), *spec = record->spec;
-    const Object *old = binding->record;
-    binding->record = record;
-    binding->moved = true;
+    const Object *old = binding->spec.resource_binding;
+    binding->spec.resource_binding = record;
+    binding_owe_event(binding);
     binding_requeue(engine, binding);
-    if (binding->ended)
+    if (binding_has_ended(binding))
         return;
     if (!was || was->suspended != spec->suspended)
         binding_set_suspended(engine, binding, spec->suspended);
     describe(engine, binding);
-    if (!binding->workload)
+    if (!binding->spec.workload)
         follow_admission(engine, binding, old);
     if (spec->reschedule_at > (was ? was->reschedule_at : NO_TIME))
         binding_rebalance(engine, binding);
-    else if (!binding->workload && was && was->shape != spec->shape && admission_applies(binding))
+    else if (!binding->spec.workload && was && was->shape != spec->shape &&
+             admission_applies(binding))
         binding_make_due(engine, binding);
 }
 
@@ -322,15 +336,15 @@ static void take_record(Engine *engine, Entry *entry, GPtrArray *given)
     const Object *record = entry->stored.object;
     if (!entry->binding)
         entry->binding = lookup_binding(engine, lookup_binding_name(engine->pool, record), NULL);
-    if (entry->binding && (entry->binding->announced || entry->binding->placed)) {
+    if (entry->binding && (entry->binding->status.announced || binding_is_placed(entry->binding))) {
         update_record(engine, entry->binding, record);
         return;
     }
     if (!entry->binding)
         entry->binding = create_binding(engine, entry, NULL);
-    entry->binding->record = record;
-    entry->binding->policy = NULL; /* the record may name another, which has claimed it */
-    entry->binding->suspended |= binding_resource(entry->binding)->suspended;
+    entry->binding->spec.resource_binding = record;
+    entry->binding->spec.policy = NULL; /* the record may name another, which has claimed it */
+    entry->binding->spec.suspended |= binding_resource(entry->binding)->suspended;
     describe(engine, entry->binding);
     adoption_note(entry->binding, given);
 }
@@ -366,7 +380,7 @@ static void delete_adopted(Engine *engine, Entry *entry)
                 pod_terminate(engine, pod);
         }
     }
-    g_ptr_array_remove(binding->adopted, entry);
+    g_ptr_array_remove(binding->spec.adopted, entry);
     binding_mark_changed(engine, binding);
     objects_remove(engine, entry);
 }
@@ -375,11 +389,11 @@ static void delete_adopted(Engine *engine, Entry *entry)
 static void drop_record(Engine *engine, Entry *entry)
 {
     Binding *binding = entry->binding;
-    binding->record = NULL;
-    binding->moved = true;
+    binding->spec.resource_binding = NULL;
+    binding_owe_event(binding);
     objects_remove(engine, entry);
     binding_requeue(engine, binding);
-    if (!binding->ended)
+    if (!binding_has_ended(binding))
         binding_match_policy(engine, binding);
 }
 
@@ -390,15 +404,15 @@ void intake_delete(Engine *engine, Entry *entry)
         delete_adopted(engine, entry);
         return;
     }
-    if (entry->installed == binding->record && binding->workload) {
+    if (entry->installed == binding->spec.resource_binding && binding->spec.workload) {
         drop_record(engine, entry);
         return;
     }
     binding_delete(engine, binding);
-    g_autoptr(GPtrArray) adopted = g_steal_pointer(&binding->adopted);
+    g_autoptr(GPtrArray) adopted = g_steal_pointer(&binding->spec.adopted);
     for (guint i = 0; adopted && i < adopted->len; i++)
         objects_remove(engine, adopted->pdata[i]);
-    if (binding->workload && binding->record)
-        objects_remove(engine, catalog_entry_of(&engine->catalog, binding->record));
+    if (binding->spec.workload && binding->spec.resource_binding)
+        objects_remove(engine, catalog_entry_of(&engine->catalog, binding->spec.resource_binding));
     objects_remove(engine, entry);
 }

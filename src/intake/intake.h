@@ -1,8 +1,8 @@
 /* intake.h - what a workload or a ResourceBinding means for bindings, as it comes, changes or goes.
  */
-#ifndef BERTH_ENGINE_INTAKE_H
-#define BERTH_ENGINE_INTAKE_H
-#include "state/state.h"
+#ifndef BERTH_INTAKE_INTAKE_H
+#define BERTH_INTAKE_INTAKE_H
+#include "state/catalog.h"
 
 /* Gives effect to the entry's latest version; false if it is skipped. Bindings that come with pods
  * or an earlier decision join `given`, for adoption_conclude() once all have arrived. */

@@ -4,7 +4,6 @@
 #include "manifest/kubernetes/pod_spec.h"
 #include "member/members.h"
 #include "model/placement_rules.h"
-#include "model/selector_index.h"
 #include "state/lookup.h"
 #include "util/text.h"
 
@@ -224,7 +223,7 @@ static void review_beta_label(Engine *engine, ObjectList objects, const char *na
 void lint_input(Engine *engine, ObjectList objects)
 {
     review_controllers(engine, objects);
-    if (!engine->members_declared && engine->members->len > 1)
+    if (!engine->fleet.is_declared && engine->fleet.members->len > 1)
         review_implied_members(engine, objects);
     review_orphans(engine, objects);
     review_ending_namespaces(engine, objects);

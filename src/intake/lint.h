@@ -1,7 +1,7 @@
-/* slips.h - warnings of what looks like a slip only when an input is seen as a whole. */
-#ifndef BERTH_ENGINE_SLIPS_H
-#define BERTH_ENGINE_SLIPS_H
-#include "state/state.h"
+/* lint.h - warnings of what looks like a slip only when an input is seen as a whole. */
+#ifndef BERTH_INTAKE_LINT_H
+#define BERTH_INTAKE_LINT_H
+#include "state/options.h"
 
 void lint_input(Engine *engine, ObjectList objects); /* once its members are known */
 #endif

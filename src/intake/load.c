@@ -1,9 +1,9 @@
-/* load.c - taking in an input: what it implies, whether it goes together, and its first objects. */
+#include "intake/load.h"
+
 #include "intake/inference.h"
 #include "intake/lint.h"
 #include "intake/objects.h"
 #include "intake/refresh.h"
-#include "intake/validation.h"
 #include "member/budgets.h"
 #include "member/members.h"
 #include "state/rounds.h"
@@ -67,7 +67,7 @@ static bool validate_input(Engine *engine, GPtrArray *objects)
             put_with_copies(&draft, object);
     infer_classes(&draft, objects);
     validate_all(&draft, objects, validate_object);
-    engine->members_declared = draft.members_declared;
+    engine->fleet.is_declared = draft.members_declared;
     return problems_fault_count(engine->decoder->problems) == 0;
 }
 
@@ -78,7 +78,7 @@ static void make_members(Engine *engine, const GPtrArray *objects)
     FOR_EACH_IN (const Object, object, objects) {
         if (object->kind == KIND_CLUSTER && object->notes->copies < 0)
             members_ensure(engine, object->name);
-        if (engine->members_declared || !object->cluster || object->cluster == last)
+        if (engine->fleet.is_declared || !object->cluster || object->cluster == last)
             continue;
         last = object->cluster;
         member_join(engine, members_ensure(engine, last));

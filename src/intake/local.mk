@@ -1,11 +1,14 @@
 libberth_a_SOURCES += \
 	src/intake/adoption.c src/intake/adoption.h \
+	src/intake/clusters.c src/intake/clusters.h \
 	src/intake/inference.c src/intake/inference.h \
 	src/intake/intake.c src/intake/intake.h \
 	src/intake/lint.c src/intake/lint.h \
-	src/intake/load.c \
+	src/intake/load.c src/intake/load.h \
 	src/intake/objects.c src/intake/objects.h \
+	src/intake/policies.c src/intake/policies.h \
 	src/intake/refresh.c src/intake/refresh.h \
+	src/intake/spec.c src/intake/spec.h \
 	src/intake/transaction.c src/intake/transaction.h \
 	src/intake/transaction_objects.c \
 	src/intake/validation.c src/intake/validation.h

@@ -1,6 +1,7 @@
 #include "intake/objects.h"
 
 #include "intake/adoption.h"
+#include "intake/clusters.h"
 #include "intake/intake.h"
 #include "intake/refresh.h"
 #include "member/members.h"
@@ -43,21 +44,6 @@ static Wave wave_of(const Object *object)
     return object->kind == KIND_CLUSTER ? WAVE_MEMBERS : WAVE_SETTINGS;
 }
 
-Sym objects_member_name(const Engine *engine, const Object *object)
-{
-    if (object->kind == KIND_CLUSTER || object->kind == KIND_RESOURCE_BINDING)
-        return NULL;
-    if (object->cluster || object->kind != KIND_NODE)
-        return object->cluster;
-    if (engine->clusters->len == 1)
-        return engine_clusters(engine).at[0]->name;
-    if (engine->clusters->len > 1)
-        return NULL;
-    if (!engine->members_declared)
-        return SYM_DEFAULT;
-    return engine->members->len == 1 ? ((Member *)engine->members->pdata[0])->cluster->name : NULL;
-}
-
 Entry *objects_new_entry(Engine *engine, const Object *object)
 {
     uint64_t serial = ++engine->serial;
@@ -79,17 +65,17 @@ static void count_numbered_pod(Engine *engine, const Object *object, int change)
     if (object->kind != KIND_POD || !split_pod_name(object->name, &length, &ordinal))
         return;
     void *owner = (void *)pool_sym_sized(engine->pool, object->name, length);
-    int count = GPOINTER_TO_INT(g_hash_table_lookup(engine->numbered_pods, owner)) + change;
+    int count = GPOINTER_TO_INT(g_hash_table_lookup(engine->intake.numbered_pods, owner)) + change;
     if (count > 0)
-        g_hash_table_insert(engine->numbered_pods, owner, GINT_TO_POINTER(count));
+        g_hash_table_insert(engine->intake.numbered_pods, owner, GINT_TO_POINTER(count));
     else
-        g_hash_table_remove(engine->numbered_pods, owner);
+        g_hash_table_remove(engine->intake.numbered_pods, owner);
 }
 
 void objects_enter(Engine *engine, Entry *entry)
 {
     if (!entry->position)
-        entry->position = ++engine->entered;
+        entry->position = ++engine->intake.entered;
     catalog_add(&engine->catalog, entry);
     count_numbered_pod(engine, entry->stored.object, 1);
 }
@@ -111,8 +97,10 @@ static void announce(Engine *engine, Entry *entry, EventType type)
 void objects_remove(Engine *engine, Entry *entry)
 {
     const Object *object = entry->stored.object;
-    if (entry->installed)
+    if (entry->installed) {
         announce(engine, entry, EVENT_OBJECT_DELETED);
+        engine->handlers->object_changed(engine, entry->installed, NULL);
+    }
     engine->stale |= stale_after_change_of(object);
     timer_set(engine, TIMERS_OF_DEPARTURES, &entry->timer, NEVER);
     count_numbered_pod(engine, object, -1);
@@ -136,7 +124,7 @@ void objects_unstage(Engine *engine, const Target *target)
 {
     g_autoptr(GPtrArray) entries = arrivals_named(engine, target);
     FOR_EACH_IN (Entry, entry, entries) {
-        if (objects_member_name(engine, entry->stored.object) != target->cluster)
+        if (lookup_member_name(engine, entry->stored.object) != target->cluster)
             continue;
         arrivals_remove(engine, entry);
         free_entry(engine, entry);
@@ -154,10 +142,10 @@ static void enlist(Arrivals *arrivals, Entry *entry)
 static bool find_member(Engine *engine, Entry *entry)
 {
     const Object *object = entry->stored.object;
-    entry->cluster = objects_member_name(engine, object);
+    entry->cluster = lookup_member_name(engine, object);
     if (entry->cluster) {
         Member *member = members_ensure(engine, entry->cluster);
-        if (!engine->members_declared)
+        if (!engine->fleet.is_declared)
             member_join(engine, member);
     } else if (object->kind == KIND_NODE) {
         warn(engine, "node of no member", object,
@@ -231,7 +219,7 @@ static Entry *enter(Engine *engine, Entry *entry)
 
 static Entry *find_child(const Engine *engine, const Object *child)
 {
-    Target target = target_of(child, objects_member_name(engine, child));
+    Target target = target_of(child, lookup_member_name(engine, child));
     return lookup_entry(engine, NULL, &target, NULL);
 }
 
@@ -304,7 +292,7 @@ static void install_children(Arrivals *arrivals, Entry *parent)
 static void install_member(Engine *engine, Entry *entry)
 {
     Member *member = members_ensure(engine, entry->stored.object->name);
-    engine->members_declared |= member->cluster->gone;
+    engine->fleet.is_declared |= member->cluster->gone;
     member_changed(engine, member, entry->stored.object);
     entry->stored.revision = member->cluster->revision;
 }
@@ -335,6 +323,7 @@ static void install(Arrivals *arrivals, Entry *entry)
     }
     engine->stale |= stale_after_change_of(object) |
                      (entry->installed ? stale_after_change_of(entry->installed) : 0);
+    engine->handlers->object_changed(engine, entry->installed, entry);
     entry->installed = object;
     timer_set(engine, TIMERS_OF_DEPARTURES, &entry->timer, object->notes->delete_at);
     unsaved_entry(engine, entry);
@@ -415,6 +404,7 @@ void objects_forget(Engine *engine, const Object *pod)
         return;
     /* Its next version, which is about to be installed, then counts as new. */
     if (entry->listed) {
+        engine->handlers->object_changed(engine, entry->installed, NULL);
         entry->installed = NULL;
         entry->binding = NULL;
     } else {

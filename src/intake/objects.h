@@ -1,7 +1,7 @@
 /* objects.h - objects come, change and go, and whatever depends on them follows. */
-#ifndef BERTH_ENGINE_OBJECTS_H
-#define BERTH_ENGINE_OBJECTS_H
-#include "state/state.h"
+#ifndef BERTH_INTAKE_OBJECTS_H
+#define BERTH_INTAKE_OBJECTS_H
+#include "state/catalog.h"
 
 /* Has the object, or each of its copies, arrive at its time. */
 void objects_stage(Engine *engine, const Object *object);
@@ -17,9 +17,6 @@ void objects_remove(Engine *engine, Entry *entry); /* out of it, likewise; frees
 void objects_delete(Engine *engine, Entry *entry); /* with all that depends on it */
 void objects_delete_in(Engine *engine, Sym cluster);
 void objects_forget(Engine *engine, const Object *pod); /* an adopted pod has gone */
-
-/* The member that an object belongs to, or NULL. A node needs one: it has none among several. */
-Sym objects_member_name(const Engine *engine, const Object *object);
 
 static inline bool kind_is_of_nodes(Kind kind)
 {

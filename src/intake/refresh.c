@@ -1,12 +1,18 @@
 #include "intake/refresh.h"
 
-#include "admission/admission.h"
+#include "admission/cluster_queues.h"
 #include "admission/lifecycle.h"
+#include "admission/request.h"
 #include "admission/reservations.h"
+#include "intake/policies.h"
+#include "intake/spec.h"
 #include "member/members.h"
+#include "member/pods.h"
+#include "propagation/schedule.h"
+#include "state/bindings.h"
 #include "state/queueing_hints.h"
-#include "templates/member_copy.h"
-#include "templates/shapes.h"
+#include "state/status.h"
+#include "state/workload_ops.h"
 
 unsigned stale_after_change_of(const Object *object)
 {
@@ -56,40 +62,43 @@ void refresh_indexes(Engine *engine, unsigned stale)
     if (stale & STALE_MEMBER_CATALOGS)
         members_refresh_catalogs(engine);
     if (stale & STALE_POLICIES) {
-        recollect(engine, &engine->policies, KIND_PROPAGATION_POLICY,
+        recollect(engine, &engine->intake.policies, KIND_PROPAGATION_POLICY,
                   KIND_CLUSTER_PROPAGATION_POLICY);
-        recollect(engine, &engine->overrides, KIND_OVERRIDE_POLICY, KIND_CLUSTER_OVERRIDE_POLICY);
+        recollect(engine, &engine->intake.overrides, KIND_OVERRIDE_POLICY,
+                  KIND_CLUSTER_OVERRIDE_POLICY);
     }
     if (stale & STALE_QUOTA)
-        admission_reconfigure(engine);
+        cluster_queues_configure(engine);
     if (stale & STALE_SHAPES)
-        engine->last_shape = (LastShape){0};
+        shapes_forget_last(engine);
 }
 
 /* Such a binding goes wherever it may, so every change of the members concerns it. */
 static bool follows_the_fleet(const Binding *binding)
 {
-    return binding->placement && !(binding->record && binding_resource(binding)->ignored) &&
-           (binding_is_duplicated(binding) || binding_is_kind(binding, KIND_DAEMON_SET));
+    return binding->spec.placement &&
+           !(binding->spec.resource_binding && binding_resource(binding)->ignored) &&
+           (binding_is_duplicated(binding) || binding->spec.ops->per_node);
 }
 
 static void refresh_binding(Engine *engine, Binding *binding, unsigned stale)
 {
     if (stale & STALE_SHAPES) {
         binding_forget_shapes(binding);
-        if (!binding->placed)
+        if (!binding_is_placed(binding))
             binding_rank(engine, binding);
         /* Pods that were forbidden may now be made. */
-        if (binding->placed && !binding->due && !binding_is_kind(binding, KIND_POD))
-            binding->note = NULL;
+        if (binding_is_placed(binding) && !binding_is_due(binding) &&
+            !binding->spec.ops->is_bare_pod)
+            binding_set_note(binding, NULL);
         binding_requeue(engine, binding);
     }
-    if ((stale & STALE_POLICIES) && binding->workload &&
+    if ((stale & STALE_POLICIES) && binding->spec.workload &&
         (engine->options.reference ||
-         policy_index_change_concerns(&engine->policies, binding->workload)))
+         policy_index_change_concerns(&engine->intake.policies, binding->spec.workload)))
         binding_review_policy(engine, binding);
-    if ((stale & STALE_MEMBERS) && binding->due)
-        binding->note = NULL;
+    if ((stale & STALE_MEMBERS) && binding_is_due(binding))
+        binding_set_note(binding, NULL);
     else if ((stale & STALE_MEMBERS) &&
              (follows_the_fleet(binding) || binding_must_leave_a_member(binding)))
         binding_make_due(engine, binding);
@@ -101,34 +110,64 @@ static void enqueue_daemon_sets(Engine *engine)
         if (entry->binding)
             FOR_EACH_WORK (work, entry->binding)
                 if (member_of(engine, work->cluster)->nodes_changed)
-                    binding_enqueue(engine, entry->binding);
+                    binding_enqueue(engine, entry->binding, 0);
     FOR_EACH_MEMBER (member, engine)
         member->nodes_changed = false;
 }
 
+/* Puts each Job's name on its pods, once some selector has come to want it. */
+static void label_pods_of_jobs(Engine *engine)
+{
+    shapes_label_jobs(engine);
+    FOR_EACH_BINDING (binding, engine) {
+        const Object *job = binding->spec.workload;
+        if (!job || job->kind != KIND_JOB)
+            continue;
+        binding_forget_shapes(binding);
+        FOR_EACH_WORK (work, binding) {
+            FOR_EACH_POD (pod, work) {
+                Shape shape = *pod->shape;
+                shape.labels = labels_with_job_name(engine->pool, shape.labels, job->name);
+                if (shape.labels.at != pod->shape->labels.at)
+                    pod_reshape(engine, pod, shape_share(engine->pool, &shape));
+            }
+        }
+    }
+}
+
+static void follow_overrides(Engine *engine)
+{
+    const PolicyIndex *overrides = &engine->intake.overrides;
+    if (overrides->gone->len == 0 && overrides->come->len == 0)
+        return;
+    FOR_EACH_BINDING (binding, engine)
+        if (binding->spec.workload &&
+            (engine->options.reference ||
+             policy_index_change_concerns(overrides, binding->spec.workload)))
+            binding_match_overrides(engine, binding);
+}
+
 void refresh(Engine *engine)
 {
-    if (engine->decoder->selects_job_names && !engine->labels_jobs) {
-        shapes_label_jobs(engine);
+    if (engine->decoder->selects_job_names && !engine->templates.labels_jobs) {
+        label_pods_of_jobs(engine);
         engine->stale |= STALE_SHAPES;
     }
     unsigned stale = engine->stale;
     if (!stale)
         return;
     engine->stale = 0;
-    g_autoptr(GPtrArray) overrides =
-        stale & STALE_POLICIES ? g_ptr_array_copy(engine->overrides.all, NULL, NULL) : NULL;
     refresh_indexes(engine, stale);
-    if (overrides)
-        member_copies_follow(engine, objects_in(overrides));
+    if (stale & STALE_POLICIES)
+        follow_overrides(engine);
     if (stale & (STALE_SHAPES | STALE_POLICIES | STALE_MEMBERS))
         FOR_EACH_BINDING (binding, engine)
-            if (!binding->ended)
+            if (!binding_has_ended(binding))
                 refresh_binding(engine, binding, stale);
     if (stale & STALE_QUOTA)
-        admission_obey_stop_policies(engine);
+        cluster_queues_obey_stop_policies(engine);
     if (stale & (STALE_SHAPES | STALE_MEMBERS | STALE_QUOTA))
-        LINKS_FOR_EACH (reservation, engine->reservations, Reservation, link)
+        LINKS_FOR_EACH (reservation, engine->admission.reservations, Reservation, link)
             reservation_review(engine, reservation);
     if (stale & STALE_NODES)
         enqueue_daemon_sets(engine);

@@ -1,8 +1,8 @@
 /* refresh.h - bringing up to date all that is derived from members, classes, policies and queues.
  */
-#ifndef BERTH_ENGINE_REFRESH_H
-#define BERTH_ENGINE_REFRESH_H
-#include "state/state.h"
+#ifndef BERTH_INTAKE_REFRESH_H
+#define BERTH_INTAKE_REFRESH_H
+#include "state/options.h"
 
 unsigned stale_after_change_of(const Object *object); /* Stale bits */
 

@@ -1,8 +1,9 @@
 #include "intake/transaction.h"
 
-#include "admission/lifecycle.h"
 #include "state/checks.h"
 #include "state/lookup.h"
+#include "state/state.h"
+#include "util/error.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -42,7 +43,7 @@ static void *key_of(const Binding *binding)
 {
     if (binding->link.previous)
         return (void *)binding;
-    return (void *)(binding->workload ? binding->workload : binding->record);
+    return (void *)(binding_object(binding));
 }
 
 static Fate fate_of(const Transaction *transaction, const Binding *binding)
@@ -66,7 +67,7 @@ static void note_removal(Transaction *transaction, const Object *object, Sym clu
     Target target = target_of(object, cluster);
     const Entry *entry = catalog_find(&transaction->draft.engine->catalog, &target);
     const Binding *binding = entry && object->kind != KIND_NODE ? entry->binding : NULL;
-    if (binding && entry->installed == (binding->workload ? binding->workload : binding->record))
+    if (binding && entry->installed == (binding_object(binding)))
         note_fate(transaction, binding, FATE_DELETED);
     draft_remove(&transaction->draft, object, cluster);
 }
@@ -114,9 +115,9 @@ static const Object *find_unborn(const Transaction *transaction, const Command *
 static bool has_clusters(const Binding *binding)
 {
     FOR_EACH_WORK (work, binding)
-        if (work->assigned || work->running > 0)
+        if (work->target.assigned || work_counts(work).bound > 0)
             return true;
-    return binding->reservation != NULL;
+    return binding->admission.reservation != NULL;
 }
 
 static bool was_stopped(const Transaction *transaction, const Binding *binding)
@@ -126,7 +127,7 @@ static bool was_stopped(const Transaction *transaction, const Binding *binding)
 
 static bool has_ended(const Transaction *transaction, const Binding *binding)
 {
-    return binding->ended || fate_of(transaction, binding) >= FATE_ENDED;
+    return binding_has_ended(binding) || fate_of(transaction, binding) >= FATE_ENDED;
 }
 
 bool transaction_has_deleted(const Transaction *transaction, const Binding *binding)
@@ -136,13 +137,14 @@ bool transaction_has_deleted(const Transaction *transaction, const Binding *bind
 
 bool transaction_has_started(const Transaction *transaction, const Binding *binding)
 {
-    return binding->placed && !binding->tentative && !was_stopped(transaction, binding);
+    return binding_is_placed(binding) && !binding_is_tentative(binding) &&
+           !was_stopped(transaction, binding);
 }
 
 static bool refuse_in_state(GError **error, const Binding *binding, const char *why)
 {
     return refuse(error, ERROR_CONFLICT, "binding %s is %s: %s", binding->name,
-                  binding_state_name(binding->state), why);
+                  binding_state_name(binding->status.state), why);
 }
 
 static bool check_answer_is_valid(Transaction *transaction, const Binding *binding,
@@ -153,11 +155,11 @@ static bool check_answer_is_valid(Transaction *transaction, const Binding *bindi
             error, ERROR_CONFLICT,
             "binding %s is stopped by an earlier command of the batch, which ends its checks",
             binding->name);
-    if (!binding->reservation && !transaction_has_started(transaction, binding))
+    if (!binding->admission.reservation && !transaction_has_started(transaction, binding))
         return refuse_in_state(error, binding, "checks run only once it is reserved or started");
-    if (command->attempt && command->attempt != binding->attempt)
+    if (command->attempt && command->attempt != binding->admission.attempt)
         return refuse(error, ERROR_CONFLICT, "binding %s is at attempt %d, not %" PRId64,
-                      binding->name, binding->attempt, command->attempt);
+                      binding->name, binding->admission.attempt, command->attempt);
     if (!checks_find(binding, command->name))
         return refuse(error, ERROR_NOT_FOUND, "binding %s has no check named %s", binding->name,
                       command->name);
@@ -171,8 +173,8 @@ static bool check_gate(const Transaction *transaction, const Binding *binding, c
                        GError **error)
 {
     Sym gate = name ? pool_find_sym(transaction->draft.engine->pool, name) : NULL;
-    if (!name || syms_contain(binding->gates, gate) ||
-        (binding->workload && syms_contain(binding_workload(binding)->template->gates, gate)))
+    if (!name || syms_contain(binding->spec.gates, gate) ||
+        (binding->spec.workload && syms_contain(binding_workload(binding)->template->gates, gate)))
         return true;
     return refuse(error, ERROR_NOT_FOUND, "binding %s has no gate named %s", binding->name, name);
 }
@@ -185,14 +187,15 @@ static bool check(Transaction *transaction, const Binding *binding, const Comman
     case COMMAND_SUSPEND:
         if (is_over)
             return refuse_in_state(error, binding, "it has ended");
-        return binding->suspended || !has_clusters(binding) || was_stopped(transaction, binding) ||
+        return binding->spec.suspended || !has_clusters(binding) ||
+               was_stopped(transaction, binding) ||
                refuse_in_state(error, binding, "it cannot be suspended once it has clusters");
     case COMMAND_UNGATE:
         return check_gate(transaction, binding, command->name, error);
     case COMMAND_CHECK:
         return check_answer_is_valid(transaction, binding, command, error);
     case COMMAND_FINISH:
-        if (binding->ended && binding->outcome != BINDING_FINISHED)
+        if (binding_has_ended(binding) && binding->life.outcome != BINDING_FINISHED)
             return refuse_in_state(error, binding, "it has ended");
         note_fate(transaction, binding, FATE_ENDED);
         return true;
@@ -209,7 +212,7 @@ bool transaction_add_on_binding(Transaction *transaction, const Command *command
     g_autoptr(GError) absence = NULL;
     const Binding *binding =
         engine_find_binding(engine, command->binding, command->target.cluster, &absence);
-    Binding unborn = {.state = BINDING_PENDING};
+    Binding unborn = {.status.state = BINDING_PENDING};
     if (!binding || transaction_has_deleted(transaction, binding)) {
         const Object *object = find_unborn(transaction, command);
         if (absence && (!object || absence->code != ERROR_NOT_FOUND)) {
@@ -219,15 +222,16 @@ bool transaction_add_on_binding(Transaction *transaction, const Command *command
         if (!object)
             return refuse(error, ERROR_NOT_FOUND, "binding %s not found", command->binding);
         unborn.name = lookup_binding_name(engine->pool, object);
-        unborn.workload = kind_is_workload(object->kind) ? object : NULL;
-        unborn.record = unborn.workload ? NULL : object;
+        unborn.spec.workload = kind_is_workload(object->kind) ? object : NULL;
+        unborn.spec.resource_binding = unborn.spec.workload ? NULL : object;
         binding = &unborn;
     }
     if (!check(transaction, binding, command, error))
         return false;
     g_array_append_val(transaction->items, *command);
-    if (command->type == COMMAND_RELEASE && binding->workload && !has_ended(transaction, binding))
-        transaction_follow_release(transaction, binding->workload);
+    if (command->type == COMMAND_RELEASE && binding->spec.workload &&
+        !has_ended(transaction, binding))
+        transaction_follow_release(transaction, binding->spec.workload);
     return true;
 }
 

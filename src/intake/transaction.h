@@ -1,6 +1,7 @@
-/* agenda.h - checking a command in full, against the state that its earlier parts will leave. */
-#ifndef BERTH_ENGINE_AGENDA_H
-#define BERTH_ENGINE_AGENDA_H
+/* transaction.h - checking a command in full, against the state that its earlier parts will leave.
+ */
+#ifndef BERTH_INTAKE_TRANSACTION_H
+#define BERTH_INTAKE_TRANSACTION_H
 #include "intake/validation.h"
 
 typedef struct {

@@ -1,12 +1,12 @@
-/* agenda_objects.c - checking the commands that are aimed at objects. */
-#include "intake/transaction.h"
-
-#include "admission/admission.h"
+/* transaction_objects.c - checking the commands that are aimed at objects. */
 #include "document/patch.h"
 #include "document/reader.h"
-#include "intake/objects.h"
+#include "intake/transaction.h"
 #include "manifest/fields/fields.h"
+#include "member/pod_source.h"
 #include "state/lookup.h"
+#include "state/state.h"
+#include "util/error.h"
 
 #include <string.h>
 
@@ -109,14 +109,14 @@ static const char *started_refusal(const Transaction *transaction, const Entry *
     Target target = target_of(next, known->cluster);
     const Entry *entry = catalog_find(&transaction->draft.engine->catalog, &target);
     const Binding *binding = entry && kind_is_workload(next->kind) ? entry->binding : NULL;
-    if (!binding || binding->workload != entry->installed ||
+    if (!binding || binding->spec.workload != entry->installed ||
         transaction_has_deleted(transaction, binding))
         return NULL;
     bool has_started = transaction_has_started(transaction, binding);
     if (has_started && admission_queue_of(binding) != labels_get(next->labels, SYM_QUEUE_NAME))
         return "metadata.labels.kueue.x-k8s.io/queue-name: field is immutable once the workload "
                "has started";
-    if (next->kind == KIND_JOB && (has_started || binding->first_started_at != NO_TIME) &&
+    if (next->kind == KIND_JOB && (has_started || binding->status.first_started_at != NO_TIME) &&
         ((const Workload *)next->spec)->template != binding_workload(binding)->template)
         return "spec.template: Invalid value: field is immutable";
     return NULL;
@@ -175,20 +175,21 @@ static void follow_record(Transaction *transaction, const Object *record)
     Engine *engine = transaction->draft.engine;
     const Binding *binding =
         lookup_binding(engine, lookup_binding_name(engine->pool, record), NULL);
-    if (binding && binding->suspended && binding->workload &&
+    if (binding && binding_is_suspended(binding) && binding->spec.workload &&
         !transaction_has_deleted(transaction, binding) && record->notes->arrive_at <= engine->now &&
         !((const ResourceBinding *)record->spec)->suspended &&
-        (!binding->record || binding_resource(binding)->suspended))
-        transaction_follow_release(transaction, binding->workload);
+        (!binding->spec.resource_binding || binding_resource(binding)->suspended))
+        transaction_follow_release(transaction, binding->spec.workload);
 }
 
 /* With one member, to belong to it and to belong to none are the same. */
 static const Entry *find_earlier_version(const Transaction *transaction, const Object *object)
 {
     const Engine *engine = transaction->draft.engine;
-    Target target = target_of(object, objects_member_name(engine, object));
+    Target target = target_of(object, lookup_member_name(engine, object));
     const Entry *known = find(transaction, &target, NULL);
-    return known && (known->cluster == target.cluster || engine->clusters->len == 1) ? known : NULL;
+    return known && (known->cluster == target.cluster || engine->fleet.clusters->len == 1) ? known
+                                                                                           : NULL;
 }
 
 static const Pod *find_generated_pod(const Transaction *transaction, const Object *object)
@@ -198,7 +199,7 @@ static const Pod *find_generated_pod(const Transaction *transaction, const Objec
     size_t owner_length;
     uint32_t ordinal;
     if (object->kind != KIND_POD || !split_pod_name(object->name, &owner_length, &ordinal) ||
-        (!object->cluster && engine->clusters->len != 1))
+        (!object->cluster && engine->fleet.clusters->len != 1))
         return NULL;
     const Pod *pod = find_pod(transaction, &target, NULL);
     return pod && !pod->object ? pod : NULL;
@@ -489,7 +490,7 @@ static bool add_deletion(Transaction *transaction, const Command *command, GErro
         return false;
     }
     const Object *object = entry->stored.object;
-    target.cluster = objects_member_name(engine, object);
+    target.cluster = lookup_member_name(engine, object);
     draft_remove(&transaction->arrivals, object, target.cluster);
     add_item(transaction, COMMAND_DELETE, target, object);
     return true;

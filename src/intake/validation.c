@@ -1,16 +1,17 @@
 #include "intake/validation.h"
 
-#include "document/limits.h"
 #include "intake/adoption.h"
 #include "intake/objects.h"
 #include "manifest/fields/metadata.h"
+#include "state/lookup.h"
 #include "state/rounds.h"
+#include "templates/classes.h"
 #include "templates/shapes.h"
 #include "util/text.h"
 
 void draft_init(Draft *draft, Engine *engine)
 {
-    *draft = (Draft){.engine = engine, .members_declared = engine->members_declared};
+    *draft = (Draft){.engine = engine, .members_declared = engine->fleet.is_declared};
 }
 
 void draft_clear(Draft *draft)
@@ -37,7 +38,7 @@ static Entry *change_of(Draft *draft, const Object *object, Sym cluster)
 
 void draft_put(Draft *draft, const Object *object)
 {
-    change_of(draft, object, objects_member_name(draft->engine, object))->removed = false;
+    change_of(draft, object, lookup_member_name(draft->engine, object))->removed = false;
 }
 
 void draft_remove(Draft *draft, const Object *object, Sym cluster)
@@ -62,7 +63,7 @@ void draft_name_members(Draft *draft, ObjectList objects)
 {
     if (!draft->members) {
         draft->members = g_hash_table_new(NULL, NULL);
-        FOR_EACH_IN (Cluster, cluster, draft->engine->clusters)
+        FOR_EACH_IN (Cluster, cluster, draft->engine->fleet.clusters)
             g_hash_table_add(draft->members, (void *)cluster->name);
     }
     FOR_EACH (object, objects)
@@ -143,7 +144,7 @@ static const char *validate_priority(Draft *draft, const Object *workload, const
     if (!name)
         return NULL;
     const Object *object = find_class(draft, KIND_PRIORITY_CLASS, name, workload);
-    const PriorityClass *class = object ? object->spec : shapes_system_class(name);
+    const PriorityClass *class = object ? object->spec : system_priority_class(name);
     if (!class)
         return no_such_class(draft, path, "priorityClassName", KIND_PRIORITY_CLASS, "PriorityClass",
                              name);
@@ -249,7 +250,7 @@ const char *validate_size(Draft *draft, const Object *object)
     const Notes *notes = object->notes;
     int64_t copies = notes->copies < 0 ? 1 : notes->copies;
     if (kind_is_of_nodes(object->kind)) {
-        Target target = target_of(object, objects_member_name(engine, object));
+        Target target = target_of(object, lookup_member_name(engine, object));
         const Entry *known = catalog_find(&engine->catalog, &target);
         int64_t total =
             draft->nodes + nodes_of(object) * copies - (known ? nodes_of(known->installed) : 0);

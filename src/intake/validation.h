@@ -1,7 +1,7 @@
-/* vetting.h - whether objects go together: what an API server's admission would refuse. */
-#ifndef BERTH_ENGINE_VETTING_H
-#define BERTH_ENGINE_VETTING_H
-#include "state/state.h"
+/* validation.h - whether objects go together: what an API server's admission would refuse. */
+#ifndef BERTH_INTAKE_VALIDATION_H
+#define BERTH_INTAKE_VALIDATION_H
+#include "state/catalog.h"
 
 /* The objects as they will be, once what is being checked has been carried out. */
 typedef struct {

@@ -2,6 +2,8 @@
 
 #include "member/members.h"
 #include "state/unsaved.h"
+#include "state/workload_ops.h"
+#include "util/numbers.h"
 
 /* The pods that one budget covers in one member. Kept up to date once any has been asked for. */
 typedef struct {
@@ -40,7 +42,7 @@ void budgets_count_pod(Member *member, const Pod *pod, int change)
     g_autoptr(GPtrArray) budgets = budgets_covering(pod);
     FOR_EACH_IN (const Object, budget, budgets) {
         BudgetStatus *status = status_of(member, budget);
-        status->healthy += pod->state == POD_RUNNING ? change : 0;
+        status->healthy += pod_is_ready(pod) ? change : 0;
         int pods = GPOINTER_TO_INT(g_hash_table_lookup(status->works, pod->work)) + change;
         if (pods > 0)
             g_hash_table_insert(status->works, pod->work, GINT_TO_POINTER(pods));
@@ -58,7 +60,7 @@ static void count_all(Engine *engine, Member *member)
 {
     budgets_forget(member);
     member->budget_statuses = g_hash_table_new_full(NULL, NULL, NULL, status_free);
-    engine->counts_for_budgets = true;
+    engine->fleet.counts_for_budgets = true;
     FOR_EACH_BINDING (binding, engine) {
         const Work *work = binding_work(binding, member->cluster);
         if (work)
@@ -75,8 +77,10 @@ static int32_t pods_expected(const BudgetStatus *status, bool by_status)
     g_hash_table_iter_init(&works, status->works);
     for (void *key; g_hash_table_iter_next(&works, &key, NULL);) {
         const Work *work = key;
-        if (!by_status || !binding_is_kind(work->binding, KIND_POD))
-            expected += work->wanted ? work->wanted : work->active;
+        if (!by_status || !work->binding->spec.ops->is_bare_pod)
+            FOR_EACH_SET (set, work)
+                expected += work->sets[set].spec.count ? work->sets[set].spec.count
+                                                       : work->sets[set].counts.active;
     }
     return (int32_t)MIN(expected, INT32_MAX);
 }
@@ -125,11 +129,6 @@ const Object *budget_against_eviction(Engine *engine, const Pod *pod)
     }
     const Object *budget = budgets.count ? budgets.at[0] : NULL;
     return budget && budget_allows(engine, pod->work->cluster, budget) < 1 ? budget : NULL;
-}
-
-bool engine_may_evict(Engine *engine, const Pod *pod)
-{
-    return pod->state != POD_RUNNING || !budget_against_eviction(engine, pod);
 }
 
 void budgets_heed_statuses(Engine *engine)

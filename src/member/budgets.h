@@ -1,6 +1,6 @@
 /* budgets.h - how many more pods a PodDisruptionBudget lets go. */
-#ifndef BERTH_ENGINE_BUDGETS_H
-#define BERTH_ENGINE_BUDGETS_H
+#ifndef BERTH_MEMBER_BUDGETS_H
+#define BERTH_MEMBER_BUDGETS_H
 #include "state/state.h"
 
 int32_t budget_allows(Engine *engine, const Cluster *cluster, const Object *budget);

@@ -1,5 +1,7 @@
-/* node_agent.c - admission, room for critical pods, and local storage, as the kubelet has them. */
+/* kubelet.c - admission, room for critical pods, and local storage, as the kubelet has them. */
 #include "member/kubelet.h"
+
+#include "state/binding.h"
 
 #include <inttypes.h>
 
@@ -188,7 +190,7 @@ int64_t pod_storage_used(const Pod *pod)
 {
     if (pod->object && pod->object->notes->storage_used)
         return pod->object->notes->storage_used;
-    const Object *workload = pod->work ? pod->work->binding->workload : NULL;
+    const Object *workload = pod->work ? pod->work->binding->spec.workload : NULL;
     return workload ? workload->notes->storage_used : 0;
 }
 

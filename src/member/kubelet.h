@@ -1,8 +1,8 @@
-/* node_agent.h - the kubelet's judgements. Nothing here changes anything, and reserved room is not
+/* kubelet.h - the kubelet's judgements. Nothing here changes anything, and reserved room is not
  * seen: a node knows only the pods that it runs. */
-#ifndef BERTH_ENGINE_NODE_AGENT_H
-#define BERTH_ENGINE_NODE_AGENT_H
-#include "state/binding.h"
+#ifndef BERTH_MEMBER_KUBELET_H
+#define BERTH_MEMBER_KUBELET_H
+#include "model/cluster.h"
 
 #define STORAGE_CHECK_DELAY (10 * SECOND)
 

@@ -1,13 +1,7 @@
 #include "member/members.h"
 
-#include "admission/lifecycle.h"
-#include "admission/reservations.h"
-#include "intake/objects.h"
 #include "member/budgets.h"
 #include "member/pod_source.h"
-#include "member/pods.h"
-#include "propagation/failover.h"
-#include "scheduler/registry.h"
 
 #include <string.h>
 
@@ -30,8 +24,8 @@ Member *members_ensure(Engine *engine, Sym name)
     if (member)
         return member;
     member = g_new0(Member, 1);
-    member->cluster = cluster_new(name, engine->members->len, engine->seed);
-    member->cluster->footprint = &engine->footprint;
+    member->cluster = cluster_new(name, engine->fleet.members->len, engine->seed);
+    member->cluster->footprint = &engine->fleet.footprint;
     member->cluster->gone = true;
     member->bare_spec = member->cluster->spec;
     NodeSchedulerOptions options = {
@@ -45,12 +39,12 @@ Member *members_ensure(Engine *engine, Sym name)
     member->namespaces = g_ptr_array_new();
     member->services = g_ptr_array_new();
     member->budgets = g_ptr_array_new();
-    member->planned = g_ptr_array_new();
+    member->planned = g_array_new(FALSE, FALSE, sizeof(PlannedNode));
     member->presumed = g_hash_table_new(NULL, NULL);
     member->pod_messages = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     member->failover.order = member->cluster->id;
     member->unsaved = true;
-    g_ptr_array_add(engine->members, member);
+    g_ptr_array_add(engine->fleet.members, member);
     engine->stale |= STALE_MEMBER_CATALOGS;
     return member;
 }
@@ -62,7 +56,7 @@ void member_free(Member *member)
     g_ptr_array_unref(member->namespaces);
     g_ptr_array_unref(member->services);
     g_ptr_array_unref(member->budgets);
-    g_ptr_array_unref(member->planned);
+    g_array_unref(member->planned);
     g_clear_pointer(&member->node_orders, g_ptr_array_unref);
     g_hash_table_unref(member->presumed);
     budgets_forget(member);
@@ -77,12 +71,12 @@ static int by_name(const void *a, const void *b)
 
 void members_publish(Engine *engine)
 {
-    g_ptr_array_set_size(engine->clusters, 0);
+    g_ptr_array_set_size(engine->fleet.clusters, 0);
     FOR_EACH_MEMBER (member, engine)
         if (!member->cluster->gone)
-            g_ptr_array_add(engine->clusters, member->cluster);
-    g_ptr_array_sort(engine->clusters, by_name);
-    cluster_scheduler_set_clusters(engine->cluster_scheduler, engine_clusters(engine));
+            g_ptr_array_add(engine->fleet.clusters, member->cluster);
+    g_ptr_array_sort(engine->fleet.clusters, by_name);
+    cluster_scheduler_set_clusters(engine->propagation.scheduler, engine_clusters(engine));
 }
 
 static void announce(Engine *engine, Member *member, bool created)
@@ -105,9 +99,9 @@ void member_join(Engine *engine, Member *member)
 
 Cluster *members_sole(Engine *engine)
 {
-    if (engine->clusters->len == 0 && !engine->members_declared)
+    if (engine->fleet.clusters->len == 0 && !engine->fleet.is_declared)
         member_join(engine, members_ensure(engine, SYM_DEFAULT));
-    return engine->clusters->len == 1 ? g_ptr_array_index(engine->clusters, 0) : NULL;
+    return engine->fleet.clusters->len == 1 ? g_ptr_array_index(engine->fleet.clusters, 0) : NULL;
 }
 
 static Time failover_time(const Engine *engine, const Member *member)
@@ -135,6 +129,7 @@ void member_describe(Engine *engine, Member *member, const Object *object)
               failover > engine->now ? failover : NEVER);
     member->taint_times = taint_times_follow(engine->pool, member->taint_times, cluster->taints,
                                              engine->loading ? NO_TIME : engine->now);
+    engine->fleet.has_no_execute |= member->taint_times.count > 0;
 }
 
 void member_changed(Engine *engine, Member *member, const Object *object)
@@ -145,57 +140,18 @@ void member_changed(Engine *engine, Member *member, const Object *object)
     announce(engine, member, created);
 }
 
-static void fail_pods(Engine *engine, Cluster *cluster, const char *message)
+void member_set_down(Engine *engine, Member *member, bool down)
 {
-    FOR_EACH_BINDING (binding, engine) {
-        Work *work = binding_work(binding, cluster);
-        if (binding->reservation)
-            reservation_lose_cluster(engine, binding->reservation, cluster);
-        if (!work)
-            continue;
-        FOR_EACH_POD (pod, work)
-            if (pod->bound)
-                pod_fail(engine, pod, message);
-            else if (pod->nominated)
-                pod_nominate(engine, pod, NULL);
-    }
+    member->cluster->down = down;
+    if (down)
+        member->down_since = engine->now;
+    member_changed(engine, member, member->cluster->object);
 }
 
-void member_fail(Engine *engine, Member *member)
+void member_set_gone(Engine *engine, Member *member)
 {
-    Cluster *cluster = member->cluster;
-    if (cluster->down)
-        return;
-    cluster->down = true;
-    member->down_since = engine->now;
-    member_changed(engine, member, cluster->object);
-    fail_pods(engine, cluster, pool_sym_printf(engine->pool, "cluster %s failed", cluster->name));
-}
-
-void member_recover(Engine *engine, Member *member)
-{
-    Cluster *cluster = member->cluster;
-    if (!cluster->down)
-        return;
-    cluster->down = false;
-    member_changed(engine, member, cluster->object);
-    FOR_EACH_BINDING (binding, engine)
-        failover_forget(engine, binding, cluster);
-}
-
-void member_leave(Engine *engine, Member *member)
-{
-    Cluster *cluster = member->cluster;
-    fail_pods(engine, cluster,
-              pool_sym_printf(engine->pool, "cluster %s was deleted", cluster->name));
-    FOR_EACH_BINDING (binding, engine) {
-        if (binding->home != cluster)
-            failover_evict(engine, binding, cluster, false);
-        failover_forget(engine, binding, cluster); /* a new member of that name is not barred */
-    }
-    objects_delete_in(engine, cluster->name);
-    cluster->gone = true;
-    cluster->down = false;
+    member->cluster->gone = true;
+    member->cluster->down = false;
     member_describe(engine, member, NULL);
     announce(engine, member, false);
 }
@@ -219,10 +175,10 @@ static const SchedulerConfig *scheduler_config_of(Engine *engine, Sym cluster)
                 best = entry;
         }
     }
-    if (!best && !engine->default_config)
-        engine->default_config =
+    if (!best && !engine->fleet.default_config)
+        engine->fleet.default_config =
             scheduler_config_default(engine->pool, engine->options.registry->plugin_infos);
-    return best ? best->stored.object->spec : engine->default_config;
+    return best ? best->stored.object->spec : engine->fleet.default_config;
 }
 
 static void recollect(const Engine *engine, Kind kind, Sym cluster, GPtrArray *objects)

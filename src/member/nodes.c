@@ -1,13 +1,12 @@
 #include "member/nodes.h"
 
-#include "admission/reservations.h"
 #include "member/budgets.h"
 #include "member/kubelet.h"
 #include "member/members.h"
 #include "member/pods.h"
-#include "propagation/dispatch.h"
 #include "state/queueing_hints.h"
 #include "state/unsaved.h"
+#include "state/workload_ops.h"
 
 static Entry *entry_of(const Engine *engine, const Node *node)
 {
@@ -18,11 +17,11 @@ static Entry *entry_of(const Engine *engine, const Node *node)
 NodeTimers *node_timers(Engine *engine, Node *node)
 {
     Entry *entry = entry_of(engine, node);
-    NodeTimers *timers = g_hash_table_lookup(engine->node_timers, node);
+    NodeTimers *timers = g_hash_table_lookup(engine->fleet.node_timers, node);
     if (!timers) {
         timers = g_new0(NodeTimers, 1);
         *timers = (NodeTimers){.node = node, .storage_check.order = entry->stored.serial};
-        g_hash_table_insert(engine->node_timers, node, timers);
+        g_hash_table_insert(engine->fleet.node_timers, node, timers);
     }
     unsaved_entry(engine, entry);
     return timers;
@@ -31,11 +30,11 @@ NodeTimers *node_timers(Engine *engine, Node *node)
 TaintTimes node_taint_times(const Engine *engine, const Node *node)
 {
     const NodeTimers *timers =
-        node->taints.count ? g_hash_table_lookup(engine->node_timers, node) : NULL;
+        node->taints.count ? g_hash_table_lookup(engine->fleet.node_timers, node) : NULL;
     return timers ? timers->taint_times : (TaintTimes){0};
 }
 
-static GPtrArray *node_pods_by_age(const Node *node)
+GPtrArray *node_pods_by_age(const Node *node)
 {
     GPtrArray *pods = g_ptr_array_new();
     LINKS_FOR_EACH (pod, node->pods, Pod, on_node)
@@ -80,23 +79,18 @@ static void announce(Engine *engine, Entry *entry, bool created, bool deleted)
 static void stop_draining(Engine *engine, Node *node)
 {
     if (node->draining)
-        g_ptr_array_remove(engine->draining, node_timers(engine, node));
+        g_ptr_array_remove(engine->fleet.draining, node_timers(engine, node));
     node->draining = false;
 }
 
+/* A pod's tolerations may now run out at another time. */
 static void review_pods(Engine *engine, Node *node)
 {
+    engine->handlers->node_changed(engine, node);
     g_autoptr(GPtrArray) pods = node_pods_by_age(node);
-    FOR_EACH_IN (Pod, pod, pods) {
-        if (pod->state != POD_RUNNING)
-            continue;
-        if (daemon_is_astray(engine, pod)) {
-            pod_terminate(engine, pod);
-            continue;
-        }
-        pod_arm(engine, pod);
-    }
-    reservations_review_node(engine, node);
+    FOR_EACH_IN (Pod, pod, pods)
+        if (pod->state == POD_RUNNING)
+            pod_arm(engine, pod);
 }
 
 void node_changed(Engine *engine, Entry *entry)
@@ -135,7 +129,7 @@ void node_set_down(Engine *engine, Entry *entry, bool down)
     announce(engine, entry, false, false);
     if (down)
         fail_pods(engine, node, "failed");
-    reservations_review_node(engine, node);
+    engine->handlers->node_changed(engine, node);
 }
 
 static void forget_node_of(Engine *engine, Pod *pod)
@@ -154,7 +148,7 @@ static void forget_node_of(Engine *engine, Pod *pod)
 static void forget_in_pods(Engine *engine, GHashTable *doomed)
 {
     FOR_EACH_BINDING (binding, engine)
-        if (binding_is_kind(binding, KIND_POD) || binding_is_kind(binding, KIND_DAEMON_SET))
+        if (binding->spec.ops->is_bare_pod || binding->spec.ops->per_node)
             FOR_EACH_WORK (work, binding)
                 if (g_hash_table_contains(doomed, work->cluster))
                     FOR_EACH_POD (pod, work)
@@ -165,12 +159,12 @@ static void forget_in_pods(Engine *engine, GHashTable *doomed)
 static void remove_node(Engine *engine, Entry *entry)
 {
     Node *node = entry->node;
-    reservations_lose_node(engine, node);
+    engine->handlers->node_gone(engine, node);
     stop_draining(engine, node);
-    NodeTimers *timers = g_hash_table_lookup(engine->node_timers, node);
+    NodeTimers *timers = g_hash_table_lookup(engine->fleet.node_timers, node);
     if (timers)
         timer_set(engine, TIMERS_OF_STORAGE, &timers->storage_check, NEVER);
-    g_hash_table_remove(engine->node_timers, node);
+    g_hash_table_remove(engine->fleet.node_timers, node);
     announce(engine, entry, false, true);
     engine->hints.node_count = 0;
     engine->hints.elsewhere = true;
@@ -198,14 +192,14 @@ void node_drain(Engine *engine, Entry *entry)
     stop_draining(engine, entry->node);
     entry->node->draining = true;
     timers->drain_mark = ++engine->serial;
-    g_ptr_array_add(engine->draining, timers);
+    g_ptr_array_add(engine->fleet.draining, timers);
 }
 
 /* In a dump, a pod may lack its DaemonSet; and a static pod's owner is its Node. */
 static bool belongs_to_node(const Pod *pod)
 {
     const Owner *owner = pod->object ? pod->object->owner : NULL;
-    return binding_is_kind(pod->work->binding, KIND_DAEMON_SET) ||
+    return pod->work->binding->spec.ops->per_node ||
            (owner &&
             (g_str_equal(owner->kind_name, "DaemonSet") || g_str_equal(owner->kind_name, "Node")));
 }
@@ -214,7 +208,7 @@ bool node_drain_awaits(const Engine *engine, const Pod *pod)
 {
     if (pod->state != POD_RUNNING || !pod->node || !pod->node->draining || belongs_to_node(pod))
         return false;
-    const NodeTimers *timers = g_hash_table_lookup(engine->node_timers, pod->node);
+    const NodeTimers *timers = g_hash_table_lookup(engine->fleet.node_timers, pod->node);
     return pod->timer.order <= timers->drain_mark;
 }
 
@@ -237,8 +231,8 @@ static size_t drain_some(Engine *engine, const NodeTimers *timers)
 bool nodes_continue_drains(Engine *engine)
 {
     uint64_t before = engine->seq;
-    for (guint i = 0; i < engine->draining->len;) {
-        NodeTimers *timers = g_ptr_array_index(engine->draining, i);
+    for (guint i = 0; i < engine->fleet.draining->len;) {
+        NodeTimers *timers = g_ptr_array_index(engine->fleet.draining, i);
         if (drain_some(engine, timers) == 0)
             stop_draining(engine, timers->node);
         else

@@ -1,6 +1,6 @@
 /* nodes.h - what happens to nodes: they come, change, fail, are drained and go. */
-#ifndef BERTH_ENGINE_NODES_H
-#define BERTH_ENGINE_NODES_H
+#ifndef BERTH_MEMBER_NODES_H
+#define BERTH_MEMBER_NODES_H
 #include "state/state.h"
 
 void node_changed(Engine *engine, Entry *entry); /* also makes the node */
@@ -9,6 +9,7 @@ void node_describe(Engine *engine, Node *node, const Object *object);
 void nodes_delete(Engine *engine, Entry *const *entries, size_t count);
 void node_set_down(Engine *engine, Entry *entry, bool down);
 
+GPtrArray *node_pods_by_age(const Node *node);       /* without reserved room */
 NodeTimers *node_timers(Engine *engine, Node *node); /* made if need be */
 TaintTimes node_taint_times(const Engine *engine, const Node *node);
 

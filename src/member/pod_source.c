@@ -3,6 +3,7 @@
 
 #include "manifest/fields/resources.h"
 #include "state/uid.h"
+#include "state/workload_ops.h"
 #include "templates/member_copy.h"
 #include "templates/shapes.h"
 
@@ -56,7 +57,7 @@ static void set_requests(Arena *arena, Value *container, Amounts requests, Qos q
     }
 }
 
-/* A ResourceBinding without its workload tells only what a replica asks for. */
+/* Without a spec.template, all that is known of a pod is what it asks for. */
 static Value *spec_from_shape(Arena *arena, const Shape *shape)
 {
     Value *spec = value_new(arena, VALUE_MAP);
@@ -85,7 +86,7 @@ static void restore_own_requests(Arena *arena, Value *spec, const Shape *shape)
 static void name_owner(Arena *arena, Value *metadata, const Binding *binding)
 {
     ApiKind api = binding_workload_api(binding);
-    Sym uid = binding->workload ? binding->workload->uid : binding_resource(binding)->uid;
+    Sym uid = binding->spec.workload ? binding->spec.workload->uid : binding_resource(binding)->uid;
     Value *owner = set_sole_item(arena, metadata, "ownerReferences");
     set_text(arena, owner, "apiVersion", api.api_version);
     set_text(arena, owner, "kind", api.kind_name);
@@ -100,11 +101,11 @@ static void name_owner(Arena *arena, Value *metadata, const Binding *binding)
 static void label_identity(Arena *arena, Value *metadata, const Pod *pod, const char *name)
 {
     const Binding *binding = pod->work->binding;
-    if (binding_is_kind(binding, KIND_JOB)) {
+    if (binding->spec.ops->runs_to_completion) {
         Value *labels = value_ensure_map(arena, metadata, "labels");
-        set_text(arena, labels, SYM_JOB_NAME, binding->workload->name);
-        set_text(arena, labels, SYM_BATCH_JOB_NAME, binding->workload->name);
-    } else if (binding_is_kind(binding, KIND_STATEFUL_SET)) {
+        set_text(arena, labels, SYM_JOB_NAME, binding->spec.workload->name);
+        set_text(arena, labels, SYM_BATCH_JOB_NAME, binding->spec.workload->name);
+    } else if (binding->spec.ops->has_stable_names) {
         Value *labels = value_ensure_map(arena, metadata, "labels");
         set_text(arena, labels, "statefulset.kubernetes.io/pod-name", name);
         set_text(arena, labels, "apps.kubernetes.io/pod-index",
@@ -132,8 +133,10 @@ static Value *render(Engine *engine, const Pod *pod, Arena *arena)
     const Binding *binding = pod->work->binding;
     const Cluster *cluster = pod->work->cluster;
     const Object *owner = member_copy(engine, binding, cluster);
-    const Value *template = owner ? value_at(object_source(arena, owner), "spec.template") : NULL;
-    const char *name = arena_printf(arena, "%s-%u", binding_workload_name(binding), pod->ordinal);
+    const Value *template = owner && binding->set_count == 1
+                                ? value_at(object_source(arena, owner), "spec.template")
+                                : NULL;
+    const char *name = arena_printf(arena, "%s", strchr(pod_name(pod).text, '/') + 1);
 
     Value *source = value_new(arena, VALUE_MAP);
     set_text(arena, source, "apiVersion", "v1");
@@ -151,7 +154,7 @@ static Value *render(Engine *engine, const Pod *pod, Arena *arena)
     const Value *written = value_get(template, "spec");
     Value *spec = value_set(
         source, "spec", written ? value_copy(arena, written) : spec_from_shape(arena, pod->shape));
-    if (written && shapes_request_of(engine, owner, cluster).at != pod->shape->request.at)
+    if (written && shapes_request_of(engine, owner, pod->set, cluster).at != pod->shape->request.at)
         restore_own_requests(arena, spec, pod->shape);
     if (pod->tied && pod->node)
         tie_to_node(arena, spec, pod->node);
@@ -187,10 +190,10 @@ Value *pod_source_with_uids(const Pod *pod, Arena *arena, void *context)
     Time date = engine->options.database_date;
     Value *source = engine_pod_source(engine, pod, arena);
     Value *metadata = value_ensure_map(arena, source, "metadata");
-    Identity identity = identity_of_pod(pod, engine->clusters->len == 1);
+    Identity identity = identity_of_pod(pod, engine->fleet.clusters->len == 1);
     set_text(arena, metadata, "uid", uid_text(arena, date, pod->object, identity));
 
-    const Object *workload = pod->work->binding->workload;
+    const Object *workload = pod->work->binding->spec.workload;
     const Entry *owner =
         workload && !pod->object ? catalog_entry_of(&engine->catalog, workload) : NULL;
     if (owner)

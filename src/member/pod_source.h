@@ -1,7 +1,10 @@
-/* pod_source.h - a pod as a manifest; see also engine_pod_source(). */
-#ifndef BERTH_ENGINE_POD_SOURCE_H
-#define BERTH_ENGINE_POD_SOURCE_H
-#include "state/state.h"
+/* pod_source.h - a pod as a manifest. */
+#ifndef BERTH_MEMBER_POD_SOURCE_H
+#define BERTH_MEMBER_POD_SOURCE_H
+#include "state/options.h"
+
+/* With its present gates and node, and no status. */
+Value *engine_pod_source(Engine *engine, const Pod *pod, Arena *arena);
 
 /* With its uid and its owner's, by which extenders keep their books. The context is the engine. */
 Value *pod_source_with_uids(const Pod *pod, Arena *arena, void *context);

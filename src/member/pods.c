@@ -1,41 +1,40 @@
 #include "member/pods.h"
 
-#include "admission/lifecycle.h"
-#include "admission/reservations.h"
-#include "intake/objects.h"
 #include "member/budgets.h"
 #include "member/kubelet.h"
 #include "member/nodes.h"
 #include "member/schedule_one.h"
+#include "state/bindings.h"
 #include "state/costs.h"
 #include "state/queueing_hints.h"
-#include "workloads/reconcile.h"
-
-#define FIRST_BACK_OFF (10 * SECOND)
-#define LONGEST_BACK_OFF (5 * MINUTE)
+#include "state/status.h"
+#include "state/workload_ops.h"
+#include "util/numbers.h"
 
 static inline void count_state(Engine *engine, Pod *pod, int change)
 {
     Work *work = pod->work;
     Binding *binding = work->binding;
+    PodCounts *counts = &work->sets[pod->set].counts;
     engine->tally.pods[pod->state] += change;
-    if (G_UNLIKELY(engine->counts_for_budgets))
+    if (G_UNLIKELY(engine->fleet.counts_for_budgets))
         budgets_count_pod(member_of(engine, work->cluster), pod, change);
-    work->active += pod_is_active(pod) ? change : 0;
+    counts->active += pod_is_active(pod) ? change : 0;
     if (pod->state == POD_RUNNING) {
-        work->running += change;
-        binding->running += change;
+        counts->bound += change;
+        counts->ready += pod_is_ready(pod) ? change : 0;
+        binding->counts.bound += change;
     } else if (pod->state == POD_TERMINATING) {
-        work->terminating += change;
-        binding->terminating += change;
-        if (binding->terminating == 0)
-            links_remove(&engine->vacating, &binding->as_vacating);
+        counts->terminating += change;
+        binding->counts.terminating += change;
+        if (binding->counts.terminating == 0)
+            links_remove(&engine->fleet.vacating, &binding->as_vacating);
         else if (!binding->as_vacating.previous)
-            links_append(&engine->vacating, &binding->as_vacating);
+            links_append(&engine->fleet.vacating, &binding->as_vacating);
     }
 }
 
-void pod_count(Engine *engine, Pod *pod, int change)
+static inline void pod_count(Engine *engine, Pod *pod, int change)
 {
     count_state(engine, pod, change);
     if (pod->state == POD_PENDING) {
@@ -57,18 +56,60 @@ int pods_by_age(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-Pod *pod_new(Engine *engine, Work *work, const Shape *shape)
+static inline void join_work(Engine *engine, Pod *pod)
 {
-    Pod *pod = slab_take(&engine->pod_slab, sizeof *pod);
-    *pod = (Pod){.shape = shape,
-                 .work = work,
-                 .timer = {.time = NEVER, .order = ++engine->serial},
-                 .created = engine->now,
-                 .started = NO_TIME,
-                 .state = shape->gates.count ? POD_GATED : POD_PENDING};
-    links_append(&work->pods, &pod->in_work);
+    WorkSet *set = &pod->work->sets[pod->set];
+    const Amount *request = pod->shape->request.at;
+    if (G_UNLIKELY(set->common_request != request) && pod_is_active(pod))
+        set->common_request = set->counts.active == 0 ? request : NULL;
+    set->counts.outdated += pod->outdated;
+    links_append(&pod->work->pods, &pod->in_work);
     pod_count(engine, pod, 1);
+}
+
+void pod_join_work(Engine *engine, Pod *pod)
+{
+    join_work(engine, pod);
+}
+
+Pod *pod_new(Engine *engine, const PodOrigin *origin)
+{
+    Pod *pod = slab_take(&engine->fleet.pod_slab, sizeof *pod);
+    *pod = (Pod){.shape = origin->shape,
+                 .node = origin->node,
+                 .work = origin->work,
+                 .object = origin->object,
+                 .timer = {.time = NEVER, .order = ++engine->serial},
+                 .created = origin->created,
+                 .started = origin->started,
+                 .ordinal = origin->ordinal,
+                 .set = origin->set,
+                 .state = origin->shape->gates.count ? POD_GATED : POD_PENDING,
+                 .tied = origin->tied,
+                 .outdated = origin->outdated};
+    join_work(engine, pod);
     return pod;
+}
+
+void pod_set_object(Pod *pod, const Object *object)
+{
+    pod->object = object;
+}
+
+void pod_set_outdated(Pod *pod, bool outdated)
+{
+    pod->work->sets[pod->set].counts.outdated += outdated - pod->outdated;
+    pod->outdated = outdated;
+}
+
+void pod_mark_preempted(Pod *pod)
+{
+    pod->preempted = true;
+}
+
+void pod_leave_idle(Pod *pod)
+{
+    pod->work->binding->counts.has_idle |= pod->state == POD_PENDING;
 }
 
 G_GNUC_NO_INLINE static uint64_t emit_change(Engine *engine, const Pod *pod)
@@ -118,7 +159,7 @@ void pod_start(Engine *engine, Pod *pod, Node *node)
     Work *work = pod->work;
     Binding *binding = work->binding;
     if (pod->waiting)
-        pod_queue_remove(&engine->pod_queue, pod->work->cluster, pod);
+        pod_queue_remove(&engine->fleet.pod_queue, pod->work->cluster, pod);
     if (pod->nominated)
         hints_room(engine, work->cluster, pod->node);
     if (pod->started == NO_TIME)
@@ -132,7 +173,7 @@ void pod_start(Engine *engine, Pod *pod, Node *node)
         set_state(engine, pod, POD_RUNNING);
         cluster_bind(work->cluster, pod, node);
     }
-    if (binding->running == 1)
+    if (binding->counts.bound == 1)
         by_priority_set(engine->by_priority, binding, true);
     pod_arm(engine, pod);
     pod_announce(engine, pod);
@@ -140,23 +181,17 @@ void pod_start(Engine *engine, Pod *pod, Node *node)
         hints_arrival(engine, work->cluster);
     else
         engine->hints.arrivals = true;
-    /* Its owner has something to do only once all have a node, or while it replaces them. */
-    if (work->running == work->active || binding->rolling)
-        binding_enqueue(engine, binding);
-}
-
-void pod_set_reservation(Pod *pod, Reservation *reservation)
-{
-    cluster_unbind(pod->work->cluster, pod);
-    pod->reservation = reservation;
-    cluster_bind(pod->work->cluster, pod, pod->node);
+    /* Its owner has something to do only once all are ready, or while it replaces them. */
+    const PodCounts *counts = &work->sets[pod->set].counts;
+    if (counts->ready == counts->active || counts->outdated > 0 || work->status.replica_sets)
+        binding_enqueue(engine, binding, 0);
 }
 
 void pod_nominate(Engine *engine, Pod *pod, Node *node)
 {
     if (pod->nominated && pod->node != node)
         hints_room(engine, pod->work->cluster, pod->node);
-    pod_queue_remove(&engine->pod_queue, pod->work->cluster, pod);
+    pod_queue_remove(&engine->fleet.pod_queue, pod->work->cluster, pod);
     cluster_nominate(pod->work->cluster, pod, node);
     pod_announce(engine, pod);
     pod_enqueue(engine, pod);
@@ -168,7 +203,7 @@ static void leave_queue(Engine *engine, Pod *pod)
     if (pod->state == POD_PENDING && (engine->scenario->estimator != ESTIMATOR_EXACT ||
                                       cluster_is_summary_only(pod->work->cluster)))
         hints_room(engine, pod->work->cluster, NULL);
-    pod_queue_remove(&engine->pod_queue, pod->work->cluster, pod);
+    pod_queue_remove(&engine->fleet.pod_queue, pod->work->cluster, pod);
     if (!pod->nominated)
         return;
     hints_room(engine, pod->work->cluster, pod->node);
@@ -193,9 +228,9 @@ void pod_reshape(Engine *engine, Pod *pod, const Shape *shape)
     }
     if (pod->state == POD_RUNNING)
         pod_arm(engine, pod);
-    pod->work->binding->has_idle_pods |= pod->state == POD_PENDING;
+    pod_leave_idle(pod);
     pod_announce(engine, pod);
-    binding_enqueue(engine, pod->work->binding);
+    binding_enqueue(engine, pod->work->binding, 0);
 }
 
 void pod_discard(Engine *engine, Pod *pod)
@@ -204,12 +239,13 @@ void pod_discard(Engine *engine, Pod *pod)
     leave_queue(engine, pod);
     if (pod->announced)
         emit(engine, (Event){.type = EVENT_POD_DELETED, .pod = pod});
-    if (pod->object && pod->object != binding->workload)
-        objects_forget(engine, pod->object);
+    if (pod->object && pod->object != binding->spec.workload)
+        engine->handlers->pod_gone(engine, pod->object);
     pod_count(engine, pod, -1);
+    pod_set_outdated(pod, false);
     links_remove(&pod->work->pods, &pod->in_work);
-    slab_give(&engine->pod_slab, pod);
-    binding_enqueue(engine, binding);
+    slab_give(&engine->fleet.pod_slab, pod);
+    binding_enqueue(engine, binding, 0);
 }
 
 static void end(Engine *engine, Pod *pod, PodState outcome)
@@ -219,86 +255,59 @@ static void end(Engine *engine, Pod *pod, PodState outcome)
     timer_set(engine, TIMERS_OF_PODS, &pod->timer, NEVER);
     if (pod->bound) {
         if (pod->awaited)
-            reservations_pod_exits(engine, pod);
+            engine->handlers->awaited_pod_exits(engine, pod);
         cluster_unbind(pod->work->cluster, pod);
         hints_room(engine, pod->work->cluster, pod->node);
     }
     pod->reservation = NULL;
     pod->awaited = false;
     /* A victim has waited in a group of its own, and can now join its likes. */
-    if (pod->state == POD_TERMINATING && binding->terminating == 1 && binding->group)
-        binding_requeue(engine, binding);
+    if (pod->state == POD_TERMINATING && binding->counts.terminating == 1 &&
+        binding->admission.group)
+        binding_enqueue(engine, binding, REASON_REQUEUE);
     set_state(engine, pod, outcome);
     pod_announce(engine, pod);
-    binding_enqueue(engine, binding);
-    if (!binding_is_kind(binding, KIND_POD) || binding->deleted)
+    binding_enqueue(engine, binding, 0);
+    if (!binding->spec.ops->is_bare_pod || binding_is_deleted(binding))
         pod_discard(engine, pod);
 }
 
 void pod_succeed(Engine *engine, Pod *pod)
 {
-    Binding *binding = pod->work->binding;
-    pod->work->succeeded++;
-    binding->succeeded++;
-    engine->instant_pods += pod->started == engine->now;
-    binding->refusals = 0;
-    if (pod->started != NO_TIME && binding->first_started_at == NO_TIME)
-        binding->ran_since = MAX(binding->ran_since, pod->started);
+    engine->handlers->pod_succeeded(engine, pod);
     end(engine, pod, POD_SUCCEEDED);
-    /* If it waits to grow or to move, it now asks for less. */
-    if (binding->due && binding->placed && !binding->reservation) {
-        workload_ask_for_rest(binding);
-        binding_requeue(engine, binding);
-    }
+}
+
+static void note_loss(Engine *engine, const Pod *pod)
+{
+    if (pod->work->status.winds_down)
+        engine->handlers->pod_lost(pod);
 }
 
 static void explain_end(Pod *pod, const char *why)
 {
     Binding *binding = pod->work->binding;
-    if (binding_is_kind(binding, KIND_POD) && !binding->ended && pod_is_active(pod))
-        binding->note = why;
+    if (binding->spec.ops->is_bare_pod && !binding_has_ended(binding) && pod_is_active(pod))
+        binding_set_note(binding, why);
 }
 
 void pod_fail(Engine *engine, Pod *pod, const char *why)
 {
     explain_end(pod, why);
-    pod->work->winds_down = false;
+    note_loss(engine, pod);
     end(engine, pod, POD_FAILED);
-}
-
-static void back_off(Engine *engine, const Pod *pod, const char *why)
-{
-    Binding *binding = pod->work->binding;
-    binding->last_refusal = why;
-    if (binding->replace_at > engine->now) {
-        if (binding->backs_off_in != pod->work->cluster)
-            binding->backs_off_in = NULL;
-        return;
-    }
-    binding->backs_off_in = pod->work->cluster;
-    /* As with the kubelet's back-off, a pod that lasted has made up for those before it. */
-    if (pod->started != NO_TIME && engine->now - pod->started > 2 * LONGEST_BACK_OFF)
-        binding->refusals = 0;
-    binding->replace_at = engine->now + MIN(FIRST_BACK_OFF << binding->refusals, LONGEST_BACK_OFF);
-    binding->refusals = MIN(binding->refusals + 1, MOST_REFUSALS);
-}
-
-void pod_note_failure(Engine *engine, const Pod *pod, const char *why)
-{
-    pod->work->binding->failures++;
-    back_off(engine, pod, why);
 }
 
 void pod_fail_on_node(Engine *engine, Pod *pod, const char *why)
 {
-    pod_note_failure(engine, pod, why);
+    engine->handlers->pod_refused(engine, pod, why, true);
     pod_fail(engine, pod, why);
 }
 
 void pod_terminate(Engine *engine, Pod *pod)
 {
     Work *work = pod->work;
-    work->winds_down = false;
+    note_loss(engine, pod);
     if (pod->state <= POD_PENDING) {
         pod_discard(engine, pod);
     } else if (pod->state == POD_RUNNING) {
@@ -308,7 +317,7 @@ void pod_terminate(Engine *engine, Pod *pod)
         timer_set(engine, TIMERS_OF_PODS, &pod->timer, engine->now + pod->shape->grace);
         hints_room(engine, work->cluster, pod->node);
         pod_announce(engine, pod);
-        binding_enqueue(engine, work->binding);
+        binding_enqueue(engine, work->binding, 0);
     }
 }
 
@@ -323,7 +332,7 @@ void pod_note_preemption(Engine *engine, const Pod *pod, const char *why)
     costs_add_lost(engine, pod);
     /* Its replacement skips the scheduler, and would be back in the room before the preemptor. */
     if (pod->shape->rules->node_name && pod->shape->grace == 0)
-        back_off(engine, pod, why);
+        engine->handlers->pod_refused(engine, pod, why, false);
 }
 
 void pod_on_timer(Engine *engine, Pod *pod)
@@ -336,7 +345,7 @@ void pod_on_timer(Engine *engine, Pod *pod)
         const char *why = "evicted by a NoExecute taint of its node";
         /* Its replacement might come straight back, and go again, for ever. */
         if (pod->started == engine->now)
-            back_off(engine, pod, why);
+            engine->handlers->pod_refused(engine, pod, why, false);
         pod_evict(engine, pod, why);
     }
 }

@@ -1,32 +1,37 @@
 /* pods.h - the life of one pod. A call that ends a pod frees it, unless it is a bare one. */
-#ifndef BERTH_ENGINE_PODS_H
-#define BERTH_ENGINE_PODS_H
-#include "state/state.h"
+#ifndef BERTH_MEMBER_PODS_H
+#define BERTH_MEMBER_PODS_H
+#include "state/options.h"
 
-enum { MOST_REFUSALS = 8 }; /* that are counted: the back-off is at its longest by then */
+/* What its owner decides of a new pod. */
+typedef struct {
+    Work *work;
+    const Shape *shape;
+    const Object *object;
+    Node *node;
+    Time created, started;
+    uint32_t ordinal;
+    uint8_t set;
+    bool tied, outdated;
+} PodOrigin;
 
-/* Gated or Pending, and in no line. The caller names it, and then launches or starts it. */
-Pod *pod_new(Engine *engine, Work *work, const Shape *shape);
-void pod_count(Engine *engine, Pod *pod, int change); /* in the tallies of its state */
+/* Gated or Pending, and not in the queue. The caller launches or starts it. */
+Pod *pod_new(Engine *engine, const PodOrigin *origin);
+void pod_join_work(Engine *engine, Pod *pod); /* for one that was restored */
 void pod_announce(Engine *engine, Pod *pod);
-
 int pods_by_age(const void *left, const void *right); /* to sort a GPtrArray */
-
-static inline bool pod_is_active(const Pod *pod)
-{
-    return pod->state <= POD_RUNNING;
-}
 
 void pod_start(Engine *engine, Pod *pod, Node *node); /* no node in a summary-only member */
 void pod_reshape(Engine *engine, Pod *pod, const Shape *shape); /* leaves a waiting pod idle */
-void pod_nominate(Engine *engine, Pod *pod, Node *node);        /* or NULL */
-void pod_set_reservation(Pod *pod, Reservation *reservation);
+void pod_leave_idle(Pod *pod);                           /* until binding_launch_idle_pods() */
+void pod_nominate(Engine *engine, Pod *pod, Node *node); /* or NULL */
+void pod_arm(Engine *engine, Pod *pod);                  /* sets a running pod's timer anew */
+void pod_set_object(Pod *pod, const Object *object);
+void pod_set_outdated(Pod *pod, bool outdated);
+void pod_mark_preempted(Pod *pod);
 
-void pod_arm(Engine *engine, Pod *pod); /* sets a running pod's timer anew */
 void pod_note_preemption(Engine *engine, const Pod *pod,
                          const char *why); /* before it is stopped */
-/* By its node: that counts against a Job, and delays its replacement. */
-void pod_note_failure(Engine *engine, const Pod *pod, const char *why);
 void pod_on_timer(Engine *engine, Pod *pod);
 
 /* One that holds room keeps it for its grace period; any other goes at once. */

@@ -1,19 +1,16 @@
 #include "member/schedule_one.h"
 
-#include "admission/admission.h"
-#include "admission/lifecycle.h"
-#include "admission/reservations.h"
-#include "explain/trace.h"
 #include "member/kubelet.h"
-#include "member/members.h"
 #include "member/pods.h"
+#include "state/bindings.h"
 #include "state/queueing_hints.h"
+#include "state/tracing.h"
 
 void pod_enqueue(Engine *engine, Pod *pod)
 {
     bool alone = engine->options.reference || pod->tied || pod->nominated ||
                  pod->shape->rules->node_name || trace_wants_pod(engine, pod);
-    pod_queue_add(&engine->pod_queue, pod->work->cluster, pod, alone);
+    pod_queue_add(&engine->fleet.pod_queue, pod->work->cluster, pod, alone);
 }
 
 WaitsFor pod_waits_for(const Pod *pod)
@@ -30,10 +27,10 @@ static void evict_victims(Engine *engine, Pod *preemptor, Node *node, const GPtr
             engine->tally.pod_victims++;
             pod_note_preemption(engine, victim, why);
             if (preemptor->shape->rules->node_name) /* so it is the node that evicts */
-                pod_note_failure(engine, victim, why);
+                engine->handlers->pod_refused(engine, victim, why, true);
             emit(engine, (Event){.type = EVENT_PREEMPTED, .pod = victim, .by_pod = preemptor});
         }
-        victim->preempted = true;
+        pod_mark_preempted(victim);
         binding_mark_changed(engine, victim->work->binding);
         pod_evict(engine, victim, why);
     }
@@ -66,7 +63,8 @@ static bool admit_pinned(Engine *engine, Pod *pod)
         return false;
     g_autoptr(GPtrArray) victims = g_ptr_array_new();
     Sym refusal = kubelet_admit(engine->pool, node, pod->shape, victims);
-    trace_pod_admission(engine, pod, refusal, victims);
+    if (trace_wants_pod(engine, pod))
+        engine->handlers->pod_admission(engine, pod, refusal, victims);
     if (!refusal && victims->len > 0) {
         evict_victims(engine, pod, node, victims);
         return false;
@@ -78,7 +76,7 @@ static bool admit_pinned(Engine *engine, Pod *pod)
         pod_fail_on_node(engine, pod, refusal);
     } else {
         pod_start(engine, pod, node);
-        reservations_review_node(engine, node);
+        engine->handlers->node_charged(engine, node);
     }
     return true;
 }
@@ -98,6 +96,28 @@ static void preempt(Engine *engine, Pod *pod)
         pod_nominate(engine, pod, NULL);
 }
 
+Node *pod_planned_node(const Member *member, const Pod *pod)
+{
+    if (pod->outdated || pod->work->spec.keeps_template)
+        return NULL;
+    for (guint i = member->planned->len; i-- > 0;)
+        if (g_array_index(member->planned, PlannedNode, i).set == pod->set)
+            return g_array_index(member->planned, PlannedNode, i).node;
+    return NULL;
+}
+
+/* Pods are made set by set, so what is left of an earlier set's nodes will not be used. */
+static Node *take_planned_node(Member *member, const Pod *pod)
+{
+    Node *node = pod_planned_node(member, pod);
+    for (bool is_taken = !node; !is_taken;) {
+        guint last = member->planned->len - 1;
+        is_taken = g_array_index(member->planned, PlannedNode, last).set == pod->set;
+        g_array_set_size(member->planned, last);
+    }
+    return node;
+}
+
 /* False if the pod must wait. */
 static bool place(Engine *engine, Pod *pod, bool may_preempt)
 {
@@ -112,11 +132,12 @@ static bool place(Engine *engine, Pod *pod, bool may_preempt)
         return admit_pinned(engine, pod);
 
     Member *member = member_of(engine, cluster);
-    trace_pod_attempt(engine, pod);
+    if (trace_wants_pod(engine, pod))
+        engine->handlers->pod_attempt(engine, pod);
     decision_begins(engine);
-    Node *node = member->planned->len > 0 && !pod->outdated
-                     ? g_ptr_array_steal_index(member->planned, member->planned->len - 1)
-                     : node_scheduler_choose(member->scheduler, pod);
+    Node *node = member->planned->len > 0 ? take_planned_node(member, pod) : NULL;
+    if (!node)
+        node = node_scheduler_choose(member->scheduler, pod);
     if (node) {
         engine->tally.pod_decisions++;
         pod_start(engine, pod, node);
@@ -131,28 +152,38 @@ void pod_launch(Engine *engine, Pod *pod)
 {
     Binding *binding = pod->work->binding;
     bool is_free = pod->state == POD_PENDING && !admission_holds_pods(binding);
-    bool skips_line = engine->places_at_once || pod->shape->rules->node_name ||
+    bool skips_line = engine->fleet.places_at_once || pod->shape->rules->node_name ||
                       cluster_is_summary_only(pod->work->cluster);
     if (is_free && skips_line && place(engine, pod, false))
         return;
     if (!pod->announced)
         pod_announce(engine, pod);
     if (is_free && !pod->waiting) {
-        engine->pods_go_first |= binding_priority(binding) > pod->shape->priority;
+        engine->fleet.pods_go_first |= binding_priority(binding) > pod->shape->priority;
         pod_enqueue(engine, pod);
     }
-    binding->has_idle_pods |= pod->state == POD_PENDING && !is_free;
+    if (!is_free)
+        pod_leave_idle(pod);
+}
+
+void binding_launch_idle_pods(Engine *engine, Binding *binding)
+{
+    binding->counts.has_idle = false;
+    FOR_EACH_WORK (work, binding)
+        FOR_EACH_POD (pod, work)
+            if (pod->state == POD_PENDING && !pod->waiting && work_is_applied(work))
+                pod_launch(engine, pod);
 }
 
 void schedule_one(Engine *engine, PodGroup *group)
 {
     Pod *pod = pod_group_head(group);
     if (group->queued.woken_for_room && !hints_help_pod(&group->queued, engine)) {
-        queue_park(&engine->pod_queue.queue, &group->queued, group->queued.waits_for);
+        queue_park(&engine->fleet.pod_queue.queue, &group->queued, group->queued.waits_for);
         return;
     }
     if (!place(engine, pod, true))
-        queue_park(&engine->pod_queue.queue,
-                   &pod_queue_group(&engine->pod_queue, pod->work->cluster, pod)->queued,
+        queue_park(&engine->fleet.pod_queue.queue,
+                   &pod_queue_group(&engine->fleet.pod_queue, pod->work->cluster, pod)->queued,
                    pod_waits_for(pod));
 }

@@ -1,5 +1,7 @@
 #include "model/amounts.h"
 
+#include "util/numbers.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,19 +21,48 @@ Amounts amounts_share(Pool *pool, Amount *amounts, size_t count)
     return (Amounts)LIST_SHARE(pool, amounts, count);
 }
 
+static Amounts combine(Pool *pool, Amounts a, Amounts b, int64_t (*how)(int64_t, int64_t))
+{
+    enum { FEW = 16 };
+    Amount few[FEW];
+    g_autofree Amount *many = a.count + b.count > FEW ? g_new(Amount, a.count + b.count) : NULL;
+    Amount *all = many ? many : few;
+    size_t count = 0;
+    for (size_t i = 0, j = 0; i < a.count || j < b.count;) {
+        int order = i == a.count   ? 1
+                    : j == b.count ? -1
+                                   : strcmp(a.at[i].resource, b.at[j].resource);
+        Sym resource = order <= 0 ? a.at[i].resource : b.at[j].resource;
+        int64_t left = order <= 0 ? a.at[i++].value : 0, right = order >= 0 ? b.at[j++].value : 0;
+        all[count] = (Amount){resource, how(left, right)};
+        count += all[count].value > 0;
+    }
+    return (Amounts)LIST_SHARE(pool, all, count);
+}
+
+static int64_t difference(int64_t a, int64_t b)
+{
+    return a - b;
+}
+
 Amounts amounts_greater(Pool *pool, Amounts a, Amounts b)
 {
-    Amount *all = g_new(Amount, a.count + b.count);
-    size_t count = 0;
-    FOR_EACH (amount, a)
-        if (amount->value > amounts_get(b, amount->resource))
-            all[count++] = *amount;
-    FOR_EACH (amount, b)
-        if (amount->value >= amounts_get(a, amount->resource))
-            all[count++] = *amount;
-    Amounts shared = amounts_share(pool, all, count);
-    g_free(all);
-    return shared;
+    return a.at == b.at ? a : combine(pool, a, b, greater);
+}
+
+Amounts amounts_lesser(Pool *pool, Amounts a, Amounts b)
+{
+    return a.at == b.at ? a : combine(pool, a, b, lesser);
+}
+
+Amounts amounts_plus(Pool *pool, Amounts a, Amounts b)
+{
+    return combine(pool, a, b, amount_add);
+}
+
+Amounts amounts_minus(Pool *pool, Amounts a, Amounts b)
+{
+    return combine(pool, a, b, difference);
 }
 
 Amounts amounts_times(Pool *pool, Amounts amounts, int64_t count)

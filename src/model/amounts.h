@@ -41,7 +41,11 @@ static inline int64_t amount_times(int64_t amount, int64_t count)
 
 Amounts amounts_share(Pool *pool, Amount *amounts, size_t count); /* sorts them in place */
 Amounts amounts_times(Pool *pool, Amounts amounts, int64_t count);
-Amounts amounts_greater(Pool *pool, Amounts a, Amounts b); /* of each resource */
+/* These go resource by resource, and leave out what comes to nothing or less. */
+Amounts amounts_greater(Pool *pool, Amounts a, Amounts b);
+Amounts amounts_lesser(Pool *pool, Amounts a, Amounts b);
+Amounts amounts_plus(Pool *pool, Amounts a, Amounts b);
+Amounts amounts_minus(Pool *pool, Amounts a, Amounts b);
 
 typedef struct {
     char text[32];

@@ -40,7 +40,18 @@ typedef struct {
     int16_t never_preempts; /* spec.preemptionPolicy */
 } PodTemplate;
 
+/* Pods that are made from one template: Kueue's PodSet, and Karmada's Component. */
 typedef struct {
+    Sym name; /* NULL for the only set of a workload */
+    const PodTemplate *template;
+    int64_t count;
+} PodSet;
+typedef LIST(PodSet) PodSets;
+
+typedef struct {
+    /* `set_name`, `template` and `replicas` are its first pod set, and most kinds have no other. */
+    PodSets further_sets;
+    Sym set_name;
     const PodTemplate *template; /* a Pod's is the pod itself */
     const Selector *selector;
     int32_t replicas; /* a Job's parallelism; 1 for a Pod; 0 for a DaemonSet */
@@ -86,6 +97,24 @@ typedef struct {
     int64_t allowed; /* status.disruptionsAllowed, or -1 without a status */
 } DisruptionBudget;
 END_SHARED
+
+enum { MOST_POD_SETS = 10 };
+
+static inline unsigned workload_set_count(const Workload *workload)
+{
+    return 1 + (unsigned)workload->further_sets.count;
+}
+
+static inline PodSet workload_pod_set(const Workload *workload, unsigned set)
+{
+    return set > 0 ? workload->further_sets.at[set - 1]
+                   : (PodSet){workload->set_name, workload->template, workload->replicas};
+}
+
+/* Each of these compares their pod sets, one by one. */
+bool workloads_have_same_sets(const Workload *a, const Workload *b); /* by name */
+bool workloads_have_same_templates(const Workload *a, const Workload *b);
+bool workloads_have_same_counts(const Workload *a, const Workload *b);
 
 /* A percentage is taken of `total`. */
 static inline int32_t int_or_percent_of(IntOrPercent amount, int32_t total, bool round_up)

@@ -3,7 +3,7 @@ libberth_a_SOURCES += \
 	src/model/cluster.c src/model/cluster.h \
 	src/model/command.c src/model/command.h \
 	src/model/karmada.c src/model/karmada.h \
-	src/model/kubernetes.h \
+	src/model/kubernetes.c src/model/kubernetes.h \
 	src/model/kueue.h \
 	src/model/label_files.c src/model/label_files.h \
 	src/model/labels.c src/model/labels.h \

@@ -36,6 +36,7 @@ typedef struct Pod {
     Time created, started;
     uint64_t revision; /* of the last event about it */
     uint32_t ordinal;  /* the N of OWNER-N */
+    uint8_t set;       /* which of its binding's pod sets it is in */
     uint8_t state;
     bool bound : 1;             /* it holds room */
     bool nominated : 1;         /* `node` is being cleared for it */
@@ -50,6 +51,17 @@ typedef struct Pod {
 } Pod;
 
 const char *pod_state_name(PodState state);
+
+static inline bool pod_is_active(const Pod *pod)
+{
+    return pod->state <= POD_RUNNING;
+}
+
+/* Pods take no time to start, so one is ready as soon as it has its node. */
+static inline bool pod_is_ready(const Pod *pod)
+{
+    return pod->state == POD_RUNNING;
+}
 
 typedef struct {
     char text[400];

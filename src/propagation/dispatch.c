@@ -1,127 +1,286 @@
 #include "propagation/dispatch.h"
 
-#include "admission/admission.h"
-#include "admission/lifecycle.h"
-#include "member/pods.h"
-#include "templates/member_copy.h"
+#include "state/bindings.h"
+#include "state/phase.h"
 #include "templates/shapes.h"
-#include "workloads/deployment.h"
+#include "workloads/progress.h"
+#include "workloads/scaling.h"
+#include "workloads/update.h"
 
-const Shape *templates_earlier(const Work *work)
+/* What may be sent without passing the binding's grant. Shrinking always may. */
+typedef struct {
+    bool growth, templates;
+} Allowance;
+
+static const Allowance everything = {true, true};
+
+typedef struct {
+    WorkSpec spec;
+    int32_t counts[MOST_POD_SETS];
+} Desired;
+
+static inline const Assignment *target_of_work(const Work *work, Assignment *storage)
 {
-    const GArray *earlier = work->binding->earlier_templates;
-    for (guint i = 0; earlier && i < earlier->len; i++)
-        if (g_array_index(earlier, EarlierTemplate, i).cluster == work->cluster)
-            return g_array_index(earlier, EarlierTemplate, i).shape;
-    return NULL;
+    *storage = (Assignment){work->cluster, work->target.replicas};
+    return work->target.assigned ? storage : NULL;
 }
 
-const Shape *templates_shape(Engine *engine, const Work *work)
+static WorkPhase phase_without_target(const Work *work, bool is_paused, Allowance allowed)
 {
-    const Shape *earlier = templates_earlier(work);
-    return earlier ? earlier : binding_shape_in(engine, work->binding, work->cluster);
+    if (!work_is_applied(work))
+        return WORK_NONE;
+    if (binding_lingers_in(work->binding, work->cluster))
+        return WORK_LINGERING;
+    /* A copy that lingered was not charged, and an orphan is. */
+    bool may_stay = work->spec.phase != WORK_LINGERING || allowed.growth;
+    return is_paused && may_stay && !work->cluster->down ? WORK_ORPHANED : WORK_NONE;
 }
 
-void templates_remember(Engine *engine, Binding *binding)
-{
-    FOR_EACH_WORK (work, binding) {
-        if (!work->delivered || templates_earlier(work) || work_pods_are_forbidden(engine, work))
-            continue;
-        EarlierTemplate kept = {work->cluster, binding_shape_in(engine, binding, work->cluster)};
-        if (!binding->earlier_templates)
-            binding->earlier_templates = g_array_new(FALSE, FALSE, sizeof kept);
-        g_array_append_val(binding->earlier_templates, kept);
-    }
-}
-
-bool daemon_belongs_on(const Shape *shape, const Node *node, unsigned taint_effects)
-{
-    const NodeRules *rules = shape->rules;
-    return (!rules->node_name || rules->node_name == node->object->name) &&
-           node_rules_select(rules, node->object->name, node->object->labels) &&
-           !taints_untolerated(node->taints, rules->tolerations, taint_effects);
-}
-
-bool daemon_is_astray(Engine *engine, const Pod *pod)
-{
-    Work *work = pod->work;
-    if (!binding_is_kind(work->binding, KIND_DAEMON_SET) || !pod->node || !pod_is_active(pod))
-        return false;
-    const Shape *shape = templates_shape(engine, work);
-    /* A taint evicts a pod that runs in its own time. */
-    return !daemon_belongs_on(shape, pod->node, pod->bound ? 0 : EFFECT_NO_EXECUTE);
-}
-
-static void remove_stray_daemons(Engine *engine, Work *work)
-{
-    if (binding_is_kind(work->binding, KIND_DAEMON_SET))
-        FOR_EACH_POD (pod, work)
-            if (daemon_is_astray(engine, pod))
-                pod_terminate(engine, pod);
-}
-
-static Sym present_hash(Engine *engine, const Work *work)
-{
-    const Workload *copy = member_copy(engine, work->binding, work->cluster)->spec;
-    return copy->template->hash;
-}
-
-static Sym hash_label_of(const Work *work, const Shape *shape)
-{
-    return labels_get(shape->labels, shapes_hash_label(work->binding->workload->kind));
-}
-
-bool templates_is_outdated(Engine *engine, const Work *work, const Shape *shape)
-{
-    return binding_workload(work->binding)->strategy != UPDATE_ON_DELETE &&
-           hash_label_of(work, shape) != present_hash(engine, work);
-}
-
-/* An owner that returns to a template keeps the pods that were made from it. */
-static void mark_outdated(Engine *engine, Work *work)
-{
-    Binding *binding = work->binding;
-    if (binding_is_kind(binding, KIND_DAEMON_SET) && binding_workload(binding)->max_surge.value > 0)
-        warn(engine, "surge of a DaemonSet", binding->workload,
-             "maxSurge is not simulated: an old pod goes before its successor comes");
-    Sym hash = present_hash(engine, work);
-    rollout_begin(work, hash);
-    work->spare = 0;
-    FOR_EACH_POD (pod, work) {
-        pod->outdated = hash_label_of(work, pod->shape) != hash;
-        binding->rolling |= pod->outdated;
-    }
-}
-
-void templates_follow(Engine *engine, Work *work)
-{
-    if (work->active == 0 && !work->delivered)
-        return;
-    if (binding_workload(work->binding)->strategy != UPDATE_ON_DELETE)
-        mark_outdated(engine, work);
-    remove_stray_daemons(engine, work);
-}
-
-bool templates_may_roll(const Work *work)
+/* What the member should have, if this is its target, which may be NULL. */
+static inline void work_desired(Engine *engine, const Work *work, const Assignment *target,
+                                Allowance allowed, Desired *desired)
 {
     const Binding *binding = work->binding;
-    return work->assigned && !binding_is_paused_in(binding, work->cluster) &&
-           !(binding->due && binding->admitted >= 0) && !templates_earlier(work);
+    bool is_paused = binding_is_paused_in(binding, work->cluster);
+    WorkPhase phase = !target ? phase_without_target(work, is_paused, allowed)
+                      : is_paused && !work_is_applied(work) ? WORK_NONE
+                                                            : WORK_APPLIED;
+    bool is_left_alone = is_paused || !target;
+    bool keeps_template =
+        work->sets[0].spec.earlier && phase != WORK_NONE && (is_left_alone || !allowed.templates);
+    desired->spec = (WorkSpec){phase, keeps_template};
+    FOR_EACH_SET (set, work) {
+        int32_t had = work->sets[set].spec.count;
+        int32_t count = phase == WORK_NONE ? 0
+                        : is_left_alone    ? had
+                                           : binding_count(engine, binding, set, target);
+        desired->counts[set] = allowed.growth ? count : MIN(count, had);
+    }
 }
 
-void templates_deliver(Engine *engine, Binding *binding)
+static inline void set_phase(Work *work, WorkPhase next)
 {
-    GArray *earlier = binding->earlier_templates;
-    bool is_outgrown = admission_is_outgrown(engine, binding);
-    for (guint i = earlier->len; i-- > 0;) {
-        Work *work = binding_work(binding, g_array_index(earlier, EarlierTemplate, i).cluster);
-        if (work && work->delivered &&
-            (is_outgrown || !work->assigned || binding_is_paused_in(binding, work->cluster)))
-            continue;
-        g_array_remove_index(earlier, i);
-        if (work)
-            remove_stray_daemons(engine, work);
+    static const unsigned moves[] = {
+        [WORK_NONE] = TO(WORK_APPLIED),
+        [WORK_APPLIED] = TO(WORK_NONE) | TO(WORK_LINGERING) | TO(WORK_ORPHANED),
+        [WORK_LINGERING] = TO(WORK_NONE) | TO(WORK_APPLIED) | TO(WORK_ORPHANED),
+        [WORK_ORPHANED] = TO(WORK_NONE) | TO(WORK_APPLIED),
+    };
+    PHASE_MOVE(moves, work->spec.phase, next);
+}
+
+static void send_template(Engine *engine, Work *work)
+{
+    work->spec.keeps_template = false;
+    FOR_EACH_SET (set, work)
+        work->sets[set].spec.earlier = NULL;
+    if (work->pods.first || work->status.replica_sets)
+        work_take_template(engine, work);
+}
+
+/* The template is first, so that a rollout begins from the count that the old pods were made for.
+ */
+static inline void send(Engine *engine, Work *work, const Desired *desired)
+{
+    if (work->spec.keeps_template && !desired->spec.keeps_template)
+        send_template(engine, work);
+    bool is_scaled = false;
+    FOR_EACH_SET (set, work) {
+        is_scaled |= work->sets[set].spec.count != desired->counts[set];
+        work->sets[set].spec.count = desired->counts[set];
     }
-    if (earlier->len == 0)
-        g_clear_pointer(&binding->earlier_templates, g_array_unref);
+    if (is_scaled || (desired->spec.phase == WORK_NONE && work_is_applied(work)))
+        work_forget_spare_pods(work);
+    if (is_scaled && desired->spec.phase == WORK_APPLIED && work->binding->progress.succeeded > 0)
+        workload_resume_everywhere(work->binding);
+    set_phase(work, desired->spec.phase);
+}
+
+void work_withdraw(Engine *engine, Work *work)
+{
+    static const Desired nothing;
+    send(engine, work, &nothing);
+}
+
+void work_keep_template(Engine *engine, Work *work)
+{
+    if (work->spec.keeps_template || (!work_is_applied(work) && work_counts(work).active == 0))
+        return;
+    work->spec.keeps_template = true;
+    /* A template whose pods are forbidden is not worth keeping, and the next dispatch replaces it.
+     */
+    if (work_is_applied(work) && !work_pods_are_forbidden(engine, work))
+        FOR_EACH_SET (set, work)
+            work->sets[set].spec.earlier = binding_shape(engine, work->binding, set, work->cluster);
+}
+
+void work_take_as_given(Engine *engine, Work *work)
+{
+    Assignment storage;
+    const Assignment *target = target_of_work(work, &storage);
+    set_phase(work, WORK_APPLIED);
+    if (!target && binding_lingers_in(work->binding, work->cluster))
+        set_phase(work, WORK_LINGERING);
+    FOR_EACH_SET (set, work)
+        work->sets[set].spec.count = target ? binding_count(engine, work->binding, set, target)
+                                            : work->sets[set].counts.active;
+}
+
+bool work_is_behind(Engine *engine, const Work *work)
+{
+    Assignment storage;
+    const Assignment *target = target_of_work(work, &storage);
+    bool is_behind = target && !work_is_applied(work);
+    FOR_EACH_SET (set, work)
+        is_behind |= target &&
+                     work->sets[set].spec.count < binding_count(engine, work->binding, set, target);
+    return is_behind;
+}
+
+static Charge charge_of_desired(Engine *engine, const Work *work, unsigned set,
+                                const Desired *desired, int32_t surplus)
+{
+    if (desired->spec.phase == WORK_NONE)
+        return (Charge){0};
+    return work_charge(engine, work, set, desired->spec.phase, desired->counts[set], surplus,
+                       work_request(engine, work, set, desired->spec.keeps_template));
+}
+
+static void add_need(Engine *engine, BindingUsage *usage, const Work *work,
+                     const Assignment *target, bool counts_surplus)
+{
+    const Binding *binding = work->binding;
+    Desired meanwhile;
+    if (work_is_applied(work))
+        work_desired(engine, work, target, (Allowance){0}, &meanwhile);
+    FOR_EACH_SET (set, work) {
+        Charge charge = {0};
+        if (target)
+            charge = work_charge(engine, work, set, WORK_APPLIED,
+                                 binding_count(engine, binding, set, target), 0,
+                                 binding_request(engine, binding, set, work->cluster));
+        if (work_is_applied(work)) {
+            int32_t surplus = counts_surplus ? work_surplus(work, work->sets[set].spec.count) : 0;
+            charge = charges_greater(engine->pool, charge,
+                                     charge_of_desired(engine, work, set, &meanwhile, surplus));
+        }
+        usage_add(engine, usage, set, charge);
+    }
+}
+
+static void need_of_targets(Engine *engine, const Binding *binding, bool counts_surplus,
+                            BindingUsage *usage)
+{
+    usage_begin(usage, binding);
+    Assignment storage;
+    FOR_EACH_WORK (work, binding)
+        add_need(engine, usage, work, target_of_work(work, &storage), counts_surplus);
+    usage_end(engine, usage, binding);
+}
+
+static bool is_among(const Cluster *cluster, const Assignments *assignments)
+{
+    FOR_EACH (assignment, *assignments)
+        if (assignment->cluster == cluster)
+            return true;
+    return false;
+}
+
+void dispatch_usage(Engine *engine, const Binding *binding, const Assignments *assignments,
+                    BindingUsage *usage)
+{
+    if (!assignments) {
+        need_of_targets(engine, binding, true, usage);
+        return;
+    }
+    usage_begin(usage, binding);
+    FOR_EACH (assignment, *assignments) {
+        static const WorkSet no_pods[MOST_POD_SETS];
+        Work blank = {(Binding *)binding, assignment->cluster, .sets = (WorkSet *)no_pods,
+                      .set_count = binding->set_count};
+        const Work *work = binding_work(binding, assignment->cluster);
+        add_need(engine, usage, work ? work : &blank, assignment, true);
+    }
+    FOR_EACH_WORK (work, binding)
+        if (binding_is_paused_in(binding, work->cluster) && !is_among(work->cluster, assignments))
+            add_need(engine, usage, work, NULL, true);
+    usage_end(engine, usage, binding);
+}
+
+static void usage_if_sent(Engine *engine, const Binding *binding, Allowance allowed,
+                          BindingUsage *usage)
+{
+    usage_begin(usage, binding);
+    FOR_EACH_WORK (work, binding) {
+        Assignment storage;
+        Desired desired;
+        work_desired(engine, work, target_of_work(work, &storage), allowed, &desired);
+        FOR_EACH_SET (set, work)
+            usage_add(engine, usage, set,
+                      charge_of_desired(engine, work, set, &desired,
+                                        work_surplus(work, desired.counts[set])));
+    }
+    usage_end(engine, usage, binding);
+}
+
+static bool has_more_to_send(Engine *engine, const Binding *binding)
+{
+    FOR_EACH_WORK (work, binding)
+        if (work->spec.keeps_template || work->spec.phase == WORK_LINGERING ||
+            work_is_behind(engine, work))
+            return true;
+    return false;
+}
+
+/* While it waits for a pass it keeps its pods as they are, unless smaller ones would lessen what it
+ * has to wait for. */
+static bool may_change_templates(const Binding *binding, const BindingUsage *usage)
+{
+    if (!binding_is_due(binding))
+        return true;
+    int64_t assigned = 0;
+    FOR_EACH_WORK (work, binding)
+        assigned += work->target.replicas;
+    return usage_has_larger_pods(usage, binding) &&
+           (binding_is_duplicated(binding) || binding->schedule.replicas >= assigned);
+}
+
+static Allowance allowance_of(Engine *engine, const Binding *binding)
+{
+    if (!admission_limits(binding) || !has_more_to_send(engine, binding))
+        return everything;
+    static const Allowance choices[] = {{true, true}, {false, true}, {true, false}};
+    for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {
+        BindingUsage usage;
+        usage_if_sent(engine, binding, choices[i], &usage);
+        if (!usage_exceeds_grant(&usage, binding) &&
+            (!choices[i].templates || may_change_templates(binding, &usage)))
+            return choices[i];
+    }
+    return (Allowance){0};
+}
+
+/* Growth that waits only for a StatefulSet's pods to go in another member needs no admission. A pod
+ * that cannot be replaced does, as those pods may be waiting for it. */
+static void ask_for_admission(Engine *engine, Binding *binding, bool lacks_a_pod)
+{
+    BindingUsage usage;
+    need_of_targets(engine, binding, lacks_a_pod, &usage);
+    if (usage_exceeds_grant(&usage, binding))
+        binding_enqueue(engine, binding, REASON_NEEDS_ADMISSION);
+}
+
+void dispatch(Engine *engine, Binding *binding)
+{
+    Allowance allowed = allowance_of(engine, binding);
+    FOR_EACH_WORK (work, binding) {
+        Assignment storage;
+        Desired desired;
+        work_desired(engine, work, target_of_work(work, &storage), allowed, &desired);
+        send(engine, work, &desired);
+        work_scale_down(engine, work);
+    }
+    bool lacks_a_pod = !workload_scale_up(engine, binding);
+    if ((lacks_a_pod || !allowed.growth || !allowed.templates) && !binding_is_due(binding))
+        ask_for_admission(engine, binding, lacks_a_pod);
 }

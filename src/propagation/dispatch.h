@@ -1,28 +1,21 @@
-/* templates.h - which pod template each member has. A member keeps its earlier one while dispatch
- * is paused, while a larger one waits to be admitted, and while the binding is leaving it. */
-#ifndef BERTH_ENGINE_TEMPLATES_H
-#define BERTH_ENGINE_TEMPLATES_H
-#include "state/state.h"
+/* dispatch.h - what each member is sent: Karmada's binding and execution controllers in one. Only
+ * this knows of pauses, graceful evictions and templates that await admission. To hold a member
+ * back is to leave its WorkSpec as it is. */
+#ifndef BERTH_PROPAGATION_DISPATCH_H
+#define BERTH_PROPAGATION_DISPATCH_H
+#include "workloads/usage.h"
 
-void templates_remember(Engine *engine, Binding *binding); /* before its template changes */
-void templates_follow(Engine *engine, Work *work);         /* after the member's copy has */
-void templates_deliver(Engine *engine, Binding *binding);  /* to the members that may now have it */
+/* Brings each work to what it should be, and runs the members' controllers. */
+void dispatch(Engine *engine, Binding *binding);
 
-const Shape *templates_earlier(const Work *work); /* NULL if the member has the present one */
-const Shape *templates_shape(Engine *engine, const Work *work); /* of the one that it has */
-bool templates_is_outdated(Engine *engine, const Work *work, const Shape *shape);
+/* Call before the member's copy gets another template. It keeps this one until it is dispatched. */
+void work_keep_template(Engine *engine, Work *work);
+void work_withdraw(Engine *engine, Work *work);        /* its pods are the caller's to stop */
+void work_take_as_given(Engine *engine, Work *work);   /* it was loaded with pods */
+bool work_is_behind(Engine *engine, const Work *work); /* it is assigned more than it was sent */
 
-/* Whether the member has the present one, and may roll it out now. */
-bool templates_may_roll(const Work *work);
-
-static inline bool templates_roll_by(const Work *work, UpdateStrategy strategy)
-{
-    const Binding *binding = work->binding;
-    return binding->rolling && binding_workload(binding)->strategy == (int32_t)strategy &&
-           templates_may_roll(work);
-}
-
-bool daemon_belongs_on(const Shape *shape, const Node *node, unsigned taint_effects);
-/* Whether it is a DaemonSet's, on or for a node that the member's template no longer wants. */
-bool daemon_is_astray(Engine *engine, const Pod *pod);
+/* What it must be granted in order to have these assignments or, with NULL, those that it has: in
+ * each member, the greater of what would be sent and what is there meanwhile. */
+void dispatch_usage(Engine *engine, const Binding *binding, const Assignments *assignments,
+                    BindingUsage *usage);
 #endif

@@ -1,72 +1,64 @@
 #include "propagation/failover.h"
 
-#include "admission/lifecycle.h"
 #include "member/pods.h"
-#include "templates/member_copy.h"
-#include "workloads/reconcile.h"
+#include "propagation/dispatch.h"
+#include "propagation/schedule.h"
+#include "state/bindings.h"
+#include "state/status.h"
+#include "workloads/progress.h"
 
-void failover_add_task(Binding *binding, GracefulEvictionTask eviction)
-{
-    if (!binding->leaving)
-        binding->leaving = g_array_new(FALSE, FALSE, sizeof(GracefulEvictionTask));
-    g_array_append_val(binding->leaving, eviction);
-}
-
-void failover_evict(Engine *engine, Binding *binding, Cluster *cluster, bool gracefully)
+bool failover_evict(Engine *engine, Binding *binding, Cluster *cluster, bool gracefully)
 {
     Work *work = binding_work(binding, cluster);
-    if (!work || binding->ended)
-        return;
+    if (!work || binding_has_ended(binding))
+        return false;
     if (!gracefully) {
         FOR_EACH_POD (pod, work)
             pod_evict(engine, pod, "moved off its member");
-        work->wanted = work->spare = 0;
-        work->delivered = false;
+        work_withdraw(engine, work);
+        binding_enqueue(engine, binding, 0);
     }
-    if (!work->assigned)
-        return;
-    work->assigned = false;
-    work->replicas = 0;
-    binding->moved = true;
-    failover_add_task(binding,
-                      (GracefulEvictionTask){cluster, engine->now + EVICTION_TIMEOUT, gracefully});
-    binding_make_due(engine, binding);
+    if (!work->target.assigned)
+        return false;
+    schedule_unassign(work);
+    binding_owe_event(binding);
+    schedule_add_eviction_task(
+        binding, (GracefulEvictionTask){cluster, engine->now + EVICTION_TIMEOUT, gracefully});
+    return true;
 }
 
-static void end_task(Engine *engine, Binding *binding, guint index)
+/* Those in the cluster, if one is given, and those that last no longer than `until`. */
+static bool end_tasks(Binding *binding, const Cluster *cluster, Time until)
 {
-    g_array_remove_index(binding->leaving, index);
-    if (binding->leaving->len == 0)
-        g_clear_pointer(&binding->leaving, g_array_unref);
-    binding_requeue(engine, binding);
+    GArray *tasks = binding->schedule.eviction_tasks;
+    guint before = tasks->len;
+    for (guint i = before; i-- > 0;) {
+        const GracefulEvictionTask *task = &g_array_index(tasks, GracefulEvictionTask, i);
+        if (task->cluster == cluster || task->until <= until)
+            g_array_remove_index(tasks, i);
+    }
+    bool any = tasks->len < before;
+    if (tasks->len == 0)
+        g_clear_pointer(&binding->schedule.eviction_tasks, g_array_unref);
+    return any;
 }
 
-void failover_forget(Engine *engine, Binding *binding, const Cluster *cluster)
+bool failover_forget(Binding *binding, const Cluster *cluster)
 {
-    for (guint i = binding->leaving ? binding->leaving->len : 0; i-- > 0;)
-        if (g_array_index(binding->leaving, GracefulEvictionTask, i).cluster == cluster)
-            end_task(engine, binding, i);
+    return binding->schedule.eviction_tasks && end_tasks(binding, cluster, NO_TIME);
 }
 
-bool failover_lingers(const Binding *binding, const Cluster *cluster)
+static Time toleration_ends(const Engine *engine, const Binding *binding, const Cluster *cluster)
 {
-    for (guint i = 0; binding->leaving && i < binding->leaving->len; i++)
-        if (g_array_index(binding->leaving, GracefulEvictionTask, i).cluster == cluster)
-            return g_array_index(binding->leaving, GracefulEvictionTask, i).lingers;
-    return false;
-}
-
-static Time patience_ends(const Engine *engine, const Binding *binding, const Cluster *cluster)
-{
-    if (cluster->taints.count == 0 || !binding->placement)
+    if (cluster->taints.count == 0 || !binding->spec.placement)
         return NEVER;
     return taint_times_deadline(member_of(engine, cluster)->taint_times,
-                                binding->placement->tolerations, NO_TIME, false);
+                                binding->spec.placement->tolerations, NO_TIME, false);
 }
 
 static inline Time eviction_time(const Engine *engine, const Work *work)
 {
-    return work->assigned ? patience_ends(engine, work->binding, work->cluster) : NEVER;
+    return work->target.assigned ? toleration_ends(engine, work->binding, work->cluster) : NEVER;
 }
 
 static bool has_timed_toleration(const Placement *placement)
@@ -79,35 +71,42 @@ static bool has_timed_toleration(const Placement *placement)
 
 GPtrArray *failover_barred(const Engine *engine, const Binding *binding)
 {
-    bool is_timed = has_timed_toleration(binding->placement);
-    if (!binding->leaving && !is_timed)
+    bool is_timed = engine->fleet.has_no_execute && has_timed_toleration(binding->spec.placement);
+    if (!binding->schedule.eviction_tasks && !is_timed)
         return NULL;
     GPtrArray *barred = g_ptr_array_new();
-    for (guint i = 0; binding->leaving && i < binding->leaving->len; i++)
-        g_ptr_array_add(barred, g_array_index(binding->leaving, GracefulEvictionTask, i).cluster);
-    FOR_EACH_IN (Cluster, cluster, engine->clusters)
-        if (is_timed && patience_ends(engine, binding, cluster) <= engine->now)
+    for (guint i = 0; binding->schedule.eviction_tasks && i < binding->schedule.eviction_tasks->len;
+         i++)
+        g_ptr_array_add(
+            barred,
+            g_array_index(binding->schedule.eviction_tasks, GracefulEvictionTask, i).cluster);
+    FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters)
+        if (is_timed && toleration_ends(engine, binding, cluster) <= engine->now)
             g_ptr_array_add(barred, cluster);
     return barred;
 }
 
 static bool purges_directly(const Binding *binding)
 {
-    if (binding->policy)
-        return ((const PropagationPolicy *)binding->policy->spec)->purge_directly;
-    return binding->record && binding_resource(binding)->purge_directly;
+    if (binding->spec.policy)
+        return ((const PropagationPolicy *)binding->spec.policy->spec)->purge_directly;
+    return binding->spec.resource_binding && binding_resource(binding)->purge_directly;
 }
 
 static bool runs_elsewhere(Engine *engine, const Binding *binding)
 {
     FOR_EACH_WORK (work, binding)
-        if (work->assigned && work->wanted != member_copy_replicas(engine, work))
+        if (work_is_behind(engine, work))
             return false;
-    return binding->placed && !binding->due && workload_all_run(engine, binding);
+    return binding_is_placed(binding) && !binding_is_due(binding) &&
+           workload_is_ready(engine, binding);
 }
 
-void failover_review(Engine *engine, Binding *binding)
+bool failover_evict_tainted(Engine *engine, Binding *binding)
 {
+    if (!engine->fleet.has_no_execute)
+        return false;
+    bool any = false;
     FOR_EACH_WORK (work, binding) {
         if (eviction_time(engine, work) > engine->now)
             continue;
@@ -116,24 +115,44 @@ void failover_review(Engine *engine, Binding *binding)
                  "its NoExecute taint evicts %s though failoverAfter is never; Karmada does so "
                  "only with the Failover gate and --enable-no-execute-taint-eviction",
                  binding->name);
-        failover_evict(engine, binding, work->cluster,
-                       !work->cluster->down && !purges_directly(binding));
+        any |= failover_evict(engine, binding, work->cluster,
+                              !work->cluster->down && !purges_directly(binding));
     }
-    if (!binding->leaving)
-        return;
-    bool is_healthy = runs_elsewhere(engine, binding);
-    for (guint i = binding->leaving->len; i-- > 0;)
-        if (is_healthy ||
-            g_array_index(binding->leaving, GracefulEvictionTask, i).until <= engine->now)
-            end_task(engine, binding, i);
+    return any;
+}
+
+bool failover_end_tasks(Engine *engine, Binding *binding)
+{
+    return binding->schedule.eviction_tasks &&
+           end_tasks(binding, NULL, runs_elsewhere(engine, binding) ? NEVER : engine->now);
+}
+
+/* From which a binding that waits has one member less to choose from. */
+static Time next_barring(const Engine *engine, const Binding *binding, Time from)
+{
+    Time at = NEVER;
+    if (!binding_is_due(binding) || !engine->fleet.has_no_execute)
+        return at;
+    FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters) {
+        Time ends = toleration_ends(engine, binding, cluster);
+        at = ends >= from ? MIN(at, ends) : at;
+    }
+    return at;
+}
+
+bool failover_bars_a_member_now(const Engine *engine, const Binding *binding)
+{
+    return next_barring(engine, binding, engine->now) == engine->now;
 }
 
 Time failover_next_time(const Engine *engine, const Binding *binding)
 {
-    Time at = NEVER;
-    FOR_EACH_WORK (work, binding)
-        at = lesser(at, eviction_time(engine, work));
-    for (guint i = 0; binding->leaving && i < binding->leaving->len; i++)
-        at = MIN(at, g_array_index(binding->leaving, GracefulEvictionTask, i).until);
+    Time at = next_barring(engine, binding, engine->now + 1);
+    if (engine->fleet.has_no_execute)
+        FOR_EACH_WORK (work, binding)
+            at = lesser(at, eviction_time(engine, work));
+    const GArray *tasks = binding->schedule.eviction_tasks;
+    for (guint i = 0; tasks && i < tasks->len; i++)
+        at = MIN(at, g_array_index(tasks, GracefulEvictionTask, i).until);
     return at;
 }

@@ -1,4 +1,7 @@
 libberth_a_SOURCES += \
+	src/propagation/demand.c src/propagation/demand.h \
 	src/propagation/dispatch.c src/propagation/dispatch.h \
 	src/propagation/failover.c src/propagation/failover.h \
-	src/propagation/pass.c src/propagation/pass.h
+	src/propagation/pass.c src/propagation/pass.h \
+	src/propagation/room.c src/propagation/room.h \
+	src/propagation/schedule.c src/propagation/schedule.h

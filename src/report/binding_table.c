@@ -2,6 +2,7 @@
 #include "report/tables.h"
 
 #include "report/listing.h"
+#include "util/numbers.h"
 
 #include <string.h>
 
@@ -29,17 +30,17 @@ static void add_place_cell(const Rows *rows, const Binding *binding)
     for (size_t i = 0; i < shown; i++) {
         const Assignment *assignment = &g_array_index(clusters, Assignment, i);
         phrase_add(place, "%s", assignment->cluster->name);
-        if (binding->replicas)
+        if (binding->schedule.replicas)
             g_string_append_printf(place, " %s", count_text(assignment->replicas).text);
     }
     if (shown < clusters->len)
         g_string_append_printf(place, " and %zu more", clusters->len - shown);
-    if (binding->reservation)
+    if (binding->admission.reservation)
         g_string_append(place, " (reserved)");
     if (place->len)
         table_cell(rows->table, TONE_PLAIN, "%s", place->str);
-    else if (binding->home) /* which tells namesakes apart */
-        table_cell(rows->table, TONE_FAINT, "(of %s)", binding->home->name);
+    else if (binding->spec.home) /* which tells namesakes apart */
+        table_cell(rows->table, TONE_FAINT, "(of %s)", binding->spec.home->name);
     else
         table_cell(rows->table, TONE_FAINT, "-");
 }
@@ -48,14 +49,15 @@ static void add_pods_cell(const Rows *rows, const Binding *binding)
 {
     int64_t running = 0, active = 0;
     for (uint32_t i = 0; i < binding->work_count; i++) {
-        running += binding->works[i]->running;
-        active += binding->works[i]->active;
+        running += work_counts(binding->works[i]).bound;
+        active += work_counts(binding->works[i]).active;
     }
-    if (binding->finished_at != NO_TIME)
+    if (binding->life.finished_at != NO_TIME)
         table_cell(rows->table, TONE_FAINT, "-");
     else
-        table_cell(rows->table, TONE_PLAIN, "%s/%s", count_text(running).text,
-                   count_text(MAX(active, binding->replicas)).text);
+        table_cell(
+            rows->table, TONE_PLAIN, "%s/%s", count_text(running).text,
+            count_text(greater(active, binding_pods_of(binding, binding->schedule.replicas))).text);
 }
 
 static void add_time_cell(const Rows *rows, Time time)
@@ -92,7 +94,7 @@ static bool note_pending_pods(Rows *rows, const Work *work, bool shown)
 static bool has_pending_pods(const Binding *binding)
 {
     FOR_EACH_WORK (work, binding)
-        if (work->active > work->running)
+        if (work_counts(work).active > work_counts(work).bound)
             return true;
     return false;
 }
@@ -100,7 +102,7 @@ static bool has_pending_pods(const Binding *binding)
 static void note_reasons(Rows *rows, const Binding *binding)
 {
     /* The message of one that is Scheduled would tell of the first of its pending pods. */
-    const char *message = binding->state == BINDING_SCHEDULED && has_pending_pods(binding)
+    const char *message = binding->status.state == BINDING_SCHEDULED && has_pending_pods(binding)
                               ? ""
                               : engine_binding_message(rows->engine, binding, rows->arena);
     if (*message)
@@ -120,11 +122,11 @@ static void note_reasons(Rows *rows, const Binding *binding)
 static void add_row(Rows *rows, const Binding *binding)
 {
     table_cell(rows->table, TONE_PLAIN, "%s", binding->name);
-    table_cell(rows->table, binding_state_tone(binding->state), "%s",
-               binding_state_name(binding->state));
+    table_cell(rows->table, binding_state_tone(binding->status.state), "%s",
+               binding_state_name(binding->status.state));
     add_pods_cell(rows, binding);
-    add_time_cell(rows, binding->arrived_at);
-    add_time_cell(rows, binding->started_at);
+    add_time_cell(rows, binding->spec.arrived_at);
+    add_time_cell(rows, binding->status.started_at);
     add_place_cell(rows, binding);
     note_reasons(rows, binding);
 }
@@ -137,7 +139,7 @@ static void add_rows_of_state(Rows *rows, const GPtrArray *bindings, BindingStat
         shown = page_fold(rows->page, count, settled ? MOST_SETTLED : MOST_WAITING);
     for (size_t i = 0, added = 0; i < bindings->len && added < shown; i++) {
         const Binding *binding = bindings->pdata[i];
-        if (binding->state == state) {
+        if (binding->status.state == state) {
             add_row(rows, binding);
             added++;
         }

@@ -4,8 +4,8 @@
 static void write_binding(JsonWriter *json, const Binding *binding)
 {
     json_string(json, "binding", binding->name);
-    if (binding->home)
-        json_string(json, "cluster", binding->home->name);
+    if (binding->spec.home)
+        json_string(json, "cluster", binding->spec.home->name);
 }
 
 void json_binding_name(JsonWriter *json, const char *key, const Binding *binding)
@@ -23,7 +23,7 @@ static void write_pod(JsonWriter *json, const Pod *pod)
 
 static void write_binding_change(JsonWriter *json, const Event *event)
 {
-    json_string(json, "state", binding_state_name(event->binding->state));
+    json_string(json, "state", binding_state_name(event->binding->status.state));
     json_binding_clusters(json, "clusters", event->binding);
     json_string(json, "message", event->message ? event->message : "");
 }
@@ -32,7 +32,7 @@ static void write_check_change(JsonWriter *json, const Event *event)
 {
     json_string(json, "check", event->check->name);
     json_string(json, "state", check_state_name(event->check->state));
-    json_integer(json, "attempt", event->binding->attempt);
+    json_integer(json, "attempt", event->binding->admission.attempt);
     json_string(json, "message", event->check->message ? event->check->message : "");
 }
 

@@ -98,7 +98,7 @@ static void put_facts(HtmlReport *report, JsonWriter *row, Engine *engine, const
 static void put_explanation(HtmlReport *report, JsonWriter *row, Engine *engine,
                             const Binding *binding, Arena *arena)
 {
-    const char *home = binding->home ? binding->home->name : NULL;
+    const char *home = binding->spec.home ? binding->spec.home->name : NULL;
     const BindingExplanation *found =
         engine_explain_binding(engine, binding->name, home, arena, NULL);
     if (!found) {
@@ -124,8 +124,9 @@ typedef enum { STAGE_WAITING, STAGE_RUNNING, STAGE_ENDED, STAGE_COUNT } Stage;
 
 static Stage stage_of(const Binding *binding)
 {
-    return binding->ended ? STAGE_ENDED
-                          : (binding->state == BINDING_RUNNING ? STAGE_RUNNING : STAGE_WAITING);
+    return binding_has_ended(binding)
+               ? STAGE_ENDED
+               : (binding->status.state == BINDING_RUNNING ? STAGE_RUNNING : STAGE_WAITING);
 }
 
 /* Those that wait come first: they have the best claim to an explanation. */

@@ -12,8 +12,8 @@ static int by_name_and_home(const void *a, const void *b)
     const Binding *first = *(Binding *const *)a, *second = *(Binding *const *)b;
     int order = strcmp(first->name, second->name);
     return order ? order
-                 : g_strcmp0(first->home ? first->home->name : NULL,
-                             second->home ? second->home->name : NULL);
+                 : g_strcmp0(first->spec.home ? first->spec.home->name : NULL,
+                             second->spec.home ? second->spec.home->name : NULL);
 }
 
 GPtrArray *list_bindings(const Engine *engine)
@@ -27,10 +27,10 @@ GPtrArray *list_bindings(const Engine *engine)
 
 Texts list_victims(const Binding *binding, Arena *arena)
 {
-    if (!binding->reservation)
+    if (!binding->admission.reservation)
         return (Texts){0};
     g_autoptr(GPtrArray) victims = g_ptr_array_new();
-    g_ptr_array_extend(victims, binding->reservation->victims, NULL, NULL);
+    g_ptr_array_extend(victims, binding->admission.reservation->victims, NULL, NULL);
     g_ptr_array_sort(victims, by_name_and_home);
     Sym *names = ARENA_NEW(arena, Sym, victims->len);
     for (size_t i = 0; i < victims->len; i++)

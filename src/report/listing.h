@@ -1,7 +1,7 @@
 /* listing.h - what every report reads off the fleet. Lists are sorted by name, then cluster. */
 #ifndef BERTH_REPORT_LISTING_H
 #define BERTH_REPORT_LISTING_H
-#include "explain/explain.h"
+#include "engine/engine.h"
 
 GPtrArray *list_bindings(const Engine *engine);           /* Binding */
 GPtrArray *list_pods(const Engine *engine);               /* Pod; reserved room is no pod */

@@ -44,25 +44,25 @@ void json_binding_clusters(JsonWriter *json, const char *key, const Binding *bin
 
 void json_binding_standing(JsonWriter *json, Engine *engine, const Binding *binding, Arena *arena)
 {
-    json_string(json, "state", binding_state_name(binding->state));
+    json_string(json, "state", binding_state_name(binding->status.state));
     json_string(json, "message", engine_binding_message(engine, binding, arena));
     json_integer(json, "priority", binding_priority(binding));
     json_string(json, "policy", binding_policy_name(binding));
-    json_integer(json, "replicas", binding->replicas);
+    json_integer(json, "replicas", binding->schedule.replicas);
     json_binding_clusters(json, "clusters", binding);
-    json_texts(json, "gates", binding->gates);
-    json_checks(json, "checks", binding->checks, binding->check_count);
-    json_integer(json, "attempt", binding->attempt);
-    json_labels(json, "flavors", binding->flavors);
+    json_texts(json, "gates", binding->spec.gates);
+    json_checks(json, "checks", binding->admission.checks, binding->admission.check_count);
+    json_integer(json, "attempt", binding->admission.attempt);
+    json_labels(json, "flavors", binding->admission.flavors);
     json_texts(json, "victims", list_victims(binding, arena));
-    json_integer(json, "evictions", binding->evictions);
+    json_integer(json, "evictions", binding->admission.evictions);
 }
 
 static int64_t count_active_pods(const Binding *binding)
 {
     int64_t active = 0;
     FOR_EACH_WORK (work, binding)
-        active += work->active;
+        active += work_counts(work).active;
     return active;
 }
 
@@ -71,12 +71,12 @@ void json_binding(JsonWriter *json, const char *key, Engine *engine, const Bindi
 {
     json_begin_object(json, key);
     json_string(json, "name", binding->name);
-    json_string(json, "cluster", binding->home ? binding->home->name : NULL);
+    json_string(json, "cluster", binding->spec.home ? binding->spec.home->name : NULL);
     json_binding_standing(json, engine, binding, arena);
     json_integer(json, "activePods", count_active_pods(binding));
-    json_seconds(json, "arrivedAt", binding->arrived_at);
-    json_seconds(json, "startedAt", binding->started_at);
-    json_seconds(json, "finishedAt", binding->finished_at);
+    json_seconds(json, "arrivedAt", binding->spec.arrived_at);
+    json_seconds(json, "startedAt", binding->status.started_at);
+    json_seconds(json, "finishedAt", binding->life.finished_at);
     json_end_object(json);
 }
 

@@ -2,7 +2,7 @@
  * add to them, and never rename one. Each function writes one object, under `key` or none. */
 #ifndef BERTH_REPORT_RESULT_JSON_H
 #define BERTH_REPORT_RESULT_JSON_H
-#include "explain/explain.h"
+#include "engine/engine.h"
 #include "util/json_writer.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* tables.h - results and explanations for people. Unlike the JSON, their layout may change. */
 #ifndef BERTH_REPORT_TABLES_H
 #define BERTH_REPORT_TABLES_H
-#include "explain/explain.h"
+#include "engine/engine.h"
 #include "report/page.h"
 
 void page_result(Page *page, Engine *engine, bool summary_only);

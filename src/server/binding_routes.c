@@ -80,7 +80,7 @@ static void list_queue(Request *request)
     size_t limit = query.limit++; /* one more tells whether a page follows */
     g_autoptr(GPtrArray) page = queue_index_find(current_index(request), &query);
     const Binding *last = page->len > limit ? page->pdata[limit - 1] : NULL;
-    g_autofree char *token = last ? token_text(&last->turn) : g_strdup("");
+    g_autofree char *token = last ? token_text(&last->spec.turn) : g_strdup("");
 
     Engine *engine = request_engine(request);
     g_autoptr(Arena) scratch = arena_new();

@@ -49,7 +49,8 @@ void queue_index_put(QueueIndex *index, const Binding *binding)
 {
     queue_index_remove(index, binding);
     Entry *entry = g_new(Entry, 1);
-    *entry = (Entry){binding->turn, binding, binding_namespace(binding), binding->state};
+    *entry =
+        (Entry){binding->spec.turn, binding, binding_namespace(binding), binding->status.state};
     g_hash_table_insert(index->entries, (void *)binding, entry);
     g_tree_insert(index->trees[entry->state], entry, NULL);
 }

@@ -1,16 +1,17 @@
-/* saved_reservations.c - the quota and the room that a binding holds, and whom it counts on.
+/* admission.c - the quota and the room that a binding holds, and whom it counts on.
  * A tie between two bindings is saved with the one that reserves, as only that one is touched. */
-#include "admission/admission.h"
-#include "admission/lifecycle.h"
+#include "admission/request.h"
 #include "admission/reservations.h"
-#include "member/pods.h"
+#include "member/reserved_room.h"
 #include "snapshot/saved.h"
+#include "state/bindings.h"
 
 typedef struct {
     Cluster *cluster;
     Sym node;
     const Shape *shape;
     Time since;
+    uint32_t set;
 } Room;
 
 typedef struct {
@@ -19,7 +20,12 @@ typedef struct {
     bool shared; /* its room goes to another reservation */
 } Awaited;
 
+static const SetAdmission not_admitted = {.count = -1};
+
 /* clang-format off */
+SAVED_FORM(grant_form, SetAdmission,
+    OPTIONAL("admitted", SetAdmission, count, INTEGER),
+    OPTIONAL("admittedRequest", SetAdmission, largest_request, AMOUNTS));
 SAVED_FORM(job_form, QuotaJob,
     REQUIRED("clusterQueue", QuotaJob, cluster_queue, TEXT),
     REQUIRED("reservation", QuotaJob, reserved_order, COUNT),
@@ -44,7 +50,8 @@ SAVED_FORM(room_form, Room,
     REQUIRED("cluster", Room, cluster, CLUSTER),
     OPTIONAL("node", Room, node, TEXT),
     REQUIRED("shape", Room, shape, SHAPE),
-    REQUIRED("since", Room, since, TIME));
+    REQUIRED("since", Room, since, TIME),
+    OPTIONAL("set", Room, set, COUNT));
 SAVED_FORM(awaited_form, Awaited,
     REQUIRED("binding", Awaited, binding, COUNT),
     REQUIRED("cluster", Awaited, cluster, CLUSTER),
@@ -66,7 +73,7 @@ static void save_room(Saving *saving, const GPtrArray *pods)
     Room *all = ARENA_NEW(saving->arena, Room, pods->len), *room = all;
     FOR_EACH_IN (const Pod, pod, pods)
         *room++ = (Room){pod->work->cluster, pod->node ? pod->node->object->name : NULL, pod->shape,
-                         pod->created};
+                         pod->created, pod->set};
     items_save(saving, "room", &room_form, all, pods->len);
 }
 
@@ -83,29 +90,41 @@ static void save_victims(Saving *saving, const Binding *binding)
 {
     JsonWriter *json = &saving->json;
     json_begin_list(json, "victims");
-    FOR_EACH_IN (const Binding, victim, binding->reservation->victims)
+    FOR_EACH_IN (const Binding, victim, binding->admission.reservation->victims)
         json_integer(json, NULL, (int64_t)victim->timer.order);
     json_end_list(json);
-    if (!binding->quota_asked)
+    if (!binding->admission.quota_asked)
         return;
-    g_autoptr(GPtrArray) claimed = quota_claimed(binding->quota_asked);
+    g_autoptr(GPtrArray) claimed = quota_claimed(binding->admission.quota_asked);
     json_begin_list(json, "quotaClaims");
     FOR_EACH_IN (const QuotaJob, job, claimed)
         json_integer(json, NULL, (int64_t)job->reserved_order);
     json_end_list(json);
 }
 
+static void save_grant(Saving *saving, const Binding *binding)
+{
+    if (binding->admission.grant != GRANT_ADMITTED)
+        return;
+    fields_save(saving, &grant_form, &binding->sets[0].admission, &not_admitted);
+    SetAdmission further[MOST_POD_SETS];
+    for (unsigned set = 1; set < binding->set_count; set++)
+        further[set - 1] = binding->sets[set].admission;
+    items_save(saving, "furtherSets", &grant_form, further, binding->set_count - 1);
+}
+
 void admission_save(Saving *saving, const Binding *binding)
 {
-    const Reservation *reservation = binding->reservation;
-    save_job(saving, "quota", binding->quota_held);
+    const Reservation *reservation = binding->admission.reservation;
+    save_grant(saving, binding);
+    save_job(saving, "quota", binding->admission.quota_held);
     if (!reservation)
         return;
     json_begin_object(&saving->json, "reservation");
     fields_save(saving, &reservation_form, reservation, NULL);
     items_save(saving, "clusters", &assignment_form, reservation->assignments->data,
                reservation->assignments->len);
-    save_job(saving, "quota", binding->quota_asked);
+    save_job(saving, "quota", binding->admission.quota_asked);
     save_room(saving, reservation->room);
     save_awaited(saving, reservation);
     save_victims(saving, binding);
@@ -122,15 +141,12 @@ static QuotaJob *restore_job(Restoring *restoring, Binding *binding, const Value
                      "its quota is another's"))
         return NULL;
     /* A job's rules are those of the pods before its own flavors were added. */
-    Labels flavors = binding->flavors;
-    admission_set_flavors(binding, read.required);
-    QuotaJob *job = admission_new_job(engine, binding, read.request);
-    admission_set_flavors(binding, flavors);
+    QuotaJob *job = quota_job_new(engine, binding, read.request, read.required);
     job->local_queue = read.local_queue;
     job->priority = read.priority;
-    quota_hold(engine->quota, job, read.cluster_queue, read.flavors, read.reserved_order);
+    quota_hold(engine->admission.quota, job, read.cluster_queue, read.flavors, read.reserved_order);
     if (read.leaving)
-        quota_leave(engine->quota, job);
+        quota_leave(engine->admission.quota, job);
     g_hash_table_insert(restoring->holders, saved_key(read.reserved_order), job);
     return job;
 }
@@ -140,34 +156,55 @@ static void restore_room(Restoring *restoring, Reservation *reservation, const V
     g_autoptr(GArray) all = items_restore(restoring, saved, "room", &room_form);
     for (guint i = 0; all && i < all->len; i++) {
         const Room *room = &g_array_index(all, Room, i);
-        Pod *pod = g_new(Pod, 1);
-        *pod = (Pod){
-            .shape = room->shape,
-            .work = binding_ensure_work(restoring->engine, reservation->binding, room->cluster),
-            .reservation = reservation,
-            .timer.time = NEVER,
-            .created = room->since,
-            .started = room->since,
-            .state = POD_RESERVED};
+        Node *node = node_named(restoring, room->cluster, room->node);
+        if (!saved_check(restoring, room->set < reservation->binding->set_count,
+                         "it has room for a pod set that it lacks"))
+            return;
+        Pod *pod = room_new(room->cluster, node, room->shape, room->set, room->since);
+        cluster_unbind(room->cluster, pod);
+        room_set_work(pod,
+                      binding_ensure_work(restoring->engine, reservation->binding, room->cluster));
+        room_bind(pod, reservation);
         g_ptr_array_add(reservation->room, pod);
-        cluster_bind(room->cluster, pod, node_named(restoring, room->cluster, room->node));
     }
+}
+
+static void restore_grant(Restoring *restoring, Binding *binding, const Value *saved)
+{
+    SetAdmission first = not_admitted;
+    fields_restore(restoring, saved, &grant_form, &first);
+    const QuotaJob *held = binding->admission.quota_held;
+    bool is_evicted = held && held->leaving;
+    if (!saved_check(restoring, !held || is_evicted == (first.count < 0),
+                     "its quota and its grant disagree") ||
+        first.count < 0) {
+        binding->admission.grant = is_evicted ? GRANT_EVICTED : GRANT_NONE;
+        return;
+    }
+    binding->admission.grant = GRANT_ADMITTED;
+    binding->sets[0].admission = first;
+    g_autoptr(GArray) further = items_restore(restoring, saved, "furtherSets", &grant_form);
+    for (unsigned set = 1; further && set <= further->len && set < binding->set_count; set++)
+        binding->sets[set].admission = g_array_index(further, SetAdmission, set - 1);
 }
 
 void admission_restore(Restoring *restoring, Binding *binding, const Value *saved)
 {
-    binding->quota_held = restore_job(restoring, binding, value_get(saved, "quota"));
+    binding->admission.quota_held = restore_job(restoring, binding, value_get(saved, "quota"));
+    restore_grant(restoring, binding, saved);
     saved = value_get(saved, "reservation");
     bool fits_state =
-        saved ? !binding->ended : binding->deleted || binding->state != BINDING_ADMITTING;
+        saved ? !binding_has_ended(binding) && binding->admission.request == REQUEST_NONE
+              : binding_is_deleted(binding) || binding->status.state != BINDING_ADMITTING;
     if (!saved_check(restoring, fits_state, "its reservation and its state disagree") || !saved)
         return;
+    request_set_phase(binding, REQUEST_QUEUED);
     Reservation *reservation = reservation_new(restoring->engine, binding);
     fields_restore(restoring, saved, &reservation_form, reservation);
     g_autoptr(GArray) assignments = items_restore(restoring, saved, "clusters", &assignment_form);
     if (assignments)
         g_array_append_vals(reservation->assignments, assignments->data, assignments->len);
-    binding->quota_asked = restore_job(restoring, binding, value_get(saved, "quota"));
+    binding->admission.quota_asked = restore_job(restoring, binding, value_get(saved, "quota"));
     restore_room(restoring, reservation, saved);
     Promise promise = {binding, value_copy(restoring->kept, saved)};
     g_array_append_val(restoring->promises, promise);
@@ -183,12 +220,13 @@ static void restore_victims(Restoring *restoring, Binding *binding, const Value 
 {
     VALUE_FOR_EACH (id, list) {
         Binding *victim = numbered_in(restoring->bindings, id);
-        if (!victim || victim == binding || victim->claimed_by || victim->ended) {
+        if (!victim || victim == binding || victim->admission.claimed_by ||
+            binding_has_ended(victim)) {
             saved_check(restoring, false, "%s has a victim that it cannot have", binding->name);
             return;
         }
-        victim->claimed_by = binding;
-        g_ptr_array_add(binding->reservation->victims, victim);
+        victim->admission.claimed_by = binding;
+        g_ptr_array_add(binding->admission.reservation->victims, victim);
     }
 }
 
@@ -199,7 +237,7 @@ static void restore_claims(Restoring *restoring, QuotaJob *holder, const Value *
     VALUE_FOR_EACH (number, list) {
         QuotaJob *victim = numbered_in(restoring->holders, number);
         if (holder && victim && victim != holder)
-            quota_claim(restoring->engine->quota, victim, holder);
+            quota_claim(restoring->engine->admission.quota, victim, holder);
     }
 }
 
@@ -233,8 +271,7 @@ static void restore_awaited(Restoring *restoring, Reservation *reservation, cons
         }
         if (!awaited->shared)
             pod_set_reservation(pod, reservation);
-        pod->awaited = true;
-        pod->awaited_by_others |= awaited->shared;
+        pod_mark_awaited(pod, reservation);
         g_ptr_array_add(reservation->awaited, pod);
     }
 }
@@ -245,8 +282,8 @@ void promises_finish(Restoring *restoring)
         const Promise *promise = &g_array_index(restoring->promises, Promise, i);
         Binding *binding = promise->binding;
         restore_victims(restoring, binding, saved_list(restoring, promise->saved, "victims"));
-        restore_claims(restoring, binding->quota_asked,
+        restore_claims(restoring, binding->admission.quota_asked,
                        saved_list(restoring, promise->saved, "quotaClaims"));
-        restore_awaited(restoring, binding->reservation, promise->saved);
+        restore_awaited(restoring, binding->admission.reservation, promise->saved);
     }
 }

@@ -1,4 +1,6 @@
-/* saved_fields.c - the members of a struct to and from JSON, by one table for both. */
+#include "snapshot/codec.h"
+
+#include "document/words.h"
 #include "manifest/karmada/placement.h"
 #include "member/members.h"
 #include "snapshot/saved.h"
@@ -17,19 +19,29 @@ bool saved_check(Restoring *restoring, bool condition, const char *format, ...)
     return !restoring->damage;
 }
 
-/* NULL past the last. */
-static const char *state_name(FieldType type, int64_t state)
-{
-    if (type == FIELD_BINDING_STATE)
-        return state < BINDING_STATE_COUNT ? binding_state_name((BindingState)state) : NULL;
-    if (type == FIELD_CHECK_STATE)
-        return state < CHECK_STATE_COUNT ? check_state_name((CheckState)state) : NULL;
-    return state < POD_STATE_COUNT ? pod_state_name((PodState)state) : NULL;
-}
+typedef LIST(char) AnyList;
 
 static int64_t number_at(const void *place, size_t size)
 {
+    if (size == sizeof(int16_t))
+        return *(const int16_t *)place;
     return size == sizeof(int32_t) ? *(const int32_t *)place : *(const int64_t *)place;
+}
+
+static void save_word(JsonWriter *json, const char *key, const char *words, int64_t position)
+{
+    for (; position > 0; position--)
+        words = strchr(words, ' ') + 1;
+    char word[32];
+    g_strlcpy(word, words, MIN(strcspn(words, " ") + 1, sizeof word));
+    json_string(json, key, word);
+}
+
+static void save_struct(Saving *saving, const char *key, const SavedForm *form, const void *item)
+{
+    json_begin_object(&saving->json, key);
+    fields_save(saving, form, item, NULL);
+    json_end_object(&saving->json);
 }
 
 static void save_time(JsonWriter *json, const char *key, Time time)
@@ -73,6 +85,8 @@ static void save_pointer(Saving *saving, const SavedField *field, const void *ta
         json_null(json, field->key);
     else if (field->type == FIELD_TEXT)
         json_string(json, field->key, target);
+    else if (field->type == FIELD_STRUCT)
+        save_struct(saving, field->key, field->form, target);
     else if (field->type == FIELD_CLUSTER)
         json_string(json, field->key, ((const Cluster *)target)->name);
     else if (field->type == FIELD_SHAPE)
@@ -89,6 +103,7 @@ static void save_field(Saving *saving, const SavedField *field, const void *plac
 {
     JsonWriter *json = &saving->json;
     const void *target;
+    AnyList list;
     switch (field->type) {
     case FIELD_FLAG:
         json_bool(json, field->key, *(const bool *)place);
@@ -112,10 +127,12 @@ static void save_field(Saving *saving, const SavedField *field, const void *plac
     case FIELD_AMOUNTS:
         save_amounts(json, field->key, *(const Amounts *)place);
         break;
-    case FIELD_BINDING_STATE:
-    case FIELD_CHECK_STATE:
-    case FIELD_POD_STATE:
-        json_string(json, field->key, state_name(field->type, number_at(place, field->size)));
+    case FIELD_WORD:
+        save_word(json, field->key, field->words, number_at(place, field->size));
+        break;
+    case FIELD_LIST:
+        memcpy(&list, place, sizeof list);
+        items_save(saving, field->key, field->form, list.at, list.count);
         break;
     default:
         memcpy(&target, place, sizeof target);
@@ -129,7 +146,8 @@ void fields_save(Saving *saving, const SavedForm *form, const void *item, const 
     FOR_EACH (field, *form) {
         const char *place = (const char *)item + field->offset;
         const char *other = usual ? (const char *)usual + field->offset : zeros;
-        if (field->required || memcmp(place, other, field->size) != 0)
+        if (field->required || (field->type == FIELD_WORD && !usual) ||
+            memcmp(place, other, field->size) != 0)
             save_field(saving, field, place);
     }
 }
@@ -140,17 +158,16 @@ void items_save(Saving *saving, const char *key, const SavedForm *form, const vo
     if (count == 0)
         return;
     json_begin_list(&saving->json, key);
-    for (size_t i = 0; i < count; i++) {
-        json_begin_object(&saving->json, NULL);
-        fields_save(saving, form, (const char *)items + i * form->size, NULL);
-        json_end_object(&saving->json);
-    }
+    for (size_t i = 0; i < count; i++)
+        save_struct(saving, NULL, form, (const char *)items + i * form->size);
     json_end_list(&saving->json);
 }
 
 static bool put_number(void *place, size_t size, int64_t number)
 {
-    if (size == sizeof(int32_t))
+    if (size == sizeof(int16_t))
+        *(int16_t *)place = (int16_t)number;
+    else if (size == sizeof(int32_t))
         *(int32_t *)place = (int32_t)number;
     else
         *(int64_t *)place = number;
@@ -165,17 +182,40 @@ static bool restore_time(const Value *value, Time *time)
     return value->type == VALUE_NULL || g_strcmp0(value_text(value), "never") == 0;
 }
 
-static bool restore_state(const Value *value, const SavedField *field, void *place)
+static const void *restore_struct(Restoring *restoring, const Value *value, const SavedForm *form)
 {
-    for (int64_t state = 0; state_name(field->type, state); state++)
-        if (g_strcmp0(value_text(value), state_name(field->type, state)) == 0)
-            return put_number(place, field->size, state);
-    return false;
+    g_autofree char *item = g_malloc0(form->size);
+    return fields_restore(restoring, value, form, item)
+               ? pool_share(restoring->pool, item, form->size)
+               : NULL;
+}
+
+static GArray *restore_items(Restoring *restoring, const Value *list, const SavedForm *form)
+{
+    g_autoptr(GArray) items = g_array_sized_new(FALSE, TRUE, (guint)form->size, list->length);
+    char *item = g_array_set_size(items, list->length)->data;
+    VALUE_FOR_EACH (child, list) {
+        if (!fields_restore(restoring, child, form, item))
+            return NULL;
+        item += form->size;
+    }
+    return g_steal_pointer(&items);
+}
+
+static bool restore_list(Restoring *restoring, const Value *value, const SavedForm *form,
+                         void *place)
+{
+    g_autoptr(GArray) items = restore_items(restoring, value, form);
+    if (!items)
+        return false;
+    AnyList list = {pool_share(restoring->pool, items->data, items->len * form->size), items->len};
+    memcpy(place, &list, sizeof list);
+    return true;
 }
 
 static Sym restore_text(Restoring *restoring, const Value *value)
 {
-    return value->type == VALUE_STRING ? pool_sym(restoring->engine->pool, value->text) : NULL;
+    return value->type == VALUE_STRING ? pool_sym(restoring->pool, value->text) : NULL;
 }
 
 static bool restore_texts(Restoring *restoring, const Value *list, Syms *texts)
@@ -184,13 +224,13 @@ static bool restore_texts(Restoring *restoring, const Value *list, Syms *texts)
     VALUE_FOR_EACH (child, list)
         if (!(*item++ = restore_text(restoring, child)))
             return false;
-    *texts = (Syms)LIST_SHARE(restoring->engine->pool, items, list->length);
+    *texts = (Syms)LIST_SHARE(restoring->pool, items, list->length);
     return true;
 }
 
 static bool restore_labels(Restoring *restoring, const Value *map, Labels *labels)
 {
-    Pool *pool = restoring->engine->pool;
+    Pool *pool = restoring->pool;
     Label *items = ARENA_NEW(restoring->arena, Label, map->length), *item = items;
     VALUE_FOR_EACH (child, map) {
         *item = (Label){pool_sym(pool, child->key), restore_text(restoring, child)};
@@ -203,7 +243,7 @@ static bool restore_labels(Restoring *restoring, const Value *map, Labels *label
 
 static bool restore_amounts(Restoring *restoring, const Value *map, Amounts *amounts)
 {
-    Pool *pool = restoring->engine->pool;
+    Pool *pool = restoring->pool;
     Amount *items = ARENA_NEW(restoring->arena, Amount, map->length), *item = items;
     VALUE_FOR_EACH (child, map) {
         item->resource = pool_sym(pool, child->key);
@@ -225,9 +265,13 @@ static const Placement *restore_placement(Restoring *restoring, const Value *val
     return placement;
 }
 
-static const void *restore_pointer(Restoring *restoring, const Value *value, FieldType type)
+static const void *restore_pointer(Restoring *restoring, const Value *value,
+                                   const SavedField *field)
 {
+    FieldType type = field->type;
     int64_t id;
+    if (type == FIELD_STRUCT)
+        return restore_struct(restoring, value, field->form);
     if (type == FIELD_TEXT)
         return restore_text(restoring, value);
     if (type == FIELD_SHAPE)
@@ -267,12 +311,13 @@ static bool restore_field(Restoring *restoring, const Value *value, const SavedF
         return value->type == VALUE_MAP && restore_labels(restoring, value, place);
     case FIELD_AMOUNTS:
         return value->type == VALUE_MAP && restore_amounts(restoring, value, place);
-    case FIELD_BINDING_STATE:
-    case FIELD_CHECK_STATE:
-    case FIELD_POD_STATE:
-        return restore_state(value, field, place);
+    case FIELD_LIST:
+        return value->type == VALUE_LIST && restore_list(restoring, value, field->form, place);
+    case FIELD_WORD:
+        number = value->type == VALUE_STRING ? word_position(value->text, field->words) : -1;
+        return number >= 0 && put_number(place, field->size, number);
     default:
-        target = value->type == VALUE_NULL ? NULL : restore_pointer(restoring, value, field->type);
+        target = value->type == VALUE_NULL ? NULL : restore_pointer(restoring, value, field);
         memcpy(place, &target, sizeof target);
         return target || (value->type == VALUE_NULL && !field->required);
     }
@@ -304,14 +349,5 @@ GArray *items_restore(Restoring *restoring, const Value *map, const char *key,
                       const SavedForm *form)
 {
     const Value *list = saved_list(restoring, map, key);
-    if (!list || list->length == 0)
-        return NULL;
-    g_autoptr(GArray) items = g_array_sized_new(FALSE, TRUE, (guint)form->size, list->length);
-    char *item = g_array_set_size(items, list->length)->data;
-    VALUE_FOR_EACH (child, list) {
-        if (!fields_restore(restoring, child, form, item))
-            return NULL;
-        item += form->size;
-    }
-    return g_steal_pointer(&items);
+    return list && list->length > 0 ? restore_items(restoring, list, form) : NULL;
 }

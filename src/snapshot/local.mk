@@ -1,10 +1,12 @@
 libberth_a_SOURCES += \
 	src/snapshot/admission.c \
 	src/snapshot/bindings.c \
-	src/snapshot/codec.c \
+	src/snapshot/codec.c src/snapshot/codec.h \
 	src/snapshot/members.c \
 	src/snapshot/objects.c \
 	src/snapshot/pods.c \
 	src/snapshot/saved.h \
+	src/snapshot/shapes.c src/snapshot/shapes.h \
 	src/snapshot/shared.c \
-	src/snapshot/snapshot.c src/snapshot/snapshot.h
+	src/snapshot/snapshot.c src/snapshot/snapshot.h \
+	src/snapshot/works.c

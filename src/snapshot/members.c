@@ -1,4 +1,4 @@
-/* saved_members.c - what has happened to members and nodes, which their objects do not tell. */
+/* members.c - what has happened to members and nodes, which their objects do not tell. */
 #include "member/members.h"
 #include "member/nodes.h"
 #include "snapshot/saved.h"
@@ -78,7 +78,7 @@ void member_restore(Restoring *restoring, int64_t id, const Value *saved)
 {
     Engine *engine = restoring->engine;
     Cluster cluster = {0};
-    if (!saved_check(restoring, id == engine->members->len, "the one before it is missing") ||
+    if (!saved_check(restoring, id == engine->fleet.members->len, "the one before it is missing") ||
         !fields_restore(restoring, saved, &cluster_form, &cluster) ||
         !saved_check(restoring, !members_find(engine, cluster.name), "its name is taken"))
         return;
@@ -111,12 +111,12 @@ void members_finish(Restoring *restoring)
         member_describe(engine, member, entry ? entry->stored.object : NULL);
     }
     members_publish(engine);
-    g_ptr_array_sort(engine->draining, by_drain_mark);
+    g_ptr_array_sort(engine->fleet.draining, by_drain_mark);
 }
 
 void node_save(Saving *saving, const Node *node)
 {
-    const NodeTimers *timers = g_hash_table_lookup(saving->engine->node_timers, node);
+    const NodeTimers *timers = g_hash_table_lookup(saving->engine->fleet.node_timers, node);
     NodeState state = {
         .down = node->down,
         .drain_mark = node->draining ? timers->drain_mark : 0,
@@ -146,7 +146,7 @@ void node_restore(Restoring *restoring, Entry *entry, const Value *saved)
     if (state.drain_mark) {
         node->draining = true;
         node_timers(engine, node)->drain_mark = state.drain_mark;
-        g_ptr_array_add(engine->draining, node_timers(engine, node));
+        g_ptr_array_add(engine->fleet.draining, node_timers(engine, node));
     }
 }
 

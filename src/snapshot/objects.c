@@ -1,4 +1,4 @@
-/* saved_objects.c - the catalog, what is yet to arrive in it, and the Scenario. */
+/* objects.c - the catalog, what is yet to arrive in it, and the Scenario. */
 #include "intake/objects.h"
 #include "intake/refresh.h"
 #include "member/members.h"

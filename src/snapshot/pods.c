@@ -1,4 +1,4 @@
-/* saved_pods.c - the pods of a work. Each is written as what sets it apart from the one before,
+/* pods.c - the pods of a work. Each is written as what sets it apart from the one before,
  * which is mostly its node alone. */
 #include "member/pods.h"
 #include "member/schedule_one.h"
@@ -10,7 +10,7 @@ typedef struct {
     Sym node;
     uint64_t serial, revision;
     Time created, started, timer;
-    uint32_t ordinal;
+    uint32_t ordinal, set;
     PodState state;
     bool is_workload; /* a bare pod's object is its binding's */
     bool nominated, tied, preempted, outdated, waiting, announced;
@@ -23,7 +23,9 @@ SAVED_FORM(pod_form, SavedPod,
     OPTIONAL("ordinal", SavedPod, ordinal, COUNT),
     OPTIONAL("object", SavedPod, object, OBJECT),
     OPTIONAL("bare", SavedPod, is_workload, FLAG),
-    OPTIONAL("state", SavedPod, state, POD_STATE),
+    OPTIONAL("set", SavedPod, set, COUNT),
+    OPTIONAL("state", SavedPod, state, WORD,
+             .words = "Gated Pending Running Terminating Succeeded Failed"),
     OPTIONAL("node", SavedPod, node, TEXT),
     OPTIONAL("shape", SavedPod, shape, SHAPE),
     OPTIONAL("serial", SavedPod, serial, COUNT),
@@ -50,7 +52,7 @@ static SavedPod usual_after(SavedPod pod)
 
 static SavedPod saved_pod(const Pod *pod)
 {
-    bool is_workload = pod->object && pod->object == pod->work->binding->workload;
+    bool is_workload = pod->object && pod->object == pod->work->binding->spec.workload;
     return (SavedPod){.shape = pod->shape,
                       .object = is_workload ? NULL : pod->object,
                       .node = pod->node ? pod->node->object->name : NULL,
@@ -60,6 +62,7 @@ static SavedPod saved_pod(const Pod *pod)
                       .started = pod->started,
                       .timer = pod->timer.slot ? pod->timer.time : NEVER,
                       .ordinal = pod->ordinal,
+                      .set = pod->set,
                       .state = pod->state,
                       .is_workload = is_workload,
                       .nominated = pod->nominated,
@@ -93,8 +96,9 @@ static bool holds_room(const SavedPod *pod)
 
 static bool is_possible(const SavedPod *pod, const Binding *binding)
 {
-    const Object *object = pod->is_workload ? binding->workload : pod->object;
-    if (!pod->shape || !pod->shape->ns || (object && object->kind != KIND_POD))
+    const Object *object = pod->is_workload ? binding->spec.workload : pod->object;
+    if (!pod->shape || !pod->shape->ns || pod->set >= binding->set_count ||
+        (pod->outdated && !binding->spec.workload) || (object && object->kind != KIND_POD))
         return false;
     if (holds_room(pod))
         return !pod->waiting && !pod->nominated && pod->started != NO_TIME && pod->started != NEVER;
@@ -109,23 +113,23 @@ static void restore_pod(Restoring *restoring, Work *work, const SavedPod *saved)
     Node *node = node_named(restoring, work->cluster, saved->node);
     if (!saved_check(restoring, is_possible(saved, work->binding), "a pod contradicts itself"))
         return;
-    Pod *pod = slab_take(&engine->pod_slab, sizeof *pod);
+    Pod *pod = slab_take(&engine->fleet.pod_slab, sizeof *pod);
     *pod = (Pod){.shape = saved->shape,
                  .node = node,
                  .work = work,
-                 .object = saved->is_workload ? work->binding->workload : saved->object,
+                 .object = saved->is_workload ? work->binding->spec.workload : saved->object,
                  .timer.order = saved->serial,
                  .created = saved->created,
                  .started = saved->started,
                  .revision = saved->revision,
                  .ordinal = saved->ordinal,
+                 .set = (uint8_t)saved->set,
                  .state = (uint8_t)saved->state,
                  .tied = saved->tied,
                  .preempted = saved->preempted,
                  .outdated = saved->outdated,
                  .announced = saved->announced};
-    links_append(&work->pods, &pod->in_work);
-    pod_count(engine, pod, 1);
+    pod_join_work(engine, pod);
     timer_set(engine, TIMERS_OF_PODS, &pod->timer, saved->timer);
     binding_restore_entry(restoring, work->binding, saved->object);
     if (holds_room(saved))

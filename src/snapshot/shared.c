@@ -1,8 +1,8 @@
-/* saved_shared.c - records that many others point to: shapes, and some manifests.
+/* shared.c - records that many others point to: shapes, and some manifests.
  * Each is written when first used, and decoded when first used again; the rest are deleted. */
 #include "document/reader.h"
-#include "manifest/kubernetes/admit.h"
 #include "snapshot/saved.h"
+#include "snapshot/shapes.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -25,7 +25,7 @@ int64_t shared_save(Saving *saving, RecordType type, const void *value)
     Saving nested = *saving;
     nested.json = (JsonWriter){.out = body};
     if (type == RECORD_SHAPE) {
-        shape_write(&nested.json, NULL, value);
+        shape_write(&nested.json, value);
     } else {
         json_begin_object(&nested.json, NULL);
         object_save(&nested, value);

@@ -1,11 +1,16 @@
 /* snapshot.c - which records are saved, and the order in which an engine is rebuilt from them. */
+#include "snapshot/snapshot.h"
+
+#include "controllers/manager.h"
 #include "document/reader.h"
+#include "engine/engine.h"
 #include "engine/reconcile.h"
 #include "member/schedule_one.h"
-#include "propagation/pass.h"
+#include "propagation/demand.h"
 #include "snapshot/saved.h"
 #include "state/queueing_hints.h"
-#include "state/waits.h"
+#include "state/unsaved.h"
+#include "util/error.h"
 
 #include <inttypes.h>
 
@@ -18,10 +23,10 @@ SAVED_FORM(engine_form, Engine,
     REQUIRED("events", Engine, seq, COUNT),
     REQUIRED("serials", Engine, serial, COUNT),
     REQUIRED("births", Engine, births, COUNT),
-    REQUIRED("entered", Engine, entered, COUNT),
-    OPTIONAL("reservations", Engine, reservations_made, COUNT),
-    OPTIONAL("labelsJobs", Engine, labels_jobs, FLAG),
-    OPTIONAL("membersDeclared", Engine, members_declared, FLAG),
+    REQUIRED("entered", Engine, intake.entered, COUNT),
+    OPTIONAL("reservations", Engine, admission.reservations_made, COUNT),
+    OPTIONAL("labelsJobs", Engine, templates.labels_jobs, FLAG),
+    OPTIONAL("membersDeclared", Engine, fleet.is_declared, FLAG),
     OPTIONAL("victims", Engine, tally.victims, COUNT),
     OPTIONAL("needless", Engine, tally.needless, COUNT),
     OPTIONAL("podVictims", Engine, tally.pod_victims, COUNT),
@@ -173,6 +178,7 @@ static Restoring *restoring_of(Engine *engine)
     unsaved->restoring = g_new(Restoring, 1);
     *unsaved->restoring =
         (Restoring){.engine = engine,
+                    .pool = engine->pool,
                     .arena = arena_new(),
                     .kept = arena_new(),
                     .entries = g_hash_table_new(NULL, NULL),
@@ -260,12 +266,15 @@ static void requeue_all(Engine *engine)
 {
     FOR_EACH_BINDING (binding, engine)
         binding_queue_and_arm(engine, binding);
-    for (Binding *first; (first = binding_of_turn(binding_queue_first(&engine->binding_queue)));)
-        queue_park(&engine->binding_queue.queue, &first->group->queued,
-                   placing_waits_for(engine, first));
-    for (PodGroup *group; (group = pod_queue_first(&engine->pod_queue));)
-        queue_park(&engine->pod_queue.queue, &group->queued, pod_waits_for(pod_group_head(group)));
-    quota_rest(engine->quota);
+    controllers_review_all(engine);
+    for (Binding *first;
+         (first = binding_of_turn(binding_queue_first(&engine->admission.binding_queue)));)
+        queue_park(&engine->admission.binding_queue.queue, &first->admission.group->queued,
+                   binding_waits_for(engine, first));
+    for (PodGroup *group; (group = pod_queue_first(&engine->fleet.pod_queue));)
+        queue_park(&engine->fleet.pod_queue.queue, &group->queued,
+                   pod_waits_for(pod_group_head(group)));
+    quota_rest(engine->admission.quota);
     hints_forget(engine);
 }
 

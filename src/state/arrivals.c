@@ -1,6 +1,8 @@
 /* arrivals.c - a heap by time. Few runs ask by name, so that index is made when one first does. */
 #include "state/arrivals.h"
 
+#include "state/state.h"
+
 static void file_by_name(Engine *engine, Entry *entry)
 {
     void *name = (void *)entry->stored.object->name;

@@ -1,7 +1,7 @@
 /* arrivals.h - the objects that are yet to arrive. They are in no catalog until their time. */
-#ifndef BERTH_ENGINE_ARRIVALS_H
-#define BERTH_ENGINE_ARRIVALS_H
-#include "state/state.h"
+#ifndef BERTH_STATE_ARRIVALS_H
+#define BERTH_STATE_ARRIVALS_H
+#include "state/catalog.h"
 
 void arrivals_add(Engine *engine, Entry *entry);
 void arrivals_remove(Engine *engine, Entry *entry);

@@ -18,21 +18,21 @@ static int by_cluster_name(const void *a, const void *b)
 GArray *binding_clusters(const Binding *binding)
 {
     GArray *clusters = g_array_new(FALSE, FALSE, sizeof(Assignment));
-    if (binding->reservation) {
-        const GArray *reserved = binding->reservation->assignments;
+    if (binding->admission.reservation) {
+        const GArray *reserved = binding->admission.reservation->assignments;
         g_array_append_vals(clusters, reserved->data, reserved->len);
     }
-    for (uint32_t i = 0; i < binding->work_count && !binding->reservation; i++) {
+    for (uint32_t i = 0; i < binding->work_count && !binding->admission.reservation; i++) {
         const Work *work = binding->works[i];
-        Assignment assignment = {work->cluster, work->replicas};
-        if (work->assigned)
+        Assignment assignment = {work->cluster, work->target.replicas};
+        if (work->target.assigned)
             g_array_append_val(clusters, assignment);
     }
     g_array_sort(clusters, by_cluster_name);
     return clusters;
 }
 
-/* Where the cluster's share is, or would go. */
+/* Where the cluster's work is, or would go. */
 static uint32_t work_position(const Binding *binding, const Cluster *cluster)
 {
     uint32_t low = 0, high = binding->work_count;
@@ -71,45 +71,121 @@ Work **binding_open_work(Binding *binding, const Cluster *cluster)
 
 Time binding_wait(const Binding *binding)
 {
-    bool ran_before =
-        binding->arrived_at < 0 && binding->ran_since != NO_TIME && binding->ran_since <= 0;
-    if (binding->first_started_at == NO_TIME || ran_before)
+    bool ran_before = binding->spec.arrived_at < 0 && binding->status.ran_since != NO_TIME &&
+                      binding->status.ran_since <= 0;
+    if (binding->status.first_started_at == NO_TIME || ran_before)
         return NO_TIME;
-    return MAX(0, binding->first_started_at - binding->arrived_at);
+    return MAX(0, binding->status.first_started_at - binding->spec.arrived_at);
 }
 
 Sym binding_policy_name(const Binding *binding)
 {
-    if (binding->policy)
-        return binding->policy->name;
-    const Notes *notes = binding->record ? binding->record->notes : NULL;
+    if (binding->spec.policy)
+        return binding->spec.policy->name;
+    const Notes *notes =
+        binding->spec.resource_binding ? binding->spec.resource_binding->notes : NULL;
     return !notes ? NULL : notes->policy ? notes->policy : notes->cluster_policy;
 }
 
 Sym binding_namespace(const Binding *binding)
 {
-    return (binding->workload ? binding->workload : binding->record)->ns;
+    return binding_object(binding)->ns;
 }
 
 Sym binding_workload_name(const Binding *binding)
 {
-    return binding->workload ? binding->workload->name : binding_resource(binding)->name;
+    return binding->spec.workload ? binding->spec.workload->name : binding_resource(binding)->name;
 }
 
 ApiKind binding_workload_api(const Binding *binding)
 {
-    if (binding->workload)
-        return (ApiKind){binding->workload->api_version, binding->workload->kind_name};
+    if (binding->spec.workload)
+        return (ApiKind){binding->spec.workload->api_version, binding->spec.workload->kind_name};
     return binding_resource(binding)->api;
+}
+
+bool binding_is_gated(const Binding *binding)
+{
+    if (binding->spec.gates.count == 0)
+        return false;
+    bool has_member = false;
+    FOR_EACH_WORK (work, binding) {
+        if (work->target.assigned &&
+            !(work->cluster->spec->features_off & FEATURE_SCHEDULING_GATES))
+            return true;
+        has_member |= work->target.assigned;
+    }
+    return !has_member;
+}
+
+bool binding_is_held(const Binding *binding)
+{
+    return binding_pause(binding).all || binding_is_gated(binding);
+}
+
+bool binding_lingers_in(const Binding *binding, const Cluster *cluster)
+{
+    for (guint i = 0; binding->schedule.eviction_tasks && i < binding->schedule.eviction_tasks->len;
+         i++)
+        if (g_array_index(binding->schedule.eviction_tasks, GracefulEvictionTask, i).cluster ==
+            cluster)
+            return g_array_index(binding->schedule.eviction_tasks, GracefulEvictionTask, i).lingers;
+    return false;
+}
+
+Sym admission_queue_of(const Binding *binding)
+{
+    return labels_get(binding_object(binding)->labels, SYM_QUEUE_NAME);
+}
+
+bool admission_is_asked_by(const Object *object)
+{
+    return object->notes->checks.count > 0 || labels_get(object->labels, SYM_QUEUE_NAME);
+}
+
+bool admission_applies(const Binding *binding)
+{
+    return admission_is_asked_by(binding_object(binding));
+}
+
+bool admission_holds_pods(const Binding *binding)
+{
+    return binding_is_tentative(binding) &&
+           (!binding_is_placed(binding) || admission_applies(binding));
+}
+
+int32_t binding_pods_of(const Binding *binding, int32_t replicas)
+{
+    if (binding->set_count == 1)
+        return replicas;
+    int64_t pods = 0;
+    FOR_EACH_SET (set, binding)
+        pods += binding_pod_set(binding, set).count;
+    return (int32_t)MIN(pods * replicas, INT32_MAX);
 }
 
 PodName pod_name(const Pod *pod)
 {
     PodName name;
-    if (pod->object)
+    if (pod->object) {
         g_snprintf(name.text, sizeof name.text, "%s/%s", pod->shape->ns, pod->object->name);
+        return name;
+    }
+    const Binding *binding = pod->work->binding;
+    Sym set = binding_pod_set(binding, pod->set).name;
+    if (set)
+        g_snprintf(name.text, sizeof name.text, "%s/%s-%s-%u", pod->shape->ns,
+                   binding_workload_name(binding), set, pod->ordinal);
     else
         g_snprintf(name.text, sizeof name.text, "%s/%s-%u", pod->shape->ns,
-                   binding_workload_name(pod->work->binding), pod->ordinal);
+                   binding_workload_name(binding), pod->ordinal);
     return name;
+}
+
+bool binding_has_targets(const Binding *binding)
+{
+    FOR_EACH_WORK (work, binding)
+        if (work->target.assigned)
+            return true;
+    return false;
 }

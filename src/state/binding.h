@@ -1,11 +1,13 @@
-/* binding.h - a workload on its way through the queue to the members. */
-#ifndef BERTH_MODEL_BINDING_H
-#define BERTH_MODEL_BINDING_H
+/* binding.h - a workload on its way through the queue to the members, as the records that Karmada
+ * and Kueue keep apart. Anyone may read a record, and one folder or file writes it. */
+#ifndef BERTH_STATE_BINDING_H
+#define BERTH_STATE_BINDING_H
 #include "model/command.h"
 #include "queue/binding_queue.h"
 #include "queue/quota/quota.h"
+#include "state/work.h"
 
-typedef struct Binding Binding;
+typedef struct WorkloadOps WorkloadOps;
 
 typedef enum {
     BINDING_UNMATCHED,
@@ -22,24 +24,37 @@ typedef enum {
     BINDING_STATE_COUNT
 } BindingState;
 
-/* A binding's part in one member. It outlives its assignment, to keep the pods' numbering. */
-struct Work {
-    Binding *binding;
-    Cluster *cluster;
-    Links pods;         /* by `in_work`, oldest first */
-    const Shape *shape; /* where the member changes the binding's; NULL until it is needed */
-    int32_t replicas;   /* assigned */
-    int32_t wanted;     /* delivered: it lags behind while dispatch is paused or a copy lingers */
-    int32_t active;     /* pods that are gated, pending or running */
-    int32_t running, terminating;
-    int32_t succeeded; /* of a Job */
-    int32_t spare;     /* pods beyond `wanted` that were loaded, and are left alone */
-    uint32_t next_ordinal;
-    uint32_t listed; /* its place in spec.clusters, which breaks some ties */
-    bool assigned;
-    bool delivered;  /* the member has the workload */
-    bool winds_down; /* pods have succeeded here, and no work was left for others to follow them */
-};
+/* What it asks for. Written by intake/. */
+typedef struct {
+    const Object *workload;         /* NULL if there is only a ResourceBinding */
+    const Object *resource_binding; /* the one that was given, or NULL */
+    const Object *policy;
+    const WorkloadOps *ops;
+    Cluster *home;              /* the member that its workload belongs to, or NULL */
+    const Placement *placement; /* NULL: whole, to its home or the sole member */
+    ObjectList overrides;       /* the override policies that select it */
+    GPtrArray *adopted; /* the catalog's entries of its ReplicaSets and members' copies; or NULL */
+    Syms gates;
+    Sym template_hash;
+    Time arrived_at; /* before 0 for what was loaded from a dump */
+    HeapKey turn;    /* its place in the queue: priority, arrival and serial number */
+    bool suspended;
+    bool never_preempts;
+} BindingSpec;
+
+typedef enum {
+    LIFE_ACTIVE,
+    LIFE_LOADED, /* it came with pods or a decision, which Karmada has yet to look at */
+    LIFE_ENDED,
+    LIFE_DELETED, /* only its terminating pods are left */
+} LifePhase;
+
+/* Written by admission/lifecycle.c. */
+typedef struct {
+    LifePhase phase;
+    BindingState outcome; /* once it has ended */
+    Time finished_at;     /* NO_TIME until then */
+} Life;
 
 typedef struct {
     Sym name;
@@ -48,28 +63,6 @@ typedef struct {
     const char *message; /* or NULL */
     Time answer_at;      /* of a simulated controller, or NEVER */
 } Check;
-
-/* A member that the binding is leaving. */
-typedef struct {
-    Cluster *cluster;
-    Time until;   /* or until all its other pods run */
-    bool lingers; /* its pods there run on meanwhile */
-} GracefulEvictionTask;
-
-/* What a member makes its pods from, though the workload has changed. */
-typedef struct {
-    Cluster *cluster;
-    const Shape *shape; /* without gates */
-} EarlierTemplate;
-
-/* A Deployment's pods of one template in one member, during a rolling update. */
-typedef struct {
-    const Shape *shape; /* of its first pod; NULL for a present set that has had none */
-    int32_t replicas;
-    int32_t sized_for;       /* the Deployment's replicas when that was decided */
-    int32_t active, running; /* counted when they are needed */
-    bool is_old;
-} ReplicaSetState;
 
 /* Room and quota that are kept for a binding. */
 struct Reservation {
@@ -88,79 +81,132 @@ struct Reservation {
     Link link;
 };
 
-struct Binding {
-    Sym name;               /* "namespace/name-kind" */
-    Cluster *home;          /* the member that its workload belongs to, or NULL */
-    const Object *workload; /* NULL if there is only a ResourceBinding */
-    const Object *record;   /* the ResourceBinding that was given, or NULL */
-    const Object *policy;
-    BindingState state;
-    int32_t replicas;
-    Syms gates;
-    Labels flavors; /* resource to flavor, while it holds quota */
-    Work **works;   /* by cluster id */
-    Check *checks;
-    uint32_t work_count, check_count;
+typedef enum {
+    GRANT_NONE,
+    GRANT_ADMITTED,
+    GRANT_EVICTED, /* it keeps its quota until its pods have gone */
+} GrantPhase;
+
+typedef enum {
+    REQUEST_NONE,
+    REQUEST_QUEUED, /* for quota, or else for a pass */
+    REQUEST_RESERVED,
+    REQUEST_BACKOFF, /* a check has asked for a retry */
+} RequestPhase;
+
+/* Kueue's Workload: what it was granted, and what it asks for. One that grows has both. Written by
+ * admission/, as is the next. */
+typedef struct {
+    GrantPhase grant;
+    RequestPhase request;
+    QuotaJob *quota_held, *quota_asked;
+    BindingGroup *group; /* while it is queued for a pass */
     Reservation *reservation;
+    Labels flavors; /* resource to flavor, while it holds or has reserved quota */
+    Amounts floor;  /* what a plan turned out to need, if that was more than it had asked for */
+    Check *checks;
+    uint32_t check_count;
     int32_t attempt, evictions;
-    Time arrived_at;                                /* before 0 for what was loaded from a dump */
-    Time first_started_at, started_at, finished_at; /* NO_TIME until then */
-    uint64_t revision;                              /* of the last event about it */
-    uint64_t pods_revision;                         /* of the last event about one of its pods */
-    HeapKey turn; /* its place in the queue: priority, arrival and serial number */
-    bool suspended;
+    int32_t retries; /* asked for by checks */
+    Time retry_at;
+    Binding *claimed_by; /* whose reservation has it as a victim */
+} BindingAdmission;
 
-    bool deleted; /* only its terminating pods are left */
+/* What one pod set was granted: Kueue's PodSetAssignment. */
+typedef struct {
+    int32_t count;
+    Amounts largest_request; /* of one pod */
+} SetAdmission;
 
-    /* The rest is the engine's own. First, what it asks for. */
-    const Placement *placement; /* NULL: whole, to its home or the sole member */
-    const Shape *shape;         /* without what a member changes; NULL until it is needed */
-    Sym template_hash;
-    bool never_preempts;
+/* A member that the binding is leaving. */
+typedef struct {
+    Cluster *cluster;
+    Time until;   /* or until all its other pods are ready */
+    bool lingers; /* its pods there run on meanwhile */
+} GracefulEvictionTask;
 
-    /* Where it stands. */
-    bool due;        /* it needs a scheduling pass */
-    bool fresh;      /* one that starts from nothing */
-    bool placed;     /* its works are the result of a pass */
-    bool tentative;  /* made while it was gated or paused, so without room or admission */
-    bool rolling;    /* some pods are outdated, or it has rollouts */
-    bool unreviewed; /* they were loaded, and await a pass; over once the fleet has settled */
-    bool ended;
-    BindingState outcome;     /* once it has ended */
+typedef enum {
+    SCHEDULE_NONE,
+    SCHEDULE_TENTATIVE,    /* made while it was gated or paused, so without room or admission */
+    SCHEDULE_RECONSIDERED, /* that hold was lifted in this settling, and a pass will confirm it */
+    SCHEDULE_ASSIGNED,
+} SchedulePhase;
+
+/* Why it needs a scheduling pass. A fresh one starts from nothing. */
+typedef enum { DUE_NO, DUE_CHANGED, DUE_FRESH } Due;
+
+/* Karmada's decision, with the target of each work. Written by propagation/. */
+typedef struct {
+    SchedulePhase phase;
+    Due due;
+    int32_t replicas;         /* to be divided; several pod sets go together as 1 */
     const Placement *applied; /* at the last pass that succeeded */
     Sym affinity_name;
-    const char *note;          /* a message that the present state cannot tell */
-    GArray *leaving;           /* Eviction, or NULL */
-    GArray *earlier_templates; /* EarlierTemplate, or NULL */
-    GHashTable *rollouts;      /* Share to a GArray of ReplicaSetState; or NULL */
-    int32_t admitted;          /* pods that quota and checks have let in; -1 before that */
-    Amounts admitted_request;  /* of each of them */
-    QuotaJob *quota_held, *quota_asked;
-    Binding *claimed_by;          /* whose reservation has it as a victim */
-    int32_t running, terminating; /* pods */
-    int32_t succeeded, failures;  /* pods, towards a Job's end */
-    const char *last_refusal;     /* by a node, of a pod that is gone from the listing; or NULL */
-    int32_t refusals;             /* by nodes, in a row; they lengthen the back-off */
-    int32_t retries;              /* asked for by checks */
-    Time placed_at, retry_at;
+    GArray *eviction_tasks; /* GracefulEvictionTask, or NULL */
+    Time placed_at;
     Time active_since; /* for a Job's deadline: when it was placed and free of holds */
-    Time replace_at;
-    Cluster *backs_off_in; /* the member that `replace_at` holds in; NULL for all */
-    Time ran_since;        /* stands in for a start that ended before anyone saw it */
-    HeapKey timer; /* the earliest of all that it waits for; `order` numbers bindings from birth */
+} Schedule;
 
-    /* Bookkeeping. */
-    Binding *namesake;       /* the next with this name, in another member */
-    Binding *same_pod_names; /* the next whose pods are named alike */
-    GPtrArray *adopted; /* the catalog's entries of its ReplicaSets and members' copies; or NULL */
-    BindingGroup *group;
+/* Pods that have ended, in all members and before it was loaded. Written by workloads/. */
+typedef struct {
+    int32_t succeeded, failures;
+    bool has_backed_off; /* some work has a BackOff */
+} WorkloadProgress;
+
+/* Its pods in all members. Written by member/. */
+typedef struct {
+    int32_t bound, terminating;
+    bool has_idle; /* some are Pending, and not in the queue */
+} BindingCounts;
+
+/* What is told of it. Written by state/. */
+typedef struct {
+    BindingState state;
+    const char *note;                  /* a message that the other records cannot give */
+    Time first_started_at, started_at; /* NO_TIME until then */
+    Time ran_since;                    /* stands in for a start that ended before anyone saw it */
+    uint64_t revision;                 /* of the last event about it */
+    uint64_t pods_revision;            /* of the last event about one of its pods */
+    bool announced;                    /* an event has told of it, and the tally counts it */
+    bool moved;                        /* an event is owed even if its state is the same */
+    bool interrupted;                  /* stopped since it last became Running */
+} BindingStatus;
+
+/* A cache of templates/, which may be filled through a const binding. */
+typedef struct {
+    Labels flavors;            /* under which they were worked out */
+    const Shape *plain;        /* without what a member changes; NULL until it is needed */
+    struct MemberSets *others; /* in the members that may change it; or NULL */
+} SetShapes;
+
+typedef struct {
+    SetShapes shapes;
+    SetAdmission admission;
+} BindingSet;
+
+struct Binding {
+    Sym name;         /* "namespace/name-kind" */
+    Work **works;     /* by cluster id */
+    BindingSet *sets; /* `first_set`, unless there are several */
+    uint32_t work_count, set_count;
+
+    BindingSpec spec;
+    Life life;
+    BindingAdmission admission;
+    Schedule schedule;
+    WorkloadProgress progress;
+    BindingCounts counts;
+    BindingStatus status;
+    BindingSet first_set;
+
+    /* Its places in the engine's lists and indexes. */
+    HeapKey timer; /* the earliest of all that it waits for; `order` numbers bindings from birth */
+    Binding *namesake; /* the next with this name, in another member */
+    Binding *kin;      /* the next whose pods are named alike */
     Link link, as_enqueued, at_priority, as_vacating, as_unsaved;
-    bool changed;          /* in the engine's list of that name */
-    bool announced;        /* an event has told of it, and the tally counts it */
-    bool moved;            /* an event is owed even if its state is the same */
-    bool interrupted;      /* stopped since it last became Running */
-    bool shares_pod_names; /* now or once */
-    bool has_idle_pods;    /* Pending, and in no line */
+    uint8_t reasons; /* for which it is enqueued: Reason bits */
+    bool changed;    /* it is among those to be announced */
+    bool has_kin;    /* now or once */
 };
 
 #define FOR_EACH_WORK(work, binding)                                                               \
@@ -179,46 +225,124 @@ static inline Binding *binding_of_job(const QuotaJob *job)
 /* NULL gives NULL. */
 static inline Binding *binding_of_turn(const HeapKey *turn)
 {
-    return turn ? HEAP_ITEM(turn, Binding, turn) : NULL;
+    return turn ? HEAP_ITEM(turn, Binding, spec.turn) : NULL;
 }
 
 static inline int32_t binding_priority(const Binding *binding)
 {
-    return binding->turn.priority;
+    return binding->spec.turn.priority;
 }
 
-/* Of its workload, which like its record it may lack. */
-static inline bool binding_is_kind(const Binding *binding, Kind kind)
+/* Its workload or, for lack of one, its ResourceBinding. */
+static inline const Object *binding_object(const Binding *binding)
 {
-    return binding->workload && binding->workload->kind == kind;
+    return binding->spec.workload ? binding->spec.workload : binding->spec.resource_binding;
+}
+
+static inline const Workload *binding_workload(const Binding *binding)
+{
+    return binding->spec.workload ? binding->spec.workload->spec : NULL;
+}
+
+static inline const ResourceBinding *binding_resource(const Binding *binding)
+{
+    return binding->spec.resource_binding ? binding->spec.resource_binding->spec : NULL;
+}
+
+static inline const Notes *binding_notes(const Binding *binding)
+{
+    return binding_object(binding)->notes;
+}
+
+/* A ResourceBinding by itself has one set, with no template. */
+static inline PodSet binding_pod_set(const Binding *binding, unsigned set)
+{
+    return binding->spec.workload ? workload_pod_set(binding->spec.workload->spec, set)
+                                  : (PodSet){.count = binding_resource(binding)->replicas};
 }
 
 /* Each of its members has all the replicas, and does all the work by itself. */
 static inline bool binding_is_duplicated(const Binding *binding)
 {
-    return binding->placement && binding->placement->division == DIVISION_DUPLICATED;
+    return binding->spec.placement && binding->spec.placement->division == DIVISION_DUPLICATED;
 }
 
-static inline const Workload *binding_workload(const Binding *binding)
+static inline bool binding_is_loaded(const Binding *binding)
 {
-    return binding->workload ? binding->workload->spec : NULL;
+    return binding->life.phase == LIFE_LOADED;
 }
 
-static inline const ResourceBinding *binding_resource(const Binding *binding)
+static inline bool binding_has_ended(const Binding *binding)
 {
-    return binding->record ? binding->record->spec : NULL;
+    return binding->life.phase == LIFE_ENDED || binding->life.phase == LIFE_DELETED;
 }
 
-static inline const Notes *binding_notes(const Binding *binding)
+static inline bool binding_is_deleted(const Binding *binding)
 {
-    return (binding->workload ? binding->workload : binding->record)->notes;
+    return binding->life.phase == LIFE_DELETED;
 }
 
-static inline bool work_backs_off(const Work *work, Time now)
+static inline bool binding_is_suspended(const Binding *binding)
 {
-    const Binding *binding = work->binding;
-    return binding->replace_at > now &&
-           (!binding->backs_off_in || binding->backs_off_in == work->cluster);
+    return binding->spec.suspended && !binding_has_ended(binding);
+}
+
+/* Its targets are the result of a pass. */
+static inline bool binding_is_placed(const Binding *binding)
+{
+    SchedulePhase phase = binding->schedule.phase;
+    return phase == SCHEDULE_TENTATIVE || phase == SCHEDULE_ASSIGNED;
+}
+
+static inline bool binding_is_tentative(const Binding *binding)
+{
+    SchedulePhase phase = binding->schedule.phase;
+    return phase == SCHEDULE_TENTATIVE || phase == SCHEDULE_RECONSIDERED;
+}
+
+static inline bool binding_is_due(const Binding *binding)
+{
+    return binding->schedule.due != DUE_NO;
+}
+
+static inline bool binding_is_fresh(const Binding *binding)
+{
+    return binding->schedule.due == DUE_FRESH;
+}
+
+static inline DispatchPause binding_pause(const Binding *binding)
+{
+    if (binding->spec.policy)
+        return ((const PropagationPolicy *)binding->spec.policy->spec)->pause;
+    return binding->spec.resource_binding ? binding_resource(binding)->pause : (DispatchPause){0};
+}
+
+/* In any member. */
+static inline bool binding_has_pause(const Binding *binding)
+{
+    return binding_pause(binding).all || binding_pause(binding).clusters.count > 0;
+}
+
+static inline bool binding_is_paused_in(const Binding *binding, const Cluster *cluster)
+{
+    DispatchPause pause = binding_pause(binding);
+    return pause.all || (pause.clusters.count > 0 && syms_contain(pause.clusters, cluster->name));
+}
+
+bool binding_lingers_in(const Binding *binding, const Cluster *cluster);
+bool binding_has_targets(const Binding *binding);
+bool binding_is_gated(const Binding *binding);
+bool binding_is_held(const Binding *binding); /* gated, or paused everywhere */
+
+bool admission_is_asked_by(const Object *object);  /* it names a queue or checks */
+Sym admission_queue_of(const Binding *binding);    /* its LocalQueue, or NULL */
+bool admission_applies(const Binding *binding);    /* it is under quota or checks */
+bool admission_holds_pods(const Binding *binding); /* they may not go to the scheduler yet */
+
+/* Whether it may have no more than it was granted. */
+static inline bool admission_limits(const Binding *binding)
+{
+    return binding->admission.grant == GRANT_ADMITTED && admission_applies(binding);
 }
 
 /* The clusters that it has or, while it is Admitting, has reserved: Assignment, by name. */
@@ -227,9 +351,14 @@ GArray *binding_clusters(const Binding *binding);
 /* Where its work in the cluster is kept. If that holds NULL, the caller must put one there. */
 Work **binding_open_work(Binding *binding, const Cluster *cluster);
 Work *binding_work(const Binding *binding, const Cluster *cluster); /* or NULL */
+
+/* How many pods so many of its replicas stand for. */
+int32_t binding_pods_of(const Binding *binding, int32_t replicas);
+
 /* From its arrival to its first start. NO_TIME if there was none, or a dump showed pods of it
  * running, which need not have been its first. */
 Time binding_wait(const Binding *binding);
+
 Sym binding_policy_name(const Binding *binding); /* or NULL */
 Sym binding_namespace(const Binding *binding);
 Sym binding_workload_name(const Binding *binding);

@@ -1,6 +1,7 @@
-/* tenants.h - the bindings that hold or reserve room, by priority: whom a preemptor looks at. */
-#ifndef BERTH_QUEUE_TENANTS_H
-#define BERTH_QUEUE_TENANTS_H
+/* by_priority.h - the bindings that hold or reserve room, by priority: whom a preemptor looks at.
+ */
+#ifndef BERTH_STATE_BY_PRIORITY_H
+#define BERTH_STATE_BY_PRIORITY_H
 #include "state/binding.h"
 
 typedef struct {
@@ -16,7 +17,8 @@ void by_priority_set(ByPriority *by_priority, Binding *binding, bool is_tenant);
 
 static inline void by_priority_follow(ByPriority *by_priority, Binding *binding)
 {
-    bool has_room = binding->running > 0 || binding->terminating > 0 || binding->reservation;
+    bool has_room = binding->counts.bound > 0 || binding->counts.terminating > 0 ||
+                    binding->admission.reservation;
     by_priority_set(by_priority, binding, has_room);
 }
 

@@ -1,7 +1,7 @@
 /* catalog.h - objects by kind, namespace, name and member. */
-#ifndef BERTH_ENGINE_CATALOG_H
-#define BERTH_ENGINE_CATALOG_H
-#include "engine/engine.h"
+#ifndef BERTH_STATE_CATALOG_H
+#define BERTH_STATE_CATALOG_H
+#include "state/query.h"
 #include "util/slab.h"
 
 typedef struct Entry {

@@ -6,32 +6,33 @@
 
 Check *checks_find(const Binding *binding, const char *name)
 {
-    for (uint32_t i = 0; i < binding->check_count; i++)
-        if (strcmp(binding->checks[i].name, name) == 0)
-            return &binding->checks[i];
+    for (uint32_t i = 0; i < binding->admission.check_count; i++)
+        if (strcmp(binding->admission.checks[i].name, name) == 0)
+            return &binding->admission.checks[i];
     return NULL;
 }
 
 const Check *checks_first_in(const Binding *binding, CheckState state)
 {
-    for (uint32_t i = 0; i < binding->check_count; i++)
-        if (binding->checks[i].state == state)
-            return &binding->checks[i];
+    for (uint32_t i = 0; i < binding->admission.check_count; i++)
+        if (binding->admission.checks[i].state == state)
+            return &binding->admission.checks[i];
     return NULL;
 }
 
 const Check *checks_first_unready(const Binding *binding)
 {
-    for (uint32_t i = 0; i < binding->check_count; i++)
-        if (binding->checks[i].state != CHECK_READY)
-            return &binding->checks[i];
+    for (uint32_t i = 0; i < binding->admission.check_count; i++)
+        if (binding->admission.checks[i].state != CHECK_READY)
+            return &binding->admission.checks[i];
     return NULL;
 }
 
 bool checks_allow_eviction(const Binding *binding)
 {
-    for (uint32_t i = 0; i < binding->check_count; i++)
-        if (binding->checks[i].defers && binding->checks[i].state != CHECK_READY)
+    for (uint32_t i = 0; i < binding->admission.check_count; i++)
+        if (binding->admission.checks[i].defers &&
+            binding->admission.checks[i].state != CHECK_READY)
             return checks_first_in(binding, CHECK_PREEMPTION_REQUIRED) != NULL;
     return true;
 }
@@ -53,7 +54,7 @@ Answer check_answer(const Scenario *scenario, const Binding *binding, const Chec
         if (controller->check != check->name)
             continue;
         uint64_t luck = hash_text(hash_text(scenario->seed, binding->name), check->name);
-        Random random = {hash_mix(luck, (uint64_t)binding->attempt)};
+        Random random = {hash_mix(luck, (uint64_t)binding->admission.attempt)};
         Time delay = random_between(&random, controller->least_delay, controller->most_delay);
         CheckState state = draw_state(controller, random_fraction(&random));
         return (Answer){delay, check->state == CHECK_PREEMPTION_REQUIRED ? CHECK_READY : state};

@@ -1,6 +1,6 @@
 /* checks.h - what a binding's admission checks allow, and what simulated controllers answer. */
-#ifndef BERTH_QUEUE_CHECKS_H
-#define BERTH_QUEUE_CHECKS_H
+#ifndef BERTH_STATE_CHECKS_H
+#define BERTH_STATE_CHECKS_H
 #include "model/scenario.h"
 #include "state/binding.h"
 

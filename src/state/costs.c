@@ -1,5 +1,7 @@
 #include "state/costs.h"
 
+#include "state/state.h"
+
 #include <string.h>
 
 static ResourceCost *cost_of(GArray *costs, Sym resource)
@@ -60,7 +62,7 @@ void costs_add_idle(Engine *engine, Reservation *reservation)
 GArray *engine_costs(const Engine *engine)
 {
     GArray *costs = g_array_copy(engine->costs);
-    LINKS_FOR_EACH (reservation, engine->reservations, Reservation, link)
+    LINKS_FOR_EACH (reservation, engine->admission.reservations, Reservation, link)
         add_idle(costs, reservation, engine->now);
     return costs;
 }

@@ -1,6 +1,6 @@
 /* event.h - what the engine tells of. The pointers hold only during the call that delivers it. */
-#ifndef BERTH_MODEL_EVENT_H
-#define BERTH_MODEL_EVENT_H
+#ifndef BERTH_STATE_EVENT_H
+#define BERTH_STATE_EVENT_H
 #include "state/binding.h"
 
 typedef enum {

@@ -1,7 +1,8 @@
 #include "state/lookup.h"
 
-#include "intake/objects.h"
 #include "state/arrivals.h"
+#include "state/state.h"
+#include "util/error.h"
 
 #include <string.h>
 
@@ -89,7 +90,7 @@ Entry *lookup_arrival(Engine *engine, const Catalog *draft, const Target *target
     g_autoptr(GHashTable) members = g_hash_table_new(NULL, NULL);
     Match match = {0};
     FOR_EACH_IN (Entry, entry, entries) {
-        Sym member = objects_member_name(engine, entry->stored.object);
+        Sym member = lookup_member_name(engine, entry->stored.object);
         if (g_hash_table_add(members, (void *)member) && !entry->removed)
             consider(&match, entry, member, wanted);
     }
@@ -104,7 +105,7 @@ const Object *engine_arriving_object(Engine *engine, const Target *target)
 
 Cluster *engine_find_cluster(const Engine *engine, const char *name)
 {
-    FOR_EACH_IN (Cluster, cluster, engine->clusters)
+    FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters)
         if (strcmp(cluster->name, name) == 0)
             return cluster;
     return NULL;
@@ -113,7 +114,7 @@ Cluster *engine_find_cluster(const Engine *engine, const char *name)
 Binding *lookup_binding(const Engine *engine, Sym name, const Cluster *home)
 {
     Binding *binding = g_hash_table_lookup(engine->bindings_by_name, name);
-    while (binding && binding->home != home)
+    while (binding && binding->spec.home != home)
         binding = binding->namesake;
     return binding;
 }
@@ -121,7 +122,7 @@ Binding *lookup_binding(const Engine *engine, Sym name, const Cluster *home)
 Sym lookup_binding_name(Pool *pool, const Object *workload_or_record)
 {
     const Object *object = workload_or_record;
-    char name[64 + 254 + 32];
+    char name[64 + 254 + 64];
     char *end = g_stpcpy(g_stpcpy(g_stpcpy(name, object->ns), "/"), object->name);
     if (kind_is_workload(object->kind)) {
         *end++ = '-';
@@ -137,9 +138,9 @@ static const Binding *binding_of_workload(const Engine *engine, const char *name
     const char *slash = strchr(name, '/');
     Sym workload = slash ? pool_find_sym(engine->pool, slash + 1) : NULL;
     const Binding *binding = g_hash_table_lookup(engine->bindings_by_workload_name, workload);
-    while (binding &&
-           (binding->deleted || strncmp(binding->name, name, (size_t)(slash - name) + 1) != 0))
-        binding = binding->same_pod_names;
+    while (binding && (binding_is_deleted(binding) ||
+                       strncmp(binding->name, name, (size_t)(slash - name) + 1) != 0))
+        binding = binding->kin;
     return binding;
 }
 
@@ -150,8 +151,8 @@ Binding *engine_find_binding(const Engine *engine, const char *name, const char 
         g_hash_table_lookup(engine->bindings_by_name, pool_find_sym(engine->pool, name));
     Match match = {0};
     for (Binding *binding = first; binding; binding = binding->namesake)
-        consider(&match, binding, binding->home ? binding->home->name : NULL, cluster);
-    if (match.count == 0 && first && !first->home && is_sole_member(engine, cluster))
+        consider(&match, binding, binding->spec.home ? binding->spec.home->name : NULL, cluster);
+    if (match.count == 0 && first && !first->spec.home && is_sole_member(engine, cluster))
         return first;
     const Binding *meant = error && !first ? binding_of_workload(engine, name) : NULL;
     if (meant) {
@@ -173,21 +174,34 @@ bool split_pod_name(const char *name, size_t *owner_length, uint32_t *ordinal)
     return true;
 }
 
-/* The pods of a binding that were made from the object or, without one, have the ordinal. */
-static void consider_pods(Match *match, const Binding *binding, const Object *object,
+/* The pods of a binding that were made from the object or, without one, have the set and ordinal.
+ */
+static void consider_pods(Match *match, const Binding *binding, const Object *object, unsigned set,
                           uint32_t ordinal, const char *cluster)
 {
     FOR_EACH_WORK (work, binding)
         FOR_EACH_POD (pod, work)
-            if (pod->object == object && (object || pod->ordinal == ordinal))
+            if (pod->object == object && (object || (pod->set == set && pod->ordinal == ordinal)))
                 consider(match, pod, work->cluster->name, cluster);
+}
+
+/* Those that the workload of this name made for the pod set of that name, which may be NULL. */
+static void consider_made_pods(Match *match, const Engine *engine, Sym ns, Sym workload,
+                               const char *set_name, uint32_t ordinal, const char *cluster)
+{
+    for (const Binding *binding = g_hash_table_lookup(engine->bindings_by_workload_name, workload);
+         binding; binding = binding->kin)
+        FOR_EACH_SET (set, binding)
+            if (binding_namespace(binding) == ns &&
+                g_strcmp0(binding_pod_set(binding, set).name, set_name) == 0)
+                consider_pods(match, binding, NULL, set, ordinal, cluster);
 }
 
 Pod *lookup_pod_of(const Entry *entry)
 {
     Match match = {0};
     if (entry->binding && entry->installed)
-        consider_pods(&match, entry->binding, entry->installed, 0, NULL);
+        consider_pods(&match, entry->binding, entry->installed, 0, 0, NULL);
     return match.found;
 }
 
@@ -212,21 +226,75 @@ Pod *engine_find_pod(const Engine *engine, const char *name, const char *cluster
     for (Entry *entry = catalog_namesakes(&engine->catalog, &target); entry;
          entry = entry->namesake)
         if (entry->binding)
-            consider_pods(&match, entry->binding, entry->installed, 0, cluster);
+            consider_pods(&match, entry->binding, entry->installed, 0, 0, cluster);
 
     size_t owner_length;
     uint32_t ordinal;
     if (split_pod_name(parts[1], &owner_length, &ordinal)) {
-        parts[1][owner_length] = '\0';
-        Sym owner = pool_find_sym(engine->pool, parts[1]);
-        for (Binding *binding = g_hash_table_lookup(engine->bindings_by_workload_name, owner);
-             binding; binding = binding->same_pod_names)
-            if (binding_namespace(binding) == target.ns)
-                consider_pods(&match, binding, NULL, ordinal, cluster);
+        /* Any dash may be the one between the names of the workload and the pod set. */
+        char *stem = parts[1];
+        stem[owner_length] = '\0';
+        for (const char *set = NULL, *dash = stem; dash; set = dash ? dash + 1 : NULL) {
+            g_autofree char *owner = g_strndup(stem, set ? (size_t)(dash - stem) : owner_length);
+            consider_made_pods(&match, engine, target.ns, pool_find_sym(engine->pool, owner), set,
+                               ordinal, cluster);
+            dash = strchr(set ? set : stem, '-');
+        }
     }
     /* A deleted workload's pods outlive their objects. */
     if (match.count == 0)
-        LINKS_FOR_EACH (binding, engine->vacating, Binding, as_vacating)
+        LINKS_FOR_EACH (binding, engine->fleet.vacating, Binding, as_vacating)
             consider_named_pods(&match, binding, name, cluster);
     return conclude(&match, "pod", name, cluster, error);
+}
+
+ClusterList engine_clusters(const Engine *engine)
+{
+    return clusters_in(engine->fleet.clusters);
+}
+
+Binding *engine_next_pod_owner(const Engine *engine, const Binding *previous)
+{
+    return LINK_ITEM(previous ? previous->link.next : engine->bindings.first, Binding, link);
+}
+
+Binding *engine_next_binding(const Engine *engine, const Binding *previous)
+{
+    Binding *binding = engine_next_pod_owner(engine, previous);
+    while (binding && binding_is_deleted(binding))
+        binding = engine_next_pod_owner(engine, binding);
+    return binding;
+}
+
+static int by_serial(const void *left, const void *right)
+{
+    const StoredObject *a = *(const StoredObject *const *)left;
+    const StoredObject *b = *(const StoredObject *const *)right;
+    return (a->serial > b->serial) - (a->serial < b->serial);
+}
+
+GPtrArray *engine_objects(const Engine *engine, Kind kind)
+{
+    GPtrArray *objects = g_ptr_array_new();
+    FOR_EACH_ENTRY (entry, &engine->catalog, kind)
+        g_ptr_array_add(objects, &entry->stored);
+    g_ptr_array_sort(objects, by_serial);
+    return objects;
+}
+
+Sym lookup_member_name(const Engine *engine, const Object *object)
+{
+    if (object->kind == KIND_CLUSTER || object->kind == KIND_RESOURCE_BINDING)
+        return NULL;
+    if (object->cluster || object->kind != KIND_NODE)
+        return object->cluster;
+    if (engine->fleet.clusters->len == 1)
+        return engine_clusters(engine).at[0]->name;
+    if (engine->fleet.clusters->len > 1)
+        return NULL;
+    if (!engine->fleet.is_declared)
+        return SYM_DEFAULT;
+    return engine->fleet.members->len == 1
+               ? ((Member *)engine->fleet.members->pdata[0])->cluster->name
+               : NULL;
 }

@@ -1,7 +1,7 @@
 /* lookup.h - finding what a user has named. */
-#ifndef BERTH_ENGINE_LOOKUP_H
-#define BERTH_ENGINE_LOOKUP_H
-#include "state/state.h"
+#ifndef BERTH_STATE_LOOKUP_H
+#define BERTH_STATE_LOOKUP_H
+#include "state/catalog.h"
 
 /* The entry that a target means, as engine_object() does. A draft, if given, lies over the catalog.
  */
@@ -18,4 +18,7 @@ Pod *lookup_pod_of(const Entry *entry); /* one that was made from this Pod objec
 
 /* For "web-7": the length of "web", and 7. False if the name does not end in a number. */
 bool split_pod_name(const char *name, size_t *owner_length, uint32_t *ordinal);
+
+/* The member that an object belongs to, or NULL. A node needs one: it has none among several. */
+Sym lookup_member_name(const Engine *engine, const Object *object);
 #endif

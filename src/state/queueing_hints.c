@@ -1,6 +1,6 @@
 #include "state/queueing_hints.h"
 
-#include "templates/shapes.h"
+#include "state/state.h"
 
 void hints_room(Engine *engine, Cluster *cluster, Node *node)
 {
@@ -21,21 +21,22 @@ void hints_room_everywhere(Engine *engine)
 {
     engine->hints.room = engine->hints.elsewhere = true;
     g_ptr_array_set_size(engine->hints.clusters, 0);
-    g_ptr_array_extend(engine->hints.clusters, engine->clusters, NULL, NULL);
+    g_ptr_array_extend(engine->hints.clusters, engine->fleet.clusters, NULL, NULL);
 }
 
 void hints_arrival(Engine *engine, Cluster *cluster)
 {
     engine->hints.arrivals = true;
-    queue_wake(&engine->pod_queue.queue, cluster->id, WAITS_FOR_PODS, NULL, NULL);
+    queue_wake(&engine->fleet.pod_queue.queue, cluster->id, WAITS_FOR_PODS, NULL, NULL);
 }
 
 void hints_fleet(Engine *engine)
 {
     hints_room_everywhere(engine);
-    queue_wake(&engine->binding_queue.queue, 0, WAITS_FOR_FLEET, NULL, NULL);
+    queue_wake(&engine->admission.binding_queue.queue, 0, WAITS_FOR_FLEET, NULL, NULL);
     FOR_EACH_MEMBER (member, engine)
-        queue_wake(&engine->pod_queue.queue, member->cluster->id, WAITS_FOR_FLEET, NULL, NULL);
+        queue_wake(&engine->fleet.pod_queue.queue, member->cluster->id, WAITS_FOR_FLEET, NULL,
+                   NULL);
 }
 
 bool hints_help_binding(const QueueGroup *group, void *context)
@@ -44,13 +45,14 @@ bool hints_help_binding(const QueueGroup *group, void *context)
     Engine *engine = context;
     const QueueingHints *hints = &engine->hints;
     if (engine->options.reference || hints->elsewhere || demand->alone || !demand->shape ||
+        demand->overrides || demand->has_several_sets ||
         engine->scenario->estimator != ESTIMATOR_EXACT ||
         (demand->may_preempt && by_priority_has_below(engine->by_priority, demand->priority)))
         return true;
     for (size_t i = 0; i < hints->node_count; i++) {
         const Node *node = hints->nodes[i];
         Member *member = member_of(engine, node->cluster);
-        if (!shapes_are_plain_in(engine, member->cluster) ||
+        if (!cluster_admits_plainly(member->cluster) ||
             node_scheduler_may_gain(member->scheduler, demand->shape, node))
             return true;
     }
@@ -76,16 +78,17 @@ void hints_wake(Engine *engine)
 {
     QueueingHints *hints = &engine->hints;
     if (hints->room) {
-        queue_wake(&engine->binding_queue.queue, 0, WAITS_FOR_ROOM, hints_help_binding, engine);
+        queue_wake(&engine->admission.binding_queue.queue, 0, WAITS_FOR_ROOM, hints_help_binding,
+                   engine);
         FOR_EACH_IN (Cluster, cluster, hints->clusters)
-            queue_wake(&engine->pod_queue.queue, cluster->id, WAITS_FOR_ROOM, hints_help_pod,
+            queue_wake(&engine->fleet.pod_queue.queue, cluster->id, WAITS_FOR_ROOM, hints_help_pod,
                        engine);
         g_ptr_array_set_size(hints->clusters, 0);
     } else if (hints->arrivals) {
-        queue_wake(&engine->binding_queue.queue, 0, WAITS_FOR_PODS, NULL, NULL);
+        queue_wake(&engine->admission.binding_queue.queue, 0, WAITS_FOR_PODS, NULL, NULL);
     }
     if (hints->room || (hints->arrivals && hints->quota_heeds_arrivals))
-        quota_wake(engine->quota);
+        quota_wake(engine->admission.quota);
     hints->room = hints->arrivals = false;
 }
 

@@ -1,7 +1,7 @@
-/* openings.h - noting what could help those who wait, and waking only who can gain. */
-#ifndef BERTH_ENGINE_OPENINGS_H
-#define BERTH_ENGINE_OPENINGS_H
-#include "state/state.h"
+/* queueing_hints.h - noting what could help those who wait, and waking only who can gain. */
+#ifndef BERTH_STATE_QUEUEING_HINTS_H
+#define BERTH_STATE_QUEUEING_HINTS_H
+#include "state/options.h"
 
 /* A pod has left the node, or has begun to. With a NULL node: room may have opened anywhere. */
 void hints_room(Engine *engine, Cluster *cluster, Node *node);

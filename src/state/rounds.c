@@ -1,5 +1,7 @@
 #include "state/rounds.h"
 
+#include "document/limits.h"
+
 const char *rounds_fault_of_job(const Object *job)
 {
     const Notes *notes = job->notes;
@@ -33,7 +35,7 @@ const char *rounds_fault_of_scenario(Pool *pool, const Scenario *scenario)
 
 static const char *report(Engine *engine, const Binding *binding, const char *fault)
 {
-    const Object *object = binding->workload ? binding->workload : binding->record;
+    const Object *object = binding_object(binding);
     problems_invalid(engine->decoder->problems, object->place, OBJECT_FORMAT ": %s",
                      OBJECT_ARGS(object), fault);
     return fault;
@@ -52,10 +54,10 @@ const char *rounds_count_stop(Engine *engine, const Binding *binding)
 
 const char *rounds_check_job(Engine *engine, const Binding *binding)
 {
-    if (binding->workload->notes->run_for != 0)
+    if (binding->spec.workload->notes->run_for != 0)
         return NULL;
     /* Vetting refuses a Job with a fault of its own, but a database may hold one. */
-    const char *fault = rounds_fault_of_job(binding->workload);
+    const char *fault = rounds_fault_of_job(binding->spec.workload);
     if (!fault && engine->instant_pods > MOST_PODS)
         fault = "the pods with a berth.sim/run-for of 0s, its own and others, "
                 "are " INSTANT_PODS_LIMIT_MESSAGE;

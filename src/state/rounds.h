@@ -1,7 +1,7 @@
 /* rounds.h - the limit on how often a workload may go round at one instant, where no clock and no
  * `until` could end it. */
-#ifndef BERTH_ENGINE_ROUNDS_H
-#define BERTH_ENGINE_ROUNDS_H
+#ifndef BERTH_STATE_ROUNDS_H
+#define BERTH_STATE_ROUNDS_H
 #include "state/state.h"
 
 /* These give NULL, or "field.path: what is wrong". They are no part of decoding, because a database

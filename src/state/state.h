@@ -1,20 +1,24 @@
-/* state.h - what the engine holds. Only the engine's own files, and tests, include this.
+/* state.h - what the engine holds. Only the folders from here to snapshot/, and tests, include
+ * this.
  *
- * Changes come in two steps. A command or a timer alters the state and stirs the bindings that it
- * concerns; settling then tends them, and decides, until nothing moves. */
-#ifndef BERTH_ENGINE_STATE_H
-#define BERTH_ENGINE_STATE_H
-#include "document/limits.h"
-#include "explain/explain.h"
+ * Changes come in two steps. A command or a timer alters the state and enqueues the bindings that
+ * it bears on; settling then reconciles them, and decides, until nothing moves. */
+#ifndef BERTH_STATE_STATE_H
+#define BERTH_STATE_STATE_H
+#include "manifest/decoder.h"
 #include "model/policy_index.h"
+#include "model/scenario.h"
 #include "queue/pod_queue.h"
-#include "queue/quota/quota.h"
+#include "scheduler/node/scheduler.h"
 #include "state/by_priority.h"
-#include "state/catalog.h"
+#include "state/handlers.h"
 #include "state/taint_times.h"
-#include "util/error.h"
-#include "util/numbers.h"
-#include "util/slab.h"
+#include "state/tally.h"
+
+typedef struct {
+    Node *node;
+    unsigned set;
+} PlannedNode;
 
 /* A cluster, with what the engine runs for it. */
 typedef struct {
@@ -27,11 +31,12 @@ typedef struct {
     Time down_since;
     TaintTimes taint_times;
     HeapKey failover;
-    GPtrArray *planned; /* Node: where the pods of the binding that is starting go, last first */
+    GArray
+        *planned; /* PlannedNode: where the pods of the binding that is starting go, last first */
     /* Shape to count: loaded replicas that the resourceSummary already includes. */
     GHashTable *presumed;
     GHashTable *budget_statuses; /* see budgets.c; NULL until one is needed */
-    GPtrArray *node_orders;      /* see shortlist.c; NULL until one is needed */
+    GPtrArray *node_orders;      /* see victim_index.c; NULL until one is needed */
     GHashTable *pod_messages;    /* Shape to why no node takes it; good until the nodes change */
     uint64_t pod_messages_version;
 } Member;
@@ -50,6 +55,7 @@ typedef enum {
     TIMERS_OF_STORAGE,
     TIMERS_OF_FAILOVER,
     TIMERS_OF_BINDINGS,
+    TIMERS_OF_CONTROLLERS,
     TIMERS_OF_DEPARTURES,
     TIMERS_OF_ARRIVALS,
     TIMER_KINDS
@@ -83,7 +89,7 @@ typedef struct {
     bool is_open; /* the attempt that is kept is the one under way */
     Arena *arena;
     const void *explanation; /* PodExplanation or BindingExplanation */
-} Trace;
+} Tracing;
 
 typedef struct {
     bool tracking; /* there is a store, so changes are listed */
@@ -103,10 +109,58 @@ typedef struct {
     const Shape *shape;
 } LastShape;
 
+/* Each of these is the part of the engine that belongs to one folder. */
+
+typedef struct {
+    LastShape last_shape;
+    bool labels_jobs; /* some selector wants to see the names of Jobs on their pods */
+} TemplatesPart;
+
+typedef struct {
+    GPtrArray *members;  /* Member, by cluster id */
+    GPtrArray *clusters; /* that are not gone, by name */
+    bool is_declared;    /* by Cluster objects, so that naming a member does not make it */
+    const SchedulerConfig *default_config;
+    Footprint footprint;
+    GHashTable *node_timers; /* Node to NodeTimers */
+    GPtrArray *draining;     /* NodeTimers */
+    Slab pod_slab;           /* reserved room is not among these pods */
+    PodQueue pod_queue;
+    Links vacating;          /* bindings with terminating pods */
+    bool has_no_execute;     /* some member has such a taint, now or once */
+    bool counts_for_budgets; /* some member does, now or once */
+    bool pods_go_first;      /* some that wait belong to a binding that outranks them */
+    bool places_at_once;     /* new pods skip the queue, as the room was counted for them */
+} MemberPart;
+
+typedef struct {
+    ClusterScheduler *scheduler;
+} PropagationPart;
+
+typedef struct {
+    BindingQueue binding_queue;
+    Quota *quota;
+    GTree *asking_by_room; /* Binding, by turn: how much quota they ask for depends on free room */
+    Links reservations;    /* in the order of the input */
+    GTree *reservation_order; /* the same by their bindings' turns, to place a new one */
+    uint64_t reservations_made;
+} AdmissionPart;
+
+typedef struct {
+    PolicyIndex policies, overrides;
+    GHashTable *numbered_pods; /* "web" to how many Pod objects are named like web-7 */
+    uint64_t entered;          /* objects, into the catalog */
+} IntakePart;
+
+typedef struct {
+    GHashTable *timers; /* by object: see manager.c */
+} ControllersPart;
+
 struct Engine {
     Decoder *decoder;
     Pool *pool;
     EngineOptions options;
+    const Handlers *handlers;
     const Object *scenario_object;
     const Scenario *scenario;
     uint64_t seed;
@@ -115,56 +169,41 @@ struct Engine {
     Time epoch; /* the real time, since 1970, that time 0 stands for in a dump */
     Heap timers[TIMER_KINDS];
     size_t steps_done;
-    uint64_t seq, serial, births, entered, reservations_made;
+    uint64_t seq, serial, births;
     bool loading, unsettled, halted;
-
     unsigned stale;
+
     Catalog catalog;
     GHashTable *arrivals_by_name; /* see arrivals.c; NULL until it is needed */
-    PolicyIndex policies, overrides;
-    const SchedulerConfig *default_config;
-    LastShape last_shape;
-    Footprint footprint;       /* for all members */
-    GHashTable *numbered_pods; /* "web" to how many Pod objects are named like web-7 */
-    bool labels_jobs;          /* some selector wants to see the names of Jobs on their pods */
-
-    GPtrArray *members;      /* Member, by cluster id */
-    GPtrArray *clusters;     /* that are not gone, by name */
-    bool members_declared;   /* by Cluster objects, so that naming one does not make it */
-    GHashTable *node_timers; /* Node to NodeCare */
-    GPtrArray *draining;     /* NodeCare */
-    ClusterScheduler *cluster_scheduler;
 
     Arena *slab_arena;
-    Slab binding_slab, work_slab, pod_slab; /* reserved room is not among these pods */
+    Slab binding_slab, work_slab;
     Links bindings;
     GHashTable *bindings_by_name, *bindings_by_workload_name;
     ByPriority *by_priority;
-    Links vacating;           /* bindings with terminating pods */
-    Links reservations;       /* in the order of the input */
-    GTree *reservation_order; /* the same by their bindings' turns, to place a new one */
-    BindingQueue binding_queue;
-    PodQueue pod_queue;
-    Quota *quota;
-    GTree *asking_by_room; /* Binding, by turn: how much quota they ask for depends on free room */
 
-    Links enqueued;          /* Binding: to be tended */
+    /* Of the present settling. */
+    Links enqueued;          /* Binding: to be reconciled */
     GPtrArray *changed;      /* Binding: to be announced */
-    GPtrArray *reconsidered; /* Binding: its hold was lifted in this settling */
-    GHashTable *stops;       /* Binding to how often it was stopped in this settling; or NULL */
-    int64_t instant_pods;    /* that have started and succeeded in it */
+    GPtrArray *reconsidered; /* Binding: it was loaded, or its hold was lifted */
+    GHashTable *stops;       /* Binding to how often it was stopped; or NULL */
+    int64_t instant_pods;    /* that have both started and succeeded */
     QueueingHints hints;
-    bool counts_for_budgets; /* some member has, now or once */
     int decision_depth;
-    bool pods_go_first;  /* some that wait belong to a binding that outranks them */
-    bool places_at_once; /* new pods do not wait in line: the room was counted for them */
 
     Tally tally;
     GHashTable *past_waits; /* of deleted bindings: see waits.h */
     GArray *costs;          /* ResourceCost */
     GArray *expectations;   /* Expectation */
-    Trace trace;
+    Tracing trace;
     Unsaved unsaved;
+
+    TemplatesPart templates;
+    MemberPart fleet;
+    PropagationPart propagation;
+    AdmissionPart admission;
+    IntakePart intake;
+    ControllersPart controllers;
 };
 
 #define FOR_EACH_IN(Type, item, array)                                                             \
@@ -172,14 +211,24 @@ struct Engine {
          item##_at && item##_at < (Type **)(array)->pdata + (array)->len &&                        \
          (item = *item##_at, 1);                                                                   \
          item##_at++)
-#define FOR_EACH_MEMBER(member, engine) FOR_EACH_IN (Member, member, (engine)->members)
+#define FOR_EACH_MEMBER(member, engine) FOR_EACH_IN (Member, member, (engine)->fleet.members)
 #define FOR_EACH_BINDING(binding, engine)                                                          \
     LINKS_FOR_EACH (binding, (engine)->bindings, Binding, link)
-#define FOR_EACH_POD(pod, work) LINKS_FOR_EACH (pod, (work)->pods, Pod, in_work)
 
 static inline Member *member_of(const Engine *engine, const Cluster *cluster)
 {
-    return g_ptr_array_index(engine->members, cluster->id);
+    return g_ptr_array_index(engine->fleet.members, cluster->id);
+}
+
+static inline bool cluster_is_up(const Cluster *cluster)
+{
+    return !cluster->down && !cluster->gone;
+}
+
+/* Whether the member makes of a pod template what the control plane would. */
+static inline bool cluster_admits_plainly(const Cluster *cluster)
+{
+    return !cluster->has_own_admission && cluster->spec->features_off == 0;
 }
 
 static inline Assignments assignments_in(const GArray *array)

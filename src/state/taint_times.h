@@ -1,6 +1,6 @@
 /* taint_times.h - since when a node or a member has had each of its NoExecute taints. */
-#ifndef BERTH_ENGINE_TAINT_TIMES_H
-#define BERTH_ENGINE_TAINT_TIMES_H
+#ifndef BERTH_STATE_TAINT_TIMES_H
+#define BERTH_STATE_TAINT_TIMES_H
 #include "model/taints.h"
 
 BEGIN_SHARED

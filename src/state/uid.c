@@ -1,5 +1,6 @@
 #include "state/uid.h"
 
+#include "state/workload_ops.h"
 #include "util/random.h"
 
 #include <inttypes.h>
@@ -7,7 +8,7 @@
 Identity identity_of_pod(const Pod *pod, bool in_sole_member)
 {
     const Binding *binding = pod->work->binding;
-    if (binding_is_kind(binding, KIND_POD) && (binding->home || in_sole_member))
+    if (binding->spec.ops->is_bare_pod && (binding->spec.home || in_sole_member))
         return identity_of_bare_pod(binding);
     return (Identity){SERIES_POD, pod->timer.order};
 }

@@ -1,6 +1,6 @@
 /* uid.h - the uids that berth gives, the same to extenders and to clients of the Kubernetes API. */
-#ifndef BERTH_MODEL_UID_H
-#define BERTH_MODEL_UID_H
+#ifndef BERTH_STATE_UID_H
+#define BERTH_STATE_UID_H
 #include "state/binding.h"
 
 /* What a uid is the number of. */

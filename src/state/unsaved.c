@@ -1,5 +1,7 @@
 #include "state/unsaved.h"
 
+#include "state/record.h"
+
 void unsaved_init(Unsaved *unsaved)
 {
     *unsaved = (Unsaved){.deleted = g_array_new(FALSE, FALSE, sizeof(Record)),

@@ -1,7 +1,6 @@
 /* unsaved.h - keeping track of what a store has yet to be given. */
-#ifndef BERTH_ENGINE_UNSAVED_H
-#define BERTH_ENGINE_UNSAVED_H
-#include "snapshot/snapshot.h"
+#ifndef BERTH_STATE_UNSAVED_H
+#define BERTH_STATE_UNSAVED_H
 #include "state/state.h"
 
 void unsaved_init(Unsaved *unsaved);

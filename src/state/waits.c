@@ -1,5 +1,7 @@
 #include "state/waits.h"
 
+#include "state/state.h"
+
 GHashTable *past_waits_new(void)
 {
     return g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
@@ -36,7 +38,7 @@ static GArray *all_waits(const Engine *engine)
     GArray *waits = g_array_new(FALSE, FALSE, sizeof(WaitCount));
     WaitCount at_once = {0}; /* as most start, which then need no sorting */
     FOR_EACH_BINDING (binding, engine) {
-        if (binding->deleted || binding_wait(binding) == NO_TIME)
+        if (binding_is_deleted(binding) || binding_wait(binding) == NO_TIME)
             continue;
         if (binding_wait(binding) == 0)
             at_once.bindings++;

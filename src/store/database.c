@@ -1,6 +1,8 @@
 /* database.c - opens a file of ours, or makes one, and leaves every other file as it is. */
 #include "store/database.h"
 
+#include "store/migrations.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -10,7 +12,7 @@
 #include <unistd.h>
 
 #define APPLICATION_ID 1651668072 /* "brth" */
-#define FORMAT 1
+#define FORMAT 2
 #define SET_PRAGMA(name, number) "PRAGMA " #name " = " G_STRINGIFY(number) ";"
 #define IDENTITY SET_PRAGMA(application_id, APPLICATION_ID) SET_PRAGMA(user_version, FORMAT)
 
@@ -110,7 +112,7 @@ static bool take_lock(Database *database, GError **error)
 static bool check_identity(const Database *database, int64_t application, int64_t format,
                            GError **error)
 {
-    if (application != APPLICATION_ID)
+    if (application != APPLICATION_ID || format < 1)
         return refuse(error, ERROR_ENVIRONMENT, "%s: not a berth database", database->path);
     if (format > FORMAT)
         return refuse(error, ERROR_ENVIRONMENT,
@@ -169,6 +171,20 @@ static bool adopt(Database *database, GError **error)
     return true;
 }
 
+/* In one transaction, so that a crash leaves the file in one format or the other. */
+static bool migrate(Database *database, GError **error)
+{
+    int64_t format;
+    if (!database_integer(database, "PRAGMA user_version", &format, error))
+        return false;
+    if (format == FORMAT)
+        return true;
+    bool is_done = database_execute(database, "BEGIN IMMEDIATE", error);
+    for (; is_done && format < FORMAT; format++)
+        is_done = database_execute(database, migration_from(format), error);
+    return is_done && database_execute(database, IDENTITY "COMMIT", error);
+}
+
 /* A pragma that has no effect does not say so. */
 static bool make_durable(Database *database, GError **error)
 {
@@ -199,7 +215,8 @@ bool database_open(Database *database, const char *path, int64_t max_bytes, GErr
     database->path = g_strdup(path);
     return take_lock(database, error) && check_header(database, error) &&
            open_connection(database, path, error) && adopt(database, error) &&
-           make_durable(database, error) && (!max_bytes || limit_size(database, max_bytes, error));
+           make_durable(database, error) && migrate(database, error) &&
+           (!max_bytes || limit_size(database, max_bytes, error));
 }
 
 bool database_open_draft(Database *database, const char *draft, const char *path, GError **error)

@@ -66,15 +66,15 @@ static void bind_binding(sqlite3_stmt *row, const Binding *binding, GString *scr
 {
     row_bind_text(row, 3, binding->name);
     row_bind_text(row, 4, binding_namespace(binding));
-    row_bind_text(row, 5, binding->home ? binding->home->name : NULL);
-    row_bind_text(row, 6, binding_state_name(binding->state));
+    row_bind_text(row, 5, binding->spec.home ? binding->spec.home->name : NULL);
+    row_bind_text(row, 6, binding_state_name(binding->status.state));
     sqlite3_bind_int(row, 7, binding_priority(binding));
-    sqlite3_bind_int(row, 8, binding->replicas);
+    sqlite3_bind_int(row, 8, binding->schedule.replicas);
     row_bind_text(row, 9, clusters_text(scratch, binding));
-    sqlite3_bind_int(row, 10, binding->evictions);
-    row_bind_seconds(row, 11, binding->arrived_at);
-    row_bind_seconds(row, 12, binding->started_at);
-    row_bind_seconds(row, 13, binding->finished_at);
+    sqlite3_bind_int(row, 10, binding->admission.evictions);
+    row_bind_seconds(row, 11, binding->spec.arrived_at);
+    row_bind_seconds(row, 12, binding->status.started_at);
+    row_bind_seconds(row, 13, binding->life.finished_at);
 }
 
 /* A record is restored from a tree, which for a binding has a value or more for each pod. */

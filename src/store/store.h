@@ -4,6 +4,7 @@
  * Reads see the open transaction too. Every error is an ERROR_ENVIRONMENT. */
 #ifndef BERTH_STORE_STORE_H
 #define BERTH_STORE_STORE_H
+#include "engine/engine.h"
 #include "snapshot/snapshot.h"
 #include "util/error.h"
 

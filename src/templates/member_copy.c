@@ -1,13 +1,7 @@
 #include "templates/member_copy.h"
 
-#include "admission/lifecycle.h"
-#include "propagation/dispatch.h"
+#include "state/state.h"
 #include "templates/overrides.h"
-
-static bool is_propagated(const Binding *binding)
-{
-    return binding->workload && binding->placement && !binding->home;
-}
 
 /* What holds a binding back, and how long its pods run, is the same in all members. */
 static const char *change_without_effect(const Object *workload, const Object *copy)
@@ -25,56 +19,36 @@ static const char *change_without_effect(const Object *workload, const Object *c
     return are_same ? NULL : "berth.sim/ annotations";
 }
 
-const Object *member_copy(Engine *engine, const Binding *binding, const Cluster *cluster)
+const Object *member_copy_under(Engine *engine, const Object *workload, ObjectList overrides,
+                                const Cluster *cluster)
 {
-    const Object *workload = binding->workload;
-    if (!cluster || !is_propagated(binding))
+    const Object *copy = overrides_apply(engine->decoder, overrides, workload, cluster);
+    if (copy == workload)
         return workload;
-    ObjectList policies = policies_for(engine, &engine->overrides, workload);
-    const Object *copy = overrides_apply(engine->decoder, policies, workload, cluster);
-    const char *change = copy != workload ? change_without_effect(workload, copy) : NULL;
+    bool keeps_sets = workloads_have_same_sets(workload->spec, copy->spec);
+    const char *change = keeps_sets ? change_without_effect(workload, copy) : "pod sets";
     if (change)
         warn(engine, change, workload,
              "an override of its %s in %s is not simulated: that holds for the whole binding",
              change, cluster->name);
-    return copy;
+    return keeps_sets ? copy : workload;
 }
 
-int32_t member_copy_replicas(Engine *engine, const Work *work)
+const Object *member_copy(Engine *engine, const Binding *binding, const Cluster *cluster)
 {
-    const Binding *binding = work->binding;
-    if (engine->overrides.all->len == 0 || !work->assigned || !is_propagated(binding) ||
-        !overrides_set_replicas(policies_for(engine, &engine->overrides, binding->workload),
-                                binding->workload, work->cluster))
-        return work->replicas;
-    const Object *copy = member_copy(engine, binding, work->cluster);
-    return copy == binding->workload ? work->replicas : ((const Workload *)copy->spec)->replicas;
+    if (!cluster || binding->spec.overrides.count == 0)
+        return binding->spec.workload;
+    return member_copy_under(engine, binding->spec.workload, binding->spec.overrides, cluster);
 }
 
-static const PodTemplate *template_of(const Object *workload)
+int32_t member_copy_count(Engine *engine, const Binding *binding, unsigned set,
+                          const Cluster *cluster)
 {
-    return ((const Workload *)workload->spec)->template;
-}
-
-void member_copies_follow(Engine *engine, ObjectList old_policies)
-{
-    if (engine->overrides.gone->len == 0 && engine->overrides.come->len == 0)
-        return;
-    FOR_EACH_BINDING (binding, engine) {
-        /* One that has not been announced came with these policies, and so did its pods. */
-        if (!binding->announced || binding->ended || !is_propagated(binding) ||
-            !policy_index_change_concerns(&engine->overrides, binding->workload))
-            continue;
-        FOR_EACH_WORK (work, binding) {
-            if (work->active == 0 && !work->delivered)
-                continue;
-            const Object *old =
-                overrides_apply(engine->decoder, old_policies, binding->workload, work->cluster);
-            if (template_of(old) == template_of(member_copy(engine, binding, work->cluster)))
-                continue;
-            work->shape = NULL;
-            templates_follow(engine, work);
-            binding_enqueue(engine, binding);
-        }
-    }
+    const Object *workload = binding->spec.workload, *copy = member_copy(engine, binding, cluster);
+    if (copy == workload)
+        return -1;
+    int64_t count = workload_pod_set(copy->spec, set).count;
+    bool is_set = count != binding_pod_set(binding, set).count ||
+                  overrides_set_replicas(binding->spec.overrides, workload, cluster);
+    return is_set ? (int32_t)count : -1;
 }

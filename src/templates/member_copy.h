@@ -1,14 +1,14 @@
-/* member_copies.h - each member's copy of a propagated workload, which overrides may change. */
-#ifndef BERTH_ENGINE_MEMBER_COPIES_H
-#define BERTH_ENGINE_MEMBER_COPIES_H
-#include "state/state.h"
+/* member_copy.h - each member's copy of a propagated workload, which overrides may change. */
+#ifndef BERTH_TEMPLATES_MEMBER_COPY_H
+#define BERTH_TEMPLATES_MEMBER_COPY_H
+#include "state/options.h"
 
-/* The binding must have a workload. With a NULL cluster, it is the control plane's. */
+/* With a NULL cluster, it is the control plane's. NULL for a binding that has no workload. */
 const Object *member_copy(Engine *engine, const Binding *binding, const Cluster *cluster);
+const Object *member_copy_under(Engine *engine, const Object *workload, ObjectList overrides,
+                                const Cluster *cluster);
 
-/* What the work was assigned, unless an override sets the replicas. */
-int32_t member_copy_replicas(Engine *engine, const Work *work);
-
-/* The override policies were these: rolls the pods whose template has changed with them. */
-void member_copies_follow(Engine *engine, ObjectList old_policies);
+/* The count that an override gives the pod set there, or -1. */
+int32_t member_copy_count(Engine *engine, const Binding *binding, unsigned set,
+                          const Cluster *cluster);
 #endif

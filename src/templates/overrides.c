@@ -29,13 +29,19 @@ static int by_application(const void *left, const void *right)
     return a->rank != b->rank ? a->rank - b->rank : policies_compare(a->policy, b->policy);
 }
 
-/* 0 if the policy changes nothing of this workload in this member. */
-static int rank_of(const Object *policy, const Object *workload, const Cluster *cluster)
+int override_policy_rank(const Object *policy, const Object *workload)
 {
     const OverridePolicy *spec = policy->spec;
     if (policy->ns && policy->ns != workload->ns)
         return 0;
-    int rank = spec->selectors.count ? resource_selectors_rank(spec->selectors, workload) : 1;
+    return spec->selectors.count ? resource_selectors_rank(spec->selectors, workload) : 1;
+}
+
+/* 0 if the policy changes nothing of this workload in this member. */
+static int rank_of(const Object *policy, const Object *workload, const Cluster *cluster)
+{
+    const OverridePolicy *spec = policy->spec;
+    int rank = override_policy_rank(policy, workload);
     for (size_t i = 0; rank > 0 && i < spec->rules.count; i++)
         if (cluster_affinity_matches(spec->rules.at[i].clusters, cluster))
             return rank;

@@ -1,11 +1,14 @@
 /* overrides.h - a workload as one member gets it. */
-#ifndef BERTH_ENGINE_OVERRIDES_H
-#define BERTH_ENGINE_OVERRIDES_H
+#ifndef BERTH_TEMPLATES_OVERRIDES_H
+#define BERTH_TEMPLATES_OVERRIDES_H
 #include "manifest/decoder.h"
 #include "model/cluster.h"
 
-/* `policies` are all override policies, of both kinds. Gives the workload itself if none applies;
- * also, with a warning, if the result would be invalid. */
+/* 0 if the policy does not select the workload; else the higher, the more specific it is. */
+int override_policy_rank(const Object *policy, const Object *workload);
+
+/* It follows Karmada's ApplyOverridePolicies, over policies of both kinds. Gives the workload
+ * itself if none applies; also, with a warning, if the result would be invalid. */
 const Object *overrides_apply(Decoder *decoder, ObjectList policies, const Object *workload,
                               const Cluster *cluster);
 

@@ -1,119 +1,49 @@
 #include "templates/shapes.h"
 
-#include "admission/lifecycle.h"
 #include "manifest/kubernetes/feature_gates.h"
-#include "member/pods.h"
+#include "state/status.h"
+#include "templates/classes.h"
 #include "templates/member_copy.h"
 
 #include <string.h>
 
-static const PriorityClass *default_class(const Engine *engine, Sym cluster)
+/* One pod set in one member that may change it. */
+typedef struct {
+    const Shape *shape; /* NULL until it is needed */
+    int32_t count;      /* of one copy, or -1 if it is what the member is assigned */
+    bool has_count;
+} MemberSet;
+
+typedef struct MemberSets {
+    bool has_compared, size_varies; /* of the whole binding, and kept with its first set */
+    uint32_t count;
+    MemberSet at[]; /* by cluster id */
+} MemberSets;
+
+static const PodTemplate *template_of(const Object *workload, unsigned set)
 {
-    const PriorityClass *lowest = NULL;
-    FOR_EACH_ENTRY (entry, &engine->catalog, KIND_PRIORITY_CLASS) {
-        const PriorityClass *class = entry->stored.object->spec;
-        if (class->global_default && (!entry->cluster || entry->cluster == cluster) &&
-            (!lowest || class->value < lowest->value))
-            lowest = class;
-    }
-    return lowest;
+    return workload_pod_set(workload->spec, set).template;
 }
 
-/* A workload of the control plane may name a class that only its members have. */
-static const void *spec_named(const Engine *engine, Kind kind, Sym name, Sym cluster)
-{
-    const Object *object = catalog_lookup(&engine->catalog, kind, NULL, name, cluster);
-    if (object)
-        return object->spec;
-    const Entry *oldest = NULL;
-    for (const Entry *entry =
-             catalog_namesakes(&engine->catalog, &(Target){.kind = kind, .name = name});
-         entry; entry = entry->namesake)
-        if (!oldest || entry->stored.serial < oldest->stored.serial)
-            oldest = entry;
-    return oldest ? oldest->stored.object->spec : NULL;
-}
-
-const PriorityClass *shapes_system_class(Sym name)
-{
-    static const PriorityClass cluster_critical = {.value = PRIORITY_CRITICAL};
-    static const PriorityClass node_critical = {.value = PRIORITY_CRITICAL + 1000};
-    if (strcmp(name, "system-cluster-critical") == 0)
-        return &cluster_critical;
-    return strcmp(name, "system-node-critical") == 0 ? &node_critical : NULL;
-}
-
-/* With no name, the default one; NULL if there is none. */
-static const PriorityClass *priority_class_named(const Engine *engine, Sym name, Sym cluster)
-{
-    if (!name)
-        return default_class(engine, cluster);
-    const PriorityClass *class = shapes_system_class(name);
-    return class ? class : spec_named(engine, KIND_PRIORITY_CLASS, name, cluster);
-}
-
-static bool keeps_stored_values(const Object *workload)
-{
-    return workload->kind == KIND_POD && workload->uid;
-}
-
-static PriorityClass class_of_pods(const Engine *engine, const Object *workload, Sym cluster)
-{
-    const PodTemplate *template = ((const Workload *)workload->spec)->template;
-    PriorityClass own = {.value = template->priority, .never_preempts = template->never_preempts};
-    if (keeps_stored_values(workload) && template->has_priority)
-        return own;
-    const PriorityClass *class = priority_class_named(engine, template->priority_class, cluster);
-    return class ? *class : own;
-}
-
-PriorityClass shapes_rank(const Engine *engine, const Binding *binding)
-{
-    Sym home = binding->home ? binding->home->name : NULL;
-    const Object *workload = binding->workload;
-    PriorityClass rank = workload ? class_of_pods(engine, workload, home) : (PriorityClass){0};
-
-    Sym name =
-        binding->policy ? ((const PropagationPolicy *)binding->policy->spec)->priority_class : NULL;
-    const PriorityClass *class = name ? priority_class_named(engine, name, NULL) : NULL;
-    if (class)
-        rank = *class;
-    name = labels_get((workload ? workload : binding->record)->labels, SYM_QUEUE_PRIORITY);
-    class = name ? spec_named(engine, KIND_WORKLOAD_PRIORITY_CLASS, name, home) : NULL;
-    if (class)
-        rank.value = class->value;
-    if (binding->record && binding_resource(binding)->has_priority)
-        rank.value = binding_resource(binding)->priority;
-    return rank;
-}
-
-void shapes_warn_of_policy_class(Engine *engine, const Object *policy)
-{
-    Sym name = policy ? ((const PropagationPolicy *)policy->spec)->priority_class : NULL;
-    if (name && !priority_class_named(engine, name, NULL))
-        warn(engine, "absent class of a policy", policy,
-             "schedulePriority: no PriorityClass is named \"%s\", so its workloads keep their own "
-             "priorities",
-             name);
-}
-
-static Labels with_job_name(Pool *pool, Labels labels, Sym job)
+Labels labels_with_job_name(Pool *pool, Labels labels, Sym job)
 {
     return labels_with(pool, labels_with(pool, labels, SYM_JOB_NAME, job), SYM_BATCH_JOB_NAME, job);
 }
 
 /* What the workload's controller puts on the pods that it makes. */
-static void add_owner(const Engine *engine, Admission *admission, const Object *workload, Sym hash)
+static void add_owner(const Engine *engine, Admission *admission, const Object *workload,
+                      unsigned set, Sym hash)
 {
     const Workload *spec = workload->spec;
     admission->daemon = workload->kind == KIND_DAEMON_SET;
-    if (workload->kind == KIND_JOB && engine->labels_jobs)
-        admission->labels = with_job_name(engine->pool, admission->labels, workload->name);
+    if (workload->kind == KIND_JOB && engine->templates.labels_jobs)
+        admission->labels = labels_with_job_name(engine->pool, admission->labels, workload->name);
     if (workload->kind >= KIND_DEPLOYMENT && workload->kind <= KIND_STATEFUL_SET)
         admission->owner_selector = spec->selector;
-    if (!spec->template->hash)
+    Sym own_hash = template_of(workload, set)->hash;
+    if (!own_hash)
         return;
-    hash = hash ? hash : spec->template->hash;
+    hash = hash ? hash : own_hash;
     admission->labels =
         labels_with(engine->pool, admission->labels, shapes_hash_label(workload->kind), hash);
     if (workload->kind == KIND_DEPLOYMENT)
@@ -121,12 +51,12 @@ static void add_owner(const Engine *engine, Admission *admission, const Object *
             selector_with(engine->pool, spec->selector, SYM_TEMPLATE_HASH, OPERATOR_IN, hash);
 }
 
-static Admission admission_of(const Engine *engine, const Object *workload, Sym hash,
+static Admission admission_of(const Engine *engine, const Object *workload, unsigned set, Sym hash,
                               const Cluster *cluster)
 {
-    const PodTemplate *template = ((const Workload *)workload->spec)->template;
+    const PodTemplate *template = template_of(workload, set);
     Sym member = cluster ? cluster->name : NULL;
-    PriorityClass class = class_of_pods(engine, workload, member);
+    PriorityClass class = class_of_pods(engine, workload, template, member);
     Admission admission = {.ns = workload->ns,
                            .labels = template->labels,
                            .stored = keeps_stored_values(workload),
@@ -134,30 +64,199 @@ static Admission admission_of(const Engine *engine, const Object *workload, Sym 
                            .never_preempts = class.never_preempts,
                            .features_off = cluster ? cluster->spec->features_off : 0};
     if (template->runtime_class)
-        admission.runtime_class =
-            spec_named(engine, KIND_RUNTIME_CLASS, template->runtime_class, member);
-    add_owner(engine, &admission, workload, hash);
+        admission.runtime_class = runtime_class_named(engine, template->runtime_class, member);
+    add_owner(engine, &admission, workload, set, hash);
     return admission;
 }
 
-static Admitted admit(Engine *engine, const Object *workload, Admission admission,
-                      const Cluster *cluster)
+/* As Kueue's podset.Merge does. */
+static void add_flavors(Engine *engine, Admission *admission, Labels flavors)
 {
-    const PodTemplate *template = ((const Workload *)workload->spec)->template;
-    if (!engine->catalog.by_kind[KIND_LIMIT_RANGE].first)
-        return admit_pod(engine->pool, template, &admission);
-    g_autoptr(GPtrArray) ranges = g_ptr_array_new();
-    catalog_collect_limit_ranges(&engine->catalog, workload->ns, cluster ? cluster->name : NULL,
-                                 ranges);
-    admission.limit_ranges = objects_in(ranges);
-    return admit_pod(engine->pool, template, &admission);
+    if (flavors.count == 0)
+        return;
+    ResourceFlavor all = quota_flavors_combined(engine->admission.quota, flavors);
+    admission->flavor_labels = all.node_labels;
+    admission->flavor_tolerations = all.tolerations;
 }
 
-Admitted shapes_try(Engine *engine, const Object *workload, ObjectList limit_ranges)
+static Admitted admit(Engine *engine, const PodTemplate *template, Admission *admission,
+                      const Cluster *cluster)
 {
-    Admission admission = admission_of(engine, workload, NULL, NULL);
+    if (!engine->catalog.by_kind[KIND_LIMIT_RANGE].first)
+        return admit_pod(engine->pool, template, admission);
+    g_autoptr(GPtrArray) ranges = g_ptr_array_new();
+    catalog_collect_limit_ranges(&engine->catalog, admission->ns, cluster ? cluster->name : NULL,
+                                 ranges);
+    admission->limit_ranges = objects_in(ranges);
+    return admit_pod(engine->pool, template, admission);
+}
+
+Admitted shapes_try(Engine *engine, const Object *pod, ObjectList limit_ranges)
+{
+    Admission admission = admission_of(engine, pod, 0, NULL, NULL);
     admission.limit_ranges = limit_ranges;
-    return admit_pod(engine->pool, ((const Workload *)workload->spec)->template, &admission);
+    return admit_pod(engine->pool, template_of(pod, 0), &admission);
+}
+
+Amounts shapes_request_of(Engine *engine, const Object *workload, unsigned set,
+                          const Cluster *cluster)
+{
+    Admission admission = admission_of(engine, workload, set, NULL, cluster);
+    return admit(engine, template_of(workload, set), &admission, cluster).shape->request;
+}
+
+const Shape *shapes_of_pod_object(Engine *engine, const Work *work, const Object *object)
+{
+    const Object *owner = work->binding->spec.workload;
+    Admission admission = admission_of(engine, object, 0, NULL, work->cluster);
+    if (owner && owner != object) {
+        Admission owned = {0};
+        add_owner(engine, &owned, owner, 0, labels_get(admission.labels, SYM_TEMPLATE_HASH));
+        admission.owner_selector = owned.owner_selector;
+        admission.daemon = owned.daemon;
+    }
+    add_flavors(engine, &admission, work->binding->admission.flavors);
+    return admit(engine, template_of(object, 0), &admission, work->cluster).shape;
+}
+
+static Admitted admit_set(Engine *engine, const Binding *binding, unsigned set,
+                          const Cluster *cluster, Labels flavors)
+{
+    const Object *copy = member_copy(engine, binding, cluster);
+    if (cluster && copy != binding->spec.workload)
+        classes_warn_of_unknown(engine, copy, template_of(copy, set), cluster);
+    Admission admission = admission_of(engine, copy, set, binding->spec.template_hash, cluster);
+    add_flavors(engine, &admission, flavors);
+    return admit(engine, template_of(copy, set), &admission, cluster);
+}
+
+static const Shape *make_shape(Engine *engine, const Binding *binding, unsigned set,
+                               const Cluster *cluster, Labels flavors)
+{
+    const Shape *shape = admit_set(engine, binding, set, cluster, flavors).shape;
+    return shape_with_gates(engine->pool, shape, (Syms){0});
+}
+
+static const Shape *make_plain_shape(Engine *engine, const Binding *binding, unsigned set,
+                                     Labels flavors)
+{
+    const Object *workload = binding->spec.workload;
+    if (!workload)
+        return binding_resource(binding)->shape;
+    if (flavors.count > 0 || set > 0 || binding->spec.template_hash ||
+        engine->templates.labels_jobs || engine->options.reference)
+        return make_shape(engine, binding, set, NULL, flavors);
+    /* Copies of one workload come in runs. */
+    LastShape *last = &engine->templates.last_shape;
+    if (!workload->parent || last->parent != workload->parent || last->spec != workload->spec)
+        *last = (LastShape){workload->parent, workload->spec,
+                            make_shape(engine, binding, set, NULL, flavors)};
+    return last->shape;
+}
+
+void shapes_forget_last(Engine *engine)
+{
+    engine->templates.last_shape = (LastShape){0};
+}
+
+void shapes_label_jobs(Engine *engine)
+{
+    engine->templates.labels_jobs = true;
+}
+
+static MemberSets *member_sets(const Engine *engine, SetShapes *shapes)
+{
+    uint32_t had = shapes->others ? shapes->others->count : 0, count = engine->fleet.members->len;
+    if (!shapes->others || had < count) {
+        MemberSets *more = g_malloc0(sizeof *more + count * sizeof *more->at);
+        if (shapes->others)
+            memcpy(more, shapes->others, sizeof *more + had * sizeof *more->at);
+        more->count = count;
+        g_free(shapes->others);
+        shapes->others = more;
+    }
+    return shapes->others;
+}
+
+const Shape *binding_find_shape(Engine *engine, const Binding *binding, unsigned set,
+                                const Cluster *cluster, Labels flavors)
+{
+    SetShapes *shapes = &binding->sets[set].shapes;
+    if (shapes->flavors.at != flavors.at) {
+        *shapes = (SetShapes){.flavors = flavors, .others = shapes->others};
+        for (uint32_t id = 0; shapes->others && id < shapes->others->count; id++)
+            shapes->others->at[id].shape = NULL;
+    }
+    if (!cluster || !binding->spec.workload || binding_is_plain_in(binding, cluster)) {
+        if (!shapes->plain)
+            shapes->plain = make_plain_shape(engine, binding, set, flavors);
+        return shapes->plain;
+    }
+    MemberSet *there = &member_sets(engine, shapes)->at[cluster->id];
+    if (!there->shape)
+        there->shape = make_shape(engine, binding, set, cluster, flavors);
+    return there->shape;
+}
+
+/* -1 unless an override sets it. */
+static int32_t overridden_count(Engine *engine, const Binding *binding, unsigned set,
+                                const Cluster *cluster)
+{
+    if (binding->spec.overrides.count == 0)
+        return -1;
+    MemberSet *there = &member_sets(engine, &binding->sets[set].shapes)->at[cluster->id];
+    if (!there->has_count)
+        there->count = member_copy_count(engine, binding, set, cluster);
+    there->has_count = true;
+    return there->count;
+}
+
+int32_t binding_find_count(Engine *engine, const Binding *binding, unsigned set,
+                           const Assignment *assignment)
+{
+    int32_t count = overridden_count(engine, binding, set, assignment->cluster);
+    if (count >= 0)
+        return count;
+    if (binding->set_count == 1 || assignment->replicas == 0)
+        return assignment->replicas;
+    return (int32_t)binding_pod_set(binding, set).count;
+}
+
+static bool changes_size(Engine *engine, const Binding *binding, const Cluster *cluster)
+{
+    FOR_EACH_SET (set, binding)
+        if (overridden_count(engine, binding, set, cluster) >= 0 ||
+            binding_request(engine, binding, set, cluster).at !=
+                binding_request(engine, binding, set, NULL).at)
+            return true;
+    return false;
+}
+
+bool binding_size_varies(Engine *engine, const Binding *binding)
+{
+    const Cluster *home = binding->spec.home;
+    if (home)
+        return !binding_is_plain_in(binding, home) && changes_size(engine, binding, home);
+    SetShapes *shapes = &binding->sets[0].shapes;
+    if (shapes->others && shapes->others->has_compared)
+        return shapes->others->size_varies;
+    bool varies = false;
+    FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters)
+        varies = varies ||
+                 (!binding_is_plain_in(binding, cluster) && changes_size(engine, binding, cluster));
+    if (shapes->others) {
+        shapes->others->has_compared = true;
+        shapes->others->size_varies = varies;
+    }
+    return varies;
+}
+
+void binding_forget_shapes(Binding *binding)
+{
+    FOR_EACH_SET (set, binding) {
+        binding->sets[set].shapes.plain = NULL;
+        g_clear_pointer(&binding->sets[set].shapes.others, g_free);
+    }
 }
 
 void shapes_warn_of_dropped(Engine *engine, const Object *workload, const Cluster *cluster,
@@ -173,161 +272,39 @@ void shapes_warn_of_dropped(Engine *engine, const Object *workload, const Cluste
     }
 }
 
-/* A workload is vetted as it arrives; what an override makes of it is not. */
-static void warn_of_unknown_classes(Engine *engine, const Object *copy, const Cluster *cluster)
-{
-    const PodTemplate *template = ((const Workload *)copy->spec)->template;
-    Sym priority = template->priority_class, runtime = template->runtime_class;
-    Sym unknown = NULL;
-    if (priority && !priority_class_named(engine, priority, cluster->name))
-        unknown = priority;
-    else if (runtime && !spec_named(engine, KIND_RUNTIME_CLASS, runtime, cluster->name))
-        unknown = runtime;
-    if (unknown)
-        warn(engine, unknown, copy,
-             "with its overrides it names the class %s, which %s lacks; its pods go without",
-             unknown, cluster->name);
-}
-
-static Admitted admit_binding(Engine *engine, const Binding *binding, const Cluster *cluster)
-{
-    const Object *workload = member_copy(engine, binding, cluster);
-    if (cluster && workload != binding->workload)
-        warn_of_unknown_classes(engine, workload, cluster);
-    Admission admission = admission_of(engine, workload, binding->template_hash, cluster);
-    if (binding->flavors.count > 0) {
-        ResourceFlavor flavors = quota_flavors_combined(engine->quota, binding->flavors);
-        admission.flavor_labels = flavors.node_labels;
-        admission.flavor_tolerations = flavors.tolerations;
-    }
-    return admit(engine, workload, admission, cluster);
-}
-
-static const Shape *without_gates(Engine *engine, const Shape *shape)
-{
-    return shape_with_gates(engine->pool, shape, (Syms){0});
-}
-
-const Shape *binding_shape(Engine *engine, Binding *binding)
-{
-    if (binding->shape)
-        return binding->shape;
-    if (!binding->workload)
-        return binding->shape = binding_resource(binding)->shape;
-
-    /* Copies of one workload come in runs. */
-    LastShape *last = &engine->last_shape;
-    const Object *workload = binding->workload;
-    bool is_common = !binding->flavors.count && !binding->template_hash && !engine->labels_jobs &&
-                     !engine->options.reference;
-    if (is_common && workload->parent && last->parent == workload->parent &&
-        last->spec == workload->spec)
-        return binding->shape = last->shape;
-    binding->shape = without_gates(engine, admit_binding(engine, binding, NULL).shape);
-    if (is_common)
-        *last = (LastShape){workload->parent, workload->spec, binding->shape};
-    return binding->shape;
-}
-
-const Shape *engine_binding_shape(Engine *engine, const Binding *binding)
-{
-    /* Asking fills the binding's cache, and changes nothing else. */
-    return binding_shape(engine, (Binding *)binding);
-}
-
-Amounts shapes_request_of(Engine *engine, const Object *workload, const Cluster *cluster)
-{
-    Admission admission = admission_of(engine, workload, NULL, cluster);
-    return admit(engine, workload, admission, cluster).shape->request;
-}
-
-const Shape *binding_find_shape_in(Engine *engine, Binding *binding, Cluster *cluster)
-{
-    if (!binding->workload || shapes_are_plain_in(engine, cluster))
-        return binding_shape(engine, binding);
-    Work *work = binding_ensure_work(engine, binding, cluster);
-    if (!work->shape)
-        work->shape = without_gates(engine, admit_binding(engine, binding, cluster).shape);
-    return work->shape;
-}
-
-void binding_forget_shapes(Binding *binding)
-{
-    binding->shape = NULL;
-    FOR_EACH_WORK (work, binding)
-        work->shape = NULL;
-}
-
 bool work_pods_are_forbidden(Engine *engine, const Work *work)
 {
-    return admit_binding(engine, work->binding, work->cluster).refusal != NULL;
+    const Binding *binding = work->binding;
+    FOR_EACH_SET (set, binding)
+        if (admit_set(engine, binding, set, work->cluster, binding->admission.flavors).refusal)
+            return true;
+    return false;
+}
+
+const Shape *work_admit_pod(Engine *engine, const Work *work, unsigned set)
+{
+    Binding *binding = work->binding;
+    const Object *workload = binding->spec.workload;
+    const Cluster *cluster = work->cluster;
+    if (workload &&
+        (cluster->spec->features_off || engine->catalog.by_kind[KIND_LIMIT_RANGE].first ||
+         template_of(workload, set)->runtime_class)) {
+        Admitted admitted = admit_set(engine, binding, set, cluster, binding->admission.flavors);
+        shapes_warn_of_dropped(engine, workload, cluster, admitted.dropped);
+        if (admitted.refusal) {
+            binding_set_note(binding, pool_sym_printf(engine->pool, "its pods are forbidden: %s",
+                                                      admitted.refusal));
+            warn(engine, admitted.refusal, workload, "%s", binding->status.note);
+            return NULL;
+        }
+    }
+    return binding_shape(engine, binding, set, cluster);
 }
 
 const Shape *work_gated_shape(Engine *engine, const Work *work, const Shape *shape)
 {
-    Syms gates = work->binding->gates;
+    Syms gates = work->binding->spec.gates;
     if (gates.count == 0 || (work->cluster->spec->features_off & FEATURE_SCHEDULING_GATES))
         return shape;
     return shape_with_gates(engine->pool, shape, gates);
-}
-
-const Shape *work_next_shape(Engine *engine, Work *work)
-{
-    Binding *binding = work->binding;
-    Cluster *cluster = work->cluster;
-    if (binding->workload &&
-        (cluster->spec->features_off || engine->catalog.by_kind[KIND_LIMIT_RANGE].first ||
-         binding_workload(binding)->template->runtime_class)) {
-        Admitted admitted = admit_binding(engine, binding, cluster);
-        shapes_warn_of_dropped(engine, binding->workload, cluster, admitted.dropped);
-        if (admitted.refusal) {
-            binding->note =
-                pool_sym_printf(engine->pool, "its pods are forbidden: %s", admitted.refusal);
-            warn(engine, admitted.refusal, binding->workload, "%s", binding->note);
-            return NULL;
-        }
-    }
-    const Shape *shape = binding_shape_in(engine, binding, cluster);
-    if (binding->quota_held &&
-        amounts_exceed(shape->request, binding_shape(engine, binding)->request))
-        warn(engine, "a member's pods exceed their quota", binding->workload,
-             "its pods ask for more in %s than its template does, and quota is charged for the "
-             "template",
-             cluster->name);
-    return work_gated_shape(engine, work, shape);
-}
-
-const Shape *shapes_of_pod_object(Engine *engine, const Work *work, const Object *object)
-{
-    const Binding *binding = work->binding;
-    Admission admission = admission_of(engine, object, NULL, work->cluster);
-    if (object != binding->workload && binding->workload) {
-        Admission owned = {0};
-        add_owner(engine, &owned, binding->workload,
-                  labels_get(admission.labels, SYM_TEMPLATE_HASH));
-        admission.owner_selector = owned.owner_selector;
-        admission.daemon = owned.daemon;
-    }
-    ResourceFlavor flavors = quota_flavors_combined(engine->quota, binding->flavors);
-    admission.flavor_labels = flavors.node_labels;
-    admission.flavor_tolerations = flavors.tolerations;
-    return admit(engine, object, admission, work->cluster).shape;
-}
-
-void shapes_label_jobs(Engine *engine)
-{
-    engine->labels_jobs = true;
-    FOR_EACH_BINDING (binding, engine) {
-        if (!binding_is_kind(binding, KIND_JOB))
-            continue;
-        binding_forget_shapes(binding);
-        FOR_EACH_WORK (work, binding) {
-            FOR_EACH_POD (pod, work) {
-                Shape shape = *pod->shape;
-                shape.labels = with_job_name(engine->pool, shape.labels, binding->workload->name);
-                if (shape.labels.at != pod->shape->labels.at)
-                    pod_reshape(engine, pod, shape_share(engine->pool, &shape));
-            }
-        }
-    }
 }

@@ -1,6 +1,9 @@
 #include "workloads/deletion_order.h"
 
 #include "member/pods.h"
+#include "state/state.h"
+#include "state/workload_ops.h"
+#include "util/numbers.h"
 
 static size_t place_of(const Pod *pod)
 {
@@ -17,8 +20,8 @@ static int32_t *count_crowds(const Work *work)
     return crowds;
 }
 
-/* As a ReplicaSet chooses: those with no node, then from crowded nodes, then the newest.
- * A Job does not look at crowds. */
+/* As the ReplicaSet controller's getPodsToDelete chooses: those with no node, then from crowded
+ * nodes, then the newest. A Job does not look at crowds. */
 static int by_readiness_to_go(const void *left, const void *right, void *context)
 {
     const Pod *a = *(Pod *const *)left, *b = *(Pod *const *)right;
@@ -44,9 +47,9 @@ void pods_to_delete(const Work *work, GPtrArray *pods, int64_t count)
 {
     count = CLAMP(count, 0, (int64_t)pods->len);
     if (count > 0) {
-        bool is_ordered = binding_is_kind(work->binding, KIND_STATEFUL_SET);
+        bool is_ordered = work->binding->spec.ops->has_stable_names;
         GCompareDataFunc compare = is_ordered ? by_falling_ordinal : by_readiness_to_go;
-        bool spreads = !is_ordered && !binding_is_kind(work->binding, KIND_JOB);
+        bool spreads = !is_ordered && !work->binding->spec.ops->runs_to_completion;
         int32_t *crowds = spreads ? count_crowds(work) : NULL;
         /* A rollout asks again after each pod that starts, and mostly for one. */
         for (guint i = 1; count == 1 && i < pods->len; i++)
@@ -59,19 +62,20 @@ void pods_to_delete(const Work *work, GPtrArray *pods, int64_t count)
     g_ptr_array_set_size(pods, (int)count);
 }
 
-void delete_outdated_pods(Engine *engine, Work *work, int32_t must_run)
+void delete_outdated_pods(Engine *engine, Work *work, unsigned set, int32_t must_be_ready)
 {
-    g_autoptr(GPtrArray) pods = g_ptr_array_sized_new((guint)work->active);
-    int64_t most = greater(0, (int64_t)work->running - must_run);
+    const PodCounts *counts = &work->sets[set].counts;
+    g_autoptr(GPtrArray) pods = g_ptr_array_sized_new((guint)counts->active);
+    int64_t most = greater(0, (int64_t)counts->ready - must_be_ready);
     FOR_EACH_POD (pod, work) {
-        if (pod->outdated && pod_is_active(pod)) {
+        if (pod->outdated && pod->set == set && pod_is_active(pod)) {
             g_ptr_array_add(pods, pod);
-            most += pod->state != POD_RUNNING;
+            most += !pod_is_ready(pod);
         }
     }
     pods_to_delete(work, pods, most);
     FOR_EACH_IN (Pod, pod, pods) {
-        if (pod->state == POD_RUNNING && work->running <= must_run)
+        if (pod_is_ready(pod) && counts->ready <= must_be_ready)
             break;
         pod_terminate(engine, pod);
     }

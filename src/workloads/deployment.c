@@ -1,48 +1,31 @@
 #include "workloads/deployment.h"
 
-#include "admission/admission.h"
 #include "member/pods.h"
-#include "propagation/dispatch.h"
+#include "templates/shapes.h"
+#include "util/numbers.h"
 #include "workloads/deletion_order.h"
+#include "workloads/pod_control.h"
+#include "workloads/registry.h" /* deployment_ops */
+#include "workloads/replica_set.h"
+#include "workloads/update.h"
 
 #include <math.h>
 
-#define FOR_EACH_SET(set, sets)                                                                    \
-    for (ReplicaSetState *set = (ReplicaSetState *)(void *)(sets)->data;                           \
-         set < (ReplicaSetState *)(void *)(sets)->data + (sets)->len; set++)
-
-GArray *rollout_sets(const Work *work)
+static void end_rollout(Work *work)
 {
-    GHashTable *rollouts = work->binding->rollouts;
-    return rollouts ? g_hash_table_lookup(rollouts, work) : NULL;
-}
-
-void rollout_put_sets(const Work *work, GArray *sets)
-{
-    GHashTable **rollouts = &work->binding->rollouts;
-    if (!*rollouts)
-        *rollouts = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
-    g_hash_table_insert(*rollouts, (void *)work, sets);
-}
-
-void rollout_forget(const Work *work)
-{
-    GHashTable **rollouts = &work->binding->rollouts;
-    if (*rollouts && g_hash_table_remove(*rollouts, work) && g_hash_table_size(*rollouts) == 0)
-        g_clear_pointer(rollouts, g_hash_table_unref);
+    g_clear_pointer(&work->status.replica_sets, g_array_unref);
 }
 
 static bool rolls(const Binding *binding)
 {
-    return binding_is_kind(binding, KIND_DEPLOYMENT) &&
-           binding_workload(binding)->strategy == UPDATE_ROLLING;
+    return binding_workload(binding)->strategy == UPDATE_ROLLING;
 }
 
-bool rollout_is_under_way(const Work *work)
+static inline bool rollout_is_under_way(const Work *work)
 {
-    if (!work->binding->rolling || !rolls(work->binding) || work->wanted == 0)
+    if (!work_is_rolling(work) || !rolls(work->binding) || work->sets[0].spec.count == 0)
         return false;
-    if (rollout_sets(work))
+    if (work->status.replica_sets)
         return true;
     FOR_EACH_POD (pod, work)
         if (pod->outdated && pod_is_active(pod))
@@ -57,7 +40,7 @@ static Sym hash_of(const Shape *shape)
 
 static ReplicaSetState *present_set(GArray *sets)
 {
-    FOR_EACH_SET (set, sets)
+    FOR_EACH_REPLICA_SET (set, sets)
         if (!set->is_old)
             return set;
     return NULL;
@@ -65,7 +48,7 @@ static ReplicaSetState *present_set(GArray *sets)
 
 static ReplicaSetState *old_set(GArray *sets, Sym hash)
 {
-    FOR_EACH_SET (set, sets)
+    FOR_EACH_REPLICA_SET (set, sets)
         if (set->is_old && hash_of(set->shape) == hash)
             return set;
     return NULL;
@@ -76,15 +59,24 @@ static ReplicaSetState *set_of(GArray *sets, const Pod *pod)
     return pod->outdated ? old_set(sets, hash_of(pod->shape)) : present_set(sets);
 }
 
-bool rollout_sets_are_possible(const Work *work, GArray *sets)
+bool deployment_sets_are_possible(const Work *work, GArray *sets)
 {
-    FOR_EACH_SET (set, sets) {
+    FOR_EACH_REPLICA_SET (set, sets) {
         if (set->shape ? !set->shape->ns : set->is_old)
             return false;
         if (set != (set->is_old ? old_set(sets, hash_of(set->shape)) : present_set(sets)))
             return false;
     }
-    return binding_is_kind(work->binding, KIND_DEPLOYMENT);
+    return work->binding->spec.ops == &deployment_ops;
+}
+
+int32_t deployment_pods_missing(const Work *work, const ReplicaSetState *old)
+{
+    int32_t missing = old->replicas;
+    FOR_EACH_POD (pod, work)
+        missing -=
+            pod->outdated && pod_is_active(pod) && hash_of(pod->shape) == hash_of(old->shape);
+    return missing;
 }
 
 static ReplicaSetState *add_set(GArray *sets, ReplicaSetState set)
@@ -96,12 +88,13 @@ static ReplicaSetState *add_set(GArray *sets, ReplicaSetState set)
 /* Counts the pods of each set. Pods without a set, as all are at the start, get a new one. */
 static GArray *count_replica_sets(Work *work, int32_t desired)
 {
-    GArray *sets = rollout_sets(work);
+    GArray *sets = work->status.replica_sets;
     if (!sets)
-        rollout_put_sets(work, sets = g_array_sized_new(FALSE, FALSE, sizeof(ReplicaSetState), 2));
+        work->status.replica_sets = sets =
+            g_array_sized_new(FALSE, FALSE, sizeof(ReplicaSetState), 2);
     guint known = sets->len;
-    FOR_EACH_SET (set, sets)
-        set->active = set->running = 0;
+    FOR_EACH_REPLICA_SET (set, sets)
+        set->active = set->ready = 0;
     const Pod *last = NULL;
     ReplicaSetState *set = NULL;
     FOR_EACH_POD (pod, work) {
@@ -114,7 +107,7 @@ static GArray *count_replica_sets(Work *work, int32_t desired)
         last = pod;
         set->shape = set->shape ? set->shape : pod->shape;
         set->active++;
-        set->running += pod->state == POD_RUNNING;
+        set->ready += pod_is_ready(pod);
     }
     for (guint i = known; i < sets->len; i++) {
         set = &g_array_index(sets, ReplicaSetState, i);
@@ -123,26 +116,26 @@ static GArray *count_replica_sets(Work *work, int32_t desired)
     return sets;
 }
 
-void rollout_begin(Work *work, Sym hash)
+static void template_changed(Engine *engine, Work *work)
 {
-    if (!rolls(work->binding) || (work->active == 0 && !rollout_sets(work)))
+    if (!rolls(work->binding) || (work_counts(work).active == 0 && !work->status.replica_sets))
         return;
-    GArray *sets = count_replica_sets(work, work->wanted);
+    GArray *sets = count_replica_sets(work, work->sets[0].spec.count);
     ReplicaSetState *last = present_set(sets);
     ReplicaSetState *twin = last && last->shape ? old_set(sets, hash_of(last->shape)) : NULL;
     if (twin)
         twin->replicas += last->replicas;
     if (twin || (last && !last->shape))
         g_array_remove_index(sets, (guint)(last - (ReplicaSetState *)(void *)sets->data));
-    FOR_EACH_SET (set, sets)
+    Sym hash = work_template_hash(engine, work, 0);
+    FOR_EACH_REPLICA_SET (set, sets)
         set->is_old = hash_of(set->shape) != hash;
-    work->binding->rolling = true;
 }
 
 static int64_t all_replicas(GArray *sets)
 {
     int64_t replicas = 0;
-    FOR_EACH_SET (set, sets)
+    FOR_EACH_REPLICA_SET (set, sets)
         replicas += set->replicas;
     return replicas;
 }
@@ -166,7 +159,7 @@ static int by_size(const void *left, const void *right, void *grows)
 static void scale(GArray *sets, const Workload *spec, int32_t desired)
 {
     g_autoptr(GPtrArray) in_use = g_ptr_array_new();
-    FOR_EACH_SET (set, sets)
+    FOR_EACH_REPLICA_SET (set, sets)
         if (set->replicas > 0)
             g_ptr_array_add(in_use, set);
     if (in_use->len <= 1) {
@@ -196,20 +189,20 @@ static void follow_replicas(GArray *sets, const Binding *binding, int32_t desire
     bool is_admitted_growth = desired > before && admission_applies(binding);
     if ((desired != before && !is_admitted_growth) || all_replicas(sets) > most_pods(spec, desired))
         scale(sets, spec, desired);
-    FOR_EACH_SET (set, sets)
+    FOR_EACH_REPLICA_SET (set, sets)
         set->sized_for = desired;
 }
 
 static int32_t available(const ReplicaSetState *set)
 {
-    return MIN(set->running, set->replicas);
+    return MIN(set->ready, set->replicas);
 }
 
 /* Oldest first, by no more than `most` in all. Returns by how many. */
 static int64_t shrink_old_sets(GArray *sets, int64_t most, bool spares_available)
 {
     int64_t taken = 0;
-    FOR_EACH_SET (set, sets) {
+    FOR_EACH_REPLICA_SET (set, sets) {
         int64_t free = set->replicas - (spares_available ? available(set) : 0);
         int64_t cut = set->is_old ? CLAMP(most - taken, 0, free) : 0;
         set->replicas -= (int32_t)cut;
@@ -230,19 +223,19 @@ static bool move_replicas(GArray *sets, const Workload *spec, int32_t desired)
     }
     int64_t may_lack =
         greater(int_or_percent_of(spec->max_unavailable, desired, false), most == desired);
-    int64_t must_run = greater(0, desired - may_lack);
-    int64_t may_go = all - must_run - (present->replicas - available(present));
+    int64_t must_be_ready = greater(0, desired - may_lack);
+    int64_t may_go = all - must_be_ready - (present->replicas - available(present));
     if (may_go <= 0)
         return false;
-    int64_t gone = shrink_old_sets(sets, may_go, true), running = 0;
-    FOR_EACH_SET (set, sets)
-        running += available(set);
-    return gone + shrink_old_sets(sets, running - must_run, false) > 0;
+    int64_t gone = shrink_old_sets(sets, may_go, true), ready = 0;
+    FOR_EACH_REPLICA_SET (set, sets)
+        ready += available(set);
+    return gone + shrink_old_sets(sets, ready - must_be_ready, false) > 0;
 }
 
 static void remove_surplus(Engine *engine, Work *work, GArray *sets)
 {
-    FOR_EACH_SET (set, sets) {
+    FOR_EACH_REPLICA_SET (set, sets) {
         if (set->active <= set->replicas)
             continue;
         g_autoptr(GPtrArray) pods = g_ptr_array_sized_new((guint)set->active);
@@ -252,7 +245,7 @@ static void remove_surplus(Engine *engine, Work *work, GArray *sets)
                 g_ptr_array_add(pods, pod);
         pods_to_delete(work, pods, set->active - set->replicas);
         FOR_EACH_IN (Pod, pod, pods) {
-            set->running -= pod->state == POD_RUNNING;
+            set->ready -= pod_is_ready(pod);
             pod_terminate(engine, pod);
         }
         set->active = set->replicas;
@@ -263,17 +256,14 @@ static void fill(PodControl control, ReplicaSetState *set)
 {
     if (set->active >= set->replicas)
         return;
-    if (set->is_old || templates_earlier(control.work)) {
-        if (!set->shape)
-            return;
+    if (set->is_old) {
         control.shape =
             work_gated_shape(control.engine, control.work,
                              shape_with_gates(control.engine->pool, set->shape, (Syms){0}));
-        control.is_outdated = set->is_old;
+        control.is_outdated = true;
     }
-    const Binding *binding = control.work->binding;
-    int32_t failures = binding->failures;
-    while (set->active < set->replicas && binding->failures == failures &&
+    int32_t failures = work_failures(control.work);
+    while (set->active < set->replicas && work_failures(control.work) == failures &&
            pod_control_may_create(&control)) {
         set->shape = set->shape ? set->shape : control.shape;
         set->active++;
@@ -289,12 +279,12 @@ static void fill_all(PodControl control, GArray *sets)
         return;
     control.ignores_back_off = true;
     fill(control, present_set(sets));
-    FOR_EACH_SET (set, sets)
+    FOR_EACH_REPLICA_SET (set, sets)
         if (set->is_old)
             fill(control, set);
 }
 
-void rollout_reconcile(PodControl *control, int32_t desired)
+static void roll(PodControl *control, int32_t desired)
 {
     Work *work = control->work;
     const Binding *binding = work->binding;
@@ -303,9 +293,9 @@ void rollout_reconcile(PodControl *control, int32_t desired)
         add_set(sets, (ReplicaSetState){.sized_for = desired});
     follow_replicas(sets, binding, desired);
     remove_surplus(control->engine, work, sets);
-    if (templates_may_roll(work)) {
+    if (work_may_roll(work)) {
         /* When its hold is lifted, room is found for the present template alone. */
-        if (binding->tentative)
+        if (binding_is_tentative(binding))
             shrink_old_sets(sets, INT64_MAX, true);
         while (move_replicas(sets, binding_workload(binding), desired))
             continue;
@@ -314,7 +304,30 @@ void rollout_reconcile(PodControl *control, int32_t desired)
     fill_all(*control, sets);
 
     /* Pods that succeed are not replaced, so after the first the sets are only what is left. */
-    if (all_replicas(sets) == present_set(sets)->replicas || binding->succeeded > 0 ||
-        binding->tentative)
-        rollout_forget(work);
+    if (all_replicas(sets) == present_set(sets)->replicas || binding->progress.succeeded > 0 ||
+        binding_is_tentative(binding))
+        end_rollout(work);
 }
+
+static void scale_down(Engine *engine, Work *work, unsigned set)
+{
+    if (rollout_is_under_way(work))
+        return;
+    end_rollout(work);
+    replicas_scale_down(engine, work, set);
+}
+
+static void scale_up(PodControl *control, int32_t desired)
+{
+    if (rollout_is_under_way(control->work))
+        roll(control, desired);
+    else
+        replicas_scale_up(control, desired);
+}
+
+const WorkloadOps deployment_ops = {
+    .kind = KIND_DEPLOYMENT,
+    .scale_down = scale_down,
+    .scale_up = scale_up,
+    .template_changed = template_changed,
+};

@@ -1,16 +1,14 @@
-/* rollout.h - a Deployment's rolling update in one member. While it lasts, each template has a
- * ReplicaSet, which replaces its own pods; the update only moves replicas between the sets. */
-#ifndef BERTH_ENGINE_ROLLOUT_H
-#define BERTH_ENGINE_ROLLOUT_H
-#include "workloads/pod_control.h"
+/* deployment.h - a Deployment. During a rolling update each template has a ReplicaSet, which
+ * replaces its own pods, and the update only moves replicas between them. It follows the Deployment
+ * controller's rolloutRolling and scale. */
+#ifndef BERTH_WORKLOADS_DEPLOYMENT_H
+#define BERTH_WORKLOADS_DEPLOYMENT_H
+#include "state/work.h"
 
-/* The member's template is now the one with this hash. Call before its pods are marked. */
-void rollout_begin(Work *work, Sym hash);
-bool rollout_is_under_way(const Work *work);
-void rollout_reconcile(PodControl *control, int32_t desired);
-void rollout_forget(const Work *work);
+#define FOR_EACH_REPLICA_SET(set, sets)                                                            \
+    for (ReplicaSetState *set = (ReplicaSetState *)(void *)(sets)->data;                           \
+         set < (ReplicaSetState *)(void *)(sets)->data + (sets)->len; set++)
 
-GArray *rollout_sets(const Work *work);                /* ReplicaSetState, oldest first; or NULL */
-void rollout_put_sets(const Work *work, GArray *sets); /* takes them */
-bool rollout_sets_are_possible(const Work *work, GArray *sets);
+int32_t deployment_pods_missing(const Work *work, const ReplicaSetState *old);
+bool deployment_sets_are_possible(const Work *work, GArray *sets); /* for those from a database */
 #endif

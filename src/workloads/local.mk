@@ -1,7 +1,15 @@
 libberth_a_SOURCES += \
+	src/workloads/back_off.c src/workloads/back_off.h \
+	src/workloads/bare_pod.c \
+	src/workloads/daemon_set.c src/workloads/daemon_set.h \
 	src/workloads/deletion_order.c src/workloads/deletion_order.h \
 	src/workloads/deployment.c src/workloads/deployment.h \
+	src/workloads/job.c \
 	src/workloads/pod_control.c src/workloads/pod_control.h \
-	src/workloads/reconcile.c src/workloads/reconcile.h \
+	src/workloads/progress.c src/workloads/progress.h \
+	src/workloads/registry.c src/workloads/registry.h \
 	src/workloads/replica_set.c src/workloads/replica_set.h \
-	src/workloads/stateful_set.c src/workloads/stateful_set.h
+	src/workloads/scaling.c src/workloads/scaling.h \
+	src/workloads/stateful_set.c \
+	src/workloads/update.c src/workloads/update.h \
+	src/workloads/usage.c src/workloads/usage.h

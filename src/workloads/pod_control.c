@@ -1,10 +1,10 @@
 #include "workloads/pod_control.h"
 
-#include "admission/admission.h"
-#include "admission/lifecycle.h"
+#include "document/limits.h"
 #include "member/pods.h"
 #include "member/schedule_one.h"
-#include "propagation/dispatch.h"
+#include "templates/shapes.h"
+#include "workloads/usage.h"
 
 static int64_t live_pods(const Engine *engine)
 {
@@ -13,67 +13,75 @@ static int64_t live_pods(const Engine *engine)
 }
 
 /* Past the pods of other owners with the same name, and of a deleted one. */
-static void skip_ordinals_of_namesakes(const Engine *engine, Work *work)
+static void skip_ordinals_of_kin(const Engine *engine, Work *work, unsigned set)
 {
     const Binding *binding = work->binding;
-    for (const Binding *same_pod_names =
+    WorkSet *own = &work->sets[set];
+    for (const Binding *kin =
              g_hash_table_lookup(engine->bindings_by_workload_name, binding_workload_name(binding));
-         same_pod_names; same_pod_names = same_pod_names->same_pod_names) {
-        bool is_rival = same_pod_names != binding &&
-                        binding_namespace(same_pod_names) == binding_namespace(binding);
-        const Work *other = is_rival ? binding_work(same_pod_names, work->cluster) : NULL;
+         kin; kin = kin->kin) {
+        bool is_rival = kin != binding && binding_namespace(kin) == binding_namespace(binding);
+        const Work *other = is_rival ? binding_work(kin, work->cluster) : NULL;
         if (other)
             FOR_EACH_POD (pod, other)
                 if (!pod->object)
-                    work->next_ordinal = MAX(work->next_ordinal, pod->ordinal + 1);
+                    own->status.next_ordinal = MAX(own->status.next_ordinal, pod->ordinal + 1);
     }
 }
 
-static void choose_shape(PodControl *control)
+/* What was dispatched was within the grant, but a LimitRange or a RuntimeClass may have grown. */
+static bool is_within_grant(const PodControl *control)
 {
-    Engine *engine = control->engine;
-    Binding *binding = control->work->binding;
-    const Shape *earlier = templates_earlier(control->work);
-    if (earlier) {
-        control->shape = work_gated_shape(engine, control->work, earlier);
-        control->is_outdated = templates_is_outdated(engine, control->work, earlier);
-    } else if (!admission_is_outgrown(engine, binding)) {
-        control->shape = work_next_shape(engine, control->work);
-    } else if (!binding->due) {
-        binding_make_due(engine, binding);
+    const Binding *binding = control->work->binding;
+    if (*control->coverage == COVERAGE_UNKNOWN && admission_limits(binding)) {
+        BindingUsage usage;
+        usage_of_works(control->engine, binding, &usage);
+        *control->coverage =
+            usage_exceeds_grant(&usage, binding) ? COVERAGE_BEYOND : COVERAGE_WITHIN;
     }
+    return *control->coverage != COVERAGE_BEYOND;
+}
+
+static const Shape *shape_of_template(const PodControl *control)
+{
+    const Work *work = control->work;
+    const Shape *shape = work->sets[control->set].spec.earlier;
+    shape = shape ? shape : work_admit_pod(control->engine, work, control->set);
+    return shape ? work_gated_shape(control->engine, work, shape) : NULL;
 }
 
 G_GNUC_NO_INLINE static bool prepare(PodControl *control)
 {
     Engine *engine = control->engine;
     Binding *binding = control->work->binding;
-    if (binding->workload && binding->workload->deleting && binding->workload->uid) {
-        binding->note = "it was being deleted when it was loaded, and makes no pod";
+    if (binding->spec.workload && binding->spec.workload->deleting && binding->spec.workload->uid) {
+        binding->status.note = "it was being deleted when it was loaded, and makes no pod";
         return false;
     }
+    if (!is_within_grant(control))
+        return false;
     if (!control->shape)
-        choose_shape(control);
+        control->shape = shape_of_template(control);
     if (!control->shape)
         return false;
-    if (!binding_is_kind(binding, KIND_POD)) {
+    if (!binding->spec.ops->is_bare_pod) {
         Sym name = binding_workload_name(binding);
-        control->names_may_be_taken = g_hash_table_size(engine->numbered_pods) > 0 &&
-                                      g_hash_table_contains(engine->numbered_pods, name);
-        if (binding->shares_pod_names)
-            skip_ordinals_of_namesakes(engine, control->work);
+        control->names_may_be_taken =
+            g_hash_table_size(engine->intake.numbered_pods) > 0 &&
+            (binding->set_count > 1 || g_hash_table_contains(engine->intake.numbered_pods, name));
+        if (binding->has_kin)
+            skip_ordinals_of_kin(engine, control->work, control->set);
     }
-    control->suits_plain_members = !binding->shares_pod_names && !binding->earlier_templates &&
-                                   shapes_are_plain_in(engine, control->work->cluster) &&
+    control->suits_plain_members = !binding->has_kin && !control->work->spec.keeps_template &&
+                                   binding_is_plain_in(binding, control->work->cluster) &&
                                    !engine->options.reference;
     return control->is_prepared = true;
 }
 
 G_GNUC_NO_INLINE static void note_the_limit(Engine *engine, Binding *binding)
 {
-    binding->note = "over the limit of 20 million live pods";
-    warn(engine, binding->note, binding->workload ? binding->workload : binding->record, "%s",
-         binding->note);
+    binding->status.note = "over the limit of 20 million live pods";
+    warn(engine, binding->status.note, binding_object(binding), "%s", binding->status.note);
 }
 
 bool pod_control_may_create(PodControl *control)
@@ -89,35 +97,42 @@ bool pod_control_may_create(PodControl *control)
 
 G_GNUC_NO_INLINE static bool is_taken(const PodControl *control, uint32_t ordinal)
 {
-    Pod pod = {.shape = control->shape, .work = control->work, .ordinal = ordinal};
+    Pod pod = {.shape = control->shape,
+               .work = control->work,
+               .ordinal = ordinal,
+               .set = (uint8_t)control->set};
     return engine_find_pod(control->engine, pod_name(&pod).text, control->work->cluster->name,
                            NULL);
 }
 
 bool pod_control_name_is_taken(const PodControl *control, uint32_t ordinal)
 {
-    return (control->names_may_be_taken || control->work->binding->shares_pod_names) &&
+    return (control->names_may_be_taken || control->work->binding->has_kin) &&
            is_taken(control, ordinal);
 }
 
 void pod_control_create(PodControl *control, uint32_t ordinal, Node *tied_to)
 {
-    Binding *binding = control->work->binding;
-    Pod *pod = pod_new(control->engine, control->work, control->shape);
-    pod->ordinal = ordinal;
-    pod->object = binding_is_kind(binding, KIND_POD) ? binding->workload : NULL;
-    if (pod->object && binding->arrived_at < 0)
-        pod->created = binding->arrived_at;
-    binding->rolling |= pod->outdated = control->is_outdated;
-    pod->node = tied_to;
-    pod->tied = tied_to != NULL;
-    pod_launch(control->engine, pod);
+    Engine *engine = control->engine;
+    const BindingSpec *spec = &control->work->binding->spec;
+    bool is_bare = spec->ops->is_bare_pod;
+    PodOrigin origin = {.work = control->work,
+                        .shape = control->shape,
+                        .object = is_bare ? spec->workload : NULL,
+                        .node = tied_to,
+                        .created = is_bare && spec->arrived_at < 0 ? spec->arrived_at : engine->now,
+                        .started = NO_TIME,
+                        .ordinal = ordinal,
+                        .set = (uint8_t)control->set,
+                        .tied = tied_to != NULL,
+                        .outdated = control->is_outdated};
+    pod_launch(engine, pod_new(engine, &origin));
 }
 
 void pod_control_create_next(PodControl *control, Node *tied_to)
 {
-    Work *work = control->work;
-    while (control->names_may_be_taken && is_taken(control, work->next_ordinal))
-        work->next_ordinal++;
-    pod_control_create(control, work->next_ordinal++, tied_to);
+    uint32_t *next = &control->work->sets[control->set].status.next_ordinal;
+    while (control->names_may_be_taken && is_taken(control, *next))
+        ++*next;
+    pod_control_create(control, (*next)++, tied_to);
 }

@@ -1,11 +1,18 @@
-/* maker.h - making an owner's pods in one member: whether it may, from what, and by which names. */
-#ifndef BERTH_ENGINE_MAKER_H
-#define BERTH_ENGINE_MAKER_H
-#include "templates/shapes.h"
+/* pod_control.h - making the pods of one set in one member: whether its owner may, from what, and
+ * under which names. It stands for the controllers' PodControlInterface. */
+#ifndef BERTH_WORKLOADS_POD_CONTROL_H
+#define BERTH_WORKLOADS_POD_CONTROL_H
+#include "state/state.h"
+#include "state/workload_ops.h"
 
-/* Start with the engine. What the pods are made from is worked out for the first. */
-typedef struct {
+/* Whether a binding's works are within its grant, once somebody has asked. */
+typedef enum { COVERAGE_UNKNOWN, COVERAGE_WITHIN, COVERAGE_BEYOND } Coverage;
+
+/* Start with the first three. What the pods are made from is worked out for the first of them. */
+struct PodControl {
     Engine *engine;
+    unsigned set;
+    Coverage *coverage;
     Work *work;
     const Shape *shape; /* unless one is given, that of the member's template */
     bool is_outdated;
@@ -13,13 +20,14 @@ typedef struct {
     bool is_prepared;
     bool suits_plain_members; /* all that it has worked out does */
     bool names_may_be_taken;  /* by Pod objects */
-} PodControl;
+};
 
 /* Among the works of one binding. */
 static inline void pod_control_turn_to(PodControl *control, Work *work)
 {
-    if (!control->suits_plain_members || !shapes_are_plain_in(control->engine, work->cluster))
-        *control = (PodControl){.engine = control->engine};
+    if (!control->suits_plain_members || work->spec.keeps_template ||
+        !cluster_admits_plainly(work->cluster))
+        *control = (PodControl){control->engine, control->set, .coverage = control->coverage};
     control->work = work;
 }
 

@@ -1,9 +1,10 @@
-/* owners.h - how each kind of owner makes, removes and replaces its pods in one member. */
-#ifndef BERTH_ENGINE_OWNERS_H
-#define BERTH_ENGINE_OWNERS_H
-#include "workloads/pod_control.h"
+/* replica_set.h - keeping so many interchangeable pods, as the ReplicaSet controller's
+ * manageReplicas does. Other kinds build on these two. */
+#ifndef BERTH_WORKLOADS_REPLICA_SET_H
+#define BERTH_WORKLOADS_REPLICA_SET_H
+#include "state/workload_ops.h"
 
-void owner_shrink(Engine *engine, Work *work); /* to what the work wants */
-void owner_grow(PodControl *control, Work *work,
-                int32_t desired); /* and rolls out a new template */
+void replicas_scale_down(Engine *engine, Work *work, unsigned set);
+/* Under the Recreate strategy, outdated pods go before any is made. */
+void replicas_scale_up(PodControl *control, int32_t desired);
 #endif

@@ -1,14 +1,15 @@
-#include "workloads/stateful_set.h"
-
-#include "admission/lifecycle.h"
+/* stateful_set.c - a StatefulSet: a pod for each ordinal, mostly in turn. It follows the
+ * StatefulSet controller's updateStatefulSet. */
 #include "member/pods.h"
-#include "propagation/dispatch.h"
 #include "workloads/deletion_order.h"
+#include "workloads/pod_control.h"
+#include "workloads/registry.h" /* stateful_set_ops */
+#include "workloads/update.h"
 
 /* Gates are on all of its pods, and not only on the first. */
 static bool goes_in_turn(const Work *work)
 {
-    return binding_workload(work->binding)->ordered && work->delivered &&
+    return binding_workload(work->binding)->ordered && work_is_applied(work) &&
            !binding_is_gated(work->binding);
 }
 
@@ -24,15 +25,18 @@ static bool is_among_first(const Pod *pod, int64_t count)
 
 static bool is_surplus(const Pod *pod)
 {
-    return !is_among_first(pod, (int64_t)pod->work->wanted + pod->work->spare);
+    return !is_among_first(pod, (int64_t)pod->work->sets[0].spec.count +
+                                    pod->work->sets[0].status.spare);
 }
 
-int32_t stateful_set_surplus(const Work *work)
+static int32_t surplus(const Work *work, int32_t count)
 {
-    int32_t surplus = 0;
+    const WorkSet *own = &work->sets[0];
+    int64_t kept = (int64_t)count + (count == own->spec.count ? own->status.spare : 0);
+    int32_t pods = 0;
     FOR_EACH_POD (pod, work)
-        surplus += pod_is_active(pod) && is_surplus(pod);
-    return surplus;
+        pods += pod_is_active(pod) && !is_among_first(pod, kept);
+    return pods;
 }
 
 /* In turn, the last pod goes only while all the others run. */
@@ -40,23 +44,24 @@ static bool awaits_others(const Work *work, const Pod *last)
 {
     int32_t kept = 0;
     FOR_EACH_POD (pod, work) {
-        if (pod != last && pod->state != POD_RUNNING &&
-            (last->state != POD_RUNNING || !is_surplus(pod)))
+        if (pod != last && !pod_is_ready(pod) && (!pod_is_ready(last) || !is_surplus(pod)))
             return true;
-        kept += is_among_first(pod, work->wanted);
+        kept += is_among_first(pod, work->sets[0].spec.count);
     }
-    return kept < work->wanted && work->binding->succeeded == 0;
+    return kept < work->sets[0].spec.count && work->binding->progress.succeeded == 0;
 }
 
-void stateful_set_shrink(Engine *engine, Work *work)
+static void scale_down(Engine *engine, Work *work, G_GNUC_UNUSED unsigned set)
 {
-    g_autoptr(GPtrArray) surplus = g_ptr_array_new();
+    if (work->sets[0].counts.active == 0)
+        return;
+    g_autoptr(GPtrArray) condemned = g_ptr_array_new();
     FOR_EACH_POD (pod, work)
         if (is_surplus(pod))
-            g_ptr_array_add(surplus, pod);
+            g_ptr_array_add(condemned, pod);
     bool in_turn = goes_in_turn(work);
-    pods_to_delete(work, surplus, in_turn ? 1 : surplus->len);
-    FOR_EACH_IN (Pod, pod, surplus)
+    pods_to_delete(work, condemned, in_turn ? 1 : condemned->len);
+    FOR_EACH_IN (Pod, pod, condemned)
         if (!in_turn || !awaits_others(work, pod))
             pod_terminate(engine, pod);
 }
@@ -65,9 +70,9 @@ void stateful_set_shrink(Engine *engine, Work *work)
 static GPtrArray *pods_by_place(const Work *work)
 {
     GPtrArray *pods = g_ptr_array_new();
-    g_ptr_array_set_size(pods, work->wanted);
+    g_ptr_array_set_size(pods, work->sets[0].spec.count);
     FOR_EACH_POD (pod, work)
-        if (is_among_first(pod, work->wanted))
+        if (is_among_first(pod, work->sets[0].spec.count))
             pods->pdata[pod->ordinal - ordinal_at(work, 0)] = pod;
     return pods;
 }
@@ -79,21 +84,21 @@ static void fill_gaps(PodControl *control, int32_t desired)
     bool in_turn = goes_in_turn(work);
     int32_t missing = desired;
     FOR_EACH_POD (pod, work)
-        missing -= pod_is_active(pod) && is_among_first(pod, work->wanted);
+        missing -= pod_is_active(pod) && is_among_first(pod, work->sets[0].spec.count);
     if (missing <= 0)
         return;
     g_autoptr(GPtrArray) pods = pods_by_place(work);
-    for (int32_t place = 0; place < work->wanted && missing > 0; place++) {
+    for (int32_t place = 0; place < work->sets[0].spec.count && missing > 0; place++) {
         const Pod *pod = pods->pdata[place];
-        int32_t running = work->running;
+        int32_t ready = work->sets[0].counts.ready;
         if (!pod && !pod_control_may_create(control))
             return;
         if (!pod && !pod_control_name_is_taken(control, ordinal_at(work, place))) {
             pod_control_create(control, ordinal_at(work, place), NULL);
             missing--;
         }
-        bool runs = pod ? pod->state == POD_RUNNING : work->running > running;
-        if (in_turn && !runs)
+        bool is_ready = pod ? pod_is_ready(pod) : work->sets[0].counts.ready > ready;
+        if (in_turn && !is_ready)
             return;
     }
 }
@@ -103,28 +108,43 @@ static void fill_gaps(PodControl *control, int32_t desired)
 static void replace_one(Engine *engine, Work *work, int32_t desired)
 {
     if (goes_in_turn(work) &&
-        (work->running != work->active || work->active != desired || work->terminating > 0))
+        (work->sets[0].counts.ready != work->sets[0].counts.active ||
+         work->sets[0].counts.active != desired || work->sets[0].counts.terminating > 0))
         return;
     g_autoptr(GPtrArray) pods = pods_by_place(work);
-    for (int32_t place = work->wanted; place-- > 0;) {
+    for (int32_t place = work->sets[0].spec.count; place-- > 0;) {
         Pod *pod = pods->pdata[place];
         if (pod && pod->outdated) {
             pod_terminate(engine, pod);
             return;
         }
-        if (pod ? pod->state != POD_RUNNING : work->active < desired)
+        if (pod ? !pod_is_ready(pod) : work->sets[0].counts.active < desired)
             return;
     }
 }
 
-void stateful_set_grow(PodControl *control, int32_t desired)
+static void scale_up(PodControl *control, int32_t desired)
 {
     Work *work = control->work;
-    bool rolls = templates_roll_by(work, UPDATE_ROLLING);
+    bool rolls = work_rolls_by(work, UPDATE_ROLLING);
     /* When its hold is lifted, room is found for the present template alone. */
-    if (rolls && work->binding->tentative)
-        delete_outdated_pods(control->engine, work, work->running);
+    if (rolls && binding_is_tentative(work->binding))
+        delete_outdated_pods(control->engine, work, 0, work->sets[0].counts.ready);
     fill_gaps(control, desired);
     if (rolls)
         replace_one(control->engine, work, desired);
 }
+
+static bool awaits_exits(G_GNUC_UNUSED const Binding *binding)
+{
+    return true;
+}
+
+const WorkloadOps stateful_set_ops = {
+    .kind = KIND_STATEFUL_SET,
+    .has_stable_names = true,
+    .scale_down = scale_down,
+    .scale_up = scale_up,
+    .surplus = surplus,
+    .awaits_exits = awaits_exits,
+};

@@ -227,8 +227,8 @@ class Files(DatabaseTest):
 
     def test_a_newer_format(self):
         self.serve(CONTEST).stop()
-        self.query("PRAGMA user_version = 2")
-        self.assert_refused("format 2")
+        self.query("PRAGMA user_version = 3")
+        self.assert_refused("format 3")
 
     def test_a_damaged_record(self):
         self.serve(CONTEST).stop()

@@ -1,187 +1,12 @@
-/* history.c - draws histories from a grammar. In a template, <a|b> is one of its parts and $name is
- * a rule. Everything is small and drawn from few values, so that jobs meet and compete. */
+/* history.c - puts a history together: a few themes, a fleet, quotas, workloads, and steps. */
 #include "engine/history.h"
 
-#include "util/random.h"
+#include "engine/history_dump.h"
+#include "engine/history_rules.h"
+#include "engine/history_themes.h"
 
-#include <string.h>
-
-#define KUEUE "{apiVersion: kueue.x-k8s.io/v1beta2, kind: "
-#define KARMADA "{apiVersion: policy.karmada.io/v1alpha1, kind: "
-#define APPS "{apiVersion: apps/v1, kind: "
-#define PATCH(target, merge) "patch: {target: " target ", merge: {" merge "}}"
-
-typedef struct {
-    const char *name, *template;
-} Rule;
-
-static const Rule grammar[] = {
-    {"class", "<low|low|mid|mid|high|polite>"},
-    {"check", "<deferring-a|deferring-a|deferring-b|anytime>"},
-    {"app", "<red|green|blue>"},
-    {"zone", "topology.kubernetes.io/zone"},
-    {"domain", "<$zone|kubernetes.io/hostname>"},
-    {"node", "$member-<big|small>-<0|0|1>"},
-    {"taint", "{key: special, effect: <NoSchedule|NoSchedule|NoExecute|PreferNoSchedule>}"},
-    {"controller",
-     "{check: $name, after: <0s|20s|100s|{min: 10s, max: 300s}>, outcome: <Ready|Ready|"
-     "{Ready: 0.5, Retry: 0.3, Rejected: 0.1, PreemptionRequired: 0.1}>}"},
-
-    {"cluster", "{apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster, metadata: {name: $name}, "
-                "spec: {syncMode: Push, region: <north|south><|||||, taints: [$member_taint]>}}"},
-    {"member_taint", "{key: special, effect: <NoSchedule|NoExecute>}"},
-    {"capacity", "status: {capacity: {cpu: <4|8|8>, memory: 16Gi, pods: <6|110|110>"
-                 "<|, nvidia.com/gpu: 2|, nvidia.com/gpu: 4>}}"},
-    {"pool",
-     "{apiVersion: berth.sim/v1, kind: NodePool, metadata: {name: $name-$size}, spec: {"
-     "cluster: $name, count: <1|1|2|3>, zones: [a, b], template: {metadata: {labels: {size: "
-     "$size}}, <|||||spec: {taints: [$taint]}, >$capacity}}}"},
-    {"new_node", "{apiVersion: v1, kind: Node, metadata: {name: extra-$serial, labels: {size: big, "
-                 "berth.sim/cluster: $member, $zone: c, kubernetes.io/hostname: extra-$serial}}, "
-                 "$capacity}"},
-
-    {"division", "replicaScheduling: {replicaSchedulingType: "
-                 "<Duplicated|$divided|$divided|$divided|$divided>}"},
-    {"divided", "Divided, replicaDivisionPreference: <Aggregated|Aggregated|Weighted|Weighted, "
-                "weightPreference: {<dynamicWeight: AvailableReplicas|dynamicWeight: "
-                "AvailableReplicas|staticWeightList: [$weight, $weight]>}>"},
-    {"weight", "{targetCluster: {clusterNames: [$member]}, weight: <1|2>}"},
-    {"placement",
-     "{<||||clusterAffinity: {clusterNames: [$member, $member]}, |clusterAffinities: "
-     "[{affinityName: "
-     "first, clusterNames: [$member]}, {affinityName: second}], ><||||spreadConstraints: "
-     "[<|{spreadByField: region, minGroups: 1, maxGroups: 1}, >{spreadByField: cluster, minGroups: "
-     "1, maxGroups: <1|2>}], ><||clusterTolerations: [{key: "
-     "special, operator: Exists}], >$division}"},
-    {"policy",
-     KARMADA "PropagationPolicy, metadata: {name: $name}, spec: {resourceSelectors: ["
-             "{$scope apiVersion: batch/v1, kind: Job}, {$scope apiVersion: v1, kind: Pod}, "
-             "{$scope apiVersion: apps/v1, kind: Deployment}, {apiVersion: apps/v1, kind: "
-             "StatefulSet}, {apiVersion: apps/v1, kind: ReplicaSet}, {apiVersion: apps/v1, kind: "
-             "DaemonSet}, {apiVersion: v1, kind: ReplicationController}], "
-             "<|||||||||||suspension: {dispatching: true}, >placement: $placement}}"},
-
-    {"queue", "<qa|qa|qb|qc>"},
-    {"limits", "<||||, borrowingLimit: <0|2|4>><||||, lendingLimit: <0|1|2>>"},
-    {"flavor_quota", "resources: [{name: cpu, nominalQuota: <2|4|8|12>$limits}, {name: "
-                     "nvidia.com/gpu, nominalQuota: <2|4>$limits}]"},
-    {"groups", "resourceGroups: [{coveredResources: [cpu, nvidia.com/gpu], flavors: [<|{name: big, "
-               "$flavor_quota}, >{name: plain, $flavor_quota}]}]"},
-    {"preemption", "preemption: {withinClusterQueue: "
-                   "<Never|LowerPriority|LowerPriority|LowerOrNewerEqualPriority>"
-                   "<|, reclaimWithinCohort: <LowerPriority|Any>$borrowing|, reclaimWithinCohort: "
-                   "Any$borrowing>}"},
-    {"borrowing", "<||, borrowWithinCohort: {policy: LowerPriority<|, maxPriorityThreshold: 10>}>"},
-    {"cluster_queue",
-     KUEUE "ClusterQueue, metadata: {name: $name}, spec: {namespaceSelector: {}, cohortName: "
-           "<top|top|inner|apart>, <|||queueingStrategy: StrictFIFO, ><|||flavorFungibility: "
-           "{whenCanBorrow: TryNextFlavor}, |flavorFungibility: {whenCanPreempt: MayStopSearch}, >"
-           "$queue_checks$groups, $preemption}}"},
-    {"queue_checks", "<|admissionChecksStrategy: {admissionChecks: [{name: $check<||, onFlavors: "
-                     "[plain]>}]}, >"},
-    {"local_queue", KUEUE "LocalQueue, metadata: {name: $name}, spec: {clusterQueue: $name}}"},
-
-    {"pod_term", "{topologyKey: $domain, labelSelector: {matchLabels: {app: $app}}}"},
-    {"constraint",
-     "<nodeSelector: {size: <big|small>}|tolerations: [{key: special, operator: Exists}]|"
-     "tolerations: [{key: special, operator: Exists, effect: NoExecute, tolerationSeconds: 40}]|"
-     "topologySpreadConstraints: [{maxSkew: 1, topologyKey: $domain, whenUnsatisfiable: "
-     "<DoNotSchedule|ScheduleAnyway>, labelSelector: {matchLabels: {app: $own_app}}}]|affinity: "
-     "{<podAffinity|podAntiAffinity|podAntiAffinity>: "
-     "{<requiredDuringSchedulingIgnoredDuringExecution"
-     ": [$pod_term]|preferredDuringSchedulingIgnoredDuringExecution: [{weight: 50, "
-     "podAffinityTerm: "
-     "$pod_term}]>}}>, "},
-    {"cpu", "<500m|1|2|2|3|4>"},
-    {"containers",
-     "containers: [{name: main, image: app, <|||||||ports: [{containerPort: 80, hostPort: "
-     "80}], >resources: {requests: {<cpu: $cpu|cpu: $cpu|cpu: $cpu|cpu: $cpu|cpu: $cpu|>}<||||, "
-     "limits: "
-     "{nvidia.com/gpu: <1|2>}>}}]"},
-    {"pod_spec", "<||$constraint><|priorityClassName: $class, |priorityClassName: $class, >"
-                 "<||||||||||schedulingGates: [{name: one}<|, {name: two}>], >"
-                 "terminationGracePeriodSeconds: <0|0|10|60>, $containers"},
-    {"template", "template: {metadata: {labels: {app: $own_app, of: $name}}, spec: {$pod_spec}}"},
-    {"metadata",
-     "metadata: {name: $name, labels: {$queued<||||||||||berth.sim/cluster: $member, >"
-     "app: $own_app}, annotations: {$checked$lifetime<||||||||||berth.sim/suspend: 'true', >"
-     "<||||||||berth.sim/delete-at: $moment, >berth.sim/arrive-at: $arrival}}"},
-    {"in_queue", "kueue.x-k8s.io/queue-name: $queue, <|||||kueue.x-k8s.io/priority-class: rush, >"},
-    {"with_checks", "berth.sim/admission-checks: '$check<|||,$check>', "},
-    {"runs", "<|berth.sim/run-for: <30|100|400>, >"},
-    {"moment", "<100|200|300|500|700>"},
-    {"replicas", "<1|1|2|2|3|4|6>"},
-    {"owner",
-     "$metadata, spec: {replicas: $replicas, selector: {matchLabels: {of: $name}}, $template"},
-    {"job",
-     "{apiVersion: batch/v1, kind: Job, $metadata, spec: {parallelism: $replicas, <|completions: "
-     "$replicas, ><||||||||||suspend: true, ><||||||||activeDeadlineSeconds: 250, >template: "
-     "{metadata: {labels: {app: $own_app}}, spec: {restartPolicy: Never, $pod_spec}}}}"},
-    {"pod",
-     "{apiVersion: v1, kind: Pod, $metadata, spec: {<$pod_spec|$pod_spec|$pod_spec|nodeName: "
-     "$node, $containers>}}"},
-    {"deployment", APPS "Deployment, $owner<||, strategy: {type: Recreate}>}}"},
-    {"statefulset", APPS "StatefulSet, $owner<|, podManagementPolicy: Parallel>}}"},
-    {"replicaset", APPS "ReplicaSet, $owner}}"},
-    {"replicationcontroller", "{apiVersion: v1, kind: ReplicationController, $metadata, spec: "
-                              "{replicas: $replicas, $template}}"},
-    {"daemonset",
-     APPS "DaemonSet, $metadata, spec: {selector: {matchLabels: {of: $name}}, $template}}"},
-
-    {"binding", "default/$name-$kind"},
-    {"target", "$kind/default/$name"},
-    {"verdict", "check: {binding: $binding, name: $check, state: <Ready|Ready|Ready|Retry|Rejected|"
-                "PreemptionRequired><|||||, attempt: <1|2>>}"},
-    {"on_workload",
-     "<release: $binding|suspend: $binding|ungate: {binding: $binding<|, gate: one>}|finish: "
-     "$binding|"
-     "rebalance: $binding|delete: "
-     "$target|$scale|$scale|$scale|$roll|$verdict|$verdict|$verdict|$on_pod>"},
-    {"a_pod", "pod/default/$name<|-0|-0|-1>"},
-    {"on_pod", "<delete: $a_pod|" PATCH(
-                   "$a_pod", "metadata: {labels: {app: $app}}") "><|, cluster: $member>"},
-    {"scale", PATCH("$target", "spec: {$size_field: <0|$replicas|$replicas|$replicas>}")},
-    {"roll", PATCH("$target", "spec: {template: {spec: {$containers}}}")},
-    {"on_node", "<fail: node/$node|recover: node/$node|drain: node/$node|delete: node/$node|"
-                "apply: $new_node|$cordon|$mark|$mark|$resize>"},
-    {"resize", PATCH("nodepool/$member-big", "spec: {count: <0|1|2|3>}")},
-    {"cordon", PATCH("node/$node", "spec: {unschedulable: <true|false>}")},
-    {"mark", PATCH("node/$node", "<spec: {taints: [<|$taint>]}|metadata: {labels: {size: big}}>")},
-    {"on_member", "<fail: cluster/$member|recover: cluster/$member|recover: cluster/$member|" PATCH(
-                      "cluster/$member", "spec: {taints: [<|$member_taint>]}") ">"},
-    {"on_queue", PATCH("<clusterqueue|localqueue/default>/$queue",
-                       "spec: {stopPolicy: <None|None|Hold|HoldAndDrain>}")},
-    {"on_policy",
-     PATCH("propagationpolicy/default/all",
-           "spec: {<suspension: {dispatching: <true|false|false>}|placement: $placement>}")},
-    {"override",
-     KARMADA "OverridePolicy, metadata: {name: <a|b>}, spec: {<|resourceSelectors: [{apiVersion: "
-             "apps/v1, kind: Deployment}], >overrideRules: [{targetCluster: {clusterNames: "
-             "[$member]}, overriders: {plaintext: [{operator: add, path: "
-             "/spec/template/spec/containers/0/resources/requests, value: {cpu: $cpu}}]}}]}}"},
-    {"limit_range", "{apiVersion: v1, kind: LimitRange, metadata: {name: sizes}, spec: {limits: "
-                    "[{type: Container, defaultRequest: {cpu: $cpu}}]}}"},
-    {"on_setting",
-     "<apply: $policy|delete: propagationpolicy/default/some|apply: $override|delete: "
-     "overridepolicy/default/a|apply: $limit_range|apply: $limit_range|" PATCH(
-         "workloadpriorityclass/rush", "value: <5|200>") ">"},
-    {"command",
-     "<$on_workload|$on_workload|$on_workload|$on_workload|$on_workload|$on_node|$on_node|"
-     "<$on_member|$on_policy>|$on_queue|$on_setting>"},
-};
-
-/* Laid over the grammar in some histories, so that most of their work preempts or is preempted. */
-static const Rule contest[] = {
-    {"division", "replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: "
-                 "<Aggregated|Weighted, weightPreference: {dynamicWeight: AvailableReplicas}>}"},
-    {"capacity", "status: {capacity: {cpu: <4|8>, memory: 16Gi, pods: 110, nvidia.com/gpu: 4}}"},
-    {"pod_spec", "<|||||$constraint>priorityClassName: $class, terminationGracePeriodSeconds: "
-                 "<0|10|60>, $containers"},
-    {"replicas", "<1|1|2|3>"},
-    {"runs", "<|||berth.sim/run-for: 400, >"},
-    {"moment", "<30|60|100|150|200|250|300|500|700>"},
-    {"checked", "<|$with_checks>"},
-};
+/* With the rest of the last episode, the steps must still have a bit each in a uint64_t. */
+enum { MOST_STEPS = 32 };
 
 static const char *const settings[] = {
     "seed: <0|0|1|2>",
@@ -216,6 +41,8 @@ static const char *const common_objects[] = {
 static const char *const quota_objects[] = {
     KUEUE "WorkloadPriorityClass, metadata: {name: rush}, value: 60}",
     KUEUE "ResourceFlavor, metadata: {name: plain}}",
+    KUEUE "ResourceFlavor, metadata: {name: spare}}",
+    KUEUE "ResourceFlavor, metadata: {name: small}, spec: {nodeLabels: {size: small}}}",
     KUEUE "ResourceFlavor, metadata: {name: big}, spec: {nodeLabels: {size: big}"
           "<||, tolerations: [{key: special, operator: Exists}]>}}",
     KUEUE "Cohort, metadata: {name: inner}, spec: {parentName: top<|, $groups>}}",
@@ -223,125 +50,115 @@ static const char *const quota_objects[] = {
 
 typedef struct {
     History *history;
-    Random random;
-    GHashTable *rules;
+    Grammar *grammar;
+    GPtrArray *themes;
     GPtrArray *kinds; /* of the workloads w0, w1 and so on */
+    GArray *arrivals; /* int64_t: theirs, in seconds */
+    int64_t now;      /* when the episode that is being drawn begins */
+    GArray *nodes;    /* NodeRoom */
+    int64_t members;
 } Writer;
-
-/* Where the part that starts here ends. */
-static const char *part_end(const char *text)
-{
-    for (int depth = 0; depth > 0 || !strchr("|>", *text); text++)
-        depth += (*text == '<') - (*text == '>');
-    return text;
-}
-
-static void expand(Writer *writer, const char *text, GString *out)
-{
-    while (!strchr("|>", *text)) {
-        if (*text == '$') {
-            g_autofree char *name = g_strndup(text + 1, strspn(text + 1, G_CSET_a_2_z "_"));
-            const char *rule = g_hash_table_lookup(writer->rules, name);
-            g_assert(rule);
-            expand(writer, rule, out);
-            text += 1 + strlen(name);
-        } else if (*text == '<') {
-            const char *chosen = text + 1;
-            for (int seen = 0; *text != '>'; text = part_end(text + 1))
-                if (random_between(&writer->random, 0, seen++) == 0)
-                    chosen = text + 1;
-            expand(writer, chosen, out);
-            text++;
-        } else {
-            g_string_append_c(out, *text++);
-        }
-    }
-}
-
-static char *draw(Writer *writer, const char *template)
-{
-    GString *text = g_string_new(NULL);
-    expand(writer, template, text);
-    return g_string_free(text, FALSE);
-}
-
-static void define(Writer *writer, const char *name, const char *template)
-{
-    g_hash_table_insert(writer->rules, (void *)name, g_strdup(template));
-}
-
-/* Draws once what the rule stands for from now on. */
-static void fix(Writer *writer, const char *name, const char *template)
-{
-    g_hash_table_insert(writer->rules, (void *)name, draw(writer, template));
-}
-
-static void define_number(Writer *writer, const char *name, const char *prefix, int64_t number)
-{
-    g_hash_table_insert(writer->rules, (void *)name, g_strdup_printf("%s%d", prefix, (int)number));
-}
-
-static int64_t between(Writer *writer, int64_t least, int64_t most)
-{
-    return random_between(&writer->random, least, most);
-}
 
 static void add_object(Writer *writer, const char *template)
 {
-    g_ptr_array_add(writer->history->objects, draw(writer, template));
+    g_ptr_array_add(writer->history->objects, grammar_draw(writer->grammar, template));
 }
 
 static void add_settings(Writer *writer)
 {
     static const char *const checks[] = {"deferring-a", "deferring-b", "anytime"};
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
-        g_ptr_array_add(writer->history->settings, draw(writer, settings[i]));
+        g_ptr_array_add(writer->history->settings, grammar_draw(writer->grammar, settings[i]));
     GString *controllers = g_string_new("controllers: [");
     for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
-        define(writer, "name", checks[i]);
-        expand(writer, "<|$controller, |$controller, |$controller, >", controllers);
+        grammar_define(writer->grammar, "name", checks[i]);
+        grammar_append(writer->grammar, "<|$controller, |$controller, |$controller, >",
+                       controllers);
     }
     g_ptr_array_add(writer->history->settings,
                     g_string_free(g_string_append_c(controllers, ']'), FALSE));
 }
 
+static void choose_themes(Writer *writer)
+{
+    Grammar *grammar = writer->grammar;
+    int64_t least_members = 1;
+    for (const Theme *theme = history_themes; theme->rules; theme++) {
+        if (!grammar_one_in(grammar, theme->one_in))
+            continue;
+        g_ptr_array_add(writer->themes, (void *)theme);
+        grammar_define_all(grammar, theme->rules);
+        if (theme->needs_members)
+            least_members = 2;
+    }
+    writer->members = grammar_between(grammar, least_members, MOST_MEMBERS);
+}
+
+/* One of the history's themes or, as often as any of them, a plain one. */
+static const Theme *draw_theme(Writer *writer)
+{
+    static const Theme plain;
+    int64_t index = grammar_between(writer->grammar, 0, writer->themes->len);
+    return index < writer->themes->len ? writer->themes->pdata[index] : &plain;
+}
+
+static void add_pool(Writer *writer, int64_t member, const char *size)
+{
+    Grammar *grammar = writer->grammar;
+    grammar_define(grammar, "size", size);
+    int64_t count = grammar_fix_number(grammar, "node_count", "<1|1|2|3>");
+    NodeRoom room = {.member = member};
+    room.cores = grammar_fix_number(grammar, "node_cores", "$cores");
+    room.slots = grammar_fix_number(grammar, "node_slots", "$slots");
+    add_object(writer, "$pool");
+    for (int i = 0; i < count; i++) {
+        g_snprintf(room.name, sizeof room.name, "m%d-%s-%d", (int)member, size, i);
+        g_array_append_val(writer->nodes, room);
+    }
+}
+
 static void add_fleet(Writer *writer)
 {
-    static const char *const members[] = {"m0", "<m0|m1>", "<m0|m1|m2>"};
-    int64_t count = between(writer, 1, G_N_ELEMENTS(members));
-    define(writer, "member", members[count - 1]);
-    for (int64_t i = 0; i < count; i++) {
-        define_number(writer, "name", "m", i);
+    static const char *const members[MOST_MEMBERS] = {"m0", "<m0|m1>", "<m0|m1|m2>"};
+    grammar_define(writer->grammar, "member", members[writer->members - 1]);
+    for (int64_t i = 0; i < writer->members; i++) {
+        grammar_define_number(writer->grammar, "name", "m", i);
         add_object(writer, "$cluster");
-        define(writer, "size", "big");
-        add_object(writer, "$pool");
-        define(writer, "size", "small");
-        if (between(writer, 0, 1))
-            add_object(writer, "$pool");
+        add_pool(writer, i, "big");
+        if (grammar_one_in(writer->grammar, 2))
+            add_pool(writer, i, "small");
     }
-    define(writer, "name", "all");
-    define(writer, "scope", "");
-    if (count > 1 || between(writer, 0, 1))
+}
+
+static void add_policies(Writer *writer)
+{
+    Grammar *grammar = writer->grammar;
+    grammar_define(grammar, "name", "all");
+    grammar_define(grammar, "scope", "");
+    grammar_define(grammar, "policy_placement",
+                   grammar_fix(grammar, "fleet_placement", "$placement"));
+    if (writer->members > 1 || !grammar_one_in(grammar, 3))
         add_object(writer, "$policy");
-    define(writer, "name", "some");
-    fix(writer, "scope", "labelSelector: {matchLabels: {app: $app}},");
-    if (between(writer, 0, 1))
+    grammar_define(grammar, "name", "some");
+    grammar_fix(grammar, "scope", "labelSelector: {matchLabels: {app: $app}},");
+    grammar_define(grammar, "policy_placement", "$placement");
+    if (grammar_one_in(grammar, 2))
         add_object(writer, "$policy");
 }
 
 static void add_quotas(Writer *writer)
 {
     static const char *const queues[] = {"qa", "qb", "qc"};
-    static const char *const works[] = {"", "<|$in_queue>", "<|$in_queue|$in_queue|$in_queue>",
-                                        "$in_queue"};
-    const char *work = works[between(writer, 0, G_N_ELEMENTS(works) - 1)];
-    define(writer, "queued", work);
-    if (!*work)
+    static const char *const shares[] = {"", "<|$in_queue>", "<|$in_queue|$in_queue|$in_queue>",
+                                         "$in_queue"};
+    const char *share = shares[grammar_between(writer->grammar, 0, G_N_ELEMENTS(shares) - 1)];
+    grammar_define(writer->grammar, "queued", share);
+    if (!*share)
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(quota_objects); i++)
         add_object(writer, quota_objects[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(queues); i++) {
-        define(writer, "name", queues[i]);
+        grammar_define(writer->grammar, "name", queues[i]);
         add_object(writer, "$cluster_queue");
         add_object(writer, "$local_queue");
     }
@@ -350,52 +167,137 @@ static void add_quotas(Writer *writer)
 static void name_workload(Writer *writer, guint index)
 {
     const char *kind = writer->kinds->pdata[index];
-    define_number(writer, "name", "w", index);
-    define(writer, "kind", kind);
-    define(writer, "size_field", g_str_equal(kind, "job") ? "parallelism" : "replicas");
+    grammar_define_number(writer->grammar, "name", "w", index);
+    grammar_define(writer->grammar, "kind", kind);
+    grammar_define(writer->grammar, "size_field",
+                   g_str_equal(kind, "job") ? "parallelism" : "replicas");
+}
+
+/* Names a new workload. */
+static void begin_workload(Writer *writer, const char *kind_template, const char *arrival)
+{
+    Grammar *grammar = writer->grammar;
+    int64_t seconds = writer->now + grammar_fix_number(grammar, "arrival", arrival);
+    g_array_append_val(writer->arrivals, seconds);
+    char *kind = grammar_draw(grammar, kind_template);
+    g_ptr_array_add(writer->kinds, kind);
+    name_workload(writer, writer->kinds->len - 1);
+    grammar_fix(grammar, "own_app", "$app");
+    grammar_define(grammar, "lifetime",
+                   g_str_equal(kind, "job") || g_str_equal(kind, "pod") ? "$runs$copies" : "");
 }
 
 static char *draw_workload(Writer *writer, const char *arrival)
 {
-    char *kind = draw(writer, "<job|job|job|job|job|job|deployment|deployment|deployment|pod|pod|"
-                              "statefulset|<replicaset|replicationcontroller|daemonset>>");
-    g_ptr_array_add(writer->kinds, kind);
-    name_workload(writer, writer->kinds->len - 1);
-    fix(writer, "own_app", "$app");
-    define(writer, "arrival", arrival);
-    define(writer, "lifetime",
-           g_str_equal(kind, "job") || g_str_equal(kind, "pod")
-               ? "$runs<|||||berth.sim/copies: 3, <|berth.sim/arrive-every: 50, >>"
-               : "");
-    return draw(writer, g_hash_table_lookup(writer->rules, kind));
+    Grammar *grammar = writer->grammar;
+    const char *kind = draw_theme(writer)->kind;
+    begin_workload(writer, kind ? kind : "$any_kind", arrival);
+    grammar_define(grammar, "copies",
+                   "<|||||berth.sim/copies: 3, <|berth.sim/arrive-every: 50, >>");
+    return grammar_draw(grammar, grammar_rule(grammar, grammar_rule(grammar, "kind")));
 }
 
-static void append_command(Writer *writer, GString *step)
+static void add_workloads(Writer *writer)
 {
-    if (between(writer, 0, 7) == 0) {
-        g_autofree char *workload = draw_workload(writer, "0");
-        g_string_append_printf(step, "apply: %s", workload);
+    Grammar *grammar = writer->grammar;
+    Dump dump = {grammar, writer->history->objects, writer->nodes, writer->members};
+    int64_t dumped = grammar_one_in(grammar, 3) ? grammar_between(grammar, 1, 5) : 0;
+    grammar_define(grammar, "copies", "");
+    for (int64_t i = 0; i < dumped; i++) {
+        begin_workload(writer, "$dumped_kind", "0");
+        dump_add_workload(&dump);
+    }
+    for (int64_t left = grammar_between(grammar, 4, 18 - 2 * dumped); left > 0; left--)
+        g_ptr_array_add(writer->history->objects,
+                        draw_workload(writer, "<0|0|0|20|50|$moment|$moment>"));
+}
+
+static bool has_arrived_as(const Writer *writer, guint index, const char *kind)
+{
+    return g_array_index(writer->arrivals, int64_t, index) <= writer->now &&
+           g_str_equal(writer->kinds->pdata[index], kind);
+}
+
+/* Chooses what the next commands are about: if it can, a workload of such a kind that is there. */
+static void aim(Writer *writer, const char *kind_template)
+{
+    Grammar *grammar = writer->grammar;
+    g_autofree char *kind = kind_template ? grammar_draw(grammar, kind_template) : NULL;
+    guint count = writer->kinds->len, index = (guint)grammar_between(grammar, 0, count - 1);
+    for (guint i = 0; kind && i < count && !has_arrived_as(writer, index, kind); i++)
+        index = (index + 1) % count;
+    name_workload(writer, index);
+    int64_t member = grammar_between(grammar, 0, writer->members - 1);
+    grammar_define_number(grammar, "this_member", "m", member);
+    grammar_define_number(grammar, "next_member", "m", (member + 1) % writer->members);
+    int64_t node = grammar_between(grammar, 0, writer->nodes->len - 1);
+    grammar_define(grammar, "host", g_array_index(writer->nodes, NodeRoom, node).name);
+    grammar_fix(grammar, "this_node", "node/$host");
+    grammar_fix(grammar, "this_policy", "propagationpolicy/default/<all|all|all|all|all|all|some>");
+    grammar_define_number(grammar, "serial", "", grammar_between(grammar, 0, 1000000));
+}
+
+static void add_theme_objects(Writer *writer, const Theme *theme)
+{
+    if (!theme->objects)
         return;
-    }
-    name_workload(writer, between(writer, 0, writer->kinds->len - 1));
-    define_number(writer, "serial", "", between(writer, 0, 1000000));
-    expand(writer, "$command", step);
+    aim(writer, theme->kind);
+    g_autofree char *text = grammar_draw(writer->grammar, theme->objects);
+    g_auto(GStrv) objects = g_strsplit(text, ";", -1);
+    for (char **object = objects; *object; object++)
+        g_ptr_array_add(writer->history->objects, g_strdup(*object));
 }
 
-static void add_step(Writer *writer, int64_t seconds)
+static char *draw_command(Writer *writer)
 {
-    GString *step = g_string_new(NULL);
-    g_string_printf(step, "%d ", (int)seconds);
-    if (between(writer, 0, 9) > 0) {
-        append_command(writer, step);
-    } else {
-        g_string_append(step, "batch: [{");
-        append_command(writer, step);
-        g_string_append(step, "}, {");
-        append_command(writer, step);
-        g_string_append(step, "}]");
+    if (grammar_one_in(writer->grammar, 8)) {
+        g_autofree char *workload = draw_workload(writer, "0");
+        return g_strconcat("apply: ", workload, NULL);
     }
-    g_ptr_array_add(writer->history->steps, g_string_free(step, FALSE));
+    aim(writer, NULL);
+    return grammar_draw(writer->grammar, "$command");
+}
+
+/* Commands, with ';' between them. */
+static char *draw_episode(Writer *writer)
+{
+    const Theme *theme = draw_theme(writer);
+    if (theme->episode) {
+        aim(writer, theme->kind);
+        return grammar_draw(writer->grammar, theme->episode);
+    }
+    if (!grammar_one_in(writer->grammar, 10))
+        return draw_command(writer);
+    g_autofree char *first = draw_command(writer);
+    g_autofree char *second = draw_command(writer);
+    return g_strdup_printf("batch: [{%s}, {%s}]", first, second);
+}
+
+/* After the steps that are no later. */
+static void insert_step(History *history, int64_t seconds, const char *command)
+{
+    guint index = history->steps->len;
+    const char *other;
+    while (index > 0 && history_step(history, index - 1, &other) > seconds)
+        index--;
+    g_ptr_array_insert(history->steps, (int)index, g_strdup_printf("%d %s", (int)seconds, command));
+}
+
+/* An episode takes its time, so that others begin in the middle of it. */
+static void add_steps(Writer *writer)
+{
+    Grammar *grammar = writer->grammar;
+    int64_t count = grammar_between(grammar, 0, MOST_STEPS);
+    while (writer->history->steps->len < count) {
+        writer->now += 10 * grammar_between(grammar, 0, 7);
+        g_autofree char *episode = draw_episode(writer);
+        g_auto(GStrv) commands = g_strsplit(episode, ";", -1);
+        int64_t seconds = writer->now;
+        for (char **command = commands; *command; command++) {
+            insert_step(writer->history, seconds, *command);
+            seconds += grammar_fix_number(grammar, "gap", "<0|10|10|30|50|70|120|320>");
+        }
+    }
 }
 
 History *history_new(uint64_t seed)
@@ -404,26 +306,32 @@ History *history_new(uint64_t seed)
     *history =
         (History){g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free),
                   g_ptr_array_new_with_free_func(g_free)};
-    g_autoptr(GHashTable) rules = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_autoptr(Grammar) grammar = grammar_new(seed);
+    g_autoptr(GPtrArray) themes = g_ptr_array_new();
     g_autoptr(GPtrArray) kinds = g_ptr_array_new_with_free_func(g_free);
-    Writer writer = {history, {hash_mix(0, seed)}, rules, kinds};
-    for (size_t i = 0; i < G_N_ELEMENTS(grammar); i++)
-        define(&writer, grammar[i].name, grammar[i].template);
-    define(&writer, "checked", between(&writer, 0, 2) ? "<||$with_checks>" : "");
-    if (between(&writer, 0, 1))
-        for (size_t i = 0; i < G_N_ELEMENTS(contest); i++)
-            define(&writer, contest[i].name, contest[i].template);
+    g_autoptr(GArray) arrivals = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    g_autoptr(GArray) nodes = g_array_new(FALSE, FALSE, sizeof(NodeRoom));
+    Writer writer = {.history = history,
+                     .grammar = grammar,
+                     .themes = themes,
+                     .kinds = kinds,
+                     .arrivals = arrivals,
+                     .nodes = nodes};
+    grammar_define_all(grammar, history_rules);
+    grammar_define_all(grammar, dump_rules);
+    grammar_define(grammar, "checked", grammar_one_in(grammar, 3) ? "" : "<||$with_checks>");
+    choose_themes(&writer);
 
     add_settings(&writer);
     for (size_t i = 0; i < G_N_ELEMENTS(common_objects); i++)
         add_object(&writer, common_objects[i]);
     add_fleet(&writer);
+    add_policies(&writer);
     add_quotas(&writer);
-    for (int64_t left = between(&writer, 4, 20); left > 0; left--)
-        g_ptr_array_add(history->objects, draw_workload(&writer, "<0|0|0|20|50|$moment|$moment>"));
-    int64_t seconds = 0;
-    for (int64_t left = between(&writer, 0, 30); left > 0; left--)
-        add_step(&writer, seconds += 10 * between(&writer, 0, 6));
+    add_workloads(&writer);
+    for (guint i = 0; i < themes->len; i++)
+        add_theme_objects(&writer, themes->pdata[i]);
+    add_steps(&writer);
     return history;
 }
 

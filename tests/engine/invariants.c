@@ -1,7 +1,8 @@
 /* invariants.c - each rule is checked by counting afresh, not by asking the code under test. */
 #include "engine/invariants.h"
 
-#include "admission/lifecycle.h"
+#include "engine/quota_invariants.h"
+#include "state/state.h"
 
 #include <stdarg.h>
 
@@ -12,13 +13,17 @@ void watch_init(Watch *watch, void (*report)(const char *, void *), void *contex
     *watch = (Watch){.report = report,
                      .context = context,
                      .may_evict = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                     .passed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                     .passed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                     .loaded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                     .overdrafts = g_hash_table_new(g_str_hash, g_str_equal)};
 }
 
 void watch_clear(Watch *watch)
 {
     g_hash_table_unref(watch->may_evict);
     g_hash_table_unref(watch->passed);
+    g_hash_table_unref(watch->loaded);
+    g_hash_table_unref(watch->overdrafts);
 }
 
 void watch_require(Watch *watch, bool holds, const char *format, ...)
@@ -35,8 +40,8 @@ void watch_require(Watch *watch, bool holds, const char *format, ...)
 static bool checks_let_victims_go(const Watch *watch, const Binding *binding)
 {
     bool waits = false;
-    for (const Check *check = binding->checks; check < binding->checks + binding->check_count;
-         check++) {
+    for (const Check *check = binding->admission.checks;
+         check < binding->admission.checks + binding->admission.check_count; check++) {
         if (check->state == CHECK_PREEMPTION_REQUIRED)
             return true;
         bool defers = watch->timing == TIMING_PER_CHECK ? g_str_has_prefix(check->name, "deferring")
@@ -49,30 +54,31 @@ static bool checks_let_victims_go(const Watch *watch, const Binding *binding)
 static void note_checks(Watch *watch, const Binding *binding)
 {
     uint32_t ready = 0;
-    for (uint32_t i = 0; i < binding->check_count; i++)
-        ready += binding->checks[i].state == CHECK_READY;
-    if (ready == binding->check_count)
+    for (uint32_t i = 0; i < binding->admission.check_count; i++)
+        ready += binding->admission.checks[i].state == CHECK_READY;
+    if (ready == binding->admission.check_count)
         g_hash_table_add(watch->passed, g_strdup(binding->name));
     if (checks_let_victims_go(watch, binding))
         g_hash_table_insert(watch->may_evict, g_strdup(binding->name),
-                            GINT_TO_POINTER(binding->attempt));
+                            GINT_TO_POINTER(binding->admission.attempt));
 }
 
 static bool is_queued(const Binding *binding)
 {
-    return binding->workload && labels_get(binding->workload->labels, SYM_QUEUE_NAME);
+    return labels_get(binding_object(binding)->labels, SYM_QUEUE_NAME);
 }
 
 static void check_preemption(Watch *watch, const Binding *victim, const Binding *by)
 {
     watch->victims++;
-    watch_require(watch, !by->suspended && by->gates.count == 0,
+    watch_require(watch, !by->spec.suspended && by->spec.gates.count == 0,
                   "held work evicts nobody: %s evicts %s", by->name, victim->name);
-    bool allowed = checks_let_victims_go(watch, by) ||
-                   GPOINTER_TO_INT(g_hash_table_lookup(watch->may_evict, by->name)) == by->attempt;
+    bool allowed =
+        checks_let_victims_go(watch, by) ||
+        GPOINTER_TO_INT(g_hash_table_lookup(watch->may_evict, by->name)) == by->admission.attempt;
     watch_require(watch, allowed, "no victim goes before the checks allow: %s evicts %s", by->name,
                   victim->name);
-    watch_require(watch, victim->workload->kind != KIND_DAEMON_SET,
+    watch_require(watch, binding_object(victim)->kind != KIND_DAEMON_SET,
                   "a DaemonSet is no victim: %s evicts %s", by->name, victim->name);
     watch_require(
         watch,
@@ -92,6 +98,8 @@ void watch_event(Watch *watch, const Event *event)
         check_preemption(watch, event->binding, event->by);
     else if (event->type == EVENT_PREEMPTED)
         watch->pod_victims++;
+    else if (event->type == EVENT_OBJECT_CHANGED && !event->created)
+        watch->quota_has_changed |= event->object->kind == KIND_CLUSTER_QUEUE;
 }
 
 /* Of the pods that are reserved room, or of the others, that belong to this plan or to none. */
@@ -107,7 +115,7 @@ static int64_t requested(const Node *node, Sym resource, const Reservation *plan
 /* Room that is being vacated may be promised in parts, to several plans that all wait for it. */
 static bool is_vacated_for_others(Engine *engine, const Node *node)
 {
-    LINKS_FOR_EACH (plan, engine->reservations, Reservation, link)
+    LINKS_FOR_EACH (plan, engine->admission.reservations, Reservation, link)
         FOR_EACH_IN (const Pod, pod, plan->awaited)
             if (pod->node == node && pod->reservation != plan && pod->state == POD_TERMINATING)
                 return true;
@@ -121,7 +129,7 @@ static void check_resource(Watch *watch, Engine *engine, const Node *node, Sym r
     LINKS_FOR_EACH (pod, node->pods, Pod, on_node)
         if (!pod->reservation && pod->awaited && pod->state == POD_TERMINATING)
             planned -= amounts_get(pod->shape->request, resource);
-    LINKS_FOR_EACH (plan, engine->reservations, Reservation, link) {
+    LINKS_FOR_EACH (plan, engine->admission.reservations, Reservation, link) {
         int64_t now = requested(node, resource, plan, false);
         int64_t after = requested(node, resource, plan, true);
         used += now;
@@ -178,87 +186,100 @@ static void check_member(Watch *watch, Engine *engine, Cluster *cluster)
         check_ports(watch, cluster_nodes(cluster)[i]);
 }
 
-/* Returns how many of its pods run. */
-static int32_t check_work(Watch *watch, const Work *work, Tally *tally)
+static void check_set(Watch *watch, const Work *work, unsigned set, Tally *tally)
 {
-    int32_t pods[POD_STATE_COUNT] = {0};
+    PodCounts recount = {0};
+    const Amount *common = work->sets[set].common_request;
     FOR_EACH_POD (pod, work) {
-        pods[pod->state]++;
+        if (pod->set != set)
+            continue;
         tally->pods[pod->state]++;
+        recount.active += pod->state <= POD_RUNNING;
+        recount.bound += pod->state == POD_RUNNING;
+        recount.ready += pod->state == POD_RUNNING;
+        recount.terminating += pod->state == POD_TERMINATING;
+        recount.outdated += pod->outdated;
         watch_require(watch,
                       pod->bound == (pod->state == POD_RUNNING || pod->state == POD_TERMINATING),
                       "only running and terminating pods hold room: %s", pod_name(pod).text);
+        watch_require(watch, pod->state > POD_RUNNING || work_is_applied(work),
+                      "a member has pods only of what it was sent: %s", pod_name(pod).text);
+        watch_require(watch,
+                      pod->state > POD_RUNNING || !common || common == pod->shape->request.at,
+                      "a common request is that of all: %s", pod_name(pod).text);
     }
-    watch_require(watch,
-                  work->active == pods[POD_GATED] + pods[POD_PENDING] + pods[POD_RUNNING] &&
-                      work->running == pods[POD_RUNNING] &&
-                      work->terminating == pods[POD_TERMINATING],
+    watch_require(watch, memcmp(&recount, &work->sets[set].counts, sizeof recount) == 0,
                   "a work's counts equal a recount: %s", work->binding->name);
-    return pods[POD_RUNNING];
 }
 
 static bool waits_for_something(const Engine *engine, const Binding *binding)
 {
     FOR_EACH_WORK (work, binding)
-        if (work->running < work->active || work->terminating > 0)
+        if (work_counts(work).bound < work_counts(work).active ||
+            work_counts(work).terminating > 0 || work_backs_off(work, engine->now))
             return true;
     /* A bare pod that failed in one member is not replaced. */
-    return binding->replace_at > engine->now || binding->note || binding_is_kind(binding, KIND_POD);
+    return binding->status.note || binding_object(binding)->kind == KIND_POD;
 }
 
-/* Not charged are a surge, a copy that lingers or is paused, and what an override adds. */
-static bool is_within_its_quota(const Watch *watch, const Binding *binding)
+static void check_phases(Watch *watch, const Binding *binding)
 {
-    if (!binding->quota_held || binding->rolling || binding->leaving || binding->terminating > 0 ||
-        binding_has_pause(binding) || watch->saw_override)
-        return true;
-    int64_t cpu = 0;
-    FOR_EACH_WORK (work, binding)
-        FOR_EACH_POD (pod, work)
-            cpu += pod->state == POD_RUNNING ? amounts_get(pod->shape->request, SYM_CPU) : 0;
-    return cpu <= amounts_get(binding->quota_held->request, SYM_CPU);
+    const BindingAdmission *admission = &binding->admission;
+    bool is_queued_now = !admission->reservation && (admission->group || admission->quota_asked);
+    bool has_left = admission->quota_held && admission->quota_held->leaving;
+    watch_require(watch,
+                  (admission->request == REQUEST_RESERVED) == (admission->reservation != NULL) &&
+                      (admission->request == REQUEST_QUEUED) == is_queued_now &&
+                      (admission->grant == GRANT_EVICTED) == has_left &&
+                      (admission->grant != GRANT_NONE || !admission->quota_held),
+                  "the phases agree with what is held: %s", binding->name);
+    watch_require(watch,
+                  !binding_is_loaded(binding) && binding->schedule.phase != SCHEDULE_RECONSIDERED,
+                  "no passing phase outlasts a settling: %s", binding->name);
 }
 
 static void check_binding(Watch *watch, Engine *engine, const Binding *binding, Tally *tally,
                           Arena *arena)
 {
     Sym name = binding->name;
-    BindingState state = binding->state;
-    int32_t running = 0;
-    for (uint32_t i = 0; i < binding->work_count; i++)
-        running += check_work(watch, binding->works[i], tally);
-    if (binding->deleted) {
-        watch_require(watch, running == 0 && !binding->reservation && binding->terminating > 0,
+    BindingState state = binding->status.state;
+    int32_t running = 0, lingering = 0;
+    FOR_EACH_WORK (work, binding) {
+        FOR_EACH_SET (set, work)
+            check_set(watch, work, set, tally);
+        *(is_lingering(work) ? &lingering : &running) += work_counts(work).bound;
+    }
+    watch_require(watch, running + lingering == binding->counts.bound,
+                  "a binding's counts equal a recount: %s", name);
+    check_phases(watch, binding);
+    if (binding_is_deleted(binding)) {
+        watch_require(watch,
+                      running + lingering == 0 && !binding->admission.reservation &&
+                          binding->counts.terminating > 0,
                       "of deleted work only terminating pods are left: %s", name);
         return;
     }
     tally->bindings[state]++;
+    /* Karmada suspends only the scheduling of a binding, and not an eviction that is under way. */
     if (state == BINDING_SUSPENDED || state == BINDING_GATED || state >= BINDING_FINISHED)
-        watch_require(watch, running == 0 && !binding->reservation,
+        watch_require(watch,
+                      running + (state >= BINDING_FINISHED ? lingering : 0) == 0 &&
+                          !binding->admission.reservation,
                       "held or ended work has no room: %s", name);
-    watch_require(watch, state != BINDING_ADMITTING || binding->reservation,
+    watch_require(watch, state != BINDING_ADMITTING || binding->admission.reservation,
                   "who is admitting has a reservation: %s", name);
     watch_require(watch,
                   state != BINDING_PENDING || *engine_binding_message(engine, binding, arena),
                   "who is pending says why: %s", name);
     watch_require(watch, state != BINDING_SCHEDULED || waits_for_something(engine, binding),
                   "no work stalls: %s", name);
-    if (running == 0 || binding->workload->kind == KIND_DAEMON_SET)
-        return;
-    watch_require(watch, !is_queued(binding) || binding->quota_held,
-                  "nothing runs without its quota: %s", name);
-    watch_require(watch, is_within_its_quota(watch, binding), "nothing runs beyond its quota: %s",
-                  name);
-    watch_require(watch,
-                  binding->workload->notes->checks.count == 0 ||
-                      g_hash_table_contains(watch->passed, name),
-                  "nothing runs before its checks have passed: %s", name);
+    check_admission(watch, binding, running);
 }
 
 static void check_plans(Watch *watch, Engine *engine)
 {
     g_autoptr(GHashTable) victims = g_hash_table_new(NULL, NULL);
-    LINKS_FOR_EACH (plan, engine->reservations, Reservation, link) {
+    LINKS_FOR_EACH (plan, engine->admission.reservations, Reservation, link) {
         FOR_EACH_IN (Binding, victim, plan->victims)
             watch_require(watch, g_hash_table_add(victims, victim),
                           "no two plans share a victim: %s", victim->name);
@@ -270,13 +291,12 @@ static void check_plans(Watch *watch, Engine *engine)
 
 void watch_settled(Watch *watch, Engine *engine)
 {
-    watch->saw_override |= engine->overrides.all->len > 0;
+
     g_autoptr(Arena) arena = arena_new();
     watch->events_unsettled = 0;
     FOR_EACH (cluster, engine_clusters(engine))
         check_member(watch, engine, *cluster);
-    const char *overdraft = quota_audit(engine->quota, arena);
-    watch_require(watch, !overdraft, "no quota is overdrawn: %s", overdraft ? overdraft : "");
+    check_overdrafts(watch, engine);
     check_plans(watch, engine);
 
     Tally recount = {0};

@@ -11,7 +11,10 @@ typedef struct {
     PreemptionTiming timing;
     GHashTable *may_evict; /* binding's name to the attempt in which its checks last allowed that */
     GHashTable *passed;    /* names of the bindings whose checks have all been Ready at some time */
-    bool saw_override;     /* whose pods may outlive it */
+    GHashTable *loaded;    /* names of those that a dump gave as admitted */
+    GHashTable *overdrafts; /* when it last settled: see quota_overdrafts() */
+    bool quota_has_changed; /* since then */
+
     uint64_t seq;
     int64_t victims, pod_victims, events_unsettled;
 } Watch;
@@ -20,6 +23,7 @@ void watch_init(Watch *watch, void (*report)(const char *, void *), void *contex
 void watch_clear(Watch *watch);
 void watch_require(Watch *watch, bool holds, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+void watch_loaded(Watch *watch, const Engine *engine); /* before it first runs */
 void watch_event(Watch *watch, const Event *event);
 void watch_settled(Watch *watch, Engine *engine);
 #endif

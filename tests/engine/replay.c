@@ -75,6 +75,7 @@ static void load(Run *run, const History *history)
         !engine_load(run->engine, &input))
         watch_require(&run->watch, false, "the history loads: %s",
                       problems_take_errors(run->decoder.problems));
+    watch_loaded(&run->watch, run->engine);
     run->watch.timing = engine_scenario(run->engine)->preemption_timing;
 }
 

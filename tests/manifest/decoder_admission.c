@@ -2,6 +2,7 @@
 #include "document/reader.h"
 #include "manifest/decoder_tests.h"
 #include "manifest/kubernetes/admit.h"
+#include "snapshot/shapes.h"
 
 #define INIT(name, more) "{name: " name ", image: i, " more "}"
 #define ASKS(amounts) "resources: {requests: {" amounts "}}"
@@ -151,7 +152,7 @@ static void check_row(void **state)
     assert_int_equal(admitted.dropped, row->dropped);
 
     g_autoptr(GString) text = g_string_new(NULL);
-    shape_write(&(JsonWriter){.out = text}, NULL, admitted.shape);
+    shape_write(&(JsonWriter){.out = text}, admitted.shape);
     assert_ptr_equal(shape_read(bench->decoder.pool, read_json(bench->arena, text->str)),
                      admitted.shape);
     g_autofree char *plain = without_quotes(text->str);

@@ -302,8 +302,11 @@ const char *desk_why(Desk *desk)
 
 const char *desk_audit(Desk *desk)
 {
-    const char *overdraft = quota_audit(desk->quota, pool_arena(desk->pool));
-    return overdraft ? overdraft : "";
+    g_autoptr(GHashTable) overdrafts = quota_overdrafts(desk->quota);
+    g_autoptr(GList) all = g_list_sort(g_hash_table_get_keys(overdrafts), (GCompareFunc)strcmp);
+    return all ? pool_sym_printf(desk->pool, "%s: %zu", (const char *)all->data,
+                                 GPOINTER_TO_SIZE(g_hash_table_lookup(overdrafts, all->data)))
+               : "";
 }
 
 size_t desk_offers(const Desk *desk)

@@ -128,7 +128,8 @@ enum { BINDINGS = 200, ROUNDS = 3000, PAGE = 7 };
 
 static int by_turn(const void *a, const void *b)
 {
-    const HeapKey *first = &(*(Binding *const *)a)->turn, *second = &(*(Binding *const *)b)->turn;
+    const HeapKey *first = &(*(Binding *const *)a)->spec.turn,
+                  *second = &(*(Binding *const *)b)->spec.turn;
     return heap_key_precedes(second, first) - heap_key_precedes(first, second);
 }
 
@@ -137,7 +138,7 @@ static GPtrArray *all_pages(const QueueIndex *index, QueueQuery query)
     GPtrArray *all = g_ptr_array_new();
     for (guint before = G_MAXUINT; all->len != before;) {
         before = all->len;
-        query.after = all->len ? &((Binding *)all->pdata[all->len - 1])->turn : NULL;
+        query.after = all->len ? &((Binding *)all->pdata[all->len - 1])->spec.turn : NULL;
         g_ptr_array_extend_and_steal(all, queue_index_find(index, &query));
     }
     return all;
@@ -147,8 +148,8 @@ static void assert_pages_are_sorted(const QueueIndex *index, Binding *bindings, 
 {
     g_autoptr(GPtrArray) wanted = g_ptr_array_new();
     for (Binding *binding = bindings; binding < bindings + BINDINGS; binding++)
-        if (binding->workload && query.states & 1U << binding->state &&
-            (!query.ns || binding->workload->ns == query.ns))
+        if (binding->spec.workload && query.states & 1U << binding->status.state &&
+            (!query.ns || binding->spec.workload->ns == query.ns))
             g_ptr_array_add(wanted, binding);
     g_ptr_array_sort(wanted, by_turn);
     g_autoptr(GPtrArray) got = all_pages(index, query);
@@ -167,12 +168,12 @@ static void pages_agree_with_sorting(void **state)
     for (int round = 0; round < ROUNDS; round++) {
         int which = g_rand_int_range(random, 0, BINDINGS);
         Binding *binding = &bindings[which];
-        binding->workload = round % 5 ? &workloads[which % 2] : NULL;
-        binding->state = g_rand_int_range(random, 0, BINDING_STATE_COUNT);
-        binding->turn = (HeapKey){.priority = g_rand_int_range(random, -1, 2),
-                                  .time = g_rand_int_range(random, -1, 2),
-                                  .order = (uint64_t)which};
-        (binding->workload ? queue_index_put : queue_index_remove)(index, binding);
+        binding->spec.workload = round % 5 ? &workloads[which % 2] : NULL;
+        binding->status.state = g_rand_int_range(random, 0, BINDING_STATE_COUNT);
+        binding->spec.turn = (HeapKey){.priority = g_rand_int_range(random, -1, 2),
+                                       .time = g_rand_int_range(random, -1, 2),
+                                       .order = (uint64_t)which};
+        (binding->spec.workload ? queue_index_put : queue_index_remove)(index, binding);
         if (round % 50 == 0)
             assert_pages_are_sorted(index, bindings,
                                     (QueueQuery){.states = g_rand_int(random),

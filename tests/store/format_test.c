@@ -14,6 +14,7 @@ static const struct row {
     size_t expectations;
 } rows[] = {
     {"format-1.db", 10 * MINUTE, 21 * MINUTE, 10},
+    {"format-1-back-off.db", 2 * MINUTE, 5 * MINUTE, 5},
 };
 
 static void fail_on_notice(const char *lines)
@@ -49,7 +50,8 @@ static void assert_as_stored(const Record *record, void *database)
     if (!tables[record->type])
         fail_msg("a shape or manifest has changed, or is not used: %s", record->body);
     g_autofree char *query =
-        g_strdup_printf("SELECT body FROM %s WHERE id = %d", tables[record->type], (int)record->id);
+        g_strdup_printf("SELECT body FROM %s WHERE id = %d ORDER BY rowid DESC",
+                        tables[record->type], (int)record->id);
     sqlite3_stmt *row;
     assert_int_equal(sqlite3_prepare_v2(database, query, -1, &row, NULL), SQLITE_OK);
     assert_int_equal(sqlite3_step(row), SQLITE_ROW);
@@ -60,6 +62,7 @@ static void assert_as_stored(const Record *record, void *database)
     sqlite3_finalize(row);
 }
 
+/* It compares with the file as it has been migrated, which the steps of its Scenario judge. */
 static void assert_nothing_lost(Engine *engine, const char *path)
 {
     sqlite3 *database;
@@ -103,7 +106,7 @@ static void opens_and_goes_on(void **state)
     if (!simulation || !simulation_load(simulation, &error))
         fail_msg("%s", error->message);
     assert_int_equal(engine_now(simulation_engine(simulation)), row->saved_at);
-    assert_nothing_lost(simulation_engine(simulation), fixture);
+    assert_nothing_lost(simulation_engine(simulation), copy);
     assert_goes_on(simulation, row);
     simulation_free(simulation);
     g_unlink(copy);

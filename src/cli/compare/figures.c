@@ -114,12 +114,12 @@ static void add_costs(Outcome *outcome, const Engine *engine)
 void meter_count(const Binding *binding, void *context)
 {
     Census *census = &((Meter *)context)->census;
-    bool finished = binding->ended && binding->outcome == BINDING_FINISHED;
-    census->unstarted += binding->first_started_at == NO_TIME && !finished;
+    bool finished = binding_has_ended(binding) && binding->life.outcome == BINDING_FINISHED;
+    census->unstarted += binding->status.first_started_at == NO_TIME && !finished;
     census->finished += finished;
-    census->rejected += binding->ended && binding->outcome == BINDING_REJECTED;
+    census->rejected += binding_has_ended(binding) && binding->life.outcome == BINDING_REJECTED;
     if (finished)
-        census->makespan = MAX(census->makespan, binding->finished_at);
+        census->makespan = MAX(census->makespan, binding->life.finished_at);
     if (binding_priority(binding) > census->top_priority) {
         census->top_priority = binding_priority(binding);
         census->top_started = 0;

@@ -27,8 +27,4 @@ typedef struct {
 } Admitted;
 
 Admitted admit_pod(Pool *pool, const PodTemplate *template, const Admission *admission);
-
-/* A shape's form in a database. Reading it back gives the same shape; NULL if it is damaged. */
-void shape_write(JsonWriter *json, const char *key, const Shape *shape);
-const Shape *shape_read(Pool *pool, const Value *value);
 #endif

@@ -76,7 +76,7 @@ const char *quota_explain(Quota *quota, const QuotaJob *job, QuotaOffer *offer, 
     return why->len > 0 ? arena_text(arena, why->str, why->len) : NULL;
 }
 
-static void note_overdrafts(const Quota *quota, UsageKind usage, const char *when, GString *why)
+static void note_overdrafts(const Quota *quota, UsageKind usage, const char *when, GHashTable *all)
 {
     for (guint i = 0; i < quota->quota_nodes->len; i++) {
         const QuotaNode *quota_node = quota->quota_nodes->pdata[i];
@@ -86,11 +86,11 @@ static void note_overdrafts(const Quota *quota, UsageKind usage, const char *whe
             Sum limit = resource_node->parent ? resource_node->borrowing_limit : 0;
             Sum excess = resource_node->usage[usage] - resource_node->subtree_quota - limit;
             if (limit != NO_QUOTA_LIMIT && excess > 0)
-                note_reason(
-                    why, "%s of flavor %s in %s is overdrawn by %s %s", resource_node->resource,
-                    resource_node->flavor, quota_node->name,
-                    amount_quantity(resource_node->resource, (int64_t)MIN(excess, INT64_MAX)).text,
-                    when);
+                g_hash_table_insert(all,
+                                    g_strdup_printf("%s of flavor %s in %s, %s",
+                                                    resource_node->resource, resource_node->flavor,
+                                                    quota_node->name, when),
+                                    GSIZE_TO_POINTER(MIN(excess, INT64_MAX)));
         }
     }
 }
@@ -102,12 +102,12 @@ static void simulate_preemptor_removal(const Quota *quota, bool removed)
             usage_simulate_removal(state->job, removed);
 }
 
-const char *quota_audit(Quota *quota, Arena *arena)
+GHashTable *quota_overdrafts(Quota *quota)
 {
-    g_autoptr(GString) why = g_string_new(NULL);
-    note_overdrafts(quota, USAGE_STAYING, "once the victims have gone", why);
+    GHashTable *all = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    note_overdrafts(quota, USAGE_STAYING, "once the victims have gone", all);
     simulate_preemptor_removal(quota, true);
-    note_overdrafts(quota, USAGE_CHARGED, "while the victims run", why);
+    note_overdrafts(quota, USAGE_CHARGED, "while the victims run", all);
     simulate_preemptor_removal(quota, false);
-    return why->len > 0 ? arena_text(arena, why->str, why->len) : NULL;
+    return all;
 }

@@ -29,8 +29,8 @@ static void tell_of_binding(const Telling *telling, const char *name)
 static void tell_of_owner(const Telling *telling, const Binding *binding, bool came_or_went)
 {
     Kind kind = telling->scope->resource->kind;
-    if (binding_is_kind(binding, kind))
-        tell(telling, key_new(binding->workload->ns, binding->workload->name), NULL);
+    if (binding->spec.workload && binding->spec.workload->kind == kind)
+        tell(telling, key_new(binding->spec.workload->ns, binding->spec.workload->name), NULL);
     else if (kind == KIND_NAMESPACE && came_or_went)
         tell(telling, key_new(NULL, binding_namespace(binding)), NULL);
 }

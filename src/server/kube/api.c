@@ -64,7 +64,7 @@ void api_follow_event(Api *api, const Event *event)
     } else if (event->cluster) {
         touch(api, event->cluster, event->seq);
         api->members_changed |= !event->node && (event->created || event->deleted);
-    } else if (event->binding && event->binding->attempt > 0) {
+    } else if (event->binding && event->binding->admission.attempt > 0) {
         /* Reserved room comes and goes with no event about a pod. */
         FOR_EACH_WORK (work, event->binding)
             touch(api, work->cluster, event->seq);

@@ -121,7 +121,7 @@ static const char *member_of(const Scope *scope, const ApiObjectRef *ref)
     if (scope->resource->kind == KIND_NODE)
         return ref->cluster->name;
     if (scope->resource->kind == KIND_RESOURCE_BINDING)
-        return ref->binding->home ? ref->binding->home->name : NULL;
+        return ref->binding->spec.home ? ref->binding->spec.home->name : NULL;
     return ref->object ? ref->object->cluster : api_sole_member(scope->api) ? NULL : scope->member;
 }
 
@@ -166,10 +166,10 @@ static bool check_derived_fields(const Call *call, const Binding *binding, Value
     } derived[] = {
         {"spec.clusters", true, "the scheduler chooses them"},
         {"spec.resource", true, "it is immutable"},
-        {"spec.replicas", binding->workload, "it follows the workload"},
-        {"spec.replicaRequirements", binding->workload, "they follow the workload"},
-        {"metadata.ownerReferences", binding->workload, "they follow the workload"},
-        {"spec.placement", binding->workload, "it follows the policy"},
+        {"spec.replicas", binding->spec.workload, "it follows the workload"},
+        {"spec.replicaRequirements", binding->spec.workload, "they follow the workload"},
+        {"metadata.ownerReferences", binding->spec.workload, "they follow the workload"},
+        {"spec.placement", binding->spec.workload, "it follows the policy"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(derived); i++) {
         const Value *field = value_at(patch, derived[i].path);
@@ -204,32 +204,32 @@ static bool add_binding_commands(const Call *call, const ApiObjectRef *ref, Doc 
     if (value_is(value_at(patch, "spec.suspension"), VALUE_NULL) &&
         value_at(before.map, "spec.suspension")->length == 1)
         drop_at(patch, "spec.suspension");
-    if (binding->policy && value_at(patch, "spec.suspension")) {
+    if (binding->spec.policy && value_at(patch, "spec.suspension")) {
         call_warn(call, "the suspension of dispatching follows the policy; the change is ignored");
         drop_at(patch, "spec.suspension");
     }
     drop_if_empty(patch, "spec");
     drop_if_empty(patch, "metadata");
 
-    if (patch->first && binding->home)
+    if (patch->first && binding->spec.home)
         return forbid(call, call->key,
                       "of a binding that belongs to a member, only the suspension can be changed",
                       error);
 
     /* A release comes last, so that the pass which follows sees the rest of the change. */
-    if (suspends && !binding->suspended)
+    if (suspends && !binding_is_suspended(binding))
         doc_text(add_command(call, commands, member), "suspend", binding->name);
     if (patch->first) {
         Doc record = render_source(&call->scope, call->key, ref, call->arena);
         doc_put(record, "spec.resource", value_at(before.map, "spec.resource"));
-        if (!binding->record)
+        if (!binding->spec.resource_binding)
             drop_at(record.map, "spec.resource.uid");
         patch_merge(call->arena, record.map, patch);
 
         doc_bool(record, "spec.suspension.scheduling", suspends);
         doc_put(add_command(call, commands, member), "apply", record.map);
     }
-    if (!suspends && binding->suspended)
+    if (!suspends && binding_is_suspended(binding))
         doc_text(add_command(call, commands, member), "release", binding->name);
     return true;
 }
@@ -341,9 +341,9 @@ bool change_add_deletion(const Call *call, const char *key, const ApiObjectRef *
     if (resource->kind == KIND_NAMESPACE && word_position(name, IMPLIED_NAMESPACES) >= 0)
         return forbid(call, key, "this namespace may not be deleted", error);
     /* Only what was written over it would go, and kubectl would wait for the rest. */
-    if (resource->kind == KIND_RESOURCE_BINDING && ref->binding->workload)
+    if (resource->kind == KIND_RESOURCE_BINDING && ref->binding->spec.workload)
         return refuse(error, ERROR_CONFLICT, "binding %s goes with its workload: delete %s %s", key,
-                      ref->binding->workload->kind_name, ref->binding->workload->name);
+                      ref->binding->spec.workload->kind_name, ref->binding->spec.workload->name);
     if (resource->custom && has_finalizers(object_source(call->arena, ref->object))) {
         Doc mark = doc_new(call->arena);
         change_mark_deleted(call->scope.api, mark);

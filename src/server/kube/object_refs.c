@@ -56,18 +56,18 @@ char *key_of_binding(const Object *workload)
 static ApiObjectRef of_workload(const StoredObject *stored, const Binding *binding)
 {
     ApiObjectRef ref = of_stored(stored);
-    if (!binding || !binding->workload)
+    if (!binding || !binding->spec.workload)
         return ref;
     ref.binding = binding;
-    ref.revision = MAX(ref.revision, MAX(binding->revision, binding->pods_revision));
-    if (binding_is_kind(binding, KIND_POD))
+    ref.revision = MAX(ref.revision, MAX(binding->status.revision, binding->status.pods_revision));
+    if (binding->spec.ops->is_bare_pod)
         ref.identity = identity_of_bare_pod(binding);
     return ref;
 }
 
 bool object_ref_of_workload(const Api *api, const Binding *binding, ApiObjectRef *ref)
 {
-    const StoredObject *stored = stored_of(api, binding->workload);
+    const StoredObject *stored = stored_of(api, binding->spec.workload);
     if (stored)
         *ref = of_workload(stored, binding);
     return stored != NULL;
@@ -75,13 +75,13 @@ bool object_ref_of_workload(const Api *api, const Binding *binding, ApiObjectRef
 
 ApiObjectRef object_ref_of_binding(const Api *api, const Binding *binding)
 {
-    uint64_t revision = MAX(binding->revision, revision_of(api, binding->workload));
+    uint64_t revision = MAX(binding->status.revision, revision_of(api, binding->spec.workload));
     return (ApiObjectRef){.identity = {SERIES_BINDING, binding->timer.order},
-                          .object = binding->record,
+                          .object = binding->spec.resource_binding,
                           .binding = binding,
                           .revision = revision,
                           .written = revision,
-                          .created = binding->arrived_at};
+                          .created = binding->spec.arrived_at};
 }
 
 ApiObjectRef object_ref_of_pod(const Scope *scope, const Pod *pod)
@@ -92,7 +92,7 @@ ApiObjectRef object_ref_of_pod(const Scope *scope, const Pod *pod)
     ApiObjectRef ref = {.identity = identity,
                         .pod = pod,
                         .revision = pod->revision,
-                        .created = is_bare ? binding->arrived_at : pod->created};
+                        .created = is_bare ? binding->spec.arrived_at : pod->created};
     if (scope->resource->kind == KIND_POD)
         ref.object = pod->object;
     else
@@ -178,7 +178,7 @@ static bool find_stored(const Scope *scope, const char *key, ApiObjectRef *ref)
     const Work *work = ref->binding && ref->cluster && object->kind != KIND_POD
                            ? binding_work(ref->binding, ref->cluster)
                            : NULL;
-    return work && work->delivered;
+    return work && work_is_applied(work);
 }
 
 static bool find_node(const Scope *scope, const char *key, ApiObjectRef *ref)
@@ -237,7 +237,7 @@ static bool find_event(const Scope *scope, const char *key, ApiObjectRef *ref)
         return false;
     ref->identity.series = of_workload ? SERIES_WORKLOAD_EVENT : SERIES_BINDING_EVENT;
     ref->object = NULL;
-    return !of_workload || ref->binding->workload;
+    return !of_workload || ref->binding->spec.workload;
 }
 
 static bool is_namespace_implied(const Engine *engine, const char *name)

@@ -177,15 +177,15 @@ Doc render_departing(const Scope *scope, const char *key, const ApiObjectRef *re
 
 const char *render_binding_message(const Rendering *rendering, const Binding *binding)
 {
-    if (binding->state == BINDING_SUSPENDED)
+    if (binding->status.state == BINDING_SUSPENDED)
         return "scheduling is suspended until the binding is released";
     const char *message = rendering->may_ask ? engine_binding_message(api_engine(rendering->api),
                                                                       binding, rendering->doc.arena)
                                              : "";
-    if (!*message && binding->state == BINDING_GATED)
+    if (!*message && binding->status.state == BINDING_GATED)
         return "its pods have scheduling gates";
-    return !*message && binding->state == BINDING_PAUSED ? "its policy suspends dispatching"
-                                                         : message;
+    return !*message && binding->status.state == BINDING_PAUSED ? "its policy suspends dispatching"
+                                                                : message;
 }
 
 const char *render_pod_message(const Rendering *rendering, const Pod *pod)

@@ -5,8 +5,8 @@
 
 Time binding_changed_at(const Binding *binding)
 {
-    return MAX(MAX(binding->arrived_at, binding->placed_at),
-               MAX(binding->started_at, binding->finished_at));
+    return MAX(MAX(binding->spec.arrived_at, binding->schedule.placed_at),
+               MAX(binding->status.started_at, binding->life.finished_at));
 }
 
 void render_workload_reference(const Api *api, const Binding *binding, Doc reference)
@@ -16,7 +16,7 @@ void render_workload_reference(const Api *api, const Binding *binding, Doc refer
     doc_text(reference, "kind", kind.kind_name);
     doc_text(reference, "name", binding_workload_name(binding));
     ApiObjectRef workload;
-    if (!binding->deleted && object_ref_of_workload(api, binding, &workload))
+    if (!binding_is_deleted(binding) && object_ref_of_workload(api, binding, &workload))
         doc_text(reference, "uid", render_uid(api, &workload, reference.arena));
     else if (!text_at(reference.map, "uid"))
         doc_text(reference, "uid",
@@ -27,9 +27,9 @@ void render_workload_reference(const Api *api, const Binding *binding, Doc refer
 
 static void render_requirements(const Binding *binding, const Shape *shape, Doc requirements)
 {
-    const Value *source = object_source(requirements.arena, binding->workload);
+    const Value *source = object_source(requirements.arena, binding->spec.workload);
     const Value *pod =
-        value_at(source, binding_is_kind(binding, KIND_POD) ? "spec" : "spec.template.spec");
+        value_at(source, binding->spec.ops->is_bare_pod ? "spec" : "spec.template.spec");
     Doc request = doc_in(requirements, "resourceRequest");
     FOR_EACH (amount, shape->summary_request)
         render_amount(request, amount->resource, amount->value);
@@ -37,7 +37,7 @@ static void render_requirements(const Binding *binding, const Shape *shape, Doc 
     doc_put(requirements, "nodeClaim.tolerations", value_get(pod, "tolerations"));
     doc_put(requirements, "nodeClaim.hardNodeAffinity",
             value_at(pod, "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution"));
-    doc_text(requirements, "namespace", binding->workload->ns);
+    doc_text(requirements, "namespace", binding->spec.workload->ns);
     doc_text(requirements, "priorityClassName", text_at(pod, "priorityClassName"));
 }
 
@@ -53,11 +53,11 @@ static void render_workload_part(const Rendering *rendering, const Binding *bind
     doc_put(doc, "spec.resource", owner.map);
     drop_at(doc.map, "spec.resource.controller");
     drop_at(doc.map, "spec.resource.blockOwnerDeletion");
-    doc_text(doc, "spec.resource.namespace", binding->workload->ns);
-    doc_integer(doc, "spec.replicas", binding->replicas);
+    doc_text(doc, "spec.resource.namespace", binding->spec.workload->ns);
+    doc_integer(doc, "spec.replicas", binding->schedule.replicas);
     const Shape *shape = rendering->may_ask
                              ? engine_binding_shape(api_engine(rendering->api), binding)
-                             : binding->shape;
+                             : binding->sets[0].shapes.plain;
     if (shape) {
         drop_at(doc.map, "spec.replicaRequirements");
         render_requirements(binding, shape, doc_in(doc, "spec.replicaRequirements"));
@@ -95,11 +95,11 @@ static bool render_clusters(Doc doc, const Binding *binding)
     g_autoptr(GArray) clusters = binding_clusters(binding);
     for (guint i = 0; i < clusters->len; i++) {
         const Work *work = binding_work(binding, g_array_index(clusters, Assignment, i).cluster);
-        if (!work || !work->assigned)
+        if (!work || !work->target.assigned)
             continue;
         Doc item = doc_append(doc, "spec.clusters");
         doc_text(item, "name", work->cluster->name);
-        doc_integer(item, "replicas", work->replicas);
+        doc_integer(item, "replicas", work->target.replicas);
     }
     return list->length > 0;
 }
@@ -107,13 +107,13 @@ static bool render_clusters(Doc doc, const Binding *binding)
 static void render_status(const Rendering *rendering, const Binding *binding, bool has_clusters)
 {
     Doc doc = rendering->doc;
-    BindingState state = binding->state;
+    BindingState state = binding->status.state;
     const char *message = render_binding_message(rendering, binding);
     bool applied = state == BINDING_SCHEDULED || state == BINDING_RUNNING ||
-                   (has_clusters && (state == BINDING_GATED || binding->ended));
+                   (has_clusters && (state == BINDING_GATED || binding_has_ended(binding)));
     bool scheduled = applied || state == BINDING_PAUSED;
     const char *obstacle = state == BINDING_PENDING ? "Unschedulable" : binding_state_name(state);
-    Time since = MAX(binding->arrived_at, binding->placed_at);
+    Time since = MAX(binding->spec.arrived_at, binding->schedule.placed_at);
     drop_at(doc.map, "status");
     render_condition(rendering,
                      (Condition){"Scheduled", scheduled, scheduled ? "Success" : obstacle,
@@ -122,11 +122,12 @@ static void render_status(const Rendering *rendering, const Binding *binding, bo
     if (applied)
         render_condition(rendering, (Condition){"FullyApplied", true, "FullyAppliedSuccess",
                                                 "All works have been successfully applied", since});
-    doc_time(doc, "status.lastScheduledTime", api_date(rendering->api, binding->placed_at));
+    doc_time(doc, "status.lastScheduledTime",
+             api_date(rendering->api, binding->schedule.placed_at));
     if (scheduled)
         doc_put(doc, "status.schedulerObservedGeneration",
                 value_at(doc.map, "metadata.generation"));
-    doc_text(doc, "status.schedulerObservingAffinityName", binding->affinity_name);
+    doc_text(doc, "status.schedulerObservingAffinityName", binding->schedule.affinity_name);
     doc_text(doc, "status.state", binding_state_name(state));
     doc_text(doc, "status.message", message);
 }
@@ -135,13 +136,13 @@ void render_binding(const Rendering *rendering)
 {
     const Binding *binding = rendering->ref->binding;
     Doc doc = rendering->doc;
-    if (binding->home)
-        annotate(doc, "metadata.labels", CLUSTER_LABEL, binding->home->name);
-    if (binding->workload)
+    if (binding->spec.home)
+        annotate(doc, "metadata.labels", CLUSTER_LABEL, binding->spec.home->name);
+    if (binding->spec.workload)
         render_workload_part(rendering, binding);
-    if (binding->policy)
-        render_policy_part(doc, binding->policy);
+    if (binding->spec.policy)
+        render_policy_part(doc, binding->spec.policy);
     doc_integer(doc, "spec.schedulePriority.priority", binding_priority(binding));
-    doc_bool(doc, "spec.suspension.scheduling", binding->suspended);
+    doc_bool(doc, "spec.suspension.scheduling", binding_is_suspended(binding));
     render_status(rendering, binding, render_clusters(doc, binding));
 }

@@ -22,7 +22,7 @@ static const char *clusters_text(const Binding *binding, Arena *arena)
 
 static Report report_binding(const Rendering *rendering, const Binding *binding)
 {
-    BindingState state = binding->state;
+    BindingState state = binding->status.state;
     Report report = {binding_state_name(state), render_binding_message(rendering, binding),
                      "karmada-scheduler",
                      state == BINDING_UNMATCHED || state == BINDING_PENDING ||

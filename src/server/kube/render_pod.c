@@ -88,13 +88,13 @@ static void render_pod_in_member(const Rendering *rendering, const Pod *pod)
 static void render_template(const Rendering *rendering, const Binding *binding)
 {
     Doc doc = rendering->doc;
-    BindingState state = binding->state;
+    BindingState state = binding->status.state;
     drop_at(doc.map, "status");
     doc_text(doc, "status.phase",
-             state == BINDING_RUNNING    ? "Running"
-             : state == BINDING_FINISHED ? "Succeeded"
-             : binding->ended            ? "Failed"
-                                         : "Pending");
+             state == BINDING_RUNNING     ? "Running"
+             : state == BINDING_FINISHED  ? "Succeeded"
+             : binding_has_ended(binding) ? "Failed"
+                                          : "Pending");
     Time since = binding_changed_at(binding);
     render_condition(rendering, (Condition){"Ready", state == BINDING_RUNNING, NULL, NULL, since});
     if (state < BINDING_RUNNING)
@@ -104,12 +104,12 @@ static void render_template(const Rendering *rendering, const Binding *binding)
                                      render_binding_message(rendering, binding), since});
     VALUE_FOR_EACH (gate, value_at(doc.map, "spec.schedulingGates")) {
         bool is_left = false;
-        FOR_EACH (name, binding->gates)
+        FOR_EACH (name, binding->spec.gates)
             is_left |= text_is(gate, "name", *name);
         if (!is_left)
             value_remove(gate);
     }
-    if (binding->gates.count == 0)
+    if (binding->spec.gates.count == 0)
         drop_at(doc.map, "spec.schedulingGates");
 }
 

@@ -1,9 +1,10 @@
 /* render_workload.c - the status that a workload's controller would write, summed over members as
  * Karmada does; and the scale subresource. */
 #include "server/kube/render.h"
+#include "util/numbers.h"
 
 typedef struct {
-    int64_t wanted, active, running, updated, succeeded;
+    int64_t wanted, active, ready, updated, succeeded;
 } Counts;
 
 static Counts count_pods(const Binding *binding, const Cluster *only)
@@ -12,18 +13,24 @@ static Counts count_pods(const Binding *binding, const Cluster *only)
     FOR_EACH_WORK (work, binding) {
         if (only && work->cluster != only)
             continue;
-        counts.wanted += work->wanted;
-        counts.active += work->active;
-        counts.running += work->running;
-        counts.succeeded += work->succeeded;
-        counts.updated += work->active;
-        if (binding->rolling)
-            LINKS_FOR_EACH (pod, work->pods, Pod, in_work)
-                counts.updated -= pod->outdated && pod->state <= POD_RUNNING;
+        FOR_EACH_SET (set, work) {
+            counts.wanted += work->sets[set].spec.count;
+            counts.succeeded += work->sets[set].status.succeeded;
+        }
+        PodCounts pods = work_counts(work);
+        counts.active += pods.active;
+        counts.ready += pods.ready;
+        if (work->spec.keeps_template)
+            continue;
+        counts.updated += pods.active;
+        if (pods.outdated > 0)
+            FOR_EACH_POD (pod, work)
+                counts.updated -= pod->outdated && pod_is_active(pod);
     }
     if (!only) {
-        counts.wanted = MAX(counts.wanted, binding->replicas);
-        counts.succeeded = binding->succeeded;
+        counts.wanted =
+            greater(counts.wanted, binding_pods_of(binding, binding->schedule.replicas));
+        counts.succeeded = binding->progress.succeeded;
     }
     return counts;
 }
@@ -38,9 +45,11 @@ static void put_count(Doc status, const char *key, int64_t count)
 /* Kueue clears a Job's `suspend` when it admits the Job, and sets it again when it stops it. */
 static void render_suspend(Doc job, const Binding *binding)
 {
-    if (binding_workload(binding)->suspend && labels_get(binding->workload->labels, SYM_QUEUE_NAME))
+    if (binding_workload(binding)->suspend &&
+        labels_get(binding->spec.workload->labels, SYM_QUEUE_NAME))
         doc_bool(job, "spec.suspend",
-                 binding->state <= BINDING_ADMITTING || binding->state == BINDING_REJECTED);
+                 binding->status.state <= BINDING_ADMITTING ||
+                     binding->status.state == BINDING_REJECTED);
 }
 
 static void render_job(const Rendering *rendering, Doc status, Counts counts)
@@ -49,22 +58,24 @@ static void render_job(const Rendering *rendering, Doc status, Counts counts)
     const Api *api = rendering->api;
     render_suspend(rendering->doc, binding);
     put_count(status, "active", counts.active);
-    doc_integer(status, "ready", counts.running);
+    doc_integer(status, "ready", counts.ready);
     put_count(status, "succeeded", counts.succeeded);
-    put_count(status, "failed", binding->failures);
-    doc_time(status, "startTime", api_date(api, binding->first_started_at));
-    const char *message = binding->state == BINDING_SUSPENDED || binding->ended
+    put_count(status, "failed", binding->progress.failures);
+    doc_time(status, "startTime", api_date(api, binding->status.first_started_at));
+    const char *message = binding->status.state == BINDING_SUSPENDED || binding_has_ended(binding)
                               ? render_binding_message(rendering, binding)
                               : NULL;
     Time since = binding_changed_at(binding);
-    if (binding->state == BINDING_FINISHED) {
-        doc_time(status, "completionTime", api_date(api, binding->finished_at));
+    if (binding->status.state == BINDING_FINISHED) {
+        doc_time(status, "completionTime", api_date(api, binding->life.finished_at));
         render_condition(rendering,
                          (Condition){"Complete", true, "CompletionsReached", message, since});
-    } else if (binding->state == BINDING_FAILED || binding->state == BINDING_REJECTED) {
-        render_condition(rendering, (Condition){"Failed", true, binding_state_name(binding->state),
-                                                message, since});
-    } else if (binding->state == BINDING_SUSPENDED) {
+    } else if (binding->status.state == BINDING_FAILED ||
+               binding->status.state == BINDING_REJECTED) {
+        render_condition(
+            rendering,
+            (Condition){"Failed", true, binding_state_name(binding->status.state), message, since});
+    } else if (binding->status.state == BINDING_SUSPENDED) {
         render_condition(rendering, (Condition){"Suspended", true, "JobSuspended", message, since});
     }
 }
@@ -74,10 +85,10 @@ static void render_daemon_set(Doc status, Counts counts)
     doc_integer(status, "desiredNumberScheduled", counts.active);
     doc_integer(status, "currentNumberScheduled", counts.active);
     doc_integer(status, "numberMisscheduled", 0);
-    doc_integer(status, "numberReady", counts.running);
+    doc_integer(status, "numberReady", counts.ready);
     put_count(status, "updatedNumberScheduled", counts.updated);
-    put_count(status, "numberAvailable", counts.running);
-    put_count(status, "numberUnavailable", counts.active - counts.running);
+    put_count(status, "numberAvailable", counts.ready);
+    put_count(status, "numberUnavailable", counts.active - counts.ready);
 }
 
 static void render_availability(const Rendering *rendering, Doc status, Counts counts)
@@ -87,8 +98,8 @@ static void render_availability(const Rendering *rendering, Doc status, Counts c
     int64_t spare = spec->strategy == UPDATE_ROLLING ? MAX(spec->max_unavailable.value, 0) : 0;
     if (spec->max_unavailable.is_percent)
         spare = spare * counts.wanted / 100;
-    bool available = counts.running >= counts.wanted - spare;
-    put_count(status, "unavailableReplicas", counts.wanted - counts.running);
+    bool available = counts.ready >= counts.wanted - spare;
+    put_count(status, "unavailableReplicas", counts.wanted - counts.ready);
     render_condition(
         rendering,
         (Condition){"Available", available,
@@ -101,7 +112,7 @@ static void render_availability(const Rendering *rendering, Doc status, Counts c
 void render_workload(const Rendering *rendering)
 {
     const ApiObjectRef *ref = rendering->ref;
-    Kind kind = ref->binding->workload->kind;
+    Kind kind = ref->binding->spec.workload->kind;
     Counts counts = count_pods(ref->binding, ref->cluster);
     if (ref->cluster && kind != KIND_DAEMON_SET)
         doc_integer(rendering->doc, kind == KIND_JOB ? "spec.parallelism" : "spec.replicas",
@@ -118,8 +129,8 @@ void render_workload(const Rendering *rendering)
         return;
     }
     doc_integer(status, "replicas", counts.active);
-    put_count(status, "readyReplicas", counts.running);
-    put_count(status, "availableReplicas", counts.running);
+    put_count(status, "readyReplicas", counts.ready);
+    put_count(status, "availableReplicas", counts.ready);
     if (kind == KIND_DEPLOYMENT || kind == KIND_STATEFUL_SET)
         put_count(status, "updatedReplicas", counts.updated);
     if (kind == KIND_DEPLOYMENT)

@@ -1,10 +1,12 @@
-# Quota is charged for the control plane's template, whatever a member's copy asks for.
+# Quota is charged for what an override makes of the requests.
 apiVersion: berth.sim/v1
 kind: Scenario
 metadata: {name: override-beyond-quota}
 spec:
   include: [../parts/admission.yaml]
   steps:
+  - expect: {binding: default/web-deployment, state: Pending}
+  - patch: {target: deployment/web, merge: {spec: {replicas: 1}}}
   - expect: {binding: default/web-deployment, state: Running}
 ---
 apiVersion: berth.sim/v1

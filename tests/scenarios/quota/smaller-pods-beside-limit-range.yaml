@@ -31,7 +31,9 @@ metadata: {name: q}
 spec:
   namespaceSelector: {}
   resourceGroups:
-  - {coveredResources: [cpu], flavors: [{name: f, resources: [{name: cpu, nominalQuota: 8}]}]}
+  - coveredResources: [cpu, memory]
+    flavors:
+    - {name: f, resources: [{name: cpu, nominalQuota: 8}, {name: memory, nominalQuota: 3Gi}]}
 ---
 apiVersion: kueue.x-k8s.io/v1beta2
 kind: LocalQueue

@@ -1,0 +1,123 @@
+#include "admission/attempt.h"
+
+#include "admission/lifecycle.h"
+#include "admission/request.h"
+#include "admission/reservations.h"
+#include "propagation/demand.h"
+#include "propagation/schedule.h"
+#include "state/bindings.h"
+#include "state/queueing_hints.h"
+#include "state/status.h"
+#include "state/tracing.h"
+
+/* Gates that its members drop must not let it past its checks and quota: it queues without them. */
+static bool loses_its_gates(Engine *engine, Binding *binding, Assignments assignments)
+{
+    if (binding->spec.gates.count == 0 || assignments.count == 0 || !admission_applies(binding))
+        return false;
+    FOR_EACH (assignment, assignments)
+        if (!(assignment->cluster->spec->features_off & FEATURE_SCHEDULING_GATES))
+            return false;
+    FOR_EACH (assignment, assignments)
+        shapes_warn_of_dropped(engine, binding->spec.workload, assignment->cluster,
+                               FEATURE_SCHEDULING_GATES);
+    binding_enqueue(engine, binding, REASON_GATES_DROPPED);
+    return true;
+}
+
+/* Returns PASS_PLACED also for a binding that is to be requeued, as it needs no parking. */
+static PassOutcome plan_and_reserve(Binding *binding, Pass *pass, const PlanTerms *terms)
+{
+    Engine *engine = pass->asker.engine;
+    g_auto(Plan) plan;
+    PassOutcome outcome = plan_make(&plan, pass, terms);
+    if (outcome != PASS_PLACED)
+        return outcome;
+    bool is_under_quota =
+        terms->job || (binding->admission.quota_held && admission_limits(binding));
+    if (!is_under_quota || request_covers(engine, binding, assignments_in(plan.assignments)))
+        reservation_make(engine, binding, &plan, terms->offer);
+    return PASS_PLACED;
+}
+
+static PassOutcome attempt(Engine *engine, Binding *binding, Pass *pass)
+{
+    if (admission_applies(binding) && !binding_is_held(binding) &&
+        admission_is_needed(engine, binding))
+        return plan_and_reserve(binding, pass, &(PlanTerms){.needs_nodes = true});
+    ClusterDecision decision = pass_decide(pass);
+    if (decision.outcome != PASS_PLACED) {
+        bool may_preempt = decision.lacks_room && binding_may_preempt(engine, binding) &&
+                           by_priority_has_below(engine->by_priority, binding_priority(binding));
+        return may_preempt ? plan_and_reserve(binding, pass, &(PlanTerms){0}) : decision.outcome;
+    }
+    if (!loses_its_gates(engine, binding, decision.assignments) &&
+        (!admission_limits(binding) || request_covers(engine, binding, decision.assignments)))
+        binding_place(engine, binding, decision.assignments, decision.affinity_name,
+                      binding_is_promised_room(engine, binding));
+    return PASS_PLACED;
+}
+
+/* Karmada now empties spec.clusters, after which the same pass would give other reasons. */
+static void lose_all_clusters(Engine *engine, Binding *binding, Pass *pass)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const char *message =
+        cluster_scheduler_explain(engine->propagation.scheduler, &pass->request, arena).message;
+    binding_set_note(binding, pool_sym(engine->pool, message));
+    schedule_clear_targets(engine, binding);
+}
+
+void attempt_first_in_queue(Engine *engine, Binding *binding)
+{
+    Queue *queue = &engine->admission.binding_queue.queue;
+    QueueGroup *group = &binding->admission.group->queued;
+    if (group->woken_for_room && !hints_help_binding(group, engine)) {
+        queue_park(queue, group, group->waits_for);
+        return;
+    }
+    if (admission_queue_of(binding) && !binding_is_held(binding) &&
+        admission_is_needed(engine, binding)) {
+        binding_requeue(engine, binding); /* it needed no more quota when it joined this queue */
+        return;
+    }
+    if (trace_wants_binding(engine, binding))
+        engine->handlers->binding_attempt(engine, binding, binding->admission.flavors);
+    g_auto(Pass) pass;
+    pass_begin(&pass, engine, binding, binding->admission.flavors);
+    /* Sending a workload to its own member is no decision; choosing each pod's node is. */
+    if (binding->spec.placement)
+        decision_begins(engine);
+    PassOutcome outcome = attempt(engine, binding, &pass);
+    if (binding->spec.placement)
+        decision_ends(engine);
+    if (outcome == PASS_PLACED)
+        return;
+    if (outcome == PASS_NO_CLUSTER_FITS && pass.request.previous.count > 0)
+        lose_all_clusters(engine, binding, &pass);
+    queue_park(queue, group, binding_waits_for(engine, binding));
+}
+
+static bool take_offer(QuotaJob *job, const QuotaOffer *offer, void *context)
+{
+    Engine *engine = context;
+    Binding *binding = binding_of_job(job);
+    Labels flavors = flavors_with_offer(engine->pool, binding, offer);
+    if (trace_wants_binding(engine, binding))
+        engine->handlers->binding_attempt(engine, binding, flavors);
+    size_t checks =
+        binding_notes(binding)->checks.count +
+        quota_checks(engine->admission.quota, offer->cluster_queue, offer->flavors).count;
+    g_auto(Pass) pass;
+    pass_begin(&pass, engine, binding, flavors);
+    decision_begins(engine);
+    plan_and_reserve(binding, &pass,
+                     &(PlanTerms){.job = job, .offer = offer, .needs_nodes = checks > 0});
+    decision_ends(engine);
+    return binding->admission.request == REQUEST_RESERVED;
+}
+
+void attempt_quota_cycle(Engine *engine, QuotaGiveWayFn *give_way)
+{
+    quota_cycle(engine->admission.quota, (QuotaTaker){take_offer, give_way, engine});
+}

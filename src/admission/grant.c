@@ -1,0 +1,168 @@
+#include "admission/grant.h"
+
+#include "admission/request.h"
+#include "propagation/dispatch.h"
+#include "state/bindings.h"
+#include "state/phase.h"
+
+static void set_phase(Binding *binding, GrantPhase next)
+{
+    static const unsigned moves[] = {
+        [GRANT_NONE] = TO(GRANT_ADMITTED),
+        [GRANT_ADMITTED] = TO(GRANT_NONE) | TO(GRANT_EVICTED),
+        [GRANT_EVICTED] = TO(GRANT_NONE),
+    };
+    PHASE_MOVE(moves, binding->admission.grant, next);
+}
+
+static void recharge(Engine *engine, Binding *binding, Amounts request)
+{
+    Quota *quota = engine->admission.quota;
+    QuotaJob *job = binding->admission.quota_held, before = *job;
+    quota_remove(quota, job);
+    job->request = request;
+    job->priority = binding_priority(binding);
+    quota_hold(quota, job, before.cluster_queue, binding->admission.flavors, before.reserved_order);
+    if (before.claimed_by)
+        quota_claim(quota, job, before.claimed_by);
+    binding_mark_changed(engine, binding);
+}
+
+void grant_follow_priority(Engine *engine, Binding *binding)
+{
+    const QuotaJob *held = binding->admission.quota_held;
+    if (held && binding->admission.grant == GRANT_ADMITTED)
+        recharge(engine, binding, held->request);
+}
+
+static void admit_for(Binding *binding, const BindingUsage *usage)
+{
+    set_phase(binding, GRANT_ADMITTED);
+    FOR_EACH_SET (set, binding)
+        binding->sets[set].admission = (SetAdmission){
+            (int32_t)MIN(usage->sets[set].pods, INT32_MAX), usage->sets[set].largest};
+}
+
+void grant_admit(Engine *engine, Binding *binding, Assignments assignments)
+{
+    BindingAdmission *admission = &binding->admission;
+    if (admission->quota_held && !admission->quota_asked)
+        return; /* it has only moved */
+    BindingUsage usage;
+    dispatch_usage(engine, binding, &assignments, &usage);
+    admit_for(binding, &usage);
+    if (!admission->quota_held) {
+        admission->quota_held = g_steal_pointer(&admission->quota_asked);
+        return;
+    }
+    quota_job_drop(engine, &admission->quota_asked);
+    recharge(engine, binding,
+             amounts_greater(engine->pool, admission->quota_held->request, usage.total));
+}
+
+void grant_take_as_given(Engine *engine, Binding *binding)
+{
+    BindingUsage usage;
+    dispatch_usage(engine, binding, NULL, &usage);
+    admit_for(binding, &usage);
+    if (!admission_queue_of(binding))
+        return;
+    Quota *quota = engine->admission.quota;
+    QuotaJob *job = quota_job_new(engine, binding, usage.total, (Labels){0});
+    quota_enqueue(quota, job);
+    QuotaOffer offer;
+    g_autoptr(Arena) arena = arena_new();
+    const char *lack = quota_explain(quota, job, &offer, arena);
+    if (lack || offer.victim_count > 0) {
+        warn(engine, "loaded without quota", binding_object(binding),
+             "its pods are taken as given, and charged to no quota: %s",
+             lack ? lack : "none is free");
+        quota_job_drop(engine, &job);
+        return;
+    }
+    quota_hold(quota, job, offer.cluster_queue, offer.flavors,
+               ++engine->admission.reservations_made);
+    binding->admission.quota_held = job;
+    binding->admission.flavors = job->flavors;
+}
+
+void grant_give_up(Engine *engine, Binding *binding)
+{
+    BindingAdmission *admission = &binding->admission;
+    request_forget_floor(engine, binding);
+    if (admission->grant == GRANT_ADMITTED) {
+        set_phase(binding, admission->quota_held ? GRANT_EVICTED : GRANT_NONE);
+        if (admission->quota_held)
+            quota_leave(engine->admission.quota, admission->quota_held);
+        FOR_EACH_SET (set, binding)
+            binding->sets[set].admission = (SetAdmission){0};
+    }
+    admission->flavors = (Labels){0};
+}
+
+/* Quota for smaller pods comes back when the larger have gone, and not when they are told to. */
+static void add_larger_exits(Pool *pool, const Binding *binding, BindingUsage *usage)
+{
+    FOR_EACH_WORK (work, binding) {
+        FOR_EACH_POD (pod, work) {
+            Charge *charge = &usage->sets[pod->set];
+            if (pod->state != POD_TERMINATING ||
+                !amounts_exceed(pod->shape->request, charge->largest))
+                continue;
+            Amounts size = amounts_lesser(pool, pod->shape->request,
+                                          binding->sets[pod->set].admission.largest_request);
+            charge->has_larger_pods |= amounts_exceed(size, charge->largest);
+            charge->largest = amounts_greater(pool, charge->largest, size);
+        }
+    }
+}
+
+static bool has_become_smaller(const Binding *binding, const BindingUsage *usage)
+{
+    FOR_EACH_SET (set, binding)
+        if (usage->sets[set].pods > 0 &&
+            amounts_exceed(binding->sets[set].admission.largest_request, usage->sets[set].largest))
+            return true;
+    return false;
+}
+
+/* While larger pods are left it keeps enough for all to be so large, so that it can roll back. */
+static Amounts quota_to_keep(Pool *pool, const Binding *binding, const BindingUsage *usage)
+{
+    if (!usage_has_larger_pods(usage, binding))
+        return usage->total;
+    Amounts kept = {0};
+    FOR_EACH_SET (set, binding)
+        kept = amounts_plus(pool, kept,
+                            amounts_times(pool, usage->sets[set].largest, usage->sets[set].pods));
+    return kept;
+}
+
+void grant_return_unused(Engine *engine, Binding *binding)
+{
+    BindingAdmission *admission = &binding->admission;
+    if (admission->grant == GRANT_EVICTED && binding->counts.terminating == 0) {
+        quota_job_drop(engine, &admission->quota_held);
+        set_phase(binding, GRANT_NONE);
+    }
+    if (admission->grant != GRANT_ADMITTED || binding_is_due(binding))
+        return;
+    BindingUsage usage;
+    dispatch_usage(engine, binding, NULL, &usage);
+    bool is_within = !usage_exceeds_grant(&usage, binding);
+    if (binding->counts.terminating > 0 && has_become_smaller(binding, &usage))
+        add_larger_exits(engine->pool, binding, &usage);
+    FOR_EACH_SET (set, binding) {
+        const Charge *charge = &usage.sets[set];
+        SetAdmission *granted = &binding->sets[set].admission;
+        granted->count = (int32_t)MIN(granted->count, charge->pods);
+        if (is_within && charge->pods > 0)
+            granted->largest_request = charge->largest;
+    }
+    if (!admission->quota_held)
+        return;
+    Amounts held = admission->quota_held->request;
+    Amounts kept = amounts_lesser(engine->pool, held, quota_to_keep(engine->pool, binding, &usage));
+    if (kept.at != held.at)
+        recharge(engine, binding, kept);
+}

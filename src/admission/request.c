@@ -1,0 +1,303 @@
+#include "admission/request.h"
+
+#include "model/placement_rules.h"
+#include "propagation/demand.h"
+#include "propagation/dispatch.h"
+#include "propagation/pass.h"
+#include "propagation/schedule.h"
+#include "state/bindings.h"
+#include "state/phase.h"
+#include "state/tracing.h"
+
+void request_set_phase(Binding *binding, RequestPhase next)
+{
+    static const unsigned moves[] = {
+        [REQUEST_NONE] = TO(REQUEST_QUEUED) | TO(REQUEST_BACKOFF),
+        [REQUEST_QUEUED] = TO(REQUEST_NONE) | TO(REQUEST_RESERVED),
+        [REQUEST_RESERVED] = TO(REQUEST_NONE),
+        [REQUEST_BACKOFF] = TO(REQUEST_NONE),
+    };
+    PHASE_MOVE(moves, binding->admission.request, next);
+}
+
+void request_back_off(Binding *binding, Time until)
+{
+    binding->admission.retries++;
+    binding->admission.retry_at = until;
+    if (!binding_has_ended(binding))
+        request_set_phase(binding, REQUEST_BACKOFF);
+}
+
+/* Whether anything but its replicas and its templates bears on what it would use. */
+static bool has_irregular_usage(Engine *engine, const Binding *binding)
+{
+    if (binding_size_varies(engine, binding))
+        return true;
+    if (binding->work_count == 0)
+        return false;
+    FOR_EACH_WORK (work, binding)
+        if (work_is_applied(work) && (work->spec.keeps_template || binding_has_pause(binding) ||
+                                      work_surplus(work, work->sets[0].spec.count) > 0))
+            return true;
+    BindingUsage usage;
+    usage_of_works(engine, binding, &usage);
+    return usage_has_larger_pods(&usage, binding);
+}
+
+/* Where that depends on its members, it asks for those that a pass would give it now. */
+static void usage_asked(Engine *engine, const Binding *binding, BindingUsage *usage)
+{
+    if (binding_is_duplicated(binding) || has_irregular_usage(engine, binding)) {
+        g_auto(Pass) pass;
+        pass_begin(&pass, engine, binding, binding->admission.flavors);
+        ClusterDecision decision = pass_decide(&pass);
+        if (decision.outcome == PASS_PLACED) {
+            dispatch_usage(engine, binding, &decision.assignments, usage);
+            return;
+        }
+    }
+    FOR_EACH_SET (set, binding) {
+        int64_t pods = binding->set_count == 1 ? binding->schedule.replicas
+                                               : binding_pod_set(binding, set).count;
+        usage->sets[set] =
+            (Charge){.pods = pods, .largest = binding_request(engine, binding, set, NULL)};
+    }
+    usage_end(engine, usage, binding);
+}
+
+static bool asks_by_room(Engine *engine, const Binding *binding)
+{
+    if (binding_is_duplicated(binding) && binding_chooses_regions(binding))
+        return true;
+    const Placement *placement = binding->spec.placement;
+    return placement && (placement_counts_room(placement) || placement->rules->spread.count > 0) &&
+           has_irregular_usage(engine, binding);
+}
+
+static Amounts beyond_held(Pool *pool, const Binding *binding, Amounts wanted)
+{
+    const QuotaJob *held = binding->admission.quota_held;
+    return held ? amounts_minus(pool, wanted, held->request) : wanted;
+}
+
+static Amounts quota_lacking(Engine *engine, const Binding *binding)
+{
+    BindingUsage usage;
+    usage_asked(engine, binding, &usage);
+    Amounts floor = binding->admission.floor;
+    return beyond_held(engine->pool, binding,
+                       floor.count ? amounts_greater(engine->pool, usage.total, floor)
+                                   : usage.total);
+}
+
+bool admission_is_needed(Engine *engine, const Binding *binding)
+{
+    if (!admission_applies(binding))
+        return false;
+    if (binding->admission.grant != GRANT_ADMITTED || binding->admission.floor.count > 0)
+        return true;
+    BindingUsage usage;
+    usage_asked(engine, binding, &usage);
+    return usage_exceeds_grant(&usage, binding);
+}
+
+static bool is_enough(Engine *engine, const Binding *binding, const BindingUsage *usage)
+{
+    const QuotaJob *asked = binding->admission.quota_asked;
+    return asked ? !amounts_exceed(beyond_held(engine->pool, binding, usage->total), asked->request)
+                 : !usage_exceeds_grant(usage, binding);
+}
+
+/* Victims or a flavor can steer a binding to other members than it has asked for. */
+bool request_covers(Engine *engine, Binding *binding, Assignments assignments)
+{
+    BindingUsage usage;
+    dispatch_usage(engine, binding, &assignments, &usage);
+    if (is_enough(engine, binding, &usage))
+        return true;
+    binding->admission.floor = amounts_greater(engine->pool, binding->admission.floor, usage.total);
+    binding_enqueue(engine, binding, REASON_ASK_AGAIN);
+    return false;
+}
+
+bool request_covers_reservation(Engine *engine, const Reservation *reservation)
+{
+    const Binding *binding = reservation->binding;
+    const QuotaJob *asked = binding->admission.quota_asked;
+    if (!reservation->admits || (binding->admission.quota_held && !asked))
+        return !admission_is_needed(engine, binding);
+    if (!asked)
+        return true;
+    Assignments assignments = assignments_in(reservation->assignments);
+    BindingUsage usage;
+    dispatch_usage(engine, binding, &assignments, &usage);
+    Target queue = {.kind = KIND_CLUSTER_QUEUE, .name = asked->cluster_queue};
+    return catalog_namesakes(&engine->catalog, &queue) && is_enough(engine, binding, &usage);
+}
+
+QuotaJob *quota_job_new(Engine *engine, Binding *binding, Amounts request, Labels required)
+{
+    Demand demand = binding_demand(engine, binding, required);
+    QuotaJob *job = g_new(QuotaJob, 1);
+    *job = (QuotaJob){.owner = binding,
+                      .name = binding->name,
+                      .ns = binding_namespace(binding),
+                      .local_queue = admission_queue_of(binding),
+                      .rules = demand.shape->rules,
+                      .request = request,
+                      .required = required,
+                      .priority = binding_priority(binding),
+                      .created = binding->spec.arrived_at,
+                      .order = binding->spec.turn.order,
+                      .likeness = demand.alone ? NULL : POOL_SHARE(engine->pool, &demand)};
+    if (binding_waits_for(engine, binding) == WAITS_FOR_PODS)
+        engine->hints.quota_heeds_arrivals = true;
+    return job;
+}
+
+void quota_job_drop(Engine *engine, QuotaJob **job)
+{
+    if (*job)
+        quota_remove(engine->admission.quota, *job);
+    g_clear_pointer(job, g_free);
+}
+
+static bool awaits_pass(Engine *engine, const Binding *binding)
+{
+    return binding_is_due(binding) && !binding->spec.suspended &&
+           !(binding->spec.resource_binding && binding_resource(binding)->ignored) &&
+           (binding->spec.placement || binding_own_cluster(engine, binding));
+}
+
+static void watch_room(Engine *engine, Binding *binding, bool matters)
+{
+    GTree *asking = engine->admission.asking_by_room;
+    if (matters)
+        g_tree_insert(asking, &binding->spec.turn, binding);
+    else if (g_tree_nnodes(asking) > 0)
+        g_tree_remove(asking, &binding->spec.turn);
+}
+
+static void ask_for_quota(Engine *engine, Binding *binding)
+{
+    BindingAdmission *admission = &binding->admission;
+    admission->quota_asked =
+        quota_job_new(engine, binding, quota_lacking(engine, binding), admission->flavors);
+    quota_enqueue(engine->admission.quota, admission->quota_asked);
+}
+
+static void ask_for_pass(Engine *engine, Binding *binding)
+{
+    /* Going to its own member, a binding can only fail for want of that member. */
+    bool asks_nothing = !binding->spec.placement && !admission_applies(binding);
+    Demand demand = asks_nothing ? (Demand){.home = binding->spec.home}
+                                 : binding_demand(engine, binding, binding->admission.flavors);
+    if (engine->options.reference || trace_wants_binding(engine, binding))
+        demand.alone = binding;
+    binding->admission.group =
+        binding_queue_add(&engine->admission.binding_queue, &binding->spec.turn, &demand);
+}
+
+void request_enqueue(Engine *engine, Binding *binding)
+{
+    const BindingAdmission *admission = &binding->admission;
+    if (admission->request == REQUEST_BACKOFF && admission->retry_at <= engine->now)
+        request_set_phase(binding, REQUEST_NONE);
+    if (admission->request != REQUEST_NONE || !awaits_pass(engine, binding))
+        return;
+    bool is_needed = admission_is_needed(engine, binding);
+    bool is_held = is_needed && binding_is_held(binding);
+    if (is_needed && (is_held || admission_queue_of(binding)))
+        watch_room(engine, binding, asks_by_room(engine, binding));
+    /* Nothing is admitted again while it is held. And as in Kueue, one that was evicted is queued
+     * again only once its pods have gone. */
+    if (is_needed && admission->grant == (is_held ? GRANT_ADMITTED : GRANT_EVICTED))
+        return;
+    request_set_phase(binding, REQUEST_QUEUED);
+    if (is_needed && !is_held && admission_queue_of(binding))
+        ask_for_quota(engine, binding);
+    else
+        ask_for_pass(engine, binding);
+}
+
+void request_dequeue(Engine *engine, Binding *binding)
+{
+    BindingAdmission *admission = &binding->admission;
+    if (admission->group)
+        binding_queue_remove(&engine->admission.binding_queue, g_steal_pointer(&admission->group),
+                             &binding->spec.turn);
+    if (admission->request != REQUEST_QUEUED)
+        return;
+    quota_job_drop(engine, &admission->quota_asked);
+    request_set_phase(binding, REQUEST_NONE);
+}
+
+void binding_requeue(Engine *engine, Binding *binding)
+{
+    request_dequeue(engine, binding);
+    binding_enqueue(engine, binding, 0);
+}
+
+Labels flavors_held(const Binding *binding)
+{
+    const QuotaJob *held = binding->admission.quota_held;
+    return held && binding->admission.grant == GRANT_ADMITTED ? held->flavors : (Labels){0};
+}
+
+Labels flavors_with_offer(Pool *pool, const Binding *binding, const QuotaOffer *offer)
+{
+    Labels flavors = offer->flavors;
+    Labels all_held = flavors_held(binding);
+    FOR_EACH (held, all_held)
+        flavors = labels_with(pool, flavors, held->key, held->value);
+    return flavors;
+}
+
+void request_withdraw(Engine *engine, Binding *binding)
+{
+    quota_job_drop(engine, &binding->admission.quota_asked);
+    binding->admission.flavors = flavors_held(binding);
+}
+
+static bool asks_amiss(Engine *engine, const Binding *binding)
+{
+    const QuotaJob *asked = binding->admission.quota_asked;
+    return asked && binding->admission.request == REQUEST_QUEUED &&
+           asked->request.at != quota_lacking(engine, binding).at;
+}
+
+void request_review(Engine *engine, Binding *binding)
+{
+    if (binding->work_count > 0 && asks_amiss(engine, binding))
+        binding_requeue(engine, binding);
+}
+
+bool requests_review_by_room(Engine *engine)
+{
+    if (!engine->hints.room && !engine->hints.arrivals)
+        return false;
+    bool any = false;
+    for (GTreeNode *node = g_tree_node_first(engine->admission.asking_by_room); node;
+         node = g_tree_node_next(node)) {
+        Binding *binding = g_tree_node_value(node);
+        bool is_idle = binding->admission.request == REQUEST_NONE;
+        if (!is_idle &&
+            !(binding->admission.request == REQUEST_QUEUED && binding->admission.quota_asked))
+            continue;
+        if (binding->admission.floor.count > 0)
+            binding_mark_changed(engine, binding);
+        binding->admission.floor = (Amounts){0}; /* the next plan may be another */
+        if (is_idle ? awaits_pass(engine, binding) && !admission_is_needed(engine, binding)
+                    : asks_amiss(engine, binding)) {
+            binding_requeue(engine, binding);
+            any = true;
+        }
+    }
+    return any;
+}
+
+void request_forget_floor(Engine *engine, Binding *binding)
+{
+    binding->admission.floor = (Amounts){0};
+    watch_room(engine, binding, false);
+}

@@ -1,0 +1,36 @@
+#include "explain/binding_state.h"
+
+#include "propagation/dispatch.h"
+#include "state/state.h"
+#include "workloads/progress.h"
+
+static bool is_paused(Engine *engine, const Binding *binding)
+{
+    if (binding_has_pause(binding))
+        FOR_EACH_WORK (work, binding)
+            if (binding_is_paused_in(binding, work->cluster) && work_is_behind(engine, work))
+                return true;
+    return false;
+}
+
+BindingState binding_present_state(Engine *engine, const Binding *binding)
+{
+    if (binding_has_ended(binding))
+        return binding->life.outcome;
+    if (binding->spec.suspended)
+        return BINDING_SUSPENDED;
+    if (binding->admission.reservation)
+        return BINDING_ADMITTING;
+    if (!binding_is_placed(binding) && !binding->spec.placement && !binding->spec.home &&
+        engine->fleet.clusters->len != 1)
+        return BINDING_UNMATCHED;
+    /* Pods that a member started before it had gates run on when it gets them. */
+    if (binding_is_gated(binding) &&
+        !(binding->counts.bound > 0 && workload_is_ready(engine, binding)))
+        return BINDING_GATED;
+    if (binding_is_due(binding))
+        return BINDING_PENDING;
+    if (is_paused(engine, binding))
+        return BINDING_PAUSED;
+    return workload_is_ready(engine, binding) ? BINDING_RUNNING : BINDING_SCHEDULED;
+}

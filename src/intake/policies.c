@@ -1,0 +1,150 @@
+#include "intake/policies.h"
+
+#include "admission/lifecycle.h"
+#include "admission/request.h"
+#include "intake/spec.h"
+#include "propagation/dispatch.h"
+#include "state/status.h"
+#include "templates/classes.h"
+#include "templates/member_copy.h"
+#include "templates/overrides.h"
+#include "templates/shapes.h"
+
+static bool is_propagated(const Object *workload)
+{
+    return !g_str_has_prefix(workload->ns, "kube-") &&
+           !g_str_has_prefix(workload->ns, "karmada-es-") &&
+           strcmp(workload->ns, "karmada-system") != 0 &&
+           strcmp(workload->ns, "karmada-cluster") != 0;
+}
+
+static bool has_claimed(const Object *policy, const Binding *binding)
+{
+    if (binding->spec.policy)
+        return policy->kind == binding->spec.policy->kind &&
+               policy->name == binding->spec.policy->name;
+    const Object *marked =
+        binding_policy_name(binding) ? binding->spec.resource_binding : binding->spec.workload;
+    return policy->name == (policy->kind == KIND_PROPAGATION_POLICY
+                                ? marked->notes->policy
+                                : marked->notes->cluster_policy);
+}
+
+/* A workload stays with the policy that claimed it, for as long as that selects it. */
+static const Object *policy_for(const Engine *engine, const Binding *binding)
+{
+    if (binding->spec.home || !binding->spec.workload || engine->intake.policies.all->len == 0 ||
+        !is_propagated(binding->spec.workload))
+        return NULL;
+    ObjectList policies = policies_for(engine, &engine->intake.policies, binding->spec.workload);
+    const Object *kept = NULL;
+    FOR_EACH (policy, policies) {
+        if (!has_claimed(*policy, binding) ||
+            !policy_choose((ObjectList){policy, 1}, binding->spec.workload))
+            continue;
+        kept = kept ? policy_choose((ObjectList){(ObjectRef[]){kept, *policy}, 2},
+                                    binding->spec.workload)
+                    : *policy;
+    }
+    return kept ? kept : policy_choose(policies, binding->spec.workload);
+}
+
+static void set_policy(Binding *binding, const Object *policy)
+{
+    /* A ResourceBinding that only labels or ranks its workload's binding does not send it anywhere.
+     */
+    const ResourceBinding *record = binding_resource(binding);
+    bool is_recorded = record && (record->has_placement || !binding->spec.workload);
+    binding->spec.policy = policy;
+    binding->spec.placement = policy        ? ((const PropagationPolicy *)policy->spec)->placement
+                              : is_recorded ? record->placement
+                                            : NULL;
+}
+
+static int by_name_and_kind(const void *left, const void *right)
+{
+    const Object *a = *(const ObjectRef *)left, *b = *(const ObjectRef *)right;
+    return a->kind != b->kind ? (int)a->kind - (int)b->kind : policies_compare(a, b);
+}
+
+/* Equal lists have one address. */
+static ObjectList overrides_for(Engine *engine, const Binding *binding)
+{
+    const Object *workload = binding->spec.workload;
+    if (engine->intake.overrides.all->len == 0 || !workload || !binding->spec.placement ||
+        binding->spec.home)
+        return (ObjectList){0};
+    g_autoptr(GPtrArray) selecting = g_ptr_array_new();
+    ObjectList candidates = policies_for(engine, &engine->intake.overrides, workload);
+    FOR_EACH (policy, candidates)
+        if (override_policy_rank(*policy, workload) > 0 &&
+            !g_ptr_array_find(selecting, *policy, NULL))
+            g_ptr_array_add(selecting, (void *)*policy);
+    g_ptr_array_sort(selecting, by_name_and_kind);
+    return (ObjectList)LIST_SHARE(engine->pool, (const ObjectRef *)selecting->pdata,
+                                  selecting->len);
+}
+
+void binding_match_overrides(Engine *engine, Binding *binding)
+{
+    ObjectList overrides = overrides_for(engine, binding);
+    if (overrides.at == binding->spec.overrides.at)
+        return;
+    /* One that has not been announced came with these policies, and so did its pods. One that has
+     * lost its propagation policy stays as it is. */
+    if (binding->status.announced && binding->spec.placement) {
+        FOR_EACH_WORK (work, binding) {
+            if (!work_is_applied(work) || work->spec.keeps_template)
+                continue;
+            const Object *old = member_copy(engine, binding, work->cluster);
+            const Object *next =
+                member_copy_under(engine, binding->spec.workload, overrides, work->cluster);
+            if (!workloads_have_same_templates(old->spec, next->spec))
+                work_keep_template(engine, work);
+        }
+    }
+    binding->spec.overrides = overrides;
+    binding_forget_shapes(binding);
+    if (!binding_has_ended(binding))
+        binding_requeue(engine, binding);
+}
+
+void binding_derive_spec(Engine *engine, Binding *binding)
+{
+    binding_take_kind(binding);
+    set_policy(binding, binding->spec.policy);
+    binding->spec.overrides = overrides_for(engine, binding);
+}
+
+void binding_match_policy(Engine *engine, Binding *binding)
+{
+    const Object *policy = policy_for(engine, binding);
+    const Placement *before = binding->spec.placement;
+    if (policy != binding->spec.policy) {
+        binding_owe_event(binding);
+        binding_requeue(engine, binding);
+    }
+    set_policy(binding, policy);
+    binding_match_overrides(engine, binding);
+    if (before && !binding->spec.placement && binding_is_placed(binding) &&
+        binding->spec.workload && engine->fleet.clusters->len > 1)
+        warn(engine, "policy is gone", binding->spec.workload,
+             "no policy selects it now, so it stays in its members; Karmada would still fail it "
+             "over "
+             "by its last placement");
+    classes_warn_of_policy(engine, policy);
+    binding_rank(engine, binding);
+    if (binding->spec.placement == before)
+        return;
+    if (!binding_is_placed(binding) || binding_is_due(binding) ||
+        (binding->spec.placement &&
+         placement_changed(binding->spec.placement, binding->schedule.applied,
+                           binding->schedule.affinity_name)))
+        binding_make_due(engine, binding);
+}
+
+void binding_review_policy(Engine *engine, Binding *binding)
+{
+    if (policy_for(engine, binding) != binding->spec.policy)
+        binding_match_policy(engine, binding);
+}

@@ -1,0 +1,15 @@
+/* policies.h - which propagation policy claims a binding, and which override policies select it. It
+ * follows Karmada's resource detector. */
+#ifndef BERTH_INTAKE_POLICIES_H
+#define BERTH_INTAKE_POLICIES_H
+#include "state/options.h"
+
+void binding_match_policy(Engine *engine, Binding *binding);
+void binding_review_policy(Engine *engine, Binding *binding); /* only policies have changed */
+
+/* A member whose template changes with them keeps its earlier one until it is dispatched. */
+void binding_match_overrides(Engine *engine, Binding *binding);
+
+/* For one that was restored: all that follows from its objects and its policy. */
+void binding_derive_spec(Engine *engine, Binding *binding);
+#endif

@@ -1,0 +1,72 @@
+#include "propagation/demand.h"
+
+#include "model/placement_rules.h"
+#include "propagation/pass.h"
+
+enum { MANY_ATTEMPTS = 8 };
+
+/* Overrides patch a manifest, so they give the same only for the copies of one. */
+static const void *source_of(const Binding *binding)
+{
+    const Object *workload = binding->spec.workload;
+    if (binding->spec.overrides.count > 0)
+        return workload->parent ? workload->parent : workload;
+    if (binding->set_count > 1)
+        return workload->spec;
+    return workload ? binding_workload(binding)->template : NULL;
+}
+
+Demand binding_demand(Engine *engine, const Binding *binding, Labels flavors)
+{
+    /* Queues' rules can make preemption go round. Quota ends that for each job by itself. */
+    bool may_go_round = binding->admission.attempt >= MANY_ATTEMPTS;
+    bool has_past = may_go_round || binding_is_placed(binding) || binding_is_tentative(binding) ||
+                    binding->schedule.eviction_tasks || binding_is_fresh(binding) ||
+                    binding->schedule.affinity_name || binding->counts.terminating > 0 ||
+                    binding->spec.resource_binding;
+    /* A fixed division breaks ties by the workload's uid. */
+    bool is_special = (binding_uid(binding) && !binding_counts_room(binding)) ||
+                      binding_pause(binding).clusters.count > 0;
+    return (Demand){.alone = has_past || is_special ? binding : NULL,
+                    .placement = binding->spec.placement,
+                    .home = binding->spec.home,
+                    .shape = binding_shape_under(engine, binding, 0, NULL, flavors),
+                    .source = source_of(binding),
+                    .overrides = binding->spec.overrides.at,
+                    .api = binding_workload_api(binding),
+                    .replicas = binding->schedule.replicas,
+                    .priority = binding_priority(binding),
+                    .may_preempt = binding_may_preempt(engine, binding),
+                    .has_checks = binding_notes(binding)->checks.count > 0,
+                    .is_held = binding_is_held(binding),
+                    .has_several_sets = binding->set_count > 1};
+}
+
+/* Whether a pod's arrival can help it by changing a count of room. Its nodes may have to be found
+ * in whichever members the count chooses; and Karmada's summaries count waiting pods, whose room
+ * can be had by preemption only once they run. And regions are ranked by their room, so the best
+ * may be one that cannot take it. */
+static bool is_steered_by_estimates(const Engine *engine, const Binding *binding)
+{
+    if (binding_counts_room(binding) && binding_chooses_regions(binding))
+        return true;
+    if (binding_counts_room(binding) && !binding_is_promised_room(engine, binding))
+        return admission_applies(binding) || binding_may_preempt(engine, binding);
+    return binding->spec.placement && binding->spec.placement->rules->spread.count > 0 &&
+           admission_applies(binding);
+}
+
+WaitsFor binding_waits_for(Engine *engine, const Binding *binding)
+{
+    /* A trial of several pod sets is greedy, so any pod's arrival may change how it comes out. */
+    if (binding->set_count > 1 || is_steered_by_estimates(engine, binding))
+        return WAITS_FOR_PODS;
+    const Shape *shape = binding_shape(engine, binding, 0, NULL);
+    FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters)
+        if (cluster->node_count > 0 &&
+            !shape_only_gains_from_exits(
+                binding->spec.overrides.count ? binding_shape(engine, binding, 0, cluster) : shape,
+                cluster))
+            return WAITS_FOR_PODS;
+    return WAITS_FOR_ROOM;
+}

@@ -1,0 +1,149 @@
+#include "state/bindings.h"
+
+#include "state/lookup.h"
+#include "state/unsaved.h"
+
+void binding_register(Engine *engine, Binding *binding)
+{
+    links_append(&engine->bindings, &binding->link);
+    void *workload_name = (void *)binding_workload_name(binding);
+    binding->kin = g_hash_table_lookup(engine->bindings_by_workload_name, workload_name);
+    if (binding->kin)
+        binding->has_kin = binding->kin->has_kin = true;
+    g_hash_table_insert(engine->bindings_by_workload_name, workload_name, binding);
+    if (binding_is_deleted(binding))
+        return;
+    binding->namesake = g_hash_table_lookup(engine->bindings_by_name, binding->name);
+    g_hash_table_insert(engine->bindings_by_name, (void *)binding->name, binding);
+}
+
+/* Takes the binding out of a chain of the table; `next` is the offset of the link to follow. */
+static void unchain(GHashTable *table, Sym key, Binding *binding, size_t next)
+{
+    Binding *first = g_hash_table_lookup(table, key), **from = &first;
+    while (*from != binding)
+        from = &G_STRUCT_MEMBER(Binding *, *from, next);
+    *from = G_STRUCT_MEMBER(Binding *, binding, next);
+    if (first)
+        g_hash_table_insert(table, (void *)key, first);
+    else
+        g_hash_table_remove(table, key);
+}
+
+void binding_release_name(Engine *engine, Binding *binding)
+{
+    unchain(engine->bindings_by_name, binding->name, binding, offsetof(Binding, namesake));
+}
+
+Binding *binding_new(Engine *engine, const Object *object, Cluster *home, uint64_t order)
+{
+    bool is_from_dump = engine->loading && object->created != NO_TIME;
+    Time arrival = is_from_dump ? object->created - engine->epoch : engine->now;
+    bool is_workload = kind_is_workload(object->kind);
+    Binding *binding = slab_take(&engine->binding_slab, sizeof *binding);
+    *binding = (Binding){.name = lookup_binding_name(engine->pool, object),
+                         .sets = &binding->first_set,
+                         .set_count = 1,
+                         .spec = {.workload = is_workload ? object : NULL,
+                                  .resource_binding = is_workload ? NULL : object,
+                                  .home = home,
+                                  .arrived_at = arrival,
+                                  .turn = {.time = arrival, .order = order}},
+                         .life.finished_at = NO_TIME,
+                         .admission.retry_at = NO_TIME,
+                         .schedule = {.due = DUE_CHANGED, .placed_at = NO_TIME},
+                         .status = {.state = BINDING_PENDING,
+                                    .first_started_at = NO_TIME,
+                                    .started_at = NO_TIME,
+                                    .ran_since = NO_TIME},
+                         .timer = {.time = NEVER, .order = ++engine->births}};
+    binding_register(engine, binding);
+    binding_enqueue(engine, binding, 0);
+    return binding;
+}
+
+static void widen(Work *work, uint32_t set_count)
+{
+    work->sets = g_new0(WorkSet, set_count);
+    work->sets[0] = work->first_set;
+    work->set_count = set_count;
+}
+
+void binding_fit_sets(Binding *binding)
+{
+    uint32_t count = binding->spec.workload ? workload_set_count(binding_workload(binding)) : 1;
+    if (count == binding->set_count)
+        return;
+    g_assert(binding->set_count == 1);
+    binding->sets = g_new0(BindingSet, count);
+    binding->sets[0] = binding->first_set;
+    binding->set_count = count;
+    FOR_EACH_WORK (work, binding)
+        widen(work, count);
+}
+
+Work *binding_ensure_work(Engine *engine, Binding *binding, Cluster *cluster)
+{
+    Work **place = binding_open_work(binding, cluster);
+    if (*place)
+        return *place;
+    Work *work = slab_take(&engine->work_slab, sizeof *work);
+    *work =
+        (Work){.binding = binding, .cluster = cluster, .sets = &work->first_set, .set_count = 1};
+    if (binding->set_count > 1)
+        widen(work, binding->set_count);
+    return *place = work;
+}
+
+static void free_work(Engine *engine, Work *work)
+{
+    FOR_EACH_POD (pod, work)
+        slab_give(&engine->fleet.pod_slab, pod);
+    if (work->status.replica_sets)
+        g_array_unref(work->status.replica_sets);
+    if (work->status.back_off)
+        g_free(work->status.back_off);
+    if (work->set_count > 1)
+        g_free(work->sets);
+    slab_give(&engine->work_slab, work);
+}
+
+void reservation_free(Reservation *reservation)
+{
+    if (!reservation)
+        return;
+    g_array_unref(reservation->assignments);
+    g_ptr_array_unref(reservation->room);
+    g_ptr_array_unref(reservation->victims);
+    g_ptr_array_unref(reservation->awaited);
+    g_free(reservation);
+}
+
+void binding_free(Engine *engine, Binding *binding)
+{
+    FOR_EACH_WORK (work, binding)
+        free_work(engine, work);
+    FOR_EACH_SET (set, binding)
+        g_free(binding->sets[set].shapes.others);
+    if (binding->set_count > 1)
+        g_free(binding->sets);
+    reservation_free(binding->admission.reservation);
+    if (binding->schedule.eviction_tasks)
+        g_array_unref(binding->schedule.eviction_tasks);
+    if (binding->spec.adopted)
+        g_ptr_array_unref(binding->spec.adopted);
+    g_free(binding->admission.quota_held);
+    g_free(binding->admission.quota_asked);
+    g_free(binding->admission.checks);
+    g_free(binding->works);
+    slab_give(&engine->binding_slab, binding);
+}
+
+void binding_remove(Engine *engine, Binding *binding)
+{
+    unchain(engine->bindings_by_workload_name, binding_workload_name(binding), binding,
+            offsetof(Binding, kin));
+    links_remove(&engine->bindings, &binding->link);
+    unsaved_binding_freed(engine, binding);
+    binding_free(engine, binding);
+}

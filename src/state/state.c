@@ -1,0 +1,33 @@
+#include "state/state.h"
+
+uint64_t emit(Engine *engine, Event event)
+{
+    engine->seq++;
+    if (event.pod)
+        event.pod->work->binding->status.pods_revision = engine->seq;
+    if (engine->options.on_event) {
+        event.seq = engine->seq;
+        event.at = engine->now;
+        engine->options.on_event(&event, engine->options.context);
+    }
+    return engine->seq;
+}
+
+void timer_set(Engine *engine, TimerKind kind, HeapKey *timer, Time at)
+{
+    timer->time = at == NEVER ? NEVER : MAX(at, engine->now);
+    if (at != NEVER)
+        heap_put(&engine->timers[kind], timer);
+    else if (timer->slot)
+        heap_remove(&engine->timers[kind], timer);
+}
+
+void warn(Engine *engine, const char *cause, const Object *object, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    problems_warn(engine->decoder->problems, cause, object->place, OBJECT_FORMAT ": %s",
+                  OBJECT_ARGS(object), text);
+}

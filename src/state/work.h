@@ -1,0 +1,130 @@
+/* work.h - a binding's part in one member, after Karmada's Work: what the member was sent, and what
+ * its controllers have made of that. It outlives its assignment, to keep the pods' numbering. */
+#ifndef BERTH_STATE_WORK_H
+#define BERTH_STATE_WORK_H
+#include "model/cluster.h"
+
+typedef struct Binding Binding;
+
+/* The member's entry in the ResourceBinding's spec.clusters. Written by propagation/schedule.c. */
+typedef struct {
+    int32_t replicas;
+    uint32_t listed; /* its place in that list, which breaks some ties */
+    bool assigned;
+} WorkTarget;
+
+typedef enum {
+    WORK_NONE,      /* the member does not have the workload */
+    WORK_APPLIED,   /* it has */
+    WORK_LINGERING, /* it keeps its copy running during a graceful eviction */
+    WORK_ORPHANED,  /* it is no longer assigned, and keeps its pods only while it is paused */
+} WorkPhase;
+
+/* Written by propagation/dispatch.c, as is the next. */
+typedef struct {
+    WorkPhase phase;
+    bool keeps_template; /* the workload's has changed, and the member has not been sent it */
+} WorkSpec;
+
+typedef struct {
+    const Shape *earlier; /* of the template that it keeps, without gates; else NULL */
+    int32_t count;
+} WorkSetSpec;
+
+/* A Deployment's pods of one template, during a rolling update. */
+typedef struct {
+    const Shape *shape; /* of its first pod; NULL for a new set that has had none */
+    int32_t replicas;
+    int32_t sized_for;     /* the Deployment's replicas when that was decided */
+    int32_t active, ready; /* counted when they are needed */
+    bool is_old;
+} ReplicaSetState;
+
+/* The pods that nodes have refused or evicted, and the delay before the next is made. */
+typedef struct {
+    int32_t failures; /* towards a Job's backoffLimit */
+    int32_t refusals; /* in a row; they lengthen the delay */
+    Time replace_at;
+    const char *last_refusal;
+} BackOff;
+
+/* Written by workloads/, as is the next. */
+typedef struct {
+    GArray *replica_sets; /* ReplicaSetState, oldest first; or NULL */
+    BackOff *back_off;    /* NULL until a pod is refused */
+    bool winds_down; /* pods have succeeded here, and no work was left for others to follow them */
+} WorkStatus;
+
+typedef struct {
+    int32_t succeeded;
+    int32_t spare; /* pods beyond its count that were loaded, and are left alone */
+    uint32_t next_ordinal;
+} WorkSetStatus;
+
+/* Written by member/. */
+typedef struct {
+    int32_t active; /* gated, pending or running */
+    int32_t bound;  /* those of them that have a node */
+    int32_t ready;
+    int32_t terminating;
+    int32_t outdated; /* in any state */
+} PodCounts;
+
+/* One pod set in one member. */
+typedef struct {
+    WorkSetSpec spec;
+    WorkSetStatus status;
+    PodCounts counts;
+    const Amount *common_request; /* of all its active pods; NULL if they may differ */
+} WorkSet;
+
+struct Work {
+    Binding *binding;
+    Cluster *cluster;
+    Links pods;    /* by `in_work`, oldest first */
+    WorkSet *sets; /* `first_set`, unless there are several */
+    uint32_t set_count;
+    WorkTarget target;
+    WorkSpec spec;
+    WorkStatus status;
+    WorkSet first_set;
+};
+
+/* For a binding or a work. */
+
+#define FOR_EACH_SET(set, owner) for (unsigned set = 0; set < (owner)->set_count; set++)
+#define FOR_EACH_POD(pod, work) LINKS_FOR_EACH (pod, (work)->pods, Pod, in_work)
+
+static inline bool work_is_applied(const Work *work)
+{
+    return work->spec.phase != WORK_NONE;
+}
+
+/* Over all its pod sets. */
+static inline PodCounts work_counts(const Work *work)
+{
+    PodCounts all = work->sets[0].counts;
+    for (unsigned set = 1; set < work->set_count; set++) {
+        const PodCounts *more = &work->sets[set].counts;
+        all =
+            (PodCounts){all.active + more->active, all.bound + more->bound, all.ready + more->ready,
+                        all.terminating + more->terminating, all.outdated + more->outdated};
+    }
+    return all;
+}
+
+static inline bool work_is_rolling(const Work *work)
+{
+    return work->status.replica_sets || work_counts(work).outdated > 0;
+}
+
+static inline int32_t work_failures(const Work *work)
+{
+    return work->status.back_off ? work->status.back_off->failures : 0;
+}
+
+static inline bool work_backs_off(const Work *work, Time now)
+{
+    return work->status.back_off && work->status.back_off->replace_at > now;
+}
+#endif

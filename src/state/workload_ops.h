@@ -1,0 +1,45 @@
+/* workload_ops.h - what sets a kind of workload apart: its traits, and its controller in a member.
+ * The kinds themselves are in workloads/. */
+#ifndef BERTH_STATE_WORKLOAD_OPS_H
+#define BERTH_STATE_WORKLOAD_OPS_H
+#include "state/options.h"
+
+typedef struct PodControl PodControl;
+
+typedef struct {
+    bool has_ended;
+    BindingState state;
+    const char *why; /* or NULL */
+} WorkloadOutcome;
+
+struct WorkloadOps {
+    Kind kind;
+    const char *kind_name; /* only for KIND_WORKLOAD */
+
+    bool is_bare_pod;        /* it is its own pod, and nothing replaces that */
+    bool per_node;           /* it has a pod on each node and no replicas, and is never a victim */
+    bool has_stable_names;   /* each pod stands for an ordinal, and is replaced under its name */
+    bool runs_to_completion; /* it ends when its pods have succeeded, as a Job does */
+
+    /* These two bring one pod set of a work to the count that was dispatched. All works scale down
+     * before any scales up. `desired` is less than the count when little is left to do. */
+    void (*scale_down)(Engine *engine, Work *work, unsigned set);
+    void (*scale_up)(PodControl *control, int32_t desired);
+
+    /* The rest may be NULL. */
+
+    /* The member has been sent a new template, and its pods are not yet marked as outdated. */
+    void (*template_changed)(Engine *engine, Work *work);
+    /* How many active pods would outlast a scaling to `count`, as they go in turn. */
+    int32_t (*surplus)(const Work *work, int32_t count);
+    /* How many pods must succeed, or -1 for as many as run. By default it is the set's count. */
+    int32_t (*completions)(const Binding *binding, unsigned set);
+    /* Whether a pod is replaced only once it has gone. */
+    bool (*awaits_exits)(const Binding *binding);
+    /* Asked of a work whose pods are all ready. */
+    bool (*is_ready)(const Engine *engine, const Work *work);
+    /* Asked of a binding that has not completed, whenever it is reconciled and at its deadline. */
+    WorkloadOutcome (*outcome)(Engine *engine, const Binding *binding);
+    Time (*deadline)(const Binding *binding);
+};
+#endif

@@ -1,0 +1,117 @@
+#include "templates/classes.h"
+
+#include "state/state.h"
+
+static const PriorityClass *default_class(const Engine *engine, Sym cluster)
+{
+    const PriorityClass *lowest = NULL;
+    FOR_EACH_ENTRY (entry, &engine->catalog, KIND_PRIORITY_CLASS) {
+        const PriorityClass *class = entry->stored.object->spec;
+        if (class->global_default && (!entry->cluster || entry->cluster == cluster) &&
+            (!lowest || class->value < lowest->value))
+            lowest = class;
+    }
+    return lowest;
+}
+
+/* A workload of the control plane may name a class that only its members have. */
+static const void *spec_named(const Engine *engine, Kind kind, Sym name, Sym cluster)
+{
+    const Object *object = catalog_lookup(&engine->catalog, kind, NULL, name, cluster);
+    if (object)
+        return object->spec;
+    const Entry *oldest = NULL;
+    for (const Entry *entry =
+             catalog_namesakes(&engine->catalog, &(Target){.kind = kind, .name = name});
+         entry; entry = entry->namesake)
+        if (!oldest || entry->stored.serial < oldest->stored.serial)
+            oldest = entry;
+    return oldest ? oldest->stored.object->spec : NULL;
+}
+
+const PriorityClass *system_priority_class(Sym name)
+{
+    static const PriorityClass cluster_critical = {.value = PRIORITY_CRITICAL};
+    static const PriorityClass node_critical = {.value = PRIORITY_CRITICAL + 1000};
+    if (strcmp(name, "system-cluster-critical") == 0)
+        return &cluster_critical;
+    return strcmp(name, "system-node-critical") == 0 ? &node_critical : NULL;
+}
+
+/* With no name, the default one; NULL if there is none. */
+static const PriorityClass *priority_class_named(const Engine *engine, Sym name, Sym cluster)
+{
+    if (!name)
+        return default_class(engine, cluster);
+    const PriorityClass *class = system_priority_class(name);
+    return class ? class : spec_named(engine, KIND_PRIORITY_CLASS, name, cluster);
+}
+
+bool keeps_stored_values(const Object *workload)
+{
+    return workload->kind == KIND_POD && workload->uid;
+}
+
+PriorityClass class_of_pods(const Engine *engine, const Object *workload,
+                            const PodTemplate *template, Sym cluster)
+{
+    PriorityClass own = {.value = template->priority, .never_preempts = template->never_preempts};
+    if (keeps_stored_values(workload) && template->has_priority)
+        return own;
+    const PriorityClass *class = priority_class_named(engine, template->priority_class, cluster);
+    return class ? *class : own;
+}
+
+PriorityClass class_of_binding(const Engine *engine, const Binding *binding)
+{
+    Sym home = binding->spec.home ? binding->spec.home->name : NULL;
+    const Object *workload = binding->spec.workload;
+    PriorityClass rank =
+        workload ? class_of_pods(engine, workload, binding_workload(binding)->template, home)
+                 : (PriorityClass){0};
+
+    Sym name = binding->spec.policy
+                   ? ((const PropagationPolicy *)binding->spec.policy->spec)->priority_class
+                   : NULL;
+    const PriorityClass *class = name ? priority_class_named(engine, name, NULL) : NULL;
+    if (class)
+        rank = *class;
+    name = labels_get((workload ? workload : binding->spec.resource_binding)->labels,
+                      SYM_QUEUE_PRIORITY);
+    class = name ? spec_named(engine, KIND_WORKLOAD_PRIORITY_CLASS, name, home) : NULL;
+    if (class)
+        rank.value = class->value;
+    if (binding->spec.resource_binding && binding_resource(binding)->has_priority)
+        rank.value = binding_resource(binding)->priority;
+    return rank;
+}
+
+void classes_warn_of_policy(Engine *engine, const Object *policy)
+{
+    Sym name = policy ? ((const PropagationPolicy *)policy->spec)->priority_class : NULL;
+    if (name && !priority_class_named(engine, name, NULL))
+        warn(engine, "absent class of a policy", policy,
+             "schedulePriority: no PriorityClass is named \"%s\", so its workloads keep their own "
+             "priorities",
+             name);
+}
+
+void classes_warn_of_unknown(Engine *engine, const Object *copy, const PodTemplate *template,
+                             const Cluster *cluster)
+{
+    Sym priority = template->priority_class, runtime = template->runtime_class;
+    Sym unknown = NULL;
+    if (priority && !priority_class_named(engine, priority, cluster->name))
+        unknown = priority;
+    else if (runtime && !spec_named(engine, KIND_RUNTIME_CLASS, runtime, cluster->name))
+        unknown = runtime;
+    if (unknown)
+        warn(engine, unknown, copy,
+             "with its overrides it names the class %s, which %s lacks; its pods go without",
+             unknown, cluster->name);
+}
+
+const RuntimeClass *runtime_class_named(const Engine *engine, Sym name, Sym cluster)
+{
+    return spec_named(engine, KIND_RUNTIME_CLASS, name, cluster);
+}

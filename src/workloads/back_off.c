@@ -1,0 +1,50 @@
+#include "workloads/back_off.h"
+
+#include "state/state.h"
+
+#define FIRST_BACK_OFF (10 * SECOND)
+#define LONGEST_BACK_OFF (5 * MINUTE)
+
+void back_off_pod_refused(Engine *engine, const Pod *pod, const char *why, bool is_failure)
+{
+    Work *work = pod->work;
+    if (!work->status.back_off)
+        work->status.back_off = g_memdup2(&(BackOff){.replace_at = NO_TIME}, sizeof(BackOff));
+    BackOff *back_off = work->status.back_off;
+    back_off->failures += is_failure;
+    work->binding->progress.failures += is_failure;
+    work->binding->progress.has_backed_off = true;
+    back_off->last_refusal = why;
+    if (work_backs_off(work, engine->now))
+        return;
+    /* As with the kubelet's back-off, a pod that lasted has made up for those before it. */
+    if (pod->started != NO_TIME && engine->now - pod->started > 2 * LONGEST_BACK_OFF)
+        back_off->refusals = 0;
+    back_off->replace_at =
+        engine->now + MIN(FIRST_BACK_OFF << back_off->refusals, LONGEST_BACK_OFF);
+    back_off->refusals = MIN(back_off->refusals + 1, MOST_REFUSALS);
+}
+
+void back_off_pod_succeeded(Work *work)
+{
+    if (work->status.back_off)
+        work->status.back_off->refusals = 0;
+}
+
+void back_off_cancel(Binding *binding)
+{
+    if (binding->progress.has_backed_off)
+        FOR_EACH_WORK (work, binding)
+            if (work->status.back_off)
+                work->status.back_off->replace_at = NO_TIME;
+}
+
+Time back_off_next_time(const Engine *engine, const Binding *binding)
+{
+    Time at = NEVER;
+    if (binding->progress.has_backed_off)
+        FOR_EACH_WORK (work, binding)
+            if (work_backs_off(work, engine->now))
+                at = MIN(at, work->status.back_off->replace_at);
+    return at;
+}

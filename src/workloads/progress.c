@@ -1,0 +1,166 @@
+#include "workloads/progress.h"
+
+#include "state/bindings.h"
+#include "state/status.h"
+#include "workloads/back_off.h"
+
+void workload_take_status(Binding *binding)
+{
+    binding->progress.succeeded = binding_workload(binding)->succeeded;
+    binding->progress.failures = binding_workload(binding)->failed;
+}
+
+void workload_keep_loaded_pods(Work *work)
+{
+    const Binding *binding = work->binding;
+    if (binding->progress.succeeded > 0 && binding->spec.ops->runs_to_completion)
+        work->sets[0].status.succeeded = binding->progress.succeeded / (int32_t)binding->work_count;
+    FOR_EACH_SET (set, work)
+        work->sets[set].status.spare =
+            MAX(0, work->sets[set].counts.active - work->sets[set].spec.count);
+}
+
+void workload_pod_succeeded(Engine *engine, const Pod *pod)
+{
+    Binding *binding = pod->work->binding;
+    pod->work->sets[pod->set].status.succeeded++;
+    binding->progress.succeeded++;
+    engine->instant_pods += pod->started == engine->now;
+    back_off_pod_succeeded(pod->work);
+    if (binding->status.first_started_at == NO_TIME)
+        binding_note_run(binding, pod->started);
+    if (binding_is_due(binding))
+        binding_enqueue(engine, binding, REASON_PROGRESS);
+}
+
+void workload_pod_lost(const Pod *pod)
+{
+    pod->work->status.winds_down = false;
+}
+
+void workload_resume_everywhere(Binding *binding)
+{
+    FOR_EACH_WORK (work, binding)
+        work->status.winds_down = false;
+}
+
+void work_forget_spare_pods(Work *work)
+{
+    FOR_EACH_SET (set, work)
+        work->sets[set].status.spare = 0;
+}
+
+/* How many more pods must succeed, when so many have and so many are at work. Whatever is given a
+ * time to run is done, as a Job is, when its replicas have run it. */
+static int32_t pods_left(const Binding *binding, unsigned set, int32_t succeeded, int32_t active)
+{
+    const WorkloadOps *ops = binding->spec.ops;
+    if (!ops->runs_to_completion && succeeded == 0 && binding_notes(binding)->run_for == NEVER)
+        return INT32_MAX;
+    int32_t completions = ops->completions ? ops->completions(binding, set)
+                                           : (int32_t)binding_pod_set(binding, set).count;
+    if (completions < 0)
+        return succeeded > 0 ? active : INT32_MAX;
+    return MAX(0, completions - succeeded);
+}
+
+int32_t workload_active_pods(const Binding *binding, unsigned set)
+{
+    int32_t active = 0;
+    FOR_EACH_WORK (work, binding)
+        active += work->target.assigned ? work->sets[set].counts.active : 0;
+    return active;
+}
+
+static int32_t pods_succeeded(const Binding *binding, unsigned set)
+{
+    if (binding->set_count == 1)
+        return binding->progress.succeeded;
+    int32_t succeeded = 0;
+    FOR_EACH_WORK (work, binding)
+        succeeded += work->sets[set].status.succeeded;
+    return succeeded;
+}
+
+int32_t workload_pods_left(const Binding *binding, unsigned set)
+{
+    if (binding_is_duplicated(binding))
+        return INT32_MAX;
+    int32_t succeeded = pods_succeeded(binding, set);
+    return pods_left(binding, set, succeeded, succeeded ? workload_active_pods(binding, set) : 0);
+}
+
+int32_t copy_pods_left(const Binding *binding, const Work *work, unsigned set)
+{
+    if (!work)
+        return pods_left(binding, set, 0, 0);
+    return pods_left(binding, set, work->sets[set].status.succeeded, work->sets[set].counts.active);
+}
+
+int32_t workload_pods_to_begin(const Binding *binding, unsigned set)
+{
+    int32_t left = workload_pods_left(binding, set);
+    return left == INT32_MAX ? left
+                             : (int32_t)greater(0, left - workload_active_pods(binding, set));
+}
+
+int32_t workload_replicas(const Binding *binding)
+{
+    if (!binding->spec.workload)
+        return binding_resource(binding)->replicas;
+    if (binding->set_count > 1)
+        return 1;
+    int32_t left = binding_is_duplicated(binding) ? copy_pods_left(binding, NULL, 0)
+                                                  : workload_pods_left(binding, 0);
+    return MIN(binding_workload(binding)->replicas, left);
+}
+
+static bool set_is_ready(const Binding *binding, unsigned set)
+{
+    int32_t to_begin = workload_pods_to_begin(binding, set);
+    FOR_EACH_WORK (work, binding) {
+        const WorkSet *there = &work->sets[set];
+        int32_t ready = there->counts.ready;
+        if (work->target.assigned &&
+            (ready < there->counts.active ||
+             (ready < there->spec.count && ready < work_pods_desired(work, set, to_begin))))
+            return false;
+    }
+    return true;
+}
+
+bool workload_is_ready(const Engine *engine, const Binding *binding)
+{
+    FOR_EACH_SET (set, binding)
+        if (!set_is_ready(binding, set))
+            return false;
+    if (binding->spec.ops->is_ready)
+        FOR_EACH_WORK (work, binding)
+            if (work->target.assigned && !binding->spec.ops->is_ready(engine, work))
+                return false;
+    return true;
+}
+
+static bool set_is_complete(const Binding *binding, unsigned set)
+{
+    if (!binding_is_duplicated(binding))
+        return workload_pods_left(binding, set) == 0;
+    bool any = false;
+    FOR_EACH_WORK (work, binding) {
+        if (work->target.assigned && copy_pods_left(binding, work, set) > 0)
+            return false;
+        any |= work->target.assigned;
+    }
+    return any;
+}
+
+WorkloadOutcome workload_outcome(Engine *engine, const Binding *binding)
+{
+    const WorkloadOps *ops = binding->spec.ops;
+    bool is_complete = binding->progress.succeeded > 0 || ops->runs_to_completion;
+    FOR_EACH_SET (set, binding)
+        is_complete = is_complete && set_is_complete(binding, set);
+    if (is_complete)
+        return (WorkloadOutcome){true, BINDING_FINISHED, NULL};
+    return ops->outcome ? ops->outcome(engine, binding) : (WorkloadOutcome){0};
+}

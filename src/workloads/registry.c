@@ -1,0 +1,14 @@
+#include "workloads/registry.h"
+
+static const WorkloadOps *const registry[] = {
+    &bare_pod_ops, &daemon_set_ops, &deployment_ops, &job_ops, &stateful_set_ops,
+};
+
+const WorkloadOps *workload_ops_for(const Object *workload)
+{
+    for (size_t i = 0; workload && i < G_N_ELEMENTS(registry); i++)
+        if (registry[i]->kind == workload->kind &&
+            (!registry[i]->kind_name || g_str_equal(registry[i]->kind_name, workload->kind_name)))
+            return registry[i];
+    return &replica_set_ops;
+}

@@ -1,0 +1,42 @@
+#include "workloads/update.h"
+
+#include "member/pods.h"
+#include "templates/member_copy.h"
+#include "templates/shapes.h"
+#include "workloads/progress.h"
+
+Sym work_template_hash(Engine *engine, const Work *work, unsigned set)
+{
+    return workload_pod_set(member_copy(engine, work->binding, work->cluster)->spec, set)
+        .template->hash;
+}
+
+/* An owner that returns to a template keeps the pods that were made from it. */
+static void mark_outdated(Engine *engine, Work *work, unsigned set)
+{
+    Sym label = shapes_hash_label(work->binding->spec.workload->kind);
+    Sym hash = work_template_hash(engine, work, set);
+    FOR_EACH_POD (pod, work)
+        if (pod->set == set)
+            pod_set_outdated(pod, labels_get(pod->shape->labels, label) != hash);
+}
+
+void work_take_template(Engine *engine, Work *work)
+{
+    const Binding *binding = work->binding;
+    if (binding->spec.ops->template_changed)
+        binding->spec.ops->template_changed(engine, work);
+    if (binding_workload(binding)->strategy == UPDATE_ON_DELETE)
+        return;
+    work_forget_spare_pods(work);
+    FOR_EACH_SET (set, work)
+        mark_outdated(engine, work, set);
+}
+
+void work_cancel_update(Work *work)
+{
+    g_clear_pointer(&work->status.replica_sets, g_array_unref);
+    if (work_is_rolling(work))
+        FOR_EACH_POD (pod, work)
+            pod_set_outdated(pod, false);
+}

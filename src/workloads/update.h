@@ -1,0 +1,23 @@
+/* update.h - which of a work's pods are outdated, and whether they may be replaced. */
+#ifndef BERTH_WORKLOADS_UPDATE_H
+#define BERTH_WORKLOADS_UPDATE_H
+#include "state/options.h"
+
+/* The member has been sent the workload's present template. */
+void work_take_template(Engine *engine, Work *work);
+void work_cancel_update(Work *work); /* all its pods have been told to stop */
+
+Sym work_template_hash(Engine *engine, const Work *work, unsigned set); /* of the present one */
+
+/* A member that keeps an earlier template, or is being left, stays as it is. */
+static inline bool work_may_roll(const Work *work)
+{
+    return work->spec.phase == WORK_APPLIED && !work->spec.keeps_template;
+}
+
+static inline bool work_rolls_by(const Work *work, UpdateStrategy strategy)
+{
+    return work_is_rolling(work) && work_may_roll(work) &&
+           binding_workload(work->binding)->strategy == (int32_t)strategy;
+}
+#endif

@@ -1,0 +1,205 @@
+#include "workloads/usage.h"
+
+#include "templates/shapes.h"
+#include "workloads/deployment.h"
+#include "workloads/progress.h"
+
+static Amounts total_of(Pool *pool, Charge charge)
+{
+    if (charge.total.count > 0 || charge.pods == 0)
+        return charge.total;
+    return amounts_times(pool, charge.largest, charge.pods);
+}
+
+/* `excess` gains by how much so many pods of this size exceed the request. */
+static void add_larger(Pool *pool, Charge *charge, Amounts *excess, Amounts request, Amounts size,
+                       int64_t pods)
+{
+    if (pods <= 0 || !amounts_exceed(size, request))
+        return;
+    charge->largest = amounts_greater(pool, charge->largest, size);
+    charge->has_larger_pods = true;
+    *excess =
+        amounts_plus(pool, *excess, amounts_times(pool, amounts_minus(pool, size, request), pods));
+}
+
+/* A loaded pod may have been given more than its template has, which Kueue never saw. */
+static Amounts charged_size(Pool *pool, const Binding *binding, unsigned set, Amounts size,
+                            bool may_be_loaded)
+{
+    return may_be_loaded ? amounts_lesser(pool, size, binding->sets[set].admission.largest_request)
+                         : size;
+}
+
+static Amounts excess_of_pods(Pool *pool, const Work *work, unsigned set, Charge *charge,
+                              Amounts request)
+{
+    Amounts excess = {0};
+    const Pod *first = NULL; /* of a run of like pods */
+    int64_t run = 0;
+    FOR_EACH_POD (pod, work) {
+        if (pod->set != set || !pod_is_active(pod))
+            continue;
+        if (first && (first->shape != pod->shape || !first->object != !pod->object)) {
+            add_larger(pool, charge, &excess, request,
+                       charged_size(pool, work->binding, set, first->shape->request, first->object),
+                       run);
+            run = 0;
+        }
+        first = run++ == 0 ? pod : first;
+    }
+    if (first)
+        add_larger(pool, charge, &excess, request,
+                   charged_size(pool, work->binding, set, first->shape->request, first->object),
+                   run);
+
+    /* An old ReplicaSet replaces its pods from its own template. */
+    if (work->status.replica_sets)
+        FOR_EACH_REPLICA_SET (old, work->status.replica_sets)
+            if (old->is_old)
+                add_larger(pool, charge, &excess, request,
+                           charged_size(pool, work->binding, set, old->shape->request, true),
+                           deployment_pods_missing(work, old));
+    return excess;
+}
+
+Charge work_charge(Engine *engine, const Work *work, unsigned set, WorkPhase phase, int32_t count,
+                   int32_t surplus, Amounts request)
+{
+    const WorkSet *there = &work->sets[set];
+    if (phase == WORK_ORPHANED)
+        count = MIN(count, there->counts.active);
+    else if (binding_is_duplicated(work->binding))
+        count = (int32_t)lesser(
+            count, greater(there->counts.active, copy_pods_left(work->binding, NULL, set)));
+    if (phase == WORK_NONE || phase == WORK_LINGERING || work->binding->spec.ops->per_node ||
+        count + (int64_t)surplus == 0)
+        return (Charge){0};
+
+    Charge charge = {.pods = (int64_t)count + surplus, .largest = request};
+    if (!work->status.replica_sets &&
+        (there->counts.active == 0 || there->common_request == request.at))
+        return charge;
+    Pool *pool = engine->pool;
+    Amounts excess = excess_of_pods(pool, work, set, &charge, request);
+    if (charge.has_larger_pods)
+        charge.total = amounts_lesser(
+            pool, amounts_plus(pool, amounts_times(pool, request, charge.pods), excess),
+            total_of(pool, charge));
+    return charge;
+}
+
+int32_t work_surplus(const Work *work, int32_t count)
+{
+    const Binding *binding = work->binding;
+    return binding->spec.ops->surplus && binding->admission.quota_held
+               ? binding->spec.ops->surplus(work, count)
+               : 0;
+}
+
+static bool are_alike(Charge a, Charge b)
+{
+    return a.largest.at == b.largest.at && a.total.count == 0 && b.total.count == 0;
+}
+
+Charge charges_greater(Pool *pool, Charge a, Charge b)
+{
+    if (a.pods == 0 || b.pods == 0 || are_alike(a, b))
+        return a.pods >= b.pods ? a : b;
+    return (Charge){MAX(a.pods, b.pods), amounts_greater(pool, a.largest, b.largest),
+                    amounts_greater(pool, total_of(pool, a), total_of(pool, b)),
+                    a.has_larger_pods || b.has_larger_pods};
+}
+
+void usage_begin(BindingUsage *usage, const Binding *binding)
+{
+    FOR_EACH_SET (set, binding)
+        usage->sets[set] = (Charge){0};
+}
+
+void usage_add(Engine *engine, BindingUsage *usage, unsigned set, Charge charge)
+{
+    Pool *pool = engine->pool;
+    Charge *sum = &usage->sets[set];
+    if (sum->pods == 0)
+        *sum = charge;
+    else if (charge.pods == 0 || are_alike(*sum, charge))
+        sum->pods += charge.pods;
+    else
+        *sum =
+            (Charge){sum->pods + charge.pods, amounts_greater(pool, sum->largest, charge.largest),
+                     amounts_plus(pool, total_of(pool, *sum), total_of(pool, charge)),
+                     sum->has_larger_pods || charge.has_larger_pods};
+}
+
+/* Near its end a Job has fewer pods than its members were sent: Kueue's reclaimable pods. */
+static int64_t most_pods(const Binding *binding, unsigned set)
+{
+    int64_t most = workload_pods_left(binding, set);
+    if (most == INT32_MAX)
+        return most;
+    most = greater(most, workload_active_pods(binding, set));
+    FOR_EACH_WORK (work, binding)
+        if (!work->target.assigned && binding_is_paused_in(binding, work->cluster))
+            most += work->sets[set].counts.active;
+    return most;
+}
+
+void usage_end(Engine *engine, BindingUsage *usage, const Binding *binding)
+{
+    Pool *pool = engine->pool;
+    usage->total = (Amounts){0};
+    FOR_EACH_SET (set, binding) {
+        Charge *charge = &usage->sets[set];
+        int64_t most = most_pods(binding, set);
+        if (charge->pods > most) {
+            charge->pods = most;
+            if (charge->total.count > 0)
+                charge->total =
+                    amounts_lesser(pool, charge->total, amounts_times(pool, charge->largest, most));
+        }
+        Amounts total = total_of(pool, *charge);
+        usage->total = set == 0 ? total : amounts_plus(pool, usage->total, total);
+    }
+}
+
+bool usage_has_larger_pods(const BindingUsage *usage, const Binding *binding)
+{
+    FOR_EACH_SET (set, binding)
+        if (usage->sets[set].has_larger_pods)
+            return true;
+    return false;
+}
+
+/* Under quota only the sum counts, so fewer pods may be larger. */
+bool usage_exceeds_grant(const BindingUsage *usage, const Binding *binding)
+{
+    const QuotaJob *held = binding->admission.quota_held;
+    if (binding->admission.grant != GRANT_ADMITTED)
+        return true;
+    FOR_EACH_SET (set, binding) {
+        const Charge *charge = &usage->sets[set];
+        const SetAdmission *granted = &binding->sets[set].admission;
+        if (charge->pods > granted->count ||
+            (!held && charge->pods > 0 &&
+             amounts_exceed(charge->largest, granted->largest_request)))
+            return true;
+    }
+    return held && amounts_exceed(usage->total, held->request);
+}
+
+void usage_of_works(Engine *engine, const Binding *binding, BindingUsage *usage)
+{
+    usage_begin(usage, binding);
+    FOR_EACH_WORK (work, binding) {
+        FOR_EACH_SET (set, work) {
+            const WorkSetSpec *sent = &work->sets[set].spec;
+            if (work_is_applied(work))
+                usage_add(engine, usage, set,
+                          work_charge(engine, work, set, work->spec.phase, sent->count,
+                                      work_surplus(work, sent->count),
+                                      work_request(engine, work, set, work->spec.keeps_template)));
+        }
+    }
+    usage_end(engine, usage, binding);
+}
