@@ -234,7 +234,8 @@ void request_dequeue(Engine *engine, Binding *binding)
 
 void binding_requeue(Engine *engine, Binding *binding)
 {
-    request_dequeue(engine, binding);
+    if (binding->admission.request == REQUEST_QUEUED)
+        request_dequeue(engine, binding);
     binding_enqueue(engine, binding, 0);
 }
 
@@ -248,8 +249,12 @@ Labels flavors_with_offer(Pool *pool, const Binding *binding, const QuotaOffer *
 {
     Labels flavors = offer->flavors;
     Labels all_held = flavors_held(binding);
+    /* More pods need no flavor once the queue has stopped counting them. */
+    bool counts_pods = labels_get(flavors, SYM_PODS) ||
+                       !amounts_get(binding->admission.quota_asked->request, SYM_PODS);
     FOR_EACH (held, all_held)
-        flavors = labels_with(pool, flavors, held->key, held->value);
+        if (held->key != SYM_PODS || counts_pods)
+            flavors = labels_with(pool, flavors, held->key, held->value);
     return flavors;
 }
 

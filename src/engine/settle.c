@@ -69,7 +69,7 @@ static bool fire_a_timer(Engine *engine)
             return true;
         }
     }
-    return false;
+    return engine->may_have_due_timer = false;
 }
 
 static bool reconcile_one(Engine *engine)
@@ -128,7 +128,7 @@ static bool decide_one(Engine *engine)
 
 static bool take_a_step(Engine *engine)
 {
-    if (fire_a_timer(engine) || reconcile_one(engine))
+    if ((engine->may_have_due_timer && fire_a_timer(engine)) || reconcile_one(engine))
         return true;
     hints_wake(engine);
     return decide_one(engine) || reconcile_reconsidered(engine) || nodes_continue_drains(engine);
@@ -136,6 +136,7 @@ static bool take_a_step(Engine *engine)
 
 void settle(Engine *engine)
 {
+    engine->may_have_due_timer = true;
     while (take_a_step(engine))
         continue;
     quota_rest(engine->admission.quota);

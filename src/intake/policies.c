@@ -125,7 +125,8 @@ void binding_match_policy(Engine *engine, Binding *binding)
         binding_requeue(engine, binding);
     }
     set_policy(binding, policy);
-    binding_match_overrides(engine, binding);
+    if (engine->intake.overrides.all->len > 0 || binding->spec.overrides.count > 0)
+        binding_match_overrides(engine, binding);
     if (before && !binding->spec.placement && binding_is_placed(binding) &&
         binding->spec.workload && engine->fleet.clusters->len > 1)
         warn(engine, "policy is gone", binding->spec.workload,

@@ -11,7 +11,14 @@
 #include "state/workload_ops.h"
 #include "util/numbers.h"
 
-static inline void count_state(Engine *engine, Pod *pod, int change)
+static inline void count_bound(Binding *binding, PodCounts *counts, const Pod *pod, int change)
+{
+    counts->bound += change;
+    counts->ready += pod_is_ready(pod) ? change : 0;
+    binding->counts.bound += change;
+}
+
+G_ALWAYS_INLINE static inline void pod_count(Engine *engine, Pod *pod, int change)
 {
     Work *work = pod->work;
     Binding *binding = work->binding;
@@ -20,10 +27,11 @@ static inline void count_state(Engine *engine, Pod *pod, int change)
     if (G_UNLIKELY(engine->fleet.counts_for_budgets))
         budgets_count_pod(member_of(engine, work->cluster), pod, change);
     counts->active += pod_is_active(pod) ? change : 0;
-    if (pod->state == POD_RUNNING) {
-        counts->bound += change;
-        counts->ready += pod_is_ready(pod) ? change : 0;
-        binding->counts.bound += change;
+    if (pod->state == POD_PENDING) {
+        cluster_count_waiting(work->cluster, pod->shape, change);
+        engine->hints.arrivals |= change > 0 && engine->scenario->estimator != ESTIMATOR_EXACT;
+    } else if (pod->state == POD_RUNNING) {
+        count_bound(binding, counts, pod, change);
     } else if (pod->state == POD_TERMINATING) {
         counts->terminating += change;
         binding->counts.terminating += change;
@@ -31,15 +39,6 @@ static inline void count_state(Engine *engine, Pod *pod, int change)
             links_remove(&engine->fleet.vacating, &binding->as_vacating);
         else if (!binding->as_vacating.previous)
             links_append(&engine->fleet.vacating, &binding->as_vacating);
-    }
-}
-
-static inline void pod_count(Engine *engine, Pod *pod, int change)
-{
-    count_state(engine, pod, change);
-    if (pod->state == POD_PENDING) {
-        cluster_count_waiting(pod->work->cluster, pod->shape, change);
-        engine->hints.arrivals |= change > 0 && engine->scenario->estimator != ESTIMATOR_EXACT;
     }
 }
 
@@ -56,7 +55,7 @@ int pods_by_age(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static inline void join_work(Engine *engine, Pod *pod)
+G_ALWAYS_INLINE static inline void join_work(Engine *engine, Pod *pod)
 {
     WorkSet *set = &pod->work->sets[pod->set];
     const Amount *request = pod->shape->request.at;
@@ -158,16 +157,18 @@ void pod_start(Engine *engine, Pod *pod, Node *node)
 {
     Work *work = pod->work;
     Binding *binding = work->binding;
+    PodCounts *counts = &work->sets[pod->set].counts;
     if (pod->waiting)
         pod_queue_remove(&engine->fleet.pod_queue, pod->work->cluster, pod);
     if (pod->nominated)
         hints_room(engine, work->cluster, pod->node);
     if (pod->started == NO_TIME)
         pod->started = engine->now;
-    if (pod->state == POD_PENDING && !pod->reservation) {
-        count_state(engine, pod, -1);
+    if (pod->state == POD_PENDING && !pod->reservation && !engine->fleet.counts_for_budgets) {
         pod->state = POD_RUNNING;
-        count_state(engine, pod, 1);
+        engine->tally.pods[POD_PENDING]--;
+        engine->tally.pods[POD_RUNNING]++;
+        count_bound(binding, counts, pod, 1);
         cluster_bind_waiting(work->cluster, pod, node);
     } else {
         set_state(engine, pod, POD_RUNNING);
@@ -182,7 +183,7 @@ void pod_start(Engine *engine, Pod *pod, Node *node)
     else
         engine->hints.arrivals = true;
     /* Its owner has something to do only once all are ready, or while it replaces them. */
-    const PodCounts *counts = &work->sets[pod->set].counts;
+
     if (counts->ready == counts->active || counts->outdated > 0 || work->status.replica_sets)
         binding_enqueue(engine, binding, 0);
 }

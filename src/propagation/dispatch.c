@@ -150,7 +150,7 @@ static void add_need(Engine *engine, BindingUsage *usage, const Work *work,
                      const Assignment *target, bool counts_surplus)
 {
     const Binding *binding = work->binding;
-    Desired meanwhile;
+    Desired meanwhile = {0};
     if (work_is_applied(work))
         work_desired(engine, work, target, (Allowance){0}, &meanwhile);
     FOR_EACH_SET (set, work) {
@@ -270,7 +270,24 @@ static void ask_for_admission(Engine *engine, Binding *binding, bool lacks_a_pod
         binding_enqueue(engine, binding, REASON_NEEDS_ADMISSION);
 }
 
-void dispatch(Engine *engine, Binding *binding)
+/* Each member has what it was assigned, and as many interchangeable pods as that. */
+static bool is_steady(const Binding *binding)
+{
+    if (binding->set_count > 1 || binding->spec.overrides.count > 0 || binding->counts.has_idle ||
+        binding->progress.succeeded > 0 || !workload_only_counts_pods(binding))
+        return false;
+    FOR_EACH_WORK (work, binding) {
+        const WorkSet *only = &work->first_set;
+        if (work->spec.phase != (work->target.assigned ? WORK_APPLIED : WORK_NONE) ||
+            only->spec.count != work->target.replicas || only->counts.active != only->spec.count ||
+            only->status.spare > 0 || only->counts.outdated > 0 || work->spec.keeps_template ||
+            work->status.replica_sets)
+            return false;
+    }
+    return true;
+}
+
+G_GNUC_NO_INLINE static void send_and_scale(Engine *engine, Binding *binding)
 {
     Allowance allowed = allowance_of(engine, binding);
     FOR_EACH_WORK (work, binding) {
@@ -283,4 +300,10 @@ void dispatch(Engine *engine, Binding *binding)
     bool lacks_a_pod = !workload_scale_up(engine, binding);
     if ((lacks_a_pod || !allowed.growth || !allowed.templates) && !binding_is_due(binding))
         ask_for_admission(engine, binding, lacks_a_pod);
+}
+
+void dispatch(Engine *engine, Binding *binding)
+{
+    if (!is_steady(binding) || engine->options.reference)
+        send_and_scale(engine, binding);
 }

@@ -16,6 +16,7 @@ uint64_t emit(Engine *engine, Event event)
 void timer_set(Engine *engine, TimerKind kind, HeapKey *timer, Time at)
 {
     timer->time = at == NEVER ? NEVER : MAX(at, engine->now);
+    engine->may_have_due_timer |= at <= engine->now;
     if (at != NEVER)
         heap_put(&engine->timers[kind], timer);
     else if (timer->slot)

@@ -168,6 +168,7 @@ struct Engine {
     Time now;
     Time epoch; /* the real time, since 1970, that time 0 stands for in a dump */
     Heap timers[TIMER_KINDS];
+    bool may_have_due_timer; /* false once settling has looked, until one is set for now */
     size_t steps_done;
     uint64_t seq, serial, births;
     bool loading, unsettled, halted;

@@ -52,7 +52,8 @@ void work_forget_spare_pods(Work *work)
 
 /* How many more pods must succeed, when so many have and so many are at work. Whatever is given a
  * time to run is done, as a Job is, when its replicas have run it. */
-static int32_t pods_left(const Binding *binding, unsigned set, int32_t succeeded, int32_t active)
+static inline int32_t pods_left(const Binding *binding, unsigned set, int32_t succeeded,
+                                int32_t active)
 {
     const WorkloadOps *ops = binding->spec.ops;
     if (!ops->runs_to_completion && succeeded == 0 && binding_notes(binding)->run_for == NEVER)

@@ -1,7 +1,7 @@
 #include "workloads/registry.h"
 
 static const WorkloadOps *const registry[] = {
-    &bare_pod_ops, &daemon_set_ops, &deployment_ops, &job_ops, &stateful_set_ops,
+    &job_ops, &deployment_ops, &bare_pod_ops, &stateful_set_ops, &daemon_set_ops,
 };
 
 const WorkloadOps *workload_ops_for(const Object *workload)

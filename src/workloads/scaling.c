@@ -8,15 +8,15 @@
 
 static bool has_something_to_do(const Work *work, unsigned set, int32_t to_begin)
 {
-    const WorkloadOps *ops = work->binding->spec.ops;
+
     /* A copy that lingers replaces its pods, but takes no new work from the others. */
     if (work->spec.phase != WORK_APPLIED &&
         (work->spec.phase != WORK_LINGERING || to_begin != INT32_MAX))
         return false;
     if (work->status.winds_down)
         return to_begin == 0 && work_is_rolling(work);
-    return work->sets[set].counts.active < work->sets[set].spec.count || ops->per_node ||
-           ops->has_stable_names || work_is_rolling(work);
+    return work->sets[set].counts.active < work->sets[set].spec.count ||
+           !workload_only_counts_pods(work->binding) || work_is_rolling(work);
 }
 
 /* Returns how many more pods could have been made. */

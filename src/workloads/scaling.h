@@ -3,6 +3,12 @@
 #define BERTH_WORKLOADS_SCALING_H
 #include "state/workload_ops.h"
 
+/* Its controller has nothing to do while a work has its count of pods, and none is outdated. */
+static inline bool workload_only_counts_pods(const Binding *binding)
+{
+    return !binding->spec.ops->per_node && !binding->spec.ops->has_stable_names;
+}
+
 static inline void work_scale_down(Engine *engine, Work *work)
 {
     FOR_EACH_SET (set, work)

@@ -234,7 +234,7 @@ static void the_audit_finds_an_overdraft(void **state)
     (void)state;
     g_autoptr(Desk) desk = desk_new(FLAVORS QUEUE("q", CPU("8")), QUEUE("q", CPU("5")), false);
     desk_run(desk, "a q 0 cpu=8; configure");
-    assert_contains(desk_audit(desk), "cpu of flavor x in q, once the victims have gone: 3000");
+    assert_contains(desk_audit(desk), "cpu of flavor x in q: 3000");
 }
 
 int main(void)

@@ -76,7 +76,7 @@ const char *quota_explain(Quota *quota, const QuotaJob *job, QuotaOffer *offer, 
     return why->len > 0 ? arena_text(arena, why->str, why->len) : NULL;
 }
 
-static void note_overdrafts(const Quota *quota, UsageKind usage, const char *when, GHashTable *all)
+static void note_overdrafts(const Quota *quota, UsageKind usage, GHashTable *all)
 {
     for (guint i = 0; i < quota->quota_nodes->len; i++) {
         const QuotaNode *quota_node = quota->quota_nodes->pdata[i];
@@ -85,12 +85,12 @@ static void note_overdrafts(const Quota *quota, UsageKind usage, const char *whe
             const ResourceNode *resource_node = quota_node->resource_nodes->pdata[j];
             Sum limit = resource_node->parent ? resource_node->borrowing_limit : 0;
             Sum excess = resource_node->usage[usage] - resource_node->subtree_quota - limit;
-            if (limit != NO_QUOTA_LIMIT && excess > 0)
-                g_hash_table_insert(all,
-                                    g_strdup_printf("%s of flavor %s in %s, %s",
-                                                    resource_node->resource, resource_node->flavor,
-                                                    quota_node->name, when),
-                                    GSIZE_TO_POINTER(MIN(excess, INT64_MAX)));
+            if (limit == NO_QUOTA_LIMIT || excess <= 0)
+                continue;
+            char *what = g_strdup_printf("%s of flavor %s in %s", resource_node->resource,
+                                         resource_node->flavor, quota_node->name);
+            Sum most = MAX(excess, (Sum)GPOINTER_TO_SIZE(g_hash_table_lookup(all, what)));
+            g_hash_table_insert(all, what, GSIZE_TO_POINTER(MIN(most, INT64_MAX)));
         }
     }
 }
@@ -105,9 +105,9 @@ static void simulate_preemptor_removal(const Quota *quota, bool removed)
 GHashTable *quota_overdrafts(Quota *quota)
 {
     GHashTable *all = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    note_overdrafts(quota, USAGE_STAYING, "once the victims have gone", all);
+    note_overdrafts(quota, USAGE_STAYING, all);
     simulate_preemptor_removal(quota, true);
-    note_overdrafts(quota, USAGE_CHARGED, "while the victims run", all);
+    note_overdrafts(quota, USAGE_CHARGED, all);
     simulate_preemptor_removal(quota, false);
     return all;
 }

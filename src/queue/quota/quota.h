@@ -124,7 +124,7 @@ ResourceFlavor quota_flavors_combined(Quota *quota, Labels flavors);
  * NULL if it would get an offer, which is then set, and valid until the next call. */
 const char *quota_explain(Quota *quota, const QuotaJob *job, QuotaOffer *offer, Arena *arena);
 
-/* For tests: from a description of each quota that is overdrawn, net of claimed victims, to by how
- * much, as a gsize. */
+/* For tests: from a description of each quota that is overdrawn to by how much, as a gsize. It
+ * takes the worse of now, without the preemptors, and later, without their victims. */
 GHashTable *quota_overdrafts(Quota *quota);
 #endif
