@@ -3,7 +3,6 @@ libberth_a_SOURCES += \
 	src/document/limits.h \
 	src/document/patch.c src/document/patch.h \
 	src/document/reader.c src/document/reader.h \
-	src/document/words.c src/document/words.h \
 	src/document/text/builder.c src/document/text/builder.h \
 	src/document/text/json.c \
 	src/document/text/parsers.h \
@@ -12,4 +11,5 @@ libberth_a_SOURCES += \
 	src/document/text/stream.c src/document/text/stream.h \
 	src/document/text/yaml.c \
 	src/document/text/yaml_events.c src/document/text/yaml_events.h \
-	src/document/text/yaml_scalar.c src/document/text/yaml_scalar.h
+	src/document/text/yaml_scalar.c src/document/text/yaml_scalar.h \
+	src/document/words.c src/document/words.h

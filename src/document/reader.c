@@ -4,24 +4,24 @@
 #include "document/text/parsers.h"
 #include "document/text/splitter.h"
 
-static Position here(const Stream *stream)
+static Position here(const TextStream *stream)
 {
     return (Position){stream->line, stream_column(stream)};
 }
 
-static char peek(Stream *stream)
+static char peek(TextStream *stream)
 {
     if (stream->at == stream->end)
         stream_fill(stream);
     return *stream->at;
 }
 
-static bool at_end(Stream *stream)
+static bool at_end(TextStream *stream)
 {
     return !peek(stream) && stream->at == stream->end;
 }
 
-static void skip_rest_of_separator(Builder *builder, Stream *stream)
+static void skip_rest_of_separator(Builder *builder, TextStream *stream)
 {
     while (peek(stream) == ' ' || peek(stream) == '\t')
         stream->at++;
@@ -33,7 +33,7 @@ static void skip_rest_of_separator(Builder *builder, Stream *stream)
 
 /* Passes separators and the byte order marks of joined files. Returns false at the end, and else
  * stops on the document's first character, with a mark before its indentation. */
-static bool find_document(Builder *builder, Stream *stream)
+static bool find_document(Builder *builder, TextStream *stream)
 {
     for (;;) {
         stream_mark(stream);
@@ -51,7 +51,7 @@ static bool find_document(Builder *builder, Stream *stream)
 static Value *parse_document(Splitter *splitter)
 {
     Builder *builder = splitter->builder;
-    Stream *stream = splitter->stream;
+    TextStream *stream = splitter->stream;
     splitter_begin_document(splitter);
     if (*stream->at != '{') {
         stream_rewind(stream);
@@ -70,10 +70,10 @@ static Value *parse_document(Splitter *splitter)
     return parse_yaml(builder, stream);
 }
 
-static bool read_stream(const char *name, Stream *stream, Problems *problems, DocumentFn *each,
+static bool read_stream(const char *name, TextStream *stream, Problems *problems, DocumentFn *each,
                         void *context)
 {
-    Builder builder = builder_start(name, problems);
+    Builder builder = builder_start(name, stream, problems);
     g_auto(Splitter)
         splitter = {.builder = &builder, .stream = stream, .each = each, .context = context};
     builder.splitter = &splitter;
@@ -82,43 +82,45 @@ static bool read_stream(const char *name, Stream *stream, Problems *problems, Do
     while (!builder.gave_up && find_document(&builder, stream)) {
         Value *root = parse_document(&splitter);
         stream_unmark(stream);
+        if (stream->error)
+            break;
         if (root)
             splitter_end_document(&splitter, root);
         else if (!builder.gave_up)
             skip_yaml(stream);
     }
     if (stream->error)
-        builder_fail(&builder, (Position){0}, "cannot read: %s", g_strerror(stream->error));
-    return !builder.malformed;
+        stream_report_error(stream, name, problems);
+    return !builder.malformed && !stream->error;
 }
 
 bool read_documents(const char *name, const char *text, size_t length, Problems *problems,
                     DocumentFn *each, void *context)
 {
-    g_auto(Stream) stream = {.bytes = text, .byte_count = length};
+    g_auto(TextStream) stream = {.bytes = text, .byte_count = length};
     return read_stream(name, &stream, problems, each, context);
 }
 
 bool read_file_documents(const char *name, FILE *file, Problems *problems, DocumentFn *each,
                          void *context)
 {
-    g_auto(Stream) stream = {.file = file};
+    g_auto(TextStream) stream = {.file = file};
     return read_stream(name, &stream, problems, each, context);
 }
 
-static Value *parse_sole_json(Builder *builder, Stream *stream)
+static Value *parse_sole_json(Builder *builder, TextStream *stream)
 {
     const char *expected;
     Value *value = parse_json(builder, stream, &expected);
-    return value && !stream_skip_space(stream) && at_end(stream) ? value : NULL;
+    return value && !stream_skip_space(stream) && at_end(stream) && !stream->error ? value : NULL;
 }
 
 Value *read_value(Arena *arena, const char *name, const char *text, size_t length,
                   Problems *problems)
 {
-    Builder builder = builder_start(name, problems);
+    g_auto(TextStream) json = {.bytes = text, .byte_count = length}, yaml = json;
+    Builder builder = builder_start(name, &yaml, problems);
     builder_use_arena(&builder, arena);
-    g_auto(Stream) json = {.bytes = text, .byte_count = length}, yaml = json;
     stream_begin(&json);
     Value *value = parse_sole_json(&builder, &json);
     if (value || builder.gave_up)
@@ -131,7 +133,9 @@ Value *read_value(Arena *arena, const char *name, const char *text, size_t lengt
     value = parse_yaml(&builder, &yaml);
     if (value && find_document(&builder, &yaml))
         builder_fail(&builder, here(&yaml), "expected one document, but here is a second");
-    return builder.malformed ? NULL : value;
+    if (yaml.error)
+        stream_report_error(&yaml, name, problems);
+    return builder.malformed || yaml.error ? NULL : value;
 }
 
 Value *read_json(Arena *arena, const char *text)
@@ -139,7 +143,7 @@ Value *read_json(Arena *arena, const char *text)
     /* berth wraps whole objects in commands and records of its own. */
     Builder builder = {.size_limit = UINT32_MAX, .nesting_limit = 2 * NESTING_LIMIT};
     builder_use_arena(&builder, arena);
-    g_auto(Stream) stream = {.bytes = text, .byte_count = text ? strlen(text) : 0};
+    g_auto(TextStream) stream = {.bytes = text, .byte_count = text ? strlen(text) : 0};
     stream_begin(&stream);
     return parse_sole_json(&builder, &stream);
 }

@@ -1,11 +1,6 @@
 libberth_a_SOURCES += \
 	src/manifest/children.c src/manifest/children.h \
 	src/manifest/decoder.c src/manifest/decoder.h \
-	src/manifest/input.h \
-	src/manifest/kinds.c src/manifest/kinds.h \
-	src/manifest/secrets.c src/manifest/secrets.h \
-	src/manifest/shape_json.c \
-	src/manifest/source.c src/manifest/source.h \
 	src/manifest/fields/annotations.c \
 	src/manifest/fields/decoder_state.h \
 	src/manifest/fields/fields.c src/manifest/fields/fields.h \
@@ -17,6 +12,7 @@ libberth_a_SOURCES += \
 	src/manifest/fields/resources.c src/manifest/fields/resources.h \
 	src/manifest/fields/selectors.c \
 	src/manifest/fields/taints.c \
+	src/manifest/input.h \
 	src/manifest/karmada/cluster.c \
 	src/manifest/karmada/common.c src/manifest/karmada/common.h \
 	src/manifest/karmada/operator.c \
@@ -25,10 +21,11 @@ libberth_a_SOURCES += \
 	src/manifest/karmada/placement_text.c \
 	src/manifest/karmada/propagation_policy.c \
 	src/manifest/karmada/resource_binding.c \
+	src/manifest/kinds.c src/manifest/kinds.h \
 	src/manifest/kubernetes/admit.c src/manifest/kubernetes/admit.h \
 	src/manifest/kubernetes/catalog.c \
 	src/manifest/kubernetes/containers.c \
-	src/manifest/kubernetes/feature_gates.c src/manifest/kubernetes/feature_gates.h src/manifest/kubernetes/feature_gates.inc \
+	src/manifest/kubernetes/feature_gates.c src/manifest/kubernetes/feature_gates.h \
 	src/manifest/kubernetes/job.c \
 	src/manifest/kubernetes/kubelet.c \
 	src/manifest/kubernetes/limit_range.c src/manifest/kubernetes/limit_range.h \
@@ -65,4 +62,7 @@ libberth_a_SOURCES += \
 	src/manifest/scheduler/extenders.c \
 	src/manifest/scheduler/plugins.c \
 	src/manifest/scheduler/policy.c \
-	src/manifest/scheduler/settings.h
+	src/manifest/scheduler/settings.h \
+	src/manifest/secrets.c src/manifest/secrets.h \
+	src/manifest/shape_json.c \
+	src/manifest/source.c src/manifest/source.h

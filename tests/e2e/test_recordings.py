@@ -162,6 +162,8 @@ class Inputs(RecordedTest):
     def check(self, case: Json) -> None:
         (self.dir / case["file"]).write_bytes(base64.b64decode(case["base64"]))
         want = case["expect"]
+        if case["name"].startswith("encoding-latin1"):  # a difference that docs/input.md lists
+            want = {"error": [":1:5:", "not valid UTF-8"]}
         if "error" in want:
             said = self.berth("run", case["file"], status=2).stderr
             for word in [case["file"], *want["error"]]:

@@ -42,7 +42,7 @@ REFUSALS = [
     ("PUT", TRAIN + "/checks/budget", None, 422),
     ("POST", "/v1/commands", None, 400),
     ("POST", "/v1/commands", b'{"release": ', 400),
-    ("POST", "/v1/commands", b'{"release": "\xff"}', 404),
+    ("POST", "/v1/commands", b'{"release": "\xff"}', 400),
     ("POST", "/v1/commands", b"[" * 100_000, 400),
     ("POST", "/v1/commands", {"relase": "default/train-job"}, 422),
     ("POST", "/v1/commands", [{"release": "default/train-job"}, {"release": "default/none"}], 404),

@@ -208,7 +208,7 @@ static const struct Table {
      NULL},
     {"a hint of the separator", "sep=!\nname!start_at!cpu\na!0!1.5\nb!90!2", CLEAN, NULL},
     {"joined files", "name,start_at,cpu\na,0,1.5\n\ufeffname,start_at,cpu\nb,90,2", CLEAN, NULL},
-    {"Windows-1252", "name,start_at,cpu,gr\xf6\xdf\na,0,1.5\xa0,\nb,90,2,", CLEAN, NULL},
+    {"Windows-1252", "name,start_at,cpu\na,0,1.5\xa0", "", ":2:8: cannot read: the text is not"},
     {"a clock's durations", "name,start_at,cpu\na,0:00:00,1.5\nb,00:01:30,2", CLEAN, NULL},
     {"dates count from the earliest", "name,start_at,cpu\nb,2024-03-01 0:01:30,2\na,2024/3/1,1.5",
      "b 1m30s 2;a 0s 1.5;", NULL},

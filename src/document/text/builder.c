@@ -1,14 +1,14 @@
 #include "document/text/builder.h"
 
 #include "document/limits.h"
-#include "document/text/stream.h"
 
 enum { SLAB_SIZE = 1024, WIDE_MAP = 32, MOST_DUPLICATES_SHOWN = 20 };
 
-Builder builder_start(const char *file, Problems *problems)
+Builder builder_start(const char *file, const TextStream *stream, Problems *problems)
 {
     return (Builder){.file = file,
                      .problems = problems,
+                     .stream = stream,
                      .size_limit = OBJECT_SIZE_LIMIT,
                      .nesting_limit = NESTING_LIMIT};
 }
@@ -39,7 +39,8 @@ void *builder_fail(Builder *builder, Position position, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (builder->problems)
+    /* A stream that ended early would cause syntax errors that are not in the file. */
+    if (builder->problems && !builder->stream->error)
         problems_error(builder->problems, place_of(builder, position), "%s", text);
     builder->malformed = true;
     return NULL;
@@ -73,7 +74,7 @@ const char *builder_unsafe_text(Builder *builder, Position position, const char 
         if (text[i])
             g_string_append_c(safe, text[i]);
         else
-            g_string_append(safe, REPLACEMENT_CHARACTER);
+            g_string_append_unichar(safe, 0xfffd);
     }
     *length = safe->len;
     return builder_text(builder, safe->str, safe->len);

@@ -1,7 +1,7 @@
 /* builder.h - what the YAML and JSON parsers share: making values, within the limits. */
 #ifndef BERTH_DOCUMENT_TEXT_BUILDER_H
 #define BERTH_DOCUMENT_TEXT_BUILDER_H
-#include "util/problems.h"
+#include "document/text/stream.h"
 #include "util/value.h"
 
 #include <string.h>
@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const char *file;
     Problems *problems; /* NULL for berth's own JSON: nothing is reported */
+    const TextStream *stream;
     size_t size_limit;
     int nesting_limit;
     size_t scenario_size_limit; /* if not 0, for the spec of a Scenario in JSON */
@@ -30,7 +31,7 @@ typedef struct {
     bool gave_up;   /* and it is not worth reading on */
 } Builder;
 
-Builder builder_start(const char *file, Problems *problems);
+Builder builder_start(const char *file, const TextStream *stream, Problems *problems);
 void builder_use_arena(Builder *builder, Arena *arena); /* also after a reset of it */
 
 /* These report an error and return NULL. */

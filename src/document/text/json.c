@@ -4,7 +4,7 @@
 
 typedef struct {
     Builder *builder;
-    Stream *stream;
+    TextStream *stream;
     const char *expected;
 } Parser;
 
@@ -21,7 +21,7 @@ ALWAYS_INLINE Position here(const Parser *parser)
 
 ALWAYS_INLINE char peek(Parser *parser)
 {
-    Stream *stream = parser->stream;
+    TextStream *stream = parser->stream;
     const unsigned char *at = (const unsigned char *)stream->at;
     if (at[0] > ' ')
         return (char)at[0];
@@ -108,8 +108,12 @@ static size_t append_escape(GString *out, const char *at)
     gunichar character = unicode_escape(at);
     if (character > 0xffff)
         return 0;
-    bool pair = join_surrogates(&character, unicode_escape(at + 6));
-    g_string_append_unichar(out, character);
+    gunichar low = unicode_escape(at + 6);
+    bool pair = character >> 10 == 0x36 && low >> 10 == 0x37;
+    if (pair)
+        character = 0x10000 + ((character & 0x3ff) << 10 | (low & 0x3ff));
+    /* Go's encoding/json reads half a surrogate pair as U+FFFD. */
+    g_string_append_unichar(out, g_unichar_validate(character) ? character : 0xfffd);
     return pair ? 12 : 6;
 }
 
@@ -190,7 +194,7 @@ static bool skip_number(const char **at)
 
 static Value *parse_number(Parser *parser, Position position)
 {
-    Stream *stream = parser->stream;
+    TextStream *stream = parser->stream;
     size_t length;
     bool valid;
     do {
@@ -318,7 +322,7 @@ static Value *parse_map(Parser *parser, int depth, bool is_root)
     return accept(parser, '}') ? open.map : expect(parser, "',' or '}'");
 }
 
-Value *parse_json(Builder *builder, Stream *stream, const char **expected)
+Value *parse_json(Builder *builder, TextStream *stream, const char **expected)
 {
     Parser parser = {builder, stream, NULL};
     Value *root = peek(&parser) == '{' ? parse_map(&parser, 0, true) : parse_value(&parser, 0);

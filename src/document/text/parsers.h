@@ -6,9 +6,9 @@
 
 /* Reads one value. Text that is not JSON may still be YAML, so it is left to the caller to report
  * it: `expected` then says what should be at the stream's position. */
-Value *parse_json(Builder *builder, Stream *stream, const char **expected);
+Value *parse_json(Builder *builder, TextStream *stream, const char **expected);
 
 /* Reads up to the next line that starts with "---". An empty document gives a null value. */
-Value *parse_yaml(Builder *builder, Stream *stream);
-void skip_yaml(Stream *stream);
+Value *parse_yaml(Builder *builder, TextStream *stream);
+void skip_yaml(TextStream *stream);
 #endif

@@ -12,7 +12,7 @@
 /* Fill in the first group and zero the rest. */
 typedef struct Splitter {
     Builder *builder;
-    Stream *stream; /* its mark is given up when items start to flow */
+    TextStream *stream; /* its mark is given up when items start to flow */
     DocumentFn *each;
     void *context;
 

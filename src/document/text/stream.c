@@ -5,61 +5,19 @@
 #include <errno.h>
 #include <string.h>
 
-enum { BLOCK_SIZE = 64 << 10, PADDING = 8, LONGEST_CHARACTER = 4, ASCII_RUN = 64 };
+enum { BLOCK_SIZE = 64 << 10, PADDING = 8, ASCII_RUN = 64 };
 
 /* Tops up `bytes`, which may still hold the start of a character. */
-static void read_block(Stream *stream)
+static void read_block(TextStream *stream)
 {
     memmove(stream->block, stream->bytes, stream->byte_count);
     stream->bytes = stream->block;
     stream->byte_count +=
         fread(stream->block + stream->byte_count, 1, BLOCK_SIZE - stream->byte_count, stream->file);
     if (ferror(stream->file))
-        stream->error = errno;
+        stream->error = g_strerror(errno);
     if (stream->byte_count < BLOCK_SIZE)
         stream->file = NULL;
-}
-
-static void consume(Stream *stream, size_t count)
-{
-    stream->bytes += count;
-    stream->byte_count -= count;
-}
-
-static bool consume_prefix(Stream *stream, const char *prefix)
-{
-    size_t length = strlen(prefix);
-    if (stream->byte_count < length || memcmp(stream->bytes, prefix, length) != 0)
-        return false;
-    consume(stream, length);
-    return true;
-}
-
-static Encoding detect_encoding(Stream *stream)
-{
-    if (consume_prefix(stream, "\xff\xfe"))
-        return ENCODING_UTF16LE;
-    if (consume_prefix(stream, "\xfe\xff"))
-        return ENCODING_UTF16BE;
-    consume_prefix(stream, BYTE_ORDER_MARK);
-    return ENCODING_UTF8;
-}
-
-static bool has_converter(const Stream *stream)
-{
-    return stream->from_windows && (intptr_t)stream->from_windows != -1;
-}
-
-static void append_stray_byte(Stream *stream)
-{
-    char guess[LONGEST_CHARACTER + 1] = "", *out = guess, stray = *stream->bytes, *in = &stray;
-    gsize room = LONGEST_CHARACTER, left = 1;
-    if (stream->guesses_windows && !stream->from_windows)
-        stream->from_windows = g_iconv_open("UTF-8", "CP1252");
-    if (has_converter(stream))
-        g_iconv(stream->from_windows, &in, &left, &out, &room);
-    g_string_append(stream->window, *guess ? guess : REPLACEMENT_CHARACTER);
-    consume(stream, 1);
 }
 
 static bool is_ascii_run(const char *bytes)
@@ -70,75 +28,59 @@ static bool is_ascii_run(const char *bytes)
     return !(all & EACH_BYTE(0x80));
 }
 
-/* The length of the valid text at the start, counting characters that begin before `most`. */
-static size_t valid_length(const char *bytes, size_t most, size_t available)
+/* These two return how many bytes they took. They stop before a cut or invalid character. */
+static size_t append_utf8(GString *window, const char *bytes, size_t count)
 {
-    size_t length = 0;
-    while (length < most) {
-        const char *at = bytes + length;
-        if (length + ASCII_RUN <= most && is_ascii_run(at))
-            length += ASCII_RUN;
-        else if (!(*at & 0x80))
-            length++;
-        else if (g_unichar_validate(g_utf8_get_char_validated(at, (gssize)(available - length))))
-            length += (size_t)(g_utf8_next_char(at) - at);
+    const char *at = bytes, *end = bytes + count;
+    for (const char *from = NULL; at < end && at != from;) {
+        from = at;
+        if (end - at >= ASCII_RUN && is_ascii_run(at))
+            at += ASCII_RUN;
+        else if (!*at) /* GLib refuses NUL, for which the parsers have a better message */
+            at++;
         else
-            break;
+            g_utf8_validate_len(from, MIN(end - from, ASCII_RUN), &at);
     }
-    return length;
+    g_string_append_len(window, bytes, at - bytes);
+    return (size_t)(at - bytes);
 }
 
-/* These decode until no more than `spare` bytes are left. */
-static void decode_utf8(Stream *stream, size_t spare)
+static size_t append_utf16(GString *window, const char *bytes, size_t count, const char *encoding)
 {
-    while (stream->byte_count > spare) {
-        size_t length = valid_length(stream->bytes, stream->byte_count - spare, stream->byte_count);
-        g_string_append_len(stream->window, stream->bytes, (gssize)length);
-        consume(stream, length);
-        if (stream->byte_count > spare)
-            append_stray_byte(stream);
-    }
+    gsize taken = 0, length = 0;
+    g_autofree char *text =
+        g_convert(bytes, (gssize)count, "UTF-8", encoding, &taken, &length, NULL);
+    if (!text) /* a failed call gives only the offset, so the valid part needs another */
+        return taken > 0 && taken < count ? append_utf16(window, bytes, taken, encoding) : 0;
+    g_string_append_len(window, text, (gssize)length);
+    return taken;
 }
 
-static gunichar peek_unit(const Stream *stream)
-{
-    const unsigned char *bytes = (const unsigned char *)stream->bytes;
-    size_t high = stream->encoding == ENCODING_UTF16LE;
-    return stream->byte_count < 2 ? 0xfffd : (gunichar)bytes[high] << 8 | bytes[1 - high];
-}
-
-static void decode_utf16(Stream *stream, size_t spare)
-{
-    while (stream->byte_count > spare) {
-        gunichar character = peek_unit(stream);
-        consume(stream, MIN(2, stream->byte_count));
-        if (join_surrogates(&character, peek_unit(stream)))
-            consume(stream, 2);
-        g_string_append_unichar(stream->window, character);
-    }
-}
-
-static bool decode_block(Stream *stream)
+static bool decode_block(TextStream *stream)
 {
     if (stream->file)
         read_block(stream);
-    if (!stream->encoding)
-        stream->encoding = detect_encoding(stream);
-    if (!stream->byte_count)
-        return false;
-    size_t spare = stream->byte_count - MIN(stream->byte_count, BLOCK_SIZE);
-    if (stream->file)
-        spare = LONGEST_CHARACTER;
-    (stream->encoding == ENCODING_UTF8 ? decode_utf8 : decode_utf16)(stream, spare);
-    return true;
+    size_t count = MIN(stream->byte_count, BLOCK_SIZE);
+    size_t taken = stream->utf16 ? append_utf16(stream->window, stream->bytes, count, stream->utf16)
+                                 : append_utf8(stream->window, stream->bytes, count);
+    if (taken == 0 && count > 0) {
+        stream->error = stream->utf16 ? "the text is not valid UTF-16; save it as UTF-8"
+                                      : "the text is not valid UTF-8; save it as UTF-8";
+        stream->file = NULL;
+        stream->byte_count = 0;
+    } else if (taken > 0) {
+        stream->bytes += taken;
+        stream->byte_count -= taken;
+    }
+    return taken > 0;
 }
 
-static uint64_t stream_offset(const Stream *stream)
+static uint64_t stream_offset(const TextStream *stream)
 {
     return stream->window_offset + (uint64_t)(stream->at - stream->window->str);
 }
 
-bool stream_fill(Stream *stream)
+bool stream_fill(TextStream *stream)
 {
     GString *window = stream->window;
     if (!stream->file && !stream->byte_count)
@@ -165,27 +107,40 @@ bool stream_fill(Stream *stream)
     return after > before;
 }
 
-void stream_begin(Stream *stream)
+void stream_begin(TextStream *stream)
 {
-    if (stream->file)
+    if (stream->file) {
         stream->bytes = stream->block = g_malloc(BLOCK_SIZE);
+        read_block(stream);
+    }
+    if (stream->byte_count >= 2)
+        stream->utf16 = memcmp(stream->bytes, "\xff\xfe", 2) == 0   ? "UTF-16LE"
+                        : memcmp(stream->bytes, "\xfe\xff", 2) == 0 ? "UTF-16BE"
+                                                                    : NULL;
     stream->window = g_string_sized_new(MIN(stream->byte_count, BLOCK_SIZE) + PADDING);
     g_string_append_len(stream->window, (char[PADDING]){0}, PADDING);
     stream->at = stream->end = stream->window->str;
+    stream_skip_prefix(stream, BYTE_ORDER_MARK);
     stream_count_line(stream);
-    stream_fill(stream);
 }
 
-void stream_end(Stream *stream)
+void stream_end(TextStream *stream)
 {
     if (stream->window)
         g_string_free(stream->window, TRUE);
-    if (has_converter(stream))
-        g_iconv_close(stream->from_windows);
     g_free(stream->block);
 }
 
-bool stream_has_prefix(Stream *stream, const char *prefix)
+void stream_report_error(TextStream *stream, const char *name, Problems *problems)
+{
+    while (stream->at < stream->end)
+        if (*stream->at++ == '\n')
+            stream_count_line(stream);
+    Place place = {name, stream->line, stream_column(stream)};
+    problems_error(problems, place, "cannot read: %s", stream->error);
+}
+
+bool stream_has_prefix(TextStream *stream, const char *prefix)
 {
     size_t length = strlen(prefix);
     while ((size_t)(stream->end - stream->at) < length)
@@ -194,7 +149,7 @@ bool stream_has_prefix(Stream *stream, const char *prefix)
     return memcmp(stream->at, prefix, length) == 0;
 }
 
-bool stream_skip_prefix(Stream *stream, const char *prefix)
+bool stream_skip_prefix(TextStream *stream, const char *prefix)
 {
     if (!stream_has_prefix(stream, prefix))
         return false;
@@ -202,7 +157,7 @@ bool stream_skip_prefix(Stream *stream, const char *prefix)
     return true;
 }
 
-char stream_skip_space(Stream *stream)
+char stream_skip_space(TextStream *stream)
 {
     for (;;) {
         uint64_t others = load_word(stream->at) ^ EACH_BYTE(' ');
@@ -219,17 +174,17 @@ char stream_skip_space(Stream *stream)
     }
 }
 
-void stream_mark(Stream *stream)
+void stream_mark(TextStream *stream)
 {
     stream->mark = (StreamMark){true, stream->line, stream_column(stream), stream_offset(stream)};
 }
 
-void stream_unmark(Stream *stream)
+void stream_unmark(TextStream *stream)
 {
     stream->mark.set = false;
 }
 
-bool stream_rewind(Stream *stream)
+bool stream_rewind(TextStream *stream)
 {
     if (!stream->mark.set)
         return false;

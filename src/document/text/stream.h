@@ -2,12 +2,9 @@
  * A byte order mark selects UTF-16, and is dropped. */
 #ifndef BERTH_DOCUMENT_TEXT_STREAM_H
 #define BERTH_DOCUMENT_TEXT_STREAM_H
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
+#include "util/problems.h"
 
-typedef enum { ENCODING_UNKNOWN, ENCODING_UTF8, ENCODING_UTF16LE, ENCODING_UTF16BE } Encoding;
+#include <stdio.h>
 
 /* A place to come back to. */
 typedef struct {
@@ -22,49 +19,50 @@ typedef struct {
     FILE *file;
     const char *bytes;
     size_t byte_count;
-    bool guesses_windows; /* bytes that are not UTF-8 are Windows-1252 rather than U+FFFD */
 
     const char *at, *end;   /* what is unread; at least 8 NUL bytes follow */
     uint32_t line;          /* of `at`; readers keep it with stream_count_line() */
     uint32_t column_origin; /* the low bits of the address that column 0 would have */
-    int error;              /* the errno of a failed read, which ends the stream */
+    const char *error;      /* a failed read or an invalid byte, which ends the stream early */
 
     GString *window;
     uint64_t window_offset;
     StreamMark mark;
-    Encoding encoding;
-    GIConv from_windows; /* opened at the first byte that needs it */
-    char *block;         /* from the file */
-} Stream;
+    const char *utf16; /* iconv's name for the byte order; NULL for UTF-8 */
+    char *block;       /* from the file */
+} TextStream;
 
-void stream_begin(Stream *stream);
-void stream_end(Stream *stream); /* the file stays open */
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Stream, stream_end)
+void stream_begin(TextStream *stream);
+void stream_end(TextStream *stream); /* the file stays open */
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TextStream, stream_end)
+
+/* Reports `error` at the line and column where the text ends. */
+void stream_report_error(TextStream *stream, const char *name, Problems *problems);
 
 /* Moves `at` and `end`. What is unread at least doubles, so scanning a token again from its start
  * stays linear. False at the end of the input. */
-bool stream_fill(Stream *stream);
-bool stream_skip_prefix(Stream *stream, const char *prefix);
-bool stream_has_prefix(Stream *stream, const char *prefix);
-char stream_skip_space(Stream *stream); /* returns the next byte: NUL at the end */
+bool stream_fill(TextStream *stream);
+bool stream_skip_prefix(TextStream *stream, const char *prefix);
+bool stream_has_prefix(TextStream *stream, const char *prefix);
+char stream_skip_space(TextStream *stream); /* returns the next byte: NUL at the end */
 
 /* A mark is given up when it lies further back than two objects of the largest size. */
-void stream_mark(Stream *stream);
-void stream_unmark(Stream *stream);
-bool stream_rewind(Stream *stream); /* false if there is no mark; unmarks */
+void stream_mark(TextStream *stream);
+void stream_unmark(TextStream *stream);
+bool stream_rewind(TextStream *stream); /* false if there is no mark; unmarks */
 
-static inline uint32_t stream_column(const Stream *stream)
+static inline uint32_t stream_column(const TextStream *stream)
 {
     return (uint32_t)(uintptr_t)stream->at - stream->column_origin;
 }
 
-static inline void stream_set_column(Stream *stream, uint32_t column)
+static inline void stream_set_column(TextStream *stream, uint32_t column)
 {
     stream->column_origin = (uint32_t)(uintptr_t)stream->at - column;
 }
 
 /* Call with `at` just past a newline. */
-static inline void stream_count_line(Stream *stream)
+static inline void stream_count_line(TextStream *stream)
 {
     stream->line++;
     stream_set_column(stream, 1);
@@ -77,18 +75,6 @@ static inline uint64_t load_word(const char *bytes)
     return GUINT64_FROM_LE(word);
 }
 
-/* Makes a character of a UTF-16 unit, or U+FFFD of half a pair. True if that took `next` too. */
-static inline bool join_surrogates(gunichar *unit, gunichar next)
-{
-    bool pair = *unit >> 10 == 0x36 && next >> 10 == 0x37;
-    if (pair)
-        *unit = 0x10000 + ((*unit & 0x3ff) << 10 | (next & 0x3ff));
-    else if (!g_unichar_validate(*unit))
-        *unit = 0xfffd;
-    return pair;
-}
-
 #define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
-#define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #endif

@@ -251,7 +251,7 @@ static bool advance_twice(Parser *parser)
     return first && advance(parser);
 }
 
-Value *parse_yaml(Builder *builder, Stream *stream)
+Value *parse_yaml(Builder *builder, TextStream *stream)
 {
     g_auto(Parser) parser = {.builder = builder, .replay = NOWHERE};
     yaml_events_open(&parser.events, builder, stream);

@@ -5,7 +5,7 @@
 
 enum { LOOKAHEAD = sizeof BYTE_ORDER_MARK "---" };
 
-static bool at_separator(const Stream *stream)
+static bool at_separator(const TextStream *stream)
 {
     const char *at = stream->at;
     return (*at == '-' || *at == BYTE_ORDER_MARK[0]) && stream_column(stream) == 1 &&
@@ -13,7 +13,7 @@ static bool at_separator(const Stream *stream)
 }
 
 /* Passes up to `most` bytes of the document, and returns them; none at its end. */
-static const char *take_lines(Stream *stream, size_t most, size_t *length)
+static const char *take_lines(TextStream *stream, size_t most, size_t *length)
 {
     bool more = true;
     while (more && stream->end - stream->at <= LOOKAHEAD)
@@ -30,7 +30,7 @@ static const char *take_lines(Stream *stream, size_t most, size_t *length)
     return start;
 }
 
-void skip_yaml(Stream *stream)
+void skip_yaml(TextStream *stream)
 {
     for (size_t length = 1; length;)
         take_lines(stream, SIZE_MAX, &length);
@@ -75,7 +75,7 @@ static int feed(void *data, unsigned char *buffer, size_t size, size_t *length)
     return !is_stuck_in_token(events);
 }
 
-void yaml_events_open(YamlEvents *events, Builder *builder, Stream *stream)
+void yaml_events_open(YamlEvents *events, Builder *builder, TextStream *stream)
 {
     *events = (YamlEvents){.builder = builder, .stream = stream, .first_line = stream->line};
     if (!yaml_parser_initialize(&events->parser))

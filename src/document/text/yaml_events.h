@@ -9,7 +9,7 @@
 
 typedef struct {
     Builder *builder;
-    Stream *stream;
+    TextStream *stream;
     yaml_parser_t parser;
     yaml_event_t event; /* the latest */
     uint32_t first_line;
@@ -22,7 +22,7 @@ typedef struct {
     } latest_feed; /* libyaml gives only an offset for a bad character */
 } YamlEvents;
 
-void yaml_events_open(YamlEvents *events, Builder *builder, Stream *stream);
+void yaml_events_open(YamlEvents *events, Builder *builder, TextStream *stream);
 void yaml_events_close(YamlEvents *events);
 bool yaml_events_next(YamlEvents *events); /* false after an error, which has been reported */
 Position yaml_events_position(const YamlEvents *events);

@@ -240,17 +240,17 @@ static bool read_rows(CsvTable *table, const char *text, Arena *arena, Problems 
 
 bool csv_read(CsvTable *table, FILE *file, Arena *arena, Problems *problems)
 {
-    g_auto(Stream) stream = {.file = file, .guesses_windows = true};
+    g_auto(TextStream) stream = {.file = file};
     stream_begin(&stream);
     bool is_text;
     do
         is_text = stream.at + strlen(stream.at) == stream.end;
     while (is_text && stream_fill(&stream));
-    Place place = {.file = table->file};
-    if (stream.error)
-        problems_error(problems, place, "cannot read: %s", g_strerror(stream.error));
-    else if (!is_text)
-        problems_error(problems, place, "is not text; save it as CSV in UTF-8");
+    if (!is_text)
+        problems_error(problems, (Place){.file = table->file},
+                       "is not text; save it as CSV in UTF-8");
+    else if (stream.error)
+        stream_report_error(&stream, table->file, problems);
     else
         return read_rows(table, stream.at, arena, problems);
     return false;
