@@ -3,21 +3,18 @@
 #include "cli/subcommand.h"
 #include "cli/terminal.h"
 #include "cli/watched_run.h"
+#include "manifest/kinds.h"
 
 static void describe_objects(Page *page, ObjectList objects)
 {
-    struct {
-        Sym name;
-        int64_t count;
-    } kinds[KIND_COUNT] = {0};
-    FOR_EACH (object, objects) {
-        kinds[(*object)->kind].name = (*object)->kind_name;
-        kinds[(*object)->kind].count++;
-    }
+    KindInfos kinds = kinds_all();
+    g_autofree int64_t *totals = g_new0(int64_t, kinds.count);
+    FOR_EACH (object, objects)
+        totals[kind_info((*object)->kind, (*object)->kind_name) - kinds.at]++;
     g_autoptr(GString) counts = g_string_new(NULL);
-    for (Kind kind = 0; kind < KIND_COUNT; kind++)
-        if (kinds[kind].count)
-            phrase_add(counts, "%s %s", count_text(kinds[kind].count).text, kinds[kind].name);
+    for (size_t i = 0; i < kinds.count; i++)
+        if (totals[i])
+            phrase_add(counts, "%s %s", count_text(totals[i]).text, kinds.at[i].name);
     page_fact(page, "Valid", TONE_GOOD, "%s", count_of(objects.count, "object").text);
     if (counts->len)
         page_fact(page, "Kinds", TONE_PLAIN, "%s", counts->str);

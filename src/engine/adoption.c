@@ -15,7 +15,7 @@
 /* KIND_OTHER unless it is a kind that can adopt the object. */
 static Kind kind_of_owner(const Object *object)
 {
-    const KindInfo *info = object->owner ? kind_named(object->owner->kind_name) : NULL;
+    const KindInfo *info = object->owner ? kind_named(object->owner->kind_name, NULL) : NULL;
     Kind kind = info ? info->kind : KIND_OTHER;
     bool can_own = object->kind == KIND_POD
                        ? kind != KIND_POD && kind_is_workload(kind)
@@ -46,7 +46,8 @@ static Binding *binding_of_owner(Engine *engine, const Entry *entry)
     Kind kind = kind_of_owner(object);
     if (kind == KIND_OTHER)
         return NULL;
-    Target target = {kind, NULL, object->ns, object->owner->name, entry->cluster};
+    Target target = {kind, object->owner->kind_name, object->ns, object->owner->name,
+                     entry->cluster};
     const Entry *owner = catalog_find(&engine->catalog, &target);
     target.cluster = NULL;
     owner = owner ? owner : lookup_entry(engine, NULL, &target, NULL);

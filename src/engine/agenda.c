@@ -99,7 +99,7 @@ static const Object *find_unborn(const Agenda *agenda, const Command *command)
 {
     const Catalog *changes = agenda_changes(agenda);
     Pool *pool = agenda->draft.engine->pool;
-    for (Kind kind = 0; changes && kind <= KIND_RESOURCE_BINDING; kind++) {
+    for (Kind kind = 0; changes && kind < KIND_COUNT; kind++) {
         if (!kind_is_workload(kind) && kind != KIND_RESOURCE_BINDING)
             continue;
         FOR_EACH_ENTRY (entry, changes, kind)

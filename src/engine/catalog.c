@@ -2,12 +2,11 @@
 
 #include "util/random.h"
 
-/* Only for KIND_OTHER does the name of the kind say more than the kind. */
 bool target_names(const Target *target, const Object *object)
 {
     return target->name == object->name && target->kind == object->kind &&
            target->ns == object->ns &&
-           (object->kind != KIND_OTHER || target->kind_name == object->kind_name);
+           (!kind_is_generic(object->kind) || target->kind_name == object->kind_name);
 }
 
 static guint hash_entry(const void *entry)

@@ -37,7 +37,7 @@ static bool lacks_runtime_class(const Draft *draft, const Object *pod)
 
 static const Object *owner_of(const Inference *inference, const Object *pod)
 {
-    const KindInfo *info = pod->owner ? kind_named(pod->owner->kind_name) : NULL;
+    const KindInfo *info = pod->owner ? kind_named(pod->owner->kind_name, NULL) : NULL;
     return info ? draft_lookup(&inference->owners, info->kind, pod->ns, pod->owner->name,
                                pod->cluster)
                 : NULL;

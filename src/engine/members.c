@@ -203,8 +203,8 @@ void member_leave(Engine *engine, Member *member)
 static const SchedulerConfig *scheduler_config_of(Engine *engine, Sym cluster)
 {
     const Entry *best = NULL;
-    for (Kind kind = KIND_CONFIG_MAP; kind <= KIND_SCHEDULER_CONFIG; kind++) {
-        FOR_EACH_ENTRY (entry, &engine->catalog, kind) {
+    for (int i = 0; i < 2; i++) {
+        FOR_EACH_ENTRY (entry, &engine->catalog, i == 0 ? KIND_CONFIG_MAP : KIND_SCHEDULER_CONFIG) {
             if (!entry->stored.object->spec || (entry->cluster && entry->cluster != cluster))
                 continue;
             if (best && best->cluster == entry->cluster)

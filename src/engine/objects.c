@@ -376,10 +376,13 @@ void objects_install(Engine *engine)
 static void delete_where(Engine *engine, Sym ns, Sym cluster)
 {
     g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(Target));
-    for (Kind kind = KIND_POD + 1; kind <= KIND_COUNT; kind++)
-        FOR_EACH_ENTRY (entry, &engine->catalog, kind % KIND_COUNT)
-            if ((!ns || entry->stored.object->ns == ns) && (!cluster || entry->cluster == cluster))
-                add_target(targets, entry);
+    for (int pods = 0; pods < 2; pods++) /* pods go after their owners */
+        for (Kind kind = 0; kind < KIND_COUNT; kind++)
+            if ((kind == KIND_POD) == pods)
+                FOR_EACH_ENTRY (entry, &engine->catalog, kind)
+                    if ((!ns || entry->stored.object->ns == ns) &&
+                        (!cluster || entry->cluster == cluster))
+                        add_target(targets, entry);
     delete_targets(engine, targets);
 }
 

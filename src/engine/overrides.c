@@ -4,6 +4,7 @@
 #include "document/patch.h"
 #include "document/reader.h"
 #include "manifest/fields/fields.h"
+#include "manifest/kinds.h"
 #include "model/override_policy.h"
 
 #include <string.h>
@@ -174,7 +175,7 @@ static void fill_in_defaults(Copy *copy, const Object *workload)
     Value *containers = containers_of(copy->source), *spec = value_get(copy->source, "spec");
     VALUE_FOR_EACH (container, containers)
         value_ensure_map(copy->arena, container, "resources");
-    if (workload->kind >= KIND_DEPLOYMENT && workload->kind <= KIND_STATEFUL_SET &&
+    if ((kind_info(workload->kind, workload->kind_name)->traits & TRAIT_SCALABLE) &&
         !value_get(spec, "replicas"))
         value_set(spec, "replicas", value_new_integer(copy->arena, 1));
 }

@@ -42,11 +42,11 @@ unsigned stale_after_change_of(const Object *object)
     }
 }
 
-static void recollect(const Engine *engine, PolicyIndex *index, Kind first, Kind last)
+static void recollect(const Engine *engine, PolicyIndex *index, Kind namespaced, Kind global)
 {
     g_autoptr(GPtrArray) policies = g_ptr_array_sized_new(index->all->len);
-    for (Kind kind = first; kind <= last; kind++)
-        FOR_EACH_ENTRY (entry, &engine->catalog, kind)
+    for (int i = 0; i < 2; i++)
+        FOR_EACH_ENTRY (entry, &engine->catalog, i == 0 ? namespaced : global)
             g_ptr_array_add(policies, (void *)entry->stored.object);
     policy_index_follow(index, objects_in(policies));
 }

@@ -109,7 +109,7 @@ static void add_owner(const Engine *engine, Admission *admission, const Object *
     admission->daemon = workload->kind == KIND_DAEMON_SET;
     if (workload->kind == KIND_JOB && engine->labels_jobs)
         admission->labels = with_job_name(engine->pool, admission->labels, workload->name);
-    if (workload->kind >= KIND_DEPLOYMENT && workload->kind <= KIND_STATEFUL_SET)
+    if (kind_is_replicated(workload->kind))
         admission->owner_selector = spec->selector;
     if (!spec->template->hash)
         return;

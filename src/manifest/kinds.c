@@ -4,80 +4,197 @@
 
 #include <string.h>
 
-#define KUEUE "kueue.x-k8s.io", "v1beta2 v1beta1"
+#define KUEUE_GROUP "kueue.x-k8s.io"
+#define KUEUE KUEUE_GROUP, "v1beta2 v1beta1"
 #define POLICY "policy.karmada.io", "v1alpha1"
 #define SCHEDULER "kubescheduler.config.k8s.io"
 #define BERTH "berth.sim", "v1"
+#define RBAC "rbac.authorization.k8s.io"
+#define WEBHOOKS "admissionregistration.k8s.io"
 
-enum { GLOBAL, NAMESPACED };
+#define QUOTAS "ResourceQuota is not simulated: no pod is refused for it"
+#define AUTOSCALERS "autoscalers are not simulated: replicas and requests stay as they are written"
+#define NODE_AUTOSCALERS "node autoscalers are not simulated: no node is added or removed"
+#define POD_GROUPS "pod groups and their queues are not simulated: pods are placed one by one"
+#define INTERPRETERS                                                                               \
+    "resource interpreters are not simulated: replicas and requests are read as they are written"
+#define KUSTOMIZE "a kustomization is not applied: give berth the output of `kubectl kustomize`"
+#define CHARTS "a chart is not rendered: give berth the output of `helm template`"
+#define MACHINES "virtual machines are not simulated: no pods are made for them"
+
+enum {
+    NAMESPACED = TRAIT_NAMESPACED,
+    IN_MEMBERS = TRAIT_IN_MEMBERS,
+    SCALABLE = TRAIT_SCALABLE,
+    STATUS = TRAIT_STATUS
+};
 
 /* clang-format off */
+#define STORED(name, group, versions, plural, short_names, traits, warning) \
+    {KIND_OTHER, name, group, versions, plural, short_names, (traits) | IN_MEMBERS, \
+     .not_simulated = (warning)}
+#define SKIPPED(name, group, warning) {KIND_OTHER, name, group, .not_simulated = (warning)}
+
+/* Where simulated kinds share a name, the first is the one that a bare name means. */
 static const KindInfo kinds[] = {
-    {KIND_POD, "Pod", "", "v1", "pods", "po", NAMESPACED, NAME_SUBDOMAIN, decode_pod, NULL},
+    {KIND_POD, "Pod", "", "v1", "pods", "po", NAMESPACED | IN_MEMBERS, .decode = decode_pod},
     {KIND_DEPLOYMENT, "Deployment", "apps", "v1", "deployments", "deploy",
-     NAMESPACED, NAME_SUBDOMAIN, decode_deployment, NULL},
+     NAMESPACED | IN_MEMBERS | SCALABLE, .decode = decode_deployment},
     {KIND_REPLICA_SET, "ReplicaSet", "apps", "v1", "replicasets", "rs",
-     NAMESPACED, NAME_SUBDOMAIN, decode_replica_set, NULL},
+     NAMESPACED | IN_MEMBERS | SCALABLE, .decode = decode_replica_set},
     {KIND_REPLICATION_CONTROLLER, "ReplicationController", "", "v1", "replicationcontrollers", "rc",
-     NAMESPACED, NAME_SUBDOMAIN, decode_replication_controller, NULL},
+     NAMESPACED | IN_MEMBERS | SCALABLE, .decode = decode_replication_controller},
     {KIND_STATEFUL_SET, "StatefulSet", "apps", "v1", "statefulsets", "sts",
-     NAMESPACED, NAME_DNS_LABEL, decode_stateful_set, NULL},
+     NAMESPACED | IN_MEMBERS | SCALABLE, NAME_DNS_LABEL, .decode = decode_stateful_set},
     {KIND_DAEMON_SET, "DaemonSet", "apps", "v1", "daemonsets", "ds",
-     NAMESPACED, NAME_SUBDOMAIN, decode_daemon_set, NULL},
-    {KIND_JOB, "Job", "batch", "v1", "jobs", "", NAMESPACED, NAME_SUBDOMAIN, decode_job, NULL},
-    {KIND_NODE, "Node", "", "v1", "nodes", "no", GLOBAL, NAME_SUBDOMAIN, decode_node, NULL},
+     NAMESPACED | IN_MEMBERS, .decode = decode_daemon_set},
+    {KIND_JOB, "Job", "batch", "v1", "jobs", "", NAMESPACED | IN_MEMBERS, .decode = decode_job},
+    {KIND_NODE, "Node", "", "v1", "nodes", "no", IN_MEMBERS | STATUS, .decode = decode_node},
     {KIND_NAMESPACE, "Namespace", "", "v1", "namespaces", "ns",
-     GLOBAL, NAME_DNS_LABEL, decode_namespace, NULL},
+     IN_MEMBERS, NAME_DNS_LABEL, .decode = decode_namespace},
     {KIND_SERVICE, "Service", "", "v1", "services", "svc",
-     NAMESPACED, NAME_SERVICE, decode_service, NULL},
+     NAMESPACED | IN_MEMBERS, NAME_SERVICE, .decode = decode_service},
     {KIND_PRIORITY_CLASS, "PriorityClass", "scheduling.k8s.io", "v1", "priorityclasses", "pc",
-     GLOBAL, NAME_SUBDOMAIN, decode_priority_class, NULL},
+     IN_MEMBERS, .decode = decode_priority_class},
     {KIND_RUNTIME_CLASS, "RuntimeClass", "node.k8s.io", "v1", "runtimeclasses", "",
-     GLOBAL, NAME_SUBDOMAIN, decode_runtime_class, NULL},
+     IN_MEMBERS, .decode = decode_runtime_class},
     {KIND_DISRUPTION_BUDGET, "PodDisruptionBudget", "policy", "v1", "poddisruptionbudgets", "pdb",
-     NAMESPACED, NAME_PATH_SEGMENT, decode_disruption_budget, NULL},
+     NAMESPACED | IN_MEMBERS, NAME_PATH_SEGMENT, .decode = decode_disruption_budget},
     {KIND_LIMIT_RANGE, "LimitRange", "", "v1", "limitranges", "limits",
-     NAMESPACED, NAME_SUBDOMAIN, decode_limit_range, NULL},
+     NAMESPACED | IN_MEMBERS, .decode = decode_limit_range},
     {KIND_CONFIG_MAP, "ConfigMap", "", "v1", "configmaps", "cm",
-     NAMESPACED, NAME_SUBDOMAIN, decode_config_map, NULL},
+     NAMESPACED | IN_MEMBERS, .decode = decode_config_map},
     {KIND_SCHEDULER_CONFIG, "KubeSchedulerConfiguration", SCHEDULER, "v1 v1beta3 v1beta2",
-     "kubeschedulerconfigurations", "", GLOBAL, NAME_SUBDOMAIN, decode_scheduler_config, "default"},
+     "kubeschedulerconfigurations", "", IN_MEMBERS, .decode = decode_scheduler_config, "default"},
     {KIND_SCHEDULER_CONFIG, "Policy", SCHEDULER, "v1", "policies", "",
-     GLOBAL, NAME_SUBDOMAIN, decode_scheduler_policy, "default"},
+     IN_MEMBERS, .decode = decode_scheduler_policy, "default"},
 
     {KIND_CLUSTER, "Cluster", "cluster.karmada.io", "v1alpha1", "clusters", "",
-     GLOBAL, NAME_SUBDOMAIN, decode_cluster, NULL},
+     STATUS, .decode = decode_cluster},
     {KIND_PROPAGATION_POLICY, "PropagationPolicy", POLICY, "propagationpolicies", "pp",
-     NAMESPACED, NAME_SUBDOMAIN, decode_propagation_policy, NULL},
+     NAMESPACED, .decode = decode_propagation_policy},
     {KIND_CLUSTER_PROPAGATION_POLICY, "ClusterPropagationPolicy", POLICY,
-     "clusterpropagationpolicies", "cpp", GLOBAL, NAME_SUBDOMAIN, decode_propagation_policy, NULL},
+     "clusterpropagationpolicies", "cpp", 0, .decode = decode_propagation_policy},
     {KIND_OVERRIDE_POLICY, "OverridePolicy", POLICY, "overridepolicies", "op",
-     NAMESPACED, NAME_SUBDOMAIN, decode_override_policy, NULL},
-    {KIND_CLUSTER_OVERRIDE_POLICY, "ClusterOverridePolicy", POLICY, "clusteroverridepolicies",
-     "cop", GLOBAL, NAME_SUBDOMAIN, decode_override_policy, NULL},
-    {KIND_RESOURCE_BINDING, "ResourceBinding", "work.karmada.io", "v1alpha2", "resourcebindings",
-     "rb", NAMESPACED, NAME_SUBDOMAIN, decode_resource_binding, NULL},
+     NAMESPACED, .decode = decode_override_policy},
+    {KIND_CLUSTER_OVERRIDE_POLICY, "ClusterOverridePolicy", POLICY,
+     "clusteroverridepolicies", "cop", 0, .decode = decode_override_policy},
+    {KIND_RESOURCE_BINDING, "ResourceBinding", "work.karmada.io", "v1alpha2",
+     "resourcebindings", "rb", NAMESPACED | IN_MEMBERS, .decode = decode_resource_binding},
     {KIND_KARMADA, "Karmada", "operator.karmada.io", "v1alpha1", "karmadas", "",
-     NAMESPACED, NAME_SUBDOMAIN, decode_karmada, NULL},
+     NAMESPACED | IN_MEMBERS, .decode = decode_karmada},
 
     {KIND_RESOURCE_FLAVOR, "ResourceFlavor", KUEUE, "resourceflavors", "flavor flavors rf",
-     GLOBAL, NAME_SUBDOMAIN, decode_resource_flavor, NULL},
-    {KIND_COHORT, "Cohort", KUEUE " v1alpha1", "cohorts", "",
-     GLOBAL, NAME_SUBDOMAIN, decode_cohort, NULL},
+     0, .decode = decode_resource_flavor},
+    {KIND_COHORT, "Cohort", KUEUE " v1alpha1", "cohorts", "", 0, .decode = decode_cohort},
     {KIND_CLUSTER_QUEUE, "ClusterQueue", KUEUE, "clusterqueues", "cq",
-     GLOBAL, NAME_SUBDOMAIN, decode_cluster_queue, NULL},
+     0, .decode = decode_cluster_queue},
     {KIND_LOCAL_QUEUE, "LocalQueue", KUEUE, "localqueues", "queue queues lq",
-     NAMESPACED, NAME_SUBDOMAIN, decode_local_queue, NULL},
+     NAMESPACED, .decode = decode_local_queue},
     {KIND_WORKLOAD_PRIORITY_CLASS, "WorkloadPriorityClass", KUEUE, "workloadpriorityclasses", "",
-     GLOBAL, NAME_SUBDOMAIN, decode_workload_priority_class, NULL},
+     0, .decode = decode_workload_priority_class},
     {KIND_ADMISSION_CHECK, "AdmissionCheck", KUEUE, "admissionchecks", "",
-     GLOBAL, NAME_SUBDOMAIN, decode_admission_check, NULL},
+     STATUS, .decode = decode_admission_check},
 
     {KIND_SCENARIO, "Scenario", BERTH, "scenarios", "",
-     GLOBAL, NAME_PATH_SEGMENT, decode_scenario, "scenario"},
-    {KIND_NODE_POOL, "NodePool", BERTH, "nodepools", "",
-     GLOBAL, NAME_SUBDOMAIN, decode_node_pool, NULL},
-    {KIND_TRACE, "Trace", BERTH, "traces", "", GLOBAL, NAME_PATH_SEGMENT, decode_trace, "trace"},
+     0, NAME_PATH_SEGMENT, .decode = decode_scenario, "scenario"},
+    {KIND_NODE_POOL, "NodePool", BERTH, "nodepools", "", 0, .decode = decode_node_pool},
+    {KIND_TRACE, "Trace", BERTH, "traces", "",
+     0, NAME_PATH_SEGMENT, .decode = decode_trace, "trace"},
+
+    STORED("Event", "", "v1", "events", "ev", NAMESPACED, NULL),
+    STORED("Endpoints", "", "v1", "endpoints", "ep", NAMESPACED, NULL),
+    STORED("PersistentVolume", "", "v1", "persistentvolumes", "pv", 0, NULL),
+    STORED("PersistentVolumeClaim", "", "v1", "persistentvolumeclaims", "pvc", NAMESPACED, NULL),
+    STORED("ResourceQuota", "", "v1", "resourcequotas", "quota", NAMESPACED, QUOTAS),
+    STORED("Secret", "", "v1", "secrets", "", NAMESPACED, NULL),
+    STORED("ServiceAccount", "", "v1", "serviceaccounts", "sa", NAMESPACED, NULL),
+    STORED("ControllerRevision", "apps", "v1", "controllerrevisions", "", NAMESPACED, NULL),
+    STORED("CronJob", "batch", "v1", "cronjobs", "cj", NAMESPACED,
+           "CronJob is not simulated: it starts no Job (a Job with berth.sim/copies and "
+           "berth.sim/arrive-every does)"),
+    STORED("HorizontalPodAutoscaler", "autoscaling", "v2", "horizontalpodautoscalers", "hpa",
+           NAMESPACED, AUTOSCALERS),
+    STORED("Lease", "coordination.k8s.io", "v1", "leases", "", NAMESPACED, NULL),
+    STORED("EndpointSlice", "discovery.k8s.io", "v1", "endpointslices", "", NAMESPACED, NULL),
+    STORED("Ingress", "networking.k8s.io", "v1", "ingresses", "ing", NAMESPACED, NULL),
+    STORED("NetworkPolicy", "networking.k8s.io", "v1", "networkpolicies", "netpol",
+           NAMESPACED, NULL),
+    STORED("StorageClass", "storage.k8s.io", "v1", "storageclasses", "sc", 0, NULL),
+    STORED("Role", RBAC, "v1", "roles", "", NAMESPACED, NULL),
+    STORED("RoleBinding", RBAC, "v1", "rolebindings", "", NAMESPACED, NULL),
+    STORED("ClusterRole", RBAC, "v1", "clusterroles", "", 0, NULL),
+    STORED("ClusterRoleBinding", RBAC, "v1", "clusterrolebindings", "", 0, NULL),
+    STORED("MutatingWebhookConfiguration", WEBHOOKS, "v1", "mutatingwebhookconfigurations", "",
+           0, NULL),
+    STORED("ValidatingWebhookConfiguration", WEBHOOKS, "v1", "validatingwebhookconfigurations", "",
+           0, NULL),
+    STORED(DEFINITION_KIND, "apiextensions.k8s.io", "v1", "customresourcedefinitions", "crd crds",
+           0, NULL),
+    STORED("ClusterResourceBinding", "work.karmada.io", "v1alpha2", "clusterresourcebindings",
+           "crb", 0, NULL),
+
+    SKIPPED("PodTemplate", "", NULL),
+    SKIPPED("ComponentStatus", "", NULL),
+    SKIPPED("Binding", "", NULL),
+    SKIPPED("Status", "", NULL),
+    SKIPPED("Config", "", NULL),
+    SKIPPED("PodSecurityPolicy", "policy", NULL),
+    SKIPPED("Eviction", "policy", NULL),
+    SKIPPED("Work", "work.karmada.io", NULL),
+    SKIPPED("ProvisioningRequestConfig", KUEUE_GROUP, NULL),
+
+    SKIPPED("ClusterResourceQuota", "quota.openshift.io", QUOTAS),
+    SKIPPED("VerticalPodAutoscaler", "autoscaling.k8s.io", AUTOSCALERS),
+    SKIPPED("FederatedHPA", "autoscaling.karmada.io", AUTOSCALERS),
+    SKIPPED("CronFederatedHPA", "autoscaling.karmada.io", AUTOSCALERS),
+    SKIPPED("ScaledObject", "keda.sh", AUTOSCALERS),
+    SKIPPED("ScaledJob", "keda.sh", AUTOSCALERS),
+    SKIPPED("NodePool", "karpenter.sh", NODE_AUTOSCALERS),
+    SKIPPED("NodeClaim", "karpenter.sh", NODE_AUTOSCALERS),
+    SKIPPED("Provisioner", "karpenter.sh", NODE_AUTOSCALERS),
+    SKIPPED("ProvisioningRequest", "autoscaling.x-k8s.io", NODE_AUTOSCALERS),
+    SKIPPED("ClusterAutoscaler", "autoscaling.openshift.io", NODE_AUTOSCALERS),
+    SKIPPED("MachineAutoscaler", "autoscaling.openshift.io", NODE_AUTOSCALERS),
+    SKIPPED("ComputeClass", "cloud.google.com", NODE_AUTOSCALERS),
+    SKIPPED("ResourceClaim", "resource.k8s.io", RESOURCE_CLAIMS_WARNING),
+    SKIPPED("ResourceClaimTemplate", "resource.k8s.io", RESOURCE_CLAIMS_WARNING),
+    SKIPPED("DeviceTaintRule", "resource.k8s.io", RESOURCE_CLAIMS_WARNING),
+    SKIPPED("DeschedulerPolicy", "descheduler",
+            "the descheduler is not simulated: it evicts no pod"),
+    SKIPPED("Workload", "scheduling.k8s.io", POD_GROUPS),
+    SKIPPED("PodGroup", "scheduling.k8s.io", POD_GROUPS),
+    SKIPPED("PodGroup", "scheduling.x-k8s.io", POD_GROUPS),
+    SKIPPED("PodGroup", "scheduling.sigs.k8s.io", POD_GROUPS),
+    SKIPPED("PodGroup", "scheduling.volcano.sh", POD_GROUPS),
+    SKIPPED("Queue", "scheduling.volcano.sh", POD_GROUPS),
+    SKIPPED("ElasticQuota", "scheduling.x-k8s.io", POD_GROUPS),
+    SKIPPED("ElasticQuota", "scheduling.sigs.k8s.io", POD_GROUPS),
+    SKIPPED("FederatedResourceQuota", "policy.karmada.io",
+            "FederatedResourceQuota is not simulated: no binding is refused for it"),
+    SKIPPED("ClusterTaintPolicy", "policy.karmada.io",
+            "ClusterTaintPolicy is not simulated: it taints no cluster"),
+    SKIPPED("WorkloadRebalancer", "apps.karmada.io",
+            "WorkloadRebalancer is not simulated: use a Scenario's `rebalance` step"),
+    SKIPPED("ResourceInterpreterCustomization", "config.karmada.io", INTERPRETERS),
+    SKIPPED("ResourceInterpreterWebhookConfiguration", "config.karmada.io", INTERPRETERS),
+    SKIPPED("Topology", KUEUE_GROUP, "topology-aware scheduling is not simulated"),
+    SKIPPED("MultiKueueCluster", KUEUE_GROUP, "MultiKueue is not simulated"),
+    SKIPPED("MultiKueueConfig", KUEUE_GROUP, "MultiKueue is not simulated"),
+    SKIPPED("Workload", KUEUE_GROUP,
+            "Kueue's Workload objects are not read: each Job is admitted anew"),
+    SKIPPED("Configuration", "config." KUEUE_GROUP,
+            "Kueue's Configuration is not read: fair sharing and waitForPodsReady are not "
+            "simulated"),
+    SKIPPED("KubeletConfiguration", "kubelet.config.k8s.io",
+            "KubeletConfiguration is not read: give a Node's allocatable, or a NodePool's "
+            "`kubelet`"),
+    SKIPPED("Kustomization", "kustomize.config.k8s.io", KUSTOMIZE),
+    SKIPPED("Component", "kustomize.config.k8s.io", KUSTOMIZE),
+    SKIPPED("HelmRelease", "helm.toolkit.fluxcd.io", CHARTS),
+    SKIPPED("HelmChart", "helm.cattle.io", CHARTS),
+    SKIPPED("VirtualMachine", "kubevirt.io", MACHINES),
+    SKIPPED("VirtualMachineInstance", "kubevirt.io", MACHINES),
 };
 /* clang-format on */
 
@@ -86,7 +203,7 @@ KindInfos kinds_all(void)
     return (KindInfos){kinds, G_N_ELEMENTS(kinds)};
 }
 
-static bool is_in_group(const KindInfo *info, const char *api_version)
+bool kind_is_in_group(const KindInfo *info, const char *api_version)
 {
     const char *slash = api_version ? strchr(api_version, '/') : NULL;
     /* Policy files were written with `apiVersion: v1`, or with none. */
@@ -96,20 +213,40 @@ static bool is_in_group(const KindInfo *info, const char *api_version)
     return strncmp(info->group, api_version, length) == 0 && info->group[length] == '\0';
 }
 
-const KindInfo *kind_find(const char *api_version, const char *name)
+static const KindInfo *find(const char *api_version, const char *name, bool decoded)
 {
     FOR_EACH (info, kinds_all())
-        if (name && strcmp(info->name, name) == 0)
-            return is_in_group(info, api_version) ? info : NULL;
+        if (name && (info->decode != NULL) == decoded && strcmp(info->name, name) == 0 &&
+            kind_is_in_group(info, api_version))
+            return info;
     return NULL;
 }
 
-const KindInfo *kind_named(const char *word)
+const KindInfo *kind_find(const char *api_version, const char *name)
+{
+    return find(api_version, name, true);
+}
+
+const KindInfo *kind_find_unread(const char *api_version, const char *name)
+{
+    return find(api_version, name, false);
+}
+
+const KindInfo *kind_info(Kind kind, const char *name)
+{
+    FOR_EACH (info, kinds_all())
+        if (info->kind == kind && info->decode && strcmp(info->name, name) == 0)
+            return info;
+    return NULL;
+}
+
+const KindInfo *kind_named(const char *word, const char *group)
 {
     g_autofree char *lower = g_ascii_strdown(word, -1);
     FOR_EACH (info, kinds_all())
-        if (g_ascii_strcasecmp(info->name, word) == 0 || strcmp(info->plural, lower) == 0 ||
-            word_position(lower, info->short_names) >= 0)
+        if (info->decode && (!group || strcmp(info->group, group) == 0) &&
+            (g_ascii_strcasecmp(info->name, word) == 0 || strcmp(info->plural, lower) == 0 ||
+             word_position(lower, info->short_names) >= 0))
             return info;
     return NULL;
 }

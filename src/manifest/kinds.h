@@ -1,4 +1,4 @@
-/* kinds.h - the kinds that berth reads. A new one is a decoder and a line in kinds.c. */
+/* kinds.h - the kinds that berth knows. A new one is a decoder and a row in kinds.c. */
 #ifndef BERTH_MANIFEST_KINDS_H
 #define BERTH_MANIFEST_KINDS_H
 #include "manifest/decoder.h"
@@ -7,6 +7,15 @@
 /* Gets the object with its metadata filled in, which it may amend, and returns its spec. */
 typedef const void *KindDecoder(Decoder *decoder, Value *document, Object *object);
 
+enum {
+    TRAIT_NAMESPACED = 1 << 0,
+    TRAIT_IN_MEMBERS = 1 << 1, /* a member's API serves it, and not only the control plane's */
+    TRAIT_SCALABLE = 1 << 2,   /* it has spec.replicas and the scale subresource */
+    TRAIT_STATUS = 1 << 3,     /* clients write its status subresource */
+};
+
+/* A kind with a decoder is simulated. One without is only stored if it has a plural, and is
+ * otherwise just recognised. */
 typedef struct {
     Kind kind;
     const char *name;     /* "Deployment" */
@@ -14,16 +23,29 @@ typedef struct {
     const char *versions; /* separated by spaces, the preferred one first */
     const char *plural;
     const char *short_names; /* separated by spaces */
-    bool namespaced;
+    unsigned traits;
     NameForm name_form;
     KindDecoder *decode;
-    const char *default_name; /* NULL: it must be given one */
+    const char *default_name;  /* NULL: a name is required */
+    const char *not_simulated; /* the warning for a kind that would change a real result */
 } KindInfo;
 typedef LIST(KindInfo) KindInfos;
 
 KindInfos kinds_all(void);
-const KindInfo *kind_find(const char *api_version, const char *name); /* by group; or NULL */
-const KindInfo *kind_named(const char *word); /* name, plural or short name, in any case */
+
+/* These find only simulated kinds, and else give NULL. */
+const KindInfo *kind_find(const char *api_version, const char *name); /* in any version */
+const KindInfo *kind_info(Kind kind, const char *name);
+/* `word` is a name, plural or short name in any case, as for kubectl; `group` may be NULL. */
+const KindInfo *kind_named(const char *word, const char *group);
+
+/* Finds a kind that has no decoder. */
+const KindInfo *kind_find_unread(const char *api_version, const char *name);
+bool kind_is_in_group(const KindInfo *info, const char *api_version);
+
+#define DEFINITION_KIND "CustomResourceDefinition"
+#define RESOURCE_CLAIMS_WARNING                                                                    \
+    "resource claims are not simulated: pods are placed without their devices"
 
 KindDecoder decode_pod, decode_deployment, decode_replica_set, decode_replication_controller;
 KindDecoder decode_stateful_set, decode_daemon_set, decode_job;

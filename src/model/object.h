@@ -6,15 +6,16 @@
 #include "util/duration.h"
 #include "util/problems.h"
 
-/* Beside each kind, the type of its `spec`. The workloads come first. */
+/* Beside each kind, the type of its `spec`. The order only sorts listings: use the predicates. */
 typedef enum {
-    KIND_POD, /* Workload, as for all down to KIND_JOB */
+    KIND_POD, /* Workload, as for all down to KIND_WORKLOAD */
     KIND_DEPLOYMENT,
     KIND_REPLICA_SET,
     KIND_REPLICATION_CONTROLLER,
     KIND_STATEFUL_SET,
     KIND_DAEMON_SET,
     KIND_JOB,
+    KIND_WORKLOAD,                   /* any further workload kind, told by `kind_name` */
     KIND_NODE,                       /* NodeSpec */
     KIND_NAMESPACE,                  /* none; its labels include its name */
     KIND_SERVICE,                    /* Selector, NULL if it has none */
@@ -90,9 +91,24 @@ static inline ObjectList objects_in(const GPtrArray *objects)
     return (ObjectList){(const ObjectRef *)objects->pdata, objects->len};
 }
 
+/* Its controller keeps a number of pods running. */
+static inline bool kind_is_replicated(Kind kind)
+{
+    return kind == KIND_DEPLOYMENT || kind == KIND_REPLICA_SET ||
+           kind == KIND_REPLICATION_CONTROLLER || kind == KIND_STATEFUL_SET ||
+           kind == KIND_WORKLOAD;
+}
+
 static inline bool kind_is_workload(Kind kind)
 {
-    return kind <= KIND_JOB;
+    return kind == KIND_POD || kind == KIND_DAEMON_SET || kind == KIND_JOB ||
+           kind_is_replicated(kind);
+}
+
+/* Several kinds share the value, so an object's identity includes its `kind_name`. */
+static inline bool kind_is_generic(Kind kind)
+{
+    return kind == KIND_WORKLOAD || kind == KIND_OTHER;
 }
 
 /* For messages: printf(OBJECT_FORMAT, OBJECT_ARGS(object)) gives "Kind namespace/name". */

@@ -31,7 +31,7 @@ void test_fleet_free(TestFleet *fleet)
 const Object *test_fleet_try(TestFleet *fleet, const char *kind, const char *metadata,
                              const char *rest)
 {
-    const KindInfo *info = kind_named(kind);
+    const KindInfo *info = kind_named(kind, NULL);
     g_autofree char *text =
         g_strdup_printf("apiVersion: %s%s%.*s\nkind: %s\nmetadata: {%s}\n<<: {%s}", info->group,
                         *info->group ? "/" : "", (int)strcspn(info->versions, " "), info->versions,

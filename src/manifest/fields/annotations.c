@@ -33,7 +33,7 @@ static bool applies(Note note, Kind kind)
     switch (note) {
     case NOTE_ARRIVE_AT:
     case NOTE_DELETE_AT:
-        return kind < KIND_COUNT && kind != KIND_SCENARIO && kind != KIND_TRACE;
+        return kind != KIND_COUNT && kind != KIND_SCENARIO && kind != KIND_TRACE;
     case NOTE_COPIES:
     case NOTE_ARRIVE_EVERY:
         return applies(NOTE_ARRIVE_AT, kind) && kind != KIND_KARMADA;

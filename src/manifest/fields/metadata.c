@@ -54,7 +54,7 @@ static Sym read_namespace(Decoder *decoder, Value *metadata, const KindInfo *inf
     Sym ns = field_sym(decoder, metadata, "namespace");
     if (!info)
         return ns;
-    if (!info->namespaced)
+    if (!(info->traits & TRAIT_NAMESPACED))
         return NULL;
     return ns ? ns : SYM_DEFAULT;
 }

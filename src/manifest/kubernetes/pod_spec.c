@@ -1,6 +1,7 @@
 #include "manifest/kubernetes/pod_spec.h"
 
 #include "manifest/fields/decoder_state.h"
+#include "manifest/kinds.h"
 #include "manifest/kubernetes/pod_os.h"
 #include "manifest/lint/other_kinds.h"
 #include "util/text.h"

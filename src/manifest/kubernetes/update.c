@@ -195,6 +195,7 @@ const char *object_update_refusal(Pool *pool, const Object *old, const Object *n
     case KIND_REPLICA_SET:
     case KIND_STATEFUL_SET:
     case KIND_DAEMON_SET:
+    case KIND_WORKLOAD:
         return owner_refusal(old->spec, next->spec);
     case KIND_PRIORITY_CLASS:
         return priority_class_refusal(old->spec, next->spec);

@@ -199,7 +199,7 @@ static Workload read_replicated(Decoder *decoder, Value *spec, const Selector *s
     return workload;
 }
 
-static Workload read_selecting(Decoder *decoder, Value *spec, bool rolls)
+Workload workload_read_replicas(Decoder *decoder, Value *spec, bool rolls)
 {
     size_t errors = fields_error_count(decoder);
     const Selector *selector = field_selector(decoder, spec, "selector");
@@ -210,8 +210,8 @@ static Workload read_selecting(Decoder *decoder, Value *spec, bool rolls)
     return workload;
 }
 
-static const Workload *finish(Decoder *decoder, Value *document, const char *spec_fields,
-                              const Workload *workload)
+const Workload *workload_finish(Decoder *decoder, Value *document, const char *spec_fields,
+                                const Workload *workload)
 {
     under_way_check_creation(decoder, document);
     fields_known(decoder, value_get(document, "spec"), spec_fields);
@@ -221,8 +221,10 @@ static const Workload *finish(Decoder *decoder, Value *document, const char *spe
 
 const void *decode_replica_set(Decoder *decoder, Value *document, G_GNUC_UNUSED Object *object)
 {
-    Workload workload = read_selecting(decoder, field_section(decoder, document, "spec"), false);
-    return finish(decoder, document, "replicas selector template minReadySeconds", &workload);
+    Workload workload =
+        workload_read_replicas(decoder, field_section(decoder, document, "spec"), false);
+    return workload_finish(decoder, document, "replicas selector template minReadySeconds",
+                           &workload);
 }
 
 const void *decode_replication_controller(Decoder *decoder, Value *document, Object *object)
@@ -237,7 +239,8 @@ const void *decode_replication_controller(Decoder *decoder, Value *document, Obj
         workload_check_selector(decoder, spec, &workload);
     if (object->labels.count == 0)
         object->labels = labels;
-    return finish(decoder, document, "replicas selector template minReadySeconds", &workload);
+    return workload_finish(decoder, document, "replicas selector template minReadySeconds",
+                           &workload);
 }
 
 /* Reads the strategy whose one other type is `other`, and gives its `rollingUpdate` or NULL. */
@@ -274,7 +277,7 @@ static void forbid_unless_rolling(Decoder *decoder, Value *rolling, const Worklo
 const void *decode_deployment(Decoder *decoder, Value *document, Object *object)
 {
     Value *spec = field_section(decoder, document, "spec");
-    Workload workload = read_selecting(decoder, spec, true);
+    Workload workload = workload_read_replicas(decoder, spec, true);
     Value *rolling = read_strategy(decoder, spec, UPDATE_RECREATE, &workload);
     forbid_unless_rolling(decoder, rolling, &workload);
     workload.max_surge = field_int_or_percent(decoder, rolling, "maxSurge", workload.max_surge);
@@ -283,10 +286,11 @@ const void *decode_deployment(Decoder *decoder, Value *document, Object *object)
         (!object->uid || decoder_reads_change(decoder)))
         field_warn(decoder, NULL, spec, "paused",
                    "a paused Deployment is not simulated: it makes and rolls its pods as usual");
-    return finish(decoder, document,
-                  "replicas selector template strategy minReadySeconds revisionHistoryLimit "
-                  "paused progressDeadlineSeconds",
-                  &workload);
+    return workload_finish(
+        decoder, document,
+        "replicas selector template strategy minReadySeconds revisionHistoryLimit "
+        "paused progressDeadlineSeconds",
+        &workload);
 }
 
 static void read_staging(Decoder *decoder, Value *rolling)
@@ -306,7 +310,7 @@ static void read_staging(Decoder *decoder, Value *rolling)
 const void *decode_stateful_set(Decoder *decoder, Value *document, G_GNUC_UNUSED Object *object)
 {
     Value *spec = field_section(decoder, document, "spec");
-    Workload workload = read_selecting(decoder, spec, true);
+    Workload workload = workload_read_replicas(decoder, spec, true);
     workload.ordered =
         field_choice(decoder, spec, "podManagementPolicy", "Parallel OrderedReady", true);
     Value *ordinals = field_map(decoder, spec, "ordinals");
@@ -318,17 +322,18 @@ const void *decode_stateful_set(Decoder *decoder, Value *document, G_GNUC_UNUSED
     const Value *claims = field_list(decoder, spec, "volumeClaimTemplates");
     if (claims && claims->length > 0)
         field_warn(decoder, NULL, claims, NULL, VOLUME_CLAIMS_WARNING);
-    return finish(decoder, document,
-                  "replicas selector template volumeClaimTemplates serviceName "
-                  "podManagementPolicy updateStrategy revisionHistoryLimit minReadySeconds "
-                  "persistentVolumeClaimRetentionPolicy ordinals",
-                  &workload);
+    return workload_finish(
+        decoder, document,
+        "replicas selector template volumeClaimTemplates serviceName "
+        "podManagementPolicy updateStrategy revisionHistoryLimit minReadySeconds "
+        "persistentVolumeClaimRetentionPolicy ordinals",
+        &workload);
 }
 
 const void *decode_daemon_set(Decoder *decoder, Value *document, G_GNUC_UNUSED Object *object)
 {
     Value *spec = field_section(decoder, document, "spec");
-    Workload workload = read_selecting(decoder, spec, true);
+    Workload workload = workload_read_replicas(decoder, spec, true);
     workload.replicas = 0;
     if (field_any(spec, "replicas"))
         field_warn(decoder, NULL, spec, "replicas",
@@ -341,7 +346,7 @@ const void *decode_daemon_set(Decoder *decoder, Value *document, G_GNUC_UNUSED O
     if (workload.max_surge.value != 0 && workload.max_unavailable.value != 0)
         field_invalid(decoder, rolling, "maxSurge",
                       "may not be set when maxUnavailable is non-zero");
-    return finish(decoder, document,
-                  "selector template updateStrategy minReadySeconds revisionHistoryLimit",
-                  &workload);
+    return workload_finish(decoder, document,
+                           "selector template updateStrategy minReadySeconds revisionHistoryLimit",
+                           &workload);
 }

@@ -6,64 +6,10 @@
 
 #include <string.h>
 
-static const struct {
-    const char *groups, *kinds; /* the core group is "core" */
-    const char *warning;
-} not_simulated[] = {
-    {"core quota.openshift.io", "ResourceQuota ClusterResourceQuota",
-     "ResourceQuota is not simulated: no pod is refused for it"},
-    {"batch", "CronJob",
-     "CronJob is not simulated: it starts no Job (a Job with berth.sim/copies and "
-     "berth.sim/arrive-every does)"},
-    {"autoscaling autoscaling.k8s.io autoscaling.karmada.io keda.sh",
-     "HorizontalPodAutoscaler VerticalPodAutoscaler FederatedHPA CronFederatedHPA ScaledObject "
-     "ScaledJob",
-     "autoscalers are not simulated: replicas and requests stay as they are written"},
-    {"karpenter.sh autoscaling.x-k8s.io autoscaling.openshift.io cloud.google.com",
-     "NodePool NodeClaim Provisioner ProvisioningRequest ClusterAutoscaler MachineAutoscaler "
-     "ComputeClass",
-     "node autoscalers are not simulated: no node is added or removed"},
-    {"resource.k8s.io", "ResourceClaim ResourceClaimTemplate DeviceTaintRule",
-     RESOURCE_CLAIMS_WARNING},
-    {"descheduler", "DeschedulerPolicy", "the descheduler is not simulated: it evicts no pod"},
-    {"scheduling.k8s.io scheduling.x-k8s.io scheduling.sigs.k8s.io scheduling.volcano.sh",
-     "Workload PodGroup ElasticQuota Queue",
-     "pod groups and their queues are not simulated: pods are placed one by one"},
-    {"policy.karmada.io", "FederatedResourceQuota",
-     "FederatedResourceQuota is not simulated: no binding is refused for it"},
-    {"policy.karmada.io", "ClusterTaintPolicy",
-     "ClusterTaintPolicy is not simulated: it taints no cluster"},
-    {"apps.karmada.io", "WorkloadRebalancer",
-     "WorkloadRebalancer is not simulated: use a Scenario's `rebalance` step"},
-    {"kueue.x-k8s.io", "Topology", "topology-aware scheduling is not simulated"},
-    {"kueue.x-k8s.io", "MultiKueueCluster MultiKueueConfig", "MultiKueue is not simulated"},
-    {"kueue.x-k8s.io", "Workload",
-     "Kueue's Workload objects are not read: each Job is admitted anew"},
-    {"config.kueue.x-k8s.io", "Configuration",
-     "Kueue's Configuration is not read: fair sharing and waitForPodsReady are not simulated"},
-    {"kubelet.config.k8s.io", "KubeletConfiguration",
-     "KubeletConfiguration is not read: give a Node's allocatable, or a NodePool's `kubelet`"},
-    {"kustomize.config.k8s.io", "Kustomization Component",
-     "a kustomization is not applied: give berth the output of `kubectl kustomize`"},
-    {"helm.toolkit.fluxcd.io helm.cattle.io", "HelmRelease HelmChart",
-     "a chart is not rendered: give berth the output of `helm template`"},
-    {"kubevirt.io", "VirtualMachine VirtualMachineInstance",
-     "virtual machines are not simulated: no pods are made for them"},
-    {"config.karmada.io",
-     "ResourceInterpreterCustomization ResourceInterpreterWebhookConfiguration",
-     "resource interpreters are not simulated: replicas and requests are read as they are written"},
-};
-
-/* The harmless kinds of the groups in which berth reads some kind. */
-static const char harmless_kinds[] =
-    "Secret ServiceAccount Endpoints Event PersistentVolume PersistentVolumeClaim PodTemplate "
-    "ComponentStatus Binding Status Config ControllerRevision PodSecurityPolicy Eviction Ingress "
-    "NetworkPolicy Work ClusterResourceBinding ProvisioningRequestConfig";
-
 static const KindInfo *kind_called(const char *name)
 {
     FOR_EACH (info, kinds_all())
-        if (strcmp(info->name, name) == 0)
+        if (info->decode && strcmp(info->name, name) == 0)
             return info;
     return NULL;
 }
@@ -80,7 +26,7 @@ void other_kind_refuse_version(Decoder *decoder, Value *document, const char *ki
 static bool berth_reads_group(const char *group)
 {
     FOR_EACH (info, kinds_all())
-        if (strcmp(info->group[0] ? info->group : "core", group) == 0)
+        if (info->decode && strcmp(info->group[0] ? info->group : "core", group) == 0)
             return true;
     return false;
 }
@@ -119,11 +65,9 @@ static bool mistakes_group(Pool *pool, const char *group, const KindInfo *namesa
 
 static void warn_misspelt(Decoder *decoder, Value *document, const Object *object)
 {
-    g_autoptr(GString) names = g_string_new(harmless_kinds);
+    g_autoptr(GString) names = g_string_new(NULL);
     FOR_EACH (info, kinds_all())
-        g_string_append_printf(names, " %s", info->name);
-    for (size_t i = 0; i < G_N_ELEMENTS(not_simulated); i++)
-        g_string_append_printf(names, " %s", not_simulated[i].kinds);
+        g_string_append_printf(names, "%s%s", names->len ? " " : "", info->name);
     Sym guess = nearest_word(decoder->pool, object->kind_name, names->str);
     if (guess && guess != object->kind_name)
         field_warn(decoder, object->kind_name, document, "kind",
@@ -179,10 +123,11 @@ static bool makes_pods(const Value *document)
 
 static const char *warning_for(const char *group, const Value *document, const char *kind_name)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(not_simulated); i++)
-        if (word_position(group, not_simulated[i].groups) >= 0 &&
-            word_position(kind_name, not_simulated[i].kinds) >= 0)
-            return not_simulated[i].warning;
+    const char *version = value_text(value_get(document, "apiVersion"));
+    const KindInfo *info =
+        kind_find_unread(version ? version : "kustomize.config.k8s.io/", kind_name);
+    if (info && info->not_simulated)
+        return info->not_simulated;
     return admission_hook_warning(group, kind_name, document);
 }
 
@@ -212,7 +157,7 @@ void other_kind_review(Decoder *decoder, Value *document, const Object *object)
         field_warn(decoder, object->kind_name, document, "apiVersion",
                    "unknown API group, skipped; did you mean \"berth.sim/v1\"?");
     else if (berth_reads_group(group)) {
-        if (word_position(object->kind_name, harmless_kinds) < 0)
+        if (!kind_find_unread(object->api_version, object->kind_name))
             warn_misspelt(decoder, document, object);
     } else if (may_have_workloads(group) && makes_pods(document))
         field_warn(decoder, object->kind_name, document, NULL,

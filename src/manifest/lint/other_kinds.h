@@ -6,8 +6,6 @@
 
 #define VOLUME_CLAIMS_WARNING                                                                      \
     "volume claims are not simulated: pods are placed wherever their volumes may be"
-#define RESOURCE_CLAIMS_WARNING                                                                    \
-    "resource claims are not simulated: pods are placed without their devices"
 
 /* Reports what a user should know of an object for which kind_find() found nothing. */
 void other_kind_review(Decoder *decoder, Value *document, const Object *object);

@@ -114,7 +114,7 @@ static void take_scenario(Loader *loader, Value *document)
 static bool concerns_no_other(const Value *document)
 {
     const char *kind_name = value_text(value_get(document, "kind"));
-    const KindInfo *info = kind_name ? kind_named(kind_name) : NULL;
+    const KindInfo *info = kind_name ? kind_named(kind_name, NULL) : NULL;
     return info && kind_is_workload(info->kind) && !value_at(document, "metadata.uid");
 }
 

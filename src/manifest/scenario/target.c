@@ -11,8 +11,7 @@ static const KindInfo *find_kind(const char *word, const char *group)
 {
     if (g_ascii_strcasecmp(word, "binding") == 0 || g_ascii_strcasecmp(word, "bindings") == 0)
         word = "ResourceBinding";
-    const KindInfo *info = kind_named(word);
-    return info && (!group || strcmp(group, info->group) == 0) ? info : NULL;
+    return kind_named(word, group);
 }
 
 bool target_parse(Pool *pool, const char *text, Target *target, GError **error)
@@ -27,10 +26,11 @@ bool target_parse(Pool *pool, const char *text, Target *target, GError **error)
     if (group)
         *group++ = '\0';
     const KindInfo *info = find_kind(parts[0], group);
-    if (info && !info->namespaced && count == 3)
+    bool namespaced = info && (info->traits & TRAIT_NAMESPACED);
+    if (info && !namespaced && count == 3)
         return refuse(error, ERROR_INVALID, "a %s has no namespace: write %s/%.200s", info->name,
                       parts[0], parts[2]);
-    Sym implied = info && info->namespaced ? SYM_DEFAULT : NULL;
+    Sym implied = namespaced ? SYM_DEFAULT : NULL;
     *target = (Target){.kind = info ? info->kind : KIND_OTHER,
                        .kind_name = pool_sym(pool, info ? info->name : parts[0]),
                        .ns = count == 3 ? pool_sym(pool, parts[1]) : implied,
@@ -40,10 +40,12 @@ bool target_parse(Pool *pool, const char *text, Target *target, GError **error)
 
 const char *target_text(Arena *arena, const Target *target)
 {
-    /* Any group but its own tells a custom kind from a namesake that berth reads. */
-    bool is_namesake = target->kind == KIND_OTHER && find_kind(target->kind_name, NULL);
+    /* A bare name means the first kind that has it, so any other needs a group. */
+    const KindInfo *own = kind_info(target->kind, target->kind_name);
+    bool is_ambiguous = find_kind(target->kind_name, NULL) != own;
+    const char *group = !is_ambiguous ? "" : own ? own->group : "custom";
     g_autofree char *text =
-        g_strconcat(target->kind_name, is_namesake ? ".custom/" : "/", target->ns ? target->ns : "",
-                    target->ns ? "/" : "", target->name, NULL);
+        g_strconcat(target->kind_name, is_ambiguous ? "." : "", group, "/",
+                    target->ns ? target->ns : "", target->ns ? "/" : "", target->name, NULL);
     return arena_text(arena, text, strlen(text));
 }

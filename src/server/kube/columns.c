@@ -205,6 +205,7 @@ Columns columns_of(const Resource *resource, Arena *arena)
         [KIND_DEPLOYMENT] = COLUMNS(deployments),
         [KIND_REPLICA_SET] = COLUMNS(replica_sets),
         [KIND_REPLICATION_CONTROLLER] = COLUMNS(replica_sets),
+        [KIND_WORKLOAD] = COLUMNS(replica_sets),
         [KIND_STATEFUL_SET] = COLUMNS(stateful_sets),
         [KIND_DAEMON_SET] = COLUMNS(daemon_sets),
         [KIND_JOB] = COLUMNS(jobs),

@@ -7,11 +7,8 @@
 
 /* The defaults without which typed clients crash, or print nonsense. */
 static const char *const defaults[KIND_COUNT] = {
-    [KIND_DEPLOYMENT] = "{\"spec\":{\"replicas\":1,\"strategy\":{\"type\":\"RollingUpdate\"}}}",
-    [KIND_REPLICA_SET] = "{\"spec\":{\"replicas\":1}}",
-    [KIND_REPLICATION_CONTROLLER] = "{\"spec\":{\"replicas\":1}}",
-    [KIND_STATEFUL_SET] =
-        "{\"spec\":{\"replicas\":1,\"updateStrategy\":{\"type\":\"RollingUpdate\"}}}",
+    [KIND_DEPLOYMENT] = "{\"spec\":{\"strategy\":{\"type\":\"RollingUpdate\"}}}",
+    [KIND_STATEFUL_SET] = "{\"spec\":{\"updateStrategy\":{\"type\":\"RollingUpdate\"}}}",
     [KIND_DAEMON_SET] = "{\"spec\":{\"updateStrategy\":{\"type\":\"RollingUpdate\"}}}",
     [KIND_JOB] = "{\"spec\":{\"parallelism\":1,\"backoffLimit\":6}}",
     [KIND_NAMESPACE] = "{\"spec\":{},\"status\":{\"phase\":\"Active\"}}",
@@ -159,6 +156,8 @@ static Doc render_whole(const Scope *scope, const char *key, const ApiObjectRef 
 {
     Rendering rendering = {scope->api, ref, render_source(scope, key, ref, arena), may_ask};
     render_metadata(&rendering);
+    if (scope->resource->has_scale && !text_at(rendering.doc.map, "spec.replicas"))
+        doc_integer(rendering.doc, "spec.replicas", 1);
     if (defaults[scope->resource->kind])
         doc_default(rendering.doc, defaults[scope->resource->kind]);
     render_state(scope->resource, &rendering);

@@ -1,47 +1,8 @@
 #include "server/kube/resources.h"
 
 #include "document/doc.h"
-#include "manifest/kinds.h"
 
 #include <string.h>
-
-enum { GLOBAL, NAMESPACED };
-
-#define RBAC "rbac.authorization.k8s.io"
-#define WEBHOOKS "admissionregistration.k8s.io"
-
-/* What an application's manifests hold besides its workloads, and what controllers write. */
-static const struct {
-    const char *name, *group, *versions, *plural, *short_names;
-    bool namespaced;
-} stored_kinds[] = {
-    {"Event", "", "v1", "events", "ev", NAMESPACED},
-    {"Endpoints", "", "v1", "endpoints", "ep", NAMESPACED},
-    {"PersistentVolume", "", "v1", "persistentvolumes", "pv", GLOBAL},
-    {"PersistentVolumeClaim", "", "v1", "persistentvolumeclaims", "pvc", NAMESPACED},
-    {"ResourceQuota", "", "v1", "resourcequotas", "quota", NAMESPACED},
-    {"Secret", "", "v1", "secrets", "", NAMESPACED},
-    {"ServiceAccount", "", "v1", "serviceaccounts", "sa", NAMESPACED},
-    {"ControllerRevision", "apps", "v1", "controllerrevisions", "", NAMESPACED},
-    {"CronJob", "batch", "v1", "cronjobs", "cj", NAMESPACED},
-    {"HorizontalPodAutoscaler", "autoscaling", "v2", "horizontalpodautoscalers", "hpa", NAMESPACED},
-    {"Lease", "coordination.k8s.io", "v1", "leases", "", NAMESPACED},
-    {"EndpointSlice", "discovery.k8s.io", "v1", "endpointslices", "", NAMESPACED},
-    {"Ingress", "networking.k8s.io", "v1", "ingresses", "ing", NAMESPACED},
-    {"NetworkPolicy", "networking.k8s.io", "v1", "networkpolicies", "netpol", NAMESPACED},
-    {"StorageClass", "storage.k8s.io", "v1", "storageclasses", "sc", GLOBAL},
-    {"Role", RBAC, "v1", "roles", "", NAMESPACED},
-    {"RoleBinding", RBAC, "v1", "rolebindings", "", NAMESPACED},
-    {"ClusterRole", RBAC, "v1", "clusterroles", "", GLOBAL},
-    {"ClusterRoleBinding", RBAC, "v1", "clusterrolebindings", "", GLOBAL},
-    {"MutatingWebhookConfiguration", WEBHOOKS, "v1", "mutatingwebhookconfigurations", "", GLOBAL},
-    {"ValidatingWebhookConfiguration", WEBHOOKS, "v1", "validatingwebhookconfigurations", "",
-     GLOBAL},
-    {DEFINITION_KIND, "apiextensions.k8s.io", "v1", "customresourcedefinitions", "crd crds",
-     GLOBAL},
-    {"ClusterResourceBinding", "work.karmada.io", "v1alpha2", "clusterresourcebindings", "crb",
-     GLOBAL},
-};
 
 static const char *copy(Arena *arena, const char *text)
 {
@@ -65,7 +26,7 @@ static void add_versions(GArray *all, Arena *arena, Resource resource, const cha
         add_version(all, arena, resource, *version);
 }
 
-static Resource simulated(const KindInfo *info)
+static Resource built_in(const KindInfo *info)
 {
     Kind kind = info->kind;
     return (Resource){
@@ -75,10 +36,10 @@ static Resource simulated(const KindInfo *info)
         .plural = info->plural,
         .short_names = info->short_names,
         .categories = kind_is_workload(kind) || kind == KIND_SERVICE ? "all" : "",
-        .namespaced = info->namespaced,
-        .has_status = kind == KIND_NODE || kind == KIND_CLUSTER || kind == KIND_ADMISSION_CHECK,
-        .has_scale = kind >= KIND_DEPLOYMENT && kind <= KIND_STATEFUL_SET,
-        .in_members = kind < KIND_CLUSTER || kind == KIND_RESOURCE_BINDING || kind == KIND_KARMADA,
+        .namespaced = info->traits & TRAIT_NAMESPACED,
+        .has_status = info->traits & TRAIT_STATUS,
+        .has_scale = info->traits & TRAIT_SCALABLE,
+        .in_members = info->traits & TRAIT_IN_MEMBERS,
     };
 }
 
@@ -163,18 +124,8 @@ Resources resources_collect(const Engine *engine, Arena *arena)
 {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Resource));
     FOR_EACH (info, kinds_all())
-        add_versions(all, arena, simulated(info), info->versions);
-    for (size_t i = 0; i < G_N_ELEMENTS(stored_kinds); i++) {
-        Resource resource = {.kind = KIND_OTHER,
-                             .name = stored_kinds[i].name,
-                             .group = stored_kinds[i].group,
-                             .plural = stored_kinds[i].plural,
-                             .short_names = stored_kinds[i].short_names,
-                             .categories = "",
-                             .namespaced = stored_kinds[i].namespaced,
-                             .in_members = true};
-        add_versions(all, arena, resource, stored_kinds[i].versions);
-    }
+        if (info->plural)
+            add_versions(all, arena, built_in(info), info->versions);
     g_autoptr(GPtrArray) others = engine_objects(engine, KIND_OTHER);
     for (guint i = 0; i < others->len; i++) {
         const Object *object = ((const StoredObject *)others->pdata[i])->object;

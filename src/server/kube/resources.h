@@ -3,6 +3,7 @@
 #ifndef BERTH_SERVER_KUBE_RESOURCES_H
 #define BERTH_SERVER_KUBE_RESOURCES_H
 #include "engine/engine.h"
+#include "manifest/kinds.h"
 
 /* One version of one kind. */
 typedef struct {
@@ -29,8 +30,6 @@ const Resource *resource_copy(Arena *arena, const Resource *resource); /* withou
 bool resource_is(const Resource *resource, const char *name);
 bool resource_holds(const Resource *resource, const Object *object); /* in any version */
 const char *resource_title(Arena *arena, const Resource *resource);  /* "deployments.apps" */
-
-#define DEFINITION_KIND "CustomResourceDefinition"
 
 /* Why a CustomResourceDefinition declares nothing, as "field.path: what is wrong"; or NULL. */
 const char *definition_fault(const Value *definition);
