@@ -5,9 +5,9 @@
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/fields.h"
 #include "manifest/fields/metadata.h"
-#include "manifest/lint/other_kinds.h"
 #include "manifest/secrets.h"
 #include "manifest/source.h"
+#include "manifest/unknown_kinds.h"
 
 #include <string.h>
 
@@ -79,17 +79,11 @@ static bool read_type(Decoder *decoder, Value *document, Object *object)
     return false;
 }
 
-static bool is_served(const KindInfo *info, Sym api_version)
-{
-    const char *slash = strchr(api_version, '/');
-    return word_position(slash ? slash + 1 : api_version, info->versions) >= 0;
-}
-
 /* These return whether the object, if valid, is to be kept. */
 static bool read_other(Decoder *decoder, Value *document, Object *object)
 {
     glance_at_name(decoder, document, object);
-    other_kind_review(decoder, document, object);
+    unknown_kind_report(decoder, document, object);
     if (!decoder->keeps_everything || names_secrets(object->kind_name) ||
         (!object->name && !value_at(document, "metadata.generateName")))
         return false;
@@ -102,8 +96,8 @@ static bool read_known(Decoder *decoder, Value *document, const KindInfo *info, 
     size_t errors = fields_error_count(decoder);
     object->kind = info->kind;
     metadata_read(decoder, document, info, object);
-    if (!is_served(info, object->api_version)) {
-        other_kind_refuse_version(decoder, document, info->name);
+    if (!kind_has_version(info, object->api_version)) {
+        unknown_version_report(decoder, document, info);
         return false;
     }
     object->spec = info->decode(decoder, document, object);

@@ -203,7 +203,7 @@ KindInfos kinds_all(void)
     return (KindInfos){kinds, G_N_ELEMENTS(kinds)};
 }
 
-bool kind_is_in_group(const KindInfo *info, const char *api_version)
+static bool is_in_group(const KindInfo *info, const char *api_version)
 {
     const char *slash = api_version ? strchr(api_version, '/') : NULL;
     /* Policy files were written with `apiVersion: v1`, or with none. */
@@ -217,7 +217,7 @@ static const KindInfo *find(const char *api_version, const char *name, bool deco
 {
     FOR_EACH (info, kinds_all())
         if (name && (info->decode != NULL) == decoded && strcmp(info->name, name) == 0 &&
-            kind_is_in_group(info, api_version))
+            is_in_group(info, api_version))
             return info;
     return NULL;
 }
@@ -230,6 +230,26 @@ const KindInfo *kind_find(const char *api_version, const char *name)
 const KindInfo *kind_find_unread(const char *api_version, const char *name)
 {
     return find(api_version, name, false);
+}
+
+const KindInfo *kind_find_in_any_group(const char *name)
+{
+    FOR_EACH (info, kinds_all())
+        if (info->decode && strcmp(info->name, name) == 0)
+            return info;
+    return NULL;
+}
+
+bool kind_has_version(const KindInfo *info, const char *api_version)
+{
+    const char *slash = strchr(api_version, '/');
+    return word_position(slash ? slash + 1 : api_version, info->versions) >= 0;
+}
+
+Sym kind_api_version(Pool *pool, const KindInfo *info)
+{
+    return pool_sym_printf(pool, "%s%s%.*s", info->group, info->group[0] ? "/" : "",
+                           (int)strcspn(info->versions, " "), info->versions);
 }
 
 const KindInfo *kind_info(Kind kind, const char *name)

@@ -35,13 +35,17 @@ KindInfos kinds_all(void);
 
 /* These find only simulated kinds, and else give NULL. */
 const KindInfo *kind_find(const char *api_version, const char *name); /* in any version */
+const KindInfo *kind_find_in_any_group(const char *name);
 const KindInfo *kind_info(Kind kind, const char *name);
 /* `word` is a name, plural or short name in any case, as for kubectl; `group` may be NULL. */
 const KindInfo *kind_named(const char *word, const char *group);
 
 /* Finds a kind that has no decoder. */
 const KindInfo *kind_find_unread(const char *api_version, const char *name);
-bool kind_is_in_group(const KindInfo *info, const char *api_version);
+
+bool kind_has_version(const KindInfo *info,
+                      const char *api_version);         /* the group is not compared */
+Sym kind_api_version(Pool *pool, const KindInfo *info); /* the preferred one */
 
 #define DEFINITION_KIND "CustomResourceDefinition"
 #define RESOURCE_CLAIMS_WARNING                                                                    \

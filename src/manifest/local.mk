@@ -40,10 +40,7 @@ libberth_a_SOURCES += \
 	src/manifest/kubernetes/workloads.c src/manifest/kubernetes/workloads.h \
 	src/manifest/kueue/kueue.c src/manifest/kueue/kueue.h \
 	src/manifest/kueue/quota.c \
-	src/manifest/lint/admission_hooks.c src/manifest/lint/admission_hooks.h \
-	src/manifest/lint/foreign_keys.c src/manifest/lint/foreign_keys.h \
-	src/manifest/lint/other_kinds.c src/manifest/lint/other_kinds.h \
-	src/manifest/lint/under_way.c src/manifest/lint/under_way.h \
+	src/manifest/lint/warnings.c src/manifest/lint/warnings.h \
 	src/manifest/scenario/cells.c src/manifest/scenario/cells.h \
 	src/manifest/scenario/client.c \
 	src/manifest/scenario/command.c src/manifest/scenario/command.h \
@@ -65,4 +62,5 @@ libberth_a_SOURCES += \
 	src/manifest/scheduler/settings.h \
 	src/manifest/secrets.c src/manifest/secrets.h \
 	src/manifest/shape_json.c \
-	src/manifest/source.c src/manifest/source.h
+	src/manifest/source.c src/manifest/source.h \
+	src/manifest/unknown_kinds.c src/manifest/unknown_kinds.h

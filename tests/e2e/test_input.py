@@ -271,17 +271,11 @@ class Causes(BerthTest):
             thing = pod("p", {"cpu": 1}, {**STORED, **meta}, nodeName="main-0")
             return {**thing, "status": {"phase": "Running"}}
 
-        def resizing(cpu: str) -> Json:
-            held = [{"name": "main", "resources": {"requests": {"cpu": cpu}}}]
-            return in_state(
-                resident(), "PodResizeInProgress", phase="Running", containerStatuses=held
-            )
-
         deleted = {"deletionTimestamp": "2025-01-01T00:00:00Z"}
         self.check(
-            (resizing("4"), "a resize in progress"),
-            (resizing("1000m"), None),
-            (in_state(resident(), "PodResizePending", phase="Running"), "a pending resize"),
+            (in_state(resident(), "PodResizeInProgress", phase="Running"), "a resize is not"),
+            (in_state(resident(), "PodResizePending", phase="Running"), "a resize is not"),
+            (in_state(resident(), "Ready", phase="Running"), None),
             (resident(**deleted, deletionGracePeriodSeconds=3600), "terminationGracePeriod"),
             (resident(**deleted, deletionGracePeriodSeconds=30), None),
             (in_state(replica_set(1, STORED), "ReplicaFailure"), "ReplicaFailure is not"),
@@ -305,6 +299,9 @@ class Causes(BerthTest):
         def custom(meta: Json | None = None, **spec: object) -> Json:
             return made("example.com/v1", "Thing", meta=meta, spec=spec)
 
+        def kyverno(**rule: object) -> Json:
+            return made("kyverno.io/v1", "ClusterPolicy", spec={"rules": [rule]})
+
         def holding(version: str, kind: str) -> Json:
             return core("ConfigMap", "c", data={"a": f"apiVersion: {version}\nkind: {kind}\n"})
 
@@ -315,11 +312,12 @@ class Causes(BerthTest):
             (custom(instances=3), "a custom workload kind"),
             (custom(nodeSets=[{"count": 3}]), "a custom workload kind"),
             (custom(count=3, metrics=[{"count": 3}]), None),
-            (custom(rules=[{"mutate": {}}]), "admission policies"),
-            (custom(rules=[{"validate": {}}]), None),
+            (kyverno(mutate={}), "admission policies"),
+            (kyverno(validate={}), None),
             (made("policies.kyverno.io/v1", "MutatingPolicy"), "admission policies"),
-            (custom(rules=[{"mutate": {}, "match": {"kinds": ["v1/Pod"]}}]), "policies"),
-            (custom(rules=[{"mutate": {}, "match": {"kinds": ["Ingress"]}}]), None),
+            (kyverno(mutate={}, match={"kinds": ["v1/Pod"]}), "policies"),
+            (kyverno(mutate={}, match={"kinds": ["Ingress"]}), None),
+            (kyverno(generate={"kind": "LimitRange"}), "admission policies"),
             (made("helm.toolkit.fluxcd.io/v2", "HelmRelease"), "a chart is not rendered"),
             (made("quota.openshift.io/v1", "ClusterResourceQuota"), "no pod is refused"),
             (made("cloud.google.com/v1", "ComputeClass"), "node autoscalers"),

@@ -3,7 +3,7 @@
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/fields.h"
 #include "manifest/fields/metadata.h"
-#include "manifest/lint/foreign_keys.h"
+#include "manifest/lint/warnings.h"
 
 #include <string.h>
 
@@ -158,10 +158,13 @@ static void check_foreign(Decoder *decoder, Value *entry)
                     name_fault(NAME_QUALIFIED, entry->key));
     if (entry->type != VALUE_STRING)
         field_text(decoder, entry, NULL);
+    const char *value = value_text(entry), *warning = NULL;
+    if (value && *value)
+        warning = warning_for_key(decoder->state->frame->object, IN_ANNOTATIONS, entry->key, value);
     if (is_meant_for_berth(entry->key))
         field_warn(decoder, NULL, entry, NULL, "ignored: berth's annotations begin with " PREFIX);
-    else
-        foreign_check_annotation(decoder, entry);
+    else if (warning)
+        field_warn(decoder, entry->key, entry, NULL, "%s", warning);
 }
 
 /* Karmada heeds a workload's claim only beside the policy's id. */

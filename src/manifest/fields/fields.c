@@ -345,3 +345,13 @@ Amounts field_amounts(Decoder *decoder, Value *map, const char *key)
     }
     return amounts_share(decoder->pool, amounts, count);
 }
+
+const Value *status_condition(const Value *status, const char *type)
+{
+    const Value *conditions = value_get(status, "conditions");
+    VALUE_FOR_EACH (condition, conditions)
+        if (g_strcmp0(value_text(value_get(condition, "type")), type) == 0 &&
+            g_strcmp0(value_text(value_get(condition, "status")), "True") == 0)
+            return condition;
+    return NULL;
+}

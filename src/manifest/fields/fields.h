@@ -76,6 +76,9 @@ const void *field_items(Decoder *decoder, Value *list, size_t size, ItemReader *
  * bytes for each, of which the first `compared` count. */
 Value *fields_repeat(Value *list, const void *items, size_t size, size_t compared);
 
+/* The item of status.conditions that has this type and the status "True", or NULL. */
+const Value *status_condition(const Value *status, const char *type);
+
 #define REQUIRED_TERMS "requiredDuringSchedulingIgnoredDuringExecution"
 #define PREFERRED_TERMS "preferredDuringSchedulingIgnoredDuringExecution"
 

@@ -3,7 +3,7 @@
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/fields.h"
 #include "manifest/fields/generated_names.h"
-#include "manifest/lint/foreign_keys.h"
+#include "manifest/lint/warnings.h"
 
 #include <string.h>
 
@@ -80,10 +80,27 @@ static const Owner *read_owner(Decoder *decoder, Value *metadata)
     return controller;
 }
 
+static void check_label(Decoder *decoder, const Value *metadata, Sym key, Sym value)
+{
+    if (key == SYM_QUEUE_NAME || key == SYM_QUEUE_PRIORITY)
+        return;
+    const char *warning = warning_for_key(decoder->state->frame->object, IN_LABELS, key, value);
+    Sym guess = key[0] == 'k' && g_str_has_prefix(key, "kueue")
+                    ? nearest_word(decoder->pool, key,
+                                   "kueue.x-k8s.io/queue-name kueue.x-k8s.io/priority-class")
+                    : NULL;
+    if (warning)
+        field_warn(decoder, key, value_get(metadata, "labels"), key, "%s", warning);
+    else if (guess)
+        field_warn(decoder, key, value_get(metadata, "labels"), key,
+                   "unknown label, ignored; did you mean \"%s\"?", guess);
+}
+
 static Labels read_labels(Decoder *decoder, Value *metadata)
 {
     Labels labels = field_labels(decoder, metadata, "labels");
-    foreign_check_labels(decoder, metadata, labels);
+    FOR_EACH (label, labels)
+        check_label(decoder, metadata, label->key, label->value);
     return labels;
 }
 

@@ -1,7 +1,7 @@
 /* problems.c - errors and warnings about fields, each with its place, object and path. */
+#include "document/doc.h"
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/fields.h"
-#include "manifest/lint/under_way.h"
 
 #include <string.h>
 
@@ -136,12 +136,29 @@ static bool is_news(Frame *frame, const char *cause)
     return true;
 }
 
+/* An object of a dump that holds no resources and will make no pod changes no result. This reads
+ * the document, since labels are checked before the owner and the status are decoded. */
+static bool has_ended(const Value *document, const Object *object)
+{
+    if (!object->uid)
+        return false;
+    const Value *status = value_get(document, "status");
+    if (object->kind == KIND_POD)
+        return text_is(status, "phase", "Succeeded") || text_is(status, "phase", "Failed");
+    if (object->kind == KIND_JOB)
+        return status_condition(status, "Complete") || status_condition(status, "Failed");
+    const Value *owner =
+        item_with(value_at(document, "metadata.ownerReferences"), "controller", "true");
+    return object->kind == KIND_REPLICA_SET && text_is(owner, "kind", "Deployment") &&
+           text_is(document, "spec.replicas", "0");
+}
+
 void field_warn(Decoder *decoder, const char *cause, const Value *map, const char *key,
                 const char *format, ...)
 {
     Frame *frame = decoder_state(decoder)->frame;
     cause = cause ? cause : format;
-    if (frame && (!is_news(frame, cause) || under_way_is_over(frame->document, frame->object)))
+    if (frame && (!is_news(frame, cause) || has_ended(frame->document, frame->object)))
         return;
     va_list arguments;
     va_start(arguments, format);

@@ -2,13 +2,37 @@
 
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/metadata.h"
-#include "manifest/lint/other_kinds.h"
+
+#include <string.h>
+
+/* Only Kubernetes itself has groups without a dot. */
+static bool is_built_in(const char *group)
+{
+    return !strchr(group, '.') || g_str_has_suffix(group, ".k8s.io");
+}
+
+/* Karmada compares apiVersion as text, so a wrong one selects nothing and gives no error. */
+static void check_api_version(Decoder *decoder, const Value *map, ApiKind api)
+{
+    if (!api.api_version || !api.kind_name)
+        return;
+    const KindInfo *exact = kind_find(api.api_version, api.kind_name);
+    const KindInfo *info = exact ? exact : kind_find_in_any_group(api.kind_name);
+    if (!info || info->kind == KIND_SCHEDULER_CONFIG || !is_built_in(info->group) ||
+        (exact && kind_has_version(info, api.api_version)))
+        return;
+    g_autofree char *group = g_strndup(api.api_version, strcspn(api.api_version, "/"));
+    if (is_built_in(group))
+        field_warn(decoder, NULL, map, "apiVersion",
+                   "no %s has this version, so none is selected; did you mean \"%s\"?", info->name,
+                   kind_api_version(decoder->pool, info));
+}
 
 static ResourceSelector read_resource_selector(Decoder *decoder, Value *map, Sym ns)
 {
     ResourceSelector selector = {.api.api_version = field_required_sym(decoder, map, "apiVersion")};
     selector.api.kind_name = field_required_sym(decoder, map, "kind");
-    other_kind_check_reference(decoder, map, selector.api);
+    check_api_version(decoder, map, selector.api);
     selector.name = field_sym(decoder, map, "name");
     selector.labels = field_selector(decoder, map, "labelSelector");
     selector.ns = field_sym(decoder, map, "namespace");

@@ -3,7 +3,6 @@
 #include "manifest/fields/decoder_state.h"
 #include "manifest/kinds.h"
 #include "manifest/kubernetes/pod_os.h"
-#include "manifest/lint/other_kinds.h"
 #include "util/text.h"
 
 #include <stdlib.h>

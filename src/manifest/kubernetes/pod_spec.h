@@ -3,6 +3,9 @@
 #define BERTH_MANIFEST_KUBERNETES_POD_SPEC_H
 #include "manifest/fields/resources.h"
 
+#define VOLUME_CLAIMS_WARNING                                                                      \
+    "volume claims are not simulated: pods are placed wherever their volumes may be"
+
 typedef enum { RESTART_ALWAYS, RESTART_ON_FAILURE, RESTART_NEVER } RestartPolicy;
 
 BEGIN_SHARED

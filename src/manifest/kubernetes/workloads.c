@@ -4,8 +4,7 @@
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/metadata.h"
 #include "manifest/kubernetes/admit.h"
-#include "manifest/lint/other_kinds.h"
-#include "manifest/lint/under_way.h"
+#include "manifest/lint/warnings.h"
 #include "util/random.h"
 
 #include <string.h>
@@ -24,14 +23,25 @@ Workload workload_plain(void)
                       .started = NO_TIME};
 }
 
-const Value *status_condition(const Value *status, const char *type)
+static void check_conditions(Decoder *decoder, const Value *status)
 {
     const Value *conditions = value_get(status, "conditions");
-    VALUE_FOR_EACH (condition, conditions)
-        if (g_strcmp0(value_text(value_get(condition, "type")), type) == 0 &&
-            g_strcmp0(value_text(value_get(condition, "status")), "True") == 0)
-            return condition;
-    return NULL;
+    VALUE_FOR_EACH (condition, conditions) {
+        const char *warning = warning_for_key(decoder->state->frame->object, IN_CONDITIONS,
+                                              value_text(value_get(condition, "type")),
+                                              value_text(value_get(condition, "status")));
+        if (warning)
+            field_warn(decoder, warning, condition, NULL, "%s", warning);
+    }
+}
+
+static void check_deletion_grace(Decoder *decoder, const Value *document, const PodSpec *pod)
+{
+    const Value *given = value_at(document, "metadata.deletionGracePeriodSeconds");
+    int64_t seconds;
+    if (value_integer(given, &seconds) && seconds != pod->grace / SECOND)
+        field_warn(decoder, NULL, given, NULL,
+                   "not simulated: the pod goes after its terminationGracePeriodSeconds");
 }
 
 static Phase read_phase(Decoder *decoder, Value *status)
@@ -85,11 +95,11 @@ const void *decode_pod(Decoder *decoder, Value *document, Object *object)
     workload.started = field_timestamp(decoder, status, "startTime");
     read_preemption(decoder, status, &workload);
     if (status)
-        under_way_check_resize(decoder, status, &pod);
+        check_conditions(decoder, status);
     if (workload.phase != PHASE_NONE)
         workload.resident_on = g_steal_pointer(&template.node_name);
     if (object->deleting && workload.resident_on)
-        under_way_check_deletion(decoder, document, &pod);
+        check_deletion_grace(decoder, document, &pod);
     /* A daemon's pod names its node in its affinity, which would give each a shape of its own. */
     if (workload.resident_on && object->owner &&
         g_strcmp0(object->owner->kind_name, "DaemonSet") == 0)
@@ -213,7 +223,7 @@ Workload workload_read_replicas(Decoder *decoder, Value *spec, bool rolls)
 const Workload *workload_finish(Decoder *decoder, Value *document, const char *spec_fields,
                                 const Workload *workload)
 {
-    under_way_check_creation(decoder, document);
+    check_conditions(decoder, value_get(document, "status"));
     fields_known(decoder, value_get(document, "spec"), spec_fields);
     fields_known(decoder, document, OBJECT_FIELDS);
     return share(decoder, workload);

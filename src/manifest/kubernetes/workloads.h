@@ -19,7 +19,4 @@ Workload workload_read_replicas(Decoder *decoder, Value *spec, bool rolls);
 /* A decoder ends with this: it warns of fields outside `spec_fields`, and interns the spec. */
 const Workload *workload_finish(Decoder *decoder, Value *document, const char *spec_fields,
                                 const Workload *workload);
-
-/* The item of status.conditions that has this type and the status "True", or NULL. */
-const Value *status_condition(const Value *status, const char *type);
 #endif

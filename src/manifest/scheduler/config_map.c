@@ -2,7 +2,6 @@
 #include "document/reader.h"
 #include "manifest/fields/fields.h"
 #include "manifest/kinds.h"
-#include "manifest/lint/other_kinds.h"
 
 #include <string.h>
 
@@ -59,6 +58,15 @@ static void check_version(Decoder *decoder, Value *document)
                  SCHEDULER_GROUP "v1 " SCHEDULER_GROUP "v1beta3 " SCHEDULER_GROUP "v1beta2", 0);
 }
 
+/* Kueue and the descheduler keep their settings in a ConfigMap too. */
+static void warn_of_other_settings(Decoder *decoder, const Value *entry, const Value *document)
+{
+    const KindInfo *info = kind_find_unread(value_text(value_get(document, "apiVersion")),
+                                            value_text(value_get(document, "kind")));
+    if (info && word_position(info->name, "Configuration DeschedulerPolicy") >= 0)
+        field_warn(decoder, info->not_simulated, entry, NULL, "%s", info->not_simulated);
+}
+
 static const SchedulerConfig *read_entry(Decoder *decoder, Value *entry, Object *object)
 {
     if (!value_is(entry, VALUE_STRING))
@@ -78,7 +86,7 @@ static const SchedulerConfig *read_entry(Decoder *decoder, Value *entry, Object 
     if (document && !decode && is_required)
         field_error(decoder, entry, NULL, "must be a scheduler Policy, with kind: Policy");
     if (!decode) {
-        other_kind_review_settings(decoder, entry, document);
+        warn_of_other_settings(decoder, entry, document);
         return NULL;
     }
     field_any(entry, NULL);
