@@ -2,7 +2,7 @@
 
 #include "cli/staged_file.h"
 #include "document/words.h"
-#include "manifest/input.h"
+#include "manifest/scenario/input.h"
 #include "store/database.h"
 
 #include <errno.h>

@@ -3,7 +3,7 @@
 #include "cli/subcommand.h"
 #include "cli/terminal.h"
 #include "cli/watched_run.h"
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 
 static void describe_objects(Page *page, ObjectList objects)
 {

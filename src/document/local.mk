@@ -5,6 +5,7 @@ libberth_a_SOURCES += \
 	src/document/reader.c src/document/reader.h \
 	src/document/text/builder.c src/document/text/builder.h \
 	src/document/text/json.c \
+	src/document/text/limits.h \
 	src/document/text/parsers.h \
 	src/document/text/splitter.c src/document/text/splitter.h \
 	src/document/text/spool.c src/document/text/spool.h \

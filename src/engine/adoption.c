@@ -7,7 +7,7 @@
 #include "engine/members.h"
 #include "engine/pods.h"
 #include "engine/shapes.h"
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 #include "util/text.h"
 
 #include <string.h>

@@ -2,7 +2,8 @@
  * It reads no clock, opens nothing and keeps no global state. */
 #ifndef BERTH_ENGINE_ENGINE_H
 #define BERTH_ENGINE_ENGINE_H
-#include "manifest/input.h"
+#include "manifest/decoder.h"
+#include "manifest/scenario/input.h"
 #include "model/event.h"
 #include "scheduler/cluster/scheduler.h"
 #include "scheduler/node/scheduler.h"

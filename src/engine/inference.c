@@ -1,6 +1,6 @@
 #include "engine/inference.h"
 
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 
 typedef struct {
     Draft *draft;

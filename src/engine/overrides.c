@@ -4,7 +4,7 @@
 #include "document/patch.h"
 #include "document/reader.h"
 #include "manifest/fields/fields.h"
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 #include "model/override_policy.h"
 
 #include <string.h>

@@ -2,6 +2,7 @@
  * Object and a name. */
 #include "manifest/children.h"
 
+#include "manifest/decoder.h"
 #include "manifest/fields/fields.h"
 #include "manifest/fields/metadata.h"
 #include "manifest/kubernetes/node.h"
@@ -75,12 +76,6 @@ void children_check(Decoder *decoder, Value *document, const KindInfo *info, con
         check_names(decoder, document, info, object);
 }
 
-bool object_has_children(const Object *object)
-{
-    return object->notes->copies >= 0 || object->kind == KIND_NODE_POOL ||
-           object->kind == KIND_KARMADA;
-}
-
 size_t object_child_count(const Object *object)
 {
     if (object->notes->copies >= 0)
@@ -128,13 +123,6 @@ const Object *object_child(Pool *pool, const Object *object, size_t index)
     else
         node_pool_make_node(pool, child, index);
     return child;
-}
-
-const Object *object_at_place(Pool *pool, const Object *object, Place place)
-{
-    Object *copy = duplicate(pool, object);
-    copy->place = place;
-    return copy;
 }
 
 const Object *object_in_cluster(Pool *pool, const Object *object, Sym cluster)

@@ -1,4 +1,4 @@
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 
 #include "document/words.h"
 

@@ -2,9 +2,11 @@ libberth_a_SOURCES += \
 	src/manifest/children.c src/manifest/children.h \
 	src/manifest/decoder.c src/manifest/decoder.h \
 	src/manifest/fields/annotations.c \
+	src/manifest/fields/context.c src/manifest/fields/context.h \
 	src/manifest/fields/decoder_state.h \
 	src/manifest/fields/fields.c src/manifest/fields/fields.h \
 	src/manifest/fields/generated_names.c src/manifest/fields/generated_names.h \
+	src/manifest/fields/kind.h \
 	src/manifest/fields/metadata.c src/manifest/fields/metadata.h \
 	src/manifest/fields/names.c src/manifest/fields/names.h \
 	src/manifest/fields/problems.c \
@@ -12,7 +14,6 @@ libberth_a_SOURCES += \
 	src/manifest/fields/resources.c src/manifest/fields/resources.h \
 	src/manifest/fields/selectors.c \
 	src/manifest/fields/taints.c \
-	src/manifest/input.h \
 	src/manifest/karmada/cluster.c \
 	src/manifest/karmada/common.c src/manifest/karmada/common.h \
 	src/manifest/karmada/operator.c \
@@ -21,7 +22,7 @@ libberth_a_SOURCES += \
 	src/manifest/karmada/placement_text.c \
 	src/manifest/karmada/propagation_policy.c \
 	src/manifest/karmada/resource_binding.c \
-	src/manifest/kinds.c src/manifest/kinds.h \
+	src/manifest/kinds.c \
 	src/manifest/kubernetes/admit.c src/manifest/kubernetes/admit.h \
 	src/manifest/kubernetes/catalog.c \
 	src/manifest/kubernetes/containers.c \
@@ -36,7 +37,8 @@ libberth_a_SOURCES += \
 	src/manifest/kubernetes/pod_requests.c src/manifest/kubernetes/pod_requests.h \
 	src/manifest/kubernetes/pod_spec.c src/manifest/kubernetes/pod_spec.h \
 	src/manifest/kubernetes/pod_tolerations.c src/manifest/kubernetes/pod_tolerations.h \
-	src/manifest/kubernetes/update.c \
+	src/manifest/kubernetes/source.c src/manifest/kubernetes/source.h \
+	src/manifest/kubernetes/update.c src/manifest/kubernetes/update.h \
 	src/manifest/kubernetes/workloads.c src/manifest/kubernetes/workloads.h \
 	src/manifest/kueue/kueue.c src/manifest/kueue/kueue.h \
 	src/manifest/kueue/quota.c \
@@ -47,8 +49,9 @@ libberth_a_SOURCES += \
 	src/manifest/scenario/command_source.c \
 	src/manifest/scenario/csv.c src/manifest/scenario/csv.h \
 	src/manifest/scenario/csv_record.c src/manifest/scenario/csv_record.h \
-	src/manifest/scenario/input.c \
+	src/manifest/scenario/input.c src/manifest/scenario/input.h \
 	src/manifest/scenario/scenario.c \
+	src/manifest/scenario/secrets.c src/manifest/scenario/secrets.h \
 	src/manifest/scenario/settings.c src/manifest/scenario/settings.h \
 	src/manifest/scenario/target.c \
 	src/manifest/scenario/template.c src/manifest/scenario/template.h \
@@ -60,7 +63,5 @@ libberth_a_SOURCES += \
 	src/manifest/scheduler/plugins.c \
 	src/manifest/scheduler/policy.c \
 	src/manifest/scheduler/settings.h \
-	src/manifest/secrets.c src/manifest/secrets.h \
 	src/manifest/shape_json.c \
-	src/manifest/source.c src/manifest/source.h \
 	src/manifest/unknown_kinds.c src/manifest/unknown_kinds.h

@@ -1,7 +1,7 @@
 /* unknown_kinds.h - an object that has no decoder may be harmless, not simulated, or a typo. */
 #ifndef BERTH_MANIFEST_UNKNOWN_KINDS_H
 #define BERTH_MANIFEST_UNKNOWN_KINDS_H
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 
 void unknown_kind_report(Decoder *decoder, Value *document, const Object *object);
 

@@ -111,6 +111,19 @@ static inline bool kind_is_generic(Kind kind)
     return kind == KIND_WORKLOAD || kind == KIND_OTHER;
 }
 
+static inline bool object_has_children(const Object *object)
+{
+    return object->notes->copies >= 0 || object->kind == KIND_NODE_POOL ||
+           object->kind == KIND_KARMADA;
+}
+
+static inline const Object *object_at_place(Pool *pool, const Object *object, Place place)
+{
+    Object *copy = arena_copy(pool_arena(pool), object, sizeof *object);
+    copy->place = place;
+    return copy;
+}
+
 /* For messages: printf(OBJECT_FORMAT, OBJECT_ARGS(object)) gives "Kind namespace/name". */
 #define OBJECT_FORMAT "%s %s%s%s"
 #define OBJECT_ARGS(o) (o)->kind_name, (o)->ns ? (o)->ns : "", (o)->ns ? "/" : "", (o)->name

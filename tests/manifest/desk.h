@@ -2,7 +2,7 @@
 #ifndef BERTH_TESTS_MANIFEST_DESK_H
 #define BERTH_TESTS_MANIFEST_DESK_H
 #include "document/reader.h"
-#include "manifest/input.h"
+#include "manifest/scenario/input.h"
 
 #include <string.h>
 

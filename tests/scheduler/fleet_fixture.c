@@ -1,7 +1,7 @@
 #include "scheduler/fleet_fixture.h"
 
 #include "document/reader.h"
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 #include "plugins/cluster/cluster_plugins.h"
 #include "scheduler/registry.h"
 #include "testing.h"

@@ -1,6 +1,6 @@
 #include "document/text/builder.h"
 
-#include "document/limits.h"
+#include "document/text/limits.h"
 
 enum { SLAB_SIZE = 1024, WIDE_MAP = 32, MOST_DUPLICATES_SHOWN = 20 };
 

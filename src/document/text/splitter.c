@@ -1,6 +1,6 @@
 #include "document/text/splitter.h"
 
-#include "document/limits.h"
+#include "document/text/limits.h"
 #include "document/text/spool.h"
 
 #include <errno.h>

@@ -5,7 +5,6 @@
  * own kind is handed on at once, and the others wait in a temporary file. */
 #ifndef BERTH_DOCUMENT_TEXT_SPLITTER_H
 #define BERTH_DOCUMENT_TEXT_SPLITTER_H
-#include "document/reader.h"
 #include "document/text/builder.h"
 #include "document/text/stream.h"
 
@@ -13,7 +12,7 @@
 typedef struct Splitter {
     Builder *builder;
     TextStream *stream; /* its mark is given up when items start to flow */
-    DocumentFn *each;
+    void (*each)(Value *document, void *context);
     void *context;
 
     Arena *document_arena, *item_arena;

@@ -1,6 +1,6 @@
 #include "document/text/stream.h"
 
-#include "document/limits.h"
+#include "document/text/limits.h"
 
 #include <errno.h>
 #include <string.h>

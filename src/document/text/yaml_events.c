@@ -1,6 +1,6 @@
 #include "document/text/yaml_events.h"
 
-#include "document/limits.h"
+#include "document/text/limits.h"
 #include "document/text/parsers.h"
 
 enum { LOOKAHEAD = sizeof BYTE_ORDER_MARK "---" };

@@ -1,7 +1,7 @@
-/* decoder_state.h - what a decoder keeps between calls, for the files behind decoder.h. */
+/* decoder_state.h - what a decoder keeps between calls, private to src/manifest. */
 #ifndef BERTH_MANIFEST_FIELDS_DECODER_STATE_H
 #define BERTH_MANIFEST_FIELDS_DECODER_STATE_H
-#include "manifest/decoder.h"
+#include "manifest/fields/context.h"
 
 /* The object that is being decoded. */
 typedef struct Frame {

@@ -6,7 +6,7 @@
 #ifndef BERTH_MANIFEST_FIELDS_FIELDS_H
 #define BERTH_MANIFEST_FIELDS_FIELDS_H
 #include "document/words.h"
-#include "manifest/decoder.h"
+#include "manifest/fields/context.h"
 #include "manifest/fields/names.h"
 #include "manifest/fields/quantity.h"
 #include "model/kubernetes.h"

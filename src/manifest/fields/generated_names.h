@@ -1,7 +1,7 @@
 /* generated_names.h - the names that generateName gives: a counter that skips those in use. */
 #ifndef BERTH_MANIFEST_FIELDS_GENERATED_NAMES_H
 #define BERTH_MANIFEST_FIELDS_GENERATED_NAMES_H
-#include "manifest/decoder.h"
+#include "manifest/fields/context.h"
 
 Sym names_generate(Decoder *decoder, const char *prefix, const Object *object);
 void names_note(Decoder *decoder, const Object *object); /* each object, once it has its notes */

@@ -2,7 +2,7 @@
 #ifndef BERTH_MANIFEST_FIELDS_METADATA_H
 #define BERTH_MANIFEST_FIELDS_METADATA_H
 #include "document/limits.h"
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 
 #define CLUSTER_LABEL "berth.sim/cluster"
 #define KUBELET_NOTE "berth.sim/kubelet" /* on a NodePool's node: the pool's `kubelet`, as JSON */

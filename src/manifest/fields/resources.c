@@ -32,7 +32,7 @@ Quantity containers_total(Containers containers, Side side, Sym resource, Quanti
 {
     Quantity lasting = 0, peak = NOT_NAMED;
     FOR_EACH (container, containers) {
-        const Resources *resources = &container->resources;
+        const ResourceRequirements *resources = &container->resources;
         Quantity own =
             needs_get(side == SIDE_LIMITS ? resources->limits : resources->requests, resource);
         own = own == NOT_NAMED ? stand_in : own;
@@ -153,7 +153,7 @@ static void refuse_request(Decoder *decoder, Value *fields, Sym resource, const 
     field_invalid(decoder, field_section(decoder, fields, "requests"), resource, why);
 }
 
-static void check_requests(Decoder *decoder, Value *fields, Resources resources)
+static void check_requests(Decoder *decoder, Value *fields, ResourceRequirements resources)
 {
     FOR_EACH (request, resources.requests) {
         Sym resource = request->resource;
@@ -173,30 +173,31 @@ static void check_requests(Decoder *decoder, Value *fields, Resources resources)
     }
 }
 
-static Resources read_resources(Decoder *decoder, Value *fields)
+static ResourceRequirements read_resources(Decoder *decoder, Value *fields)
 {
-    Resources resources;
+    ResourceRequirements resources;
     resources.requests = read_needs(decoder, fields, "requests");
     resources.limits = read_needs(decoder, fields, "limits");
     fields_known(decoder, fields, "limits requests claims");
     return resources;
 }
 
-static Resources share_checked(Decoder *decoder, Value *fields, Resources resources, size_t errors)
+static ResourceRequirements share_checked(Decoder *decoder, Value *fields,
+                                          ResourceRequirements resources, size_t errors)
 {
     resources.requests =
         needs_filled(decoder->state->scratch, resources.requests, resources.limits);
     if (fields_error_count(decoder) == errors)
         check_requests(decoder, fields, resources);
-    return (Resources){needs_share(decoder->pool, resources.requests),
-                       needs_share(decoder->pool, resources.limits)};
+    return (ResourceRequirements){needs_share(decoder->pool, resources.requests),
+                                  needs_share(decoder->pool, resources.limits)};
 }
 
-Resources field_container_resources(Decoder *decoder, Value *container)
+ResourceRequirements field_container_resources(Decoder *decoder, Value *container)
 {
     Value *fields = field_map(decoder, container, "resources");
     if (!fields)
-        return (Resources){0};
+        return (ResourceRequirements){0};
     size_t errors = fields_error_count(decoder);
     return share_checked(decoder, fields, read_resources(decoder, fields), errors);
 }
@@ -214,7 +215,8 @@ static Needs overcommittable_totals(Decoder *decoder, Containers containers)
     return (Needs){totals, count};
 }
 
-static void check_covers(Decoder *decoder, Value *fields, Resources pod, Containers containers)
+static void check_covers(Decoder *decoder, Value *fields, ResourceRequirements pod,
+                         Containers containers)
 {
     FOR_EACH (request, pod.requests) {
         Sym resource = request->resource;
@@ -238,13 +240,13 @@ static void check_covers(Decoder *decoder, Value *fields, Resources pod, Contain
     }
 }
 
-Resources field_pod_resources(Decoder *decoder, Value *spec, Containers containers)
+ResourceRequirements field_pod_resources(Decoder *decoder, Value *spec, Containers containers)
 {
     Value *fields = field_map(decoder, spec, "resources");
     if (!fields)
-        return (Resources){0};
+        return (ResourceRequirements){0};
     size_t errors = fields_error_count(decoder);
-    Resources resources = read_resources(decoder, fields);
+    ResourceRequirements resources = read_resources(decoder, fields);
     if (resources.limits.count > 0)
         resources.requests = needs_filled(decoder->state->scratch, resources.requests,
                                           overcommittable_totals(decoder, containers));

@@ -19,12 +19,12 @@ typedef LIST(Need) Needs; /* sorted by resource, bytewise; a zero differs from n
 
 typedef struct {
     Needs requests, limits;
-} Resources;
+} ResourceRequirements;
 
 typedef struct {
     Sym name;
     Sym image; /* ":latest" supplied */
-    Resources resources;
+    ResourceRequirements resources;
     HostPorts ports; /* an address that was not given is NULL */
     int64_t role;
 } Container;
@@ -59,6 +59,6 @@ Sym resource_guess(Pool *pool, const char *name, const char *standard);
 Needs field_needs(Decoder *decoder, Value *map, const char *key);
 
 /* The `resources` of a container or of a pod's spec, with the API server's defaults. */
-Resources field_container_resources(Decoder *decoder, Value *container);
-Resources field_pod_resources(Decoder *decoder, Value *spec, Containers containers);
+ResourceRequirements field_container_resources(Decoder *decoder, Value *container);
+ResourceRequirements field_pod_resources(Decoder *decoder, Value *spec, Containers containers);
 #endif

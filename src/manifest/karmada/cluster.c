@@ -1,7 +1,7 @@
 /* cluster.c - Karmada's Cluster: where a member is, what it serves and what it has free. */
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/fields.h"
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 #include "manifest/kubernetes/feature_gates.h"
 #include "model/node_table.h"
 

@@ -2,7 +2,7 @@
  * Each is written out as a manifest and decoded like any other. */
 #include "document/reader.h"
 #include "manifest/fields/fields.h"
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 
 #include <string.h>
 

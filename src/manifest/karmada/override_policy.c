@@ -4,8 +4,8 @@
 #include "model/override_policy.h"
 
 #include "manifest/fields/decoder_state.h"
+#include "manifest/fields/kind.h"
 #include "manifest/karmada/common.h"
-#include "manifest/kinds.h"
 #include "util/json_writer.h"
 
 static int16_t read_operator(Decoder *decoder, Value *map)

@@ -1,7 +1,7 @@
 /* placement.h - Karmada's placements, from a document's fields and to and from their own text. */
 #ifndef BERTH_MANIFEST_KARMADA_PLACEMENT_H
 #define BERTH_MANIFEST_KARMADA_PLACEMENT_H
-#include "manifest/decoder.h"
+#include "manifest/fields/context.h"
 #include "model/placement_rules.h"
 
 /* Karmada's webhook defaults and validates a policy's placement, and not a binding's own. */

@@ -1,6 +1,6 @@
 /* propagation_policy.c - PropagationPolicy and ClusterPropagationPolicy. */
+#include "manifest/fields/kind.h"
 #include "manifest/karmada/common.h"
-#include "manifest/kinds.h"
 
 static ResourceSelectors read_selectors(Decoder *decoder, Value *spec, Sym ns)
 {

@@ -1,6 +1,6 @@
 /* resource_binding.c - a ResourceBinding: a request for placement, and any earlier decision. */
+#include "manifest/fields/kind.h"
 #include "manifest/karmada/common.h"
-#include "manifest/kinds.h"
 
 #include <string.h>
 

@@ -38,7 +38,7 @@ static void drop_resource_features(Admitting *work)
 {
     PodSpec *pod = &work->pod;
     if (is_off(work, FEATURE_POD_LEVEL_RESOURCES))
-        pod->resources = (Resources){0};
+        pod->resources = (ResourceRequirements){0};
     if (!is_off(work, FEATURE_SIDECARS) || !(pod->features & FEATURE_SIDECARS))
         return;
     Container *plain =

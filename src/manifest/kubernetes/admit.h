@@ -1,7 +1,7 @@
 /* admit.h - from a pod template to a shape: the API server's admission of one pod. */
 #ifndef BERTH_MANIFEST_KUBERNETES_ADMIT_H
 #define BERTH_MANIFEST_KUBERNETES_ADMIT_H
-#include "manifest/decoder.h"
+#include "manifest/fields/context.h"
 #include "model/kubernetes.h"
 #include "util/json_writer.h"
 

@@ -1,5 +1,5 @@
 /* catalog.c - the small kinds that pods refer to, or that refer to pods. */
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 #include "manifest/kubernetes/pod_spec.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "manifest/kubernetes/limit_range.h"
 
 #include "manifest/fields/decoder_state.h"
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 
 BEGIN_SHARED
 typedef struct {
@@ -10,7 +10,7 @@ typedef struct {
 
 struct LimitRange {
     Bounds container, pod;
-    Resources defaults;
+    ResourceRequirements defaults;
 };
 END_SHARED
 
@@ -47,7 +47,7 @@ static Bounds read_bounds(Decoder *decoder, Value *item)
     return bounds;
 }
 
-static Resources read_defaults(Decoder *decoder, Value *item, Bounds bounds)
+static ResourceRequirements read_defaults(Decoder *decoder, Value *item, Bounds bounds)
 {
     Arena *scratch = decoder_state(decoder)->scratch;
     Needs limits = field_needs(decoder, item, "default");
@@ -64,7 +64,8 @@ static Resources read_defaults(Decoder *decoder, Value *item, Bounds bounds)
                           "must equal the default limit, as this resource cannot be overcommitted");
     }
     requests = needs_filled(scratch, needs_filled(scratch, requests, limits), bounds.least);
-    return (Resources){needs_share(decoder->pool, requests), needs_share(decoder->pool, limits)};
+    return (ResourceRequirements){needs_share(decoder->pool, requests),
+                                  needs_share(decoder->pool, limits)};
 }
 
 static void read_item(Decoder *decoder, Value *item, LimitRange *range, unsigned *types_seen)
@@ -111,7 +112,7 @@ Containers limit_ranges_fill(Arena *arena, ObjectList ranges, Containers contain
     FOR_EACH (object, ranges) {
         const LimitRange *range = (*object)->spec;
         for (size_t i = 0; i < containers.count; i++) {
-            Resources *own = &filled[i].resources;
+            ResourceRequirements *own = &filled[i].resources;
             own->requests = needs_filled(arena, own->requests, range->defaults.requests);
             own->limits = needs_filled(arena, own->limits, range->defaults.limits);
         }
@@ -121,7 +122,7 @@ Containers limit_ranges_fill(Arena *arena, ObjectList ranges, Containers contain
 
 static Quantity usage(Subject subject, Side side, Sym resource)
 {
-    const Resources *own =
+    const ResourceRequirements *own =
         subject.container ? &subject.container->resources : &subject.pod->resources;
     Quantity quantity = needs_get(side == SIDE_LIMITS ? own->limits : own->requests, resource);
     if (subject.container || quantity != NOT_NAMED)

@@ -1,7 +1,7 @@
 /* node.h - nodes, written one by one or made by a NodePool. */
 #ifndef BERTH_MANIFEST_KUBERNETES_NODE_H
 #define BERTH_MANIFEST_KUBERNETES_NODE_H
-#include "manifest/decoder.h"
+#include "manifest/fields/context.h"
 #include "model/kubernetes.h"
 
 /* The spec and status of a Node or of a pool's template. */

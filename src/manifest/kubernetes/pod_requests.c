@@ -91,7 +91,7 @@ static void add_resource(Sums sums[SUM_COUNT], const PodSpec *pod, Sym resource)
     put(&sums[BOUND], resource, rounded(resource, is_padded ? padded : asked, overhead));
 }
 
-static Qos resources_qos(const Resources *resources)
+static Qos resources_qos(const ResourceRequirements *resources)
 {
     static const Sym judged[] = {SYM_CPU, SYM_MEMORY};
     bool has_any = false, is_exact = true;

@@ -1,7 +1,7 @@
 #include "manifest/kubernetes/pod_spec.h"
 
 #include "manifest/fields/decoder_state.h"
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 #include "manifest/kubernetes/pod_os.h"
 #include "util/text.h"
 

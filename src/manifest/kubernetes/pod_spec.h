@@ -34,7 +34,7 @@ typedef struct {
 
 struct PodSpec {
     Containers containers;
-    Resources resources;
+    ResourceRequirements resources;
     Needs overhead;
     Labels node_selector;
     NodeAffinity affinity;

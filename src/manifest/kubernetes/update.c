@@ -1,9 +1,11 @@
-/* update.c - what may not change when an object is replaced. Specs are shared in the pool, so a
- * part is unchanged when its address is. */
+/* update.c - specs are interned in the pool, so a part is unchanged when its address is. */
+#include "manifest/kubernetes/update.h"
+
 #include "document/reader.h"
 #include "manifest/kubernetes/node.h"
 #include "manifest/kubernetes/pod_spec.h"
 #include "manifest/kubernetes/pod_tolerations.h"
+#include "manifest/kubernetes/source.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* workloads.h - what the decoders of workloads have in common. */
 #ifndef BERTH_MANIFEST_KUBERNETES_WORKLOADS_H
 #define BERTH_MANIFEST_KUBERNETES_WORKLOADS_H
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 #include "manifest/kubernetes/pod_spec.h"
 
 /* One replica that never rolls, with nothing else given. */

@@ -1,7 +1,7 @@
 /* kueue.c - Kueue's small kinds: flavors, local queues, priority classes and admission checks. */
 #include "manifest/kueue/kueue.h"
 
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 
 #define MOST_FLAVOR_ITEMS 8
 

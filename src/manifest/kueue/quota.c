@@ -1,6 +1,6 @@
 /* quota.c - ClusterQueue and Cohort, in v1beta1 and v1beta2, with the refusals of Kueue's
  * schemas and webhooks. */
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 #include "manifest/kueue/kueue.h"
 
 enum { MOST_GROUPS = 16, MOST_ITEMS = 64, MOST_NAMES = 256, MOST_PAIRS = 512 };

@@ -3,8 +3,8 @@
 #include "document/reader.h"
 #include "manifest/fields/fields.h"
 #include "manifest/fields/generated_names.h"
-#include "manifest/input.h"
 #include "manifest/scenario/command.h"
+#include "manifest/scenario/input.h"
 #include "util/error.h"
 
 enum { MOST_INVALID_OBJECTS = 50 };

@@ -1,9 +1,9 @@
 #include "manifest/scenario/command.h"
 
 #include "manifest/fields/fields.h"
-#include "manifest/input.h"
-#include "manifest/kinds.h"
-#include "manifest/secrets.h"
+#include "manifest/fields/kind.h"
+#include "manifest/scenario/input.h"
+#include "manifest/scenario/secrets.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* command.h - reading one command, for a client or for a step. */
 #ifndef BERTH_MANIFEST_SCENARIO_COMMAND_H
 #define BERTH_MANIFEST_SCENARIO_COMMAND_H
-#include "manifest/decoder.h"
+#include "manifest/fields/context.h"
 
 /* In the order of CommandType, and of CheckState from CHECK_READY. */
 #define VERDICT_NAMES "Ready Retry Rejected PreemptionRequired"

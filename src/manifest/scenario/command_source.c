@@ -1,7 +1,8 @@
 /* command_source.c - a command back in the form that it is read from, for logs and replays. */
 #include "manifest/fields/metadata.h"
-#include "manifest/input.h"
+#include "manifest/kubernetes/source.h"
 #include "manifest/scenario/command.h"
+#include "manifest/scenario/input.h"
 
 #include <string.h>
 

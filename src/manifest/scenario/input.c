@@ -1,10 +1,10 @@
 /* input.c - walks files and directories, and gathers their objects, the Scenario and the traces. */
-#include "manifest/input.h"
+#include "manifest/scenario/input.h"
 
 #include "document/reader.h"
 #include "manifest/fields/fields.h"
 #include "manifest/fields/generated_names.h"
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 #include "manifest/scenario/settings.h"
 #include "manifest/scenario/trace.h"
 #include "util/text.h"
@@ -19,7 +19,7 @@ typedef enum { FILE_UNSEEN, FILE_OPEN, FILE_READ, FILE_INCLUDED } FileState;
 
 /* Its rows are made last, since dates count from the earliest of all traces. */
 typedef struct {
-    Trace *trace;
+    CsvTrace *trace;
     size_t position; /* among the objects */
 } PendingTrace;
 

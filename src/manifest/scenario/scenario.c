@@ -1,7 +1,7 @@
 /* scenario.c - the decoder of Scenario: settings, simulated controllers and steps. */
 #include "model/scenario.h"
 #include "manifest/fields/fields.h"
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 #include "manifest/scenario/command.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* settings.h - --set FIELD=VALUE, written into a Scenario's document before it is decoded. */
 #ifndef BERTH_MANIFEST_SCENARIO_SETTINGS_H
 #define BERTH_MANIFEST_SCENARIO_SETTINGS_H
-#include "manifest/decoder.h"
+#include "manifest/fields/context.h"
 
 Value *default_scenario_document(Arena *arena);
 

@@ -1,7 +1,7 @@
 /* target.c - the text form of an object's identity. */
-#include "manifest/input.h"
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 #include "manifest/scenario/command.h"
+#include "manifest/scenario/input.h"
 #include "util/error.h"
 
 #include <string.h>

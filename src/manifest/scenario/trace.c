@@ -10,7 +10,7 @@
 #include <errno.h>
 #include <string.h>
 
-struct Trace {
+struct CsvTrace {
     Decoder *decoder;
     Sym cluster;
     Arena *arena; /* holds the trace too */
@@ -26,7 +26,7 @@ char *path_beside(const char *folder, const char *path)
     return g_build_filename(folder, path, NULL);
 }
 
-void trace_free(Trace *trace)
+void trace_free(CsvTrace *trace)
 {
     arena_free(trace->arena);
 }
@@ -48,7 +48,7 @@ static const Value *require(Decoder *decoder, const Object *object, Value *spec,
     return NULL;
 }
 
-static bool read_table(Trace *trace, const Object *object, const Value *name, const char *folder)
+static bool read_table(CsvTrace *trace, const Object *object, const Value *name, const char *folder)
 {
     Problems *problems = trace->decoder->problems;
     g_autofree char *path = path_beside(folder, name->text);
@@ -81,7 +81,7 @@ const void *decode_trace(Decoder *decoder, Value *document, G_GNUC_UNUSED Object
     return NULL;
 }
 
-Trace *trace_load(Decoder *decoder, Value *document, const char *folder)
+CsvTrace *trace_load(Decoder *decoder, Value *document, const char *folder)
 {
     const Object *object = decode_object(decoder, document);
     if (!object)
@@ -95,8 +95,8 @@ Trace *trace_load(Decoder *decoder, Value *document, const char *folder)
         return NULL;
 
     g_autoptr(Arena) arena = arena_new();
-    Trace *trace = ARENA_NEW(arena, Trace, 1);
-    *trace = (Trace){.decoder = decoder, .cluster = object->cluster, .arena = arena};
+    CsvTrace *trace = ARENA_NEW(arena, CsvTrace, 1);
+    *trace = (CsvTrace){.decoder = decoder, .cluster = object->cluster, .arena = arena};
     trace->template = template_compile(trace->arena, template);
     if (!read_table(trace, object, file, folder))
         return NULL;
@@ -106,12 +106,12 @@ Trace *trace_load(Decoder *decoder, Value *document, const char *folder)
     return trace;
 }
 
-Time trace_earliest_date(const Trace *trace)
+Time trace_earliest_date(const CsvTrace *trace)
 {
     return trace->earliest_date;
 }
 
-static void count_dates_from(const Trace *trace, Time origin, CsvRow *row, Arena *arena)
+static void count_dates_from(const CsvTrace *trace, Time origin, CsvRow *row, Arena *arena)
 {
     for (size_t i = 0; trace->earliest_date != NEVER && i < trace->table.column_count; i++) {
         Time date;
@@ -122,7 +122,7 @@ static void count_dates_from(const Trace *trace, Time origin, CsvRow *row, Arena
     }
 }
 
-static const Object *make_object(const Trace *trace, const CsvRow *row, Arena *arena)
+static const Object *make_object(const CsvTrace *trace, const CsvRow *row, Arena *arena)
 {
     Value *document = template_fill(&trace->template, &trace->table, row, arena);
     if (document)
@@ -149,7 +149,7 @@ static void warn_of_calendar_numbers(Problems *problems, const Object *first, Ti
                       "format the column as 2025-01-31 12:00:00");
 }
 
-void trace_make_objects(Trace *trace, Time origin, GPtrArray *objects)
+void trace_make_objects(CsvTrace *trace, Time origin, GPtrArray *objects)
 {
     Decoder *decoder = trace->decoder;
     g_autoptr(Arena) arena = arena_new();

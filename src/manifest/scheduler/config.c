@@ -1,5 +1,5 @@
 /* config.c - the KubeSchedulerConfiguration. */
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 #include "manifest/scheduler/settings.h"
 
 const char *suggestion(Decoder *decoder, const char *word, const char *known)

@@ -1,7 +1,7 @@
 /* config_map.c - scheduler settings inside a ConfigMap. Whatever else one holds is not read. */
 #include "document/reader.h"
 #include "manifest/fields/fields.h"
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 
 #include <string.h>
 

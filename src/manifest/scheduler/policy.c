@@ -1,6 +1,6 @@
 /* policy.c - the scheduler Policy of Kubernetes before 1.23, as one profile. */
 #include "manifest/fields/decoder_state.h"
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 #include "manifest/scheduler/settings.h"
 
 #include <string.h>

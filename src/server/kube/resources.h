@@ -3,7 +3,7 @@
 #ifndef BERTH_SERVER_KUBE_RESOURCES_H
 #define BERTH_SERVER_KUBE_RESOURCES_H
 #include "engine/engine.h"
-#include "manifest/kinds.h"
+#include "manifest/fields/kind.h"
 
 /* One version of one kind. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* input.h - everything that a user hands to a run: files, directories, includes and traces. */
-#ifndef BERTH_MANIFEST_INPUT_H
-#define BERTH_MANIFEST_INPUT_H
-#include "manifest/decoder.h"
+#ifndef BERTH_MANIFEST_SCENARIO_INPUT_H
+#define BERTH_MANIFEST_SCENARIO_INPUT_H
+#include "manifest/fields/context.h"
 #include "model/scenario.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "manifest/secrets.h"
+#include "manifest/scenario/secrets.h"
 
 #include "document/words.h"
 

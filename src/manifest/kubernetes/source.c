@@ -1,4 +1,4 @@
-#include "manifest/source.h"
+#include "manifest/kubernetes/source.h"
 
 #include "document/reader.h"
 #include "manifest/fields/decoder_state.h"

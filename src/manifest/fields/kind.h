@@ -1,7 +1,8 @@
-/* kinds.h - the kinds that berth knows. A new one is a decoder and a row in kinds.c. */
-#ifndef BERTH_MANIFEST_KINDS_H
-#define BERTH_MANIFEST_KINDS_H
-#include "manifest/decoder.h"
+/* kind.h - a row of the table in manifest/kinds.c. That file names every decoder and so comes last;
+ * a decoder that meets the name of another kind looks it up through this header. */
+#ifndef BERTH_MANIFEST_FIELDS_KIND_H
+#define BERTH_MANIFEST_FIELDS_KIND_H
+#include "manifest/fields/context.h"
 #include "manifest/fields/names.h"
 
 /* Gets the object with its metadata filled in, which it may amend, and returns its spec. */

@@ -1,0 +1,30 @@
+#include "manifest/fields/context.h"
+
+#include "manifest/fields/decoder_state.h"
+
+DecoderState *decoder_state_new(void)
+{
+    DecoderState *state = g_new0(DecoderState, 1);
+    state->scratch = arena_new();
+    state->skipped = g_hash_table_new(NULL, NULL);
+    state->text = g_string_new(NULL);
+    state->written = g_hash_table_new(NULL, NULL);
+    state->newly_written = g_ptr_array_new();
+    state->series = g_hash_table_new(NULL, NULL);
+    state->generated = g_hash_table_new(NULL, NULL);
+    return state;
+}
+
+void decoder_clear(Decoder *decoder)
+{
+    if (!decoder->state)
+        return;
+    arena_free(decoder->state->scratch);
+    g_hash_table_unref(decoder->state->skipped);
+    g_string_free(decoder->state->text, TRUE);
+    g_hash_table_unref(decoder->state->written);
+    g_ptr_array_unref(decoder->state->newly_written);
+    g_hash_table_unref(decoder->state->series);
+    g_hash_table_unref(decoder->state->generated);
+    g_free(g_steal_pointer(&decoder->state));
+}
