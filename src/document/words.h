@@ -5,6 +5,6 @@
 
 int word_position(const char *word, const char *known); /* from 0; -1 if it is not there */
 
-/* The word of `known` that `word` may be a slip for, in the pool; NULL if none is near. */
+/* The word of `known` that `word` may be a typo for, in the pool; NULL if none is near. */
 Sym nearest_word(Pool *pool, const char *word, const char *known);
 #endif

@@ -96,7 +96,7 @@ static void make_copy(Pool *pool, Object *copy, size_t index)
     notes.arrive_at += notes.arrive_every * (Time)index;
     notes.arrive_every = 0;
     notes.copies = -1;
-    copy->notes = notes_share(pool, &notes);
+    copy->notes = annotations_share(pool, &notes);
     if (copy->kind == KIND_NODE && labels_get(copy->labels, SYM_HOSTNAME))
         copy->labels = labels_with(pool, copy->labels, SYM_HOSTNAME, copy->name);
     else if (copy->kind == KIND_NAMESPACE)

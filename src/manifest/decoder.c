@@ -1,4 +1,4 @@
-/* decoder.c - the way of one document: its kind, its metadata, its kind's decoder, its source. */
+/* decoder.c - decodes one document: its kind, then its metadata, then its spec. */
 #include "manifest/decoder.h"
 
 #include "manifest/children.h"
@@ -11,8 +11,8 @@
 
 #include <string.h>
 
-/* For messages about an object whose metadata is not read. */
-static void glance_at_name(Decoder *decoder, const Value *document, Object *object)
+/* Messages need the name even where the metadata is not decoded. */
+static void peek_name(Decoder *decoder, const Value *document, Object *object)
 {
     object->name = pool_sym(decoder->pool, value_text(value_at(document, "metadata.name")));
     object->ns = pool_sym(decoder->pool, value_text(value_at(document, "metadata.namespace")));
@@ -47,7 +47,7 @@ static bool read_type(Decoder *decoder, Value *document, Object *object)
         object->api_version = pool_sym(decoder->pool, "v1");
         return true;
     }
-    glance_at_name(decoder, document, object);
+    peek_name(decoder, document, object);
     field_require(decoder, document, "apiVersion");
     return false;
 }
@@ -55,7 +55,7 @@ static bool read_type(Decoder *decoder, Value *document, Object *object)
 /* These return whether the object, if valid, is to be kept. */
 static bool read_other(Decoder *decoder, Value *document, Object *object)
 {
-    glance_at_name(decoder, document, object);
+    peek_name(decoder, document, object);
     unknown_kind_report(decoder, document, object);
     if (!decoder->keeps_everything || names_secrets(object->kind_name) ||
         (!object->name && !value_at(document, "metadata.generateName")))

@@ -80,7 +80,7 @@ const char *builder_unsafe_text(Builder *builder, Position position, const char 
     return builder_text(builder, safe->str, safe->len);
 }
 
-static Value *find_namesake(OpenMap *open, const char *key)
+static Value *find_duplicate(OpenMap *open, const char *key)
 {
     if (open->map->length < WIDE_MAP)
         return value_get(open->map, key);
@@ -114,7 +114,7 @@ static void overwrite(Value *old, const Value *value)
 
 void builder_put_slowly(Builder *builder, OpenMap *open, Key key, Value *value)
 {
-    Value *old = find_namesake(open, key.text);
+    Value *old = find_duplicate(open, key.text);
     if (!old) {
         value_add(open->map, key.text, value);
         if (open->index)

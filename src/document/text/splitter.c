@@ -50,17 +50,17 @@ static void inherit_kind(Arena *arena, Value *item, const Value *list)
         value_set(item, "kind", value_new_string(arena, arena_text(arena, kind, length)));
 }
 
-static void hand_on(Splitter *splitter, Value *document);
+static void emit(Splitter *splitter, Value *document);
 
-static void hand_on_item(Splitter *splitter, Value *item, const Value *list)
+static void emit_item(Splitter *splitter, Value *item, const Value *list)
 {
     item->parent = item->next = NULL;
     if (names_a_list(kind_of(list)))
         inherit_kind(splitter->builder->arena, item, list);
-    hand_on(splitter, item);
+    emit(splitter, item);
 }
 
-static void hand_on(Splitter *splitter, Value *document)
+static void emit(Splitter *splitter, Value *document)
 {
     if (document->type != VALUE_MAP) {
         refuse_value(splitter, document,
@@ -86,7 +86,7 @@ static void hand_on(Splitter *splitter, Value *document)
     }
     for (Value *item = value_take_children(items), *next; item; item = next) {
         next = item->next;
-        hand_on_item(splitter, item, document);
+        emit_item(splitter, item, document);
     }
 }
 
@@ -104,7 +104,7 @@ static bool route(Splitter *splitter, Value *item)
     bool understood = (kind_of(item) && value_get(item, "metadata")) ||
                       (kind_of(root) && value_get(root, "apiVersion"));
     if (understood && !splitter->spool) {
-        hand_on_item(splitter, item, root);
+        emit_item(splitter, item, root);
         return true;
     }
     splitter->spool = splitter->spool ? splitter->spool : spool_open();
@@ -171,7 +171,7 @@ static bool empty_spool(Splitter *splitter, Value *root)
         if (!item)
             return refuse_spool(splitter, root);
         if (!items)
-            hand_on_item(splitter, item, root);
+            emit_item(splitter, item, root);
         else if (items->type == VALUE_LIST)
             value_append(items, item);
     }
@@ -188,7 +188,7 @@ void splitter_end_document(Splitter *splitter, Value *root)
     else if (builder->size + splitter->items_size > builder->size_limit && !is_list(root))
         builder_give_up(builder, position_of(root), OBJECT_SIZE_LIMIT_MESSAGE);
     else if (!splitter->spool || empty_spool(splitter, root))
-        hand_on(splitter, root);
+        emit(splitter, root);
 }
 
 void splitter_begin_document(Splitter *splitter)

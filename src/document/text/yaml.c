@@ -135,7 +135,7 @@ static Value *parse_sequence(Parser *parser, int depth, const Value *root)
     return NULL;
 }
 
-/* Merged values are marked as `read` until the map is complete: overriding them is no slip. */
+/* Merged values are marked as `read` until the map is complete: overriding them is no typo. */
 static bool merge_map(Parser *parser, OpenMap *open, Value *source)
 {
     if (source->type != VALUE_MAP)

@@ -52,8 +52,8 @@ static Position position_in_feed(const YamlEvents *events, size_t index)
     return position;
 }
 
-/* Text from a web page has them. libyaml takes one for a letter, and fails there or a line later.
- */
+/* Text pasted from a web page has no-break spaces. libyaml takes one for a letter, and fails
+ * there or a line later. */
 static void note_no_break_space(YamlEvents *events, size_t length)
 {
     const char *text = events->latest_feed.text, *end = text + length;

@@ -11,35 +11,35 @@
 #define CLAIM "propagationpolicy.karmada.io/"
 
 typedef enum {
-    NOTE_ARRIVE_AT,
-    NOTE_DELETE_AT,
-    NOTE_COPIES,
-    NOTE_ARRIVE_EVERY,
-    NOTE_RUN_FOR,
-    NOTE_SUSPEND,
-    NOTE_ADMISSION_CHECKS,
-    NOTE_STORAGE_USED,
-    NOTE_FEATURE_GATES,
-    NOTE_KUBELET,
-} Note;
+    ANNOTATION_ARRIVE_AT,
+    ANNOTATION_DELETE_AT,
+    ANNOTATION_COPIES,
+    ANNOTATION_ARRIVE_EVERY,
+    ANNOTATION_RUN_FOR,
+    ANNOTATION_SUSPEND,
+    ANNOTATION_ADMISSION_CHECKS,
+    ANNOTATION_STORAGE_USED,
+    ANNOTATION_FEATURE_GATES,
+    ANNOTATION_KUBELET,
+} Annotation;
 
-static const char note_names[] = "arrive-at delete-at copies arrive-every run-for suspend "
-                                 "admission-checks storage-used feature-gates kubelet";
+static const char annotation_names[] = "arrive-at delete-at copies arrive-every run-for suspend "
+                                       "admission-checks storage-used feature-gates kubelet";
 
 static const Notes no_notes = {.delete_at = NEVER, .run_for = NEVER, .copies = -1};
 
-static bool applies(Note note, Kind kind)
+static bool applies(Annotation annotation, Kind kind)
 {
-    switch (note) {
-    case NOTE_ARRIVE_AT:
-    case NOTE_DELETE_AT:
+    switch (annotation) {
+    case ANNOTATION_ARRIVE_AT:
+    case ANNOTATION_DELETE_AT:
         return kind != KIND_COUNT && kind != KIND_SCENARIO && kind != KIND_TRACE;
-    case NOTE_COPIES:
-    case NOTE_ARRIVE_EVERY:
-        return applies(NOTE_ARRIVE_AT, kind) && kind != KIND_KARMADA;
-    case NOTE_FEATURE_GATES:
+    case ANNOTATION_COPIES:
+    case ANNOTATION_ARRIVE_EVERY:
+        return applies(ANNOTATION_ARRIVE_AT, kind) && kind != KIND_KARMADA;
+    case ANNOTATION_FEATURE_GATES:
         return kind == KIND_CLUSTER;
-    case NOTE_KUBELET:
+    case ANNOTATION_KUBELET:
         return kind == KIND_NODE;
     default:
         return kind_is_workload(kind) || kind == KIND_RESOURCE_BINDING || kind == KIND_KARMADA;
@@ -64,36 +64,36 @@ static Syms read_checks(Decoder *decoder, Value *entry)
     return (Syms)LIST_SHARE(decoder->pool, checks, count);
 }
 
-static void read_note(Decoder *decoder, Value *entry, Note note, Notes *notes)
+static void read_annotation(Decoder *decoder, Value *entry, Annotation annotation, Notes *notes)
 {
-    switch (note) {
-    case NOTE_ARRIVE_AT:
+    switch (annotation) {
+    case ANNOTATION_ARRIVE_AT:
         notes->arrive_at = field_duration(decoder, entry, NULL, 0);
         break;
-    case NOTE_DELETE_AT:
+    case ANNOTATION_DELETE_AT:
         notes->delete_at = field_duration(decoder, entry, NULL, NEVER);
         break;
-    case NOTE_COPIES:
+    case ANNOTATION_COPIES:
         notes->copies =
             (int32_t)CLAMP(field_integer(decoder, entry, NULL, 0, INT64_MAX, -1), -1, INT32_MAX);
         break;
-    case NOTE_ARRIVE_EVERY:
+    case ANNOTATION_ARRIVE_EVERY:
         notes->arrive_every = field_duration(decoder, entry, NULL, 0);
         break;
-    case NOTE_RUN_FOR:
+    case ANNOTATION_RUN_FOR:
         notes->run_for = field_duration(decoder, entry, NULL, NEVER);
         break;
-    case NOTE_SUSPEND:
+    case ANNOTATION_SUSPEND:
         notes->suspend = field_bool(decoder, entry, NULL, false);
         break;
-    case NOTE_ADMISSION_CHECKS:
+    case ANNOTATION_ADMISSION_CHECKS:
         notes->checks = read_checks(decoder, entry);
         break;
-    case NOTE_STORAGE_USED:
+    case ANNOTATION_STORAGE_USED:
         notes->storage_used = field_amount(decoder, entry, NULL, SYM_STORAGE, 0);
         break;
-    case NOTE_FEATURE_GATES:
-    case NOTE_KUBELET:
+    case ANNOTATION_FEATURE_GATES:
+    case ANNOTATION_KUBELET:
         field_text(decoder, entry, NULL);
         break;
     }
@@ -102,7 +102,7 @@ static void read_note(Decoder *decoder, Value *entry, Note note, Notes *notes)
 static void warn_unknown(Decoder *decoder, const Value *entry)
 {
     const char *name = entry->key + strlen(PREFIX);
-    Sym guess = nearest_word(decoder->pool, name, note_names);
+    Sym guess = nearest_word(decoder->pool, name, annotation_names);
     if (strcmp(entry->key, CLUSTER_LABEL) == 0)
         field_warn(decoder, entry->key, entry, NULL, "ignored: this is a label, not an annotation");
     else if (guess)
@@ -114,13 +114,13 @@ static void warn_unknown(Decoder *decoder, const Value *entry)
 
 static void read_own(Decoder *decoder, Value *entry, Kind kind, Notes *notes)
 {
-    int note = word_position(entry->key + strlen(PREFIX), note_names);
+    int annotation = word_position(entry->key + strlen(PREFIX), annotation_names);
     bool is_scalar = value_text(entry) != NULL, was_flexible = entry->flexible;
     entry->flexible = is_scalar;
-    if (note < 0)
+    if (annotation < 0)
         warn_unknown(decoder, entry);
-    else if (applies((Note)note, kind))
-        read_note(decoder, entry, (Note)note, notes);
+    else if (applies((Annotation)annotation, kind))
+        read_annotation(decoder, entry, (Annotation)annotation, notes);
     else if (kind == KIND_COUNT)
         field_warn(decoder, NULL, entry, NULL,
                    "has no effect in a template; move it to the object's own metadata");
@@ -140,17 +140,17 @@ static bool is_annotation_key(const char *key)
     return !name_fault(NAME_QUALIFIED, lower);
 }
 
-/* As berth.io/anything, berth/run-for or a bare run-for. */
+/* Users write berth.io/anything, berth/run-for or a bare run-for by mistake. */
 static bool is_meant_for_berth(const char *key)
 {
     const char *slash = strchr(key, '/');
     if (slash && !strstr(key, "berth"))
         return false;
     return g_str_has_prefix(key, "berth.") ||
-           word_position(slash ? slash + 1 : key, note_names) >= 0;
+           word_position(slash ? slash + 1 : key, annotation_names) >= 0;
 }
 
-/* It is left unread, so that a dump's annotations are not kept. */
+/* The entry stays unread, so that a dump's annotations are not kept. */
 static void check_foreign(Decoder *decoder, Value *entry)
 {
     if (!is_annotation_key(entry->key))
@@ -179,7 +179,7 @@ static void read_claim(Decoder *decoder, Value *metadata, Kind kind, Notes *note
         notes->cluster_policy = field_sym(decoder, annotations, "cluster" CLAIM "name");
 }
 
-const Notes *notes_read(Decoder *decoder, Value *metadata, Kind kind)
+const Notes *annotations_read(Decoder *decoder, Value *metadata, Kind kind)
 {
     Value *annotations = field_map(decoder, metadata, "annotations");
     if (!annotations)
@@ -201,16 +201,16 @@ const Notes *notes_read(Decoder *decoder, Value *metadata, Kind kind)
         notes.arrive_every > (LONGEST_TIME - notes.arrive_at) / (notes.copies - 1))
         field_invalid(decoder, annotations, PREFIX "arrive-every",
                       "the last copy would arrive after the limit of 1000 years");
-    return notes_share(decoder->pool, &notes);
+    return annotations_share(decoder->pool, &notes);
 }
 
-const Notes *notes_share(Pool *pool, const Notes *notes)
+const Notes *annotations_share(Pool *pool, const Notes *notes)
 {
     return memcmp(notes, &no_notes, sizeof *notes) == 0 ? &no_notes : POOL_SHARE(pool, notes);
 }
 
-static void write_note(Arena *arena, Value *metadata, const char *key, bool is_set,
-                       const char *text)
+static void write_annotation(Arena *arena, Value *metadata, const char *key, bool is_set,
+                             const char *text)
 {
     Value *old = value_get(value_get(metadata, "annotations"), key);
     if (is_set)
@@ -222,10 +222,11 @@ static void write_note(Arena *arena, Value *metadata, const char *key, bool is_s
 
 static void write_time(Arena *arena, Value *metadata, const char *key, Time time, Time unset)
 {
-    write_note(arena, metadata, key, time != unset, duration_text(time == unset ? 0 : time).text);
+    write_annotation(arena, metadata, key, time != unset,
+                     duration_text(time == unset ? 0 : time).text);
 }
 
-void notes_write(Arena *arena, Value *metadata, const Notes *notes)
+void annotations_write(Arena *arena, Value *metadata, const Notes *notes)
 {
     g_autoptr(GString) checks = g_string_new(NULL);
     FOR_EACH (check, notes->checks)
@@ -233,10 +234,10 @@ void notes_write(Arena *arena, Value *metadata, const Notes *notes)
     write_time(arena, metadata, PREFIX "arrive-at", notes->arrive_at, 0);
     write_time(arena, metadata, PREFIX "delete-at", notes->delete_at, NEVER);
     write_time(arena, metadata, PREFIX "run-for", notes->run_for, NEVER);
-    write_note(arena, metadata, PREFIX "copies", false, NULL);
-    write_note(arena, metadata, PREFIX "arrive-every", false, NULL);
-    write_note(arena, metadata, PREFIX "suspend", notes->suspend, "true");
-    write_note(arena, metadata, PREFIX "admission-checks", checks->len > 0, checks->str);
-    write_note(arena, metadata, PREFIX "storage-used", notes->storage_used > 0,
-               amount_quantity(SYM_STORAGE, notes->storage_used).text);
+    write_annotation(arena, metadata, PREFIX "copies", false, NULL);
+    write_annotation(arena, metadata, PREFIX "arrive-every", false, NULL);
+    write_annotation(arena, metadata, PREFIX "suspend", notes->suspend, "true");
+    write_annotation(arena, metadata, PREFIX "admission-checks", checks->len > 0, checks->str);
+    write_annotation(arena, metadata, PREFIX "storage-used", notes->storage_used > 0,
+                     amount_quantity(SYM_STORAGE, notes->storage_used).text);
 }

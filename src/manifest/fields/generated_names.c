@@ -29,7 +29,7 @@ static bool is_written(DecoderState *state, Sym name)
     return g_hash_table_contains(state->written, name);
 }
 
-static bool is_claimed(Decoder *decoder, Sym name)
+static bool is_taken(Decoder *decoder, Sym name)
 {
     return is_written(decoder->state, name) || is_of_a_series(decoder, name);
 }
@@ -50,7 +50,7 @@ Sym names_generate(Decoder *decoder, const char *prefix, const Object *object)
     return name;
 }
 
-void names_note(Decoder *decoder, const Object *object)
+void names_register(Decoder *decoder, const Object *object)
 {
     DecoderState *state = decoder->state;
     Sym name = object->name;
@@ -72,7 +72,7 @@ static const Object *decode_again(Decoder *decoder, const Object *object)
     return decoded ? object_at_place(decoder->pool, decoded, object->place) : NULL;
 }
 
-void names_give_way(Decoder *decoder, GPtrArray *objects)
+void names_resolve_conflicts(Decoder *decoder, GPtrArray *objects)
 {
     GHashTable *generated = decoder_state(decoder)->generated;
     if (g_hash_table_size(generated) == 0)
@@ -81,7 +81,7 @@ void names_give_way(Decoder *decoder, GPtrArray *objects)
     for (guint i = 0; i < objects->len; i++) {
         const Object *object = objects->pdata[i];
         if (g_hash_table_lookup(generated, object->name) == object &&
-            is_claimed(decoder, object->name)) {
+            is_taken(decoder, object->name)) {
             g_hash_table_remove(generated, object->name);
             object = decode_again(decoder, object);
         }
@@ -93,10 +93,10 @@ void names_give_way(Decoder *decoder, GPtrArray *objects)
 
 static gboolean clashes(void *name, G_GNUC_UNUSED void *object, void *decoder)
 {
-    return is_claimed(decoder, name);
+    return is_taken(decoder, name);
 }
 
-bool names_still_clash(Decoder *decoder)
+bool names_have_conflict(Decoder *decoder)
 {
     return g_hash_table_find(decoder_state(decoder)->generated, clashes, decoder) != NULL;
 }

@@ -132,8 +132,8 @@ void metadata_read(Decoder *decoder, Value *document, const KindInfo *info, Obje
         field_invalid(decoder, metadata, "namespace", name_fault(NAME_DNS_LABEL, object->ns));
     object->labels = read_labels(decoder, metadata);
     object->cluster = read_membership(decoder, metadata, object->labels);
-    object->notes = notes_read(decoder, metadata, object->kind);
-    names_note(decoder, object);
+    object->notes = annotations_read(decoder, metadata, object->kind);
+    names_register(decoder, object);
     object->owner = read_owner(decoder, metadata);
     field_syms(decoder, metadata, "finalizers");
     object->created = field_timestamp(decoder, metadata, "creationTimestamp");
@@ -145,12 +145,12 @@ Labels metadata_read_template(Decoder *decoder, Value *template)
 {
     Value *metadata = field_map(decoder, template, "metadata");
     Labels labels = read_labels(decoder, metadata);
-    notes_read(decoder, metadata, KIND_COUNT);
+    annotations_read(decoder, metadata, KIND_COUNT);
     fields_known(decoder, metadata, metadata_fields);
     return labels;
 }
 
-void metadata_check_passed_on(Decoder *decoder, const Value *document)
+void metadata_check_template_labels(Decoder *decoder, const Value *document)
 {
     const Value *own = value_at(document, "metadata.labels");
     const Value *given = value_at(document, "spec.template.metadata.labels");

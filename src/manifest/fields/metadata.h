@@ -5,7 +5,8 @@
 #include "manifest/fields/kind.h"
 
 #define CLUSTER_LABEL "berth.sim/cluster"
-#define KUBELET_NOTE "berth.sim/kubelet" /* on a NodePool's node: the pool's `kubelet`, as JSON */
+#define KUBELET_ANNOTATION                                                                         \
+    "berth.sim/kubelet" /* on a NodePool's node: the pool's `kubelet`, as JSON */
 
 /* `info` is NULL for an object of KIND_OTHER. */
 void metadata_read(Decoder *decoder, Value *document, const KindInfo *info, Object *object);
@@ -14,12 +15,12 @@ void metadata_read(Decoder *decoder, Value *document, const KindInfo *info, Obje
 Labels metadata_read_template(Decoder *decoder, Value *template);
 
 /* Warns of a label of a NodePool or a Trace that what it makes will lack. */
-void metadata_check_passed_on(Decoder *decoder, const Value *document);
+void metadata_check_template_labels(Decoder *decoder, const Value *document);
 
 /* `kind` is KIND_COUNT for a template, where they have no effect. */
-const Notes *notes_read(Decoder *decoder, Value *metadata, Kind kind);
-const Notes *notes_share(Pool *pool, const Notes *notes);
+const Notes *annotations_read(Decoder *decoder, Value *metadata, Kind kind);
+const Notes *annotations_share(Pool *pool, const Notes *notes);
 
 /* Makes the annotations say what `notes` does; it has no copies. */
-void notes_write(Arena *arena, Value *metadata, const Notes *notes);
+void annotations_write(Arena *arena, Value *metadata, const Notes *notes);
 #endif

@@ -42,6 +42,7 @@ static bool is_word(const char *text, size_t length)
     return length > 0 && g_ascii_isalnum(text[0]) && g_ascii_isalnum(text[length - 1]);
 }
 
+/* This follows IsDNS1123Subdomain. */
 static const char *subdomain_fault(const char *name, size_t length)
 {
     if (length > LONGEST_SUBDOMAIN)
@@ -49,6 +50,7 @@ static const char *subdomain_fault(const char *name, size_t length)
     return is_dns_name(name, length, true) ? NULL : SUBDOMAIN_RULE;
 }
 
+/* This follows IsDNS1123Label. */
 static const char *dns_label_fault(const char *name, size_t length)
 {
     if (length > LONGEST_LABEL)
@@ -59,6 +61,7 @@ static const char *dns_label_fault(const char *name, size_t length)
            "and must start and end with an alphanumeric character";
 }
 
+/* This follows IsDNS1035Label. */
 static const char *service_fault(const char *name, size_t length)
 {
     if (length > LONGEST_LABEL)
@@ -69,6 +72,7 @@ static const char *service_fault(const char *name, size_t length)
            "an alphabetic character, and end with an alphanumeric character";
 }
 
+/* This follows IsValidPathSegmentName. */
 static const char *path_segment_fault(const char *name, size_t length)
 {
     if (length > LONGEST_SUBDOMAIN)
@@ -78,6 +82,7 @@ static const char *path_segment_fault(const char *name, size_t length)
     return strpbrk(name, "/%") ? "may not contain '/' or '%'" : NULL;
 }
 
+/* This follows IsQualifiedName. */
 static const char *qualified_fault(const char *name, size_t length)
 {
     const char *slash = memchr(name, '/', length);
@@ -95,6 +100,7 @@ static const char *qualified_fault(const char *name, size_t length)
     return is_word(name, length) ? NULL : "name part must consist of " WORD_RULE;
 }
 
+/* This follows IsValidLabelValue. */
 static const char *label_value_fault(const char *value, size_t length)
 {
     if (length > LONGEST_LABEL)

@@ -125,7 +125,7 @@ void field_invalid(Decoder *decoder, const Value *map, const char *key, const ch
     field_error(decoder, map, key, "Invalid value: %s%s%s: %s", quote, shown->str, quote, why);
 }
 
-static bool is_news(Frame *frame, const char *cause)
+static bool is_first_warning(Frame *frame, const char *cause)
 {
     if (!frame->causes)
         frame->causes = g_ptr_array_new_with_free_func(g_free);
@@ -158,7 +158,7 @@ void field_warn(Decoder *decoder, const char *cause, const Value *map, const cha
 {
     Frame *frame = decoder_state(decoder)->frame;
     cause = cause ? cause : format;
-    if (frame && (!is_news(frame, cause) || has_ended(frame->document, frame->object)))
+    if (frame && (!is_first_warning(frame, cause) || has_ended(frame->document, frame->object)))
         return;
     va_list arguments;
     va_start(arguments, format);

@@ -6,11 +6,11 @@
 
 #define HUGE_PAGES "hugepages-"
 
-Needs needs_filled(Arena *arena, Needs own, Needs defaults)
+ResourceList resource_list_merge(Arena *arena, ResourceList own, ResourceList defaults)
 {
     if (own.count == 0 || defaults.count == 0)
         return own.count > 0 ? own : defaults;
-    Need *all = ARENA_NEW(arena, Need, own.count + defaults.count);
+    ResourceEntry *all = ARENA_NEW(arena, ResourceEntry, own.count + defaults.count);
     size_t count = 0, i = 0, j = 0;
     while (i < own.count || j < defaults.count) {
         int order = i == own.count        ? 1
@@ -20,22 +20,22 @@ Needs needs_filled(Arena *arena, Needs own, Needs defaults)
         i += order <= 0;
         j += order >= 0;
     }
-    return (Needs){all, count};
+    return (ResourceList){all, count};
 }
 
-Needs needs_share(Pool *pool, Needs needs)
+ResourceList resource_list_share(Pool *pool, ResourceList list)
 {
-    return (Needs)LIST_SHARE(pool, needs.at, needs.count);
+    return (ResourceList)LIST_SHARE(pool, list.at, list.count);
 }
 
-Quantity containers_total(Containers containers, Side side, Sym resource, Quantity stand_in)
+Quantity containers_total(Containers containers, Side side, Sym resource, Quantity non_missing)
 {
     Quantity lasting = 0, peak = NOT_NAMED;
     FOR_EACH (container, containers) {
         const ResourceRequirements *resources = &container->resources;
-        Quantity own =
-            needs_get(side == SIDE_LIMITS ? resources->limits : resources->requests, resource);
-        own = own == NOT_NAMED ? stand_in : own;
+        Quantity own = resource_list_get(
+            side == SIDE_LIMITS ? resources->limits : resources->requests, resource);
+        own = own == NOT_NAMED ? non_missing : own;
         if (own == NOT_NAMED)
             continue;
         peak = MAX(peak, lasting + own);
@@ -45,11 +45,11 @@ Quantity containers_total(Containers containers, Side side, Sym resource, Quanti
     return peak;
 }
 
-const Container *container_over_limit(Containers containers, Need limit)
+const Container *container_over_limit(Containers containers, ResourceEntry limit)
 {
     FOR_EACH (container, containers)
         if (container->role == ROLE_MAIN &&
-            needs_get(container->resources.limits, limit.resource) > limit.quantity)
+            resource_list_get(container->resources.limits, limit.resource) > limit.quantity)
             return container;
     return NULL;
 }
@@ -74,37 +74,37 @@ bool resource_may_overcommit(Sym resource)
     return !resource_is_extended(resource) && !resource_is_huge_pages(resource);
 }
 
-static bool is_whole_pages(Need need)
+static bool is_whole_pages(ResourceEntry item)
 {
     Quantity page;
-    return quantity_parse(need.resource + strlen(HUGE_PAGES), &page) && page > 0 &&
-           need.quantity % page == 0;
+    return quantity_parse(item.resource + strlen(HUGE_PAGES), &page) && page > 0 &&
+           item.quantity % page == 0;
 }
 
 Sym resource_guess(Pool *pool, const char *name, const char *standard)
 {
-    if (g_ascii_strcasecmp(name, "gpu") == 0) /* one letter from cpu, and no slip for it */
+    if (g_ascii_strcasecmp(name, "gpu") == 0) /* "gpu" is one letter from "cpu", but is no typo */
         return pool_sym(pool, "nvidia.com/gpu");
     Sym guess = nearest_word(pool, name, standard);
     return guess ? guess : pool_sym_printf(pool, "example.com/%.63s", name);
 }
 
-static void check_need(Decoder *decoder, const Value *entry, Need need)
+static void check_resource(Decoder *decoder, const Value *entry, ResourceEntry item)
 {
-    const char *fault = name_fault(NAME_QUALIFIED, need.resource);
+    const char *fault = name_fault(NAME_QUALIFIED, item.resource);
     if (fault)
         field_error(decoder, entry, NULL, "Invalid key: %s", fault);
-    else if (resource_is_huge_pages(need.resource)) {
-        if (!is_whole_pages(need) && !decoder_reads_stored(decoder))
+    else if (resource_is_huge_pages(item.resource)) {
+        if (!is_whole_pages(item) && !decoder_reads_stored(decoder))
             field_invalid(decoder, entry, NULL, "must be a whole number of pages");
-    } else if (!strchr(need.resource, '/'))
+    } else if (!strchr(item.resource, '/'))
         field_error(decoder, entry, NULL,
                     "Invalid key: must be a standard resource for containers; did you mean \"%s\"?",
-                    resource_guess(decoder->pool, need.resource, "cpu memory ephemeral-storage"));
-    else if (resource_is_extended(need.resource) && g_str_has_prefix(need.resource, "requests."))
+                    resource_guess(decoder->pool, item.resource, "cpu memory ephemeral-storage"));
+    else if (resource_is_extended(item.resource) && g_str_has_prefix(item.resource, "requests."))
         field_error(decoder, entry, NULL,
                     "Invalid key: doesn't follow extended resource name standard");
-    else if (resource_is_extended(need.resource) && need.quantity % QUANTITY_UNIT != 0)
+    else if (resource_is_extended(item.resource) && item.quantity % QUANTITY_UNIT != 0)
         field_invalid(decoder, entry, NULL, "must be an integer");
 }
 
@@ -116,33 +116,33 @@ static Sym resource_named(Pool *pool, const char *name)
 }
 
 /* In the scratch arena. */
-static Needs read_needs(Decoder *decoder, Value *map, const char *key)
+static ResourceList read_resource_list(Decoder *decoder, Value *map, const char *key)
 {
     Value *entries = field_map(decoder, map, key);
     if (!entries)
-        return (Needs){0};
+        return (ResourceList){0};
     if (entries->length > MOST_RESOURCES) {
         field_error(decoder, entries, NULL, "over the limit of %d resources", MOST_RESOURCES);
-        return (Needs){0};
+        return (ResourceList){0};
     }
-    Need *needs = SCRATCH_NEW(decoder, Need, entries->length);
+    ResourceEntry *list = SCRATCH_NEW(decoder, ResourceEntry, entries->length);
     size_t count = 0;
     VALUE_FOR_EACH (entry, entries) {
-        Need need = {resource_named(decoder->pool, entry->key),
-                     field_quantity(decoder, entry, NULL, 0)};
-        if (!is_standard(need.resource))
-            check_need(decoder, entry, need);
+        ResourceEntry item = {resource_named(decoder->pool, entry->key),
+                              field_quantity(decoder, entry, NULL, 0)};
+        if (!is_standard(item.resource))
+            check_resource(decoder, entry, item);
         size_t at = count++;
-        for (; at > 0 && strcmp(needs[at - 1].resource, need.resource) > 0; at--)
-            needs[at] = needs[at - 1];
-        needs[at] = need;
+        for (; at > 0 && strcmp(list[at - 1].resource, item.resource) > 0; at--)
+            list[at] = list[at - 1];
+        list[at] = item;
     }
-    return (Needs){needs, count};
+    return (ResourceList){list, count};
 }
 
-Needs field_needs(Decoder *decoder, Value *map, const char *key)
+ResourceList field_resource_list(Decoder *decoder, Value *map, const char *key)
 {
-    return needs_share(decoder->pool, read_needs(decoder, map, key));
+    return resource_list_share(decoder->pool, read_resource_list(decoder, map, key));
 }
 
 static void refuse_request(Decoder *decoder, Value *fields, Sym resource, const char *relation,
@@ -158,10 +158,10 @@ static void check_requests(Decoder *decoder, Value *fields, ResourceRequirements
     FOR_EACH (request, resources.requests) {
         Sym resource = request->resource;
         if (resource_is_huge_pages(resource) &&
-            needs_get(resources.requests, SYM_CPU) == NOT_NAMED &&
-            needs_get(resources.requests, SYM_MEMORY) == NOT_NAMED)
+            resource_list_get(resources.requests, SYM_CPU) == NOT_NAMED &&
+            resource_list_get(resources.requests, SYM_MEMORY) == NOT_NAMED)
             field_error(decoder, fields, NULL, "Forbidden: HugePages require cpu or memory");
-        Quantity limit = needs_get(resources.limits, resource);
+        Quantity limit = resource_list_get(resources.limits, resource);
         bool is_exact = !resource_may_overcommit(resource);
         if (is_exact && limit == NOT_NAMED)
             field_error(decoder, field_section(decoder, fields, "limits"), resource,
@@ -176,8 +176,8 @@ static void check_requests(Decoder *decoder, Value *fields, ResourceRequirements
 static ResourceRequirements read_resources(Decoder *decoder, Value *fields)
 {
     ResourceRequirements resources;
-    resources.requests = read_needs(decoder, fields, "requests");
-    resources.limits = read_needs(decoder, fields, "limits");
+    resources.requests = read_resource_list(decoder, fields, "requests");
+    resources.limits = read_resource_list(decoder, fields, "limits");
     fields_known(decoder, fields, "limits requests claims");
     return resources;
 }
@@ -186,11 +186,11 @@ static ResourceRequirements share_checked(Decoder *decoder, Value *fields,
                                           ResourceRequirements resources, size_t errors)
 {
     resources.requests =
-        needs_filled(decoder->state->scratch, resources.requests, resources.limits);
+        resource_list_merge(decoder->state->scratch, resources.requests, resources.limits);
     if (fields_error_count(decoder) == errors)
         check_requests(decoder, fields, resources);
-    return (ResourceRequirements){needs_share(decoder->pool, resources.requests),
-                                  needs_share(decoder->pool, resources.limits)};
+    return (ResourceRequirements){resource_list_share(decoder->pool, resources.requests),
+                                  resource_list_share(decoder->pool, resources.limits)};
 }
 
 ResourceRequirements field_container_resources(Decoder *decoder, Value *container)
@@ -202,17 +202,17 @@ ResourceRequirements field_container_resources(Decoder *decoder, Value *containe
     return share_checked(decoder, fields, read_resources(decoder, fields), errors);
 }
 
-static Needs overcommittable_totals(Decoder *decoder, Containers containers)
+static ResourceList overcommittable_totals(Decoder *decoder, Containers containers)
 {
     static const Sym names[] = {SYM_CPU, SYM_MEMORY};
-    Need *totals = SCRATCH_NEW(decoder, Need, G_N_ELEMENTS(names));
+    ResourceEntry *totals = SCRATCH_NEW(decoder, ResourceEntry, G_N_ELEMENTS(names));
     size_t count = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        totals[count] =
-            (Need){names[i], containers_total(containers, SIDE_REQUESTS, names[i], NOT_NAMED)};
+        totals[count] = (ResourceEntry){
+            names[i], containers_total(containers, SIDE_REQUESTS, names[i], NOT_NAMED)};
         count += totals[count].quantity != NOT_NAMED;
     }
-    return (Needs){totals, count};
+    return (ResourceList){totals, count};
 }
 
 static void check_covers(Decoder *decoder, Value *fields, ResourceRequirements pod,
@@ -248,8 +248,8 @@ ResourceRequirements field_pod_resources(Decoder *decoder, Value *spec, Containe
     size_t errors = fields_error_count(decoder);
     ResourceRequirements resources = read_resources(decoder, fields);
     if (resources.limits.count > 0)
-        resources.requests = needs_filled(decoder->state->scratch, resources.requests,
-                                          overcommittable_totals(decoder, containers));
+        resources.requests = resource_list_merge(decoder->state->scratch, resources.requests,
+                                                 overcommittable_totals(decoder, containers));
     resources = share_checked(decoder, fields, resources, errors);
     if (fields_error_count(decoder) == errors)
         check_covers(decoder, fields, resources, containers);

@@ -14,11 +14,12 @@ BEGIN_SHARED
 typedef struct {
     Sym resource;
     Quantity quantity;
-} Need;
-typedef LIST(Need) Needs; /* sorted by resource, bytewise; a zero differs from no entry */
+} ResourceEntry;
+typedef LIST(ResourceEntry)
+    ResourceList; /* sorted by resource, bytewise; a zero differs from no entry */
 
 typedef struct {
-    Needs requests, limits;
+    ResourceList requests, limits;
 } ResourceRequirements;
 
 typedef struct {
@@ -31,23 +32,23 @@ typedef struct {
 typedef LIST(Container) Containers; /* init containers first */
 END_SHARED
 
-static inline Quantity needs_get(Needs needs, Sym resource)
+static inline Quantity resource_list_get(ResourceList list, Sym resource)
 {
-    for (size_t i = 0; i < needs.count; i++)
-        if (needs.at[i].resource == resource)
-            return needs.at[i].quantity;
+    for (size_t i = 0; i < list.count; i++)
+        if (list.at[i].resource == resource)
+            return list.at[i].quantity;
     return NOT_NAMED;
 }
 
 /* `own`, plus the entries of `defaults` for resources that it does not name. */
-Needs needs_filled(Arena *arena, Needs own, Needs defaults);
-Needs needs_share(Pool *pool, Needs needs);
+ResourceList resource_list_merge(Arena *arena, ResourceList own, ResourceList defaults);
+ResourceList resource_list_share(Pool *pool, ResourceList list);
 
 /* The most that the containers need at any one time; one that does not name the resource counts
- * `stand_in`. NOT_NAMED if nothing counts. */
-Quantity containers_total(Containers containers, Side side, Sym resource, Quantity stand_in);
+ * `non_missing`. NOT_NAMED if nothing counts. */
+Quantity containers_total(Containers containers, Side side, Sym resource, Quantity non_missing);
 /* The first main container whose limit is above the pod's, or NULL. */
-const Container *container_over_limit(Containers containers, Need limit);
+const Container *container_over_limit(Containers containers, ResourceEntry limit);
 
 bool resource_is_extended(Sym resource);
 bool resource_is_huge_pages(Sym resource);
@@ -56,7 +57,7 @@ bool resource_may_overcommit(Sym resource);
 Sym resource_guess(Pool *pool, const char *name, const char *standard);
 
 /* Of resources that a container may ask for. */
-Needs field_needs(Decoder *decoder, Value *map, const char *key);
+ResourceList field_resource_list(Decoder *decoder, Value *map, const char *key);
 
 /* The `resources` of a container or of a pod's spec, with the API server's defaults. */
 ResourceRequirements field_container_resources(Decoder *decoder, Value *container);

@@ -193,7 +193,7 @@ static void read_weight(Decoder *decoder, Value *item, void *out)
     Value *map = field_map(decoder, item, NULL);
     field_require(decoder, map, "targetCluster");
     field_require(decoder, map, "weight");
-    /* Not even a policy's webhook looks at these affinities. */
+    /* Karmada's webhook does not validate these affinities, even in a policy. */
     entry->target = field_cluster_affinity(decoder, map, "targetCluster", PLACEMENT_OF_BINDING);
     entry->weight = field_integer(decoder, map, "weight", 1, INT64_MAX, 1);
     fields_known(decoder, map, "targetCluster weight");

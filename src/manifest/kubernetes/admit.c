@@ -34,6 +34,7 @@ static bool is_off(const Admitting *work, Feature feature)
     return work->admission->features_off & feature;
 }
 
+/* This is the part of dropDisabledFields that concerns resources. */
 static void drop_resource_features(Admitting *work)
 {
     PodSpec *pod = &work->pod;
@@ -79,7 +80,7 @@ static void apply_runtime_class(Admitting *work, const PodTemplate *template)
     const RuntimeClass *class = work->admission->runtime_class;
     if (!class && template->runtime_class)
         return; /* an unknown class is for the caller to report */
-    Needs overhead = class ? class->overhead : (Needs){0};
+    ResourceList overhead = class ? class->overhead : (ResourceList){0};
     if (pod->overhead.count > 0 && pod->overhead.at != overhead.at)
         refuse_pod(work, overhead.count > 0
                              ? "spec.overhead: Forbidden: Pod's Overhead doesn't match "
@@ -120,7 +121,8 @@ static void apply_priority(Admitting *work, const PodTemplate *template, Shape *
                          "computed PreemptLowerPriority from the given PriorityClass name");
 }
 
-/* A stored pod's selector may have them already. */
+/* applyMatchLabelKeysAndMismatchLabelKeys has already run on a stored pod, so its selector may
+ * have the keys. */
 static const Selector *with_keys(Admitting *work, const char *path, const Selector *selector,
                                  Syms keys, Operator op)
 {

@@ -71,7 +71,7 @@ const void *decode_runtime_class(Decoder *decoder, Value *document, G_GNUC_UNUSE
     RuntimeClass class;
     class.handler = field_required_name(decoder, document, "handler", NAME_DNS_LABEL);
     Value *overhead = field_map(decoder, document, "overhead");
-    class.overhead = field_needs(decoder, overhead, "podFixed");
+    class.overhead = field_resource_list(decoder, overhead, "podFixed");
     Value *scheduling = field_map(decoder, document, "scheduling");
     class.node_selector = field_labels(decoder, scheduling, "nodeSelector");
     class.tolerations = field_tolerations(decoder, scheduling, "tolerations");

@@ -101,7 +101,7 @@ static Container read_container(Decoder *decoder, Value *item, Role role, PodSpe
         container.role = ROLE_SIDECAR;
         pod->features |= FEATURE_SIDECARS;
     }
-    if (needs_get(container.resources.requests, SYM_STORAGE) != NOT_NAMED)
+    if (resource_list_get(container.resources.requests, SYM_STORAGE) != NOT_NAMED)
         pod->features |= FEATURE_STORAGE_ISOLATION;
     if (!decoder_reads_stored(decoder))
         check_arguments(decoder, item);

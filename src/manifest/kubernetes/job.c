@@ -69,7 +69,8 @@ static bool selects_own_name(Pool *pool, const Selector *selector, Sym name)
     return selector_matches(selector, labels_with(pool, given, SYM_BATCH_JOB_NAME, name));
 }
 
-/* Unless the selector is manual, the API server makes it, and labels the pods with the name. */
+/* Unless the selector is manual, the API server's generateSelector makes it and labels the pods
+ * with the Job's name. */
 static void check_identity(Decoder *decoder, Value *document, const Object *object,
                            const Workload *job)
 {

@@ -1,4 +1,4 @@
-/* kubelet.c - the room that a kubelet keeps from pods: two reservations and a threshold. */
+/* kubelet.c - what a kubelet subtracts from capacity: two reservations and a threshold. */
 #include "manifest/fields/fields.h"
 #include "manifest/kubernetes/node.h"
 

@@ -5,7 +5,7 @@
 
 BEGIN_SHARED
 typedef struct {
-    Needs least, most, ratio;
+    ResourceList least, most, ratio;
 } Bounds;
 
 struct LimitRange {
@@ -20,11 +20,11 @@ typedef struct {
     const Container *container;
 } Subject;
 
-static void check_order(Decoder *decoder, Value *item, const char *lower_key, Needs lower,
-                        const char *upper_key, Needs upper)
+static void check_order(Decoder *decoder, Value *item, const char *lower_key, ResourceList lower,
+                        const char *upper_key, ResourceList upper)
 {
     FOR_EACH (need, lower) {
-        Quantity bound = needs_get(upper, need->resource);
+        Quantity bound = resource_list_get(upper, need->resource);
         if (bound != NOT_NAMED && need->quantity > bound)
             field_error(decoder, field_section(decoder, item, lower_key), need->resource,
                         "Invalid value: %s value %s is greater than %s value %s", lower_key,
@@ -36,9 +36,9 @@ static void check_order(Decoder *decoder, Value *item, const char *lower_key, Ne
 static Bounds read_bounds(Decoder *decoder, Value *item)
 {
     Bounds bounds;
-    bounds.least = field_needs(decoder, item, "min");
-    bounds.most = field_needs(decoder, item, "max");
-    bounds.ratio = field_needs(decoder, item, "maxLimitRequestRatio");
+    bounds.least = field_resource_list(decoder, item, "min");
+    bounds.most = field_resource_list(decoder, item, "max");
+    bounds.ratio = field_resource_list(decoder, item, "maxLimitRequestRatio");
     check_order(decoder, item, "min", bounds.least, "max", bounds.most);
     FOR_EACH (ratio, bounds.ratio)
         if (ratio->quantity < QUANTITY_UNIT)
@@ -47,25 +47,28 @@ static Bounds read_bounds(Decoder *decoder, Value *item)
     return bounds;
 }
 
+/* This follows SetDefaults_LimitRangeItem. */
 static ResourceRequirements read_defaults(Decoder *decoder, Value *item, Bounds bounds)
 {
     Arena *scratch = decoder_state(decoder)->scratch;
-    Needs limits = field_needs(decoder, item, "default");
-    Needs requests = field_needs(decoder, item, "defaultRequest");
+    ResourceList limits = field_resource_list(decoder, item, "default");
+    ResourceList requests = field_resource_list(decoder, item, "defaultRequest");
     check_order(decoder, item, "min", bounds.least, "default", limits);
     check_order(decoder, item, "min", bounds.least, "defaultRequest", requests);
     check_order(decoder, item, "default", limits, "max", bounds.most);
-    limits = needs_filled(scratch, limits, bounds.most);
+    limits = resource_list_merge(scratch, limits, bounds.most);
     check_order(decoder, item, "defaultRequest", requests, "default", limits);
     FOR_EACH (request, requests) {
         Sym resource = request->resource;
-        if (!resource_may_overcommit(resource) && needs_get(limits, resource) > request->quantity)
+        if (!resource_may_overcommit(resource) &&
+            resource_list_get(limits, resource) > request->quantity)
             field_invalid(decoder, value_get(item, "defaultRequest"), resource,
                           "must equal the default limit, as this resource cannot be overcommitted");
     }
-    requests = needs_filled(scratch, needs_filled(scratch, requests, limits), bounds.least);
-    return (ResourceRequirements){needs_share(decoder->pool, requests),
-                                  needs_share(decoder->pool, limits)};
+    requests =
+        resource_list_merge(scratch, resource_list_merge(scratch, requests, limits), bounds.least);
+    return (ResourceRequirements){resource_list_share(decoder->pool, requests),
+                                  resource_list_share(decoder->pool, limits)};
 }
 
 static void read_item(Decoder *decoder, Value *item, LimitRange *range, unsigned *types_seen)
@@ -113,8 +116,8 @@ Containers limit_ranges_fill(Arena *arena, ObjectList ranges, Containers contain
         const LimitRange *range = (*object)->spec;
         for (size_t i = 0; i < containers.count; i++) {
             ResourceRequirements *own = &filled[i].resources;
-            own->requests = needs_filled(arena, own->requests, range->defaults.requests);
-            own->limits = needs_filled(arena, own->limits, range->defaults.limits);
+            own->requests = resource_list_merge(arena, own->requests, range->defaults.requests);
+            own->limits = resource_list_merge(arena, own->limits, range->defaults.limits);
         }
     }
     return (Containers){filled, containers.count};
@@ -124,7 +127,8 @@ static Quantity usage(Subject subject, Side side, Sym resource)
 {
     const ResourceRequirements *own =
         subject.container ? &subject.container->resources : &subject.pod->resources;
-    Quantity quantity = needs_get(side == SIDE_LIMITS ? own->limits : own->requests, resource);
+    Quantity quantity =
+        resource_list_get(side == SIDE_LIMITS ? own->limits : own->requests, resource);
     if (subject.container || quantity != NOT_NAMED)
         return quantity;
     return containers_total(subject.pod->containers, side, resource, NOT_NAMED);
@@ -135,8 +139,8 @@ static const char *type_name(Subject subject)
     return subject.container ? "Container" : "Pod";
 }
 
-/* A minimum needs a request, and a maximum needs a limit. */
-static char *bound_fault(Subject subject, const Need *bound, bool is_maximum)
+/* As in minConstraint and maxConstraint, a minimum needs a request and a maximum a limit. */
+static char *bound_fault(Subject subject, const ResourceEntry *bound, bool is_maximum)
 {
     static const char *const side_names[] = {"request", "limit"};
     Sym resource = bound->resource;
@@ -158,7 +162,8 @@ static char *bound_fault(Subject subject, const Need *bound, bool is_maximum)
     return NULL;
 }
 
-static char *ratio_fault(Subject subject, const Need *bound)
+/* This follows limitRequestRatioConstraint. */
+static char *ratio_fault(Subject subject, const ResourceEntry *bound)
 {
     Quantity request = usage(subject, SIDE_REQUESTS, bound->resource);
     Quantity limit = usage(subject, SIDE_LIMITS, bound->resource);
@@ -208,6 +213,7 @@ static char *container_fault(Subject subject, const LimitRange *range)
     return bounds_fault(subject, &range->container);
 }
 
+/* This follows PodValidateLimitFunc. */
 static const char *range_refusal(Pool *pool, const Object *object, const PodSpec *pod)
 {
     const LimitRange *range = object->spec;

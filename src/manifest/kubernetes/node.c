@@ -1,4 +1,4 @@
-/* node.c - Node: its room, taints and images, and how its allocatable follows its capacity. */
+/* node.c - Node: its resources, taints and images, and how its allocatable follows its capacity. */
 #include "manifest/kubernetes/node.h"
 
 #include "document/reader.h"
@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-static void check_room(Decoder *decoder, Value *entries)
+static void check_capacity(Decoder *decoder, Value *entries)
 {
     VALUE_FOR_EACH (entry, entries) {
         Sym resource = pool_sym(decoder->pool, entry->key);
@@ -29,12 +29,12 @@ static void check_room(Decoder *decoder, Value *entries)
     }
 }
 
-static Amounts read_room(Decoder *decoder, Value *status, const char *key)
+static Amounts read_capacity(Decoder *decoder, Value *status, const char *key)
 {
-    Amounts room = field_amounts(decoder, status, key);
-    if (room.count > 0)
-        check_room(decoder, value_get(status, key));
-    return room;
+    Amounts amounts = field_amounts(decoder, status, key);
+    if (amounts.count > 0)
+        check_capacity(decoder, value_get(status, key));
+    return amounts;
 }
 
 static void read_images(Decoder *decoder, Value *status, NodeSpec *node)
@@ -108,8 +108,8 @@ NodeSpec node_read(Decoder *decoder, Value *node)
     fields_known(decoder, spec,
                  "podCIDR podCIDRs providerID unschedulable taints configSource externalID");
     Value *status = field_map(decoder, node, "status");
-    read.capacity = read_room(decoder, status, "capacity");
-    read.allocatable = read_room(decoder, status, "allocatable");
+    read.capacity = read_capacity(decoder, status, "capacity");
+    read.allocatable = read_capacity(decoder, status, "allocatable");
     read_images(decoder, status, &read);
     check_conditions(decoder, status, read.taints);
     pod_os_note_node(decoder, node);
@@ -183,7 +183,7 @@ void node_follow_change(Arena *arena, const Object *old, Value *source)
         return;
     const NodeSpec *spec = old->spec;
     const char *note =
-        value_text(value_get(value_at(source, "metadata.annotations"), KUBELET_NOTE));
+        value_text(value_get(value_at(source, "metadata.annotations"), KUBELET_ANNOTATION));
     const Value *kubelet = note ? read_json(arena, note) : NULL;
     VALUE_FOR_EACH (entry, capacity)
         follow_resource(arena, spec, kubelet, entry, allocatable);

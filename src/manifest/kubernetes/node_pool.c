@@ -18,15 +18,15 @@ struct NodePool {
     size_t count;
 };
 
-static Amounts with_pods(Decoder *decoder, Amounts room, int64_t pods)
+static Amounts with_pods(Decoder *decoder, Amounts amounts, int64_t pods)
 {
-    if (amounts_find(room, SYM_PODS))
-        return room;
-    Amount *all = SCRATCH_NEW(decoder, Amount, room.count + 1);
-    for (size_t i = 0; i < room.count; i++)
-        all[i] = room.at[i];
-    all[room.count] = (Amount){SYM_PODS, pods};
-    return amounts_share(decoder->pool, all, room.count + 1);
+    if (amounts_find(amounts, SYM_PODS))
+        return amounts;
+    Amount *all = SCRATCH_NEW(decoder, Amount, amounts.count + 1);
+    for (size_t i = 0; i < amounts.count; i++)
+        all[i] = amounts.at[i];
+    all[amounts.count] = (Amount){SYM_PODS, pods};
+    return amounts_share(decoder->pool, all, amounts.count + 1);
 }
 
 static Amounts left_by_kubelet(Decoder *decoder, const Value *kubelet, Amounts capacity)
@@ -121,7 +121,7 @@ const void *decode_node_pool(Decoder *decoder, Value *document, Object *object)
     nodes->node_kind = pool_sym(decoder->pool, "Node");
     nodes->node_version = pool_sym(decoder->pool, "v1");
     read_membership(decoder, spec, nodes->labels, object);
-    metadata_check_passed_on(decoder, document);
+    metadata_check_template_labels(decoder, document);
     fields_known(decoder, spec, "cluster count zones template kubelet");
     fields_known(decoder, document, OBJECT_FIELDS);
     return nodes;
@@ -156,10 +156,10 @@ void node_pool_make_node(Pool *pool, Object *node, size_t index)
     node->created = NO_TIME;
 }
 
-static void write_room(Arena *arena, Value *status, const char *key, Amounts room)
+static void write_capacity(Arena *arena, Value *status, const char *key, Amounts amounts)
 {
     Value *entries = value_set(status, key, value_new(arena, VALUE_MAP));
-    FOR_EACH (amount, room)
+    FOR_EACH (amount, amounts)
         value_add(entries, arena_text(arena, amount->resource, strlen(amount->resource)),
                   value_new_string(arena, amount_quantity(amount->resource, amount->value).text));
 }
@@ -177,13 +177,13 @@ Value *node_pool_node_source(Arena *arena, Value *pool_source, const NodeSpec *s
                   value_is(part, VALUE_MAP) ? value_copy(arena, part)
                                             : value_new(arena, VALUE_MAP));
     }
-    write_room(arena, value_get(node, "status"), "capacity", spec->capacity);
-    write_room(arena, value_get(node, "status"), "allocatable", spec->allocatable);
+    write_capacity(arena, value_get(node, "status"), "capacity", spec->capacity);
+    write_capacity(arena, value_get(node, "status"), "allocatable", spec->allocatable);
     const Value *kubelet = value_at(pool_source, "spec.kubelet");
     if (value_is(kubelet, VALUE_MAP)) {
         g_autofree char *note = value_to_json(kubelet);
-        value_set(value_ensure_map(arena, value_get(node, "metadata"), "annotations"), KUBELET_NOTE,
-                  value_new_string(arena, note));
+        value_set(value_ensure_map(arena, value_get(node, "metadata"), "annotations"),
+                  KUBELET_ANNOTATION, value_new_string(arena, note));
     }
     return node;
 }

@@ -1,4 +1,4 @@
-/* pod_relations.c - what a pod says of other pods: spread constraints and pod affinity. */
+/* pod_relations.c - topology spread constraints and inter-pod affinity. */
 #include "manifest/fields/decoder_state.h"
 #include "manifest/kubernetes/pod_spec.h"
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 /* What scoring takes a container to ask for when it does not say. */
-#define CPU_STAND_IN ((Quantity)100)
-#define MEMORY_STAND_IN (QUANTITY_UNIT * (200 << 20))
+#define DEFAULT_CPU_REQUEST ((Quantity)100)
+#define DEFAULT_MEMORY_REQUEST (QUANTITY_UNIT * (200 << 20))
 
 typedef struct {
     Sym at[MOST_RESOURCES]; /* sorted bytewise */
@@ -17,7 +17,7 @@ typedef struct {
     size_t count;
 } Sums;
 
-static void add_names(Names *names, Needs needs)
+static void add_names(Names *names, ResourceList needs)
 {
     FOR_EACH (need, needs) {
         if (syms_contain((Syms){names->at, names->count}, need->resource))
@@ -61,28 +61,30 @@ static int64_t karmada_total(const PodSpec *pod, Sym resource)
 {
     int64_t sum = 0, peak = 0;
     FOR_EACH (container, pod->containers) {
-        int64_t own = rounded(resource, needs_get(container->resources.requests, resource), 0);
+        int64_t own =
+            rounded(resource, resource_list_get(container->resources.requests, resource), 0);
         if (container->role == ROLE_MAIN)
             sum = amount_add(sum, own);
         else
             peak = MAX(peak, own);
     }
-    return amount_add(MAX(sum, peak), rounded(resource, needs_get(pod->overhead, resource), 0));
+    return amount_add(MAX(sum, peak),
+                      rounded(resource, resource_list_get(pod->overhead, resource), 0));
 }
 
 enum { REQUEST, SUMMARY, INCOMING, BOUND, SUM_COUNT };
 
 static void add_resource(Sums sums[SUM_COUNT], const PodSpec *pod, Sym resource)
 {
-    Quantity stand_in = resource == SYM_CPU      ? CPU_STAND_IN
-                        : resource == SYM_MEMORY ? MEMORY_STAND_IN
-                                                 : NOT_NAMED;
-    Quantity overhead = needs_get(pod->overhead, resource);
-    Quantity padded = containers_total(pod->containers, SIDE_REQUESTS, resource, stand_in);
-    Quantity asked = needs_get(pod->resources.requests, resource);
+    Quantity non_missing = resource == SYM_CPU      ? DEFAULT_CPU_REQUEST
+                           : resource == SYM_MEMORY ? DEFAULT_MEMORY_REQUEST
+                                                    : NOT_NAMED;
+    Quantity overhead = resource_list_get(pod->overhead, resource);
+    Quantity padded = containers_total(pod->containers, SIDE_REQUESTS, resource, non_missing);
+    Quantity asked = resource_list_get(pod->resources.requests, resource);
     if (asked == NOT_NAMED)
         asked = containers_total(pod->containers, SIDE_REQUESTS, resource, NOT_NAMED);
-    /* With pod-level requests, a bound pod has stand-ins only for what it names nowhere. */
+    /* With pod-level requests, a bound pod has default requests only for what it names nowhere. */
     bool is_padded =
         pod->resources.requests.count == 0 || (asked == NOT_NAMED && overhead == NOT_NAMED);
     put(&sums[REQUEST], resource, rounded(resource, asked, overhead));
@@ -96,14 +98,15 @@ static Qos resources_qos(const ResourceRequirements *resources)
     static const Sym judged[] = {SYM_CPU, SYM_MEMORY};
     bool has_any = false, is_exact = true;
     for (size_t i = 0; i < G_N_ELEMENTS(judged); i++) {
-        Quantity request = needs_get(resources->requests, judged[i]);
-        Quantity limit = needs_get(resources->limits, judged[i]);
+        Quantity request = resource_list_get(resources->requests, judged[i]);
+        Quantity limit = resource_list_get(resources->limits, judged[i]);
         has_any |= request > 0 || limit > 0;
         is_exact &= limit > 0 && request == limit;
     }
     return is_exact ? QOS_GUARANTEED : has_any ? QOS_BURSTABLE : QOS_BEST_EFFORT;
 }
 
+/* This follows ComputePodQOS. */
 static Qos pod_qos(const PodSpec *pod)
 {
     if (pod->resources.requests.count > 0)
@@ -120,7 +123,8 @@ static int64_t storage_limit(const PodSpec *pod)
     Quantity limit = containers_total(pod->containers, SIDE_LIMITS, SYM_STORAGE, NOT_NAMED);
     if (limit == NOT_NAMED)
         return INT64_MAX;
-    return rounded(SYM_STORAGE, limit, limit > 0 ? needs_get(pod->overhead, SYM_STORAGE) : 0);
+    return rounded(SYM_STORAGE, limit,
+                   limit > 0 ? resource_list_get(pod->overhead, SYM_STORAGE) : 0);
 }
 
 /* The lists are mostly equal, and comparing is cheaper than looking up. */

@@ -85,7 +85,7 @@ static void read_spec(Decoder *decoder, Value *spec, PodSpec *pod)
     pod->resources = field_pod_resources(decoder, spec, pod->containers);
     if (pod->resources.requests.count > 0)
         pod->features |= FEATURE_POD_LEVEL_RESOURCES;
-    pod->overhead = field_needs(decoder, spec, "overhead");
+    pod->overhead = field_resource_list(decoder, spec, "overhead");
     read_placement(decoder, spec, pod);
     pod_os_read(decoder, spec, pod);
     pod->grace = read_grace(decoder, spec);

@@ -26,7 +26,7 @@ typedef struct {
 } KeyedTerm;
 typedef LIST(KeyedTerm) KeyedTerms;
 
-/* All that a pod says of other pods. */
+/* Topology spread constraints and inter-pod affinity. */
 typedef struct {
     KeyedSpreads spread;
     KeyedTerms required, forbidden, preferred;
@@ -35,7 +35,7 @@ typedef struct {
 struct PodSpec {
     Containers containers;
     ResourceRequirements resources;
-    Needs overhead;
+    ResourceList overhead;
     Labels node_selector;
     NodeAffinity affinity;
     Tolerations tolerations;
@@ -47,7 +47,7 @@ struct PodSpec {
 
 struct RuntimeClass {
     Sym handler;
-    Needs overhead;
+    ResourceList overhead;
     Labels node_selector;
     Tolerations tolerations;
 };

@@ -23,6 +23,7 @@ static Toleration *item(GArray *all, size_t index)
     return &g_array_index(all, Toleration, index);
 }
 
+/* This follows AddOrUpdateTolerationInPodSpec. */
 static void add_or_update(GArray *all, Toleration toleration)
 {
     bool found = false;
@@ -35,7 +36,8 @@ static void add_or_update(GArray *all, Toleration toleration)
         g_array_append_val(all, toleration);
 }
 
-static void add_of_daemons(Pool *pool, GArray *all, bool host_network)
+/* This follows AddOrUpdateDaemonPodTolerations. */
+static void add_daemon_tolerations(Pool *pool, GArray *all, bool host_network)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(of_daemons) - !host_network; i++) {
         Toleration toleration = of_daemons[i];
@@ -44,7 +46,7 @@ static void add_of_daemons(Pool *pool, GArray *all, bool host_network)
     }
 }
 
-/* Any toleration of the key and effect displaces it, whatever its value. */
+/* The DefaultTolerationSeconds plugin yields to any toleration of the same key and effect. */
 static void add_default(GArray *all, const Toleration *toleration)
 {
     for (size_t i = 0; i < all->len; i++) {
@@ -62,7 +64,7 @@ static bool covers(const Toleration *wide, const Toleration *narrow)
            (wide->effects & narrow->effects) == narrow->effects && wide->seconds >= narrow->seconds;
 }
 
-/* The first match decides how long a taint is borne, so what it covers must go. */
+/* MergeTolerations drops what another toleration covers, as the first match sets the time. */
 static void merge(GArray *all, const Toleration *toleration)
 {
     for (size_t i = 0; i < all->len; i++)
@@ -86,7 +88,7 @@ Tolerations pod_tolerations(Pool *pool, const PodSpec *pod, const Admission *adm
     g_array_append_vals(all, admission->flavor_tolerations.at,
                         (guint)admission->flavor_tolerations.count);
     if (admission->daemon)
-        add_of_daemons(pool, all, pod->host_network);
+        add_daemon_tolerations(pool, all, pod->host_network);
     for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++)
         add_default(all, &defaults[i]);
     if (class)

@@ -132,7 +132,7 @@ Value *object_source(Arena *arena, const Object *object)
     if (object->kind == KIND_POD && is_from_dump(object))
         supply_identity(arena, source, object);
     if (parent)
-        notes_write(arena, metadata, object->notes);
+        annotations_write(arena, metadata, object->notes);
     if (parent && object->kind == KIND_NODE)
         write_labels(arena, metadata, object->labels);
     return source;

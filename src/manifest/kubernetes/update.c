@@ -25,6 +25,7 @@ static bool is_implicit(const Toleration *toleration)
            toleration->seconds == 5 * MINUTE;
 }
 
+/* This follows validateOnlyAddedTolerations. */
 static bool keeps_tolerations(Tolerations old, Tolerations next)
 {
     FOR_EACH (had, old) {
@@ -43,6 +44,7 @@ static bool starts_with(Requirements whole, Requirements start)
                                 memcmp(whole.at, start.at, start.count * sizeof *start.at) == 0);
 }
 
+/* This follows validateNodeAffinityMutation: a gated pod may only add requirements. */
 static bool narrows(NodeTerms old, NodeTerms next)
 {
     if (old.count > 0 && old.count != next.count)
@@ -88,7 +90,7 @@ static Sym node_of(const Workload *pod)
     return pod->resident_on ? pod->resident_on : pod->template->node_name;
 }
 
-static const char *gated_pod_refusal(const PodSpec *old, const PodSpec *next)
+static const char *validate_gated_pod_update(const PodSpec *old, const PodSpec *next)
 {
     if (!labels_include(next->node_selector, old->node_selector))
         return "spec.nodeSelector: Invalid value: only additions to spec.nodeSelector are allowed "
@@ -99,7 +101,9 @@ static const char *gated_pod_refusal(const PodSpec *old, const PodSpec *next)
     return NULL;
 }
 
-static const char *pod_refusal(Pool *pool, const Workload *old_pod, const Workload *next_pod)
+/* This follows ValidatePodUpdate. */
+static const char *validate_pod_update(Pool *pool, const Workload *old_pod,
+                                       const Workload *next_pod)
 {
     const PodTemplate *old = old_pod->template;
     PodTemplate next = *next_pod->template;
@@ -115,7 +119,7 @@ static const char *pod_refusal(Pool *pool, const Workload *old_pod, const Worklo
                "tolerationSeconds";
     if (node_of(old_pod) != node_of(next_pod))
         return IMMUTABLE("spec.nodeName");
-    const char *refusal = old->gates.count > 0 ? gated_pod_refusal(old->spec, &spec) : NULL;
+    const char *refusal = old->gates.count > 0 ? validate_gated_pod_update(old->spec, &spec) : NULL;
     if (refusal)
         return refusal;
     if (old->gates.count > 0)
@@ -145,7 +149,9 @@ static bool is_same_job_template(Pool *pool, const Workload *old, const Workload
     return is_same_template(pool, old->template, *next->template, spec);
 }
 
-static const char *job_refusal(Pool *pool, const Object *old_object, const Object *next_object)
+/* This follows ValidateJobSpecUpdate. */
+static const char *validate_job_update(Pool *pool, const Object *old_object,
+                                       const Object *next_object)
 {
     const Workload *old = old_object->spec, *next = next_object->spec;
     if (next->selector && next->selector != old->selector)
@@ -165,21 +171,22 @@ static const char *job_refusal(Pool *pool, const Object *old_object, const Objec
                  "spec.parallelism";
 }
 
-static const char *owner_refusal(const Workload *old, const Workload *next)
+static const char *validate_controller_update(const Workload *old, const Workload *next)
 {
     if (old->selector != next->selector)
         return IMMUTABLE("spec.selector");
     return old->ordered != next->ordered ? IMMUTABLE("spec.podManagementPolicy") : NULL;
 }
 
-static const char *priority_class_refusal(const PriorityClass *old, const PriorityClass *next)
+static const char *validate_priority_class_update(const PriorityClass *old,
+                                                  const PriorityClass *next)
 {
     if (old->value != next->value)
         return "value: Forbidden: may not be changed in an update.";
     return old->never_preempts != next->never_preempts ? IMMUTABLE("preemptionPolicy") : NULL;
 }
 
-static const char *runtime_class_refusal(const RuntimeClass *old, const RuntimeClass *next)
+static const char *validate_runtime_class_update(const RuntimeClass *old, const RuntimeClass *next)
 {
     return old->handler != next->handler ? IMMUTABLE("handler") : NULL;
 }
@@ -190,19 +197,19 @@ const char *object_update_refusal(Pool *pool, const Object *old, const Object *n
         return IMMUTABLE("kind");
     switch (old->kind) {
     case KIND_POD:
-        return pod_refusal(pool, old->spec, next->spec);
+        return validate_pod_update(pool, old->spec, next->spec);
     case KIND_JOB:
-        return job_refusal(pool, old, next);
+        return validate_job_update(pool, old, next);
     case KIND_DEPLOYMENT:
     case KIND_REPLICA_SET:
     case KIND_STATEFUL_SET:
     case KIND_DAEMON_SET:
     case KIND_WORKLOAD:
-        return owner_refusal(old->spec, next->spec);
+        return validate_controller_update(old->spec, next->spec);
     case KIND_PRIORITY_CLASS:
-        return priority_class_refusal(old->spec, next->spec);
+        return validate_priority_class_update(old->spec, next->spec);
     case KIND_RUNTIME_CLASS:
-        return runtime_class_refusal(old->spec, next->spec);
+        return validate_runtime_class_update(old->spec, next->spec);
     default:
         return NULL;
     }

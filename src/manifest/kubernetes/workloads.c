@@ -53,7 +53,7 @@ static Phase read_phase(Decoder *decoder, Value *status)
     return position < 0 ? PHASE_NONE : phases[position];
 }
 
-/* A preemption that is under way. */
+/* A dump may catch a preemption half done. */
 static void read_preemption(Decoder *decoder, Value *status, Workload *pod)
 {
     pod->nominated_to = field_sym(decoder, status, "nominatedNodeName");
@@ -61,7 +61,8 @@ static void read_preemption(Decoder *decoder, Value *status, Workload *pod)
     pod->preempted = g_strcmp0(value_text(reason), "PreemptionByScheduler") == 0;
 }
 
-/* What admission would refuse whatever classes and ranges there are. `map` holds the spec. */
+/* Admission refuses some pods whatever classes and LimitRanges exist, so those are refused on
+ * input. `map` holds the spec. */
 static void check_admissible(Decoder *decoder, const Value *map, const PodTemplate *template)
 {
     const PodSpec *pod = template->spec;
@@ -126,6 +127,7 @@ static uint64_t hash_value(const Value *value)
     return hash;
 }
 
+/* The hash has the alphabet of SafeEncodeString, but not the value of ComputeHash. */
 static Sym template_hash(Pool *pool, const Value *template)
 {
     static const char letters[] = "bcdfghjklmnpqrstvwxz2456789";
@@ -267,7 +269,7 @@ static Value *read_strategy(Decoder *decoder, Value *spec, UpdateStrategy other,
     return field_map(decoder, strategy, "rollingUpdate");
 }
 
-/* Once the surge has been read. */
+/* maxSurge must be read first, since both may not be 0. */
 static void read_unavailable(Decoder *decoder, Value *rolling, Workload *workload)
 {
     workload->max_unavailable =

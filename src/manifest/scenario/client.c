@@ -46,7 +46,7 @@ static void read_manifests(Decoder *decoder, void *context)
     Manifests *manifests = context;
     manifests->well_formed = read_documents(decoder->file, manifests->text, manifests->length,
                                             decoder->problems, take_document, manifests);
-    names_give_way(decoder, manifests->objects);
+    names_resolve_conflicts(decoder, manifests->objects);
 }
 
 bool input_read_objects(Decoder *decoder, const char *text, size_t length, ObjectList *objects,

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-/* An error, and not the usual warning: with `gate` misspelt, every gate would be removed. */
+/* An unknown field is an error here: with `gate` misspelt, every gate would be removed. */
 static bool refuse_unknown(Decoder *decoder, const Value *map, const char *known)
 {
     VALUE_FOR_EACH (field, map) {
@@ -94,7 +94,7 @@ static void read_apply(Decoder *decoder, Arena *arena, Value *field, Command *co
     Sym outer_cluster = decoder->cluster;
     decoder->cluster = command->target.cluster ? command->target.cluster : outer_cluster;
     for (Value *item = several ? field->first : field; item; item = several ? item->next : NULL) {
-        /* Said here, where the message can name the Scenario and the step. */
+        /* The error is given here, where the message can name the Scenario and the step. */
         if (item->type != VALUE_MAP) {
             field_error(decoder, item, NULL, "an object must be a map with apiVersion and kind%s",
                         item->type == VALUE_STRING ? ", not the name of a file" : "");

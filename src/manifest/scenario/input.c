@@ -110,8 +110,9 @@ static void take_scenario(Loader *loader, Value *document)
     load_scenario(loader, document);
 }
 
-/* Nothing names a workload. But classes are inferred from those of a dump. */
-static bool concerns_no_other(const Value *document)
+/* No object refers to a workload, so an invalid one causes no further errors. A dump's are the
+ * exception, since classes are inferred from them. */
+static bool is_unreferenced(const Value *document)
 {
     const char *kind_name = value_text(value_get(document, "kind"));
     const KindInfo *info = kind_name ? kind_named(kind_name, NULL) : NULL;
@@ -139,7 +140,7 @@ static void take_document(Value *document, void *context)
         faults = problems_fault_count(loader->decoder->problems) - faults;
         if (object)
             g_ptr_array_add(loader->objects, (void *)object);
-        else if (faults > 0 && concerns_no_other(document))
+        else if (faults > 0 && is_unreferenced(document))
             loader->faults_of_workloads += faults;
     }
 }
@@ -285,7 +286,7 @@ static ObjectList gather_objects(const Loader *loader)
         if (i < loader->objects->len)
             g_ptr_array_add(all, loader->objects->pdata[i]);
     }
-    names_give_way(loader->decoder, all);
+    names_resolve_conflicts(loader->decoder, all);
     Arena *arena = pool_arena(loader->decoder->pool);
     return (ObjectList){arena_copy(arena, all->pdata, all->len * sizeof(ObjectRef)), all->len};
 }
@@ -293,7 +294,7 @@ static ObjectList gather_objects(const Loader *loader)
 static void rename_in_steps(Loader *loader)
 {
     Decoder *decoder = loader->decoder;
-    if (!loader->scenario || !loader->scenario_draft || !names_still_clash(decoder))
+    if (!loader->scenario || !loader->scenario_draft || !names_have_conflict(decoder))
         return;
     size_t skipped = decoder->skipped;
     decoder->file = loader->scenario->place.file;

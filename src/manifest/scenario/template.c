@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* Plain text, and the name in the hole that follows it, if any. */
+/* Plain text, and the name in the placeholder that follows it, if any. */
 typedef struct {
     const char *text, *name;
     size_t text_length, name_length;
@@ -28,11 +28,11 @@ static Piece next_piece(const char **rest)
 
 typedef struct {
     Arena *arena;
-    GArray *names, *uses, *holes;
+    GArray *names, *uses, *placeholders;
     GHashTable *known[CELL_USE_COUNT]; /* name to 1 + column */
 } Compiler;
 
-static void add_holes(Compiler *compiler, const char *text, CellUse use)
+static void add_placeholders(Compiler *compiler, const char *text, CellUse use)
 {
     while (*text) {
         Piece piece = next_piece(&text);
@@ -45,7 +45,7 @@ static void add_holes(Compiler *compiler, const char *text, CellUse use)
             g_hash_table_insert(compiler->known[use], name, GSIZE_TO_POINTER(compiler->names->len));
         }
         size_t column = GPOINTER_TO_SIZE(g_hash_table_lookup(compiler->known[use], name)) - 1;
-        g_array_append_val(compiler->holes, column);
+        g_array_append_val(compiler->placeholders, column);
     }
 }
 
@@ -68,10 +68,10 @@ static CellUse use_under(const char *key, CellUse outer)
 static void compile(Compiler *compiler, const Value *value, CellUse use)
 {
     if (value->type == VALUE_STRING)
-        add_holes(compiler, value->text, use);
+        add_placeholders(compiler, value->text, use);
     VALUE_FOR_EACH (child, value) {
         if (child->key)
-            add_holes(compiler, child->key, CELL_TEXT);
+            add_placeholders(compiler, child->key, CELL_TEXT);
         compile(compiler, child, child->key ? use_under(child->key, use) : use);
     }
 }
@@ -88,7 +88,7 @@ Template template_compile(Arena *arena, const Value *document)
     Compiler compiler = {.arena = arena,
                          .names = g_array_new(FALSE, FALSE, sizeof(char *)),
                          .uses = g_array_new(FALSE, FALSE, sizeof(CellUse)),
-                         .holes = g_array_new(FALSE, FALSE, sizeof(size_t))};
+                         .placeholders = g_array_new(FALSE, FALSE, sizeof(size_t))};
     for (CellUse use = 0; use < CELL_USE_COUNT; use++)
         compiler.known[use] = g_hash_table_new(g_str_hash, g_str_equal);
     compile(&compiler, document, CELL_AMOUNT);
@@ -98,7 +98,7 @@ Template template_compile(Arena *arena, const Value *document)
                          .column_count = compiler.names->len};
     template.names = keep_array(arena, compiler.names);
     template.uses = keep_array(arena, compiler.uses);
-    template.holes = keep_array(arena, compiler.holes);
+    template.placeholders = keep_array(arena, compiler.placeholders);
     return template;
 }
 
@@ -106,13 +106,13 @@ typedef struct {
     Arena *arena;
     const CsvTable *table;
     const CsvRow *row;
-    const size_t *next_hole;
+    const size_t *next_placeholder;
     GString *text;
     size_t size;
     uint32_t position; /* of the cell that was used last */
 } Filler;
 
-/* The text itself if it has no hole; NULL if a cell is empty. */
+/* The text itself if it has no placeholder; NULL if a cell is empty. */
 static const char *fill_text(Filler *filler, const char *text)
 {
     if (!strstr(text, "${"))
@@ -124,7 +124,7 @@ static const char *fill_text(Filler *filler, const char *text)
         g_string_append_len(filler->text, piece.text, (gssize)piece.text_length);
         if (!piece.name)
             continue;
-        size_t column = *filler->next_hole++;
+        size_t column = *filler->next_placeholder++;
         const char *cell = filler->row->cells[column];
         filler->position = filler->table->positions[column];
         complete &= *cell != '\0';
@@ -171,8 +171,11 @@ Value *template_fill(const Template *template, const CsvTable *table, const CsvR
                      Arena *arena)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    Filler filler = {
-        .arena = arena, .table = table, .row = row, .next_hole = template->holes, .text = text};
+    Filler filler = {.arena = arena,
+                     .table = table,
+                     .row = row,
+                     .next_placeholder = template->placeholders,
+                     .text = text};
     Value *document = fill(&filler, template->document);
     return filler.size <= OBJECT_SIZE_LIMIT ? document : NULL;
 }

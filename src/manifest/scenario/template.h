@@ -9,7 +9,7 @@ typedef struct {
     const char **names; /* the columns; one that has two uses is listed twice */
     CellUse *uses;
     size_t column_count;
-    const size_t *holes; /* the column of each, in the order of the document */
+    const size_t *placeholders; /* the column of each, in the order of the document */
 } Template;
 
 Template template_compile(Arena *arena, const Value *document); /* copies it */

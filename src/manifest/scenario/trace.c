@@ -77,7 +77,7 @@ const void *decode_trace(Decoder *decoder, Value *document, G_GNUC_UNUSED Object
         !value_at(document, "spec.template.metadata.namespace"))
         field_warn(decoder, NULL, ns, NULL,
                    "has no effect here; move it to spec.template.metadata");
-    metadata_check_passed_on(decoder, document);
+    metadata_check_template_labels(decoder, document);
     return NULL;
 }
 

@@ -118,7 +118,7 @@ static void read_pod_affinity(Decoder *decoder, Value *args, Profile *profile)
     fields_known(decoder, args, "hardPodAffinityWeight ignorePreferredTermsOfExistingPods");
 }
 
-/* Only checked: berth looks for victims on every node. */
+/* The fields are only validated, since berth looks for victims on every node. */
 static void read_preemption(Decoder *decoder, Value *args, Profile *profile G_GNUC_UNUSED)
 {
     int64_t percentage = field_integer(decoder, args, "minCandidateNodesPercentage", 0, 100, 10);

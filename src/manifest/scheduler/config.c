@@ -8,7 +8,7 @@ const char *suggestion(Decoder *decoder, const char *word, const char *known)
     return nearest ? pool_sym_printf(decoder->pool, "; did you mean \"%s\"?", nearest) : "";
 }
 
-/* Only checked: berth scores every node. */
+/* The field is only validated, since berth scores every node. */
 static void check_percentage(Decoder *decoder, Value *map)
 {
     field_integer(decoder, map, "percentageOfNodesToScore", 0, 100, 0);

@@ -113,7 +113,7 @@ const SchedulerConfig *settings_with_extenders(Decoder *decoder, Value *document
             if (read[i].ignorable == ignorable)
                 ordered[extenders.count++] = read[i];
 
-    /* As there, these replace a profile's own list. */
+    /* As in kube-scheduler, these replace a profile's own list. */
     for (size_t i = 0; i < count && ignored->len; i++)
         profiles[i].ignored_resources =
             (Syms)LIST_SHARE(decoder->pool, ignored->pdata, ignored->len);

@@ -188,7 +188,8 @@ static void append_missing(GArray *plugins, const GArray *more)
             g_array_append_vals(plugins, plugin_at(more, i), 1);
 }
 
-/* A default plugin that is enabled again keeps its place, and takes the new weight. */
+/* As in mergePluginSet, a default plugin that is enabled again keeps its place and takes the new
+ * weight. */
 static GArray *read_multi_point(Decoder *decoder, Value *map, const GArray *all)
 {
     g_auto(PluginSet) set = read_set(decoder, map, all, ~0U);
@@ -203,6 +204,7 @@ static GArray *read_multi_point(Decoder *decoder, Value *map, const GArray *all)
     return merged;
 }
 
+/* This follows expandMultiPointPlugins. */
 static GArray *resolve_point(const PluginSet *set, const GArray *multi_point, Point point)
 {
     GArray *running = plugins_new();
