@@ -34,12 +34,11 @@ static size_t append_utf8(GString *window, const char *bytes, size_t count)
     const char *at = bytes, *end = bytes + count;
     for (const char *from = NULL; at < end && at != from;) {
         from = at;
-        if (end - at >= ASCII_RUN && is_ascii_run(at))
+        while (end - at >= ASCII_RUN && is_ascii_run(at))
             at += ASCII_RUN;
-        else if (!*at) /* GLib refuses NUL, for which the parsers have a better message */
-            at++;
-        else
-            g_utf8_validate_len(from, MIN(end - from, ASCII_RUN), &at);
+        g_utf8_validate_len(at, MIN(end - at, ASCII_RUN), &at);
+        /* GLib stops at NUL, for which the parsers have a better message. */
+        at += at < end && *at == '\0';
     }
     g_string_append_len(window, bytes, at - bytes);
     return (size_t)(at - bytes);

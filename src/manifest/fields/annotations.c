@@ -3,7 +3,6 @@
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/fields.h"
 #include "manifest/fields/metadata.h"
-#include "manifest/lint/warnings.h"
 
 #include <string.h>
 
@@ -160,7 +159,7 @@ static void check_foreign(Decoder *decoder, Value *entry)
         field_text(decoder, entry, NULL);
     const char *value = value_text(entry), *warning = NULL;
     if (value && *value)
-        warning = warning_for_key(decoder->state->frame->object, IN_ANNOTATIONS, entry->key, value);
+        warning = key_warning(decoder, IN_ANNOTATIONS, pool_sym(decoder->pool, entry->key), value);
     if (is_meant_for_berth(entry->key))
         field_warn(decoder, NULL, entry, NULL, "ignored: berth's annotations begin with " PREFIX);
     else if (warning)

@@ -7,6 +7,7 @@ DecoderState *decoder_state_new(void)
     DecoderState *state = g_new0(DecoderState, 1);
     state->scratch = arena_new();
     state->skipped = g_hash_table_new(NULL, NULL);
+    state->plain_keys = g_hash_table_new(NULL, NULL);
     state->text = g_string_new(NULL);
     state->written = g_hash_table_new(NULL, NULL);
     state->newly_written = g_ptr_array_new();
@@ -21,6 +22,7 @@ void decoder_clear(Decoder *decoder)
         return;
     arena_free(decoder->state->scratch);
     g_hash_table_unref(decoder->state->skipped);
+    g_hash_table_unref(decoder->state->plain_keys);
     g_string_free(decoder->state->text, TRUE);
     g_hash_table_unref(decoder->state->written);
     g_ptr_array_unref(decoder->state->newly_written);

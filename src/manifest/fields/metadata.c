@@ -3,7 +3,6 @@
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/fields.h"
 #include "manifest/fields/generated_names.h"
-#include "manifest/lint/warnings.h"
 
 #include <string.h>
 
@@ -80,11 +79,22 @@ static const Owner *read_owner(Decoder *decoder, Value *metadata)
     return controller;
 }
 
+/* A dump repeats the same few keys, so each is matched against the table only once. */
+const char *key_warning(Decoder *decoder, WarningSite site, Sym key, const char *value)
+{
+    DecoderState *state = decoder->state;
+    if (!key || g_hash_table_contains(state->plain_keys, key))
+        return NULL;
+    if (!warnings_name_key(key))
+        g_hash_table_add(state->plain_keys, (void *)key);
+    return warning_for_key(state->frame->object, site, key, value);
+}
+
 static void check_label(Decoder *decoder, const Value *metadata, Sym key, Sym value)
 {
     if (key == SYM_QUEUE_NAME || key == SYM_QUEUE_PRIORITY)
         return;
-    const char *warning = warning_for_key(decoder->state->frame->object, IN_LABELS, key, value);
+    const char *warning = key_warning(decoder, IN_LABELS, key, value);
     Sym guess = key[0] == 'k' && g_str_has_prefix(key, "kueue")
                     ? nearest_word(decoder->pool, key,
                                    "kueue.x-k8s.io/queue-name kueue.x-k8s.io/priority-class")

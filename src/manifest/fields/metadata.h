@@ -3,6 +3,7 @@
 #define BERTH_MANIFEST_FIELDS_METADATA_H
 #include "document/limits.h"
 #include "manifest/fields/kind.h"
+#include "manifest/lint/warnings.h"
 
 #define CLUSTER_LABEL "berth.sim/cluster"
 #define KUBELET_ANNOTATION                                                                         \
@@ -13,6 +14,9 @@ void metadata_read(Decoder *decoder, Value *document, const KindInfo *info, Obje
 
 /* The labels of a pod's or a node's template; the rest of its metadata is checked. */
 Labels metadata_read_template(Decoder *decoder, Value *template);
+
+/* The warning for a label, an annotation or a condition of the current object, or NULL. */
+const char *key_warning(Decoder *decoder, WarningSite site, Sym key, const char *value);
 
 /* Warns of a label of a NodePool or a Trace that what it makes will lack. */
 void metadata_check_template_labels(Decoder *decoder, const Value *document);

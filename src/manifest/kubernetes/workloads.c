@@ -4,7 +4,6 @@
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/metadata.h"
 #include "manifest/kubernetes/admit.h"
-#include "manifest/lint/warnings.h"
 #include "util/random.h"
 
 #include <string.h>
@@ -27,9 +26,9 @@ static void check_conditions(Decoder *decoder, const Value *status)
 {
     const Value *conditions = value_get(status, "conditions");
     VALUE_FOR_EACH (condition, conditions) {
-        const char *warning = warning_for_key(decoder->state->frame->object, IN_CONDITIONS,
-                                              value_text(value_get(condition, "type")),
-                                              value_text(value_get(condition, "status")));
+        Sym type = pool_sym(decoder->pool, value_text(value_get(condition, "type")));
+        const char *warning =
+            key_warning(decoder, IN_CONDITIONS, type, value_text(value_get(condition, "status")));
         if (warning)
             field_warn(decoder, warning, condition, NULL, "%s", warning);
     }

@@ -33,6 +33,7 @@ typedef struct {
 #define MUTATES "admission policies are not simulated: pods stay as they are written"
 #define DENIES "admission policies are not simulated: no workload or pod is refused by one"
 
+/* The rows with `keys` come first, so that a search by key can stop early. */
 /* clang-format off */
 static const Warning warnings[] = {
     {"this label is not simulated", IN_LABELS,
@@ -151,6 +152,14 @@ const char *warning_for_document(const char *group, const char *kind_name, const
     return NULL;
 }
 
+bool warnings_name_key(const char *key)
+{
+    for (const Warning *row = warnings; row->keys; row++)
+        if (matches(row->keys, key))
+            return true;
+    return false;
+}
+
 const char *warning_for_key(const Object *object, WarningSite site, const char *key,
                             const char *value)
 {
@@ -158,8 +167,7 @@ const char *warning_for_key(const Object *object, WarningSite site, const char *
                    : object->kind == KIND_NAMESPACE ? NEW_NAMESPACES
                    : kind_is_workload(object->kind) ? NEW_WORKLOADS
                                                     : 0;
-    /* Every label of a dump passes here, so the rows for keys come first. */
-    for (const Warning *row = warnings; row->sites != IN_DOCUMENT; row++)
+    for (const Warning *row = warnings; row->keys; row++)
         if ((row->sites & site) && (!row->objects || (row->objects & own)) &&
             matches(row->when.values, value) && matches(row->keys, key) &&
             !(row->unless.values && matches(row->unless.values, value)))

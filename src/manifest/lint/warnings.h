@@ -11,6 +11,9 @@ typedef enum {
     IN_CONDITIONS = 1 << 2, /* the key is a condition's type, and the value is its status */
 } WarningSite;
 
+/* Whether any row names the key. Few do, so a caller can remember the answer. */
+bool warnings_name_key(const char *key);
+
 /* These return the text of the first row that matches, or NULL. */
 const char *warning_for_key(const Object *object, WarningSite site, const char *key,
                             const char *value);
