@@ -2,6 +2,7 @@
 #ifndef BERTH_TESTS_MANIFEST_DESK_H
 #define BERTH_TESTS_MANIFEST_DESK_H
 #include "document/reader.h"
+#include "manifest/decoder.h"
 #include "manifest/scenario/input.h"
 
 #include <string.h>

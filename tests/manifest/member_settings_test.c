@@ -1,5 +1,6 @@
 /* Scheduler settings in both forms, feature gates, and the operator's object. */
 #include "document/reader.h"
+#include "manifest/decoder.h"
 #include "manifest/kubernetes/feature_gates.h"
 #include "testing.h"
 #include "util/json_writer.h"
