@@ -1,6 +1,7 @@
 #include "intake/inference.h"
 
-#include "manifest/kinds.h"
+#include "manifest/decoder.h"
+#include "manifest/fields/kind.h"
 #include "state/state.h"
 
 typedef struct {
@@ -38,10 +39,12 @@ static bool lacks_runtime_class(const Draft *draft, const Object *pod)
 
 static const Object *owner_of(const Inference *inference, const Object *pod)
 {
-    const KindInfo *info = pod->owner ? kind_named(pod->owner->kind_name) : NULL;
-    return info ? draft_lookup(&inference->owners, info->kind, pod->ns, pod->owner->name,
-                               pod->cluster)
-                : NULL;
+    const KindInfo *info = pod->owner ? kind_named(pod->owner->kind_name, NULL) : NULL;
+    const Catalog *owners = draft_changes(&inference->owners);
+    if (!info || !owners)
+        return NULL;
+    return catalog_lookup_target(owners, &(Target){info->kind, pod->owner->kind_name, pod->ns,
+                                                   pod->owner->name, pod->cluster});
 }
 
 static void vote_for_default(Inference *inference, Sym member, Sym class)

@@ -1,6 +1,7 @@
 #include "intake/lint.h"
 
 #include "intake/objects.h"
+#include "manifest/decoder.h"
 #include "manifest/kubernetes/pod_spec.h"
 #include "member/members.h"
 #include "model/placement_rules.h"

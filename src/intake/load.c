@@ -4,6 +4,7 @@
 #include "intake/lint.h"
 #include "intake/objects.h"
 #include "intake/refresh.h"
+#include "manifest/decoder.h"
 #include "member/budgets.h"
 #include "member/members.h"
 #include "state/rounds.h"

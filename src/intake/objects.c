@@ -4,6 +4,7 @@
 #include "intake/clusters.h"
 #include "intake/intake.h"
 #include "intake/refresh.h"
+#include "manifest/decoder.h"
 #include "member/members.h"
 #include "member/nodes.h"
 #include "state/arrivals.h"
@@ -362,13 +363,21 @@ void objects_install(Engine *engine)
         adoption_conclude(engine, binding);
 }
 
+static void add_targets_where(GArray *targets, const Engine *engine, Kind kind, Sym ns, Sym cluster)
+{
+    FOR_EACH_ENTRY (entry, &engine->catalog, kind)
+        if ((!ns || entry->stored.object->ns == ns) && (!cluster || entry->cluster == cluster))
+            add_target(targets, entry);
+}
+
+/* Pods go after their owners. */
 static void delete_where(Engine *engine, Sym ns, Sym cluster)
 {
     g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(Target));
-    for (Kind kind = KIND_POD + 1; kind <= KIND_COUNT; kind++)
-        FOR_EACH_ENTRY (entry, &engine->catalog, kind % KIND_COUNT)
-            if ((!ns || entry->stored.object->ns == ns) && (!cluster || entry->cluster == cluster))
-                add_target(targets, entry);
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        if (kind != KIND_POD)
+            add_targets_where(targets, engine, kind, ns, cluster);
+    add_targets_where(targets, engine, KIND_POD, ns, cluster);
     delete_targets(engine, targets);
 }
 

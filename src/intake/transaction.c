@@ -100,7 +100,7 @@ static const Object *find_unborn(const Transaction *transaction, const Command *
 {
     const Catalog *changes = transaction_changes(transaction);
     Pool *pool = transaction->draft.engine->pool;
-    for (Kind kind = 0; changes && kind <= KIND_RESOURCE_BINDING; kind++) {
+    for (Kind kind = 0; changes && kind < KIND_COUNT; kind++) {
         if (!kind_is_workload(kind) && kind != KIND_RESOURCE_BINDING)
             continue;
         FOR_EACH_ENTRY (entry, changes, kind)

@@ -2,6 +2,7 @@
 #include "document/patch.h"
 #include "document/reader.h"
 #include "intake/transaction.h"
+#include "manifest/decoder.h"
 #include "manifest/fields/fields.h"
 #include "member/pod_source.h"
 #include "state/lookup.h"

@@ -2,6 +2,7 @@
 
 #include "intake/adoption.h"
 #include "intake/objects.h"
+#include "manifest/decoder.h"
 #include "manifest/fields/metadata.h"
 #include "state/lookup.h"
 #include "state/rounds.h"

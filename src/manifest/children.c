@@ -2,6 +2,7 @@
  * Object and a name. */
 #include "manifest/children.h"
 
+#include "manifest/decoder.h"
 #include "manifest/fields/fields.h"
 #include "manifest/fields/metadata.h"
 #include "manifest/kubernetes/node.h"
@@ -75,12 +76,6 @@ void children_check(Decoder *decoder, Value *document, const KindInfo *info, con
         check_names(decoder, document, info, object);
 }
 
-bool object_has_children(const Object *object)
-{
-    return object->notes->copies >= 0 || object->kind == KIND_NODE_POOL ||
-           object->kind == KIND_KARMADA;
-}
-
 size_t object_child_count(const Object *object)
 {
     if (object->notes->copies >= 0)
@@ -101,7 +96,7 @@ static void make_copy(Pool *pool, Object *copy, size_t index)
     notes.arrive_at += notes.arrive_every * (Time)index;
     notes.arrive_every = 0;
     notes.copies = -1;
-    copy->notes = notes_share(pool, &notes);
+    copy->notes = annotations_share(pool, &notes);
     if (copy->kind == KIND_NODE && labels_get(copy->labels, SYM_HOSTNAME))
         copy->labels = labels_with(pool, copy->labels, SYM_HOSTNAME, copy->name);
     else if (copy->kind == KIND_NAMESPACE)
@@ -128,13 +123,6 @@ const Object *object_child(Pool *pool, const Object *object, size_t index)
     else
         node_pool_make_node(pool, child, index);
     return child;
-}
-
-const Object *object_at_place(Pool *pool, const Object *object, Place place)
-{
-    Object *copy = duplicate(pool, object);
-    copy->place = place;
-    return copy;
 }
 
 const Object *object_in_cluster(Pool *pool, const Object *object, Sym cluster)

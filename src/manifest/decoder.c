@@ -1,45 +1,18 @@
-/* decoder.c - the way of one document: its kind, its metadata, its kind's decoder, its source. */
+/* decoder.c - decodes one document: its kind, then its metadata, then its spec. */
 #include "manifest/decoder.h"
 
 #include "manifest/children.h"
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/fields.h"
 #include "manifest/fields/metadata.h"
-#include "manifest/lint/other_kinds.h"
-#include "manifest/secrets.h"
-#include "manifest/source.h"
+#include "manifest/kubernetes/source.h"
+#include "manifest/scenario/secrets.h"
+#include "manifest/unknown_kinds.h"
 
 #include <string.h>
 
-DecoderState *decoder_state_new(void)
-{
-    DecoderState *state = g_new0(DecoderState, 1);
-    state->scratch = arena_new();
-    state->skipped = g_hash_table_new(NULL, NULL);
-    state->text = g_string_new(NULL);
-    state->written = g_hash_table_new(NULL, NULL);
-    state->newly_written = g_ptr_array_new();
-    state->series = g_hash_table_new(NULL, NULL);
-    state->generated = g_hash_table_new(NULL, NULL);
-    return state;
-}
-
-void decoder_clear(Decoder *decoder)
-{
-    if (!decoder->state)
-        return;
-    arena_free(decoder->state->scratch);
-    g_hash_table_unref(decoder->state->skipped);
-    g_string_free(decoder->state->text, TRUE);
-    g_hash_table_unref(decoder->state->written);
-    g_ptr_array_unref(decoder->state->newly_written);
-    g_hash_table_unref(decoder->state->series);
-    g_hash_table_unref(decoder->state->generated);
-    g_free(g_steal_pointer(&decoder->state));
-}
-
-/* For messages about an object whose metadata is not read. */
-static void glance_at_name(Decoder *decoder, const Value *document, Object *object)
+/* Messages need the name even where the metadata is not decoded. */
+static void peek_name(Decoder *decoder, const Value *document, Object *object)
 {
     object->name = pool_sym(decoder->pool, value_text(value_at(document, "metadata.name")));
     object->ns = pool_sym(decoder->pool, value_text(value_at(document, "metadata.namespace")));
@@ -74,22 +47,16 @@ static bool read_type(Decoder *decoder, Value *document, Object *object)
         object->api_version = pool_sym(decoder->pool, "v1");
         return true;
     }
-    glance_at_name(decoder, document, object);
+    peek_name(decoder, document, object);
     field_require(decoder, document, "apiVersion");
     return false;
-}
-
-static bool is_served(const KindInfo *info, Sym api_version)
-{
-    const char *slash = strchr(api_version, '/');
-    return word_position(slash ? slash + 1 : api_version, info->versions) >= 0;
 }
 
 /* These return whether the object, if valid, is to be kept. */
 static bool read_other(Decoder *decoder, Value *document, Object *object)
 {
-    glance_at_name(decoder, document, object);
-    other_kind_review(decoder, document, object);
+    peek_name(decoder, document, object);
+    unknown_kind_report(decoder, document, object);
     if (!decoder->keeps_everything || names_secrets(object->kind_name) ||
         (!object->name && !value_at(document, "metadata.generateName")))
         return false;
@@ -102,8 +69,8 @@ static bool read_known(Decoder *decoder, Value *document, const KindInfo *info, 
     size_t errors = fields_error_count(decoder);
     object->kind = info->kind;
     metadata_read(decoder, document, info, object);
-    if (!is_served(info, object->api_version)) {
-        other_kind_refuse_version(decoder, document, info->name);
+    if (!kind_has_version(info, object->api_version)) {
+        unknown_version_report(decoder, document, info);
         return false;
     }
     object->spec = info->decode(decoder, document, object);

@@ -2,6 +2,7 @@
 #include "member/pod_source.h"
 
 #include "manifest/fields/resources.h"
+#include "manifest/kubernetes/source.h"
 #include "state/uid.h"
 #include "state/workload_ops.h"
 #include "templates/member_copy.h"

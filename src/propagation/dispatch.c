@@ -31,8 +31,10 @@ static WorkPhase phase_without_target(const Work *work, bool is_paused, Allowanc
         return WORK_NONE;
     if (binding_lingers_in(work->binding, work->cluster))
         return WORK_LINGERING;
-    /* A copy that lingered was not charged, and an orphan is. */
-    bool may_stay = work->spec.phase != WORK_LINGERING || allowed.growth;
+    /* An orphan needs a grant that covers it, and a copy that lingered was not charged. */
+    bool is_admitted =
+        work->binding->admission.grant == GRANT_ADMITTED || !admission_applies(work->binding);
+    bool may_stay = is_admitted && (work->spec.phase != WORK_LINGERING || allowed.growth);
     return is_paused && may_stay && !work->cluster->down ? WORK_ORPHANED : WORK_NONE;
 }
 

@@ -1,6 +1,7 @@
 /* objects.c - the catalog, what is yet to arrive in it, and the Scenario. */
 #include "intake/objects.h"
 #include "intake/refresh.h"
+#include "manifest/decoder.h"
 #include "member/members.h"
 #include "snapshot/saved.h"
 

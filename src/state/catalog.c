@@ -2,12 +2,11 @@
 
 #include "util/random.h"
 
-/* Only for KIND_OTHER does the name of the kind say more than the kind. */
 bool target_names(const Target *target, const Object *object)
 {
     return target->name == object->name && target->kind == object->kind &&
            target->ns == object->ns &&
-           (object->kind != KIND_OTHER || target->kind_name == object->kind_name);
+           (!kind_is_generic(object->kind) || target->kind_name == object->kind_name);
 }
 
 static guint hash_entry(const void *entry)
@@ -118,17 +117,21 @@ Entry *catalog_entry_of(const Catalog *catalog, const Object *object)
     return entry;
 }
 
-const Object *catalog_lookup(const Catalog *catalog, Kind kind, Sym ns, Sym name, Sym cluster)
+const Object *catalog_lookup_target(const Catalog *catalog, const Target *target)
 {
     const Object *general = NULL;
-    Target target = {.kind = kind, .ns = ns, .name = name};
-    for (Entry *entry = catalog_namesakes(catalog, &target); entry; entry = entry->namesake) {
-        if (entry->cluster == cluster)
+    for (Entry *entry = catalog_namesakes(catalog, target); entry; entry = entry->namesake) {
+        if (entry->cluster == target->cluster)
             return entry->stored.object;
         if (!entry->cluster)
             general = entry->stored.object;
     }
     return general;
+}
+
+const Object *catalog_lookup(const Catalog *catalog, Kind kind, Sym ns, Sym name, Sym cluster)
+{
+    return catalog_lookup_target(catalog, &(Target){kind, NULL, ns, name, cluster});
 }
 
 static void collect(const Catalog *catalog, const Entry *entry, Sym cluster, GPtrArray *objects)

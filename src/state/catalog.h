@@ -51,6 +51,7 @@ Entry *catalog_find(const Catalog *catalog, const Target *target);      /* in ju
 Entry *catalog_entry_of(const Catalog *catalog, const Object *object);
 
 /* The member's own object of that name, or else the one that holds in every member; or NULL. */
+const Object *catalog_lookup_target(const Catalog *catalog, const Target *target);
 const Object *catalog_lookup(const Catalog *catalog, Kind kind, Sym ns, Sym name, Sym cluster);
 
 /* Appends the objects of a kind that hold in the member, oldest first. */

@@ -5,7 +5,7 @@
  * it bears on; settling then reconciles them, and decides, until nothing moves. */
 #ifndef BERTH_STATE_STATE_H
 #define BERTH_STATE_STATE_H
-#include "manifest/decoder.h"
+#include "manifest/fields/context.h"
 #include "model/policy_index.h"
 #include "model/scenario.h"
 #include "queue/pod_queue.h"

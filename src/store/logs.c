@@ -1,5 +1,6 @@
 /* logs.c - the history: the input, the commands of clients, and events. */
 #include "manifest/fields/metadata.h"
+#include "manifest/kubernetes/source.h"
 #include "store/tables.h"
 #include "util/json_writer.h"
 

@@ -1,7 +1,7 @@
 /* overrides.h - a workload as one member gets it. */
 #ifndef BERTH_TEMPLATES_OVERRIDES_H
 #define BERTH_TEMPLATES_OVERRIDES_H
-#include "manifest/decoder.h"
+#include "manifest/fields/context.h"
 #include "model/cluster.h"
 
 /* 0 if the policy does not select the workload; else the higher, the more specific it is. */

@@ -38,7 +38,7 @@ static void add_owner(const Engine *engine, Admission *admission, const Object *
     admission->daemon = workload->kind == KIND_DAEMON_SET;
     if (workload->kind == KIND_JOB && engine->templates.labels_jobs)
         admission->labels = labels_with_job_name(engine->pool, admission->labels, workload->name);
-    if (workload->kind >= KIND_DEPLOYMENT && workload->kind <= KIND_STATEFUL_SET)
+    if (kind_is_replicated(workload->kind))
         admission->owner_selector = spec->selector;
     Sym own_hash = template_of(workload, set)->hash;
     if (!own_hash)

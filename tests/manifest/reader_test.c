@@ -69,6 +69,8 @@ static const struct Reading {
     {"joined files with byte order marks", "\ufeffa: 1\r\n---\r\n\ufeffb: 2\n\ufeff---\nc: 3",
      "{'a':1}{'b':2}{'c':3}", NULL},
     {"Latin-1", "# Gr\xf6\xdf\na: Zo\xeb", "{'a':'Zo\ufffd'}", NULL},
+    {"a cut character", "a: x\xe2\x82", "{'a':'x\ufffd\ufffd'}", NULL},
+    {"half a surrogate pair", "\xff\xfe\x41\x4e\x01\xd8\x41\x4e", "", "in:1:4: cannot read"},
     {"a control character", "a: 1\nb: x\x1b", "", "in:2:5: the control character U+001B"},
     {"a tab", "a:\n\tb: 1", "", "not tabs"},
     {"a no-break space", "a:\u00a01\nb: 2\n", "", "has a no-break space"},

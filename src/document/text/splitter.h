@@ -5,15 +5,14 @@
  * own kind is handed on at once, and the others wait in a temporary file. */
 #ifndef BERTH_DOCUMENT_TEXT_SPLITTER_H
 #define BERTH_DOCUMENT_TEXT_SPLITTER_H
-#include "document/reader.h"
 #include "document/text/builder.h"
 #include "document/text/stream.h"
 
 /* Fill in the first group and zero the rest. */
 typedef struct Splitter {
     Builder *builder;
-    Stream *stream; /* its mark is given up when items start to flow */
-    DocumentFn *each;
+    TextStream *stream; /* its mark is given up when items start to flow */
+    void (*each)(Value *document, void *context);
     void *context;
 
     Arena *document_arena, *item_arena;

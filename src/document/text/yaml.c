@@ -135,7 +135,7 @@ static Value *parse_sequence(Parser *parser, int depth, const Value *root)
     return NULL;
 }
 
-/* Merged values are marked as `read` until the map is complete: overriding them is no slip. */
+/* Merged values are marked as `read` until the map is complete: overriding them is no typo. */
 static bool merge_map(Parser *parser, OpenMap *open, Value *source)
 {
     if (source->type != VALUE_MAP)
@@ -251,7 +251,7 @@ static bool advance_twice(Parser *parser)
     return first && advance(parser);
 }
 
-Value *parse_yaml(Builder *builder, Stream *stream)
+Value *parse_yaml(Builder *builder, TextStream *stream)
 {
     g_auto(Parser) parser = {.builder = builder, .replay = NOWHERE};
     yaml_events_open(&parser.events, builder, stream);

@@ -1,11 +1,11 @@
 #include "document/text/yaml_events.h"
 
-#include "document/limits.h"
+#include "document/text/limits.h"
 #include "document/text/parsers.h"
 
 enum { LOOKAHEAD = sizeof BYTE_ORDER_MARK "---" };
 
-static bool at_separator(const Stream *stream)
+static bool at_separator(const TextStream *stream)
 {
     const char *at = stream->at;
     return (*at == '-' || *at == BYTE_ORDER_MARK[0]) && stream_column(stream) == 1 &&
@@ -13,7 +13,7 @@ static bool at_separator(const Stream *stream)
 }
 
 /* Passes up to `most` bytes of the document, and returns them; none at its end. */
-static const char *take_lines(Stream *stream, size_t most, size_t *length)
+static const char *take_lines(TextStream *stream, size_t most, size_t *length)
 {
     bool more = true;
     while (more && stream->end - stream->at <= LOOKAHEAD)
@@ -30,7 +30,7 @@ static const char *take_lines(Stream *stream, size_t most, size_t *length)
     return start;
 }
 
-void skip_yaml(Stream *stream)
+void skip_yaml(TextStream *stream)
 {
     for (size_t length = 1; length;)
         take_lines(stream, SIZE_MAX, &length);
@@ -52,8 +52,8 @@ static Position position_in_feed(const YamlEvents *events, size_t index)
     return position;
 }
 
-/* Text from a web page has them. libyaml takes one for a letter, and fails there or a line later.
- */
+/* Text pasted from a web page has no-break spaces. libyaml takes one for a letter, and fails
+ * there or a line later. */
 static void note_no_break_space(YamlEvents *events, size_t length)
 {
     const char *text = events->latest_feed.text, *end = text + length;
@@ -75,7 +75,7 @@ static int feed(void *data, unsigned char *buffer, size_t size, size_t *length)
     return !is_stuck_in_token(events);
 }
 
-void yaml_events_open(YamlEvents *events, Builder *builder, Stream *stream)
+void yaml_events_open(YamlEvents *events, Builder *builder, TextStream *stream)
 {
     *events = (YamlEvents){.builder = builder, .stream = stream, .first_line = stream->line};
     if (!yaml_parser_initialize(&events->parser))

@@ -1,7 +1,7 @@
-/* decoder_state.h - what a decoder keeps between calls, for the files behind decoder.h. */
+/* decoder_state.h - what a decoder keeps between calls, private to src/manifest. */
 #ifndef BERTH_MANIFEST_FIELDS_DECODER_STATE_H
 #define BERTH_MANIFEST_FIELDS_DECODER_STATE_H
-#include "manifest/decoder.h"
+#include "manifest/fields/context.h"
 
 /* The object that is being decoded. */
 typedef struct Frame {
@@ -13,11 +13,12 @@ typedef struct Frame {
 } Frame;
 
 typedef struct DecoderState {
-    Frame *frame;        /* NULL between objects */
-    Arena *scratch;      /* emptied when the outermost object is done */
-    GHashTable *skipped; /* Sym: "Kind/namespace/name" */
-    GString *text;       /* a buffer for sources */
-    GString *gathered;   /* errors go here, if not NULL, and are not reported */
+    Frame *frame;           /* NULL between objects */
+    Arena *scratch;         /* emptied when the outermost object is done */
+    GHashTable *skipped;    /* Sym: "Kind/namespace/name" */
+    GHashTable *plain_keys; /* Sym: keys that no warning names */
+    GString *text;          /* a buffer for sources */
+    GString *gathered;      /* errors go here, if not NULL, and are not reported */
     size_t errors;
 
     GHashTable *written;      /* Sym: the names that end in a digit */

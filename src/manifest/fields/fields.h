@@ -6,7 +6,7 @@
 #ifndef BERTH_MANIFEST_FIELDS_FIELDS_H
 #define BERTH_MANIFEST_FIELDS_FIELDS_H
 #include "document/words.h"
-#include "manifest/decoder.h"
+#include "manifest/fields/context.h"
 #include "manifest/fields/names.h"
 #include "manifest/fields/quantity.h"
 #include "model/kubernetes.h"
@@ -75,6 +75,9 @@ const void *field_items(Decoder *decoder, Value *list, size_t size, ItemReader *
 /* The first item of the list that equals an earlier one, or NULL. `items` has one entry of `size`
  * bytes for each, of which the first `compared` count. */
 Value *fields_repeat(Value *list, const void *items, size_t size, size_t compared);
+
+/* The item of status.conditions that has this type and the status "True", or NULL. */
+const Value *status_condition(const Value *status, const char *type);
 
 #define REQUIRED_TERMS "requiredDuringSchedulingIgnoredDuringExecution"
 #define PREFERRED_TERMS "preferredDuringSchedulingIgnoredDuringExecution"

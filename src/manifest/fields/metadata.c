@@ -3,7 +3,6 @@
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/fields.h"
 #include "manifest/fields/generated_names.h"
-#include "manifest/lint/foreign_keys.h"
 
 #include <string.h>
 
@@ -54,7 +53,7 @@ static Sym read_namespace(Decoder *decoder, Value *metadata, const KindInfo *inf
     Sym ns = field_sym(decoder, metadata, "namespace");
     if (!info)
         return ns;
-    if (!info->namespaced)
+    if (!(info->traits & TRAIT_NAMESPACED))
         return NULL;
     return ns ? ns : SYM_DEFAULT;
 }
@@ -80,10 +79,38 @@ static const Owner *read_owner(Decoder *decoder, Value *metadata)
     return controller;
 }
 
+/* A dump repeats the same few keys, so each is matched against the table only once. */
+const char *key_warning(Decoder *decoder, WarningSite site, Sym key, const char *value)
+{
+    DecoderState *state = decoder->state;
+    if (!key || g_hash_table_contains(state->plain_keys, key))
+        return NULL;
+    if (!warnings_name_key(key))
+        g_hash_table_add(state->plain_keys, (void *)key);
+    return warning_for_key(state->frame->object, site, key, value);
+}
+
+static void check_label(Decoder *decoder, const Value *metadata, Sym key, Sym value)
+{
+    if (key == SYM_QUEUE_NAME || key == SYM_QUEUE_PRIORITY)
+        return;
+    const char *warning = key_warning(decoder, IN_LABELS, key, value);
+    Sym guess = key[0] == 'k' && g_str_has_prefix(key, "kueue")
+                    ? nearest_word(decoder->pool, key,
+                                   "kueue.x-k8s.io/queue-name kueue.x-k8s.io/priority-class")
+                    : NULL;
+    if (warning)
+        field_warn(decoder, key, value_get(metadata, "labels"), key, "%s", warning);
+    else if (guess)
+        field_warn(decoder, key, value_get(metadata, "labels"), key,
+                   "unknown label, ignored; did you mean \"%s\"?", guess);
+}
+
 static Labels read_labels(Decoder *decoder, Value *metadata)
 {
     Labels labels = field_labels(decoder, metadata, "labels");
-    foreign_check_labels(decoder, metadata, labels);
+    FOR_EACH (label, labels)
+        check_label(decoder, metadata, label->key, label->value);
     return labels;
 }
 
@@ -115,8 +142,8 @@ void metadata_read(Decoder *decoder, Value *document, const KindInfo *info, Obje
         field_invalid(decoder, metadata, "namespace", name_fault(NAME_DNS_LABEL, object->ns));
     object->labels = read_labels(decoder, metadata);
     object->cluster = read_membership(decoder, metadata, object->labels);
-    object->notes = notes_read(decoder, metadata, object->kind);
-    names_note(decoder, object);
+    object->notes = annotations_read(decoder, metadata, object->kind);
+    names_register(decoder, object);
     object->owner = read_owner(decoder, metadata);
     field_syms(decoder, metadata, "finalizers");
     object->created = field_timestamp(decoder, metadata, "creationTimestamp");
@@ -128,12 +155,12 @@ Labels metadata_read_template(Decoder *decoder, Value *template)
 {
     Value *metadata = field_map(decoder, template, "metadata");
     Labels labels = read_labels(decoder, metadata);
-    notes_read(decoder, metadata, KIND_COUNT);
+    annotations_read(decoder, metadata, KIND_COUNT);
     fields_known(decoder, metadata, metadata_fields);
     return labels;
 }
 
-void metadata_check_passed_on(Decoder *decoder, const Value *document)
+void metadata_check_template_labels(Decoder *decoder, const Value *document)
 {
     const Value *own = value_at(document, "metadata.labels");
     const Value *given = value_at(document, "spec.template.metadata.labels");

@@ -1,8 +1,8 @@
 #include "manifest/kubernetes/pod_spec.h"
 
 #include "manifest/fields/decoder_state.h"
+#include "manifest/fields/kind.h"
 #include "manifest/kubernetes/pod_os.h"
-#include "manifest/lint/other_kinds.h"
 #include "util/text.h"
 
 #include <stdlib.h>
@@ -85,7 +85,7 @@ static void read_spec(Decoder *decoder, Value *spec, PodSpec *pod)
     pod->resources = field_pod_resources(decoder, spec, pod->containers);
     if (pod->resources.requests.count > 0)
         pod->features |= FEATURE_POD_LEVEL_RESOURCES;
-    pod->overhead = field_needs(decoder, spec, "overhead");
+    pod->overhead = field_resource_list(decoder, spec, "overhead");
     read_placement(decoder, spec, pod);
     pod_os_read(decoder, spec, pod);
     pod->grace = read_grace(decoder, spec);

@@ -3,6 +3,9 @@
 #define BERTH_MANIFEST_KUBERNETES_POD_SPEC_H
 #include "manifest/fields/resources.h"
 
+#define VOLUME_CLAIMS_WARNING                                                                      \
+    "volume claims are not simulated: pods are placed wherever their volumes may be"
+
 typedef enum { RESTART_ALWAYS, RESTART_ON_FAILURE, RESTART_NEVER } RestartPolicy;
 
 BEGIN_SHARED
@@ -23,7 +26,7 @@ typedef struct {
 } KeyedTerm;
 typedef LIST(KeyedTerm) KeyedTerms;
 
-/* All that a pod says of other pods. */
+/* Topology spread constraints and inter-pod affinity. */
 typedef struct {
     KeyedSpreads spread;
     KeyedTerms required, forbidden, preferred;
@@ -31,8 +34,8 @@ typedef struct {
 
 struct PodSpec {
     Containers containers;
-    Resources resources;
-    Needs overhead;
+    ResourceRequirements resources;
+    ResourceList overhead;
     Labels node_selector;
     NodeAffinity affinity;
     Tolerations tolerations;
@@ -44,7 +47,7 @@ struct PodSpec {
 
 struct RuntimeClass {
     Sym handler;
-    Needs overhead;
+    ResourceList overhead;
     Labels node_selector;
     Tolerations tolerations;
 };

@@ -4,8 +4,6 @@
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/metadata.h"
 #include "manifest/kubernetes/admit.h"
-#include "manifest/lint/other_kinds.h"
-#include "manifest/lint/under_way.h"
 #include "util/random.h"
 
 #include <string.h>
@@ -24,14 +22,25 @@ Workload workload_plain(void)
                       .started = NO_TIME};
 }
 
-const Value *status_condition(const Value *status, const char *type)
+static void check_conditions(Decoder *decoder, const Value *status)
 {
     const Value *conditions = value_get(status, "conditions");
-    VALUE_FOR_EACH (condition, conditions)
-        if (g_strcmp0(value_text(value_get(condition, "type")), type) == 0 &&
-            g_strcmp0(value_text(value_get(condition, "status")), "True") == 0)
-            return condition;
-    return NULL;
+    VALUE_FOR_EACH (condition, conditions) {
+        Sym type = pool_sym(decoder->pool, value_text(value_get(condition, "type")));
+        const char *warning =
+            key_warning(decoder, IN_CONDITIONS, type, value_text(value_get(condition, "status")));
+        if (warning)
+            field_warn(decoder, warning, condition, NULL, "%s", warning);
+    }
+}
+
+static void check_deletion_grace(Decoder *decoder, const Value *document, const PodSpec *pod)
+{
+    const Value *given = value_at(document, "metadata.deletionGracePeriodSeconds");
+    int64_t seconds;
+    if (value_integer(given, &seconds) && seconds != pod->grace / SECOND)
+        field_warn(decoder, NULL, given, NULL,
+                   "not simulated: the pod goes after its terminationGracePeriodSeconds");
 }
 
 static Phase read_phase(Decoder *decoder, Value *status)
@@ -43,7 +52,7 @@ static Phase read_phase(Decoder *decoder, Value *status)
     return position < 0 ? PHASE_NONE : phases[position];
 }
 
-/* A preemption that is under way. */
+/* A dump may catch a preemption half done. */
 static void read_preemption(Decoder *decoder, Value *status, Workload *pod)
 {
     pod->nominated_to = field_sym(decoder, status, "nominatedNodeName");
@@ -51,7 +60,8 @@ static void read_preemption(Decoder *decoder, Value *status, Workload *pod)
     pod->preempted = g_strcmp0(value_text(reason), "PreemptionByScheduler") == 0;
 }
 
-/* What admission would refuse whatever classes and ranges there are. `map` holds the spec. */
+/* Admission refuses some pods whatever classes and LimitRanges exist, so those are refused on
+ * input. `map` holds the spec. */
 static void check_admissible(Decoder *decoder, const Value *map, const PodTemplate *template)
 {
     const PodSpec *pod = template->spec;
@@ -85,11 +95,11 @@ const void *decode_pod(Decoder *decoder, Value *document, Object *object)
     workload.started = field_timestamp(decoder, status, "startTime");
     read_preemption(decoder, status, &workload);
     if (status)
-        under_way_check_resize(decoder, status, &pod);
+        check_conditions(decoder, status);
     if (workload.phase != PHASE_NONE)
         workload.resident_on = g_steal_pointer(&template.node_name);
     if (object->deleting && workload.resident_on)
-        under_way_check_deletion(decoder, document, &pod);
+        check_deletion_grace(decoder, document, &pod);
     /* A daemon's pod names its node in its affinity, which would give each a shape of its own. */
     if (workload.resident_on && object->owner &&
         g_strcmp0(object->owner->kind_name, "DaemonSet") == 0)
@@ -116,6 +126,7 @@ static uint64_t hash_value(const Value *value)
     return hash;
 }
 
+/* The hash has the alphabet of SafeEncodeString, but not the value of ComputeHash. */
 static Sym template_hash(Pool *pool, const Value *template)
 {
     static const char letters[] = "bcdfghjklmnpqrstvwxz2456789";
@@ -199,7 +210,7 @@ static Workload read_replicated(Decoder *decoder, Value *spec, const Selector *s
     return workload;
 }
 
-static Workload read_selecting(Decoder *decoder, Value *spec, bool rolls)
+Workload workload_read_replicas(Decoder *decoder, Value *spec, bool rolls)
 {
     size_t errors = fields_error_count(decoder);
     const Selector *selector = field_selector(decoder, spec, "selector");
@@ -210,10 +221,10 @@ static Workload read_selecting(Decoder *decoder, Value *spec, bool rolls)
     return workload;
 }
 
-static const Workload *finish(Decoder *decoder, Value *document, const char *spec_fields,
-                              const Workload *workload)
+const Workload *workload_finish(Decoder *decoder, Value *document, const char *spec_fields,
+                                const Workload *workload)
 {
-    under_way_check_creation(decoder, document);
+    check_conditions(decoder, value_get(document, "status"));
     fields_known(decoder, value_get(document, "spec"), spec_fields);
     fields_known(decoder, document, OBJECT_FIELDS);
     return share(decoder, workload);
@@ -221,8 +232,10 @@ static const Workload *finish(Decoder *decoder, Value *document, const char *spe
 
 const void *decode_replica_set(Decoder *decoder, Value *document, G_GNUC_UNUSED Object *object)
 {
-    Workload workload = read_selecting(decoder, field_section(decoder, document, "spec"), false);
-    return finish(decoder, document, "replicas selector template minReadySeconds", &workload);
+    Workload workload =
+        workload_read_replicas(decoder, field_section(decoder, document, "spec"), false);
+    return workload_finish(decoder, document, "replicas selector template minReadySeconds",
+                           &workload);
 }
 
 const void *decode_replication_controller(Decoder *decoder, Value *document, Object *object)
@@ -237,7 +250,8 @@ const void *decode_replication_controller(Decoder *decoder, Value *document, Obj
         workload_check_selector(decoder, spec, &workload);
     if (object->labels.count == 0)
         object->labels = labels;
-    return finish(decoder, document, "replicas selector template minReadySeconds", &workload);
+    return workload_finish(decoder, document, "replicas selector template minReadySeconds",
+                           &workload);
 }
 
 /* Reads the strategy whose one other type is `other`, and gives its `rollingUpdate` or NULL. */
@@ -254,7 +268,7 @@ static Value *read_strategy(Decoder *decoder, Value *spec, UpdateStrategy other,
     return field_map(decoder, strategy, "rollingUpdate");
 }
 
-/* Once the surge has been read. */
+/* maxSurge must be read first, since both may not be 0. */
 static void read_unavailable(Decoder *decoder, Value *rolling, Workload *workload)
 {
     workload->max_unavailable =
@@ -274,7 +288,7 @@ static void forbid_unless_rolling(Decoder *decoder, Value *rolling, const Worklo
 const void *decode_deployment(Decoder *decoder, Value *document, Object *object)
 {
     Value *spec = field_section(decoder, document, "spec");
-    Workload workload = read_selecting(decoder, spec, true);
+    Workload workload = workload_read_replicas(decoder, spec, true);
     Value *rolling = read_strategy(decoder, spec, UPDATE_RECREATE, &workload);
     forbid_unless_rolling(decoder, rolling, &workload);
     workload.max_surge = field_int_or_percent(decoder, rolling, "maxSurge", workload.max_surge);
@@ -283,10 +297,11 @@ const void *decode_deployment(Decoder *decoder, Value *document, Object *object)
         (!object->uid || decoder_reads_change(decoder)))
         field_warn(decoder, NULL, spec, "paused",
                    "a paused Deployment is not simulated: it makes and rolls its pods as usual");
-    return finish(decoder, document,
-                  "replicas selector template strategy minReadySeconds revisionHistoryLimit "
-                  "paused progressDeadlineSeconds",
-                  &workload);
+    return workload_finish(
+        decoder, document,
+        "replicas selector template strategy minReadySeconds revisionHistoryLimit "
+        "paused progressDeadlineSeconds",
+        &workload);
 }
 
 static void read_staging(Decoder *decoder, Value *rolling)
@@ -306,7 +321,7 @@ static void read_staging(Decoder *decoder, Value *rolling)
 const void *decode_stateful_set(Decoder *decoder, Value *document, G_GNUC_UNUSED Object *object)
 {
     Value *spec = field_section(decoder, document, "spec");
-    Workload workload = read_selecting(decoder, spec, true);
+    Workload workload = workload_read_replicas(decoder, spec, true);
     workload.ordered =
         field_choice(decoder, spec, "podManagementPolicy", "Parallel OrderedReady", true);
     Value *ordinals = field_map(decoder, spec, "ordinals");
@@ -318,17 +333,18 @@ const void *decode_stateful_set(Decoder *decoder, Value *document, G_GNUC_UNUSED
     const Value *claims = field_list(decoder, spec, "volumeClaimTemplates");
     if (claims && claims->length > 0)
         field_warn(decoder, NULL, claims, NULL, VOLUME_CLAIMS_WARNING);
-    return finish(decoder, document,
-                  "replicas selector template volumeClaimTemplates serviceName "
-                  "podManagementPolicy updateStrategy revisionHistoryLimit minReadySeconds "
-                  "persistentVolumeClaimRetentionPolicy ordinals",
-                  &workload);
+    return workload_finish(
+        decoder, document,
+        "replicas selector template volumeClaimTemplates serviceName "
+        "podManagementPolicy updateStrategy revisionHistoryLimit minReadySeconds "
+        "persistentVolumeClaimRetentionPolicy ordinals",
+        &workload);
 }
 
 const void *decode_daemon_set(Decoder *decoder, Value *document, G_GNUC_UNUSED Object *object)
 {
     Value *spec = field_section(decoder, document, "spec");
-    Workload workload = read_selecting(decoder, spec, true);
+    Workload workload = workload_read_replicas(decoder, spec, true);
     workload.replicas = 0;
     if (field_any(spec, "replicas"))
         field_warn(decoder, NULL, spec, "replicas",
@@ -341,7 +357,7 @@ const void *decode_daemon_set(Decoder *decoder, Value *document, G_GNUC_UNUSED O
     if (workload.max_surge.value != 0 && workload.max_unavailable.value != 0)
         field_invalid(decoder, rolling, "maxSurge",
                       "may not be set when maxUnavailable is non-zero");
-    return finish(decoder, document,
-                  "selector template updateStrategy minReadySeconds revisionHistoryLimit",
-                  &workload);
+    return workload_finish(decoder, document,
+                           "selector template updateStrategy minReadySeconds revisionHistoryLimit",
+                           &workload);
 }

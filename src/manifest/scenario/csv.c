@@ -178,6 +178,15 @@ static bool is_totals_row(const CsvRecord *record)
     return g_strv_contains(words, cell_at(record, 0));
 }
 
+/* The first wanted column whose cell had a byte that is not UTF-8; or NULL. */
+static const char *garbled_column(const CsvTable *table, const CsvRecord *record)
+{
+    for (size_t i = 0; i < table->column_count; i++)
+        if (strstr(cell_at(record, table->positions[i] - 1), REPLACEMENT_CHARACTER))
+            return table->names[i];
+    return NULL;
+}
+
 static bool check_row(const CsvTable *table, const CsvRecord *record, const CsvRecord *header,
                       Problems *problems)
 {
@@ -190,6 +199,10 @@ static bool check_row(const CsvTable *table, const CsvRecord *record, const CsvR
         problems_invalid(problems, place, "row %u has %zu cells, but the header has %zu%s",
                          record->line, record->extent, width,
                          commas ? "; put quotes around a cell that holds a comma" : "");
+    else if (garbled_column(table, record))
+        problems_invalid(problems, place,
+                         "row %u: its \"%.100s\" is not UTF-8; save the file as CSV in UTF-8",
+                         record->line, garbled_column(table, record));
     else if (is_totals_row(record))
         problems_invalid(problems, place, "row %u looks like a row of totals; remove it",
                          record->line);
@@ -240,17 +253,17 @@ static bool read_rows(CsvTable *table, const char *text, Arena *arena, Problems 
 
 bool csv_read(CsvTable *table, FILE *file, Arena *arena, Problems *problems)
 {
-    g_auto(Stream) stream = {.file = file, .guesses_windows = true};
+    g_auto(TextStream) stream = {.file = file};
     stream_begin(&stream);
     bool is_text;
     do
         is_text = stream.at + strlen(stream.at) == stream.end;
     while (is_text && stream_fill(&stream));
-    Place place = {.file = table->file};
-    if (stream.error)
-        problems_error(problems, place, "cannot read: %s", g_strerror(stream.error));
-    else if (!is_text)
-        problems_error(problems, place, "is not text; save it as CSV in UTF-8");
+    if (!is_text)
+        problems_error(problems, (Place){.file = table->file},
+                       "is not text; save it as CSV in UTF-8");
+    else if (stream.error)
+        stream_report_error(&stream, table->file, problems);
     else
         return read_rows(table, stream.at, arena, problems);
     return false;

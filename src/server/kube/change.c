@@ -3,6 +3,8 @@
 #include "document/patch.h"
 #include "document/words.h"
 #include "manifest/fields/metadata.h"
+#include "manifest/kubernetes/source.h"
+#include "manifest/kubernetes/update.h"
 #include "manifest/scenario/command.h"
 #include "server/kube/difference.h"
 

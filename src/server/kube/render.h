@@ -2,6 +2,7 @@
 #ifndef BERTH_SERVER_KUBE_RENDER_H
 #define BERTH_SERVER_KUBE_RENDER_H
 #include "document/doc.h"
+#include "manifest/kubernetes/source.h"
 #include "server/kube/object_refs.h"
 
 Doc render(const Scope *scope, const char *key, const ApiObjectRef *ref, Arena *arena);
