@@ -52,7 +52,7 @@ void admission_checks_follow(Engine *engine, Binding *binding)
                                                          : binding->admission.quota_held;
     Syms of_queue =
         job ? quota_checks(engine->admission.quota, job->cluster_queue, job->flavors) : (Syms){0};
-    Syms own = binding_notes(binding)->checks;
+    Syms own = binding_annotations(binding)->checks;
     uint32_t kept = 0;
     bool is_changed = false;
     for (uint32_t i = 0; i < binding->admission.check_count; i++) {

@@ -45,7 +45,7 @@ static PassOutcome attempt(Engine *engine, Binding *binding, Pass *pass)
     if (admission_applies(binding) && !binding_is_held(binding) &&
         admission_is_needed(engine, binding))
         return plan_and_reserve(binding, pass, &(PlanTerms){.needs_nodes = true});
-    ClusterDecision decision = pass_decide(pass);
+    ScheduleResult decision = pass_decide(pass);
     if (decision.outcome != PASS_PLACED) {
         bool may_preempt = decision.lacks_room && binding_may_preempt(engine, binding) &&
                            by_priority_has_below(engine->by_priority, binding_priority(binding));
@@ -106,7 +106,7 @@ static bool take_offer(QuotaJob *job, const QuotaOffer *offer, void *context)
     if (trace_wants_binding(engine, binding))
         engine->handlers->binding_attempt(engine, binding, flavors);
     size_t checks =
-        binding_notes(binding)->checks.count +
+        binding_annotations(binding)->checks.count +
         quota_checks(engine->admission.quota, offer->cluster_queue, offer->flavors).count;
     g_auto(Pass) pass;
     pass_begin(&pass, engine, binding, flavors);
@@ -119,5 +119,5 @@ static bool take_offer(QuotaJob *job, const QuotaOffer *offer, void *context)
 
 void attempt_quota_cycle(Engine *engine, QuotaGiveWayFn *give_way)
 {
-    quota_cycle(engine->admission.quota, (QuotaTaker){take_offer, give_way, engine});
+    quota_cycle(engine->admission.quota, (QuotaHandlers){take_offer, give_way, engine});
 }

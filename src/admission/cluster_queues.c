@@ -19,7 +19,7 @@ void cluster_queues_obey_stop_policies(Engine *engine)
 {
     FOR_EACH_BINDING (binding, engine) {
         const QuotaJob *held = binding->admission.quota_held;
-        if (held && !held->leaving &&
+        if (held && !held->evicted &&
             quota_stop_policy(engine->admission.quota, held) == STOP_HOLD_AND_DRAIN) {
             binding_stop(engine, binding, "its queue was stopped and drained");
             admission_checks_reset(engine, binding);

@@ -22,7 +22,8 @@ static void recharge(Engine *engine, Binding *binding, Amounts request)
     quota_remove(quota, job);
     job->request = request;
     job->priority = binding_priority(binding);
-    quota_hold(quota, job, before.cluster_queue, binding->admission.flavors, before.reserved_order);
+    quota_reserve(quota, job, before.cluster_queue, binding->admission.flavors,
+                  before.reserved_order);
     if (before.claimed_by)
         quota_claim(quota, job, before.claimed_by);
     binding_mark_changed(engine, binding);
@@ -45,7 +46,7 @@ static void admit_for(Binding *binding, const BindingUsage *usage)
 
 void grant_admit(Engine *engine, Binding *binding, Assignments assignments)
 {
-    BindingAdmission *admission = &binding->admission;
+    Admission *admission = &binding->admission;
     if (admission->quota_held && !admission->quota_asked)
         return; /* it has only moved */
     BindingUsage usage;
@@ -82,20 +83,20 @@ void grant_take_as_given(Engine *engine, Binding *binding)
         quota_job_drop(engine, &job);
         return;
     }
-    quota_hold(quota, job, offer.cluster_queue, offer.flavors,
-               ++engine->admission.reservations_made);
+    quota_reserve(quota, job, offer.cluster_queue, offer.flavors,
+                  ++engine->admission.reservations_made);
     binding->admission.quota_held = job;
     binding->admission.flavors = job->flavors;
 }
 
 void grant_give_up(Engine *engine, Binding *binding)
 {
-    BindingAdmission *admission = &binding->admission;
+    Admission *admission = &binding->admission;
     request_forget_floor(engine, binding);
     if (admission->grant == GRANT_ADMITTED) {
         set_phase(binding, admission->quota_held ? GRANT_EVICTED : GRANT_NONE);
         if (admission->quota_held)
-            quota_leave(engine->admission.quota, admission->quota_held);
+            quota_mark_evicted(engine->admission.quota, admission->quota_held);
         FOR_EACH_SET (set, binding)
             binding->sets[set].admission = (SetAdmission){0};
     }
@@ -107,7 +108,7 @@ static void add_larger_exits(Pool *pool, const Binding *binding, BindingUsage *u
 {
     FOR_EACH_WORK (work, binding) {
         FOR_EACH_POD (pod, work) {
-            Charge *charge = &usage->sets[pod->set];
+            SetUsage *charge = &usage->sets[pod->set];
             if (pod->state != POD_TERMINATING ||
                 !amounts_exceed(pod->shape->request, charge->largest))
                 continue;
@@ -142,7 +143,7 @@ static Amounts quota_to_keep(Pool *pool, const Binding *binding, const BindingUs
 
 void grant_return_unused(Engine *engine, Binding *binding)
 {
-    BindingAdmission *admission = &binding->admission;
+    Admission *admission = &binding->admission;
     if (admission->grant == GRANT_EVICTED && binding->counts.terminating == 0) {
         quota_job_drop(engine, &admission->quota_held);
         set_phase(binding, GRANT_NONE);
@@ -155,7 +156,7 @@ void grant_return_unused(Engine *engine, Binding *binding)
     if (binding->counts.terminating > 0 && has_become_smaller(binding, &usage))
         add_larger_exits(engine->pool, binding, &usage);
     FOR_EACH_SET (set, binding) {
-        const Charge *charge = &usage.sets[set];
+        const SetUsage *charge = &usage.sets[set];
         SetAdmission *granted = &binding->sets[set].admission;
         granted->count = (int32_t)MIN(granted->count, charge->pods);
         if (is_within && charge->pods > 0)

@@ -8,8 +8,8 @@ typedef struct {
     Pass *pass;
     const PlanTerms *terms;
     bool needs_nodes;
-    bool may_stand;           /* the reserved division does, if it fits */
-    ClusterDecision decision; /* the last */
+    bool may_stand;          /* the reserved division does, if it fits */
+    ScheduleResult decision; /* the last */
 } Search;
 
 static bool fits(void *context)
@@ -18,7 +18,7 @@ static bool fits(void *context)
     Pass *pass = search->pass;
     if (search->may_stand &&
         !(search->needs_nodes && room_first_misfit(&pass->asker, search->terms->reserved))) {
-        search->decision = (ClusterDecision){
+        search->decision = (ScheduleResult){
             .outcome = PASS_PLACED,
             .assignments = search->terms->reserved,
             .affinity_name = pass->asker.binding->admission.reservation->affinity_name};
@@ -27,7 +27,7 @@ static bool fits(void *context)
     search->decision = pass_decide(pass);
     if (search->decision.outcome == PASS_PLACED && search->needs_nodes &&
         room_first_misfit(&pass->asker, search->decision.assignments))
-        search->decision = (ClusterDecision){.outcome = PASS_NO_ROOM, .lacks_room = true};
+        search->decision = (ScheduleResult){.outcome = PASS_NO_ROOM, .lacks_room = true};
     return search->decision.outcome == PASS_PLACED;
 }
 

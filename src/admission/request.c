@@ -50,7 +50,7 @@ static void usage_asked(Engine *engine, const Binding *binding, BindingUsage *us
     if (binding_is_duplicated(binding) || has_irregular_usage(engine, binding)) {
         g_auto(Pass) pass;
         pass_begin(&pass, engine, binding, binding->admission.flavors);
-        ClusterDecision decision = pass_decide(&pass);
+        ScheduleResult decision = pass_decide(&pass);
         if (decision.outcome == PASS_PLACED) {
             dispatch_usage(engine, binding, &decision.assignments, usage);
             return;
@@ -60,7 +60,7 @@ static void usage_asked(Engine *engine, const Binding *binding, BindingUsage *us
         int64_t pods = binding->set_count == 1 ? binding->schedule.replicas
                                                : binding_pod_set(binding, set).count;
         usage->sets[set] =
-            (Charge){.pods = pods, .largest = binding_request(engine, binding, set, NULL)};
+            (SetUsage){.pods = pods, .largest = binding_request(engine, binding, set, NULL)};
     }
     usage_end(engine, usage, binding);
 }
@@ -149,7 +149,7 @@ QuotaJob *quota_job_new(Engine *engine, Binding *binding, Amounts request, Label
                       .priority = binding_priority(binding),
                       .created = binding->spec.arrived_at,
                       .order = binding->spec.turn.order,
-                      .likeness = demand.alone ? NULL : POOL_SHARE(engine->pool, &demand)};
+                      .equivalence_key = demand.alone ? NULL : POOL_SHARE(engine->pool, &demand)};
     if (binding_waits_for(engine, binding) == WAITS_FOR_PODS)
         engine->hints.quota_heeds_arrivals = true;
     return job;
@@ -180,7 +180,7 @@ static void watch_room(Engine *engine, Binding *binding, bool matters)
 
 static void ask_for_quota(Engine *engine, Binding *binding)
 {
-    BindingAdmission *admission = &binding->admission;
+    Admission *admission = &binding->admission;
     admission->quota_asked =
         quota_job_new(engine, binding, quota_lacking(engine, binding), admission->flavors);
     quota_enqueue(engine->admission.quota, admission->quota_asked);
@@ -200,7 +200,7 @@ static void ask_for_pass(Engine *engine, Binding *binding)
 
 void request_enqueue(Engine *engine, Binding *binding)
 {
-    const BindingAdmission *admission = &binding->admission;
+    const Admission *admission = &binding->admission;
     if (admission->request == REQUEST_BACKOFF && admission->retry_at <= engine->now)
         request_set_phase(binding, REQUEST_NONE);
     if (admission->request != REQUEST_NONE || !awaits_pass(engine, binding))
@@ -222,7 +222,7 @@ void request_enqueue(Engine *engine, Binding *binding)
 
 void request_dequeue(Engine *engine, Binding *binding)
 {
-    BindingAdmission *admission = &binding->admission;
+    Admission *admission = &binding->admission;
     if (admission->group)
         binding_queue_remove(&engine->admission.binding_queue, g_steal_pointer(&admission->group),
                              &binding->spec.turn);

@@ -154,8 +154,8 @@ void reservation_make(Engine *engine, Binding *binding, Plan *plan, const QuotaO
     request_dequeue(engine, binding);
     if (offer) {
         binding->admission.flavors = flavors_with_offer(engine->pool, binding, offer);
-        quota_hold(engine->admission.quota, binding->admission.quota_asked, offer->cluster_queue,
-                   offer->flavors, ++engine->admission.reservations_made);
+        quota_reserve(engine->admission.quota, binding->admission.quota_asked, offer->cluster_queue,
+                      offer->flavors, ++engine->admission.reservations_made);
     }
     take_plan(engine, reservation, plan);
     binding->admission.attempt++;
@@ -338,7 +338,7 @@ void reservations_review_node(Engine *engine, Node *node)
                 reservation_break(engine, reservation);
 }
 
-/* Its other pods are none of the plan's concern, unless they hold quota that it counts on. */
+/* Its other pods do not matter to the plan, unless they hold quota that it counts on. */
 static bool has_left_the_plan(const Reservation *reservation, const Binding *victim)
 {
     if (victim->admission.claimed_by != reservation->binding ||

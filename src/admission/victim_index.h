@@ -1,8 +1,8 @@
 /* victim_index.h - the few running bindings among which a plan's victims must be.
  *
- * The rule is to take all candidates away, and spare each that can stay, by falling standing. Say
- * that those up to some standing, the cut, make enough room. Then all above the cut are spared, and
- * so is whoever has no pod on a node where room can open below it. So each node keeps the standing
+ * The rule is to take all candidates away, and spare each that can stay, by falling rank. Say
+ * that those up to some rank, the cut, make enough room. Then all above the cut are spared, and
+ * so is whoever has no pod on a node where room can open below it. So each node keeps the rank
  * at which room first opens on it, and a plan looks at the lowest nodes and not at the fleet.
  *
  * This needs a binding that can only gain when pods leave, and only on their own nodes. */

@@ -115,7 +115,7 @@ bool victims_take_offer(Victims *victims, const QuotaOffer *offer)
     victims->flavors = offer->flavors;
     for (size_t i = 0; i < offer->victim_count; i++) {
         QuotaJob *job = offer->victims[i];
-        Part part = job->leaving                                        ? PART_VACATING
+        Part part = job->evicted                                        ? PART_VACATING
                     : job == binding_of_job(job)->admission.quota_asked ? PART_RESERVED
                                                                         : PART_RUNNING;
         if (part != PART_VACATING && (!victims->engine->scenario->binding_preemption ||
@@ -382,7 +382,7 @@ static QuotaJob *job_of(const Candidate *candidate)
     QuotaJob *held = candidate->binding->admission.quota_held;
     if (candidate->part == PART_RESERVED)
         return candidate->binding->admission.quota_asked;
-    return held && held->leaving == (candidate->part == PART_VACATING) ? held : NULL;
+    return held && held->evicted == (candidate->part == PART_VACATING) ? held : NULL;
 }
 
 static void add_lifted_jobs(const GPtrArray *candidates, GPtrArray *jobs)

@@ -4,9 +4,7 @@ libberth_a_SOURCES += \
 
 berth_SOURCES = \
 	src/cli/allocator.c \
-	src/cli/bench.c \
 	src/cli/capacity.c \
-	src/cli/compare.c \
 	src/cli/events.c \
 	src/cli/explain.c \
 	src/cli/main.c \
@@ -24,9 +22,11 @@ berth_SOURCES = \
 	src/cli/token.c src/cli/token.h \
 	src/cli/validate.c \
 	src/cli/watched_run.c src/cli/watched_run.h \
+	src/cli/bench/bench.c \
 	src/cli/bench/cases.c src/cli/bench/cases.h \
 	src/cli/bench/measure.c src/cli/bench/measure.h \
 	src/cli/bench/timings.c src/cli/bench/timings.h \
+	src/cli/compare/compare.c \
 	src/cli/compare/figures.c src/cli/compare/figures.h \
 	src/cli/compare/findings.c src/cli/compare/findings.h \
 	src/cli/compare/runner.c src/cli/compare/runner.h \

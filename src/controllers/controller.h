@@ -13,7 +13,7 @@ typedef struct {
     /* At that time: appends each Command that is to be carried out. They must change the object, as
      * it is not asked again before that. */
     void (*reconcile)(Engine *engine, const Entry *entry, GArray *commands);
-} EngineController;
+} Controller;
 
-extern const EngineController ttl_after_finished;
+extern const Controller ttl_after_finished;
 #endif

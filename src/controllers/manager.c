@@ -4,7 +4,7 @@
 #include "state/state.h"
 #include "util/numbers.h"
 
-static const EngineController *const registry[] = {
+static const Controller *const registry[] = {
     &ttl_after_finished,
 };
 

@@ -4,7 +4,7 @@
 
 static Time next_time(G_GNUC_UNUSED const Engine *engine, const Object *job, const Binding *binding)
 {
-    Time time_to_live = ((const Workload *)job->spec)->time_to_live;
+    Time time_to_live = ((const WorkloadSpec *)job->spec)->time_to_live;
     return time_to_live != NEVER && binding && binding_has_ended(binding)
                ? binding->life.finished_at + time_to_live
                : NEVER;
@@ -17,7 +17,7 @@ static void reconcile(G_GNUC_UNUSED Engine *engine, const Entry *job, GArray *co
     g_array_append_val(commands, deletion);
 }
 
-const EngineController ttl_after_finished = {
+const Controller ttl_after_finished = {
 
     .watches = KIND_JOB,
     .next_time = next_time,

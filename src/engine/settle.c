@@ -84,7 +84,7 @@ static bool reconcile_one(Engine *engine)
 }
 
 /* Bindings and pods take their turns by priority; among equals, pods are first, as they are in
- * their members already. The order never depends on who else is in line, so that it is the same
+ * their members already. The order never depends on who else is queued, so that it is the same
  * whether or not those who cannot gain have been woken. */
 static bool decide_one_ahead_of(Engine *engine, const HeapKey *queued)
 {

@@ -60,7 +60,7 @@ static bool needs_nodes(Engine *engine, const Binding *binding)
         return false;
     QuotaOffer offer;
     g_autoptr(Arena) arena = arena_new();
-    return binding_notes(binding)->checks.count > 0 || binding_counts_room(binding) ||
+    return binding_annotations(binding)->checks.count > 0 || binding_counts_room(binding) ||
            (binding->admission.quota_asked &&
             !quota_explain(engine->admission.quota, binding->admission.quota_asked, &offer,
                            arena) &&
@@ -74,7 +74,7 @@ const char *pass_message(const Asker *asker, Detail detail, Arena *arena)
     bool with_nodes = needs_nodes(engine, binding);
     g_auto(Pass) pass;
     pass_begin(&pass, engine, binding, asker->flavors);
-    ClusterDecision decision = pass_decide(&pass);
+    ScheduleResult decision = pass_decide(&pass);
     if (decision.outcome != PASS_PLACED && !binding->spec.placement)
         return "no policy selects it, and it has no one member to go to";
     if (decision.outcome != PASS_PLACED)
@@ -86,7 +86,7 @@ const char *pass_message(const Asker *asker, Detail detail, Arena *arena)
 
 const char *quota_message(Asker *asker, Arena *arena)
 {
-    const BindingAdmission *admission = &asker->binding->admission;
+    const Admission *admission = &asker->binding->admission;
     if (!admission->quota_asked || admission->reservation)
         return NULL;
     QuotaOffer offer;

@@ -46,7 +46,7 @@ static bool try_exact_pass(Engine *engine, const Binding *binding, GArray *trial
     g_auto(Pass) pass;
     pass_begin(&pass, engine, binding, binding->admission.flavors);
     pass.estimator = ESTIMATOR_EXACT;
-    ClusterDecision decision = pass_decide(&pass);
+    ScheduleResult decision = pass_decide(&pass);
     if (decision.outcome != PASS_PLACED)
         return false;
     FOR_EACH (assignment, decision.assignments) {

@@ -82,7 +82,7 @@ static Cluster *cluster_of_pod(Engine *engine, const Entry *entry, const Binding
     if (binding && binding->spec.home)
         return binding->spec.home;
     Cluster *found = members_sole(engine);
-    Sym node = ((const Workload *)entry->stored.object->spec)->resident_on;
+    Sym node = ((const WorkloadSpec *)entry->stored.object->spec)->resident_on;
     if (found || !node)
         return found;
     FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters) {
@@ -100,7 +100,7 @@ static Cluster *cluster_of_pod(Engine *engine, const Entry *entry, const Binding
 
 static bool accepts(Engine *engine, const Object *object, const Cluster *cluster)
 {
-    Sym node = ((const Workload *)object->spec)->resident_on;
+    Sym node = ((const WorkloadSpec *)object->spec)->resident_on;
     if (!node)
         return !object->deleting;
     if (cluster && cluster_find_node(cluster, node))
@@ -160,7 +160,7 @@ static uint8_t set_of_pod(const Binding *binding, const Object *pod)
 static void take_pod(Engine *engine, Work *work, const Object *object)
 {
     Binding *binding = work->binding;
-    const Workload *spec = object->spec;
+    const WorkloadSpec *spec = object->spec;
     Node *node = spec->resident_on ? cluster_find_node(work->cluster, spec->resident_on) : NULL;
     const Shape *shape = shapes_of_pod_object(engine, work, object);
     PodOrigin origin = {.work = work,
@@ -205,7 +205,7 @@ static void take_pod(Engine *engine, Work *work, const Object *object)
 /* New pods join the ReplicaSet of the present template or, failing that, the largest. */
 static void take_template_hash(Binding *binding, const Object *replica_set)
 {
-    const Workload *spec = replica_set->spec, *owner = binding_workload(binding);
+    const WorkloadSpec *spec = replica_set->spec, *owner = binding_workload(binding);
     bool is_current = owner && spec->template->spec == owner->template->spec;
     if (spec->replicas > 0 && (is_current || !binding->spec.template_hash)) {
         binding->spec.template_hash = labels_get(spec->template->labels, SYM_TEMPLATE_HASH);
@@ -227,7 +227,7 @@ bool adoption_take(Engine *engine, Binding *binding, Entry *entry, GPtrArray *gi
         return true;
     }
     /* An owner's pods that have ended are not listed; a Job's status has counted them. */
-    bool has_ended = ((const Workload *)object->spec)->phase >= PHASE_SUCCEEDED;
+    bool has_ended = ((const WorkloadSpec *)object->spec)->phase >= PHASE_SUCCEEDED;
     if (object != binding->spec.workload && (has_ended || binding_has_ended(binding)))
         return false;
     Cluster *cluster = cluster_of_pod(engine, entry, binding);
@@ -272,7 +272,7 @@ static void keep_pods(Engine *engine, Binding *binding)
 
 void adoption_conclude(Engine *engine, Binding *binding)
 {
-    const Workload *spec = binding_workload(binding);
+    const WorkloadSpec *spec = binding_workload(binding);
     schedule_take_targets(engine, binding);
     keep_pods(engine, binding);
     schedule_take_as_given(

@@ -14,7 +14,7 @@ typedef struct {
 
 static const PodTemplate *template_of(const Object *workload)
 {
-    return ((const Workload *)workload->spec)->template;
+    return ((const WorkloadSpec *)workload->spec)->template;
 }
 
 static bool is_stored_pod(const Object *object)

@@ -19,13 +19,13 @@
 
 static bool suspends_itself(const Object *workload)
 {
-    return workload->kind == KIND_JOB && ((const Workload *)workload->spec)->suspend &&
+    return workload->kind == KIND_JOB && ((const WorkloadSpec *)workload->spec)->suspend &&
            !labels_get(workload->labels, SYM_QUEUE_NAME);
 }
 
 static bool is_born_suspended(const Engine *engine, const Object *object)
 {
-    if (object->notes->suspend || suspends_itself(object))
+    if (object->annotations->suspend || suspends_itself(object))
         return true;
     FOR_EACH (rule, engine->scenario->suspend)
         if ((!rule->ns || rule->ns == object->ns) &&
@@ -48,7 +48,7 @@ static bool some_member_has_scheduler(const Engine *engine, Sym name)
 
 static void warn_of_scheduler(Engine *engine, const Object *workload)
 {
-    const Workload *spec = workload->spec;
+    const WorkloadSpec *spec = workload->spec;
     Sym name = spec->template->scheduler_name;
     if (!name || spec->resident_on || spec->template->node_name || spec->complete ||
         spec->has_failed)
@@ -67,7 +67,7 @@ static void warn_of_admission(Engine *engine, const Object *object)
     if (object->kind == KIND_DAEMON_SET && admission_is_asked_by(object))
         warn(engine, "admission of a DaemonSet", object,
              "a DaemonSet has no replicas to count: it is charged no quota, and reserves no room");
-    FOR_EACH (name, object->notes->checks) {
+    FOR_EACH (name, object->annotations->checks) {
         Target target = {.kind = KIND_ADMISSION_CHECK, .name = *name};
         bool is_known = catalog_namesakes(&engine->catalog, &target);
         FOR_EACH (controller, engine->scenario->controllers)
@@ -102,7 +102,7 @@ static void describe(Engine *engine, Binding *binding)
 static bool take_new_workload(Engine *engine, Entry *entry, GPtrArray *given)
 {
     const Object *object = entry->stored.object;
-    const Workload *spec = object->spec;
+    const WorkloadSpec *spec = object->spec;
     Binding *owner = adoption_owner_of(engine, entry);
     if (owner)
         return adoption_take(engine, owner, entry, given);
@@ -158,7 +158,7 @@ static void drop_gates_of_no_pod(Engine *engine, Binding *binding)
 
 static void warn_if_disowned(Engine *engine, const Pod *pod, const Object *next)
 {
-    const Workload *owner = binding_workload(pod->work->binding);
+    const WorkloadSpec *owner = binding_workload(pod->work->binding);
     if (owner && owner->selector && selector_matches(owner->selector, pod->shape->labels) &&
         !selector_matches(owner->selector, next->labels))
         warn(engine, "pod out of its selector", next,
@@ -204,7 +204,7 @@ void intake_pod_object(Engine *engine, Pod *pod, const Object *object)
 
 static void follow_template(Engine *engine, Binding *binding, const PodTemplate *old)
 {
-    const Workload *spec = binding_workload(binding);
+    const WorkloadSpec *spec = binding_workload(binding);
     if (old->gates.at != spec->template->gates.at)
         binding_set_gates(engine, binding,
                           gates_in_both(engine->pool, binding->spec.gates, spec->template->gates));
@@ -217,7 +217,7 @@ static void follow_template(Engine *engine, Binding *binding, const PodTemplate 
 static void follow_suspension(Engine *engine, Binding *binding, const Object *old)
 {
     const Object *object = binding->spec.workload;
-    if (old->notes->suspend != object->notes->suspend)
+    if (old->annotations->suspend != object->annotations->suspend)
         warn(engine, "suspend annotation changed", object,
              "berth.sim/suspend counts only when a binding is born: use suspend or release");
     bool suspends = suspends_itself(object);
@@ -234,7 +234,7 @@ static void follow_admission(Engine *engine, Binding *binding, const Object *old
         return;
     if (labels_get(old->labels, SYM_QUEUE_NAME) != admission_queue_of(binding))
         binding_make_due(engine, binding);
-    else if (old->notes != binding_notes(binding))
+    else if (old->annotations != binding_annotations(binding))
         reservation_review(engine, binding->admission.reservation);
 }
 
@@ -246,7 +246,7 @@ static bool requests_something(Engine *engine, const Binding *binding)
 static void update_workload(Engine *engine, Binding *binding, const Object *object)
 {
     const Object *old = binding->spec.workload;
-    const Workload *was = old->spec, *spec = object->spec;
+    const WorkloadSpec *was = old->spec, *spec = object->spec;
     bool has_new_template = !workloads_have_same_templates(was, spec);
     bool has_new_counts = !workloads_have_same_counts(was, spec);
     bool changes_pods = has_new_template && object->kind != KIND_POD && !binding_has_ended(binding);
@@ -265,7 +265,7 @@ static void update_workload(Engine *engine, Binding *binding, const Object *obje
         FOR_EACH_POD (pod, work) {
             if (pod->object == old)
                 update_pod(engine, pod, object);
-            else if (pod->state == POD_RUNNING && old->notes != object->notes)
+            else if (pod->state == POD_RUNNING && old->annotations != object->annotations)
                 pod_arm(engine, pod);
         }
     }

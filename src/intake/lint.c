@@ -14,7 +14,7 @@ static bool names_check(ObjectList objects, Sym check)
 {
     FOR_EACH (object, objects)
         if (((*object)->kind == KIND_ADMISSION_CHECK && (*object)->name == check) ||
-            syms_contain((*object)->notes->checks, check))
+            syms_contain((*object)->annotations->checks, check))
             return true;
     return false;
 }
@@ -27,7 +27,7 @@ static bool has_controller(const Scenario *scenario, Sym check)
     return false;
 }
 
-/* Steps and clients may bring a check later, so it is a slip only beside an unanswered one. */
+/* Steps and clients may bring a check later, so it is a mistake only beside an unanswered one. */
 static void review_controllers(Engine *engine, ObjectList objects)
 {
     FOR_EACH (controller, engine->scenario->controllers) {
@@ -143,7 +143,8 @@ static void review_orphans(Engine *engine, ObjectList objects)
     FOR_EACH (each, objects) {
         const Object *orphan = *each;
         if ((orphan->kind != KIND_POD && orphan->kind != KIND_REPLICA_SET) || orphan->owner ||
-            orphan->labels.count == 0 || ((const Workload *)orphan->spec)->phase >= PHASE_SUCCEEDED)
+            orphan->labels.count == 0 ||
+            ((const WorkloadSpec *)orphan->spec)->phase >= PHASE_SUCCEEDED)
             continue;
         selector_index_find(index, orphan->ns, orphan->labels, selecting);
         FOR_EACH_IN (const Object, owner, selecting)
@@ -180,7 +181,7 @@ static void review_ending_namespaces(Engine *engine, ObjectList objects)
 static bool some_pool_lacks(Engine *engine, ObjectList objects, Sym label)
 {
     FOR_EACH (object, objects)
-        if ((*object)->kind == KIND_NODE_POOL && (*object)->notes->copies < 0 &&
+        if ((*object)->kind == KIND_NODE_POOL && (*object)->annotations->copies < 0 &&
             object_child_count(*object) > 0 &&
             !labels_get(object_child(engine->pool, *object, 0)->labels, label))
             return true;
@@ -212,7 +213,7 @@ static void review_beta_label(Engine *engine, ObjectList objects, const char *na
     if (!some_pool_lacks(engine, objects, label))
         return;
     FOR_EACH (object, objects) {
-        const Workload *spec = kind_is_workload((*object)->kind) ? (*object)->spec : NULL;
+        const WorkloadSpec *spec = kind_is_workload((*object)->kind) ? (*object)->spec : NULL;
         const char *field = spec ? field_naming(spec->template->spec, label) : NULL;
         if (field)
             warn(engine, label, *object,

@@ -1,4 +1,4 @@
-/* lint.h - warnings of what looks like a slip only when an input is seen as a whole. */
+/* lint.h - warnings of what looks like a mistake only when an input is seen as a whole. */
 #ifndef BERTH_INTAKE_LINT_H
 #define BERTH_INTAKE_LINT_H
 #include "state/options.h"

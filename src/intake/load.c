@@ -16,7 +16,7 @@ static Time epoch_of(ObjectList objects)
     FOR_EACH (object, objects) {
         latest = MAX(latest, (*object)->created);
         if (kind_is_workload((*object)->kind))
-            latest = MAX(latest, ((const Workload *)(*object)->spec)->started);
+            latest = MAX(latest, ((const WorkloadSpec *)(*object)->spec)->started);
     }
     return latest == NO_TIME ? 0 : latest + SECOND;
 }
@@ -29,9 +29,9 @@ static bool is_consulted(Kind kind)
 
 static void put_with_copies(Draft *draft, const Object *object)
 {
-    if (object->notes->copies < 0)
+    if (object->annotations->copies < 0)
         draft_put(draft, object);
-    for (int32_t i = 0; i < object->notes->copies; i++)
+    for (int32_t i = 0; i < object->annotations->copies; i++)
         draft_put(draft, object_child(draft->engine->pool, object, (size_t)i));
 }
 
@@ -77,7 +77,7 @@ static void make_members(Engine *engine, const GPtrArray *objects)
 {
     Sym last = NULL;
     FOR_EACH_IN (const Object, object, objects) {
-        if (object->kind == KIND_CLUSTER && object->notes->copies < 0)
+        if (object->kind == KIND_CLUSTER && object->annotations->copies < 0)
             members_ensure(engine, object->name);
         if (engine->fleet.is_declared || !object->cluster || object->cluster == last)
             continue;

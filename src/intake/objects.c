@@ -111,10 +111,10 @@ void objects_remove(Engine *engine, Entry *entry)
 
 void objects_stage(Engine *engine, const Object *object)
 {
-    if (object->notes->copies >= 0) {
+    if (object->annotations->copies >= 0) {
         for (size_t i = 0; i < object_child_count(object); i++)
             objects_stage(engine, object_child(engine->pool, object, i));
-    } else if (object->notes->arrive_at < object->notes->delete_at) {
+    } else if (object->annotations->arrive_at < object->annotations->delete_at) {
         Entry *entry = objects_new_entry(engine, object);
         arrivals_add(engine, entry);
         unsaved_entry(engine, entry);
@@ -178,7 +178,8 @@ static void warn_of_repeat(Engine *engine, const Object *object, const Object *e
 static bool arrives_as_twin(const Engine *engine, const Object *object, const Object *earlier)
 {
     return (object->kind == KIND_POD || object->kind == KIND_JOB) && engine->now > 0 &&
-           object->notes->arrive_at == engine->now && earlier->notes->arrive_at < engine->now;
+           object->annotations->arrive_at == engine->now &&
+           earlier->annotations->arrive_at < engine->now;
 }
 
 /* An input's later namesake meets no API server that could have refused it. */
@@ -203,7 +204,7 @@ static Entry *enter(Engine *engine, Entry *entry)
     }
     Target target = target_of(object, entry->cluster);
     Entry *known = catalog_find(&engine->catalog, &target);
-    if (!known && object->notes->delete_at > engine->now) {
+    if (!known && object->annotations->delete_at > engine->now) {
         entry->stored.created = engine->now;
         objects_enter(engine, entry);
         return entry;
@@ -269,7 +270,7 @@ static void delete_children(Engine *engine, const Object *parent, GHashTable *ke
 static bool are_alike(const Object *a, const Object *b)
 {
     return a->name == b->name && a->spec == b->spec && a->labels.at == b->labels.at &&
-           a->notes == b->notes;
+           a->annotations == b->annotations;
 }
 
 /* A child that comes out as before keeps what has been done to it since. */
@@ -326,7 +327,7 @@ static void install(Arrivals *arrivals, Entry *entry)
                      (entry->installed ? stale_after_change_of(entry->installed) : 0);
     engine->handlers->object_changed(engine, entry->installed, entry);
     entry->installed = object;
-    timer_set(engine, TIMERS_OF_DEPARTURES, &entry->timer, object->notes->delete_at);
+    timer_set(engine, TIMERS_OF_DEPARTURES, &entry->timer, object->annotations->delete_at);
     unsaved_entry(engine, entry);
 }
 

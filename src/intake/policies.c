@@ -26,8 +26,8 @@ static bool has_claimed(const Object *policy, const Binding *binding)
     const Object *marked =
         binding_policy_name(binding) ? binding->spec.resource_binding : binding->spec.workload;
     return policy->name == (policy->kind == KIND_PROPAGATION_POLICY
-                                ? marked->notes->policy
-                                : marked->notes->cluster_policy);
+                                ? marked->annotations->policy
+                                : marked->annotations->cluster_policy);
 }
 
 /* A workload stays with the policy that claimed it, for as long as that selects it. */

@@ -74,7 +74,7 @@ void refresh_indexes(Engine *engine, unsigned stale)
         shapes_forget_last(engine);
 }
 
-/* Such a binding goes wherever it may, so every change of the members concerns it. */
+/* Such a binding goes wherever it may, so every change of the members bears on it. */
 static bool follows_the_fleet(const Binding *binding)
 {
     return binding->spec.placement &&
@@ -96,7 +96,7 @@ static void refresh_binding(Engine *engine, Binding *binding, unsigned stale)
     }
     if ((stale & STALE_POLICIES) && binding->spec.workload &&
         (engine->options.reference ||
-         policy_index_change_concerns(&engine->intake.policies, binding->spec.workload)))
+         policy_index_change_affects(&engine->intake.policies, binding->spec.workload)))
         binding_review_policy(engine, binding);
     if ((stale & STALE_MEMBERS) && binding_is_due(binding))
         binding_set_note(binding, NULL);
@@ -144,7 +144,7 @@ static void follow_overrides(Engine *engine)
     FOR_EACH_BINDING (binding, engine)
         if (binding->spec.workload &&
             (engine->options.reference ||
-             policy_index_change_concerns(overrides, binding->spec.workload)))
+             policy_index_change_affects(overrides, binding->spec.workload)))
             binding_match_overrides(engine, binding);
 }
 

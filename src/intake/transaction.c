@@ -168,7 +168,7 @@ static bool check_answer_is_valid(Transaction *transaction, const Binding *bindi
     return true;
 }
 
-/* Removing a gate twice does no harm; naming one that it never had is a slip. */
+/* Removing a gate twice does no harm; naming one that it never had is a mistake. */
 static bool check_gate(const Transaction *transaction, const Binding *binding, const char *name,
                        GError **error)
 {

@@ -93,8 +93,8 @@ static const char *gates_refusal(Pool *pool, const Object *old, const Object *ne
 {
     if (!kind_is_workload(old->kind))
         return NULL;
-    FOR_EACH (gate, ((const Workload *)next->spec)->template->gates)
-        if (!syms_contain(((const Workload *)old->spec)->template->gates, *gate))
+    FOR_EACH (gate, ((const WorkloadSpec *)next->spec)->template->gates)
+        if (!syms_contain(((const WorkloadSpec *)old->spec)->template->gates, *gate))
             return pool_sym_printf(pool,
                                    "spec.template.spec.schedulingGates: Forbidden: only deletion "
                                    "is allowed, but found new scheduling gate '%s'",
@@ -118,7 +118,7 @@ static const char *started_refusal(const Transaction *transaction, const Entry *
         return "metadata.labels.kueue.x-k8s.io/queue-name: field is immutable once the workload "
                "has started";
     if (next->kind == KIND_JOB && (has_started || binding->status.first_started_at != NO_TIME) &&
-        ((const Workload *)next->spec)->template != binding_workload(binding)->template)
+        ((const WorkloadSpec *)next->spec)->template != binding_workload(binding)->template)
         return "spec.template: Invalid value: field is immutable";
     return NULL;
 }
@@ -151,13 +151,14 @@ static bool check_suspension(Transaction *transaction, const Entry *known, const
 }
 
 /* Whoever lets a Job go clears its `suspend`, unless that is its Kueue queue's to clear. The Job is
- * not vetted again: a class that has gone since must not keep it held. */
+ * not validated again: a class that has gone since must not keep it held. */
 void transaction_follow_release(Transaction *transaction, const Object *workload)
 {
     Target target = target_of(workload, workload->cluster);
     const Entry *known = workload->kind == KIND_JOB ? find(transaction, &target, NULL) : NULL;
     const Object *job = known ? known->stored.object : NULL;
-    if (!job || !((const Workload *)job->spec)->suspend || labels_get(job->labels, SYM_QUEUE_NAME))
+    if (!job || !((const WorkloadSpec *)job->spec)->suspend ||
+        labels_get(job->labels, SYM_QUEUE_NAME))
         return;
     Engine *engine = transaction->draft.engine;
     Arena *arena = transaction_arena(transaction);
@@ -177,7 +178,8 @@ static void follow_record(Transaction *transaction, const Object *record)
     const Binding *binding =
         lookup_binding(engine, lookup_binding_name(engine->pool, record), NULL);
     if (binding && binding_is_suspended(binding) && binding->spec.workload &&
-        !transaction_has_deleted(transaction, binding) && record->notes->arrive_at <= engine->now &&
+        !transaction_has_deleted(transaction, binding) &&
+        record->annotations->arrive_at <= engine->now &&
         !((const ResourceBinding *)record->spec)->suspended &&
         (!binding->spec.resource_binding || binding_resource(binding)->suspended))
         transaction_follow_release(transaction, binding->spec.workload);
@@ -223,7 +225,7 @@ static bool update_generated_pod(Transaction *transaction, const Pod *pod, const
 
 static void put_with_children(Transaction *transaction, const Object *object)
 {
-    if (object->notes->arrive_at > transaction->draft.engine->now) {
+    if (object->annotations->arrive_at > transaction->draft.engine->now) {
         if (transaction->is_batch)
             draft_put(&transaction->arrivals, object);
         return;
@@ -261,11 +263,12 @@ static bool accept_one(Transaction *transaction, const Object *object, GPtrArray
 static Time start_of_copies(Transaction *transaction, const Object *copied)
 {
     Engine *engine = transaction->draft.engine;
-    for (int32_t i = 0; i < copied->notes->copies; i++) {
+    for (int32_t i = 0; i < copied->annotations->copies; i++) {
         const Entry *known =
             find_earlier_version(transaction, object_child(engine->pool, copied, (size_t)i));
         if (known)
-            return known->stored.object->notes->arrive_at - i * copied->notes->arrive_every;
+            return known->stored.object->annotations->arrive_at -
+                   i * copied->annotations->arrive_every;
     }
     return engine->now;
 }
@@ -274,9 +277,9 @@ static Time start_of_copies(Transaction *transaction, const Object *copied)
 static const Object *with_late_start(Transaction *transaction, const Object *copied)
 {
     Engine *engine = transaction->draft.engine;
-    const Notes *notes = copied->notes;
-    Time start = notes->arrive_every > 0 ? start_of_copies(transaction, copied) : 0;
-    if (start <= notes->arrive_at)
+    const Annotations *annotations = copied->annotations;
+    Time start = annotations->arrive_every > 0 ? start_of_copies(transaction, copied) : 0;
+    if (start <= annotations->arrive_at)
         return copied;
     Arena *arena = transaction_arena(transaction);
     Value *source = object_source(arena, copied);
@@ -298,7 +301,7 @@ static bool add_apply(Transaction *transaction, ObjectList objects, GError **err
     /* Those that are admitted anew; a pod is admitted only once. */
     g_autoptr(GPtrArray) accepted = g_ptr_array_new();
     FOR_EACH (object, objects) {
-        int32_t copies = (*object)->notes->copies;
+        int32_t copies = (*object)->annotations->copies;
         if (copies < 0 && !accept_one(transaction, *object, accepted, error))
             return false;
         const Object *copied = copies > 0 ? with_late_start(transaction, *object) : NULL;
@@ -359,7 +362,7 @@ static bool apply_patched(Transaction *transaction, const Command *patch, Value 
         return false;
     const Target *target = &patch->target;
     if (decoded->kind != target->kind || decoded->name != target->name ||
-        decoded->ns != target->ns || decoded->notes->copies >= 0 ||
+        decoded->ns != target->ns || decoded->annotations->copies >= 0 ||
         (decoded->cluster != cluster && target->kind != KIND_CLUSTER))
         return refuse_object(error, decoded,
                              "a patch cannot change an object's kind, name, member or copies");

@@ -54,9 +54,9 @@ const Object *draft_lookup(const Draft *draft, Kind kind, Sym ns, Sym name, Sym 
 
 static void declare(Draft *draft, const Object *cluster)
 {
-    if (cluster->notes->copies < 0)
+    if (cluster->annotations->copies < 0)
         draft->members_declared |= g_hash_table_add(draft->members, (void *)cluster->name);
-    for (int32_t i = 0; i < cluster->notes->copies; i++)
+    for (int32_t i = 0; i < cluster->annotations->copies; i++)
         declare(draft, object_child(draft->engine->pool, cluster, (size_t)i));
 }
 
@@ -136,7 +136,7 @@ static const Object *find_default_class(const Draft *draft, Sym cluster)
 
 static const char *validate_priority(Draft *draft, const Object *workload, const char *path)
 {
-    const Workload *spec = workload->spec;
+    const WorkloadSpec *spec = workload->spec;
     Sym name = spec->template->priority_class;
     if (!name && spec->template->has_priority) {
         const Object *fallback = find_default_class(draft, workload->cluster);
@@ -160,7 +160,7 @@ static const char *validate_priority(Draft *draft, const Object *workload, const
 static const char *validate_classes(Draft *draft, const Object *workload)
 {
     const char *path = workload->kind == KIND_POD ? "spec." : "spec.template.spec.";
-    Sym name = ((const Workload *)workload->spec)->template->runtime_class;
+    Sym name = ((const WorkloadSpec *)workload->spec)->template->runtime_class;
     if (name && !find_class(draft, KIND_RUNTIME_CLASS, name, workload))
         return no_such_class(draft, path, "runtimeClassName", KIND_RUNTIME_CLASS, "RuntimeClass",
                              name);
@@ -181,9 +181,9 @@ static const char *validate_bare_pod(Draft *draft, const Object *pod)
     collect(draft, KIND_LIMIT_RANGE, ranges);
     for (guint i = ranges->len; i-- > 0;) {
         const Object *range = ranges->pdata[i];
-        Time arrival = MAX(pod->notes->arrive_at, draft->engine->now);
+        Time arrival = MAX(pod->annotations->arrive_at, draft->engine->now);
         if (range->ns != pod->ns || (range->cluster && range->cluster != pod->cluster) ||
-            range->notes->arrive_at > arrival || range->notes->delete_at <= arrival)
+            range->annotations->arrive_at > arrival || range->annotations->delete_at <= arrival)
             g_ptr_array_remove_index(ranges, i);
     }
     return shapes_try(draft->engine, pod, objects_in(ranges)).refusal;
@@ -191,7 +191,7 @@ static const char *validate_bare_pod(Draft *draft, const Object *pod)
 
 static const char *validate_workload(Draft *draft, const Object *workload)
 {
-    const Workload *spec = workload->spec;
+    const WorkloadSpec *spec = workload->spec;
     bool makes_no_pod = workload->kind == KIND_POD || spec->complete || spec->has_failed;
     if (workload->uid && (makes_no_pod || is_part_of_workload(workload)))
         return NULL;
@@ -228,7 +228,7 @@ const char *validate_object(Draft *draft, const Object *object)
     const char *fault = validate_membership(draft, object);
     if (!fault && kind_is_workload(object->kind))
         return validate_workload(draft, object);
-    for (size_t i = 0; !fault && object->kind == KIND_KARMADA && object->notes->copies < 0 &&
+    for (size_t i = 0; !fault && object->kind == KIND_KARMADA && object->annotations->copies < 0 &&
                        i < object_child_count(object);
          i++)
         fault = validate_classes(draft, ((const ObjectList *)object->spec)->at[i]);
@@ -237,10 +237,10 @@ const char *validate_object(Draft *draft, const Object *object)
 
 static int64_t nodes_of(const Object *object)
 {
-    Notes single = *object->notes;
+    Annotations single = *object->annotations;
     single.copies = -1;
     Object one = *object;
-    one.notes = &single;
+    one.annotations = &single;
     return object->kind == KIND_NODE ? 1 : (int64_t)object_child_count(&one);
 }
 
@@ -248,8 +248,8 @@ static int64_t nodes_of(const Object *object)
 const char *validate_size(Draft *draft, const Object *object)
 {
     const Engine *engine = draft->engine;
-    const Notes *notes = object->notes;
-    int64_t copies = notes->copies < 0 ? 1 : notes->copies;
+    const Annotations *annotations = object->annotations;
+    int64_t copies = annotations->copies < 0 ? 1 : annotations->copies;
     if (kind_is_of_nodes(object->kind)) {
         Target target = target_of(object, lookup_member_name(engine, object));
         const Entry *known = catalog_find(&engine->catalog, &target);
@@ -262,8 +262,8 @@ const char *validate_size(Draft *draft, const Object *object)
             return "with it, the fleet is over the limit of 5 million nodes";
         draft->nodes = total;
     } else if (kind_is_workload(object->kind) && !is_part_of_workload(object) &&
-               notes->arrive_at <= engine->now && notes->arrive_every == 0) {
-        const Workload *spec = object->spec;
+               annotations->arrive_at <= engine->now && annotations->arrive_every == 0) {
+        const WorkloadSpec *spec = object->spec;
         int64_t each =
             spec->completions < 0 ? spec->replicas : MIN(spec->replicas, spec->completions);
         if (draft->pods + MAX(each, 1) * copies > MOST_PODS)

@@ -30,7 +30,7 @@ static void check_count(Decoder *decoder, Value *document, const Object *object)
     int64_t each = 1, most = MOST_PODS;
     const char *what = "objects", *key = "replicas";
     if (kind_is_workload(object->kind)) {
-        const Workload *workload = object->spec;
+        const WorkloadSpec *workload = object->spec;
         each = workload->replicas;
         if (object->kind == KIND_JOB && workload->completions >= 0)
             each = MIN(each, workload->completions);
@@ -42,7 +42,7 @@ static void check_count(Decoder *decoder, Value *document, const Object *object)
         what = "nodes";
         key = "count";
     }
-    int64_t total = MAX(each, 1) * MAX(object->notes->copies, 1);
+    int64_t total = MAX(each, 1) * MAX(object->annotations->copies, 1);
     if (total <= most)
         return;
     const Value *map = value_at(document, each > most ? "spec" : "metadata.annotations");
@@ -55,8 +55,8 @@ static void check_names(Decoder *decoder, Value *document, const KindInfo *info,
                         const Object *object)
 {
     Sym name = object->name;
-    if (object->notes->copies > 0)
-        name = numbered_name(decoder->pool, name, (size_t)object->notes->copies - 1);
+    if (object->annotations->copies > 0)
+        name = numbered_name(decoder->pool, name, (size_t)object->annotations->copies - 1);
     const char *fault = name_fault(info->name_form, name);
     if (!fault && object->kind == KIND_NODE_POOL) {
         name = numbered_name(decoder->pool, name, MAX(node_pool_count(object->spec), 1) - 1);
@@ -72,14 +72,14 @@ static void check_names(Decoder *decoder, Value *document, const KindInfo *info,
 void children_check(Decoder *decoder, Value *document, const KindInfo *info, const Object *object)
 {
     check_count(decoder, document, object);
-    if (object->notes->copies > 0 || object->kind == KIND_NODE_POOL)
+    if (object->annotations->copies > 0 || object->kind == KIND_NODE_POOL)
         check_names(decoder, document, info, object);
 }
 
 size_t object_child_count(const Object *object)
 {
-    if (object->notes->copies >= 0)
-        return (size_t)object->notes->copies;
+    if (object->annotations->copies >= 0)
+        return (size_t)object->annotations->copies;
     if (object->kind == KIND_NODE_POOL)
         return node_pool_count(object->spec);
     return object->kind == KIND_KARMADA ? ((const ObjectList *)object->spec)->count : 0;
@@ -92,11 +92,11 @@ static Object *duplicate(Pool *pool, const Object *object)
 
 static void make_copy(Pool *pool, Object *copy, size_t index)
 {
-    Notes notes = *copy->notes;
-    notes.arrive_at += notes.arrive_every * (Time)index;
-    notes.arrive_every = 0;
-    notes.copies = -1;
-    copy->notes = annotations_share(pool, &notes);
+    Annotations annotations = *copy->annotations;
+    annotations.arrive_at += annotations.arrive_every * (Time)index;
+    annotations.arrive_every = 0;
+    annotations.copies = -1;
+    copy->annotations = annotations_share(pool, &annotations);
     if (copy->kind == KIND_NODE && labels_get(copy->labels, SYM_HOSTNAME))
         copy->labels = labels_with(pool, copy->labels, SYM_HOSTNAME, copy->name);
     else if (copy->kind == KIND_NAMESPACE)
@@ -118,7 +118,7 @@ const Object *object_child(Pool *pool, const Object *object, size_t index)
     Object *child = duplicate(pool, object);
     child->parent = object;
     child->name = numbered_name(pool, object->name, index);
-    if (object->notes->copies >= 0)
+    if (object->annotations->copies >= 0)
         make_copy(pool, child, index);
     else
         node_pool_make_node(pool, child, index);

@@ -188,10 +188,10 @@ Sym kubelet_admit(Pool *pool, const Node *node, const Shape *shape, GPtrArray *v
 
 int64_t pod_storage_used(const Pod *pod)
 {
-    if (pod->object && pod->object->notes->storage_used)
-        return pod->object->notes->storage_used;
+    if (pod->object && pod->object->annotations->storage_used)
+        return pod->object->annotations->storage_used;
     const Object *workload = pod->work ? pod->work->binding->spec.workload : NULL;
-    return workload ? workload->notes->storage_used : 0;
+    return workload ? workload->annotations->storage_used : 0;
 }
 
 static int64_t storage_over_request(const Pod *pod)

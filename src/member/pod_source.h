@@ -6,6 +6,7 @@
 /* With its present gates and node, and no status. */
 Value *engine_pod_source(Engine *engine, const Pod *pod, Arena *arena);
 
-/* With its uid and its owner's, by which extenders keep their books. The context is the engine. */
+/* With its uid and its owner's, by which extenders keep track of pods. The context is the engine.
+ */
 Value *pod_source_with_uids(const Pod *pod, Arena *arena, void *context);
 #endif

@@ -125,9 +125,9 @@ void pod_announce(Engine *engine, Pod *pod)
 
 static Time run_for(const Pod *pod)
 {
-    if (pod->object && pod->object->notes->run_for != NEVER)
-        return pod->object->notes->run_for;
-    return binding_notes(pod->work->binding)->run_for;
+    if (pod->object && pod->object->annotations->run_for != NEVER)
+        return pod->object->annotations->run_for;
+    return binding_annotations(pod->work->binding)->run_for;
 }
 
 static Time completion_time(const Pod *pod)
@@ -140,7 +140,7 @@ void pod_arm(Engine *engine, Pod *pod)
 {
     Time at = completion_time(pod);
     if (pod->node && pod->node->taints.count > 0) {
-        bool was_loaded = pod->object && ((const Workload *)pod->object->spec)->resident_on;
+        bool was_loaded = pod->object && ((const WorkloadSpec *)pod->object->spec)->resident_on;
         at = lesser(at, taint_times_deadline(node_taint_times(engine, pod->node),
                                              pod->shape->rules->tolerations, pod->started,
                                              !was_loaded));

@@ -25,7 +25,7 @@ Pod *room_find(Engine *engine, Cluster *cluster, const Shape *shape, unsigned se
                  .created = engine->now,
                  .started = engine->now,
                  .state = POD_RESERVED};
-    Node *node = node_scheduler_choose(member_of(engine, cluster)->scheduler, &trial);
+    Node *node = node_scheduler_schedule(member_of(engine, cluster)->scheduler, &trial);
     return node ? room_new(cluster, node, shape, set, engine->now) : NULL;
 }
 

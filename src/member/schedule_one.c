@@ -137,7 +137,7 @@ static bool place(Engine *engine, Pod *pod, bool may_preempt)
     decision_begins(engine);
     Node *node = member->planned->len > 0 ? take_planned_node(member, pod) : NULL;
     if (!node)
-        node = node_scheduler_choose(member->scheduler, pod);
+        node = node_scheduler_schedule(member->scheduler, pod);
     if (node) {
         engine->tally.pod_decisions++;
         pod_start(engine, pod, node);

@@ -86,8 +86,8 @@ typedef struct {
 typedef struct {
     Sym cluster;
     int64_t replicas;
-} NamedShare;
-typedef LIST(NamedShare) NamedShares;
+} NamedAssignment;
+typedef LIST(NamedAssignment) NamedAssignments;
 
 typedef struct {
     Sym cluster;
@@ -101,7 +101,7 @@ typedef struct {
     const Shape *shape;         /* from replicaRequirements; asks for nothing without them */
     const Placement *placement; /* never NULL */
     const Placement *applied;   /* the applied-placement annotation, or NULL */
-    NamedShares clusters;
+    NamedAssignments clusters;
     EvictionTasks evictions;
     DispatchPause pause;
     Sym affinity_name;  /* status.schedulerObservingAffinityName */

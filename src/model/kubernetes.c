@@ -1,6 +1,6 @@
 #include "model/kubernetes.h"
 
-bool workloads_have_same_sets(const Workload *a, const Workload *b)
+bool workloads_have_same_sets(const WorkloadSpec *a, const WorkloadSpec *b)
 {
     bool are_same = workload_set_count(a) == workload_set_count(b);
     for (unsigned set = 0; are_same && set < workload_set_count(a); set++)
@@ -8,7 +8,7 @@ bool workloads_have_same_sets(const Workload *a, const Workload *b)
     return are_same;
 }
 
-bool workloads_have_same_templates(const Workload *a, const Workload *b)
+bool workloads_have_same_templates(const WorkloadSpec *a, const WorkloadSpec *b)
 {
     bool are_same = workload_set_count(a) == workload_set_count(b);
     for (unsigned set = 0; are_same && set < workload_set_count(a); set++)
@@ -16,7 +16,7 @@ bool workloads_have_same_templates(const Workload *a, const Workload *b)
     return are_same;
 }
 
-bool workloads_have_same_counts(const Workload *a, const Workload *b)
+bool workloads_have_same_counts(const WorkloadSpec *a, const WorkloadSpec *b)
 {
     bool are_same = workload_set_count(a) == workload_set_count(b);
     for (unsigned set = 0; are_same && set < workload_set_count(a); set++)

@@ -72,7 +72,7 @@ typedef struct {
     Sym nominated_to;
     int32_t phase;
     int32_t preempted; /* the scheduler has chosen it as a victim */
-} Workload;
+} WorkloadSpec;
 
 typedef struct {
     Sym name; /* one entry for each name of an image */
@@ -100,21 +100,21 @@ END_SHARED
 
 enum { MOST_POD_SETS = 10 };
 
-static inline unsigned workload_set_count(const Workload *workload)
+static inline unsigned workload_set_count(const WorkloadSpec *workload)
 {
     return 1 + (unsigned)workload->further_sets.count;
 }
 
-static inline PodSet workload_pod_set(const Workload *workload, unsigned set)
+static inline PodSet workload_pod_set(const WorkloadSpec *workload, unsigned set)
 {
     return set > 0 ? workload->further_sets.at[set - 1]
                    : (PodSet){workload->set_name, workload->template, workload->replicas};
 }
 
 /* Each of these compares their pod sets, one by one. */
-bool workloads_have_same_sets(const Workload *a, const Workload *b); /* by name */
-bool workloads_have_same_templates(const Workload *a, const Workload *b);
-bool workloads_have_same_counts(const Workload *a, const Workload *b);
+bool workloads_have_same_sets(const WorkloadSpec *a, const WorkloadSpec *b); /* by name */
+bool workloads_have_same_templates(const WorkloadSpec *a, const WorkloadSpec *b);
+bool workloads_have_same_counts(const WorkloadSpec *a, const WorkloadSpec *b);
 
 /* A percentage is taken of `total`. */
 static inline int32_t int_or_percent_of(IntOrPercent amount, int32_t total, bool round_up)

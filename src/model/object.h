@@ -8,7 +8,7 @@
 
 /* Beside each kind, the type of its `spec`. The order only sorts listings: use the predicates. */
 typedef enum {
-    KIND_POD, /* Workload, as for all down to KIND_WORKLOAD */
+    KIND_POD, /* WorkloadSpec, as for all down to KIND_WORKLOAD */
     KIND_DEPLOYMENT,
     KIND_REPLICA_SET,
     KIND_REPLICATION_CONTROLLER,
@@ -57,7 +57,7 @@ typedef struct {
     Sym policy, cluster_policy; /* the one that has claimed it, or NULL */
     int32_t copies;             /* -1: one object, under its own name */
     int32_t suspend;
-} Notes;
+} Annotations;
 
 /* The ownerReference that has `controller: true`. */
 typedef struct {
@@ -74,7 +74,7 @@ typedef struct Object {
     Sym cluster; /* the member that it belongs to, or NULL */
     Sym uid;     /* as written: such an object keeps its stored values */
     Labels labels;
-    const Notes *notes; /* never NULL */
+    const Annotations *annotations; /* never NULL */
     const Owner *owner;
     Time created; /* creationTimestamp since 1970, or NO_TIME */
     Place place;
@@ -113,7 +113,7 @@ static inline bool kind_is_generic(Kind kind)
 
 static inline bool object_has_children(const Object *object)
 {
-    return object->notes->copies >= 0 || object->kind == KIND_NODE_POOL ||
+    return object->annotations->copies >= 0 || object->kind == KIND_NODE_POOL ||
            object->kind == KIND_KARMADA;
 }
 

@@ -105,7 +105,7 @@ static bool any_may_select(const GPtrArray *policies, const Object *workload)
     return false;
 }
 
-bool policy_index_change_concerns(const PolicyIndex *index, const Object *workload)
+bool policy_index_change_affects(const PolicyIndex *index, const Object *workload)
 {
     return index->gone->len + index->come->len > FEW_CHANGES ||
            any_may_select(index->gone, workload) || any_may_select(index->come, workload);

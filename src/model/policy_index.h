@@ -22,6 +22,6 @@ void policy_index_follow(PolicyIndex *index, ObjectList policies);
 /* All that select the workload and perhaps others, in no order. Good until the next call. */
 ObjectList policy_index_find(const PolicyIndex *index, const Object *workload);
 
-/* False only if the last change cannot concern the workload. */
-bool policy_index_change_concerns(const PolicyIndex *index, const Object *workload);
+/* False only if the last change cannot bear on the workload. */
+bool policy_index_change_affects(const PolicyIndex *index, const Object *workload);
 #endif

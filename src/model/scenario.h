@@ -18,7 +18,7 @@ typedef struct {
     Sym check;
     Time least_delay, most_delay;
     double chances[CHECK_STATE_COUNT]; /* they add up to 1 */
-} Controller;
+} CheckController;
 
 typedef struct {
     Time at;
@@ -38,7 +38,7 @@ typedef struct {
     Time retry_delay;
     int32_t retry_limit;
     LIST(SuspendRule) suspend;
-    LIST(Controller) controllers;
+    LIST(CheckController) controllers;
     LIST(Step) steps; /* in order of time */
 } Scenario;
 

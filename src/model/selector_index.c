@@ -27,7 +27,7 @@ void selector_index_free(SelectorIndex *index)
 const Selector *selector_of(const Object *object)
 {
     if (kind_is_workload(object->kind))
-        return ((const Workload *)object->spec)->selector;
+        return ((const WorkloadSpec *)object->spec)->selector;
     return object->kind == KIND_SERVICE ? object->spec
                                         : ((const DisruptionBudget *)object->spec)->selector;
 }

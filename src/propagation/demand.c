@@ -37,7 +37,7 @@ Demand binding_demand(Engine *engine, const Binding *binding, Labels flavors)
                     .replicas = binding->schedule.replicas,
                     .priority = binding_priority(binding),
                     .may_preempt = binding_may_preempt(engine, binding),
-                    .has_checks = binding_notes(binding)->checks.count > 0,
+                    .has_checks = binding_annotations(binding)->checks.count > 0,
                     .is_held = binding_is_held(binding),
                     .has_several_sets = binding->set_count > 1};
 }

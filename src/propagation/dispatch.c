@@ -139,11 +139,11 @@ bool work_is_behind(Engine *engine, const Work *work)
     return is_behind;
 }
 
-static Charge charge_of_desired(Engine *engine, const Work *work, unsigned set,
-                                const Desired *desired, int32_t surplus)
+static SetUsage charge_of_desired(Engine *engine, const Work *work, unsigned set,
+                                  const Desired *desired, int32_t surplus)
 {
     if (desired->spec.phase == WORK_NONE)
-        return (Charge){0};
+        return (SetUsage){0};
     return work_charge(engine, work, set, desired->spec.phase, desired->counts[set], surplus,
                        work_request(engine, work, set, desired->spec.keeps_template));
 }
@@ -156,7 +156,7 @@ static void add_need(Engine *engine, BindingUsage *usage, const Work *work,
     if (work_is_applied(work))
         work_desired(engine, work, target, (Allowance){0}, &meanwhile);
     FOR_EACH_SET (set, work) {
-        Charge charge = {0};
+        SetUsage charge = {0};
         if (target)
             charge = work_charge(engine, work, set, WORK_APPLIED,
                                  binding_count(engine, binding, set, target), 0,

@@ -183,22 +183,22 @@ void pass_end(Pass *pass)
     g_clear_pointer(&pass->evicting, g_ptr_array_unref);
 }
 
-ClusterDecision pass_decide(Pass *pass)
+ScheduleResult pass_decide(Pass *pass)
 {
     const Binding *binding = pass->asker.binding;
     if (!binding->spec.placement) {
         pass->whole = (Assignment){binding_own_cluster(pass->asker.engine, binding),
                                    binding->schedule.replicas};
-        return (ClusterDecision){.outcome = pass->whole.cluster ? PASS_PLACED : PASS_FAILED,
-                                 .assignments = {&pass->whole, pass->whole.cluster != NULL}};
+        return (ScheduleResult){.outcome = pass->whole.cluster ? PASS_PLACED : PASS_FAILED,
+                                .assignments = {&pass->whole, pass->whole.cluster != NULL}};
     }
     /* What was chosen under a hold stands, if the room is still there. */
     if (!binding_is_placed(binding) && pass->previous && pass->previous->len > 0 &&
         binding_counts_room(binding) &&
         !room_first_misfit(&pass->asker, assignments_in(pass->previous)))
-        return (ClusterDecision){.outcome = PASS_PLACED,
-                                 .assignments = assignments_in(pass->previous),
-                                 .affinity_name = binding->schedule.affinity_name};
+        return (ScheduleResult){.outcome = PASS_PLACED,
+                                .assignments = assignments_in(pass->previous),
+                                .affinity_name = binding->schedule.affinity_name};
     return cluster_scheduler_pass(pass->asker.engine->propagation.scheduler, &pass->request);
 }
 

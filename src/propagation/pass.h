@@ -19,7 +19,7 @@ void pass_begin(Pass *pass, Engine *engine, const Binding *binding, Labels flavo
 void pass_end(Pass *pass);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pass, pass_end)
 
-ClusterDecision pass_decide(Pass *pass); /* may be repeated */
+ScheduleResult pass_decide(Pass *pass); /* may be repeated */
 /* Whether its placement still allows every cluster that it has reserved. */
 bool pass_accepts(const Pass *pass, const Reservation *reservation);
 

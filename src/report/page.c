@@ -21,8 +21,8 @@ typedef struct {
 
 struct Table {
     Page *page;
-    GArray *columns;       /* Column */
-    GArray *cells, *notes; /* Piece; the headings are the first row */
+    GArray *columns;             /* Column */
+    GArray *cells, *annotations; /* Piece; the headings are the first row */
 };
 
 static size_t text_width(const char *text, size_t length)
@@ -176,7 +176,7 @@ void table_note(Table *table, Tone tone, const char *format, ...)
 {
     PIECE_FROM_ARGUMENTS(note, tone, format);
     note.cells_before = table->cells->len;
-    g_array_append_val(table->notes, note);
+    g_array_append_val(table->annotations, note);
 }
 
 static void put_cell(const Table *table, size_t index)
@@ -194,8 +194,8 @@ static void put_cell(const Table *table, size_t index)
 void table_finish(Table *table)
 {
     size_t printed = 0;
-    for (size_t i = 0; i < table->notes->len; i++) {
-        const Piece *note = &g_array_index(table->notes, Piece, i);
+    for (size_t i = 0; i < table->annotations->len; i++) {
+        const Piece *note = &g_array_index(table->annotations, Piece, i);
         while (printed < note->cells_before)
             put_cell(table, printed++);
         put_spaces(table->page, NOTE_INDENT);
@@ -205,7 +205,7 @@ void table_finish(Table *table)
         put_cell(table, printed++);
     g_array_unref(table->columns);
     g_array_unref(table->cells);
-    g_array_unref(table->notes);
+    g_array_unref(table->annotations);
     g_free(table);
 }
 

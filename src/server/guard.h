@@ -7,8 +7,4 @@
 /* Each argument is the value of that header, or NULL. */
 bool guard_accepts_token(const char *authorization, const char *token);
 bool guard_accepts_site(const char *host, const char *origin);
-
-/* Splits "HOST:PORT", "[HOST]:PORT" or either without a port; the caller frees the host. */
-char *authority_host(const char *authority, const char **port);
-bool host_is_loopback(const char *host);
 #endif

@@ -7,20 +7,8 @@ libberth_a_SOURCES += \
 	src/server/exchange.h \
 	src/server/guard.c src/server/guard.h \
 	src/server/headroom.c src/server/headroom.h \
-	src/server/queue_index.c src/server/queue_index.h \
-	src/server/replay.c src/server/replay.h \
-	src/server/reply.c \
-	src/server/request.c src/server/request.h \
-	src/server/restart.c src/server/restart.h \
-	src/server/router.c src/server/router.h \
-	src/server/server.c src/server/server.h \
-	src/server/service.h \
-	src/server/simulation.c src/server/simulation.h \
-	src/server/stand_in.c src/server/stand_in.h \
-	src/server/status_routes.c \
-	src/server/stream.c src/server/stream.h \
-	src/server/turn.c src/server/turn.h \
 	src/server/http/connection.c src/server/http/connection.h \
+	src/server/http/host.c src/server/http/host.h \
 	src/server/http/listener.c src/server/http/listener.h \
 	src/server/http/message.c src/server/http/message.h \
 	src/server/http/socket.c src/server/http/socket.h \
@@ -53,4 +41,17 @@ libberth_a_SOURCES += \
 	src/server/kube/table.c src/server/kube/table.h \
 	src/server/kube/watch.c \
 	src/server/kube/watch_cache.c src/server/kube/watch_cache.h \
-	src/server/kube/write.c
+	src/server/kube/write.c \
+	src/server/queue_index.c src/server/queue_index.h \
+	src/server/replay.c src/server/replay.h \
+	src/server/reply.c \
+	src/server/request.c src/server/request.h \
+	src/server/restart.c src/server/restart.h \
+	src/server/router.c src/server/router.h \
+	src/server/server.c src/server/server.h \
+	src/server/service.h \
+	src/server/simulation.c src/server/simulation.h \
+	src/server/stand_in.c src/server/stand_in.h \
+	src/server/status_routes.c \
+	src/server/stream.c src/server/stream.h \
+	src/server/turn.c src/server/turn.h

@@ -1,5 +1,5 @@
 /* admission.c - the quota and the room that a binding holds, and whom it counts on.
- * A tie between two bindings is saved with the one that reserves, as only that one is touched. */
+ * A tie between two bindings is saved with the one that reserves, as only that one changes. */
 #include "admission/request.h"
 #include "admission/reservations.h"
 #include "member/reserved_room.h"
@@ -34,7 +34,7 @@ SAVED_FORM(job_form, QuotaJob,
     OPTIONAL("flavors", QuotaJob, flavors, LABELS),
     OPTIONAL("requiredFlavors", QuotaJob, required, LABELS),
     OPTIONAL("priority", QuotaJob, priority, INTEGER),
-    OPTIONAL("leaving", QuotaJob, leaving, FLAG));
+    OPTIONAL("leaving", QuotaJob, evicted, FLAG));
 SAVED_FORM(reservation_form, Reservation,
     REQUIRED("since", Reservation, since, TIME),
     REQUIRED("chargedUntil", Reservation, charged_until, TIME),
@@ -144,9 +144,10 @@ static QuotaJob *restore_job(Restoring *restoring, Binding *binding, const Value
     QuotaJob *job = quota_job_new(engine, binding, read.request, read.required);
     job->local_queue = read.local_queue;
     job->priority = read.priority;
-    quota_hold(engine->admission.quota, job, read.cluster_queue, read.flavors, read.reserved_order);
-    if (read.leaving)
-        quota_leave(engine->admission.quota, job);
+    quota_reserve(engine->admission.quota, job, read.cluster_queue, read.flavors,
+                  read.reserved_order);
+    if (read.evicted)
+        quota_mark_evicted(engine->admission.quota, job);
     g_hash_table_insert(restoring->holders, saved_key(read.reserved_order), job);
     return job;
 }
@@ -174,7 +175,7 @@ static void restore_grant(Restoring *restoring, Binding *binding, const Value *s
     SetAdmission first = not_admitted;
     fields_restore(restoring, saved, &grant_form, &first);
     const QuotaJob *held = binding->admission.quota_held;
-    bool is_evicted = held && held->leaving;
+    bool is_evicted = held && held->evicted;
     if (!saved_check(restoring, !held || is_evicted == (first.count < 0),
                      "its quota and its grant disagree") ||
         first.count < 0) {

@@ -24,7 +24,7 @@ typedef struct Restoring {
     Pool *pool;
     RecordType reached;
     bool has_engine;
-    QueueingHints hints; /* as saved: making the lines anew would change them */
+    QueueingHints hints; /* as saved: making the queues anew would change them */
     char *damage; /* the first that was found; nothing may be built on what is read after it */
     Arena *arena; /* of the present record */
     Arena *kept;  /* until the end */

@@ -13,7 +13,8 @@ static void file_by_name(Engine *engine, Entry *entry)
 
 void arrivals_add(Engine *engine, Entry *entry)
 {
-    timer_set(engine, TIMERS_OF_ARRIVALS, &entry->timer, entry->stored.object->notes->arrive_at);
+    timer_set(engine, TIMERS_OF_ARRIVALS, &entry->timer,
+              entry->stored.object->annotations->arrive_at);
     if (engine->arrivals_by_name)
         file_by_name(engine, entry);
 }

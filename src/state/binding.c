@@ -82,9 +82,11 @@ Sym binding_policy_name(const Binding *binding)
 {
     if (binding->spec.policy)
         return binding->spec.policy->name;
-    const Notes *notes =
-        binding->spec.resource_binding ? binding->spec.resource_binding->notes : NULL;
-    return !notes ? NULL : notes->policy ? notes->policy : notes->cluster_policy;
+    const Annotations *annotations =
+        binding->spec.resource_binding ? binding->spec.resource_binding->annotations : NULL;
+    return !annotations          ? NULL
+           : annotations->policy ? annotations->policy
+                                 : annotations->cluster_policy;
 }
 
 Sym binding_namespace(const Binding *binding)
@@ -140,7 +142,7 @@ Sym admission_queue_of(const Binding *binding)
 
 bool admission_is_asked_by(const Object *object)
 {
-    return object->notes->checks.count > 0 || labels_get(object->labels, SYM_QUEUE_NAME);
+    return object->annotations->checks.count > 0 || labels_get(object->labels, SYM_QUEUE_NAME);
 }
 
 bool admission_applies(const Binding *binding)

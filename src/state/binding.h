@@ -110,7 +110,7 @@ typedef struct {
     int32_t retries; /* asked for by checks */
     Time retry_at;
     Binding *claimed_by; /* whose reservation has it as a victim */
-} BindingAdmission;
+} Admission;
 
 /* What one pod set was granted: Kueue's PodSetAssignment. */
 typedef struct {
@@ -192,7 +192,7 @@ struct Binding {
 
     BindingSpec spec;
     Life life;
-    BindingAdmission admission;
+    Admission admission;
     Schedule schedule;
     WorkloadProgress progress;
     BindingCounts counts;
@@ -239,7 +239,7 @@ static inline const Object *binding_object(const Binding *binding)
     return binding->spec.workload ? binding->spec.workload : binding->spec.resource_binding;
 }
 
-static inline const Workload *binding_workload(const Binding *binding)
+static inline const WorkloadSpec *binding_workload(const Binding *binding)
 {
     return binding->spec.workload ? binding->spec.workload->spec : NULL;
 }
@@ -249,9 +249,9 @@ static inline const ResourceBinding *binding_resource(const Binding *binding)
     return binding->spec.resource_binding ? binding->spec.resource_binding->spec : NULL;
 }
 
-static inline const Notes *binding_notes(const Binding *binding)
+static inline const Annotations *binding_annotations(const Binding *binding)
 {
-    return binding_object(binding)->notes;
+    return binding_object(binding)->annotations;
 }
 
 /* A ResourceBinding by itself has one set, with no template. */

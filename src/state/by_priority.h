@@ -12,7 +12,7 @@ typedef struct {
 typedef GArray ByPriority; /* TenantLevel, the lowest first */
 
 ByPriority *by_priority_new(void);
-/* A binding's priority must not change while it is a tenant. */
+/* A binding's priority must not change while it is listed. */
 void by_priority_set(ByPriority *by_priority, Binding *binding, bool is_tenant);
 
 static inline void by_priority_follow(ByPriority *by_priority, Binding *binding)

@@ -37,7 +37,7 @@ bool checks_allow_eviction(const Binding *binding)
     return true;
 }
 
-static CheckState draw_state(const Controller *controller, double draw)
+static CheckState draw_state(const CheckController *controller, double draw)
 {
     CheckState last = CHECK_READY;
     for (CheckState state = CHECK_READY; state < CHECK_STATE_COUNT && draw >= 0; state++) {

@@ -53,7 +53,7 @@ bool hints_help_binding(const QueueGroup *group, void *context)
         const Node *node = hints->nodes[i];
         Member *member = member_of(engine, node->cluster);
         if (!cluster_admits_plainly(member->cluster) ||
-            node_scheduler_may_gain(member->scheduler, demand->shape, node))
+            node_scheduler_queueing_hint(member->scheduler, demand->shape, node))
             return true;
     }
     return false;
@@ -69,7 +69,7 @@ bool hints_help_pod(const QueueGroup *queued, void *context)
     NodeScheduler *scheduler = member_of(engine, group->cluster)->scheduler;
     for (size_t i = 0; i < hints->node_count; i++)
         if (hints->nodes[i]->cluster == group->cluster &&
-            node_scheduler_may_gain(scheduler, group->shape, hints->nodes[i]))
+            node_scheduler_queueing_hint(scheduler, group->shape, hints->nodes[i]))
             return true;
     return false;
 }

@@ -4,16 +4,18 @@
 
 const char *rounds_fault_of_job(const Object *job)
 {
-    const Notes *notes = job->notes;
-    const Workload *spec = job->spec;
-    if (notes->run_for != 0 || spec->replicas == 0)
+    const Annotations *annotations = job->annotations;
+    const WorkloadSpec *spec = job->spec;
+    if (annotations->run_for != 0 || spec->replicas == 0)
         return NULL;
     int64_t left = (int64_t)spec->completions - spec->succeeded;
     if (left > (int64_t)spec->replicas * MOST_ROUNDS)
         return "spec.completions: with a berth.sim/run-for of 0s, its pods would be "
                "replaced " ROUNDS_LIMIT_MESSAGE "; give them a time, such as 1ms";
     /* However few the rounds, all these pods live at the one instant. */
-    if (left * (notes->copies > 0 && notes->arrive_every == 0 ? notes->copies : 1) > MOST_PODS)
+    if (left *
+            (annotations->copies > 0 && annotations->arrive_every == 0 ? annotations->copies : 1) >
+        MOST_PODS)
         return "spec.completions: with a berth.sim/run-for of 0s, its pods "
                "are " INSTANT_PODS_LIMIT_MESSAGE "; give them a time, such as 1ms";
     return NULL;
@@ -54,9 +56,9 @@ const char *rounds_count_stop(Engine *engine, const Binding *binding)
 
 const char *rounds_check_job(Engine *engine, const Binding *binding)
 {
-    if (binding->spec.workload->notes->run_for != 0)
+    if (binding->spec.workload->annotations->run_for != 0)
         return NULL;
-    /* Vetting refuses a Job with a fault of its own, but a database may hold one. */
+    /* Validation refuses a Job with a fault of its own, but a database may hold one. */
     const char *fault = rounds_fault_of_job(binding->spec.workload);
     if (!fault && engine->instant_pods > MOST_PODS)
         fault = "the pods with a berth.sim/run-for of 0s, its own and others, "

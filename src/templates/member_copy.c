@@ -6,16 +6,17 @@
 /* What holds a binding back, and how long its pods run, is the same in all members. */
 static const char *change_without_effect(const Object *workload, const Object *copy)
 {
-    const Workload *before = workload->spec, *after = copy->spec;
+    const WorkloadSpec *before = workload->spec, *after = copy->spec;
     if (before->template->gates.at != after->template->gates.at)
         return "schedulingGates";
     if (before->suspend != after->suspend || before->completions != after->completions)
         return "suspend or completions";
     if (labels_get(workload->labels, SYM_QUEUE_NAME) != labels_get(copy->labels, SYM_QUEUE_NAME))
         return SYM_QUEUE_NAME;
-    const Notes *notes = workload->notes, *next = copy->notes;
-    bool are_same = notes->run_for == next->run_for && notes->storage_used == next->storage_used &&
-                    notes->checks.at == next->checks.at;
+    const Annotations *annotations = workload->annotations, *next = copy->annotations;
+    bool are_same = annotations->run_for == next->run_for &&
+                    annotations->storage_used == next->storage_used &&
+                    annotations->checks.at == next->checks.at;
     return are_same ? NULL : "berth.sim/ annotations";
 }
 

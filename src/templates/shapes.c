@@ -31,10 +31,10 @@ Labels labels_with_job_name(Pool *pool, Labels labels, Sym job)
 }
 
 /* What the workload's controller puts on the pods that it makes. */
-static void add_owner(const Engine *engine, Admission *admission, const Object *workload,
+static void add_owner(const Engine *engine, PodAdmission *admission, const Object *workload,
                       unsigned set, Sym hash)
 {
-    const Workload *spec = workload->spec;
+    const WorkloadSpec *spec = workload->spec;
     admission->daemon = workload->kind == KIND_DAEMON_SET;
     if (workload->kind == KIND_JOB && engine->templates.labels_jobs)
         admission->labels = labels_with_job_name(engine->pool, admission->labels, workload->name);
@@ -51,18 +51,18 @@ static void add_owner(const Engine *engine, Admission *admission, const Object *
             selector_with(engine->pool, spec->selector, SYM_TEMPLATE_HASH, OPERATOR_IN, hash);
 }
 
-static Admission admission_of(const Engine *engine, const Object *workload, unsigned set, Sym hash,
-                              const Cluster *cluster)
+static PodAdmission admission_of(const Engine *engine, const Object *workload, unsigned set,
+                                 Sym hash, const Cluster *cluster)
 {
     const PodTemplate *template = template_of(workload, set);
     Sym member = cluster ? cluster->name : NULL;
     PriorityClass class = class_of_pods(engine, workload, template, member);
-    Admission admission = {.ns = workload->ns,
-                           .labels = template->labels,
-                           .stored = keeps_stored_values(workload),
-                           .priority = class.value,
-                           .never_preempts = class.never_preempts,
-                           .features_off = cluster ? cluster->spec->features_off : 0};
+    PodAdmission admission = {.ns = workload->ns,
+                              .labels = template->labels,
+                              .stored = keeps_stored_values(workload),
+                              .priority = class.value,
+                              .never_preempts = class.never_preempts,
+                              .features_off = cluster ? cluster->spec->features_off : 0};
     if (template->runtime_class)
         admission.runtime_class = runtime_class_named(engine, template->runtime_class, member);
     add_owner(engine, &admission, workload, set, hash);
@@ -70,7 +70,7 @@ static Admission admission_of(const Engine *engine, const Object *workload, unsi
 }
 
 /* As Kueue's podset.Merge does. */
-static void add_flavors(Engine *engine, Admission *admission, Labels flavors)
+static void add_flavors(Engine *engine, PodAdmission *admission, Labels flavors)
 {
     if (flavors.count == 0)
         return;
@@ -79,7 +79,7 @@ static void add_flavors(Engine *engine, Admission *admission, Labels flavors)
     admission->flavor_tolerations = all.tolerations;
 }
 
-static Admitted admit(Engine *engine, const PodTemplate *template, Admission *admission,
+static Admitted admit(Engine *engine, const PodTemplate *template, PodAdmission *admission,
                       const Cluster *cluster)
 {
     if (!engine->catalog.by_kind[KIND_LIMIT_RANGE].first)
@@ -93,7 +93,7 @@ static Admitted admit(Engine *engine, const PodTemplate *template, Admission *ad
 
 Admitted shapes_try(Engine *engine, const Object *pod, ObjectList limit_ranges)
 {
-    Admission admission = admission_of(engine, pod, 0, NULL, NULL);
+    PodAdmission admission = admission_of(engine, pod, 0, NULL, NULL);
     admission.limit_ranges = limit_ranges;
     return admit_pod(engine->pool, template_of(pod, 0), &admission);
 }
@@ -101,16 +101,16 @@ Admitted shapes_try(Engine *engine, const Object *pod, ObjectList limit_ranges)
 Amounts shapes_request_of(Engine *engine, const Object *workload, unsigned set,
                           const Cluster *cluster)
 {
-    Admission admission = admission_of(engine, workload, set, NULL, cluster);
+    PodAdmission admission = admission_of(engine, workload, set, NULL, cluster);
     return admit(engine, template_of(workload, set), &admission, cluster).shape->request;
 }
 
 const Shape *shapes_of_pod_object(Engine *engine, const Work *work, const Object *object)
 {
     const Object *owner = work->binding->spec.workload;
-    Admission admission = admission_of(engine, object, 0, NULL, work->cluster);
+    PodAdmission admission = admission_of(engine, object, 0, NULL, work->cluster);
     if (owner && owner != object) {
-        Admission owned = {0};
+        PodAdmission owned = {0};
         add_owner(engine, &owned, owner, 0, labels_get(admission.labels, SYM_TEMPLATE_HASH));
         admission.owner_selector = owned.owner_selector;
         admission.daemon = owned.daemon;
@@ -125,7 +125,7 @@ static Admitted admit_set(Engine *engine, const Binding *binding, unsigned set,
     const Object *copy = member_copy(engine, binding, cluster);
     if (cluster && copy != binding->spec.workload)
         classes_warn_of_unknown(engine, copy, template_of(copy, set), cluster);
-    Admission admission = admission_of(engine, copy, set, binding->spec.template_hash, cluster);
+    PodAdmission admission = admission_of(engine, copy, set, binding->spec.template_hash, cluster);
     add_flavors(engine, &admission, flavors);
     return admit(engine, template_of(copy, set), &admission, cluster);
 }

@@ -38,7 +38,7 @@ void daemon_sets_review_node(Engine *engine, Node *node)
 
 static void template_changed(Engine *engine, Work *work)
 {
-    const Workload *spec = binding_workload(work->binding);
+    const WorkloadSpec *spec = binding_workload(work->binding);
     if (spec->strategy != UPDATE_ON_DELETE && spec->max_surge.value > 0)
         warn(engine, "surge of a DaemonSet", work->binding->spec.workload,
              "maxSurge is not simulated: an old pod goes before its successor comes");

@@ -140,7 +140,7 @@ static int64_t all_replicas(GArray *sets)
     return replicas;
 }
 
-static int64_t most_pods(const Workload *spec, int32_t desired)
+static int64_t most_pods(const WorkloadSpec *spec, int32_t desired)
 {
     return (int64_t)desired + greater(0, int_or_percent_of(spec->max_surge, desired, true));
 }
@@ -156,7 +156,7 @@ static int by_size(const void *left, const void *right, void *grows)
 }
 
 /* In proportion, so that scaling does not hasten an update that may be faulty. */
-static void scale(GArray *sets, const Workload *spec, int32_t desired)
+static void scale(GArray *sets, const WorkloadSpec *spec, int32_t desired)
 {
     g_autoptr(GPtrArray) in_use = g_ptr_array_new();
     FOR_EACH_REPLICA_SET (set, sets)
@@ -184,7 +184,7 @@ static void scale(GArray *sets, const Workload *spec, int32_t desired)
 static void follow_replicas(GArray *sets, const Binding *binding, int32_t desired)
 {
     int32_t before = g_array_index(sets, ReplicaSetState, 0).sized_for;
-    const Workload *spec = binding_workload(binding);
+    const WorkloadSpec *spec = binding_workload(binding);
     /* What was admitted, and has had its nodes planned, is more of the present template. */
     bool is_admitted_growth = desired > before && admission_applies(binding);
     if ((desired != before && !is_admitted_growth) || all_replicas(sets) > most_pods(spec, desired))
@@ -212,7 +212,7 @@ static int64_t shrink_old_sets(GArray *sets, int64_t most, bool spares_available
 }
 
 /* One turn of the Deployment's controller. False if it is stuck until more pods run. */
-static bool move_replicas(GArray *sets, const Workload *spec, int32_t desired)
+static bool move_replicas(GArray *sets, const WorkloadSpec *spec, int32_t desired)
 {
     ReplicaSetState *present = present_set(sets);
     int64_t most = most_pods(spec, desired), all = all_replicas(sets);

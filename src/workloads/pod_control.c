@@ -3,6 +3,7 @@
 #include "document/limits.h"
 #include "member/pods.h"
 #include "member/schedule_one.h"
+#include "state/status.h"
 #include "templates/shapes.h"
 #include "workloads/usage.h"
 
@@ -55,7 +56,7 @@ G_GNUC_NO_INLINE static bool prepare(PodControl *control)
     Engine *engine = control->engine;
     Binding *binding = control->work->binding;
     if (binding->spec.workload && binding->spec.workload->deleting && binding->spec.workload->uid) {
-        binding->status.note = "it was being deleted when it was loaded, and makes no pod";
+        binding_set_note(binding, "it was being deleted when it was loaded, and makes no pod");
         return false;
     }
     if (!is_within_grant(control))
@@ -80,7 +81,7 @@ G_GNUC_NO_INLINE static bool prepare(PodControl *control)
 
 G_GNUC_NO_INLINE static void note_the_limit(Engine *engine, Binding *binding)
 {
-    binding->status.note = "over the limit of 20 million live pods";
+    binding_set_note(binding, "over the limit of 20 million live pods");
     warn(engine, binding->status.note, binding_object(binding), "%s", binding->status.note);
 }
 

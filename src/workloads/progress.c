@@ -56,7 +56,8 @@ static inline int32_t pods_left(const Binding *binding, unsigned set, int32_t su
                                 int32_t active)
 {
     const WorkloadOps *ops = binding->spec.ops;
-    if (!ops->runs_to_completion && succeeded == 0 && binding_notes(binding)->run_for == NEVER)
+    if (!ops->runs_to_completion && succeeded == 0 &&
+        binding_annotations(binding)->run_for == NEVER)
         return INT32_MAX;
     int32_t completions = ops->completions ? ops->completions(binding, set)
                                            : (int32_t)binding_pod_set(binding, set).count;

@@ -4,7 +4,7 @@
 #include "workloads/deployment.h"
 #include "workloads/progress.h"
 
-static Amounts total_of(Pool *pool, Charge charge)
+static Amounts total_of(Pool *pool, SetUsage charge)
 {
     if (charge.total.count > 0 || charge.pods == 0)
         return charge.total;
@@ -12,7 +12,7 @@ static Amounts total_of(Pool *pool, Charge charge)
 }
 
 /* `excess` gains by how much so many pods of this size exceed the request. */
-static void add_larger(Pool *pool, Charge *charge, Amounts *excess, Amounts request, Amounts size,
+static void add_larger(Pool *pool, SetUsage *charge, Amounts *excess, Amounts request, Amounts size,
                        int64_t pods)
 {
     if (pods <= 0 || !amounts_exceed(size, request))
@@ -31,7 +31,7 @@ static Amounts charged_size(Pool *pool, const Binding *binding, unsigned set, Am
                          : size;
 }
 
-static Amounts excess_of_pods(Pool *pool, const Work *work, unsigned set, Charge *charge,
+static Amounts excess_of_pods(Pool *pool, const Work *work, unsigned set, SetUsage *charge,
                               Amounts request)
 {
     Amounts excess = {0};
@@ -63,8 +63,8 @@ static Amounts excess_of_pods(Pool *pool, const Work *work, unsigned set, Charge
     return excess;
 }
 
-Charge work_charge(Engine *engine, const Work *work, unsigned set, WorkPhase phase, int32_t count,
-                   int32_t surplus, Amounts request)
+SetUsage work_charge(Engine *engine, const Work *work, unsigned set, WorkPhase phase, int32_t count,
+                     int32_t surplus, Amounts request)
 {
     const WorkSet *there = &work->sets[set];
     if (phase == WORK_ORPHANED)
@@ -74,9 +74,9 @@ Charge work_charge(Engine *engine, const Work *work, unsigned set, WorkPhase pha
             count, greater(there->counts.active, copy_pods_left(work->binding, NULL, set)));
     if (phase == WORK_NONE || phase == WORK_LINGERING || work->binding->spec.ops->per_node ||
         count + (int64_t)surplus == 0)
-        return (Charge){0};
+        return (SetUsage){0};
 
-    Charge charge = {.pods = (int64_t)count + surplus, .largest = request};
+    SetUsage charge = {.pods = (int64_t)count + surplus, .largest = request};
     if (!work->status.replica_sets &&
         (there->counts.active == 0 || there->common_request == request.at))
         return charge;
@@ -97,39 +97,39 @@ int32_t work_surplus(const Work *work, int32_t count)
                : 0;
 }
 
-static bool are_alike(Charge a, Charge b)
+static bool are_alike(SetUsage a, SetUsage b)
 {
     return a.largest.at == b.largest.at && a.total.count == 0 && b.total.count == 0;
 }
 
-Charge charges_greater(Pool *pool, Charge a, Charge b)
+SetUsage charges_greater(Pool *pool, SetUsage a, SetUsage b)
 {
     if (a.pods == 0 || b.pods == 0 || are_alike(a, b))
         return a.pods >= b.pods ? a : b;
-    return (Charge){MAX(a.pods, b.pods), amounts_greater(pool, a.largest, b.largest),
-                    amounts_greater(pool, total_of(pool, a), total_of(pool, b)),
-                    a.has_larger_pods || b.has_larger_pods};
+    return (SetUsage){MAX(a.pods, b.pods), amounts_greater(pool, a.largest, b.largest),
+                      amounts_greater(pool, total_of(pool, a), total_of(pool, b)),
+                      a.has_larger_pods || b.has_larger_pods};
 }
 
 void usage_begin(BindingUsage *usage, const Binding *binding)
 {
     FOR_EACH_SET (set, binding)
-        usage->sets[set] = (Charge){0};
+        usage->sets[set] = (SetUsage){0};
 }
 
-void usage_add(Engine *engine, BindingUsage *usage, unsigned set, Charge charge)
+void usage_add(Engine *engine, BindingUsage *usage, unsigned set, SetUsage charge)
 {
     Pool *pool = engine->pool;
-    Charge *sum = &usage->sets[set];
+    SetUsage *sum = &usage->sets[set];
     if (sum->pods == 0)
         *sum = charge;
     else if (charge.pods == 0 || are_alike(*sum, charge))
         sum->pods += charge.pods;
     else
         *sum =
-            (Charge){sum->pods + charge.pods, amounts_greater(pool, sum->largest, charge.largest),
-                     amounts_plus(pool, total_of(pool, *sum), total_of(pool, charge)),
-                     sum->has_larger_pods || charge.has_larger_pods};
+            (SetUsage){sum->pods + charge.pods, amounts_greater(pool, sum->largest, charge.largest),
+                       amounts_plus(pool, total_of(pool, *sum), total_of(pool, charge)),
+                       sum->has_larger_pods || charge.has_larger_pods};
 }
 
 /* Near its end a Job has fewer pods than its members were sent: Kueue's reclaimable pods. */
@@ -150,7 +150,7 @@ void usage_end(Engine *engine, BindingUsage *usage, const Binding *binding)
     Pool *pool = engine->pool;
     usage->total = (Amounts){0};
     FOR_EACH_SET (set, binding) {
-        Charge *charge = &usage->sets[set];
+        SetUsage *charge = &usage->sets[set];
         int64_t most = most_pods(binding, set);
         if (charge->pods > most) {
             charge->pods = most;
@@ -178,7 +178,7 @@ bool usage_exceeds_grant(const BindingUsage *usage, const Binding *binding)
     if (binding->admission.grant != GRANT_ADMITTED)
         return true;
     FOR_EACH_SET (set, binding) {
-        const Charge *charge = &usage->sets[set];
+        const SetUsage *charge = &usage->sets[set];
         const SetAdmission *granted = &binding->sets[set].admission;
         if (charge->pods > granted->count ||
             (!held && charge->pods > 0 &&

@@ -17,24 +17,24 @@ typedef struct {
     Amounts largest;      /* request of one of them, in each resource */
     Amounts total;        /* empty if it is `pods` times `largest` */
     bool has_larger_pods; /* than are made now */
-} Charge;
+} SetUsage;
 
 typedef struct {
-    Charge sets[MOST_POD_SETS];
+    SetUsage sets[MOST_POD_SETS];
     Amounts total;
 } BindingUsage;
 
 /* The most that a work's set can use, in this phase, with `count` pods that from now on have this
  * request, and `surplus` more that wait for their turn to go. */
-Charge work_charge(Engine *engine, const Work *work, unsigned set, WorkPhase phase, int32_t count,
-                   int32_t surplus, Amounts request);
-Charge charges_greater(Pool *pool, Charge a, Charge b);
+SetUsage work_charge(Engine *engine, const Work *work, unsigned set, WorkPhase phase, int32_t count,
+                     int32_t surplus, Amounts request);
+SetUsage charges_greater(Pool *pool, SetUsage a, SetUsage b);
 
 /* The pods of a work that outlast a scaling to `count`, if they count against quota. */
 int32_t work_surplus(const Work *work, int32_t count);
 
 void usage_begin(BindingUsage *usage, const Binding *binding);
-void usage_add(Engine *engine, BindingUsage *usage, unsigned set, Charge charge);
+void usage_add(Engine *engine, BindingUsage *usage, unsigned set, SetUsage charge);
 void usage_end(Engine *engine, BindingUsage *usage, const Binding *binding);
 
 bool usage_has_larger_pods(const BindingUsage *usage, const Binding *binding);

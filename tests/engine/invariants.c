@@ -224,9 +224,9 @@ static bool waits_for_something(const Engine *engine, const Binding *binding)
 
 static void check_phases(Watch *watch, const Binding *binding)
 {
-    const BindingAdmission *admission = &binding->admission;
+    const Admission *admission = &binding->admission;
     bool is_queued_now = !admission->reservation && (admission->group || admission->quota_asked);
-    bool has_left = admission->quota_held && admission->quota_held->leaving;
+    bool has_left = admission->quota_held && admission->quota_held->evicted;
     watch_require(watch,
                   (admission->request == REQUEST_RESERVED) == (admission->reservation != NULL) &&
                       (admission->request == REQUEST_QUEUED) == is_queued_now &&

@@ -18,7 +18,7 @@ typedef struct {
     Pool *pool;
     NodeRules rules;
     Object object, objects[MOST];
-    Notes notes[MOST];
+    Annotations annotations[MOST];
     NodeSpec spec;
     ClusterSpec cluster_spec;
     Cluster cluster;
@@ -55,8 +55,8 @@ static void bench_init(Bench *bench, Pool *pool, const Sketch *sketches, size_t 
     bench->node =
         (Node){.object = &bench->object, .spec = &bench->spec, .cluster = &bench->cluster};
     for (size_t i = 0; i < count; i++) {
-        bench->notes[i].storage_used = sketches[i].used;
-        bench->objects[i].notes = &bench->notes[i];
+        bench->annotations[i].storage_used = sketches[i].used;
+        bench->objects[i].annotations = &bench->annotations[i];
         bench->pods[i] = (Pod){.shape = shape_of(bench, &sketches[i]),
                                .object = &bench->objects[i],
                                .timer.order = i,

@@ -87,7 +87,7 @@ void check_admission(Watch *watch, const Binding *binding, int32_t running)
 {
     const Object *object = binding_object(binding);
     bool is_queued = labels_get(object->labels, SYM_QUEUE_NAME),
-         has_checks = object->notes->checks.count > 0;
+         has_checks = object->annotations->checks.count > 0;
     bool is_admitted = binding->admission.grant == GRANT_ADMITTED;
     if (!is_admitted)
         g_hash_table_remove(watch->loaded, binding->name);

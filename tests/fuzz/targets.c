@@ -29,7 +29,7 @@ typedef struct {
 static void require_source_to_decode(Desk *desk, const Object *object)
 {
     const Object *again = decode_object(&desk->decoder, object_source(desk->arena, object));
-    require(again && again->name == object->name && again->notes == object->notes &&
+    require(again && again->name == object->name && again->annotations == object->annotations &&
                 again->labels.at == object->labels.at,
             desk, "a source gives its object again");
 }

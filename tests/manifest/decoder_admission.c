@@ -136,7 +136,7 @@ static void check_row(void **state)
     g_autoptr(Bench) bench = bench_new();
     const Object *pod = bench_object(bench, row->pod);
     const Object *range = row->range ? bench_object(bench, row->range) : NULL;
-    Admission admission = {
+    PodAdmission admission = {
         .ns = pod->ns,
         .labels = pod->labels,
         .stored = row->stored,
@@ -145,7 +145,7 @@ static void check_row(void **state)
         .runtime_class = row->runtime ? bench_object(bench, row->runtime)->spec : NULL,
         .features_off = row->off,
     };
-    const Workload *workload = pod->spec;
+    const WorkloadSpec *workload = pod->spec;
     Admitted admitted = admit_pod(bench->decoder.pool, workload->template, &admission);
     assert_contains(admitted.refusal ? admitted.refusal : "none",
                     row->refusal ? row->refusal : "none");

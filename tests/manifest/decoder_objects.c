@@ -85,7 +85,7 @@ static void assert_source_decodes_alike(Bench *bench, const Object *object)
     assert_int_equal(again->created, object->created);
     assert_ptr_equal(again->kind_name, object->kind_name);
     assert_ptr_equal(again->labels.at, object->labels.at);
-    assert_ptr_equal(again->notes, object->notes);
+    assert_ptr_equal(again->annotations, object->annotations);
     assert_ptr_equal(again->owner, object->owner);
     assert_ptr_equal(again->spec, object->spec);
 }
@@ -105,8 +105,8 @@ static void copies_share_all_but_name_and_arrival(G_GNUC_UNUSED void **state)
     assert_int_equal(object_child_count(pod), 12);
     const Object *copy = object_child(bench->decoder.pool, pod, 11);
     assert_string_equal(copy->name, "a-11");
-    assert_int_equal(copy->notes->arrive_at, 11 * MINUTE + 5 * SECOND);
-    assert_int_equal(copy->notes->checks.count, 2);
+    assert_int_equal(copy->annotations->arrive_at, 11 * MINUTE + 5 * SECOND);
+    assert_int_equal(copy->annotations->checks.count, 2);
     assert_false(object_has_children(copy));
     assert_ptr_equal(copy->source, pod->source);
     assert_source_decodes_alike(bench, copy);
@@ -152,7 +152,7 @@ static void residents_share_a_template_and_keep_little(G_GNUC_UNUSED void **stat
     g_autoptr(Bench) bench = bench_new();
     const Object *first = bench_object(bench, DAEMON_POD("n1"));
     const Object *second = bench_object(bench, DAEMON_POD("n2"));
-    const Workload *one = first->spec, *other = second->spec;
+    const WorkloadSpec *one = first->spec, *other = second->spec;
     assert_ptr_equal(first->source, second->source);
     assert_string_equal(one->resident_on, "n1");
     assert_ptr_equal(one->template, other->template);
@@ -164,7 +164,7 @@ static void residents_share_a_template_and_keep_little(G_GNUC_UNUSED void **stat
 
 static Sym hash_of(const Object *deployment)
 {
-    return ((const Workload *)deployment->spec)->template->hash;
+    return ((const WorkloadSpec *)deployment->spec)->template->hash;
 }
 
 static void only_the_template_makes_the_hash(G_GNUC_UNUSED void **state)
@@ -182,7 +182,7 @@ static void a_job_has_defaults_and_a_past(G_GNUC_UNUSED void **state)
 {
     g_autoptr(Bench) bench = bench_new();
     const Object *object = bench_object(bench, JOB("", ""));
-    const Workload *job = object->spec;
+    const WorkloadSpec *job = object->spec;
     assert_int_equal(job->completions, 1);
     assert_int_equal(job->backoff_limit, 6);
     assert_true(job->replaces_terminating);
@@ -205,7 +205,7 @@ static void cells_take_the_type_of_their_field(G_GNUC_UNUSED void **state)
     VALUE_FOR_EACH (field, value_get(document, "spec"))
         field->flexible = field->type == VALUE_STRING;
     const Object *object = bench_decode(bench, document);
-    const Workload *job = object->spec;
+    const WorkloadSpec *job = object->spec;
     assert_int_equal(job->replicas, 3);
     assert_true(job->suspend);
     assert_source_decodes_alike(bench, object);

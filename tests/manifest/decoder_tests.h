@@ -11,7 +11,7 @@
 #define POD_WITH(metadata, container, spec) OBJECT("v1", "Pod", metadata, SPEC(container, spec))
 #define POD(spec) POD_WITH("", "", spec)
 #define NEEDS(resources) POD_WITH("", "resources: {" resources "}", "")
-#define NOTED(notes) POD_WITH("annotations: {" notes "}", "", "")
+#define NOTED(annotations) POD_WITH("annotations: {" annotations "}", "", "")
 #define TEMPLATE(spec) "template: {metadata: {labels: {app: a}}, " SPEC("", spec) "}"
 #define OWNER(kind, fields, spec)                                                                  \
     OBJECT("apps/v1", kind, "",                                                                    \

@@ -283,7 +283,8 @@ static void read_table(void **state)
         const char *cpu =
             value_text(value_at(object_source(desk.arena, *node), "status.capacity.cpu"));
         g_string_append_printf(nodes, "%s %s %s;", (*node)->name,
-                               duration_text((*node)->notes->arrive_at).text, cpu ? cpu : "none");
+                               duration_text((*node)->annotations->arrive_at).text,
+                               cpu ? cpu : "none");
     }
     g_autofree char *errors = problems_take_errors(desk.decoder.problems);
     g_autofree char *warnings = problems_take_warnings(desk.decoder.problems);
@@ -301,8 +302,8 @@ static void traces_share_the_earliest_date(G_GNUC_UNUSED void **state)
                            NULL};
     Input input;
     load_traces(&desk, NODE_TEMPLATE, texts, &input);
-    assert_int_equal(input.objects.at[0]->notes->arrive_at, DAY);
-    assert_int_equal(input.objects.at[1]->notes->arrive_at, 0);
+    assert_int_equal(input.objects.at[0]->annotations->arrive_at, DAY);
+    assert_int_equal(input.objects.at[1]->annotations->arrive_at, 0);
 }
 
 static void cells_take_the_type_of_their_field(G_GNUC_UNUSED void **state)

@@ -105,7 +105,7 @@ static void finds_what_a_scan_finds(void **state G_GNUC_UNUSED)
             asked += all.count;
             found_in_all += found.count;
 
-            if (policy_index_change_concerns(&index, workloads[i]))
+            if (policy_index_change_affects(&index, workloads[i]))
                 continue;
             assert_false(gone && selects(gone, workloads[i]));
             assert_false(come && selects(come, workloads[i]));

@@ -96,9 +96,9 @@ static void claim(Desk *desk, Job *job, const QuotaOffer *offer)
             continue;
         }
         quota_claim(desk->quota, &victim->quota, &job->quota);
-        if (job->deferred || victim->quota.leaving)
+        if (job->deferred || victim->quota.evicted)
             continue;
-        quota_leave(desk->quota, &victim->quota);
+        quota_mark_evicted(desk->quota, &victim->quota);
         if (!victim->slow)
             g_ptr_array_add(desk->exiting, victim);
     }
@@ -110,7 +110,7 @@ static bool take_offer(QuotaJob *offered, const QuotaOffer *offer, void *context
     desk->offers++;
     if (((Job *)offered)->cramped)
         return false;
-    quota_hold(desk->quota, offered, offer->cluster_queue, offer->flavors, ++desk->reservations);
+    quota_reserve(desk->quota, offered, offer->cluster_queue, offer->flavors, ++desk->reservations);
     claim(desk, (Job *)offered, offer);
     return true;
 }
@@ -122,7 +122,7 @@ static void settle(Desk *desk)
             requeue(desk, g_ptr_array_steal_index(desk->exiting, 0));
         if (!quota_next(desk->quota))
             break;
-        quota_cycle(desk->quota, (QuotaTaker){.offer = take_offer, .context = desk});
+        quota_cycle(desk->quota, (QuotaHandlers){.offer = take_offer, .context = desk});
     }
     quota_rest(desk->quota);
 }
@@ -171,7 +171,7 @@ static void submit(Desk *desk, char **words)
     for (char **word = words + 4; *word; word++)
         read_word(pool, *word, job, &rules);
     job->quota.rules = POOL_SHARE(pool, &rules);
-    job->quota.likeness = POOL_SHARE(pool, &job->cramped);
+    job->quota.equivalence_key = POOL_SHARE(pool, &job->cramped);
     g_ptr_array_add(desk->jobs, job);
     quota_enqueue(desk->quota, &job->quota);
 }
@@ -210,13 +210,13 @@ static void restore(Desk *desk, QuotaJob *job)
     QuotaJob saved = *job;
     job->state = NULL;
     job->claimed_by = NULL;
-    job->leaving = false;
+    job->evicted = false;
     if (saved.holds)
-        quota_hold(desk->quota, job, saved.cluster_queue, saved.flavors, saved.reserved_order);
+        quota_reserve(desk->quota, job, saved.cluster_queue, saved.flavors, saved.reserved_order);
     else if (saved.state)
         quota_enqueue(desk->quota, job);
-    if (saved.leaving)
-        quota_leave(desk->quota, job);
+    if (saved.evicted)
+        quota_mark_evicted(desk->quota, job);
 }
 
 static void restart(Desk *desk)
@@ -278,7 +278,7 @@ const char *desk_holders(Desk *desk)
         FOR_EACH (flavor, job->flavors)
             g_string_append_printf(text, "%c%s", flavor == job->flavors.at ? '@' : '+',
                                    flavor->value);
-        g_string_append(text, job->leaving ? "~" : "");
+        g_string_append(text, job->evicted ? "~" : "");
         g_autoptr(GPtrArray) victims = quota_claimed(job);
         for (guint j = 0; j < victims->len; j++)
             g_string_append_printf(text, ">%s", ((QuotaJob *)victims->pdata[j])->name);

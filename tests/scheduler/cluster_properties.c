@@ -114,7 +114,7 @@ static char *pass_text(ClusterScheduler *scheduler, const ClusterRequest *reques
 {
     RoomTable *table = request->context;
     memset(table->asked, 0, sizeof table->asked);
-    ClusterDecision decision = cluster_scheduler_pass(scheduler, request);
+    ScheduleResult decision = cluster_scheduler_pass(scheduler, request);
     return decision.outcome == PASS_PLACED ? assignments_text(decision.assignments) : g_strdup("-");
 }
 
@@ -277,7 +277,7 @@ static void regions_are_those_that_listing_all_sets_finds(void **state G_GNUC_UN
                                   .estimate = room_from_table,
                                   .context = &table};
         ClusterScheduler *scheduler = test_fleet_scheduler(fleet, false);
-        ClusterDecision decision = cluster_scheduler_pass(scheduler, &request);
+        ScheduleResult decision = cluster_scheduler_pass(scheduler, &request);
         unsigned chosen = 0;
         FOR_EACH (assignment, decision.assignments)
             chosen |= 1U << regions[assignment->cluster->id];

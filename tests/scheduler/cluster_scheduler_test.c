@@ -180,7 +180,7 @@ static void check_row(void **state)
     RoomTable table = {0};
     ClusterRequest request = request_for(fleet, row, &table);
     ClusterScheduler *scheduler = test_fleet_scheduler(fleet, false);
-    ClusterDecision decision = cluster_scheduler_pass(scheduler, &request);
+    ScheduleResult decision = cluster_scheduler_pass(scheduler, &request);
     assert_int_equal(decision.outcome, row->outcome);
     assert_int_equal(decision.lacks_room, row->lacks_room);
     if (row->outcome == PASS_PLACED) {

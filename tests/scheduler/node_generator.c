@@ -219,7 +219,7 @@ const Shape *generate_shape(Generator *generator)
     static const int32_t priorities[] = {-10, 0, 0, 100, 150, 1000};
     Pool *pool = generator->fleet->decoder.pool;
     const Object *pod = generate(generator, "Pod", "<pod metadata>", "<pod>");
-    Admission admission = {.ns = pod->ns, .labels = pod->labels};
+    PodAdmission admission = {.ns = pod->ns, .labels = pod->labels};
     if (generator->topics & TOPIC_PRIORITIES) {
         admission.priority = priorities[generate_below(generator, G_N_ELEMENTS(priorities))];
         admission.never_preempts = generate_chance(generator, 10);
@@ -229,7 +229,7 @@ const Shape *generate_shape(Generator *generator)
         admission.owner_selector =
             selector_with(pool, NULL, app, OPERATOR_IN, labels_get(pod->labels, app));
     }
-    return admit_pod(pool, ((const Workload *)pod->spec)->template, &admission).shape;
+    return admit_pod(pool, ((const WorkloadSpec *)pod->spec)->template, &admission).shape;
 }
 
 const Object *generate_budget(Generator *generator)

@@ -160,7 +160,7 @@ static void pending_pod_sees_a_change(History *history)
         return;
     if (chance(history, 50)) {
         end(history, pod);
-        if (!node_scheduler_may_gain(history->fast, shape, pod->node))
+        if (!node_scheduler_queueing_hint(history->fast, shape, pod->node))
             expect_stuck(history, shape, "the exit was to be of no help");
     } else if (shape_only_gains_from_exits(shape, history->cluster)) {
         pod_is_imposed(history);

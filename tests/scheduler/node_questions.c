@@ -38,8 +38,8 @@ static const char *shown(Sym name)
 
 Node *ask_choice(History *history, const Pod *pod)
 {
-    Node *fast = node_scheduler_choose(history->fast, pod);
-    Node *reference = node_scheduler_choose(history->reference, pod);
+    Node *fast = node_scheduler_schedule(history->fast, pod);
+    Node *reference = node_scheduler_schedule(history->reference, pod);
     if (fast != reference)
         disagree(history, "choice: %s, not %s", shown(name_of(fast)), shown(name_of(reference)));
     *(reference ? &history->stats->placed : &history->stats->refused) += 1;
@@ -59,7 +59,7 @@ static void expect_victims_suffice(History *history, const Pod *pod, Node *node,
     Pod tied = {.shape = pod->shape, .node = node, .tied = true};
     for (guint i = 0; i < victims->len; i++)
         cluster_unbind(history->cluster, victims->pdata[i]);
-    if (node_scheduler_choose(history->reference, &tied) != node)
+    if (node_scheduler_schedule(history->reference, &tied) != node)
         disagree(history, "preemption: the victims leave no room on %s", name_of(node));
     for (guint i = 0; i < victims->len; i++)
         cluster_bind(history->cluster, victims->pdata[i], node);
@@ -141,7 +141,7 @@ static int32_t room_by_placing(History *history, const Shape *shape, int32_t eno
     const Pod next = {.shape = shape, .state = POD_RUNNING};
     Node *node;
     while (placed->len < (guint)enough &&
-           (node = node_scheduler_choose(history->reference, &next))) {
+           (node = node_scheduler_schedule(history->reference, &next))) {
         Pod *pod = g_memdup2(&next, sizeof next);
         cluster_bind(history->cluster, pod, node);
         g_ptr_array_add(placed, pod);
@@ -177,7 +177,7 @@ bool ask_whether_stuck(History *history, const Shape *shape)
     g_autoptr(GPtrArray) victims = g_ptr_array_new();
     const Pod pod = {.shape = shape};
     Node *node;
-    return !node_scheduler_choose(history->reference, &pod) &&
+    return !node_scheduler_schedule(history->reference, &pod) &&
            node_scheduler_preempt(history->reference, &pod, &node, victims) == PREEMPTION_NONE;
 }
 

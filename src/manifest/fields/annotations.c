@@ -25,7 +25,7 @@ typedef enum {
 static const char annotation_names[] = "arrive-at delete-at copies arrive-every run-for suspend "
                                        "admission-checks storage-used feature-gates kubelet";
 
-static const Notes no_notes = {.delete_at = NEVER, .run_for = NEVER, .copies = -1};
+static const Annotations no_notes = {.delete_at = NEVER, .run_for = NEVER, .copies = -1};
 
 static bool applies(Annotation annotation, Kind kind)
 {
@@ -63,33 +63,34 @@ static Syms read_checks(Decoder *decoder, Value *entry)
     return (Syms)LIST_SHARE(decoder->pool, checks, count);
 }
 
-static void read_annotation(Decoder *decoder, Value *entry, Annotation annotation, Notes *notes)
+static void read_annotation(Decoder *decoder, Value *entry, Annotation annotation,
+                            Annotations *annotations)
 {
     switch (annotation) {
     case ANNOTATION_ARRIVE_AT:
-        notes->arrive_at = field_duration(decoder, entry, NULL, 0);
+        annotations->arrive_at = field_duration(decoder, entry, NULL, 0);
         break;
     case ANNOTATION_DELETE_AT:
-        notes->delete_at = field_duration(decoder, entry, NULL, NEVER);
+        annotations->delete_at = field_duration(decoder, entry, NULL, NEVER);
         break;
     case ANNOTATION_COPIES:
-        notes->copies =
+        annotations->copies =
             (int32_t)CLAMP(field_integer(decoder, entry, NULL, 0, INT64_MAX, -1), -1, INT32_MAX);
         break;
     case ANNOTATION_ARRIVE_EVERY:
-        notes->arrive_every = field_duration(decoder, entry, NULL, 0);
+        annotations->arrive_every = field_duration(decoder, entry, NULL, 0);
         break;
     case ANNOTATION_RUN_FOR:
-        notes->run_for = field_duration(decoder, entry, NULL, NEVER);
+        annotations->run_for = field_duration(decoder, entry, NULL, NEVER);
         break;
     case ANNOTATION_SUSPEND:
-        notes->suspend = field_bool(decoder, entry, NULL, false);
+        annotations->suspend = field_bool(decoder, entry, NULL, false);
         break;
     case ANNOTATION_ADMISSION_CHECKS:
-        notes->checks = read_checks(decoder, entry);
+        annotations->checks = read_checks(decoder, entry);
         break;
     case ANNOTATION_STORAGE_USED:
-        notes->storage_used = field_amount(decoder, entry, NULL, SYM_STORAGE, 0);
+        annotations->storage_used = field_amount(decoder, entry, NULL, SYM_STORAGE, 0);
         break;
     case ANNOTATION_FEATURE_GATES:
     case ANNOTATION_KUBELET:
@@ -111,7 +112,7 @@ static void warn_unknown(Decoder *decoder, const Value *entry)
         field_warn(decoder, entry->key, entry, NULL, "unknown annotation, ignored");
 }
 
-static void read_own(Decoder *decoder, Value *entry, Kind kind, Notes *notes)
+static void read_own(Decoder *decoder, Value *entry, Kind kind, Annotations *annotations)
 {
     int annotation = word_position(entry->key + strlen(PREFIX), annotation_names);
     bool is_scalar = value_text(entry) != NULL, was_flexible = entry->flexible;
@@ -119,7 +120,7 @@ static void read_own(Decoder *decoder, Value *entry, Kind kind, Notes *notes)
     if (annotation < 0)
         warn_unknown(decoder, entry);
     else if (applies((Annotation)annotation, kind))
-        read_annotation(decoder, entry, (Annotation)annotation, notes);
+        read_annotation(decoder, entry, (Annotation)annotation, annotations);
     else if (kind == KIND_COUNT)
         field_warn(decoder, NULL, entry, NULL,
                    "has no effect in a template; move it to the object's own metadata");
@@ -167,45 +168,47 @@ static void check_foreign(Decoder *decoder, Value *entry)
 }
 
 /* Karmada heeds a workload's claim only beside the policy's id. */
-static void read_claim(Decoder *decoder, Value *metadata, Kind kind, Notes *notes)
+static void read_claim(Decoder *decoder, Value *metadata, Kind kind, Annotations *annotations)
 {
-    Value *annotations = value_get(metadata, "annotations");
+    Value *map = value_get(metadata, "annotations");
     const Value *labels = value_get(metadata, "labels");
     bool is_record = kind == KIND_RESOURCE_BINDING;
     if (is_record || value_get(labels, CLAIM "permanent-id"))
-        notes->policy = field_sym(decoder, annotations, CLAIM "name");
-    if (!notes->policy && (is_record || value_get(labels, "cluster" CLAIM "permanent-id")))
-        notes->cluster_policy = field_sym(decoder, annotations, "cluster" CLAIM "name");
+        annotations->policy = field_sym(decoder, map, CLAIM "name");
+    if (!annotations->policy && (is_record || value_get(labels, "cluster" CLAIM "permanent-id")))
+        annotations->cluster_policy = field_sym(decoder, map, "cluster" CLAIM "name");
 }
 
-const Notes *annotations_read(Decoder *decoder, Value *metadata, Kind kind)
+const Annotations *annotations_read(Decoder *decoder, Value *metadata, Kind kind)
 {
-    Value *annotations = field_map(decoder, metadata, "annotations");
-    if (!annotations)
+    Value *map = field_map(decoder, metadata, "annotations");
+    if (!map)
         return &no_notes;
-    Notes notes = no_notes;
-    VALUE_FOR_EACH (entry, annotations)
+    Annotations annotations = no_notes;
+    VALUE_FOR_EACH (entry, map)
         if (strncmp(entry->key, PREFIX, strlen(PREFIX)) == 0)
-            read_own(decoder, entry, kind, &notes);
+            read_own(decoder, entry, kind, &annotations);
         else
             check_foreign(decoder, entry);
     if (kind_is_workload(kind) || kind == KIND_RESOURCE_BINDING)
-        read_claim(decoder, metadata, kind, &notes);
-    if (notes.arrive_every > 0 && notes.copies < 0) {
-        field_warn(decoder, NULL, annotations, PREFIX "arrive-every",
+        read_claim(decoder, metadata, kind, &annotations);
+    if (annotations.arrive_every > 0 && annotations.copies < 0) {
+        field_warn(decoder, NULL, map, PREFIX "arrive-every",
                    "has no effect without " PREFIX "copies");
-        notes.arrive_every = 0;
+        annotations.arrive_every = 0;
     }
-    if (notes.copies > 1 && notes.copies <= MOST_PODS &&
-        notes.arrive_every > (LONGEST_TIME - notes.arrive_at) / (notes.copies - 1))
-        field_invalid(decoder, annotations, PREFIX "arrive-every",
+    if (annotations.copies > 1 && annotations.copies <= MOST_PODS &&
+        annotations.arrive_every >
+            (LONGEST_TIME - annotations.arrive_at) / (annotations.copies - 1))
+        field_invalid(decoder, map, PREFIX "arrive-every",
                       "the last copy would arrive after the limit of 1000 years");
-    return annotations_share(decoder->pool, &notes);
+    return annotations_share(decoder->pool, &annotations);
 }
 
-const Notes *annotations_share(Pool *pool, const Notes *notes)
+const Annotations *annotations_share(Pool *pool, const Annotations *annotations)
 {
-    return memcmp(notes, &no_notes, sizeof *notes) == 0 ? &no_notes : POOL_SHARE(pool, notes);
+    return memcmp(annotations, &no_notes, sizeof *annotations) == 0 ? &no_notes
+                                                                    : POOL_SHARE(pool, annotations);
 }
 
 static void write_annotation(Arena *arena, Value *metadata, const char *key, bool is_set,
@@ -225,18 +228,18 @@ static void write_time(Arena *arena, Value *metadata, const char *key, Time time
                      duration_text(time == unset ? 0 : time).text);
 }
 
-void annotations_write(Arena *arena, Value *metadata, const Notes *notes)
+void annotations_write(Arena *arena, Value *metadata, const Annotations *annotations)
 {
     g_autoptr(GString) checks = g_string_new(NULL);
-    FOR_EACH (check, notes->checks)
+    FOR_EACH (check, annotations->checks)
         g_string_append_printf(checks, "%s%s", checks->len > 0 ? "," : "", *check);
-    write_time(arena, metadata, PREFIX "arrive-at", notes->arrive_at, 0);
-    write_time(arena, metadata, PREFIX "delete-at", notes->delete_at, NEVER);
-    write_time(arena, metadata, PREFIX "run-for", notes->run_for, NEVER);
+    write_time(arena, metadata, PREFIX "arrive-at", annotations->arrive_at, 0);
+    write_time(arena, metadata, PREFIX "delete-at", annotations->delete_at, NEVER);
+    write_time(arena, metadata, PREFIX "run-for", annotations->run_for, NEVER);
     write_annotation(arena, metadata, PREFIX "copies", false, NULL);
     write_annotation(arena, metadata, PREFIX "arrive-every", false, NULL);
-    write_annotation(arena, metadata, PREFIX "suspend", notes->suspend, "true");
+    write_annotation(arena, metadata, PREFIX "suspend", annotations->suspend, "true");
     write_annotation(arena, metadata, PREFIX "admission-checks", checks->len > 0, checks->str);
-    write_annotation(arena, metadata, PREFIX "storage-used", notes->storage_used > 0,
-                     amount_quantity(SYM_STORAGE, notes->storage_used).text);
+    write_annotation(arena, metadata, PREFIX "storage-used", annotations->storage_used > 0,
+                     amount_quantity(SYM_STORAGE, annotations->storage_used).text);
 }

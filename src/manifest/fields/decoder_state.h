@@ -58,6 +58,6 @@ static inline bool decoder_reads_resident(const Decoder *decoder)
 static inline bool decoder_reads_change(const Decoder *decoder)
 {
     const Frame *frame = decoder->state->frame;
-    return frame->outer || !frame->object->place.file || frame->object->notes->arrive_at > 0;
+    return frame->outer || !frame->object->place.file || frame->object->annotations->arrive_at > 0;
 }
 #endif

@@ -142,7 +142,7 @@ void metadata_read(Decoder *decoder, Value *document, const KindInfo *info, Obje
         field_invalid(decoder, metadata, "namespace", name_fault(NAME_DNS_LABEL, object->ns));
     object->labels = read_labels(decoder, metadata);
     object->cluster = read_membership(decoder, metadata, object->labels);
-    object->notes = annotations_read(decoder, metadata, object->kind);
+    object->annotations = annotations_read(decoder, metadata, object->kind);
     names_register(decoder, object);
     object->owner = read_owner(decoder, metadata);
     field_syms(decoder, metadata, "finalizers");

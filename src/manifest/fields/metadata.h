@@ -22,9 +22,9 @@ const char *key_warning(Decoder *decoder, WarningSite site, Sym key, const char 
 void metadata_check_template_labels(Decoder *decoder, const Value *document);
 
 /* `kind` is KIND_COUNT for a template, where they have no effect. */
-const Notes *annotations_read(Decoder *decoder, Value *metadata, Kind kind);
-const Notes *annotations_share(Pool *pool, const Notes *notes);
+const Annotations *annotations_read(Decoder *decoder, Value *metadata, Kind kind);
+const Annotations *annotations_share(Pool *pool, const Annotations *annotations);
 
 /* Makes the annotations say what `notes` does; it has no copies. */
-void annotations_write(Arena *arena, Value *metadata, const Notes *notes);
+void annotations_write(Arena *arena, Value *metadata, const Annotations *annotations);
 #endif

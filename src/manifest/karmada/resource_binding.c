@@ -84,19 +84,19 @@ static const Shape *read_requirements(Decoder *decoder, Value *requirements, Sym
     return shape_share(pool, &shape);
 }
 
-static void read_share(Decoder *decoder, Value *item, void *out)
+static void read_assignment(Decoder *decoder, Value *item, void *out)
 {
-    NamedShare *share = out;
+    NamedAssignment *assignment = out;
     Value *map = field_map(decoder, item, NULL);
-    share->cluster = field_required_sym(decoder, map, "name");
-    share->replicas = field_integer(decoder, map, "replicas", 0, INT32_MAX, 0);
+    assignment->cluster = field_required_sym(decoder, map, "name");
+    assignment->replicas = field_integer(decoder, map, "replicas", 0, INT32_MAX, 0);
     fields_known(decoder, map, "name replicas components");
 }
 
-static NamedShares read_shares(Decoder *decoder, Value *list)
+static NamedAssignments read_assignments(Decoder *decoder, Value *list)
 {
-    NamedShares shares = READ_LIST(decoder, list, NamedShare, read_share);
-    Value *repeat = fields_repeat(list, shares.at, sizeof(NamedShare), sizeof(Sym));
+    NamedAssignments shares = READ_LIST(decoder, list, NamedAssignment, read_assignment);
+    Value *repeat = fields_repeat(list, shares.at, sizeof(NamedAssignment), sizeof(Sym));
     if (repeat)
         field_error(decoder, repeat, "name", "Duplicate value: the cluster is listed already");
     return shares;
@@ -180,7 +180,7 @@ const void *decode_resource_binding(Decoder *decoder, Value *document, Object *o
     warn_of_placement(decoder, spec, binding.placement);
     binding.has_placement = (int8_t)(value_is(value_get(spec, "placement"), VALUE_MAP));
     binding.purge_directly = (int8_t)field_purges_directly(decoder, spec);
-    binding.clusters = read_shares(decoder, field_list(decoder, spec, "clusters"));
+    binding.clusters = read_assignments(decoder, field_list(decoder, spec, "clusters"));
     Value *tasks = field_list(decoder, spec, "gracefulEvictionTasks");
     binding.evictions = (EvictionTasks)READ_LIST(decoder, tasks, EvictionTask, read_eviction);
     read_annotations(decoder, document, &binding);

@@ -10,7 +10,7 @@ enum { FEW_CONTAINERS = 8 };
 
 typedef struct {
     Pool *pool;
-    const Admission *admission;
+    const PodAdmission *admission;
     PodSpec pod;
     Arena *arena; /* NULL until it is needed; a plain pod needs none */
     const char *refusal;
@@ -104,7 +104,7 @@ static void apply_runtime_class(Admitting *work, const PodTemplate *template)
 
 static void apply_priority(Admitting *work, const PodTemplate *template, Shape *shape)
 {
-    const Admission *admission = work->admission;
+    const PodAdmission *admission = work->admission;
     bool keeps_own = admission->stored && template->has_priority;
     shape->priority = keeps_own ? template->priority : admission->priority;
     shape->never_preempts = template->never_preempts || (!keeps_own && admission->never_preempts);
@@ -245,7 +245,7 @@ static const NodeRules *node_rules(Admitting *work, const PodTemplate *template,
     return POOL_SHARE(work->pool, &rules);
 }
 
-Admitted admit_pod(Pool *pool, const PodTemplate *template, const Admission *admission)
+Admitted admit_pod(Pool *pool, const PodTemplate *template, const PodAdmission *admission)
 {
     Admitting work = {.pool = pool, .admission = admission, .pod = *template->spec};
     Shape shape = {.ns = admission->ns,

@@ -18,7 +18,7 @@ typedef struct {
     uint32_t features_off;
     Labels flavor_labels; /* added to its node selector */
     Tolerations flavor_tolerations;
-} Admission;
+} PodAdmission;
 
 typedef struct {
     const Shape *shape;  /* never NULL; it has the template's gates */
@@ -26,5 +26,5 @@ typedef struct {
     uint32_t dropped;    /* the features that are off and that the template uses */
 } Admitted;
 
-Admitted admit_pod(Pool *pool, const PodTemplate *template, const Admission *admission);
+Admitted admit_pod(Pool *pool, const PodTemplate *template, const PodAdmission *admission);
 #endif

@@ -18,7 +18,7 @@ static int32_t read_count(Decoder *decoder, Value *map, const char *key, int32_t
 /* An indexed pod's hostname is the Job's name and its index. */
 static void check_hostnames(Decoder *decoder, Value *spec, const Object *object, int32_t count)
 {
-    int32_t copies = object->notes->copies;
+    int32_t copies = object->annotations->copies;
     g_autofree char *last = copies > 0
                                 ? g_strdup_printf("%s-%d-%d", object->name, copies - 1, count - 1)
                                 : g_strdup_printf("%s-%d", object->name, count - 1);
@@ -28,7 +28,7 @@ static void check_hostnames(Decoder *decoder, Value *spec, const Object *object,
                     last);
 }
 
-static void read_counts(Decoder *decoder, Value *spec, const Object *object, Workload *job)
+static void read_counts(Decoder *decoder, Value *spec, const Object *object, WorkloadSpec *job)
 {
     job->replicas = read_count(decoder, spec, "parallelism", 1);
     job->completions =
@@ -72,7 +72,7 @@ static bool selects_own_name(Pool *pool, const Selector *selector, Sym name)
 /* Unless the selector is manual, the API server's generateSelector makes it and labels the pods
  * with the Job's name. */
 static void check_identity(Decoder *decoder, Value *document, const Object *object,
-                           const Workload *job)
+                           const WorkloadSpec *job)
 {
     Value *spec = value_get(document, "spec");
     if (field_bool(decoder, spec, "manualSelector", false)) {
@@ -82,7 +82,7 @@ static void check_identity(Decoder *decoder, Value *document, const Object *obje
     }
     if (object->uid)
         return;
-    Sym name = object->notes->copies < 0 ? object->name : NULL; /* copies have others */
+    Sym name = object->annotations->copies < 0 ? object->name : NULL; /* copies have others */
     check_own_labels(decoder, spec, name);
     if (job->selector && !selects_own_name(decoder->pool, job->selector, name))
         field_invalid(decoder, spec, "selector",
@@ -92,7 +92,7 @@ static void check_identity(Decoder *decoder, Value *document, const Object *obje
         field_invalid(decoder, value_get(document, "metadata"), "name", fault);
 }
 
-static void read_failure_handling(Decoder *decoder, Value *spec, Workload *job)
+static void read_failure_handling(Decoder *decoder, Value *spec, WorkloadSpec *job)
 {
     static const char *const not_simulated[] = {"podFailurePolicy", "successPolicy",
                                                 "backoffLimitPerIndex", "maxFailedIndexes"};
@@ -109,7 +109,7 @@ static void read_failure_handling(Decoder *decoder, Value *spec, Workload *job)
                               !field_any(spec, "podFailurePolicy"));
 }
 
-static void read_status(Decoder *decoder, Value *status, Workload *job)
+static void read_status(Decoder *decoder, Value *status, WorkloadSpec *job)
 {
     job->succeeded = read_count(decoder, status, "succeeded", 0);
     job->failed = read_count(decoder, status, "failed", 0);
@@ -122,7 +122,7 @@ static void read_status(Decoder *decoder, Value *status, Workload *job)
 
 /* Kueue admits a JobSet or the like as a whole, and that then resumes its Jobs. */
 static void check_owner(Decoder *decoder, const Value *document, const Object *object,
-                        const Workload *job)
+                        const WorkloadSpec *job)
 {
     if (object->owner && object->owner->kind_name &&
         (job->suspend || labels_get(object->labels, SYM_QUEUE_NAME)) &&
@@ -136,7 +136,7 @@ const void *decode_job(Decoder *decoder, Value *document, Object *object)
 {
     size_t errors = fields_error_count(decoder);
     Value *spec = field_section(decoder, document, "spec");
-    Workload job = workload_plain();
+    WorkloadSpec job = workload_plain();
     job.template = workload_read_template(decoder, spec, false);
     job.selector = field_selector(decoder, spec, "selector");
     if (fields_error_count(decoder) == errors)

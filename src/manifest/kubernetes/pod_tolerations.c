@@ -77,7 +77,7 @@ static void merge(GArray *all, const Toleration *toleration)
     g_array_append_vals(g_array_set_size(all, kept), toleration, 1);
 }
 
-Tolerations pod_tolerations(Pool *pool, const PodSpec *pod, const Admission *admission)
+Tolerations pod_tolerations(Pool *pool, const PodSpec *pod, const PodAdmission *admission)
 {
     const RuntimeClass *class = admission->stored ? NULL : admission->runtime_class;
     if (pod->tolerations.count + admission->flavor_tolerations.count == 0 && !admission->daemon &&

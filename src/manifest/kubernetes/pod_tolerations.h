@@ -4,7 +4,7 @@
 #include "manifest/kubernetes/admit.h"
 
 /* Its own, then its flavor's, a DaemonSet's, the two default ones and its runtime class's. */
-Tolerations pod_tolerations(Pool *pool, const PodSpec *pod, const Admission *admission);
+Tolerations pod_tolerations(Pool *pool, const PodSpec *pod, const PodAdmission *admission);
 
 /* Whether they differ in nothing but their seconds. */
 static inline bool tolerations_alike(const Toleration *a, const Toleration *b)

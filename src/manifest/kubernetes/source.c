@@ -47,7 +47,7 @@ static void write_without_bookkeeping(JsonWriter *json, const char *key, const V
 static bool is_from_dump(const Object *object)
 {
     return object->uid ||
-           (object->kind == KIND_POD && ((const Workload *)object->spec)->resident_on);
+           (object->kind == KIND_POD && ((const WorkloadSpec *)object->spec)->resident_on);
 }
 
 /* Templates of the kinds that roll are kept whole, as any change to one starts a rollout. */
@@ -65,7 +65,7 @@ static void leave_out(const Value *document, const char *path)
 }
 
 /* What tells replicas apart is in their objects, so that they can share one source. */
-static void leave_out_identity(const Value *document, const Workload *pod)
+static void leave_out_identity(const Value *document, const WorkloadSpec *pod)
 {
     leave_out(document, "metadata.name");
     leave_out(document, "metadata.uid");
@@ -85,7 +85,7 @@ static void supply(Arena *arena, Value *source, const char *part, const char *ke
 
 static void supply_identity(Arena *arena, Value *source, const Object *object)
 {
-    const Workload *pod = object->spec;
+    const WorkloadSpec *pod = object->spec;
     supply(arena, source, "metadata", "uid", object->uid);
     supply(arena, source, "spec", "nodeName", pod->resident_on);
     if (object->created != NO_TIME)
@@ -132,7 +132,7 @@ Value *object_source(Arena *arena, const Object *object)
     if (object->kind == KIND_POD && is_from_dump(object))
         supply_identity(arena, source, object);
     if (parent)
-        annotations_write(arena, metadata, object->notes);
+        annotations_write(arena, metadata, object->annotations);
     if (parent && object->kind == KIND_NODE)
         write_labels(arena, metadata, object->labels);
     return source;

@@ -85,7 +85,7 @@ static bool is_same_template(Pool *pool, const PodTemplate *old, PodTemplate nex
     return pod_template_share(pool, next, &spec) == old;
 }
 
-static Sym node_of(const Workload *pod)
+static Sym node_of(const WorkloadSpec *pod)
 {
     return pod->resident_on ? pod->resident_on : pod->template->node_name;
 }
@@ -102,8 +102,8 @@ static const char *validate_gated_pod_update(const PodSpec *old, const PodSpec *
 }
 
 /* This follows ValidatePodUpdate. */
-static const char *validate_pod_update(Pool *pool, const Workload *old_pod,
-                                       const Workload *next_pod)
+static const char *validate_pod_update(Pool *pool, const WorkloadSpec *old_pod,
+                                       const WorkloadSpec *next_pod)
 {
     const PodTemplate *old = old_pod->template;
     PodTemplate next = *next_pod->template;
@@ -139,7 +139,7 @@ static bool is_indexed(const Object *job)
 }
 
 /* Until a suspended Job first starts, a queue may say where its pods are to go. */
-static bool is_same_job_template(Pool *pool, const Workload *old, const Workload *next)
+static bool is_same_job_template(Pool *pool, const WorkloadSpec *old, const WorkloadSpec *next)
 {
     if (!old->suspend || old->started != NO_TIME)
         return old->template == next->template;
@@ -153,7 +153,7 @@ static bool is_same_job_template(Pool *pool, const Workload *old, const Workload
 static const char *validate_job_update(Pool *pool, const Object *old_object,
                                        const Object *next_object)
 {
-    const Workload *old = old_object->spec, *next = next_object->spec;
+    const WorkloadSpec *old = old_object->spec, *next = next_object->spec;
     if (next->selector && next->selector != old->selector)
         return IMMUTABLE("spec.selector");
     if (!is_same_job_template(pool, old, next))
@@ -171,7 +171,7 @@ static const char *validate_job_update(Pool *pool, const Object *old_object,
                  "spec.parallelism";
 }
 
-static const char *validate_controller_update(const Workload *old, const Workload *next)
+static const char *validate_controller_update(const WorkloadSpec *old, const WorkloadSpec *next)
 {
     if (old->selector != next->selector)
         return IMMUTABLE("spec.selector");
@@ -257,6 +257,6 @@ void object_follow_change(Arena *arena, const Object *old, Value *source)
         node_follow_change(arena, old, source);
     Value *spec = old->kind == KIND_JOB ? value_get(source, "spec") : NULL;
     if (value_get(spec, "parallelism") && !value_get(spec, "completions") &&
-        ((const Workload *)old->spec)->completions == 1)
+        ((const WorkloadSpec *)old->spec)->completions == 1)
         value_set(spec, "completions", value_new_integer(arena, 1));
 }

@@ -10,16 +10,16 @@
 
 enum { HASH_LENGTH = 10 };
 
-Workload workload_plain(void)
+WorkloadSpec workload_plain(void)
 {
-    return (Workload){.replicas = 1,
-                      .strategy = UPDATE_ON_DELETE,
-                      .max_surge = {.value = -1},
-                      .max_unavailable = {.value = -1},
-                      .completions = -1,
-                      .active_deadline = NEVER,
-                      .time_to_live = NEVER,
-                      .started = NO_TIME};
+    return (WorkloadSpec){.replicas = 1,
+                          .strategy = UPDATE_ON_DELETE,
+                          .max_surge = {.value = -1},
+                          .max_unavailable = {.value = -1},
+                          .completions = -1,
+                          .active_deadline = NEVER,
+                          .time_to_live = NEVER,
+                          .started = NO_TIME};
 }
 
 static void check_conditions(Decoder *decoder, const Value *status)
@@ -53,7 +53,7 @@ static Phase read_phase(Decoder *decoder, Value *status)
 }
 
 /* A dump may catch a preemption half done. */
-static void read_preemption(Decoder *decoder, Value *status, Workload *pod)
+static void read_preemption(Decoder *decoder, Value *status, WorkloadSpec *pod)
 {
     pod->nominated_to = field_sym(decoder, status, "nominatedNodeName");
     const Value *reason = value_get(status_condition(status, "DisruptionTarget"), "reason");
@@ -69,16 +69,16 @@ static void check_admissible(Decoder *decoder, const Value *map, const PodTempla
     if ((!has_label_keys && pod->overhead.count == 0) || decoder->state->frame->errors > 0 ||
         decoder_reads_stored(decoder) || decoder_reads_resident(decoder))
         return;
-    Admission admission = {.ns = decoder->state->frame->object->ns,
-                           .labels = template->labels,
-                           .priority = template->priority,
-                           .never_preempts = template->never_preempts};
+    PodAdmission admission = {.ns = decoder->state->frame->object->ns,
+                              .labels = template->labels,
+                              .priority = template->priority,
+                              .never_preempts = template->never_preempts};
     const char *refusal = admit_pod(decoder->pool, template, &admission).refusal;
     if (refusal)
         field_error(decoder, map, NULL, "%s", refusal);
 }
 
-static const Workload *share(Decoder *decoder, const Workload *workload)
+static const WorkloadSpec *share(Decoder *decoder, const WorkloadSpec *workload)
 {
     return pool_share_through(decoder->pool, workload->template, workload, sizeof *workload);
 }
@@ -89,7 +89,7 @@ const void *decode_pod(Decoder *decoder, Value *document, Object *object)
     PodTemplate template =
         pod_template_read(decoder, field_section(decoder, document, "spec"), &pod);
     template.labels = object->labels;
-    Workload workload = workload_plain();
+    WorkloadSpec workload = workload_plain();
     Value *status = field_map(decoder, document, "status");
     workload.phase = read_phase(decoder, status);
     workload.started = field_timestamp(decoder, status, "startTime");
@@ -171,7 +171,7 @@ const PodTemplate *workload_read_template(Decoder *decoder, Value *spec, bool ro
     return shared;
 }
 
-void workload_check_selector(Decoder *decoder, Value *spec, const Workload *workload)
+void workload_check_selector(Decoder *decoder, Value *spec, const WorkloadSpec *workload)
 {
     if (!workload->selector) {
         field_require(decoder, spec, "selector");
@@ -196,9 +196,10 @@ static void check_runs_forever(Decoder *decoder, Value *spec)
                     "Forbidden: only the pods of a Job may have a deadline");
 }
 
-static Workload read_replicated(Decoder *decoder, Value *spec, const Selector *selector, bool rolls)
+static WorkloadSpec read_replicated(Decoder *decoder, Value *spec, const Selector *selector,
+                                    bool rolls)
 {
-    Workload workload = workload_plain();
+    WorkloadSpec workload = workload_plain();
     workload.replicas = (int32_t)field_integer(decoder, spec, "replicas", 0, INT32_MAX, 1);
     workload.selector = selector;
     workload.template = workload_read_template(decoder, spec, rolls);
@@ -210,19 +211,19 @@ static Workload read_replicated(Decoder *decoder, Value *spec, const Selector *s
     return workload;
 }
 
-Workload workload_read_replicas(Decoder *decoder, Value *spec, bool rolls)
+WorkloadSpec workload_read_replicas(Decoder *decoder, Value *spec, bool rolls)
 {
     size_t errors = fields_error_count(decoder);
     const Selector *selector = field_selector(decoder, spec, "selector");
     bool is_sound = fields_error_count(decoder) == errors;
-    Workload workload = read_replicated(decoder, spec, selector, rolls);
+    WorkloadSpec workload = read_replicated(decoder, spec, selector, rolls);
     if (!selector ? is_sound : fields_error_count(decoder) == errors)
         workload_check_selector(decoder, spec, &workload);
     return workload;
 }
 
-const Workload *workload_finish(Decoder *decoder, Value *document, const char *spec_fields,
-                                const Workload *workload)
+const WorkloadSpec *workload_finish(Decoder *decoder, Value *document, const char *spec_fields,
+                                    const WorkloadSpec *workload)
 {
     check_conditions(decoder, value_get(document, "status"));
     fields_known(decoder, value_get(document, "spec"), spec_fields);
@@ -232,7 +233,7 @@ const Workload *workload_finish(Decoder *decoder, Value *document, const char *s
 
 const void *decode_replica_set(Decoder *decoder, Value *document, G_GNUC_UNUSED Object *object)
 {
-    Workload workload =
+    WorkloadSpec workload =
         workload_read_replicas(decoder, field_section(decoder, document, "spec"), false);
     return workload_finish(decoder, document, "replicas selector template minReadySeconds",
                            &workload);
@@ -243,7 +244,7 @@ const void *decode_replication_controller(Decoder *decoder, Value *document, Obj
     size_t errors = fields_error_count(decoder);
     Value *spec = field_section(decoder, document, "spec");
     Labels wanted = field_labels(decoder, spec, "selector");
-    Workload workload = read_replicated(decoder, spec, NULL, false);
+    WorkloadSpec workload = read_replicated(decoder, spec, NULL, false);
     Labels labels = workload.template->labels;
     workload.selector = selector_of_labels(decoder, wanted.count > 0 ? wanted : labels);
     if (fields_error_count(decoder) == errors)
@@ -255,7 +256,8 @@ const void *decode_replication_controller(Decoder *decoder, Value *document, Obj
 }
 
 /* Reads the strategy whose one other type is `other`, and gives its `rollingUpdate` or NULL. */
-static Value *read_strategy(Decoder *decoder, Value *spec, UpdateStrategy other, Workload *workload)
+static Value *read_strategy(Decoder *decoder, Value *spec, UpdateStrategy other,
+                            WorkloadSpec *workload)
 {
     bool recreates = other == UPDATE_RECREATE;
     Value *strategy = field_map(decoder, spec, recreates ? "strategy" : "updateStrategy");
@@ -269,7 +271,7 @@ static Value *read_strategy(Decoder *decoder, Value *spec, UpdateStrategy other,
 }
 
 /* maxSurge must be read first, since both may not be 0. */
-static void read_unavailable(Decoder *decoder, Value *rolling, Workload *workload)
+static void read_unavailable(Decoder *decoder, Value *rolling, WorkloadSpec *workload)
 {
     workload->max_unavailable =
         field_portion(decoder, rolling, "maxUnavailable", workload->max_unavailable);
@@ -278,7 +280,7 @@ static void read_unavailable(Decoder *decoder, Value *rolling, Workload *workloa
     fields_known(decoder, rolling, "maxSurge maxUnavailable");
 }
 
-static void forbid_unless_rolling(Decoder *decoder, Value *rolling, const Workload *workload)
+static void forbid_unless_rolling(Decoder *decoder, Value *rolling, const WorkloadSpec *workload)
 {
     if (rolling && workload->strategy != UPDATE_ROLLING)
         field_error(decoder, rolling, NULL,
@@ -288,7 +290,7 @@ static void forbid_unless_rolling(Decoder *decoder, Value *rolling, const Worklo
 const void *decode_deployment(Decoder *decoder, Value *document, Object *object)
 {
     Value *spec = field_section(decoder, document, "spec");
-    Workload workload = workload_read_replicas(decoder, spec, true);
+    WorkloadSpec workload = workload_read_replicas(decoder, spec, true);
     Value *rolling = read_strategy(decoder, spec, UPDATE_RECREATE, &workload);
     forbid_unless_rolling(decoder, rolling, &workload);
     workload.max_surge = field_int_or_percent(decoder, rolling, "maxSurge", workload.max_surge);
@@ -321,7 +323,7 @@ static void read_staging(Decoder *decoder, Value *rolling)
 const void *decode_stateful_set(Decoder *decoder, Value *document, G_GNUC_UNUSED Object *object)
 {
     Value *spec = field_section(decoder, document, "spec");
-    Workload workload = workload_read_replicas(decoder, spec, true);
+    WorkloadSpec workload = workload_read_replicas(decoder, spec, true);
     workload.ordered =
         field_choice(decoder, spec, "podManagementPolicy", "Parallel OrderedReady", true);
     Value *ordinals = field_map(decoder, spec, "ordinals");
@@ -344,7 +346,7 @@ const void *decode_stateful_set(Decoder *decoder, Value *document, G_GNUC_UNUSED
 const void *decode_daemon_set(Decoder *decoder, Value *document, G_GNUC_UNUSED Object *object)
 {
     Value *spec = field_section(decoder, document, "spec");
-    Workload workload = workload_read_replicas(decoder, spec, true);
+    WorkloadSpec workload = workload_read_replicas(decoder, spec, true);
     workload.replicas = 0;
     if (field_any(spec, "replicas"))
         field_warn(decoder, NULL, spec, "replicas",

@@ -5,18 +5,18 @@
 #include "manifest/kubernetes/pod_spec.h"
 
 /* One replica that never rolls, with nothing else given. */
-Workload workload_plain(void);
+WorkloadSpec workload_plain(void);
 
 /* Reads spec.template; `rolls` gives it a hash. */
 const PodTemplate *workload_read_template(Decoder *decoder, Value *spec, bool rolls);
 
 /* The selector must be given, must not be empty, and must select the template. */
-void workload_check_selector(Decoder *decoder, Value *spec, const Workload *workload);
+void workload_check_selector(Decoder *decoder, Value *spec, const WorkloadSpec *workload);
 
 /* Reads `replicas`, `selector`, `template` and `minReadySeconds` as a ReplicaSet has them. */
-Workload workload_read_replicas(Decoder *decoder, Value *spec, bool rolls);
+WorkloadSpec workload_read_replicas(Decoder *decoder, Value *spec, bool rolls);
 
 /* A decoder ends with this: it warns of fields outside `spec_fields`, and interns the spec. */
-const Workload *workload_finish(Decoder *decoder, Value *document, const char *spec_fields,
-                                const Workload *workload);
+const WorkloadSpec *workload_finish(Decoder *decoder, Value *document, const char *spec_fields,
+                                    const WorkloadSpec *workload);
 #endif

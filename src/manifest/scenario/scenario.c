@@ -24,7 +24,7 @@ static void read_suspend_rule(Decoder *decoder, Value *item, void *out)
     fields_known(decoder, item, "namespace labelSelector");
 }
 
-static void read_delay(Decoder *decoder, Value *after, Controller *controller)
+static void read_delay(Decoder *decoder, Value *after, CheckController *controller)
 {
     if (!value_is(after, VALUE_MAP)) {
         controller->least_delay = controller->most_delay = field_duration(decoder, after, NULL, 0);
@@ -49,7 +49,7 @@ static double read_chance(Decoder *decoder, Value *outcome, CheckState state)
     return chance;
 }
 
-static void read_outcome(Decoder *decoder, Value *outcome, Controller *controller)
+static void read_outcome(Decoder *decoder, Value *outcome, CheckController *controller)
 {
     const double tolerance = 0.011; /* for three times 0.33 */
     if (!value_is(outcome, VALUE_MAP)) {
@@ -71,7 +71,7 @@ static void read_outcome(Decoder *decoder, Value *outcome, Controller *controlle
 
 static void read_controller(Decoder *decoder, Value *item, void *out)
 {
-    Controller *controller = out;
+    CheckController *controller = out;
     if (!field_require(decoder, item, NULL) || !field_map(decoder, item, NULL))
         return;
     controller->check = field_required_name(decoder, item, "check", NAME_SUBDOMAIN);
@@ -83,10 +83,10 @@ static void read_controller(Decoder *decoder, Value *item, void *out)
 static void read_controllers(Decoder *decoder, Value *list, Scenario *scenario)
 {
     size_t errors = fields_error_count(decoder);
-    scenario->controllers.at = field_items(decoder, list, sizeof(Controller), read_controller);
+    scenario->controllers.at = field_items(decoder, list, sizeof(CheckController), read_controller);
     scenario->controllers.count = list ? list->length : 0;
     const Value *repeat =
-        fields_repeat(list, scenario->controllers.at, sizeof(Controller), sizeof(Sym));
+        fields_repeat(list, scenario->controllers.at, sizeof(CheckController), sizeof(Sym));
     if (repeat && fields_error_count(decoder) == errors)
         field_invalid(decoder, repeat, "check", "another controller has this check");
 }

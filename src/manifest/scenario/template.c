@@ -56,12 +56,13 @@ static CellUse use_under(const char *key, CellUse outer)
     static const struct {
         const char *key;
         CellUse use;
-    } notes[] = {{"berth.sim/arrive-at", CELL_INSTANT},     {"berth.sim/delete-at", CELL_INSTANT},
-                 {"berth.sim/arrive-every", CELL_DURATION}, {"berth.sim/run-for", CELL_DURATION},
-                 {"berth.sim/storage-used", CELL_AMOUNT},   {"berth.sim/copies", CELL_AMOUNT}};
-    for (size_t i = 0; i < G_N_ELEMENTS(notes); i++)
-        if (strcmp(key, notes[i].key) == 0)
-            return notes[i].use;
+    } annotations[] = {
+        {"berth.sim/arrive-at", CELL_INSTANT},     {"berth.sim/delete-at", CELL_INSTANT},
+        {"berth.sim/arrive-every", CELL_DURATION}, {"berth.sim/run-for", CELL_DURATION},
+        {"berth.sim/storage-used", CELL_AMOUNT},   {"berth.sim/copies", CELL_AMOUNT}};
+    for (size_t i = 0; i < G_N_ELEMENTS(annotations); i++)
+        if (strcmp(key, annotations[i].key) == 0)
+            return annotations[i].use;
     return g_strv_contains(texts, key) ? CELL_TEXT : outer;
 }
 

@@ -135,7 +135,7 @@ static const Object *make_object(const CsvTrace *trace, const CsvRow *row, Arena
 /* Dates that were saved as numbers: Unix times, or a spreadsheet's days of 2009 to 2036. */
 static void warn_of_calendar_numbers(Problems *problems, const Object *first, Time last)
 {
-    Time start = first->notes->arrive_at;
+    Time start = first->annotations->arrive_at;
     bool has_fractions = start % SECOND != 0 || last % SECOND != 0;
     if (start > LONGEST_RUN)
         problems_warn(problems, "late trace", first->place,
@@ -163,9 +163,9 @@ void trace_make_objects(CsvTrace *trace, Time origin, GPtrArray *objects)
         if (!object)
             continue;
         g_ptr_array_add(objects, (void *)object);
-        if (!first || object->notes->arrive_at < first->notes->arrive_at)
+        if (!first || object->annotations->arrive_at < first->annotations->arrive_at)
             first = object;
-        last = MAX(last, object->notes->arrive_at);
+        last = MAX(last, object->annotations->arrive_at);
     }
     if (first)
         warn_of_calendar_numbers(decoder->problems, first, last);

@@ -83,7 +83,7 @@ BEGIN_SHARED
 typedef struct {
     QuotaNode *queue;
     const NodeRules *rules;
-    const void *request, *required, *likeness;
+    const void *request, *required, *equivalence_key;
     int64_t priority;
 } ClassKey;
 END_SHARED

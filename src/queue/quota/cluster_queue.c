@@ -141,7 +141,7 @@ static EquivalenceClass *class_for(Quota *quota, const QuotaJob *job)
                     job->rules,
                     job->request.at,
                     job->required.at,
-                    job->likeness ? job->likeness : job,
+                    job->equivalence_key ? job->equivalence_key : job,
                     job->priority};
     EquivalenceClass *class = g_hash_table_lookup(quota->classes, &key);
     if (!class) {

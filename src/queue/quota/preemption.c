@@ -34,8 +34,8 @@ typedef struct {
 /* Follows CandidatesOrdering. */
 bool quota_victim_precedes(const QuotaJob *a, const QuotaJob *b)
 {
-    if (a->leaving != b->leaving)
-        return a->leaving;
+    if (a->evicted != b->evicted)
+        return a->evicted;
     if (a->priority != b->priority)
         return a->priority < b->priority;
     return a->reserved_order > b->reserved_order;
@@ -116,10 +116,10 @@ static GSequenceIter *seek(const Preemption *preemption, const CandidateQueue *f
     QuotaPreemption policy = policy_for(preemption, from);
     for (; !g_sequence_iter_is_end(position); position = g_sequence_iter_next(position)) {
         const QuotaJob *holder = g_sequence_get(position);
-        if (!holder->leaving && !priority_allows(policy, preemption->job, holder))
+        if (!holder->evicted && !priority_allows(policy, preemption->job, holder))
             return NULL;
         bool is_allowed = policy_allows(policy, preemption->job, holder) ||
-                          (holder->leaving && preemption->takes_any_evicted &&
+                          (holder->evicted && preemption->takes_any_evicted &&
                            holder->owner != preemption->job->owner);
         if (is_allowed && uses_needed_resources(holder, preemption->requests))
             return position;
@@ -150,7 +150,7 @@ static void rewind_queues(Preemption *preemption)
 static bool queue_precedes(const CandidateQueue *a, const CandidateQueue *b)
 {
     const QuotaJob *one = g_sequence_get(a->next), *other = g_sequence_get(b->next);
-    if (one->leaving == other->leaving && a->variant != b->variant)
+    if (one->evicted == other->evicted && a->variant != b->variant)
         return a->variant < b->variant;
     return quota_victim_precedes(one, other);
 }
@@ -190,11 +190,11 @@ static QuotaJob *next_candidate(Preemption *preemption)
     for (CandidateQueue *from; (from = next_queue(preemption));) {
         QuotaJob *holder = g_sequence_get(from->next);
         from->next = seek(preemption, from, g_sequence_iter_next(from->next));
-        if (!holder->state->counted[holder->leaving ? USAGE_CHARGED : USAGE_STAYING])
+        if (!holder->state->counted[holder->evicted ? USAGE_CHARGED : USAGE_STAYING])
             continue; /* a target already, here or of another job */
         if (candidate_is_valid(preemption, from, holder, preemption->requests))
             return holder;
-        if (!holder->leaving)
+        if (!holder->evicted)
             from->next = NULL;
     }
     return NULL;
@@ -213,7 +213,7 @@ static bool has_lost_a_victim(const QuotaJob *holder)
 {
     for (const GSList *each = holder->state->victims; each; each = each->next) {
         const QuotaJob *victim = each->data;
-        if (victim->state->removed && !victim->leaving)
+        if (victim->state->removed && !victim->evicted)
             return true;
     }
     return false;
@@ -299,7 +299,7 @@ static bool has_evicted_job(const CohortTree *tree)
     for (guint i = 0; i < tree->queues->len; i++) {
         const QuotaNode *queue = tree->queues->pdata[i];
         GSequenceIter *first = g_sequence_get_begin_iter(queue->holders);
-        if (!g_sequence_iter_is_end(first) && ((QuotaJob *)g_sequence_get(first))->leaving)
+        if (!g_sequence_iter_is_end(first) && ((QuotaJob *)g_sequence_get(first))->evicted)
             return true;
     }
     return false;
@@ -419,7 +419,7 @@ bool quota_yields_room(Quota *quota, const QuotaJob *job, const GPtrArray *grant
     usage_simulate_removals(gone, true);
     for (; taken.count < wanted->len; taken.count++) {
         QuotaJob *holder = taken.at[taken.count];
-        if (!holder->leaving && quota_relation(quota, job, holder) == QUOTA_MAY_NOT_EVICT)
+        if (!holder->evicted && quota_relation(quota, job, holder) == QUOTA_MAY_NOT_EVICT)
             break;
         usage_simulate_removal(holder, true);
     }

@@ -100,8 +100,8 @@ static void note_change(Quota *quota, const QuotaJob *holder)
         tree_changed(quota, holder->state->queue->tree);
 }
 
-void quota_hold(Quota *quota, QuotaJob *job, Sym cluster_queue, Labels flavors,
-                uint64_t reserved_order)
+void quota_reserve(Quota *quota, QuotaJob *job, Sym cluster_queue, Labels flavors,
+                   uint64_t reserved_order)
 {
     quota_remove(quota, job);
     state_new(quota, job);
@@ -124,7 +124,7 @@ void quota_claim(Quota *quota, QuotaJob *victim, QuotaJob *holder)
 {
     if (g_slist_find(victim->state->preemptors, holder))
         return;
-    while (victim->claimed_by && !(holder && victim->leaving))
+    while (victim->claimed_by && !(holder && victim->evicted))
         end_claim(quota, victim, victim->claimed_by);
     if (!holder)
         return;
@@ -154,7 +154,7 @@ GPtrArray *quota_claimed(const QuotaJob *holder)
     return victims;
 }
 
-void quota_leave(Quota *quota, QuotaJob *job)
+void quota_mark_evicted(Quota *quota, QuotaJob *job)
 {
     usage_mark_evicted(job);
     note_change(quota, job);
@@ -178,7 +178,7 @@ void quota_remove(Quota *quota, QuotaJob *job)
     links_remove(&quota->jobs, &state->link);
     state_free(state);
     job->state = NULL;
-    job->holds = job->leaving = false;
+    job->holds = job->evicted = false;
     job->cluster_queue = NULL;
     job->flavors = (Labels){0};
 }

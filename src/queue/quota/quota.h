@@ -1,4 +1,4 @@
-/* quota.h - Kueue's quota: who waits in which line, who may have which flavors, and at whose cost.
+/* quota.h - Kueue's quota: who waits in which queue, who may have which flavors, and at whose cost.
  * It keeps the cache and makes offers; the engine acts on them. */
 #ifndef BERTH_QUEUE_QUOTA_QUOTA_H
 #define BERTH_QUEUE_QUOTA_QUOTA_H
@@ -11,7 +11,7 @@ typedef struct QuotaJob QuotaJob;
 
 /* One request for quota. A binding that grows has two: what it holds, and what it asks on top. */
 struct QuotaJob {
-    /* Set by the engine before quota_enqueue() or quota_hold(), and constant until it is out. */
+    /* Set by the engine before quota_enqueue() or quota_reserve(), and constant until it is out. */
     void *owner;
     Sym name;
     Sym ns, local_queue;
@@ -21,20 +21,20 @@ struct QuotaJob {
     int32_t priority;
     Time created;
     uint64_t order; /* breaks ties of `created` */
-    /* Stands for all else that the answer to an offer depends on. Jobs of a line that agree in it,
+    /* Stands for all else that the answer to an offer depends on. Jobs of a queue that agree in it,
      * and in rules, request, required flavors and priority, wait as one: they take one turn, and
      * when the first is parked so are all. NULL: no other job is like it. */
-    const void *likeness;
+    const void *equivalence_key;
 
-    /* Set by quota_hold(). */
+    /* Set by quota_reserve(). */
     bool holds;
     Sym cluster_queue;
     Labels flavors;
     uint64_t reserved_order; /* later reservations have higher numbers */
 
-    /* Set by quota_claim() and quota_leave(). */
+    /* Set by quota_claim() and quota_mark_evicted(). */
     QuotaJob *claimed_by;
-    bool leaving;
+    bool evicted;
 
     struct QuotaJobState *state; /* the module's own */
 };
@@ -50,22 +50,22 @@ Quota *quota_new(Pool *pool, bool reference);
 void quota_free(Quota *quota); /* with the `state` of all jobs still in it */
 
 /* All flavors, cohorts, cluster and local queues, admission checks and namespaces, in any order.
- * Jobs stay: those that hold quota keep it, and all that wait are back in line. */
+ * Jobs stay: those that hold quota keep it, and all that wait are queued again. */
 void quota_configure(Quota *quota, ObjectList objects);
 
 void quota_enqueue(Quota *quota, QuotaJob *job);
-/* Takes the job out of its line, or gives its quota back, and ends all claims by it and on it.
- * Whoever may gain is back in line. Then the engine may free the job, or use it again. */
+/* Takes the job out of its queue, or gives its quota back, and ends all claims by it and on it.
+ * Whoever may gain is queued again. Then the engine may free the job, or use it again. */
 void quota_remove(Quota *quota, QuotaJob *job);
-/* Room has opened: the jobs whose offers were turned down are back in line. */
+/* Room has opened: the jobs whose offers were turned down are queued again. */
 void quota_wake(Quota *quota);
 
 /* The head that comes first by priority and age, of those that a cycle would try; NULL when no
  * cycle can move anything until something changes. Cheap. */
 const QuotaJob *quota_next(Quota *quota);
 
-/* Takes an offer by calling quota_hold() and, for the victims, quota_claim(); or turns it down, for
- * lack of room, by returning false. It may call anything here but quota_cycle() and
+/* Takes an offer by calling quota_reserve() and, for the victims, quota_claim(); or turns it down,
+ * for lack of room, by returning false. It may call anything here but quota_cycle() and
  * quota_configure(), and may remove and free other jobs, but not this one. */
 typedef bool QuotaOfferFn(QuotaJob *job, const QuotaOffer *offer, void *context);
 /* Before each offer, lets work outside the queues go first if it precedes all the heads that are
@@ -76,17 +76,17 @@ typedef struct {
     QuotaOfferFn *offer;
     QuotaGiveWayFn *give_way; /* or NULL */
     void *context;
-} QuotaTaker;
+} QuotaHandlers;
 
-void quota_cycle(Quota *quota, QuotaTaker taker);
-/* Call when the fleet has settled, and when a settled state has been rebuilt: whoever is in line is
+void quota_cycle(Quota *quota, QuotaHandlers taker);
+/* Call when the fleet has settled, and when a settled state has been rebuilt: whoever is queued is
  * parked without an offer. Between two calls a job takes only so many offers, which ends any round
  * of jobs that evict one another. */
 void quota_rest(Quota *quota);
 
-/* Charges the job without a check, and takes it out of its line if it is in one. */
-void quota_hold(Quota *quota, QuotaJob *job, Sym cluster_queue, Labels flavors,
-                uint64_t reserved_order);
+/* Charges the job without a check, and takes it out of its queue if it is in one. */
+void quota_reserve(Quota *quota, QuotaJob *job, Sym cluster_queue, Labels flavors,
+                   uint64_t reserved_order);
 /* A holder counts on a victim's quota, or with a NULL holder none does. The two are charged
  * the larger of their use now and their use after the victim has gone. A victim that is claimed and
  * not leaving is offered to others only along with its claimer, which is then displaced. One that
@@ -95,7 +95,7 @@ void quota_claim(Quota *quota, QuotaJob *victim, QuotaJob *holder);
 void quota_unclaim(Quota *quota, QuotaJob *holder); /* ends its claims, and no others */
 GPtrArray *quota_claimed(const QuotaJob *holder);   /* its victims, in a new array */
 /* The job was evicted, and keeps its quota until it is removed. */
-void quota_leave(Quota *quota, QuotaJob *job);
+void quota_mark_evicted(Quota *quota, QuotaJob *job);
 
 /* For a job that holds quota: the victims that it needs now, with its flavors, as if it held none
  * and claimed nobody. False if no victims would do. The offer is valid until the next call. */
@@ -120,7 +120,7 @@ StopPolicy quota_stop_policy(Quota *quota, const QuotaJob *job); /* the stricter
 /* The node labels and tolerations of these flavors together. */
 ResourceFlavor quota_flavors_combined(Quota *quota, Labels flavors);
 
-/* Why a waiting job has no quota now: what is missing, stopped or short, or who blocks its line.
+/* Why a waiting job has no quota now: what is missing, stopped or short, or who blocks its queue.
  * NULL if it would get an offer, which is then set, and valid until the next call. */
 const char *quota_explain(Quota *quota, const QuotaJob *job, QuotaOffer *offer, Arena *arena);
 

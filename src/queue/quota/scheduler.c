@@ -101,7 +101,7 @@ static bool still_fits(const Head *head)
 }
 
 static bool offer_is_taken(Quota *quota, QuotaJob *job, FlavorAssignment assignment,
-                           QuotaTaker taker)
+                           QuotaHandlers taker)
 {
     void *key = GSIZE_TO_POINTER(job->order);
     size_t taken = GPOINTER_TO_SIZE(g_hash_table_lookup(quota->offers_taken, key));
@@ -112,7 +112,7 @@ static bool offer_is_taken(Quota *quota, QuotaJob *job, FlavorAssignment assignm
     return true;
 }
 
-static void make_offer(Quota *quota, const Head *head, QuotaTaker taker)
+static void make_offer(Quota *quota, const Head *head, QuotaHandlers taker)
 {
     EquivalenceClass *class = head->job->state->class;
     uint32_t slot = 1;
@@ -123,7 +123,7 @@ static void make_offer(Quota *quota, const Head *head, QuotaTaker taker)
 }
 
 /* Follows Scheduler.processEntry. */
-static void process_head(Quota *quota, const Head *head, QuotaTaker taker)
+static void process_head(Quota *quota, const Head *head, QuotaHandlers taker)
 {
     const QuotaSpec *spec = head->queue->spec;
     EquivalenceClass *class = head->job->state->class;
@@ -139,7 +139,7 @@ static void process_head(Quota *quota, const Head *head, QuotaTaker taker)
         class_set_aside(quota, class, CLASS_INADMISSIBLE);
 }
 
-static void give_way(const Quota *quota, guint from, QuotaTaker taker)
+static void give_way(const Quota *quota, guint from, QuotaHandlers taker)
 {
     const Head *heads = (const Head *)quota->heads->data;
     if (!taker.give_way || !heads[from].job || !assignment_is_viable(&heads[from].assignment))
@@ -152,7 +152,7 @@ static void give_way(const Quota *quota, guint from, QuotaTaker taker)
     taker.give_way(first, taker.context);
 }
 
-void quota_cycle(Quota *quota, QuotaTaker taker)
+void quota_cycle(Quota *quota, QuotaHandlers taker)
 {
     quota->cycle++;
     arena_reset(quota->cycle_arena);
@@ -181,7 +181,7 @@ static bool decline(QuotaJob *job, const QuotaOffer *offer, void *context)
 void quota_rest(Quota *quota)
 {
     while (quota_next(quota))
-        quota_cycle(quota, (QuotaTaker){.offer = decline});
+        quota_cycle(quota, (QuotaHandlers){.offer = decline});
     if (g_hash_table_size(quota->offers_taken) > 0)
         g_hash_table_remove_all(quota->offers_taken);
 }

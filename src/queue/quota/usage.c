@@ -56,7 +56,7 @@ static void recount(QuotaJob *holder)
 {
     JobState *state = holder->state;
     set_counted(state, USAGE_CHARGED, !state->removed);
-    set_counted(state, USAGE_STAYING, !state->removed && !holder->leaving && !is_claimed(state));
+    set_counted(state, USAGE_STAYING, !state->removed && !holder->evicted && !is_claimed(state));
     if (state->victims || state->preemptors ||
         (state->queue && state->queue->tree->has_lending_limit))
         make_stale(state);
@@ -94,7 +94,7 @@ void usage_remove_job(QuotaJob *holder)
 
 void usage_mark_evicted(QuotaJob *holder)
 {
-    holder->leaving = true;
+    holder->evicted = true;
     if (holder->state->queue)
         g_sequence_sort_changed(holder->state->position, by_victim_order, NULL);
     recount(holder);

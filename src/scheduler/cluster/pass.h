@@ -80,8 +80,8 @@ static inline bool spread_selects(const Placement *placement)
 /* scheduler.c */
 Failure pass_try_term(ClusterScheduler *scheduler, const AffinityTerm *term);
 const AffinityTerm *pass_first_term(const ClusterRequest *request);
-ClusterDecision pass_run(ClusterScheduler *scheduler, const ClusterRequest *request,
-                         bool exhaustive);
+ScheduleResult pass_run(ClusterScheduler *scheduler, const ClusterRequest *request,
+                        bool exhaustive);
 
 /* candidates.c */
 FilterCache *filter_cache_new(size_t cluster_count);

@@ -147,21 +147,20 @@ static Assignments gather_assignments(ClusterScheduler *scheduler)
     return (Assignments){scheduler->assignments, count};
 }
 
-ClusterDecision pass_run(ClusterScheduler *scheduler, const ClusterRequest *request,
-                         bool exhaustive)
+ScheduleResult pass_run(ClusterScheduler *scheduler, const ClusterRequest *request, bool exhaustive)
 {
     scheduler->query.request = request;
     scheduler->exhaustive = exhaustive;
     index_request(scheduler, request);
 
-    ClusterDecision decision = {.affinity_name = request->affinity_name};
+    ScheduleResult decision = {.affinity_name = request->affinity_name};
     const AffinityTerm *first = pass_first_term(request), *term = first;
     do {
         PassOutcome outcome = outcome_of(pass_try_term(scheduler, term));
         if (outcome == PASS_PLACED)
-            return (ClusterDecision){.outcome = PASS_PLACED,
-                                     .assignments = gather_assignments(scheduler),
-                                     .affinity_name = term ? term->name : NULL};
+            return (ScheduleResult){.outcome = PASS_PLACED,
+                                    .assignments = gather_assignments(scheduler),
+                                    .affinity_name = term ? term->name : NULL};
         if (term == first)
             decision.outcome = outcome;
         decision.lacks_room |= outcome == PASS_NO_ROOM;
@@ -171,7 +170,7 @@ ClusterDecision pass_run(ClusterScheduler *scheduler, const ClusterRequest *requ
     return decision;
 }
 
-ClusterDecision cluster_scheduler_pass(ClusterScheduler *scheduler, const ClusterRequest *request)
+ScheduleResult cluster_scheduler_pass(ClusterScheduler *scheduler, const ClusterRequest *request)
 {
     return pass_run(scheduler, request, false);
 }

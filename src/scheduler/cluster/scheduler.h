@@ -41,7 +41,7 @@ typedef struct {
     bool lacks_room;         /* it failed, and under some term other estimates might succeed */
     Assignments assignments; /* by name; valid until the next pass */
     Sym affinity_name;
-} ClusterDecision;
+} ScheduleResult;
 
 typedef struct {
     Cluster *cluster;
@@ -65,7 +65,7 @@ void cluster_scheduler_free(ClusterScheduler *scheduler);
 void cluster_scheduler_set_clusters(ClusterScheduler *scheduler, ClusterList clusters);
 
 /* Follows genericScheduler.Schedule. It builds no text and, once warm, allocates nothing. */
-ClusterDecision cluster_scheduler_pass(ClusterScheduler *scheduler, const ClusterRequest *request);
+ScheduleResult cluster_scheduler_pass(ClusterScheduler *scheduler, const ClusterRequest *request);
 
 /* Whether all clusters of `only` pass the filters, under the term that the request names. */
 bool cluster_scheduler_accepts(ClusterScheduler *scheduler, const ClusterRequest *request);

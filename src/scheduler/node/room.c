@@ -138,7 +138,7 @@ static int64_t room_by_formula(const NodeScheduler *scheduler, ShapeCache *shape
 static bool place_one(DryRun *dry_run, NodeScheduler *scheduler, const Shape *shape)
 {
     Pod pod = {.shape = shape, .state = POD_RUNNING};
-    Node *node = node_scheduler_choose(scheduler, &pod);
+    Node *node = node_scheduler_schedule(scheduler, &pod);
     if (!node)
         return false;
     if (!dry_run->arena)

@@ -93,7 +93,7 @@ static Node *choose_among(NodeScheduler *scheduler, ShapeCache *shape_cache, con
     return count ? select_best_node(scheduler->candidates, count)->node : NULL;
 }
 
-Node *node_scheduler_choose(NodeScheduler *scheduler, const Pod *pod)
+Node *node_scheduler_schedule(NodeScheduler *scheduler, const Pod *pod)
 {
     ShapeCache *shape_cache = node_cache_for_shape(&scheduler->cache, pod->shape);
     if (!shape_cache)
@@ -195,7 +195,7 @@ static bool probably_fits(const Shape *shape, const Node *node)
            node_rules_select(shape->rules, node->object->name, node->object->labels);
 }
 
-bool node_scheduler_may_gain(NodeScheduler *scheduler, const Shape *shape, const Node *freed)
+bool node_scheduler_queueing_hint(NodeScheduler *scheduler, const Shape *shape, const Node *freed)
 {
     if (scheduler->options.reference || probably_fits(shape, freed))
         return true;

@@ -23,7 +23,7 @@ void node_scheduler_free(NodeScheduler *scheduler);
 /* Follows schedulePod. Returns the node for an unbound pod, or NULL, also if no profile has its
  * schedulerName. A `tied` pod can only get its own node, and a nominated node is tried first. A pod
  * with no share is a dry run, and is never sent to an extender. */
-Node *node_scheduler_choose(NodeScheduler *scheduler, const Pod *pod);
+Node *node_scheduler_schedule(NodeScheduler *scheduler, const Pod *pod);
 
 typedef enum {
     PREEMPTION_NONE,  /* nothing helps, or the pod may not preempt */
@@ -50,7 +50,7 @@ bool shape_only_gains_from_exits(const Shape *shape, const Cluster *cluster);
 /* A queueing hint for a shape that fit no node, even by preemption. Since then only `freed` has
  * lost pods, joined or changed. Returns false if a cheap check proves that the shape still fits
  * nowhere. */
-bool node_scheduler_may_gain(NodeScheduler *scheduler, const Shape *shape, const Node *freed);
+bool node_scheduler_queueing_hint(NodeScheduler *scheduler, const Shape *shape, const Node *freed);
 
 /* Whether the shape's room on each node depends on that node's pods alone. */
 bool node_scheduler_is_local(NodeScheduler *scheduler, const Shape *shape);

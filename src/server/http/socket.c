@@ -1,6 +1,6 @@
 #include "server/http/socket.h"
 
-#include "server/guard.h"
+#include "server/http/host.h"
 
 #include <errno.h>
 #include <netdb.h>

@@ -1,7 +1,7 @@
 #include "server/kube/kubeconfig.h"
 
 #include "document/doc.h"
-#include "server/guard.h"
+#include "server/http/host.h"
 #include "server/http/tls.h"
 #include "util/json_writer.h"
 

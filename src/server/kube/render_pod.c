@@ -11,7 +11,7 @@ static const char *phase_of(PodState state)
 /* A pod that came with its start keeps that date, which virtual time has moved to before 0. */
 static Time start_date(const Api *api, const Pod *pod)
 {
-    const Workload *written = pod->object ? pod->object->spec : NULL;
+    const WorkloadSpec *written = pod->object ? pod->object->spec : NULL;
     return written && written->resident_on && written->started != NO_TIME
                ? written->started
                : api_date(api, pod->started);

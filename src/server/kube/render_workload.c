@@ -94,7 +94,7 @@ static void render_daemon_set(Doc status, Counts counts)
 static void render_availability(const Rendering *rendering, Doc status, Counts counts)
 {
     const Binding *binding = rendering->ref->binding;
-    const Workload *spec = binding_workload(binding);
+    const WorkloadSpec *spec = binding_workload(binding);
     int64_t spare = spec->strategy == UPDATE_ROLLING ? MAX(spec->max_unavailable.value, 0) : 0;
     if (spec->max_unavailable.is_percent)
         spare = spare * counts.wanted / 100;
