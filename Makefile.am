@@ -87,6 +87,7 @@ check_PROGRAMS = \
 	tests/cli/http_client.test \
 	tests/engine/kubelet.test \
 	tests/engine/overrides.test \
+	tests/engine/pod_sets.test \
 	tests/engine/property.test \
 	tests/engine/snapshot.test \
 	tests/fuzz/seeds.test \
@@ -116,7 +117,9 @@ check_PROGRAMS = \
 	tests/util/text_forms.test
 
 FLEET_FIXTURE = tests/scheduler/fleet_fixture.c tests/scheduler/fleet_fixture.h
+WITH_SEVERAL_SETS = $(AM_LDFLAGS) -Wl,--wrap=decode_replica_set
 HISTORIES = \
+	tests/engine/several_sets.c \
 	tests/engine/grammar.c tests/engine/grammar.h \
 	tests/engine/history.c tests/engine/history.h \
 	tests/engine/history_dump.c tests/engine/history_dump.h \
@@ -125,9 +128,14 @@ HISTORIES = \
 tests_cli_http_client_test_SOURCES = tests/cli/http_client_test.c
 tests_engine_kubelet_test_SOURCES = tests/engine/kubelet_test.c
 tests_engine_overrides_test_SOURCES = $(FLEET_FIXTURE) tests/engine/overrides_test.c
+tests_engine_pod_sets_test_SOURCES = tests/engine/pod_sets_test.c tests/engine/several_sets.c
+tests_engine_pod_sets_test_LDFLAGS = $(WITH_SEVERAL_SETS)
+tests_engine_property_test_LDFLAGS = $(WITH_SEVERAL_SETS)
+tests_engine_snapshot_test_LDFLAGS = $(WITH_SEVERAL_SETS)
 tests_engine_property_test_SOURCES = \
 	$(HISTORIES) \
 	tests/engine/invariants.c tests/engine/invariants.h \
+	tests/engine/pod_sets.test \
 	tests/engine/property_test.c \
 	tests/engine/quota_invariants.c tests/engine/quota_invariants.h \
 	tests/engine/replay.c tests/engine/replay.h

@@ -49,17 +49,20 @@ static bool some_member_has_scheduler(const Engine *engine, Sym name)
 static void warn_of_scheduler(Engine *engine, const Object *workload)
 {
     const WorkloadSpec *spec = workload->spec;
-    Sym name = spec->template->scheduler_name;
-    if (!name || spec->resident_on || spec->template->node_name || spec->complete ||
-        spec->has_failed)
+    if (spec->resident_on || spec->complete || spec->has_failed)
         return;
-    if (some_member_has_scheduler(engine, name))
-        return;
-    g_autofree char *cause = g_strconcat("scheduler ", name, NULL);
-    warn(engine, cause, workload,
-         "schedulerName: \"%s\" is not simulated, as no profile has that name: its pods will stay "
-         "Pending",
-         name);
+    for (unsigned set = 0; set < workload_set_count(spec); set++) {
+        const PodTemplate *template = workload_pod_set(spec, set).template;
+        Sym name = template->scheduler_name;
+        if (!name || template->node_name || some_member_has_scheduler(engine, name))
+            continue;
+        g_autofree char *cause = g_strconcat("scheduler ", name, NULL);
+        warn(engine, cause, workload,
+             "schedulerName: \"%s\" is not simulated, as no profile has that name: its pods will "
+             "stay "
+             "Pending",
+             name);
+    }
 }
 
 static void warn_of_admission(Engine *engine, const Object *object)

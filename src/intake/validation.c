@@ -134,11 +134,11 @@ static const Object *find_default_class(const Draft *draft, Sym cluster)
     return found;
 }
 
-static const char *validate_priority(Draft *draft, const Object *workload, const char *path)
+static const char *validate_priority(Draft *draft, const Object *workload,
+                                     const PodTemplate *template, const char *path)
 {
-    const WorkloadSpec *spec = workload->spec;
-    Sym name = spec->template->priority_class;
-    if (!name && spec->template->has_priority) {
+    Sym name = template->priority_class;
+    if (!name && template->has_priority) {
         const Object *fallback = find_default_class(draft, workload->cluster);
         name = fallback ? fallback->name : NULL;
     }
@@ -149,26 +149,35 @@ static const char *validate_priority(Draft *draft, const Object *workload, const
     if (!class)
         return no_such_class(draft, path, "priorityClassName", KIND_PRIORITY_CLASS, "PriorityClass",
                              name);
-    if (!spec->template->has_priority || spec->template->priority == class->value)
+    if (!template->has_priority || template->priority == class->value)
         return NULL;
     return pool_sym_printf(draft->engine->pool,
                            "%spriority: the integer value of priority (%d) must not be provided in "
                            "pod spec; PriorityClass %s gives %d",
-                           path, spec->template->priority, name, class->value);
+                           path, template->priority, name, class->value);
+}
+
+static const char *validate_template(Draft *draft, const Object *workload,
+                                     const PodTemplate *template)
+{
+    const char *path = workload->kind == KIND_POD ? "spec." : "spec.template.spec.";
+    Sym name = template->runtime_class;
+    if (name && !find_class(draft, KIND_RUNTIME_CLASS, name, workload))
+        return no_such_class(draft, path, "runtimeClassName", KIND_RUNTIME_CLASS, "RuntimeClass",
+                             name);
+    return validate_priority(draft, workload, template, path);
 }
 
 static const char *validate_classes(Draft *draft, const Object *workload)
 {
-    const char *path = workload->kind == KIND_POD ? "spec." : "spec.template.spec.";
-    Sym name = ((const WorkloadSpec *)workload->spec)->template->runtime_class;
-    if (name && !find_class(draft, KIND_RUNTIME_CLASS, name, workload))
-        return no_such_class(draft, path, "runtimeClassName", KIND_RUNTIME_CLASS, "RuntimeClass",
-                             name);
-    name = labels_get(workload->labels, SYM_QUEUE_PRIORITY);
+    Sym name = labels_get(workload->labels, SYM_QUEUE_PRIORITY);
     if (name && !find_class(draft, KIND_WORKLOAD_PRIORITY_CLASS, name, workload))
         return no_such_class(draft, "metadata.labels.", SYM_QUEUE_PRIORITY,
                              KIND_WORKLOAD_PRIORITY_CLASS, "WorkloadPriorityClass", name);
-    return validate_priority(draft, workload, path);
+    const char *fault = NULL;
+    for (unsigned set = 0; !fault && set < workload_set_count(workload->spec); set++)
+        fault = validate_template(draft, workload, workload_pod_set(workload->spec, set).template);
+    return fault;
 }
 
 /* Other workloads are accepted, and then make no pods. */
@@ -266,6 +275,8 @@ const char *validate_size(Draft *draft, const Object *object)
         const WorkloadSpec *spec = object->spec;
         int64_t each =
             spec->completions < 0 ? spec->replicas : MIN(spec->replicas, spec->completions);
+        FOR_EACH (set, spec->further_sets)
+            each += set->count;
         if (draft->pods + MAX(each, 1) * copies > MOST_PODS)
             return "with it, the workloads are over the limit of 20 million live pods";
         draft->pods += MAX(each, 1) * copies;

@@ -98,7 +98,7 @@ typedef struct {
 } DisruptionBudget;
 END_SHARED
 
-enum { MOST_POD_SETS = 10 };
+#define MOST_POD_SETS 10
 
 static inline unsigned workload_set_count(const WorkloadSpec *workload)
 {

@@ -42,15 +42,19 @@ Demand binding_demand(Engine *engine, const Binding *binding, Labels flavors)
                     .has_several_sets = binding->set_count > 1};
 }
 
-/* Whether a pod's arrival can help it by changing a count of room. Its nodes may have to be found
- * in whichever members the count chooses; and Karmada's summaries count waiting pods, whose room
- * can be had by preemption only once they run. And regions are ranked by their room, so the best
- * may be one that cannot take it. */
-static bool is_steered_by_estimates(const Engine *engine, const Binding *binding)
+/* Whether a pod's arrival can help it, by changing a count of room and so the choice of members:
+ * - regions are ranked by their room, and the best may be one that cannot take it;
+ * - it needs nodes in the members that are chosen, and an estimate or an override may have led it
+ * to one that lacks them;
+ * - Karmada's summaries count waiting pods, whose room can be had by preemption only once they run.
+ */
+static bool is_steered_by_estimates(Engine *engine, const Binding *binding)
 {
     if (binding_counts_room(binding) && binding_chooses_regions(binding))
         return true;
-    if (binding_counts_room(binding) && !binding_is_promised_room(engine, binding))
+    if (binding_counts_room(binding) &&
+        (!binding_is_promised_room(engine, binding) ||
+         (binding->spec.overrides.count > 0 && binding_size_varies(engine, binding))))
         return admission_applies(binding) || binding_may_preempt(engine, binding);
     return binding->spec.placement && binding->spec.placement->rules->spread.count > 0 &&
            admission_applies(binding);

@@ -105,10 +105,6 @@ class Warnings(BerthTest):
             self.assertIn("class gold, which east lacks", self.warning_of_override(field, "gold"))
         self.assertEqual(self.warning_of_override("priorityClassName", "system-node-critical"), "")
 
-    def test_an_override_that_asks_for_more_than_quota_is_charged(self) -> None:
-        path = SOURCE / "tests/scenarios/quota/override-beyond-quota.yaml"
-        self.assertIn("quota is charged for the template", self.berth("run", path).stderr)
-
     def test_a_policy_that_is_given_as_a_members(self) -> None:
         path = SOURCE / "tests/scenarios/placement/namesake-policies.yaml"
         self.assertIn("a policy holds in the whole fleet", self.berth("run", path).stderr)

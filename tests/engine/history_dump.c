@@ -149,20 +149,20 @@ static void add_member_part(Dump *dump, int64_t member, int64_t replicas)
 static Spread draw_spread(Dump *dump, int64_t replicas, bool has_binding)
 {
     Grammar *grammar = dump->grammar;
-    Spread spread = {.evicted = -1};
+    Spread spread = {.leaving = -1};
     bool is_duplicated = strstr(grammar_rule(grammar, "fleet_placement"), "Duplicated");
     if (has_binding && dump->members > 1 && grammar_one_in(grammar, 2))
-        spread.evicted = grammar_between(grammar, 0, dump->members - 1);
+        spread.leaving = grammar_between(grammar, 0, dump->members - 1);
     for (int64_t member = 0; is_duplicated && member < dump->members; member++)
         spread.replicas[member] = replicas;
     for (int64_t i = 0; !is_duplicated && i < replicas; i++)
         spread.replicas[grammar_between(grammar, 0, dump->members - 1)]++;
-    if (spread.evicted < 0 || is_duplicated)
+    if (spread.leaving < 0 || is_duplicated)
         return spread;
     /* The scheduler may have found the evicted replicas another member already. */
-    int64_t *evicted = &spread.replicas[spread.evicted];
+    int64_t *evicted = &spread.replicas[spread.leaving];
     if (grammar_one_in(grammar, 2))
-        spread.replicas[(spread.evicted + 1) % dump->members] += *evicted;
+        spread.replicas[(spread.leaving + 1) % dump->members] += *evicted;
     *evicted = MAX(*evicted, 1);
     return spread;
 }
@@ -186,7 +186,7 @@ static void add_binding(Dump *dump, const Spread *spread)
     for (int64_t member = 0; member < dump->members; member++) {
         grammar_define_number(grammar, "this_member", "m", member);
         grammar_define_number(grammar, "share", "", spread->replicas[member]);
-        if (member == spread->evicted)
+        if (member == spread->leaving)
             grammar_fix(grammar, "tasks", "$eviction_task");
         else if (spread->replicas[member] > 0)
             grammar_append(grammar, "{name: $this_member, replicas: $share}, ", clusters);

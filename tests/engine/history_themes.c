@@ -131,6 +131,18 @@ static const Rule limit_ranges[] = {
     {0},
 };
 
+/* Only these tests read spec.podSets: see several_sets.c. */
+static const Rule several_sets[] = {
+    {"set_template",
+     "template: {metadata: {labels: {app: $own_app}}, spec: {<||$constraint>priorityClassName: "
+     "$class, terminationGracePeriodSeconds: <0|10>, $containers}}"},
+    {"side_set", "{name: side, replicas: <0|1|1|2>, $set_template}"},
+    {"replicaset", APPS "ReplicaSet, $metadata, spec: {replicas: <1|1|2|3>, $set_template, "
+                        "podSets: [$side_set<||, {name: last, $set_template}>]}}"},
+    {"change_side", PATCH("$target", "spec: {podSets: [$side_set]}")},
+    {0},
+};
+
 const Theme history_themes[] = {
     {.rules = contest, .one_in = 2},
     {.rules = several_resources, .one_in = 3, .episode = "<$requota|$scale|$roll>$intrusion"},
@@ -167,5 +179,10 @@ const Theme history_themes[] = {
      .objects = "$member_range",
      .episode = "apply: $member_range$intrusion<|;$scale|;$on_pod|"
                 ";delete: limitrange/default/local, cluster: $this_member>"},
+    {.rules = several_sets,
+     .one_in = 4,
+     .kind = "replicaset",
+     .episode = "<$scale|$change_side|$roll>$intrusion<||;$scale|;$change_side|;delete: "
+                "pod/default/$name-<main|side>-0, cluster: $this_member>"},
     {0},
 };

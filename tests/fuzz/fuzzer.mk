@@ -1,7 +1,8 @@
 # Builds $(DIR)/fuzzer for tests/fuzz/run. It needs no configure, so the usual build is left alone.
 CC = clang
 PACKAGES = glib-2.0 yaml-0.1 libcjson
-FOLDERS = $(addprefix src/,util document model manifest scheduler plugins queue engine)
+FOLDERS = $(addprefix src/,util document model manifest scheduler plugins queue state templates \
+	member workloads propagation admission intake controllers explain engine snapshot)
 REPORTS = $(addprefix src/report/,event_json.c expect.c listing.c result_json.c)
 SOURCES := $(shell find $(FOLDERS) -name '*.c') $(REPORTS) \
 	$(addprefix tests/fuzz/,libfuzzer.c simulate.c targets.c)

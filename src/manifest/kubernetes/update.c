@@ -195,6 +195,8 @@ const char *object_update_refusal(Pool *pool, const Object *old, const Object *n
 {
     if (old->kind != next->kind)
         return IMMUTABLE("kind");
+    if (kind_is_workload(old->kind) && !workloads_have_same_sets(old->spec, next->spec))
+        return "spec: Forbidden: pod sets cannot be added, removed, renamed or reordered";
     switch (old->kind) {
     case KIND_POD:
         return validate_pod_update(pool, old->spec, next->spec);

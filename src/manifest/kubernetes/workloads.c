@@ -222,6 +222,40 @@ WorkloadSpec workload_read_replicas(Decoder *decoder, Value *spec, bool rolls)
     return workload;
 }
 
+PodSet workload_read_pod_set(Decoder *decoder, Value *map, Sym name)
+{
+    int64_t count = field_integer(decoder, map, "replicas", 0, INT32_MAX, 1);
+    return (PodSet){name, workload_read_template(decoder, map, false), count};
+}
+
+static const char *fault_of_pod_sets(PodSets sets)
+{
+    if (sets.count == 0 || sets.count > MOST_POD_SETS)
+        return "there must be from 1 to " G_STRINGIFY(MOST_POD_SETS) " pod sets";
+    FOR_EACH (set, sets) {
+        for (const PodSet *earlier = sets.at; earlier < set; earlier++)
+            if (earlier->name == set->name)
+                return "each pod set must have a name of its own";
+        if (set->template->gates.at != sets.at[0].template->gates.at)
+            return "all pod sets must have the same schedulingGates";
+    }
+    return NULL;
+}
+
+void workload_take_pod_sets(Decoder *decoder, const Value *map, const char *key,
+                            WorkloadSpec *workload, PodSets sets)
+{
+    const char *fault = fault_of_pod_sets(sets);
+    if (fault) {
+        field_error(decoder, map, key, "Invalid value: %s", fault);
+        return;
+    }
+    workload->set_name = sets.at[0].name;
+    workload->template = sets.at[0].template;
+    workload->replicas = (int32_t)sets.at[0].count;
+    workload->further_sets = (PodSets)LIST_SHARE(decoder->pool, sets.at + 1, sets.count - 1);
+}
+
 const WorkloadSpec *workload_finish(Decoder *decoder, Value *document, const char *spec_fields,
                                     const WorkloadSpec *workload)
 {

@@ -16,6 +16,13 @@ void workload_check_selector(Decoder *decoder, Value *spec, const WorkloadSpec *
 /* Reads `replicas`, `selector`, `template` and `minReadySeconds` as a ReplicaSet has them. */
 WorkloadSpec workload_read_replicas(Decoder *decoder, Value *spec, bool rolls);
 
+/* For a kind with several templates. The first reads `replicas`, which is 1 by default, and
+ * `template` from a map. The second gives the workload these sets, and reports any fault at `map`'s
+ * `key`. */
+PodSet workload_read_pod_set(Decoder *decoder, Value *map, Sym name);
+void workload_take_pod_sets(Decoder *decoder, const Value *map, const char *key,
+                            WorkloadSpec *workload, PodSets sets);
+
 /* A decoder ends with this: it warns of fields outside `spec_fields`, and interns the spec. */
 const WorkloadSpec *workload_finish(Decoder *decoder, Value *document, const char *spec_fields,
                                     const WorkloadSpec *workload);
