@@ -14,6 +14,4 @@ typedef struct {
      * it is not asked again before that. */
     void (*reconcile)(Engine *engine, const Entry *entry, GArray *commands);
 } Controller;
-
-extern const Controller ttl_after_finished;
 #endif

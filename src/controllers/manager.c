@@ -4,6 +4,8 @@
 #include "state/state.h"
 #include "util/numbers.h"
 
+extern const Controller ttl_after_finished;
+
 static const Controller *const registry[] = {
     &ttl_after_finished,
 };

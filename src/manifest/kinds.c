@@ -22,6 +22,18 @@
 #define CHARTS "a chart is not rendered: give berth the output of `helm template`"
 #define MACHINES "virtual machines are not simulated: no pods are made for them"
 
+KindDecoder decode_pod, decode_deployment, decode_replica_set, decode_replication_controller;
+KindDecoder decode_stateful_set, decode_daemon_set, decode_job;
+KindDecoder decode_node, decode_node_pool, decode_namespace, decode_service;
+KindDecoder decode_priority_class, decode_runtime_class, decode_disruption_budget;
+KindDecoder decode_limit_range;
+KindDecoder decode_config_map, decode_karmada;
+KindDecoder decode_cluster, decode_propagation_policy, decode_override_policy;
+KindDecoder decode_resource_binding;
+KindDecoder decode_resource_flavor, decode_cohort, decode_cluster_queue, decode_local_queue;
+KindDecoder decode_workload_priority_class, decode_admission_check;
+KindDecoder decode_scenario, decode_trace;
+
 enum {
     NAMESPACED = TRAIT_NAMESPACED,
     IN_MEMBERS = TRAIT_IN_MEMBERS,

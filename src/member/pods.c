@@ -182,6 +182,10 @@ void pod_start(Engine *engine, Pod *pod, Node *node)
         hints_arrival(engine, work->cluster);
     else
         engine->hints.arrivals = true;
+    /* If it waits to be admitted again, its plan now needs one node less. */
+    if (G_UNLIKELY(binding->admission.request == REQUEST_QUEUED) &&
+        binding->admission.grant == GRANT_ADMITTED)
+        binding_enqueue(engine, binding, REASON_REQUEUE);
     /* Its owner has something to do only once all are ready, or while it replaces them. */
 
     if (counts->ready == counts->active || counts->outdated > 0 || work->status.replica_sets)

@@ -1,6 +1,5 @@
 /* bare_pod.c - a Pod that has no owner. It is made once in each member, and never replaced. */
 #include "workloads/pod_control.h"
-#include "workloads/registry.h" /* bare_pod_ops */
 #include "workloads/replica_set.h"
 
 static void scale_up(PodControl *control, G_GNUC_UNUSED int32_t desired)

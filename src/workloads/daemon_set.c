@@ -6,7 +6,6 @@
 #include "util/numbers.h"
 #include "workloads/deletion_order.h"
 #include "workloads/pod_control.h"
-#include "workloads/registry.h" /* daemon_set_ops */
 #include "workloads/replica_set.h"
 #include "workloads/update.h"
 

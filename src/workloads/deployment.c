@@ -5,7 +5,6 @@
 #include "util/numbers.h"
 #include "workloads/deletion_order.h"
 #include "workloads/pod_control.h"
-#include "workloads/registry.h" /* deployment_ops */
 #include "workloads/replica_set.h"
 #include "workloads/update.h"
 
@@ -67,7 +66,7 @@ bool deployment_sets_are_possible(const Work *work, GArray *sets)
         if (set != (set->is_old ? old_set(sets, hash_of(set->shape)) : present_set(sets)))
             return false;
     }
-    return work->binding->spec.ops == &deployment_ops;
+    return work->binding->spec.ops->kind == KIND_DEPLOYMENT;
 }
 
 int32_t deployment_pods_missing(const Work *work, const ReplicaSetState *old)

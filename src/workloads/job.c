@@ -2,7 +2,6 @@
 #include "state/rounds.h"
 #include "util/numbers.h"
 #include "workloads/pod_control.h"
-#include "workloads/registry.h" /* job_ops */
 #include "workloads/replica_set.h"
 
 static bool awaits_exits(const Binding *binding)

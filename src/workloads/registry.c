@@ -1,5 +1,8 @@
 #include "workloads/registry.h"
 
+extern const WorkloadOps bare_pod_ops, daemon_set_ops, deployment_ops, job_ops, replica_set_ops,
+    stateful_set_ops;
+
 static const WorkloadOps *const registry[] = {
     &job_ops, &deployment_ops, &bare_pod_ops, &stateful_set_ops, &daemon_set_ops,
 };

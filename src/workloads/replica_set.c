@@ -3,7 +3,6 @@
 #include "member/pods.h"
 #include "workloads/deletion_order.h"
 #include "workloads/pod_control.h"
-#include "workloads/registry.h" /* replica_set_ops */
 #include "workloads/update.h"
 
 void replicas_scale_down(Engine *engine, Work *work, unsigned set)

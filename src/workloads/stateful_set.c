@@ -3,7 +3,6 @@
 #include "member/pods.h"
 #include "workloads/deletion_order.h"
 #include "workloads/pod_control.h"
-#include "workloads/registry.h" /* stateful_set_ops */
 #include "workloads/update.h"
 
 /* Gates are on all of its pods, and not only on the first. */

@@ -13,14 +13,14 @@ const void *decode_with_sets(Decoder *decoder, Value *document, Object *object)
         return decode_plainly(decoder, document, object);
 
     g_autoptr(GArray) sets = g_array_new(FALSE, FALSE, sizeof(PodSet));
-    PodSet set = workload_read_pod_set(decoder, spec, pool_sym(decoder->pool, "main"));
+    PodSet set = workload_read_pod_set(decoder, spec, "main");
     g_array_append_val(sets, set);
     VALUE_FOR_EACH (item, further) {
         set = workload_read_pod_set(decoder, item, field_required_sym(decoder, item, "name"));
         g_array_append_val(sets, set);
     }
     WorkloadSpec workload = workload_plain();
-    workload.template = set.template;
+
     workload_take_pod_sets(decoder, spec, "podSets", &workload,
                            (PodSets){(const PodSet *)sets->data, sets->len});
     return workload_finish(decoder, document, "replicas selector template podSets", &workload);

@@ -52,15 +52,6 @@ Sym kind_api_version(Pool *pool, const KindInfo *info); /* the preferred one */
 #define RESOURCE_CLAIMS_WARNING                                                                    \
     "resource claims are not simulated: pods are placed without their devices"
 
-KindDecoder decode_pod, decode_deployment, decode_replica_set, decode_replication_controller;
-KindDecoder decode_stateful_set, decode_daemon_set, decode_job;
-KindDecoder decode_node, decode_node_pool, decode_namespace, decode_service;
-KindDecoder decode_priority_class, decode_runtime_class, decode_disruption_budget;
-KindDecoder decode_limit_range;
-KindDecoder decode_config_map, decode_scheduler_config, decode_scheduler_policy, decode_karmada;
-KindDecoder decode_cluster, decode_propagation_policy, decode_override_policy;
-KindDecoder decode_resource_binding;
-KindDecoder decode_resource_flavor, decode_cohort, decode_cluster_queue, decode_local_queue;
-KindDecoder decode_workload_priority_class, decode_admission_check;
-KindDecoder decode_scenario, decode_trace;
+/* A ConfigMap may hold either form of scheduler settings. */
+KindDecoder decode_scheduler_config, decode_scheduler_policy;
 #endif

@@ -222,10 +222,11 @@ WorkloadSpec workload_read_replicas(Decoder *decoder, Value *spec, bool rolls)
     return workload;
 }
 
-PodSet workload_read_pod_set(Decoder *decoder, Value *map, Sym name)
+PodSet workload_read_pod_set(Decoder *decoder, Value *map, const char *name)
 {
     int64_t count = field_integer(decoder, map, "replicas", 0, INT32_MAX, 1);
-    return (PodSet){name, workload_read_template(decoder, map, false), count};
+    return (PodSet){pool_sym(decoder->pool, name), workload_read_template(decoder, map, false),
+                    count};
 }
 
 static const char *fault_of_pod_sets(PodSets sets)

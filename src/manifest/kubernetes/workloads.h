@@ -17,9 +17,9 @@ void workload_check_selector(Decoder *decoder, Value *spec, const WorkloadSpec *
 WorkloadSpec workload_read_replicas(Decoder *decoder, Value *spec, bool rolls);
 
 /* For a kind with several templates. The first reads `replicas`, which is 1 by default, and
- * `template` from a map. The second gives the workload these sets, and reports any fault at `map`'s
- * `key`. */
-PodSet workload_read_pod_set(Decoder *decoder, Value *map, Sym name);
+ * `template` from a map. The second gives the workload these sets, and reports any fault at `map`
+ * or, if one is given, at its `key`. */
+PodSet workload_read_pod_set(Decoder *decoder, Value *map, const char *name);
 void workload_take_pod_sets(Decoder *decoder, const Value *map, const char *key,
                             WorkloadSpec *workload, PodSets sets);
 

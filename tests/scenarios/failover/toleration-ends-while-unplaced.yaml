@@ -1,0 +1,48 @@
+# A binding that lacks room in one member is tried again once it may no longer use that member.
+apiVersion: berth.sim/v1
+kind: Scenario
+metadata: {name: toleration-ends-while-unplaced}
+spec:
+  steps:
+  - at: 10s
+    patch:
+      target: cluster/west
+      merge: {spec: {taints: [{key: special, effect: NoExecute}]}}
+  - {at: 49s, expect: {binding: default/web-deployment, state: Pending}}
+  - {at: 50s, expect: {binding: default/web-deployment, state: Admitting}}
+---
+apiVersion: cluster.karmada.io/v1alpha1
+kind: Cluster
+metadata: {name: east}
+---
+apiVersion: cluster.karmada.io/v1alpha1
+kind: Cluster
+metadata: {name: west}
+---
+apiVersion: berth.sim/v1
+kind: NodePool
+metadata: {name: east}
+spec: {cluster: east, template: {status: {capacity: {cpu: 16, memory: 64Gi}}}}
+---
+apiVersion: berth.sim/v1
+kind: NodePool
+metadata: {name: west}
+spec: {cluster: west, template: {status: {capacity: {cpu: 1, memory: 64Gi}}}}
+---
+apiVersion: policy.karmada.io/v1alpha1
+kind: PropagationPolicy
+metadata: {name: all}
+spec:
+  resourceSelectors: [{apiVersion: apps/v1, kind: Deployment}]
+  placement:
+    clusterTolerations: [{key: special, operator: Exists, effect: NoExecute, tolerationSeconds: 40}]
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web, annotations: {berth.sim/admission-checks: slow}}
+spec:
+  replicas: 1
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec: {containers: [{name: main, image: app, resources: {requests: {cpu: 2}}}]}
