@@ -128,7 +128,9 @@ HISTORIES = \
 tests_cli_http_client_test_SOURCES = tests/cli/http_client_test.c
 tests_engine_kubelet_test_SOURCES = tests/engine/kubelet_test.c
 tests_engine_overrides_test_SOURCES = $(FLEET_FIXTURE) tests/engine/overrides_test.c
-tests_engine_pod_sets_test_SOURCES = tests/engine/pod_sets_test.c tests/engine/several_sets.c
+tests_engine_pod_sets_test_SOURCES = \
+	examples/workload-kind/pair.c examples/workload-kind/pair_ops.c \
+	tests/engine/pod_sets_test.c tests/engine/several_sets.c
 tests_engine_pod_sets_test_LDFLAGS = $(WITH_SEVERAL_SETS)
 tests_engine_property_test_LDFLAGS = $(WITH_SEVERAL_SETS)
 tests_engine_snapshot_test_LDFLAGS = $(WITH_SEVERAL_SETS)
