@@ -30,7 +30,7 @@ static PassOutcome plan_and_reserve(Binding *binding, Pass *pass, const PlanTerm
 {
     Engine *engine = pass->asker.engine;
     g_auto(Plan) plan;
-    PassOutcome outcome = plan_make(&plan, pass, terms);
+    PassOutcome outcome = plan_make(&plan, binding, pass, terms);
     if (outcome != PASS_PLACED)
         return outcome;
     bool is_under_quota =

@@ -31,7 +31,7 @@ static bool fits(void *context)
     return search->decision.outcome == PASS_PLACED;
 }
 
-static bool find_nodes(Plan *plan, const Asker *asker)
+static bool find_nodes(Plan *plan, Binding *binding, const Asker *asker)
 {
     bool found = true;
     FOR_EACH (assignment, assignments_in(plan->assignments)) {
@@ -39,9 +39,8 @@ static bool find_nodes(Plan *plan, const Asker *asker)
         found = found && room_reserve(asker, assignment, plan->room);
         /* The room needs a work to belong to, and a blank one changes nothing. */
         for (guint i = before; i < plan->room->len; i++)
-            room_set_work(
-                plan->room->pdata[i],
-                binding_ensure_work(asker->engine, (Binding *)asker->binding, assignment->cluster));
+            room_set_work(plan->room->pdata[i],
+                          binding_ensure_work(asker->engine, binding, assignment->cluster));
     }
     FOR_EACH_IN (Pod, pod, plan->room)
         cluster_unbind(pod->work->cluster, pod);
@@ -56,7 +55,7 @@ static bool make_room(Victims *victims, Search *search)
            victims_make_room(victims, search->terms->is_redone);
 }
 
-PassOutcome plan_make(Plan *plan, Pass *pass, const PlanTerms *terms)
+PassOutcome plan_make(Plan *plan, Binding *binding, Pass *pass, const PlanTerms *terms)
 {
     *plan = (Plan){.assignments = g_array_new(FALSE, FALSE, sizeof(Assignment)),
                    .room = g_ptr_array_new_with_free_func(g_free),
@@ -86,7 +85,7 @@ PassOutcome plan_make(Plan *plan, Pass *pass, const PlanTerms *terms)
     g_array_append_vals(plan->assignments, chosen.at, (guint)chosen.count);
     plan->affinity_name = search.decision.affinity_name;
     victims_list(victims, plan);
-    bool has_nodes = !search.needs_nodes || find_nodes(plan, &pass->asker);
+    bool has_nodes = !search.needs_nodes || find_nodes(plan, binding, &pass->asker);
     return has_nodes ? PASS_PLACED : PASS_NO_ROOM;
 }
 

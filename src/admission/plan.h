@@ -25,7 +25,7 @@ typedef struct {
 } Plan;
 
 /* PASS_PLACED if there is a plan. Either way, clear it. */
-PassOutcome plan_make(Plan *plan, Pass *pass, const PlanTerms *terms);
+PassOutcome plan_make(Plan *plan, Binding *binding, Pass *pass, const PlanTerms *terms);
 void plan_clear(Plan *plan);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_clear)
 #endif

@@ -239,7 +239,7 @@ void binding_requeue(Engine *engine, Binding *binding)
     binding_enqueue(engine, binding, 0);
 }
 
-Labels flavors_held(const Binding *binding)
+static Labels flavors_held(const Binding *binding)
 {
     const QuotaJob *held = binding->admission.quota_held;
     return held && binding->admission.grant == GRANT_ADMITTED ? held->flavors : (Labels){0};

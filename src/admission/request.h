@@ -31,6 +31,6 @@ void request_forget_floor(Engine *engine, Binding *binding);
 
 QuotaJob *quota_job_new(Engine *engine, Binding *binding, Amounts request, Labels required);
 void quota_job_drop(Engine *engine, QuotaJob **job);
-Labels flavors_held(const Binding *binding);
+/* Those that it would have on taking the offer. */
 Labels flavors_with_offer(Pool *pool, const Binding *binding, const QuotaOffer *offer);
 #endif

@@ -187,7 +187,7 @@ static bool plan_again(Engine *engine, Reservation *reservation)
     pass_begin(&pass, engine, binding, binding->admission.flavors);
     g_auto(Plan) plan = {0};
     if ((job && !quota_replan(engine->admission.quota, job, &offer)) ||
-        plan_make(&plan, &pass, &terms) != PASS_PLACED ||
+        plan_make(&plan, binding, &pass, &terms) != PASS_PLACED ||
         (job && !request_covers(engine, binding, assignments_in(plan.assignments))))
         return false;
     take_plan(engine, reservation, &plan);

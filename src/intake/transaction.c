@@ -115,7 +115,7 @@ static const Object *find_unborn(const Transaction *transaction, const Command *
 static bool has_clusters(const Binding *binding)
 {
     FOR_EACH_WORK (work, binding)
-        if (work->target.assigned || work_counts(work).bound > 0)
+        if (work->target.assigned || work_is_applied(work))
             return true;
     return binding->admission.reservation != NULL;
 }

@@ -139,13 +139,13 @@ bool work_is_behind(Engine *engine, const Work *work)
     return is_behind;
 }
 
-static SetUsage charge_of_desired(Engine *engine, const Work *work, unsigned set,
-                                  const Desired *desired, int32_t surplus)
+static SetUsage usage_of_desired(Engine *engine, const Work *work, unsigned set,
+                                 const Desired *desired, int32_t surplus)
 {
     if (desired->spec.phase == WORK_NONE)
         return (SetUsage){0};
-    return work_charge(engine, work, set, desired->spec.phase, desired->counts[set], surplus,
-                       work_request(engine, work, set, desired->spec.keeps_template));
+    return work_usage(engine, work, set, desired->spec.phase, desired->counts[set], surplus,
+                      work_request(engine, work, set, desired->spec.keeps_template));
 }
 
 static void add_need(Engine *engine, BindingUsage *usage, const Work *work,
@@ -158,13 +158,13 @@ static void add_need(Engine *engine, BindingUsage *usage, const Work *work,
     FOR_EACH_SET (set, work) {
         SetUsage charge = {0};
         if (target)
-            charge = work_charge(engine, work, set, WORK_APPLIED,
-                                 binding_count(engine, binding, set, target), 0,
-                                 binding_request(engine, binding, set, work->cluster));
+            charge = work_usage(engine, work, set, WORK_APPLIED,
+                                binding_count(engine, binding, set, target), 0,
+                                binding_request(engine, binding, set, work->cluster));
         if (work_is_applied(work)) {
             int32_t surplus = counts_surplus ? work_surplus(work, work->sets[set].spec.count) : 0;
-            charge = charges_greater(engine->pool, charge,
-                                     charge_of_desired(engine, work, set, &meanwhile, surplus));
+            charge = usages_greater(engine->pool, charge,
+                                    usage_of_desired(engine, work, set, &meanwhile, surplus));
         }
         usage_add(engine, usage, set, charge);
     }
@@ -219,8 +219,8 @@ static void usage_if_sent(Engine *engine, const Binding *binding, Allowance allo
         work_desired(engine, work, target_of_work(work, &storage), allowed, &desired);
         FOR_EACH_SET (set, work)
             usage_add(engine, usage, set,
-                      charge_of_desired(engine, work, set, &desired,
-                                        work_surplus(work, desired.counts[set])));
+                      usage_of_desired(engine, work, set, &desired,
+                                       work_surplus(work, desired.counts[set])));
     }
     usage_end(engine, usage, binding);
 }

@@ -11,60 +11,56 @@ static Amounts total_of(Pool *pool, SetUsage charge)
     return amounts_times(pool, charge.largest, charge.pods);
 }
 
-/* `excess` gains by how much so many pods of this size exceed the request. */
-static void add_larger(Pool *pool, SetUsage *charge, Amounts *excess, Amounts request, Amounts size,
-                       int64_t pods)
-{
-    if (pods <= 0 || !amounts_exceed(size, request))
-        return;
-    charge->largest = amounts_greater(pool, charge->largest, size);
-    charge->has_larger_pods = true;
-    *excess =
-        amounts_plus(pool, *excess, amounts_times(pool, amounts_minus(pool, size, request), pods));
-}
+/* The pods of a set that are larger than those that are made now. */
+typedef struct {
+    Pool *pool;
+    Amounts request; /* of those that are made now */
+    Amounts granted; /* to the largest */
+    Amounts largest, excess;
+} LargerPods;
 
 /* A loaded pod may have been given more than its template has, which Kueue never saw. */
-static Amounts charged_size(Pool *pool, const Binding *binding, unsigned set, Amounts size,
-                            bool may_be_loaded)
+static void add_pods(LargerPods *larger, Amounts size, bool may_be_loaded, int64_t count)
 {
-    return may_be_loaded ? amounts_lesser(pool, size, binding->sets[set].admission.largest_request)
-                         : size;
+    Pool *pool = larger->pool;
+    if (may_be_loaded)
+        size = amounts_lesser(pool, size, larger->granted);
+    if (count <= 0 || !amounts_exceed(size, larger->request))
+        return;
+    larger->largest = amounts_greater(pool, larger->largest, size);
+    Amounts excess = amounts_times(pool, amounts_minus(pool, size, larger->request), count);
+    larger->excess = amounts_plus(pool, larger->excess, excess);
 }
 
-static Amounts excess_of_pods(Pool *pool, const Work *work, unsigned set, SetUsage *charge,
-                              Amounts request)
+static LargerPods larger_pods_of(Pool *pool, const Work *work, unsigned set, Amounts request)
 {
-    Amounts excess = {0};
-    const Pod *first = NULL; /* of a run of like pods */
-    int64_t run = 0;
+    LargerPods larger = {pool, request, work->binding->sets[set].admission.largest_request,
+                         .largest = request};
+    const Pod *last = NULL;
+    int64_t run = 0; /* of pods like the last */
     FOR_EACH_POD (pod, work) {
         if (pod->set != set || !pod_is_active(pod))
             continue;
-        if (first && (first->shape != pod->shape || !first->object != !pod->object)) {
-            add_larger(pool, charge, &excess, request,
-                       charged_size(pool, work->binding, set, first->shape->request, first->object),
-                       run);
+        if (last && (last->shape != pod->shape || !last->object != !pod->object)) {
+            add_pods(&larger, last->shape->request, last->object, run);
             run = 0;
         }
-        first = run++ == 0 ? pod : first;
+        last = pod;
+        run++;
     }
-    if (first)
-        add_larger(pool, charge, &excess, request,
-                   charged_size(pool, work->binding, set, first->shape->request, first->object),
-                   run);
+    if (last)
+        add_pods(&larger, last->shape->request, last->object, run);
 
     /* An old ReplicaSet replaces its pods from its own template. */
     if (work->status.replica_sets)
         FOR_EACH_REPLICA_SET (old, work->status.replica_sets)
             if (old->is_old)
-                add_larger(pool, charge, &excess, request,
-                           charged_size(pool, work->binding, set, old->shape->request, true),
-                           deployment_pods_missing(work, old));
-    return excess;
+                add_pods(&larger, old->shape->request, true, deployment_pods_missing(work, old));
+    return larger;
 }
 
-SetUsage work_charge(Engine *engine, const Work *work, unsigned set, WorkPhase phase, int32_t count,
-                     int32_t surplus, Amounts request)
+SetUsage work_usage(Engine *engine, const Work *work, unsigned set, WorkPhase phase, int32_t count,
+                    int32_t surplus, Amounts request)
 {
     const WorkSet *there = &work->sets[set];
     if (phase == WORK_ORPHANED)
@@ -81,12 +77,14 @@ SetUsage work_charge(Engine *engine, const Work *work, unsigned set, WorkPhase p
         (there->counts.active == 0 || there->common_request == request.at))
         return charge;
     Pool *pool = engine->pool;
-    Amounts excess = excess_of_pods(pool, work, set, &charge, request);
-    if (charge.has_larger_pods)
-        charge.total = amounts_lesser(
-            pool, amounts_plus(pool, amounts_times(pool, request, charge.pods), excess),
-            total_of(pool, charge));
-    return charge;
+    LargerPods larger = larger_pods_of(pool, work, set, request);
+    if (larger.excess.count == 0)
+        return charge;
+    /* Either sum is an upper bound on any so many of its pods. */
+    Amounts with_excess = amounts_plus(pool, total_of(pool, charge), larger.excess);
+    Amounts all_largest = amounts_times(pool, larger.largest, charge.pods);
+    return (SetUsage){charge.pods, larger.largest, amounts_lesser(pool, with_excess, all_largest),
+                      true};
 }
 
 int32_t work_surplus(const Work *work, int32_t count)
@@ -102,7 +100,7 @@ static bool are_alike(SetUsage a, SetUsage b)
     return a.largest.at == b.largest.at && a.total.count == 0 && b.total.count == 0;
 }
 
-SetUsage charges_greater(Pool *pool, SetUsage a, SetUsage b)
+SetUsage usages_greater(Pool *pool, SetUsage a, SetUsage b)
 {
     if (a.pods == 0 || b.pods == 0 || are_alike(a, b))
         return a.pods >= b.pods ? a : b;
@@ -196,9 +194,9 @@ void usage_of_works(Engine *engine, const Binding *binding, BindingUsage *usage)
             const WorkSetSpec *sent = &work->sets[set].spec;
             if (work_is_applied(work))
                 usage_add(engine, usage, set,
-                          work_charge(engine, work, set, work->spec.phase, sent->count,
-                                      work_surplus(work, sent->count),
-                                      work_request(engine, work, set, work->spec.keeps_template)));
+                          work_usage(engine, work, set, work->spec.phase, sent->count,
+                                     work_surplus(work, sent->count),
+                                     work_request(engine, work, set, work->spec.keeps_template)));
         }
     }
     usage_end(engine, usage, binding);

@@ -26,9 +26,9 @@ typedef struct {
 
 /* The most that a work's set can use, in this phase, with `count` pods that from now on have this
  * request, and `surplus` more that wait for their turn to go. */
-SetUsage work_charge(Engine *engine, const Work *work, unsigned set, WorkPhase phase, int32_t count,
-                     int32_t surplus, Amounts request);
-SetUsage charges_greater(Pool *pool, SetUsage a, SetUsage b);
+SetUsage work_usage(Engine *engine, const Work *work, unsigned set, WorkPhase phase, int32_t count,
+                    int32_t surplus, Amounts request);
+SetUsage usages_greater(Pool *pool, SetUsage a, SetUsage b);
 
 /* The pods of a work that outlast a scaling to `count`, if they count against quota. */
 int32_t work_surplus(const Work *work, int32_t count);
