@@ -135,6 +135,14 @@ bool request_covers_reservation(Engine *engine, const Reservation *reservation)
     return catalog_namesakes(&engine->catalog, &queue) && is_enough(engine, binding, &usage);
 }
 
+static NodeRulesList further_rules(Engine *engine, const Binding *binding, Labels flavors)
+{
+    NodeRulesRef all[MOST_POD_SETS];
+    for (unsigned set = 1; set < binding->set_count; set++)
+        all[set - 1] = binding_shape_under(engine, binding, set, NULL, flavors)->rules;
+    return (NodeRulesList)LIST_SHARE(engine->pool, all, binding->set_count - 1);
+}
+
 QuotaJob *quota_job_new(Engine *engine, Binding *binding, Amounts request, Labels required)
 {
     Demand demand = binding_demand(engine, binding, required);
@@ -150,6 +158,8 @@ QuotaJob *quota_job_new(Engine *engine, Binding *binding, Amounts request, Label
                       .created = binding->spec.arrived_at,
                       .order = binding->spec.turn.order,
                       .equivalence_key = demand.alone ? NULL : POOL_SHARE(engine->pool, &demand)};
+    if (binding->set_count > 1)
+        job->further_rules = further_rules(engine, binding, required);
     if (binding_waits_for(engine, binding) == WAITS_FOR_PODS)
         engine->hints.quota_heeds_arrivals = true;
     return job;

@@ -107,6 +107,7 @@ void engine_free(Engine *engine)
     g_hash_table_unref(engine->fleet.node_timers);
     g_ptr_array_unref(engine->fleet.draining);
     g_hash_table_unref(engine->bindings_by_name);
+    g_clear_pointer(&engine->set_stems, g_hash_table_unref);
     g_hash_table_unref(engine->bindings_by_workload_name);
     g_tree_unref(engine->admission.reservation_order);
     g_tree_unref(engine->admission.asking_by_room);

@@ -34,11 +34,13 @@ ReasonCounts capacity_ends(const Asker *asker, Cluster *cluster, int32_t placed,
 {
     if (cluster->node_count == 0)
         return (ReasonCounts){0};
-    if (cluster_is_up(cluster) && asker->binding->set_count > 1)
-        return (ReasonCounts){0}; /* no one pod is the one that does not fit */
-    if (cluster_is_up(cluster))
+    if (cluster_is_up(cluster)) {
+        ScarcestSet scarcest = asker->binding->set_count > 1 ? room_scarcest_set(asker, cluster)
+                                                             : (ScarcestSet){.pods = placed};
         return node_scheduler_refusals(member_of(asker->engine, cluster)->scheduler,
-                                       asker_shape(asker, 0, cluster), placed, arena);
+                                       asker_shape(asker, scarcest.set, cluster), scarcest.pods,
+                                       arena);
+    }
     ReasonCount all = {"node(s) were in a cluster that is down", cluster->node_count};
     return (ReasonCounts){arena_copy(arena, &all, sizeof all), 1};
 }

@@ -25,10 +25,11 @@ static MemberExplanation explain_member(const Asker *asker, ClusterVerdict verdi
         member.refusals = capacity_ends(asker, cluster, 0, arena);
         return member;
     }
-    if (member.exact > 0 && member.exact < binding->schedule.replicas)
+    if ((member.exact > 0 || binding->set_count > 1) && member.exact < binding->schedule.replicas)
         member.ends = capacity_ends(asker, cluster, member.exact, arena);
+    unsigned set = binding->set_count > 1 ? room_scarcest_set(asker, cluster).set : 0;
     /* Without a work it is a trial, and no extender hears of it. */
-    Pod trial = {.shape = asker_shape(asker, 0, cluster)};
+    Pod trial = {.shape = asker_shape(asker, set, cluster)};
     const NodeExplanation *nodes =
         node_scheduler_explain(member_of(asker->engine, cluster)->scheduler, &trial, arena);
     FOR_EACH (node, nodes->nodes)

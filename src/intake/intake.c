@@ -86,7 +86,7 @@ static Binding *create_binding(Engine *engine, const Entry *entry, Cluster *home
 {
     const Object *object = entry->stored.object;
     Binding *binding = binding_new(engine, object, home, entry->stored.serial);
-    binding_take_kind(binding);
+    binding_take_kind(engine, binding);
     binding->spec.suspended = is_born_suspended(engine, object);
     warn_of_admission(engine, object);
     return binding;
@@ -121,7 +121,7 @@ static bool take_new_workload(Engine *engine, Entry *entry, GPtrArray *given)
                            : NULL;
     if (binding && binding_workload_name(binding) == object->name) {
         binding->spec.workload = object;
-        binding_take_kind(binding);
+        binding_take_kind(engine, binding);
     } else {
         binding = create_binding(engine, entry, home);
     }

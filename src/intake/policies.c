@@ -111,7 +111,7 @@ void binding_match_overrides(Engine *engine, Binding *binding)
 
 void binding_derive_spec(Engine *engine, Binding *binding)
 {
-    binding_take_kind(binding);
+    binding_take_kind(engine, binding);
     set_policy(binding, binding->spec.policy);
     binding->spec.overrides = overrides_for(engine, binding);
 }

@@ -14,10 +14,10 @@
 #include "workloads/progress.h"
 #include "workloads/registry.h"
 
-void binding_take_kind(Binding *binding)
+void binding_take_kind(Engine *engine, Binding *binding)
 {
     binding->spec.ops = workload_ops_for(binding->spec.workload);
-    binding_fit_sets(binding);
+    binding_fit_sets(engine, binding);
 }
 
 void binding_rank(Engine *engine, Binding *binding)

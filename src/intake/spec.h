@@ -4,7 +4,7 @@
 #include "state/options.h"
 
 /* Its kind's controller and its pod sets, from the workload that it has now, if any. */
-void binding_take_kind(Binding *binding);
+void binding_take_kind(Engine *engine, Binding *binding);
 
 void binding_rank(Engine *engine, Binding *binding);
 void binding_follow_replicas(Engine *engine, Binding *binding); /* of its workload */

@@ -157,10 +157,12 @@ static const char *validate_priority(Draft *draft, const Object *workload,
                            path, template->priority, name, class->value);
 }
 
-static const char *validate_template(Draft *draft, const Object *workload,
-                                     const PodTemplate *template)
+static const char *validate_template(Draft *draft, const Object *workload, PodSet set)
 {
-    const char *path = workload->kind == KIND_POD ? "spec." : "spec.template.spec.";
+    const PodTemplate *template = set.template;
+    const char *path = set.name ? pool_sym_printf(draft->engine->pool, "pod set %s: ", set.name)
+                       : workload->kind == KIND_POD ? "spec."
+                                                    : "spec.template.spec.";
     Sym name = template->runtime_class;
     if (name && !find_class(draft, KIND_RUNTIME_CLASS, name, workload))
         return no_such_class(draft, path, "runtimeClassName", KIND_RUNTIME_CLASS, "RuntimeClass",
@@ -176,7 +178,7 @@ static const char *validate_classes(Draft *draft, const Object *workload)
                              KIND_WORKLOAD_PRIORITY_CLASS, "WorkloadPriorityClass", name);
     const char *fault = NULL;
     for (unsigned set = 0; !fault && set < workload_set_count(workload->spec); set++)
-        fault = validate_template(draft, workload, workload_pod_set(workload->spec, set).template);
+        fault = validate_template(draft, workload, workload_pod_set(workload->spec, set));
     return fault;
 }
 

@@ -4,7 +4,6 @@
 #include "manifest/fields/resources.h"
 #include "manifest/kubernetes/source.h"
 #include "state/uid.h"
-#include "state/workload_ops.h"
 #include "templates/member_copy.h"
 #include "templates/shapes.h"
 
@@ -102,11 +101,11 @@ static void name_owner(Arena *arena, Value *metadata, const Binding *binding)
 static void label_identity(Arena *arena, Value *metadata, const Pod *pod, const char *name)
 {
     const Binding *binding = pod->work->binding;
-    if (binding->spec.ops->runs_to_completion) {
+    if (binding_object(binding)->kind == KIND_JOB) {
         Value *labels = value_ensure_map(arena, metadata, "labels");
         set_text(arena, labels, SYM_JOB_NAME, binding->spec.workload->name);
         set_text(arena, labels, SYM_BATCH_JOB_NAME, binding->spec.workload->name);
-    } else if (binding->spec.ops->has_stable_names) {
+    } else if (binding_object(binding)->kind == KIND_STATEFUL_SET) {
         Value *labels = value_ensure_map(arena, metadata, "labels");
         set_text(arena, labels, "statefulset.kubernetes.io/pod-name", name);
         set_text(arena, labels, "apps.kubernetes.io/pod-index",

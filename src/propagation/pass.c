@@ -72,11 +72,25 @@ static void count_only_running(const Binding *binding, GArray *previous)
     }
 }
 
+/* Pod sets that have outgrown their member need room for a whole copy, there or in another. */
+static void count_only_what_fits(const Asker *asker, GArray *previous)
+{
+    for (guint i = 0; i < previous->len; i++) {
+        Assignment *kept = &g_array_index(previous, Assignment, i);
+        if (room_first_misfit(asker, (Assignments){kept, 1}))
+            kept->replicas = 0;
+    }
+}
+
 G_GNUC_NO_INLINE static int32_t estimate_exact(const Pass *pass, Cluster *cluster, int32_t enough)
 {
     const Binding *binding = pass->asker.binding;
+    /* One trial says whether the sets fit together. The members where they do need only a ranking.
+     */
     if (binding->set_count > 1)
-        return room_for_replicas(&pass->asker, cluster, 1);
+        return room_for_replicas(&pass->asker, cluster, 1)
+                   ? room_scarcest_set(&pass->asker, cluster).copies
+                   : 0;
     if (!binding_is_placed(binding))
         return room_for_replicas(&pass->asker, cluster, enough);
     /* Any other pass keeps what it owes, so that comes first. */
@@ -172,6 +186,9 @@ void pass_begin(Pass *pass, Engine *engine, const Binding *binding, Labels flavo
     if (binding_is_placed(binding) && binding_is_fresh(binding) &&
         binding_is_promised_room(engine, binding))
         count_only_running(binding, pass->previous);
+    if (binding->set_count > 1 && binding_is_placed(binding) &&
+        binding_is_promised_room(engine, binding))
+        count_only_what_fits(&pass->asker, pass->previous);
     pass->evicting = failover_barred(engine, binding);
     if (pass->evicting)
         pass->request.evicting = clusters_in(pass->evicting);

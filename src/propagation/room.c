@@ -25,6 +25,32 @@ static int32_t room_for_pods(const Asker *asker, Cluster *cluster, unsigned set,
                            INT32_MAX);
 }
 
+/* Where that is not the assignment's replicas, nothing has yet lowered it to the work that is left.
+ */
+static int32_t pods_wanted(const Asker *asker, const Assignment *assignment, const Work *work,
+                           unsigned set)
+{
+    const Binding *binding = asker->binding;
+    int32_t count = binding_count(asker->engine, binding, set, assignment);
+    if (count == assignment->replicas)
+        return count;
+    return (int32_t)lesser(count, binding_is_duplicated(binding)
+                                      ? copy_pods_left(binding, work, set)
+                                      : workload_pods_left(binding, set));
+}
+
+ScarcestSet room_scarcest_set(const Asker *asker, Cluster *cluster)
+{
+    ScarcestSet scarcest = {.copies = INT32_MAX};
+    FOR_EACH_SET (set, asker->binding) {
+        int32_t count = pods_wanted(asker, &(Assignment){cluster, 1}, NULL, set);
+        int32_t pods = count > 0 ? room_for_pods(asker, cluster, set, INT32_MAX) : 0;
+        if (count > 0 && pods / count < scarcest.copies)
+            scarcest = (ScarcestSet){set, pods, pods / count};
+    }
+    return scarcest;
+}
+
 static bool reserve_pods(const Asker *asker, Cluster *cluster, unsigned set, int32_t count,
                          GPtrArray *room)
 {
@@ -55,10 +81,9 @@ G_GNUC_NO_INLINE static int32_t room_for_copies(const Asker *asker, Cluster *clu
     int32_t copies = 0;
     for (bool fits = true; fits && copies < enough; copies += fits) {
         FOR_EACH_SET (set, asker->binding)
-            fits = fits && reserve_pods(asker, cluster, set,
-                                        binding_count(asker->engine, asker->binding, set,
-                                                      &(Assignment){cluster, 1}),
-                                        room);
+            fits = fits &&
+                   reserve_pods(asker, cluster, set,
+                                pods_wanted(asker, &(Assignment){cluster, 1}, NULL, set), room);
         if (fits && room->len == 0)
             copies = enough - 1; /* it has no pods, so any number would fit */
     }
@@ -78,10 +103,7 @@ int32_t room_needed(const Asker *asker, const Assignment *assignment, unsigned s
     if (binding_is_paused_in(binding, assignment->cluster))
         return 0;
     const Work *work = binding_work(binding, assignment->cluster);
-    int64_t count = binding_count(asker->engine, binding, set, assignment);
-    if (count != assignment->replicas) /* so nothing has yet lowered it to the work that is left */
-        count = lesser(count, binding_is_duplicated(binding) ? copy_pods_left(binding, work, set)
-                                                             : workload_pods_left(binding, set));
+    int64_t count = pods_wanted(asker, assignment, work, set);
     return (int32_t)greater(0, count - (work ? work->sets[set].counts.bound : 0));
 }
 

@@ -22,6 +22,13 @@ int32_t pods_without_node(const Binding *binding, const Cluster *cluster, unsign
  * several pod sets is one trial placement of them all. */
 int32_t room_for_replicas(const Asker *asker, Cluster *cluster, int32_t enough);
 
+/* The pod set that, placed by itself, has room for the fewest copies of the workload. */
+typedef struct {
+    unsigned set;
+    int32_t pods, copies;
+} ScarcestSet;
+ScarcestSet room_scarcest_set(const Asker *asker, Cluster *cluster);
+
 /* How many of the assignment's pods of this set have yet to get a node. */
 int32_t room_needed(const Asker *asker, const Assignment *assignment, unsigned set);
 

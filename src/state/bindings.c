@@ -69,8 +69,27 @@ static void widen(Work *work, uint32_t set_count)
     work->set_count = set_count;
 }
 
-void binding_fit_sets(Binding *binding)
+Sym binding_pod_stem(Pool *pool, const Binding *binding, unsigned set)
 {
+    Sym name = binding_workload_name(binding), set_name = binding_pod_set(binding, set).name;
+    return set_name ? pool_sym_printf(pool, "%s-%s", name, set_name) : name;
+}
+
+static void count_stems(Engine *engine, const Binding *binding)
+{
+    if (!engine->set_stems)
+        engine->set_stems = g_hash_table_new(NULL, NULL);
+    for (unsigned set = 0; set < workload_set_count(binding_workload(binding)); set++) {
+        void *stem = (void *)binding_pod_stem(engine->pool, binding, set);
+        int count = GPOINTER_TO_INT(g_hash_table_lookup(engine->set_stems, stem));
+        g_hash_table_insert(engine->set_stems, stem, GINT_TO_POINTER(count + 1));
+    }
+}
+
+void binding_fit_sets(Engine *engine, Binding *binding)
+{
+    if (binding_pod_set(binding, 0).name)
+        count_stems(engine, binding);
     uint32_t count = binding->spec.workload ? workload_set_count(binding_workload(binding)) : 1;
     if (count == binding->set_count)
         return;

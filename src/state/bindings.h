@@ -13,7 +13,8 @@ void binding_free(Engine *engine, Binding *binding);
 void reservation_free(Reservation *reservation); /* accepts NULL */
 
 /* Gives it and its works as many pod sets as its workload has. They never become fewer. */
-void binding_fit_sets(Binding *binding);
+void binding_fit_sets(Engine *engine, Binding *binding);
+Sym binding_pod_stem(Pool *pool, const Binding *binding, unsigned set); /* "web" for pod web-7 */
 Work *binding_ensure_work(Engine *engine, Binding *binding, Cluster *cluster);
 
 /* It will be announced and saved. */

@@ -181,6 +181,7 @@ struct Engine {
     Slab binding_slab, work_slab;
     Links bindings;
     GHashTable *bindings_by_name, *bindings_by_workload_name;
+    GHashTable *set_stems; /* "web-side" to how many pod sets have named their pods so; or NULL */
     ByPriority *by_priority;
 
     /* Of the present settling. */

@@ -38,7 +38,9 @@ struct WorkloadOps {
     bool (*awaits_exits)(const Binding *binding);
     /* Asked of a work whose pods are all ready. */
     bool (*is_ready)(const Engine *engine, const Work *work);
-    /* Asked of a binding that has not completed, whenever it is reconciled and at its deadline. */
+    /* Asked whenever a binding is reconciled, and at its deadline, unless all its sets have
+     * completed and it has thus finished. A deadline that counts from `active_since` holds only
+     * while the schedule is SCHEDULE_ASSIGNED. */
     WorkloadOutcome (*outcome)(Engine *engine, const Binding *binding);
     Time (*deadline)(const Binding *binding);
 };

@@ -62,12 +62,22 @@ PriorityClass class_of_pods(const Engine *engine, const Object *workload,
     return class ? *class : own;
 }
 
+/* As in Kueue, the first pod set that names a class gives the workload its priority. */
+static const PodTemplate *ranking_template(const WorkloadSpec *workload)
+{
+    const PodTemplate *template = workload->template;
+    FOR_EACH (set, workload->further_sets)
+        if (!template->priority_class && set->template->priority_class)
+            template = set->template;
+    return template;
+}
+
 PriorityClass class_of_binding(const Engine *engine, const Binding *binding)
 {
     Sym home = binding->spec.home ? binding->spec.home->name : NULL;
     const Object *workload = binding->spec.workload;
     PriorityClass rank =
-        workload ? class_of_pods(engine, workload, binding_workload(binding)->template, home)
+        workload ? class_of_pods(engine, workload, ranking_template(workload->spec), home)
                  : (PriorityClass){0};
 
     Sym name = binding->spec.policy

@@ -3,6 +3,7 @@
 #include "document/limits.h"
 #include "member/pods.h"
 #include "member/schedule_one.h"
+#include "state/bindings.h"
 #include "state/status.h"
 #include "templates/shapes.h"
 #include "workloads/usage.h"
@@ -51,6 +52,21 @@ static const Shape *shape_of_template(const PodControl *control)
     return shape ? work_gated_shape(control->engine, work, shape) : NULL;
 }
 
+/* Whether Pod objects, or the pods of another owner's set, may have the names that it would give.
+ */
+static bool has_rivals(const Engine *engine, const Binding *binding, unsigned set)
+{
+    GHashTable *numbered = engine->intake.numbered_pods;
+    if (!engine->set_stems && g_hash_table_size(numbered) == 0)
+        return false;
+    Sym stem = binding_pod_stem(engine->pool, binding, set);
+    bool is_named = binding_pod_set(binding, set).name;
+    int sets =
+        engine->set_stems ? GPOINTER_TO_INT(g_hash_table_lookup(engine->set_stems, stem)) : 0;
+    return sets > is_named || g_hash_table_contains(numbered, stem) ||
+           (is_named && g_hash_table_contains(engine->bindings_by_workload_name, stem));
+}
+
 G_GNUC_NO_INLINE static bool prepare(PodControl *control)
 {
     Engine *engine = control->engine;
@@ -66,10 +82,7 @@ G_GNUC_NO_INLINE static bool prepare(PodControl *control)
     if (!control->shape)
         return false;
     if (!binding->spec.ops->is_bare_pod) {
-        Sym name = binding_workload_name(binding);
-        control->names_may_be_taken =
-            g_hash_table_size(engine->intake.numbered_pods) > 0 &&
-            (binding->set_count > 1 || g_hash_table_contains(engine->intake.numbered_pods, name));
+        control->names_may_be_taken = has_rivals(engine, binding, control->set);
         if (binding->has_kin)
             skip_ordinals_of_kin(engine, control->work, control->set);
     }

@@ -19,7 +19,7 @@ struct PodControl {
     bool ignores_back_off;
     bool is_prepared;
     bool suits_plain_members; /* all that it has worked out does */
-    bool names_may_be_taken;  /* by Pod objects */
+    bool names_may_be_taken;  /* by pods that are not its kin's */
 };
 
 /* Among the works of one binding. */

@@ -60,6 +60,23 @@ static const struct row {
     {"it ends when every set has run", MEMBER(a, 1, 4) GANG("annotations: {berth.sim/run-for: 1m}"),
      "{advance: 1m}, " EXPECT("state: Running")
          PODS(2) "{advance: 1m}, " EXPECT("state: Finished")},
+    {"sets that outgrow their member move to one with room",
+     MEMBER(a, 1, 7) MEMBER(b, 1, 1) BY_ROOM GANG(""),
+     PATCH("replicas: 2") EXPECT("state: Pending")
+         PODS(3) "{patch: {target: node/b-0, merge: {status: {capacity: {cpu: 10}}}}}, " EXPECT(
+             "state: Running, clusters: {b: 1}")},
+    {"the member with room for the most copies is preferred",
+     MEMBER(a, 1, 8) MEMBER(b, 4, 8) BY_ROOM GANG(""), EXPECT("clusters: {b: 1}")},
+    {"a flavor must suit every set", MEMBER(a, 1, 16) QUEUE(9) GANG(QUEUED),
+     "{patch: {target: resourceflavor/f, merge: {spec: {nodeLabels: {disk: slow}}}}}, "
+     "{apply: {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: picky, " QUEUED
+     "}, spec: {" TEMPLATE(1) ", podSets: [{name: s, template: {spec: {nodeSelector: {disk: fast}, "
+                              "containers: [{name: c, image: i}]}}}]}}}, "
+                              "{expect: {binding: default/picky-replicaset, state: Pending}}"},
+    {"its pods keep clear of the names of another owner's", MEMBER(a, 1, 16) GANG(""),
+     "{apply: {apiVersion: batch/v1, kind: Job, metadata: {name: gang-main}, spec: {template: "
+     "{spec: {restartPolicy: Never, containers: [{name: c, image: i}]}}}}}, "
+     "{expect: {pod: default/gang-main-1, state: Running}}"},
     {"its sets cannot be renamed", MEMBER(a, 1, 8) GANG(""),
      "{patch: {target: replicaset/gang, merge: {spec: {podSets: [{name: other, " TEMPLATE(
          1) "}]}}}, refused: true}"},

@@ -234,6 +234,10 @@ static const char *fault_of_pod_sets(PodSets sets)
     if (sets.count == 0 || sets.count > MOST_POD_SETS)
         return "there must be from 1 to " G_STRINGIFY(MOST_POD_SETS) " pod sets";
     FOR_EACH (set, sets) {
+        if (!set->name || !set->template)
+            return "each pod set must have a name and a template";
+        if (name_fault(NAME_DNS_LABEL, set->name))
+            return "the name of a pod set must be a DNS label";
         for (const PodSet *earlier = sets.at; earlier < set; earlier++)
             if (earlier->name == set->name)
                 return "each pod set must have a name of its own";

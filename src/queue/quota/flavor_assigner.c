@@ -65,10 +65,9 @@ static bool rules_accept(const NodeRules *rules, Labels labels)
 }
 
 /* Follows checkFlavorForPodSets. */
-static bool flavor_matches(const FlavorAssigner *assigner, Sym name)
+static bool flavor_suits_set(const FlavorAssigner *assigner, Sym name, const NodeRules *rules)
 {
     const ResourceFlavor *flavor = flavor_named(assigner->quota, name);
-    const NodeRules *rules = assigner->job->rules;
     FOR_EACH (taint, flavor->node_taints) {
         if ((taint->effect & EFFECTS_HARD) && !tolerations_find(rules->tolerations, taint) &&
             !tolerations_find(flavor->tolerations, taint)) {
@@ -91,6 +90,15 @@ static bool flavor_matches(const FlavorAssigner *assigner, Sym name)
         }
     }
     return true;
+}
+
+/* All the pod sets of a job get the same flavors. */
+static bool flavor_matches(const FlavorAssigner *assigner, Sym name)
+{
+    bool suits = flavor_suits_set(assigner, name, assigner->job->rules);
+    FOR_EACH (rules, assigner->job->further_rules)
+        suits = suits && flavor_suits_set(assigner, name, *rules);
+    return suits;
 }
 
 static bool may_preempt_for(const FlavorAssigner *assigner, const FlavorRequest *request)

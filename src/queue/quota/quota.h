@@ -9,15 +9,19 @@
 typedef struct Quota Quota;
 typedef struct QuotaJob QuotaJob;
 
+typedef const NodeRules *NodeRulesRef;
+typedef LIST(NodeRulesRef) NodeRulesList;
+
 /* One request for quota. A binding that grows has two: what it holds, and what it asks on top. */
 struct QuotaJob {
     /* Set by the engine before quota_enqueue() or quota_reserve(), and constant until it is out. */
     void *owner;
     Sym name;
     Sym ns, local_queue;
-    const NodeRules *rules; /* to judge flavors' labels and taints */
-    Amounts request;        /* of all its pods together, `pods` included */
-    Labels required;        /* resource to flavor: if not empty, no other flavors will do */
+    const NodeRules *rules;      /* to judge flavors' labels and taints */
+    NodeRulesList further_rules; /* of its other pod sets; `equivalence_key` must stand for them */
+    Amounts request;             /* of all its pods together, `pods` included */
+    Labels required;             /* resource to flavor: if not empty, no other flavors will do */
     int32_t priority;
     Time created;
     uint64_t order; /* breaks ties of `created` */

@@ -114,7 +114,7 @@ void render_workload(const Rendering *rendering)
     const ApiObjectRef *ref = rendering->ref;
     Kind kind = ref->binding->spec.workload->kind;
     Counts counts = count_pods(ref->binding, ref->cluster);
-    if (ref->cluster && kind != KIND_DAEMON_SET)
+    if (ref->cluster && kind != KIND_DAEMON_SET && !binding_pod_set(ref->binding, 0).name)
         doc_integer(rendering->doc, kind == KIND_JOB ? "spec.parallelism" : "spec.replicas",
                     counts.wanted);
     drop_at(rendering->doc.map, "status");
