@@ -92,7 +92,7 @@ void grant_take_as_given(Engine *engine, Binding *binding)
 void grant_give_up(Engine *engine, Binding *binding)
 {
     Admission *admission = &binding->admission;
-    request_forget_floor(engine, binding);
+    request_forget_minimum(binding);
     if (admission->grant == GRANT_ADMITTED) {
         set_phase(binding, admission->quota_held ? GRANT_EVICTED : GRANT_NONE);
         if (admission->quota_held)
@@ -104,7 +104,7 @@ void grant_give_up(Engine *engine, Binding *binding)
 }
 
 /* Quota for smaller pods comes back when the larger have gone, and not when they are told to. */
-static void add_larger_exits(Pool *pool, const Binding *binding, BindingUsage *usage)
+static void add_terminating_pods(Pool *pool, const Binding *binding, BindingUsage *usage)
 {
     FOR_EACH_WORK (work, binding) {
         FOR_EACH_POD (pod, work) {
@@ -141,6 +141,18 @@ static Amounts quota_to_keep(Pool *pool, const Binding *binding, const BindingUs
     return kept;
 }
 
+/* Nothing comes back before such a rollout ends, so its pods need not be counted meanwhile. */
+static bool rolls_out_in_full(const Binding *binding)
+{
+    bool rolls = false;
+    int64_t pods = 0;
+    FOR_EACH_WORK (work, binding) {
+        rolls |= work->status.replica_sets && work->spec.phase == WORK_APPLIED;
+        pods += work->spec.phase == WORK_APPLIED ? work->sets[0].spec.count : 0;
+    }
+    return rolls && pods == binding->sets[0].admission.count;
+}
+
 void grant_return_unused(Engine *engine, Binding *binding)
 {
     Admission *admission = &binding->admission;
@@ -148,13 +160,13 @@ void grant_return_unused(Engine *engine, Binding *binding)
         quota_job_drop(engine, &admission->quota_held);
         set_phase(binding, GRANT_NONE);
     }
-    if (admission->grant != GRANT_ADMITTED || binding_is_due(binding))
+    if (admission->grant != GRANT_ADMITTED || binding_is_due(binding) || rolls_out_in_full(binding))
         return;
     BindingUsage usage;
     dispatch_usage(engine, binding, NULL, &usage);
     bool is_within = !usage_exceeds_grant(&usage, binding);
     if (binding->counts.terminating > 0 && has_become_smaller(binding, &usage))
-        add_larger_exits(engine->pool, binding, &usage);
+        add_terminating_pods(engine->pool, binding, &usage);
     FOR_EACH_SET (set, binding) {
         const SetUsage *charge = &usage.sets[set];
         SetAdmission *granted = &binding->sets[set].admission;

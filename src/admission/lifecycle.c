@@ -67,7 +67,7 @@ static void make_due(Engine *engine, Binding *binding, Due due)
         return;
     if (binding->admission.reservation)
         reservation_cancel(engine, binding->admission.reservation);
-    request_forget_floor(engine, binding);
+    request_forget_minimum(binding);
     schedule_ask_for_rest(binding);
     schedule_make_due(binding, due);
     binding_set_note(binding, NULL);
@@ -88,7 +88,7 @@ void binding_place(Engine *engine, Binding *binding, Assignments assignments, Sy
                    bool room_is_counted)
 {
     request_dequeue(engine, binding);
-    request_forget_floor(engine, binding);
+    request_forget_minimum(binding);
     if (binding_is_loaded(binding))
         binding_activate(engine, binding);
     schedule_assign(engine, binding, assignments, affinity_name, room_is_counted);

@@ -7,5 +7,6 @@ libberth_a_SOURCES += \
 	src/admission/plan.c src/admission/plan.h \
 	src/admission/request.c src/admission/request.h \
 	src/admission/reservations.c src/admission/reservations.h \
+	src/admission/room_watch.c src/admission/room_watch.h \
 	src/admission/victim_index.c src/admission/victim_index.h \
 	src/admission/victims.c src/admission/victims.h

@@ -1,5 +1,6 @@
 #include "admission/request.h"
 
+#include "admission/room_watch.h"
 #include "model/placement_rules.h"
 #include "propagation/demand.h"
 #include "propagation/dispatch.h"
@@ -29,7 +30,7 @@ void request_back_off(Binding *binding, Time until)
 }
 
 /* Whether anything but its replicas and its templates bears on what it would use. */
-static bool has_irregular_usage(Engine *engine, const Binding *binding)
+static bool usage_depends_on_members(Engine *engine, const Binding *binding)
 {
     if (binding_size_varies(engine, binding))
         return true;
@@ -47,7 +48,7 @@ static bool has_irregular_usage(Engine *engine, const Binding *binding)
 /* Where that depends on its members, it asks for those that a pass would give it now. */
 static void usage_asked(Engine *engine, const Binding *binding, BindingUsage *usage)
 {
-    if (binding_is_duplicated(binding) || has_irregular_usage(engine, binding)) {
+    if (binding_is_duplicated(binding) || usage_depends_on_members(engine, binding)) {
         g_auto(Pass) pass;
         pass_begin(&pass, engine, binding, binding->admission.flavors);
         ScheduleResult decision = pass_decide(&pass);
@@ -65,13 +66,32 @@ static void usage_asked(Engine *engine, const Binding *binding, BindingUsage *us
     usage_end(engine, usage, binding);
 }
 
-static bool asks_by_room(Engine *engine, const Binding *binding)
+/* Wherever it goes, for one that has no pods yet. */
+static void usage_at_most(Engine *engine, const Binding *binding, BindingUsage *usage)
+{
+    FOR_EACH_SET (set, binding) {
+        int32_t plain = binding->set_count == 1 ? binding->schedule.replicas
+                                                : (int32_t)binding_pod_set(binding, set).count;
+        SetUsage most = {.pods = binding_is_duplicated(binding) ? 0 : plain};
+        FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters) {
+            int32_t count = binding_count(engine, binding, set,
+                                          &(Assignment){cluster, binding->schedule.replicas});
+            most.pods += binding_is_duplicated(binding) || count != plain ? count : 0;
+            most.largest = amounts_greater(engine->pool, most.largest,
+                                           binding_request(engine, binding, set, cluster));
+        }
+        usage->sets[set] = most;
+    }
+    usage_end(engine, usage, binding);
+}
+
+static bool request_depends_on_room(Engine *engine, const Binding *binding)
 {
     if (binding_is_duplicated(binding) && binding_chooses_regions(binding))
         return true;
     const Placement *placement = binding->spec.placement;
     return placement && (placement_counts_room(placement) || placement->rules->spread.count > 0) &&
-           has_irregular_usage(engine, binding);
+           usage_depends_on_members(engine, binding);
 }
 
 static Amounts beyond_held(Pool *pool, const Binding *binding, Amounts wanted)
@@ -83,18 +103,18 @@ static Amounts beyond_held(Pool *pool, const Binding *binding, Amounts wanted)
 static Amounts quota_lacking(Engine *engine, const Binding *binding)
 {
     BindingUsage usage;
-    usage_asked(engine, binding, &usage);
-    Amounts floor = binding->admission.floor;
+    (room_watch_is_behind(binding) ? usage_at_most : usage_asked)(engine, binding, &usage);
+    Amounts minimum = binding->admission.minimum;
     return beyond_held(engine->pool, binding,
-                       floor.count ? amounts_greater(engine->pool, usage.total, floor)
-                                   : usage.total);
+                       minimum.count ? amounts_greater(engine->pool, usage.total, minimum)
+                                     : usage.total);
 }
 
 bool admission_is_needed(Engine *engine, const Binding *binding)
 {
     if (!admission_applies(binding))
         return false;
-    if (binding->admission.grant != GRANT_ADMITTED || binding->admission.floor.count > 0)
+    if (binding->admission.grant != GRANT_ADMITTED || binding->admission.minimum.count > 0)
         return true;
     BindingUsage usage;
     usage_asked(engine, binding, &usage);
@@ -115,7 +135,8 @@ bool request_covers(Engine *engine, Binding *binding, Assignments assignments)
     dispatch_usage(engine, binding, &assignments, &usage);
     if (is_enough(engine, binding, &usage))
         return true;
-    binding->admission.floor = amounts_greater(engine->pool, binding->admission.floor, usage.total);
+    binding->admission.minimum =
+        amounts_greater(engine->pool, binding->admission.minimum, usage.total);
     binding_enqueue(engine, binding, REASON_ASK_AGAIN);
     return false;
 }
@@ -179,13 +200,14 @@ static bool awaits_pass(Engine *engine, const Binding *binding)
            (binding->spec.placement || binding_own_cluster(engine, binding));
 }
 
-static void watch_room(Engine *engine, Binding *binding, bool matters)
+/* One that has started, or that chooses among regions, has no useful bound on what it could need.
+ */
+static void watch_room(Engine *engine, Binding *binding)
 {
-    GTree *asking = engine->admission.asking_by_room;
-    if (matters)
-        g_tree_insert(asking, &binding->spec.turn, binding);
-    else if (g_tree_nnodes(asking) > 0)
-        g_tree_remove(asking, &binding->spec.turn);
+    if (!binding->admission.watch_list && request_depends_on_room(engine, binding))
+        room_watch_add(engine, binding,
+                       binding->admission.grant != GRANT_NONE || binding_is_placed(binding) ||
+                           (binding_is_duplicated(binding) && binding_chooses_regions(binding)));
 }
 
 static void ask_for_quota(Engine *engine, Binding *binding)
@@ -217,8 +239,9 @@ void request_enqueue(Engine *engine, Binding *binding)
         return;
     bool is_needed = admission_is_needed(engine, binding);
     bool is_held = is_needed && binding_is_held(binding);
-    if (is_needed && (is_held || admission_queue_of(binding)))
-        watch_room(engine, binding, asks_by_room(engine, binding));
+    if (is_needed && (is_held ? admission->grant == GRANT_ADMITTED
+                              : admission->grant != GRANT_EVICTED && admission_queue_of(binding)))
+        watch_room(engine, binding);
     /* Nothing is admitted again while it is held. And as in Kueue, one that was evicted is queued
      * again only once its pods have gone. */
     if (is_needed && admission->grant == (is_held ? GRANT_ADMITTED : GRANT_EVICTED))
@@ -233,6 +256,8 @@ void request_enqueue(Engine *engine, Binding *binding)
 void request_dequeue(Engine *engine, Binding *binding)
 {
     Admission *admission = &binding->admission;
+    if (admission->watch_list)
+        room_watch_remove(engine, binding);
     if (admission->group)
         binding_queue_remove(&engine->admission.binding_queue, g_steal_pointer(&admission->group),
                              &binding->spec.turn);
@@ -244,7 +269,7 @@ void request_dequeue(Engine *engine, Binding *binding)
 
 void binding_requeue(Engine *engine, Binding *binding)
 {
-    if (binding->admission.request == REQUEST_QUEUED)
+    if (binding->admission.request == REQUEST_QUEUED || binding->admission.watch_list)
         request_dequeue(engine, binding);
     binding_enqueue(engine, binding, 0);
 }
@@ -274,7 +299,7 @@ void request_withdraw(Engine *engine, Binding *binding)
     binding->admission.flavors = flavors_held(binding);
 }
 
-static bool asks_amiss(Engine *engine, const Binding *binding)
+static bool request_is_stale(Engine *engine, const Binding *binding)
 {
     const QuotaJob *asked = binding->admission.quota_asked;
     return asked && binding->admission.request == REQUEST_QUEUED &&
@@ -283,7 +308,8 @@ static bool asks_amiss(Engine *engine, const Binding *binding)
 
 void request_review(Engine *engine, Binding *binding)
 {
-    if (binding->work_count > 0 && asks_amiss(engine, binding))
+    if ((binding->work_count > 0 || binding->admission.watch_list) &&
+        request_is_stale(engine, binding))
         binding_requeue(engine, binding);
 }
 
@@ -291,19 +317,17 @@ bool requests_review_by_room(Engine *engine)
 {
     if (!engine->hints.room && !engine->hints.arrivals)
         return false;
+    g_autoptr(GPtrArray) exact = room_watch_exact(engine);
+    if (!exact)
+        return false;
     bool any = false;
-    for (GTreeNode *node = g_tree_node_first(engine->admission.asking_by_room); node;
-         node = g_tree_node_next(node)) {
-        Binding *binding = g_tree_node_value(node);
+    FOR_EACH_IN (Binding, binding, exact) {
         bool is_idle = binding->admission.request == REQUEST_NONE;
-        if (!is_idle &&
-            !(binding->admission.request == REQUEST_QUEUED && binding->admission.quota_asked))
-            continue;
-        if (binding->admission.floor.count > 0)
+        if (binding->admission.minimum.count > 0)
             binding_mark_changed(engine, binding);
-        binding->admission.floor = (Amounts){0}; /* the next plan may be another */
+        binding->admission.minimum = (Amounts){0}; /* the next plan may be another */
         if (is_idle ? awaits_pass(engine, binding) && !admission_is_needed(engine, binding)
-                    : asks_amiss(engine, binding)) {
+                    : request_is_stale(engine, binding)) {
             binding_requeue(engine, binding);
             any = true;
         }
@@ -311,8 +335,7 @@ bool requests_review_by_room(Engine *engine)
     return any;
 }
 
-void request_forget_floor(Engine *engine, Binding *binding)
+void request_forget_minimum(Binding *binding)
 {
-    binding->admission.floor = (Amounts){0};
-    watch_room(engine, binding, false);
+    binding->admission.minimum = (Amounts){0};
 }

@@ -27,7 +27,7 @@ void binding_requeue(Engine *engine, Binding *binding);
 void request_review(Engine *engine, Binding *binding); /* its pods may have changed what it lacks */
 /* Requeues those whose requests have changed with the room. False if there are none. */
 bool requests_review_by_room(Engine *engine);
-void request_forget_floor(Engine *engine, Binding *binding);
+void request_forget_minimum(Binding *binding);
 
 QuotaJob *quota_job_new(Engine *engine, Binding *binding, Amounts request, Labels required);
 void quota_job_drop(Engine *engine, QuotaJob **job);

@@ -313,7 +313,7 @@ void reservations_lose_node(Engine *engine, Node *node)
     }
 }
 
-static bool is_spoilt(Engine *engine, const Pod *room)
+static bool no_longer_fits(Engine *engine, const Pod *room)
 {
     const Node *node = room->node;
     if (node->down ||
@@ -334,7 +334,7 @@ void reservations_review_node(Engine *engine, Node *node)
         return;
     LINKS_FOR_EACH (reservation, engine->admission.reservations, Reservation, link)
         FOR_EACH_IN (const Pod, room, reservation->room)
-            if (room->node == node && !reservation->broken && is_spoilt(engine, room))
+            if (room->node == node && !reservation->broken && no_longer_fits(engine, room))
                 reservation_break(engine, reservation);
 }
 

@@ -8,7 +8,7 @@
 static void describe_objects(Page *page, ObjectList objects)
 {
     KindInfos kinds = kinds_all();
-    g_autofree int64_t *totals = g_new0(int64_t, kinds.count);
+    int64_t *totals = g_newa0(int64_t, kinds.count);
     FOR_EACH (object, objects)
         totals[kind_info((*object)->kind, (*object)->kind_name) - kinds.at]++;
     g_autoptr(GString) counts = g_string_new(NULL);

@@ -18,7 +18,6 @@ static void reconcile(G_GNUC_UNUSED Engine *engine, const Entry *job, GArray *co
 }
 
 const Controller ttl_after_finished = {
-
     .watches = KIND_JOB,
     .next_time = next_time,
     .reconcile = reconcile,

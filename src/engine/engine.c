@@ -2,6 +2,7 @@
 #include "engine/engine.h"
 
 #include "admission/reservations.h"
+#include "admission/room_watch.h"
 #include "controllers/manager.h"
 #include "explain/trace.h"
 #include "intake/objects.h"
@@ -64,7 +65,7 @@ Engine *engine_new(Decoder *decoder, const EngineOptions *options)
     engine->bindings_by_workload_name = g_hash_table_new(NULL, NULL);
     engine->by_priority = by_priority_new();
     engine->admission.reservation_order = g_tree_new(by_input_order);
-    engine->admission.asking_by_room = g_tree_new(by_input_order);
+    room_watch_init(engine);
     binding_queue_init(&engine->admission.binding_queue);
     pod_queue_init(&engine->fleet.pod_queue);
     engine->admission.quota = quota_new(engine->pool, options->reference);
@@ -110,7 +111,7 @@ void engine_free(Engine *engine)
     g_clear_pointer(&engine->set_stems, g_hash_table_unref);
     g_hash_table_unref(engine->bindings_by_workload_name);
     g_tree_unref(engine->admission.reservation_order);
-    g_tree_unref(engine->admission.asking_by_room);
+    room_watch_clear(engine);
     g_array_unref(engine->by_priority);
     g_ptr_array_unref(engine->changed);
     g_ptr_array_unref(engine->reconsidered);

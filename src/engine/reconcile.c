@@ -33,12 +33,12 @@ static void act_on_reasons(Engine *engine, Binding *binding)
     if ((reasons & REASON_PROGRESS) && binding_is_due(binding) && binding_is_placed(binding) &&
         !binding->admission.reservation) {
         schedule_ask_for_rest(binding);
-        request_forget_floor(engine, binding);
+        request_forget_minimum(binding);
         request_dequeue(engine, binding);
     }
     if (reasons & (REASON_REQUEUE | REASON_ASK_AGAIN))
         request_dequeue(engine, binding);
-    /* Its likes were parked with it, and have not had their own offers. */
+    /* The jobs of its equivalence class were parked with it, and have had no offer. */
     if (reasons & REASON_ASK_AGAIN)
         quota_wake(engine->admission.quota);
 }

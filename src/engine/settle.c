@@ -105,7 +105,7 @@ static bool decide_one_ahead_of(Engine *engine, const HeapKey *queued)
     return true;
 }
 
-/* Heads that had their offers get their pods only when they are reconciled, and those come first.
+/* Jobs that were admitted earlier in this cycle get their pods before the next is offered quota.
  */
 static void decide_all_ahead_of(const HeapKey *queued, void *engine)
 {

@@ -12,6 +12,7 @@
 #include "state/status.h"
 #include "templates/shapes.h"
 #include "util/text.h"
+#include "workloads/back_off.h"
 #include "workloads/progress.h"
 
 #include <string.h>
@@ -145,7 +146,7 @@ static uint8_t set_of_pod(const Binding *binding, const Object *pod)
     uint8_t best = 0;
     size_t most = 0;
     for (uint8_t set = 0; binding->set_count > 1 && set < binding->set_count; set++) {
-        Labels labels = binding_pod_set(binding, set).template->labels;
+        Labels labels = workload_pod_set(binding->spec.workload->spec, set).template->labels;
         bool has_all = true;
         FOR_EACH (label, labels)
             has_all &= labels_get(pod->labels, label->key) == label->value;
@@ -275,6 +276,7 @@ void adoption_conclude(Engine *engine, Binding *binding)
     const WorkloadSpec *spec = binding_workload(binding);
     schedule_take_targets(engine, binding);
     keep_pods(engine, binding);
+    back_off_share_loaded_failures(binding);
     schedule_take_as_given(
         engine, binding,
         binding->spec.ops->runs_to_completion ? virtual_time(engine, spec->started) : engine->now);

@@ -59,8 +59,7 @@ static void warn_of_scheduler(Engine *engine, const Object *workload)
         g_autofree char *cause = g_strconcat("scheduler ", name, NULL);
         warn(engine, cause, workload,
              "schedulerName: \"%s\" is not simulated, as no profile has that name: its pods will "
-             "stay "
-             "Pending",
+             "stay Pending",
              name);
     }
 }

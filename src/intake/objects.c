@@ -3,6 +3,7 @@
 #include "intake/adoption.h"
 #include "intake/clusters.h"
 #include "intake/intake.h"
+#include "intake/policies.h"
 #include "intake/refresh.h"
 #include "manifest/decoder.h"
 #include "member/members.h"
@@ -295,6 +296,7 @@ static void install_member(Engine *engine, Entry *entry)
 {
     Member *member = members_ensure(engine, entry->stored.object->name);
     engine->fleet.is_declared |= member->cluster->gone;
+    overrides_expect_cluster(engine, member->cluster, entry->stored.object);
     member_changed(engine, member, entry->stored.object);
     entry->stored.revision = member->cluster->revision;
 }

@@ -85,24 +85,42 @@ static ObjectList overrides_for(Engine *engine, const Binding *binding)
                                   selecting->len);
 }
 
+static void keep_template_if_changed(Engine *engine, Work *work, ObjectList next_overrides,
+                                     const Cluster *next_cluster)
+{
+    if (!work_is_applied(work) || work->spec.keeps_template)
+        return;
+    const Object *old = member_copy(engine, work->binding, work->cluster);
+    const Object *next =
+        member_copy_under(engine, work->binding->spec.workload, next_overrides, next_cluster);
+    if (!workloads_have_same_templates(old->spec, next->spec))
+        work_keep_template(engine, work);
+}
+
+void overrides_expect_cluster(Engine *engine, const Cluster *cluster, const Object *next_object)
+{
+    if (engine->intake.overrides.all->len == 0)
+        return;
+    Cluster next = {.name = cluster->name,
+                    .object = next_object,
+                    .spec = next_object->spec,
+                    .labels = next_object->labels};
+    FOR_EACH_BINDING (binding, engine) {
+        Work *work = binding->spec.overrides.count > 0 ? binding_work(binding, cluster) : NULL;
+        if (work)
+            keep_template_if_changed(engine, work, binding->spec.overrides, &next);
+    }
+}
+
 void binding_match_overrides(Engine *engine, Binding *binding)
 {
     ObjectList overrides = overrides_for(engine, binding);
     if (overrides.at == binding->spec.overrides.at)
         return;
-    /* One that has not been announced came with these policies, and so did its pods. One that has
-     * lost its propagation policy stays as it is. */
-    if (binding->status.announced && binding->spec.placement) {
-        FOR_EACH_WORK (work, binding) {
-            if (!work_is_applied(work) || work->spec.keeps_template)
-                continue;
-            const Object *old = member_copy(engine, binding, work->cluster);
-            const Object *next =
-                member_copy_under(engine, binding->spec.workload, overrides, work->cluster);
-            if (!workloads_have_same_templates(old->spec, next->spec))
-                work_keep_template(engine, work);
-        }
-    }
+    /* One that has not been announced came with these policies, and so did its pods. */
+    if (binding->status.announced)
+        FOR_EACH_WORK (work, binding)
+            keep_template_if_changed(engine, work, overrides, work->cluster);
     binding->spec.overrides = overrides;
     binding_forget_shapes(binding);
     if (!binding_has_ended(binding))
@@ -131,8 +149,7 @@ void binding_match_policy(Engine *engine, Binding *binding)
         binding->spec.workload && engine->fleet.clusters->len > 1)
         warn(engine, "policy is gone", binding->spec.workload,
              "no policy selects it now, so it stays in its members; Karmada would still fail it "
-             "over "
-             "by its last placement");
+             "over by its last placement");
     classes_warn_of_policy(engine, policy);
     binding_rank(engine, binding);
     if (binding->spec.placement == before)

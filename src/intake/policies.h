@@ -10,6 +10,9 @@ void binding_review_policy(Engine *engine, Binding *binding); /* only policies h
 /* A member whose template changes with them keeps its earlier one until it is dispatched. */
 void binding_match_overrides(Engine *engine, Binding *binding);
 
+/* Likewise, before a member gets a Cluster object for which other rules may hold. */
+void overrides_expect_cluster(Engine *engine, const Cluster *cluster, const Object *next_object);
+
 /* For one that was restored: all that follows from its objects and its policy. */
 void binding_derive_spec(Engine *engine, Binding *binding);
 #endif

@@ -26,7 +26,7 @@ libberth_a_SOURCES += \
 	src/manifest/kubernetes/admit.c src/manifest/kubernetes/admit.h \
 	src/manifest/kubernetes/catalog.c \
 	src/manifest/kubernetes/containers.c \
-	src/manifest/kubernetes/feature_gates.c src/manifest/kubernetes/feature_gates.h \
+	src/manifest/kubernetes/feature_gates.c src/manifest/kubernetes/feature_gates.h src/manifest/kubernetes/feature_gates.inc \
 	src/manifest/kubernetes/job.c \
 	src/manifest/kubernetes/kubelet.c \
 	src/manifest/kubernetes/limit_range.c src/manifest/kubernetes/limit_range.h \

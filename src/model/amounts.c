@@ -24,9 +24,8 @@ Amounts amounts_share(Pool *pool, Amount *amounts, size_t count)
 static Amounts combine(Pool *pool, Amounts a, Amounts b, int64_t (*how)(int64_t, int64_t))
 {
     enum { FEW = 16 };
-    Amount few[FEW];
-    g_autofree Amount *many = a.count + b.count > FEW ? g_new(Amount, a.count + b.count) : NULL;
-    Amount *all = many ? many : few;
+    Amount few[FEW] = {0};
+    Amount *all = a.count + b.count > FEW ? g_new(Amount, a.count + b.count) : few;
     size_t count = 0;
     for (size_t i = 0, j = 0; i < a.count || j < b.count;) {
         int order = i == a.count   ? 1
@@ -37,7 +36,10 @@ static Amounts combine(Pool *pool, Amounts a, Amounts b, int64_t (*how)(int64_t,
         all[count] = (Amount){resource, how(left, right)};
         count += all[count].value > 0;
     }
-    return (Amounts)LIST_SHARE(pool, all, count);
+    Amounts shared = LIST_SHARE(pool, all, count);
+    if (all != few)
+        g_free(all);
+    return shared;
 }
 
 static int64_t difference(int64_t a, int64_t b)

@@ -2,6 +2,7 @@
 
 #include "state/bindings.h"
 #include "state/phase.h"
+#include "state/status.h"
 #include "templates/shapes.h"
 #include "workloads/progress.h"
 #include "workloads/scaling.h"
@@ -16,6 +17,7 @@ static const Allowance everything = {true, true};
 
 typedef struct {
     WorkSpec spec;
+    unsigned set_count;
     int32_t counts[MOST_POD_SETS];
 } Desired;
 
@@ -50,8 +52,9 @@ static inline void work_desired(Engine *engine, const Work *work, const Assignme
     bool is_left_alone = is_paused || !target;
     bool keeps_template =
         work->sets[0].spec.earlier && phase != WORK_NONE && (is_left_alone || !allowed.templates);
-    desired->spec = (WorkSpec){phase, keeps_template};
-    FOR_EACH_SET (set, work) {
+    desired->spec = (WorkSpec){.phase = phase, .keeps_template = keeps_template};
+    desired->set_count = work->set_count;
+    FOR_EACH_SET (set, desired) {
         int32_t had = work->sets[set].spec.count;
         int32_t count = phase == WORK_NONE ? 0
                         : is_left_alone    ? had
@@ -73,7 +76,9 @@ static inline void set_phase(Work *work, WorkPhase next)
 
 static void send_template(Engine *engine, Work *work)
 {
-    work->spec.keeps_template = false;
+    if (work->spec.kept_is_forbidden && !binding_is_due(work->binding))
+        binding_set_note(work->binding, NULL);
+    work->spec.keeps_template = work->spec.kept_is_forbidden = false;
     FOR_EACH_SET (set, work)
         work->sets[set].spec.earlier = NULL;
     if (work->pods.first || work->status.replica_sets)
@@ -87,7 +92,7 @@ static inline void send(Engine *engine, Work *work, const Desired *desired)
     if (work->spec.keeps_template && !desired->spec.keeps_template)
         send_template(engine, work);
     bool is_scaled = false;
-    FOR_EACH_SET (set, work) {
+    FOR_EACH_SET (set, desired) {
         is_scaled |= work->sets[set].spec.count != desired->counts[set];
         work->sets[set].spec.count = desired->counts[set];
     }
@@ -100,8 +105,7 @@ static inline void send(Engine *engine, Work *work, const Desired *desired)
 
 void work_withdraw(Engine *engine, Work *work)
 {
-    static const Desired nothing;
-    send(engine, work, &nothing);
+    send(engine, work, &(Desired){.set_count = work->set_count});
 }
 
 void work_keep_template(Engine *engine, Work *work)
@@ -109,11 +113,11 @@ void work_keep_template(Engine *engine, Work *work)
     if (work->spec.keeps_template || (!work_is_applied(work) && work_counts(work).active == 0))
         return;
     work->spec.keeps_template = true;
-    /* A template whose pods are forbidden is not worth keeping, and the next dispatch replaces it.
-     */
-    if (work_is_applied(work) && !work_pods_are_forbidden(engine, work))
-        FOR_EACH_SET (set, work)
-            work->sets[set].spec.earlier = binding_shape(engine, work->binding, set, work->cluster);
+    if (!work_is_applied(work))
+        return;
+    work->spec.kept_is_forbidden = work_pods_are_forbidden(engine, work);
+    FOR_EACH_SET (set, work)
+        work->sets[set].spec.earlier = binding_shape(engine, work->binding, set, work->cluster);
 }
 
 void work_take_as_given(Engine *engine, Work *work)

@@ -1,6 +1,6 @@
 /* dispatch.h - what each member is sent: Karmada's binding and execution controllers in one. Only
- * this knows of pauses, graceful evictions and templates that await admission. To hold a member
- * back is to leave its WorkSpec as it is. */
+ * this decides what pauses, graceful evictions and a wait for admission mean for a member. To hold
+ * a member back is to leave its WorkSpec as it is. */
 #ifndef BERTH_PROPAGATION_DISPATCH_H
 #define BERTH_PROPAGATION_DISPATCH_H
 #include "workloads/usage.h"

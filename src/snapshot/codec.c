@@ -184,7 +184,7 @@ static bool restore_time(const Value *value, Time *time)
 
 static const void *restore_struct(Restoring *restoring, const Value *value, const SavedForm *form)
 {
-    g_autofree char *item = g_malloc0(form->size);
+    void *item = g_alloca0(form->size);
     return fields_restore(restoring, value, form, item)
                ? pool_share(restoring->pool, item, form->size)
                : NULL;

@@ -1,6 +1,7 @@
 /* snapshot.c - which records are saved, and the order in which an engine is rebuilt from them. */
 #include "snapshot/snapshot.h"
 
+#include "admission/request.h"
 #include "controllers/manager.h"
 #include "document/reader.h"
 #include "engine/engine.h"
@@ -261,9 +262,22 @@ bool engine_restore(Engine *engine, const Record *record, GError **error)
                   record->id, restoring->damage);
 }
 
+static int by_turn(const void *left, const void *right)
+{
+    return bindings_by_turn(*(Binding *const *)left, *(Binding *const *)right);
+}
+
 /* Whoever waits was tried before the save, and waits on until something changes. */
 static void requeue_all(Engine *engine)
 {
+    /* In the queue's order, so that none displaces another from those whose requests are exact. */
+    g_autoptr(GPtrArray) due = g_ptr_array_new();
+    FOR_EACH_BINDING (binding, engine)
+        if (binding_is_due(binding))
+            g_ptr_array_add(due, binding);
+    g_ptr_array_sort(due, by_turn);
+    FOR_EACH_IN (Binding, binding, due)
+        request_enqueue(engine, binding);
     FOR_EACH_BINDING (binding, engine)
         binding_queue_and_arm(engine, binding);
     controllers_review_all(engine);

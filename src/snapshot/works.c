@@ -17,6 +17,7 @@ typedef struct {
     Cluster *cluster;
     const Shape *shape;
     uint32_t set;
+    bool is_forbidden;
 } EarlierTemplate;
 
 static const SavedWork usual_work = {.target.assigned = true, .is_applied = true};
@@ -43,7 +44,8 @@ SAVED_FORM(back_off_form, BackOff,
 SAVED_FORM(earlier_template_form, EarlierTemplate,
     REQUIRED("cluster", EarlierTemplate, cluster, CLUSTER),
     REQUIRED("shape", EarlierTemplate, shape, SHAPE),
-    OPTIONAL("set", EarlierTemplate, set, COUNT));
+    OPTIONAL("set", EarlierTemplate, set, COUNT),
+    OPTIONAL("forbidden", EarlierTemplate, is_forbidden, FLAG));
 SAVED_FORM(replica_set_form, ReplicaSetState,
     OPTIONAL("shape", ReplicaSetState, shape, SHAPE),
     OPTIONAL("replicas", ReplicaSetState, replicas, COUNT),
@@ -85,7 +87,8 @@ static void save_earlier_templates(Saving *saving, const Binding *binding)
     FOR_EACH_WORK (work, binding)
         FOR_EACH_SET (set, work)
             if (work->sets[set].spec.earlier)
-                all[count++] = (EarlierTemplate){work->cluster, work->sets[set].spec.earlier, set};
+                all[count++] = (EarlierTemplate){work->cluster, work->sets[set].spec.earlier, set,
+                                                 work->spec.kept_is_forbidden};
     items_save(saving, "earlierTemplates", &earlier_template_form, all, count);
 }
 
@@ -165,6 +168,7 @@ void works_restore(Restoring *restoring, Binding *binding, const Value *saved)
             return;
         if (work && work_is_applied(work)) {
             work->spec.keeps_template = true;
+            work->spec.kept_is_forbidden = earlier->is_forbidden;
             work->sets[earlier->set].spec.earlier = earlier->shape;
         }
     }

@@ -127,11 +127,12 @@ bool binding_is_held(const Binding *binding)
 
 bool binding_lingers_in(const Binding *binding, const Cluster *cluster)
 {
-    for (guint i = 0; binding->schedule.eviction_tasks && i < binding->schedule.eviction_tasks->len;
-         i++)
-        if (g_array_index(binding->schedule.eviction_tasks, GracefulEvictionTask, i).cluster ==
-            cluster)
-            return g_array_index(binding->schedule.eviction_tasks, GracefulEvictionTask, i).lingers;
+    const GArray *tasks = binding->schedule.eviction_tasks;
+    for (guint i = 0; tasks && i < tasks->len; i++) {
+        const GracefulEvictionTask *task = &g_array_index(tasks, GracefulEvictionTask, i);
+        if (task->cluster == cluster && task->lingers)
+            return true;
+    }
     return false;
 }
 

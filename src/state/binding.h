@@ -102,8 +102,10 @@ typedef struct {
     QuotaJob *quota_held, *quota_asked;
     BindingGroup *group; /* while it is queued for a pass */
     Reservation *reservation;
-    Labels flavors; /* resource to flavor, while it holds or has reserved quota */
-    Amounts floor;  /* what a plan turned out to need, if that was more than it had asked for */
+    Labels flavors;  /* resource to flavor, while it holds or has reserved quota */
+    Amounts minimum; /* what a plan turned out to need, if that was more than it had asked for */
+    struct WatchList *watch_list; /* see admission/room_watch.h; or NULL */
+    GSequenceIter *watch_place;
     Check *checks;
     uint32_t check_count;
     int32_t attempt, evictions;
@@ -231,6 +233,14 @@ static inline Binding *binding_of_turn(const HeapKey *turn)
 static inline int32_t binding_priority(const Binding *binding)
 {
     return binding->spec.turn.priority;
+}
+
+/* Negative if `a` comes first in the queue. */
+static inline int bindings_by_turn(const Binding *a, const Binding *b)
+{
+    return heap_key_precedes(&a->spec.turn, &b->spec.turn)
+               ? -1
+               : heap_key_precedes(&b->spec.turn, &a->spec.turn);
 }
 
 /* Its workload or, for lack of one, its ResourceBinding. */

@@ -140,8 +140,8 @@ typedef struct {
 typedef struct {
     BindingQueue binding_queue;
     Quota *quota;
-    GTree *asking_by_room; /* Binding, by turn: how much quota they ask for depends on free room */
-    Links reservations;    /* in the order of the input */
+    GPtrArray *watch_lists;   /* see room_watch.c */
+    Links reservations;       /* in the order of the input */
     GTree *reservation_order; /* the same by their bindings' turns, to place a new one */
     uint64_t reservations_made;
 } AdmissionPart;

@@ -23,7 +23,8 @@ typedef enum {
 /* Written by propagation/dispatch.c, as is the next. */
 typedef struct {
     WorkPhase phase;
-    bool keeps_template; /* the workload's has changed, and the member has not been sent it */
+    bool keeps_template;    /* the workload's has changed, and the member has not been sent it */
+    bool kept_is_forbidden; /* the member makes no pod from the one that it keeps */
 } WorkSpec;
 
 typedef struct {

@@ -5,15 +5,32 @@
 #define FIRST_BACK_OFF (10 * SECOND)
 #define LONGEST_BACK_OFF (5 * MINUTE)
 
+static BackOff *back_off_of(Work *work)
+{
+    if (!work->status.back_off)
+        work->status.back_off = g_memdup2(&(BackOff){.replace_at = NO_TIME}, sizeof(BackOff));
+    work->binding->progress.has_backed_off = true;
+    return work->status.back_off;
+}
+
+void back_off_share_loaded_failures(Binding *binding)
+{
+    int32_t left = binding->progress.failures, members = (int32_t)binding->work_count;
+    FOR_EACH_WORK (work, binding) {
+        int32_t failures = left / members--;
+        if (failures > 0)
+            back_off_of(work)->failures = failures;
+        left -= failures;
+    }
+}
+
 void back_off_pod_refused(Engine *engine, const Pod *pod, const char *why, bool is_failure)
 {
     Work *work = pod->work;
-    if (!work->status.back_off)
-        work->status.back_off = g_memdup2(&(BackOff){.replace_at = NO_TIME}, sizeof(BackOff));
-    BackOff *back_off = work->status.back_off;
+    BackOff *back_off = back_off_of(work);
     back_off->failures += is_failure;
     work->binding->progress.failures += is_failure;
-    work->binding->progress.has_backed_off = true;
+
     back_off->last_refusal = why;
     if (work_backs_off(work, engine->now))
         return;

@@ -6,6 +6,8 @@
 
 enum { MOST_REFUSALS = 8 }; /* that are counted: the delay is at its longest by then */
 
+/* A loaded status does not say where its failures were, so they are spread over its works. */
+void back_off_share_loaded_failures(Binding *binding);
 void back_off_pod_refused(Engine *engine, const Pod *pod, const char *why, bool is_failure);
 void back_off_pod_succeeded(Work *work);
 void back_off_cancel(Binding *binding); /* in all members */

@@ -29,17 +29,15 @@ static Time deadline(const Binding *binding)
                : NEVER;
 }
 
-/* The most failures in one member. A loaded status does not say where its failures were, so they
- * are spread over the members. */
+/* In one member. Those that it had before it came to any member count in each. */
 static int64_t most_failures(const Binding *binding)
 {
-    int32_t most = 0, loaded = binding->progress.failures, members = 0;
+    int64_t most = 0, earlier = binding->progress.failures;
     FOR_EACH_WORK (work, binding) {
-        most = (int32_t)greater(most, work_failures(work));
-        loaded -= work_failures(work);
-        members += work->target.assigned;
+        most = greater(most, work_failures(work));
+        earlier -= work_failures(work);
     }
-    return (int64_t)most + loaded / MAX(members, 1);
+    return most + earlier;
 }
 
 static WorkloadOutcome outcome(Engine *engine, const Binding *binding)

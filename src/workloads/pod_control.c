@@ -35,18 +35,21 @@ static void skip_ordinals_of_kin(const Engine *engine, Work *work, unsigned set)
 static bool is_within_grant(const PodControl *control)
 {
     const Binding *binding = control->work->binding;
-    if (*control->coverage == COVERAGE_UNKNOWN && admission_limits(binding)) {
-        BindingUsage usage;
-        usage_of_works(control->engine, binding, &usage);
+    if (*control->coverage == COVERAGE_UNKNOWN && admission_limits(binding))
         *control->coverage =
-            usage_exceeds_grant(&usage, binding) ? COVERAGE_BEYOND : COVERAGE_WITHIN;
-    }
+            works_are_within_grant(control->engine, binding) ? COVERAGE_WITHIN : COVERAGE_BEYOND;
     return *control->coverage != COVERAGE_BEYOND;
 }
 
 static const Shape *shape_of_template(const PodControl *control)
 {
     const Work *work = control->work;
+    if (work->spec.kept_is_forbidden) {
+        binding_set_note(
+            work->binding,
+            "its pods are forbidden, and a member has yet to be sent its new template");
+        return NULL;
+    }
     const Shape *shape = work->sets[control->set].spec.earlier;
     shape = shape ? shape : work_admit_pod(control->engine, work, control->set);
     return shape ? work_gated_shape(control->engine, work, shape) : NULL;

@@ -8,7 +8,6 @@
 
 static bool has_something_to_do(const Work *work, unsigned set, int32_t to_begin)
 {
-
     /* A copy that lingers replaces its pods, but takes no new work from the others. */
     if (work->spec.phase != WORK_APPLIED &&
         (work->spec.phase != WORK_LINGERING || to_begin != INT32_MAX))

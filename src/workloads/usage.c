@@ -201,3 +201,30 @@ void usage_of_works(Engine *engine, const Binding *binding, BindingUsage *usage)
     }
     usage_end(engine, usage, binding);
 }
+
+/* No pod is charged as larger than the largest that was granted. */
+static bool grant_has_room_for_largest(Engine *engine, const Binding *binding)
+{
+    const SetAdmission *granted = &binding->first_set.admission;
+    int64_t pods = 0;
+    FOR_EACH_WORK (work, binding) {
+        pods += work->first_set.spec.count;
+        if (work_is_applied(work) &&
+            amounts_exceed(work_request(engine, work, 0, true), granted->largest_request))
+            return false;
+    }
+    const QuotaJob *held = binding->admission.quota_held;
+    return pods <= granted->count &&
+           (!held || !amounts_exceed(amounts_times(engine->pool, granted->largest_request, pods),
+                                     held->request));
+}
+
+bool works_are_within_grant(Engine *engine, const Binding *binding)
+{
+    if (binding->set_count == 1 && !binding->spec.ops->surplus && !engine->options.reference &&
+        grant_has_room_for_largest(engine, binding))
+        return true;
+    BindingUsage usage;
+    usage_of_works(engine, binding, &usage);
+    return !usage_exceeds_grant(&usage, binding);
+}

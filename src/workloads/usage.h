@@ -40,6 +40,9 @@ void usage_end(Engine *engine, BindingUsage *usage, const Binding *binding);
 bool usage_has_larger_pods(const BindingUsage *usage, const Binding *binding);
 bool usage_exceeds_grant(const BindingUsage *usage, const Binding *binding);
 
+/* Whether its works are within its grant. Unlike the next, it seldom needs to look at pods. */
+bool works_are_within_grant(Engine *engine, const Binding *binding);
+
 /* Of what its works have been sent. */
 void usage_of_works(Engine *engine, const Binding *binding, BindingUsage *usage);
 #endif
