@@ -88,5 +88,7 @@ GPtrArray *room_watch_exact(const Engine *engine)
              i++, place = g_sequence_iter_next(place))
             g_ptr_array_add(exact, g_sequence_get(place));
     }
+    /* The order of the lists is not saved, so it must not reach the order of events. */
+    bindings_sort_by_turn(exact);
     return exact;
 }

@@ -49,8 +49,10 @@ static void lift_hold(Engine *engine, Binding *binding)
 {
     if (binding->schedule.phase != SCHEDULE_TENTATIVE || binding_is_held(binding))
         return;
-    if (binding->counts.bound > 0 ||
-        !(admission_applies(binding) || binding_is_promised_room(engine, binding))) {
+    bool lacks_grant = admission_applies(binding) && binding->admission.grant != GRANT_ADMITTED;
+    if (!lacks_grant &&
+        (binding->counts.bound > 0 ||
+         !(admission_applies(binding) || binding_is_promised_room(engine, binding)))) {
         schedule_confirm(engine, binding);
         return;
     }

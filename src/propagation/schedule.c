@@ -137,7 +137,8 @@ static void drop_targets(Engine *engine, Binding *binding)
 {
     FOR_EACH_WORK (work, binding) {
         schedule_unassign(work);
-        work_withdraw(engine, work);
+        if (work->spec.phase != WORK_LINGERING)
+            work_withdraw(engine, work);
     }
     binding_owe_event(binding);
 }
@@ -160,7 +161,8 @@ void schedule_abandon(Engine *engine, Binding *binding)
     set_phase(binding, SCHEDULE_NONE);
     drop_targets(engine, binding);
     FOR_EACH_WORK (work, binding)
-        work_discard_unstarted_pods(engine, work);
+        if (!work_is_applied(work))
+            work_discard_unstarted_pods(engine, work);
 }
 
 void schedule_release(Binding *binding, bool keeps_clusters)

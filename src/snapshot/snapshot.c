@@ -9,6 +9,7 @@
 #include "member/schedule_one.h"
 #include "propagation/demand.h"
 #include "snapshot/saved.h"
+#include "state/bindings.h"
 #include "state/queueing_hints.h"
 #include "state/unsaved.h"
 #include "util/error.h"
@@ -262,11 +263,6 @@ bool engine_restore(Engine *engine, const Record *record, GError **error)
                   record->id, restoring->damage);
 }
 
-static int by_turn(const void *left, const void *right)
-{
-    return bindings_by_turn(*(Binding *const *)left, *(Binding *const *)right);
-}
-
 /* Whoever waits was tried before the save, and waits on until something changes. */
 static void requeue_all(Engine *engine)
 {
@@ -275,7 +271,7 @@ static void requeue_all(Engine *engine)
     FOR_EACH_BINDING (binding, engine)
         if (binding_is_due(binding))
             g_ptr_array_add(due, binding);
-    g_ptr_array_sort(due, by_turn);
+    bindings_sort_by_turn(due);
     FOR_EACH_IN (Binding, binding, due)
         request_enqueue(engine, binding);
     FOR_EACH_BINDING (binding, engine)

@@ -166,3 +166,13 @@ void binding_remove(Engine *engine, Binding *binding)
     unsaved_binding_freed(engine, binding);
     binding_free(engine, binding);
 }
+
+static int by_turn(const void *left, const void *right)
+{
+    return bindings_by_turn(*(Binding *const *)left, *(Binding *const *)right);
+}
+
+void bindings_sort_by_turn(GPtrArray *bindings)
+{
+    g_ptr_array_sort(bindings, by_turn);
+}

@@ -44,4 +44,6 @@ static inline void binding_enqueue(Engine *engine, Binding *binding, unsigned re
     links_append(&engine->enqueued, &binding->as_enqueued);
     binding_mark_changed(engine, binding);
 }
+
+void bindings_sort_by_turn(GPtrArray *bindings);
 #endif
