@@ -97,7 +97,11 @@ static bool request_depends_on_room(Engine *engine, const Binding *binding)
 static Amounts beyond_held(Pool *pool, const Binding *binding, Amounts wanted)
 {
     const QuotaJob *held = binding->admission.quota_held;
-    return held ? amounts_minus(pool, wanted, held->request) : wanted;
+    if (!held)
+        return wanted;
+    /* Its queue may have begun to count pods since it was admitted. */
+    Amount pods = {SYM_PODS, labels_get(held->flavors, SYM_PODS) ? 0 : INT64_MAX};
+    return amounts_minus(pool, wanted, amounts_minus(pool, held->request, (Amounts){&pods, 1}));
 }
 
 static Amounts quota_lacking(Engine *engine, const Binding *binding)

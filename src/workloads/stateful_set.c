@@ -30,11 +30,10 @@ static bool is_surplus(const Pod *pod)
 
 static int32_t surplus(const Work *work, int32_t count)
 {
-    const WorkSet *own = &work->sets[0];
-    int64_t kept = (int64_t)count + (count == own->spec.count ? own->status.spare : 0);
+
     int32_t pods = 0;
     FOR_EACH_POD (pod, work)
-        pods += pod_is_active(pod) && !is_among_first(pod, kept);
+        pods += pod_is_active(pod) && !is_among_first(pod, count);
     return pods;
 }
 

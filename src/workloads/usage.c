@@ -90,7 +90,7 @@ SetUsage work_usage(Engine *engine, const Work *work, unsigned set, WorkPhase ph
 int32_t work_surplus(const Work *work, int32_t count)
 {
     const Binding *binding = work->binding;
-    return binding->spec.ops->surplus && binding->admission.quota_held
+    return binding->spec.ops->surplus && admission_queue_of(binding)
                ? binding->spec.ops->surplus(work, count)
                : 0;
 }
