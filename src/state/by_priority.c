@@ -5,9 +5,9 @@ ByPriority *by_priority_new(void)
     return g_array_new(FALSE, FALSE, sizeof(PriorityLevel));
 }
 
-void by_priority_set(ByPriority *by_priority, Binding *binding, bool is_tenant)
+void by_priority_set(ByPriority *by_priority, Binding *binding, bool has_room)
 {
-    if (is_tenant == (binding->at_priority.previous != NULL))
+    if (has_room == (binding->at_priority.previous != NULL))
         return;
     PriorityLevel wanted = {.priority = binding_priority(binding)};
     guint at = 0;
@@ -19,7 +19,7 @@ void by_priority_set(ByPriority *by_priority, Binding *binding, bool is_tenant)
         g_array_insert_val(by_priority, at, wanted);
 
     Links *level = &g_array_index(by_priority, PriorityLevel, at).bindings;
-    if (is_tenant)
+    if (has_room)
         links_append(level, &binding->at_priority);
     else
         links_remove(level, &binding->at_priority);
@@ -27,7 +27,7 @@ void by_priority_set(ByPriority *by_priority, Binding *binding, bool is_tenant)
         g_array_remove_index(by_priority, at);
 }
 
-bool by_priority_has_below(const ByPriority *by_priority, int32_t priority)
+bool by_priority_has_below(const ByPriority *by_priority, int64_t priority)
 {
     return by_priority->len > 0 && g_array_index(by_priority, PriorityLevel, 0).priority < priority;
 }

@@ -6,14 +6,14 @@
 
 typedef struct {
     int32_t priority;
-    Links bindings; /* by `as_tenant`; never empty */
+    Links bindings; /* by `at_priority`; never empty */
 } PriorityLevel;
 
-typedef GArray ByPriority; /* TenantLevel, the lowest first */
+typedef GArray ByPriority; /* PriorityLevel, the lowest first */
 
 ByPriority *by_priority_new(void);
 /* A binding's priority must not change while it is listed. */
-void by_priority_set(ByPriority *by_priority, Binding *binding, bool is_tenant);
+void by_priority_set(ByPriority *by_priority, Binding *binding, bool has_room);
 
 static inline void by_priority_follow(ByPriority *by_priority, Binding *binding)
 {
@@ -22,5 +22,5 @@ static inline void by_priority_follow(ByPriority *by_priority, Binding *binding)
     by_priority_set(by_priority, binding, has_room);
 }
 
-bool by_priority_has_below(const ByPriority *by_priority, int32_t priority);
+bool by_priority_has_below(const ByPriority *by_priority, int64_t priority);
 #endif

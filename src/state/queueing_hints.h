@@ -7,7 +7,9 @@
 void hints_room(Engine *engine, Cluster *cluster, Node *node);
 void hints_room_everywhere(Engine *engine);
 void hints_arrival(Engine *engine, Cluster *cluster); /* a pod has taken a node */
-void hints_fleet(Engine *engine);                     /* anything may have changed */
+/* The binding is about to be listed by priority, where others may find it to preempt. */
+void hints_victim(Engine *engine, const Binding *binding);
+void hints_fleet(Engine *engine); /* anything may have changed */
 
 void hints_wake(Engine *engine);
 void hints_forget(Engine *engine); /* the fleet has settled */
