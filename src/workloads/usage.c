@@ -190,7 +190,7 @@ void usage_of_works(Engine *engine, const Binding *binding, BindingUsage *usage)
 {
     usage_begin(usage, binding);
     FOR_EACH_WORK (work, binding) {
-        FOR_EACH_SET (set, work) {
+        FOR_EACH_SET (set, binding) {
             const WorkSetSpec *sent = &work->sets[set].spec;
             if (work_is_applied(work))
                 usage_add(engine, usage, set,
