@@ -66,10 +66,10 @@ void grant_take_as_given(Engine *engine, Binding *binding)
     BindingUsage usage;
     dispatch_usage(engine, binding, NULL, &usage);
     admit_for(binding, &usage);
-    /* A loaded pod counts up to the largest request that was admitted, which is known only now. */
-    dispatch_usage(engine, binding, NULL, &usage);
     if (!admission_queue_of(binding))
         return;
+    /* A loaded pod counts up to the largest request that was admitted, which is known only now. */
+    dispatch_usage(engine, binding, NULL, &usage);
     Quota *quota = engine->admission.quota;
     QuotaJob *job = quota_job_new(engine, binding, usage.total, (Labels){0});
     quota_enqueue(quota, job);

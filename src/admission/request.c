@@ -45,6 +45,13 @@ static bool usage_depends_on_members(Engine *engine, const Binding *binding)
     return usage_has_larger_pods(&usage, binding);
 }
 
+/* Before any member or override has a say. */
+static int32_t plain_count(const Binding *binding, unsigned set)
+{
+    return binding->set_count == 1 ? binding->schedule.replicas
+                                   : (int32_t)binding_pod_set(binding, set).count;
+}
+
 /* Where that depends on its members, it asks for those that a pass would give it now. */
 static void usage_asked(Engine *engine, const Binding *binding, BindingUsage *usage)
 {
@@ -57,12 +64,9 @@ static void usage_asked(Engine *engine, const Binding *binding, BindingUsage *us
             return;
         }
     }
-    FOR_EACH_SET (set, binding) {
-        int64_t pods = binding->set_count == 1 ? binding->schedule.replicas
-                                               : binding_pod_set(binding, set).count;
-        usage->sets[set] =
-            (SetUsage){.pods = pods, .largest = binding_request(engine, binding, set, NULL)};
-    }
+    FOR_EACH_SET (set, binding)
+        usage->sets[set] = (SetUsage){.pods = plain_count(binding, set),
+                                      .largest = binding_request(engine, binding, set, NULL)};
     usage_end(engine, usage, binding);
 }
 
@@ -70,8 +74,7 @@ static void usage_asked(Engine *engine, const Binding *binding, BindingUsage *us
 static void usage_at_most(Engine *engine, const Binding *binding, BindingUsage *usage)
 {
     FOR_EACH_SET (set, binding) {
-        int32_t plain = binding->set_count == 1 ? binding->schedule.replicas
-                                                : (int32_t)binding_pod_set(binding, set).count;
+        int32_t plain = plain_count(binding, set);
         SetUsage most = {.pods = binding_is_duplicated(binding) ? 0 : plain};
         FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters) {
             int32_t count = binding_count(engine, binding, set,
@@ -329,7 +332,7 @@ bool requests_review_by_room(Engine *engine)
         bool is_idle = binding->admission.request == REQUEST_NONE;
         if (binding->admission.minimum.count > 0)
             binding_mark_changed(engine, binding);
-        binding->admission.minimum = (Amounts){0}; /* the next plan may be another */
+        request_forget_minimum(binding); /* the next plan may be another */
         if (is_idle ? awaits_pass(engine, binding) && !admission_is_needed(engine, binding)
                     : request_is_stale(engine, binding)) {
             binding_requeue(engine, binding);

@@ -29,8 +29,7 @@ Reservation *reservation_new(Engine *engine, Binding *binding)
     Reservation *ahead = before ? g_tree_node_value(before) : NULL;
     links_insert_after(&engine->admission.reservations, ahead ? &ahead->link : NULL,
                        &reservation->link);
-    hints_victim(engine, binding);
-    by_priority_set(engine->by_priority, binding, true);
+    hints_list_victim(engine, binding);
     request_set_phase(binding, REQUEST_RESERVED);
     return binding->admission.reservation = reservation;
 }

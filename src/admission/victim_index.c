@@ -148,7 +148,7 @@ struct VictimIndex {
 /* Estimates that are not exact, and choices that go by estimates, can turn on any pod's exit. */
 static bool placement_only_gains(const Engine *engine, const Binding *binding)
 {
-    if (binding_is_placed(binding) || binding_is_tentative(binding))
+    if (binding_has_schedule(binding))
         return false;
     if (!binding->spec.placement)
         return true;

@@ -43,7 +43,7 @@ static void *key_of(const Binding *binding)
 {
     if (binding->link.previous)
         return (void *)binding;
-    return (void *)(binding_object(binding));
+    return (void *)binding_object(binding);
 }
 
 static Fate fate_of(const Transaction *transaction, const Binding *binding)
@@ -67,7 +67,7 @@ static void note_removal(Transaction *transaction, const Object *object, Sym clu
     Target target = target_of(object, cluster);
     const Entry *entry = catalog_find(&transaction->draft.engine->catalog, &target);
     const Binding *binding = entry && object->kind != KIND_NODE ? entry->binding : NULL;
-    if (binding && entry->installed == (binding_object(binding)))
+    if (binding && entry->installed == binding_object(binding))
         note_fate(transaction, binding, FATE_DELETED);
     draft_remove(&transaction->draft, object, cluster);
 }

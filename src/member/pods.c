@@ -174,10 +174,8 @@ void pod_start(Engine *engine, Pod *pod, Node *node)
         set_state(engine, pod, POD_RUNNING);
         cluster_bind(work->cluster, pod, node);
     }
-    if (binding->counts.bound == 1) {
-        hints_victim(engine, binding);
-        by_priority_set(engine->by_priority, binding, true);
-    }
+    if (binding->counts.bound == 1)
+        hints_list_victim(engine, binding);
     pod_arm(engine, pod);
     pod_announce(engine, pod);
     if (node)

@@ -20,7 +20,7 @@ Demand binding_demand(Engine *engine, const Binding *binding, Labels flavors)
 {
     /* Queues' rules can make preemption go round. Quota ends that for each job by itself. */
     bool may_go_round = binding->admission.attempt >= MANY_ATTEMPTS;
-    bool has_past = may_go_round || binding_is_placed(binding) || binding_is_tentative(binding) ||
+    bool has_past = may_go_round || binding_has_schedule(binding) ||
                     binding->schedule.eviction_tasks || binding_is_fresh(binding) ||
                     binding->schedule.affinity_name || binding->counts.terminating > 0 ||
                     binding->spec.resource_binding;

@@ -244,11 +244,10 @@ static bool may_change_templates(const Binding *binding, const BindingUsage *usa
 {
     if (!binding_is_due(binding))
         return true;
-    int64_t assigned = 0;
-    FOR_EACH_WORK (work, binding)
-        assigned += work->target.replicas;
+
     return usage_has_larger_pods(usage, binding) &&
-           (binding_is_duplicated(binding) || binding->schedule.replicas >= assigned);
+           (binding_is_duplicated(binding) ||
+            binding->schedule.replicas >= binding_assigned_replicas(binding));
 }
 
 static Allowance allowance_of(Engine *engine, const Binding *binding)

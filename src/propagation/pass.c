@@ -179,7 +179,7 @@ void pass_begin(Pass *pass, Engine *engine, const Binding *binding, Labels flavo
                          .affinity_name = binding->schedule.affinity_name,
                          .estimate = estimate,
                          .context = pass};
-    if (binding_is_placed(binding) || binding_is_tentative(binding))
+    if (binding_has_schedule(binding))
         pass->previous = assigned_to(binding);
     if (binding_is_placed(binding))
         pass->request.previous = assignments_in(pass->previous);

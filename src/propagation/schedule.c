@@ -66,6 +66,11 @@ void schedule_unassign(Work *work)
     work->target.replicas = 0;
 }
 
+static void set_target(Work *work, int32_t replicas, uint32_t position)
+{
+    work->target = (WorkTarget){replicas, position, true};
+}
+
 static void assign(Engine *engine, Binding *binding, Assignments assignments)
 {
     size_t had = 0, kept = 0;
@@ -76,17 +81,12 @@ static void assign(Engine *engine, Binding *binding, Assignments assignments)
     FOR_EACH (assignment, assignments) {
         Work *work = binding_ensure_work(engine, binding, assignment->cluster);
         kept += work->target.assigned && work->target.replicas == assignment->replicas;
-        work->target.assigned = true;
-        work->target.replicas = assignment->replicas;
-        work->target.listed = (uint32_t)(assignment - assignments.at);
+        set_target(work, assignment->replicas, (uint32_t)(assignment - assignments.at));
     }
-    if (had > 0) {
-        FOR_EACH_WORK (work, binding) {
-            if (work->target.listed != UINT32_MAX)
-                continue;
-            schedule_unassign(work);
-        }
-    }
+    if (had > 0)
+        FOR_EACH_WORK (work, binding)
+            if (work->target.listed == UINT32_MAX)
+                schedule_unassign(work);
     workload_resume_everywhere(binding);
     if (kept != had || kept != assignments.count)
         binding_owe_event(binding);
@@ -185,11 +185,6 @@ void schedule_add_eviction_task(Binding *binding, GracefulEvictionTask eviction)
     g_array_append_val(binding->schedule.eviction_tasks, eviction);
 }
 
-static void set_target(Work *work, int32_t replicas, uint32_t position)
-{
-    work->target = (WorkTarget){replicas, position, true};
-}
-
 static void take_recorded_clusters(Engine *engine, Binding *binding)
 {
     const ResourceBinding *record = binding_resource(binding);
@@ -243,15 +238,14 @@ static bool is_due(const Binding *binding)
 {
     if (!binding->spec.placement)
         return binding->work_count == 0;
-    int64_t replicas = 0;
-    FOR_EACH_WORK (work, binding)
-        replicas += work->target.replicas;
+
     const ResourceBinding *record = binding_resource(binding);
     if (record && record->ignored)
         return record->clusters.count == 0;
     bool is_workload = binding->schedule.replicas > 0 || (record && record->has_requirements);
     return binding_is_fresh(binding) || binding_must_leave_a_member(binding) || !is_workload ||
-           replicas != binding->schedule.replicas || binding_is_duplicated(binding) ||
+           binding_assigned_replicas(binding) != binding->schedule.replicas ||
+           binding_is_duplicated(binding) ||
            placement_changed(binding->spec.placement, binding->schedule.applied,
                              binding->schedule.affinity_name);
 }

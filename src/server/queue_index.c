@@ -16,7 +16,7 @@ struct QueueIndex {
 
 static int compare_turns(const void *a, const void *b)
 {
-    return heap_key_precedes(b, a) - heap_key_precedes(a, b);
+    return heap_key_compare(a, b);
 }
 
 QueueIndex *queue_index_new(void)

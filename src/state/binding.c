@@ -192,3 +192,11 @@ bool binding_has_targets(const Binding *binding)
             return true;
     return false;
 }
+
+int64_t binding_assigned_replicas(const Binding *binding)
+{
+    int64_t replicas = 0;
+    FOR_EACH_WORK (work, binding)
+        replicas += work->target.replicas;
+    return replicas;
+}

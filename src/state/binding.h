@@ -238,9 +238,7 @@ static inline int32_t binding_priority(const Binding *binding)
 /* Negative if `a` comes first in the queue. */
 static inline int bindings_by_turn(const Binding *a, const Binding *b)
 {
-    return heap_key_precedes(&a->spec.turn, &b->spec.turn)
-               ? -1
-               : heap_key_precedes(&b->spec.turn, &a->spec.turn);
+    return heap_key_compare(&a->spec.turn, &b->spec.turn);
 }
 
 /* Its workload or, for lack of one, its ResourceBinding. */
@@ -310,6 +308,12 @@ static inline bool binding_is_tentative(const Binding *binding)
     return phase == SCHEDULE_TENTATIVE || phase == SCHEDULE_RECONSIDERED;
 }
 
+/* It is placed, or a pass is about to confirm where it was. */
+static inline bool binding_has_schedule(const Binding *binding)
+{
+    return binding->schedule.phase != SCHEDULE_NONE;
+}
+
 static inline bool binding_is_due(const Binding *binding)
 {
     return binding->schedule.due != DUE_NO;
@@ -341,6 +345,7 @@ static inline bool binding_is_paused_in(const Binding *binding, const Cluster *c
 
 bool binding_lingers_in(const Binding *binding, const Cluster *cluster);
 bool binding_has_targets(const Binding *binding);
+int64_t binding_assigned_replicas(const Binding *binding); /* over all its targets */
 bool binding_is_gated(const Binding *binding);
 bool binding_is_held(const Binding *binding); /* gated, or paused everywhere */
 

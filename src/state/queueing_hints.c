@@ -30,12 +30,13 @@ void hints_arrival(Engine *engine, Cluster *cluster)
     queue_wake(&engine->fleet.pod_queue.queue, cluster->id, WAITS_FOR_PODS, NULL, NULL);
 }
 
-void hints_victim(Engine *engine, const Binding *binding)
+void hints_list_victim(Engine *engine, Binding *binding)
 {
     /* Only a binding with someone to evict may reserve the room that is being vacated. */
     if (engine->fleet.vacating.first &&
         !by_priority_has_below(engine->by_priority, (int64_t)binding_priority(binding) + 1))
         hints_room_everywhere(engine);
+    by_priority_set(engine->by_priority, binding, true);
 }
 
 void hints_fleet(Engine *engine)

@@ -7,8 +7,8 @@
 void hints_room(Engine *engine, Cluster *cluster, Node *node);
 void hints_room_everywhere(Engine *engine);
 void hints_arrival(Engine *engine, Cluster *cluster); /* a pod has taken a node */
-/* The binding is about to be listed by priority, where others may find it to preempt. */
-void hints_victim(Engine *engine, const Binding *binding);
+/* Lists a binding that has taken room by its priority, where others may find it to preempt. */
+void hints_list_victim(Engine *engine, Binding *binding);
 void hints_fleet(Engine *engine); /* anything may have changed */
 
 void hints_wake(Engine *engine);

@@ -86,8 +86,7 @@ PriorityClass class_of_binding(const Engine *engine, const Binding *binding)
     const PriorityClass *class = name ? priority_class_named(engine, name, NULL) : NULL;
     if (class)
         rank = *class;
-    name = labels_get((workload ? workload : binding->spec.resource_binding)->labels,
-                      SYM_QUEUE_PRIORITY);
+    name = labels_get(binding_object(binding)->labels, SYM_QUEUE_PRIORITY);
     class = name ? spec_named(engine, KIND_WORKLOAD_PRIORITY_CLASS, name, home) : NULL;
     if (class)
         rank.value = class->value;

@@ -29,6 +29,12 @@ static inline bool heap_key_precedes(const HeapKey *a, const HeapKey *b)
     return a->time != b->time ? a->time < b->time : a->order < b->order;
 }
 
+/* For sorting: negative if `a` precedes. */
+static inline int heap_key_compare(const HeapKey *a, const HeapKey *b)
+{
+    return heap_key_precedes(a, b) ? -1 : heap_key_precedes(b, a);
+}
+
 static inline HeapKey *heap_first(const Heap *heap)
 {
     return heap->count ? heap->keys[1] : NULL;

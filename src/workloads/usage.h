@@ -2,7 +2,8 @@
  *
  * Every pod that a member was sent is charged, at the size that it has there. These are not, and
  * docs/admission.md has the same list:
- * - the surge of a rolling update, and the pods that a dump shows beyond the count;
+ * - the surge of a rolling update, and the pods that a dump shows beyond the count of any kind
+ *   but a StatefulSet;
  * - a pod that has been told to stop;
  * - the copy that lingers during a graceful eviction;
  * - what a loaded pod asks for beyond its owner's template;

@@ -62,9 +62,7 @@ static int by_borrowing_and_queue_order(const void *left, const void *right)
     const Head *a = left, *b = right;
     if (a->assignment.borrowing_level != b->assignment.borrowing_level)
         return a->assignment.borrowing_level - b->assignment.borrowing_level;
-    return heap_key_precedes(&a->queue_key, &b->queue_key)
-               ? -1
-               : heap_key_precedes(&b->queue_key, &a->queue_key);
+    return heap_key_compare(&a->queue_key, &b->queue_key);
 }
 
 /* Follows reserveCapacityForUnreclaimablePreempt: later heads must not borrow what this one could
