@@ -7,8 +7,10 @@ libberth_a_SOURCES += \
 	src/intake/load.c src/intake/load.h \
 	src/intake/objects.c src/intake/objects.h \
 	src/intake/policies.c src/intake/policies.h \
+	src/intake/redecode.c src/intake/redecode.h \
 	src/intake/refresh.c src/intake/refresh.h \
 	src/intake/spec.c src/intake/spec.h \
 	src/intake/transaction.c src/intake/transaction.h \
 	src/intake/transaction_objects.c \
+	src/intake/update_rules.c src/intake/update_rules.h \
 	src/intake/validation.c src/intake/validation.h

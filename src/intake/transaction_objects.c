@@ -1,9 +1,9 @@
 /* transaction_objects.c - checking the commands that are aimed at objects. */
 #include "document/patch.h"
 #include "document/reader.h"
-#include "intake/transaction.h"
+#include "intake/redecode.h"
+#include "intake/update_rules.h"
 #include "manifest/decoder.h"
-#include "manifest/fields/fields.h"
 #include "member/pod_source.h"
 #include "state/lookup.h"
 #include "state/state.h"
@@ -44,99 +44,6 @@ static Pod *find_pod(const Transaction *transaction, const Target *target, GErro
     return engine_find_pod(transaction->draft.engine, name, target->cluster, error);
 }
 
-typedef struct {
-    Value *source;
-    const Object *object;
-} Decoding;
-
-static void run_decoder(Decoder *decoder, void *context)
-{
-    Decoding *decoding = context;
-    decoding->object = decode_object(decoder, decoding->source);
-}
-
-/* The source is berth's own text, so no place in it would mean anything to a user. */
-static const Object *decode(Engine *engine, Value *source, Sym cluster, GError **error)
-{
-    Decoder *decoder = engine->decoder, outer = *decoder;
-    decoder->file = NULL;
-    decoder->cluster = cluster;
-    decoder->keeps_everything = true;
-    Decoding decoding = {.source = source};
-    const char *errors = fields_try(decoder, run_decoder, &decoding);
-    decoder->file = outer.file;
-    decoder->cluster = outer.cluster;
-    decoder->keeps_everything = outer.keeps_everything;
-    if (decoding.object)
-        return decoding.object;
-    g_autofree char *text = g_strchomp(g_strdup(errors ? errors : "the result is no object"));
-    refuse(error, ERROR_INVALID, "%s", text);
-    return NULL;
-}
-
-/* The object as its edited source has it, still at its place in the input; or NULL. */
-static const Object *decode_edited(Engine *engine, const Object *object, Value *source, Sym cluster)
-{
-    const Object *decoded = decode(engine, source, cluster, NULL);
-    return decoded ? object_at_place(engine->pool, decoded, object->place) : NULL;
-}
-
-/* The pod as a client sees it, with its node and its present gates. */
-static const Object *present_version(Transaction *transaction, const Pod *pod)
-{
-    Engine *engine = transaction->draft.engine;
-    return decode(engine, engine_pod_source(engine, pod, transaction_arena(transaction)),
-                  pod->work->cluster->name, NULL);
-}
-
-static const char *gates_refusal(Pool *pool, const Object *old, const Object *next)
-{
-    if (!kind_is_workload(old->kind))
-        return NULL;
-    FOR_EACH (gate, ((const WorkloadSpec *)next->spec)->template->gates)
-        if (!syms_contain(((const WorkloadSpec *)old->spec)->template->gates, *gate))
-            return pool_sym_printf(pool,
-                                   "spec.template.spec.schedulingGates: Forbidden: only deletion "
-                                   "is allowed, but found new scheduling gate '%s'",
-                                   *gate);
-    return NULL;
-}
-
-/* What has started cannot be moved out of the quota that it is charged to, as by Kueue's webhook.
- * A Job's own source does not tell that it has started, which fixes its template. */
-static const char *started_refusal(const Transaction *transaction, const Entry *known,
-                                   const Object *next)
-{
-    Target target = target_of(next, known->cluster);
-    const Entry *entry = catalog_find(&transaction->draft.engine->catalog, &target);
-    const Binding *binding = entry && kind_is_workload(next->kind) ? entry->binding : NULL;
-    if (!binding || binding->spec.workload != entry->installed ||
-        transaction_has_deleted(transaction, binding))
-        return NULL;
-    bool has_started = transaction_has_started(transaction, binding);
-    if (has_started && admission_queue_of(binding) != labels_get(next->labels, SYM_QUEUE_NAME))
-        return "metadata.labels.kueue.x-k8s.io/queue-name: field is immutable once the workload "
-               "has started";
-    if (next->kind == KIND_JOB && (has_started || binding->status.first_started_at != NO_TIME) &&
-        ((const WorkloadSpec *)next->spec)->template != binding_workload(binding)->template)
-        return "spec.template: Invalid value: field is immutable";
-    return NULL;
-}
-
-static const char *update_refusal(Transaction *transaction, const Entry *known, const Object *next)
-{
-    Pool *pool = transaction->draft.engine->pool;
-    const char *refusal = started_refusal(transaction, known, next);
-    if (refusal)
-        return refusal;
-    refusal = object_update_refusal(pool, known->stored.object, next);
-    const Pod *pod = refusal && next->kind == KIND_POD ? lookup_pod_of(known) : NULL;
-    const Object *present = pod ? present_version(transaction, pod) : NULL;
-    if (present)
-        return object_update_refusal(pool, present, next) ? refusal : NULL;
-    return refusal ? refusal : gates_refusal(pool, known->stored.object, next);
-}
-
 static bool check_suspension(Transaction *transaction, const Entry *known, const Object *record,
                              GError **error)
 {
@@ -164,7 +71,7 @@ void transaction_follow_release(Transaction *transaction, const Object *workload
     Arena *arena = transaction_arena(transaction);
     Value *source = object_source(arena, job);
     value_set(value_get(source, "spec"), "suspend", value_new_bool(arena, false));
-    const Object *resumed = decode_edited(engine, job, source, known->cluster);
+    const Object *resumed = redecode_edited(engine, job, source, known->cluster);
     if (!resumed)
         return;
     draft_put(&transaction->draft, resumed);
@@ -212,7 +119,7 @@ static bool update_generated_pod(Transaction *transaction, const Pod *pod, const
                                  GError **error)
 {
     Engine *engine = transaction->draft.engine;
-    const Object *present = present_version(transaction, pod);
+    const Object *present = pod_present_version(transaction, pod);
     const char *refusal = present ? object_update_refusal(engine->pool, present, object)
                                   : "its owner's pod of that name cannot be changed";
     if (refusal)
@@ -243,7 +150,7 @@ static bool accept_one(Transaction *transaction, const Object *object, GPtrArray
     const Pod *pod = known ? NULL : find_generated_pod(transaction, object);
     if (pod)
         return update_generated_pod(transaction, pod, object, error);
-    const char *refusal = known ? update_refusal(transaction, known, object) : NULL;
+    const char *refusal = known ? transaction_update_refusal(transaction, known, object) : NULL;
     if (refusal)
         return refuse_object(error, object, refusal);
     if (object->kind == KIND_RESOURCE_BINDING &&
@@ -285,7 +192,7 @@ static const Object *with_late_start(Transaction *transaction, const Object *cop
     Value *source = object_source(arena, copied);
     value_set(value_at(source, "metadata.annotations"), "berth.sim/arrive-at",
               value_new_string(arena, duration_text(start).text));
-    const Object *later = decode_edited(engine, copied, source, copied->cluster);
+    const Object *later = redecode_edited(engine, copied, source, copied->cluster);
     return later ? later : copied;
 }
 
@@ -356,7 +263,7 @@ static bool apply_patched(Transaction *transaction, const Command *patch, Value 
     if (old)
         object_follow_change(arena, old, source);
     engine->decoder->origin = patch->place;
-    const Object *decoded = decode(engine, source, cluster, error);
+    const Object *decoded = redecode(engine, source, cluster, error);
     engine->decoder->origin = (Place){0};
     if (!decoded)
         return false;
