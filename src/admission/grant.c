@@ -1,6 +1,7 @@
 #include "admission/grant.h"
 
 #include "admission/request.h"
+#include "member/pods.h"
 #include "propagation/dispatch.h"
 #include "state/bindings.h"
 #include "state/phase.h"
@@ -156,7 +157,7 @@ static bool rolls_out_in_full(const Binding *binding)
 void grant_return_unused(Engine *engine, Binding *binding)
 {
     Admission *admission = &binding->admission;
-    if (admission->grant == GRANT_EVICTED && binding->counts.terminating == 0) {
+    if (admission->grant == GRANT_EVICTED && !binding_has_exiting_pods(binding)) {
         quota_job_drop(engine, &admission->quota_held);
         set_phase(binding, GRANT_NONE);
     }

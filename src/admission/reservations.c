@@ -4,6 +4,7 @@
 #include "admission/grant.h"
 #include "admission/lifecycle.h"
 #include "admission/request.h"
+#include "member/pods.h"
 #include "member/reserved_room.h"
 #include "state/bindings.h"
 #include "state/checks.h"
@@ -220,6 +221,8 @@ static void start(Engine *engine, Reservation *reservation)
     }
 }
 
+static void give_up_on_stranded_pods(Engine *engine, Reservation *reservation);
+
 void reservation_advance(Engine *engine, Reservation *reservation)
 {
     Binding *binding = reservation->binding;
@@ -234,6 +237,7 @@ void reservation_advance(Engine *engine, Reservation *reservation)
         reservation_cancel(engine, reservation);
         return;
     }
+    give_up_on_stranded_pods(engine, reservation);
     evict_victims(engine, reservation);
     if (reservation->awaited->len == 0 && reservation->victims->len == 0 &&
         !(reservation->admits && checks_first_unready(binding)))
@@ -316,7 +320,7 @@ void reservations_lose_node(Engine *engine, Node *node)
 static bool no_longer_fits(Engine *engine, const Pod *room)
 {
     const Node *node = room->node;
-    if (node->down ||
+    if (node_is_out_of_service(node) ||
         !node_scheduler_suits(member_of(engine, node->cluster)->scheduler, room->shape, node))
         return true;
     FOR_EACH (amount, room->shape->request)
@@ -330,6 +334,10 @@ static bool no_longer_fits(Engine *engine, const Pod *room)
 
 void reservations_review_node(Engine *engine, Node *node)
 {
+    if (node->outage == OUTAGE_UNREACHABLE)
+        LINKS_FOR_EACH (reservation, engine->admission.reservations, Reservation, link)
+            if (reservation->awaited->len > 0)
+                binding_enqueue(engine, reservation->binding, 0);
     if (node->reserved == 0)
         return;
     LINKS_FOR_EACH (reservation, engine->admission.reservations, Reservation, link)
@@ -360,6 +368,18 @@ static void stop_awaiting(Engine *engine, Reservation *reservation, Pod *pod)
     if (has_left_the_plan(reservation, pod->work->binding))
         strike_victim(reservation, pod->work->binding);
     binding_enqueue(engine, reservation->binding, 0);
+}
+
+static void give_up_on_stranded_pods(Engine *engine, Reservation *reservation)
+{
+    for (guint i = engine->fleet.has_had_outage ? reservation->awaited->len : 0; i-- > 0;) {
+        Pod *pod = g_ptr_array_index(reservation->awaited, i);
+        if (!pod_is_stranded(pod) || has_room_on(reservation, pod->node))
+            continue;
+        stop_awaiting(engine, reservation, pod);
+        if (pod->reservation == reservation)
+            pod_set_reservation(pod, NULL);
+    }
 }
 
 void reservations_pod_exits(Engine *engine, Pod *pod)

@@ -7,8 +7,9 @@
 #include "intake/objects.h"
 #include "intake/spec.h"
 #include "intake/transaction.h"
+#include "member/drain.h"
 #include "member/members.h"
-#include "member/nodes.h"
+#include "member/node_lifecycle.h"
 #include "member/pods.h"
 #include "state/checks.h"
 
@@ -76,7 +77,7 @@ static void act_on_pod(Engine *engine, const Command *command)
     if (pod && command->type == COMMAND_PATCH)
         intake_pod_object(engine, pod, command->objects.at[0]);
     else if (pod)
-        pod_terminate(engine, pod);
+        pod_delete(engine, pod, "deleted", 0);
 }
 
 static void act_on_object(Engine *engine, const Command *command)
@@ -91,8 +92,10 @@ static void act_on_object(Engine *engine, const Command *command)
         act_on_member(engine, members_find(engine, target->name), command->type);
     else if (entry && command->type == COMMAND_DRAIN)
         node_drain(engine, entry);
+    else if (entry && target->kind == KIND_NODE && command->type == COMMAND_FAIL)
+        node_fail(engine, entry->node, command->out_of_service);
     else if (entry && target->kind == KIND_NODE)
-        node_set_down(engine, entry, command->type == COMMAND_FAIL);
+        node_recover(engine, entry->node);
 }
 
 /* What an earlier item has taken with it, as a Namespace does its workloads, needs nothing more. */

@@ -29,7 +29,7 @@ static void on_node_changed(Engine *engine, Node *node)
 static const Handlers handlers = {
     .pod_succeeded = workload_pod_succeeded,
     .pod_refused = back_off_pod_refused,
-    .pod_lost = workload_pod_lost,
+    .pod_stopped = workload_pod_stopped,
     .awaited_pod_exits = reservations_pod_exits,
     .pod_gone = objects_forget,
     .node_changed = on_node_changed,

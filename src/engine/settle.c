@@ -7,9 +7,11 @@
 #include "engine/reconcile.h"
 #include "intake/objects.h"
 #include "intake/refresh.h"
+#include "member/drain.h"
 #include "member/members.h"
+#include "member/node_lifecycle.h"
 #include "member/nodes.h"
-#include "member/pods.h"
+#include "member/pod_timers.h"
 #include "member/schedule_one.h"
 #include "propagation/failover.h"
 #include "state/bindings.h"
@@ -36,6 +38,12 @@ static void fire(Engine *engine, TimerKind kind, HeapKey *timer)
         break;
     case TIMERS_OF_STORAGE:
         node_check_storage(engine, HEAP_ITEM(timer, NodeTimers, storage_check));
+        break;
+    case TIMERS_OF_OUTAGES:
+        node_notice_outage(engine, HEAP_ITEM(timer, NodeTimers, outage)->node);
+        break;
+    case TIMERS_OF_ZONES:
+        node_lifecycle_review_zones(engine, HEAP_ITEM(timer, Member, zone_review));
         break;
     case TIMERS_OF_FAILOVER: {
         Member *member = HEAP_ITEM(timer, Member, failover);

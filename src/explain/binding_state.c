@@ -26,11 +26,11 @@ BindingState binding_present_state(Engine *engine, const Binding *binding)
         return BINDING_UNMATCHED;
     /* Pods that a member started before it had gates run on when it gets them. */
     if (binding_is_gated(binding) &&
-        !(binding->counts.bound > 0 && workload_is_ready(engine, binding)))
+        !(binding->counts.bound > 0 && workload_is_running(engine, binding)))
         return BINDING_GATED;
     if (binding_is_due(binding))
         return BINDING_PENDING;
     if (is_paused(engine, binding))
         return BINDING_PAUSED;
-    return workload_is_ready(engine, binding) ? BINDING_RUNNING : BINDING_SCHEDULED;
+    return workload_is_running(engine, binding) ? BINDING_RUNNING : BINDING_SCHEDULED;
 }

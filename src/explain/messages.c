@@ -3,10 +3,12 @@
 #include "admission/request.h"
 #include "explain/explain.h"
 #include "explain/pod_messages.h"
-#include "member/nodes.h"
+#include "member/drain.h"
 #include "propagation/pass.h"
 #include "state/checks.h"
 #include "state/workload_ops.h"
+
+#include <inttypes.h>
 
 enum { MOST_NAMED = 3 };
 
@@ -162,6 +164,38 @@ const char *reservation_message(const Reservation *reservation, Arena *arena)
     return kept(arena, text);
 }
 
+static const char *outage_of_nodes_message(Engine *engine, const Binding *binding, PodState state,
+                                           Arena *arena)
+{
+    FOR_EACH_WORK (work, binding) {
+        size_t count =
+            (size_t)(state == POD_RUNNING ? work_counts(work).lost : work_counts(work).terminating);
+        for (const Link *link = count > 0 ? work->pods.first : NULL; link; link = link->next) {
+            const Pod *pod = LINK_ITEM(link, Pod, in_work);
+            if (!pod->lost || pod->state != state)
+                continue;
+            const char *why = engine_pod_message(engine, pod, arena);
+            return state == POD_RUNNING && count > 1
+                       ? arena_printf(arena, "%zu pods are lost in %s, such as %s: %s", count,
+                                      work->cluster->name, pod_name(pod).text, why)
+                       : arena_printf(arena, "pod %s is %s: %s", pod_name(pod).text,
+                                      state == POD_RUNNING ? "lost" : "terminating", why);
+        }
+    }
+    return NULL;
+}
+
+static const char *turn_message(const Binding *binding, Arena *arena)
+{
+    if (binding_workload(binding)->ordered)
+        FOR_EACH_WORK (work, binding)
+            FOR_EACH_POD (pod, work)
+                if (!pod->available)
+                    return arena_printf(arena, "its next pod waits for %s to be %s",
+                                        pod_name(pod).text, pod->ready ? "available" : "ready");
+    return "the name of its next pod is taken by a pod that is not its own";
+}
+
 static const char *scheduled_message(Engine *engine, const Binding *binding, Detail detail,
                                      Arena *arena)
 {
@@ -179,6 +213,9 @@ static const char *scheduled_message(Engine *engine, const Binding *binding, Det
         return arena_printf(arena, "%zu pod%s pending in %s%s%s", waiting, plural(waiting),
                             work->cluster->name, why ? ": " : "", why ? why : "");
     }
+    const char *outage = outage_of_nodes_message(engine, binding, POD_RUNNING, arena);
+    if (outage)
+        return outage;
     FOR_EACH_WORK (work, binding)
         if (work_backs_off(work, engine->now) && work->status.back_off->last_refusal &&
             !binding->spec.ops->is_bare_pod)
@@ -188,10 +225,14 @@ static const char *scheduled_message(Engine *engine, const Binding *binding, Det
     FOR_EACH_WORK (work, binding)
         if (work->target.assigned && !cluster_is_up(work->cluster))
             return outage_message(engine, binding, work->cluster, arena);
+    FOR_EACH_WORK (work, binding)
+        if (work->target.assigned && work->status.lacks_replica_set)
+            return "it is paused, and makes no pod until it is resumed";
+    outage = outage_of_nodes_message(engine, binding, POD_TERMINATING, arena);
     if (binding->counts.terminating > 0)
-        return "waiting for old pods to exit";
+        return outage ? outage : "waiting for old pods to exit";
     if (binding->spec.ops->has_stable_names)
-        return "the name of its next pod is taken by a pod that is not its own";
+        return turn_message(binding, arena);
     return binding->spec.ops->is_bare_pod
                ? "its pod has failed in some member, and has no owner to replace it"
                : "";
@@ -199,17 +240,24 @@ static const char *scheduled_message(Engine *engine, const Binding *binding, Det
 
 static const char *running_message(Engine *engine, const Binding *binding, Arena *arena)
 {
-    FOR_EACH_WORK (work, binding)
-        FOR_EACH_POD (pod, work)
-            if (node_drain_awaits(engine, pod))
-                return engine_pod_message(engine, pod, arena);
-    return "";
+    int64_t active = 0, ready = 0;
+    FOR_EACH_WORK (work, binding) {
+        active += work_counts(work).active;
+        ready += work_counts(work).ready;
+        if (engine->fleet.draining->len > 0)
+            FOR_EACH_POD (pod, work)
+                if (node_drain_awaits(engine, pod))
+                    return engine_pod_message(engine, pod, arena);
+    }
+    return ready < active ? arena_printf(arena, "%" PRId64 " of %" PRId64 " pod%s ready", ready,
+                                         active, plural((size_t)active))
+                          : "";
 }
 
 const char *binding_message(Engine *engine, const Binding *binding, Detail detail, Arena *arena)
 {
     if (binding->status.state == BINDING_RUNNING)
-        return engine->fleet.draining->len > 0 ? running_message(engine, binding, arena) : "";
+        return running_message(engine, binding, arena);
     if (binding->status.note)
         return binding->status.note;
     switch (binding->status.state) {

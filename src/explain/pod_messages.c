@@ -2,7 +2,7 @@
 
 #include "explain/explain.h"
 #include "member/budgets.h"
-#include "member/nodes.h"
+#include "member/drain.h"
 #include "model/node_table.h"
 #include "state/workload_ops.h"
 
@@ -23,7 +23,7 @@ static const char *pinned_message(const Pod *pod, Arena *arena)
 {
     Sym name = pod->shape->rules->node_name;
     const Node *node = cluster_find_node(pod->work->cluster, name);
-    if (node && !node->down)
+    if (node && !node_is_down(node))
         return arena_printf(arena, "waiting for the pods that node %s evicted for it", name);
     return arena_printf(arena, "its node %s %s", name, node ? "is down" : "does not exist");
 }
@@ -71,6 +71,35 @@ static const char *drain_message(Engine *engine, const Pod *pod, Arena *arena)
                   : "";
 }
 
+static const char *lost_message(const Pod *pod, Arena *arena)
+{
+    Sym node = pod->node->object->name;
+    if (pod->state == POD_TERMINATING)
+        return arena_printf(arena,
+                            "node %s is down, and the pod stays until that recovers, is deleted or "
+                            "is out of service",
+                            node);
+    if (pod->node->outage == OUTAGE_UNNOTICED)
+        return arena_printf(arena, "node %s is down, which Kubernetes has yet to notice", node);
+    if (pod->timer.slot)
+        return arena_printf(arena, "node %s is down, and the pod is evicted at %s", node,
+                            duration_text(pod->timer.time).text);
+    return arena_printf(arena, "node %s is down, and %s", node,
+                        pod->node->outage == OUTAGE_EVICTING
+                            ? "the pod tolerates that"
+                            : "evictions are held back while so many nodes are");
+}
+
+static const char *running_message(Engine *engine, const Pod *pod, Arena *arena)
+{
+    const char *drain = drain_message(engine, pod, arena);
+    if (*drain || pod->ready)
+        return drain;
+    return pod->ready_at == NEVER
+               ? "it does not get ready"
+               : arena_printf(arena, "it gets ready at %s", duration_text(pod->ready_at).text);
+}
+
 const char *engine_pod_message(Engine *engine, const Pod *pod, Arena *arena)
 {
     const Binding *binding = pod->work->binding;
@@ -80,8 +109,10 @@ const char *engine_pod_message(Engine *engine, const Pod *pod, Arena *arena)
         const char *hold = pod_hold_message(engine, pod, arena);
         return hold ? hold : scheduler_message(engine, pod, arena);
     }
+    if (pod->lost)
+        return lost_message(pod, arena);
     if (pod->state == POD_RUNNING || pod->state == POD_SUCCEEDED)
-        return drain_message(engine, pod, arena);
+        return pod->state == POD_RUNNING ? running_message(engine, pod, arena) : "";
     if (binding->spec.ops->is_bare_pod && binding->status.note)
         return binding->status.note;
     return pod->preempted ? "preempted" : "";

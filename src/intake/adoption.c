@@ -2,8 +2,10 @@
 
 #include "admission/grant.h"
 #include "admission/lifecycle.h"
+#include "intake/revisions.h"
 #include "manifest/fields/kind.h"
 #include "member/members.h"
+#include "member/pod_timers.h"
 #include "member/pods.h"
 #include "propagation/dispatch.h"
 #include "propagation/schedule.h"
@@ -158,6 +160,15 @@ static uint8_t set_of_pod(const Binding *binding, const Object *pod)
     return best;
 }
 
+/* A pod that runs and is not ready has a fault of its own, unless its node has fallen silent. */
+static Time loaded_ready_at(const Engine *engine, const Pod *pod, const WorkloadSpec *spec)
+{
+    if (!spec->unready || node_is_down(pod->node))
+        return pod_ready_after(pod) == NEVER ? pod->started
+                                             : lesser(pod_ready_at(pod, pod->started), engine->now);
+    return spec->phase == PHASE_PENDING ? pod_ready_at(pod, engine->now) : NEVER;
+}
+
 static void take_pod(Engine *engine, Work *work, const Object *object)
 {
     Binding *binding = work->binding;
@@ -186,7 +197,7 @@ static void take_pod(Engine *engine, Work *work, const Object *object)
         pod_fail(engine, pod, "it had failed when it was loaded");
     } else if (node) {
         binding_note_run(binding, pod->started);
-        pod_start(engine, pod, node);
+        pod_take_as_started(engine, pod, node, loaded_ready_at(engine, pod, spec));
         if (object->deleting && spec->preempted)
             pod_mark_preempted(pod);
         if (object->deleting)
@@ -203,17 +214,6 @@ static void take_pod(Engine *engine, Work *work, const Object *object)
     binding_enqueue(engine, binding, 0);
 }
 
-/* New pods join the ReplicaSet of the present template or, failing that, the largest. */
-static void take_template_hash(Binding *binding, const Object *replica_set)
-{
-    const WorkloadSpec *spec = replica_set->spec, *owner = binding_workload(binding);
-    bool is_current = owner && spec->template->spec == owner->template->spec;
-    if (spec->replicas > 0 && (is_current || !binding->spec.template_hash)) {
-        binding->spec.template_hash = labels_get(spec->template->labels, SYM_TEMPLATE_HASH);
-        binding_forget_shapes(binding);
-    }
-}
-
 bool adoption_take(Engine *engine, Binding *binding, Entry *entry, GPtrArray *given)
 {
     const Object *object = entry->stored.object;
@@ -223,7 +223,7 @@ bool adoption_take(Engine *engine, Binding *binding, Entry *entry, GPtrArray *gi
         g_ptr_array_add(binding->spec.adopted, entry);
         entry->binding = binding;
         if (object->kind == KIND_REPLICA_SET && object->owner && !binding->status.announced)
-            take_template_hash(binding, object);
+            revisions_take_replica_set(binding, object);
         binding_mark_changed(engine, binding);
         return true;
     }
@@ -276,6 +276,7 @@ void adoption_conclude(Engine *engine, Binding *binding)
     const WorkloadSpec *spec = binding_workload(binding);
     schedule_take_targets(engine, binding);
     keep_pods(engine, binding);
+    revisions_resume_rollouts(engine, binding);
     back_off_share_loaded_failures(binding);
     schedule_take_as_given(
         engine, binding,

@@ -6,8 +6,13 @@
 #include "intake/adoption.h"
 #include "intake/objects.h"
 #include "intake/policies.h"
+#include "intake/redecode.h"
 #include "intake/spec.h"
+#include "manifest/fields/metadata.h"
+#include "manifest/kubernetes/source.h"
+#include "member/kubelet.h"
 #include "member/members.h"
+#include "member/pod_timers.h"
 #include "member/pods.h"
 #include "propagation/dispatch.h"
 #include "propagation/schedule.h"
@@ -16,6 +21,7 @@
 #include "state/status.h"
 #include "state/unsaved.h"
 #include "workloads/progress.h"
+#include "workloads/update.h"
 
 static bool suspends_itself(const Object *workload)
 {
@@ -158,18 +164,62 @@ static void drop_gates_of_no_pod(Engine *engine, Binding *binding)
         binding_set_gates(engine, binding, left);
 }
 
-static void warn_if_disowned(Engine *engine, const Pod *pod, const Object *next)
+static bool leaves_selector(const Pod *pod, Labels labels)
 {
-    const WorkloadSpec *owner = binding_workload(pod->work->binding);
-    if (owner && owner->selector && selector_matches(owner->selector, pod->shape->labels) &&
-        !selector_matches(owner->selector, next->labels))
-        warn(engine, "pod out of its selector", next,
-             "it leaves its owner's selector, which is not simulated: it is not replaced");
+    const Binding *binding = pod->work->binding;
+    const Selector *selector = pod->shape->owner_selector;
+    if (!selector && binding->spec.workload)
+        selector = binding_workload(binding)->selector;
+    return selector && pod_is_active(pod) && selector_matches(selector, pod->shape->labels) &&
+           !selector_matches(selector, labels);
+}
+
+/* The pod without its owner, but with what that said of how it runs. */
+static const Object *as_orphan(Engine *engine, const Pod *pod)
+{
+    const Annotations *owners = binding_annotations(pod->work->binding);
+    Annotations annotations = *pod->object->annotations;
+    annotations.run_for = annotations.run_for != NEVER ? annotations.run_for : owners->run_for;
+    annotations.storage_used = pod_storage_used(pod);
+    g_autoptr(Arena) arena = arena_new();
+    Value *source = object_source(arena, pod->object), *metadata = value_get(source, "metadata");
+    if (value_get(metadata, "ownerReferences"))
+        value_remove(value_get(metadata, "ownerReferences"));
+    annotations_write(arena, metadata, &annotations);
+    const Object *orphan = redecode_edited(engine, pod->object, source, pod->work->cluster->name);
+    return orphan ? orphan : pod->object;
+}
+
+/* As in ReleasePod: it runs on by itself, and its owner makes another. */
+static void release_pod(Engine *engine, Entry *entry, Pod *pod, Shape shape)
+{
+    Cluster *cluster = pod->work->cluster;
+    const Binding *claimer = pod->work->binding->admission.claimed_by;
+    if (claimer)
+        reservation_break(engine, claimer->admission.reservation);
+    entry->installed = entry->stored.object = as_orphan(engine, pod);
+    pod_set_object(pod, entry->stored.object);
+    Binding *binding = entry->binding = create_binding(engine, entry, cluster);
+    describe(engine, binding);
+    binding_mark_loaded(binding);
+    shape.owner_selector = NULL;
+    pod_move(engine, pod, binding_ensure_work(engine, binding, cluster),
+             shape_share(engine->pool, &shape));
+    adoption_conclude(engine, binding);
+}
+
+/* Of its own spec, only the deadline may have changed. */
+static const PodLife *life_with_deadline(Pool *pool, const PodLife *life, const PodLife *written)
+{
+    PodLife merged = life ? *life : (PodLife){.ready_after = NO_TIME};
+    merged.deadline = written ? written->deadline : NEVER;
+    return written ? POOL_SHARE(pool, &merged) : life;
 }
 
 /* The pod was admitted once: only what may change in a pod is taken from the new version. */
-static void update_pod(Engine *engine, Pod *pod, const Object *object)
+static void update_pod(Engine *engine, Entry *entry, Pod *pod, const Object *object)
 {
+    Time ready_after = pod_ready_after(pod);
     Object unstored = *object;
     if (!pod->object || !pod->object->uid)
         unstored.uid = NULL;
@@ -185,9 +235,15 @@ static void update_pod(Engine *engine, Pod *pod, const Object *object)
     shape.rules = POOL_SHARE(engine->pool, &rules);
     shape.labels = admitted->labels;
     shape.gates = gates_in_both(engine->pool, shape.gates, admitted->gates);
-    warn_if_disowned(engine, pod, object);
+    shape.life = life_with_deadline(engine->pool, shape.life, admitted->life);
     bool was_ungated = shape.gates.count < pod->shape->gates.count;
+    if (entry && leaves_selector(pod, object->labels)) {
+        release_pod(engine, entry, pod, shape);
+        return;
+    }
     pod_reshape(engine, pod, shape_share(engine->pool, &shape));
+    if (pod_ready_after(pod) != ready_after)
+        pod_follow_ready_after(engine, pod);
     if (was_ungated)
         drop_gates_of_no_pod(engine, pod->work->binding);
 }
@@ -201,7 +257,7 @@ void intake_pod_object(Engine *engine, Pod *pod, const Object *object)
     entry->stored.created = pod->created;
     objects_enter(engine, entry);
     unsaved_entry(engine, entry);
-    update_pod(engine, pod, object);
+    update_pod(engine, entry, pod, object);
 }
 
 static void follow_template(Engine *engine, Binding *binding, const PodTemplate *old)
@@ -263,14 +319,20 @@ static void update_workload(Engine *engine, Binding *binding, const Object *obje
     if (object->kind == KIND_POD)
         binding_owe_event(binding); /* a Pod object has no event of its own */
     binding_forget_shapes(binding);
+    /* With a new template, a new time to get ready is meant for the new pods. */
+    bool has_new_delay =
+        !changes_pods && old->annotations->ready_after != object->annotations->ready_after;
     FOR_EACH_WORK (work, binding) {
         FOR_EACH_POD (pod, work) {
             if (pod->object == old)
-                update_pod(engine, pod, object);
+                update_pod(engine, NULL, pod, object);
             else if (pod->state == POD_RUNNING && old->annotations != object->annotations)
                 pod_arm(engine, pod);
+            if (has_new_delay)
+                pod_follow_ready_after(engine, pod);
         }
     }
+    workload_follow_spec(engine, binding, was);
     binding_enqueue(engine, binding, 0);
     if (binding_has_ended(binding)) {
         binding_match_overrides(engine, binding);
@@ -306,7 +368,7 @@ static void update_adopted(Engine *engine, Entry *entry)
     const Object *object = entry->stored.object;
     Pod *pod = object->kind == KIND_POD ? lookup_pod_of(entry) : NULL;
     if (pod)
-        update_pod(engine, pod, object);
+        update_pod(engine, entry, pod, object);
     else if (object->spec != entry->installed->spec)
         warn(engine, "change of an adopted workload", object,
              "the change has no effect, as %s decides for it", entry->binding->name);
@@ -371,7 +433,7 @@ static void delete_adopted(Engine *engine, Entry *entry)
     if (object->kind == KIND_POD) {
         Pod *pod = lookup_pod_of(entry);
         if (pod)
-            pod_terminate(engine, pod);
+            pod_delete(engine, pod, "deleted", 0);
         return;
     }
     FOR_EACH_WORK (work, binding) {

@@ -9,6 +9,7 @@ libberth_a_SOURCES += \
 	src/intake/policies.c src/intake/policies.h \
 	src/intake/redecode.c src/intake/redecode.h \
 	src/intake/refresh.c src/intake/refresh.h \
+	src/intake/revisions.c src/intake/revisions.h \
 	src/intake/spec.c src/intake/spec.h \
 	src/intake/transaction.c src/intake/transaction.h \
 	src/intake/transaction_objects.c \

@@ -328,7 +328,7 @@ static void install(Arrivals *arrivals, Entry *entry)
     engine->stale |= stale_after_change_of(object) |
                      (entry->installed ? stale_after_change_of(entry->installed) : 0);
     engine->handlers->object_changed(engine, entry->installed, entry);
-    entry->installed = object;
+    entry->installed = entry->stored.object;
     timer_set(engine, TIMERS_OF_DEPARTURES, &entry->timer, object->annotations->delete_at);
     unsaved_entry(engine, entry);
 }

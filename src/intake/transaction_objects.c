@@ -378,6 +378,8 @@ static bool add_aimed(Transaction *transaction, const Command *command, GError *
     if (command->type == COMMAND_DELETE)
         transaction_note_deletion(transaction, &target, known);
     add_item(transaction, command->type, target, NULL);
+    g_array_index(transaction->items, Command, transaction->items->len - 1).out_of_service =
+        command->out_of_service;
     return true;
 }
 

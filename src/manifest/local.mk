@@ -28,6 +28,7 @@ libberth_a_SOURCES += \
 	src/manifest/kubernetes/containers.c \
 	src/manifest/kubernetes/feature_gates.c src/manifest/kubernetes/feature_gates.h src/manifest/kubernetes/feature_gates.inc \
 	src/manifest/kubernetes/job.c \
+	src/manifest/kubernetes/job_policy.c src/manifest/kubernetes/job_policy.h \
 	src/manifest/kubernetes/kubelet.c \
 	src/manifest/kubernetes/limit_range.c src/manifest/kubernetes/limit_range.h \
 	src/manifest/kubernetes/node.c src/manifest/kubernetes/node.h \

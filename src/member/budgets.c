@@ -42,7 +42,7 @@ void budgets_count_pod(Member *member, const Pod *pod, int change)
     g_autoptr(GPtrArray) budgets = budgets_covering(pod);
     FOR_EACH_IN (const Object, budget, budgets) {
         BudgetStatus *status = status_of(member, budget);
-        status->healthy += pod_is_ready(pod) ? change : 0;
+        status->healthy += pod->ready ? change : 0;
         int pods = GPOINTER_TO_INT(g_hash_table_lookup(status->works, pod->work)) + change;
         if (pods > 0)
             g_hash_table_insert(status->works, pod->work, GINT_TO_POINTER(pods));
@@ -69,7 +69,15 @@ static void count_all(Engine *engine, Member *member)
     }
 }
 
-/* By the owners of the pods. A status was worked out by Kubernetes, which expects no bare pod. */
+/* Whether Kubernetes could read from the work's owner how many pods it should have. */
+static bool has_scale(const Work *work)
+{
+    const WorkloadOps *ops = work->binding->spec.ops;
+    return !ops->per_node && !ops->runs_to_completion;
+}
+
+/* As getExpectedScale has it, or -1 where that fails. A bare pod whose owner is not in the input
+ * stands for one of that owner's, unless a status has counted those. */
 static int32_t pods_expected(const BudgetStatus *status, bool by_status)
 {
     int64_t expected = 0;
@@ -77,7 +85,10 @@ static int32_t pods_expected(const BudgetStatus *status, bool by_status)
     g_hash_table_iter_init(&works, status->works);
     for (void *key; g_hash_table_iter_next(&works, &key, NULL);) {
         const Work *work = key;
-        if (!by_status || !work->binding->spec.ops->is_bare_pod)
+        if (!has_scale(work) && !by_status)
+            return -1;
+        if (!work->binding->spec.ops->is_bare_pod ||
+            (!by_status && work->binding->spec.workload->owner))
             FOR_EACH_SET (set, work)
                 expected += work->sets[set].spec.count ? work->sets[set].spec.count
                                                        : work->sets[set].counts.active;
@@ -85,11 +96,16 @@ static int32_t pods_expected(const BudgetStatus *status, bool by_status)
     return (int32_t)MIN(expected, INT32_MAX);
 }
 
-/* How many must stay healthy. */
+/* How many must stay healthy; INT32_MAX if it expects no pods, as Kubernetes then lets none go. */
 static int32_t pods_needed(const Entry *budget, const BudgetStatus *status)
 {
     const DisruptionBudget *spec = budget->stored.object->spec;
+    if (spec->min_available.value >= 0 && !spec->min_available.is_percent)
+        return spec->min_available.value;
     int32_t expected = pods_expected(status, budget->heeds_status);
+    if (!budget->heeds_status &&
+        (expected <= 0 || MAX(spec->max_unavailable.value, spec->min_available.value) < 0))
+        return INT32_MAX;
     if (spec->max_unavailable.value >= 0)
         return greater(0, expected - int_or_percent_of(spec->max_unavailable, expected, true));
     return spec->min_available.value >= 0 ? int_or_percent_of(spec->min_available, expected, true)
@@ -105,15 +121,28 @@ static const BudgetStatus *present_status(Engine *engine, const Cluster *cluster
     return status_of(member, budget);
 }
 
+/* Its healthy pods beyond those that it needs, which may be fewer than none. */
+static int64_t spare_pods(Engine *engine, const Cluster *cluster, const Object *budget,
+                          int32_t *needed)
+{
+    const Entry *entry = catalog_entry_of(&engine->catalog, budget);
+    const BudgetStatus *status = present_status(engine, cluster, budget);
+    *needed = pods_needed(entry, status);
+    return (int64_t)status->healthy - *needed + entry->leeway;
+}
+
 int32_t budget_allows(Engine *engine, const Cluster *cluster, const Object *budget)
 {
-    const DisruptionBudget *spec = budget->spec;
-    const Entry *entry = catalog_entry_of(&engine->catalog, budget);
-    if (!entry->heeds_status && spec->max_unavailable.value < 0 && spec->min_available.value < 0)
-        return 0; /* it expects no pods, and Kubernetes then lets none go */
-    const BudgetStatus *status = present_status(engine, cluster, budget);
-    int64_t allowed = (int64_t)status->healthy - pods_needed(entry, status) + entry->leeway;
-    return (int32_t)CLAMP(allowed, 0, INT32_MAX);
+    int32_t needed;
+    return (int32_t)lesser(greater(spare_pods(engine, cluster, budget, &needed), 0), INT32_MAX);
+}
+
+/* Evicting a pod that is not ready takes nothing from the budget. */
+static bool lets_unhealthy_go(Engine *engine, const Cluster *cluster, const Object *budget)
+{
+    int32_t needed;
+    return ((const DisruptionBudget *)budget->spec)->always_allows_unhealthy ||
+           (spare_pods(engine, cluster, budget, &needed) >= 0 && needed > 0);
 }
 
 const Object *budget_against_eviction(Engine *engine, const Pod *pod)
@@ -128,7 +157,9 @@ const Object *budget_against_eviction(Engine *engine, const Pod *pod)
         return budgets.at[1];
     }
     const Object *budget = budgets.count ? budgets.at[0] : NULL;
-    return budget && budget_allows(engine, pod->work->cluster, budget) < 1 ? budget : NULL;
+    if (!budget || (!pod->ready && lets_unhealthy_go(engine, pod->work->cluster, budget)))
+        return NULL;
+    return budget_allows(engine, pod->work->cluster, budget) < 1 ? budget : NULL;
 }
 
 void budgets_heed_statuses(Engine *engine)

@@ -43,6 +43,7 @@ Member *members_ensure(Engine *engine, Sym name)
     member->presumed = g_hash_table_new(NULL, NULL);
     member->pod_messages = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     member->failover.order = member->cluster->id;
+    member->zone_review.order = member->cluster->id;
     member->unsaved = true;
     g_ptr_array_add(engine->fleet.members, member);
     engine->stale |= STALE_MEMBER_CATALOGS;
@@ -57,6 +58,7 @@ void member_free(Member *member)
     g_ptr_array_unref(member->services);
     g_ptr_array_unref(member->budgets);
     g_array_unref(member->planned);
+    g_clear_pointer(&member->zones, g_ptr_array_unref);
     g_clear_pointer(&member->node_orders, g_ptr_array_unref);
     g_hash_table_unref(member->presumed);
     budgets_forget(member);

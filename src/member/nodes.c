@@ -1,9 +1,12 @@
 #include "member/nodes.h"
 
-#include "member/budgets.h"
+#include "member/drain.h"
 #include "member/kubelet.h"
 #include "member/members.h"
+#include "member/node_lifecycle.h"
+#include "member/pod_timers.h"
 #include "member/pods.h"
+#include "member/zones.h"
 #include "state/queueing_hints.h"
 #include "state/unsaved.h"
 #include "state/workload_ops.h"
@@ -20,7 +23,9 @@ NodeTimers *node_timers(Engine *engine, Node *node)
     NodeTimers *timers = g_hash_table_lookup(engine->fleet.node_timers, node);
     if (!timers) {
         timers = g_new0(NodeTimers, 1);
-        *timers = (NodeTimers){.node = node, .storage_check.order = entry->stored.serial};
+        *timers = (NodeTimers){.node = node,
+                               .storage_check.order = entry->stored.serial,
+                               .outage.order = entry->stored.serial};
         g_hash_table_insert(engine->fleet.node_timers, node, timers);
     }
     unsaved_entry(engine, entry);
@@ -44,19 +49,31 @@ GPtrArray *node_pods_by_age(const Node *node)
     return pods;
 }
 
+static Taints taints_in_outage(Pool *pool, Taints taints, Outage outage)
+{
+    if (outage >= OUTAGE_UNREACHABLE)
+        taints =
+            taints_with(pool, taints, (Taint){SYM_NODE_UNREACHABLE, SYM_EMPTY, EFFECT_NO_SCHEDULE});
+    if (outage >= OUTAGE_EVICTING)
+        taints =
+            taints_with(pool, taints, (Taint){SYM_NODE_UNREACHABLE, SYM_EMPTY, EFFECT_NO_EXECUTE});
+    if (outage == OUTAGE_OUT_OF_SERVICE)
+        taints = taints_with(
+            pool, taints,
+            (Taint){SYM_NODE_OUT_OF_SERVICE, pool_sym(pool, "nodeshutdown"), EFFECT_NO_EXECUTE});
+    return taints;
+}
+
 void node_describe(Engine *engine, Node *node, const Object *object)
 {
-    Taints taints = ((const NodeSpec *)object->spec)->taints;
-    if (node->down) {
-        Taint not_ready = {SYM_NODE_NOT_READY, SYM_EMPTY, EFFECT_NO_SCHEDULE};
-        taints = taints_with(engine->pool, taints, not_ready);
-        not_ready.effect = EFFECT_NO_EXECUTE;
-        taints = taints_with(engine->pool, taints, not_ready);
-    }
+    Taints taints =
+        taints_in_outage(engine->pool, ((const NodeSpec *)object->spec)->taints, node->outage);
     TaintTimes before = node_taint_times(engine, node);
     cluster_update_node(node, object, taints);
-    TaintTimes times =
-        taint_times_follow(engine->pool, before, taints, engine->loading ? NO_TIME : engine->now);
+    Time since = !engine->loading     ? engine->now
+                 : node_is_down(node) ? node_down_since(engine, node) + NODE_MONITOR_GRACE
+                                      : NO_TIME;
+    TaintTimes times = taint_times_follow(engine->pool, before, taints, since);
     if (times.at != before.at)
         node_timers(engine, node)->taint_times = times;
 }
@@ -76,21 +93,13 @@ static void announce(Engine *engine, Entry *entry, bool created, bool deleted)
     unsaved_entry(engine, entry);
 }
 
-static void stop_draining(Engine *engine, Node *node)
+/* A pod's tolerations may now run out at another time, and it may be lost or no longer. */
+static void review_pods(Engine *engine, Node *node, void (*review)(Engine *engine, Pod *pod))
 {
-    if (node->draining)
-        g_ptr_array_remove(engine->fleet.draining, node_timers(engine, node));
-    node->draining = false;
-}
-
-/* A pod's tolerations may now run out at another time. */
-static void review_pods(Engine *engine, Node *node)
-{
-    engine->handlers->node_changed(engine, node);
     g_autoptr(GPtrArray) pods = node_pods_by_age(node);
     FOR_EACH_IN (Pod, pod, pods)
-        if (pod->state == POD_RUNNING)
-            pod_arm(engine, pod);
+        review(engine, pod);
+    engine->handlers->node_changed(engine, node);
 }
 
 void node_changed(Engine *engine, Entry *entry)
@@ -99,13 +108,20 @@ void node_changed(Engine *engine, Entry *entry)
     bool created = !entry->node;
     if (created)
         entry->node = cluster_add_node(members_find(engine, entry->cluster)->cluster, object);
-    if (!created || entry->node->taints.count > 0)
-        node_describe(engine, entry->node, object);
+    else
+        zones_count_node(engine, entry->node, -1);
+    Node *node = entry->node;
+    bool comes_unreachable = created && node->spec->unreachable;
+    if (!created || (node->taints.count > 0 && !comes_unreachable))
+        node_describe(engine, node, object);
+    zones_count_node(engine, node, 1);
     announce(engine, entry, created, false);
-    if (!entry->node->spec->unschedulable)
-        stop_draining(engine, entry->node);
-    if (!created)
-        review_pods(engine, entry->node);
+    if (!node->spec->unschedulable)
+        node_stop_draining(engine, node);
+    if (comes_unreachable)
+        node_take_as_unreachable(engine, node);
+    else if (!created)
+        review_pods(engine, node, pod_review);
 }
 
 static void fail_pods(Engine *engine, Node *node, const char *what_happened)
@@ -113,23 +129,32 @@ static void fail_pods(Engine *engine, Node *node, const char *what_happened)
     Sym message = pool_sym_printf(engine->pool, "node %s %s", node->object->name, what_happened);
     g_autoptr(GPtrArray) pods = node_pods_by_age(node);
     FOR_EACH_IN (Pod, pod, pods)
-        pod_fail(engine, pod, message);
+        pod_kill(engine, pod, message, FAILURE_DISRUPTS | FAILURE_IS_UNSEEN);
     LINKS_FOR_EACH (pod, node->cluster->nominees, Pod, on_node)
         if (pod->node == node)
             pod_nominate(engine, pod, NULL);
 }
 
-void node_set_down(Engine *engine, Entry *entry, bool down)
+static void forget_outage(Engine *engine, Node *node)
 {
-    Node *node = entry->node;
-    if (node->down == down)
-        return;
-    node->down = down;
+    zones_count_node(engine, node, -1);
+    if (node->outage == OUTAGE_UNNOTICED)
+        timer_set(engine, TIMERS_OF_OUTAGES, &node_timers(engine, node)->outage, NEVER);
+}
+
+void node_set_outage(Engine *engine, Node *node, Outage outage)
+{
+    forget_outage(engine, node);
+    node->outage = (uint8_t)outage;
     node_describe(engine, node, node->object);
-    announce(engine, entry, false, false);
-    if (down)
+    zones_count_node(engine, node, 1);
+    if (outage == OUTAGE_UNNOTICED)
+        timer_set(engine, TIMERS_OF_OUTAGES, &node_timers(engine, node)->outage,
+                  engine->now + NODE_MONITOR_GRACE);
+    announce(engine, entry_of(engine, node), false, false);
+    if (outage == OUTAGE_OUT_OF_SERVICE)
         fail_pods(engine, node, "failed");
-    engine->handlers->node_changed(engine, node);
+    review_pods(engine, node, outage == OUTAGE_NONE ? pod_restart : pod_review);
 }
 
 static void forget_node_of(Engine *engine, Pod *pod)
@@ -160,7 +185,8 @@ static void remove_node(Engine *engine, Entry *entry)
 {
     Node *node = entry->node;
     engine->handlers->node_gone(engine, node);
-    stop_draining(engine, node);
+    forget_outage(engine, node);
+    node_stop_draining(engine, node);
     NodeTimers *timers = g_hash_table_lookup(engine->fleet.node_timers, node);
     if (timers)
         timer_set(engine, TIMERS_OF_STORAGE, &timers->storage_check, NEVER);
@@ -186,61 +212,6 @@ void nodes_delete(Engine *engine, Entry *const *entries, size_t count)
         remove_node(engine, entries[i]);
 }
 
-void node_drain(Engine *engine, Entry *entry)
-{
-    NodeTimers *timers = node_timers(engine, entry->node);
-    stop_draining(engine, entry->node);
-    entry->node->draining = true;
-    timers->drain_mark = ++engine->serial;
-    g_ptr_array_add(engine->fleet.draining, timers);
-}
-
-/* In a dump, a pod may lack its DaemonSet; and a static pod's owner is its Node. */
-static bool belongs_to_node(const Pod *pod)
-{
-    const Owner *owner = pod->object ? pod->object->owner : NULL;
-    return pod->work->binding->spec.ops->per_node ||
-           (owner &&
-            (g_str_equal(owner->kind_name, "DaemonSet") || g_str_equal(owner->kind_name, "Node")));
-}
-
-bool node_drain_awaits(const Engine *engine, const Pod *pod)
-{
-    if (pod->state != POD_RUNNING || !pod->node || !pod->node->draining || belongs_to_node(pod))
-        return false;
-    const NodeTimers *timers = g_hash_table_lookup(engine->fleet.node_timers, pod->node);
-    return pod->timer.order <= timers->drain_mark;
-}
-
-/* Evicts the pods that budgets let go, and counts those that are left to evict. */
-static size_t drain_some(Engine *engine, const NodeTimers *timers)
-{
-    size_t left = 0;
-    g_autoptr(GPtrArray) pods = node_pods_by_age(timers->node);
-    FOR_EACH_IN (Pod, pod, pods) {
-        if (!node_drain_awaits(engine, pod))
-            continue;
-        if (budget_against_eviction(engine, pod))
-            left++;
-        else
-            pod_evict(engine, pod, "evicted by a drain");
-    }
-    return left;
-}
-
-bool nodes_continue_drains(Engine *engine)
-{
-    uint64_t before = engine->seq;
-    for (guint i = 0; i < engine->fleet.draining->len;) {
-        NodeTimers *timers = g_ptr_array_index(engine->fleet.draining, i);
-        if (drain_some(engine, timers) == 0)
-            stop_draining(engine, timers->node);
-        else
-            i++;
-    }
-    return engine->seq != before;
-}
-
 void node_watch_storage(Engine *engine, Node *node)
 {
     NodeTimers *timers = node_timers(engine, node);
@@ -254,6 +225,10 @@ void node_check_storage(Engine *engine, NodeTimers *timers)
     Node *node = timers->node;
     timer_set(engine, TIMERS_OF_STORAGE, &node_timers(engine, node)->storage_check, NEVER);
     Sym reason;
-    for (Pod *pod; (pod = kubelet_storage_victim(engine->pool, node, &reason));)
-        pod_fail_on_node(engine, pod, reason);
+
+    for (Pod *pod;
+         !node_is_down(node) && (pod = kubelet_storage_victim(engine->pool, node, &reason));)
+        pod_kill(engine, pod, reason,
+                 FAILURE_MAY_RECUR |
+                     (pod_storage_used(pod) > pod->shape->storage_limit ? 0 : FAILURE_DISRUPTS));
 }

@@ -3,6 +3,7 @@
 #include "member/budgets.h"
 #include "member/kubelet.h"
 #include "member/nodes.h"
+#include "member/pod_timers.h"
 #include "member/schedule_one.h"
 #include "state/bindings.h"
 #include "state/costs.h"
@@ -14,7 +15,9 @@
 static inline void count_bound(Binding *binding, PodCounts *counts, const Pod *pod, int change)
 {
     counts->bound += change;
-    counts->ready += pod_is_ready(pod) ? change : 0;
+    counts->ready += pod->ready * change;
+    counts->available += pod->available * change;
+    counts->lost += pod->lost * change;
     binding->counts.bound += change;
 }
 
@@ -23,7 +26,7 @@ G_ALWAYS_INLINE static inline void pod_count(Engine *engine, Pod *pod, int chang
     Work *work = pod->work;
     Binding *binding = work->binding;
     PodCounts *counts = &work->sets[pod->set].counts;
-    engine->tally.pods[pod->state] += change;
+    engine->tally.pods[pod_shown_state(pod)] += change;
     if (G_UNLIKELY(engine->fleet.counts_for_budgets))
         budgets_count_pod(member_of(engine, work->cluster), pod, change);
     counts->active += pod_is_active(pod) ? change : 0;
@@ -42,10 +45,13 @@ G_ALWAYS_INLINE static inline void pod_count(Engine *engine, Pod *pod, int chang
     }
 }
 
+/* For a pod that does not run, or no longer. */
 static void set_state(Engine *engine, Pod *pod, PodState state)
 {
     pod_count(engine, pod, -1);
     pod->state = (uint8_t)state;
+    pod->ready = pod->available = false;
+    pod->lost &= state == POD_TERMINATING;
     pod_count(engine, pod, 1);
 }
 
@@ -123,55 +129,47 @@ void pod_announce(Engine *engine, Pod *pod)
     binding_mark_changed(engine, pod->work->binding);
 }
 
-static Time run_for(const Pod *pod)
+static void note_stop(Engine *engine, const Pod *pod)
 {
-    if (pod->object && pod->object->annotations->run_for != NEVER)
-        return pod->object->annotations->run_for;
-    return binding_annotations(pod->work->binding)->run_for;
+    if (pod->work->status.winds_down || pod->work->status.indexes)
+        engine->handlers->pod_stopped(pod);
 }
 
-static Time completion_time(const Pod *pod)
+/* Its owner has something to do only once all have their nodes or are available, or while it makes
+ * or replaces them in turn. */
+static inline void tell_owner(Engine *engine, const Pod *pod)
 {
-    Time duration = run_for(pod);
-    return duration == NEVER ? NEVER : pod->started + duration;
+    const Work *work = pod->work;
+    const PodCounts *counts = &work->sets[pod->set].counts;
+    if (counts->bound == counts->active || counts->outdated > 0 || work->status.replica_sets ||
+        work->binding->spec.ops->has_stable_names)
+        binding_enqueue(engine, work->binding, 0);
 }
 
-void pod_arm(Engine *engine, Pod *pod)
-{
-    Time at = completion_time(pod);
-    if (pod->node && pod->node->taints.count > 0) {
-        bool was_loaded = pod->object && ((const WorkloadSpec *)pod->object->spec)->resident_on;
-        at = lesser(at, taint_times_deadline(node_taint_times(engine, pod->node),
-                                             pod->shape->rules->tolerations, pod->started,
-                                             !was_loaded));
-    }
-    if (at != NEVER || pod->timer.slot) {
-        timer_set(engine, TIMERS_OF_PODS, &pod->timer, at);
-        binding_mark_changed(engine, pod->work->binding);
-    }
-    if (pod->node && pod_storage_used(pod) > 0)
-        node_watch_storage(engine, pod->node);
-}
-
-void pod_start(Engine *engine, Pod *pod, Node *node)
+G_ALWAYS_INLINE static inline void start(Engine *engine, Pod *pod, Node *node, Time ready_at)
 {
     Work *work = pod->work;
     Binding *binding = work->binding;
-    PodCounts *counts = &work->sets[pod->set].counts;
     if (pod->waiting)
         pod_queue_remove(&engine->fleet.pod_queue, pod->work->cluster, pod);
     if (pod->nominated)
         hints_room(engine, work->cluster, pod->node);
-    if (pod->started == NO_TIME)
-        pod->started = engine->now;
-    if (pod->state == POD_PENDING && !pod->reservation && !engine->fleet.counts_for_budgets) {
-        pod->state = POD_RUNNING;
+    bool is_plain =
+        pod->state == POD_PENDING && !pod->reservation && !engine->fleet.counts_for_budgets;
+    if (!is_plain)
+        pod_count(engine, pod, -1);
+    pod->state = POD_RUNNING;
+    pod->ready_at = ready_at;
+    pod->lost = node && node_is_down(node);
+    pod->ready = !pod->lost && ready_at <= engine->now;
+    pod->available = pod->ready && pod_available_at(pod) <= engine->now;
+    if (is_plain) {
         engine->tally.pods[POD_PENDING]--;
-        engine->tally.pods[POD_RUNNING]++;
-        count_bound(binding, counts, pod, 1);
+        engine->tally.pods[pod->lost ? POD_LOST : POD_RUNNING]++;
+        count_bound(binding, &work->sets[pod->set].counts, pod, 1);
         cluster_bind_waiting(work->cluster, pod, node);
     } else {
-        set_state(engine, pod, POD_RUNNING);
+        pod_count(engine, pod, 1);
         cluster_bind(work->cluster, pod, node);
     }
     if (binding->counts.bound == 1)
@@ -186,10 +184,48 @@ void pod_start(Engine *engine, Pod *pod, Node *node)
     if (G_UNLIKELY(binding->admission.request == REQUEST_QUEUED) &&
         binding->admission.grant == GRANT_ADMITTED)
         binding_enqueue(engine, binding, REASON_REQUEUE);
-    /* Its owner has something to do only once all are ready, or while it replaces them. */
+    tell_owner(engine, pod);
+}
 
-    if (counts->ready == counts->active || counts->outdated > 0 || work->status.replica_sets)
-        binding_enqueue(engine, binding, 0);
+void pod_start(Engine *engine, Pod *pod, Node *node)
+{
+    pod->started = engine->now;
+    start(engine, pod, node, pod_ready_at(pod, engine->now));
+}
+
+void pod_take_as_started(Engine *engine, Pod *pod, Node *node, Time ready_at)
+{
+    start(engine, pod, node, ready_at);
+}
+
+void pod_set_health(Engine *engine, Pod *pod, PodHealth health)
+{
+    if (pod->lost == health.lost && pod->ready == health.ready &&
+        pod->available == health.available)
+        return;
+    pod_count(engine, pod, -1);
+    pod->lost = health.lost;
+    pod->ready = health.ready;
+    pod->available = health.available;
+    pod_count(engine, pod, 1);
+    pod_announce(engine, pod);
+    tell_owner(engine, pod);
+}
+
+void pod_move(Engine *engine, Pod *pod, Work *work, const Shape *shape)
+{
+    Binding *former = pod->work->binding;
+    note_stop(engine, pod);
+    pod_count(engine, pod, -1);
+    pod_set_outdated(pod, false);
+    links_remove(&pod->work->pods, &pod->in_work);
+    pod->work = work;
+    pod->set = 0;
+    join_work(engine, pod);
+    if (pod->state == POD_RUNNING)
+        hints_list_victim(engine, work->binding);
+    pod_reshape(engine, pod, shape);
+    binding_enqueue(engine, former, 0);
 }
 
 void pod_nominate(Engine *engine, Pod *pod, Node *node)
@@ -256,6 +292,13 @@ void pod_discard(Engine *engine, Pod *pod)
 static void end(Engine *engine, Pod *pod, PodState outcome)
 {
     Binding *binding = pod->work->binding;
+    if (G_UNLIKELY(pod->fails_at_exit) && !binding_has_ended(binding))
+        binding->spec.ops->pod_failed(engine, pod,
+                                      pod->preempted   ? "preempted"
+                                      : pod->disrupted ? "evicted"
+                                                       : "deleted",
+                                      engine->now);
+    pod->fails_at_exit = false;
     leave_queue(engine, pod);
     timer_set(engine, TIMERS_OF_PODS, &pod->timer, NEVER);
     if (pod->bound) {
@@ -283,12 +326,6 @@ void pod_succeed(Engine *engine, Pod *pod)
     end(engine, pod, POD_SUCCEEDED);
 }
 
-static void note_loss(Engine *engine, const Pod *pod)
-{
-    if (pod->work->status.winds_down)
-        engine->handlers->pod_lost(pod);
-}
-
 static void explain_end(Pod *pod, const char *why)
 {
     Binding *binding = pod->work->binding;
@@ -299,27 +336,49 @@ static void explain_end(Pod *pod, const char *why)
 void pod_fail(Engine *engine, Pod *pod, const char *why)
 {
     explain_end(pod, why);
-    note_loss(engine, pod);
+    note_stop(engine, pod);
     end(engine, pod, POD_FAILED);
 }
 
-void pod_fail_on_node(Engine *engine, Pod *pod, const char *why)
+/* An owner that counts no failures must still not make pods for ever at one instant. */
+static void tell_of_failure(Engine *engine, const Pod *pod, const char *why, unsigned circumstances)
 {
-    engine->handlers->pod_refused(engine, pod, why, true);
+    const WorkloadOps *ops = pod->work->binding->spec.ops;
+    /* As in getFinishedTime: with no container's end to go by, it dates from when it became
+     * unready. */
+    Time since = circumstances & FAILURE_IS_UNSEEN ? pod_unready_since(engine, pod) : NO_TIME;
+    if (ops->pod_failed)
+        ops->pod_failed(engine, pod, why, since == NO_TIME ? engine->now : since);
+    else if (circumstances & FAILURE_MAY_RECUR)
+        engine->handlers->pod_refused(engine, pod, why);
+}
+
+void pod_kill(Engine *engine, Pod *pod, const char *why, unsigned circumstances)
+{
+    if (circumstances & FAILURE_IS_UNSEEN) {
+        pod_count(engine, pod, -1);
+        pod->lost = true;
+        pod_count(engine, pod, 1);
+    }
+    if (pod_is_active(pod)) {
+        pod->disrupted = circumstances & FAILURE_DISRUPTS;
+        tell_of_failure(engine, pod, why, circumstances);
+    }
     pod_fail(engine, pod, why);
 }
 
 void pod_terminate(Engine *engine, Pod *pod)
 {
     Work *work = pod->work;
-    note_loss(engine, pod);
+    note_stop(engine, pod);
     if (pod->state <= POD_PENDING) {
         pod_discard(engine, pod);
     } else if (pod->state == POD_RUNNING) {
         cluster_unbind(work->cluster, pod);
         set_state(engine, pod, POD_TERMINATING);
         cluster_bind(work->cluster, pod, pod->node);
-        timer_set(engine, TIMERS_OF_PODS, &pod->timer, engine->now + pod->shape->grace);
+        pod->gone_at = engine->now + pod->shape->grace;
+        pod_arm(engine, pod);
         hints_room(engine, work->cluster, pod->node);
         pod_announce(engine, pod);
         binding_enqueue(engine, work->binding, 0);
@@ -332,25 +391,48 @@ void pod_evict(Engine *engine, Pod *pod, const char *why)
     pod_terminate(engine, pod);
 }
 
+void pod_delete(Engine *engine, Pod *pod, const char *why, unsigned circumstances)
+{
+    const Binding *binding = pod->work->binding;
+    const WorkloadOps *ops = binding->spec.ops;
+    if (!pod_is_active(pod))
+        return;
+    pod->disrupted = circumstances & FAILURE_DISRUPTS;
+    pod->fails_at_exit =
+        pod->bound && ops->pod_failed && ops->awaits_exits && ops->awaits_exits(binding);
+    if (!pod->fails_at_exit)
+        tell_of_failure(engine, pod, why, circumstances | FAILURE_IS_UNSEEN);
+    pod_evict(engine, pod, why);
+}
+
+void pod_exit(Engine *engine, Pod *pod)
+{
+    end(engine, pod, POD_FAILED);
+}
+
+bool pod_would_be_back_at_once(const Pod *pod)
+{
+    return pod->shape->rules->node_name && pod->shape->grace == 0;
+}
+
 void pod_note_preemption(Engine *engine, const Pod *pod, const char *why)
 {
     costs_add_lost(engine, pod);
-    /* Its replacement skips the scheduler, and would be back in the room before the preemptor. */
-    if (pod->shape->rules->node_name && pod->shape->grace == 0)
-        engine->handlers->pod_refused(engine, pod, why, false);
+    if (pod_would_be_back_at_once(pod))
+        engine->handlers->pod_refused(engine, pod, why);
 }
 
-void pod_on_timer(Engine *engine, Pod *pod)
+bool pod_is_stranded(const Pod *pod)
 {
-    if (pod->state == POD_TERMINATING) {
-        end(engine, pod, POD_FAILED);
-    } else if (completion_time(pod) <= engine->now) {
-        pod_succeed(engine, pod);
-    } else {
-        const char *why = "evicted by a NoExecute taint of its node";
-        /* Its replacement might come straight back, and go again, for ever. */
-        if (pod->started == engine->now)
-            engine->handlers->pod_refused(engine, pod, why, false);
-        pod_evict(engine, pod, why);
-    }
+    return pod->state == POD_TERMINATING && pod->lost && node_is_known_down(pod->node);
+}
+
+bool binding_has_exiting_pods(const Binding *binding)
+{
+    if (binding->counts.terminating > 0)
+        FOR_EACH_WORK (work, binding)
+            FOR_EACH_POD (pod, work)
+                if (pod->state == POD_TERMINATING && !pod_is_stranded(pod))
+                    return true;
+    return false;
 }

@@ -3,6 +3,7 @@
 #include "member/kubelet.h"
 #include "member/pods.h"
 #include "state/bindings.h"
+#include "state/costs.h"
 #include "state/queueing_hints.h"
 #include "state/tracing.h"
 
@@ -25,14 +26,14 @@ static void evict_victims(Engine *engine, Pod *preemptor, Node *node, const GPtr
     FOR_EACH_IN (Pod, victim, victims) {
         if (victim->state == POD_RUNNING) {
             engine->tally.pod_victims++;
-            pod_note_preemption(engine, victim, why);
-            if (preemptor->shape->rules->node_name) /* so it is the node that evicts */
-                engine->handlers->pod_refused(engine, victim, why, true);
+            costs_add_lost(engine, victim);
             emit(engine, (Event){.type = EVENT_PREEMPTED, .pod = victim, .by_pod = preemptor});
         }
         pod_mark_preempted(victim);
         binding_mark_changed(engine, victim->work->binding);
-        pod_evict(engine, victim, why);
+        /* For a pinned preemptor it is the node that evicts. */
+        bool may_recur = preemptor->shape->rules->node_name || pod_would_be_back_at_once(victim);
+        pod_delete(engine, victim, why, FAILURE_DISRUPTS | (may_recur ? FAILURE_MAY_RECUR : 0));
     }
     /* Lesser preemptors that counted on this node must look again. */
     g_autoptr(GPtrArray) outranked = g_ptr_array_new();
@@ -59,7 +60,7 @@ static bool awaits_victims(const Pod *pod)
 static bool admit_pinned(Engine *engine, Pod *pod)
 {
     Node *node = cluster_find_node(pod->work->cluster, pod->shape->rules->node_name);
-    if (!node || node->down || awaits_victims(pod))
+    if (!node || node_is_down(node) || awaits_victims(pod))
         return false;
     g_autoptr(GPtrArray) victims = g_ptr_array_new();
     Sym refusal = kubelet_admit(engine->pool, node, pod->shape, victims);
@@ -73,7 +74,7 @@ static bool admit_pinned(Engine *engine, Pod *pod)
         if (pod->nominated)
             pod_nominate(engine, pod, NULL);
         pod->node = node;
-        pod_fail_on_node(engine, pod, refusal);
+        pod_kill(engine, pod, refusal, FAILURE_MAY_RECUR);
     } else {
         pod_start(engine, pod, node);
         engine->handlers->node_charged(engine, node);

@@ -22,15 +22,24 @@ typedef struct {
 
 enum { STOCK_CPU, STOCK_MEMORY, STOCK_STORAGE, STOCK_PODS, COMMON_STOCKS };
 
+/* How far Kubernetes has got with a machine that has stopped. */
+typedef enum {
+    OUTAGE_NONE,
+    OUTAGE_UNNOTICED,
+    OUTAGE_UNREACHABLE,    /* its pods are not ready, and it takes no more */
+    OUTAGE_EVICTING,       /* their tolerations are running out */
+    OUTAGE_OUT_OF_SERVICE, /* they have all gone */
+} Outage;
+
 struct Node {
     const Object *object;
     const NodeSpec *spec;
     Cluster *cluster;
-    Taints taints;     /* its spec's, plus the not-ready ones while it is down */
+    Taints taints;     /* its spec's, plus those of its outage */
     Links pods;        /* by `on_node`; reserved room too */
     uint32_t index;    /* in cluster_nodes(), once that has been called */
     uint32_t reserved; /* how many of `pods` are POD_RESERVED */
-    bool down;
+    uint8_t outage;    /* Outage */
     bool draining;
 
     /* Read these through node_table.h. */
@@ -99,6 +108,23 @@ typedef LIST(Assignment) Assignments;
 /* With a seed other than 0, ties between nodes go by a hash of it and their names. */
 Cluster *cluster_new(Sym name, uint32_t id, uint64_t seed);
 void cluster_free(Cluster *cluster); /* frees its nodes, and touches no pod */
+
+static inline bool node_is_down(const Node *node)
+{
+    return node->outage != OUTAGE_NONE;
+}
+
+static inline bool node_is_known_down(const Node *node)
+{
+    return node->outage >= OUTAGE_UNREACHABLE;
+}
+
+bool node_is_ready(const Node *node); /* as far as Kubernetes knows */
+
+static inline bool node_is_out_of_service(const Node *node)
+{
+    return node->outage == OUTAGE_OUT_OF_SERVICE;
+}
 
 static inline bool cluster_is_summary_only(const Cluster *cluster)
 {

@@ -52,8 +52,9 @@ typedef struct Command {
     const char *name;    /* ungate: the gate, or NULL for all; check: the check */
     CheckState state;    /* check, as are the next two */
     const char *message;
-    int64_t attempt; /* 0: the current one */
-    Time duration;   /* advance; NEVER: to the next timer */
+    int64_t attempt;     /* 0: the current one */
+    bool out_of_service; /* fail */
+    Time duration;       /* advance; NEVER: to the next timer */
     LIST(struct Command) batch;
 } Command;
 #endif

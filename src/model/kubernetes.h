@@ -16,8 +16,10 @@ typedef enum {
 
 typedef enum { PHASE_NONE, PHASE_PENDING, PHASE_RUNNING, PHASE_SUCCEEDED, PHASE_FAILED } Phase;
 typedef enum { UPDATE_ROLLING, UPDATE_RECREATE, UPDATE_ON_DELETE } UpdateStrategy;
+typedef enum { ACTION_COUNT, ACTION_IGNORE, ACTION_FAIL_INDEX, ACTION_FAIL_JOB } FailureAction;
 
 typedef struct PodSpec PodSpec; /* containers and constraints before admission */
+typedef struct Annotations Annotations;
 typedef struct RuntimeClass RuntimeClass;
 typedef struct LimitRange LimitRange;
 typedef struct NodePool NodePool;
@@ -30,6 +32,7 @@ typedef struct {
 
 typedef struct {
     const PodSpec *spec;
+    const Annotations *annotations; /* NULL for a Pod, whose object has them */
     Labels labels;
     Syms gates; /* sorted */
     Sym priority_class, runtime_class, scheduler_name;
@@ -48,6 +51,34 @@ typedef struct {
 } PodSet;
 typedef LIST(PodSet) PodSets;
 
+/* A rule of a Job's podFailurePolicy. The only exit code of a failed pod is that of SIGKILL. */
+typedef struct {
+    int32_t action;       /* FailureAction */
+    int16_t on_kill;      /* it matches a pod whose containers were killed */
+    int16_t on_disrupted; /* it matches one that has the condition DisruptionTarget */
+    Sym condition;        /* it matches every pod, by a condition that all have; or NULL */
+} FailureRule;
+typedef LIST(FailureRule) FailureRules;
+
+typedef struct {
+    int32_t first, last;
+} IndexRange;
+typedef LIST(IndexRange) IndexRanges; /* ascending, and apart */
+
+typedef struct {
+    IndexRanges indexes; /* none: any */
+    int64_t count;       /* of them that must succeed */
+} SuccessRule;
+typedef LIST(SuccessRule) SuccessRules;
+
+/* What decides a Job's end, beyond its completions and its backoffLimit. */
+typedef struct {
+    FailureRules failure_rules;
+    SuccessRules success_rules;
+    int32_t limit_per_index;    /* -1: not given */
+    int32_t max_failed_indexes; /* INT32_MAX when not given */
+} JobPolicy;
+
 typedef struct {
     /* `set_name`, `template` and `replicas` are its first pod set, and most kinds have no other. */
     PodSets further_sets;
@@ -58,20 +89,29 @@ typedef struct {
     int32_t strategy; /* UpdateStrategy; ON_DELETE for kinds that never roll */
     IntOrPercent max_surge, max_unavailable;
     int32_t ordered, first_ordinal; /* StatefulSet: OrderedReady, and ordinals.start */
+    int32_t partition, paused;      /* of a StatefulSet, and of a Deployment */
+    Time min_ready;
+
+    /* How far its rollout was when it was dumped. */
+    Sym revision; /* a ReplicaSet's template, hashed as its owner's is; else updateRevision */
+    int64_t revision_number; /* a ReplicaSet's, or 0 */
 
     /* Job */
     int32_t completions; /* -1: not given */
     int32_t backoff_limit;
     int32_t succeeded, failed; /* from its status */
     int16_t suspend, complete, has_failed, replaces_terminating;
-    Time active_deadline, time_to_live; /* NEVER when not given */
+    Time active_deadline, time_to_live;            /* NEVER when not given */
+    const JobPolicy *policy;                       /* NULL for none */
+    IndexRanges completed_indexes, failed_indexes; /* from its status, if it has a policy */
 
     /* Pod, from its status */
     Sym resident_on; /* spec.nodeName, if it also has a phase */
     Time started;    /* startTime since 1970, or NO_TIME */
     Sym nominated_to;
     int32_t phase;
-    int32_t preempted; /* the scheduler has chosen it as a victim */
+    int16_t preempted; /* the scheduler has chosen it as a victim */
+    int16_t unready;   /* it has the condition Ready, and not as True */
 } WorkloadSpec;
 
 typedef struct {
@@ -83,7 +123,9 @@ typedef struct {
     Amounts capacity, allocatable;
     Taints taints;
     LIST(Image) images;
-    int64_t unschedulable;
+    int32_t unschedulable;
+    int32_t unreachable;    /* its kubelet has stopped reporting */
+    Time unreachable_since; /* since 1970, or NO_TIME */
 } NodeSpec;
 
 typedef struct {
@@ -94,11 +136,13 @@ typedef struct {
 typedef struct {
     const Selector *selector;
     IntOrPercent min_available, max_unavailable;
-    int64_t allowed; /* status.disruptionsAllowed, or -1 without a status */
+    int32_t allowed; /* status.disruptionsAllowed, or -1 without a status */
+    int32_t always_allows_unhealthy;
 } DisruptionBudget;
 END_SHARED
 
 #define MOST_POD_SETS 10
+#define MOST_JOB_RULES 20
 
 static inline unsigned workload_set_count(const WorkloadSpec *workload)
 {
@@ -123,4 +167,9 @@ static inline int32_t int_or_percent_of(IntOrPercent amount, int32_t total, bool
         return amount.value;
     return (int32_t)MIN(((int64_t)amount.value * total + (round_up ? 99 : 0)) / 100, INT32_MAX);
 }
+
+int32_t index_ranges_count(IndexRanges ranges);
+const IndexRange *index_ranges_find(IndexRanges ranges, int32_t index); /* or NULL */
+int32_t index_ranges_overlap(IndexRanges a, IndexRanges b); /* how many indexes are in both */
+
 #endif

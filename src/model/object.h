@@ -47,12 +47,14 @@ typedef enum {
 
 BEGIN_SHARED
 /* The berth.sim/ annotations, and Karmada's claim. */
-typedef struct {
-    Time arrive_at;       /* 0 by default */
-    Time delete_at;       /* NEVER by default */
-    Time run_for;         /* NEVER by default */
-    Time arrive_every;    /* between copies */
-    int64_t storage_used; /* bytes */
+typedef struct Annotations {
+    Time arrive_at;        /* 0 by default */
+    Time delete_at;        /* NEVER by default */
+    Time run_for;          /* NEVER by default */
+    Time ready_after;      /* NO_TIME by default */
+    Time arrive_every;     /* between copies */
+    int64_t storage_used;  /* bytes */
+    int64_t deletion_cost; /* Kubernetes' pod-deletion-cost */
     Syms checks;
     Sym policy, cluster_policy; /* the one that has claimed it, or NULL */
     int32_t copies;             /* -1: one object, under its own name */

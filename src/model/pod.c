@@ -3,6 +3,6 @@
 const char *pod_state_name(PodState state)
 {
     static const char *const names[] = {"Gated",     "Pending", "Running", "Terminating",
-                                        "Succeeded", "Failed",  "Reserved"};
+                                        "Succeeded", "Failed",  "Lost",    "Reserved"};
     return names[state];
 }

@@ -17,6 +17,7 @@ typedef enum {
     POD_TERMINATING,
     POD_SUCCEEDED,
     POD_FAILED,
+    POD_LOST, /* only ever shown: see pod_shown_state() */
     POD_STATE_COUNT,
     POD_RESERVED = POD_STATE_COUNT, /* no pod yet: room that a reservation keeps for one */
 } PodState;
@@ -32,8 +33,12 @@ typedef struct Pod {
     Link on_node;             /* in its node's pods, or its cluster's nominees */
     Link with_shape;          /* among the bound, or else the waiting, pods of its shape */
     Link in_work;
-    HeapKey timer; /* the next thing to happen to it; `order` is the pod's serial number */
-    Time created, started;
+    HeapKey timer;         /* the next thing to happen to it; `order` is the pod's serial number */
+    Time created, started; /* the latter when it got its node */
+    union {
+        Time ready_at; /* POD_RUNNING: when its containers are up, or NEVER */
+        Time gone_at;  /* POD_TERMINATING: when its grace period ends */
+    };
     uint64_t revision; /* of the last event about it */
     uint32_t ordinal;  /* the N of OWNER-N */
     uint8_t set;       /* which of its binding's pod sets it is in */
@@ -48,6 +53,11 @@ typedef struct Pod {
     bool waiting : 1;           /* in its member's queue */
     bool alone : 1;             /* and there in a group of its own */
     bool announced : 1;         /* an event has told of it */
+    bool ready : 1;             /* as its controllers see it; only a running pod is */
+    bool available : 1;         /* and has been for its owner's minReadySeconds */
+    bool lost : 1;              /* it holds room on a node that has stopped */
+    bool disrupted : 1;         /* it has the condition DisruptionTarget */
+    bool fails_at_exit : 1;     /* its owner counts a failure once it has gone */
 } Pod;
 
 const char *pod_state_name(PodState state);
@@ -57,10 +67,15 @@ static inline bool pod_is_active(const Pod *pod)
     return pod->state <= POD_RUNNING;
 }
 
-/* Pods take no time to start, so one is ready as soon as it has its node. */
-static inline bool pod_is_ready(const Pod *pod)
+/* Owners and schedulers cannot tell a lost pod from one that runs, but users are told. */
+static inline PodState pod_shown_state(const Pod *pod)
 {
-    return pod->state == POD_RUNNING;
+    return pod->lost && pod->state == POD_RUNNING ? POD_LOST : (PodState)pod->state;
+}
+
+static inline bool pod_shows_ready(const Pod *pod)
+{
+    return pod->ready && !pod->lost;
 }
 
 typedef struct {

@@ -63,6 +63,13 @@ typedef struct {
     PodTerms required, forbidden, preferred;
 } PodAffinity;
 
+/* What a few pods say of their own course. */
+typedef struct {
+    Time ready_after; /* NO_TIME: as its workload says */
+    Time deadline;    /* activeDeadlineSeconds, or NEVER */
+    int64_t deletion_cost;
+} PodLife;
+
 typedef struct {
     const NodeRules *rules;
     Sym ns;
@@ -80,6 +87,7 @@ typedef struct {
     HostPorts ports;
     SpreadConstraints spread;
     const PodAffinity *affinity; /* NULL without terms */
+    const PodLife *life;         /* NULL if it says none of that */
 
     Time grace;
     int32_t priority;

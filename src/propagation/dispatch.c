@@ -79,10 +79,10 @@ static void send_template(Engine *engine, Work *work)
     if (work->spec.kept_is_forbidden && !binding_is_due(work->binding))
         binding_set_note(work->binding, NULL);
     work->spec.keeps_template = work->spec.kept_is_forbidden = false;
+    const Shape *earlier = work->sets[0].spec.earlier;
     FOR_EACH_SET (set, work)
         work->sets[set].spec.earlier = NULL;
-    if (work->pods.first || work->status.replica_sets)
-        work_take_template(engine, work);
+    work_take_template(engine, work, earlier);
 }
 
 /* The template is first, so that a rollout begins from the count that the old pods were made for.
@@ -100,6 +100,8 @@ static inline void send(Engine *engine, Work *work, const Desired *desired)
         work_forget_spare_pods(work);
     if (is_scaled && desired->spec.phase == WORK_APPLIED && work->binding->progress.succeeded > 0)
         workload_resume_everywhere(work->binding);
+    if (desired->spec.phase != WORK_NONE && !work_is_applied(work))
+        work_arrive(work);
     set_phase(work, desired->spec.phase);
 }
 
@@ -286,7 +288,7 @@ static bool is_steady(const Binding *binding)
         if (work->spec.phase != (work->target.assigned ? WORK_APPLIED : WORK_NONE) ||
             only->spec.count != work->target.replicas || only->counts.active != only->spec.count ||
             only->status.spare > 0 || only->counts.outdated > 0 || work->spec.keeps_template ||
-            work->status.replica_sets)
+            work->status.replica_sets || work->status.lacks_pod)
             return false;
     }
     return true;

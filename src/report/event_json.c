@@ -54,7 +54,7 @@ static void write_node_change(JsonWriter *json, const Event *event)
 {
     json_string(json, "cluster", event->cluster->name);
     json_string(json, "node", event->object->name);
-    json_bool(json, "ready", !event->deleted && !event->node->down);
+    json_bool(json, "ready", !event->deleted && !node_is_down(event->node));
     json_bool(json, "unschedulable", ((const NodeSpec *)event->object->spec)->unschedulable);
     json_bool(json, "deleted", event->deleted);
 }
@@ -83,7 +83,8 @@ static void write_news(JsonWriter *json, const Event *event)
         break;
     case EVENT_POD_CHANGED:
         write_pod(json, event->pod);
-        json_string(json, "state", pod_state_name(event->pod->state));
+        json_string(json, "state", pod_state_name(pod_shown_state(event->pod)));
+        json_bool(json, "ready", pod_shows_ready(event->pod));
         break;
     case EVENT_POD_DELETED:
         json_string(json, "pod", pod_name(event->pod).text);

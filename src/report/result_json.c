@@ -74,6 +74,7 @@ void json_binding(JsonWriter *json, const char *key, Engine *engine, const Bindi
     json_string(json, "cluster", binding->spec.home ? binding->spec.home->name : NULL);
     json_binding_standing(json, engine, binding, arena);
     json_integer(json, "activePods", count_active_pods(binding));
+    json_integer(json, "readyPods", binding_ready_pods(binding));
     json_seconds(json, "arrivedAt", binding->spec.arrived_at);
     json_seconds(json, "startedAt", binding->status.started_at);
     json_seconds(json, "finishedAt", binding->life.finished_at);
@@ -94,7 +95,8 @@ void json_pod(JsonWriter *json, const char *key, Engine *engine, const Pod *pod,
     json_string(json, "name", pod_name(pod).text);
     json_string(json, "binding", pod->work->binding->name);
     json_pod_place(json, pod);
-    json_string(json, "state", pod_state_name(pod->state));
+    json_string(json, "state", pod_state_name(pod_shown_state(pod)));
+    json_bool(json, "ready", pod_shows_ready(pod));
     json_texts(json, "gates", pod->shape->gates);
     json_string(json, "message", engine_pod_message(engine, pod, arena));
     json_end_object(json);

@@ -265,8 +265,8 @@ static void write_nodes(JsonWriter *json, const Meter *member, Cluster *cluster,
         const Node *node = cluster_nodes(cluster)[i];
         json_begin_object(json, NULL);
         json_string(json, "name", node->object->name);
-        if (node->down || node->spec->unschedulable)
-            json_string(json, "condition", node->down ? "down" : "cordoned");
+        if (node_is_down(node) || node->spec->unschedulable)
+            json_string(json, "condition", node_is_down(node) ? "down" : "cordoned");
         write_levels(json, g_hash_table_lookup(member->nodes, node->object->name), now);
         json_end_object(json);
     }

@@ -330,6 +330,7 @@ components:
         policy: {type: string, nullable: true}
         replicas: {type: integer}
         activePods: {type: integer, description: Its pods that run or wait.}
+        readyPods: {type: integer}
         clusters: &replicas {type: object, additionalProperties: {type: integer}}
         gates: {type: array, items: {type: string}}
         checks: {type: object, additionalProperties: {type: string}}

@@ -2,6 +2,7 @@ libberth_a_SOURCES += \
 	src/snapshot/admission.c \
 	src/snapshot/bindings.c \
 	src/snapshot/codec.c src/snapshot/codec.h \
+	src/snapshot/job_indexes.c \
 	src/snapshot/members.c \
 	src/snapshot/objects.c \
 	src/snapshot/pods.c \

@@ -1,6 +1,8 @@
 /* members.c - what has happened to members and nodes, which their objects do not tell. */
 #include "member/members.h"
+#include "member/node_lifecycle.h"
 #include "member/nodes.h"
+#include "member/zones.h"
 #include "snapshot/saved.h"
 
 typedef struct {
@@ -19,6 +21,12 @@ SAVED_FORM(member_form, Member,
 SAVED_FORM(presumed_form, Presumed,
     REQUIRED("shape", Presumed, shape, SHAPE),
     REQUIRED("replicas", Presumed, replicas, COUNT));
+SAVED_FORM(zone_form, Zone,
+    OPTIONAL("region", Zone, region, TEXT),
+    OPTIONAL("name", Zone, name, TEXT),
+    OPTIONAL("interval", Zone, interval, TIME),
+    OPTIONAL("nextTaintAt", Zone, next_taint, TIME));
+
 SAVED_FORM(taint_time_form, TaintTime,
     REQUIRED("key", TaintTime, taint.key, TEXT),
     REQUIRED("value", TaintTime, taint.value, TEXT),
@@ -27,15 +35,20 @@ SAVED_FORM(taint_time_form, TaintTime,
 
 typedef struct {
     bool down;
+    Outage outage; /* out of service, unless it is given */
+    Time down_since;
     uint64_t drain_mark; /* 0 unless it is being drained */
     Time storage_check;
 } NodeState;
 
-static const NodeState usual_node = {.storage_check = NEVER};
+static const NodeState usual_node = {.outage = OUTAGE_OUT_OF_SERVICE, .storage_check = NEVER};
 
 /* clang-format off */
 SAVED_FORM(node_form, NodeState,
     OPTIONAL("down", NodeState, down, FLAG),
+    OPTIONAL("outage", NodeState, outage, WORD,
+             .words = "None Unnoticed Unreachable Evicting OutOfService"),
+    OPTIONAL("downSince", NodeState, down_since, TIME),
     OPTIONAL("drainsBelow", NodeState, drain_mark, COUNT),
     OPTIONAL("storageCheckAt", NodeState, storage_check, TIME));
 /* clang-format on */
@@ -58,6 +71,27 @@ static TaintTimes restore_taint_times(Restoring *restoring, const Value *saved)
     return (TaintTimes)LIST_SHARE(restoring->engine->pool, times, array->len);
 }
 
+static void save_zones(Saving *saving, const Member *member)
+{
+    guint count = member->zones ? member->zones->len : 0;
+    Zone *zones = ARENA_NEW(saving->arena, Zone, count);
+    for (guint i = 0; i < count; i++)
+        zones[i] = *(const Zone *)member->zones->pdata[i];
+    items_save(saving, "zones", &zone_form, zones, count);
+}
+
+static void restore_zones(Restoring *restoring, Member *member, const Value *saved)
+{
+    g_autoptr(GArray) zones = items_restore(restoring, saved, "zones", &zone_form);
+    for (guint i = 0; zones && i < zones->len; i++) {
+        const Zone *zone = &g_array_index(zones, Zone, i);
+        saved_check(restoring,
+                    zone->interval > 0 && (zone->interval != NEVER || zone->next_taint == NEVER),
+                    "a zone contradicts itself");
+        *zones_ensure(member, zone->region, zone->name) = *zone;
+    }
+}
+
 void member_save(Saving *saving, const Member *member)
 {
     g_autoptr(GArray) presumed = g_array_new(FALSE, FALSE, sizeof(Presumed));
@@ -71,6 +105,7 @@ void member_save(Saving *saving, const Member *member)
     fields_save(saving, &member_form, member, NULL);
     save_taint_times(saving, member->taint_times);
     items_save(saving, "presumed", &presumed_form, presumed->data, presumed->len);
+    save_zones(saving, member);
     record_end(saving, (Record){.type = RECORD_MEMBER, .id = member->cluster->id});
 }
 
@@ -88,6 +123,7 @@ void member_restore(Restoring *restoring, int64_t id, const Value *saved)
     member->cluster->revision = cluster.revision;
     fields_restore(restoring, saved, &member_form, member);
     member->taint_times = restore_taint_times(restoring, saved);
+    restore_zones(restoring, member, saved);
     g_autoptr(GArray) presumed = items_restore(restoring, saved, "presumed", &presumed_form);
     for (guint i = 0; presumed && i < presumed->len; i++) {
         const Presumed *each = &g_array_index(presumed, Presumed, i);
@@ -109,6 +145,10 @@ void members_finish(Restoring *restoring)
         Target target = {.kind = KIND_CLUSTER, .name = member->cluster->name};
         const Entry *entry = catalog_namesakes(&engine->catalog, &target);
         member_describe(engine, member, entry ? entry->stored.object : NULL);
+        if (member->zones) {
+            zones_count_all(engine, member);
+            zones_arm(engine, member);
+        }
     }
     members_publish(engine);
     g_ptr_array_sort(engine->fleet.draining, by_drain_mark);
@@ -118,7 +158,9 @@ void node_save(Saving *saving, const Node *node)
 {
     const NodeTimers *timers = g_hash_table_lookup(saving->engine->fleet.node_timers, node);
     NodeState state = {
-        .down = node->down,
+        .down = node_is_down(node),
+        .outage = node_is_down(node) ? node->outage : usual_node.outage,
+        .down_since = node_is_down(node) ? timers->down_since : 0,
         .drain_mark = node->draining ? timers->drain_mark : 0,
         .storage_check = timers && timers->storage_check.slot ? timers->storage_check.time : NEVER};
     fields_save(saving, &node_form, &state, &usual_node);
@@ -135,9 +177,16 @@ void node_restore(Restoring *restoring, Entry *entry, const Value *saved)
     if (!member || !fields_restore(restoring, saved, &node_form, &state))
         return;
     Node *node = entry->node = cluster_add_node(member->cluster, entry->stored.object);
-    node->down = state.down;
-    if (node->down)
+    if (state.down &&
+        saved_check(restoring, state.down_since != NEVER && state.down_since != NO_TIME,
+                    "it never stopped")) {
+        node->outage = (uint8_t)state.outage;
+        node_timers(engine, node)->down_since = state.down_since;
         node_describe(engine, node, node->object);
+    }
+    if (node->outage == OUTAGE_UNNOTICED)
+        timer_set(engine, TIMERS_OF_OUTAGES, &node_timers(engine, node)->outage,
+                  state.down_since + NODE_MONITOR_GRACE);
     if (times.count > 0)
         node_timers(engine, node)->taint_times = times;
     if (state.storage_check != NEVER)

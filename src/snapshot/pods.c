@@ -3,6 +3,7 @@
 #include "member/pods.h"
 #include "member/schedule_one.h"
 #include "snapshot/saved.h"
+#include "state/workload_ops.h"
 
 typedef struct {
     const Shape *shape;
@@ -10,13 +11,21 @@ typedef struct {
     Sym node;
     uint64_t serial, revision;
     Time created, started, timer;
+    Time ready_at; /* NO_TIME if it is `started` */
+    Time gone_at;  /* NO_TIME if it is `timer` */
     uint32_t ordinal, set;
     PodState state;
     bool is_workload; /* a bare pod's object is its binding's */
     bool nominated, tied, preempted, outdated, waiting, announced;
+    bool unready, unavailable; /* though it runs */
+    bool disrupted, fails_at_exit;
 } SavedPod;
 
-static const SavedPod usual_first = {.timer = NEVER, .state = POD_RUNNING, .announced = true};
+static const SavedPod usual_first = {.timer = NEVER,
+                                     .ready_at = NO_TIME,
+                                     .gone_at = NO_TIME,
+                                     .state = POD_RUNNING,
+                                     .announced = true};
 
 /* clang-format off */
 SAVED_FORM(pod_form, SavedPod,
@@ -33,6 +42,12 @@ SAVED_FORM(pod_form, SavedPod,
     OPTIONAL("createdAt", SavedPod, created, TIME),
     OPTIONAL("startedAt", SavedPod, started, TIME),
     OPTIONAL("timerAt", SavedPod, timer, TIME),
+    OPTIONAL("readyAt", SavedPod, ready_at, TIME),
+    OPTIONAL("goneAt", SavedPod, gone_at, TIME),
+    OPTIONAL("unready", SavedPod, unready, FLAG),
+    OPTIONAL("unavailable", SavedPod, unavailable, FLAG),
+    OPTIONAL("disrupted", SavedPod, disrupted, FLAG),
+    OPTIONAL("failsAtExit", SavedPod, fails_at_exit, FLAG),
     OPTIONAL("nominated", SavedPod, nominated, FLAG),
     OPTIONAL("tied", SavedPod, tied, FLAG),
     OPTIONAL("preempted", SavedPod, preempted, FLAG),
@@ -53,6 +68,7 @@ static SavedPod usual_after(SavedPod pod)
 static SavedPod saved_pod(const Pod *pod)
 {
     bool is_workload = pod->object && pod->object == pod->work->binding->spec.workload;
+    bool runs = pod->state == POD_RUNNING;
     return (SavedPod){.shape = pod->shape,
                       .object = is_workload ? NULL : pod->object,
                       .node = pod->node ? pod->node->object->name : NULL,
@@ -61,6 +77,13 @@ static SavedPod saved_pod(const Pod *pod)
                       .created = pod->created,
                       .started = pod->started,
                       .timer = pod->timer.slot ? pod->timer.time : NEVER,
+                      .ready_at = runs && pod->ready_at != pod->started ? pod->ready_at : NO_TIME,
+                      .gone_at =
+                          pod->state == POD_TERMINATING && pod->lost ? pod->gone_at : NO_TIME,
+                      .unready = runs && !pod->ready,
+                      .unavailable = runs && !pod->available,
+                      .disrupted = pod->disrupted,
+                      .fails_at_exit = pod->fails_at_exit,
                       .ordinal = pod->ordinal,
                       .set = pod->set,
                       .state = pod->state,
@@ -98,7 +121,9 @@ static bool is_possible(const SavedPod *pod, const Binding *binding)
 {
     const Object *object = pod->is_workload ? binding->spec.workload : pod->object;
     if (!pod->shape || !pod->shape->ns || pod->set >= binding->set_count ||
-        (pod->outdated && !binding->spec.workload) || (object && object->kind != KIND_POD))
+        (pod->outdated && !binding->spec.workload) || (object && object->kind != KIND_POD) ||
+        (pod->fails_at_exit && !binding->spec.ops->pod_failed) ||
+        (pod->state == POD_RUNNING && !pod->unready && pod->ready_at == NEVER))
         return false;
     if (holds_room(pod))
         return !pod->waiting && !pod->nominated && pod->started != NO_TIME && pod->started != NEVER;
@@ -113,6 +138,7 @@ static void restore_pod(Restoring *restoring, Work *work, const SavedPod *saved)
     Node *node = node_named(restoring, work->cluster, saved->node);
     if (!saved_check(restoring, is_possible(saved, work->binding), "a pod contradicts itself"))
         return;
+    bool runs = saved->state == POD_RUNNING;
     Pod *pod = slab_take(&engine->fleet.pod_slab, sizeof *pod);
     *pod = (Pod){.shape = saved->shape,
                  .node = node,
@@ -128,7 +154,16 @@ static void restore_pod(Restoring *restoring, Work *work, const SavedPod *saved)
                  .tied = saved->tied,
                  .preempted = saved->preempted,
                  .outdated = saved->outdated,
-                 .announced = saved->announced};
+                 .announced = saved->announced,
+                 .ready = runs && !saved->unready,
+                 .available = runs && !saved->unavailable,
+                 .lost = holds_room(saved) && node && node_is_down(node),
+                 .disrupted = saved->disrupted,
+                 .fails_at_exit = saved->fails_at_exit};
+    if (runs)
+        pod->ready_at = saved->ready_at != NO_TIME ? saved->ready_at : saved->started;
+    else
+        pod->gone_at = saved->gone_at != NO_TIME ? saved->gone_at : saved->timer;
     pod_join_work(engine, pod);
     timer_set(engine, TIMERS_OF_PODS, &pod->timer, saved->timer);
     binding_restore_entry(restoring, work->binding, saved->object);

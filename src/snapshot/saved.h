@@ -54,6 +54,10 @@ void binding_restore_entry(Restoring *restoring, Binding *binding, const Object 
 void works_save(Saving *saving, const Binding *binding);
 void works_restore(Restoring *restoring, Binding *binding, const Value *saved);
 
+/* job_indexes.c */
+void indexes_save(Saving *saving, const JobIndexes *indexes);
+void indexes_restore(Restoring *restoring, Work *work, const Value *saved);
+
 /* pods.c */
 void pods_save(Saving *saving, const Work *work);
 void pods_restore(Restoring *restoring, Work *work, const Value *saved);

@@ -2,6 +2,7 @@
  * among its own keys. */
 #include "snapshot/saved.h"
 #include "state/bindings.h"
+#include "state/workload_ops.h"
 #include "workloads/back_off.h"
 #include "workloads/deployment.h"
 
@@ -10,7 +11,7 @@
 typedef struct {
     Cluster *cluster;
     WorkTarget target;
-    bool is_applied, winds_down;
+    bool is_applied;
 } SavedWork;
 
 typedef struct {
@@ -29,11 +30,18 @@ SAVED_FORM(work_form, SavedWork,
     OPTIONAL("assigned", SavedWork, target.assigned, FLAG),
     OPTIONAL("replicas", SavedWork, target.replicas, COUNT),
     OPTIONAL("listed", SavedWork, target.listed, INTEGER),
-    OPTIONAL("delivered", SavedWork, is_applied, FLAG),
-    OPTIONAL("windsDown", SavedWork, winds_down, FLAG));
+    OPTIONAL("delivered", SavedWork, is_applied, FLAG));
+
+SAVED_FORM(status_form, WorkStatus,
+    OPTIONAL("windsDown", WorkStatus, winds_down, FLAG),
+    OPTIONAL("currentRevision", WorkStatus, current_revision, SHAPE),
+    OPTIONAL("lacksReplicaSet", WorkStatus, lacks_replica_set, FLAG),
+    OPTIONAL("lacksPod", WorkStatus, lacks_pod, FLAG),
+    OPTIONAL("meetsSuccessPolicy", WorkStatus, meets_success_policy, FLAG));
 SAVED_FORM(set_form, WorkSet,
     OPTIONAL("wanted", WorkSet, spec.count, COUNT),
     OPTIONAL("succeeded", WorkSet, status.succeeded, COUNT),
+    OPTIONAL("failedIndexes", WorkSet, status.failed_indexes, COUNT),
     OPTIONAL("spare", WorkSet, status.spare, COUNT),
     OPTIONAL("nextOrdinal", WorkSet, status.next_ordinal, COUNT));
 SAVED_FORM(back_off_form, BackOff,
@@ -56,8 +64,8 @@ SAVED_FORM(replica_set_form, ReplicaSetState,
 /* A plan leaves such a work in each member where it only looked for room. */
 static bool is_blank(const Work *work)
 {
-    bool is_used =
-        work->target.assigned || work_is_applied(work) || work->pods.first || work->status.back_off;
+    bool is_used = work->target.assigned || work_is_applied(work) || work->pods.first ||
+                   work->status.back_off || work->status.indexes;
     FOR_EACH_SET (set, work)
         is_used |= work->sets[set].status.succeeded > 0 || work->sets[set].status.next_ordinal > 0;
     return !is_used;
@@ -65,16 +73,19 @@ static bool is_blank(const Work *work)
 
 static void save_work(Saving *saving, const Work *work)
 {
-    SavedWork saved = {work->cluster, work->target, work_is_applied(work), work->status.winds_down};
+    SavedWork saved = {work->cluster, work->target, work_is_applied(work)};
     const GArray *replica_sets = work->status.replica_sets;
     json_begin_object(&saving->json, NULL);
     fields_save(saving, &work_form, &saved, &usual_work);
+    fields_save(saving, &status_form, &work->status, NULL);
     fields_save(saving, &set_form, &work->sets[0], NULL);
     items_save(saving, "furtherSets", &set_form, &work->sets[1], work->set_count - 1);
     if (work->status.back_off)
         fields_save(saving, &back_off_form, work->status.back_off, &no_back_off);
     if (replica_sets)
         items_save(saving, "replicaSets", &replica_set_form, replica_sets->data, replica_sets->len);
+    if (work->status.indexes)
+        indexes_save(saving, work->status.indexes);
     pods_save(saving, work);
     json_end_object(&saving->json);
 }
@@ -118,6 +129,11 @@ static void restore_sets(Restoring *restoring, Work *work, const Value *saved)
 
 static void restore_status(Restoring *restoring, Work *work, const Value *saved)
 {
+    fields_restore(restoring, saved, &status_form, &work->status);
+    const Shape *revision = work->status.current_revision;
+    saved_check(restoring, !revision || (revision->ns && work->binding->spec.ops->has_stable_names),
+                "it cannot have a current revision");
+    indexes_restore(restoring, work, saved);
     BackOff back_off = no_back_off;
     fields_restore(restoring, saved, &back_off_form, &back_off);
     saved_check(restoring, back_off.refusals <= MOST_REFUSALS, "it has too many refusals");
@@ -140,7 +156,7 @@ static void restore_work(Restoring *restoring, Binding *binding, const Value *it
         return;
     Work *work = binding_ensure_work(restoring->engine, binding, saved.cluster);
     work->target = saved.target;
-    work->status.winds_down = saved.winds_down;
+
     work->spec.phase = !saved.is_applied                            ? WORK_NONE
                        : saved.target.assigned                      ? WORK_APPLIED
                        : binding_lingers_in(binding, work->cluster) ? WORK_LINGERING

@@ -200,3 +200,16 @@ int64_t binding_assigned_replicas(const Binding *binding)
         replicas += work->target.replicas;
     return replicas;
 }
+
+int64_t binding_ready_pods(const Binding *binding)
+{
+    int64_t ready = 0;
+    FOR_EACH_WORK (work, binding) {
+        PodCounts counts = work_counts(work);
+        ready += counts.ready;
+        if (counts.lost > 0)
+            FOR_EACH_POD (pod, work)
+                ready -= pod->ready && pod->lost;
+    }
+    return ready;
+}

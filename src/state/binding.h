@@ -151,7 +151,7 @@ typedef struct {
 
 /* Pods that have ended, in all members and before it was loaded. Written by workloads/. */
 typedef struct {
-    int32_t succeeded, failures;
+    int32_t succeeded, failures, failed_indexes;
     bool has_backed_off; /* some work has a BackOff */
 } WorkloadProgress;
 
@@ -373,6 +373,7 @@ int32_t binding_pods_of(const Binding *binding, int32_t replicas);
 /* From its arrival to its first start. NO_TIME if there was none, or a dump showed pods of it
  * running, which need not have been its first. */
 Time binding_wait(const Binding *binding);
+int64_t binding_ready_pods(const Binding *binding); /* as users are told: no lost one is */
 
 Sym binding_policy_name(const Binding *binding); /* or NULL */
 Sym binding_namespace(const Binding *binding);

@@ -122,6 +122,11 @@ static void free_work(Engine *engine, Work *work)
         g_array_unref(work->status.replica_sets);
     if (work->status.back_off)
         g_free(work->status.back_off);
+    if (work->status.indexes) {
+        g_tree_unref(work->status.indexes->waiting);
+        g_tree_unref(work->status.indexes->running);
+        g_free(work->status.indexes);
+    }
     if (work->set_count > 1)
         g_free(work->sets);
     slab_give(&engine->work_slab, work);

@@ -7,8 +7,8 @@
 typedef struct {
     /* For the pod's owner. It is told before the pod ends. */
     void (*pod_succeeded)(Engine *engine, const Pod *pod);
-    void (*pod_refused)(Engine *engine, const Pod *pod, const char *why, bool is_failure);
-    void (*pod_lost)(const Pod *pod); /* in a work that winds down */
+    void (*pod_refused)(Engine *engine, const Pod *pod, const char *why);
+    void (*pod_stopped)(const Pod *pod); /* in a work that winds down, or keeps indexes */
 
     void (*awaited_pod_exits)(Engine *engine, Pod *pod);
     void (*pod_gone)(Engine *engine, const Object *pod); /* one that had an object of its own */

@@ -31,6 +31,8 @@ typedef struct {
     Time down_since;
     TaintTimes taint_times;
     HeapKey failover;
+    GPtrArray *zones; /* Zone: see node_lifecycle.h; NULL until a node has stopped */
+    HeapKey zone_review;
     GArray
         *planned; /* PlannedNode: where the pods of the binding that is starting go, last first */
     /* Shape to count: loaded replicas that the resourceSummary already includes. */
@@ -46,6 +48,8 @@ typedef struct {
     Node *node;
     TaintTimes taint_times;
     HeapKey storage_check;
+    HeapKey outage; /* waits to be noticed, and then for its turn in its zone */
+    Time down_since;
     uint64_t drain_mark; /* a drain evicts the pods with lower serial numbers */
 } NodeTimers;
 
@@ -53,6 +57,8 @@ typedef struct {
 typedef enum {
     TIMERS_OF_PODS,
     TIMERS_OF_STORAGE,
+    TIMERS_OF_OUTAGES,
+    TIMERS_OF_ZONES,
     TIMERS_OF_FAILOVER,
     TIMERS_OF_BINDINGS,
     TIMERS_OF_CONTROLLERS,
@@ -128,6 +134,7 @@ typedef struct {
     PodQueue pod_queue;
     Links vacating;          /* bindings with terminating pods */
     bool has_no_execute;     /* some member has such a taint, now or once */
+    bool has_had_outage;     /* of a node */
     bool counts_for_budgets; /* some member does, now or once */
     bool pods_go_first;      /* some that wait belong to a binding that outranks them */
     bool places_at_once;     /* new pods skip the queue, as the room was counted for them */

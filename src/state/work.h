@@ -3,6 +3,7 @@
 #ifndef BERTH_STATE_WORK_H
 #define BERTH_STATE_WORK_H
 #include "model/cluster.h"
+#include "model/kubernetes.h"
 
 typedef struct Binding Binding;
 
@@ -36,28 +37,52 @@ typedef struct {
 typedef struct {
     const Shape *shape; /* of its first pod; NULL for a new set that has had none */
     int32_t replicas;
-    int32_t sized_for;     /* the Deployment's replicas when that was decided */
-    int32_t active, ready; /* counted when they are needed */
+    int32_t sized_for;         /* the Deployment's replicas when that was decided */
+    int32_t active, available; /* counted when they are needed */
     bool is_old;
 } ReplicaSetState;
 
-/* The pods that nodes have refused or evicted, and the delay before the next is made. */
+/* The pods that have failed, and the delay before the next is made. */
 typedef struct {
     int32_t failures; /* towards a Job's backoffLimit */
     int32_t refusals; /* in a row; they lengthen the delay */
     Time replace_at;
     const char *last_refusal;
+    const char *fatal; /* why a rule of its podFailurePolicy fails the Job; or NULL */
 } BackOff;
+
+/* An index of a Job that has been begun, and has neither succeeded nor failed for good. */
+typedef struct {
+    int32_t index;
+    int32_t failures; /* towards backoffLimitPerIndex */
+    int32_t attempts; /* that failed, the ignored ones too; they lengthen the delay */
+    uint64_t pod;     /* the serial number of its pod, or 0 while it waits for one */
+    Time retry_at;
+} OpenIndex;
+
+/* Kept only for a Job whose policy tells its indexes apart. */
+typedef struct {
+    GTree *waiting;                    /* OpenIndex, by index */
+    GTree *running;                    /* OpenIndex, by pod */
+    int32_t next;                      /* no index from here on has been begun */
+    int32_t successes[MOST_JOB_RULES]; /* of those that each rule of the successPolicy names */
+} JobIndexes;
 
 /* Written by workloads/, as is the next. */
 typedef struct {
-    GArray *replica_sets; /* ReplicaSetState, oldest first; or NULL */
-    BackOff *back_off;    /* NULL until a pod is refused */
+    GArray *replica_sets;          /* ReplicaSetState, oldest first; or NULL */
+    BackOff *back_off;             /* NULL until a pod fails */
+    JobIndexes *indexes;           /* or NULL */
+    const Shape *current_revision; /* of a StatefulSet's pods below its partition; or NULL */
+    bool lacks_replica_set;        /* the Deployment has been paused ever since it came */
+    bool lacks_pod;                /* the member would not make one */
+    bool meets_success_policy;
     bool winds_down; /* pods have succeeded here, and no work was left for others to follow them */
 } WorkStatus;
 
 typedef struct {
     int32_t succeeded;
+    int32_t failed_indexes;
     int32_t spare; /* pods beyond its count that were loaded, and are left alone */
     uint32_t next_ordinal;
 } WorkSetStatus;
@@ -66,7 +91,8 @@ typedef struct {
 typedef struct {
     int32_t active; /* gated, pending or running */
     int32_t bound;  /* those of them that have a node */
-    int32_t ready;
+    int32_t ready, available;
+    int32_t lost; /* of the bound ones */
     int32_t terminating;
     int32_t outdated; /* in any state */
 } PodCounts;
@@ -107,9 +133,10 @@ static inline PodCounts work_counts(const Work *work)
     PodCounts all = work->sets[0].counts;
     for (unsigned set = 1; set < work->set_count; set++) {
         const PodCounts *more = &work->sets[set].counts;
-        all =
-            (PodCounts){all.active + more->active, all.bound + more->bound, all.ready + more->ready,
-                        all.terminating + more->terminating, all.outdated + more->outdated};
+        all = (PodCounts){all.active + more->active,    all.bound + more->bound,
+                          all.ready + more->ready,      all.available + more->available,
+                          all.lost + more->lost,        all.terminating + more->terminating,
+                          all.outdated + more->outdated};
     }
     return all;
 }

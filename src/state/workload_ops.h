@@ -28,16 +28,21 @@ struct WorkloadOps {
 
     /* The rest may be NULL. */
 
-    /* The member has been sent a new template, and its pods are not yet marked as outdated. */
-    void (*template_changed)(Engine *engine, Work *work);
+    /* The member has been sent a new template, and its pods are not yet marked as outdated.
+     * `earlier` is the first set's shape until now, or NULL if the member did not have the
+     * workload. */
+    void (*template_changed)(Engine *engine, Work *work, const Shape *earlier);
+    /* One of its pods has failed, by no wish of its own or of the binding's. Without this, it
+     * counts no failures, and backs off only from a node that refuses its pods. */
+    void (*pod_failed)(Engine *engine, const Pod *pod, const char *why, Time finished_at);
     /* How many active pods would outlast a scaling to `count`, as they go in turn. */
     int32_t (*surplus)(const Work *work, int32_t count);
     /* How many pods must succeed, or -1 for as many as run. By default it is the set's count. */
     int32_t (*completions)(const Binding *binding, unsigned set);
     /* Whether a pod is replaced only once it has gone. */
     bool (*awaits_exits)(const Binding *binding);
-    /* Asked of a work whose pods are all ready. */
-    bool (*is_ready)(const Engine *engine, const Work *work);
+    /* Asked of a work whose pods all have their nodes. */
+    bool (*is_whole)(const Engine *engine, const Work *work);
     /* Asked whenever a binding is reconciled, and at its deadline, unless all its sets have
      * completed and it has thus finished. A deadline that counts from `active_since` holds only
      * while the schedule is SCHEDULE_ASSIGNED. */

@@ -25,6 +25,11 @@ typedef const char *Sym;
     X(SYM_PODS, "pods")                                                                            \
     X(SYM_HOSTNAME, "kubernetes.io/hostname")                                                      \
     X(SYM_ZONE, "topology.kubernetes.io/zone")                                                     \
+    X(SYM_REGION, "topology.kubernetes.io/region")                                                 \
+    X(SYM_BETA_ZONE, "failure-domain.beta.kubernetes.io/zone")                                     \
+    X(SYM_BETA_REGION, "failure-domain.beta.kubernetes.io/region")                                 \
+    X(SYM_EXCLUDE_DISRUPTION, "node.kubernetes.io/exclude-disruption")                             \
+    X(SYM_POD_INDEX, "batch.kubernetes.io/job-completion-index")                                   \
     X(SYM_NAMESPACE_NAME, "kubernetes.io/metadata.name")                                           \
     X(SYM_METADATA_NAME, "metadata.name")                                                          \
     X(SYM_TEMPLATE_HASH, "pod-template-hash")                                                      \
@@ -37,6 +42,7 @@ typedef const char *Sym;
     X(SYM_ANY_ADDRESS, "0.0.0.0")                                                                  \
     X(SYM_NODE_NOT_READY, "node.kubernetes.io/not-ready")                                          \
     X(SYM_NODE_UNREACHABLE, "node.kubernetes.io/unreachable")                                      \
+    X(SYM_NODE_OUT_OF_SERVICE, "node.kubernetes.io/out-of-service")                                \
     X(SYM_NODE_UNSCHEDULABLE, "node.kubernetes.io/unschedulable")                                  \
     X(SYM_CLUSTER_NOT_READY, "cluster.karmada.io/not-ready")                                       \
     X(SYM_CLUSTER_UNREACHABLE, "cluster.karmada.io/unreachable")

@@ -1,11 +1,17 @@
 #include "workloads/back_off.h"
 
 #include "state/state.h"
+#include "state/workload_ops.h"
 
 #define FIRST_BACK_OFF (10 * SECOND)
 #define LONGEST_BACK_OFF (5 * MINUTE)
 
-static BackOff *back_off_of(Work *work)
+Time back_off_delay(int32_t failures, Time longest)
+{
+    return MIN(FIRST_BACK_OFF << (MIN(failures, MOST_REFUSALS) - 1), longest);
+}
+
+BackOff *back_off_of(Work *work)
 {
     if (!work->status.back_off)
         work->status.back_off = g_memdup2(&(BackOff){.replace_at = NO_TIME}, sizeof(BackOff));
@@ -24,28 +30,27 @@ void back_off_share_loaded_failures(Binding *binding)
     }
 }
 
-void back_off_pod_refused(Engine *engine, const Pod *pod, const char *why, bool is_failure)
+void back_off_pod_refused(Engine *engine, const Pod *pod, const char *why)
 {
     Work *work = pod->work;
     BackOff *back_off = back_off_of(work);
-    back_off->failures += is_failure;
-    work->binding->progress.failures += is_failure;
-
     back_off->last_refusal = why;
     if (work_backs_off(work, engine->now))
         return;
     /* As with the kubelet's back-off, a pod that lasted has made up for those before it. */
     if (pod->started != NO_TIME && engine->now - pod->started > 2 * LONGEST_BACK_OFF)
         back_off->refusals = 0;
-    back_off->replace_at =
-        engine->now + MIN(FIRST_BACK_OFF << back_off->refusals, LONGEST_BACK_OFF);
     back_off->refusals = MIN(back_off->refusals + 1, MOST_REFUSALS);
+    back_off->replace_at = engine->now + back_off_delay(back_off->refusals, LONGEST_BACK_OFF);
 }
 
 void back_off_pod_succeeded(Work *work)
 {
-    if (work->status.back_off)
-        work->status.back_off->refusals = 0;
+    if (!work->status.back_off)
+        return;
+    work->status.back_off->refusals = 0;
+    if (work->binding->spec.ops->pod_failed)
+        work->status.back_off->replace_at = NO_TIME;
 }
 
 void back_off_cancel(Binding *binding)

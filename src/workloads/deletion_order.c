@@ -20,18 +20,32 @@ static int32_t *count_crowds(const Work *work)
     return crowds;
 }
 
-/* As the ReplicaSet controller's getPodsToDelete chooses: those with no node, then from crowded
- * nodes, then the newest. A Job does not look at crowds. */
+static int64_t deletion_cost(const Pod *pod)
+{
+    return pod->object        ? pod->object->annotations->deletion_cost
+           : pod->shape->life ? pod->shape->life->deletion_cost
+                              : 0;
+}
+
+/* As the ReplicaSet controller's getPodsToDelete chooses: those with no node, then those that are
+ * not ready, then the cheapest, then from crowded nodes, then the newest. A Job heeds neither cost
+ * nor crowds. */
 static int by_readiness_to_go(const void *left, const void *right, void *context)
 {
     const Pod *a = *(Pod *const *)left, *b = *(Pod *const *)right;
     const int32_t *crowds = context;
     if (a->bound != b->bound)
         return a->bound - b->bound;
+    if (a->ready != b->ready)
+        return a->ready - b->ready;
     if (a->outdated != b->outdated)
         return b->outdated - a->outdated;
+    if (crowds && deletion_cost(a) != deletion_cost(b))
+        return deletion_cost(a) < deletion_cost(b) ? -1 : 1;
     if (crowds && a->bound && crowds[place_of(a)] != crowds[place_of(b)])
         return crowds[place_of(b)] - crowds[place_of(a)];
+    if (a->ready && a->ready_at != b->ready_at)
+        return a->ready_at < b->ready_at ? 1 : -1;
     if (a->started != b->started)
         return a->started < b->started ? 1 : -1;
     return pods_by_age(right, left);
@@ -62,21 +76,19 @@ void pods_to_delete(const Work *work, GPtrArray *pods, int64_t count)
     g_ptr_array_set_size(pods, (int)count);
 }
 
-void delete_outdated_pods(Engine *engine, Work *work, unsigned set, int32_t must_be_ready)
+void delete_outdated_pods(Engine *engine, Work *work, unsigned set, int32_t must_be_available)
 {
     const PodCounts *counts = &work->sets[set].counts;
     g_autoptr(GPtrArray) pods = g_ptr_array_sized_new((guint)counts->active);
-    int64_t most = greater(0, (int64_t)counts->ready - must_be_ready);
     FOR_EACH_POD (pod, work) {
-        if (pod->outdated && pod->set == set && pod_is_active(pod)) {
+        if (!pod->outdated || pod->set != set || !pod_is_active(pod))
+            continue;
+        if (pod->available)
             g_ptr_array_add(pods, pod);
-            most += !pod_is_ready(pod);
-        }
+        else
+            pod_terminate(engine, pod);
     }
-    pods_to_delete(work, pods, most);
-    FOR_EACH_IN (Pod, pod, pods) {
-        if (pod_is_ready(pod) && counts->ready <= must_be_ready)
-            break;
+    pods_to_delete(work, pods, (int64_t)counts->available - must_be_available);
+    FOR_EACH_IN (Pod, pod, pods)
         pod_terminate(engine, pod);
-    }
 }

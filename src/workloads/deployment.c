@@ -15,14 +15,21 @@ static void end_rollout(Work *work)
     g_clear_pointer(&work->status.replica_sets, g_array_unref);
 }
 
+static bool is_paused(const Binding *binding)
+{
+    return binding_workload(binding)->paused;
+}
+
+/* While it is paused, its templates keep their ReplicaSets under either strategy. */
 static bool rolls(const Binding *binding)
 {
-    return binding_workload(binding)->strategy == UPDATE_ROLLING;
+    return binding_workload(binding)->strategy == UPDATE_ROLLING || is_paused(binding);
 }
 
 static inline bool rollout_is_under_way(const Work *work)
 {
-    if (!work_is_rolling(work) || !rolls(work->binding) || work->sets[0].spec.count == 0)
+    if (!work_is_rolling(work) || !rolls(work->binding) ||
+        (work->sets[0].spec.count == 0 && !(is_paused(work->binding) && work_is_applied(work))))
         return false;
     if (work->status.replica_sets)
         return true;
@@ -93,7 +100,7 @@ static GArray *count_replica_sets(Work *work, int32_t desired)
             g_array_sized_new(FALSE, FALSE, sizeof(ReplicaSetState), 2);
     guint known = sets->len;
     FOR_EACH_REPLICA_SET (set, sets)
-        set->active = set->ready = 0;
+        set->active = set->available = 0;
     const Pod *last = NULL;
     ReplicaSetState *set = NULL;
     FOR_EACH_POD (pod, work) {
@@ -106,7 +113,7 @@ static GArray *count_replica_sets(Work *work, int32_t desired)
         last = pod;
         set->shape = set->shape ? set->shape : pod->shape;
         set->active++;
-        set->ready += pod_is_ready(pod);
+        set->available += pod->available;
     }
     for (guint i = known; i < sets->len; i++) {
         set = &g_array_index(sets, ReplicaSetState, i);
@@ -115,11 +122,16 @@ static GArray *count_replica_sets(Work *work, int32_t desired)
     return sets;
 }
 
-static void template_changed(Engine *engine, Work *work)
+static void template_changed(Engine *engine, Work *work, const Shape *earlier)
 {
-    if (!rolls(work->binding) || (work_counts(work).active == 0 && !work->status.replica_sets))
+    bool is_empty = work_counts(work).active == 0 && !work->status.replica_sets;
+    if (!rolls(work->binding) || work->status.lacks_replica_set ||
+        (is_empty && !(earlier && is_paused(work->binding))))
         return;
-    GArray *sets = count_replica_sets(work, work->sets[0].spec.count);
+    int32_t count = work->sets[0].spec.count;
+    GArray *sets = count_replica_sets(work, count);
+    if (is_empty)
+        add_set(sets, (ReplicaSetState){earlier, count, .sized_for = count});
     ReplicaSetState *last = present_set(sets);
     ReplicaSetState *twin = last && last->shape ? old_set(sets, hash_of(last->shape)) : NULL;
     if (twin)
@@ -141,7 +153,9 @@ static int64_t all_replicas(GArray *sets)
 
 static int64_t most_pods(const WorkloadSpec *spec, int32_t desired)
 {
-    return (int64_t)desired + greater(0, int_or_percent_of(spec->max_surge, desired, true));
+    bool surges = desired > 0 && spec->strategy == UPDATE_ROLLING;
+    return (int64_t)desired +
+           (surges ? greater(0, int_or_percent_of(spec->max_surge, desired, true)) : 0);
 }
 
 /* Equal sets grow newest first, and shrink oldest first. */
@@ -154,6 +168,22 @@ static int by_size(const void *left, const void *right, void *grows)
     return (a < b) == (grows != NULL) ? 1 : -1;
 }
 
+/* A paused Deployment makes no ReplicaSet for its new template. */
+static ReplicaSetState *latest_set(GArray *sets, const WorkloadSpec *spec)
+{
+    ReplicaSetState *latest = present_set(sets);
+    if (spec->paused && !latest->shape)
+        FOR_EACH_REPLICA_SET (set, sets)
+            latest = set->is_old ? set : latest;
+    return latest;
+}
+
+static bool is_saturated(const ReplicaSetState *present, int32_t desired)
+{
+    return present->replicas == desired && present->sized_for == desired &&
+           present->available == desired;
+}
+
 /* In proportion, so that scaling does not hasten an update that may be faulty. */
 static void scale(GArray *sets, const WorkloadSpec *spec, int32_t desired)
 {
@@ -162,7 +192,13 @@ static void scale(GArray *sets, const WorkloadSpec *spec, int32_t desired)
         if (set->replicas > 0)
             g_ptr_array_add(in_use, set);
     if (in_use->len <= 1) {
-        (in_use->len ? (ReplicaSetState *)in_use->pdata[0] : present_set(sets))->replicas = desired;
+        (in_use->len ? (ReplicaSetState *)in_use->pdata[0] : latest_set(sets, spec))->replicas =
+            desired;
+        return;
+    }
+    if (is_saturated(present_set(sets), desired)) {
+        FOR_EACH_IN (ReplicaSetState, set, in_use)
+            set->replicas = set->is_old ? 0 : desired;
         return;
     }
     int64_t most = most_pods(spec, desired), left = most - all_replicas(sets);
@@ -186,7 +222,8 @@ static void follow_replicas(GArray *sets, const Binding *binding, int32_t desire
     const WorkloadSpec *spec = binding_workload(binding);
     /* What was admitted, and has had its nodes planned, is more of the present template. */
     bool is_admitted_growth = desired > before && admission_applies(binding);
-    if ((desired != before && !is_admitted_growth) || all_replicas(sets) > most_pods(spec, desired))
+    if (spec->paused || (desired != before && !is_admitted_growth) ||
+        all_replicas(sets) > most_pods(spec, desired))
         scale(sets, spec, desired);
     FOR_EACH_REPLICA_SET (set, sets)
         set->sized_for = desired;
@@ -194,7 +231,7 @@ static void follow_replicas(GArray *sets, const Binding *binding, int32_t desire
 
 static int32_t available(const ReplicaSetState *set)
 {
-    return MIN(set->ready, set->replicas);
+    return MIN(set->available, set->replicas);
 }
 
 /* Oldest first, by no more than `most` in all. Returns by how many. */
@@ -222,14 +259,14 @@ static bool move_replicas(GArray *sets, const WorkloadSpec *spec, int32_t desire
     }
     int64_t may_lack =
         greater(int_or_percent_of(spec->max_unavailable, desired, false), most == desired);
-    int64_t must_be_ready = greater(0, desired - may_lack);
-    int64_t may_go = all - must_be_ready - (present->replicas - available(present));
+    int64_t must_be_available = greater(0, desired - may_lack);
+    int64_t may_go = all - must_be_available - (present->replicas - available(present));
     if (may_go <= 0)
         return false;
     int64_t gone = shrink_old_sets(sets, may_go, true), ready = 0;
     FOR_EACH_REPLICA_SET (set, sets)
         ready += available(set);
-    return gone + shrink_old_sets(sets, ready - must_be_ready, false) > 0;
+    return gone + shrink_old_sets(sets, ready - must_be_available, false) > 0;
 }
 
 static void remove_surplus(Engine *engine, Work *work, GArray *sets)
@@ -244,7 +281,7 @@ static void remove_surplus(Engine *engine, Work *work, GArray *sets)
                 g_ptr_array_add(pods, pod);
         pods_to_delete(work, pods, set->active - set->replicas);
         FOR_EACH_IN (Pod, pod, pods) {
-            set->ready -= pod_is_ready(pod);
+            set->available -= pod->available;
             pod_terminate(engine, pod);
         }
         set->active = set->replicas;
@@ -255,18 +292,16 @@ static void fill(PodControl control, ReplicaSetState *set)
 {
     if (set->active >= set->replicas)
         return;
-    if (set->is_old) {
-        control.shape =
-            work_gated_shape(control.engine, control.work,
-                             shape_with_gates(control.engine->pool, set->shape, (Syms){0}));
-        control.is_outdated = true;
-    }
-    int32_t failures = work_failures(control.work);
-    while (set->active < set->replicas && work_failures(control.work) == failures &&
-           pod_control_may_create(&control)) {
+    if (set->is_old)
+        control = pod_control_for_earlier(&control, set->shape);
+    const int32_t *active = &control.work->sets[0].counts.active;
+    for (bool was_refused = false;
+         !was_refused && set->active < set->replicas && pod_control_may_create(&control);) {
+        int32_t before = *active;
         set->shape = set->shape ? set->shape : control.shape;
         set->active++;
         pod_control_create_next(&control, NULL);
+        was_refused = *active == before;
     }
 }
 
@@ -292,7 +327,7 @@ static void roll(PodControl *control, int32_t desired)
         add_set(sets, (ReplicaSetState){.sized_for = desired});
     follow_replicas(sets, binding, desired);
     remove_surplus(control->engine, work, sets);
-    if (work_may_roll(work)) {
+    if (work_may_roll(work) && !is_paused(binding)) {
         /* When its hold is lifted, room is found for the present template alone. */
         if (binding_is_tentative(binding))
             shrink_old_sets(sets, INT64_MAX, true);
@@ -303,8 +338,10 @@ static void roll(PodControl *control, int32_t desired)
     fill_all(*control, sets);
 
     /* Pods that succeed are not replaced, so after the first the sets are only what is left. */
-    if (all_replicas(sets) == present_set(sets)->replicas || binding->progress.succeeded > 0 ||
-        binding_is_tentative(binding))
+    bool is_complete = all_replicas(sets) == present_set(sets)->replicas &&
+                       !latest_set(sets, binding_workload(binding))->is_old;
+    if (is_complete || binding->progress.succeeded > 0 ||
+        (binding_is_tentative(binding) && !is_paused(binding)))
         end_rollout(work);
 }
 
@@ -320,7 +357,7 @@ static void scale_up(PodControl *control, int32_t desired)
 {
     if (rollout_is_under_way(control->work))
         roll(control, desired);
-    else
+    else if (!control->work->status.lacks_replica_set)
         replicas_scale_up(control, desired);
 }
 

@@ -1,7 +1,10 @@
 /* job.c - a Job. It follows the Job controller's syncJob, of which each member has its own. */
 #include "state/rounds.h"
 #include "util/numbers.h"
+#include "workloads/job_failures.h"
+#include "workloads/job_indexes.h"
 #include "workloads/pod_control.h"
+#include "workloads/progress.h"
 #include "workloads/replica_set.h"
 
 static bool awaits_exits(const Binding *binding)
@@ -9,11 +12,52 @@ static bool awaits_exits(const Binding *binding)
     return !binding_workload(binding)->replaces_terminating;
 }
 
+/* As in firstPendingIndexes, an index that waits out its delay keeps its place among those that
+ * run. */
+static void start_indexes(PodControl *control, int32_t places)
+{
+    Work *work = control->work;
+    bool waits_by_index = binding_workload(work->binding)->policy->limit_per_index >= 0;
+    Time first_retry = NEVER;
+    control->ignores_back_off = waits_by_index;
+    job_indexes_ensure(work);
+    for (int32_t last = -1; places > 0 && pod_control_may_create(control); places--) {
+        OpenIndex *index = job_index_after(work, last);
+        last = index->index;
+        if (index->retry_at > control->engine->now) {
+            first_retry = MIN(first_retry, index->retry_at);
+            continue;
+        }
+        control->index = index;
+        pod_control_create_next(control, NULL);
+        control->index = NULL;
+    }
+    if (waits_by_index && work->status.back_off)
+        work->status.back_off->replace_at = first_retry == NEVER ? NO_TIME : first_retry;
+}
+
 static void scale_up(PodControl *control, int32_t desired)
 {
     const Work *work = control->work;
-    replicas_scale_up(
-        control, desired - (awaits_exits(work->binding) ? work->sets[0].counts.terminating : 0));
+    const PodCounts *counts = &work->sets[0].counts;
+    desired -= awaits_exits(work->binding) ? counts->terminating : 0;
+    if (job_tells_indexes_apart(binding_workload(work->binding)))
+        start_indexes(control, desired - counts->active);
+    else
+        replicas_scale_up(control, desired);
+}
+
+/* No more pods run than are left to succeed, which a member that is being left may lessen. */
+static void scale_down(Engine *engine, Work *work, unsigned set)
+{
+    const Binding *binding = work->binding;
+    replicas_scale_down(engine, work, set);
+    int64_t surplus = work->status.meets_success_policy ? work->sets[set].counts.active : 0;
+    if (surplus == 0 && work->target.assigned && binding->work_count > 1 &&
+        binding->progress.succeeded > 0)
+        surplus = (int64_t)workload_active_pods(binding, set) - workload_pods_left(binding, set);
+    if (surplus > 0)
+        replicas_delete(engine, work, set, surplus);
 }
 
 static int32_t completions(const Binding *binding, G_GNUC_UNUSED unsigned set)
@@ -29,26 +73,29 @@ static Time deadline(const Binding *binding)
                : NEVER;
 }
 
-/* In one member. Those that it had before it came to any member count in each. */
-static int64_t most_failures(const Binding *binding)
+static bool meets_success_policy(const Binding *binding)
 {
-    int64_t most = 0, earlier = binding->progress.failures;
+    bool any = false;
     FOR_EACH_WORK (work, binding) {
-        most = greater(most, work_failures(work));
-        earlier -= work_failures(work);
+        if (work->target.assigned && work->sets[0].spec.count > 0 &&
+            !work->status.meets_success_policy)
+            return false;
+        any |= work->status.meets_success_policy;
     }
-    return most + earlier;
+    return any;
 }
 
 static WorkloadOutcome outcome(Engine *engine, const Binding *binding)
 {
-    int32_t limit = binding_workload(binding)->backoff_limit;
-    const char *why = NULL;
-    if (deadline(binding) <= engine->now)
+    const WorkloadProgress *progress = &binding->progress;
+    const char *why =
+        progress->failures > 0 || progress->failed_indexes > 0 ? job_failure(binding) : NULL;
+    if (!why && binding_workload(binding)->policy && meets_success_policy(binding))
+        return (WorkloadOutcome){true, BINDING_FINISHED,
+                                 "SuccessPolicy: a rule of its successPolicy is met"};
+    if (!why && deadline(binding) <= engine->now)
         why = "DeadlineExceeded: Job was active longer than specified deadline";
-    else if (binding->progress.failures > limit && most_failures(binding) > limit)
-        why = "BackoffLimitExceeded: Job has reached the specified backoff limit";
-    else if (engine->instant_pods > 0)
+    if (!why && engine->instant_pods > 0)
         why = rounds_check_job(engine, binding);
     return (WorkloadOutcome){why != NULL, BINDING_FAILED, why};
 }
@@ -56,8 +103,9 @@ static WorkloadOutcome outcome(Engine *engine, const Binding *binding)
 const WorkloadOps job_ops = {
     .kind = KIND_JOB,
     .runs_to_completion = true,
-    .scale_down = replicas_scale_down,
+    .scale_down = scale_down,
     .scale_up = scale_up,
+    .pod_failed = job_pod_failed,
     .completions = completions,
     .awaits_exits = awaits_exits,
     .outcome = outcome,

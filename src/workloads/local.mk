@@ -5,6 +5,8 @@ libberth_a_SOURCES += \
 	src/workloads/deletion_order.c src/workloads/deletion_order.h \
 	src/workloads/deployment.c src/workloads/deployment.h \
 	src/workloads/job.c \
+	src/workloads/job_failures.c src/workloads/job_failures.h \
+	src/workloads/job_indexes.c src/workloads/job_indexes.h \
 	src/workloads/pod_control.c src/workloads/pod_control.h \
 	src/workloads/progress.c src/workloads/progress.h \
 	src/workloads/registry.c src/workloads/registry.h \

@@ -6,12 +6,14 @@
 #include "state/bindings.h"
 #include "state/status.h"
 #include "templates/shapes.h"
+#include "workloads/job_indexes.h"
 #include "workloads/usage.h"
 
 static int64_t live_pods(const Engine *engine)
 {
     const int64_t *pods = engine->tally.pods;
-    return pods[POD_GATED] + pods[POD_PENDING] + pods[POD_RUNNING] + pods[POD_TERMINATING];
+    return pods[POD_GATED] + pods[POD_PENDING] + pods[POD_RUNNING] + pods[POD_LOST] +
+           pods[POD_TERMINATING];
 }
 
 /* Past the pods of other owners with the same name, and of a deleted one. */
@@ -82,8 +84,10 @@ G_GNUC_NO_INLINE static bool prepare(PodControl *control)
         return false;
     if (!control->shape)
         control->shape = shape_of_template(control);
-    if (!control->shape)
+    if (!control->shape) {
+        control->work->status.lacks_pod = true;
         return false;
+    }
     if (!binding->spec.ops->is_bare_pod) {
         control->names_may_be_taken = has_rivals(engine, binding, control->set);
         if (binding->has_kin)
@@ -143,7 +147,10 @@ void pod_control_create(PodControl *control, uint32_t ordinal, Node *tied_to)
                         .set = (uint8_t)control->set,
                         .tied = tied_to != NULL,
                         .outdated = control->is_outdated};
-    pod_launch(engine, pod_new(engine, &origin));
+    Pod *pod = pod_new(engine, &origin);
+    if (G_UNLIKELY(control->index))
+        job_index_begin(control->work, control->index, pod);
+    pod_launch(engine, pod);
 }
 
 void pod_control_create_next(PodControl *control, Node *tied_to)
@@ -152,4 +159,15 @@ void pod_control_create_next(PodControl *control, Node *tied_to)
     while (control->names_may_be_taken && is_taken(control, *next))
         ++*next;
     pod_control_create(control, (*next)++, tied_to);
+}
+
+PodControl pod_control_for_earlier(const PodControl *control, const Shape *earlier)
+{
+    Engine *engine = control->engine;
+    PodControl outdated = {
+        engine,        control->set,        control->coverage,
+        control->work, .is_outdated = true, .ignores_back_off = control->ignores_back_off};
+    outdated.shape =
+        work_gated_shape(engine, control->work, shape_with_gates(engine->pool, earlier, (Syms){0}));
+    return outdated;
 }

@@ -15,6 +15,7 @@ struct PodControl {
     Coverage *coverage;
     Work *work;
     const Shape *shape; /* unless one is given, that of the member's template */
+    OpenIndex *index;   /* that the next pod of a Job takes; or NULL */
     bool is_outdated;
     bool ignores_back_off;
     bool is_prepared;
@@ -35,4 +36,8 @@ bool pod_control_may_create(PodControl *control); /* ask before each pod */
 bool pod_control_name_is_taken(const PodControl *control, uint32_t ordinal);
 void pod_control_create(PodControl *control, uint32_t ordinal, Node *tied_to);
 void pod_control_create_next(PodControl *control, Node *tied_to);
+
+/* For the same work, with pods like one of an earlier template. */
+PodControl pod_control_for_earlier(const PodControl *control, const Shape *earlier);
+
 #endif

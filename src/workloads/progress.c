@@ -3,11 +3,14 @@
 #include "state/bindings.h"
 #include "state/status.h"
 #include "workloads/back_off.h"
+#include "workloads/job_indexes.h"
 
 void workload_take_status(Binding *binding)
 {
     binding->progress.succeeded = binding_workload(binding)->succeeded;
     binding->progress.failures = binding_workload(binding)->failed;
+    binding->progress.failed_indexes =
+        index_ranges_count(binding_workload(binding)->failed_indexes);
 }
 
 void workload_keep_loaded_pods(Work *work)
@@ -15,6 +18,9 @@ void workload_keep_loaded_pods(Work *work)
     const Binding *binding = work->binding;
     if (binding->progress.succeeded > 0 && binding->spec.ops->runs_to_completion)
         work->sets[0].status.succeeded = binding->progress.succeeded / (int32_t)binding->work_count;
+    if (binding->progress.failed_indexes > 0)
+        work->sets[0].status.failed_indexes =
+            binding->progress.failed_indexes / (int32_t)binding->work_count;
     FOR_EACH_SET (set, work)
         work->sets[set].status.spare =
             MAX(0, work->sets[set].counts.active - work->sets[set].spec.count);
@@ -23,8 +29,14 @@ void workload_keep_loaded_pods(Work *work)
 void workload_pod_succeeded(Engine *engine, const Pod *pod)
 {
     Binding *binding = pod->work->binding;
-    pod->work->sets[pod->set].status.succeeded++;
-    binding->progress.succeeded++;
+    if (binding->spec.ops->runs_to_completion && job_tells_indexes_apart(binding_workload(binding)))
+        job_index_succeed(pod);
+    /* A member that is being left may complete the same work as the one that took it over. */
+    if (!binding->spec.ops->runs_to_completion || workload_pods_left(binding, pod->set) > 0 ||
+        binding_workload(binding)->completions < 0) {
+        pod->work->sets[pod->set].status.succeeded++;
+        binding->progress.succeeded++;
+    }
     engine->instant_pods += pod->started == engine->now;
     back_off_pod_succeeded(pod->work);
     if (binding->status.first_started_at == NO_TIME)
@@ -33,9 +45,11 @@ void workload_pod_succeeded(Engine *engine, const Pod *pod)
         binding_enqueue(engine, binding, REASON_PROGRESS);
 }
 
-void workload_pod_lost(const Pod *pod)
+void workload_pod_stopped(const Pod *pod)
 {
     pod->work->status.winds_down = false;
+    if (pod->work->status.indexes && !pod->fails_at_exit)
+        job_index_give_back(pod);
 }
 
 void workload_resume_everywhere(Binding *binding)
@@ -88,7 +102,7 @@ int32_t workload_pods_left(const Binding *binding, unsigned set)
 {
     if (binding_is_duplicated(binding))
         return INT32_MAX;
-    int32_t succeeded = pods_succeeded(binding, set);
+    int32_t succeeded = pods_succeeded(binding, set) + binding->progress.failed_indexes;
     return pods_left(binding, set, succeeded, succeeded ? workload_active_pods(binding, set) : 0);
 }
 
@@ -96,7 +110,9 @@ int32_t copy_pods_left(const Binding *binding, const Work *work, unsigned set)
 {
     if (!work)
         return pods_left(binding, set, 0, 0);
-    return pods_left(binding, set, work->sets[set].status.succeeded, work->sets[set].counts.active);
+    const WorkSet *own = &work->sets[set];
+    return pods_left(binding, set, own->status.succeeded + own->status.failed_indexes,
+                     own->counts.active);
 }
 
 int32_t workload_pods_to_begin(const Binding *binding, unsigned set)
@@ -117,30 +133,38 @@ int32_t workload_replicas(const Binding *binding)
     return MIN(binding_workload(binding)->replicas, left);
 }
 
-static bool set_is_ready(const Binding *binding, unsigned set)
+static bool set_is_running(const Binding *binding, unsigned set)
 {
     int32_t to_begin = workload_pods_to_begin(binding, set);
     FOR_EACH_WORK (work, binding) {
         const WorkSet *there = &work->sets[set];
-        int32_t ready = there->counts.ready;
+        int32_t running = there->counts.bound - there->counts.lost;
         if (work->target.assigned &&
-            (ready < there->counts.active ||
-             (ready < there->spec.count && ready < work_pods_desired(work, set, to_begin))))
+            (running < there->counts.active || work->status.lacks_pod ||
+             (running < there->spec.count && running < work_pods_desired(work, set, to_begin))))
             return false;
     }
     return true;
 }
 
-bool workload_is_ready(const Engine *engine, const Binding *binding)
+bool workload_is_running(const Engine *engine, const Binding *binding)
 {
     FOR_EACH_SET (set, binding)
-        if (!set_is_ready(binding, set))
+        if (!set_is_running(binding, set))
             return false;
-    if (binding->spec.ops->is_ready)
+    if (binding->spec.ops->is_whole)
         FOR_EACH_WORK (work, binding)
-            if (work->target.assigned && !binding->spec.ops->is_ready(engine, work))
+            if (work->target.assigned && !binding->spec.ops->is_whole(engine, work))
                 return false;
     return true;
+}
+
+bool workload_is_ready(const Engine *engine, const Binding *binding)
+{
+    FOR_EACH_WORK (work, binding)
+        if (work->target.assigned && work_counts(work).ready < work_counts(work).active)
+            return false;
+    return workload_is_running(engine, binding);
 }
 
 static bool set_is_complete(const Binding *binding, unsigned set)
@@ -156,13 +180,18 @@ static bool set_is_complete(const Binding *binding, unsigned set)
     return any;
 }
 
+bool workload_is_complete(const Binding *binding)
+{
+    bool is_complete = binding->progress.succeeded > 0 || binding->spec.ops->runs_to_completion;
+    FOR_EACH_SET (set, binding)
+        is_complete = is_complete && set_is_complete(binding, set);
+    return is_complete;
+}
+
 WorkloadOutcome workload_outcome(Engine *engine, const Binding *binding)
 {
     const WorkloadOps *ops = binding->spec.ops;
-    bool is_complete = binding->progress.succeeded > 0 || ops->runs_to_completion;
-    FOR_EACH_SET (set, binding)
-        is_complete = is_complete && set_is_complete(binding, set);
-    if (is_complete)
+    if (workload_is_complete(binding) && binding->progress.failed_indexes == 0)
         return (WorkloadOutcome){true, BINDING_FINISHED, NULL};
     return ops->outcome ? ops->outcome(engine, binding) : (WorkloadOutcome){0};
 }

@@ -9,7 +9,7 @@ void workload_take_status(Binding *binding); /* the counts of ended pods that it
 void workload_keep_loaded_pods(Work *work);  /* also those beyond what was dispatched */
 
 void workload_pod_succeeded(Engine *engine, const Pod *pod);
-void workload_pod_lost(const Pod *pod);
+void workload_pod_stopped(const Pod *pod);
 void workload_resume_everywhere(Binding *binding); /* no member winds down any longer */
 void work_forget_spare_pods(Work *work);
 
@@ -26,13 +26,18 @@ int32_t workload_pods_to_begin(const Binding *binding, unsigned set);
 static inline int32_t work_pods_desired(const Work *work, unsigned set, int32_t to_begin)
 {
     const WorkSet *there = &work->sets[set];
+    if (work->status.meets_success_policy)
+        return 0;
     if (binding_is_duplicated(work->binding))
         return (int32_t)lesser(there->spec.count, copy_pods_left(work->binding, work, set));
     return (int32_t)MIN(there->spec.count, (int64_t)there->counts.active + to_begin);
 }
 
 int32_t workload_replicas(const Binding *binding); /* what a pass would ask for now */
-bool workload_is_ready(const Engine *engine, const Binding *binding);
+bool workload_is_running(const Engine *engine,
+                         const Binding *binding); /* each pod is on a node that is up */
+bool workload_is_ready(const Engine *engine, const Binding *binding); /* and is ready */
+bool workload_is_complete(const Binding *binding);                    /* no pod is left to run */
 WorkloadOutcome workload_outcome(Engine *engine, const Binding *binding);
 
 /* When its outcome may change by itself; or NEVER. */

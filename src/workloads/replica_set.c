@@ -5,20 +5,24 @@
 #include "workloads/pod_control.h"
 #include "workloads/update.h"
 
+void replicas_delete(Engine *engine, Work *work, unsigned set, int64_t count)
+{
+    g_autoptr(GPtrArray) pods = g_ptr_array_sized_new((guint)work->sets[set].counts.active);
+    FOR_EACH_POD (pod, work)
+        if (pod->set == set && pod_is_active(pod))
+            g_ptr_array_add(pods, pod);
+    pods_to_delete(work, pods, count);
+    FOR_EACH_IN (Pod, pod, pods)
+        pod_evict(engine, pod, "moved off its member");
+}
+
 void replicas_scale_down(Engine *engine, Work *work, unsigned set)
 {
     WorkSet *own = &work->sets[set];
     int32_t beyond = own->counts.active - own->spec.count;
     own->status.spare = CLAMP(beyond, 0, own->status.spare);
-    if (beyond <= own->status.spare)
-        return;
-    g_autoptr(GPtrArray) pods = g_ptr_array_sized_new((guint)own->counts.active);
-    FOR_EACH_POD (pod, work)
-        if (pod->set == set && pod_is_active(pod))
-            g_ptr_array_add(pods, pod);
-    pods_to_delete(work, pods, beyond - own->status.spare);
-    FOR_EACH_IN (Pod, pod, pods)
-        pod_evict(engine, pod, "moved off its member");
+    if (beyond > own->status.spare)
+        replicas_delete(engine, work, set, beyond - own->status.spare);
 }
 
 void replicas_scale_up(PodControl *control, int32_t desired)

@@ -24,6 +24,7 @@ static int32_t scale_up_set(Binding *binding, PodControl *control)
     unsigned set = control->set;
     int32_t to_begin = workload_pods_to_begin(binding, set);
     FOR_EACH_WORK (work, binding) {
+        work->status.lacks_pod &= set > 0;
         if (!has_something_to_do(work, set, to_begin))
             continue;
         int32_t before = work->sets[set].counts.active;

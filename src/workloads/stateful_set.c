@@ -42,7 +42,7 @@ static bool awaits_others(const Work *work, const Pod *last)
 {
     int32_t kept = 0;
     FOR_EACH_POD (pod, work) {
-        if (pod != last && !pod_is_ready(pod) && (!pod_is_ready(last) || !is_surplus(pod)))
+        if (pod != last && !pod->available && (!last->available || !is_surplus(pod)))
             return true;
         kept += is_among_first(pod, work->sets[0].spec.count);
     }
@@ -75,28 +75,37 @@ static GPtrArray *pods_by_place(const Work *work)
     return pods;
 }
 
-/* In turn, a pod waits for those before it, and for none after it. */
-static void fill_gaps(PodControl *control, int32_t desired)
+/* The first place that gets the present template. */
+static int32_t partition_of(const Work *work)
 {
-    Work *work = control->work;
-    bool in_turn = goes_in_turn(work);
+    return binding_workload(work->binding)->partition;
+}
+
+/* In turn, a pod waits for those before it, and for none after it. */
+static void fill_gaps(PodControl *present, int32_t desired)
+{
+    Work *work = present->work;
+    const WorkSet *own = &work->sets[0];
     int32_t missing = desired;
     FOR_EACH_POD (pod, work)
-        missing -= pod_is_active(pod) && is_among_first(pod, work->sets[0].spec.count);
+        missing -= pod_is_active(pod) && is_among_first(pod, own->spec.count);
     if (missing <= 0)
         return;
+    const Shape *revision = work->status.current_revision;
+    PodControl earlier = revision ? pod_control_for_earlier(present, revision) : *present;
     g_autoptr(GPtrArray) pods = pods_by_place(work);
-    for (int32_t place = 0; place < work->sets[0].spec.count && missing > 0; place++) {
+    bool in_turn = goes_in_turn(work);
+    for (int32_t place = 0; place < own->spec.count && missing > 0; place++) {
+        PodControl *control = revision && place < partition_of(work) ? &earlier : present;
         const Pod *pod = pods->pdata[place];
-        int32_t ready = work->sets[0].counts.ready;
+        int32_t available = own->counts.available;
         if (!pod && !pod_control_may_create(control))
             return;
         if (!pod && !pod_control_name_is_taken(control, ordinal_at(work, place))) {
             pod_control_create(control, ordinal_at(work, place), NULL);
             missing--;
         }
-        bool is_ready = pod ? pod_is_ready(pod) : work->sets[0].counts.ready > ready;
-        if (in_turn && !is_ready)
+        if (in_turn && !(pod ? pod->available : own->counts.available > available))
             return;
     }
 }
@@ -106,17 +115,17 @@ static void fill_gaps(PodControl *control, int32_t desired)
 static void replace_one(Engine *engine, Work *work, int32_t desired)
 {
     if (goes_in_turn(work) &&
-        (work->sets[0].counts.ready != work->sets[0].counts.active ||
+        (work->sets[0].counts.available != work->sets[0].counts.active ||
          work->sets[0].counts.active != desired || work->sets[0].counts.terminating > 0))
         return;
     g_autoptr(GPtrArray) pods = pods_by_place(work);
-    for (int32_t place = work->sets[0].spec.count; place-- > 0;) {
+    for (int32_t place = work->sets[0].spec.count; place-- > partition_of(work);) {
         Pod *pod = pods->pdata[place];
         if (pod && pod->outdated) {
             pod_terminate(engine, pod);
             return;
         }
-        if (pod ? !pod_is_ready(pod) : work->sets[0].counts.active < desired)
+        if (pod ? !pod->available : work->sets[0].counts.active < desired)
             return;
     }
 }
@@ -126,11 +135,25 @@ static void scale_up(PodControl *control, int32_t desired)
     Work *work = control->work;
     bool rolls = work_rolls_by(work, UPDATE_ROLLING);
     /* When its hold is lifted, room is found for the present template alone. */
-    if (rolls && binding_is_tentative(work->binding))
-        delete_outdated_pods(control->engine, work, 0, work->sets[0].counts.ready);
+    if (rolls && binding_is_tentative(work->binding) && partition_of(work) == 0)
+        delete_outdated_pods(control->engine, work, 0, work->sets[0].counts.available);
     fill_gaps(control, desired);
     if (rolls)
         replace_one(control->engine, work, desired);
+    /* As in completeRollingUpdate. */
+    const PodCounts *counts = &work->sets[0].counts;
+    if (counts->outdated == 0 && counts->terminating == 0 && counts->ready == desired &&
+        counts->active == desired)
+        work->status.current_revision = NULL;
+}
+
+static void template_changed(Engine *engine, Work *work, const Shape *earlier)
+{
+    const Shape *current = work->status.current_revision ? work->status.current_revision : earlier;
+    bool is_back = current && labels_get(current->labels, SYM_REVISION_HASH) ==
+                                  work_template_hash(engine, work, 0);
+    work->status.current_revision =
+        is_back || binding_workload(work->binding)->strategy != UPDATE_ROLLING ? NULL : current;
 }
 
 static bool awaits_exits(G_GNUC_UNUSED const Binding *binding)
@@ -143,6 +166,7 @@ const WorkloadOps stateful_set_ops = {
     .has_stable_names = true,
     .scale_down = scale_down,
     .scale_up = scale_up,
+    .template_changed = template_changed,
     .surplus = surplus,
     .awaits_exits = awaits_exits,
 };

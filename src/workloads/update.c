@@ -1,5 +1,6 @@
 #include "workloads/update.h"
 
+#include "member/pod_timers.h"
 #include "member/pods.h"
 #include "templates/member_copy.h"
 #include "templates/shapes.h"
@@ -21,11 +22,11 @@ static void mark_outdated(Engine *engine, Work *work, unsigned set)
             pod_set_outdated(pod, labels_get(pod->shape->labels, label) != hash);
 }
 
-void work_take_template(Engine *engine, Work *work)
+void work_take_template(Engine *engine, Work *work, const Shape *earlier)
 {
     const Binding *binding = work->binding;
     if (binding->spec.ops->template_changed)
-        binding->spec.ops->template_changed(engine, work);
+        binding->spec.ops->template_changed(engine, work, earlier);
     if (binding_workload(binding)->strategy == UPDATE_ON_DELETE)
         return;
     work_forget_spare_pods(work);
@@ -33,8 +34,39 @@ void work_take_template(Engine *engine, Work *work)
         mark_outdated(engine, work, set);
 }
 
+void work_arrive(Work *work)
+{
+    const Binding *binding = work->binding;
+    const Object *workload = binding->spec.workload;
+    bool is_given = workload && workload->uid && !binding->status.announced;
+    work->status.lacks_replica_set = workload && binding_workload(binding)->paused && !is_given &&
+                                     !work->pods.first && work->sets[0].status.next_ordinal == 0;
+}
+
+void workload_follow_spec(Engine *engine, Binding *binding, const WorkloadSpec *was)
+{
+    const WorkloadSpec *spec = binding_workload(binding);
+    FOR_EACH_WORK (work, binding) {
+        work->status.lacks_replica_set &= spec->paused != 0;
+        if (spec->min_ready != was->min_ready)
+            FOR_EACH_POD (pod, work)
+                if (pod->state == POD_RUNNING)
+                    pod_review(engine, pod);
+    }
+}
+
+void work_resume_update(Work *work)
+{
+    work_forget_spare_pods(work);
+    if (work->binding->spec.ops->has_stable_names)
+        FOR_EACH_POD (pod, work)
+            if (pod->outdated && !work->status.current_revision)
+                work->status.current_revision = pod->shape;
+}
+
 void work_cancel_update(Work *work)
 {
+    work->status.current_revision = NULL;
     g_clear_pointer(&work->status.replica_sets, g_array_unref);
     if (work_is_rolling(work))
         FOR_EACH_POD (pod, work)

@@ -3,8 +3,13 @@
 #define BERTH_WORKLOADS_UPDATE_H
 #include "state/options.h"
 
-/* The member has been sent the workload's present template. */
-void work_take_template(Engine *engine, Work *work);
+void work_arrive(Work *work); /* the member has been sent the workload */
+void workload_follow_spec(Engine *engine, Binding *binding, const WorkloadSpec *was);
+
+/* The member has been sent the workload's present template. See `template_changed` for `earlier`.
+ */
+void work_take_template(Engine *engine, Work *work, const Shape *earlier);
+void work_resume_update(Work *work); /* it was loaded with outdated pods */
 void work_cancel_update(Work *work); /* all its pods have been told to stop */
 
 Sym work_template_hash(Engine *engine, const Work *work, unsigned set); /* of the present one */

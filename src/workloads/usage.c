@@ -32,7 +32,18 @@ static void add_pods(LargerPods *larger, Amounts size, bool may_be_loaded, int64
     larger->excess = amounts_plus(pool, larger->excess, excess);
 }
 
-static LargerPods larger_pods_of(Pool *pool, const Work *work, unsigned set, Amounts request)
+static int32_t missing_below_partition(const Work *work, int32_t count)
+{
+    const WorkloadSpec *spec = binding_workload(work->binding);
+    int32_t below = MIN(count, spec->partition), missing = below;
+    FOR_EACH_POD (pod, work)
+        missing -=
+            pod_is_active(pod) && pod->ordinal - (uint32_t)spec->first_ordinal < (uint32_t)below;
+    return missing;
+}
+
+static LargerPods larger_pods_of(Pool *pool, const Work *work, unsigned set, int32_t count,
+                                 Amounts request)
 {
     LargerPods larger = {pool, request, work->binding->sets[set].admission.largest_request,
                          .largest = request};
@@ -56,6 +67,10 @@ static LargerPods larger_pods_of(Pool *pool, const Work *work, unsigned set, Amo
         FOR_EACH_REPLICA_SET (old, work->status.replica_sets)
             if (old->is_old)
                 add_pods(&larger, old->shape->request, true, deployment_pods_missing(work, old));
+    /* So does a StatefulSet, below its partition. */
+    if (work->status.current_revision)
+        add_pods(&larger, work->status.current_revision->request, true,
+                 missing_below_partition(work, count));
     return larger;
 }
 
@@ -73,11 +88,11 @@ SetUsage work_usage(Engine *engine, const Work *work, unsigned set, WorkPhase ph
         return (SetUsage){0};
 
     SetUsage charge = {.pods = (int64_t)count + surplus, .largest = request};
-    if (!work->status.replica_sets &&
+    if (!work->status.replica_sets && !work->status.current_revision &&
         (there->counts.active == 0 || there->common_request == request.at))
         return charge;
     Pool *pool = engine->pool;
-    LargerPods larger = larger_pods_of(pool, work, set, request);
+    LargerPods larger = larger_pods_of(pool, work, set, count, request);
     if (larger.excess.count == 0)
         return charge;
     /* Either sum is an upper bound on any so many of its pods. */

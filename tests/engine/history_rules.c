@@ -99,22 +99,24 @@ const Rule history_rules[] = {
     {"template", "template: {metadata: {labels: {app: $own_app, of: $name}}, spec: {$pod_spec}}"},
     {"metadata", "metadata: {name: $name, labels: {$queued<||||||||||berth.sim/cluster: $member, >"
                  "app: $own_app}, annotations: "
-                 "{$checked$lifetime$storage<||||||||||berth.sim/suspend: 'true', >"
+                 "{$checked$lifetime$storage$starts<||||||||||berth.sim/suspend: 'true', >"
                  "<||||||||berth.sim/delete-at: $moment, >berth.sim/arrive-at: $arrival}}"},
     {"in_queue", "kueue.x-k8s.io/queue-name: $queue, <|||||kueue.x-k8s.io/priority-class: rush, >"},
     {"with_checks", "berth.sim/admission-checks: '$check<|||,$check>', "},
     {"storage", ""},
+    {"starts", ""},
+    {"staging", ""},
+    {"job_policy", "<|completions: $replicas, ><|||||podReplacementPolicy: Failed, >"},
     {"runs", "<|berth.sim/run-for: <30|100|400>, >"},
     {"moment", "<100|200|300|500|700>"},
     {"replicas", "<1|1|2|2|3|4|6>"},
-    {"owner",
-     "$metadata, spec: {replicas: $replicas, selector: {matchLabels: {of: $name}}, $template"},
+    {"owner", "$metadata, spec: {replicas: $replicas, $staging selector: {matchLabels: {of: "
+              "$name}}, $template"},
     {"backoff", "<||backoffLimit: <0|1|2>, >"},
     {"job_pod_spec", "$pod_spec"},
     {"job",
-     "{apiVersion: batch/v1, kind: Job, $metadata, spec: {parallelism: $replicas, <|completions: "
-     "$replicas, ><||||||||||suspend: true, ><||||||||activeDeadlineSeconds: 250, >$backoff"
-     "<|||||podReplacementPolicy: Failed, >template: "
+     "{apiVersion: batch/v1, kind: Job, $metadata, spec: {parallelism: $replicas, $job_policy"
+     "<||||||||||suspend: true, ><||||||||activeDeadlineSeconds: 250, >$backoff template: "
      "{metadata: {labels: {app: $own_app}}, spec: {restartPolicy: Never, $job_pod_spec}}}}"},
     {"pod",
      "{apiVersion: v1, kind: Pod, $metadata, spec: {<$pod_spec|$pod_spec|$pod_spec|nodeName: "
@@ -149,7 +151,8 @@ const Rule history_rules[] = {
                    "$a_pod", "metadata: {labels: {app: $app}}") "><|, cluster: $member>"},
     {"scale", PATCH("$target", "spec: {$size_field: <0|$replicas|$replicas|$replicas>}")},
     {"roll", PATCH("$target", "spec: {template: {spec: {$containers}}}")},
-    {"on_node", "<fail: node/$node|recover: node/$node|drain: node/$node|delete: node/$node|"
+    {"on_node", "<fail: node/$node<|, outOfService: true>|recover: node/$node|drain: "
+                "node/$node|delete: node/$node|"
                 "apply: $new_node|$cordon|$mark|$mark|$resize>"},
     {"resize", PATCH("nodepool/$member-big", "spec: {count: <0|1|2|3>}")},
     {"cordon", PATCH("node/$node", "spec: {unschedulable: <true|false>}")},

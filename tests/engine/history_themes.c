@@ -83,6 +83,34 @@ static const Rule node_evictions[] = {
     {0},
 };
 
+static const Rule slow_starts[] = {
+    {"starts", "<|berth.sim/ready-after: <5|20|90>, |berth.sim/ready-after: <20|never>, >"},
+    {"staging", "<||minReadySeconds: <10|45>,>"},
+    {"slow_update",
+     PATCH(
+         "$target",
+         "spec: {template: {metadata: {annotations: {berth.sim/ready-after: <'0'|'30'|never>}}}}")},
+    {"stage", PATCH("$target", "spec: {<paused: <true|true|false>|minReadySeconds: "
+                               "<0|30>|updateStrategy: {rollingUpdate: {partition: <0|1|2>}}>}")},
+    {"release_pod", PATCH("$a_pod", "metadata: {labels: {of: nobody}}") ", cluster: $this_member"},
+    {"budget", "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: some}, spec: "
+               "{selector: {matchLabels: {app: $app}}, <minAvailable: <1|50%>|maxUnavailable: "
+               "1><|, unhealthyPodEvictionPolicy: AlwaysAllow>}}"},
+    {0},
+};
+
+static const Rule dead_nodes[] = {
+    {"failure_rule", "{action: <Ignore|Count|FailJob>, <onPodConditions: [{type: "
+                     "DisruptionTarget}]|onExitCodes: {operator: In, values: [137]}>}"},
+    {"by_index", "completionMode: Indexed, completions: <3|4|8>, <backoffLimitPerIndex: <0|1>, "
+                 "<|maxFailedIndexes: 1, >|successPolicy: {rules: [{<succeededCount: "
+                 "2|succeededIndexes: '0,2'>}]}, >"},
+    {"job_policy", "<|completions: $replicas, |$by_index|$by_index><|podFailurePolicy: {rules: "
+                   "[$failure_rule]}, >"},
+    {"fail_both", "batch: [{fail: $this_node}, {fail: node/$this_member-<big-1|small-0>}]"},
+    {0},
+};
+
 #define MEMBER_TAINTS(member, taints) PATCH("cluster/" member, "spec: {taints: [" taints "]}")
 #define EVICTING "{key: special, effect: NoExecute}"
 
@@ -162,6 +190,18 @@ const Theme history_themes[] = {
      .kind = "job",
      .episode = "<$evicting_taint$intrusion;$clear_node|drain: $this_node$intrusion;$clear_node|"
                 "fail: $this_node;recover: $this_node|$less_disk|$critical_pod>"},
+    {.rules = slow_starts,
+     .one_in = 3,
+     .kind = "<deployment|deployment|statefulset|statefulset|daemonset>",
+     .objects = "$budget",
+     .episode = "<|$stage;><$slow_update|$roll><|;$stage>$intrusion<||;$scale|;$release_pod|;drain:"
+                " $this_node><|;$stage>"},
+    {.rules = dead_nodes,
+     .one_in = 3,
+     .kind = "<job|job|statefulset|deployment>",
+     .episode =
+         "<fail: $this_node|$fail_both|drain: $this_node>$intrusion<|;$on_pod|;$scale><|;recover: "
+         "$this_node|;fail: $this_node, outOfService: true|;delete: $this_node>"},
     {.rules = outages,
      .one_in = 4,
      .needs_members = true,

@@ -3,6 +3,7 @@
 
 #include "engine/quota_invariants.h"
 #include "state/state.h"
+#include "state/workload_ops.h"
 
 #include <stdarg.h>
 
@@ -186,17 +187,50 @@ static void check_member(Watch *watch, Engine *engine, Cluster *cluster)
         check_ports(watch, cluster_nodes(cluster)[i]);
 }
 
-static void check_set(Watch *watch, const Work *work, unsigned set, Tally *tally)
+static void check_health(Watch *watch, const Pod *pod, bool is_down, Time now)
+{
+    const WorkloadSpec *owner = binding_workload(pod->work->binding);
+    bool is_up = pod->state == POD_RUNNING && pod->ready_at <= now;
+    watch_require(watch, pod->lost == is_down, "a pod is lost while its node is down: %s",
+                  pod_name(pod).text);
+    watch_require(watch,
+                  is_down ? !pod->ready || (is_up && pod->node->outage == OUTAGE_UNNOTICED)
+                          : pod->ready == is_up,
+                  "a pod is ready in its time: %s", pod_name(pod).text);
+    watch_require(watch,
+                  pod->available ==
+                      (pod->ready && pod->ready_at + (owner ? owner->min_ready : 0) <= now),
+                  "a pod is available in its time: %s", pod_name(pod).text);
+    watch_require(watch, !is_down || pod->node->outage != OUTAGE_OUT_OF_SERVICE,
+                  "a node that is out of service has no pods: %s", pod_name(pod).text);
+}
+
+static void check_indexes(Watch *watch, const Work *work)
+{
+    int32_t running = 0;
+    FOR_EACH_POD (pod, work)
+        running += pod->state <= POD_RUNNING || pod->fails_at_exit;
+    watch_require(watch,
+                  binding_has_ended(work->binding) ||
+                      g_tree_nnodes(work->status.indexes->running) == running,
+                  "each pod of a Job has one index: %s", work->binding->name);
+}
+
+static void check_set(Watch *watch, const Work *work, unsigned set, Tally *tally, Time now)
 {
     PodCounts recount = {0};
     const Amount *common = work->sets[set].common_request;
     FOR_EACH_POD (pod, work) {
         if (pod->set != set)
             continue;
-        tally->pods[pod->state]++;
+        bool is_down = pod->bound && pod->node && node_is_down(pod->node);
+        tally->pods[is_down && pod->state == POD_RUNNING ? POD_LOST : pod->state]++;
+        check_health(watch, pod, is_down, now);
         recount.active += pod->state <= POD_RUNNING;
         recount.bound += pod->state == POD_RUNNING;
-        recount.ready += pod->state == POD_RUNNING;
+        recount.ready += pod->ready;
+        recount.available += pod->available;
+        recount.lost += is_down && pod->state == POD_RUNNING;
         recount.terminating += pod->state == POD_TERMINATING;
         recount.outdated += pod->outdated;
         watch_require(watch,
@@ -216,10 +250,16 @@ static bool waits_for_something(const Engine *engine, const Binding *binding)
 {
     FOR_EACH_WORK (work, binding)
         if (work_counts(work).bound < work_counts(work).active ||
-            work_counts(work).terminating > 0 || work_backs_off(work, engine->now))
+            work_counts(work).terminating > 0 || work_backs_off(work, engine->now) ||
+            work_counts(work).lost > 0 || work->status.lacks_replica_set ||
+            (binding->spec.ops->has_stable_names &&
+             work_counts(work).available < work_counts(work).bound))
             return true;
-    /* A bare pod that failed in one member is not replaced. */
-    return binding->status.note || binding_object(binding)->kind == KIND_POD;
+    /* A bare pod that failed in one member is not replaced, and one may have a StatefulSet's name.
+     */
+    return binding->status.note || binding_object(binding)->kind == KIND_POD ||
+           (binding->spec.ops->has_stable_names &&
+            g_hash_table_contains(engine->intake.numbered_pods, binding_workload_name(binding)));
 }
 
 static void check_phases(Watch *watch, const Binding *binding)
@@ -246,12 +286,19 @@ static void check_binding(Watch *watch, Engine *engine, const Binding *binding, 
     int32_t running = 0, lingering = 0;
     FOR_EACH_WORK (work, binding) {
         FOR_EACH_SET (set, work)
-            check_set(watch, work, set, tally);
+            check_set(watch, work, set, tally, engine->now);
+        if (work->status.indexes)
+            check_indexes(watch, work);
         *(is_lingering(work) ? &lingering : &running) += work_counts(work).bound;
     }
     watch_require(watch, running + lingering == binding->counts.bound,
                   "a binding's counts equal a recount: %s", name);
     check_phases(watch, binding);
+    const WorkloadSpec *spec = binding_workload(binding);
+    watch_require(watch,
+                  !spec || spec->completions < 0 || binding_is_duplicated(binding) ||
+                      binding->progress.succeeded <= MAX(spec->completions, spec->succeeded),
+                  "no Job exceeds its completions: %s", name);
     if (binding_is_deleted(binding)) {
         watch_require(watch,
                       running + lingering == 0 && !binding->admission.reservation &&

@@ -196,7 +196,7 @@ static void node_changes(History *history)
     if (!node)
         return;
     const Object *object = generate_node(&history->generator, node->object->name);
-    node->down = chance(history, 15);
+    node->outage = chance(history, 15) ? OUTAGE_OUT_OF_SERVICE : OUTAGE_NONE;
     cluster_update_node(node, object, ((const NodeSpec *)object->spec)->taints);
 }
 

@@ -8,6 +8,7 @@
 
 #define PREFIX "berth.sim/"
 #define CLAIM "propagationpolicy.karmada.io/"
+#define DELETION_COST "controller.kubernetes.io/pod-deletion-cost"
 
 typedef enum {
     ANNOTATION_ARRIVE_AT,
@@ -15,6 +16,7 @@ typedef enum {
     ANNOTATION_COPIES,
     ANNOTATION_ARRIVE_EVERY,
     ANNOTATION_RUN_FOR,
+    ANNOTATION_READY_AFTER,
     ANNOTATION_SUSPEND,
     ANNOTATION_ADMISSION_CHECKS,
     ANNOTATION_STORAGE_USED,
@@ -22,10 +24,12 @@ typedef enum {
     ANNOTATION_KUBELET,
 } Annotation;
 
-static const char annotation_names[] = "arrive-at delete-at copies arrive-every run-for suspend "
-                                       "admission-checks storage-used feature-gates kubelet";
+static const char annotation_names[] =
+    "arrive-at delete-at copies arrive-every run-for ready-after suspend "
+    "admission-checks storage-used feature-gates kubelet";
 
-static const Annotations no_notes = {.delete_at = NEVER, .run_for = NEVER, .copies = -1};
+static const Annotations no_notes = {
+    .delete_at = NEVER, .run_for = NEVER, .ready_after = NO_TIME, .copies = -1};
 
 static bool applies(Annotation annotation, Kind kind)
 {
@@ -41,7 +45,8 @@ static bool applies(Annotation annotation, Kind kind)
     case ANNOTATION_KUBELET:
         return kind == KIND_NODE;
     default:
-        return kind_is_workload(kind) || kind == KIND_RESOURCE_BINDING || kind == KIND_KARMADA;
+        return (annotation == ANNOTATION_READY_AFTER && kind == KIND_COUNT) ||
+               kind_is_workload(kind) || kind == KIND_RESOURCE_BINDING || kind == KIND_KARMADA;
     }
 }
 
@@ -63,6 +68,27 @@ static Syms read_checks(Decoder *decoder, Value *entry)
     return (Syms)LIST_SHARE(decoder->pool, checks, count);
 }
 
+static Time read_ready_after(Decoder *decoder, Value *entry)
+{
+    bool is_never = value_text(entry) && g_ascii_strcasecmp(value_text(entry), "never") == 0;
+    return is_never && field_text(decoder, entry, NULL)
+               ? NEVER
+               : field_duration(decoder, entry, NULL, NO_TIME);
+}
+
+/* This follows GetDeletionCostFromPodAnnotations. */
+static int64_t read_deletion_cost(Decoder *decoder, Value *map)
+{
+    const char *text = value_is(value_get(map, DELETION_COST), VALUE_STRING)
+                           ? field_text(decoder, map, DELETION_COST)
+                           : NULL;
+    gint64 cost = 0;
+    if (text && (text[0] == '+' || (text[0] == '0' && text[1]) ||
+                 !g_ascii_string_to_signed(text, 10, INT32_MIN, INT32_MAX, &cost, NULL)))
+        field_invalid(decoder, map, DELETION_COST, "must be a 32bit integer");
+    return cost;
+}
+
 static void read_annotation(Decoder *decoder, Value *entry, Annotation annotation,
                             Annotations *annotations)
 {
@@ -82,6 +108,9 @@ static void read_annotation(Decoder *decoder, Value *entry, Annotation annotatio
         break;
     case ANNOTATION_RUN_FOR:
         annotations->run_for = field_duration(decoder, entry, NULL, NEVER);
+        break;
+    case ANNOTATION_READY_AFTER:
+        annotations->ready_after = read_ready_after(decoder, entry);
         break;
     case ANNOTATION_SUSPEND:
         annotations->suspend = field_bool(decoder, entry, NULL, false);
@@ -190,6 +219,8 @@ const Annotations *annotations_read(Decoder *decoder, Value *metadata, Kind kind
             read_own(decoder, entry, kind, &annotations);
         else
             check_foreign(decoder, entry);
+    if (kind == KIND_POD || kind == KIND_COUNT)
+        annotations.deletion_cost = read_deletion_cost(decoder, map);
     if (kind_is_workload(kind) || kind == KIND_RESOURCE_BINDING)
         read_claim(decoder, metadata, kind, &annotations);
     if (annotations.arrive_every > 0 && annotations.copies < 0) {
@@ -236,6 +267,10 @@ void annotations_write(Arena *arena, Value *metadata, const Annotations *annotat
     write_time(arena, metadata, PREFIX "arrive-at", annotations->arrive_at, 0);
     write_time(arena, metadata, PREFIX "delete-at", annotations->delete_at, NEVER);
     write_time(arena, metadata, PREFIX "run-for", annotations->run_for, NEVER);
+    if (annotations->ready_after == NEVER)
+        write_annotation(arena, metadata, PREFIX "ready-after", true, "never");
+    else
+        write_time(arena, metadata, PREFIX "ready-after", annotations->ready_after, NO_TIME);
     write_annotation(arena, metadata, PREFIX "copies", false, NULL);
     write_annotation(arena, metadata, PREFIX "arrive-every", false, NULL);
     write_annotation(arena, metadata, PREFIX "suspend", annotations->suspend, "true");

@@ -151,11 +151,16 @@ void metadata_read(Decoder *decoder, Value *document, const KindInfo *info, Obje
     fields_known(decoder, metadata, metadata_fields);
 }
 
-Labels metadata_read_template(Decoder *decoder, Value *template)
+Labels metadata_read_template(Decoder *decoder, Value *template, const Annotations **annotations)
 {
     Value *metadata = field_map(decoder, template, "metadata");
     Labels labels = read_labels(decoder, metadata);
-    annotations_read(decoder, metadata, KIND_COUNT);
+    const Annotations *read = annotations_read(decoder, metadata, KIND_COUNT);
+    if (annotations)
+        *annotations = read;
+    else if (read->ready_after != NO_TIME)
+        field_warn(decoder, NULL, value_get(metadata, "annotations"), "berth.sim/ready-after",
+                   "has no effect on this kind");
     fields_known(decoder, metadata, metadata_fields);
     return labels;
 }

@@ -13,7 +13,7 @@
 void metadata_read(Decoder *decoder, Value *document, const KindInfo *info, Object *object);
 
 /* The labels of a pod's or a node's template; the rest of its metadata is checked. */
-Labels metadata_read_template(Decoder *decoder, Value *template);
+Labels metadata_read_template(Decoder *decoder, Value *template, const Annotations **annotations);
 
 /* The warning for a label, an annotation or a condition of the current object, or NULL. */
 const char *key_warning(Decoder *decoder, WarningSite site, Sym key, const char *value);

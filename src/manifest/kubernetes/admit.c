@@ -245,12 +245,23 @@ static const NodeRules *node_rules(Admitting *work, const PodTemplate *template,
     return POOL_SHARE(work->pool, &rules);
 }
 
+static const PodLife *life_of(Pool *pool, const PodTemplate *template)
+{
+    const Annotations *annotations = template->annotations;
+    PodLife life = {annotations ? annotations->ready_after : NO_TIME, template->spec->deadline,
+                    annotations ? annotations->deletion_cost : 0};
+    bool is_usual =
+        life.ready_after == NO_TIME && life.deadline == NEVER && life.deletion_cost == 0;
+    return is_usual ? NULL : POOL_SHARE(pool, &life);
+}
+
 Admitted admit_pod(Pool *pool, const PodTemplate *template, const PodAdmission *admission)
 {
     Admitting work = {.pool = pool, .admission = admission, .pod = *template->spec};
     Shape shape = {.ns = admission->ns,
                    .labels = admission->labels,
                    .owner_selector = admission->owner_selector,
+                   .life = life_of(pool, template),
                    .grace = work.pod.grace};
     if (!is_off(&work, FEATURE_SCHEDULING_GATES))
         shape.gates = template->gates;

@@ -93,9 +93,11 @@ const void *decode_disruption_budget(Decoder *decoder, Value *document,
         field_portion(decoder, spec, "maxUnavailable", (IntOrPercent){.value = -1});
     if (budget.min_available.value >= 0 && budget.max_unavailable.value >= 0)
         field_invalid(decoder, spec, NULL, "minAvailable and maxUnavailable cannot be both set");
-    field_choice(decoder, spec, "unhealthyPodEvictionPolicy", "IfHealthyBudget AlwaysAllow", 0);
+    budget.always_allows_unhealthy =
+        field_choice(decoder, spec, "unhealthyPodEvictionPolicy", "IfHealthyBudget AlwaysAllow", 0);
     Value *status = field_map(decoder, document, "status");
-    budget.allowed = field_integer(decoder, status, "disruptionsAllowed", 0, INT32_MAX, -1);
+    budget.allowed =
+        (int32_t)field_integer(decoder, status, "disruptionsAllowed", 0, INT32_MAX, -1);
     fields_known(decoder, spec, "selector minAvailable maxUnavailable unhealthyPodEvictionPolicy");
     fields_known(decoder, document, OBJECT_FIELDS);
     return POOL_SHARE(decoder->pool, &budget);

@@ -1,4 +1,5 @@
 /* job.c - Job: how many pods run at once, how many must succeed, and how far a stored one is. */
+#include "manifest/kubernetes/job_policy.h"
 #include "manifest/kubernetes/workloads.h"
 
 #include <string.h>
@@ -94,12 +95,6 @@ static void check_identity(Decoder *decoder, Value *document, const Object *obje
 
 static void read_failure_handling(Decoder *decoder, Value *spec, WorkloadSpec *job)
 {
-    static const char *const not_simulated[] = {"podFailurePolicy", "successPolicy",
-                                                "backoffLimitPerIndex", "maxFailedIndexes"};
-    for (size_t i = 0; i < G_N_ELEMENTS(not_simulated); i++)
-        if (field_any(spec, not_simulated[i]))
-            field_warn(decoder, not_simulated[i], spec, not_simulated[i],
-                       "not simulated: the Job ends by completions, backoffLimit and its deadline");
     const char *manager = field_text(decoder, spec, "managedBy");
     if (manager && strcmp(manager, "kubernetes.io/job-controller") != 0)
         field_warn(decoder, NULL, spec, "managedBy",
@@ -150,6 +145,7 @@ const void *decode_job(Decoder *decoder, Value *document, Object *object)
     job.active_deadline = field_seconds(decoder, spec, "activeDeadlineSeconds", 0, NEVER);
     job.time_to_live = field_seconds(decoder, spec, "ttlSecondsAfterFinished", 0, NEVER);
     read_status(decoder, field_map(decoder, document, "status"), &job);
+    job_policy_read(decoder, document, &job);
     if (object->labels.count == 0)
         object->labels = job.template->labels;
     check_owner(decoder, document, object, &job);

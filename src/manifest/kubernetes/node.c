@@ -99,6 +99,21 @@ static void check_conditions(Decoder *decoder, const Value *status, Taints taint
     }
 }
 
+/* The node controller leaves both marks on a node whose kubelet has fallen silent. */
+static void read_outage(Decoder *decoder, Value *status, NodeSpec *node)
+{
+    node->unreachable_since = NO_TIME;
+    if (!has_taint(node->taints, SYM_NODE_UNREACHABLE))
+        return;
+    VALUE_FOR_EACH (condition, value_get(status, "conditions")) {
+        if (g_strcmp0(value_text(value_get(condition, "type")), "Ready") != 0 ||
+            g_strcmp0(value_text(value_get(condition, "status")), "Unknown") != 0)
+            continue;
+        node->unreachable = true;
+        node->unreachable_since = field_timestamp(decoder, condition, "lastTransitionTime");
+    }
+}
+
 NodeSpec node_read(Decoder *decoder, Value *node)
 {
     NodeSpec read = {0};
@@ -112,6 +127,7 @@ NodeSpec node_read(Decoder *decoder, Value *node)
     read.allocatable = read_capacity(decoder, status, "allocatable");
     read_images(decoder, status, &read);
     check_conditions(decoder, status, read.taints);
+    read_outage(decoder, status, &read);
     pod_os_note_node(decoder, node);
     fields_known(decoder, status,
                  "capacity allocatable phase conditions addresses daemonEndpoints nodeInfo images "

@@ -77,7 +77,7 @@ static Labels with_default(Pool *pool, Labels labels, const char *key, const cha
 static Labels read_labels(Decoder *decoder, Value *template, bool has_zones)
 {
     Pool *pool = decoder->pool;
-    Labels labels = metadata_read_template(decoder, template);
+    Labels labels = metadata_read_template(decoder, template, NULL);
     if (labels_get(labels, SYM_HOSTNAME))
         field_warn(decoder, NULL, value_at(template, "metadata.labels"), SYM_HOSTNAME,
                    "ignored: each node is labelled with its own name");

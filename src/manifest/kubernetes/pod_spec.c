@@ -91,9 +91,7 @@ static void read_spec(Decoder *decoder, Value *spec, PodSpec *pod)
     pod->grace = read_grace(decoder, spec);
     pod->restart_policy = (int16_t)field_choice(decoder, spec, "restartPolicy",
                                                 "Always OnFailure Never", RESTART_ALWAYS);
-    if (field_seconds(decoder, spec, "activeDeadlineSeconds", 1, NEVER) != NEVER)
-        field_warn(decoder, NULL, spec, "activeDeadlineSeconds",
-                   "a pod's own deadline is not simulated (a Job's is)");
+    pod->deadline = field_seconds(decoder, spec, "activeDeadlineSeconds", 1, NEVER);
     warn_of_claims(decoder, spec);
 }
 

@@ -41,6 +41,7 @@ struct PodSpec {
     Tolerations tolerations;
     const PodRelations *relations; /* NULL for none */
     Time grace;
+    Time deadline;     /* activeDeadlineSeconds, or NEVER */
     uint32_t features; /* the Feature bits that it uses */
     int16_t host_network, restart_policy;
 };

@@ -75,12 +75,13 @@ static void keep_placement(PodSpec *next, const PodSpec *old)
     next->affinity = old->affinity;
 }
 
-/* Of the rest, once `spec` has been given the old value of all that may change in it. Labels and
- * gates are not compared. */
+/* Of the rest, once `spec` has been given the old value of all that may change in it. Labels,
+ * annotations and gates are not compared. */
 static bool is_same_template(Pool *pool, const PodTemplate *old, PodTemplate next, PodSpec spec)
 {
     spec.features = old->spec->features;
     next.labels = old->labels;
+    next.annotations = old->annotations;
     next.gates = old->gates;
     return pod_template_share(pool, next, &spec) == old;
 }
@@ -117,6 +118,9 @@ static const char *validate_pod_update(Pool *pool, const WorkloadSpec *old_pod,
     if (!keeps_tolerations(old->spec->tolerations, spec.tolerations))
         return "spec.tolerations: Forbidden: existing toleration can not be modified except its "
                "tolerationSeconds";
+    if (spec.deadline > old->spec->deadline)
+        return "spec.activeDeadlineSeconds: Invalid value: must be less than or equal to previous "
+               "value";
     if (node_of(old_pod) != node_of(next_pod))
         return IMMUTABLE("spec.nodeName");
     const char *refusal = old->gates.count > 0 ? validate_gated_pod_update(old->spec, &spec) : NULL;
@@ -127,6 +131,7 @@ static const char *validate_pod_update(Pool *pool, const WorkloadSpec *old_pod,
     if (same_but_for_images(old->spec->containers, spec.containers))
         spec.containers = old->spec->containers;
     spec.tolerations = old->spec->tolerations;
+    spec.deadline = old->spec->deadline;
     next.node_name = old->node_name;
     return is_same_template(pool, old, next, spec) ? NULL : pod_is_fixed;
 }
@@ -149,6 +154,17 @@ static bool is_same_job_template(Pool *pool, const WorkloadSpec *old, const Work
     return is_same_template(pool, old->template, *next->template, spec);
 }
 
+static const char *validate_job_policy_update(const JobPolicy *old, const JobPolicy *next)
+{
+    static const JobPolicy none = {.limit_per_index = -1};
+    old = old ? old : &none;
+    next = next ? next : &none;
+    return old->failure_rules.at != next->failure_rules.at   ? IMMUTABLE("spec.podFailurePolicy")
+           : old->success_rules.at != next->success_rules.at ? IMMUTABLE("spec.successPolicy")
+           : old->limit_per_index != next->limit_per_index ? IMMUTABLE("spec.backoffLimitPerIndex")
+                                                           : NULL;
+}
+
 /* This follows ValidateJobSpecUpdate. */
 static const char *validate_job_update(Pool *pool, const Object *old_object,
                                        const Object *next_object)
@@ -161,8 +177,9 @@ static const char *validate_job_update(Pool *pool, const Object *old_object,
     bool was_indexed = is_indexed(old_object);
     if (was_indexed != is_indexed(next_object))
         return IMMUTABLE("spec.completionMode");
-    if (old->completions == next->completions)
-        return NULL;
+    const char *refusal = validate_job_policy_update(old->policy, next->policy);
+    if (refusal || old->completions == next->completions)
+        return refusal;
     if (!was_indexed)
         return IMMUTABLE("spec.completions");
     return next->completions == next->replicas
@@ -219,7 +236,8 @@ const char *object_update_refusal(Pool *pool, const Object *old, const Object *n
 
 static bool drop_outage_taints(Value *taints)
 {
-    const char *const keys[] = {SYM_NODE_NOT_READY, SYM_NODE_UNREACHABLE, SYM_CLUSTER_NOT_READY,
+    const char *const keys[] = {SYM_NODE_NOT_READY,      SYM_NODE_UNREACHABLE,
+                                SYM_NODE_OUT_OF_SERVICE, SYM_CLUSTER_NOT_READY,
                                 SYM_CLUSTER_UNREACHABLE, NULL};
     bool any = false;
     for (Value *next, *taint = value_is(taints, VALUE_LIST) ? taints->first : NULL; taint;

@@ -60,6 +60,14 @@ static void read_preemption(Decoder *decoder, Value *status, WorkloadSpec *pod)
     pod->preempted = g_strcmp0(value_text(reason), "PreemptionByScheduler") == 0;
 }
 
+static bool is_unready(const Value *status)
+{
+    VALUE_FOR_EACH (condition, value_get(status, "conditions"))
+        if (g_strcmp0(value_text(value_get(condition, "type")), "Ready") == 0)
+            return !status_condition(status, "Ready");
+    return false;
+}
+
 /* Admission refuses some pods whatever classes and LimitRanges exist, so those are refused on
  * input. `map` holds the spec. */
 static void check_admissible(Decoder *decoder, const Value *map, const PodTemplate *template)
@@ -94,6 +102,7 @@ const void *decode_pod(Decoder *decoder, Value *document, Object *object)
     workload.phase = read_phase(decoder, status);
     workload.started = field_timestamp(decoder, status, "startTime");
     read_preemption(decoder, status, &workload);
+    workload.unready = is_unready(status);
     if (status)
         check_conditions(decoder, status);
     if (workload.phase != PHASE_NONE)
@@ -111,13 +120,13 @@ const void *decode_pod(Decoder *decoder, Value *document, Object *object)
 }
 
 /* The order of keys plays no part, nor does a field that is null or empty, which hashes to 0. */
-static uint64_t hash_value(const Value *value)
+static uint64_t hash_value(const Value *value, const Value *left_out)
 {
     if (value_text(value))
-        return value->text[0] != '\0' ? hash_text(1, value->text) : 0;
+        return value->text[0] != '\0' && value != left_out ? hash_text(1, value->text) : 0;
     uint64_t hash = 0;
     VALUE_FOR_EACH (child, value) {
-        uint64_t part = hash_value(child);
+        uint64_t part = hash_value(child, left_out);
         if (value->type == VALUE_LIST)
             hash = hash_mix(hash, part);
         else if (part != 0)
@@ -127,11 +136,11 @@ static uint64_t hash_value(const Value *value)
 }
 
 /* The hash has the alphabet of SafeEncodeString, but not the value of ComputeHash. */
-static Sym template_hash(Pool *pool, const Value *template)
+static Sym template_hash(Pool *pool, const Value *template, const Value *left_out)
 {
     static const char letters[] = "bcdfghjklmnpqrstvwxz2456789";
     char text[HASH_LENGTH];
-    uint64_t hash = hash_value(template);
+    uint64_t hash = hash_value(template, left_out);
     for (size_t i = 0; i < sizeof text; i++, hash /= sizeof letters - 1)
         text[i] = letters[hash % (sizeof letters - 1)];
     return pool_sym_sized(pool, text, sizeof text);
@@ -155,7 +164,8 @@ static void check_queue_label(Decoder *decoder, const Value *template, Labels la
 const PodTemplate *workload_read_template(Decoder *decoder, Value *spec, bool rolls)
 {
     Value *fields = field_section(decoder, spec, "template");
-    Labels labels = metadata_read_template(decoder, fields);
+    const Annotations *annotations;
+    Labels labels = metadata_read_template(decoder, fields, &annotations);
     const Value *member = value_get(value_at(fields, "metadata.labels"), CLUSTER_LABEL);
     if (member && !decoder->state->frame->object->cluster)
         field_warn(decoder, NULL, member, NULL,
@@ -164,7 +174,8 @@ const PodTemplate *workload_read_template(Decoder *decoder, Value *spec, bool ro
     PodSpec pod;
     PodTemplate template = pod_template_read(decoder, field_section(decoder, fields, "spec"), &pod);
     template.labels = labels;
-    template.hash = rolls ? template_hash(decoder->pool, fields) : NULL;
+    template.annotations = annotations;
+    template.hash = rolls ? template_hash(decoder->pool, fields, NULL) : NULL;
     fields_known(decoder, fields, "metadata spec");
     const PodTemplate *shared = pod_template_share(decoder->pool, template, &pod);
     check_admissible(decoder, fields, shared);
@@ -204,10 +215,7 @@ static WorkloadSpec read_replicated(Decoder *decoder, Value *spec, const Selecto
     workload.selector = selector;
     workload.template = workload_read_template(decoder, spec, rolls);
     check_runs_forever(decoder, spec);
-    Time ready_after = field_seconds(decoder, spec, "minReadySeconds", 0, 0);
-    if (ready_after > 0 && rolls && decoder_reads_change(decoder))
-        field_warn(decoder, NULL, spec, "minReadySeconds",
-                   "minReadySeconds is not simulated: a rollout goes on as soon as a pod runs");
+    workload.min_ready = field_seconds(decoder, spec, "minReadySeconds", 0, 0);
     return workload;
 }
 
@@ -270,10 +278,24 @@ const WorkloadSpec *workload_finish(Decoder *decoder, Value *document, const cha
     return share(decoder, workload);
 }
 
-const void *decode_replica_set(Decoder *decoder, Value *document, G_GNUC_UNUSED Object *object)
+/* As in EqualIgnoreHash, a Deployment knows its ReplicaSet by the template without that label. */
+static void read_revision(Decoder *decoder, Value *document, WorkloadSpec *replica_set)
+{
+    const Value *template = value_at(document, "spec.template");
+    const char *number = value_text(
+        value_get(value_at(document, "metadata.annotations"), "deployment.kubernetes.io/revision"));
+    replica_set->revision =
+        template_hash(decoder->pool, template,
+                      value_get(value_at(template, "metadata.labels"), SYM_TEMPLATE_HASH));
+    replica_set->revision_number = number ? g_ascii_strtoll(number, NULL, 10) : 0;
+}
+
+const void *decode_replica_set(Decoder *decoder, Value *document, Object *object)
 {
     WorkloadSpec workload =
         workload_read_replicas(decoder, field_section(decoder, document, "spec"), false);
+    if (object->owner)
+        read_revision(decoder, document, &workload);
     return workload_finish(decoder, document, "replicas selector template minReadySeconds",
                            &workload);
 }
@@ -326,7 +348,7 @@ static void forbid_unless_rolling(Decoder *decoder, Value *rolling, const Worklo
                     "Forbidden: may be specified only when strategy `type` is 'RollingUpdate'");
 }
 
-const void *decode_deployment(Decoder *decoder, Value *document, Object *object)
+const void *decode_deployment(Decoder *decoder, Value *document, G_GNUC_UNUSED Object *object)
 {
     Value *spec = field_section(decoder, document, "spec");
     WorkloadSpec workload = workload_read_replicas(decoder, spec, true);
@@ -334,10 +356,7 @@ const void *decode_deployment(Decoder *decoder, Value *document, Object *object)
     forbid_unless_rolling(decoder, rolling, &workload);
     workload.max_surge = field_int_or_percent(decoder, rolling, "maxSurge", workload.max_surge);
     read_unavailable(decoder, rolling, &workload);
-    if (field_bool(decoder, spec, "paused", false) &&
-        (!object->uid || decoder_reads_change(decoder)))
-        field_warn(decoder, NULL, spec, "paused",
-                   "a paused Deployment is not simulated: it makes and rolls its pods as usual");
+    workload.paused = field_bool(decoder, spec, "paused", false);
     return workload_finish(
         decoder, document,
         "replicas selector template strategy minReadySeconds revisionHistoryLimit "
@@ -345,12 +364,9 @@ const void *decode_deployment(Decoder *decoder, Value *document, Object *object)
         &workload);
 }
 
-static void read_staging(Decoder *decoder, Value *rolling)
+static void read_staging(Decoder *decoder, Value *rolling, WorkloadSpec *workload)
 {
-    if (field_integer(decoder, rolling, "partition", 0, INT32_MAX, 0) > 0 &&
-        decoder_reads_change(decoder))
-        field_warn(decoder, NULL, rolling, "partition",
-                   "a partition is not simulated: a new template reaches every pod");
+    workload->partition = (int32_t)field_integer(decoder, rolling, "partition", 0, INT32_MAX, 0);
     IntOrPercent pace =
         field_int_or_percent(decoder, rolling, "maxUnavailable", (IntOrPercent){1, false});
     if ((pace.value != 1 || pace.is_percent) && decoder_reads_change(decoder))
@@ -370,7 +386,9 @@ const void *decode_stateful_set(Decoder *decoder, Value *document, G_GNUC_UNUSED
     fields_known(decoder, ordinals, "start");
     Value *rolling = read_strategy(decoder, spec, UPDATE_ON_DELETE, &workload);
     forbid_unless_rolling(decoder, rolling, &workload);
-    read_staging(decoder, rolling);
+    read_staging(decoder, rolling, &workload);
+    workload.revision =
+        field_sym(decoder, field_map(decoder, document, "status"), "updateRevision");
     const Value *claims = field_list(decoder, spec, "volumeClaimTemplates");
     if (claims && claims->length > 0)
         field_warn(decoder, NULL, claims, NULL, VOLUME_CLAIMS_WARNING);

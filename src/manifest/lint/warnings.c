@@ -42,7 +42,7 @@ static const Warning warnings[] = {
     {"this annotation is not simulated", IN_ANNOTATIONS,
      .keys = KUEUE "job-min-parallelism " KUEUE "podset-*-topology* " KUEUE "podset-slice-size "
              KUEUE "podset-group-name " KUEUE "pod-group-total-count " KUEUE "elastic-job "
-             KUEUE "admission-gated-by controller.kubernetes.io/pod-deletion-cost "
+             KUEUE "admission-gated-by  "
              "scheduler.alpha.kubernetes.io/node-selector openshift.io/node-selector "
              "scheduler.alpha.kubernetes.io/defaultTolerations scheduling.k8s.io/group-name "
              "scheduler.alpha.kubernetes.io/tolerationsWhitelist"},

@@ -191,6 +191,14 @@ static void read_advance(Decoder *decoder, Value *field, Command *command)
         field_invalid(decoder, field, NULL, "must be a duration such as 5m, or next");
 }
 
+static void read_out_of_service(Decoder *decoder, Value *map, Command *command)
+{
+    command->out_of_service = field_bool(decoder, map, "outOfService", false);
+    if (field_any(map, "outOfService") &&
+        (command->type != COMMAND_FAIL || command->target.kind == KIND_CLUSTER))
+        field_error(decoder, map, "outOfService", "may stand only beside `fail: node/NAME`");
+}
+
 static void read_in_cluster(Decoder *decoder, Arena *arena, Value *field, Sym cluster,
                             Command *command)
 {
@@ -236,6 +244,7 @@ static void read_in_cluster(Decoder *decoder, Arena *arena, Value *field, Sym cl
         read_expect(decoder, arena, field, command);
         break;
     }
+    read_out_of_service(decoder, field->parent, command);
 }
 
 void command_read(Decoder *decoder, Arena *arena, Value *field, Command *command)
@@ -251,7 +260,7 @@ Value *command_find(Decoder *decoder, Value *map, const char *others)
         return NULL;
     }
     g_autofree char *known =
-        g_strconcat(others, *others ? " " : "", "cluster " COMMAND_NAMES, NULL);
+        g_strconcat(others, *others ? " " : "", "cluster outOfService " COMMAND_NAMES, NULL);
     if (refuse_unknown(decoder, map, known))
         return NULL;
     Value *found = NULL;

@@ -100,9 +100,13 @@ Value *command_source(Arena *arena, const Command *command)
 {
     if (command->type == COMMAND_APPLY)
         return apply_source(arena, command->objects);
-    if (command->type != COMMAND_BATCH)
-        return new_command(arena, command->type, arguments_of(arena, command),
-                           command->target.cluster);
+    if (command->type != COMMAND_BATCH) {
+        Value *map = new_command(arena, command->type, arguments_of(arena, command),
+                                 command->target.cluster);
+        if (command->out_of_service)
+            value_add(map, "outOfService", value_new_bool(arena, true));
+        return map;
+    }
     Value *list = value_new(arena, VALUE_LIST);
     FOR_EACH (part, command->batch)
         value_append(list, command_source(arena, part));

@@ -100,15 +100,16 @@ static PluginSlots *scorer_group(CycleState *cycle_state, const NodePlugin *plug
                                        : &cycle_state->relative_scorers;
 }
 
-static const FilterStatus *refuse_if_down(G_GNUC_UNUSED const void *state, const Node *node)
+static const FilterStatus *refuse_if_out_of_service(G_GNUC_UNUSED const void *state,
+                                                    const Node *node)
 {
     static const FilterStatus down = {"node(s) were not ready", false};
-    return node->down ? &down : NULL;
+    return node_is_out_of_service(node) ? &down : NULL;
 }
 
-/* No profile or toleration makes a node that is down run a pod. */
+/* No profile or toleration makes a node that is out of service take a pod. */
 static const NodePlugin node_ready = {
-    .name = "NodeReady", .scope = SCOPE_NODE, .filter = refuse_if_down};
+    .name = "NodeReady", .scope = SCOPE_NODE, .filter = refuse_if_out_of_service};
 
 static void add_filter(CycleState *cycle_state, const Framework *framework, PluginSlot slot)
 {
@@ -121,7 +122,7 @@ static void fill_filter_slots(CycleState *cycle_state, const Framework *framewor
                               const PluginSlot *prepared)
 {
     /* NodeReady runs after the filters on the Node object, so that a taint is reported first. */
-    bool readiness_due = cycle_state->pod_info.snapshot->any_down;
+    bool readiness_due = cycle_state->pod_info.snapshot->any_out_of_service;
     FOR_EACH (enabled, framework->filters) {
         if (readiness_due &&
             framework->registry->node_plugins[enabled->index]->scope != SCOPE_NODE) {

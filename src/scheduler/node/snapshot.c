@@ -16,7 +16,7 @@ NodeSnapshot *node_snapshot_new(Cluster *cluster)
         .columns = g_ptr_array_new(),
     };
     for (size_t i = 0; i < snapshot->count; i++)
-        snapshot->any_down |= snapshot->nodes[i]->down;
+        snapshot->any_out_of_service |= node_is_out_of_service(snapshot->nodes[i]);
     return snapshot;
 }
 

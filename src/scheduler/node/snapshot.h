@@ -30,7 +30,7 @@ typedef struct {
     Cluster *cluster;
     Node *const *nodes;
     size_t count, padded;
-    bool any_down;
+    bool any_out_of_service;
     Arena *arena;
     GHashTable *domains, *images;
     GPtrArray *columns;      /* see columns.h */

@@ -43,12 +43,15 @@ static Report report_binding(const Rendering *rendering, const Binding *binding)
 static Report report_pod(const Rendering *rendering, const Pod *pod)
 {
     static const char *const reasons[POD_STATE_COUNT] = {
-        "SchedulingGated", "FailedScheduling", "Scheduled", "Killing", "Completed", "Failed"};
-    Report report = {
-        pod->preempted ? "Preempted" : reasons[pod->state], render_pod_message(rendering, pod),
-        pod->state <= POD_RUNNING ? SYM_DEFAULT_SCHEDULER : "kubelet",
-        pod->state == POD_PENDING || pod->state == POD_FAILED, MAX(pod->created, pod->started)};
-    if (pod->state == POD_RUNNING)
+        "SchedulingGated", "FailedScheduling", "Scheduled",   "Killing",
+        "Completed",       "Failed",           "NodeNotReady"};
+    PodState state = pod_shown_state(pod);
+    Report report = {pod->preempted ? "Preempted" : reasons[state],
+                     render_pod_message(rendering, pod),
+                     pod->state <= POD_RUNNING ? SYM_DEFAULT_SCHEDULER : "kubelet",
+                     state == POD_PENDING || state == POD_FAILED || state == POD_LOST,
+                     MAX(pod->created, pod->started)};
+    if (state == POD_RUNNING)
         report.message =
             arena_printf(rendering->doc.arena, "Successfully assigned %s to %s", pod_name(pod).text,
                          pod->node ? pod->node->object->name : pod->work->cluster->name);

@@ -10,6 +10,8 @@ static void render_taints(Doc doc, Taints taints, Taints written)
             continue;
         Doc item = doc_append(doc, "spec.taints");
         doc_text(item, "key", taint->key);
+        if (*taint->value)
+            doc_text(item, "value", taint->value);
         doc_text(item, "effect", effect_name((Effect)taint->effect));
     }
 }
@@ -59,20 +61,12 @@ static void render_summary(Doc summary, const Cluster *cluster)
                      MIN(total->requested, total->summarized), total->summarized);
 }
 
-static bool is_ready(const Node *node)
-{
-    FOR_EACH (taint, node->taints)
-        if (taint->key == SYM_NODE_NOT_READY || taint->key == SYM_NODE_UNREACHABLE)
-            return false;
-    return true;
-}
-
 static void render_node_summary(Doc summary, const Cluster *cluster)
 {
     Node *const *nodes = cluster_nodes((Cluster *)cluster); /* at most puts them in order */
     int64_t ready = 0;
     for (size_t i = 0; i < cluster->node_count; i++)
-        ready += is_ready(nodes[i]);
+        ready += node_is_ready(nodes[i]);
     doc_integer(summary, "totalNum", (int64_t)cluster->node_count);
     doc_integer(summary, "readyNum", ready);
 }
@@ -107,12 +101,17 @@ void render_node(const Rendering *rendering)
     render_taints(doc, node->taints, node->spec->taints);
     if (!value_at(doc.map, "status.allocatable"))
         doc_put(doc, "status.allocatable", value_at(doc.map, "status.capacity"));
-    if (node->down || lacks_readiness(doc))
-        render_condition(
-            rendering,
-            (Condition){"Ready", !node->down, node->down ? "KubeletNotReady" : "KubeletReady",
-                        node->down ? "node is down" : "kubelet is posting ready status",
-                        ref->created});
+    bool is_ready = !node_is_known_down(node);
+    if (!is_ready || lacks_readiness(doc))
+        render_condition(rendering, (Condition){"Ready", is_ready,
+                                                is_ready ? "KubeletReady" : "NodeStatusUnknown",
+                                                is_ready ? "kubelet is posting ready status"
+                                                         : "Kubelet stopped posting node status.",
+                                                ref->created});
+    if (!is_ready)
+        doc_text(
+            (Doc){doc.arena, item_with(value_at(doc.map, "status.conditions"), "type", "Ready")},
+            "status", "Unknown");
     Sym version = ref->cluster->spec->version;
     if (!text_at(doc.map, "status.nodeInfo.kubeletVersion"))
         doc_text(doc, "status.nodeInfo.kubeletVersion", version ? version : DEFAULT_VERSION);

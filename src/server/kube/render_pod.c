@@ -25,7 +25,7 @@ static void render_container(const Rendering *rendering, const Pod *pod, const V
     doc_put(item, "name", value_get(container, "name"));
     doc_put(item, "image", value_get(container, "image"));
     doc_default(item, "{\"imageID\":\"\",\"restartCount\":0}");
-    doc_bool(item, "ready", pod->state == POD_RUNNING);
+    doc_bool(item, "ready", pod->ready);
     doc_bool(item, "started", runs);
     Doc state = doc_in(item, runs ? "state.running" : "state.terminated");
     doc_time(state, "startedAt", started);
@@ -39,16 +39,20 @@ static void render_placed(const Rendering *rendering, const Pod *pod)
 {
     Doc doc = rendering->doc;
     Time since = MAX(pod->created, pod->started);
-    bool ready = pod->state == POD_RUNNING;
-    const char *reason = pod->state == POD_SUCCEEDED ? "PodCompleted"
-                         : pod->state == POD_FAILED  ? "PodFailed"
-                                                     : NULL;
+    bool ready = pod->ready;
+    const char *reason = pod->state == POD_SUCCEEDED                         ? "PodCompleted"
+                         : pod->state == POD_FAILED                          ? "PodFailed"
+                         : pod->state == POD_RUNNING && !ready && !pod->lost ? "ContainersNotReady"
+                                                                             : NULL;
     render_condition(rendering, (Condition){"PodScheduled", true, NULL, NULL, since});
     render_condition(rendering, (Condition){"Initialized", true, NULL, NULL, since});
-    render_condition(rendering, (Condition){"ContainersReady", ready, reason, NULL, since});
-    render_condition(rendering, (Condition){"Ready", ready, reason, NULL, since});
-    if (pod->preempted)
-        render_condition(rendering, (Condition){"DisruptionTarget", true, "PreemptionByScheduler",
+    render_condition(rendering, (Condition){"ContainersReady", ready, reason, NULL,
+                                            ready ? pod->ready_at : since});
+    render_condition(rendering,
+                     (Condition){"Ready", ready, reason, NULL, ready ? pod->ready_at : since});
+    if (pod->preempted || pod->disrupted)
+        render_condition(rendering, (Condition){"DisruptionTarget", true,
+                                                pod->preempted ? "PreemptionByScheduler" : NULL,
                                                 NULL, NO_TIME});
     doc_time(doc, "status.startTime", start_date(rendering->api, pod));
     doc_text(doc, "status.message", render_pod_message(rendering, pod));
@@ -56,7 +60,7 @@ static void render_placed(const Rendering *rendering, const Pod *pod)
         VALUE_FOR_EACH (container, value_at(doc.map, "spec.containers"))
             render_container(rendering, pod, container);
     if (pod->state == POD_TERMINATING) {
-        doc_time(doc, "metadata.deletionTimestamp", api_date(rendering->api, pod->timer.time));
+        doc_time(doc, "metadata.deletionTimestamp", api_date(rendering->api, pod->gone_at));
         doc_integer(doc, "metadata.deletionGracePeriodSeconds", pod->shape->grace / SECOND);
     }
 }
@@ -96,7 +100,9 @@ static void render_template(const Rendering *rendering, const Binding *binding)
              : binding_has_ended(binding) ? "Failed"
                                           : "Pending");
     Time since = binding_changed_at(binding);
-    render_condition(rendering, (Condition){"Ready", state == BINDING_RUNNING, NULL, NULL, since});
+    render_condition(
+        rendering, (Condition){"Ready", state == BINDING_RUNNING && binding_ready_pods(binding) > 0,
+                               NULL, NULL, since});
     if (state < BINDING_RUNNING)
         render_condition(rendering,
                          (Condition){"PodScheduled", false,

@@ -4,7 +4,7 @@
 #include "util/numbers.h"
 
 typedef struct {
-    int64_t wanted, active, ready, updated, succeeded;
+    int64_t wanted, active, ready, available, updated, succeeded;
 } Counts;
 
 static Counts count_pods(const Binding *binding, const Cluster *only)
@@ -20,6 +20,7 @@ static Counts count_pods(const Binding *binding, const Cluster *only)
         PodCounts pods = work_counts(work);
         counts.active += pods.active;
         counts.ready += pods.ready;
+        counts.available += pods.available;
         if (work->spec.keeps_template)
             continue;
         counts.updated += pods.active;
@@ -87,8 +88,8 @@ static void render_daemon_set(Doc status, Counts counts)
     doc_integer(status, "numberMisscheduled", 0);
     doc_integer(status, "numberReady", counts.ready);
     put_count(status, "updatedNumberScheduled", counts.updated);
-    put_count(status, "numberAvailable", counts.ready);
-    put_count(status, "numberUnavailable", counts.active - counts.ready);
+    put_count(status, "numberAvailable", counts.available);
+    put_count(status, "numberUnavailable", counts.active - counts.available);
 }
 
 static void render_availability(const Rendering *rendering, Doc status, Counts counts)
@@ -98,8 +99,8 @@ static void render_availability(const Rendering *rendering, Doc status, Counts c
     int64_t spare = spec->strategy == UPDATE_ROLLING ? MAX(spec->max_unavailable.value, 0) : 0;
     if (spec->max_unavailable.is_percent)
         spare = spare * counts.wanted / 100;
-    bool available = counts.ready >= counts.wanted - spare;
-    put_count(status, "unavailableReplicas", counts.wanted - counts.ready);
+    bool available = counts.available >= counts.wanted - spare;
+    put_count(status, "unavailableReplicas", counts.wanted - counts.available);
     render_condition(
         rendering,
         (Condition){"Available", available,
@@ -130,7 +131,7 @@ void render_workload(const Rendering *rendering)
     }
     doc_integer(status, "replicas", counts.active);
     put_count(status, "readyReplicas", counts.ready);
-    put_count(status, "availableReplicas", counts.ready);
+    put_count(status, "availableReplicas", counts.available);
     if (kind == KIND_DEPLOYMENT || kind == KIND_STATEFUL_SET)
         put_count(status, "updatedReplicas", counts.updated);
     if (kind == KIND_DEPLOYMENT)

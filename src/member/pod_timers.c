@@ -1,0 +1,134 @@
+#include "member/pod_timers.h"
+
+#include "member/kubelet.h"
+#include "member/node_lifecycle.h"
+#include "member/nodes.h"
+#include "member/pods.h"
+#include "state/bindings.h"
+#include "util/numbers.h"
+
+static Time run_for(const Pod *pod)
+{
+    if (pod->object && pod->object->annotations->run_for != NEVER)
+        return pod->object->annotations->run_for;
+    return binding_annotations(pod->work->binding)->run_for;
+}
+
+static Time completion_time(const Pod *pod)
+{
+    Time duration = run_for(pod);
+    return duration == NEVER || pod->ready_at == NEVER || pod->lost ? NEVER
+                                                                    : pod->ready_at + duration;
+}
+
+/* It is the kubelet that keeps this one. */
+static Time deadline(const Pod *pod)
+{
+    const PodLife *life = pod->shape->life;
+    return !life || life->deadline == NEVER || pod->lost ? NEVER : pod->started + life->deadline;
+}
+
+static Time toleration_end(const Engine *engine, const Pod *pod)
+{
+    if (!pod->node || pod->node->taints.count == 0)
+        return NEVER;
+    bool was_loaded = pod->object && ((const WorkloadSpec *)pod->object->spec)->resident_on;
+    return taint_times_deadline(node_taint_times(engine, pod->node), pod->shape->rules->tolerations,
+                                pod->started, !was_loaded);
+}
+
+static Time next_change_of_health(const Pod *pod)
+{
+    return pod->available ? NEVER
+           : pod->ready   ? pod_available_at(pod)
+           : pod->lost    ? NEVER
+                          : pod->ready_at;
+}
+
+/* No kubelet confirms the end of a lost pod, so only a forced deletion removes it. */
+static Time exit_time(const Engine *engine, const Pod *pod)
+{
+    if (!pod->lost)
+        return pod->gone_at;
+    return pod->shape->grace == 0 || node_gives_up_pods(pod->node) ? engine->now : NEVER;
+}
+
+void pod_arm(Engine *engine, Pod *pod)
+{
+    Time at = pod->state == POD_TERMINATING
+                  ? exit_time(engine, pod)
+                  : lesser(lesser(next_change_of_health(pod), completion_time(pod)),
+                           lesser(deadline(pod), toleration_end(engine, pod)));
+    if (at != NEVER || pod->timer.slot) {
+        timer_set(engine, TIMERS_OF_PODS, &pod->timer, at);
+        binding_mark_changed(engine, pod->work->binding);
+    }
+    if (pod->node && pod_storage_used(pod) > 0 && pod->state == POD_RUNNING && !pod->lost)
+        node_watch_storage(engine, pod->node);
+}
+
+/* A lost pod stays as it was last reported, until its node's silence is noticed. */
+static void follow_health(Engine *engine, Pod *pod)
+{
+    PodHealth health = {.lost = pod->node && node_is_down(pod->node)};
+    if (pod->state == POD_RUNNING)
+        health.ready = health.lost ? pod->ready && !node_is_known_down(pod->node)
+                                   : pod->ready_at <= engine->now;
+    health.available = health.ready && pod_available_at(pod) <= engine->now;
+    pod_set_health(engine, pod, health);
+}
+
+void pod_review(Engine *engine, Pod *pod)
+{
+    follow_health(engine, pod);
+    pod_arm(engine, pod);
+    if (pod_is_stranded(pod))
+        binding_enqueue(engine, pod->work->binding, 0);
+}
+
+void pod_restart(Engine *engine, Pod *pod)
+{
+    if (pod->state == POD_TERMINATING)
+        pod->gone_at = engine->now;
+    else if (pod->ready_at != NEVER)
+        pod->ready_at = pod_ready_at(pod, engine->now);
+    pod_review(engine, pod);
+}
+
+void pod_follow_ready_after(Engine *engine, Pod *pod)
+{
+    if (pod->state != POD_RUNNING || pod->ready)
+        return;
+    pod->ready_at = greater(engine->now, pod_ready_at(pod, pod->started));
+    binding_mark_changed(engine, pod->work->binding);
+    pod_review(engine, pod);
+}
+
+Time pod_unready_since(const Engine *engine, const Pod *pod)
+{
+    if (pod->state != POD_RUNNING || pod->ready)
+        return NO_TIME;
+    if (!pod->lost)
+        return pod->started;
+    Time stopped = node_down_since(engine, pod->node);
+    return pod->started > stopped    ? NO_TIME
+           : pod->ready_at > stopped ? pod->started
+                                     : lesser(engine->now, stopped + NODE_MONITOR_GRACE);
+}
+
+void pod_on_timer(Engine *engine, Pod *pod)
+{
+    if (pod->state == POD_TERMINATING)
+        pod_exit(engine, pod);
+    else if (completion_time(pod) <= engine->now)
+        pod_succeed(engine, pod);
+    else if (deadline(pod) <= engine->now)
+        pod_kill(engine, pod,
+                 "DeadlineExceeded: Pod was active on the node longer than the specified deadline",
+                 0);
+    else if (toleration_end(engine, pod) <= engine->now)
+        pod_delete(engine, pod, "evicted by a NoExecute taint of its node",
+                   FAILURE_DISRUPTS | (pod->started == engine->now ? FAILURE_MAY_RECUR : 0));
+    else
+        pod_review(engine, pod);
+}

@@ -1,0 +1,100 @@
+#include "workloads/job_failures.h"
+
+#include "state/bindings.h"
+#include "workloads/back_off.h"
+#include "workloads/job_indexes.h"
+#include "workloads/progress.h"
+
+#define LONGEST_JOB_BACK_OFF (10 * MINUTE)
+
+/* Only a kubelet reports an exit code, and writes the conditions on readiness. */
+static bool matches(const FailureRule *rule, const Pod *pod)
+{
+    return (rule->on_disrupted && pod->disrupted) || (rule->on_kill && pod->bound && !pod->lost) ||
+           (rule->condition && pod->bound);
+}
+
+/* This follows matchPodFailurePolicy. */
+static const FailureRule *first_match(const JobPolicy *policy, const Pod *pod)
+{
+    if (policy)
+        FOR_EACH (rule, policy->failure_rules)
+            if (matches(rule, pod))
+                return rule;
+    return NULL;
+}
+
+static const char *fail_job_message(Pool *pool, const JobPolicy *policy, const FailureRule *rule,
+                                    const Pod *pod)
+{
+    const char *condition =
+        rule->on_disrupted && pod->disrupted ? "DisruptionTarget" : rule->condition;
+    return pool_sym_printf(pool, "PodFailurePolicy: Pod %s %s%s matching FailJob rule at index %td",
+                           pod_name(pod).text,
+                           condition ? "has condition " : "failed with exit code 137",
+                           condition ? condition : "", rule - policy->failure_rules.at);
+}
+
+static void count_against_index(Engine *engine, const Pod *pod, FailureAction action, int32_t limit,
+                                Time finished_at)
+{
+    OpenIndex *index = job_index_give_back(pod);
+    if (!index)
+        return;
+    index->failures += action != ACTION_IGNORE;
+    index->attempts += index->attempts < MOST_REFUSALS;
+    index->retry_at = finished_at + back_off_delay(index->attempts, LONGEST_JOB_BACK_OFF);
+    if (action != ACTION_FAIL_INDEX && index->failures <= limit)
+        return;
+    job_index_fail(pod->work, index);
+    binding_enqueue(engine, pod->work->binding, REASON_PROGRESS);
+}
+
+void job_pod_failed(Engine *engine, const Pod *pod, const char *why, Time finished_at)
+{
+    Work *work = pod->work;
+    const WorkloadSpec *job = binding_workload(work->binding);
+    const FailureRule *rule = first_match(job->policy, pod);
+    FailureAction action = rule ? (FailureAction)rule->action : ACTION_COUNT;
+    BackOff *back_off = back_off_of(work);
+    back_off->last_refusal = why;
+    back_off->failures += action != ACTION_IGNORE;
+    work->binding->progress.failures += action != ACTION_IGNORE;
+    if (action == ACTION_FAIL_JOB && !back_off->fatal)
+        back_off->fatal = fail_job_message(engine->pool, job->policy, rule, pod);
+    if (job_tells_indexes_apart(job))
+        job_indexes_ensure(work);
+    if (job->policy && job->policy->limit_per_index >= 0) {
+        count_against_index(engine, pod, action, job->policy->limit_per_index, finished_at);
+        return;
+    }
+    if (work->status.indexes)
+        job_index_give_back(pod);
+    /* An ignored failure lengthens the delay like any other. */
+    back_off->refusals = MIN(back_off->refusals + 1, MOST_REFUSALS);
+    back_off->replace_at = finished_at + back_off_delay(back_off->refusals, LONGEST_JOB_BACK_OFF);
+}
+
+/* The limits hold in each member by itself. What it had before it came to any counts in each. */
+const char *job_failure(const Binding *binding)
+{
+    const WorkloadSpec *job = binding_workload(binding);
+    int64_t most = 0, earlier = binding->progress.failures;
+    int64_t most_indexes = 0, earlier_indexes = binding->progress.failed_indexes;
+    FOR_EACH_WORK (work, binding) {
+        if (work->status.back_off && work->status.back_off->fatal)
+            return work->status.back_off->fatal;
+        most = greater(most, work_failures(work));
+        earlier -= work_failures(work);
+        most_indexes = greater(most_indexes, work->sets[0].status.failed_indexes);
+        earlier_indexes -= work->sets[0].status.failed_indexes;
+    }
+    if (most + earlier > job->backoff_limit)
+        return "BackoffLimitExceeded: Job has reached the specified backoff limit";
+    if (binding->progress.failed_indexes == 0)
+        return NULL;
+    if (job->policy && most_indexes + earlier_indexes > job->policy->max_failed_indexes)
+        return "MaxFailedIndexesExceeded: Job has exceeded the specified maximal number of failed "
+               "indexes";
+    return workload_is_complete(binding) ? "FailedIndexes: Job has failed indexes" : NULL;
+}

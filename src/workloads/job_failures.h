@@ -1,0 +1,8 @@
+/* job_failures.h - what a failed pod means for its Job, by its podFailurePolicy and its limits. */
+#ifndef BERTH_WORKLOADS_JOB_FAILURES_H
+#define BERTH_WORKLOADS_JOB_FAILURES_H
+#include "state/state.h"
+
+void job_pod_failed(Engine *engine, const Pod *pod, const char *why, Time finished_at);
+const char *job_failure(const Binding *binding); /* why its failed pods fail it; or NULL */
+#endif

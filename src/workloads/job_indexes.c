@@ -1,0 +1,132 @@
+#include "workloads/job_indexes.h"
+
+/* No more run at once, so no more can be open below that of a loaded pod. */
+enum { MOST_OPEN_INDEXES = 100000 };
+
+static int by_index(const void *left, const void *right, G_GNUC_UNUSED void *context)
+{
+    const OpenIndex *a = left, *b = right;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+static int by_pod(const void *left, const void *right, G_GNUC_UNUSED void *context)
+{
+    const OpenIndex *a = left, *b = right;
+    return (a->pod > b->pod) - (a->pod < b->pod);
+}
+
+JobIndexes *job_indexes_new(void)
+{
+    JobIndexes *indexes = g_new0(JobIndexes, 1);
+    indexes->waiting = g_tree_new_full(by_index, NULL, g_free, NULL);
+    indexes->running = g_tree_new_full(by_pod, NULL, g_free, NULL);
+    return indexes;
+}
+
+static OpenIndex *put(JobIndexes *indexes, OpenIndex *index)
+{
+    g_tree_replace(index->pod ? indexes->running : indexes->waiting, index, index);
+    return index;
+}
+
+void job_indexes_put(JobIndexes *indexes, OpenIndex index)
+{
+    put(indexes, g_memdup2(&index, sizeof index));
+}
+
+/* It passes over those that the Job's status has as ended. */
+static OpenIndex *open_next(JobIndexes *indexes, const WorkloadSpec *job)
+{
+    for (const IndexRange *ended;
+         (ended = index_ranges_find(job->completed_indexes, indexes->next)) ||
+         (ended = index_ranges_find(job->failed_indexes, indexes->next));)
+        indexes->next = ended->last + 1;
+    OpenIndex *index = g_new(OpenIndex, 1);
+    *index = (OpenIndex){.index = indexes->next};
+    indexes->next += indexes->next < INT32_MAX;
+    return put(indexes, index);
+}
+
+OpenIndex *job_index_after(Work *work, int32_t index)
+{
+    JobIndexes *indexes = work->status.indexes;
+    GTreeNode *node = g_tree_upper_bound(indexes->waiting, &(OpenIndex){.index = index});
+    return node ? g_tree_node_value(node) : open_next(indexes, binding_workload(work->binding));
+}
+
+void job_index_begin(Work *work, OpenIndex *index, const Pod *pod)
+{
+    g_tree_steal(work->status.indexes->waiting, index);
+    index->pod = pod->timer.order;
+    put(work->status.indexes, index);
+}
+
+/* The one that its label names, or else the lowest that is free. */
+static OpenIndex *index_of_loaded(Work *work, const Pod *pod)
+{
+    JobIndexes *indexes = work->status.indexes;
+    const WorkloadSpec *job = binding_workload(work->binding);
+    Sym label = labels_get(pod->shape->labels, SYM_POD_INDEX);
+    gint64 number = -1;
+    if (label && job->completions > 0)
+        g_ascii_string_to_signed(label, 10, 0, job->completions - 1, &number, NULL);
+    while (indexes->next <= number && g_tree_nnodes(indexes->waiting) < MOST_OPEN_INDEXES)
+        open_next(indexes, job);
+    OpenIndex *named = g_tree_lookup(indexes->waiting, &(OpenIndex){.index = (int32_t)number});
+    return named ? named : job_index_after(work, -1);
+}
+
+static void count_successes(Work *work, IndexRanges succeeded)
+{
+    SuccessRules rules = binding_workload(work->binding)->policy->success_rules;
+    for (size_t i = 0; i < rules.count; i++) {
+        int32_t *count = &work->status.indexes->successes[i];
+        *count += index_ranges_overlap(succeeded,
+                                       rules.at[i].indexes.count ? rules.at[i].indexes : succeeded);
+        work->status.meets_success_policy |= *count > 0 && *count >= rules.at[i].count;
+    }
+}
+
+JobIndexes *job_indexes_ensure(Work *work)
+{
+    if (work->status.indexes)
+        return work->status.indexes;
+    const WorkloadSpec *job = binding_workload(work->binding);
+    JobIndexes *indexes = work->status.indexes = job_indexes_new();
+    IndexRange lowest = {0, work->sets[0].status.succeeded - 1};
+    if (job->completed_indexes.count == 0)
+        indexes->next = lowest.last + 1;
+    count_successes(work, indexes->next > 0 ? (IndexRanges){&lowest, 1} : job->completed_indexes);
+    FOR_EACH_POD (pod, work)
+        if (pod_is_active(pod) || pod->fails_at_exit)
+            job_index_begin(work, index_of_loaded(work, pod), pod);
+    return indexes;
+}
+
+OpenIndex *job_index_give_back(const Pod *pod)
+{
+    JobIndexes *indexes = pod->work->status.indexes;
+    OpenIndex *index = g_tree_lookup(indexes->running, &(OpenIndex){.pod = pod->timer.order});
+    if (!index)
+        return NULL;
+    g_tree_steal(indexes->running, index);
+    index->pod = 0;
+    return put(indexes, index);
+}
+
+void job_index_succeed(const Pod *pod)
+{
+    job_indexes_ensure(pod->work);
+    OpenIndex *index = job_index_give_back(pod);
+    if (!index)
+        return;
+    count_successes(pod->work, (IndexRanges){&(IndexRange){index->index, index->index}, 1});
+    g_tree_remove(pod->work->status.indexes->waiting, index);
+}
+
+void job_index_fail(Work *work, OpenIndex *waiting)
+{
+    g_tree_remove(work->status.indexes->waiting, waiting);
+    work->sets[0].status.failed_indexes++;
+    work->binding->progress.failed_indexes++;
+}

@@ -1,0 +1,28 @@
+/* job_indexes.h - which indexes of a Job are running, and which wait to run again. As in Karmada,
+ * each member's Job numbers its own from 0. */
+#ifndef BERTH_WORKLOADS_JOB_INDEXES_H
+#define BERTH_WORKLOADS_JOB_INDEXES_H
+#include "state/binding.h"
+
+static inline bool job_tells_indexes_apart(const WorkloadSpec *job)
+{
+    return job->policy &&
+           (job->policy->limit_per_index >= 0 || job->policy->success_rules.count > 0);
+}
+
+JobIndexes *job_indexes_new(void);
+void job_indexes_put(JobIndexes *indexes, OpenIndex index); /* among the waiting, or the running */
+
+/* If there are none yet, they start from the Job's status and the pods that it has. */
+JobIndexes *job_indexes_ensure(Work *work);
+
+/* The lowest that waits for a pod, beyond the one given; it is opened if need be. */
+OpenIndex *job_index_after(Work *work, int32_t index);
+void job_index_begin(Work *work, OpenIndex *index, const Pod *pod);
+
+/* Each takes the pod's index from it, if it has one. The first returns that, now waiting, or NULL.
+ */
+OpenIndex *job_index_give_back(const Pod *pod);
+void job_index_succeed(const Pod *pod);
+void job_index_fail(Work *work, OpenIndex *waiting); /* for good */
+#endif
