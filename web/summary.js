@@ -70,12 +70,12 @@ function showHeading({ name, result: { clusters, expectations, settings } }) {
     `${countOf(clusters.length, "member")} · ${countOf(nodes, "node")}`,
     met && ` · ✓ ${countOf(expectations.length, "expectation")} met`,
   );
-  const named = ["estimator", "preemptionTiming", "bindingPreemption", "failoverAfter", "seed"].map(
-    (key) => {
+  const named = ["estimator", "preemptionTiming", "bindingPreemption", "failoverAfter", "seed"]
+    .filter((key) => settings[key] !== null)
+    .map((key) => {
       const value = settings[key];
       return `${key}=${key === "failoverAfter" && typeof value === "number" ? durationText(value) : value}`;
-    },
-  );
+    });
   patch(byId("settings"), `Simulated with ${named.join(", ")}. Times are virtual.`);
 }
 

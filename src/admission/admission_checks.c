@@ -22,14 +22,20 @@ static void await_answer(const Engine *engine, const Binding *binding, Check *ch
     check->answer_at = delay == NEVER ? NEVER : engine->now + delay;
 }
 
+static const AdmissionCheck *object_of(const Engine *engine, Sym name)
+{
+    const Entry *entry =
+        catalog_namesakes(&engine->catalog, &(Target){.kind = KIND_ADMISSION_CHECK, .name = name});
+    return entry ? entry->stored.object->spec : NULL;
+}
+
 /* With no AdmissionCheck of that name, it stays as it was. */
 static bool defers(const Engine *engine, Sym name, bool so_far)
 {
     if (engine->scenario->preemption_timing != TIMING_PER_CHECK)
         return engine->scenario->preemption_timing == TIMING_DEFERRED;
-    const Entry *entry =
-        catalog_namesakes(&engine->catalog, &(Target){.kind = KIND_ADMISSION_CHECK, .name = name});
-    return entry ? ((const AdmissionCheck *)entry->stored.object->spec)->defers : so_far;
+    const AdmissionCheck *object = object_of(engine, name);
+    return object ? object->defers : so_far;
 }
 
 static void add_checks(Engine *engine, Binding *binding, Syms names)
@@ -46,12 +52,26 @@ static void add_checks(Engine *engine, Binding *binding, Syms names)
     }
 }
 
-void admission_checks_follow(Engine *engine, Binding *binding)
+static Syms checks_of_queue(Engine *engine, const Binding *binding)
 {
     const QuotaJob *job = binding->admission.quota_asked ? binding->admission.quota_asked
                                                          : binding->admission.quota_held;
-    Syms of_queue =
-        job ? quota_checks(engine->admission.quota, job->cluster_queue, job->flavors) : (Syms){0};
+    return job ? quota_checks(engine->admission.quota, job->cluster_queue, job->flavors)
+               : (Syms){0};
+}
+
+bool admission_checks_lack_an_object(Engine *engine, const Binding *binding)
+{
+    Syms names = checks_of_queue(engine, binding);
+    FOR_EACH (name, names)
+        if (!object_of(engine, *name))
+            return true;
+    return false;
+}
+
+void admission_checks_follow(Engine *engine, Binding *binding)
+{
+    Syms of_queue = checks_of_queue(engine, binding);
     Syms own = binding_annotations(binding)->checks;
     uint32_t kept = 0;
     bool is_changed = false;
@@ -73,8 +93,16 @@ void admission_checks_follow(Engine *engine, Binding *binding)
 
 void admission_checks_begin(Engine *engine, Binding *binding)
 {
-    binding->admission.check_count = 0;
+    Admission *admission = &binding->admission;
+    uint32_t passed = admission->grant == GRANT_ADMITTED ? admission->check_count : 0;
+    g_autofree Check *earlier = g_steal_pointer(&admission->checks);
+    admission->check_count = 0;
     admission_checks_follow(engine, binding);
+    for (uint32_t i = 0; i < passed; i++) {
+        Check *check = checks_find(binding, earlier[i].name);
+        if (check)
+            check->backs_grant = true;
+    }
 }
 
 void admission_checks_reset(Engine *engine, Binding *binding)
@@ -86,6 +114,23 @@ void admission_checks_reset(Engine *engine, Binding *binding)
         if (has_passed && !binding_has_ended(binding))
             set_state(engine, binding, check, CHECK_PENDING, NULL);
     }
+}
+
+void admission_checks_abandon(Engine *engine, Binding *binding)
+{
+    Admission *admission = &binding->admission;
+    if (admission->grant != GRANT_ADMITTED) {
+        admission_checks_reset(engine, binding);
+        return;
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < admission->check_count; i++)
+        if (admission->checks[i].backs_grant)
+            admission->checks[kept++] = admission->checks[i];
+    admission->check_count = kept;
+    for (uint32_t i = 0; i < kept; i++)
+        if (admission->checks[i].state != CHECK_READY)
+            set_state(engine, binding, &admission->checks[i], CHECK_READY, NULL);
 }
 
 static Sym describe(Engine *engine, const char *what, const Check *check)

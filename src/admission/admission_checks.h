@@ -10,6 +10,11 @@ void admission_checks_begin(Engine *engine, Binding *binding); /* for a new rese
 void admission_checks_follow(Engine *engine, Binding *binding);
 /* Back to Pending, but for a Retry or Rejected that has ended the attempt. */
 void admission_checks_reset(Engine *engine, Binding *binding);
+/* It has lost its reservation. If it is admitted, the checks that it passed for that still stand.
+ */
+void admission_checks_abandon(Engine *engine, Binding *binding);
+/* Whether its queue lists a check that has no AdmissionCheck, and so can admit nothing. */
+bool admission_checks_lack_an_object(Engine *engine, const Binding *binding);
 
 void admission_checks_answer(Engine *engine, Binding *binding, Check *check, CheckState state,
                              const char *message);

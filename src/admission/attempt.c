@@ -1,5 +1,6 @@
 #include "admission/attempt.h"
 
+#include "admission/admission_checks.h"
 #include "admission/lifecycle.h"
 #include "admission/request.h"
 #include "admission/reservations.h"
@@ -48,7 +49,8 @@ static PassOutcome attempt(Engine *engine, Binding *binding, Pass *pass)
     ScheduleResult decision = pass_decide(pass);
     if (decision.outcome != PASS_PLACED) {
         bool may_preempt = decision.lacks_room && binding_may_preempt(engine, binding) &&
-                           by_priority_has_below(engine->by_priority, binding_priority(binding));
+                           by_priority_has_below(engine->by_priority, binding_priority(binding)) &&
+                           !admission_checks_lack_an_object(engine, binding);
         return may_preempt ? plan_and_reserve(binding, pass, &(PlanTerms){0}) : decision.outcome;
     }
     if (!loses_its_gates(engine, binding, decision.assignments) &&
@@ -98,23 +100,26 @@ void attempt_first_in_queue(Engine *engine, Binding *binding)
     queue_park(queue, group, binding_waits_for(engine, binding));
 }
 
-static bool take_offer(QuotaJob *job, const QuotaOffer *offer, void *context)
+static OfferAnswer take_offer(QuotaJob *job, const QuotaOffer *offer, void *context)
 {
     Engine *engine = context;
     Binding *binding = binding_of_job(job);
     Labels flavors = flavors_with_offer(engine->pool, binding, offer);
     if (trace_wants_binding(engine, binding))
         engine->handlers->binding_attempt(engine, binding, flavors);
-    size_t checks =
-        binding_annotations(binding)->checks.count +
-        quota_checks(engine->admission.quota, offer->cluster_queue, offer->flavors).count;
+    Syms checks = quota_checks(engine->admission.quota, offer->cluster_queue, offer->flavors);
+    PlanTerms terms = {.job = job,
+                       .offer = offer,
+                       .needs_nodes = plan_checks_need_nodes(engine, binding, checks.count > 0)};
     g_auto(Pass) pass;
     pass_begin(&pass, engine, binding, flavors);
     decision_begins(engine);
-    plan_and_reserve(binding, &pass,
-                     &(PlanTerms){.job = job, .offer = offer, .needs_nodes = checks > 0});
+    PassOutcome outcome = plan_and_reserve(binding, &pass, &terms);
     decision_ends(engine);
-    return binding->admission.request == REQUEST_RESERVED;
+    if (binding->admission.request == REQUEST_RESERVED)
+        return OFFER_TAKEN;
+    return outcome == PASS_PLACED || outcome == PASS_NO_CLUSTER_FITS ? OFFER_DECLINED
+                                                                     : OFFER_LACKS_ROOM;
 }
 
 void attempt_quota_cycle(Engine *engine, QuotaGiveWayFn *give_way)

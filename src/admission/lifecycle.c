@@ -96,6 +96,7 @@ void binding_place(Engine *engine, Binding *binding, Assignments assignments, Sy
 
 static void release_all(Engine *engine, Binding *binding, bool keeps_clusters)
 {
+    grant_give_up(engine, binding); /* first, so that its checks do not fall back on the grant */
     if (binding->admission.reservation)
         reservation_cancel(engine, binding->admission.reservation);
     FOR_EACH_WORK (work, binding) {
@@ -105,7 +106,6 @@ static void release_all(Engine *engine, Binding *binding, bool keeps_clusters)
         work_cancel_update(work);
     }
     reservation_lose_victim(engine, binding);
-    grant_give_up(engine, binding);
     schedule_release(binding, keeps_clusters);
     binding_note_stop(binding);
     binding_requeue(engine, binding);

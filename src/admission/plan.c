@@ -12,6 +12,12 @@ typedef struct {
     ScheduleResult decision; /* the last */
 } Search;
 
+bool plan_checks_need_nodes(const Engine *engine, const Binding *binding, bool queue_has_checks)
+{
+    return binding_annotations(binding)->checks.count > 0 ||
+           (queue_has_checks && engine->scenario->preemptors == PREEMPTORS_ALL);
+}
+
 static bool fits(void *context)
 {
     Search *search = context;

@@ -24,6 +24,10 @@ typedef struct {
     GPtrArray *quota_claims; /* QuotaJob: of the victims and the vacating, in its cohort */
 } Plan;
 
+/* Whether its checks start only once every replica has a node in sight. As in Kueue, those of a
+ * ClusterQueue do not ask for that. */
+bool plan_checks_need_nodes(const Engine *engine, const Binding *binding, bool queue_has_checks);
+
 /* PASS_PLACED if there is a plan. Either way, clear it. */
 PassOutcome plan_make(Plan *plan, Binding *binding, Pass *pass, const PlanTerms *terms);
 void plan_clear(Plan *plan);

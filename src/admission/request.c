@@ -48,7 +48,7 @@ static bool usage_depends_on_members(Engine *engine, const Binding *binding)
 /* Before any member or override has a say. */
 static int32_t plain_count(const Binding *binding, unsigned set)
 {
-    return binding->set_count == 1 ? binding->schedule.replicas
+    return binding->set_count == 1 ? binding_replicas_asked(binding)
                                    : (int32_t)binding_pod_set(binding, set).count;
 }
 
@@ -202,7 +202,7 @@ void quota_job_drop(Engine *engine, QuotaJob **job)
 
 static bool awaits_pass(Engine *engine, const Binding *binding)
 {
-    return binding_is_due(binding) && !binding->spec.suspended &&
+    return binding_is_due(binding) && !binding->spec.suspended && !binding->spec.unclaimed &&
            !(binding->spec.resource_binding && binding_resource(binding)->ignored) &&
            (binding->spec.placement || binding_own_cluster(engine, binding));
 }

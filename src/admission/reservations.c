@@ -99,7 +99,7 @@ void reservation_cancel(Engine *engine, Reservation *reservation)
     close_reservation(engine, reservation);
     request_withdraw(engine, binding);
     if (ran_checks)
-        admission_checks_reset(engine, binding);
+        admission_checks_abandon(engine, binding);
     hints_room_everywhere(engine);
 }
 
@@ -178,11 +178,13 @@ static bool plan_again(Engine *engine, Reservation *reservation)
 
     QuotaOffer offer;
     QuotaJob *job = binding->admission.quota_asked;
-    PlanTerms terms = {.job = job,
-                       .offer = job ? &offer : NULL,
-                       .reserved = assignments_in(reservation->assignments),
-                       .is_redone = true,
-                       .needs_nodes = reservation->admits && binding->admission.check_count > 0};
+    PlanTerms terms = {
+        .job = job,
+        .offer = job ? &offer : NULL,
+        .reserved = assignments_in(reservation->assignments),
+        .is_redone = true,
+        .needs_nodes = reservation->admits &&
+                       plan_checks_need_nodes(engine, binding, binding->admission.check_count > 0)};
     g_auto(Pass) pass;
     pass_begin(&pass, engine, binding, binding->admission.flavors);
     g_auto(Plan) plan = {0};
@@ -259,7 +261,9 @@ static bool is_outdated(Engine *engine, const Reservation *reservation)
 
 void reservation_review(Engine *engine, Reservation *reservation)
 {
-    if (!request_covers_reservation(engine, reservation)) {
+    if (!request_covers_reservation(engine, reservation) ||
+        (checks_first_unready(reservation->binding) &&
+         admission_checks_lack_an_object(engine, reservation->binding))) {
         reservation_cancel(engine, reservation);
         return;
     }

@@ -118,8 +118,7 @@ bool victims_take_offer(Victims *victims, const QuotaOffer *offer)
         Part part = job->evicted                                        ? PART_VACATING
                     : job == binding_of_job(job)->admission.quota_asked ? PART_RESERVED
                                                                         : PART_RUNNING;
-        if (part != PART_VACATING && (!victims->engine->scenario->binding_preemption ||
-                                      binding_of_job(job) == victims->binding))
+        if (part != PART_VACATING && binding_of_job(job) == victims->binding)
             return false;
         add(victims->forced, binding_of_job(job), part);
     }

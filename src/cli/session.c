@@ -5,7 +5,7 @@
 #include "plugins/registry.h"
 #include "util/sanitizer.h"
 
-/* What a default Karmada does. */
+/* What a default Karmada does. Kueue's preemption depends on none of them. */
 static const char *const stock_settings[] = {"estimator=General", "bindingPreemption=false",
                                              "failoverAfter=never", NULL};
 

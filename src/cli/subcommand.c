@@ -59,7 +59,7 @@ static GArray *gather_flags(Parser *parser)
     const GOptionEntry input_flags[] = {
         CALLBACK_FLAG("cluster", "NAME=PATH", take_cluster, "read PATH as one member's objects"),
         LIST_FLAG("set", "FIELD=VALUE", &input->settings, "override a field of the Scenario"),
-        SWITCH_FLAG("stock", &input->stock, "decide as a default Karmada would"),
+        SWITCH_FLAG("stock", &input->stock, "decide as a default Karmada and Kueue would"),
         SWITCH_FLAG("strict", &input->strict, "make warnings errors"),
         SWITCH_FLAG("keep-going", &input->keep_going, "skip invalid objects, with a warning"),
         SWITCH_FLAG("allow-extenders", &input->allow_extenders,

@@ -50,9 +50,10 @@ static void lift_hold(Engine *engine, Binding *binding)
     if (binding->schedule.phase != SCHEDULE_TENTATIVE || binding_is_held(binding))
         return;
     bool has_nodes = binding->counts.bound > 0;
-    bool stands = admission_applies(binding)
-                      ? has_nodes && binding->admission.grant == GRANT_ADMITTED
-                      : has_nodes || !binding_is_promised_room(engine, binding);
+    bool stands =
+        admission_applies(binding)
+            ? has_nodes && binding->admission.grant == GRANT_ADMITTED
+            : has_nodes || binding->spec.unclaimed || !binding_is_promised_room(engine, binding);
     if (stands) {
         schedule_confirm(engine, binding);
         return;

@@ -1,5 +1,6 @@
 #include "explain/messages.h"
 
+#include "admission/plan.h"
 #include "admission/request.h"
 #include "explain/explain.h"
 #include "explain/pod_messages.h"
@@ -60,11 +61,12 @@ static bool needs_nodes(Engine *engine, const Binding *binding)
         return false;
     QuotaOffer offer;
     g_autoptr(Arena) arena = arena_new();
-    return binding_annotations(binding)->checks.count > 0 || binding_counts_room(binding) ||
-           (binding->admission.quota_asked &&
-            !quota_explain(engine->admission.quota, binding->admission.quota_asked, &offer,
-                           arena) &&
-            quota_checks(engine->admission.quota, offer.cluster_queue, offer.flavors).count > 0);
+    bool queue_has_checks =
+        binding->admission.quota_asked &&
+        !quota_explain(engine->admission.quota, binding->admission.quota_asked, &offer, arena) &&
+        quota_checks(engine->admission.quota, offer.cluster_queue, offer.flavors).count > 0;
+    return binding_counts_room(binding) ||
+           plan_checks_need_nodes(engine, binding, queue_has_checks);
 }
 
 const char *pass_message(const Asker *asker, Detail detail, Arena *arena)
@@ -111,6 +113,8 @@ static const char *retry_message(const Binding *binding, Arena *arena)
 static const char *pending_message(Engine *engine, const Binding *binding, Detail detail,
                                    Arena *arena)
 {
+    if (binding->spec.unclaimed)
+        return "no propagation policy selects it now, so it is not scheduled again";
     if (binding->admission.request == REQUEST_BACKOFF)
         return retry_message(binding, arena);
     if (binding->spec.resource_binding && binding_resource(binding)->ignored)
@@ -208,6 +212,8 @@ static const char *running_message(Engine *engine, const Binding *binding, Arena
 
 const char *binding_message(Engine *engine, const Binding *binding, Detail detail, Arena *arena)
 {
+    if (binding->status.state == BINDING_RUNNING && binding->spec.unclaimed)
+        return "no propagation policy selects it now, so changes do not reach its members";
     if (binding->status.state == BINDING_RUNNING)
         return engine->fleet.draining->len > 0 ? running_message(engine, binding, arena) : "";
     if (binding->status.note)

@@ -2,6 +2,7 @@
 
 #include "explain/explain.h"
 #include "member/budgets.h"
+#include "member/cluster_taints.h"
 #include "member/nodes.h"
 #include "model/node_table.h"
 #include "state/workload_ops.h"
@@ -15,7 +16,9 @@ const char *outage_message(const Engine *engine, const Binding *binding, const C
     if (!failover->slot || !binding->spec.placement)
         return arena_printf(arena, "cluster %s is %s", cluster->name,
                             cluster->gone ? "gone" : "down");
-    return arena_printf(arena, "cluster %s is down, and failover begins at %s", cluster->name,
+    return arena_printf(arena, "cluster %s is down, and %s at %s", cluster->name,
+                        fleet_follows_taint_policies(engine) ? "Karmada will notice"
+                                                             : "failover begins",
                         duration_text(failover->time).text);
 }
 
@@ -35,6 +38,10 @@ const char *pod_hold_message(const Engine *engine, const Pod *pod, Arena *arena)
         return outage_message(engine, pod->work->binding, cluster, arena);
     if (admission_holds_pods(pod->work->binding))
         return "waiting for its binding to be admitted";
+    Sym lacking =
+        cluster_is_summary_only(cluster) ? cluster_summary_lacks(cluster, pod->shape) : NULL;
+    if (lacking)
+        return arena_printf(arena, "Insufficient %s in the resourceSummary", lacking);
     return pod->shape->rules->node_name ? pinned_message(pod, arena) : NULL;
 }
 

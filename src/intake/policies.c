@@ -2,9 +2,11 @@
 
 #include "admission/lifecycle.h"
 #include "admission/request.h"
+#include "admission/reservations.h"
 #include "intake/spec.h"
 #include "propagation/dispatch.h"
 #include "state/status.h"
+#include "state/workload_ops.h"
 #include "templates/classes.h"
 #include "templates/member_copy.h"
 #include "templates/overrides.h"
@@ -21,7 +23,7 @@ static bool is_propagated(const Object *workload)
 static bool has_claimed(const Object *policy, const Binding *binding)
 {
     if (binding->spec.policy)
-        return policy->kind == binding->spec.policy->kind &&
+        return !binding->spec.unclaimed && policy->kind == binding->spec.policy->kind &&
                policy->name == binding->spec.policy->name;
     const Object *marked =
         binding_policy_name(binding) ? binding->spec.resource_binding : binding->spec.workload;
@@ -134,22 +136,39 @@ void binding_derive_spec(Engine *engine, Binding *binding)
     binding->spec.overrides = overrides_for(engine, binding);
 }
 
+/* Karmada leaves the ResourceBinding as the last policy made it. A sole member needs no policy. */
+static bool is_left_unclaimed(const Engine *engine, const Binding *binding)
+{
+    return binding->spec.unclaimed ||
+           (binding->spec.policy && binding_is_placed(binding) && engine->fleet.clusters->len > 1);
+}
+
+/* What has changed while it was unclaimed now reaches its binding. */
+static void catch_up(Engine *engine, Binding *binding)
+{
+    binding_follow_replicas(engine, binding);
+    if (binding_is_duplicated(binding) || binding->spec.ops->per_node || admission_applies(binding))
+        binding_make_due(engine, binding);
+}
+
 void binding_match_policy(Engine *engine, Binding *binding)
 {
     const Object *policy = policy_for(engine, binding);
     const Placement *before = binding->spec.placement;
-    if (policy != binding->spec.policy) {
+    bool was_unclaimed = binding->spec.unclaimed;
+    if (policy != binding_policy(binding)) {
         binding_owe_event(binding);
         binding_requeue(engine, binding);
     }
-    set_policy(binding, policy);
+    binding->spec.unclaimed = !policy && is_left_unclaimed(engine, binding);
+    if (!binding->spec.unclaimed)
+        set_policy(binding, policy);
+    else if (binding->admission.reservation)
+        reservation_cancel(engine, binding->admission.reservation);
     if (engine->intake.overrides.all->len > 0 || binding->spec.overrides.count > 0)
         binding_match_overrides(engine, binding);
-    if (before && !binding->spec.placement && binding_is_placed(binding) &&
-        binding->spec.workload && engine->fleet.clusters->len > 1)
-        warn(engine, "policy is gone", binding->spec.workload,
-             "no policy selects it now, so it stays in its members; Karmada would still fail it "
-             "over by its last placement");
+    if (was_unclaimed && policy)
+        catch_up(engine, binding);
     classes_warn_of_policy(engine, policy);
     binding_rank(engine, binding);
     if (binding->spec.placement == before)
@@ -163,6 +182,6 @@ void binding_match_policy(Engine *engine, Binding *binding)
 
 void binding_review_policy(Engine *engine, Binding *binding)
 {
-    if (policy_for(engine, binding) != binding->spec.policy)
+    if (policy_for(engine, binding) != binding_policy(binding))
         binding_match_policy(engine, binding);
 }

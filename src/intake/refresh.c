@@ -36,6 +36,8 @@ unsigned stale_after_change_of(const Object *object)
     case KIND_OVERRIDE_POLICY:
     case KIND_CLUSTER_OVERRIDE_POLICY:
         return STALE_POLICIES | STALE_SHAPES;
+    case KIND_CLUSTER_TAINT_POLICY:
+        return STALE_TAINT_POLICIES;
     case KIND_RESOURCE_FLAVOR:
         return STALE_QUOTA | STALE_SHAPES;
     case KIND_COHORT:
@@ -77,7 +79,7 @@ void refresh_indexes(Engine *engine, unsigned stale)
 /* Such a binding goes wherever it may, so every change of the members bears on it. */
 static bool follows_the_fleet(const Binding *binding)
 {
-    return binding->spec.placement &&
+    return binding->spec.placement && !binding->spec.unclaimed &&
            !(binding->spec.resource_binding && binding_resource(binding)->ignored) &&
            (binding_is_duplicated(binding) || binding->spec.ops->per_node);
 }
@@ -154,6 +156,8 @@ void refresh(Engine *engine)
         label_pods_of_jobs(engine);
         engine->stale |= STALE_SHAPES;
     }
+    if (engine->stale & STALE_TAINT_POLICIES)
+        members_follow_taint_policies(engine);
     unsigned stale = engine->stale;
     if (!stale)
         return;

@@ -29,7 +29,7 @@ KindDecoder decode_priority_class, decode_runtime_class, decode_disruption_budge
 KindDecoder decode_limit_range;
 KindDecoder decode_config_map, decode_karmada;
 KindDecoder decode_cluster, decode_propagation_policy, decode_override_policy;
-KindDecoder decode_resource_binding;
+KindDecoder decode_cluster_taint_policy, decode_resource_binding;
 KindDecoder decode_resource_flavor, decode_cohort, decode_cluster_queue, decode_local_queue;
 KindDecoder decode_workload_priority_class, decode_admission_check;
 KindDecoder decode_scenario, decode_trace;
@@ -91,6 +91,8 @@ static const KindInfo kinds[] = {
      NAMESPACED, .decode = decode_override_policy},
     {KIND_CLUSTER_OVERRIDE_POLICY, "ClusterOverridePolicy", POLICY,
      "clusteroverridepolicies", "cop", 0, .decode = decode_override_policy},
+    {KIND_CLUSTER_TAINT_POLICY, "ClusterTaintPolicy", POLICY, "clustertaintpolicies", "",
+     0, .decode = decode_cluster_taint_policy},
     {KIND_RESOURCE_BINDING, "ResourceBinding", "work.karmada.io", "v1alpha2",
      "resourcebindings", "rb", NAMESPACED | IN_MEMBERS, .decode = decode_resource_binding},
     {KIND_KARMADA, "Karmada", "operator.karmada.io", "v1alpha1", "karmadas", "",
@@ -184,8 +186,6 @@ static const KindInfo kinds[] = {
     SKIPPED("ElasticQuota", "scheduling.sigs.k8s.io", POD_GROUPS),
     SKIPPED("FederatedResourceQuota", "policy.karmada.io",
             "FederatedResourceQuota is not simulated: no binding is refused for it"),
-    SKIPPED("ClusterTaintPolicy", "policy.karmada.io",
-            "ClusterTaintPolicy is not simulated: it taints no cluster"),
     SKIPPED("WorkloadRebalancer", "apps.karmada.io",
             "WorkloadRebalancer is not simulated: use a Scenario's `rebalance` step"),
     SKIPPED("ResourceInterpreterCustomization", "config.karmada.io", INTERPRETERS),

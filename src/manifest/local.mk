@@ -15,6 +15,7 @@ libberth_a_SOURCES += \
 	src/manifest/fields/selectors.c \
 	src/manifest/fields/taints.c \
 	src/manifest/karmada/cluster.c \
+	src/manifest/karmada/cluster_taint_policy.c \
 	src/manifest/karmada/common.c src/manifest/karmada/common.h \
 	src/manifest/karmada/operator.c \
 	src/manifest/karmada/override_policy.c \

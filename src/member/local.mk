@@ -1,5 +1,6 @@
 libberth_a_SOURCES += \
 	src/member/budgets.c src/member/budgets.h \
+	src/member/cluster_taints.c src/member/cluster_taints.h \
 	src/member/kubelet.c src/member/kubelet.h \
 	src/member/members.c src/member/members.h \
 	src/member/nodes.c src/member/nodes.h \

@@ -1,6 +1,7 @@
 #include "member/members.h"
 
 #include "member/budgets.h"
+#include "member/cluster_taints.h"
 #include "member/pod_source.h"
 
 #include <string.h>
@@ -104,54 +105,72 @@ Cluster *members_sole(Engine *engine)
     return engine->fleet.clusters->len == 1 ? g_ptr_array_index(engine->fleet.clusters, 0) : NULL;
 }
 
-static Time failover_time(const Engine *engine, const Member *member)
-{
-    Time after = engine->scenario->failover_after;
-    return member->cluster->down && after != NEVER ? member->down_since + after : NEVER;
-}
-
 void member_describe(Engine *engine, Member *member, const Object *object)
 {
     Cluster *cluster = member->cluster;
     cluster->object = object;
     cluster->spec = object ? object->spec : member->bare_spec;
     cluster->labels = object ? object->labels : (Labels){0};
-    cluster->taints = cluster->spec->taints;
+    cluster_taints_derive(engine, member, engine->loading ? NO_TIME : engine->now);
+}
 
-    Taint not_ready = {SYM_CLUSTER_NOT_READY, SYM_EMPTY, EFFECT_NO_SCHEDULE};
-    if (cluster->down)
-        cluster->taints = taints_with(engine->pool, cluster->taints, not_ready);
-    Time failover = failover_time(engine, member);
-    not_ready.effect = EFFECT_NO_EXECUTE;
-    if (failover <= engine->now)
-        cluster->taints = taints_with(engine->pool, cluster->taints, not_ready);
-    timer_set(engine, TIMERS_OF_FAILOVER, &member->failover,
-              failover > engine->now ? failover : NEVER);
-    member->taint_times = taint_times_follow(engine->pool, member->taint_times, cluster->taints,
-                                             engine->loading ? NO_TIME : engine->now);
-    engine->fleet.has_no_execute |= member->taint_times.count > 0;
+/* Unless that is what the input has asked for. */
+static void warn_of_no_failover(Engine *engine, const Member *member, const char *what)
+{
+    if (engine->scenario->failover_after == NO_TIME && !engine->fleet.has_taint_policy)
+        problems_warn(engine->decoder->problems, "no failover", engine->scenario_object->place,
+                      "cluster %s %s, and as in Karmada nothing fails over: to turn that on, add a "
+                      "ClusterTaintPolicy or set failoverAfter (--set failoverAfter=5m)",
+                      member->cluster->name, what);
 }
 
 void member_changed(Engine *engine, Member *member, const Object *object)
 {
     bool created = member->cluster->gone;
+    size_t evicting_taints = member->taint_times.count;
     member->cluster->gone = false;
+    cluster_taints_expect_object(member, object);
     member_describe(engine, member, object);
+    cluster_taints_follow_policies(engine, member);
+    if (!created && !engine->loading && member->taint_times.count > evicting_taints)
+        warn_of_no_failover(engine, member, "has got a NoExecute taint");
     announce(engine, member, created);
+}
+
+void members_follow_taint_policies(Engine *engine)
+{
+    bool did_follow = fleet_follows_taint_policies(engine);
+    FOR_EACH_ENTRY (entry, &engine->catalog, KIND_CLUSTER_TAINT_POLICY) {
+        engine->fleet.has_taint_policy = true;
+        if (!fleet_follows_taint_policies(engine))
+            warn(engine, "failoverAfter beside a policy", entry->stored.object,
+                 "it taints no cluster, as failoverAfter is set (--stock sets it too)");
+    }
+    FOR_EACH_MEMBER (member, engine) {
+        if (member->cluster->gone)
+            continue;
+        member->unsaved = true;
+        /* The first policy also makes the taints that were there evict. */
+        if (cluster_taints_follow_policies(engine, member) ||
+            (!did_follow && fleet_follows_taint_policies(engine) && member->taint_times.count > 0))
+            announce(engine, member, false);
+    }
 }
 
 void member_set_down(Engine *engine, Member *member, bool down)
 {
+    cluster_taints_expect_health(engine, member);
     member->cluster->down = down;
     if (down)
-        member->down_since = engine->now;
+        warn_of_no_failover(engine, member, "has failed");
     member_changed(engine, member, member->cluster->object);
 }
 
 void member_set_gone(Engine *engine, Member *member)
 {
     member->cluster->gone = true;
-    member->cluster->down = false;
+    member->cluster->down = member->seemed_down = false;
+    member->added_taints = member->removed_taints = (Taints){0};
     member_describe(engine, member, NULL);
     announce(engine, member, false);
 }
@@ -217,6 +236,6 @@ void member_presume(Member *member, const Shape *shape, int64_t replicas)
 {
     gsize before = GPOINTER_TO_SIZE(g_hash_table_lookup(member->presumed, shape));
     g_hash_table_insert(member->presumed, (void *)shape, GSIZE_TO_POINTER(before + replicas));
-    cluster_count_waiting(member->cluster, shape, -replicas);
+    cluster_presume(member->cluster, shape, replicas);
     member->unsaved = true;
 }

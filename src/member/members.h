@@ -16,6 +16,7 @@ void member_describe(Engine *engine, Member *member, const Object *object);
 void member_changed(Engine *engine, Member *member, const Object *object);
 void member_set_down(Engine *engine, Member *member, bool down);
 void member_set_gone(Engine *engine, Member *member); /* it must be empty */
+void members_follow_taint_policies(Engine *engine);   /* those have changed */
 
 void members_publish(Engine *engine);          /* hands the fleet to the cluster scheduler */
 void members_refresh_catalogs(Engine *engine); /* and to each member's, the objects it consults */

@@ -125,6 +125,8 @@ static bool place(Engine *engine, Pod *pod, bool may_preempt)
     if (!cluster_is_up(cluster))
         return false;
     if (cluster_is_summary_only(cluster)) {
+        if (!engine->fleet.places_at_once && cluster_summary_lacks(cluster, pod->shape))
+            return false;
         pod_start(engine, pod, NULL);
         return true;
     }

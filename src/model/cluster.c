@@ -286,10 +286,28 @@ static inline void count_plain_pod(Cluster *cluster, Node *node, const Footprint
     node->scored[STOCK_MEMORY] += (Sum)sign * footprint->scored[STOCK_MEMORY];
 }
 
+static void set_aside(Cluster *cluster, Sym resource, Sum change)
+{
+    size_t place = total_place(cluster, resource);
+    cluster->table->excess[place].set_aside += change;
+}
+
+/* A reservation has the larger of its two sides, of which one is among what is requested. */
+static void charge_summary(Cluster *cluster, const Pod *pod, int sign)
+{
+    FOR_EACH (amount, pod->shape->request) {
+        Sum requested = pod->state == POD_RESERVED ? 0 : (Sum)sign * amount->value;
+        set_aside(cluster, amount->resource,
+                  charge(cluster, pod, LEDGER_CHARGED, amount, sign) - requested);
+    }
+}
+
 G_GNUC_NO_INLINE static void count_any_pod(Cluster *cluster, const Pod *pod, int sign)
 {
     if (pod->state != POD_RESERVED)
         count_requested(cluster, pod->shape, sign);
+    if (!pod->node && pod->reservation)
+        charge_summary(cluster, pod, sign);
     if (!pod->node)
         return;
     PodChange change = pod_change(pod, sign);
@@ -381,6 +399,33 @@ void cluster_count_waiting(Cluster *cluster, const Shape *shape, int64_t change)
         summarize_footprint(cluster, footprint, change);
     else
         summarize(cluster, NULL, shape, change);
+}
+
+void cluster_presume(Cluster *cluster, const Shape *shape, int64_t count)
+{
+    cluster_count_waiting(cluster, shape, -count);
+    FOR_EACH (amount, shape->request)
+        set_aside(cluster, amount->resource, (Sum)-count * amount->value);
+}
+
+static Sum summary_free(const Cluster *cluster, Sym resource)
+{
+    Sum free = 0;
+    FOR_EACH (entry, cluster->spec->summary->entries)
+        if (entry->resource == resource)
+            free = (Sum)entry->allocatable - entry->allocated;
+    for (size_t i = 0; i < cluster->total_count; i++)
+        if (cluster->totals[i].resource == resource)
+            free -= cluster->totals[i].requested + cluster->table->excess[i].set_aside;
+    return free;
+}
+
+Sym cluster_summary_lacks(const Cluster *cluster, const Shape *shape)
+{
+    FOR_EACH (amount, shape->request)
+        if (amount->value > 0 && amount->value > summary_free(cluster, amount->resource))
+            return amount->resource;
+    return NULL;
 }
 
 int64_t node_free(const Node *node, Sym resource)

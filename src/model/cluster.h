@@ -147,6 +147,11 @@ void cluster_nominate(Cluster *cluster, Pod *pod, Node *node);
 /* Pods that have no node yet count in Karmada's summary. */
 void cluster_count_waiting(Cluster *cluster, const Shape *shape, int64_t change);
 
+/* For a summary-only member: its summary includes so many pods that are yet to be made. */
+void cluster_presume(Cluster *cluster, const Shape *shape, int64_t count);
+/* For such a member: a resource of which it has too little left to run the pod; or NULL. */
+Sym cluster_summary_lacks(const Cluster *cluster, const Shape *shape);
+
 /* Allocatable less what is charged; negative on an overcommitted node. */
 int64_t node_free(const Node *node, Sym resource);
 

@@ -12,6 +12,7 @@ typedef enum {
 } Division;
 
 typedef enum { READY_TRUE, READY_FALSE, READY_UNKNOWN } Readiness;
+#define READINESS_NAMES "True False Unknown"
 
 typedef struct PlacementRules PlacementRules; /* see placement_rules.h */
 typedef struct OverridePolicy OverridePolicy; /* see override_policy.h */
@@ -59,6 +60,8 @@ typedef struct {
     Sym version;
     uint32_t features_off; /* Feature bits */
     int32_t readiness;
+    Labels conditions; /* type to status, for all but Ready */
+    int64_t pulls;     /* syncMode: Pull */
 } ClusterSpec;
 
 /* Which members are kept from getting pods. */

@@ -1,6 +1,7 @@
 libberth_a_SOURCES += \
 	src/model/amounts.c src/model/amounts.h \
 	src/model/cluster.c src/model/cluster.h \
+	src/model/cluster_taint_policy.h \
 	src/model/command.c src/model/command.h \
 	src/model/karmada.c src/model/karmada.h \
 	src/model/kubernetes.c src/model/kubernetes.h \

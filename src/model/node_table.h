@@ -20,9 +20,10 @@ typedef struct {
     uint64_t found_by; /* the number of the last search that gathered it */
 } Resident;
 
-/* By how much the figures of a Total are too large for it. */
+/* What is seldom read of a Total. */
 typedef struct {
-    Sum allocatable, requested, summarized;
+    Sum allocatable, requested, summarized; /* by how much its figures are too large for it */
+    Sum set_aside; /* of a summary: reserved beyond `requested`, less what it includes already */
 } TotalExcess;
 
 struct NodeTable {

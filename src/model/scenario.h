@@ -6,6 +6,9 @@
 typedef enum { ESTIMATOR_EXACT, ESTIMATOR_ACCURATE, ESTIMATOR_GENERAL } Estimator;
 typedef enum { TIMING_PER_CHECK, TIMING_EAGER, TIMING_DEFERRED } PreemptionTiming;
 
+/* Which bindings may evict others for room: bindingPreemption unset, true and false. */
+typedef enum { PREEMPTORS_ANNOTATED, PREEMPTORS_ALL, PREEMPTORS_NONE } Preemptors;
+
 #define LONGEST_RUN (365 * DAY) /* when nothing says until when */
 
 typedef struct {
@@ -31,8 +34,9 @@ typedef struct {
     uint64_t seed;
     Time until; /* NEVER: until nothing is left to happen */
     Estimator estimator;
-    bool binding_preemption;
-    Time failover_after; /* or NEVER */
+    bool states_estimator; /* otherwise it was chosen for the input, as that was loaded */
+    Preemptors preemptors;
+    Time failover_after; /* or NEVER; NO_TIME: as ClusterTaintPolicy objects say */
     PreemptionTiming preemption_timing;
     Time check_timeout; /* 0: never */
     Time retry_delay;
@@ -42,6 +46,10 @@ typedef struct {
     LIST(Step) steps; /* in order of time */
 } Scenario;
 
+#define ESTIMATOR_NAMES "Exact Accurate General"
+
+/* Karmada's own for a live control plane's Cluster objects, and otherwise Exact. */
+Estimator estimator_for(ObjectList input);
 const char *estimator_name(Estimator estimator);
 const char *preemption_timing_name(PreemptionTiming timing);
 #endif

@@ -242,8 +242,8 @@ static bool has_more_to_send(Engine *engine, const Binding *binding)
  * has to wait for. */
 static bool may_change_templates(const Binding *binding, const BindingUsage *usage)
 {
-    if (!binding_is_due(binding))
-        return true;
+    if (binding->spec.unclaimed || !binding_is_due(binding))
+        return !binding->spec.unclaimed;
 
     return usage_has_larger_pods(usage, binding) &&
            (binding_is_duplicated(binding) ||
@@ -253,7 +253,7 @@ static bool may_change_templates(const Binding *binding, const BindingUsage *usa
 static Allowance allowance_of(Engine *engine, const Binding *binding)
 {
     if (!admission_limits(binding) || !has_more_to_send(engine, binding))
-        return everything;
+        return binding->spec.unclaimed ? (Allowance){.growth = true} : everything;
     static const Allowance choices[] = {{true, true}, {false, true}, {true, false}};
     for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {
         BindingUsage usage;
@@ -303,7 +303,8 @@ G_GNUC_NO_INLINE static void send_and_scale(Engine *engine, Binding *binding)
         work_scale_down(engine, work);
     }
     bool lacks_a_pod = !workload_scale_up(engine, binding);
-    if ((lacks_a_pod || !allowed.growth || !allowed.templates) && !binding_is_due(binding))
+    bool lacks_templates = !allowed.templates && !binding->spec.unclaimed;
+    if ((lacks_a_pod || !allowed.growth || lacks_templates) && !binding_is_due(binding))
         ask_for_admission(engine, binding, lacks_a_pod);
 }
 

@@ -1,11 +1,23 @@
 #include "propagation/failover.h"
 
+#include "member/cluster_taints.h"
 #include "member/pods.h"
 #include "propagation/dispatch.h"
 #include "propagation/schedule.h"
 #include "state/bindings.h"
 #include "state/status.h"
 #include "workloads/progress.h"
+
+#define EVICTION_INTERVAL (2 * SECOND) /* Karmada's --resource-eviction-rate is 0.5 */
+
+static void note_what_moves(Binding *binding, const Work *work)
+{
+    if (admission_limits(binding) && binding->schedule.moving_replicas == 0)
+        binding->schedule.moving_replicas =
+            binding_is_duplicated(binding)
+                ? work->target.replicas
+                : (int32_t)MIN(binding_assigned_replicas(binding), INT32_MAX);
+}
 
 bool failover_evict(Engine *engine, Binding *binding, Cluster *cluster, bool gracefully)
 {
@@ -20,6 +32,7 @@ bool failover_evict(Engine *engine, Binding *binding, Cluster *cluster, bool gra
     }
     if (!work->target.assigned)
         return false;
+    note_what_moves(binding, work);
     schedule_unassign(work);
     binding_owe_event(binding);
     schedule_add_eviction_task(
@@ -53,7 +66,8 @@ static Time toleration_ends(const Engine *engine, const Binding *binding, const 
     if (cluster->taints.count == 0 || !binding->spec.placement)
         return NEVER;
     return taint_times_deadline(member_of(engine, cluster)->taint_times,
-                                binding->spec.placement->tolerations, NO_TIME, false);
+                                binding->spec.placement->tolerations, 0,
+                                fleet_follows_taint_policies(engine));
 }
 
 static inline Time eviction_time(const Engine *engine, const Work *work)
@@ -102,6 +116,21 @@ static bool runs_elsewhere(Engine *engine, const Binding *binding)
            workload_is_ready(engine, binding);
 }
 
+/* Karmada's taint manager works through one queue for the whole fleet. False while it must wait. */
+static bool take_turn(Engine *engine, Schedule *schedule)
+{
+    if (!fleet_follows_taint_policies(engine))
+        return true;
+    if (schedule->eviction_turn == 0) {
+        schedule->eviction_turn = MAX(engine->now, engine->propagation.next_eviction_turn);
+        engine->propagation.next_eviction_turn = schedule->eviction_turn + EVICTION_INTERVAL;
+    }
+    if (schedule->eviction_turn > engine->now)
+        return false;
+    schedule->eviction_turn = 0;
+    return true;
+}
+
 bool failover_evict_tainted(Engine *engine, Binding *binding)
 {
     if (!engine->fleet.has_no_execute)
@@ -110,14 +139,12 @@ bool failover_evict_tainted(Engine *engine, Binding *binding)
     FOR_EACH_WORK (work, binding) {
         if (eviction_time(engine, work) > engine->now)
             continue;
-        if (engine->scenario->failover_after == NEVER && work->cluster->object)
-            warn(engine, "NoExecute without failover", work->cluster->object,
-                 "its NoExecute taint evicts %s though failoverAfter is never; Karmada does so "
-                 "only with the Failover gate and --enable-no-execute-taint-eviction",
-                 binding->name);
+        if (!take_turn(engine, &binding->schedule))
+            return any;
         any |= failover_evict(engine, binding, work->cluster,
                               !work->cluster->down && !purges_directly(binding));
     }
+    binding->schedule.eviction_turn = 0;
     return any;
 }
 
@@ -150,7 +177,7 @@ Time failover_next_time(const Engine *engine, const Binding *binding)
     Time at = next_barring(engine, binding, engine->now + 1);
     if (engine->fleet.has_no_execute)
         FOR_EACH_WORK (work, binding)
-            at = lesser(at, eviction_time(engine, work));
+            at = lesser(at, greater(eviction_time(engine, work), binding->schedule.eviction_turn));
     const GArray *tasks = binding->schedule.eviction_tasks;
     for (guint i = 0; tasks && i < tasks->len; i++)
         at = MIN(at, g_array_index(tasks, GracefulEvictionTask, i).until);

@@ -27,8 +27,11 @@ bool binding_chooses_regions(const Binding *binding)
 
 bool binding_may_preempt(const Engine *engine, const Binding *binding)
 {
-    return engine->scenario->binding_preemption && !binding->spec.never_preempts &&
-           !binding_is_held(binding);
+    Preemptors preemptors = engine->scenario->preemptors;
+    bool is_preemptor = preemptors == PREEMPTORS_ANNOTATED
+                            ? binding_annotations(binding)->checks.count > 0
+                            : preemptors == PREEMPTORS_ALL;
+    return is_preemptor && !binding->spec.never_preempts && !binding_is_held(binding);
 }
 
 /* What Karmada calls replicaRequirements; NULL if it would have none. */
@@ -163,22 +166,22 @@ Sym binding_uid(const Binding *binding)
 
 void pass_begin(Pass *pass, Engine *engine, const Binding *binding, Labels flavors)
 {
+    int32_t replicas = binding_replicas_asked(binding);
     *pass = (Pass){.asker = {engine, binding, flavors}, .estimator = engine->scenario->estimator};
     if (!binding->spec.placement)
         return;
     pass->requirements = requirements_of(&pass->asker);
     if (binding->work_count == 0 && binding->set_count == 1 && binding->spec.overrides.count == 0)
         pass->plain = asker_shape(&pass->asker, 0, NULL);
-    pass->request =
-        (ClusterRequest){.placement = binding->spec.placement,
-                         .api = binding_workload_api(binding),
-                         .uid = binding_uid(binding),
-                         .replicas = binding->schedule.replicas,
-                         .is_workload = binding->schedule.replicas > 0 || pass->requirements,
-                         .fresh = binding_is_fresh(binding),
-                         .affinity_name = binding->schedule.affinity_name,
-                         .estimate = estimate,
-                         .context = pass};
+    pass->request = (ClusterRequest){.placement = binding->spec.placement,
+                                     .api = binding_workload_api(binding),
+                                     .uid = binding_uid(binding),
+                                     .replicas = replicas,
+                                     .is_workload = replicas > 0 || pass->requirements,
+                                     .fresh = binding_is_fresh(binding),
+                                     .affinity_name = binding->schedule.affinity_name,
+                                     .estimate = estimate,
+                                     .context = pass};
     if (binding_has_schedule(binding))
         pass->previous = assigned_to(binding);
     if (binding_is_placed(binding))
@@ -205,7 +208,7 @@ ScheduleResult pass_decide(Pass *pass)
     const Binding *binding = pass->asker.binding;
     if (!binding->spec.placement) {
         pass->whole = (Assignment){binding_own_cluster(pass->asker.engine, binding),
-                                   binding->schedule.replicas};
+                                   binding_replicas_asked(binding)};
         return (ScheduleResult){.outcome = pass->whole.cluster ? PASS_PLACED : PASS_FAILED,
                                 .assignments = {&pass->whole, pass->whole.cluster != NULL}};
     }

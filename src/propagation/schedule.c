@@ -115,7 +115,8 @@ void schedule_assign(Engine *engine, Binding *binding, Assignments assignments, 
         schedule->placed_at = schedule->active_since = engine->now;
         set_phase(binding, binding_is_held(binding) ? SCHEDULE_TENTATIVE : SCHEDULE_ASSIGNED);
     }
-    schedule->due = DUE_NO;
+    schedule->due = binding_replicas_asked(binding) < schedule->replicas ? DUE_CHANGED : DUE_NO;
+    schedule->moving_replicas = 0;
     schedule->applied = binding->spec.placement;
     schedule->affinity_name = affinity_name;
     binding_set_note(binding, NULL);
@@ -174,6 +175,8 @@ void schedule_release(Binding *binding, bool keeps_clusters)
     set_phase(binding, SCHEDULE_NONE);
     g_clear_pointer(&schedule->eviction_tasks, g_array_unref);
     schedule->due = DUE_NO;
+    schedule->moving_replicas = 0;
+    schedule->eviction_turn = 0;
     schedule->applied = NULL;
     schedule->affinity_name = NULL;
 }

@@ -185,7 +185,10 @@ void json_settings(JsonWriter *json, const char *key, const Scenario *scenario)
     json_integer(json, "seed", (int64_t)scenario->seed);
     json_seconds(json, "until", scenario->until);
     json_string(json, "estimator", estimator_name(scenario->estimator));
-    json_bool(json, "bindingPreemption", scenario->binding_preemption);
+    if (scenario->preemptors == PREEMPTORS_ANNOTATED)
+        json_null(json, "bindingPreemption");
+    else
+        json_bool(json, "bindingPreemption", scenario->preemptors == PREEMPTORS_ALL);
     if (scenario->failover_after == NEVER)
         json_string(json, "failoverAfter", "never");
     else

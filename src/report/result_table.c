@@ -12,13 +12,14 @@ static void print_heading(Page *page, const Engine *engine)
     const Scenario *scenario = engine_scenario(engine);
     g_autoptr(GString) settings = g_string_new(NULL);
     phrase_add(settings, "estimator %s", estimator_name(scenario->estimator));
-    if (scenario->binding_preemption)
+    if (scenario->preemptors != PREEMPTORS_ANNOTATED)
+        phrase_add(settings, "%sbinding preemption",
+                   scenario->preemptors == PREEMPTORS_NONE ? "no " : "");
+    if (scenario->preemption_timing != TIMING_PER_CHECK)
         phrase_add(settings, "preemption %s", preemption_timing_name(scenario->preemption_timing));
-    else
-        phrase_add(settings, "no binding preemption");
     if (scenario->failover_after == NEVER)
         phrase_add(settings, "no failover");
-    else
+    else if (scenario->failover_after != NO_TIME)
         phrase_add(settings, "failover after %s", duration_text(scenario->failover_after).text);
     phrase_add(settings, "seed %" PRIu64, scenario->seed);
     page_print(page, TONE_STRONG, "The fleet at %s", duration_text(engine_now(engine)).text);

@@ -34,6 +34,7 @@ SAVED_FORM(binding_form, Binding,
     OPTIONAL("resourceBinding", Binding, spec.resource_binding, OBJECT),
     OPTIONAL("priority", Binding, spec.turn.priority, INTEGER),
     OPTIONAL("neverPreempts", Binding, spec.never_preempts, FLAG),
+    OPTIONAL("unclaimed", Binding, spec.unclaimed, FLAG),
     OPTIONAL("gates", Binding, spec.gates, TEXTS),
     OPTIONAL("templateHash", Binding, spec.template_hash, TEXT),
     OPTIONAL("outcome", Binding, life.outcome, WORD, .words = BINDING_STATES),
@@ -45,6 +46,8 @@ SAVED_FORM(binding_form, Binding,
     OPTIONAL("retries", Binding, admission.retries, COUNT),
     OPTIONAL("retryAt", Binding, admission.retry_at, TIME),
     OPTIONAL("replicas", Binding, schedule.replicas, COUNT),
+    OPTIONAL("movingReplicas", Binding, schedule.moving_replicas, COUNT),
+    OPTIONAL("evictionTurn", Binding, schedule.eviction_turn, TIME),
     OPTIONAL("applied", Binding, schedule.applied, PLACEMENT),
     OPTIONAL("affinityName", Binding, schedule.affinity_name, TEXT),
     OPTIONAL("placedAt", Binding, schedule.placed_at, TIME),
@@ -70,7 +73,7 @@ SAVED_FORM(flags_form, Flags,
     OPTIONAL("tentative", Flags, tentative, FLAG));
 SAVED_FORM(policy_form, Binding,
     OPTIONAL("policy", Binding, spec.policy, OBJECT));
-/* One that has ended keeps its policy, whatever becomes of that. */
+/* One that has ended, or is unclaimed, keeps its policy, whatever becomes of that. */
 SAVED_FORM(last_policy_form, Binding,
     OPTIONAL("lastPolicy", Binding, spec.policy, MANIFEST));
 SAVED_FORM(check_form, Check,
@@ -78,6 +81,7 @@ SAVED_FORM(check_form, Check,
     REQUIRED("state", Check, state, WORD,
              .words = "Pending Ready Retry Rejected PreemptionRequired"),
     OPTIONAL("defers", Check, defers, FLAG),
+    OPTIONAL("backsGrant", Check, backs_grant, FLAG),
     OPTIONAL("message", Check, message, TEXT),
     OPTIONAL("answerAt", Check, answer_at, TIME));
 SAVED_FORM(eviction_form, GracefulEvictionTask,
@@ -85,6 +89,11 @@ SAVED_FORM(eviction_form, GracefulEvictionTask,
     OPTIONAL("until", GracefulEvictionTask, until, TIME),
     OPTIONAL("lingers", GracefulEvictionTask, lingers, FLAG));
 /* clang-format on */
+
+static const SavedForm *policy_form_of(const Binding *binding, Flags flags)
+{
+    return flags.ended || binding->spec.unclaimed ? &last_policy_form : &policy_form;
+}
 
 static void save_adopted(Saving *saving, const GPtrArray *adopted)
 {
@@ -125,7 +134,7 @@ void binding_save(Saving *saving, const Binding *binding)
     record_begin(saving);
     fields_save(saving, &binding_form, binding, &usual_binding);
     fields_save(saving, &flags_form, &flags, NULL);
-    fields_save(saving, flags.ended ? &last_policy_form : &policy_form, binding, NULL);
+    fields_save(saving, policy_form_of(binding, flags), binding, NULL);
     items_save(saving, "checks", &check_form, binding->admission.checks,
                binding->admission.check_count);
     if (tasks)
@@ -204,7 +213,7 @@ void binding_restore(Restoring *restoring, int64_t id, const Value *saved)
     Flags flags = {0};
     if (!fields_restore(restoring, saved, &binding_form, &read) ||
         !fields_restore(restoring, saved, &flags_form, &flags) ||
-        !fields_restore(restoring, saved, flags.ended ? &last_policy_form : &policy_form, &read))
+        !fields_restore(restoring, saved, policy_form_of(&read, flags), &read))
         return;
     take_flags(&read, flags, engine->now);
     if (!saved_check(restoring, (flags.ended || !flags.deleted) && is_possible(engine, &read),

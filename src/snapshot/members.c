@@ -14,8 +14,15 @@ SAVED_FORM(cluster_form, Cluster,
     OPTIONAL("down", Cluster, down, FLAG),
     OPTIONAL("gone", Cluster, gone, FLAG),
     OPTIONAL("revision", Cluster, revision, COUNT));
+SAVED_FORM(taint_form, Taint,
+    REQUIRED("key", Taint, key, TEXT),
+    REQUIRED("value", Taint, value, TEXT),
+    REQUIRED("effect", Taint, effect, COUNT));
 SAVED_FORM(member_form, Member,
-    REQUIRED("downSince", Member, down_since, TIME));
+    REQUIRED("downSince", Member, health_since, TIME),
+    OPTIONAL("seemedDown", Member, seemed_down, FLAG),
+    OPTIONAL("addedTaints", Member, added_taints, LIST, .form = &taint_form),
+    OPTIONAL("removedTaints", Member, removed_taints, LIST, .form = &taint_form));
 SAVED_FORM(presumed_form, Presumed,
     REQUIRED("shape", Presumed, shape, SHAPE),
     REQUIRED("replicas", Presumed, replicas, COUNT));
@@ -87,6 +94,12 @@ void member_restore(Restoring *restoring, int64_t id, const Value *saved)
     member->cluster->gone = cluster.gone;
     member->cluster->revision = cluster.revision;
     fields_restore(restoring, saved, &member_form, member);
+    FOR_EACH (taint, member->added_taints)
+        saved_check(restoring,
+                    taint->effect == EFFECT_NO_SCHEDULE ||
+                        taint->effect == EFFECT_PREFER_NO_SCHEDULE ||
+                        taint->effect == EFFECT_NO_EXECUTE,
+                    "a taint has no such effect");
     member->taint_times = restore_taint_times(restoring, saved);
     g_autoptr(GArray) presumed = items_restore(restoring, saved, "presumed", &presumed_form);
     for (guint i = 0; presumed && i < presumed->len; i++) {

@@ -26,6 +26,8 @@ SAVED_FORM(object_form, Object,
     OPTIONAL("file", Object, place.file, TEXT),
     OPTIONAL("line", Object, place.line, COUNT),
     OPTIONAL("column", Object, place.column, COUNT));
+SAVED_FORM(scenario_form, Scenario,
+    OPTIONAL("estimator", Scenario, estimator, WORD, .words = ESTIMATOR_NAMES));
 SAVED_FORM(place_form, Place,
     OPTIONAL("file", Place, file, TEXT),
     OPTIONAL("line", Place, line, COUNT),
@@ -123,6 +125,7 @@ void scenario_save(Saving *saving)
         places[i] = engine->scenario->steps.at[i].command.place;
     record_begin(saving);
     object_save(saving, engine->scenario_object);
+    fields_save(saving, &scenario_form, engine->scenario, NULL);
     items_save(saving, "steps", &place_form, places, count);
     record_end(
         saving,
@@ -142,6 +145,7 @@ static void restore_scenario(Restoring *restoring, const Object *object, const V
         return;
     for (size_t i = 0; i < count; i++)
         ((Step *)scenario->steps.at)[i].command.place = g_array_index(places, Place, i);
+    fields_restore(restoring, saved, &scenario_form, (Scenario *)scenario);
     engine->scenario_object = object;
     engine->scenario = scenario;
 }

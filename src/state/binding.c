@@ -81,7 +81,7 @@ Time binding_wait(const Binding *binding)
 Sym binding_policy_name(const Binding *binding)
 {
     if (binding->spec.policy)
-        return binding->spec.policy->name;
+        return binding->spec.unclaimed ? NULL : binding->spec.policy->name;
     const Annotations *annotations =
         binding->spec.resource_binding ? binding->spec.resource_binding->annotations : NULL;
     return !annotations          ? NULL

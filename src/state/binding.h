@@ -28,7 +28,7 @@ typedef enum {
 typedef struct {
     const Object *workload;         /* NULL if there is only a ResourceBinding */
     const Object *resource_binding; /* the one that was given, or NULL */
-    const Object *policy;
+    const Object *policy;           /* the last, if it is `unclaimed` */
     const WorkloadOps *ops;
     Cluster *home;              /* the member that its workload belongs to, or NULL */
     const Placement *placement; /* NULL: whole, to its home or the sole member */
@@ -40,6 +40,7 @@ typedef struct {
     HeapKey turn;    /* its place in the queue: priority, arrival and serial number */
     bool suspended;
     bool never_preempts;
+    bool unclaimed; /* it has lost its policy, so Karmada neither schedules nor updates it */
 } BindingSpec;
 
 typedef enum {
@@ -60,6 +61,7 @@ typedef struct {
     Sym name;
     CheckState state;
     bool defers;
+    bool backs_grant;    /* it was passed for what the binding has, and is now asked again */
     const char *message; /* or NULL */
     Time answer_at;      /* of a simulated controller, or NEVER */
 } Check;
@@ -142,9 +144,11 @@ typedef struct {
     SchedulePhase phase;
     Due due;
     int32_t replicas;         /* to be divided; several pod sets go together as 1 */
+    int32_t moving_replicas;  /* what it had when evicted from a member under a grant; or 0 */
     const Placement *applied; /* at the last pass that succeeded */
     Sym affinity_name;
     GArray *eviction_tasks; /* GracefulEvictionTask, or NULL */
+    Time eviction_turn;     /* when the taint manager's queue reaches it; or 0 */
     Time placed_at;
     Time active_since; /* for a Job's deadline: when it was placed and free of holds */
 } Schedule;
@@ -322,6 +326,20 @@ static inline bool binding_is_due(const Binding *binding)
 static inline bool binding_is_fresh(const Binding *binding)
 {
     return binding->schedule.due == DUE_FRESH;
+}
+
+/* Of the next pass. What was admitted moves first, so that growth cannot hold up a failover. */
+static inline int32_t binding_replicas_asked(const Binding *binding)
+{
+    const Schedule *schedule = &binding->schedule;
+    return schedule->moving_replicas > 0 ? MIN(schedule->moving_replicas, schedule->replicas)
+                                         : schedule->replicas;
+}
+
+/* The policy that claims it now, or NULL. */
+static inline const Object *binding_policy(const Binding *binding)
+{
+    return binding->spec.unclaimed ? NULL : binding->spec.policy;
 }
 
 static inline DispatchPause binding_pause(const Binding *binding)

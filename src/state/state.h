@@ -28,7 +28,9 @@ typedef struct {
     GPtrArray *namespaces, *services, *budgets; /* that hold in it */
     bool nodes_changed;                         /* since its DaemonSets last looked */
     bool unsaved;
-    Time down_since;
+    Time health_since;                   /* when it last failed or recovered */
+    bool seemed_down;                    /* to Karmada, just before that */
+    Taints added_taints, removed_taints; /* by ClusterTaintPolicy objects */
     TaintTimes taint_times;
     HeapKey failover;
     GArray
@@ -69,6 +71,7 @@ typedef enum {
     STALE_POLICIES = 1 << 3,
     STALE_QUOTA = 1 << 4,
     STALE_NODES = 1 << 5,
+    STALE_TAINT_POLICIES = 1 << 6,
 } Stale;
 
 enum { FREED_NODES_KEPT = 8 };
@@ -127,7 +130,8 @@ typedef struct {
     Slab pod_slab;           /* reserved room is not among these pods */
     PodQueue pod_queue;
     Links vacating;          /* bindings with terminating pods */
-    bool has_no_execute;     /* some member has such a taint, now or once */
+    bool has_no_execute;     /* some member has such a taint, now or once, and they evict */
+    bool has_taint_policy;   /* now or once */
     bool counts_for_budgets; /* some member does, now or once */
     bool pods_go_first;      /* some that wait belong to a binding that outranks them */
     bool places_at_once;     /* new pods skip the queue, as the room was counted for them */
@@ -135,6 +139,7 @@ typedef struct {
 
 typedef struct {
     ClusterScheduler *scheduler;
+    Time next_eviction_turn; /* in the taint manager's queue */
 } PropagationPart;
 
 typedef struct {

@@ -10,9 +10,9 @@ enum { MOST_STEPS = 32 };
 
 static const char *const settings[] = {
     "seed: <0|0|1|2>",
-    "estimator: <Exact|Exact|Exact|Exact|Accurate|General>",
-    "bindingPreemption: <true|true|true|true|true|false>",
-    "failoverAfter: <0s|60s|5m|never>",
+    "estimator: <null|null|Exact|Exact|Accurate|General>",
+    "bindingPreemption: <null|null|true|true|true|false>",
+    "failoverAfter: $failover_after",
     "preemptionTiming: <PerCheck|PerCheck|PerCheck|Eager|Deferred>",
     "checkTimeout: <0s|0s|150s>",
     "checkRetry: {delay: <0s|30s|60s>, limit: <1|3>}",

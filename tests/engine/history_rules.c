@@ -14,8 +14,12 @@ const Rule history_rules[] = {
      "{check: $name, after: <0s|20s|100s|{min: 10s, max: 300s}>, outcome: <Ready|Ready|"
      "{Ready: 0.5, Retry: 0.3, Rejected: 0.1, PreemptionRequired: 0.1}>}"},
 
-    {"cluster", "{apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster, metadata: {name: $name}, "
-                "spec: {syncMode: Push, region: <north|south><|||||, taints: [$member_taint]>}}"},
+    {"failover_after", "<null|0s|60s|5m|never>"},
+
+    {"cluster",
+     "{apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster, metadata: {name: $name"
+     "<|||||||||||, uid: live-$name>}, "
+     "spec: {syncMode: <Push|Push|Pull>, region: <north|south><|||||, taints: [$member_taint]>}}"},
     {"member_taint", "{key: special, effect: <NoSchedule|NoExecute>}"},
     {"cores", "<4|8|8>"},
     {"slots", "<6|110|110>"},
@@ -169,7 +173,7 @@ const Rule history_rules[] = {
     {"limit_range", "{apiVersion: v1, kind: LimitRange, metadata: {name: sizes}, spec: {limits: "
                     "[{type: Container, defaultRequest: {cpu: $cpu}}]}}"},
     {"on_setting",
-     "<apply: $policy|delete: propagationpolicy/default/some|apply: $override|delete: "
+     "<apply: $policy|delete: propagationpolicy/default/<some|all>|apply: $override|delete: "
      "overridepolicy/default/a|apply: $limit_range|apply: $limit_range|" PATCH(
          "workloadpriorityclass/rush", "value: <5|200>") ">"},
     /* Urgent work in the middle of an episode, so that what is half done is also preempted. */

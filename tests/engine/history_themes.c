@@ -97,6 +97,31 @@ static const Rule outages[] = {
     {0},
 };
 
+static const Rule taint_policies[] = {
+    {"failover_after", "<null|null|null|null|60s>"},
+    {"unhealthy",
+     "{conditionType: Ready, operator: <In, statusValues: ['False'<|, Unknown>]|NotIn, "
+     "statusValues: ['True']>}"},
+    {"healthy", "{conditionType: Ready, operator: In, statusValues: ['True']}"},
+    {"taint_policy",
+     KARMADA "ClusterTaintPolicy, metadata: {name: <a|b>}, spec: {<||targetClusters: "
+             "{clusterNames: [$member]}, >addOnConditions: [$unhealthy], removeOnConditions: "
+             "[<|$healthy|$healthy|$healthy>], taints: [{key: <special|down|down>, effect: "
+             "<NoExecute|NoExecute|NoSchedule>}]}}"},
+    {"meanwhile",
+     "<||;apply: $taint_policy|;delete: clustertaintpolicy/<a|b>|;$scale|;$on_member>"},
+    {0},
+};
+
+static const Rule lost_policies[] = {
+    {"reclaim",
+     "apply: " KARMADA "PropagationPolicy, metadata: {name: all}, spec: {resourceSelectors: "
+     "[{apiVersion: batch/v1, kind: Job}, {apiVersion: apps/v1, kind: Deployment}, "
+     "{apiVersion: apps/v1, kind: StatefulSet}], placement: <$fleet_placement|$placement>}}"},
+    {"unclaimed", "<$scale|$roll|$on_member|$on_workload>"},
+    {0},
+};
+
 #define OVERRIDE(selectors, overriders)                                                            \
     KARMADA "<OverridePolicy|OverridePolicy|ClusterOverridePolicy>, metadata: {name: <a|b|c>}, "   \
             "spec: {resourceSelectors: [" selectors                                                \
@@ -168,6 +193,17 @@ const Theme history_themes[] = {
      .episode = "<$fail_two$in_outage;recover: cluster/$next_member;"
                 "recover: cluster/$this_member|$taint_two$in_outage;$clear_next;$clear_one|"
                 "$taint_one$in_outage;$clear_one>"},
+    {.rules = taint_policies,
+     .one_in = 4,
+     .needs_members = true,
+     .objects = "$taint_policy<|;$taint_policy>",
+     .episode = "fail: cluster/$this_member$meanwhile$intrusion;recover: cluster/$this_member"},
+    {.rules = lost_policies,
+     .one_in = 8,
+     .needs_members = true,
+     .kind = "<deployment|deployment|statefulset|job>",
+     .episode =
+         "delete: propagationpolicy/default/all;$unclaimed<|;$unclaimed>$intrusion;$reclaim"},
     {.rules = overrides,
      .one_in = 3,
      .kind = "<deployment|deployment|statefulset|job>",

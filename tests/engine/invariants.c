@@ -80,6 +80,12 @@ static void check_preemption(Watch *watch, const Binding *victim, const Binding 
                   victim->name);
     watch_require(watch, binding_object(victim)->kind != KIND_DAEMON_SET,
                   "a DaemonSet is no victim: %s evicts %s", by->name, victim->name);
+    bool is_preemptor = watch->preemptors == PREEMPTORS_ANNOTATED
+                            ? binding_annotations(by)->checks.count > 0
+                            : watch->preemptors == PREEMPTORS_ALL;
+    watch_require(watch, is_preemptor || (is_queued(victim) && is_queued(by)),
+                  "outside quota, only those evict whom the setting allows: %s evicts %s", by->name,
+                  victim->name);
     watch_require(
         watch,
         binding_priority(victim) < binding_priority(by) || (is_queued(victim) && is_queued(by)),
@@ -233,6 +239,12 @@ static void check_phases(Watch *watch, const Binding *binding)
                       (admission->grant == GRANT_EVICTED) == has_left &&
                       (admission->grant != GRANT_NONE || !admission->quota_held),
                   "the phases agree with what is held: %s", binding->name);
+    for (uint32_t i = 0; i < admission->check_count; i++)
+        watch_require(watch,
+                      admission->grant != GRANT_ADMITTED || admission->reservation ||
+                          admission->checks[i].state == CHECK_READY,
+                      "what is admitted and asks for no more has passed its checks: %s",
+                      binding->name);
     watch_require(watch,
                   !binding_is_loaded(binding) && binding->schedule.phase != SCHEDULE_RECONSIDERED,
                   "no passing phase outlasts a settling: %s", binding->name);

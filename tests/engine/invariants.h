@@ -9,6 +9,7 @@ typedef struct {
     void (*report)(const char *breach, void *context);
     void *context;
     PreemptionTiming timing;
+    Preemptors preemptors;
     GHashTable *may_evict; /* binding's name to the attempt in which its checks last allowed that */
     GHashTable *passed;    /* names of the bindings whose checks have all been Ready at some time */
     GHashTable *loaded;    /* names of those that a dump gave as admitted */

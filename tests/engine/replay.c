@@ -77,6 +77,7 @@ static void load(Run *run, const History *history)
                       problems_take_errors(run->decoder.problems));
     watch_loaded(&run->watch, run->engine);
     run->watch.timing = engine_scenario(run->engine)->preemption_timing;
+    run->watch.preemptors = engine_scenario(run->engine)->preemptors;
 }
 
 static int by_type_and_id(const void *left, const void *right, void *unused)

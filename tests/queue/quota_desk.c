@@ -104,15 +104,15 @@ static void claim(Desk *desk, Job *job, const QuotaOffer *offer)
     }
 }
 
-static bool take_offer(QuotaJob *offered, const QuotaOffer *offer, void *context)
+static OfferAnswer take_offer(QuotaJob *offered, const QuotaOffer *offer, void *context)
 {
     Desk *desk = context;
     desk->offers++;
     if (((Job *)offered)->cramped)
-        return false;
+        return OFFER_DECLINED;
     quota_reserve(desk->quota, offered, offer->cluster_queue, offer->flavors, ++desk->reservations);
     claim(desk, (Job *)offered, offer);
-    return true;
+    return OFFER_TAKEN;
 }
 
 static void settle(Desk *desk)

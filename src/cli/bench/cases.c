@@ -30,10 +30,16 @@ static int draw(Random *random, int least, int most)
 
 #define PICK(random, choices) (choices)[draw(random, 0, G_N_ELEMENTS(choices) - 1)]
 
-/* Steps may follow, each with a comma after it. */
+/* Steps may follow. Each of those, and each setting, has a comma after it. */
+static void begin_scenario_with(Script *script, const char *settings)
+{
+    put(script, OWN_KIND "'Scenario','metadata':{'name':'%s'},'spec':{%s'steps':[", script->name,
+        settings);
+}
+
 static void begin_scenario(Script *script)
 {
-    put(script, OWN_KIND "'Scenario','metadata':{'name':'%s'},'spec':{'steps':[", script->name);
+    begin_scenario_with(script, "");
 }
 
 G_GNUC_PRINTF(3, 4) static void end_scenario(Script *script, Time at, const char *summary, ...)
@@ -293,10 +299,10 @@ static void write_backlog(Script *script)
 }
 
 /* Four jobs fill each node, and each urgent one needs the room of two. */
-static void write_crowd(Script *script, const char *victims)
+static void write_crowd(Script *script, const char *settings, const char *victims)
 {
     int urgent = script->workloads, common = 4 * script->nodes;
-    begin_scenario(script);
+    begin_scenario_with(script, settings);
     end_scenario(script, urgent * SECOND + HOUR, "'pods':{'Running':%d},'preemption':{'%s':%d}",
                  common - urgent, victims, 2 * urgent);
     write_pool(script, 0, 8);
@@ -309,13 +315,13 @@ static void write_crowd(Script *script, const char *victims)
 
 static void write_preemption(Script *script)
 {
-    write_crowd(script, "victims");
+    write_crowd(script, "'bindingPreemption':true,", "victims");
     write_policy_by_room(script);
 }
 
 static void write_pod_preemption(Script *script)
 {
-    write_crowd(script, "podVictims");
+    write_crowd(script, "", "podVictims");
 }
 
 /* Each team's jobs come faster than its quota lets them run, and the teams begin one by one: so

@@ -155,7 +155,7 @@ static void note_results(const Stopwatch *watch, const Engine *engine)
 
     const Scenario *scenario = engine_scenario(engine);
     measurement->estimator = scenario->estimator;
-    measurement->binding_preemption = scenario->binding_preemption;
+    measurement->binding_preemption = scenario->preemptors == PREEMPTORS_ALL;
     json_settings(&(JsonWriter){.out = g_string_truncate(watch->scratch, 0)}, NULL, scenario);
     g_strlcpy(measurement->settings, watch->scratch->str, sizeof measurement->settings);
     measurement->verified = verify(watch->benchmark, engine);

@@ -5,18 +5,22 @@
 #include "manifest/kubernetes/feature_gates.h"
 #include "model/node_table.h"
 
-static Readiness read_readiness(Decoder *decoder, Value *conditions)
+static void read_conditions(Decoder *decoder, Value *list, ClusterSpec *cluster)
 {
-    if (!conditions || conditions->length == 0)
-        return READY_TRUE;
-    Readiness readiness = READY_FALSE;
-    VALUE_FOR_EACH (item, conditions) {
+    cluster->readiness = list && list->length > 0 ? READY_FALSE : READY_TRUE;
+    Label *others = SCRATCH_NEW(decoder, Label, list ? list->length : 0);
+    size_t count = 0;
+    VALUE_FOR_EACH (item, list) {
         Value *condition = field_map(decoder, item, NULL);
-        if (g_strcmp0(field_sym(decoder, condition, "type"), "Ready") == 0)
-            readiness = (Readiness)field_choice(decoder, condition, "status", "True False Unknown",
-                                                READY_UNKNOWN);
+        Sym type = field_sym(decoder, condition, "type");
+        const char *status = value_text(value_get(condition, "status"));
+        if (g_strcmp0(type, "Ready") == 0)
+            cluster->readiness =
+                field_choice(decoder, condition, "status", READINESS_NAMES, READY_UNKNOWN);
+        else if (type && status)
+            others[count++] = (Label){type, pool_sym(decoder->pool, status)};
     }
-    return readiness;
+    cluster->conditions = labels_share(decoder->pool, others, count);
 }
 
 static ApiKinds read_apis(Decoder *decoder, Value *enablements)
@@ -140,7 +144,8 @@ const void *decode_cluster(Decoder *decoder, Value *document, Object *object G_G
     Value *status = field_map(decoder, document, "status");
     ClusterSpec cluster = {0};
     read_location(decoder, spec, &cluster);
-    cluster.readiness = read_readiness(decoder, field_list(decoder, status, "conditions"));
+    read_conditions(decoder, field_list(decoder, status, "conditions"), &cluster);
+    cluster.pulls = g_strcmp0(value_text(value_get(spec, "syncMode")), "Pull") == 0;
     cluster.taints = read_taints(decoder, spec, (Readiness)cluster.readiness);
     cluster.apis = read_apis(decoder, field_list(decoder, status, "apiEnablements"));
     cluster.version = field_sym(decoder, status, "kubernetesVersion");

@@ -303,6 +303,14 @@ static void rename_in_steps(Loader *loader)
     decoder->skipped = skipped;
 }
 
+/* The Scenario is new, so nothing else has seen it. */
+static void choose_estimator(const Input *input)
+{
+    Scenario *scenario = (Scenario *)input->scenario->spec;
+    if (!scenario->states_estimator)
+        scenario->estimator = estimator_for(input->objects);
+}
+
 bool input_load(Decoder *decoder, const InputRequest *request, Input *input)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -328,6 +336,7 @@ bool input_load(Decoder *decoder, const InputRequest *request, Input *input)
     rename_in_steps(&loader);
     input->scenario = loader.scenario ? loader.scenario
                                       : decode_object(decoder, default_scenario_document(arena));
+    choose_estimator(input);
     input->can_be_vetted = problems_fault_count(decoder->problems) == loader.faults_of_workloads;
     return problems_error_count(decoder->problems) == 0;
 }

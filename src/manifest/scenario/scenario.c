@@ -134,13 +134,21 @@ static void read_steps(Decoder *decoder, Value *list, Scenario *scenario)
     }
 }
 
+static Preemptors read_preemptors(Decoder *decoder, Value *spec)
+{
+    if (!field_any(spec, "bindingPreemption"))
+        return PREEMPTORS_ANNOTATED;
+    return field_bool(decoder, spec, "bindingPreemption", true) ? PREEMPTORS_ALL : PREEMPTORS_NONE;
+}
+
 static void read_settings(Decoder *decoder, Value *spec, Scenario *scenario)
 {
     scenario->seed = (uint64_t)field_integer(decoder, spec, "seed", 0, INT64_MAX, 0);
     scenario->until = read_time_or_never(decoder, spec, "until", NEVER);
-    scenario->estimator = field_choice(decoder, spec, "estimator", "Exact Accurate General", 0);
-    scenario->binding_preemption = field_bool(decoder, spec, "bindingPreemption", true);
-    scenario->failover_after = read_time_or_never(decoder, spec, "failoverAfter", 5 * MINUTE);
+    scenario->estimator = field_choice(decoder, spec, "estimator", ESTIMATOR_NAMES, 0);
+    scenario->states_estimator = field_any(spec, "estimator") != NULL;
+    scenario->preemptors = read_preemptors(decoder, spec);
+    scenario->failover_after = read_time_or_never(decoder, spec, "failoverAfter", NO_TIME);
     scenario->preemption_timing =
         field_choice(decoder, spec, "preemptionTiming", "PerCheck Eager Deferred", 0);
     Time timeout = read_time_or_never(decoder, spec, "checkTimeout", 0);

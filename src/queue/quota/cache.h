@@ -224,6 +224,10 @@ Targets preemption_targets(QuotaNode *queue, const QuotaJob *job, FlavorRequests
 
 /* flavor_assigner.c: follows FlavorAssigner.Assign. `why`, if given, gets what is lacking. */
 FlavorAssignment assign_flavors(Quota *quota, const QuotaJob *job, Arena *arena, GString *why);
+/* Replaces the assignment by the next viable one, varying the last resource group first. `passed`
+ * is empty at first, and keeps the flavors that are left out. False if there is none. */
+bool assign_next_flavors(Quota *quota, const QuotaJob *job, FlavorAssignment *assignment,
+                         GPtrArray *passed);
 QuotaOffer assignment_offer(Quota *quota, const QuotaJob *job, const FlavorAssignment *assignment);
 
 static inline bool assignment_is_viable(const FlavorAssignment *assignment)

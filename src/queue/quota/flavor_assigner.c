@@ -17,6 +17,7 @@ typedef struct {
     const QuotaJob *job;
     Arena *arena;
     GString *why;
+    Syms passed;             /* flavors that are left out */
     FlavorRequest *requests; /* of the groups that have their flavor */
     size_t request_count;
     FlavorRequest *attempt; /* of the flavor that is being tried */
@@ -203,7 +204,8 @@ static FlavorAttempt find_flavor_for_group(FlavorAssigner *assigner, const Resou
     const QuotaSpec *spec = assigner->queue->spec;
     FlavorAttempt best = {0};
     FOR_EACH (flavor, group->flavors) {
-        if (!flavor_matches(assigner, flavor->flavor))
+        if (syms_contain(assigner->passed, flavor->flavor) ||
+            !flavor_matches(assigner, flavor->flavor))
             continue;
         FlavorAttempt attempt = try_flavor(assigner, group, flavor->flavor);
         bool ends = stops_search(spec, attempt.worst);
@@ -241,7 +243,8 @@ static bool covers_request(const FlavorAssigner *assigner)
     return true;
 }
 
-FlavorAssignment assign_flavors(Quota *quota, const QuotaJob *job, Arena *arena, GString *why)
+static FlavorAssignment assign_except(Quota *quota, const QuotaJob *job, Syms passed, Arena *arena,
+                                      GString *why)
 {
     QuotaNode *queue = job->state->queue;
     FlavorAssigner assigner = {quota,
@@ -249,6 +252,7 @@ FlavorAssignment assign_flavors(Quota *quota, const QuotaJob *job, Arena *arena,
                                job,
                                arena,
                                why,
+                               passed,
                                .requests = ARENA_NEW(arena, FlavorRequest, job->request.count),
                                .attempt = ARENA_NEW(arena, FlavorRequest, job->request.count)};
     if (!covers_request(&assigner))
@@ -272,6 +276,42 @@ FlavorAssignment assign_flavors(Quota *quota, const QuotaJob *job, Arena *arena,
         assignment.mode = assignment.targets.count ? MODE_PREEMPT : MODE_NO_CANDIDATES;
     }
     return assignment;
+}
+
+FlavorAssignment assign_flavors(Quota *quota, const QuotaJob *job, Arena *arena, GString *why)
+{
+    return assign_except(quota, job, (Syms){0}, arena, why);
+}
+
+static Sym flavor_of_group(const FlavorAssignment *assignment, const ResourceGroup *group)
+{
+    FOR_EACH (request, assignment->requests)
+        if (syms_contain(group->resources, request->resource_node->resource))
+            return request->resource_node->flavor;
+    return NULL;
+}
+
+bool assign_next_flavors(Quota *quota, const QuotaJob *job, FlavorAssignment *assignment,
+                         GPtrArray *passed)
+{
+    ResourceGroups groups = job->state->queue->spec->groups;
+    for (size_t i = groups.count; i-- > 0;) {
+        const ResourceGroup *group = &groups.at[i];
+        Sym tried = group->flavors.count > 1 ? flavor_of_group(assignment, group) : NULL;
+        if (!tried)
+            continue;
+        g_ptr_array_add(passed, (void *)tried);
+        FlavorAssignment next = assign_except(
+            quota, job, (Syms){(const Sym *)passed->pdata, passed->len}, quota->cycle_arena, NULL);
+        if (assignment_is_viable(&next)) {
+            *assignment = next;
+            return true;
+        }
+        /* This group starts over, beside the next flavor of an earlier one. */
+        FOR_EACH (flavor, group->flavors)
+            g_ptr_array_remove_fast(passed, (void *)flavor->flavor);
+    }
+    return false;
 }
 
 QuotaOffer assignment_offer(Quota *quota, const QuotaJob *job, const FlavorAssignment *assignment)

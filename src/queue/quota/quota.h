@@ -68,10 +68,16 @@ void quota_wake(Quota *quota);
  * cycle can move anything until something changes. Cheap. */
 const QuotaJob *quota_next(Quota *quota);
 
-/* Takes an offer by calling quota_reserve() and, for the victims, quota_claim(); or turns it down,
- * for lack of room, by returning false. It may call anything here but quota_cycle() and
+typedef enum {
+    OFFER_DECLINED,
+    OFFER_LACKS_ROOM, /* so other flavors are offered, if there is quota in them */
+    OFFER_TAKEN,
+} OfferAnswer;
+
+/* Takes an offer by calling quota_reserve() and, for the victims, quota_claim(); or turns it down.
+ * It may call anything here but quota_cycle() and
  * quota_configure(), and may remove and free other jobs, but not this one. */
-typedef bool QuotaOfferFn(QuotaJob *job, const QuotaOffer *offer, void *context);
+typedef OfferAnswer QuotaOfferFn(QuotaJob *job, const QuotaOffer *offer, void *context);
 /* Before each offer, lets work outside the queues go first if it precedes all the heads that are
  * left, the first of which has this turn. It may call what a QuotaOfferFn may. */
 typedef void QuotaGiveWayFn(const HeapKey *turn, void *context);

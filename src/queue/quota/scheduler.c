@@ -7,6 +7,9 @@
 /* The limit for one job between two calls of quota_rest(). Preemption policies can contradict each
  * other, so that jobs evict one another for ever within one instant. Nothing else comes near it. */
 #define MAX_OFFERS_TAKEN 16
+/* For one job in one cycle. A resource group has no more flavors, but their combinations multiply.
+ */
+#define MAX_ASSIGNMENTS 64
 
 /* Returns the class's next member for the reference path to try, or NULL. Under
  * LowerOrNewerEqualPriority, members of different ages may preempt different jobs, and the first
@@ -98,24 +101,53 @@ static bool still_fits(const Head *head)
     return fits;
 }
 
-static bool offer_is_taken(Quota *quota, QuotaJob *job, FlavorAssignment assignment,
-                           QuotaHandlers taker)
+static OfferAnswer offer_once(Quota *quota, const Head *head, QuotaHandlers taker)
 {
-    void *key = GSIZE_TO_POINTER(job->order);
+    void *key = GSIZE_TO_POINTER(head->job->order);
     size_t taken = GPOINTER_TO_SIZE(g_hash_table_lookup(quota->offers_taken, key));
-    QuotaOffer offer = assignment_offer(quota, job, &assignment);
-    if (taken >= MAX_OFFERS_TAKEN || !taker.offer(job, &offer, taker.context))
-        return false;
-    g_hash_table_insert(quota->offers_taken, key, GSIZE_TO_POINTER(taken + 1));
-    return true;
+    QuotaOffer offer = assignment_offer(quota, head->job, &head->assignment);
+    OfferAnswer answer =
+        taken < MAX_OFFERS_TAKEN ? taker.offer(head->job, &offer, taker.context) : OFFER_DECLINED;
+    if (answer == OFFER_TAKEN)
+        g_hash_table_insert(quota->offers_taken, key, GSIZE_TO_POINTER(taken + 1));
+    return answer;
 }
 
-static void make_offer(Quota *quota, const Head *head, QuotaHandlers taker)
+/* What a BestEffortFIFO head reserves is free again in the next cycle. */
+static bool has_passing_reserve(const CohortTree *tree)
 {
-    EquivalenceClass *class = head->job->state->class;
-    uint32_t slot = 1;
-    for (QuotaJob *job = head->job; job; job = next_to_verify(quota, class, &slot))
-        if (offer_is_taken(quota, job, head->assignment, taker))
+    for (guint i = 0; i < tree->queues->len; i++) {
+        const QuotaNode *queue = tree->queues->pdata[i];
+        if (queue->reserves_capacity && !queue->spec->strict)
+            return true;
+    }
+    return false;
+}
+
+/* Offers the head's assignment and, while those lack room, the next ones. False if the job is to be
+ * set aside; otherwise it has quota, or stays for the next cycle. */
+static bool offer_flavors(Quota *quota, Head head, QuotaHandlers taker)
+{
+    OfferAnswer answer = offer_once(quota, &head, taker);
+    if (answer != OFFER_LACKS_ROOM)
+        return answer == OFFER_TAKEN;
+    g_autoptr(GPtrArray) passed = g_ptr_array_new();
+    for (int tried = 1; answer == OFFER_LACKS_ROOM && tried < MAX_ASSIGNMENTS &&
+                        assign_next_flavors(quota, head.job, &head.assignment, passed);
+         tried++) {
+        if (still_fits(&head))
+            answer = offer_once(quota, &head, taker);
+        else if (has_passing_reserve(head.queue->tree))
+            return true;
+    }
+    return answer == OFFER_TAKEN;
+}
+
+static void make_offer(Quota *quota, Head head, QuotaHandlers taker)
+{
+    EquivalenceClass *class = head.job->state->class;
+    for (uint32_t slot = 1; head.job; head.job = next_to_verify(quota, class, &slot))
+        if (offer_flavors(quota, head, taker))
             return;
     class_set_aside(quota, class, CLASS_DECLINED);
 }
@@ -128,7 +160,7 @@ static void process_head(Quota *quota, const Head *head, QuotaHandlers taker)
     class->evaluated_at = head->version;
     if (assignment_is_viable(&head->assignment)) {
         if (still_fits(head))
-            make_offer(quota, head, taker);
+            make_offer(quota, *head, taker);
         return;
     }
     if (head->assignment.mode == MODE_NO_CANDIDATES && spec->reclaim != PREEMPT_ANY)
@@ -170,10 +202,10 @@ void quota_cycle(Quota *quota, QuotaHandlers taker)
     g_array_set_size(quota->heads, 0);
 }
 
-static bool decline(QuotaJob *job, const QuotaOffer *offer, void *context)
+static OfferAnswer decline(QuotaJob *job, const QuotaOffer *offer, void *context)
 {
     (void)job, (void)offer, (void)context;
-    return false;
+    return OFFER_DECLINED;
 }
 
 void quota_rest(Quota *quota)

@@ -69,13 +69,13 @@ static void annotate(Doc doc, const char *map, const char *key, const char *text
     value_set(doc_in(doc, map).map, key, value_new_string(doc.arena, text));
 }
 
-static void render_policy_part(Doc doc, const Object *policy)
+static void render_policy_part(Doc doc, const Object *policy, bool claims)
 {
     const PropagationPolicy *spec = policy->spec;
-    if (policy->ns) {
+    if (claims && policy->ns) {
         annotate(doc, "metadata.annotations", "propagationpolicy.karmada.io/name", policy->name);
         annotate(doc, "metadata.annotations", "propagationpolicy.karmada.io/namespace", policy->ns);
-    } else {
+    } else if (claims) {
         annotate(doc, "metadata.annotations", "clusterpropagationpolicy.karmada.io/name",
                  policy->name);
     }
@@ -141,7 +141,7 @@ void render_binding(const Rendering *rendering)
     if (binding->spec.workload)
         render_workload_part(rendering, binding);
     if (binding->spec.policy)
-        render_policy_part(doc, binding->spec.policy);
+        render_policy_part(doc, binding->spec.policy, !binding->spec.unclaimed);
     doc_integer(doc, "spec.schedulePriority.priority", binding_priority(binding));
     doc_bool(doc, "spec.suspension.scheduling", binding_is_suspended(binding));
     render_status(rendering, binding, render_clusters(doc, binding));

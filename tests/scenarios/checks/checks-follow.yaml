@@ -4,6 +4,7 @@ kind: Scenario
 metadata: {name: checks-follow}
 spec:
   include: [../parts/admission.yaml, ../parts/two-nodes.yaml]
+  bindingPreemption: true
   steps:
   - {at: 1m, patch: {target: job/train, merge: {metadata: {labels: {kueue.x-k8s.io/queue-name: team}}}}}
   - expect: {binding: default/train-job, state: Admitting, victims: [default/etl-job]}

@@ -4,6 +4,8 @@ apiVersion: berth.sim/v1
 kind: Scenario
 metadata: {name: move-asks-again}
 spec:
+  bindingPreemption: true
+  failoverAfter: 5m
   steps:
   - check: {binding: default/web-deployment, name: c, state: Ready}
   - expect: {binding: default/web-deployment, state: Running, clusters: {east: 4}}

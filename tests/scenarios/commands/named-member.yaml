@@ -4,6 +4,7 @@ kind: Scenario
 metadata: {name: named-member}
 spec:
   include: [../parts/two-nodes.yaml]
+  failoverAfter: 5m
   steps:
   - {at: 1m, fail: cluster/default}
   - expect: {summary: {pods: {Running: 0, Pending: 2}}}

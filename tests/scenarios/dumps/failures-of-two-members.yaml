@@ -3,6 +3,7 @@ apiVersion: berth.sim/v1
 kind: Scenario
 metadata: {name: failures-of-two-members}
 spec:
+  failoverAfter: 5m
   steps:
   - at: 1m
     patch:

@@ -4,6 +4,7 @@ kind: Scenario
 metadata: {name: bare-pod-returns}
 spec:
   include: [../parts/two-members.yaml]
+  failoverAfter: 5m
   steps:
   - {at: 1m, fail: cluster/east}
   - {at: 2m, recover: cluster/east}

@@ -4,6 +4,7 @@ kind: Scenario
 metadata: {name: binding-purges}
 spec:
   include: [../parts/two-members.yaml]
+  failoverAfter: 5m
   steps:
   - at: 1m
     patch: {target: cluster/east, merge: {spec: {taints: [{key: repair, effect: NoExecute}]}}}

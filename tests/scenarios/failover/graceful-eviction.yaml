@@ -4,6 +4,7 @@ apiVersion: berth.sim/v1
 kind: Scenario
 metadata: {name: graceful-eviction}
 spec:
+  failoverAfter: 5m
   steps:
   - expect: {summary: {pods: {Running: 4}}}
   - at: 1m

@@ -3,6 +3,7 @@ apiVersion: berth.sim/v1
 kind: Scenario
 metadata: {name: no-execute}
 spec:
+  failoverAfter: 5m
   steps:
   - at: 1m
     patch: {target: cluster/east, merge: {spec: {taints: [{key: repair, effect: NoExecute}]}}}

@@ -3,6 +3,7 @@ apiVersion: berth.sim/v1
 kind: Scenario
 metadata: {name: old-copy-keeps-template}
 spec:
+  failoverAfter: 5m
   steps:
   - {at: 50, patch: {target: cluster/east, merge: {spec: {taints: [{key: x, effect: NoExecute}]}}}}
   - at: 60

@@ -3,6 +3,7 @@ apiVersion: berth.sim/v1
 kind: Scenario
 metadata: {name: old-copy-replaces-pods}
 spec:
+  failoverAfter: 5m
   steps:
   - {at: 60, patch: {target: cluster/east, merge: {spec: {taints: [{key: k, effect: NoExecute}]}}}}
   - {at: 100, delete: pod/web-3}

@@ -3,6 +3,7 @@ apiVersion: berth.sim/v1
 kind: Scenario
 metadata: {name: toleration-ends-while-unplaced}
 spec:
+  failoverAfter: 5m
   steps:
   - at: 10s
     patch:

@@ -5,6 +5,7 @@ kind: Scenario
 metadata: {name: toleration-spent}
 spec:
   include: [../parts/two-members.yaml]
+  failoverAfter: 5m
   steps:
   - at: 1m
     patch: {target: cluster/east, merge: {spec: {taints: [{key: repair, effect: NoExecute}]}}}

@@ -3,6 +3,7 @@ apiVersion: berth.sim/v1
 kind: Scenario
 metadata: {name: fails-over-half-done}
 spec:
+  failoverAfter: 5m
   steps:
   - {at: 50, fail: cluster/east}
   - {at: 360, expect: {summary: {pods: {Running: 3, Pending: 0}}}}

@@ -5,6 +5,7 @@ kind: Scenario
 metadata: {name: cheapest-members}
 spec:
   include: [../parts/admission.yaml, ../parts/two-members.yaml]
+  bindingPreemption: true
   steps:
   - {at: 2m, expect: {binding: default/train-job, state: Running, clusters: {east: 1, west: 1}}}
   - expect: {summary: {preemption: {victims: 2}}}

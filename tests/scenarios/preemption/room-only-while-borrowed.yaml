@@ -4,6 +4,7 @@ kind: Scenario
 metadata: {name: room-only-while-borrowed}
 spec:
   include: [../parts/admission.yaml]
+  bindingPreemption: true
   steps:
   - {at: 10s, expect: {binding: default/wide-job, state: Pending, attempt: 0}}
   - {at: 20s, expect: {binding: default/narrow-job, state: Admitting}}

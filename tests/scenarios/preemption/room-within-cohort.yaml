@@ -4,6 +4,7 @@ kind: Scenario
 metadata: {name: room-within-cohort}
 spec:
   include: [../parts/admission.yaml]
+  bindingPreemption: true
   steps:
   - {at: 1m, expect: {binding: default/train-job, state: Pending}}
   - expect: {binding: default/cheap-job, state: Running}

@@ -4,6 +4,7 @@ kind: Scenario
 metadata: {name: takes-over-exits}
 spec:
   include: [../parts/admission.yaml]
+  bindingPreemption: true
   preemptionTiming: Eager
   steps:
   - {at: 10s, expect: {binding: default/etl-job, evictions: 1}}

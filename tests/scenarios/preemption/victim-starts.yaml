@@ -4,6 +4,7 @@ apiVersion: berth.sim/v1
 kind: Scenario
 metadata: {name: victim-starts}
 spec:
+  bindingPreemption: true
   until: 3000s
   estimator: General
   steps:

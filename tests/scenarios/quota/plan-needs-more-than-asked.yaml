@@ -3,6 +3,7 @@ apiVersion: berth.sim/v1
 kind: Scenario
 metadata: {name: plan-needs-more-than-asked}
 spec:
+  bindingPreemption: true
   steps:
   - {at: 2m, expect: {binding: default/web-deployment, state: Running, clusters: {west: 1}}}
   - {at: 2m, expect: {binding: default/next-deployment, state: Pending}}
