@@ -1,20 +1,21 @@
 #include "store/migrations.h"
 
 /* clang-format off */
-/* Arguments for json_set(): in the `spec` of the manifest at `path`, the value where there is none.
- */
-#define STATED(path, field, value)                                                                 \
-    ", '" path ".spec" field "', json(coalesce(nullif(body -> '" path ".spec" field "', 'null'), '" \
-    value "'))"
-#define STATE_DEFAULTS_OF_1(table, path, row)                                                      \
-    "UPDATE " table " SET body = json_set(body" STATED(path, "", "{}")                             \
-        STATED(path, ".estimator", "\"Exact\"") STATED(path, ".bindingPreemption", "true")         \
-            STATED(path, ".failoverAfter", "\"5m\"") ") WHERE id = " row " AND json_valid(body);"
+/* A merge patch that states each of three settings which the Scenario at `path` leaves out. */
+#define STATED(path, key, fallback) \
+    "'" key "', json(coalesce(nullif(body -> '" path ".spec." key "', 'null'), '" fallback "'))"
+#define DEFAULTS_OF_1(path) \
+    "json_object('spec', json_object(" \
+    STATED(path, "estimator", "\"Exact\"") "," \
+    STATED(path, "bindingPreemption", "true") "," \
+    STATED(path, "failoverAfter", "\"5m\"") "))"
 
 static const char from_1[] =
-    /* Three settings had fixed defaults, which a Scenario of format 1 need not state. */
-    STATE_DEFAULTS_OF_1("objects", "$.manifest", "0")
-    STATE_DEFAULTS_OF_1("seed", "$", "(SELECT max(id) FROM seed)")
+    /* Those had fixed defaults. The Scenario is the first object, and the last of the seed. */
+    "UPDATE objects SET body = json_patch(body, json_object('manifest', "
+    DEFAULTS_OF_1("$.manifest") ")) WHERE id = 0 AND json_valid(body);"
+    "UPDATE seed SET body = json_patch(body, " DEFAULTS_OF_1("$") ")"
+    " WHERE id = (SELECT max(id) FROM seed) AND json_valid(body);"
     /* A binding had one back-off, for one member or for all. Now each member has its own, and
      * whether a binding is rolling follows from its pods. */
     "UPDATE binding_versions SET body = json_set("

@@ -15,6 +15,7 @@ FIELDS = {
     "AdmissionCheck": {"spec": {"controllerName": "example.com/budget"}},
     "ClusterOverridePolicy": {"spec": SELECTORS},
     "ClusterPropagationPolicy": POLICY,
+    "ClusterTaintPolicy": {"spec": {"taints": [{"key": "down", "effect": "NoExecute"}]}},
     "DaemonSet": {"spec": {key: WORKLOAD[key] for key in ("selector", "template")}},
     "Deployment": {"spec": WORKLOAD},
     "Job": {"spec": job("x")["spec"]},

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 
 from harness import SOURCE, BerthTest, Json, job, named, pool
@@ -35,6 +36,32 @@ GRADED = {
         }
     },
 }
+
+
+class Settings(BerthTest):
+    NAMES = ("estimator", "bindingPreemption", "failoverAfter")
+
+    def settings(self, *args: object) -> list[object]:
+        settings = self.json("run", *args)["settings"]
+        return [settings[name] for name in self.NAMES]
+
+    def test_those_that_are_not_set(self) -> None:
+        live = self.write([{**GRADED, "metadata": {"name": "east", "uid": "0d0c"}}], "live.json")
+        self.assertEqual(self.settings(self.write([GRADED])), ["Exact", None, None])
+        self.assertEqual(self.settings(live), ["General", None, None])
+        self.assertEqual(self.settings("--set", "estimator=Exact", live), ["Exact", None, None])
+        self.assertEqual(self.settings("--stock", live), ["General", False, "never"])
+        unset = [f"--set={name}=null" for name in self.NAMES]
+        self.assertEqual(self.settings("--stock", *unset, live), ["General", None, None])
+
+    def test_stock_keeps_the_preemption_of_queues(self) -> None:
+        path = SOURCE / "tests/acceptance/real-queue-preempts-regardless.yaml"
+        self.assertEqual(self.json("run", "--stock", path)["summary"]["preemption"]["victims"], 1)
+
+    def test_compare_varies_between_set_and_unset(self) -> None:
+        path = SOURCE / "tests/acceptance/real-no-binding-is-evicted.yaml"
+        rows = self.json("compare", "--vary", "bindingPreemption=null,true", path)["rows"]
+        self.assertEqual([row["settings"]["bindingPreemption"] for row in rows], [None, True])
 
 
 class Estimators(BerthTest):
@@ -111,8 +138,36 @@ class Warnings(BerthTest):
 
     def test_stock_karmada_would_not_evict_for_a_taint(self) -> None:
         path = SOURCE / "tests/scenarios/failover/graceful-eviction.yaml"
-        self.assertIn("though failoverAfter is never", self.berth("run", "--stock", path).stderr)
+        for flags, warns in ((["--stock"], False), (["--set", "failoverAfter=null"], True)):
+            done = self.berth("run", "--until", "2m", "-o", "json", *flags, path, status=1)
+            self.assertEqual("nothing fails over" in done.stderr, warns)
+            for binding in json.loads(done.stdout)["bindings"]:
+                self.assertIn("east", binding["clusters"])
         self.berth("run", "--strict", path)
+
+    def test_a_failed_member_with_nothing_to_turn_failover_on(self) -> None:
+        path = SOURCE / "tests/acceptance/real-no-failover.yaml"
+        said = self.berth("run", path).stderr
+        self.assertIn("add a ClusterTaintPolicy or set failoverAfter", said)
+        self.berth("run", "--strict", "--set", "failoverAfter=never", path)
+
+    def test_failover_after_takes_the_place_of_taint_policies(self) -> None:
+        path = SOURCE / "tests/acceptance/real-taint-policy.yaml"
+        self.berth("run", "--strict", path)
+        said = self.berth("run", "--stock", path, status=1).stderr
+        self.assertIn("ClusterTaintPolicy down: it taints no cluster", said)
+
+    def test_a_taint_policy_that_is_wrong(self) -> None:
+        taints = [{"key": "down", "effect": "NoExecute"}]
+        ready = {"conditionType": "Ready", "operator": "In", "statusValues": ["False"]}
+        for spec, status, words in (
+            ({"taints": []}, 2, "spec.taints: should have at least 1 items"),
+            ({"taints": taints * 2}, 2, "taints must be unique"),
+            ({"addOnConditions": [{**ready, "operator": "Is"}]}, 2, "addOnConditions[0].operator"),
+            ({"addOnConditions": [{**ready, "statusValues": ["false"]}]}, 0, 'status "false"'),
+        ):
+            policy = {**by_room(), "kind": "ClusterTaintPolicy", "spec": {"taints": taints, **spec}}
+            self.assertIn(words, self.berth("run", self.write([policy]), status=status).stderr)
 
     def test_the_scenarios_get_none(self) -> None:
         for path in (ESTIMATORS, OUTAGE, SOURCE / "tests/scenarios/dumps/control-plane.yaml"):

@@ -93,7 +93,8 @@ class Result(BerthTest):
         self.assertEqual(preempted, [("default/low-0", "default/urgent-0", 3600)])
 
     def test_costs_are_in_unit_hours(self) -> None:
-        path = self.write([pool("main", 1, NODE), HIGH, BY_ROOM, job("low", {"cpu": 3}), urgent()])
+        objects = [pool("main", 1, NODE), HIGH, BY_ROOM, job("low", {"cpu": 3}), urgent()]
+        path = self.write([own("Scenario", "costs", bindingPreemption=True), *objects])
         cost = self.json("run", path)["summary"]["preemption"]
         self.assertEqual((cost["victims"], cost["lostSeconds"]), (1, 3600))
         self.assertEqual(cost["lostByResource"]["cpu"], 3)

@@ -46,8 +46,9 @@ def crowd(seed):
     outcome = {"Ready": 0.7, "Retry": 0.2, "Rejected": 0.1}
     controllers = [{"check": "slow", "after": {"max": "2m"}, "outcome": outcome}]
     timing = rng.choice(["Eager", "Deferred"])
+    settings = {"seed": seed, "bindingPreemption": True, "preemptionTiming": timing}
     objects = [
-        own("Scenario", "crowd", seed=seed, preemptionTiming=timing, controllers=controllers),
+        own("Scenario", "crowd", **settings, controllers=controllers),
         policy("packed", {"replicaDivisionPreference": "Aggregated"}),
         policy("weighed", {"weightPreference": {"dynamicWeight": "AvailableReplicas"}}),
         policy("even", {"replicaDivisionPreference": "Weighted"}),
@@ -93,6 +94,7 @@ class Shortlist(BerthTest):
         for name, at in (("first", "3m"), ("second", "6m")):
             objects.append(policy(name, {"replicaDivisionPreference": "Aggregated"}))
             objects.append(made(name, at, priorityClassName="system-cluster-critical"))
+        objects.append(own("Scenario", "late", bindingPreemption=True))
         bindings = self.json("run", self.write(objects))["bindings"]
         evicted = [binding["name"] for binding in bindings if binding["evictions"]]
         self.assertEqual(evicted, ["default/newer-job", "default/partial-job"])

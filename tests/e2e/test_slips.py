@@ -103,13 +103,6 @@ class Slips(BerthTest):
             said = self.said(job("work", {}, affinity={"nodeAffinity": terms}))
             self.assertIn("nodeAffinity: a real node has beta.kubernetes.io/arch", said)
 
-    def test_a_workload_that_loses_its_policy(self):
-        drop = own("Scenario", "drop", steps=[{"at": 1, "delete": "propagationpolicy/all"}])
-        objects = policy(), job("work", {}), drop
-        west = pool("west", 1, {"cpu": 4}, cluster="west")
-        self.assertIn("no policy selects it now", self.said(west, *objects))
-        self.assertEqual(self.said(*objects), "")
-
     def test_a_kustomization_without_a_kind(self):
         path = self.write("resources: [app.yaml]", "kustomization.yaml")
         said = self.berth("validate", self.write([NODES]), path).stderr

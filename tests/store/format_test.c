@@ -12,9 +12,10 @@ static const struct row {
     const char *name;
     Time saved_at, ends_at;
     size_t expectations;
+    Time failover_after;
 } rows[] = {
-    {"format-1.db", 10 * MINUTE, 21 * MINUTE, 10},
-    {"format-1-back-off.db", 2 * MINUTE, 5 * MINUTE, 5},
+    {"format-1.db", 10 * MINUTE, 21 * MINUTE, 10, MINUTE},
+    {"format-1-back-off.db", 2 * MINUTE, 5 * MINUTE, 5, 5 * MINUTE},
 };
 
 static void fail_on_notice(const char *lines)
@@ -73,6 +74,29 @@ static void assert_nothing_lost(Engine *engine, const char *path)
     sqlite3_close(database);
 }
 
+/* Format 1 had defaults for them. The seed must have them too, for a replay to come out alike. */
+static void assert_keeps_settings(const Scenario *scenario, const char *path, const struct row *row)
+{
+    assert_true(scenario->states_estimator);
+    assert_int_equal(scenario->estimator, ESTIMATOR_EXACT);
+    assert_int_equal(scenario->preemptors, PREEMPTORS_ALL);
+    assert_int_equal(scenario->failover_after, row->failover_after);
+
+    sqlite3 *database;
+    sqlite3_stmt *count;
+    assert_int_equal(sqlite3_open_v2(path, &database, SQLITE_OPEN_READONLY, NULL), SQLITE_OK);
+    assert_int_equal(
+        sqlite3_prepare_v2(database,
+                           "SELECT count(*) FROM seed JOIN objects ON objects.id = 0 AND "
+                           "seed.body -> 'spec' = objects.body -> '$.manifest.spec'",
+                           -1, &count, NULL),
+        SQLITE_OK);
+    assert_int_equal(sqlite3_step(count), SQLITE_ROW);
+    assert_int_equal(sqlite3_column_int(count, 0), 1);
+    sqlite3_finalize(count);
+    sqlite3_close(database);
+}
+
 static void assert_goes_on(Simulation *simulation, const struct row *row)
 {
     Command advance = {.type = COMMAND_ADVANCE, .duration = row->ends_at - row->saved_at};
@@ -107,6 +131,7 @@ static void opens_and_goes_on(void **state)
         fail_msg("%s", error->message);
     assert_int_equal(engine_now(simulation_engine(simulation)), row->saved_at);
     assert_nothing_lost(simulation_engine(simulation), copy);
+    assert_keeps_settings(engine_scenario(simulation_engine(simulation)), copy, row);
     assert_goes_on(simulation, row);
     simulation_free(simulation);
     g_unlink(copy);

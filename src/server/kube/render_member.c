@@ -10,6 +10,7 @@ static void render_taints(Doc doc, Taints taints, Taints written)
             continue;
         Doc item = doc_append(doc, "spec.taints");
         doc_text(item, "key", taint->key);
+        doc_text(item, "value", *taint->value ? taint->value : NULL);
         doc_text(item, "effect", effect_name((Effect)taint->effect));
     }
 }

@@ -6,6 +6,7 @@ metadata: {name: goes-round}
 spec:
   until: 3000s
   estimator: General
+  bindingPreemption: true
   controllers: [{check: deferring-a, after: 20s, outcome: {Ready: 0.5, Retry: 0.3, Rejected: 0.1, PreemptionRequired: 0.1}}, {check: deferring-b, after: 0s, outcome: Ready}, {check: anytime, after: 100s, outcome: Ready}, ]
   steps:
   - {at: 20s, patch: {target: propagationpolicy/default/all, merge: {spec: {placement: {replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Aggregated}}}}}}
@@ -44,7 +45,7 @@ spec:
 ---
 {apiVersion: kueue.x-k8s.io/v1beta2, kind: ResourceFlavor, metadata: {name: big}, spec: {nodeLabels: {size: big}}}
 ---
-{apiVersion: kueue.x-k8s.io/v1beta2, kind: ClusterQueue, metadata: {name: qa}, spec: {namespaceSelector: {}, cohortName: top, queueingStrategy: StrictFIFO, resourceGroups: [{coveredResources: [cpu, nvidia.com/gpu], flavors: [{name: big, resources: [{name: cpu, nominalQuota: 8}, {name: nvidia.com/gpu, nominalQuota: 4, borrowingLimit: 2}]}, {name: plain, resources: [{name: cpu, nominalQuota: 4, lendingLimit: 2}, {name: nvidia.com/gpu, nominalQuota: 2}]}]}], preemption: {withinClusterQueue: LowerPriority, reclaimWithinCohort: Any, borrowWithinCohort: {policy: LowerPriority, maxPriorityThreshold: 10}}}}
+{apiVersion: kueue.x-k8s.io/v1beta2, kind: ClusterQueue, metadata: {name: qa}, spec: {namespaceSelector: {}, cohortName: top, queueingStrategy: StrictFIFO, resourceGroups: [{coveredResources: [cpu, nvidia.com/gpu], flavors: [{name: big, resources: [{name: cpu, nominalQuota: 8}, {name: nvidia.com/gpu, nominalQuota: 4, borrowingLimit: 2}]}]}], preemption: {withinClusterQueue: LowerPriority, reclaimWithinCohort: Any, borrowWithinCohort: {policy: LowerPriority, maxPriorityThreshold: 10}}}}
 ---
 {apiVersion: kueue.x-k8s.io/v1beta2, kind: LocalQueue, metadata: {name: qa}, spec: {clusterQueue: qa}}
 ---
