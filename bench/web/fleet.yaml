@@ -3,7 +3,7 @@
 apiVersion: berth.sim/v1
 kind: Scenario
 metadata: {name: hundred-thousand}
-spec: {until: 28h}
+spec: {until: 28h, bindingPreemption: true}
 ---
 apiVersion: berth.sim/v1
 kind: NodePool

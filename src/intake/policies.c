@@ -6,6 +6,7 @@
 #include "intake/spec.h"
 #include "propagation/dispatch.h"
 #include "state/status.h"
+#include "state/unsaved.h"
 #include "state/workload_ops.h"
 #include "templates/classes.h"
 #include "templates/member_copy.h"
@@ -151,9 +152,8 @@ static void catch_up(Engine *engine, Binding *binding)
         binding_make_due(engine, binding);
 }
 
-void binding_match_policy(Engine *engine, Binding *binding)
+static void take_policy(Engine *engine, Binding *binding, const Object *policy)
 {
-    const Object *policy = policy_for(engine, binding);
     const Placement *before = binding->spec.placement;
     bool was_unclaimed = binding->spec.unclaimed;
     if (policy != binding_policy(binding)) {
@@ -180,8 +180,19 @@ void binding_match_policy(Engine *engine, Binding *binding)
         binding_make_due(engine, binding);
 }
 
+void binding_match_policy(Engine *engine, Binding *binding)
+{
+    take_policy(engine, binding, policy_for(engine, binding));
+}
+
+/* A lazy policy, or a new version of one, waits for the workload to change. */
 void binding_review_policy(Engine *engine, Binding *binding)
 {
-    if (policy_for(engine, binding) != binding_policy(binding))
-        binding_match_policy(engine, binding);
+    const Object *policy = policy_for(engine, binding), *present = binding_policy(binding);
+    if (policy != present && policy && ((const PropagationPolicy *)policy->spec)->is_lazy) {
+        policy = present && has_claimed(policy, binding) ? present : NULL;
+        unsaved_binding(engine, binding); /* the version that it keeps has left the catalog */
+    }
+    if (policy != present)
+        take_policy(engine, binding, policy);
 }

@@ -83,7 +83,8 @@ typedef struct {
     DispatchPause pause;
     Sym priority_class; /* schedulePriority.priorityClassName */
     int32_t priority;
-    int32_t purge_directly; /* failover.cluster.purgeMode */
+    int16_t purge_directly; /* failover.cluster.purgeMode */
+    int16_t is_lazy;        /* activationPreference */
 } PropagationPolicy;
 
 typedef struct {

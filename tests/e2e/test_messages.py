@@ -15,15 +15,15 @@ def check(name: str, state: str, **more: str) -> Json:
 
 
 class Messages(BerthTest):
-    def message(self, *objects: Json, steps: tuple[Json, ...] = ()) -> str:
-        path = self.write([ROOM, *objects, own("Scenario", "s", until="0s", steps=steps)])
+    def message(self, *objects: Json, **spec: object) -> str:
+        path = self.write([ROOM, *objects, own("Scenario", "s", until="0s", **spec)])
         return named(self.json("run", path)["bindings"])["default/a-job"]["message"]
 
     def test_pods_without_a_node(self) -> None:
         self.assertIn("2 pods pending in default: " + NO_CPU, self.message(job("a", {"cpu": 3}, 4)))
 
     def test_failover_is_promised_only_under_a_policy(self) -> None:
-        said = self.message(job("a", {}), steps=({"fail": "cluster/default"},))
+        said = self.message(job("a", {}), steps=({"fail": "cluster/default"},), failoverAfter="5m")
         self.assertEqual(said, "1 pod pending in default: cluster default is down")
 
     def test_a_verdict_after_a_retry_in_one_batch(self) -> None:

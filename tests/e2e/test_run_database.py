@@ -41,6 +41,13 @@ class RunFiles(ServerTest):
         self.assertEqual(self.database.stat().st_mode & 0o077, 0)
         self.assertEqual(len(self.serve().get("/v1/bindings")["items"]), 3000)
 
+    def test_the_estimator_is_chosen_once(self):
+        live = {"apiVersion": "cluster.karmada.io/v1alpha1", "kind": "Cluster", "metadata": {
+            "name": "east", "uid": "0d0c", "annotations": {"berth.sim/delete-at": "1m"}}}
+        self.start([live]).communicate(timeout=PATIENCE)
+        state = self.serve().get("/v1/state")
+        self.assertEqual((state["clusters"], state["settings"]["estimator"]), ([], "General"))
+
     def test_a_full_file_ends_the_run(self):
         def limit_files():
             resource.setrlimit(resource.RLIMIT_FSIZE, (200 << 10,) * 2)

@@ -118,7 +118,8 @@ static const Rule lost_policies[] = {
      "apply: " KARMADA "PropagationPolicy, metadata: {name: all}, spec: {resourceSelectors: "
      "[{apiVersion: batch/v1, kind: Job}, {apiVersion: apps/v1, kind: Deployment}, "
      "{apiVersion: apps/v1, kind: StatefulSet}], placement: <$fleet_placement|$placement>}}"},
-    {"unclaimed", "<$scale|$roll|$on_member|$on_workload>"},
+    {"purge", "<|activationPreference: Lazy,>"},
+    {"unclaimed", "<$on_policy|$scale|$roll|$on_member|$on_workload>"},
     {0},
 };
 

@@ -70,6 +70,7 @@ for (const [byWhom, setting, lost] of [
       },
     };
     const fleet = [
+      own("Scenario", { bindingPreemption: setting === "true" }),
       pool(1, 4),
       HIGH,
       job("low", 4),

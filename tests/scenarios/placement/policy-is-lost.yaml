@@ -10,14 +10,14 @@ spec:
   - {at: 1m, delete: propagationpolicy/even}
   - patch: {target: deployment/web, merge: {spec: {replicas: 6}}}
   - patch: {target: deployment/web, merge: {spec: {template: {metadata: {labels: {version: two}}}}}}
+  - expect: {summary: {pods: {Running: 4, Terminating: 0}}}
   - {at: 2m, expect: {binding: default/web-deployment, state: Running, policy: null, replicas: 4}}
   - expect: {binding: default/web-deployment, clusters: {east: 2, west: 2}, message: do not reach its members}
-  - expect: {pod: default/web-2, state: Running}
   - fail: cluster/east
   - {at: 3m, expect: {binding: default/web-deployment, state: Pending, clusters: {west: 2}}}
   - expect: {binding: default/web-deployment, message: not scheduled again}
   - {at: 5m, expect: {binding: default/web-deployment, state: Running, policy: later, clusters: {west: 6}}}
-  - {at: 10m, delete: pod/web-2, refused: true}
+  - expect: {summary: {pods: {Running: 6, Terminating: 2}}}
 ---
 apiVersion: policy.karmada.io/v1alpha1
 kind: PropagationPolicy
