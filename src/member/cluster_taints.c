@@ -57,12 +57,14 @@ static Taints taints_minus(Pool *pool, Taints taints, Taints others)
 {
     if (others.count == 0)
         return taints;
-    g_autofree Taint *kept = g_new(Taint, taints.count);
+    Taint *kept = g_new(Taint, taints.count);
     size_t count = 0;
     FOR_EACH (taint, taints)
         if (!has_namesake(others, taint))
             kept[count++] = *taint;
-    return (Taints)LIST_SHARE(pool, kept, count);
+    Taints shared = LIST_SHARE(pool, kept, count);
+    g_free(kept);
+    return shared;
 }
 
 static Taints taints_plus(Pool *pool, Taints taints, Taints others)

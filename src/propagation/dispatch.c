@@ -242,8 +242,10 @@ static bool has_more_to_send(Engine *engine, const Binding *binding)
  * has to wait for. */
 static bool may_change_templates(const Binding *binding, const BindingUsage *usage)
 {
-    if (binding->spec.unclaimed || !binding_is_due(binding))
-        return !binding->spec.unclaimed;
+    if (binding->spec.unclaimed)
+        return false;
+    if (!binding_is_due(binding))
+        return true;
 
     return usage_has_larger_pods(usage, binding) &&
            (binding_is_duplicated(binding) ||

@@ -7,8 +7,7 @@
 /* The limit for one job between two calls of quota_rest(). Preemption policies can contradict each
  * other, so that jobs evict one another for ever within one instant. Nothing else comes near it. */
 #define MAX_OFFERS_TAKEN 16
-/* For one job in one cycle. A resource group has no more flavors, but their combinations multiply.
- */
+/* For one job in one cycle: all the flavors that a group may have, though not every combination. */
 #define MAX_ASSIGNMENTS 64
 
 /* Returns the class's next member for the reference path to try, or NULL. Under
