@@ -387,20 +387,6 @@ class Meaning(BerthTest):
         (cluster,) = self.json("run", self.write([scenario, nodes]))["clusters"]
         self.assertEqual(cluster["allocatable"]["memory"], 1800)
 
-    def test_a_rollout_setting_is_warned_of_when_it_matters(self) -> None:
-        template = {"metadata": {"labels": {"a": "b"}}, "spec": pod("", {})["spec"]}
-        spec = {"minReadySeconds": 9, "selector": {"matchLabels": {"a": "b"}}, "template": template}
-        web = {**core("Deployment", "web", spec=spec), "apiVersion": "apps/v1"}
-        self.assertEqual(self.berth("run", self.write([NODES, web])).stderr, "")
-        roll = {
-            "target": "deployment/default/web",
-            "merge": {"spec": {"template": {"spec": {"hostname": "a"}}}},
-        }
-        scenario = own("Scenario", "roll", steps=[{"at": 1, "patch": roll}])
-        self.assertIn(
-            "minReadySeconds", self.berth("run", self.write([NODES, web, scenario])).stderr
-        )
-
     def test_members_are_named_by_label_or_by_flag(self) -> None:
         west = self.write([NODES, pod("same", {"cpu": 1})], "west.json")
         label = {"labels": {"berth.sim/cluster": "east"}}

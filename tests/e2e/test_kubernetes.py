@@ -83,7 +83,7 @@ class Writing(KubeTest):
 
     def test_sending_back_what_was_read_changes_nothing(self):
         server = self.serve([nodes(), deployment("web"), held("etl"), bare_pod("probe")])
-        server.command({"fail": "node/main-1"})
+        server.command({"fail": "node/main-1", "outOfService": True})
         for path in (PODS, DEPLOYMENTS, JOBS, BINDINGS, CLUSTERS, f"{CORE}/nodes",
                      f"{CORE}/namespaces"):
             for item in server.get(path)["items"]:
@@ -102,10 +102,10 @@ class Writing(KubeTest):
 
     def test_nothing_that_was_only_rendered_is_stored(self):
         server = self.serve([nodes(), deployment("web")])
-        server.command({"fail": "node/main-1"})
+        server.command({"fail": "node/main-1", "outOfService": True})
         path = f"{CORE}/nodes/main-1"
         node = server.get(path)
-        self.assertEqual(condition(node, "Ready")["status"], "False")
+        self.assertEqual(condition(node, "Ready")["status"], "Unknown")
         own = {"key": "own", "effect": "NoSchedule"}
         node["spec"]["taints"].append(own)
         server.ask("PUT", path, node)

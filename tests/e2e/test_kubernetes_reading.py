@@ -102,7 +102,7 @@ class Reading(KubeTest):
 
     def test_a_cluster_counts_its_ready_nodes(self):
         server = self.serve([nodes(3)])
-        server.command({"fail": "node/main-1"})
+        server.command({"fail": "node/main-1", "outOfService": True})
         self.assertEqual(server.get(f"{CLUSTERS}/default")["status"]["nodeSummary"],
                          {"totalNum": 3, "readyNum": 2})
 

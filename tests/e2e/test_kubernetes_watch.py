@@ -111,7 +111,7 @@ class Watches(KubeTest):
         late = version(patch(server, f"{BINDINGS}/a-job", RELEASE, "json"))
         server.kill()
         server = self.serve()
-        server.command({"fail": "node/main-1"})
+        server.command({"fail": "node/main-1", "outOfService": True})
         for gone in (early, "999999"):
             watch = self.watch(server, f"{BINDINGS}?resourceVersion={gone}")
             kind, status = watch.next()

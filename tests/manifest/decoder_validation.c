@@ -14,6 +14,9 @@
 #define PREFERS(expression)                                                                        \
     POD("affinity: {nodeAffinity: {" PREFERRED                                                     \
         ": [{weight: 1, preference: {matchExpressions: [{key: a, " expression "}]}}]}}")
+#define KILLED "onExitCodes: {operator: In, values: [137]}"
+#define ON_FAILURE(rule) JOB("podFailurePolicy: {rules: [{" rule "}]}", "")
+#define INDEXED(fields) JOB("completionMode: Indexed, completions: 4, " fields, "")
 #define WINDOWS "os: {name: windows}, "
 #define LABELLED_JOB(labels)                                                                       \
     OBJECT("batch/v1", "Job", "",                                                                  \
@@ -219,12 +222,14 @@ static const struct row {
     {"a daemon surges or waits",
      OWNER("DaemonSet", "updateStrategy: {" ROLLING("maxSurge: 1") "}", ""),
      .error = "maxUnavailable is non-zero"},
-    {"a paused Deployment", OWNER("Deployment", "paused: true", ""), .warning = "paused"},
-    {"readiness before any rollout", .yaml = OWNER("Deployment", "minReadySeconds: 5", "")},
-    {"readiness in a change", LATER("Deployment", "minReadySeconds: 5"),
-     .warning = "minReadySeconds"},
-    {"a partition in a change",
-     LATER("StatefulSet", "updateStrategy: {" ROLLING("partition: 1") "}"), .warning = "partition"},
+    {"a paused Deployment", .yaml = OWNER("Deployment", "paused: true, minReadySeconds: 5", "")},
+    {"a pace that Kubernetes ignores",
+     LATER("StatefulSet", "updateStrategy: {" ROLLING("maxUnavailable: 2") "}"),
+     .warning = "one pod at a time"},
+    {"a pod that is never ready", .yaml = NOTED("berth.sim/ready-after: never")},
+    {"or is so at no time", NOTED("berth.sim/ready-after: soon"), .error = "ready-after"},
+    {"a deletion cost is a number", NOTED("controller.kubernetes.io/pod-deletion-cost: '+1'"),
+     .error = "32bit integer"},
     {"a Job's pods end", OBJECT("batch/v1", "Job", "", "spec: {" TEMPLATE("") "}"),
      .error = "restartPolicy: Required value"},
     {"a Job's selector is made for it", JOB("selector: {matchLabels: {app: a}}", ""),
@@ -242,7 +247,35 @@ static const struct row {
      "{apiVersion: batch/v1, kind: Job, metadata: {name: a.b}, spec: {completionMode: Indexed, "
      "completions: 2, " TEMPLATE("restartPolicy: Never") "}}",
      .error = "a.b-1 is no DNS label"},
-    {"a failure policy", JOB("podFailurePolicy: {rules: []}", ""), .warning = "not simulated"},
+    {"a failure policy", .yaml = ON_FAILURE("action: Ignore, " KILLED)},
+    {"whose rule has an action", ON_FAILURE(KILLED), .error = "action: Required"},
+    {"and matches something", ON_FAILURE("action: Count"), .error = "one of onExitCodes"},
+    {"in a container of the pod",
+     ON_FAILURE("action: Count, onExitCodes: {containerName: b, operator: In, values: [1]}"),
+     .error = "containerName"},
+    {"by codes in order", ON_FAILURE("action: Count, onExitCodes: {operator: In, values: [2, 1]}"),
+     .error = "must be ordered"},
+    {"that mean a failure", ON_FAILURE("action: Count, onExitCodes: {operator: In, values: [0]}"),
+     .error = "must not be 0"},
+    {"an index fails only under a limit", ON_FAILURE("action: FailIndex, " KILLED),
+     .error = "requires the backoffLimitPerIndex"},
+    {"a policy waits for pods to end",
+     JOB("podReplacementPolicy: TerminatingOrFailed, podFailurePolicy: {rules: []}", ""),
+     .error = "Unsupported value"},
+    {"a limit per index needs indexes", JOB("backoffLimitPerIndex: 1", ""),
+     .error = "requires indexed"},
+    {"failed indexes need that limit", INDEXED("maxFailedIndexes: 1"),
+     .error = "backoffLimitPerIndex: Required"},
+    {"a success policy",
+     .yaml = INDEXED("successPolicy: {rules: [{succeededIndexes: '0,2-3', succeededCount: 2}]}")},
+    {"has rules", INDEXED("successPolicy: {}"), .error = "at least one rule"},
+    {"with indexes in range", INDEXED("successPolicy: {rules: [{succeededIndexes: '2-4'}]}"),
+     .error = "below completions"},
+    {"and in order", INDEXED("successPolicy: {rules: [{succeededIndexes: '2,1'}]}"),
+     .error = "rising indexes"},
+    {"and enough of them",
+     INDEXED("successPolicy: {rules: [{succeededIndexes: '1', succeededCount: 2}]}"),
+     .error = "succeededCount"},
 
     {"a node without pods", NODE("status: {capacity: {cpu: 1}}"), .warning = "has no \"pods\""},
     {"a resource that no pod can name", NODE("status: {capacity: {pods: 1, gpu: 1}}"),

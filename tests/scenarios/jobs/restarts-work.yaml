@@ -5,9 +5,9 @@ metadata: {name: restarts-work}
 spec:
   steps:
   - {at: 5m, drain: node/main-0}
-  - expect: {pod: default/batch-1, state: Running, node: main-1}
-  - {at: 14m59s, expect: {binding: default/batch-job, state: Running}}
-  - {at: 15m, expect: {binding: default/batch-job, state: Finished}}
+  - {at: 5m10s, expect: {pod: default/batch-1, state: Running, node: main-1}}
+  - {at: 15m9s, expect: {binding: default/batch-job, state: Running}}
+  - {at: 15m10s, expect: {binding: default/batch-job, state: Finished}}
 ---
 apiVersion: berth.sim/v1
 kind: NodePool

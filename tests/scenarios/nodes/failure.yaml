@@ -1,12 +1,12 @@
-# A failed node's pods fail at once. A bare pod is lost, an owner's replacement waits for room, and
-# the node takes pods again when it recovers.
+# The pods of a node that is out of service fail at once. A bare pod stays failed, an owner's
+# replacement waits for room, and the node takes pods again when it recovers.
 apiVersion: berth.sim/v1
 kind: Scenario
 metadata: {name: failure}
 spec:
   steps:
   - expect: {pod: default/web-0, node: main-0}
-  - {at: 1m, fail: node/main-0}
+  - {at: 1m, fail: node/main-0, outOfService: true}
   - expect: {pod: default/bare, state: Failed}
   - expect: {binding: default/web-deployment, state: Scheduled}
   - {at: 10m, expect: {pod: default/web-2, state: Pending, message: untolerated taint}}

@@ -8,7 +8,7 @@ spec:
     patch:
       target: deployment/web
       merge: {spec: {template: {spec: {nodeName: a-1, nodeSelector: {disk: none}}}}}
-  - {at: 1000, fail: node/a-0}
+  - {at: 1000, fail: node/a-0, outOfService: true}
   - {at: 1400, expect: {summary: {pods: {Running: 3}}}}
   until: 1400
 ---

@@ -1,0 +1,29 @@
+# Pods that are not ready under AlwaysAllow, and a budget that has too few healthy ones.
+apiVersion: berth.sim/v1
+kind: Scenario
+metadata: {name: unready-pods-always-go}
+spec:
+  steps:
+  - {at: 1m, drain: node/main-0}
+  - expect: {summary: {pods: {Running: 0, Terminating: 2}}}
+---
+apiVersion: berth.sim/v1
+kind: NodePool
+metadata: {name: main}
+spec: {count: 1, template: {status: {capacity: {cpu: 4, memory: 16Gi}}}}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {name: web}
+spec: {selector: {matchLabels: {app: web}}, minAvailable: 1, unhealthyPodEvictionPolicy: AlwaysAllow}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web, annotations: {berth.sim/ready-after: 5m}}
+spec:
+  replicas: 2
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      containers: [{name: main, image: app, resources: {requests: {cpu: 1}}}]
