@@ -15,7 +15,7 @@ export const STATES = {
   },
   Scheduled: {
     texture: "falling",
-    meaning: "Handed to the members, but some pod has no node yet.",
+    meaning: "Handed to the members, but some pod has no node yet, or is lost.",
   },
   Suspended: { texture: "dots", meaning: "Held until it is released." },
   Gated: { texture: "mesh", meaning: "Held until its scheduling gates are removed." },

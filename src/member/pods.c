@@ -292,12 +292,10 @@ void pod_discard(Engine *engine, Pod *pod)
 static void end(Engine *engine, Pod *pod, PodState outcome)
 {
     Binding *binding = pod->work->binding;
-    if (G_UNLIKELY(pod->fails_at_exit) && !binding_has_ended(binding))
-        binding->spec.ops->pod_failed(engine, pod,
-                                      pod->preempted   ? "preempted"
-                                      : pod->disrupted ? "evicted"
-                                                       : "deleted",
-                                      engine->now);
+    if (G_UNLIKELY(pod->fails_at_exit) && !binding_has_ended(binding)) {
+        const char *why = pod->preempted ? "preempted" : pod->disrupted ? "evicted" : "deleted";
+        binding->spec.ops->pod_failed(engine, pod, (PodFailure){why, engine->now, !pod->lost});
+    }
     pod->fails_at_exit = false;
     leave_queue(engine, pod);
     timer_set(engine, TIMERS_OF_PODS, &pod->timer, NEVER);
@@ -344,22 +342,19 @@ void pod_fail(Engine *engine, Pod *pod, const char *why)
 static void tell_of_failure(Engine *engine, const Pod *pod, const char *why, unsigned circumstances)
 {
     const WorkloadOps *ops = pod->work->binding->spec.ops;
+    bool was_killed = pod->bound && !(circumstances & FAILURE_IS_UNSEEN);
     /* As in getFinishedTime: with no container's end to go by, it dates from when it became
      * unready. */
-    Time since = circumstances & FAILURE_IS_UNSEEN ? pod_unready_since(engine, pod) : NO_TIME;
+    Time since = was_killed ? NO_TIME : pod_unready_since(engine, pod);
     if (ops->pod_failed)
-        ops->pod_failed(engine, pod, why, since == NO_TIME ? engine->now : since);
+        ops->pod_failed(engine, pod,
+                        (PodFailure){why, since == NO_TIME ? engine->now : since, was_killed});
     else if (circumstances & FAILURE_MAY_RECUR)
         engine->handlers->pod_refused(engine, pod, why);
 }
 
 void pod_kill(Engine *engine, Pod *pod, const char *why, unsigned circumstances)
 {
-    if (circumstances & FAILURE_IS_UNSEEN) {
-        pod_count(engine, pod, -1);
-        pod->lost = true;
-        pod_count(engine, pod, 1);
-    }
     if (pod_is_active(pod)) {
         pod->disrupted = circumstances & FAILURE_DISRUPTS;
         tell_of_failure(engine, pod, why, circumstances);

@@ -100,8 +100,8 @@ static inline void send(Engine *engine, Work *work, const Desired *desired)
         work_forget_spare_pods(work);
     if (is_scaled && desired->spec.phase == WORK_APPLIED && work->binding->progress.succeeded > 0)
         workload_resume_everywhere(work->binding);
-    if (desired->spec.phase != WORK_NONE && !work_is_applied(work))
-        work_arrive(work);
+    if ((desired->spec.phase != WORK_NONE) != work_is_applied(work))
+        work_begin_anew(work);
     set_phase(work, desired->spec.phase);
 }
 

@@ -385,6 +385,7 @@ components:
             attempt: {type: integer}
         finish: *bindingName
         fail: *target
+        outOfService: {type: boolean, description: "Beside the failure of a node: Kubernetes is told at once."}
         recover: *target
         rebalance: *bindingName
         drain: *target

@@ -12,6 +12,12 @@ typedef struct {
     const char *why; /* or NULL */
 } WorkloadOutcome;
 
+typedef struct {
+    const char *why;
+    Time finished_at;
+    bool was_killed; /* by a kubelet, which reported the exit code */
+} PodFailure;
+
 struct WorkloadOps {
     Kind kind;
     const char *kind_name; /* only for KIND_WORKLOAD */
@@ -34,7 +40,7 @@ struct WorkloadOps {
     void (*template_changed)(Engine *engine, Work *work, const Shape *earlier);
     /* One of its pods has failed, by no wish of its own or of the binding's. Without this, it
      * counts no failures, and backs off only from a node that refuses its pods. */
-    void (*pod_failed)(Engine *engine, const Pod *pod, const char *why, Time finished_at);
+    void (*pod_failed)(Engine *engine, const Pod *pod, PodFailure failure);
     /* How many active pods would outlast a scaling to `count`, as they go in turn. */
     int32_t (*surplus)(const Work *work, int32_t count);
     /* How many pods must succeed, or -1 for as many as run. By default it is the set's count. */

@@ -7,19 +7,19 @@
 
 #define LONGEST_JOB_BACK_OFF (10 * MINUTE)
 
-/* Only a kubelet reports an exit code, and writes the conditions on readiness. */
-static bool matches(const FailureRule *rule, const Pod *pod)
+/* A pod has conditions on its readiness only once it has a node. */
+static bool matches(const FailureRule *rule, const Pod *pod, bool was_killed)
 {
-    return (rule->on_disrupted && pod->disrupted) || (rule->on_kill && pod->bound && !pod->lost) ||
+    return (rule->on_disrupted && pod->disrupted) || (rule->on_kill && was_killed) ||
            (rule->condition && pod->bound);
 }
 
 /* This follows matchPodFailurePolicy. */
-static const FailureRule *first_match(const JobPolicy *policy, const Pod *pod)
+static const FailureRule *first_match(const JobPolicy *policy, const Pod *pod, bool was_killed)
 {
     if (policy)
         FOR_EACH (rule, policy->failure_rules)
-            if (matches(rule, pod))
+            if (matches(rule, pod, was_killed))
                 return rule;
     return NULL;
 }
@@ -50,14 +50,14 @@ static void count_against_index(Engine *engine, const Pod *pod, FailureAction ac
     binding_enqueue(engine, pod->work->binding, REASON_PROGRESS);
 }
 
-void job_pod_failed(Engine *engine, const Pod *pod, const char *why, Time finished_at)
+void job_pod_failed(Engine *engine, const Pod *pod, PodFailure failure)
 {
     Work *work = pod->work;
     const WorkloadSpec *job = binding_workload(work->binding);
-    const FailureRule *rule = first_match(job->policy, pod);
+    const FailureRule *rule = first_match(job->policy, pod, failure.was_killed);
     FailureAction action = rule ? (FailureAction)rule->action : ACTION_COUNT;
     BackOff *back_off = back_off_of(work);
-    back_off->last_refusal = why;
+    back_off->last_refusal = failure.why;
     back_off->failures += action != ACTION_IGNORE;
     work->binding->progress.failures += action != ACTION_IGNORE;
     if (action == ACTION_FAIL_JOB && !back_off->fatal)
@@ -65,14 +65,15 @@ void job_pod_failed(Engine *engine, const Pod *pod, const char *why, Time finish
     if (job_tells_indexes_apart(job))
         job_indexes_ensure(work);
     if (job->policy && job->policy->limit_per_index >= 0) {
-        count_against_index(engine, pod, action, job->policy->limit_per_index, finished_at);
+        count_against_index(engine, pod, action, job->policy->limit_per_index, failure.finished_at);
         return;
     }
     if (work->status.indexes)
         job_index_give_back(pod);
     /* An ignored failure lengthens the delay like any other. */
     back_off->refusals = MIN(back_off->refusals + 1, MOST_REFUSALS);
-    back_off->replace_at = finished_at + back_off_delay(back_off->refusals, LONGEST_JOB_BACK_OFF);
+    back_off->replace_at =
+        failure.finished_at + back_off_delay(back_off->refusals, LONGEST_JOB_BACK_OFF);
 }
 
 /* The limits hold in each member by itself. What it had before it came to any counts in each. */

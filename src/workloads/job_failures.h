@@ -2,7 +2,8 @@
 #ifndef BERTH_WORKLOADS_JOB_FAILURES_H
 #define BERTH_WORKLOADS_JOB_FAILURES_H
 #include "state/state.h"
+#include "state/workload_ops.h"
 
-void job_pod_failed(Engine *engine, const Pod *pod, const char *why, Time finished_at);
+void job_pod_failed(Engine *engine, const Pod *pod, PodFailure failure);
 const char *job_failure(const Binding *binding); /* why its failed pods fail it; or NULL */
 #endif

@@ -3,6 +3,7 @@
 #include "member/pods.h"
 #include "member/schedule_one.h"
 #include "state/bindings.h"
+#include "state/lookup.h"
 #include "workloads/pod_control.h"
 #include "workloads/progress.h"
 
@@ -56,9 +57,13 @@ bool workload_scale_up(Engine *engine, Binding *binding)
 
 void workload_free_names(Engine *engine, const Binding *deleted)
 {
-    for (Binding *kin =
-             g_hash_table_lookup(engine->bindings_by_workload_name, binding_workload_name(deleted));
-         kin; kin = kin->kin)
+    Sym name = binding_workload_name(deleted);
+    size_t length;
+    uint32_t ordinal;
+    if (deleted->spec.ops->is_bare_pod && split_pod_name(name, &length, &ordinal))
+        name = pool_sym_sized(engine->pool, name, length);
+    for (Binding *kin = g_hash_table_lookup(engine->bindings_by_workload_name, name); kin;
+         kin = kin->kin)
         if (!binding_is_deleted(kin) && kin->spec.ops->has_stable_names)
             binding_enqueue(engine, kin, 0);
 }

@@ -34,8 +34,9 @@ void work_take_template(Engine *engine, Work *work, const Shape *earlier)
         mark_outdated(engine, work, set);
 }
 
-void work_arrive(Work *work)
+void work_begin_anew(Work *work)
 {
+    work->status.current_revision = NULL;
     const Binding *binding = work->binding;
     const Object *workload = binding->spec.workload;
     bool is_given = workload && workload->uid && !binding->status.announced;

@@ -3,7 +3,7 @@
 #define BERTH_WORKLOADS_UPDATE_H
 #include "state/options.h"
 
-void work_arrive(Work *work); /* the member has been sent the workload */
+void work_begin_anew(Work *work); /* the member has gained the workload, or lost it */
 void workload_follow_spec(Engine *engine, Binding *binding, const WorkloadSpec *was);
 
 /* The member has been sent the workload's present template. See `template_changed` for `earlier`.

@@ -40,4 +40,7 @@ metadata:
   labels: {app: db}
   ownerReferences: [{kind: StatefulSet, name: db, controller: true}]
 spec: {nodeName: dead, containers: [{name: main, image: app, resources: {requests: {cpu: 1}}}]}
-status: {phase: Running, conditions: [{type: Ready, status: 'False'}]}
+status:
+  phase: Running
+  startTime: "2025-12-31T00:00:00Z"
+  conditions: [{type: Ready, status: 'False'}]
