@@ -26,6 +26,7 @@ from collections import Counter
 
 from histories import KINDS, STEPS, History
 from kube import ApiError, Client, Cluster, Json
+from kubelet import path, state
 
 PLAYS = 4
 HISTORIES_AT_ONCE = 30
@@ -33,17 +34,9 @@ QUIET_SECONDS = 2.5  # longer than the scheduler's back-off
 RUNNING = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
 
 
-def state(pod: Json) -> str:
-    return "Terminating" if "deletionTimestamp" in pod["metadata"] else str(pod["status"]["phase"])
-
-
 def fields(pod: Json) -> Json:
     name = "{namespace}/{name}".format(**pod["metadata"])
     return {"name": name, "state": state(pod), "node": pod["spec"].get("nodeName")}
-
-
-def path(pod: Json) -> str:
-    return "/api/v1/namespaces/{namespace}/pods/{name}".format(**pod["metadata"])
 
 
 class Play:
