@@ -19,12 +19,16 @@ from harness import SOURCE, BerthTest, Json, job, named, own, pool, requested
 RECORDINGS = Path(os.environ.get("RECORDINGS", SOURCE / "tests/recordings"))
 
 
+def wanted_cases(path: Path) -> list[Json]:
+    with lzma.open(path, "rt") as file:
+        lines = itertools.islice(file, 0, None, int(os.environ.get("EVERY", 1)))
+        wanted = os.environ.get("CASES", "")
+        return [case for case in map(json.loads, lines) if case["name"].startswith(wanted)]
+
+
 class RecordedTest(BerthTest):
     def replay(self, name: str, check: Callable[[Json], None]) -> None:
-        with lzma.open(RECORDINGS / f"{name}.jsonl.xz", "rt") as file:
-            lines = itertools.islice(file, 0, None, int(os.environ.get("EVERY", 1)))
-            wanted = os.environ.get("CASES", "")
-            cases = [case for case in map(json.loads, lines) if case["name"].startswith(wanted)]
+        cases = wanted_cases(RECORDINGS / f"{name}.jsonl.xz")
         self.assertTrue(cases, "there is no such case")
         for case in cases:
             with self.subTest(case["name"]):
@@ -62,10 +66,11 @@ def pods_as_recorded(result: Json, by_name: bool) -> Json:
     return {**seen, "names": {pod["name"]: pod["state"] for pod in pods}} if by_name else seen
 
 
-def pod_to_lose(result: Json, wanted: Json) -> str:
-    pods = [pod for pod in result["pods"] if all(pod[k] == v for k, v in wanted["is"].items())]
-    names = sorted((pod["name"] for pod in pods), key=lambda name: (len(name), name))
-    return str(names[-1 if wanted["newest"] else 0])
+def pick_pod(pods: dict[str, Json], wanted: Json) -> str:
+    """Of the pods whose fields are as in `is`, the oldest or the `newest`."""
+    names = [name for name, fields in pods.items() if wanted["is"].items() <= fields.items()]
+    assert names, f"no pod is {wanted['is']}, of {pods}"
+    return sorted(names, key=lambda name: (len(name), name))[-1 if wanted["newest"] else 0]
 
 
 class Owners(RecordedTest):
@@ -74,7 +79,7 @@ class Owners(RecordedTest):
         result: Json = {}
         for step in case["steps"]:
             if "lose" in step:
-                steps.append({"delete": "pod/" + pod_to_lose(result, step["lose"])})
+                steps.append({"delete": "pod/" + pick_pod(named(result["pods"]), step["lose"])})
             elif "exits" in step:
                 steps.append({"advance": "30s"})
             else:
