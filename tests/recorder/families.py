@@ -377,8 +377,8 @@ class Evictions(Script):
 class Outages(Script):
     """Nodes that stop reporting. A play has its own zones, and a node that stays up.
 
-    The node controller looks every 5 s, and taints a node one look after it has noticed. The
-    collector of pods looks every 20 s, and gives a deleted node 40 s to come back.
+    The node controller looks every 5 s. The collector of pods looks every 20 s, and gives a deleted
+    node 40 s to come back.
     """
 
     VARIANTS: tuple[str, ...] = ("recover", "delete", "outofservice", "zone", "recover")
@@ -386,7 +386,7 @@ class Outages(Script):
     SHARE = 25
     SPACING = 2.0
     PATIENCE = 0
-    LAG = 13
+    LAG = 10
 
     def tenant(self, kind: str, version: int, size: int, notes: Json | None = None) -> Json:
         name = kind.lower()
@@ -423,6 +423,12 @@ class Outages(Script):
         if verb == "recover":
             self.look_away(self.LAG)
 
+    def fail_together(self, first: int, *others: int) -> None:
+        """A node's taint races with the finding that too many are down, unless the rate forbids."""
+        self.each("fail", first)
+        self.wait(5)
+        self.each("fail", *others)
+
     def fail_for_a_while(self) -> None:
         """Until before it is noticed, before its pods are evicted, or after."""
         self.each("fail", 0)
@@ -457,7 +463,7 @@ class Outages(Script):
         self.add_node(zone="b")
         self.apply(self.tenant("Deployment", 0, size))
         self.wait(15)
-        self.each("fail", *range(down))
+        self.fail_together(*range(down))
         self.wait(140)
         self.each("recover", 0)
         self.wait(80)
@@ -473,15 +479,16 @@ class Blackouts(Outages):
     def all(self) -> None:
         self.begin(20, 70)
         self.wait(10)
-        for verb, numbers, seconds in (
-            ("fail", (0, 1, 2), 100),
-            ("recover", (0, 1, 2), 30),
-            ("fail", (0,), 42),
-            ("fail", (1, 2), 105),
-            ("recover", (2,), 130),
-        ):
-            self.each(verb, *numbers)
-            self.wait(seconds)
+        self.fail_together(0, 1, 2)
+        self.wait(100)
+        self.each("recover", 0, 1, 2)
+        self.wait(25)
+        self.each("fail", 0)
+        self.wait(40)
+        self.fail_together(1, 2)
+        self.wait(100)
+        self.each("recover", 0, 2)
+        self.wait(130)
 
 
 class CronJobs(Script):
