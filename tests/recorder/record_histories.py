@@ -21,8 +21,8 @@ What is expected:
 
 A script is played in real time, three times at once: as written, with shorter durations and with
 longer ones. A step waits until the plays agree and are still, and the history is cut if they do
-not come to agree. Only what all showed for some seconds is expected. See kube.py for the programs
-needed.
+not come to agree. Only what all showed for some seconds is expected. A history that met a stall of
+the machine is played again. See kube.py for the programs needed.
 """
 
 from __future__ import annotations
@@ -38,6 +38,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from canary import Canary
 from families import FAMILIES
 from kube import Client, Cluster, Json
 from kubelet import date
@@ -48,7 +49,7 @@ from scripts import Script
 PACES = (0, -1, 1)
 ATTEMPTS = 3  # at a history that stalls
 TICK_SECONDS = 0.2
-STALL_SECONDS = 3  # a tick that takes longer shows a machine too busy to keep time
+STALL_SECONDS = 3
 STILL_SECONDS = 3  # before a step
 AFTER_SECONDS, BEFORE_SECONDS = 2, 4  # how far a moment keeps from the changes around it
 SETTING_SECONDS = 8  # for the programs to learn of a script's nodes
@@ -69,13 +70,13 @@ def moments(start: float, end: float) -> list[int]:
 class Recording:
     """The plays of one script, on a thread of their own."""
 
-    def __init__(self, name: str, scripts: list[Script], cluster: Cluster) -> None:
-        self.name, self.script = name, scripts[0]
+    def __init__(self, name: str, scripts: list[Script], cluster: Cluster, canary: Canary) -> None:
+        self.name, self.script, self.canary = name, scripts[0], canary
         self.plays = {script.scope: Play(script, cluster.client) for script in scripts}
         self.events: queue.SimpleQueue[Json] = queue.SimpleQueue()
         self.steps: list[Json] = []
         self.taken_at: list[int] = []
-        self.start = self.ticked_at = self.since = self.unseen_until = 0.0
+        self.start = self.ticked_at = self.looked_at = self.since = self.unseen_until = 0.0
         self.agreed: Json | None = None  # what all plays have shown `since`
 
     def now(self) -> float:
@@ -88,6 +89,7 @@ class Recording:
         self.since = until
 
     def look(self) -> None:
+        self.looked_at = self.now()
         seen = [play.seen() for play in self.plays.values()]
         agreed = seen[0] if seen.count(seen[0]) == len(seen) else None
         if agreed != self.agreed:
@@ -103,11 +105,22 @@ class Recording:
                 self.plays[event["object"]["metadata"]["namespace"]].notice(event)
             for play in self.plays.values():
                 play.kubelets.work()
-            if self.taken_at and self.now() - self.ticked_at > STALL_SECONDS + self.script.LAG / 3:
-                raise Cut("stall")
-            self.ticked_at = self.now()
             if has_news:
                 self.look()
+            self.check_time()
+
+    def check_time(self) -> None:
+        """A machine too busy to keep time spoils the histories in which something happens."""
+        began, end = self.canary.stall
+        stalls = [(began - self.start, end - self.start)]
+        if self.now() - self.ticked_at > self.canary.limit:
+            stalls.append((self.ticked_at, self.now()))
+        self.ticked_at = self.now()
+        for began, end in stalls:
+            if self.taken_at and began <= self.looked_at <= end + AFTER_SECONDS:
+                self.steps[1:] = [s for s in self.steps[1:] if s["at"] < began - AFTER_SECONDS]
+                self.agreed = None
+                raise Cut("stall")
 
     def may_step(self, moment: int) -> bool:
         """A Job's back-off has no pace, so a step keeps clear of where one could end."""
@@ -172,19 +185,21 @@ def relay(api: Client, collection: str, recordings: list[Recording]) -> None:
     by_scope = {scope: each for each in recordings for scope in each.plays}
     with contextlib.suppress(OSError):
         for event in map(json.loads, api.watch(f"{collection}?resourceVersion=0")):
-            by_scope[event["object"]["metadata"]["namespace"]].events.put(event)
+            if recording := by_scope.get(event["object"]["metadata"]["namespace"]):
+                recording.events.put(event)
 
 
 def record_in_new_cluster(family: type[Script], wanted: dict[str, list[Script]]) -> list[Json]:
     with Cluster() as cluster, cluster.scheduler({"podMaxBackoffSeconds": 1}), cluster.controllers(
         *family.CONTROLLERS
     ) as manager:
-        recordings = [Recording(name, scripts, cluster) for name, scripts in wanted.items()]
-        relays = [
+        canary = Canary(cluster.client(), STALL_SECONDS + family.LAG / 3)
+        recordings = [Recording(*each, cluster, canary) for each in wanted.items()]
+        helpers = [canary] + [
             threading.Thread(target=relay, args=(cluster.api, collection, recordings), daemon=True)
             for collection in ("/api/v1/pods", "/apis/batch/v1/jobs")
         ]
-        for thread in relays:
+        for thread in helpers:
             thread.start()
         first = time.time() + SETTING_SECONDS + 10
         if family.ON_THE_CLOCK:
@@ -193,8 +208,10 @@ def record_in_new_cluster(family: type[Script], wanted: dict[str, list[Script]])
         with ThreadPoolExecutor(len(recordings)) as threads:
             cases = list(threads.map(Recording.record, recordings, starts))
         manager.check_alive()
-        if not all(thread.is_alive() for thread in relays):
-            raise RuntimeError("a watch ended early")
+        if not all(thread.is_alive() for thread in helpers):
+            raise RuntimeError("a watch or the canary ended early")
+        canary.done.set()
+        canary.join()
     return cases
 
 
@@ -209,6 +226,8 @@ def record_family(title: str, seed: int, count: int) -> list[Json]:
             cases[case["name"]] = case
             if case.get("cut") != "stall":
                 del wanted[case["name"]]
+        if wanted:
+            print(f"{title}: {len(wanted)} stalled", flush=True)
     return list(cases.values())
 
 
