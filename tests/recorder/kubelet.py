@@ -32,6 +32,10 @@ def date(seconds: float, fraction: str = "") -> str:
     return time.strftime(f"%Y-%m-%dT%H:%M:%S{fraction}Z", time.gmtime(seconds))
 
 
+def renewal(now: float) -> Json:
+    return {"renewTime": date(now, f".{int(now % 1 * 1e6):06}")}
+
+
 def holding(obj: Json) -> Json:
     """The conditions that are true, with their reasons."""
     conditions = obj["status"].get("conditions", [])
@@ -84,7 +88,8 @@ class Kubelets:
 
     def register(self, node: str) -> None:
         if self.with_leases:
-            spec = {"holderIdentity": node, "leaseDurationSeconds": 40}
+            # The node controller sees no renewal of a lease that it first saw without a time.
+            spec = {"holderIdentity": node, **renewal(time.time())}
             lease = make("coordination.k8s.io/v1", "Lease", node, {"namespace": LEASES}, spec=spec)
             self.api.create(lease)
         self.start(node)
@@ -110,7 +115,7 @@ class Kubelets:
         now = self.renewed_at[node] = time.time()
         if self.with_leases:
             lease = f"/apis/coordination.k8s.io/v1/namespaces/{LEASES}/leases/{node}"
-            self.api.patch(lease, {"spec": {"renewTime": date(now, f"{now % 1:.7f}"[1:8])}})
+            self.api.patch(lease, {"spec": renewal(now)})
 
     def work(self) -> None:
         for node, renewed_at in self.renewed_at.items():
