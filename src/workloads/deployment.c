@@ -76,15 +76,6 @@ bool deployment_sets_are_possible(const Work *work, GArray *sets)
     return work->binding->spec.ops->kind == KIND_DEPLOYMENT;
 }
 
-int32_t deployment_pods_missing(const Work *work, const ReplicaSetState *old)
-{
-    int32_t missing = old->replicas;
-    FOR_EACH_POD (pod, work)
-        missing -=
-            pod->outdated && pod_is_active(pod) && hash_of(pod->shape) == hash_of(old->shape);
-    return missing;
-}
-
 static ReplicaSetState *add_set(GArray *sets, ReplicaSetState set)
 {
     g_array_append_val(sets, set);
@@ -149,6 +140,18 @@ static int64_t all_replicas(GArray *sets)
     FOR_EACH_REPLICA_SET (set, sets)
         replicas += set->replicas;
     return replicas;
+}
+
+int32_t deployment_pods_missing(const Work *work, const ReplicaSetState *old, int32_t count)
+{
+    int32_t missing = old->replicas;
+    FOR_EACH_POD (pod, work)
+        missing -=
+            pod->outdated && pod_is_active(pod) && hash_of(pod->shape) == hash_of(old->shape);
+    /* While it is paused, an old set may also get all that it grows by. */
+    int64_t all = all_replicas(work->status.replica_sets);
+    bool may_grow = is_paused(work->binding) && (old->replicas > 0 || all == 0);
+    return may_grow ? (int32_t)(missing + greater(0, count - all)) : missing;
 }
 
 static int64_t most_pods(const WorkloadSpec *spec, int32_t desired)

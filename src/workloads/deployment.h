@@ -9,6 +9,6 @@
     for (ReplicaSetState *set = (ReplicaSetState *)(void *)(sets)->data;                           \
          set < (ReplicaSetState *)(void *)(sets)->data + (sets)->len; set++)
 
-int32_t deployment_pods_missing(const Work *work, const ReplicaSetState *old);
+int32_t deployment_pods_missing(const Work *work, const ReplicaSetState *old, int32_t count);
 bool deployment_sets_are_possible(const Work *work, GArray *sets); /* for those from a database */
 #endif
