@@ -20,6 +20,7 @@
 #include "state/lookup.h"
 #include "state/status.h"
 #include "state/unsaved.h"
+#include "workloads/job.h"
 #include "workloads/progress.h"
 #include "workloads/update.h"
 
@@ -284,6 +285,8 @@ static void follow_suspension(Engine *engine, Binding *binding, const Object *ol
     if (suspends)
         binding_stop(engine, binding, NULL);
     binding_set_suspended(engine, binding, suspends);
+    if (!suspends && job_resumes_too_late(engine, binding))
+        binding_end(engine, binding, BINDING_FAILED, JOB_DEADLINE_EXCEEDED);
 }
 
 static void follow_admission(Engine *engine, Binding *binding, const Object *old)

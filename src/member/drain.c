@@ -19,6 +19,11 @@ void node_drain(Engine *engine, Entry *entry)
     entry->node->draining = true;
     timers->drain_mark = ++engine->serial;
     g_ptr_array_add(engine->fleet.draining, timers);
+    /* No budget guards a pod that terminates already. */
+    g_autoptr(GPtrArray) pods = node_pods_by_age(entry->node);
+    FOR_EACH_IN (Pod, pod, pods)
+        if (pod->fails_at_exit)
+            pod_delete(engine, pod, "evicted by a drain", FAILURE_DISRUPTS);
 }
 
 /* In a dump, a pod may lack its DaemonSet; and a static pod's owner is its Node. */

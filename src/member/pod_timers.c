@@ -53,10 +53,17 @@ static Time exit_time(const Engine *engine, const Pod *pod)
     return pod->shape->grace == 0 || node_gives_up_pods(pod->node) ? engine->now : NEVER;
 }
 
+/* A taint also evicts a pod that terminates already, which a podFailurePolicy can tell. */
+static Time next_time_of_terminating(const Engine *engine, const Pod *pod)
+{
+    return lesser(exit_time(engine, pod),
+                  pod->fails_at_exit && !pod->disrupted ? toleration_end(engine, pod) : NEVER);
+}
+
 void pod_arm(Engine *engine, Pod *pod)
 {
     Time at = pod->state == POD_TERMINATING
-                  ? exit_time(engine, pod)
+                  ? next_time_of_terminating(engine, pod)
                   : lesser(lesser(next_change_of_health(pod), completion_time(pod)),
                            lesser(deadline(pod), toleration_end(engine, pod)));
     if (at != NEVER || pod->timer.slot) {
@@ -118,11 +125,12 @@ Time pod_unready_since(const Engine *engine, const Pod *pod)
 
 void pod_on_timer(Engine *engine, Pod *pod)
 {
-    if (pod->state == POD_TERMINATING)
+    bool runs = pod->state == POD_RUNNING;
+    if (!runs && exit_time(engine, pod) <= engine->now)
         pod_exit(engine, pod);
-    else if (completion_time(pod) <= engine->now)
+    else if (runs && completion_time(pod) <= engine->now)
         pod_succeed(engine, pod);
-    else if (deadline(pod) <= engine->now)
+    else if (runs && deadline(pod) <= engine->now)
         pod_kill(engine, pod,
                  "DeadlineExceeded: Pod was active on the node longer than the specified deadline",
                  0);

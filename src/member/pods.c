@@ -294,7 +294,8 @@ static void end(Engine *engine, Pod *pod, PodState outcome)
     Binding *binding = pod->work->binding;
     if (G_UNLIKELY(pod->fails_at_exit) && !binding_has_ended(binding)) {
         const char *why = pod->preempted ? "preempted" : pod->disrupted ? "evicted" : "deleted";
-        binding->spec.ops->pod_failed(engine, pod, (PodFailure){why, engine->now, !pod->lost});
+        binding->spec.ops->pod_failed(engine, pod,
+                                      (PodFailure){why, engine->now, NEVER, !pod->lost});
     }
     pod->fails_at_exit = false;
     leave_queue(engine, pod);
@@ -339,7 +340,8 @@ void pod_fail(Engine *engine, Pod *pod, const char *why)
 }
 
 /* An owner that counts no failures must still not make pods for ever at one instant. */
-static void tell_of_failure(Engine *engine, const Pod *pod, const char *why, unsigned circumstances)
+static void tell_of_failure(Engine *engine, const Pod *pod, const char *why, unsigned circumstances,
+                            Time exits_at)
 {
     const WorkloadOps *ops = pod->work->binding->spec.ops;
     bool was_killed = pod->bound && !(circumstances & FAILURE_IS_UNSEEN);
@@ -347,18 +349,18 @@ static void tell_of_failure(Engine *engine, const Pod *pod, const char *why, uns
      * unready. */
     Time since = was_killed ? NO_TIME : pod_unready_since(engine, pod);
     if (ops->pod_failed)
-        ops->pod_failed(engine, pod,
-                        (PodFailure){why, since == NO_TIME ? engine->now : since, was_killed});
+        ops->pod_failed(
+            engine, pod,
+            (PodFailure){why, since == NO_TIME ? engine->now : since, exits_at, was_killed});
     else if (circumstances & FAILURE_MAY_RECUR)
         engine->handlers->pod_refused(engine, pod, why);
 }
 
 void pod_kill(Engine *engine, Pod *pod, const char *why, unsigned circumstances)
 {
-    if (pod_is_active(pod)) {
-        pod->disrupted = circumstances & FAILURE_DISRUPTS;
-        tell_of_failure(engine, pod, why, circumstances);
-    }
+    pod->disrupted |= (circumstances & FAILURE_DISRUPTS) != 0;
+    if (pod_is_active(pod))
+        tell_of_failure(engine, pod, why, circumstances, NEVER);
     pod_fail(engine, pod, why);
 }
 
@@ -390,13 +392,18 @@ void pod_delete(Engine *engine, Pod *pod, const char *why, unsigned circumstance
 {
     const Binding *binding = pod->work->binding;
     const WorkloadOps *ops = binding->spec.ops;
+    pod->disrupted |= (circumstances & FAILURE_DISRUPTS) != 0;
+    if (pod->state == POD_TERMINATING) {
+        binding_mark_changed(engine, pod->work->binding);
+        pod_arm(engine, pod);
+    }
     if (!pod_is_active(pod))
         return;
-    pod->disrupted = circumstances & FAILURE_DISRUPTS;
     pod->fails_at_exit =
         pod->bound && ops->pod_failed && ops->awaits_exits && ops->awaits_exits(binding);
     if (!pod->fails_at_exit)
-        tell_of_failure(engine, pod, why, circumstances | FAILURE_IS_UNSEEN);
+        tell_of_failure(engine, pod, why, circumstances | FAILURE_IS_UNSEEN,
+                        pod->bound && !pod->lost ? engine->now + pod->shape->grace : NEVER);
     pod_evict(engine, pod, why);
 }
 

@@ -78,8 +78,9 @@ static SavedPod saved_pod(const Pod *pod)
                       .started = pod->started,
                       .timer = pod->timer.slot ? pod->timer.time : NEVER,
                       .ready_at = runs && pod->ready_at != pod->started ? pod->ready_at : NO_TIME,
-                      .gone_at =
-                          pod->state == POD_TERMINATING && pod->lost ? pod->gone_at : NO_TIME,
+                      .gone_at = pod->state == POD_TERMINATING && (pod->lost || pod->fails_at_exit)
+                                     ? pod->gone_at
+                                     : NO_TIME,
                       .unready = runs && !pod->ready,
                       .unavailable = runs && !pod->available,
                       .disrupted = pod->disrupted,

@@ -48,6 +48,8 @@ SAVED_FORM(back_off_form, BackOff,
     OPTIONAL("failures", BackOff, failures, COUNT),
     OPTIONAL("refusals", BackOff, refusals, COUNT),
     OPTIONAL("replaceAt", BackOff, replace_at, TIME),
+    OPTIONAL("failedAt", BackOff, failed_at, TIME),
+    OPTIONAL("finishedAt", BackOff, finished_at, TIME),
     OPTIONAL("lastRefusal", BackOff, last_refusal, TEXT));
 SAVED_FORM(earlier_template_form, EarlierTemplate,
     REQUIRED("cluster", EarlierTemplate, cluster, CLUSTER),

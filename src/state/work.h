@@ -47,6 +47,7 @@ typedef struct {
     int32_t failures; /* towards a Job's backoffLimit */
     int32_t refusals; /* in a row; they lengthen the delay */
     Time replace_at;
+    Time failed_at, finished_at; /* when a Job last saw pods fail, and the latest of their ends */
     const char *last_refusal;
     const char *fatal; /* why a rule of its podFailurePolicy fails the Job; or NULL */
 } BackOff;

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     const char *why;
     Time finished_at;
+    Time exits_at;   /* NEVER unless it is about to terminate, and will */
     bool was_killed; /* by a kubelet, which reported the exit code */
 } PodFailure;
 

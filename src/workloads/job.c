@@ -1,4 +1,5 @@
-/* job.c - a Job. It follows the Job controller's syncJob, of which each member has its own. */
+#include "workloads/job.h"
+
 #include "state/rounds.h"
 #include "util/numbers.h"
 #include "workloads/job_failures.h"
@@ -73,6 +74,13 @@ static Time deadline(const Binding *binding)
                : NEVER;
 }
 
+bool job_resumes_too_late(const Engine *engine, const Binding *binding)
+{
+    Time allowed = binding_workload(binding)->active_deadline;
+    return allowed != NEVER && binding->status.first_started_at != NO_TIME &&
+           binding->schedule.active_since + allowed <= engine->now;
+}
+
 static bool meets_success_policy(const Binding *binding)
 {
     bool any = false;
@@ -94,7 +102,7 @@ static WorkloadOutcome outcome(Engine *engine, const Binding *binding)
         return (WorkloadOutcome){true, BINDING_FINISHED,
                                  "SuccessPolicy: a rule of its successPolicy is met"};
     if (!why && deadline(binding) <= engine->now)
-        why = "DeadlineExceeded: Job was active longer than specified deadline";
+        why = JOB_DEADLINE_EXCEEDED;
     if (!why && engine->instant_pods > 0)
         why = rounds_check_job(engine, binding);
     return (WorkloadOutcome){why != NULL, BINDING_FAILED, why};

@@ -35,15 +35,24 @@ static const char *fail_job_message(Pool *pool, const JobPolicy *policy, const F
                            condition ? condition : "", rule - policy->failure_rules.at);
 }
 
+/* Until the controller has let go of a failed pod, it works out the delay anew. So the delay begins
+ * again if a deleted pod exits before it is over. */
+static Time retry_time(PodFailure failure, int32_t attempts, bool keeps_pod)
+{
+    Time delay = back_off_delay(attempts, LONGEST_JOB_BACK_OFF);
+    bool begins_again = keeps_pod && failure.exits_at < failure.finished_at + delay;
+    return (begins_again ? failure.exits_at : failure.finished_at) + delay;
+}
+
 static void count_against_index(Engine *engine, const Pod *pod, FailureAction action, int32_t limit,
-                                Time finished_at)
+                                PodFailure failure)
 {
     OpenIndex *index = job_index_give_back(pod);
     if (!index)
         return;
     index->failures += action != ACTION_IGNORE;
     index->attempts += index->attempts < MOST_REFUSALS;
-    index->retry_at = finished_at + back_off_delay(index->attempts, LONGEST_JOB_BACK_OFF);
+    index->retry_at = retry_time(failure, index->attempts, true);
     if (action != ACTION_FAIL_INDEX && index->failures <= limit)
         return;
     job_index_fail(pod->work, index);
@@ -65,15 +74,21 @@ void job_pod_failed(Engine *engine, const Pod *pod, PodFailure failure)
     if (job_tells_indexes_apart(job))
         job_indexes_ensure(work);
     if (job->policy && job->policy->limit_per_index >= 0) {
-        count_against_index(engine, pod, action, job->policy->limit_per_index, failure.finished_at);
+        count_against_index(engine, pod, action, job->policy->limit_per_index, failure);
         return;
     }
     if (work->status.indexes)
         job_index_give_back(pod);
     /* An ignored failure lengthens the delay like any other. */
     back_off->refusals = MIN(back_off->refusals + 1, MOST_REFUSALS);
-    back_off->replace_at =
-        failure.finished_at + back_off_delay(back_off->refusals, LONGEST_JOB_BACK_OFF);
+    if (back_off->failed_at == engine->now)
+        failure.finished_at = MAX(failure.finished_at, back_off->finished_at);
+    back_off->failed_at = engine->now;
+    back_off->finished_at = failure.finished_at;
+    /* It cannot record a failure while it waits and some pod is ready, as the API server refuses
+     * the status that it then writes. */
+    bool keeps_pod = work->sets[0].counts.ready > pod->ready;
+    back_off->replace_at = retry_time(failure, back_off->refusals, keeps_pod);
 }
 
 /* The limits hold in each member by itself. What it had before it came to any counts in each. */
