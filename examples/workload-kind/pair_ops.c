@@ -3,7 +3,7 @@
 
 static WorkloadOutcome outcome(G_GNUC_UNUSED Engine *engine, const Binding *binding)
 {
-    return (WorkloadOutcome){binding->progress.failures > 0, BINDING_FAILED, "a pod has failed"};
+    return (WorkloadOutcome){binding->progress.has_backed_off, BINDING_FAILED, "a pod has failed"};
 }
 
 const WorkloadOps pair_ops = {
