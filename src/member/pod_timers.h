@@ -30,6 +30,14 @@ static inline Time pod_available_at(const Pod *pod)
     return pod->ready_at + (owner ? owner->min_ready : 0);
 }
 
+/* False for a pod that, once it is available on that node, just runs on. */
+static inline bool pod_may_have_timer(const Pod *pod, const Node *node)
+{
+    const Annotations *annotations = binding_annotations(pod->work->binding);
+    return annotations->run_for != NEVER || annotations->storage_used > 0 || pod->object ||
+           pod->shape->life || (node && node->taints.count > 0);
+}
+
 void pod_arm(Engine *engine, Pod *pod); /* sets its timer anew */
 void pod_on_timer(Engine *engine, Pod *pod);
 

@@ -135,14 +135,15 @@ static void note_stop(Engine *engine, const Pod *pod)
         engine->handlers->pod_stopped(pod);
 }
 
-/* Its owner has something to do only once all have their nodes or are available, or while it makes
- * or replaces them in turn. */
+/* Its owner has something to do once all have their nodes, and for each one that is available while
+ * it makes or replaces them in turn. */
 static inline void tell_owner(Engine *engine, const Pod *pod)
 {
     const Work *work = pod->work;
     const PodCounts *counts = &work->sets[pod->set].counts;
-    if (counts->bound == counts->active || counts->outdated > 0 || work->status.replica_sets ||
-        work->binding->spec.ops->has_stable_names)
+    if (counts->bound == counts->active ||
+        (pod->available && (counts->outdated > 0 || work->status.replica_sets ||
+                            work->binding->spec.ops->has_stable_names)))
         binding_enqueue(engine, work->binding, 0);
 }
 
@@ -174,7 +175,8 @@ G_ALWAYS_INLINE static inline void start(Engine *engine, Pod *pod, Node *node, T
     }
     if (binding->counts.bound == 1)
         hints_list_victim(engine, binding);
-    pod_arm(engine, pod);
+    if (!pod->available || pod_may_have_timer(pod, node))
+        pod_arm(engine, pod);
     pod_announce(engine, pod);
     if (node)
         hints_arrival(engine, work->cluster);
@@ -209,7 +211,7 @@ void pod_set_health(Engine *engine, Pod *pod, PodHealth health)
     pod->available = health.available;
     pod_count(engine, pod, 1);
     pod_announce(engine, pod);
-    tell_owner(engine, pod);
+    binding_enqueue(engine, pod->work->binding, 0);
 }
 
 void pod_move(Engine *engine, Pod *pod, Work *work, const Shape *shape)
