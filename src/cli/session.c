@@ -109,6 +109,11 @@ static void note_what_is_left(const Session *session)
     if (late && !session->options.warnings)
         terminal_notice("the run ended at %s, with %s yet to arrive", duration_text(now).text,
                         count_of(late, "object").text);
+    if (!session->options.warnings && engine_scenario(session->engine)->until == NEVER &&
+        now < LONGEST_RUN && engine_next_time(session->engine) != NEVER)
+        terminal_notice("the run ended at %s, as no CronJob or autoscaler keeps it going: give "
+                        "--until to see what they do next",
+                        duration_text(now).text);
 }
 
 bool session_run(Session *session, Time until, GError **error)

@@ -1,17 +1,46 @@
-/* controller.h - a controller of the control plane: it watches objects of one kind, and acts by
- * commands alone. Whatever it must remember goes into objects, so that it is saved with them. */
+/* controller.h - a controller of the control plane. It acts for objects of one kind, each of which
+ * has a timer: news sets the timer, and when that is due the controller gives commands. What it
+ * must remember is the status of the object's entry, which is saved with it. */
 #ifndef BERTH_CONTROLLERS_CONTROLLER_H
 #define BERTH_CONTROLLERS_CONTROLLER_H
-#include "state/catalog.h"
+#include "state/state.h"
+
+/* They are checked like a user's, and carried out in order. */
+typedef struct {
+    GArray *list; /* Command */
+    Arena *arena; /* for their parts */
+} Commands;
 
 typedef struct {
+    Kind kind;
+    TimerKind timers;
+    void (*reconcile)(Engine *engine, Entry *entry, Commands *commands);
 
-    Kind watches;
-    /* When it next has something to do for the object, or NEVER. It is asked whenever the object
-     * changes, or the workload's binding ends. `binding` is NULL for what is not a workload. */
-    Time (*next_time)(const Engine *engine, const Object *object, const Binding *binding);
-    /* At that time: appends each Command that is to be carried out. They must change the object, as
-     * it is not asked again before that. */
-    void (*reconcile)(Engine *engine, const Entry *entry, GArray *commands);
+    /* News, of which it may leave out any. These change no object. */
+    /* Of an object of any kind: `old` is NULL if it has come, and `next` if it has gone. */
+    void (*object_changed)(Engine *engine, Entry *entry, const Object *old, const Object *next);
+    void (*binding_ended)(Engine *engine, const Binding *binding);   /* perhaps more than once */
+    void (*binding_settled)(Engine *engine, const Binding *binding); /* it or its pods changed */
+    void (*fleet_changed)(Engine *engine);                           /* members or policies */
+    void (*restored)(Engine *engine); /* its timers and indexes are to be made again */
 } Controller;
+
+extern const Controller autoscaler_controller, cron_job_controller, ttl_after_finished;
+
+/* Sets the object's timer, or with NEVER clears it. */
+void controller_wake(Engine *engine, const Controller *controller, Entry *entry, Time at);
+Entry *controller_entry_of(const HeapKey *timer);
+
+/* The status is in the pool. A change that clients can see is announced. */
+void controller_set_status(Engine *engine, Entry *entry, const void *status, bool is_visible);
+
+void commands_apply(Commands *commands, const Object *object);
+void commands_delete(Commands *commands, const Entry *entry);
+void commands_patch(Commands *commands, const Entry *entry, const Value *merge);
+
+/* As the garbage collector would, within this instant. */
+void controller_collect(Engine *engine, Entry *dependent);
+
+/* A workload's own binding: a member's copy has that of its original. Else NULL. */
+const Binding *entry_own_binding(const Entry *entry);
 #endif

@@ -1,86 +1,73 @@
 #include "controllers/manager.h"
 
-#include "controllers/controller.h"
-#include "state/state.h"
-#include "util/numbers.h"
-
-extern const Controller ttl_after_finished;
+#include "controllers/cron_job_jobs.h"
 
 static const Controller *const registry[] = {
     &ttl_after_finished,
+    &cron_job_controller,
+    &autoscaler_controller,
 };
 
-typedef struct {
-    const Object *object;
-    HeapKey key;
-} ControllerTimer;
+#define TELL_ALL(news, ...)                                                                        \
+    for (size_t i = 0; i < G_N_ELEMENTS(registry); i++)                                            \
+        if (registry[i]->news)                                                                     \
+    registry[i]->news(__VA_ARGS__)
 
-static void disarm(Engine *engine, const Object *object)
+void controllers_init(ControllersPart *part)
 {
-    GHashTable *timers = engine->controllers.timers;
-    ControllerTimer *timer =
-        engine->timers[TIMERS_OF_CONTROLLERS].count ? g_hash_table_lookup(timers, object) : NULL;
-    if (!timer)
-        return;
-    timer_set(engine, TIMERS_OF_CONTROLLERS, &timer->key, NEVER);
-    g_hash_table_remove(timers, object);
+    *part = (ControllersPart){
+        .timers = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .jobs = cron_job_jobs_new(),
+        .autoscalers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref)};
 }
 
-static void arm(Engine *engine, const Object *object, const Binding *binding)
+void controllers_clear(ControllersPart *part)
 {
-    Time at = NEVER;
+    g_hash_table_unref(part->timers);
+    g_hash_table_unref(part->jobs);
+    g_hash_table_unref(part->autoscalers);
+}
+
+static const Controller *controller_for(const Entry *entry)
+{
     for (size_t i = 0; i < G_N_ELEMENTS(registry); i++)
-        if (registry[i]->watches == object->kind)
-            at = lesser(at, registry[i]->next_time(engine, object, binding));
-    if (at == NEVER)
-        return;
-    disarm(engine, object);
-    ControllerTimer *timer = g_new(ControllerTimer, 1);
-    *timer = (ControllerTimer){
-        object, {.order = catalog_entry_of(&engine->catalog, object)->stored.serial}};
-    g_hash_table_insert(engine->controllers.timers, (void *)object, timer);
-    timer_set(engine, TIMERS_OF_CONTROLLERS, &timer->key, at);
+        if (registry[i]->kind == entry->stored.object->kind)
+            return registry[i];
+    return NULL;
 }
 
-/* A member's copy of a workload has the binding of its original, which is not its own. */
-static const Binding *own_binding(const Entry *entry)
+void controllers_object_changed(Engine *engine, Entry *entry, const Object *old, const Object *next)
 {
-    const Object *object = entry->stored.object;
-    bool has_one =
-        kind_is_workload(object->kind) && entry->binding && entry->binding->spec.workload == object;
-    return has_one ? entry->binding : NULL;
-}
-
-void controllers_object_changed(Engine *engine, const Object *old, const Entry *next)
-{
-    if (old)
-        disarm(engine, old);
-    if (next)
-        arm(engine, next->stored.object, own_binding(next));
+    TELL_ALL(object_changed, engine, entry, old, next);
+    const Controller *controller = next ? NULL : controller_for(entry);
+    if (controller)
+        controller_wake(engine, controller, entry, NEVER);
 }
 
 void controllers_binding_ended(Engine *engine, const Binding *binding)
 {
-    if (binding->spec.workload)
-        arm(engine, binding->spec.workload, binding);
+    TELL_ALL(binding_ended, engine, binding);
+}
+
+void controllers_binding_settled(Engine *engine, const Binding *binding)
+{
+    TELL_ALL(binding_settled, engine, binding);
+}
+
+void controllers_fleet_changed(Engine *engine)
+{
+    TELL_ALL(fleet_changed, engine);
 }
 
 void controllers_review_all(Engine *engine)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(registry); i++)
-        FOR_EACH_ENTRY (entry, &engine->catalog, registry[i]->watches)
-            arm(engine, entry->stored.object, own_binding(entry));
+    TELL_ALL(restored, engine);
 }
 
-GArray *controllers_fire(Engine *engine, HeapKey *timer)
+void controllers_fire(Engine *engine, HeapKey *timer, Commands *commands)
 {
-    const Object *object = HEAP_ITEM(timer, ControllerTimer, key)->object;
-    const Entry *entry = catalog_entry_of(&engine->catalog, object);
-    disarm(engine, object);
-    GArray *commands = g_array_new(FALSE, FALSE, sizeof(Command));
-    for (size_t i = 0; i < G_N_ELEMENTS(registry); i++)
-        if (registry[i]->watches == object->kind &&
-            registry[i]->next_time(engine, object, own_binding(entry)) <= engine->now)
-            registry[i]->reconcile(engine, entry, commands);
-    return commands;
+    Entry *entry = controller_entry_of(timer);
+    const Controller *controller = controller_for(entry);
+    controller_wake(engine, controller, entry, NEVER);
+    controller->reconcile(engine, entry, commands);
 }

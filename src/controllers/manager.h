@@ -1,13 +1,18 @@
-/* manager.h - the controllers in their order, and a timer for each object that one of them awaits.
- */
+/* manager.h - hands news and due timers to the controllers. */
 #ifndef BERTH_CONTROLLERS_MANAGER_H
 #define BERTH_CONTROLLERS_MANAGER_H
-#include "state/catalog.h"
+#include "controllers/controller.h"
 
-void controllers_object_changed(Engine *engine, const Object *old, const Entry *next); /* or NULL */
+void controllers_init(ControllersPart *part);
+void controllers_clear(ControllersPart *part);
+
+/* Each of these is as in a Controller. */
+void controllers_object_changed(Engine *engine, Entry *entry, const Object *old,
+                                const Object *next);
 void controllers_binding_ended(Engine *engine, const Binding *binding);
+void controllers_binding_settled(Engine *engine, const Binding *binding);
+void controllers_fleet_changed(Engine *engine);
 void controllers_review_all(Engine *engine); /* in an engine that was restored */
 
-/* The commands of the controllers whose time has come. */
-GArray *controllers_fire(Engine *engine, HeapKey *timer);
+void controllers_fire(Engine *engine, HeapKey *timer, Commands *commands);
 #endif

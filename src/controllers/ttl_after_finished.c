@@ -2,23 +2,44 @@
  * kube-controller-manager's controller of that name. */
 #include "controllers/controller.h"
 
-static Time next_time(G_GNUC_UNUSED const Engine *engine, const Object *job, const Binding *binding)
+static void review(Engine *engine, Entry *job)
 {
-    Time time_to_live = ((const WorkloadSpec *)job->spec)->time_to_live;
-    return time_to_live != NEVER && binding && binding_has_ended(binding)
-               ? binding->life.finished_at + time_to_live
-               : NEVER;
+    const Binding *binding = entry_own_binding(job);
+    Time time_to_live = ((const WorkloadSpec *)job->stored.object->spec)->time_to_live;
+    bool expires = time_to_live != NEVER && binding && binding_has_ended(binding);
+    controller_wake(engine, &ttl_after_finished, job,
+                    expires ? binding->life.finished_at + time_to_live : NEVER);
 }
 
-static void reconcile(G_GNUC_UNUSED Engine *engine, const Entry *job, GArray *commands)
+static void object_changed(Engine *engine, Entry *entry, G_GNUC_UNUSED const Object *old,
+                           const Object *next)
 {
-    Command deletion = {.type = COMMAND_DELETE,
-                        .target = target_of(job->stored.object, job->cluster)};
-    g_array_append_val(commands, deletion);
+    if (next && next->kind == KIND_JOB)
+        review(engine, entry);
+}
+
+static void binding_ended(Engine *engine, const Binding *binding)
+{
+    if (binding->spec.workload && binding_workload(binding)->time_to_live != NEVER)
+        review(engine, catalog_entry_of(&engine->catalog, binding->spec.workload));
+}
+
+static void restored(Engine *engine)
+{
+    FOR_EACH_ENTRY (job, &engine->catalog, KIND_JOB)
+        review(engine, job);
+}
+
+static void reconcile(G_GNUC_UNUSED Engine *engine, Entry *job, Commands *commands)
+{
+    commands_delete(commands, job);
 }
 
 const Controller ttl_after_finished = {
-    .watches = KIND_JOB,
-    .next_time = next_time,
+    .kind = KIND_JOB,
+    .timers = TIMERS_OF_CONTROLLERS,
     .reconcile = reconcile,
+    .object_changed = object_changed,
+    .binding_ended = binding_ended,
+    .restored = restored,
 };

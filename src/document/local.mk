@@ -3,6 +3,7 @@ libberth_a_SOURCES += \
 	src/document/limits.h \
 	src/document/patch.c src/document/patch.h \
 	src/document/reader.c src/document/reader.h \
+	src/document/strategic.c src/document/strategic.h \
 	src/document/text/builder.c src/document/text/builder.h \
 	src/document/text/json.c \
 	src/document/text/limits.h \
@@ -13,4 +14,5 @@ libberth_a_SOURCES += \
 	src/document/text/yaml.c \
 	src/document/text/yaml_events.c src/document/text/yaml_events.h \
 	src/document/text/yaml_scalar.c src/document/text/yaml_scalar.h \
+	src/document/three_way.c src/document/three_way.h \
 	src/document/words.c src/document/words.h

@@ -1,6 +1,7 @@
 /* clock.c - virtual time: from one timer or step to the next, and the outcomes of the steps. */
 #include "engine/commands.h"
 #include "engine/engine.h"
+#include "engine/foreground.h"
 #include "engine/settle.h"
 #include "state/state.h"
 #include "util/error.h"
@@ -30,11 +31,29 @@ Time engine_next_time(const Engine *engine)
     return lesser(next_timer(engine), step ? MAX(step->at, engine->now) : NEVER);
 }
 
-static void run_timers(Engine *engine, Time until)
+/* A dump comes to rest first, so that manifests change it just as a step would. */
+static void settle_input(Engine *engine)
+{
+    settle(engine);
+    Command apply = {.type = COMMAND_APPLY, .objects = engine->intake.overlays};
+    engine->intake.overlays = (ObjectList){0};
+    if (apply.objects.count == 0)
+        return;
+    g_autoptr(GError) refusal = NULL;
+    if (!commands_carry_out(engine, &apply, &refusal))
+        problems_error(engine->decoder->problems, (Place){0},
+                       "the manifests cannot be applied over the dump: %s", refusal->message);
+    settle(engine);
+}
+
+/* With a search, the clock moves only while the foreground has a timer. */
+static void run_timers(Engine *engine, Time until, ForegroundSearch *search)
 {
     if (engine->unsettled)
-        settle(engine);
+        settle_input(engine);
     for (Time at; !engine->halted && (at = next_timer(engine)) <= until;) {
+        if (search && at > engine->now && !foreground_has_timer(engine, search))
+            break;
         engine->now = at;
         settle(engine);
     }
@@ -42,7 +61,7 @@ static void run_timers(Engine *engine, Time until)
 
 static void move_to(Engine *engine, Time time)
 {
-    run_timers(engine, time);
+    run_timers(engine, time, NULL);
     if (!engine->halted)
         engine->now = MAX(engine->now, time);
 }
@@ -75,7 +94,7 @@ static Time destination_of(const Engine *engine, const Command *advance)
 
 bool engine_execute(Engine *engine, const Command *command, GError **error)
 {
-    run_timers(engine, engine->now);
+    run_timers(engine, engine->now, NULL);
     if (command->type == COMMAND_EXPECT) {
         if (engine->options.judge) {
             g_autofree char *failure =
@@ -126,8 +145,10 @@ static bool run(Engine *engine, Time until, bool is_final, GError **error)
         if (!take_step(engine, step, error))
             return false;
     }
-    run_timers(engine, end);
-    if (until != NEVER || engine_next_time(engine) != NEVER)
+    ForegroundSearch search = {0};
+    if (until == NEVER && !next_step(engine))
+        run_timers(engine, end, &search);
+    if (until != NEVER || next_step(engine) || foreground_has_timer(engine, &search))
         move_to(engine, end);
     return true;
 }

@@ -36,6 +36,7 @@ static const Handlers handlers = {
     .node_charged = reservations_review_node,
     .node_gone = reservations_lose_node,
     .object_changed = controllers_object_changed,
+    .fleet_changed = controllers_fleet_changed,
     .pod_attempt = trace_pod_attempt,
     .pod_admission = trace_pod_admission,
     .binding_attempt = trace_binding_attempt,
@@ -75,7 +76,7 @@ Engine *engine_new(Decoder *decoder, const EngineOptions *options)
     engine->past_waits = past_waits_new();
     engine->costs = g_array_new(FALSE, FALSE, sizeof(ResourceCost));
     engine->expectations = g_array_new(FALSE, FALSE, sizeof(Expectation));
-    engine->controllers.timers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    controllers_init(&engine->controllers);
     unsaved_init(&engine->unsaved);
     return engine;
 }
@@ -97,7 +98,7 @@ void engine_free(Engine *engine)
         catalog_free_entry(&engine->catalog, HEAP_ITEM(arrivals->keys[slot], Entry, timer));
     for (TimerKind kind = 0; kind < TIMER_KINDS; kind++)
         heap_clear(&engine->timers[kind]);
-    g_hash_table_unref(engine->controllers.timers);
+    controllers_clear(&engine->controllers);
     catalog_clear(&engine->catalog);
     g_clear_pointer(&engine->arrivals_by_name, g_hash_table_unref);
     unsaved_clear(&engine->unsaved);
@@ -126,6 +127,11 @@ void engine_free(Engine *engine)
 Time engine_now(const Engine *engine)
 {
     return engine->now;
+}
+
+Time engine_starts_at(const Engine *engine)
+{
+    return engine->starts_at;
 }
 
 uint64_t engine_last_seq(const Engine *engine)

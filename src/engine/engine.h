@@ -2,6 +2,7 @@
  * It reads no clock, opens nothing and keeps no global state. */
 #ifndef BERTH_ENGINE_ENGINE_H
 #define BERTH_ENGINE_ENGINE_H
+#include "controllers/statuses.h"
 #include "explain/explain.h"
 #include "intake/load.h"
 #include "member/pod_source.h"
@@ -17,8 +18,9 @@ void engine_free(Engine *engine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Engine, engine_free)
 
 /* Runs timers and the scenario's steps up to and including `until`, where the clock then stands.
- * With NEVER, runs until nothing is left to happen, or to LONGEST_RUN. False at a step that is
- * refused, whose place the error names; a further call goes on after it. */
+ * With NEVER, runs until only CronJobs, their Jobs and autoscalers have anything left to do, or to
+ * LONGEST_RUN. False at a step that is refused, whose place the error names; a further call goes on
+ * after it. */
 bool engine_run(Engine *engine, Time until, GError **error);
 /* The same, but an `advance` step that would pass `until` is not taken, nor is any after it. */
 bool engine_run_and_stop(Engine *engine, Time until, GError **error);
@@ -31,6 +33,7 @@ void engine_halt(Engine *engine);
 bool engine_execute(Engine *engine, const Command *command, GError **error);
 
 Time engine_now(const Engine *engine);
+Time engine_starts_at(const Engine *engine); /* the date of time 0 */
 Time engine_next_time(const Engine *engine); /* of a timer or a step; or NEVER */
 uint64_t engine_last_seq(const Engine *engine);
 size_t engine_steps_done(const Engine *engine); /* refused ones included */

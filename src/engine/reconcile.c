@@ -171,6 +171,7 @@ void announce_changed(Engine *engine)
     g_autoptr(Arena) arena = engine->options.on_event ? arena_new() : NULL;
     FOR_EACH_IN (Binding, binding, engine->changed) {
         binding->changed = false;
+        controllers_binding_settled(engine, binding);
         if (binding_is_deleted(binding) && binding->counts.terminating == 0) {
             binding_remove(engine, binding);
             continue;

@@ -18,12 +18,14 @@
 
 static void run_controllers(Engine *engine, HeapKey *timer)
 {
-    g_autoptr(GArray) commands = controllers_fire(engine, timer);
+    g_autoptr(GArray) commands = g_array_new(FALSE, FALSE, sizeof(Command));
+    g_autoptr(Arena) arena = arena_new();
+    controllers_fire(engine, timer, &(Commands){commands, arena});
     for (guint i = 0; i < commands->len; i++) {
         const Command *command = &g_array_index(commands, Command, i);
         g_autoptr(GError) refusal = NULL;
         if (!commands_carry_out(engine, command, &refusal))
-            problems_warn(engine->decoder->problems, refusal->message, command->place,
+            problems_warn(engine->decoder->problems, "refused command", command->place,
                           "a controller's command was refused: %s", refusal->message);
     }
 }
@@ -49,7 +51,9 @@ static void fire(Engine *engine, TimerKind kind, HeapKey *timer)
                         failover_bars_a_member_now(engine, binding) ? REASON_REQUEUE : 0);
         break;
     }
+    case TIMERS_OF_AUTOSCALERS:
     case TIMERS_OF_CONTROLLERS:
+    case TIMERS_OF_CRON_JOBS:
         run_controllers(engine, timer);
         break;
     case TIMERS_OF_DEPARTURES:

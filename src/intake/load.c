@@ -7,18 +7,34 @@
 #include "manifest/decoder.h"
 #include "member/budgets.h"
 #include "member/members.h"
+#include "model/cron_job.h"
 #include "state/rounds.h"
 
-/* Just after the latest timestamp, so that all of a dump's past lies before time 0. */
-static Time epoch_of(ObjectList objects)
+/* Objects that are only stored do not count, as a run leaves them out. */
+static Time newest_timestamp(ObjectList objects)
 {
-    Time latest = NO_TIME;
-    FOR_EACH (object, objects) {
-        latest = MAX(latest, (*object)->created);
-        if (kind_is_workload((*object)->kind))
-            latest = MAX(latest, ((const WorkloadSpec *)(*object)->spec)->started);
+    Time newest = NO_TIME;
+    FOR_EACH (each, objects) {
+        const Object *object = *each;
+        if (object->kind != KIND_OTHER && (object->kind != KIND_CONFIG_MAP || object->spec))
+            newest = MAX(newest, object->created);
+        if (kind_is_workload(object->kind))
+            newest = MAX(newest, ((const WorkloadSpec *)object->spec)->started);
+        if (object->kind == KIND_CRON_JOB) {
+            CronJobRuns runs = ((const CronJobSpec *)object->spec)->loaded;
+            newest = MAX(newest, MAX(runs.last_schedule, runs.last_success));
+        }
     }
-    return latest == NO_TIME ? 0 : latest + SECOND;
+    return newest;
+}
+
+/* The epoch is after every timestamp, so that all of a dump's past lies before time 0. */
+static void set_dates(Engine *engine, ObjectList objects)
+{
+    Time newest = newest_timestamp(objects), given = engine->scenario->starts_at;
+    Time usual = engine->options.starts_today ? engine->options.database_date : DEFAULT_STARTS_AT;
+    engine->starts_at = given != NO_TIME ? given : newest >= 0 ? newest : usual;
+    engine->epoch = newest == NO_TIME ? 0 : MAX(newest + SECOND, given);
 }
 
 static bool is_consulted(Kind kind)
@@ -35,6 +51,14 @@ static void put_with_copies(Draft *draft, const Object *object)
         draft_put(draft, object_child(draft->engine->pool, object, (size_t)i));
 }
 
+static bool is_sound(const Draft *draft, const Object *object, const char *fault)
+{
+    if (fault)
+        problems_invalid(draft->engine->decoder->problems, object->place, OBJECT_FORMAT ": %s",
+                         OBJECT_ARGS(object), fault);
+    return !fault;
+}
+
 /* Leaves out the objects that are refused. */
 static void validate_all(Draft *draft, GPtrArray *objects,
                          const char *(*validate)(Draft *, const Object *))
@@ -42,17 +66,32 @@ static void validate_all(Draft *draft, GPtrArray *objects,
     guint kept = 0;
     for (guint i = 0; i < objects->len; i++) {
         const Object *object = objects->pdata[i];
-        const char *fault = validate(draft, object);
-        if (fault)
-            problems_invalid(draft->engine->decoder->problems, object->place, OBJECT_FORMAT ": %s",
-                             OBJECT_ARGS(object), fault);
-        else
+        if (is_sound(draft, object, validate(draft, object)))
             objects->pdata[kept++] = (void *)object;
     }
     g_ptr_array_set_size(objects, (gint)kept);
 }
 
-static bool validate_input(Engine *engine, GPtrArray *objects)
+/* A dump may lack a class that its objects name, but a manifest must not bring in another. */
+static const char *validate_overlay(Draft *draft, const Overlay *overlay)
+{
+    Object unstored = *overlay->stored;
+    unstored.uid = NULL;
+    const char *fault = validate_object(draft, overlay->manifest);
+    return g_strcmp0(fault, validate_object(draft, &unstored)) != 0 ? fault : NULL;
+}
+
+static ObjectList valid_overlays(Draft *draft, Overlays overlays)
+{
+    ObjectRef *results = ARENA_NEW(pool_arena(draft->engine->pool), ObjectRef, overlays.count);
+    size_t count = 0;
+    FOR_EACH (overlay, overlays)
+        if (is_sound(draft, overlay->manifest, validate_overlay(draft, overlay)))
+            results[count++] = overlay->result;
+    return (ObjectList){results, count};
+}
+
+static bool validate_input(Engine *engine, GPtrArray *objects, Overlays overlays)
 {
     g_auto(Draft) draft;
     draft_init(&draft, engine);
@@ -68,6 +107,7 @@ static bool validate_input(Engine *engine, GPtrArray *objects)
             put_with_copies(&draft, object);
     infer_classes(&draft, objects);
     validate_all(&draft, objects, validate_object);
+    engine->intake.overlays = valid_overlays(&draft, overlays);
     engine->fleet.is_declared = draft.members_declared;
     return problems_fault_count(engine->decoder->problems) == 0;
 }
@@ -91,11 +131,16 @@ bool engine_load(Engine *engine, const Input *input)
     engine->scenario_object = input->scenario;
     engine->scenario = input->scenario->spec;
     engine->seed = engine->scenario->seed;
-    engine->epoch = epoch_of(input->objects);
+    set_dates(engine, input->objects);
     g_autoptr(GPtrArray) objects = g_ptr_array_sized_new((guint)input->objects.count);
-    FOR_EACH (object, input->objects)
-        g_ptr_array_add(objects, (void *)*object);
-    if (!validate_input(engine, objects))
+    size_t overlaid = 0;
+    FOR_EACH (object, input->objects) {
+        if (overlaid < input->overlays.count && *object == input->overlays.at[overlaid].manifest)
+            overlaid++;
+        else
+            g_ptr_array_add(objects, (void *)*object);
+    }
+    if (!validate_input(engine, objects, input->overlays))
         return false;
 
     engine->loading = engine->unsettled = true;

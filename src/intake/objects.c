@@ -96,12 +96,18 @@ static void announce(Engine *engine, Entry *entry, EventType type)
                          .deleted = type == EVENT_OBJECT_DELETED});
 }
 
+void objects_announce_status(Engine *engine, Entry *entry)
+{
+    announce(engine, entry, EVENT_OBJECT_CHANGED);
+    unsaved_entry(engine, entry);
+}
+
 void objects_remove(Engine *engine, Entry *entry)
 {
     const Object *object = entry->stored.object;
     if (entry->installed) {
         announce(engine, entry, EVENT_OBJECT_DELETED);
-        engine->handlers->object_changed(engine, entry->installed, NULL);
+        engine->handlers->object_changed(engine, entry, entry->installed, NULL);
     }
     engine->stale |= stale_after_change_of(object);
     timer_set(engine, TIMERS_OF_DEPARTURES, &entry->timer, NEVER);
@@ -169,7 +175,7 @@ static void warn_of_repeat(Engine *engine, const Object *object, const Object *e
     if (replaces_stored_owner)
         warn(engine, "new version of a stored owner", object,
              "given twice%s; the last one holds, but the dump's pods stay as they are: to roll it "
-             "out, use a Scenario's `apply` step",
+             "out, remove its uid",
              where);
     else
         warn(engine, cause, object, "given twice%s; the last one holds", where);
@@ -307,7 +313,7 @@ static void install(Arrivals *arrivals, Entry *entry)
     const Object *object = entry->stored.object;
     entry->listed = false;
     announce(engine, entry, EVENT_OBJECT_CHANGED);
-    if (kind_is_workload(object->kind) || object->kind == KIND_RESOURCE_BINDING) {
+    if (kind_has_binding(object->kind)) {
         if (!intake(engine, entry, arrivals->given)) {
             objects_remove(engine, entry);
             return;
@@ -327,7 +333,7 @@ static void install(Arrivals *arrivals, Entry *entry)
     }
     engine->stale |= stale_after_change_of(object) |
                      (entry->installed ? stale_after_change_of(entry->installed) : 0);
-    engine->handlers->object_changed(engine, entry->installed, entry);
+    engine->handlers->object_changed(engine, entry, entry->installed, object);
     entry->installed = object;
     timer_set(engine, TIMERS_OF_DEPARTURES, &entry->timer, object->annotations->delete_at);
     unsaved_entry(engine, entry);
@@ -393,7 +399,7 @@ void objects_delete(Engine *engine, Entry *entry)
 {
     const Object *object = entry->stored.object;
     timer_set(engine, TIMERS_OF_DEPARTURES, &entry->timer, NEVER);
-    if (kind_is_workload(object->kind) || object->kind == KIND_RESOURCE_BINDING) {
+    if (kind_has_binding(object->kind)) {
         intake_delete(engine, entry);
         return;
     }
@@ -416,7 +422,7 @@ void objects_forget(Engine *engine, const Object *pod)
         return;
     /* Its next version, which is about to be installed, then counts as new. */
     if (entry->listed) {
-        engine->handlers->object_changed(engine, entry->installed, NULL);
+        engine->handlers->object_changed(engine, entry, entry->installed, NULL);
         entry->installed = NULL;
         entry->binding = NULL;
     } else {

@@ -14,6 +14,8 @@ Entry *objects_new_entry(Engine *engine, const Object *object); /* in no catalog
 void objects_enter(Engine *engine, Entry *entry);  /* into the catalog, with no other effect */
 void objects_remove(Engine *engine, Entry *entry); /* out of it, likewise; frees the entry */
 
+void objects_announce_status(Engine *engine, Entry *entry); /* its controller has changed that */
+
 void objects_delete(Engine *engine, Entry *entry); /* with all that depends on it */
 void objects_delete_in(Engine *engine, Sym cluster);
 void objects_forget(Engine *engine, const Object *pod); /* an adopted pod has gone */

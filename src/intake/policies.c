@@ -18,6 +18,12 @@ static bool is_propagated(const Object *workload)
            strcmp(workload->ns, "karmada-cluster") != 0;
 }
 
+ObjectList policies_that_may_claim(const Engine *engine, const Object *object)
+{
+    return is_propagated(object) ? policies_for(engine, &engine->intake.policies, object)
+                                 : (ObjectList){0};
+}
+
 static bool has_claimed(const Object *policy, const Binding *binding)
 {
     if (binding->spec.policy)

@@ -15,4 +15,7 @@ void overrides_expect_cluster(Engine *engine, const Cluster *cluster, const Obje
 
 /* For one that was restored: all that follows from its objects and its policy. */
 void binding_derive_spec(Engine *engine, Binding *binding);
+
+/* For what has no binding: all that select it, and perhaps others. */
+ObjectList policies_that_may_claim(const Engine *engine, const Object *object);
 #endif

@@ -170,6 +170,8 @@ void refresh(Engine *engine)
     if (stale & (STALE_SHAPES | STALE_MEMBERS | STALE_QUOTA))
         LINKS_FOR_EACH (reservation, engine->admission.reservations, Reservation, link)
             reservation_review(engine, reservation);
+    if (stale & (STALE_POLICIES | STALE_MEMBERS))
+        engine->handlers->fleet_changed(engine);
     if (stale & STALE_NODES)
         enqueue_daemon_sets(engine);
     if (stale != STALE_NODES) /* each of which has told of its own room */

@@ -66,7 +66,7 @@ static void note_removal(Transaction *transaction, const Object *object, Sym clu
 {
     Target target = target_of(object, cluster);
     const Entry *entry = catalog_find(&transaction->draft.engine->catalog, &target);
-    const Binding *binding = entry && object->kind != KIND_NODE ? entry->binding : NULL;
+    const Binding *binding = entry && kind_has_binding(object->kind) ? entry->binding : NULL;
     if (binding && entry->installed == binding_object(binding))
         note_fate(transaction, binding, FATE_DELETED);
     draft_remove(&transaction->draft, object, cluster);

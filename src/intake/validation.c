@@ -4,6 +4,7 @@
 #include "intake/objects.h"
 #include "manifest/decoder.h"
 #include "manifest/fields/metadata.h"
+#include "model/cron_job.h"
 #include "state/lookup.h"
 #include "state/rounds.h"
 #include "templates/classes.h"
@@ -207,13 +208,29 @@ static const char *validate_workload(Draft *draft, const Object *workload)
     if (workload->uid && (makes_no_pod || is_part_of_workload(workload)))
         return NULL;
     const char *fault = validate_classes(draft, workload);
-    if (fault && workload->uid) {
+    /* A CronJob's Jobs were judged with it. */
+    if (fault && (workload->uid || job_is_of_cron_job(workload))) {
         warn(draft->engine, fault, workload, "%s; new pods are made without it", fault);
         return NULL;
     }
     return fault || workload->kind != KIND_POD || spec->resident_on
                ? fault
                : validate_bare_pod(draft, workload);
+}
+
+static const char *validate_cron_job(Draft *draft, const Object *cron_job)
+{
+    Pool *pool = draft->engine->pool;
+    Object job = cron_job_make_job(pool, cron_job, 0);
+    job.uid = cron_job->uid;
+    const char *fault = job.spec ? rounds_fault_of_job(&job) : NULL;
+    if (fault || !job.spec)
+        return fault;
+    fault = validate_classes(draft, &job);
+    if (fault && cron_job->uid)
+        warn(draft->engine, fault, cron_job, "spec.jobTemplate.%s; pods are made without it",
+             fault);
+    return fault && !cron_job->uid ? pool_sym_printf(pool, "spec.jobTemplate.%s", fault) : NULL;
 }
 
 static const char *validate_membership(Draft *draft, const Object *object)
@@ -239,6 +256,8 @@ const char *validate_object(Draft *draft, const Object *object)
     const char *fault = validate_membership(draft, object);
     if (!fault && kind_is_workload(object->kind))
         return validate_workload(draft, object);
+    if (!fault && object->kind == KIND_CRON_JOB)
+        return validate_cron_job(draft, object);
     for (size_t i = 0; !fault && object->kind == KIND_KARMADA && object->annotations->copies < 0 &&
                        i < object_child_count(object);
          i++)

@@ -79,13 +79,34 @@ static bool read_known(Decoder *decoder, Value *document, const KindInfo *info, 
     return object->spec || object->kind != KIND_CONFIG_MAP || decoder->keeps_everything;
 }
 
+typedef struct {
+    Value *document;
+    const KindInfo *info;
+    Object object;
+} Trial;
+
+static void try_known(Decoder *decoder, void *context)
+{
+    Trial *trial = context;
+    read_known(decoder, trial->document, trial->info, &trial->object);
+}
+
+/* Format 1 of the database holds these kinds unchecked. One that is invalid stays only stored. */
+static bool was_only_stored(Decoder *decoder, Value *document, const KindInfo *info,
+                            const Object *object)
+{
+    return decoder->restores && (info->kind == KIND_CRON_JOB || info->kind == KIND_AUTOSCALER) &&
+           fields_try(decoder, try_known, &(Trial){document, info, *object});
+}
+
 static bool read_object(Decoder *decoder, Value *document, Object *object)
 {
     if (!read_type(decoder, document, object))
         return false;
     const KindInfo *info = kind_find(object->api_version, object->kind_name);
-    return info ? read_known(decoder, document, info, object)
-                : read_other(decoder, document, object);
+    return info && !was_only_stored(decoder, document, info, object)
+               ? read_known(decoder, document, info, object)
+               : read_other(decoder, document, object);
 }
 
 static Sym identity(Pool *pool, Sym kind_name, Sym ns, Sym name)

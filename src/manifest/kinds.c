@@ -13,7 +13,8 @@
 #define WEBHOOKS "admissionregistration.k8s.io"
 
 #define QUOTAS "ResourceQuota is not simulated: no pod is refused for it"
-#define AUTOSCALERS "autoscalers are not simulated: replicas and requests stay as they are written"
+#define AUTOSCALERS                                                                                \
+    "of autoscalers, only HorizontalPodAutoscaler is simulated: this one changes no workload"
 #define NODE_AUTOSCALERS "node autoscalers are not simulated: no node is added or removed"
 #define POD_GROUPS "pod groups and their queues are not simulated: pods are placed one by one"
 #define INTERPRETERS                                                                               \
@@ -23,7 +24,7 @@
 #define MACHINES "virtual machines are not simulated: no pods are made for them"
 
 KindDecoder decode_pod, decode_deployment, decode_replica_set, decode_replication_controller;
-KindDecoder decode_stateful_set, decode_daemon_set, decode_job;
+KindDecoder decode_stateful_set, decode_daemon_set, decode_cron_job, decode_autoscaler;
 KindDecoder decode_node, decode_node_pool, decode_namespace, decode_service;
 KindDecoder decode_priority_class, decode_runtime_class, decode_disruption_budget;
 KindDecoder decode_limit_range;
@@ -74,6 +75,10 @@ static const KindInfo kinds[] = {
      NAMESPACED | IN_MEMBERS, NAME_PATH_SEGMENT, .decode = decode_disruption_budget},
     {KIND_LIMIT_RANGE, "LimitRange", "", "v1", "limitranges", "limits",
      NAMESPACED | IN_MEMBERS, .decode = decode_limit_range},
+    {KIND_CRON_JOB, "CronJob", "batch", "v1", "cronjobs", "cj",
+     NAMESPACED | IN_MEMBERS, .decode = decode_cron_job},
+    {KIND_AUTOSCALER, "HorizontalPodAutoscaler", "autoscaling", "v2 v1", "horizontalpodautoscalers",
+     "hpa", NAMESPACED | IN_MEMBERS, .decode = decode_autoscaler},
     {KIND_CONFIG_MAP, "ConfigMap", "", "v1", "configmaps", "cm",
      NAMESPACED | IN_MEMBERS, .decode = decode_config_map},
     {KIND_SCHEDULER_CONFIG, "KubeSchedulerConfiguration", SCHEDULER, "v1 v1beta3 v1beta2",
@@ -122,11 +127,6 @@ static const KindInfo kinds[] = {
     STORED("Secret", "", "v1", "secrets", "", NAMESPACED, NULL),
     STORED("ServiceAccount", "", "v1", "serviceaccounts", "sa", NAMESPACED, NULL),
     STORED("ControllerRevision", "apps", "v1", "controllerrevisions", "", NAMESPACED, NULL),
-    STORED("CronJob", "batch", "v1", "cronjobs", "cj", NAMESPACED,
-           "CronJob is not simulated: it starts no Job (a Job with berth.sim/copies and "
-           "berth.sim/arrive-every does)"),
-    STORED("HorizontalPodAutoscaler", "autoscaling", "v2", "horizontalpodautoscalers", "hpa",
-           NAMESPACED, AUTOSCALERS),
     STORED("Lease", "coordination.k8s.io", "v1", "leases", "", NAMESPACED, NULL),
     STORED("EndpointSlice", "discovery.k8s.io", "v1", "endpointslices", "", NAMESPACED, NULL),
     STORED("Ingress", "networking.k8s.io", "v1", "ingresses", "ing", NAMESPACED, NULL),
@@ -153,6 +153,7 @@ static const KindInfo kinds[] = {
     SKIPPED("Config", "", NULL),
     SKIPPED("PodSecurityPolicy", "policy", NULL),
     SKIPPED("Eviction", "policy", NULL),
+    SKIPPED("Scale", "autoscaling", NULL),
     SKIPPED("Work", "work.karmada.io", NULL),
     SKIPPED("ProvisioningRequestConfig", KUEUE_GROUP, NULL),
 

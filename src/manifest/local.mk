@@ -24,8 +24,10 @@ libberth_a_SOURCES += \
 	src/manifest/karmada/resource_binding.c \
 	src/manifest/kinds.c \
 	src/manifest/kubernetes/admit.c src/manifest/kubernetes/admit.h \
+	src/manifest/kubernetes/autoscaler.c \
 	src/manifest/kubernetes/catalog.c \
 	src/manifest/kubernetes/containers.c \
+	src/manifest/kubernetes/cron_job.c \
 	src/manifest/kubernetes/feature_gates.c src/manifest/kubernetes/feature_gates.h src/manifest/kubernetes/feature_gates.inc \
 	src/manifest/kubernetes/job.c \
 	src/manifest/kubernetes/kubelet.c \
@@ -38,6 +40,7 @@ libberth_a_SOURCES += \
 	src/manifest/kubernetes/pod_spec.c src/manifest/kubernetes/pod_spec.h \
 	src/manifest/kubernetes/pod_tolerations.c src/manifest/kubernetes/pod_tolerations.h \
 	src/manifest/kubernetes/source.c src/manifest/kubernetes/source.h \
+	src/manifest/kubernetes/time_zones.c src/manifest/kubernetes/time_zones.h \
 	src/manifest/kubernetes/update.c src/manifest/kubernetes/update.h \
 	src/manifest/kubernetes/workloads.c src/manifest/kubernetes/workloads.h \
 	src/manifest/kueue/kueue.c src/manifest/kueue/kueue.h \
@@ -49,7 +52,9 @@ libberth_a_SOURCES += \
 	src/manifest/scenario/command_source.c \
 	src/manifest/scenario/csv.c src/manifest/scenario/csv.h \
 	src/manifest/scenario/csv_record.c src/manifest/scenario/csv_record.h \
+	src/manifest/scenario/expectation.c src/manifest/scenario/expectation.h \
 	src/manifest/scenario/input.c src/manifest/scenario/input.h \
+	src/manifest/scenario/overlays.c src/manifest/scenario/overlays.h \
 	src/manifest/scenario/scenario.c \
 	src/manifest/scenario/secrets.c src/manifest/scenario/secrets.h \
 	src/manifest/scenario/settings.c src/manifest/scenario/settings.h \

@@ -2,8 +2,11 @@
 
 #include "manifest/fields/fields.h"
 #include "manifest/lint/warnings.h"
+#include "util/text.h"
 
 #include <string.h>
+
+#define BERTH_GROUP "berth.sim"
 
 void unknown_version_report(Decoder *decoder, Value *document, const KindInfo *info)
 {
@@ -27,18 +30,70 @@ static bool mistakes_group(Pool *pool, const char *group, const KindInfo *namesa
            nearest_word(pool, group, namesake->group);
 }
 
-static void warn_misspelt(Decoder *decoder, Value *document, const Object *object)
+/* Nobody else has berth's name in a group. */
+static bool is_meant_for_berth(const char *group, const KindInfo *info)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
+    return g_str_equal(info->group, BERTH_GROUP) && strstr(group, "berth");
+}
+
+static const KindInfo *nearest_kind(const char *name)
+{
+    Guess guess = {.word = name};
     FOR_EACH (info, kinds_all())
-        g_string_append_printf(names, "%s%s", names->len ? " " : "", info->name);
-    Sym guess = nearest_word(decoder->pool, object->kind_name, names->str);
-    if (guess && guess != object->kind_name)
-        field_warn(decoder, object->kind_name, document, "kind",
-                   "unknown kind, skipped; did you mean \"%s\"?", guess);
+        guess_offer(&guess, info->name);
+    FOR_EACH (info, kinds_all())
+        if (info->name == guess.best)
+            return info;
+    return NULL;
+}
+
+/* Other tools have kinds with such names, so the group too must point to the one that is meant. */
+static bool is_near_miss(Pool *pool, const char *group, const KindInfo *meant)
+{
+    return meant->decode &&
+           (berth_reads_group(group) || g_str_equal(group, "extensions") ||
+            is_meant_for_berth(group, meant) || nearest_word(pool, group, meant->group));
+}
+
+static void refuse_kind(Decoder *decoder, Value *document, const KindInfo *meant)
+{
+    g_autoptr(GString) why = g_string_new("there is no such kind; ");
+    if (meant)
+        g_string_append_printf(why, "did you mean \"%s\"?", meant->name);
     else
-        field_warn(decoder, object->kind_name, document, "kind",
-                   "unknown kind in this API group, skipped");
+        g_string_append(why, BERTH_GROUP " has");
+    FOR_EACH (info, kinds_all())
+        if (!meant && g_str_equal(info->group, BERTH_GROUP))
+            g_string_append_printf(why, "%s %s", g_str_has_suffix(why->str, " has") ? "" : ",",
+                                   info->name);
+    field_invalid(decoder, document, "kind", why->str);
+}
+
+/* True if the kind is a slip, which has been reported. */
+static bool refuse_slip(Decoder *decoder, Value *document, const char *group, const char *name)
+{
+    const KindInfo *namesake = kind_find_in_any_group(name);
+    const KindInfo *meant = namesake ? NULL : nearest_kind(name);
+    if (namesake && namesake->decode != decode_scheduler_policy &&
+        (mistakes_group(decoder->pool, group, namesake) || is_meant_for_berth(group, namesake)))
+        unknown_version_report(decoder, document, namesake);
+    else if (meant && is_near_miss(decoder->pool, group, meant))
+        refuse_kind(decoder, document, meant);
+    else if (g_str_equal(group, BERTH_GROUP))
+        refuse_kind(decoder, document, NULL);
+    else
+        return false;
+    return true;
+}
+
+static void warn_unknown(Decoder *decoder, Value *document, Sym name)
+{
+    const KindInfo *guess = nearest_kind(name);
+    if (guess && !g_str_equal(guess->name, name))
+        field_warn(decoder, name, document, "kind", "unknown kind, skipped; did you mean \"%s\"?",
+                   guess->name);
+    else
+        field_warn(decoder, name, document, "kind", "unknown kind in this API group, skipped");
 }
 
 /* A bare `count` is too common to go by, except in a list such as `nodeSets`. */
@@ -80,22 +135,16 @@ void unknown_kind_report(Decoder *decoder, Value *document, const Object *object
     const char *version = object->api_version, *slash = strchr(version, '/');
     g_autofree char *group = g_strndup(version, slash ? (size_t)(slash - version) : 0);
     const KindInfo *info = kind_find_unread(version, object->kind_name);
-    const KindInfo *namesake = kind_find_in_any_group(object->kind_name);
     const char *warning = info && info->not_simulated
                               ? info->not_simulated
                               : warning_for_document(group, object->kind_name, document);
     if (warning)
         field_warn(decoder, warning, document, NULL, "%s", warning);
-    if (warning || info)
+    if (warning || info || decoder->restores ||
+        refuse_slip(decoder, document, group, object->kind_name))
         return;
-    if (namesake && namesake->decode != decode_scheduler_policy &&
-        mistakes_group(decoder->pool, group, namesake))
-        unknown_version_report(decoder, document, namesake);
-    else if (namesake && strcmp(namesake->group, "berth.sim") == 0 && strstr(group, "berth"))
-        field_warn(decoder, object->kind_name, document, "apiVersion",
-                   "unknown API group, skipped; did you mean \"berth.sim/v1\"?");
-    else if (berth_reads_group(group))
-        warn_misspelt(decoder, document, object);
+    if (berth_reads_group(group))
+        warn_unknown(decoder, document, object->kind_name);
     else if (may_have_workloads(group) && makes_pods(document))
         field_warn(decoder, object->kind_name, document, NULL,
                    "a custom workload kind is not simulated: no pods are made for %s",

@@ -1,7 +1,10 @@
 libberth_a_SOURCES += \
 	src/model/amounts.c src/model/amounts.h \
+	src/model/autoscaler.h \
 	src/model/cluster.c src/model/cluster.h \
 	src/model/command.c src/model/command.h \
+	src/model/cron_job.c src/model/cron_job.h \
+	src/model/cron_schedule.c src/model/cron_schedule.h \
 	src/model/karmada.c src/model/karmada.h \
 	src/model/kubernetes.c src/model/kubernetes.h \
 	src/model/kueue.h \

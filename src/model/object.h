@@ -23,6 +23,8 @@ typedef enum {
     KIND_RUNTIME_CLASS,              /* RuntimeClass */
     KIND_DISRUPTION_BUDGET,          /* DisruptionBudget */
     KIND_LIMIT_RANGE,                /* LimitRange */
+    KIND_CRON_JOB,                   /* CronJobSpec */
+    KIND_AUTOSCALER,                 /* AutoscalerSpec, of a HorizontalPodAutoscaler */
     KIND_CONFIG_MAP,                 /* SchedulerConfig, NULL if it holds none */
     KIND_SCHEDULER_CONFIG,           /* SchedulerConfig, from either bare form */
     KIND_CLUSTER,                    /* ClusterSpec */
@@ -54,6 +56,7 @@ typedef struct {
     Time arrive_every;    /* between copies */
     int64_t storage_used; /* bytes */
     Syms checks;
+    int64_t cpu_used;           /* thousandths, over all its pods; -1 by default */
     Sym policy, cluster_policy; /* the one that has claimed it, or NULL */
     int32_t copies;             /* -1: one object, under its own name */
     int32_t suspend;
@@ -103,6 +106,11 @@ static inline bool kind_is_workload(Kind kind)
 {
     return kind == KIND_POD || kind == KIND_DAEMON_SET || kind == KIND_JOB ||
            kind_is_replicated(kind);
+}
+
+static inline bool kind_has_binding(Kind kind)
+{
+    return kind_is_workload(kind) || kind == KIND_RESOURCE_BINDING;
 }
 
 /* Several kinds share the value, so an object's identity includes its `kind_name`. */

@@ -6,7 +6,8 @@
 typedef enum { ESTIMATOR_EXACT, ESTIMATOR_ACCURATE, ESTIMATOR_GENERAL } Estimator;
 typedef enum { TIMING_PER_CHECK, TIMING_EAGER, TIMING_DEFERRED } PreemptionTiming;
 
-#define LONGEST_RUN (365 * DAY) /* when nothing says until when */
+#define LONGEST_RUN (365 * DAY)                          /* when nothing says until when */
+#define DEFAULT_STARTS_AT (INT64_C(1704067200) * SECOND) /* 2024-01-01T00:00:00Z */
 
 typedef struct {
     Sym ns;                   /* NULL: any */
@@ -28,6 +29,7 @@ typedef struct {
 } Step;
 
 typedef struct {
+    Time starts_at; /* the date of time 0, or NO_TIME */
     uint64_t seed;
     Time until; /* NEVER: until nothing is left to happen */
     Estimator estimator;

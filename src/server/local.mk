@@ -30,14 +30,15 @@ libberth_a_SOURCES += \
 	src/server/kube/object_refs.c src/server/kube/object_refs.h \
 	src/server/kube/read.c \
 	src/server/kube/render.c src/server/kube/render.h \
+	src/server/kube/render_autoscaler.c \
 	src/server/kube/render_binding.c \
+	src/server/kube/render_cron_job.c \
 	src/server/kube/render_event.c \
 	src/server/kube/render_member.c \
 	src/server/kube/render_pod.c \
 	src/server/kube/render_workload.c \
 	src/server/kube/resources.c src/server/kube/resources.h \
 	src/server/kube/service.c \
-	src/server/kube/strategic.c src/server/kube/strategic.h \
 	src/server/kube/table.c src/server/kube/table.h \
 	src/server/kube/watch.c \
 	src/server/kube/watch_cache.c src/server/kube/watch_cache.h \

@@ -68,8 +68,9 @@ static void write_fields_but(JsonWriter *json, const Value *map, const char *con
             json_value(json, field->key, field);
 }
 
-static bool write_scenario(Replay *replay, Store *store, Time now, GError **error)
+static bool write_scenario(Replay *replay, Store *store, const Engine *engine, GError **error)
 {
+    Time now = engine_now(engine);
     const Value *scenario = read_json(replay->arena, replay->held->str);
     VALUE_FOR_EACH (step, value_at(scenario, "spec.steps"))
         g_ptr_array_add(replay->steps, step);
@@ -79,7 +80,9 @@ static bool write_scenario(Replay *replay, Store *store, Time now, GError **erro
     json_begin_object(json, NULL);
     write_fields_but(json, scenario, (const char *[]){"spec", NULL});
     json_begin_object(json, "spec");
-    write_fields_but(json, value_get(scenario, "spec"), (const char *[]){"until", "steps", NULL});
+    write_fields_but(json, value_get(scenario, "spec"),
+                     (const char *[]){"startsAt", "until", "steps", NULL});
+    json_string(json, "startsAt", timestamp_text(engine_starts_at(engine)).text);
     json_string(json, "until", duration_text(now).text);
     json_begin_list(json, "steps");
     if (!store_read_refused_steps(store, mark_refused, replay, error) ||
@@ -109,7 +112,7 @@ GString *replay_text(Store *store, const Engine *engine, GError **error)
     json_string(&replay.json, "kind", "List");
     json_begin_list(&replay.json, "items");
     if (!store_read_seed(store, copy_manifest, &replay, error) ||
-        !write_scenario(&replay, store, engine_now(engine), error))
+        !write_scenario(&replay, store, engine, error))
         return NULL;
     json_end_list(&replay.json);
     json_end_object(&replay.json);

@@ -92,6 +92,7 @@ static void make_engine(Simulation *simulation, ProblemsMode mode)
                                     .allows_extenders = simulation->options.allows_extenders};
     EngineOptions options = simulation->options.engine;
     options.database_date = store_created_at(simulation->store);
+    options.starts_today = true;
     options.on_event = on_event;
     options.on_settled = on_settled;
     options.judge = expect_judge;

@@ -9,4 +9,5 @@ libberth_a_SOURCES += \
 	src/snapshot/shapes.c src/snapshot/shapes.h \
 	src/snapshot/shared.c \
 	src/snapshot/snapshot.c src/snapshot/snapshot.h \
+	src/snapshot/statuses.c \
 	src/snapshot/works.c

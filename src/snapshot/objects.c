@@ -73,7 +73,9 @@ static const Object *decode(Restoring *restoring, const Value *saved)
     if (!fields_restore(restoring, saved, &object_form, &origin))
         return NULL;
     decoder->cluster = origin.cluster;
+    decoder->restores = true;
     const Object *object = decode_object(decoder, value_get(saved, "manifest"));
+    decoder->restores = false;
     decoder->cluster = NULL;
     if (!object) {
         g_autofree char *errors = problems_take_errors(decoder->problems);
@@ -155,6 +157,8 @@ void entry_save(Saving *saving, const Entry *entry)
         saved.timer.time = NEVER;
     record_begin(saving);
     fields_save(saving, &entry_form, &saved, &usual);
+    if (status_form_of(object->kind))
+        fields_save(saving, status_form_of(object->kind), entry, NULL);
     if (entry->present && object->kind == KIND_NODE && entry->node)
         node_save(saving, entry->node);
     object_save(saving, object);
@@ -185,7 +189,12 @@ void entry_restore(Restoring *restoring, int64_t id, const Value *saved)
     read.stored = (StoredObject){.object = object, .serial = (uint64_t)id};
     read.timer.order = (uint64_t)id;
     read.cluster = object->cluster;
+    const SavedForm *status_form = status_form_of(object->kind);
     if (!fields_restore(restoring, saved, &entry_form, &read) ||
+        (status_form && !fields_restore(restoring, saved, status_form, &read)) ||
+        !saved_check(restoring, status_form || !value_get(saved, "status"),
+                     OBJECT_FORMAT " is no longer valid; is its time zone installed?",
+                     OBJECT_ARGS(object)) ||
         !saved_check(restoring, is_possible(engine, &read), "it contradicts itself or the rest"))
         return;
     Entry *entry = catalog_new_entry(&restoring->engine->catalog, &read);
@@ -233,7 +242,7 @@ void entries_finish(Restoring *restoring)
 void entries_check_bindings(Restoring *restoring)
 {
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
-        if (kind_is_workload(kind) || kind == KIND_RESOURCE_BINDING)
+        if (kind_has_binding(kind))
             FOR_EACH_ENTRY (entry, &restoring->engine->catalog, kind)
                 saved_check(restoring, entry->binding != NULL, OBJECT_FORMAT " has no binding",
                             OBJECT_ARGS(entry->stored.object));

@@ -35,6 +35,8 @@ SAVED_FORM(engine_form, Engine,
     OPTIONAL("lost", Engine, tally.lost, INTEGER),
     OPTIONAL("bindingDecisions", Engine, tally.binding_decisions, COUNT),
     OPTIONAL("podDecisions", Engine, tally.pod_decisions, COUNT));
+SAVED_FORM(start_form, Engine,
+    REQUIRED("startsAt", Engine, starts_at, TIME));
 SAVED_FORM(hints_form, QueueingHints,
     OPTIONAL("quotaHeedsArrivals", QueueingHints, quota_heeds_arrivals, FLAG));
 SAVED_FORM(decoder_form, Decoder,
@@ -119,6 +121,7 @@ static void save_counters(Saving *saving)
     const Engine *engine = saving->engine;
     record_begin(saving);
     fields_save(saving, &engine_form, engine, NULL);
+    fields_save(saving, &start_form, engine, NULL);
     fields_save(saving, &hints_form, &engine->hints, NULL);
     fields_save(saving, &decoder_form, engine->decoder, NULL);
     items_save(saving, "costs", &cost_form, engine->costs->data, engine->costs->len);
@@ -199,6 +202,10 @@ static void restore_counters(Restoring *restoring, const Value *saved)
     restoring->has_engine = fields_restore(restoring, saved, &engine_form, engine) &&
                             fields_restore(restoring, saved, &hints_form, &restoring->hints) &&
                             fields_restore(restoring, saved, &decoder_form, engine->decoder);
+    engine->starts_at = engine->options.database_date; /* format 1 has no other */
+    if (value_get(saved, "startsAt") && fields_restore(restoring, saved, &start_form, engine))
+        saved_check(restoring, engine->starts_at >= 0 && engine->starts_at != NEVER,
+                    "startsAt: not a date");
     g_autoptr(GArray) costs = items_restore(restoring, saved, "costs", &cost_form);
     if (costs)
         g_array_append_vals(engine->costs, costs->data, costs->len);

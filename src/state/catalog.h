@@ -10,6 +10,7 @@ typedef struct Entry {
     union {
         Binding *binding; /* of a workload or a ResourceBinding; also the one that adopted it */
         Node *node;
+        const void *status; /* CronJobStatus or AutoscalerStatus, in the pool */
     };
     const Object *installed; /* the version that has taken effect, or NULL */
     struct Entry *namesake;  /* in another member */

@@ -15,8 +15,9 @@ typedef struct {
     void (*node_changed)(Engine *engine, Node *node);
     void (*node_charged)(Engine *engine, Node *node); /* with a pod that no scheduler saw */
     void (*node_gone)(Engine *engine, Node *node);
-    /* Either may be NULL. */
-    void (*object_changed)(Engine *engine, const Object *old, const Entry *next);
+    /* Either version may be NULL. */
+    void (*object_changed)(Engine *engine, Entry *entry, const Object *old, const Object *next);
+    void (*fleet_changed)(Engine *engine); /* its members or policies */
 
     /* For what is traced: just before an attempt, and just after a reservation is made. */
     void (*pod_attempt)(Engine *engine, const Pod *pod);

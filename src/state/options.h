@@ -10,6 +10,7 @@ typedef struct {
     const Registry *registry;
     bool reference;
     Time database_date; /* for uids, so that those of two databases differ; 0 without one */
+    bool starts_today;  /* on that date, unless the input gives another */
     char *(*post)(const char *url, const char *body, Time timeout, GError **error); /* extenders' */
 
     /* Each may be NULL, and is given `context`. on_event must not call the engine, but for

@@ -51,11 +51,13 @@ typedef struct {
 
 /* In the order in which they fire at one instant. */
 typedef enum {
+    TIMERS_OF_AUTOSCALERS, /* first, so that a sync sees the fleet at rest */
     TIMERS_OF_PODS,
     TIMERS_OF_STORAGE,
     TIMERS_OF_FAILOVER,
     TIMERS_OF_BINDINGS,
     TIMERS_OF_CONTROLLERS,
+    TIMERS_OF_CRON_JOBS,
     TIMERS_OF_DEPARTURES,
     TIMERS_OF_ARRIVALS,
     TIMER_KINDS
@@ -150,10 +152,13 @@ typedef struct {
     PolicyIndex policies, overrides;
     GHashTable *numbered_pods; /* "web" to how many Pod objects are named like web-7 */
     uint64_t entered;          /* objects, into the catalog */
+    ObjectList overlays;       /* to be applied once the input has settled */
 } IntakePart;
 
 typedef struct {
-    GHashTable *timers; /* by object: see manager.c */
+    GHashTable *timers;      /* by Entry: see controller.c */
+    GHashTable *jobs;        /* see cron_job_jobs.c */
+    GHashTable *autoscalers; /* a binding's name to a GPtrArray of Entry */
 } ControllersPart;
 
 struct Engine {
@@ -166,7 +171,8 @@ struct Engine {
     uint64_t seed;
 
     Time now;
-    Time epoch; /* the real time, since 1970, that time 0 stands for in a dump */
+    Time epoch;     /* the real time, since 1970, that time 0 stands for in a dump */
+    Time starts_at; /* the date of time 0, which may be up to a second before that */
     Heap timers[TIMER_KINDS];
     bool may_have_due_timer; /* false once settling has looked, until one is set for now */
     size_t steps_done;

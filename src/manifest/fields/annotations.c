@@ -3,13 +3,16 @@
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/fields.h"
 #include "manifest/fields/metadata.h"
+#include "util/numbers.h"
 
 #include <string.h>
 
 #define PREFIX "berth.sim/"
+#define MOST_CPU_USED (INT64_C(1) << 48) /* so that its percentages cannot overflow */
 #define CLAIM "propagationpolicy.karmada.io/"
 
 typedef enum {
+    ANNOTATION_CPU_USED,
     ANNOTATION_ARRIVE_AT,
     ANNOTATION_DELETE_AT,
     ANNOTATION_COPIES,
@@ -22,10 +25,12 @@ typedef enum {
     ANNOTATION_KUBELET,
 } Annotation;
 
-static const char annotation_names[] = "arrive-at delete-at copies arrive-every run-for suspend "
+static const char annotation_names[] = "cpu-used "
+                                       "arrive-at delete-at copies arrive-every run-for suspend "
                                        "admission-checks storage-used feature-gates kubelet";
 
-static const Annotations no_notes = {.delete_at = NEVER, .run_for = NEVER, .copies = -1};
+static const Annotations no_notes = {
+    .delete_at = NEVER, .run_for = NEVER, .copies = -1, .cpu_used = -1};
 
 static bool applies(Annotation annotation, Kind kind)
 {
@@ -36,6 +41,8 @@ static bool applies(Annotation annotation, Kind kind)
     case ANNOTATION_COPIES:
     case ANNOTATION_ARRIVE_EVERY:
         return applies(ANNOTATION_ARRIVE_AT, kind) && kind != KIND_KARMADA;
+    case ANNOTATION_CPU_USED:
+        return kind_is_replicated(kind);
     case ANNOTATION_FEATURE_GATES:
         return kind == KIND_CLUSTER;
     case ANNOTATION_KUBELET:
@@ -67,6 +74,10 @@ static void read_annotation(Decoder *decoder, Value *entry, Annotation annotatio
                             Annotations *annotations)
 {
     switch (annotation) {
+    case ANNOTATION_CPU_USED:
+        annotations->cpu_used =
+            lesser(field_amount(decoder, entry, NULL, SYM_CPU, -1), MOST_CPU_USED);
+        break;
     case ANNOTATION_ARRIVE_AT:
         annotations->arrive_at = field_duration(decoder, entry, NULL, 0);
         break;
@@ -124,6 +135,9 @@ static void read_own(Decoder *decoder, Value *entry, Kind kind, Annotations *ann
     else if (kind == KIND_COUNT)
         field_warn(decoder, NULL, entry, NULL,
                    "has no effect in a template; move it to the object's own metadata");
+    else if (kind == KIND_CRON_JOB && applies((Annotation)annotation, KIND_JOB))
+        field_warn(decoder, NULL, entry, NULL,
+                   "has no effect here; move it to spec.jobTemplate.metadata");
     else if (kind != KIND_OTHER)
         field_warn(decoder, entry->key, entry, NULL, "has no effect on this kind");
     /* Clients of the Kubernetes API take nothing but strings here. */

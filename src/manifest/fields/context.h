@@ -12,9 +12,10 @@ typedef struct {
     bool keeps_everything; /* for a database: whole sources, and objects of KIND_OTHER */
     bool allows_extenders;
     bool refuses_extenders; /* they are an error, not left out: for what a client sends */
-    Sym file;               /* being read */
-    Place origin;           /* of a document that was put together, and has no lines; or zeroed */
-    Sym cluster;            /* what is read belongs to this member, or NULL */
+    bool restores; /* it reads a database, which may hold what only an earlier berth took */
+    Sym file;      /* being read */
+    Place origin;  /* of a document that was put together, and has no lines; or zeroed */
+    Sym cluster;   /* what is read belongs to this member, or NULL */
 
     uint64_t generated_names; /* the counter behind generateName */
     bool selects_job_names;   /* some pod selector that was read uses a Job's name label */

@@ -26,6 +26,8 @@ typedef struct DecoderState {
     GHashTable *series;       /* Sym: those of objects whose children or pods are numbered */
     GHashTable *generated;    /* Sym to Object */
 
+    GHashTable *time_zones; /* Sym to GTimeZone */
+
     bool has_windows_node, has_straying_linux_pod; /* see pod_os.h */
 } DecoderState;
 

@@ -52,6 +52,6 @@ Sym kind_api_version(Pool *pool, const KindInfo *info); /* the preferred one */
 #define RESOURCE_CLAIMS_WARNING                                                                    \
     "resource claims are not simulated: pods are placed without their devices"
 
-/* A ConfigMap may hold either form of scheduler settings. */
-KindDecoder decode_scheduler_config, decode_scheduler_policy;
+/* A ConfigMap may hold either form of scheduler settings, and a CronJob holds a Job. */
+KindDecoder decode_scheduler_config, decode_scheduler_policy, decode_job;
 #endif

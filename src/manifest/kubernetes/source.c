@@ -1,10 +1,13 @@
 #include "manifest/kubernetes/source.h"
 
+#include "document/doc.h"
 #include "document/reader.h"
+#include "document/three_way.h"
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/metadata.h"
 #include "manifest/kubernetes/node.h"
 #include "manifest/kubernetes/pod_spec.h"
+#include "model/cron_job.h"
 #include "util/json_writer.h"
 
 #include <string.h>
@@ -27,21 +30,23 @@ static void write_what_was_read(JsonWriter *json, const char *key, const Value *
     }
 }
 
-static bool is_bookkeeping(const char *key)
-{
-    return strcmp(key, "managedFields") == 0 ||
-           strcmp(key, "kubectl.kubernetes.io/last-applied-configuration") == 0;
-}
-
-static void write_without_bookkeeping(JsonWriter *json, const char *key, const Value *map)
+static void write_without_managers(JsonWriter *json, const char *key, const Value *map)
 {
     json_begin_object(json, key);
     VALUE_FOR_EACH (field, map)
-        if (field->type == VALUE_MAP && word_position(field->key, "metadata annotations") >= 0)
-            write_without_bookkeeping(json, field->key, field);
-        else if (!is_bookkeeping(field->key))
+        if (field->type == VALUE_MAP && strcmp(field->key, "metadata") == 0)
+            write_without_managers(json, field->key, field);
+        else if (strcmp(field->key, "managedFields") != 0)
             json_value(json, field->key, field);
     json_end_object(json);
+}
+
+/* A manifest may be applied over the object. */
+static void keep_last_applied(const Value *document)
+{
+    Value *last = value_get(value_at(document, "metadata.annotations"), LAST_APPLIED_ANNOTATION);
+    if (last)
+        last->read = true;
 }
 
 static bool is_from_dump(const Object *object)
@@ -104,10 +109,12 @@ const char *source_keep(Decoder *decoder, const Value *document, const Object *o
     }
     if (object->kind == KIND_POD)
         leave_out_identity(document, object->spec);
+    if (!object->owner)
+        keep_last_applied(document);
     if (is_bulk_of_dump(object->kind))
         write_what_was_read(&json, NULL, document);
     else
-        write_without_bookkeeping(&json, NULL, document);
+        write_without_managers(&json, NULL, document);
     return pool_sym_sized(decoder->pool, json.out->str, json.out->len);
 }
 
@@ -117,6 +124,20 @@ static void write_labels(Arena *arena, Value *metadata, Labels labels)
     FOR_EACH (label, labels)
         value_add(map, arena_text(arena, label->key, strlen(label->key)),
                   value_new_string(arena, label->value));
+}
+
+/* A CronJob's Jobs share one source. */
+static void supply_cron_job(Doc metadata, const Object *job)
+{
+    Doc owner = doc_append(metadata, "ownerReferences");
+    doc_text(owner, "apiVersion", job->api_version);
+    doc_text(owner, "kind", job->owner->kind_name);
+    doc_text(owner, "name", job->owner->name);
+    doc_bool(owner, "controller", true);
+    doc_bool(owner, "blockOwnerDeletion", true);
+    value_set(doc_in(metadata, "annotations").map,
+              "batch.kubernetes.io/cronjob-scheduled-timestamp",
+              value_new_string(metadata.arena, timestamp_text(job_scheduled_date(job)).text));
 }
 
 Value *object_source(Arena *arena, const Object *object)
@@ -131,6 +152,8 @@ Value *object_source(Arena *arena, const Object *object)
         value_set(metadata, "namespace", value_new_string(arena, object->ns));
     if (object->kind == KIND_POD && is_from_dump(object))
         supply_identity(arena, source, object);
+    if (job_is_of_cron_job(object) && !value_get(metadata, "ownerReferences"))
+        supply_cron_job((Doc){arena, metadata}, object);
     if (parent)
         annotations_write(arena, metadata, object->annotations);
     if (parent && object->kind == KIND_NODE)

@@ -2,6 +2,7 @@
 
 #include "manifest/fields/fields.h"
 #include "manifest/fields/kind.h"
+#include "manifest/scenario/expectation.h"
 #include "manifest/scenario/input.h"
 #include "manifest/scenario/secrets.h"
 
@@ -145,6 +146,7 @@ static void read_expect(Decoder *decoder, Arena *arena, Value *field, Command *c
 {
     if (!field_map(decoder, field, NULL))
         return;
+    size_t errors = fields_error_count(decoder);
     if (value_get(field, "summary") && field->length > 1)
         field_error(decoder, field, NULL, "nothing may stand beside summary; use two steps");
     else if (value_get(field, "summary") && field_require(decoder, field, "summary"))
@@ -155,6 +157,8 @@ static void read_expect(Decoder *decoder, Arena *arena, Value *field, Command *c
         command->binding = read_binding(decoder, arena, field, "binding");
     else if (!value_get(field, "summary"))
         field_error(decoder, field, NULL, "needs one of binding, pod and summary");
+    if (fields_error_count(decoder) == errors && !decoder->restores)
+        expectation_check_types(decoder, field);
     command->fields = value_copy(arena, field);
 }
 

@@ -5,6 +5,7 @@
 #include "manifest/fields/fields.h"
 #include "manifest/fields/generated_names.h"
 #include "manifest/fields/kind.h"
+#include "manifest/scenario/overlays.h"
 #include "manifest/scenario/settings.h"
 #include "manifest/scenario/trace.h"
 #include "util/text.h"
@@ -28,6 +29,7 @@ typedef struct {
     const char *const *settings;
     Arena *arena;
     GPtrArray *objects;
+    GArray *partial;   /* PartialManifest */
     GArray *traces;    /* PendingTrace */
     GHashTable *files; /* identity to FileState */
     size_t documents;
@@ -119,6 +121,57 @@ static bool is_unreferenced(const Value *document)
     return info && kind_is_workload(info->kind) && !value_at(document, "metadata.uid");
 }
 
+static const Object *decode_and_count(Loader *loader, Value *document)
+{
+    size_t faults = problems_fault_count(loader->decoder->problems);
+    const Object *object = decode_object(loader->decoder, document);
+    faults = problems_fault_count(loader->decoder->problems) - faults;
+    if (faults > 0 && !object && is_unreferenced(document))
+        loader->faults_of_workloads += faults;
+    return object;
+}
+
+typedef struct {
+    Value *document;
+    const Object *object;
+} Attempt;
+
+static void attempt_to_decode(Decoder *decoder, void *context)
+{
+    Attempt *attempt = context;
+    attempt->object = decode_object(decoder, attempt->document);
+}
+
+/* What a manifest lacks may be in a dump that is yet to be read, so its errors have to wait. */
+static void take_object(Loader *loader, Value *document)
+{
+    Decoder *decoder = loader->decoder;
+    Attempt attempt = {.document = document};
+    const char *errors = fields_try(decoder, attempt_to_decode, &attempt);
+    if (errors && manifest_may_be_overlay(document)) {
+        PartialManifest partial = {value_copy(loader->arena, document), decoder->file,
+                                   decoder->cluster};
+        g_array_append_val(loader->partial, partial);
+        g_ptr_array_add(loader->objects, NULL);
+    } else if (errors) {
+        decode_and_count(loader, document);
+    } else if (attempt.object) {
+        g_ptr_array_add(loader->objects, (void *)attempt.object);
+    }
+}
+
+static void report_partial_manifests(Loader *loader)
+{
+    Decoder *decoder = loader->decoder;
+    for (guint i = 0; i < loader->partial->len; i++) {
+        const PartialManifest *partial = &g_array_index(loader->partial, PartialManifest, i);
+        decoder->file = partial->file;
+        decoder->cluster = partial->cluster;
+        decode_and_count(loader, partial->document);
+    }
+    decoder->cluster = decoder->file = NULL;
+}
+
 static void take_document(Value *document, void *context)
 {
     Loader *loader = context;
@@ -135,13 +188,7 @@ static void take_document(Value *document, void *context)
         if (pending.trace)
             g_array_append_val(loader->traces, pending);
     } else {
-        size_t faults = problems_fault_count(loader->decoder->problems);
-        const Object *object = decode_object(loader->decoder, document);
-        faults = problems_fault_count(loader->decoder->problems) - faults;
-        if (object)
-            g_ptr_array_add(loader->objects, (void *)object);
-        else if (faults > 0 && is_unreferenced(document))
-            loader->faults_of_workloads += faults;
+        take_object(loader, document);
     }
 }
 
@@ -283,7 +330,7 @@ static ObjectList gather_objects(const Loader *loader)
             trace_make_objects(traces[next].trace, earliest, all);
             trace_free(traces[next].trace);
         }
-        if (i < loader->objects->len)
+        if (i < loader->objects->len && loader->objects->pdata[i])
             g_ptr_array_add(all, loader->objects->pdata[i]);
     }
     names_resolve_conflicts(loader->decoder, all);
@@ -307,16 +354,20 @@ bool input_load(Decoder *decoder, const InputRequest *request, Input *input)
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GPtrArray) objects = g_ptr_array_new();
+    g_autoptr(GArray) partial = g_array_new(FALSE, FALSE, sizeof(PartialManifest));
     g_autoptr(GArray) traces = g_array_new(FALSE, FALSE, sizeof(PendingTrace));
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Loader loader = {.decoder = decoder,
                      .settings = request->settings,
                      .arena = arena,
                      .objects = objects,
+                     .partial = partial,
                      .traces = traces,
                      .files = files};
     FOR_EACH (source, request->sources)
         load_source(&loader, source);
+    input->overlays = overlays_resolve(decoder, objects, partial);
+    report_partial_manifests(&loader);
     if (!loader.scenario && !loader.settings_failed &&
         !(loader.scenario_place.file && problems_error_count(decoder->problems)))
         load_scenario(&loader, default_scenario_document(arena));

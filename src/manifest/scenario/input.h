@@ -16,9 +16,17 @@ typedef struct {
     const char *const *settings; /* "FIELD=VALUE" over the Scenario's spec; ends in NULL; or NULL */
 } InputRequest;
 
+/* A manifest with no uid that names an object of a dump. */
+typedef struct {
+    const Object *manifest; /* as the result, but with the source that was written, and no uid */
+    const Object *stored, *result;
+} Overlay;
+typedef LIST(Overlay) Overlays;
+
 /* All of it lives in the decoder's pool. */
 typedef struct {
     ObjectList objects;     /* in input order; no Scenario or Trace; namesakes are all there */
+    Overlays overlays;      /* their manifests are among the objects, in this order */
     const Object *scenario; /* never NULL; the settings are applied, and `include` is gone */
     bool can_be_vetted;     /* whatever its errors, it lacks nothing that an object could name */
 } Input;

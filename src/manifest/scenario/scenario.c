@@ -14,6 +14,14 @@ static Time read_time_or_never(Decoder *decoder, Value *spec, const char *key, T
     return field_duration(decoder, spec, key, fallback);
 }
 
+static Time read_start(Decoder *decoder, Value *spec)
+{
+    Time date = field_timestamp(decoder, spec, "startsAt");
+    if (date != NO_TIME && date < 0)
+        field_invalid(decoder, spec, "startsAt", "must not be before 1970");
+    return date;
+}
+
 static void read_suspend_rule(Decoder *decoder, Value *item, void *out)
 {
     SuspendRule *rule = out;
@@ -157,6 +165,7 @@ const void *decode_scenario(Decoder *decoder, Value *document, G_GNUC_UNUSED Obj
     Scenario *scenario = ARENA_NEW(pool_arena(decoder->pool), Scenario, 1);
     Value *spec = field_map(decoder, document, "spec");
     read_settings(decoder, spec, scenario);
+    scenario->starts_at = read_start(decoder, spec);
 
     Value *rules = field_list(decoder, spec, "suspend");
     scenario->suspend.at = field_items(decoder, rules, sizeof(SuspendRule), read_suspend_rule);
@@ -166,7 +175,7 @@ const void *decode_scenario(Decoder *decoder, Value *document, G_GNUC_UNUSED Obj
 
     fields_known(decoder, spec,
                  "include seed until estimator bindingPreemption failoverAfter preemptionTiming "
-                 "checkTimeout checkRetry suspend controllers steps");
+                 "checkTimeout checkRetry suspend controllers steps startsAt");
     fields_known(decoder, document, "apiVersion kind metadata spec");
     return scenario;
 }

@@ -15,7 +15,7 @@
 
 typedef struct {
     Server *server;
-    Time epoch; /* the date of time 0 */
+    Time database_date; /* for uids */
 
     Arena *resource_arena; /* NULL while the resources are out of date */
     Resources resources;
@@ -45,7 +45,7 @@ static inline Engine *api_engine(const Api *api)
 
 static inline Time api_date(const Api *api, Time time)
 {
-    return time == NO_TIME || time == NEVER ? NO_TIME : api->epoch + time;
+    return time == NO_TIME || time == NEVER ? NO_TIME : engine_starts_at(api_engine(api)) + time;
 }
 
 static inline Cluster *api_sole_member(const Api *api)

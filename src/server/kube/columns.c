@@ -133,6 +133,37 @@ static const char *involved(const Value *reference, Arena *arena)
     return arena_printf(arena, "%s/%s", kind, or_blank(value_get(reference, "name"), arena));
 }
 
+static const char *length_of(const Value *list, Arena *arena)
+{
+    return arena_printf(arena, "%u", list ? list->length : 0);
+}
+
+static const char *scale_target(const Value *reference, Arena *arena)
+{
+    return arena_printf(arena, "%s/%s", or_blank(value_get(reference, "kind"), arena),
+                        or_blank(value_get(reference, "name"), arena));
+}
+
+/* Of the first metric of cpu, in either version. */
+static const char *cpu_target(const Value *autoscaler, Arena *arena)
+{
+    const char *wanted = text_at(autoscaler, "spec.targetCPUUtilizationPercentage"), *unit = "%";
+    const char *got = text_at(autoscaler, "status.currentCPUUtilizationPercentage");
+    const Value *current = value_at(autoscaler, "status.currentMetrics");
+    VALUE_FOR_EACH (metric, value_at(autoscaler, "spec.metrics")) {
+        if (wanted || !text_is(metric, "resource.name", SYM_CPU))
+            continue;
+        const Value *target = value_at(metric, "resource.target");
+        unit = text_at(target, "averageValue") ? "" : "%";
+        const char *field = *unit ? "averageUtilization" : "averageValue";
+        wanted = text_at(target, field);
+        got = text_at(value_at(current ? current->first : NULL, "resource.current"), field);
+    }
+    return wanted ? arena_printf(arena, "cpu: %s%s/%s%s", got ? got : "<unknown>", got ? unit : "",
+                                 wanted, unit)
+                  : NULL;
+}
+
 /* clang-format off */
 #define NAME {"Name", .path = ".metadata.name"}
 #define AGE {"Age", ".metadata.creationTimestamp", .type = "date"}
@@ -157,6 +188,14 @@ static const Column daemon_sets[] = {
     COUNT("Up-to-date", ".status.updatedNumberScheduled"), AGE};
 static const Column jobs[] = {
     NAME, {"Status", .text = job_status}, {"Completions", .text = job_completions}, AGE};
+static const Column cron_jobs[] = {
+    NAME, {"Schedule", .path = ".spec.schedule"}, {"Timezone", .path = ".spec.timeZone"},
+    {"Suspend", ".spec.suspend", .text = or_false}, {"Active", ".status.active", .text = length_of},
+    {"Last Schedule", ".status.lastScheduleTime", .type = "date"}, AGE};
+static const Column autoscalers[] = {
+    NAME, {"Reference", ".spec.scaleTargetRef", .text = scale_target},
+    {"Targets", .text = cpu_target}, COUNT("MinPods", ".spec.minReplicas"),
+    COUNT("MaxPods", ".spec.maxReplicas"), COUNT("Replicas", ".status.currentReplicas"), AGE};
 static const Column nodes[] = {
     NAME, {"Status", .text = node_status}, {"CPU", .path = ".status.allocatable.cpu"},
     {"Memory", .path = ".status.allocatable.memory"}, {"Taints", ".spec.taints", .text = taints},
@@ -209,6 +248,8 @@ Columns columns_of(const Resource *resource, Arena *arena)
         [KIND_STATEFUL_SET] = COLUMNS(stateful_sets),
         [KIND_DAEMON_SET] = COLUMNS(daemon_sets),
         [KIND_JOB] = COLUMNS(jobs),
+        [KIND_CRON_JOB] = COLUMNS(cron_jobs),
+        [KIND_AUTOSCALER] = COLUMNS(autoscalers),
         [KIND_NODE] = COLUMNS(nodes),
         [KIND_NAMESPACE] = COLUMNS(namespaces),
         [KIND_PRIORITY_CLASS] = COLUMNS(classes),

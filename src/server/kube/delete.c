@@ -14,9 +14,10 @@ static bool follow_options(Call *call, const Value *options, GError **error)
     Kind kind = call->scope.resource->kind;
     bool orphans = g_strcmp0(option(call, options, "propagationPolicy"), "Orphan") == 0 ||
                    g_strcmp0(option(call, options, "orphanDependents"), "true") == 0;
-    if (orphans && kind_is_workload(kind) && kind != KIND_POD)
+    if (orphans && ((kind_is_workload(kind) && kind != KIND_POD) || kind == KIND_CRON_JOB))
         return refuse(error, ERROR_INVALID,
-                      "propagationPolicy: Unsupported value: berth deletes pods with their owner");
+                      "propagationPolicy: Unsupported value: berth deletes %s with their owner",
+                      kind == KIND_CRON_JOB ? "Jobs" : "pods");
     if (kind == KIND_POD && option(call, options, "gracePeriodSeconds"))
         call_warn(call, "gracePeriodSeconds is ignored: a pod exits after its own "
                         "terminationGracePeriodSeconds");

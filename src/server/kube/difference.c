@@ -1,8 +1,8 @@
 #include "server/kube/difference.h"
 
+#include "document/strategic.h"
 #include "document/words.h"
 #include "manifest/fields/quantity.h"
-#include "server/kube/strategic.h"
 
 static void drop_all(Value *map, const char *paths)
 {

@@ -4,7 +4,7 @@
 
 #include "document/patch.h"
 #include "document/reader.h"
-#include "server/kube/strategic.h"
+#include "document/strategic.h"
 #include "util/error.h"
 #include "util/json_writer.h"
 

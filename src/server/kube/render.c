@@ -11,6 +11,9 @@ static const char *const defaults[KIND_COUNT] = {
     [KIND_STATEFUL_SET] = "{\"spec\":{\"updateStrategy\":{\"type\":\"RollingUpdate\"}}}",
     [KIND_DAEMON_SET] = "{\"spec\":{\"updateStrategy\":{\"type\":\"RollingUpdate\"}}}",
     [KIND_JOB] = "{\"spec\":{\"parallelism\":1,\"backoffLimit\":6}}",
+    [KIND_CRON_JOB] = "{\"spec\":{\"concurrencyPolicy\":\"Allow\",\"suspend\":false,"
+                      "\"successfulJobsHistoryLimit\":3,\"failedJobsHistoryLimit\":1}}",
+    [KIND_AUTOSCALER] = "{\"spec\":{\"minReplicas\":1}}",
     [KIND_NAMESPACE] = "{\"spec\":{},\"status\":{\"phase\":\"Active\"}}",
     [KIND_SERVICE] = "{\"spec\":{\"type\":\"ClusterIP\"}}",
     [KIND_PRIORITY_CLASS] = "{\"preemptionPolicy\":\"PreemptLowerPriority\"}",
@@ -18,7 +21,7 @@ static const char *const defaults[KIND_COUNT] = {
 
 const char *render_uid(const Api *api, const ApiObjectRef *ref, Arena *arena)
 {
-    return uid_text(arena, api->epoch, ref->object, ref->identity);
+    return uid_text(arena, api->database_date, ref->object, ref->identity);
 }
 
 void render_condition(const Rendering *rendering, Condition condition)
@@ -66,8 +69,10 @@ static Doc written(const Scope *scope, const ApiObjectRef *ref, Arena *arena)
     if (!ref->object)
         return doc_typed(arena, resource->api_version, resource->name);
     Doc doc = {arena, object_source(arena, ref->object)};
-    if (resource->kind == KIND_CLUSTER_QUEUE &&
-        !g_str_equal(ref->object->api_version, resource->api_version))
+    bool is_converted = !g_str_equal(ref->object->api_version, resource->api_version);
+    if (is_converted && resource->kind == KIND_AUTOSCALER)
+        autoscaler_convert(doc_in(doc, "spec"), g_str_equal(resource->version, "v1"));
+    if (is_converted && resource->kind == KIND_CLUSTER_QUEUE)
         convert_cluster_queue(doc_in(doc, "spec"), g_str_equal(resource->version, "v1beta1"));
     doc_text(doc, "apiVersion", resource->api_version);
     return doc;
@@ -103,6 +108,8 @@ static void render_metadata(const Rendering *rendering)
         doc_integer(metadata, "generation", (int64_t)ref->written);
     if (!text_at(metadata.map, "creationTimestamp"))
         doc_time(metadata, "creationTimestamp", api_date(rendering->api, ref->created));
+    if (ref->object && job_is_of_cron_job(ref->object))
+        render_cron_job_as_owner(rendering);
     quote_annotations(metadata.map);
     quote_annotations(value_at(rendering->doc.map, "spec.template.metadata"));
 }
@@ -143,6 +150,12 @@ static void render_state(const Resource *resource, const Rendering *rendering)
         render_cluster(rendering);
     else if (resource->kind == KIND_NODE)
         render_node(rendering);
+    else if (resource->kind == KIND_CRON_JOB)
+        render_cron_job(rendering);
+    else if (resource->kind == KIND_AUTOSCALER)
+        render_autoscaler(rendering);
+    else if (resource->kind == KIND_SCENARIO)
+        doc_text(rendering->doc, "spec.startsAt", timestamp_text(api_date(rendering->api, 0)).text);
     else if (resource->kind == KIND_NAMESPACE)
         render_namespace(rendering->doc);
     else if (resource_is(resource, DEFINITION_KIND))

@@ -16,6 +16,11 @@ Doc render_source(const Scope *scope, const char *key, const ApiObjectRef *ref, 
 /* The scale subresource of a rendered workload. */
 Doc render_scale(Doc workload);
 
+/* The spec of a HorizontalPodAutoscaler in the other version; v1 has no place for most of v2's. */
+void autoscaler_convert(Doc spec, bool to_v1);
+/* Sets or, with a null, removes the one metric of a v2 spec that v1 can tell of. */
+void autoscaler_set_v1_target(Doc spec, const Value *percentage);
+
 /* What follows is for the renderers of single kinds. */
 typedef struct {
     const Api *api;
@@ -24,8 +29,11 @@ typedef struct {
     bool may_ask; /* the engine to work things out, such as messages */
 } Rendering;
 
+void render_autoscaler(const Rendering *rendering);
 void render_binding(const Rendering *rendering);
 void render_cluster(const Rendering *rendering);
+void render_cron_job(const Rendering *rendering);
+void render_cron_job_as_owner(const Rendering *rendering); /* in one of its Jobs */
 void render_event(const Rendering *rendering);
 void render_node(const Rendering *rendering);
 void render_pod(const Rendering *rendering);

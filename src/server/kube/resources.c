@@ -27,6 +27,12 @@ static void add_versions(GArray *all, Arena *arena, Resource resource, const cha
         add_version(all, arena, resource, *version);
 }
 
+static bool is_among_all(Kind kind)
+{
+    return kind_is_workload(kind) || kind == KIND_SERVICE || kind == KIND_CRON_JOB ||
+           kind == KIND_AUTOSCALER;
+}
+
 static Resource built_in(const KindInfo *info)
 {
     Kind kind = info->kind;
@@ -36,7 +42,7 @@ static Resource built_in(const KindInfo *info)
         .group = info->group,
         .plural = info->plural,
         .short_names = info->short_names,
-        .categories = kind_is_workload(kind) || kind == KIND_SERVICE ? "all" : "",
+        .categories = is_among_all(kind) ? "all" : "",
         .namespaced = info->traits & TRAIT_NAMESPACED,
         .has_status = info->traits & TRAIT_STATUS,
         .has_scale = info->traits & TRAIT_SCALABLE,

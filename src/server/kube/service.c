@@ -154,7 +154,7 @@ static bool start(Server *server, void **state, GError **error)
         return false;
     Api *api = g_new(Api, 1);
     *api = (Api){.server = server,
-                 .epoch = store_created_at(simulation_store(server_simulation(server))),
+                 .database_date = store_created_at(simulation_store(server_simulation(server))),
                  .cluster_revisions = g_array_new(FALSE, TRUE, sizeof(uint64_t)),
                  .watch_caches = g_ptr_array_new_with_free_func((GDestroyNotify)watch_cache_free)};
     api->started = engine_last_seq(api_engine(api));

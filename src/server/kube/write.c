@@ -1,8 +1,8 @@
 /* write.c - create, update and patch: from a request's body to the object that the client wants. */
 #include "document/patch.h"
+#include "document/strategic.h"
 #include "server/kube/change.h"
 #include "server/kube/managers.h"
-#include "server/kube/strategic.h"
 
 #define JSON_PATCH "application/json-patch+json"
 #define MERGE_PATCH "application/merge-patch+json"

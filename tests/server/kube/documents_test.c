@@ -3,7 +3,7 @@
 
 #include "document/patch.h"
 #include "document/reader.h"
-#include "server/kube/strategic.h"
+#include "document/strategic.h"
 #include "server/kube/table.h"
 #include "util/json_writer.h"
 #include "util/random.h"

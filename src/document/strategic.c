@@ -1,6 +1,6 @@
 /* strategic.c - follows k8s.io/apimachinery/pkg/util/strategicpatch. Go's struct tags are replaced
  * by a table of field names. */
-#include "server/kube/strategic.h"
+#include "document/strategic.h"
 
 #include "document/words.h"
 #include "util/error.h"
@@ -50,19 +50,18 @@ static int by_text(const void *a, const void *b)
     return strcmp(a, b);
 }
 
-static const char *identity(const Value *item, const char *key)
+const char *strategic_identity(const Value *item, const char *key)
 {
     const char *text = value_text(*key ? value_get(item, key) : item);
     return text ? text : "";
 }
 
-/* The first item of each identity. */
-static GTree *index_items(const Value *list, const char *key)
+GTree *strategic_index(const Value *list, const char *key)
 {
     GTree *index = g_tree_new(by_text);
     VALUE_FOR_EACH (item, list)
-        if (!g_tree_lookup(index, identity(item, key)))
-            g_tree_insert(index, (char *)identity(item, key), item);
+        if (!g_tree_lookup(index, strategic_identity(item, key)))
+            g_tree_insert(index, (char *)strategic_identity(item, key), item);
     return index;
 }
 
@@ -72,8 +71,8 @@ static GTree *index_positions(const Value *list, const char *key)
     GTree *index = g_tree_new(by_text);
     size_t position = 0;
     VALUE_FOR_EACH (item, list)
-        if (++position && !g_tree_lookup(index, identity(item, key)))
-            g_tree_insert(index, (char *)identity(item, key), GSIZE_TO_POINTER(position));
+        if (++position && !g_tree_lookup(index, strategic_identity(item, key)))
+            g_tree_insert(index, (char *)strategic_identity(item, key), GSIZE_TO_POINTER(position));
     return index;
 }
 
@@ -84,7 +83,7 @@ typedef struct {
 
 static size_t position_in(const Order *order, const Value *item)
 {
-    return GPOINTER_TO_SIZE(g_tree_lookup(order->positions, identity(item, order->key)));
+    return GPOINTER_TO_SIZE(g_tree_lookup(order->positions, strategic_identity(item, order->key)));
 }
 
 static int by_position(const void *left, const void *right, void *order)
@@ -117,7 +116,7 @@ static void remove_items(Value *list, GTree *unwanted, const char *key)
 {
     for (Value *item = value_take_children(list), *next; item; item = next) {
         next = item->next;
-        if (!g_tree_lookup(unwanted, identity(item, key)))
+        if (!g_tree_lookup(unwanted, strategic_identity(item, key)))
             value_append(list, item);
     }
 }
@@ -140,7 +139,7 @@ static bool obey_list_directives(const Merging *merging, Value *list, const Valu
             return refuse(merging->error, ERROR_MALFORMED,
                           "%s: an item does not contain declared merge key: %s", patch->key, key);
         else if (has_directive(item, "delete"))
-            g_tree_insert(deleted, (char *)identity(item, key), item);
+            g_tree_insert(deleted, (char *)strategic_identity(item, key), item);
     }
     remove_items(list, deleted, key);
     return true;
@@ -148,15 +147,15 @@ static bool obey_list_directives(const Merging *merging, Value *list, const Valu
 
 static bool merge_items(const Merging *merging, Value *list, const Value *patch, const char *key)
 {
-    g_autoptr(GTree) index = index_items(list, key);
+    g_autoptr(GTree) index = strategic_index(list, key);
     VALUE_FOR_EACH (item, patch) {
         if (has_directive(item, "replace") || has_directive(item, "delete"))
             continue;
-        Value *match = g_tree_lookup(index, identity(item, key));
+        Value *match = g_tree_lookup(index, strategic_identity(item, key));
         if (!match) {
             match = value_append(list, *key ? value_new(merging->arena, VALUE_MAP)
                                             : value_copy(merging->arena, item));
-            g_tree_insert(index, (char *)identity(item, key), match);
+            g_tree_insert(index, (char *)strategic_identity(item, key), match);
         }
         if (*key && value_is(match, VALUE_MAP) && !merge_map(merging, match, item))
             return false;
@@ -209,7 +208,7 @@ static bool obey_directive(const Merging *merging, Value *target, const Value *d
     Value *list = slash ? value_get(target, slash + 1) : NULL;
     if (directive->type != VALUE_LIST)
         return refuse(merging->error, ERROR_MALFORMED, "%s must be a list", directive->key);
-    g_autoptr(GTree) named = index_items(directive, "");
+    g_autoptr(GTree) named = strategic_index(directive, "");
     if (!slash) {
         VALUE_FOR_EACH (field, target)
             if (!g_tree_lookup(named, field->key))
