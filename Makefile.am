@@ -85,6 +85,7 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP BERTH='$(abs_builddir)/b
 
 check_PROGRAMS = \
 	tests/cli/http_client.test \
+	tests/document/three_way.test \
 	tests/engine/kubelet.test \
 	tests/engine/overrides.test \
 	tests/engine/pod_sets.test \
@@ -96,6 +97,7 @@ check_PROGRAMS = \
 	tests/manifest/load.test \
 	tests/manifest/member_settings.test \
 	tests/manifest/reader.test \
+	tests/model/cron_schedule.test \
 	tests/model/policy_index.test \
 	tests/model/selector_index.test \
 	tests/queue/quota.test \
@@ -126,6 +128,7 @@ HISTORIES = \
 	tests/engine/history_rules.c tests/engine/history_rules.h \
 	tests/engine/history_themes.c tests/engine/history_themes.h
 tests_cli_http_client_test_SOURCES = tests/cli/http_client_test.c
+tests_document_three_way_test_SOURCES = tests/document/three_way_test.c
 tests_engine_kubelet_test_SOURCES = tests/engine/kubelet_test.c
 tests_engine_overrides_test_SOURCES = $(FLEET_FIXTURE) tests/engine/overrides_test.c
 tests_engine_pod_sets_test_SOURCES = \
@@ -159,6 +162,7 @@ tests_manifest_karmada_kinds_test_SOURCES = $(FLEET_FIXTURE) tests/manifest/karm
 tests_manifest_load_test_SOURCES = tests/manifest/desk.h tests/manifest/load_test.c
 tests_manifest_member_settings_test_SOURCES = tests/manifest/member_settings_test.c
 tests_manifest_reader_test_SOURCES = tests/manifest/reader_test.c
+tests_model_cron_schedule_test_SOURCES = tests/model/cron_schedule_test.c
 tests_model_policy_index_test_SOURCES = $(FLEET_FIXTURE) tests/model/policy_index_test.c
 tests_model_selector_index_test_SOURCES = $(FLEET_FIXTURE) \
 	tests/model/selector_index_test.c tests/scheduler/node_generator.c

@@ -110,7 +110,7 @@ static void note_what_is_left(const Session *session)
         terminal_notice("the run ended at %s, with %s yet to arrive", duration_text(now).text,
                         count_of(late, "object").text);
     if (!session->options.warnings && engine_scenario(session->engine)->until == NEVER &&
-        now < LONGEST_RUN && engine_next_time(session->engine) != NEVER)
+        engine_has_only_background(session->engine))
         terminal_notice("the run ended at %s, as no CronJob or autoscaler keeps it going: give "
                         "--until to see what they do next",
                         duration_text(now).text);

@@ -202,9 +202,8 @@ static void reconcile(Engine *engine, Entry *entry, Commands *commands)
 
 static void begin(Engine *engine, Entry *entry)
 {
-    AutoscalerStatus status = {
-        .outcome = {.scaled_at = NO_TIME, .average_use = -1, .utilization = -1},
-        .sync_at = first_sync_from(entry, engine->now)};
+    AutoscalerStatus status = {.outcome = NO_OUTCOME,
+                               .sync_at = first_sync_from(entry, engine->now)};
     set_status(engine, entry, &status);
 }
 

@@ -74,7 +74,7 @@ static int64_t recommend(const AutoscalerSpec *spec, const ScaleTarget *target)
 /* Real syncs come a little late, so what is just as old as a span is outside it. */
 static bool is_within(const Sync *sync, const ReplicasAt *past, Time span)
 {
-    return past->at + span > sync->now;
+    return past->at > sync->now - span;
 }
 
 /* With one more, and without those that are older than `span`. */
@@ -236,8 +236,8 @@ AutoscalerStatus autoscaler_sync(Pool *pool, const AutoscalerSpec *spec, Autosca
                               standing.replicas);
     }
     AutoscalerOutcome *outcome = &sync.status.outcome;
-    *outcome = (AutoscalerOutcome){
-        .scaled_at = last.outcome.scaled_at, .average_use = UNKNOWN, .utilization = UNKNOWN};
+    *outcome = NO_OUTCOME;
+    outcome->scaled_at = last.outcome.scaled_at;
     if (target)
         observe(outcome, target);
     outcome->inactive = pool_sym(pool, target ? decide(&sync) : NO_SCALE_TARGET);

@@ -82,5 +82,6 @@ const Binding *entry_own_binding(const Entry *entry)
 
 const void *engine_object_status(const Engine *engine, const Object *object)
 {
-    return catalog_entry_of(&engine->catalog, object)->status;
+    const Entry *entry = catalog_entry_of(&engine->catalog, object);
+    return entry ? entry->status : NULL;
 }

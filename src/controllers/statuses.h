@@ -6,7 +6,7 @@
 #include "model/cron_job.h"
 #include "state/options.h"
 
-/* A CronJobStatus or an AutoscalerStatus; NULL until the object has taken effect. */
+/* A CronJobStatus or an AutoscalerStatus; NULL unless the object is in force. */
 const void *engine_object_status(const Engine *engine, const Object *object);
 
 /* StoredObject: its own, and those of its copies in members. */

@@ -31,6 +31,12 @@ Time engine_next_time(const Engine *engine)
     return lesser(next_timer(engine), step ? MAX(step->at, engine->now) : NEVER);
 }
 
+bool engine_has_only_background(const Engine *engine)
+{
+    return next_timer(engine) != NEVER && !next_step(engine) &&
+           !foreground_has_timer(engine, &(ForegroundSearch){0});
+}
+
 /* A dump comes to rest first, so that manifests change it just as a step would. */
 static void settle_input(Engine *engine)
 {

@@ -33,8 +33,9 @@ void engine_halt(Engine *engine);
 bool engine_execute(Engine *engine, const Command *command, GError **error);
 
 Time engine_now(const Engine *engine);
-Time engine_starts_at(const Engine *engine); /* the date of time 0 */
-Time engine_next_time(const Engine *engine); /* of a timer or a step; or NEVER */
+Time engine_starts_at(const Engine *engine);           /* the date of time 0 */
+Time engine_next_time(const Engine *engine);           /* of a timer or a step; or NEVER */
+bool engine_has_only_background(const Engine *engine); /* timers that keep no run going */
 uint64_t engine_last_seq(const Engine *engine);
 size_t engine_steps_done(const Engine *engine); /* refused ones included */
 size_t engine_arrivals_left(const Engine *engine);

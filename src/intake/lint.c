@@ -1,8 +1,6 @@
 #include "intake/lint.h"
 
 #include "intake/objects.h"
-#include "manifest/decoder.h"
-#include "manifest/kubernetes/pod_spec.h"
 #include "member/members.h"
 #include "model/placement_rules.h"
 #include "state/lookup.h"
@@ -171,54 +169,9 @@ static void review_ending_namespaces(Engine *engine, ObjectList objects)
         const Object *ns = g_hash_table_lookup(ending, (*object)->ns);
         if (ns && kind_is_workload((*object)->kind) && !(*object)->deleting &&
             may_meet(ns, *object))
-            warn(
-                engine, "namespace being deleted", *object,
-                "its namespace is being deleted, which is not simulated: it is neither refused nor "
-                "removed");
-    }
-}
-
-static bool some_pool_lacks(Engine *engine, ObjectList objects, Sym label)
-{
-    FOR_EACH (object, objects)
-        if ((*object)->kind == KIND_NODE_POOL && (*object)->annotations->copies < 0 &&
-            object_child_count(*object) > 0 &&
-            !labels_get(object_child(engine->pool, *object, 0)->labels, label))
-            return true;
-    return false;
-}
-
-static bool terms_name(NodeTerms terms, Sym label)
-{
-    FOR_EACH (term, terms)
-        if (requirements_name(term->labels, label))
-            return true;
-    return false;
-}
-
-/* The field by which the pod looks at that label of a node, or NULL. */
-static const char *field_naming(const PodSpec *pod, Sym label)
-{
-    if (labels_get(pod->node_selector, label))
-        return "nodeSelector";
-    return terms_name(pod->affinity.required, label) || terms_name(pod->affinity.preferred, label)
-               ? "nodeAffinity"
-               : NULL;
-}
-
-/* A kubelet still sets these beside the stable labels, and old manifests select by them. */
-static void review_beta_label(Engine *engine, ObjectList objects, const char *name)
-{
-    Sym label = pool_sym(engine->pool, name);
-    if (!some_pool_lacks(engine, objects, label))
-        return;
-    FOR_EACH (object, objects) {
-        const WorkloadSpec *spec = kind_is_workload((*object)->kind) ? (*object)->spec : NULL;
-        const char *field = spec ? field_naming(spec->template->spec, label) : NULL;
-        if (field)
-            warn(engine, label, *object,
-                 "%s: a real node has %s, but a NodePool's has it only from its template", field,
-                 label);
+            warn(engine, "namespace being deleted", *object,
+                 "its namespace is being deleted, which is not simulated: it stays until a step "
+                 "deletes the Namespace");
     }
 }
 
@@ -229,8 +182,6 @@ void lint_input(Engine *engine, ObjectList objects)
         review_implied_members(engine, objects);
     review_orphans(engine, objects);
     review_ending_namespaces(engine, objects);
-    review_beta_label(engine, objects, "beta.kubernetes.io/os");
-    review_beta_label(engine, objects, "beta.kubernetes.io/arch");
     FOR_EACH (object, objects)
         if (!(*object)->uid && ((*object)->kind == KIND_PROPAGATION_POLICY ||
                                 (*object)->kind == KIND_CLUSTER_PROPAGATION_POLICY))

@@ -37,9 +37,11 @@ static void set_dates(Engine *engine, ObjectList objects)
     engine->epoch = newest == NO_TIME ? 0 : MAX(newest + SECOND, given);
 }
 
-static bool is_consulted(Kind kind)
+static bool is_consulted(const Object *object)
 {
-    return kind == KIND_PRIORITY_CLASS || kind == KIND_RUNTIME_CLASS || kind == KIND_LIMIT_RANGE ||
+    Kind kind = object->kind;
+    return (kind == KIND_NAMESPACE && object->deleting) || kind == KIND_PRIORITY_CLASS ||
+           kind == KIND_RUNTIME_CLASS || kind == KIND_LIMIT_RANGE ||
            kind == KIND_WORKLOAD_PRIORITY_CLASS;
 }
 
@@ -81,12 +83,17 @@ static const char *validate_overlay(Draft *draft, const Overlay *overlay)
     return g_strcmp0(fault, validate_object(draft, &unstored)) != 0 ? fault : NULL;
 }
 
+/* Of several over one object, the last result has all their changes. */
 static ObjectList valid_overlays(Draft *draft, Overlays overlays)
 {
     ObjectRef *results = ARENA_NEW(pool_arena(draft->engine->pool), ObjectRef, overlays.count);
     size_t count = 0;
+    g_autoptr(GHashTable) superseded = g_hash_table_new(NULL, NULL);
     FOR_EACH (overlay, overlays)
-        if (is_sound(draft, overlay->manifest, validate_overlay(draft, overlay)))
+        g_hash_table_add(superseded, (void *)overlay->stored);
+    FOR_EACH (overlay, overlays)
+        if (is_sound(draft, overlay->manifest, validate_overlay(draft, overlay)) &&
+            !g_hash_table_contains(superseded, overlay->result))
             results[count++] = overlay->result;
     return (ObjectList){results, count};
 }
@@ -103,7 +110,7 @@ static bool validate_input(Engine *engine, GPtrArray *objects, Overlays overlays
     validate_all(&draft, objects, validate_size);
     draft_name_members(&draft, objects_in(objects));
     FOR_EACH_IN (const Object, object, objects)
-        if (is_consulted(object->kind))
+        if (is_consulted(object))
             put_with_copies(&draft, object);
     infer_classes(&draft, objects);
     validate_all(&draft, objects, validate_object);

@@ -251,9 +251,29 @@ static const char *validate_membership(Draft *draft, const Object *object)
                            by_flag ? "--cluster" : field, object->cluster);
 }
 
+/* The API server's NamespaceLifecycle. The control plane's workloads may go to other members. */
+static const char *validate_namespace(Draft *draft, const Object *object)
+{
+    const Engine *engine = draft->engine;
+    if (object->uid || !(draft->changes.by_kind[KIND_NAMESPACE].first ||
+                         engine->catalog.by_kind[KIND_NAMESPACE].first))
+        return NULL;
+    Target target = {.kind = KIND_NAMESPACE, .name = object->ns, .cluster = object->cluster};
+    const Entry *ns = lookup_entry(engine, draft_changes(draft), &target, NULL);
+    if (!ns || !ns->stored.object->deleting ||
+        (ns->cluster != object->cluster && g_hash_table_size(draft->members) > 1))
+        return NULL;
+    return pool_sym_printf(engine->pool,
+                           "metadata.namespace: Forbidden: unable to create new content in "
+                           "namespace %s because it is being terminated",
+                           object->ns);
+}
+
 const char *validate_object(Draft *draft, const Object *object)
 {
     const char *fault = validate_membership(draft, object);
+    if (!fault && (kind_is_workload(object->kind) || object->kind == KIND_CRON_JOB))
+        fault = validate_namespace(draft, object);
     if (!fault && kind_is_workload(object->kind))
         return validate_workload(draft, object);
     if (!fault && object->kind == KIND_CRON_JOB)

@@ -13,8 +13,7 @@
 #define WEBHOOKS "admissionregistration.k8s.io"
 
 #define QUOTAS "ResourceQuota is not simulated: no pod is refused for it"
-#define AUTOSCALERS                                                                                \
-    "of autoscalers, only HorizontalPodAutoscaler is simulated: this one changes no workload"
+#define AUTOSCALERS "this autoscaler is not simulated: replicas and requests stay as they are"
 #define NODE_AUTOSCALERS "node autoscalers are not simulated: no node is added or removed"
 #define POD_GROUPS "pod groups and their queues are not simulated: pods are placed one by one"
 #define INTERPRETERS                                                                               \
@@ -98,6 +97,8 @@ static const KindInfo kinds[] = {
      "clusteroverridepolicies", "cop", 0, .decode = decode_override_policy},
     {KIND_RESOURCE_BINDING, "ResourceBinding", "work.karmada.io", "v1alpha2",
      "resourcebindings", "rb", NAMESPACED | IN_MEMBERS, .decode = decode_resource_binding},
+    {KIND_AUTOSCALER, "FederatedHPA", "autoscaling.karmada.io", "v1alpha1", "federatedhpas", "fhpa",
+     NAMESPACED, .decode = decode_autoscaler},
     {KIND_KARMADA, "Karmada", "operator.karmada.io", "v1alpha1", "karmadas", "",
      NAMESPACED | IN_MEMBERS, .decode = decode_karmada},
 
@@ -159,7 +160,6 @@ static const KindInfo kinds[] = {
 
     SKIPPED("ClusterResourceQuota", "quota.openshift.io", QUOTAS),
     SKIPPED("VerticalPodAutoscaler", "autoscaling.k8s.io", AUTOSCALERS),
-    SKIPPED("FederatedHPA", "autoscaling.karmada.io", AUTOSCALERS),
     SKIPPED("CronFederatedHPA", "autoscaling.karmada.io", AUTOSCALERS),
     SKIPPED("ScaledObject", "keda.sh", AUTOSCALERS),
     SKIPPED("ScaledJob", "keda.sh", AUTOSCALERS),

@@ -14,6 +14,7 @@ libberth_a_SOURCES += \
 	src/manifest/fields/resources.c src/manifest/fields/resources.h \
 	src/manifest/fields/selectors.c \
 	src/manifest/fields/taints.c \
+	src/manifest/fields/versions.c src/manifest/fields/versions.h \
 	src/manifest/karmada/cluster.c \
 	src/manifest/karmada/common.c src/manifest/karmada/common.h \
 	src/manifest/karmada/operator.c \

@@ -62,5 +62,6 @@ typedef struct {
 } AutoscalerStatus;
 END_SHARED
 
+#define NO_OUTCOME ((AutoscalerOutcome){.scaled_at = NO_TIME, .average_use = -1, .utilization = -1})
 #define NO_SCALE_TARGET "FailedGetScale" /* a reason to be inactive */
 #endif

@@ -5,6 +5,8 @@
 #include "util/duration.h"
 #include "util/pool.h"
 
+#define LATEST_DATE (DAY * 365 * 10000) /* beyond any timestamp, and any run from it */
+
 typedef enum {
     CRON_MINUTE,
     CRON_HOUR,

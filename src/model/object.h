@@ -24,7 +24,7 @@ typedef enum {
     KIND_DISRUPTION_BUDGET,          /* DisruptionBudget */
     KIND_LIMIT_RANGE,                /* LimitRange */
     KIND_CRON_JOB,                   /* CronJobSpec */
-    KIND_AUTOSCALER,                 /* AutoscalerSpec, of a HorizontalPodAutoscaler */
+    KIND_AUTOSCALER,                 /* AutoscalerSpec; a FederatedHPA is one too */
     KIND_CONFIG_MAP,                 /* SchedulerConfig, NULL if it holds none */
     KIND_SCHEDULER_CONFIG,           /* SchedulerConfig, from either bare form */
     KIND_CLUSTER,                    /* ClusterSpec */
@@ -116,7 +116,7 @@ static inline bool kind_has_binding(Kind kind)
 /* Several kinds share the value, so an object's identity includes its `kind_name`. */
 static inline bool kind_is_generic(Kind kind)
 {
-    return kind == KIND_WORKLOAD || kind == KIND_OTHER;
+    return kind == KIND_WORKLOAD || kind == KIND_AUTOSCALER || kind == KIND_OTHER;
 }
 
 static inline bool object_has_children(const Object *object)

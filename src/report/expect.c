@@ -137,7 +137,7 @@ static Value *find_result(Judge *judge, const Value *subject, const char *cluste
 {
     Engine *engine = judge->engine;
     bool of_pod = is_named(subject, "pod");
-    const char *name = subject->text;
+    const char *name = of_pod ? subject->text : judge->expect->binding;
     const Pod *pod = of_pod ? engine_find_pod(engine, name, cluster, error) : NULL;
     const Binding *binding = of_pod ? NULL : engine_find_binding(engine, name, cluster, error);
     if (!pod && !binding)

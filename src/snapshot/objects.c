@@ -174,6 +174,7 @@ static bool is_possible(const Engine *engine, const Entry *entry)
     if (entry->present && member && !members_find(engine, member))
         return false;
     return entry->stored.serial <= engine->serial && target.kind != KIND_SCENARIO &&
+           status_is_possible(entry) &&
            (entry->present ? !catalog_find(&engine->catalog, &target) : entry->timer.time != NEVER);
 }
 

@@ -30,6 +30,7 @@ void object_save(Saving *saving, const Object *object); /* into the map that is 
 const Object *object_restore(Restoring *restoring, const Value *saved);
 void scenario_save(Saving *saving);
 const SavedForm *status_form_of(Kind kind); /* of an Entry; NULL for most kinds */
+bool status_is_possible(const Entry *entry);
 void entry_save(Saving *saving, const Entry *entry);
 void entry_restore(Restoring *restoring, int64_t id, const Value *saved);
 void entries_finish(Restoring *restoring);

@@ -204,7 +204,7 @@ static void restore_counters(Restoring *restoring, const Value *saved)
                             fields_restore(restoring, saved, &decoder_form, engine->decoder);
     engine->starts_at = engine->options.database_date; /* format 1 has no other */
     if (value_get(saved, "startsAt") && fields_restore(restoring, saved, &start_form, engine))
-        saved_check(restoring, engine->starts_at >= 0 && engine->starts_at != NEVER,
+        saved_check(restoring, engine->starts_at >= 0 && engine->starts_at < LATEST_DATE,
                     "startsAt: not a date");
     g_autoptr(GArray) costs = items_restore(restoring, saved, "costs", &cost_form);
     if (costs)

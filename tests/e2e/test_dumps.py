@@ -80,10 +80,72 @@ class Owners(DumpTest):
         self.items.remove(self.one("Pod", "web"))
         self.assertNotIn("shop/web-0", self.places())
 
-    def test_a_new_version_beside_the_dump_is_not_rolled_out(self) -> None:
+    def test_a_second_stored_version_is_not_rolled_out(self) -> None:
         web = copy.deepcopy(self.one("Deployment", "web"))
         web["spec"]["template"]["spec"]["containers"][0]["image"] = "web:next"
-        self.assertIn("to roll it out, use a Scenario's `apply` step", self.warnings(web))
+        self.assertIn("to roll it out, remove its uid", self.warnings(web))
+
+
+class Manifests(DumpTest):
+    """Those that name an object of the dump."""
+
+    LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.one("Deployment", "web")["metadata"]["annotations"] = {}
+
+    def web(self, container: Json | None = None, **spec: object) -> Json:
+        if container:
+            stored = self.one("Deployment", "web")["spec"]["template"]["spec"]["containers"][0]
+            spec["template"] = {"spec": {"containers": [{"name": stored["name"], **container}]}}
+        meta = {"name": "web", "namespace": "shop", "creationTimestamp": None}
+        return {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": meta, "spec": spec}
+
+    def pods(self, result: Json) -> list[str]:
+        return [p["state"] for p in result["pods"] if p["binding"] == "shop/web-deployment"]
+
+    def test_what_is_there_already_changes_nothing(self) -> None:
+        spec = copy.deepcopy(self.one("Deployment", "web")["spec"])
+        requests = spec["template"]["spec"]["containers"][0]["resources"]["requests"]
+        requests["cpu"] = int(requests["cpu"].removesuffix("m")) / 1000
+        del spec["replicas"], spec["template"]["spec"]["dnsPolicy"]
+        self.assertEqual(self.places(self.web(**spec)), self.places())
+
+    def test_it_rolls_out_in_either_order(self) -> None:
+        huge = self.web({"resources": {"requests": {"cpu": 500}, "limits": None}})
+        after = self.result(huge)
+        self.assertEqual(set(self.pods(after)), {"Running", "Pending"})
+        self.items.insert(0, huge)
+        self.assertEqual(self.result(), after)
+
+    def test_a_field_of_the_last_applied_manifest_goes(self) -> None:
+        meta = self.one("Deployment", "web")["metadata"]
+        meta["annotations"] = {self.LAST_APPLIED: json.dumps(self.web(replicas=5))}
+        self.assertEqual(self.pods(self.result(self.web())), ["Running"])
+
+    def test_as_does_one_of_the_manifest_before(self) -> None:
+        self.assertEqual(len(self.pods(self.result(self.web(replicas=2)))), 2)
+        self.assertEqual(len(self.pods(self.result(self.web(replicas=2), self.web()))), 1)
+
+    def test_it_finds_the_dump_of_a_sole_member(self) -> None:
+        dump, two = self.write(self.items), self.write([self.web(replicas=2)], "web.json")
+        self.assertEqual(len(self.pods(self.json("run", "--cluster", f"east={dump}", two))), 2)
+        both = "--cluster", f"east={dump}", "--cluster", f"west={dump}"
+        self.assertIn("selector: Required", self.berth("run", *both, two, status=2).stderr)
+
+    def test_what_the_api_server_would_refuse(self) -> None:
+        labels = {"matchLabels": {"more": "a"}}
+        relabelled = {"metadata": {"labels": labels["matchLabels"]}}
+        for web, fault in (
+            (self.web(replicas=-1), "spec.replicas: Invalid value"),
+            (self.web(selector=labels, template=relabelled), "spec.selector: Invalid value"),
+            (self.web(template={"spec": {"priorityClassName": "none"}}), "no PriorityClass"),
+            (self.web(template={"spec": {"containers": [{}]}}), "merge key: name"),
+        ):
+            files = self.write(self.items), self.write([web], "web.json")
+            said = self.berth("validate", *files, status=2).stderr
+            self.assertRegex(said, rf"^\S+web.json:\d+:\d+: Deployment shop/web: .*{fault}.*\n$")
 
 
 class Classes(DumpTest):

@@ -325,7 +325,6 @@ class Causes(BerthTest):
             (holding("config.kueue.x-k8s.io/v1beta2", "Configuration"), "Kueue's Configuration"),
             (holding("descheduler/v1alpha2", "DeschedulerPolicy"), "the descheduler"),
             (holding("audit.k8s.io/v1", "Policy"), None),
-            (made("berth.dev/v1alpha1", "Scenario"), 'did you mean "berth.sim/v1"?'),
             (made("example.com/v1", "Scenario"), None),
         )
 

@@ -9,14 +9,19 @@ WORKLOAD = deployment("x")["spec"]
 POD = WORKLOAD["template"]["spec"]
 SELECTORS = {"resourceSelectors": [{"apiVersion": "apps/v1", "kind": "Deployment"}]}
 POLICY = {"spec": {**SELECTORS, "placement": {"clusterAffinity": {"clusterNames": ["default"]}}}}
+AUTOSCALER = {"spec": {"maxReplicas": 3, "scaleTargetRef": {
+    "apiVersion": "apps/v1", "kind": "Deployment", "name": "x"}}}
 
 # What a kind needs besides its name. A kind that is not here needs nothing.
 FIELDS = {
     "AdmissionCheck": {"spec": {"controllerName": "example.com/budget"}},
     "ClusterOverridePolicy": {"spec": SELECTORS},
     "ClusterPropagationPolicy": POLICY,
+    "CronJob": {"spec": {"schedule": "@daily", "jobTemplate": {"spec": job("x")["spec"]}}},
     "DaemonSet": {"spec": {key: WORKLOAD[key] for key in ("selector", "template")}},
     "Deployment": {"spec": WORKLOAD},
+    "FederatedHPA": AUTOSCALER,
+    "HorizontalPodAutoscaler": AUTOSCALER,
     "Job": {"spec": job("x")["spec"]},
     "LocalQueue": {"spec": {"clusterQueue": "all"}},
     "Node": {"status": {"capacity": {"cpu": "4", "pods": "9"}}},

@@ -79,7 +79,10 @@ class Slips(BerthTest):
     def test_work_in_a_namespace_that_is_being_deleted(self):
         meta = {"name": "old", "deletionTimestamp": "2025-01-01T00:00:00Z"}
         old = {"apiVersion": "v1", "kind": "Namespace", "metadata": meta}
-        self.assertIn("namespace is being deleted", self.said(old, bare_pod(namespace="old")))
+        stored = bare_pod(namespace="old", uid="a")
+        self.assertIn("namespace is being deleted", self.said(old, stored))
+        new = self.write([NODES, old, bare_pod(namespace="old")])
+        self.assertIn("it is being terminated", self.berth("run", new, status=2).stderr)
         self.assertEqual(self.said(old, bare_pod()), "")
 
     def test_a_limit_range_that_is_sent_to_some_members(self):
@@ -89,19 +92,6 @@ class Slips(BerthTest):
         self.assertIn("it holds in every member", said)
         everywhere = {"clusterAffinity": {}}
         self.assertEqual(self.said(policy(resourceSelectors=ranges, placement=everywhere)), "")
-
-    def test_a_label_that_only_real_nodes_have(self):
-        old = job("work", {}, nodeSelector={"beta.kubernetes.io/os": "linux"})
-        self.assertIn("a real node has beta.kubernetes.io/os", self.said(old))
-        arch = {"key": "beta.kubernetes.io/arch", "operator": "In", "values": ["amd64"]}
-        term = {"matchExpressions": [arch]}
-        required, preferred = {"nodeSelectorTerms": [term]}, [{"weight": 1, "preference": term}]
-        for terms in (
-            {"requiredDuringSchedulingIgnoredDuringExecution": required},
-            {"preferredDuringSchedulingIgnoredDuringExecution": preferred},
-        ):
-            said = self.said(job("work", {}, affinity={"nodeAffinity": terms}))
-            self.assertIn("nodeAffinity: a real node has beta.kubernetes.io/arch", said)
 
     def test_a_workload_that_loses_its_policy(self):
         drop = own("Scenario", "drop", steps=[{"at": 1, "delete": "propagationpolicy/all"}])

@@ -19,6 +19,18 @@
     OBJECT("batch/v1", "Job", "",                                                                  \
            "spec: {template: {metadata: {labels: {" labels                                         \
            "}}, " SPEC("", "restartPolicy: Never") "}}")
+#define CRON(schedule, metadata, job)                                                              \
+    OBJECT("batch/v1", "CronJob", "",                                                              \
+           "spec: {schedule: " schedule ", jobTemplate: {metadata: {" metadata "}, spec: {" job    \
+           " template: {" SPEC("", "restartPolicy: Never") "}}}}")
+#define HPA(version, fields)                                                                       \
+    OBJECT("autoscaling/" version, "HorizontalPodAutoscaler", "",                                  \
+           "spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}, " fields "}")
+#define CPU_TARGET(fields)                                                                         \
+    HPA("v2", "maxReplicas: 3, metrics: [{type: Resource, resource: {name: cpu, target: {" fields  \
+              "}}}]")
+#define EXPECT(fields)                                                                             \
+    OBJECT("berth.sim/v1", "Scenario", "", "spec: {steps: [{expect: {" fields "}}]}")
 #define HOOK(rule)                                                                                 \
     OBJECT("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "",                  \
            "webhooks: [{rules: [{" rule "}]}]")
@@ -83,13 +95,25 @@ static const struct row {
      .error = "use apps/v1"},
     {"an old version", OBJECT("policy/v1beta1", "PodDisruptionBudget", "", ""),
      .error = "use policy/v1"},
-    {"a misspelt kind", OBJECT("apps/v1", "Deploymnet", "", ""), .warning = "\"Deployment\"?"},
+    {"a misspelt kind", OBJECT("apps/v1", "Deploymnet", "", ""), .error = "\"Deployment\"?"},
+    {"or one in capitals", OBJECT("berth.sim/v1", "SCENARIO", "", ""), .error = "\"Scenario\"?"},
+    {"or in a misspelt group", OBJECT("app/v1", "Deployments", "", ""), .error = "\"Deployment\"?"},
+    {"a kind that berth.sim lacks", OBJECT("berth.sim/v1", "Guard", "", ""),
+     .error = "berth.sim has Scenario, NodePool, Trace"},
+    {"berth's kind under another domain", OBJECT("berth.dev/v1", "Scenario", "", ""),
+     .error = "use berth.sim/v1"},
+    {"a misspelt kind that decides nothing", OBJECT("v1", "ServiceAcount", "", ""),
+     .warning = "\"ServiceAccount\"?"},
+    {"a like name in another tool", .yaml = OBJECT("ceph.rook.io/v1", "Clusters", "", "")},
+    {"even one without a domain", .yaml = OBJECT("skaffold/v4", "Jobs", "", "")},
+    {"OpenShift's Route is no Node", OBJECT("v1", "Route", "", ""), .warning = "unknown kind"},
+    {"a subresource", .yaml = OBJECT("autoscaling/v1", "Scale", "", "")},
     {"a harmless kind", .yaml = OBJECT("v1", "ServiceAccount", "", "")},
     {"a namesake in another group", .yaml = OBJECT("kyverno.io/v1", "Policy", "", "")},
     {"a custom workload", OBJECT("batch.volcano.sh/v1alpha1", "Job", "", SPEC("", "")),
      .warning = "custom workload kind"},
-    {"an autoscaler", OBJECT("autoscaling/v2", "HorizontalPodAutoscaler", "", ""),
-     .warning = "autoscalers are not simulated"},
+    {"another tool's autoscaler", OBJECT("keda.sh/v1alpha1", "ScaledObject", "", ""),
+     .warning = "autoscaler is not simulated"},
     {"a quota", OBJECT("v1", "ResourceQuota", "", ""), .warning = "ResourceQuota is not"},
     {"a webhook on workloads", HOOK("apiGroups: [apps], resources: ['*']"),
      .warning = "webhooks are not"},
@@ -244,19 +268,55 @@ static const struct row {
      .error = "a.b-1 is no DNS label"},
     {"a failure policy", JOB("podFailurePolicy: {rules: []}", ""), .warning = "not simulated"},
 
+    {"a CronJob", .yaml = CRON("'@daily', timeZone: UTC", "", "")},
+    {"with six fields", CRON("'0 0 * * * *'", "", ""), .error = "exactly 5 fields, found 6"},
+    {"on no day", CRON("'0 0 30 2 *'", "", ""), .warning = "no Job is made"},
+    {"with a zone in its schedule", CRON("'TZ=UTC 0 0 * * *'", "", ""), .error = "use timeZone"},
+    {"in no zone", CRON("'@daily', timeZone: Mars/Olympus", "", ""), .error = "spec.timeZone"},
+    {"in the local one", CRON("'@daily', timeZone: Local", "", ""), .error = "explicit time zone"},
+    {"in a rule for one", CRON("'@daily', timeZone: ABC5", "", ""), .error = "spec.timeZone"},
+    {"in a path to one", CRON("'@daily', timeZone: ../zoneinfo/UTC", "", ""),
+     .error = "spec.timeZone"},
+    {"with an invalid Job", CRON("'@daily'", "", "parallelism: -1,"),
+     .error = "CronJob default/a: spec.jobTemplate.spec.parallelism"},
+    {"with a selector", CRON("'@daily'", "", "manualSelector: true,"), .error = "auto-generated"},
+    {"with copies of its Jobs", CRON("'@daily'", "annotations: {berth.sim/copies: 2}", ""),
+     .error = "the schedule says when"},
+    {"a CronJob of a version that is gone", OBJECT("batch/v1beta1", "CronJob", "", ""),
+     .error = "use batch/v1"},
+
+    {"an autoscaler", .yaml = HPA("v2", "maxReplicas: 3")},
+    {"in v1", .yaml = HPA("v1", "maxReplicas: 3, targetCPUUtilizationPercentage: 50")},
+    {"with v2's fields", HPA("v1", "maxReplicas: 3, metrics: []"), .warning = "unknown field"},
+    {"without a maximum", HPA("v2", "minReplicas: 2"), .error = "maxReplicas: Required value"},
+    {"with crossed bounds", HPA("v2", "minReplicas: 4, maxReplicas: 3"), .error = "`minReplicas`"},
+    {"down to zero", HPA("v2", "minReplicas: 0, maxReplicas: 3"), .error = "spec.minReplicas"},
+    {"with a metric that lacks its source", HPA("v2", "maxReplicas: 3, metrics: [{type: Pods}]"),
+     .error = "metrics[0].pods: Required value"},
+    {"with a target of zero", CPU_TARGET("type: AverageValue, averageValue: 0"),
+     .error = "must be positive"},
+    {"with two targets", CPU_TARGET("type: Utilization, averageUtilization: 1, averageValue: 1"),
+     .error = "may not set both"},
+    {"with no policy", HPA("v2", "maxReplicas: 3, behavior: {scaleUp: {policies: []}}"),
+     .error = "at least one Policy"},
+    {"with a long window",
+     HPA("v2", "maxReplicas: 3, behavior: {scaleDown: {stabilizationWindowSeconds: 3601}}"),
+     .error = "stabilizationWindowSeconds"},
+
+    {"an expectation", .yaml = EXPECT("binding: a, startedAt: 1m, policy: null, gates: []")},
+    {"with a bound for a time", EXPECT("summary: {wait: {p95: <10m}}"),
+     .error = "summary.wait.p95: Invalid value: \"<10m\""},
+    {"with text for a count", EXPECT("binding: a, clusters: {east: '3'}"), .error = "a number"},
+    {"with a count for a list", EXPECT("binding: a, victims: 2"), .error = "must be a list"},
+    {"where that name is a count", .yaml = EXPECT("summary: {preemption: {victims: 2}}")},
+    {"with a list for a state", EXPECT("pod: a, state: [Running]"), .error = "must be text"},
+    {"with text for a truth", EXPECT("pod: a, ready: 'yes'"), .error = "true or false"},
+    {"a start that is no date", OBJECT("berth.sim/v1", "Scenario", "", "spec: {startsAt: 5m}"),
+     .error = "spec.startsAt"},
+
     {"a node without pods", NODE("status: {capacity: {cpu: 1}}"), .warning = "has no \"pods\""},
     {"a resource that no pod can name", NODE("status: {capacity: {pods: 1, gpu: 1}}"),
      .warning = "\"nvidia.com/gpu\"?"},
-    {"a node that is down but untainted",
-     NODE("status: {capacity: {pods: 1}, conditions: [{type: Ready, status: 'False'}]}"),
-     .warning = "the node takes pods"},
-    {"or under pressure",
-     NODE("status: {capacity: {pods: 1}, conditions: [{type: DiskPressure, status: 'True'}]}"),
-     .warning = "node.kubernetes.io/disk-pressure"},
-    {"with its taint",
-     .yaml =
-         NODE("spec: {taints: [{key: node.kubernetes.io/pid-pressure, effect: NoSchedule}]}, "
-              "status: {capacity: {pods: 1}, conditions: [{type: PIDPressure, status: 'True'}]}")},
     {"taints are unique",
      NODE("spec: {taints: [{key: a, effect: NoSchedule}, {key: a, value: b, effect: NoSchedule}]}"),
      .error = "unique by key and effect"},

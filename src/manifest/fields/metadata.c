@@ -153,17 +153,11 @@ void metadata_read(Decoder *decoder, Value *document, const KindInfo *info, Obje
 
 Labels metadata_read_template(Decoder *decoder, Value *template)
 {
-    Object of_no_kind = {.kind = KIND_COUNT};
-    metadata_read_embedded(decoder, template, &of_no_kind);
-    return of_no_kind.labels;
-}
-
-void metadata_read_embedded(Decoder *decoder, Value *template, Object *object)
-{
     Value *metadata = field_map(decoder, template, "metadata");
-    object->labels = read_labels(decoder, metadata);
-    object->annotations = annotations_read(decoder, metadata, object->kind);
+    Labels labels = read_labels(decoder, metadata);
+    annotations_read(decoder, metadata, KIND_COUNT);
     fields_known(decoder, metadata, metadata_fields);
+    return labels;
 }
 
 void metadata_check_template_labels(Decoder *decoder, const Value *document)
@@ -176,4 +170,12 @@ void metadata_check_template_labels(Decoder *decoder, const Value *document)
                        "has no effect here; move it to spec.template.metadata.labels");
             return;
         }
+}
+
+void metadata_read_embedded(Decoder *decoder, Value *template, Object *object)
+{
+    Value *metadata = field_map(decoder, template, "metadata");
+    object->labels = read_labels(decoder, metadata);
+    object->annotations = annotations_read(decoder, metadata, object->kind);
+    fields_known(decoder, metadata, metadata_fields);
 }

@@ -15,14 +15,14 @@ void metadata_read(Decoder *decoder, Value *document, const KindInfo *info, Obje
 /* The labels of a pod's or a node's template; the rest of its metadata is checked. */
 Labels metadata_read_template(Decoder *decoder, Value *template);
 
-/* The labels and annotations of a template for whole objects, of the kind that `object` has. */
-void metadata_read_embedded(Decoder *decoder, Value *template, Object *object);
-
 /* The warning for a label, an annotation or a condition of the current object, or NULL. */
 const char *key_warning(Decoder *decoder, WarningSite site, Sym key, const char *value);
 
 /* Warns of a label of a NodePool or a Trace that what it makes will lack. */
 void metadata_check_template_labels(Decoder *decoder, const Value *document);
+
+/* The labels and annotations of a template for whole objects, of the kind that `object` has. */
+void metadata_read_embedded(Decoder *decoder, Value *template, Object *object);
 
 /* `kind` is KIND_COUNT for a template, where they have no effect. */
 const Annotations *annotations_read(Decoder *decoder, Value *metadata, Kind kind);

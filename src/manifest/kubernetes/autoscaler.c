@@ -1,4 +1,5 @@
-/* autoscaler.c - HorizontalPodAutoscaler, in autoscaling/v2 and v1. */
+/* autoscaler.c - HorizontalPodAutoscaler, in autoscaling/v2 and v1. Karmada's FederatedHPA has the
+ * spec of v2. */
 #include "model/autoscaler.h"
 #include "manifest/fields/fields.h"
 #include "manifest/fields/kind.h"

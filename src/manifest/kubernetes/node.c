@@ -84,19 +84,18 @@ static const char *taint_for(const Value *condition)
     return holds && trouble >= 0 ? keys[trouble] : NULL;
 }
 
-/* The scheduler sees taints and no conditions. */
-static void check_conditions(Decoder *decoder, const Value *status, Taints taints)
+/* The scheduler sees no conditions, but the node controller makes taints of them. */
+static Taints with_conditions(Pool *pool, Taints taints, const Value *status)
 {
     if (has_taint(taints, SYM_NODE_NOT_READY) || has_taint(taints, SYM_NODE_UNREACHABLE))
-        return;
+        return taints;
     const Value *conditions = value_get(status, "conditions");
     VALUE_FOR_EACH (condition, conditions) {
-        const char *key = taint_for(condition);
+        Sym key = pool_sym(pool, taint_for(condition));
         if (key && !has_taint(taints, key))
-            field_warn(decoder, key, condition, NULL,
-                       "conditions are not simulated: without the taint %s, the node takes pods",
-                       key);
+            taints = taints_with(pool, taints, (Taint){key, SYM_EMPTY, EFFECT_NO_SCHEDULE});
     }
+    return taints;
 }
 
 NodeSpec node_read(Decoder *decoder, Value *node)
@@ -111,7 +110,7 @@ NodeSpec node_read(Decoder *decoder, Value *node)
     read.capacity = read_capacity(decoder, status, "capacity");
     read.allocatable = read_capacity(decoder, status, "allocatable");
     read_images(decoder, status, &read);
-    check_conditions(decoder, status, read.taints);
+    read.taints = with_conditions(decoder->pool, read.taints, status);
     pod_os_note_node(decoder, node);
     fields_known(decoder, status,
                  "capacity allocatable phase conditions addresses daemonEndpoints nodeInfo images "

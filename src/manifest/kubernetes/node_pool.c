@@ -74,6 +74,13 @@ static Labels with_default(Pool *pool, Labels labels, const char *key, const cha
                                     : labels_with(pool, labels, name, pool_sym(pool, value));
 }
 
+/* A kubelet still sets these beside the stable labels, and old manifests select by them. */
+static Labels with_beta_twin(Pool *pool, Labels labels, const char *key)
+{
+    return with_default(pool, labels, pool_sym_printf(pool, "beta.%s", key),
+                        labels_get(labels, pool_sym(pool, key)));
+}
+
 static Labels read_labels(Decoder *decoder, Value *template, bool has_zones)
 {
     Pool *pool = decoder->pool;
@@ -86,6 +93,8 @@ static Labels read_labels(Decoder *decoder, Value *template, bool has_zones)
                    "ignored: spec.zones gives each node its zone");
     labels = with_default(pool, labels, OS_LABEL, "linux");
     labels = with_default(pool, labels, "kubernetes.io/arch", "amd64");
+    labels = with_beta_twin(pool, labels, OS_LABEL);
+    labels = with_beta_twin(pool, labels, "kubernetes.io/arch");
     labels = labels_with(pool, labels, SYM_HOSTNAME, SYM_EMPTY);
     return has_zones ? labels_with(pool, labels, SYM_ZONE, SYM_EMPTY) : labels;
 }

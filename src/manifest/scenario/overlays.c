@@ -4,6 +4,7 @@
 #include "document/three_way.h"
 #include "manifest/fields/fields.h"
 #include "manifest/fields/metadata.h"
+#include "manifest/fields/versions.h"
 #include "manifest/kubernetes/source.h"
 #include "manifest/kubernetes/update.h"
 #include "util/json_writer.h"
@@ -86,25 +87,27 @@ static void keep_spellings(Value *next, const Value *old)
     }
 }
 
-/* The two versions of an autoscaler say the same in different fields. */
-static void drop_other_version(Value *live, const Object *stored, const Value *manifest)
+/* The preferred version can say all that the others do. */
+static void agree_on_version(Pool *pool, const Object *stored, Doc live, Doc change)
 {
-    if (stored->kind == KIND_AUTOSCALER && !text_is(manifest, "apiVersion", stored->api_version)) {
-        drop_at(live, "spec.metrics");
-        drop_at(live, "spec.behavior");
-        drop_at(live, "spec.targetCPUUtilizationPercentage");
-    }
+    const KindInfo *info = kind_info(stored->kind, stored->kind_name);
+    const char *version = text_at(change.map, "apiVersion");
+    if (!info || !version || g_str_equal(version, stored->api_version) ||
+        !kind_has_version(info, version))
+        return;
+    version_convert(live, stored->kind, kind_api_version(pool, info));
+    version_convert(change, stored->kind, kind_api_version(pool, info));
 }
 
 /* A Node's or a Cluster's status is input to berth, so a manifest may give it. */
-static Value *without_servers_fields(Arena *arena, const Value *manifest, const Object *stored)
+static Doc without_servers_fields(Arena *arena, const Value *manifest, const Object *stored)
 {
     Doc change = {arena, value_copy(arena, manifest)};
     drop_at(change.map, "metadata.creationTimestamp");
     doc_text(change, "metadata.namespace", stored->ns);
     if (stored->kind != KIND_NODE && stored->kind != KIND_CLUSTER)
         drop_at(change.map, "status");
-    return change.map;
+    return change;
 }
 
 static bool is_custom(const Object *object)
@@ -122,18 +125,19 @@ static const Object *merge(const Resolver *resolver, const Object *stored, const
     Arena *arena = resolver->arena;
     const Value *before = object_source(arena, stored);
     Value *source = value_copy(arena, before);
-    drop_other_version(source, stored, manifest);
+    Doc change = without_servers_fields(arena, manifest, stored);
+    agree_on_version(decoder->pool, stored, (Doc){arena, source}, change);
     g_autoptr(GError) error = NULL;
     const char *refusal = NULL;
     const Object *result = NULL;
-    if (three_way_apply(arena, source, without_servers_fields(arena, manifest, stored),
-                        !is_custom(stored), &error)) {
+    if (three_way_apply(arena, source, change.map, !is_custom(stored), &error)) {
         keep_spellings(source, before);
         object_follow_change(arena, stored, source);
         decoder->cluster = stored->cluster;
+        decoder->file = place.file;
         decoder->origin = place;
         result = decode_object(decoder, source);
-        decoder->cluster = NULL;
+        decoder->cluster = decoder->file = NULL;
         decoder->origin = (Place){0};
     } else {
         refusal = error->message;

@@ -3,6 +3,7 @@
 #include "document/patch.h"
 #include "document/words.h"
 #include "manifest/fields/metadata.h"
+#include "manifest/fields/versions.h"
 #include "manifest/kubernetes/source.h"
 #include "manifest/kubernetes/update.h"
 #include "manifest/scenario/command.h"
@@ -273,29 +274,12 @@ static bool check_no_new_finalizer(Doc before, Doc after, GError **error)
     return true;
 }
 
-/* A write in v1 must keep what v1 does not show, so it becomes a patch in v2. */
-static void convert_v1_patch(Doc patch, const Object *autoscaler)
+static bool can_be_patched(const Call *call, const Object *object, Value *patch)
 {
-    Value *percentage = value_at(patch.map, "spec.targetCPUUtilizationPercentage");
-    if (!percentage)
-        return;
-    doc_put(patch, "spec.metrics",
-            value_at(object_source(patch.arena, autoscaler), "spec.metrics"));
-    autoscaler_set_v1_target(doc_in(patch, "spec"), percentage);
-    value_remove(percentage);
-}
-
-/* Whether the patch can be applied to the object as it is stored, once this has converted it. */
-static bool fit_to_stored_version(const Resource *resource, const Object *object, Doc patch)
-{
-    if (g_str_equal(object->api_version, resource->api_version))
-        return true;
-    if (resource->kind != KIND_AUTOSCALER)
-        return resource->kind != KIND_CLUSTER_QUEUE;
-    if (!g_str_equal(resource->version, "v1"))
-        return false;
-    convert_v1_patch(patch, object);
-    return true;
+    const char *version = call->scope.resource->api_version;
+    return g_str_equal(object->api_version, version) ||
+           version_fit_patch((Doc){call->arena, patch}, object->kind, version,
+                             object_source(call->arena, object));
 }
 
 bool change_update(const Call *call, const ApiObjectRef *ref, Doc before, Doc after, GError **error)
@@ -323,8 +307,7 @@ bool change_update(const Call *call, const ApiObjectRef *ref, Doc before, Doc af
     const char *member = member_of(&call->scope, ref);
     if (is_going && !has_finalizers(source.map))
         doc_text(add_command(call, commands, member), "delete", target_of(call, call->key, ref));
-    else if (ref->pod || (ref->object &&
-                          fit_to_stored_version(resource, ref->object, (Doc){call->arena, patch})))
+    else if (ref->pod || (ref->object && can_be_patched(call, ref->object, patch)))
         add_patch(call, call->key, ref, patch, commands);
     else
         doc_put(add_command(call, commands, member), "apply", source.map);

@@ -1,7 +1,7 @@
 /* render.c - what all kinds have, and the kinds that have little more. */
 #include "server/kube/render.h"
 
-#include "document/words.h"
+#include "manifest/fields/versions.h"
 
 #include <string.h>
 
@@ -42,25 +42,6 @@ void render_amount(Doc amounts, Sym resource, int64_t value)
               value_new_string(amounts.arena, amount_quantity(resource, value).text));
 }
 
-static void move(Doc doc, const char *from, const char *to)
-{
-    doc_put(doc, to, value_at(doc.map, from));
-    drop_at(doc.map, from);
-}
-
-static void convert_cluster_queue(Doc spec, bool to_old)
-{
-    move(spec, to_old ? "cohortName" : "cohort", to_old ? "cohort" : "cohortName");
-    if (to_old)
-        return;
-    VALUE_FOR_EACH (check, value_get(spec.map, "admissionChecks"))
-        doc_put(doc_append(spec, "admissionChecksStrategy.admissionChecks"), "name", check);
-    drop_at(spec.map, "admissionChecks");
-    VALUE_FOR_EACH (choice, value_get(spec.map, "flavorFungibility"))
-        if (value_text(choice) && word_position(choice->text, "Borrow Preempt") >= 0)
-            doc_text(doc_in(spec, "flavorFungibility"), choice->key, "MayStopSearch");
-}
-
 static Doc written(const Scope *scope, const ApiObjectRef *ref, Arena *arena)
 {
     const Resource *resource = scope->resource;
@@ -69,12 +50,7 @@ static Doc written(const Scope *scope, const ApiObjectRef *ref, Arena *arena)
     if (!ref->object)
         return doc_typed(arena, resource->api_version, resource->name);
     Doc doc = {arena, object_source(arena, ref->object)};
-    bool is_converted = !g_str_equal(ref->object->api_version, resource->api_version);
-    if (is_converted && resource->kind == KIND_AUTOSCALER)
-        autoscaler_convert(doc_in(doc, "spec"), g_str_equal(resource->version, "v1"));
-    if (is_converted && resource->kind == KIND_CLUSTER_QUEUE)
-        convert_cluster_queue(doc_in(doc, "spec"), g_str_equal(resource->version, "v1beta1"));
-    doc_text(doc, "apiVersion", resource->api_version);
+    version_convert(doc, resource->kind, resource->api_version);
     return doc;
 }
 

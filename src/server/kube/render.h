@@ -16,11 +16,6 @@ Doc render_source(const Scope *scope, const char *key, const ApiObjectRef *ref, 
 /* The scale subresource of a rendered workload. */
 Doc render_scale(Doc workload);
 
-/* The spec of a HorizontalPodAutoscaler in the other version; v1 has no place for most of v2's. */
-void autoscaler_convert(Doc spec, bool to_v1);
-/* Sets or, with a null, removes the one metric of a v2 spec that v1 can tell of. */
-void autoscaler_set_v1_target(Doc spec, const Value *percentage);
-
 /* What follows is for the renderers of single kinds. */
 typedef struct {
     const Api *api;
