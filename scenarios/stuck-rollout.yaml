@@ -14,7 +14,7 @@ spec:
   # Two old pods have made way, and three new ones are the surge.
   - {at: 2m, expect: {summary: {pods: {Running: 8, Pending: 5}}}}
   # The old template replaces what a node takes with it.
-  - {at: 3m, fail: node/main-0}
+  - {at: 3m, fail: node/main-0, outOfService: true}
   - expect: {summary: {pods: {Running: 8, Pending: 5}}}
   # Five more replicas are shared in proportion.
   - {at: 4m, patch: {target: deployment/web, merge: {spec: {replicas: 15}}}}

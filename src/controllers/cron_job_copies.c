@@ -4,6 +4,7 @@
 #include "intake/policies.h"
 #include "intake/redecode.h"
 #include "manifest/kubernetes/source.h"
+#include "propagation/failover.h"
 #include "templates/overrides.h"
 
 #include <string.h>
@@ -69,8 +70,7 @@ static ScheduleResult choose_members(Engine *engine, const Entry *original,
     g_autoptr(GArray) previous = g_array_new(FALSE, FALSE, sizeof(Assignment));
     g_autoptr(GPtrArray) evicting = g_ptr_array_new();
     FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters) {
-        Time until = taint_times_deadline(member_of(engine, cluster)->taint_times,
-                                          placement->tolerations, NO_TIME, false);
+        Time until = failover_toleration_ends(engine, placement, cluster);
         const Entry *copy = namesake_in(engine, original, cluster->name);
         bool has_it = engine->fleet.clusters->len == 1 || (copy && is_copy(engine, copy));
         if (until <= engine->now) {

@@ -2,9 +2,12 @@
 
 #include "admission/lifecycle.h"
 #include "admission/request.h"
+#include "admission/reservations.h"
 #include "intake/spec.h"
 #include "propagation/dispatch.h"
 #include "state/status.h"
+#include "state/unsaved.h"
+#include "state/workload_ops.h"
 #include "templates/classes.h"
 #include "templates/member_copy.h"
 #include "templates/overrides.h"
@@ -27,7 +30,7 @@ ObjectList policies_that_may_claim(const Engine *engine, const Object *object)
 static bool has_claimed(const Object *policy, const Binding *binding)
 {
     if (binding->spec.policy)
-        return policy->kind == binding->spec.policy->kind &&
+        return !binding->spec.unclaimed && policy->kind == binding->spec.policy->kind &&
                policy->name == binding->spec.policy->name;
     const Object *marked =
         binding_policy_name(binding) ? binding->spec.resource_binding : binding->spec.workload;
@@ -140,22 +143,38 @@ void binding_derive_spec(Engine *engine, Binding *binding)
     binding->spec.overrides = overrides_for(engine, binding);
 }
 
-void binding_match_policy(Engine *engine, Binding *binding)
+/* Karmada leaves the ResourceBinding as the last policy made it. A sole member needs no policy. */
+static bool is_left_unclaimed(const Engine *engine, const Binding *binding)
 {
-    const Object *policy = policy_for(engine, binding);
+    return binding->spec.unclaimed ||
+           (binding->spec.policy && binding_is_placed(binding) && engine->fleet.clusters->len > 1);
+}
+
+/* What has changed while it was unclaimed now reaches its binding. */
+static void catch_up(Engine *engine, Binding *binding)
+{
+    binding_follow_replicas(engine, binding);
+    if (binding_is_duplicated(binding) || binding->spec.ops->per_node || admission_applies(binding))
+        binding_make_due(engine, binding);
+}
+
+static void take_policy(Engine *engine, Binding *binding, const Object *policy)
+{
     const Placement *before = binding->spec.placement;
-    if (policy != binding->spec.policy) {
+    bool was_unclaimed = binding->spec.unclaimed;
+    if (policy != binding_policy(binding)) {
         binding_owe_event(binding);
         binding_requeue(engine, binding);
     }
-    set_policy(binding, policy);
+    binding->spec.unclaimed = !policy && is_left_unclaimed(engine, binding);
+    if (!binding->spec.unclaimed)
+        set_policy(binding, policy);
+    else if (binding->admission.reservation)
+        reservation_cancel(engine, binding->admission.reservation);
     if (engine->intake.overrides.all->len > 0 || binding->spec.overrides.count > 0)
         binding_match_overrides(engine, binding);
-    if (before && !binding->spec.placement && binding_is_placed(binding) &&
-        binding->spec.workload && engine->fleet.clusters->len > 1)
-        warn(engine, "policy is gone", binding->spec.workload,
-             "no policy selects it now, so it stays in its members; Karmada would still fail it "
-             "over by its last placement");
+    if (was_unclaimed && policy)
+        catch_up(engine, binding);
     classes_warn_of_policy(engine, policy);
     binding_rank(engine, binding);
     if (binding->spec.placement == before)
@@ -167,8 +186,19 @@ void binding_match_policy(Engine *engine, Binding *binding)
         binding_make_due(engine, binding);
 }
 
+void binding_match_policy(Engine *engine, Binding *binding)
+{
+    take_policy(engine, binding, policy_for(engine, binding));
+}
+
+/* A lazy policy, or a new version of one, waits for the workload to change. */
 void binding_review_policy(Engine *engine, Binding *binding)
 {
-    if (policy_for(engine, binding) != binding->spec.policy)
-        binding_match_policy(engine, binding);
+    const Object *policy = policy_for(engine, binding), *present = binding_policy(binding);
+    if (policy != present && policy && ((const PropagationPolicy *)policy->spec)->is_lazy) {
+        policy = present && has_claimed(policy, binding) ? present : NULL;
+        unsaved_binding(engine, binding); /* the version that it keeps has left the catalog */
+    }
+    if (policy != present)
+        take_policy(engine, binding, policy);
 }

@@ -16,6 +16,7 @@ libberth_a_SOURCES += \
 	src/manifest/fields/taints.c \
 	src/manifest/fields/versions.c src/manifest/fields/versions.h \
 	src/manifest/karmada/cluster.c \
+	src/manifest/karmada/cluster_taint_policy.c \
 	src/manifest/karmada/common.c src/manifest/karmada/common.h \
 	src/manifest/karmada/operator.c \
 	src/manifest/karmada/override_policy.c \
@@ -31,6 +32,7 @@ libberth_a_SOURCES += \
 	src/manifest/kubernetes/cron_job.c \
 	src/manifest/kubernetes/feature_gates.c src/manifest/kubernetes/feature_gates.h src/manifest/kubernetes/feature_gates.inc \
 	src/manifest/kubernetes/job.c \
+	src/manifest/kubernetes/job_policy.c src/manifest/kubernetes/job_policy.h \
 	src/manifest/kubernetes/kubelet.c \
 	src/manifest/kubernetes/limit_range.c src/manifest/kubernetes/limit_range.h \
 	src/manifest/kubernetes/node.c src/manifest/kubernetes/node.h \

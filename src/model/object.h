@@ -32,6 +32,7 @@ typedef enum {
     KIND_CLUSTER_PROPAGATION_POLICY, /* PropagationPolicy */
     KIND_OVERRIDE_POLICY,            /* OverridePolicy */
     KIND_CLUSTER_OVERRIDE_POLICY,    /* OverridePolicy */
+    KIND_CLUSTER_TAINT_POLICY,       /* ClusterTaintPolicy */
     KIND_RESOURCE_BINDING,           /* ResourceBinding */
     KIND_KARMADA,                    /* ObjectList: the workloads of its components */
     KIND_RESOURCE_FLAVOR,            /* ResourceFlavor */
@@ -49,12 +50,14 @@ typedef enum {
 
 BEGIN_SHARED
 /* The berth.sim/ annotations, and Karmada's claim. */
-typedef struct {
-    Time arrive_at;       /* 0 by default */
-    Time delete_at;       /* NEVER by default */
-    Time run_for;         /* NEVER by default */
-    Time arrive_every;    /* between copies */
-    int64_t storage_used; /* bytes */
+typedef struct Annotations {
+    Time arrive_at;        /* 0 by default */
+    Time delete_at;        /* NEVER by default */
+    Time run_for;          /* NEVER by default */
+    Time ready_after;      /* NO_TIME by default */
+    Time arrive_every;     /* between copies */
+    int64_t storage_used;  /* bytes */
+    int64_t deletion_cost; /* Kubernetes' pod-deletion-cost */
     Syms checks;
     int64_t cpu_used;           /* thousandths, over all its pods; -1 by default */
     Sym policy, cluster_policy; /* the one that has claimed it, or NULL */

@@ -79,10 +79,10 @@ static void send_template(Engine *engine, Work *work)
     if (work->spec.kept_is_forbidden && !binding_is_due(work->binding))
         binding_set_note(work->binding, NULL);
     work->spec.keeps_template = work->spec.kept_is_forbidden = false;
+    const Shape *earlier = work->sets[0].spec.earlier;
     FOR_EACH_SET (set, work)
         work->sets[set].spec.earlier = NULL;
-    if (work->pods.first || work->status.replica_sets)
-        work_take_template(engine, work);
+    work_take_template(engine, work, earlier);
 }
 
 /* The template is first, so that a rollout begins from the count that the old pods were made for.
@@ -100,6 +100,8 @@ static inline void send(Engine *engine, Work *work, const Desired *desired)
         work_forget_spare_pods(work);
     if (is_scaled && desired->spec.phase == WORK_APPLIED && work->binding->progress.succeeded > 0)
         workload_resume_everywhere(work->binding);
+    if ((desired->spec.phase != WORK_NONE) != work_is_applied(work))
+        work_begin_anew(work);
     set_phase(work, desired->spec.phase);
 }
 
@@ -242,6 +244,8 @@ static bool has_more_to_send(Engine *engine, const Binding *binding)
  * has to wait for. */
 static bool may_change_templates(const Binding *binding, const BindingUsage *usage)
 {
+    if (binding->spec.unclaimed)
+        return false;
     if (!binding_is_due(binding))
         return true;
 
@@ -253,7 +257,7 @@ static bool may_change_templates(const Binding *binding, const BindingUsage *usa
 static Allowance allowance_of(Engine *engine, const Binding *binding)
 {
     if (!admission_limits(binding) || !has_more_to_send(engine, binding))
-        return everything;
+        return binding->spec.unclaimed ? (Allowance){.growth = true} : everything;
     static const Allowance choices[] = {{true, true}, {false, true}, {true, false}};
     for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {
         BindingUsage usage;
@@ -286,7 +290,7 @@ static bool is_steady(const Binding *binding)
         if (work->spec.phase != (work->target.assigned ? WORK_APPLIED : WORK_NONE) ||
             only->spec.count != work->target.replicas || only->counts.active != only->spec.count ||
             only->status.spare > 0 || only->counts.outdated > 0 || work->spec.keeps_template ||
-            work->status.replica_sets)
+            work->status.replica_sets || work->status.lacks_pod)
             return false;
     }
     return true;
@@ -303,7 +307,8 @@ G_GNUC_NO_INLINE static void send_and_scale(Engine *engine, Binding *binding)
         work_scale_down(engine, work);
     }
     bool lacks_a_pod = !workload_scale_up(engine, binding);
-    if ((lacks_a_pod || !allowed.growth || !allowed.templates) && !binding_is_due(binding))
+    bool lacks_templates = !allowed.templates && !binding->spec.unclaimed;
+    if ((lacks_a_pod || !allowed.growth || lacks_templates) && !binding_is_due(binding))
         ask_for_admission(engine, binding, lacks_a_pod);
 }
 

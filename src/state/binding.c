@@ -81,7 +81,7 @@ Time binding_wait(const Binding *binding)
 Sym binding_policy_name(const Binding *binding)
 {
     if (binding->spec.policy)
-        return binding->spec.policy->name;
+        return binding->spec.unclaimed ? NULL : binding->spec.policy->name;
     const Annotations *annotations =
         binding->spec.resource_binding ? binding->spec.resource_binding->annotations : NULL;
     return !annotations          ? NULL
@@ -199,4 +199,17 @@ int64_t binding_assigned_replicas(const Binding *binding)
     FOR_EACH_WORK (work, binding)
         replicas += work->target.replicas;
     return replicas;
+}
+
+int64_t binding_ready_pods(const Binding *binding)
+{
+    int64_t ready = 0;
+    FOR_EACH_WORK (work, binding) {
+        PodCounts counts = work_counts(work);
+        ready += counts.ready;
+        if (counts.lost > 0)
+            FOR_EACH_POD (pod, work)
+                ready -= pod->ready && pod->lost;
+    }
+    return ready;
 }

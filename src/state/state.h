@@ -28,9 +28,13 @@ typedef struct {
     GPtrArray *namespaces, *services, *budgets; /* that hold in it */
     bool nodes_changed;                         /* since its DaemonSets last looked */
     bool unsaved;
-    Time down_since;
+    Time health_since;                   /* when it last failed or recovered */
+    bool seemed_down;                    /* to Karmada, just before that */
+    Taints added_taints, removed_taints; /* by ClusterTaintPolicy objects */
     TaintTimes taint_times;
     HeapKey failover;
+    GPtrArray *zones; /* Zone: see node_lifecycle.h; NULL until a node has stopped */
+    HeapKey zone_review;
     GArray
         *planned; /* PlannedNode: where the pods of the binding that is starting go, last first */
     /* Shape to count: loaded replicas that the resourceSummary already includes. */
@@ -46,6 +50,8 @@ typedef struct {
     Node *node;
     TaintTimes taint_times;
     HeapKey storage_check;
+    HeapKey outage; /* waits to be noticed, and then for its turn in its zone */
+    Time down_since;
     uint64_t drain_mark; /* a drain evicts the pods with lower serial numbers */
 } NodeTimers;
 
@@ -54,6 +60,8 @@ typedef enum {
     TIMERS_OF_AUTOSCALERS, /* first, so that a sync sees the fleet at rest */
     TIMERS_OF_PODS,
     TIMERS_OF_STORAGE,
+    TIMERS_OF_OUTAGES,
+    TIMERS_OF_ZONES,
     TIMERS_OF_FAILOVER,
     TIMERS_OF_BINDINGS,
     TIMERS_OF_CONTROLLERS,
@@ -71,6 +79,7 @@ typedef enum {
     STALE_POLICIES = 1 << 3,
     STALE_QUOTA = 1 << 4,
     STALE_NODES = 1 << 5,
+    STALE_TAINT_POLICIES = 1 << 6,
 } Stale;
 
 enum { FREED_NODES_KEPT = 8 };
@@ -129,7 +138,9 @@ typedef struct {
     Slab pod_slab;           /* reserved room is not among these pods */
     PodQueue pod_queue;
     Links vacating;          /* bindings with terminating pods */
-    bool has_no_execute;     /* some member has such a taint, now or once */
+    bool has_no_execute;     /* some member has such a taint, now or once, and they evict */
+    bool has_taint_policy;   /* now or once */
+    bool has_had_outage;     /* of a node */
     bool counts_for_budgets; /* some member does, now or once */
     bool pods_go_first;      /* some that wait belong to a binding that outranks them */
     bool places_at_once;     /* new pods skip the queue, as the room was counted for them */
@@ -137,6 +148,7 @@ typedef struct {
 
 typedef struct {
     ClusterScheduler *scheduler;
+    Time next_eviction_turn; /* in the taint manager's queue */
 } PropagationPart;
 
 typedef struct {

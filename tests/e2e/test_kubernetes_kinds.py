@@ -17,6 +17,7 @@ FIELDS = {
     "AdmissionCheck": {"spec": {"controllerName": "example.com/budget"}},
     "ClusterOverridePolicy": {"spec": SELECTORS},
     "ClusterPropagationPolicy": POLICY,
+    "ClusterTaintPolicy": {"spec": {"taints": [{"key": "down", "effect": "NoExecute"}]}},
     "CronJob": {"spec": {"schedule": "@daily", "jobTemplate": {"spec": job("x")["spec"]}}},
     "DaemonSet": {"spec": {key: WORKLOAD[key] for key in ("selector", "template")}},
     "Deployment": {"spec": WORKLOAD},

@@ -21,7 +21,7 @@ class NodeChoice(BerthTest):
         """Only the fast path can tell that the first filter has nothing to say of this pod."""
         path = self.write(
             [
-                own("Scenario", "outage", steps=[{"fail": "node/main-0"}]),
+                own("Scenario", "outage", steps=[{"fail": "node/main-0", "outOfService": True}]),
                 scheduler(plugins={"filter": {"enabled": [{"name": "InterPodAffinity"}]}}),
                 pool("main", 1, {"cpu": 4}),
                 job("late", {"cpu": 1}, meta={"annotations": {"berth.sim/arrive-at": "1m"}}),
@@ -35,7 +35,7 @@ class NodeChoice(BerthTest):
         meta = {"annotations": {"berth.sim/arrive-at": "1m"}}
         path = self.write(
             [
-                own("Scenario", "outage", steps=[{"fail": "node/main-0"}]),
+                own("Scenario", "outage", steps=[{"fail": "node/main-0", "outOfService": True}]),
                 pool("main", 1, {"cpu": 4}),
                 job("hardy", {"cpu": 1}, meta=meta, tolerations=[{"operator": "Exists"}]),
             ]

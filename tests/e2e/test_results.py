@@ -53,13 +53,14 @@ class Result(BerthTest):
         binding = {"name": "default/a-job", "cluster": None, "state": "Scheduled", "policy": None}
         binding |= {"priority": 0, "replicas": 3, "clusters": {"default": 3}, "gates": []}
         binding |= {"checks": {}, "attempt": 0, "flavors": {}, "victims": [], "evictions": 0}
-        binding |= {"activePods": 3, "arrivedAt": 0, "startedAt": None, "finishedAt": None}
+        binding |= {"activePods": 3, "readyPods": 2}
+        binding |= {"arrivedAt": 0, "startedAt": None, "finishedAt": None}
         message = result["bindings"][0].pop("message")
         self.assertRegex(message, "^1 pod pending in default: 0/2 nodes are available")
         self.assertEqual(result["bindings"], [binding])
         pod = {"name": "default/a-0", "binding": "default/a-job", "cluster": "default"}
         pod |= {"node": "main-0", "nominatedNode": None, "state": "Running", "gates": []}
-        self.assertEqual(result["pods"][0], {**pod, "message": ""})
+        self.assertEqual(result["pods"][0], {**pod, "ready": True, "message": ""})
         self.assertIsNone(result["pods"][2]["node"])
         self.assertIn("0/2 nodes are available: 2 Insufficient cpu", result["pods"][2]["message"])
 
@@ -93,7 +94,8 @@ class Result(BerthTest):
         self.assertEqual(preempted, [("default/low-0", "default/urgent-0", 3600)])
 
     def test_costs_are_in_unit_hours(self) -> None:
-        path = self.write([pool("main", 1, NODE), HIGH, BY_ROOM, job("low", {"cpu": 3}), urgent()])
+        objects = [pool("main", 1, NODE), HIGH, BY_ROOM, job("low", {"cpu": 3}), urgent()]
+        path = self.write([own("Scenario", "costs", bindingPreemption=True), *objects])
         cost = self.json("run", path)["summary"]["preemption"]
         self.assertEqual((cost["victims"], cost["lostSeconds"]), (1, 3600))
         self.assertEqual(cost["lostByResource"]["cpu"], 3)
@@ -115,7 +117,7 @@ class Result(BerthTest):
         self.assertRegex(table, "Stranded +1 replica: the General")
 
     def test_events_name_what_changed(self) -> None:
-        steps = [{"fail": "node/main-1"}, {"at": 9, "delete": "job/a"}]
+        steps = [{"fail": "node/main-1", "outOfService": True}, {"at": 9, "delete": "job/a"}]
         path = self.write([own("Scenario", "s", steps=steps), ROOM, job("a", {})])
         self.berth("run", "--events", "events", path)
         events = [json.loads(line) for line in (self.dir / "events").read_text().splitlines()]

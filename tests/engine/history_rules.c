@@ -14,8 +14,12 @@ const Rule history_rules[] = {
      "{check: $name, after: <0s|20s|100s|{min: 10s, max: 300s}>, outcome: <Ready|Ready|"
      "{Ready: 0.5, Retry: 0.3, Rejected: 0.1, PreemptionRequired: 0.1}>}"},
 
-    {"cluster", "{apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster, metadata: {name: $name}, "
-                "spec: {syncMode: Push, region: <north|south><|||||, taints: [$member_taint]>}}"},
+    {"failover_after", "<null|0s|60s|5m|never>"},
+
+    {"cluster",
+     "{apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster, metadata: {name: $name"
+     "<|||||||||||, uid: live-$name>}, "
+     "spec: {syncMode: <Push|Push|Pull>, region: <north|south><|||||, taints: [$member_taint]>}}"},
     {"member_taint", "{key: special, effect: <NoSchedule|NoExecute>}"},
     {"cores", "<4|8|8>"},
     {"slots", "<6|110|110>"},
@@ -99,22 +103,24 @@ const Rule history_rules[] = {
     {"template", "template: {metadata: {labels: {app: $own_app, of: $name}}, spec: {$pod_spec}}"},
     {"metadata", "metadata: {name: $name, labels: {$queued<||||||||||berth.sim/cluster: $member, >"
                  "app: $own_app}, annotations: "
-                 "{$checked$lifetime$storage<||||||||||berth.sim/suspend: 'true', >"
+                 "{$checked$lifetime$storage$starts<||||||||||berth.sim/suspend: 'true', >"
                  "<||||||||berth.sim/delete-at: $moment, >berth.sim/arrive-at: $arrival}}"},
     {"in_queue", "kueue.x-k8s.io/queue-name: $queue, <|||||kueue.x-k8s.io/priority-class: rush, >"},
     {"with_checks", "berth.sim/admission-checks: '$check<|||,$check>', "},
     {"storage", ""},
+    {"starts", ""},
+    {"staging", ""},
+    {"job_policy", "<|completions: $replicas, ><|||||podReplacementPolicy: Failed, >"},
     {"runs", "<|berth.sim/run-for: <30|100|400>, >"},
     {"moment", "<100|200|300|500|700>"},
     {"replicas", "<1|1|2|2|3|4|6>"},
-    {"owner",
-     "$metadata, spec: {replicas: $replicas, selector: {matchLabels: {of: $name}}, $template"},
+    {"owner", "$metadata, spec: {replicas: $replicas, $staging selector: {matchLabels: {of: "
+              "$name}}, $template"},
     {"backoff", "<||backoffLimit: <0|1|2>, >"},
     {"job_pod_spec", "$pod_spec"},
     {"job",
-     "{apiVersion: batch/v1, kind: Job, $metadata, spec: {parallelism: $replicas, <|completions: "
-     "$replicas, ><||||||||||suspend: true, ><||||||||activeDeadlineSeconds: 250, >$backoff"
-     "<|||||podReplacementPolicy: Failed, >template: "
+     "{apiVersion: batch/v1, kind: Job, $metadata, spec: {parallelism: $replicas, $job_policy"
+     "<||||||||||suspend: true, ><||||||||activeDeadlineSeconds: 250, >$backoff template: "
      "{metadata: {labels: {app: $own_app}}, spec: {restartPolicy: Never, $job_pod_spec}}}}"},
     {"pod",
      "{apiVersion: v1, kind: Pod, $metadata, spec: {<$pod_spec|$pod_spec|$pod_spec|nodeName: "
@@ -149,7 +155,8 @@ const Rule history_rules[] = {
                    "$a_pod", "metadata: {labels: {app: $app}}") "><|, cluster: $member>"},
     {"scale", PATCH("$target", "spec: {$size_field: <0|$replicas|$replicas|$replicas>}")},
     {"roll", PATCH("$target", "spec: {template: {spec: {$containers}}}")},
-    {"on_node", "<fail: node/$node|recover: node/$node|drain: node/$node|delete: node/$node|"
+    {"on_node", "<fail: node/$node<|, outOfService: true>|recover: node/$node|drain: "
+                "node/$node|delete: node/$node|"
                 "apply: $new_node|$cordon|$mark|$mark|$resize>"},
     {"resize", PATCH("nodepool/$member-big", "spec: {count: <0|1|2|3>}")},
     {"cordon", PATCH("node/$node", "spec: {unschedulable: <true|false>}")},
@@ -169,7 +176,7 @@ const Rule history_rules[] = {
     {"limit_range", "{apiVersion: v1, kind: LimitRange, metadata: {name: sizes}, spec: {limits: "
                     "[{type: Container, defaultRequest: {cpu: $cpu}}]}}"},
     {"on_setting",
-     "<apply: $policy|delete: propagationpolicy/default/some|apply: $override|delete: "
+     "<apply: $policy|delete: propagationpolicy/default/<some|all>|apply: $override|delete: "
      "overridepolicy/default/a|apply: $limit_range|apply: $limit_range|" PATCH(
          "workloadpriorityclass/rush", "value: <5|200>") ">"},
     /* Urgent work in the middle of an episode, so that what is half done is also preempted. */

@@ -9,7 +9,7 @@ spec:
   - {at: 2m, patch: {target: node/main-2, merge: {spec: {taints: [{key: bad, effect: NoSchedule}]}}}}
   - expect: {binding: default/train-job, state: Admitting, attempt: 1, victims: [default/cheap-job]}
   - expect: {binding: default/cheap-job, state: Running}
-  - {at: 3m, fail: node/main-0}
+  - {at: 3m, fail: node/main-0, outOfService: true}
   - expect: {binding: default/train-job, state: Admitting, attempt: 1, victims: [default/dear-job]}
   - {at: 4m, patch: {target: node/main-1, merge: {spec: {unschedulable: true}}}}
   - expect: {binding: default/train-job, state: Pending, victims: []}

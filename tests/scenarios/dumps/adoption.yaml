@@ -1,15 +1,16 @@
-# A dump in the middle of a rollout is left alone, and its owners react to later changes.
+# A dump in the middle of a rollout goes on with it, and its owners react to later changes.
 apiVersion: berth.sim/v1
 kind: Scenario
 metadata: {name: adoption}
 spec:
   include: [../parts/two-nodes.yaml]
   steps:
-  - expect: {summary: {bindings: {Running: 3}, pods: {Running: 5}}}
+  - expect: {summary: {bindings: {Running: 3}, pods: {Running: 4, Terminating: 1}}}
+  - expect: {pod: default/web-old-a, state: Terminating}
   - expect: {binding: default/web-deployment, replicas: 1, priority: 7, arrivedAt: -61}
   - {at: 1m, delete: pod/db-0}
   - delete: pod/agent-b
-  - expect: {summary: {pods: {Running: 3, Terminating: 2, Pending: 0}}}
+  - expect: {summary: {pods: {Running: 2, Terminating: 2, Pending: 0}}}
   - {at: 2m, expect: {pod: default/db-0, state: Running}}
   - expect: {pod: default/agent-0, node: main-1}
   - delete: replicaset/web-old
@@ -36,7 +37,9 @@ items:
     name: web-old
     uid: u2
     ownerReferences: &of-web [{kind: Deployment, name: web, controller: true}]
-  spec: *web
+  spec:
+    <<: *web
+    template: {metadata: {labels: {app: web}}, spec: {containers: [{name: main, image: older}]}}
 - {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: web-new, uid: u3, ownerReferences: *of-web}, spec: *web}
 - apiVersion: v1
   kind: Pod

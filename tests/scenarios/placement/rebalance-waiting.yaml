@@ -6,7 +6,7 @@ metadata: {name: rebalance-waiting}
 spec:
   include: [../parts/two-members.yaml]
   steps:
-  - {at: 1m, fail: node/east-0}
+  - {at: 1m, fail: node/east-0, outOfService: true}
   - expect: {binding: default/web-deployment, state: Scheduled, clusters: {east: 2, west: 2}}
   - rebalance: default/web-deployment
   - expect: {binding: default/web-deployment, state: Running, clusters: {west: 4}}

@@ -6,5 +6,5 @@ spec:
   include: [../parts/two-regions.yaml]
   steps:
   - expect: {binding: default/web-deployment, state: Pending}
-  - {at: 1m, fail: node/north-b-0}
+  - {at: 1m, fail: node/north-b-0, outOfService: true}
   - expect: {binding: default/web-deployment, state: Running, clusters: {south-a: 5}}

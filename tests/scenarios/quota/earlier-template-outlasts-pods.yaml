@@ -10,7 +10,7 @@ spec:
       merge:
         spec:
           template: {spec: {containers: [{name: m, image: a, resources: {requests: {cpu: 4}}}]}}
-  - {at: 60, fail: node/a}
+  - {at: 60, fail: node/a, outOfService: true}
   - {at: 70, recover: node/a}
   - {at: 1000, expect: {summary: {pods: {Running: 2}}}}
 ---
