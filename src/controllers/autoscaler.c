@@ -3,7 +3,6 @@
 #include "controllers/autoscaling.h"
 #include "controllers/controller.h"
 #include "document/doc.h"
-#include "manifest/fields/kind.h"
 #include "manifest/kubernetes/pod_spec.h"
 #include "state/lookup.h"
 
@@ -14,14 +13,19 @@ static const AutoscalerSpec *spec_of(const Entry *entry)
     return entry->stored.object->spec;
 }
 
+static const AutoscalerStatus *status_of(const Entry *entry)
+{
+    return entry->status;
+}
+
 /* Autoscalers are filed under the name of their target's binding. NULL if it can have none. */
 static Sym heading_of(Pool *pool, const Object *autoscaler)
 {
     const AutoscalerSpec *spec = autoscaler->spec;
-    if (!spec->target_kind || name_fault(NAME_SUBDOMAIN, spec->target_name))
+    if (!spec->target_kind_name || name_fault(NAME_SUBDOMAIN, spec->target_name))
         return NULL;
     return lookup_binding_name(pool, &(Object){.kind = KIND_WORKLOAD,
-                                               .kind_name = spec->target_kind,
+                                               .kind_name = spec->target_kind_name,
                                                .ns = autoscaler->ns,
                                                .name = spec->target_name});
 }
@@ -33,18 +37,14 @@ static GPtrArray *filed_under(const Engine *engine, Sym heading)
 
 static const Entry *target_entry(const Engine *engine, const Entry *entry)
 {
-    const AutoscalerSpec *spec = spec_of(entry);
-    if (!spec->target_kind)
-        return NULL;
-    Target target = {kind_find_in_any_group(spec->target_kind)->kind, spec->target_kind,
-                     entry->stored.object->ns, spec->target_name, entry->cluster};
-    const Entry *found = lookup_entry(engine, NULL, &target, NULL);
+    Target target = autoscaler_target(entry->stored.object);
+    const Entry *found = target.kind_name ? lookup_entry(engine, NULL, &target, NULL) : NULL;
     return found && entry_own_binding(found) ? found : NULL;
 }
 
 static void set_status(Engine *engine, Entry *entry, const AutoscalerStatus *status)
 {
-    const AutoscalerStatus *old = entry->status;
+    const AutoscalerStatus *old = status_of(entry);
     bool is_visible = old && memcmp(&old->outcome, &status->outcome, sizeof old->outcome) != 0;
     controller_set_status(engine, entry, POOL_SHARE(engine->pool, status), is_visible);
     controller_wake(engine, &autoscaler_controller, entry, status->sync_at);
@@ -61,7 +61,7 @@ static Time first_sync_from(const Entry *entry, Time time)
 /* What arrives in the same instant as the autoscaler is held to its bounds at once. */
 static bool is_due_at_once(const Engine *engine, const Entry *entry)
 {
-    const AutoscalerStatus *status = entry->status;
+    const AutoscalerStatus *status = status_of(entry);
     const Entry *target =
         engine->now == entry->stored.created && status->outcome.scaled_at == NO_TIME
             ? target_entry(engine, entry)
@@ -75,7 +75,7 @@ static void wake_all(Engine *engine, Sym heading)
     GPtrArray *autoscalers = filed_under(engine, heading);
     for (guint i = 0; autoscalers && i < autoscalers->len; i++) {
         Entry *entry = autoscalers->pdata[i];
-        AutoscalerStatus status = *(const AutoscalerStatus *)entry->status;
+        AutoscalerStatus status = *status_of(entry);
         Time at =
             is_due_at_once(engine, entry) ? engine->now : first_sync_from(entry, engine->now + 1);
         if (at < status.sync_at) {
@@ -188,9 +188,8 @@ static void reconcile(Engine *engine, Entry *entry, Commands *commands)
     const Entry *workload = target_entry(engine, entry);
     ScaleTarget target = workload ? measure(engine, entry, workload) : (ScaleTarget){.used = -1};
     warn_of_metrics(engine, entry, &target);
-    AutoscalerStatus status =
-        autoscaler_sync(engine->pool, spec_of(entry), *(const AutoscalerStatus *)entry->status,
-                        workload ? &target : NULL, engine->now);
+    AutoscalerStatus status = autoscaler_sync(engine->pool, spec_of(entry), *status_of(entry),
+                                              workload ? &target : NULL, engine->now);
     status.sync_at = first_sync_from(entry, status.sync_at);
     set_status(engine, entry, &status);
     if (workload && status.outcome.desired != status.outcome.current) {
@@ -259,7 +258,7 @@ static void restored(Engine *engine)
         if (!entry->status)
             begin(engine, entry);
         file(engine, entry);
-        set_status(engine, entry, entry->status);
+        controller_wake(engine, &autoscaler_controller, entry, status_of(entry)->sync_at);
     }
 }
 

@@ -65,13 +65,23 @@ static void delete_beyond(const Engine *engine, const Entry *entry, JobStanding 
             commands_delete(commands, job);
 }
 
+/* As with every CronJob of a dump, which does not say how long its pods take. */
+static void warn_if_endless(Engine *engine, const Object *cron_job)
+{
+    const JobTemplate *job = &((const CronJobSpec *)cron_job->spec)->job;
+    if (job->annotations->run_for == NEVER && job->spec->active_deadline == NEVER)
+        warn(engine, "Jobs that pile up", cron_job,
+             "its Jobs pile up, as each runs until a `finish` step: give spec.jobTemplate the "
+             "annotation berth.sim/run-for");
+}
+
 /* False if the run has to wait. Within one minute a second run has the name of the first. */
 static bool start_run(Engine *engine, const Entry *entry, const Object *cron_job, Time date,
                       Commands *commands)
 {
     Concurrency concurrency = ((const CronJobSpec *)cron_job->spec)->concurrency;
-    if (concurrency == CONCURRENCY_FORBID &&
-        cron_job_jobs_count(engine, entry, STANDING_ACTIVE) > 0)
+    bool overlaps = cron_job_jobs_count(engine, entry, STANDING_ACTIVE) > 0;
+    if (overlaps && concurrency == CONCURRENCY_FORBID)
         return false;
     Object job = cron_job_make_job(engine->pool, cron_job, date);
     Target target = target_of(&job, job.cluster);
@@ -79,6 +89,8 @@ static bool start_run(Engine *engine, const Entry *entry, const Object *cron_job
         return true;
     if (concurrency == CONCURRENCY_REPLACE)
         delete_beyond(engine, entry, STANDING_ACTIVE, 0, commands);
+    else if (overlaps)
+        warn_if_endless(engine, cron_job);
     commands_apply(commands, arena_copy(pool_arena(engine->pool), &job, sizeof job));
     return true;
 }
@@ -173,7 +185,7 @@ static void job_has_ended(Engine *engine, const Entry *job)
     if (!((const WorkloadSpec *)job->stored.object->spec)->complete) {
         CronJobStatus status = *status_of(owner);
         if (job_standing(job) == STANDING_SUCCEEDED)
-            status.runs.last_success = engine->starts_at + job->binding->life.finished_at;
+            status.runs.last_success = date_now(engine);
         controller_set_status(engine, owner, POOL_SHARE(engine->pool, &status), false);
         objects_announce_status(engine, owner);
     }

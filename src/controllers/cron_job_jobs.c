@@ -39,11 +39,13 @@ GHashTable *cron_job_jobs_new(void)
     return g_hash_table_new_full(hash_owner, owners_equal, owned_jobs_free, NULL);
 }
 
-/* One that a check has rejected is only suspended, in Kubernetes' eyes. */
+/* In Kubernetes' eyes a Job ends only once its pods have gone, and one that a check has rejected is
+ * merely suspended. */
 JobStanding job_standing(const Entry *job)
 {
     const Binding *binding = job->binding;
-    if (binding_has_ended(binding) && binding->life.outcome != BINDING_REJECTED)
+    if (binding_has_ended(binding) && binding->counts.terminating == 0 &&
+        binding->life.outcome != BINDING_REJECTED)
         return binding->life.outcome == BINDING_FINISHED ? STANDING_SUCCEEDED : STANDING_FAILED;
     return job_scheduled_date(job->stored.object) == NO_TIME ? STANDING_MANUAL : STANDING_ACTIVE;
 }

@@ -16,9 +16,11 @@ static const char *merge_key(const Value *list, bool strategic)
 /* Go's `retainKeys` marks the maps that are one of several forms, which must not be mixed. */
 static bool is_union(const Value *map)
 {
-    const char *list = map->key || !map->parent ? NULL : map->parent->key;
-    return g_strcmp0(list, "volumes") == 0 || g_strcmp0(list, "resourceClaims") == 0 ||
-           (g_strcmp0(map->key, "strategy") == 0 && g_strcmp0(map->parent->key, "spec") == 0);
+    const char *owner = map->parent ? map->parent->key : NULL;
+    if (!owner)
+        return false;
+    return map->key ? g_str_equal(map->key, "strategy") && g_str_equal(owner, "spec")
+                    : g_str_equal(owner, "volumes") || g_str_equal(owner, "resourceClaims");
 }
 
 static bool changes(const Value *wanted, const Value *live)

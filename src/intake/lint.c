@@ -2,6 +2,7 @@
 
 #include "intake/objects.h"
 #include "member/members.h"
+#include "model/autoscaler.h"
 #include "model/placement_rules.h"
 #include "state/lookup.h"
 #include "util/text.h"
@@ -172,6 +173,29 @@ static void review_ending_namespaces(Engine *engine, ObjectList objects)
             warn(engine, "namespace being deleted", *object,
                  "its namespace is being deleted, which is not simulated: it stays until a step "
                  "deletes the Namespace");
+    }
+}
+
+static bool may_bring_objects(const Scenario *scenario)
+{
+    FOR_EACH (step, scenario->steps)
+        if (step->command.type == COMMAND_APPLY || step->command.type == COMMAND_BATCH)
+            return true;
+    return false;
+}
+
+/* A dump need not be whole, so its autoscalers are not asked for their targets. */
+void lint_autoscalers(Engine *engine)
+{
+    if (may_bring_objects(engine->scenario))
+        return;
+    FOR_EACH_ENTRY (entry, &engine->catalog, KIND_AUTOSCALER) {
+        const Object *object = entry->stored.object;
+        Target target = autoscaler_target(object);
+        if (target.kind_name && !object->uid && !catalog_namesakes(&engine->catalog, &target) &&
+            !engine_arriving_object(engine, &target))
+            warn(engine, "autoscaler without its target", object,
+                 "spec.scaleTargetRef: its namespace has no %s %s", target.kind_name, target.name);
     }
 }
 

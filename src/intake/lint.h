@@ -4,4 +4,5 @@
 #include "state/options.h"
 
 void lint_input(Engine *engine, ObjectList objects); /* once its members are known */
+void lint_autoscalers(Engine *engine);               /* once the input is installed */
 #endif

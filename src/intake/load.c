@@ -156,6 +156,7 @@ bool engine_load(Engine *engine, const Input *input)
     FOR_EACH_IN (const Object, object, objects)
         objects_stage(engine, object);
     objects_install(engine);
+    lint_autoscalers(engine);
     refresh(engine);
     budgets_heed_statuses(engine);
     engine->loading = false;

@@ -30,7 +30,8 @@ typedef struct {
 } ScalingRules;
 
 typedef struct {
-    Sym target_kind, target_name; /* the first is NULL for a kind that berth cannot scale */
+    Sym target_kind_name, target_name; /* the first is NULL for a kind that berth cannot scale */
+    int64_t target_kind;
     LIST(CpuTarget) cpu;
     ScalingRules up, down;
     int32_t least, most;
@@ -61,6 +62,13 @@ typedef struct {
     Time sync_at;                   /* or NEVER */
 } AutoscalerStatus;
 END_SHARED
+
+static inline Target autoscaler_target(const Object *autoscaler)
+{
+    const AutoscalerSpec *spec = autoscaler->spec;
+    return (Target){(Kind)spec->target_kind, spec->target_kind_name, autoscaler->ns,
+                    spec->target_name, autoscaler->cluster};
+}
 
 #define NO_OUTCOME ((AutoscalerOutcome){.scaled_at = NO_TIME, .average_use = -1, .utilization = -1})
 #define NO_SCALE_TARGET "FailedGetScale" /* a reason to be inactive */

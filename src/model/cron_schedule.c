@@ -208,9 +208,10 @@ Time cron_schedule_latest(const CronSchedule *schedule, Time after, Time now)
     Time first = cron_schedule_next(schedule, after);
     if (first > now)
         return NO_TIME;
-    Time second = cron_schedule_next(schedule, first), gap = second - first, latest = NO_TIME;
+    Time second = cron_schedule_next(schedule, first);
     if (second > now)
         return first;
+    Time gap = MAX(second - first, SECOND), latest = NO_TIME;
     for (Time at = first + ((now - first) / gap - 1) * gap;
          (at = cron_schedule_next(schedule, at)) <= now;)
         latest = at;

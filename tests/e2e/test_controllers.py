@@ -13,7 +13,7 @@ from kube import BATCH, DEPLOYMENTS, JOBS, KubeTest, condition, deployment, memb
 from kube import needs_kubectl, nodes, patch
 
 CRON_JOBS = f"{BATCH}/namespaces/default/cronjobs"
-V1, V2 = (f"/apis/autoscaling/{v}/namespaces/default/horizontalpodautoscalers" for v in ("v1", "v2"))
+V1, V2 = (f"/apis/autoscaling/v{n}/namespaces/default/horizontalpodautoscalers" for n in (1, 2))
 SYNC = 15
 
 
@@ -26,11 +26,11 @@ def cron_job(schedule="* * * * *", run_for="90s", meta=None, **spec):
 
 
 def autoscaler(name="web", percent=50, **spec):
-    target = {"type": "Utilization", "averageUtilization": percent}
+    cpu = {"name": "cpu", "target": {"type": "Utilization", "averageUtilization": percent}}
+    target = {"apiVersion": "apps/v1", "kind": "Deployment", "name": name}
     return {"apiVersion": "autoscaling/v2", "kind": "HorizontalPodAutoscaler",
             "metadata": {"name": name},
-            "spec": {"scaleTargetRef": {"apiVersion": "apps/v1", "kind": "Deployment", "name": name},
-                     "metrics": [{"type": "Resource", "resource": {"name": "cpu", "target": target}}],
+            "spec": {"scaleTargetRef": target, "metrics": [{"type": "Resource", "resource": cpu}],
                      "maxReplicas": 40, **spec}}
 
 
@@ -85,6 +85,17 @@ class Warnings(BerthTest):
                 sweep["spec"]["jobTemplate"]["spec"]["template"]["spec"][field] = value
                 self.assertEqual(self.said(sweep, status=status).count(fault), 1)
 
+    def test_an_autoscaler_whose_target_never_comes(self):
+        self.assertIn("has no Deployment web", self.said(autoscaler(), deployment("wbe")))
+        late = deployment("web", meta={"annotations": {"berth.sim/arrive-at": "1m"}})
+        self.assertEqual(self.said(autoscaler(), late), "")
+
+    def test_jobs_that_never_end(self):
+        sweep = cron_job()
+        self.assertEqual(self.said(sweep), "")
+        del sweep["spec"]["jobTemplate"]["metadata"]
+        self.assertIn("its Jobs pile up", self.said(sweep))
+
     def test_what_belongs_in_the_job_template(self):
         for meta in ({"annotations": {"berth.sim/run-for": "1m"}},
                      {"labels": {"kueue.x-k8s.io/queue-name": "a"}}):
@@ -115,7 +126,8 @@ class Model:
 
     def normalize(self, wanted):
         if "behavior" not in self.spec:
-            return min(max([wanted, *self.recent(self.recommended, 300)]), max(2 * self.replicas, 4))
+            highest = max([wanted, *self.recent(self.recommended, 300)])
+            return min(highest, max(2 * self.replicas, 4))
         up, down = (self.spec["behavior"][key] for key in ("scaleUp", "scaleDown"))
         least = min([wanted, *self.recent(self.recommended, up["stabilizationWindowSeconds"])])
         most = max([wanted, *self.recent(self.recommended, down["stabilizationWindowSeconds"])])
@@ -126,7 +138,8 @@ class Model:
         self.now += SYNC
         ratio = cores * 100 // self.replicas / 50
         wanted = self.replicas if 0.9 <= ratio <= 1.1 else math.ceil(ratio * self.replicas)
-        desired = min(max(self.normalize(wanted), self.spec["minReplicas"]), self.spec["maxReplicas"])
+        least, most = self.spec["minReplicas"], self.spec["maxReplicas"]
+        desired = min(max(self.normalize(wanted), least), most)
         self.recommended.append((self.now, wanted))
         self.changes.append((self.now, desired - self.replicas))
         self.replicas = desired
@@ -169,7 +182,7 @@ class Sleeping(BerthTest):
 
 class Restarts(KubeTest):
     def check(self, path, every):
-        """A server that goes on from a run's database, and is killed often, has the run's events."""
+        """A server that goes on from a run's database, and is killed often, has its events."""
         self.database.unlink(missing_ok=True)
         end = self.json("run", "--events", "events.jsonl", path)["time"]
         self.berth("run", "--db", self.database, "--until", every, path)
@@ -280,9 +293,10 @@ class Served(KubeTest):
 
     @needs_kubectl
     def test_kubectl(self):
-        server = self.serve([nodes(), cron_job(), autoscaler(), deployment("web", 6, meta=using(3))])
+        web = deployment("web", 6, meta=using(3))
+        server = self.serve([nodes(), cron_job(), autoscaler(), web])
         server.command({"advance": "1m"})
         self.assertRegex(self.kubectl("get hpa"), r"web +Deployment/web +cpu: 50%/50% +1 +40 +6")
-        self.assertRegex(self.kubectl("get all"), r"cronjob.batch/sweep +\* \* \* \* \* .* false +1")
+        self.assertRegex(self.kubectl("get all"), r"cronjob.batch/sweep +(\* ){5}.* false +1")
         self.assertIn("Active Jobs:", self.kubectl("describe cronjob sweep"))
         self.assertIn("ValidMetricFound", self.kubectl("describe hpa web"))

@@ -15,12 +15,14 @@ static void read_target(Decoder *decoder, Value *spec, AutoscalerSpec *autoscale
     Sym kind = field_required_name(decoder, reference, "kind", NAME_PATH_SEGMENT);
     autoscaler->target_name = field_required_name(decoder, reference, "name", NAME_PATH_SEGMENT);
     const KindInfo *info = kind_find(version ? version : "v1", kind);
-    if (info && (info->traits & TRAIT_SCALABLE))
-        autoscaler->target_kind = kind;
-    else if (kind)
+    if (info && (info->traits & TRAIT_SCALABLE)) {
+        autoscaler->target_kind = info->kind;
+        autoscaler->target_kind_name = kind;
+    } else if (kind) {
         field_warn(decoder, NULL, reference, "kind",
                    "berth has no %.100s of the apiVersion \"%.100s\" to scale, so it does nothing",
                    kind, version ? version : "");
+    }
     fields_known(decoder, reference, "apiVersion kind name");
 }
 
