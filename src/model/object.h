@@ -23,6 +23,8 @@ typedef enum {
     KIND_RUNTIME_CLASS,              /* RuntimeClass */
     KIND_DISRUPTION_BUDGET,          /* DisruptionBudget */
     KIND_LIMIT_RANGE,                /* LimitRange */
+    KIND_CRON_JOB,                   /* CronJobSpec */
+    KIND_AUTOSCALER,                 /* AutoscalerSpec; a FederatedHPA is one too */
     KIND_CONFIG_MAP,                 /* SchedulerConfig, NULL if it holds none */
     KIND_SCHEDULER_CONFIG,           /* SchedulerConfig, from either bare form */
     KIND_CLUSTER,                    /* ClusterSpec */
@@ -57,6 +59,7 @@ typedef struct Annotations {
     int64_t storage_used;  /* bytes */
     int64_t deletion_cost; /* Kubernetes' pod-deletion-cost */
     Syms checks;
+    int64_t cpu_used;           /* thousandths, over all its pods; -1 by default */
     Sym policy, cluster_policy; /* the one that has claimed it, or NULL */
     int32_t copies;             /* -1: one object, under its own name */
     int32_t suspend;
@@ -108,10 +111,15 @@ static inline bool kind_is_workload(Kind kind)
            kind_is_replicated(kind);
 }
 
+static inline bool kind_has_binding(Kind kind)
+{
+    return kind_is_workload(kind) || kind == KIND_RESOURCE_BINDING;
+}
+
 /* Several kinds share the value, so an object's identity includes its `kind_name`. */
 static inline bool kind_is_generic(Kind kind)
 {
-    return kind == KIND_WORKLOAD || kind == KIND_OTHER;
+    return kind == KIND_WORKLOAD || kind == KIND_AUTOSCALER || kind == KIND_OTHER;
 }
 
 static inline bool object_has_children(const Object *object)

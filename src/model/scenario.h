@@ -9,7 +9,8 @@ typedef enum { TIMING_PER_CHECK, TIMING_EAGER, TIMING_DEFERRED } PreemptionTimin
 /* Which bindings may evict others for room: bindingPreemption unset, true and false. */
 typedef enum { PREEMPTORS_ANNOTATED, PREEMPTORS_ALL, PREEMPTORS_NONE } Preemptors;
 
-#define LONGEST_RUN (365 * DAY) /* when nothing says until when */
+#define LONGEST_RUN (365 * DAY)                          /* when nothing says until when */
+#define DEFAULT_STARTS_AT (INT64_C(1704067200) * SECOND) /* 2024-01-01T00:00:00Z */
 
 typedef struct {
     Sym ns;                   /* NULL: any */
@@ -31,6 +32,7 @@ typedef struct {
 } Step;
 
 typedef struct {
+    Time starts_at; /* the date of time 0, or NO_TIME */
     uint64_t seed;
     Time until; /* NEVER: until nothing is left to happen */
     Estimator estimator;

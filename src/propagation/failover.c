@@ -61,18 +61,20 @@ bool failover_forget(Binding *binding, const Cluster *cluster)
     return binding->schedule.eviction_tasks && end_tasks(binding, cluster, NO_TIME);
 }
 
-static Time toleration_ends(const Engine *engine, const Binding *binding, const Cluster *cluster)
+Time failover_toleration_ends(const Engine *engine, const Placement *placement,
+                              const Cluster *cluster)
 {
-    if (cluster->taints.count == 0 || !binding->spec.placement)
+    if (cluster->taints.count == 0 || !placement)
         return NEVER;
-    return taint_times_deadline(member_of(engine, cluster)->taint_times,
-                                binding->spec.placement->tolerations, 0,
+    return taint_times_deadline(member_of(engine, cluster)->taint_times, placement->tolerations, 0,
                                 fleet_follows_taint_policies(engine));
 }
 
 static inline Time eviction_time(const Engine *engine, const Work *work)
 {
-    return work->target.assigned ? toleration_ends(engine, work->binding, work->cluster) : NEVER;
+    return work->target.assigned
+               ? failover_toleration_ends(engine, work->binding->spec.placement, work->cluster)
+               : NEVER;
 }
 
 static bool has_timed_toleration(const Placement *placement)
@@ -95,7 +97,8 @@ GPtrArray *failover_barred(const Engine *engine, const Binding *binding)
             barred,
             g_array_index(binding->schedule.eviction_tasks, GracefulEvictionTask, i).cluster);
     FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters)
-        if (is_timed && toleration_ends(engine, binding, cluster) <= engine->now)
+        if (is_timed &&
+            failover_toleration_ends(engine, binding->spec.placement, cluster) <= engine->now)
             g_ptr_array_add(barred, cluster);
     return barred;
 }
@@ -161,7 +164,7 @@ static Time next_barring(const Engine *engine, const Binding *binding, Time from
     if (!binding_is_due(binding) || !engine->fleet.has_no_execute)
         return at;
     FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters) {
-        Time ends = toleration_ends(engine, binding, cluster);
+        Time ends = failover_toleration_ends(engine, binding->spec.placement, cluster);
         at = ends >= from ? MIN(at, ends) : at;
     }
     return at;

@@ -15,6 +15,9 @@ bool failover_evict_tainted(Engine *engine, Binding *binding);
 bool failover_forget(Binding *binding, const Cluster *cluster);
 bool failover_end_tasks(Engine *engine, Binding *binding);
 
+/* When what has this placement, which may be NULL, must leave the member; or NEVER. */
+Time failover_toleration_ends(const Engine *engine, const Placement *placement,
+                              const Cluster *cluster);
 Time failover_next_time(const Engine *engine, const Binding *binding);
 bool failover_bars_a_member_now(const Engine *engine, const Binding *binding); /* and not before */
 

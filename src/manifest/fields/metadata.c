@@ -176,3 +176,11 @@ void metadata_check_template_labels(Decoder *decoder, const Value *document)
             return;
         }
 }
+
+void metadata_read_embedded(Decoder *decoder, Value *template, Object *object)
+{
+    Value *metadata = field_map(decoder, template, "metadata");
+    object->labels = read_labels(decoder, metadata);
+    object->annotations = annotations_read(decoder, metadata, object->kind);
+    fields_known(decoder, metadata, metadata_fields);
+}

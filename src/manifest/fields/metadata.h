@@ -21,6 +21,9 @@ const char *key_warning(Decoder *decoder, WarningSite site, Sym key, const char 
 /* Warns of a label of a NodePool or a Trace that what it makes will lack. */
 void metadata_check_template_labels(Decoder *decoder, const Value *document);
 
+/* The labels and annotations of a template for whole objects, of the kind that `object` has. */
+void metadata_read_embedded(Decoder *decoder, Value *template, Object *object);
+
 /* `kind` is KIND_COUNT for a template, where they have no effect. */
 const Annotations *annotations_read(Decoder *decoder, Value *metadata, Kind kind);
 const Annotations *annotations_share(Pool *pool, const Annotations *annotations);

@@ -3,6 +3,7 @@
 #include "document/patch.h"
 #include "document/words.h"
 #include "manifest/fields/metadata.h"
+#include "manifest/fields/versions.h"
 #include "manifest/kubernetes/source.h"
 #include "manifest/kubernetes/update.h"
 #include "manifest/scenario/command.h"
@@ -273,6 +274,14 @@ static bool check_no_new_finalizer(Doc before, Doc after, GError **error)
     return true;
 }
 
+static bool can_be_patched(const Call *call, const Object *object, Value *patch)
+{
+    const char *version = call->scope.resource->api_version;
+    return g_str_equal(object->api_version, version) ||
+           version_fit_patch((Doc){call->arena, patch}, object->kind, version,
+                             object_source(call->arena, object));
+}
+
 bool change_update(const Call *call, const ApiObjectRef *ref, Doc before, Doc after, GError **error)
 {
     const Resource *resource = call->scope.resource;
@@ -298,9 +307,7 @@ bool change_update(const Call *call, const ApiObjectRef *ref, Doc before, Doc af
     const char *member = member_of(&call->scope, ref);
     if (is_going && !has_finalizers(source.map))
         doc_text(add_command(call, commands, member), "delete", target_of(call, call->key, ref));
-    else if (ref->pod ||
-             (ref->object && (resource->kind != KIND_CLUSTER_QUEUE ||
-                              g_str_equal(ref->object->api_version, resource->api_version))))
+    else if (ref->pod || (ref->object && can_be_patched(call, ref->object, patch)))
         add_patch(call, call->key, ref, patch, commands);
     else
         doc_put(add_command(call, commands, member), "apply", source.map);

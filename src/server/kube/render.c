@@ -1,7 +1,7 @@
 /* render.c - what all kinds have, and the kinds that have little more. */
 #include "server/kube/render.h"
 
-#include "document/words.h"
+#include "manifest/fields/versions.h"
 
 #include <string.h>
 
@@ -11,6 +11,9 @@ static const char *const defaults[KIND_COUNT] = {
     [KIND_STATEFUL_SET] = "{\"spec\":{\"updateStrategy\":{\"type\":\"RollingUpdate\"}}}",
     [KIND_DAEMON_SET] = "{\"spec\":{\"updateStrategy\":{\"type\":\"RollingUpdate\"}}}",
     [KIND_JOB] = "{\"spec\":{\"parallelism\":1,\"backoffLimit\":6}}",
+    [KIND_CRON_JOB] = "{\"spec\":{\"concurrencyPolicy\":\"Allow\",\"suspend\":false,"
+                      "\"successfulJobsHistoryLimit\":3,\"failedJobsHistoryLimit\":1}}",
+    [KIND_AUTOSCALER] = "{\"spec\":{\"minReplicas\":1}}",
     [KIND_NAMESPACE] = "{\"spec\":{},\"status\":{\"phase\":\"Active\"}}",
     [KIND_SERVICE] = "{\"spec\":{\"type\":\"ClusterIP\"}}",
     [KIND_PRIORITY_CLASS] = "{\"preemptionPolicy\":\"PreemptLowerPriority\"}",
@@ -18,7 +21,7 @@ static const char *const defaults[KIND_COUNT] = {
 
 const char *render_uid(const Api *api, const ApiObjectRef *ref, Arena *arena)
 {
-    return uid_text(arena, api->epoch, ref->object, ref->identity);
+    return uid_text(arena, api->database_date, ref->object, ref->identity);
 }
 
 void render_condition(const Rendering *rendering, Condition condition)
@@ -39,25 +42,6 @@ void render_amount(Doc amounts, Sym resource, int64_t value)
               value_new_string(amounts.arena, amount_quantity(resource, value).text));
 }
 
-static void move(Doc doc, const char *from, const char *to)
-{
-    doc_put(doc, to, value_at(doc.map, from));
-    drop_at(doc.map, from);
-}
-
-static void convert_cluster_queue(Doc spec, bool to_old)
-{
-    move(spec, to_old ? "cohortName" : "cohort", to_old ? "cohort" : "cohortName");
-    if (to_old)
-        return;
-    VALUE_FOR_EACH (check, value_get(spec.map, "admissionChecks"))
-        doc_put(doc_append(spec, "admissionChecksStrategy.admissionChecks"), "name", check);
-    drop_at(spec.map, "admissionChecks");
-    VALUE_FOR_EACH (choice, value_get(spec.map, "flavorFungibility"))
-        if (value_text(choice) && word_position(choice->text, "Borrow Preempt") >= 0)
-            doc_text(doc_in(spec, "flavorFungibility"), choice->key, "MayStopSearch");
-}
-
 static Doc written(const Scope *scope, const ApiObjectRef *ref, Arena *arena)
 {
     const Resource *resource = scope->resource;
@@ -66,10 +50,7 @@ static Doc written(const Scope *scope, const ApiObjectRef *ref, Arena *arena)
     if (!ref->object)
         return doc_typed(arena, resource->api_version, resource->name);
     Doc doc = {arena, object_source(arena, ref->object)};
-    if (resource->kind == KIND_CLUSTER_QUEUE &&
-        !g_str_equal(ref->object->api_version, resource->api_version))
-        convert_cluster_queue(doc_in(doc, "spec"), g_str_equal(resource->version, "v1beta1"));
-    doc_text(doc, "apiVersion", resource->api_version);
+    version_convert(doc, resource->kind, resource->api_version);
     return doc;
 }
 
@@ -103,6 +84,8 @@ static void render_metadata(const Rendering *rendering)
         doc_integer(metadata, "generation", (int64_t)ref->written);
     if (!text_at(metadata.map, "creationTimestamp"))
         doc_time(metadata, "creationTimestamp", api_date(rendering->api, ref->created));
+    if (ref->object && job_is_of_cron_job(ref->object))
+        render_cron_job_as_owner(rendering);
     quote_annotations(metadata.map);
     quote_annotations(value_at(rendering->doc.map, "spec.template.metadata"));
 }
@@ -143,6 +126,12 @@ static void render_state(const Resource *resource, const Rendering *rendering)
         render_cluster(rendering);
     else if (resource->kind == KIND_NODE)
         render_node(rendering);
+    else if (resource->kind == KIND_CRON_JOB)
+        render_cron_job(rendering);
+    else if (resource->kind == KIND_AUTOSCALER)
+        render_autoscaler(rendering);
+    else if (resource->kind == KIND_SCENARIO)
+        doc_text(rendering->doc, "spec.startsAt", timestamp_text(api_date(rendering->api, 0)).text);
     else if (resource->kind == KIND_NAMESPACE)
         render_namespace(rendering->doc);
     else if (resource_is(resource, DEFINITION_KIND))

@@ -24,8 +24,11 @@ typedef struct {
     bool may_ask; /* the engine to work things out, such as messages */
 } Rendering;
 
+void render_autoscaler(const Rendering *rendering);
 void render_binding(const Rendering *rendering);
 void render_cluster(const Rendering *rendering);
+void render_cron_job(const Rendering *rendering);
+void render_cron_job_as_owner(const Rendering *rendering); /* in one of its Jobs */
 void render_event(const Rendering *rendering);
 void render_node(const Rendering *rendering);
 void render_pod(const Rendering *rendering);
