@@ -187,7 +187,8 @@ class Readiness(Script):
         if self.ready_after[0]:
             template["metadata"]["annotations"] = {READY_AFTER: self.ready_after[0]}
         size = self.sized(kind, self.pick(2, 3, 4, 5) if kind == "Deployment" else self.pick(2, 3))
-        spec.update(size, minReadySeconds=self.seconds(0, 0, 13) or None)
+        least = self.seconds(0, 0, 13)  # the controllers add a second, which would undo the pace
+        spec.update(size, minReadySeconds=least - (self.pace < 0) if least else None)
         self.apply(self.workload(kind, "app", template, self.timing((0, 21)), **spec))
         self.wait(10, 40)
 

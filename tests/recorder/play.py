@@ -15,7 +15,8 @@ from scripts import Script
 OUT_OF_SERVICE = {"key": "node.kubernetes.io/out-of-service", "effect": "NoExecute"}
 INDEX = "batch.kubernetes.io/job-completion-index"
 JOB_OUTCOMES = ("Complete", "Failed", "SuccessCriteriaMet", "FailureTarget")
-TOGETHER_SECONDS = 1.5  # pods made within this time are of one age
+TOGETHER_SECONDS = 0.5  # pods made within this time are of one age
+APART_SECONDS = 3  # which of two pods is older is sure only beyond this
 EVICT_SECONDS = 0.7  # between a drain's attempts
 
 
@@ -27,6 +28,11 @@ def progress(job: Json) -> Json:
     counts = ("succeeded", "failed", "completedIndexes", "failedIndexes")
     reason = holding(job).get(outcome(job))
     return some(reason=reason, **{key: job["status"].get(key) or None for key in counts})
+
+
+def is_disrupted_too_late(pod: Pod, obj: Json) -> bool:
+    """A pod that ended by itself may still await the Job controller when a taint marks it."""
+    return pod.has_ended and "DisruptionTarget" in holding(obj).keys() - holding(pod.obj).keys()
 
 
 def evict(api: Client, pod: Json) -> bool:
@@ -68,6 +74,7 @@ class Play:
         self.applied: dict[str, Json] = {}  # by berth's TARGET
         self.jobs: dict[str, Json] = {}
         self.drains: dict[str, Drain] = {}
+        self.has_raced = False
 
     def notice(self, event: Json) -> None:
         obj = event["object"]
@@ -79,6 +86,7 @@ class Play:
         elif event["type"] == "DELETED":
             del pods[uid]
         elif uid in pods:
+            self.has_raced |= is_disrupted_too_late(pods[uid], obj)
             pods[uid].update(obj)
         else:
             now = time.time()
@@ -123,10 +131,14 @@ class Play:
             return pod.made_at, int(pod.obj["metadata"]["labels"].get(INDEX, 0))
 
         pods = [pod for pod in self.live_pods() if wanted["is"].items() <= self.fields(pod).items()]
-        return sorted(pods, key=age)[-1 if wanted["newest"] else 0] if pods else None
+        if not pods:
+            return None
+        chosen = sorted(pods, key=age)[-1 if wanted["newest"] else 0]
+        is_sure = all(not 0 < abs(pod.made_at - chosen.made_at) < APART_SECONDS for pod in pods)
+        return chosen if is_sure else None
 
     def take(self, step: Json) -> bool:
-        """False if the step is about a pod, and there is none such."""
+        """False if the step is about a pod, and none is surely the one."""
         if "pod" not in step:
             for command in step["batch"]:
                 self.obey(command)

@@ -105,6 +105,8 @@ class Recording:
                 self.plays[event["object"]["metadata"]["namespace"]].notice(event)
             for play in self.plays.values():
                 play.kubelets.work()
+            if any(play.has_raced for play in self.plays.values()):
+                raise Cut("race")
             if has_news:
                 self.look()
             self.check_time()
