@@ -111,8 +111,8 @@ static void note_what_is_left(const Session *session)
                         count_of(late, "object").text);
     if (!session->options.warnings && engine_scenario(session->engine)->until == NEVER &&
         engine_has_only_background(session->engine))
-        terminal_notice("the run ended at %s, as no CronJob or autoscaler keeps it going: give "
-                        "--until to see what they do next",
+        terminal_notice("the run ended at %s, as no CronJob, autoscaler or endless failover keeps "
+                        "it going: give --until to see what they do next",
                         duration_text(now).text);
 }
 

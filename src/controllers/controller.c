@@ -69,6 +69,13 @@ void commands_patch(Commands *commands, const Entry *entry, const Value *merge)
     aim(commands, COMMAND_PATCH, entry, merge);
 }
 
+void commands_rebalance(Commands *commands, const Entry *asker, const Binding *binding)
+{
+    Command rebalance = {
+        .type = COMMAND_REBALANCE, .place = asker->stored.object->place, .binding = binding->name};
+    g_array_append_val(commands->list, rebalance);
+}
+
 void controller_collect(Engine *engine, Entry *dependent)
 {
     timer_set(engine, TIMERS_OF_DEPARTURES, &dependent->timer, engine->now);

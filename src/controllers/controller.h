@@ -25,7 +25,8 @@ typedef struct {
     void (*restored)(Engine *engine); /* its timers and indexes are to be made again */
 } Controller;
 
-extern const Controller autoscaler_controller, cron_job_controller, ttl_after_finished;
+extern const Controller autoscaler_controller, cron_job_controller, ttl_after_finished,
+    workload_rebalancer;
 
 /* Sets the object's timer, or with NEVER clears it. */
 void controller_wake(Engine *engine, const Controller *controller, Entry *entry, Time at);
@@ -37,6 +38,7 @@ void controller_set_status(Engine *engine, Entry *entry, const void *status, boo
 void commands_apply(Commands *commands, const Object *object);
 void commands_delete(Commands *commands, const Entry *entry);
 void commands_patch(Commands *commands, const Entry *entry, const Value *merge);
+void commands_rebalance(Commands *commands, const Entry *asker, const Binding *binding);
 
 /* As the garbage collector would, within this instant. */
 void controller_collect(Engine *engine, Entry *dependent);

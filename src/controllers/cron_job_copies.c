@@ -93,10 +93,12 @@ static ScheduleResult choose_members(Engine *engine, const Entry *original,
     return result;
 }
 
+/* NULL if they cannot be applied. */
 static const Object *with_overrides(Engine *engine, const Object *cron_job, const Cluster *cluster)
 {
     ObjectList overrides = policies_for(engine, &engine->intake.overrides, cron_job);
-    return overrides_apply(engine->decoder, overrides, cron_job, cluster);
+    Overridden copy = overrides_apply(engine->decoder, overrides, cron_job, cluster);
+    return copy.failure ? NULL : copy.object;
 }
 
 static bool have_same_spec(const Object *a, const Object *b)
@@ -112,6 +114,8 @@ static void dispatch_to(Engine *engine, const Entry *original, const Cluster *cl
 {
     const Entry *present = namesake_in(engine, original, cluster->name);
     const Object *wanted = with_overrides(engine, original->stored.object, cluster);
+    if (!wanted)
+        return;
     if (present && (!is_copy(engine, present) || have_same_spec(wanted, present->stored.object)))
         return;
     Doc source = {commands->arena, object_source(commands->arena, wanted)};
@@ -149,7 +153,7 @@ const Object *cron_job_propagate(Engine *engine, const Entry *entry, CronJobStat
         return object;
     g_autoptr(GPtrArray) copies = cron_job_copies(engine, entry);
     const Object *claimant = claim(engine, object, status);
-    if (!claimant)
+    if (!claimant || policy_absent_override(engine, claimant, object))
         return copies->len > 0 ? NULL : object;
     const PropagationPolicy *policy = claimant->spec;
     ScheduleResult result = choose_members(engine, entry, policy->placement, status);

@@ -7,4 +7,5 @@ libberth_a_SOURCES += \
 	src/controllers/cron_job_jobs.c src/controllers/cron_job_jobs.h \
 	src/controllers/manager.c src/controllers/manager.h \
 	src/controllers/statuses.h \
-	src/controllers/ttl_after_finished.c
+	src/controllers/ttl_after_finished.c \
+	src/controllers/workload_rebalancer.c

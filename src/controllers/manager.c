@@ -6,6 +6,7 @@ static const Controller *const registry[] = {
     &ttl_after_finished,
     &cron_job_controller,
     &autoscaler_controller,
+    &workload_rebalancer,
 };
 
 #define TELL_ALL(news, ...)                                                                        \

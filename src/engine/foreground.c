@@ -3,9 +3,12 @@
 #include "controllers/controller.h"
 #include "controllers/cron_job_jobs.h"
 #include "model/cron_job.h"
+#include "propagation/application_failover.h"
 
 static bool is_background(const Engine *engine, const Binding *binding)
 {
+    if (application_failover_goes_round(engine, binding))
+        return true;
     const Object *job = binding->spec.workload;
     return job && job_is_of_cron_job(job) && job_cron_job(engine, job, job->cluster);
 }
@@ -17,8 +20,10 @@ static bool is_foreground(const Engine *engine, TimerKind kind, const HeapKey *t
         return !is_background(engine, HEAP_ITEM(timer, Pod, timer)->work->binding);
     case TIMERS_OF_BINDINGS:
         return !is_background(engine, HEAP_ITEM(timer, Binding, timer));
-    case TIMERS_OF_CONTROLLERS:
-        return !is_background(engine, controller_entry_of(timer)->binding);
+    case TIMERS_OF_CONTROLLERS: {
+        const Binding *binding = controller_entry_of(timer)->binding;
+        return binding && !is_background(engine, binding);
+    }
     default:
         return true;
     }

@@ -11,6 +11,7 @@
 #include "explain/explain.h"
 #include "explain/messages.h"
 #include "intake/spec.h"
+#include "propagation/application_failover.h"
 #include "propagation/dispatch.h"
 #include "propagation/failover.h"
 #include "propagation/schedule.h"
@@ -102,6 +103,8 @@ static Time next_time(const Engine *engine, const Binding *binding)
     if (binding->admission.request == REQUEST_BACKOFF)
         at = MIN(at, binding->admission.retry_at);
     at = lesser(at, back_off_next_time(engine, binding));
+    if (application_failover_of(binding))
+        at = lesser(at, application_failover_next_time(binding));
     return lesser(at, lesser(admission_checks_next_time(engine, binding),
                              failover_next_time(engine, binding)));
 }
@@ -118,8 +121,15 @@ static void propagate(Engine *engine, Binding *binding)
     lift_hold(engine, binding);
     if (failover_evict_tainted(engine, binding))
         binding_make_due(engine, binding);
-    if (failover_end_tasks(engine, binding))
+    bool follows_health = application_failover_of(binding);
+    if (follows_health && application_failover_evict(engine, binding))
+        binding_make_due(engine, binding);
+    if (failover_end_tasks(engine, binding)) {
+        /* No taint keeps it from that member, so it is duplicated there again. */
+        if (follows_health && binding_is_duplicated(binding))
+            binding_make_due(engine, binding);
         binding_requeue(engine, binding);
+    }
     if (binding->work_count > 0 && binding->schedule.phase != SCHEDULE_RECONSIDERED)
         dispatch(engine, binding);
 }
@@ -176,6 +186,10 @@ void announce_changed(Engine *engine)
         if (binding_is_deleted(binding) && binding->counts.terminating == 0) {
             binding_remove(engine, binding);
             continue;
+        }
+        if (application_failover_of(binding) && binding->life.phase == LIFE_ACTIVE) {
+            application_failover_observe(engine, binding);
+            timer_set(engine, TIMERS_OF_BINDINGS, &binding->timer, next_time(engine, binding));
         }
         if (!binding_is_deleted(binding))
             announce(engine, binding, arena);

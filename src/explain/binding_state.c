@@ -2,6 +2,7 @@
 
 #include "propagation/dispatch.h"
 #include "state/state.h"
+#include "templates/shapes.h"
 #include "workloads/progress.h"
 
 static bool is_paused(Engine *engine, const Binding *binding)
@@ -47,5 +48,7 @@ BindingState binding_present_state(Engine *engine, const Binding *binding)
         return BINDING_PENDING;
     if (is_paused(engine, binding))
         return BINDING_PAUSED;
+    if (binding_work_without_copy(engine, binding))
+        return BINDING_SCHEDULED;
     return workload_is_running(engine, binding) ? BINDING_RUNNING : BINDING_SCHEDULED;
 }

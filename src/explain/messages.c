@@ -4,10 +4,12 @@
 #include "admission/request.h"
 #include "explain/explain.h"
 #include "explain/pod_messages.h"
+#include "intake/policies.h"
 #include "member/drain.h"
 #include "propagation/pass.h"
 #include "state/checks.h"
 #include "state/workload_ops.h"
+#include "templates/shapes.h"
 
 #include <inttypes.h>
 
@@ -112,11 +114,22 @@ static const char *retry_message(const Binding *binding, Arena *arena)
                         check->message ? check->message : "");
 }
 
+static const char *lack_of_policy(const Engine *engine, const Binding *binding, Arena *arena)
+{
+    Sym awaited = binding_awaited_override(engine, binding);
+    if (awaited)
+        return arena_printf(arena, "its propagation policy waits for the override policy %s",
+                            awaited);
+    return binding->spec.unclaimed ? "no propagation policy selects it now"
+                                   : "no propagation policy selects it";
+}
+
 static const char *pending_message(Engine *engine, const Binding *binding, Detail detail,
                                    Arena *arena)
 {
     if (binding->spec.unclaimed)
-        return "no propagation policy selects it now, so it is not scheduled again";
+        return arena_printf(arena, "%s, so it is not scheduled again",
+                            lack_of_policy(engine, binding, arena));
     if (binding->admission.request == REQUEST_BACKOFF)
         return retry_message(binding, arena);
     if (binding->spec.resource_binding && binding_resource(binding)->ignored)
@@ -203,6 +216,10 @@ static const char *turn_message(const Binding *binding, Arena *arena)
 static const char *scheduled_message(Engine *engine, const Binding *binding, Detail detail,
                                      Arena *arena)
 {
+    const Work *unsent = binding_work_without_copy(engine, binding);
+    if (unsent)
+        return arena_printf(arena, "nothing is sent to %s: %s", unsent->cluster->name,
+                            binding_override_failure(engine, binding, unsent->cluster));
     FOR_EACH_WORK (work, binding) {
         size_t waiting = (size_t)(work_counts(work).active - work_counts(work).bound);
         if (waiting == 0)
@@ -261,14 +278,15 @@ static const char *running_message(Engine *engine, const Binding *binding, Arena
 const char *binding_message(Engine *engine, const Binding *binding, Detail detail, Arena *arena)
 {
     if (binding->status.state == BINDING_RUNNING && binding->spec.unclaimed)
-        return "no propagation policy selects it now, so changes do not reach its members";
+        return arena_printf(arena, "%s, so changes do not reach its members",
+                            lack_of_policy(engine, binding, arena));
     if (binding->status.state == BINDING_RUNNING)
         return running_message(engine, binding, arena);
     if (binding->status.note)
         return binding->status.note;
     switch (binding->status.state) {
     case BINDING_UNMATCHED:
-        return "no propagation policy selects it";
+        return lack_of_policy(engine, binding, arena);
     case BINDING_PENDING:
         return pending_message(engine, binding, detail, arena);
     case BINDING_ADMITTING:

@@ -50,7 +50,7 @@ void member_leave(Engine *engine, Member *member)
     fail_pods(engine, cluster,
               pool_sym_printf(engine->pool, "cluster %s was deleted", cluster->name));
     FOR_EACH_BINDING (binding, engine) {
-        if (binding->spec.home != cluster && failover_evict(engine, binding, cluster, false))
+        if (binding->spec.home != cluster && failover_evict(engine, binding, cluster, 0))
             binding_make_due(engine, binding);
         /* A new member of that name is not barred. */
         if (failover_forget(binding, cluster))

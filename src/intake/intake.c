@@ -267,7 +267,7 @@ static void follow_template(Engine *engine, Binding *binding, const PodTemplate 
     if (old->gates.at != spec->template->gates.at)
         binding_set_gates(engine, binding,
                           gates_in_both(engine->pool, binding->spec.gates, spec->template->gates));
-    binding->spec.template_hash = NULL;
+    binding->spec.template_hash = binding_loaded_hash(binding, spec->template);
     if (!binding_is_placed(binding) || binding_is_due(binding) || admission_applies(binding))
         binding_make_due(engine, binding);
     binding_forget_shapes(binding);
@@ -318,6 +318,8 @@ static void update_workload(Engine *engine, Binding *binding, const Object *obje
     if (changes_pods || begins_to_roll)
         FOR_EACH_WORK (work, binding)
             work_keep_template(engine, work);
+    if (object->kind != KIND_POD && !binding_has_ended(binding))
+        overrides_expect_workload(engine, binding, object);
     binding->spec.workload = object;
     if (object->kind == KIND_POD)
         binding_owe_event(binding); /* a Pod object has no event of its own */

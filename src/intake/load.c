@@ -10,6 +10,13 @@
 #include "model/cron_job.h"
 #include "state/rounds.h"
 
+static TaintTimes taint_dates_of(const Object *object)
+{
+    return object->kind == KIND_NODE      ? ((const NodeSpec *)object->spec)->taint_dates
+           : object->kind == KIND_CLUSTER ? ((const ClusterSpec *)object->spec)->taint_dates
+                                          : (TaintTimes){0};
+}
+
 /* Objects that are only stored do not count, as a run leaves them out. */
 static Time newest_timestamp(ObjectList objects)
 {
@@ -20,6 +27,8 @@ static Time newest_timestamp(ObjectList objects)
             newest = MAX(newest, object->created);
         if (kind_is_workload(object->kind))
             newest = MAX(newest, ((const WorkloadSpec *)object->spec)->started);
+        FOR_EACH (date, taint_dates_of(object))
+            newest = MAX(newest, date->since);
         if (object->kind == KIND_CRON_JOB) {
             CronJobRuns runs = ((const CronJobSpec *)object->spec)->loaded;
             newest = MAX(newest, MAX(runs.last_schedule, runs.last_success));

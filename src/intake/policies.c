@@ -40,7 +40,7 @@ static bool has_claimed(const Object *policy, const Binding *binding)
 }
 
 /* A workload stays with the policy that claimed it, for as long as that selects it. */
-static const Object *policy_for(const Engine *engine, const Binding *binding)
+static const Object *claimant_of(const Engine *engine, const Binding *binding)
 {
     if (binding->spec.home || !binding->spec.workload || engine->intake.policies.all->len == 0 ||
         !is_propagated(binding->spec.workload))
@@ -56,6 +56,40 @@ static const Object *policy_for(const Engine *engine, const Binding *binding)
                     : *policy;
     }
     return kept ? kept : policy_choose(policies, binding->spec.workload);
+}
+
+/* An OverridePolicy counts only in the workload's own namespace. */
+Sym policy_absent_override(const Engine *engine, const Object *policy, const Object *workload)
+{
+    FOR_EACH (name, ((const PropagationPolicy *)policy->spec)->dependent_overrides) {
+        if (!catalog_lookup(&engine->catalog, KIND_OVERRIDE_POLICY, workload->ns, *name, NULL) &&
+            !catalog_lookup(&engine->catalog, KIND_CLUSTER_OVERRIDE_POLICY, NULL, *name, NULL))
+            return *name;
+    }
+    return NULL;
+}
+
+Sym binding_awaited_override(const Engine *engine, const Binding *binding)
+{
+    const Object *policy = claimant_of(engine, binding);
+    return policy ? policy_absent_override(engine, policy, binding->spec.workload) : NULL;
+}
+
+static const Object *policy_for(const Engine *engine, const Binding *binding)
+{
+    const Object *policy = claimant_of(engine, binding);
+    return policy && !policy_absent_override(engine, policy, binding->spec.workload) ? policy
+                                                                                     : NULL;
+}
+
+bool policies_await_changed_overrides(const Engine *engine)
+{
+    const PolicyIndex *overrides = &engine->intake.overrides;
+    if (overrides->gone->len > 0 || overrides->come->len > 0)
+        FOR_EACH_IN (const Object, policy, engine->intake.policies.all)
+            if (((const PropagationPolicy *)policy->spec)->dependent_overrides.count > 0)
+                return true;
+    return false;
 }
 
 static void set_policy(Binding *binding, const Object *policy)
@@ -100,9 +134,9 @@ static void keep_template_if_changed(Engine *engine, Work *work, ObjectList next
     if (!work_is_applied(work) || work->spec.keeps_template)
         return;
     const Object *old = member_copy(engine, work->binding, work->cluster);
-    const Object *next =
+    Overridden next =
         member_copy_under(engine, work->binding->spec.workload, next_overrides, next_cluster);
-    if (!workloads_have_same_templates(old->spec, next->spec))
+    if (next.failure || !workloads_have_same_templates(old->spec, next.object->spec))
         work_keep_template(engine, work);
 }
 
@@ -119,6 +153,14 @@ void overrides_expect_cluster(Engine *engine, const Cluster *cluster, const Obje
         if (work)
             keep_template_if_changed(engine, work, binding->spec.overrides, &next);
     }
+}
+
+void overrides_expect_workload(Engine *engine, Binding *binding, const Object *next)
+{
+    if (binding->spec.overrides.count > 0)
+        FOR_EACH_WORK (work, binding)
+            if (member_copy_under(engine, next, binding->spec.overrides, work->cluster).failure)
+                work_keep_template(engine, work);
 }
 
 void binding_match_overrides(Engine *engine, Binding *binding)

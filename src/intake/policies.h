@@ -13,6 +13,15 @@ void binding_match_overrides(Engine *engine, Binding *binding);
 /* Likewise, before a member gets a Cluster object for which other rules may hold. */
 void overrides_expect_cluster(Engine *engine, const Cluster *cluster, const Object *next_object);
 
+/* Likewise, before the workload gets a version to which they may not apply. */
+void overrides_expect_workload(Engine *engine, Binding *binding, const Object *next);
+
+/* The first of the policy's dependentOverrides that is absent, or NULL. Until then it is not
+ * applied. */
+Sym policy_absent_override(const Engine *engine, const Object *policy, const Object *workload);
+Sym binding_awaited_override(const Engine *engine, const Binding *binding);
+bool policies_await_changed_overrides(const Engine *engine); /* false only if none does */
+
 /* For one that was restored: all that follows from its objects and its policy. */
 void binding_derive_spec(Engine *engine, Binding *binding);
 

@@ -143,11 +143,16 @@ static void follow_overrides(Engine *engine)
     const PolicyIndex *overrides = &engine->intake.overrides;
     if (overrides->gone->len == 0 && overrides->come->len == 0)
         return;
-    FOR_EACH_BINDING (binding, engine)
-        if (binding->spec.workload &&
-            (engine->options.reference ||
-             policy_index_change_affects(overrides, binding->spec.workload)))
+    bool are_awaited = policies_await_changed_overrides(engine);
+    FOR_EACH_BINDING (binding, engine) {
+        if (!binding->spec.workload)
+            continue;
+        if (engine->options.reference ||
+            policy_index_change_affects(overrides, binding->spec.workload))
             binding_match_overrides(engine, binding);
+        if (are_awaited && !binding_has_ended(binding))
+            binding_review_policy(engine, binding);
+    }
 }
 
 void refresh(Engine *engine)

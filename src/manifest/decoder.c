@@ -7,6 +7,7 @@
 #include "manifest/fields/metadata.h"
 #include "manifest/kubernetes/source.h"
 #include "manifest/scenario/secrets.h"
+#include "manifest/unchecked.h"
 #include "manifest/unknown_kinds.h"
 
 #include <string.h>
@@ -82,21 +83,28 @@ static bool read_known(Decoder *decoder, Value *document, const KindInfo *info, 
 typedef struct {
     Value *document;
     const KindInfo *info;
-    Object object;
+    Object *object;
+    bool is_kept;
 } Trial;
 
 static void try_known(Decoder *decoder, void *context)
 {
     Trial *trial = context;
-    read_known(decoder, trial->document, trial->info, &trial->object);
+    trial->is_kept = read_known(decoder, trial->document, trial->info, trial->object);
 }
 
-/* Format 1 of the database holds these kinds unchecked. One that is invalid stays only stored. */
-static bool was_only_stored(Decoder *decoder, Value *document, const KindInfo *info,
-                            const Object *object)
+/* What was stored unchecked, and is invalid, stays only stored. */
+static bool read_stored(Decoder *decoder, Value *document, const KindInfo *info, Object *object)
 {
-    return decoder->restores && (info->kind == KIND_CRON_JOB || info->kind == KIND_AUTOSCALER) &&
-           fields_try(decoder, try_known, &(Trial){document, info, *object});
+    Object blank = *object;
+    Trial trial = {document, info, object, false};
+    if (!fields_try(decoder, try_known, &trial))
+        return trial.is_kept;
+    *object = blank;
+    if (kind_was_unchecked(info->kind))
+        return read_other(decoder, document, object);
+    Value *rest = without_unchecked_fields(decoder_state(decoder)->scratch, document);
+    return read_known(decoder, rest ? rest : document, info, object);
 }
 
 static bool read_object(Decoder *decoder, Value *document, Object *object)
@@ -104,9 +112,10 @@ static bool read_object(Decoder *decoder, Value *document, Object *object)
     if (!read_type(decoder, document, object))
         return false;
     const KindInfo *info = kind_find(object->api_version, object->kind_name);
-    return info && !was_only_stored(decoder, document, info, object)
-               ? read_known(decoder, document, info, object)
-               : read_other(decoder, document, object);
+    if (!info)
+        return read_other(decoder, document, object);
+    return decoder->restores ? read_stored(decoder, document, info, object)
+                             : read_known(decoder, document, info, object);
 }
 
 static Sym identity(Pool *pool, Sym kind_name, Sym ns, Sym name)

@@ -29,7 +29,7 @@ KindDecoder decode_priority_class, decode_runtime_class, decode_disruption_budge
 KindDecoder decode_limit_range;
 KindDecoder decode_config_map, decode_karmada;
 KindDecoder decode_cluster, decode_propagation_policy, decode_override_policy;
-KindDecoder decode_cluster_taint_policy, decode_resource_binding;
+KindDecoder decode_cluster_taint_policy, decode_resource_binding, decode_workload_rebalancer;
 KindDecoder decode_resource_flavor, decode_cohort, decode_cluster_queue, decode_local_queue;
 KindDecoder decode_workload_priority_class, decode_admission_check;
 KindDecoder decode_scenario, decode_trace;
@@ -99,6 +99,8 @@ static const KindInfo kinds[] = {
      0, .decode = decode_cluster_taint_policy},
     {KIND_RESOURCE_BINDING, "ResourceBinding", "work.karmada.io", "v1alpha2",
      "resourcebindings", "rb", NAMESPACED | IN_MEMBERS, .decode = decode_resource_binding},
+    {KIND_WORKLOAD_REBALANCER, "WorkloadRebalancer", "apps.karmada.io", "v1alpha1",
+     "workloadrebalancers", "", 0, .decode = decode_workload_rebalancer},
     {KIND_AUTOSCALER, "FederatedHPA", "autoscaling.karmada.io", "v1alpha1", "federatedhpas", "fhpa",
      NAMESPACED, .decode = decode_autoscaler},
     {KIND_KARMADA, "Karmada", "operator.karmada.io", "v1alpha1", "karmadas", "",
@@ -187,8 +189,6 @@ static const KindInfo kinds[] = {
     SKIPPED("ElasticQuota", "scheduling.sigs.k8s.io", POD_GROUPS),
     SKIPPED("FederatedResourceQuota", "policy.karmada.io",
             "FederatedResourceQuota is not simulated: no binding is refused for it"),
-    SKIPPED("WorkloadRebalancer", "apps.karmada.io",
-            "WorkloadRebalancer is not simulated: use a Scenario's `rebalance` step"),
     SKIPPED("ResourceInterpreterCustomization", "config.karmada.io", INTERPRETERS),
     SKIPPED("ResourceInterpreterWebhookConfiguration", "config.karmada.io", INTERPRETERS),
     SKIPPED("Topology", KUEUE_GROUP, "topology-aware scheduling is not simulated"),

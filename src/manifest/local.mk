@@ -24,6 +24,7 @@ libberth_a_SOURCES += \
 	src/manifest/karmada/placement_text.c \
 	src/manifest/karmada/propagation_policy.c \
 	src/manifest/karmada/resource_binding.c \
+	src/manifest/karmada/workload_rebalancer.c \
 	src/manifest/kinds.c \
 	src/manifest/kubernetes/admit.c src/manifest/kubernetes/admit.h \
 	src/manifest/kubernetes/autoscaler.c \
@@ -71,4 +72,5 @@ libberth_a_SOURCES += \
 	src/manifest/scheduler/plugins.c \
 	src/manifest/scheduler/policy.c \
 	src/manifest/scheduler/settings.h \
+	src/manifest/unchecked.c src/manifest/unchecked.h \
 	src/manifest/unknown_kinds.c src/manifest/unknown_kinds.h

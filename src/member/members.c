@@ -113,6 +113,9 @@ void member_describe(Engine *engine, Member *member, const Object *object)
     cluster->object = object;
     cluster->spec = object ? object->spec : member->bare_spec;
     cluster->labels = object ? object->labels : (Labels){0};
+    if (engine->loading)
+        member->taint_times =
+            taint_times_of_dates(engine->pool, cluster->spec->taint_dates, engine->epoch);
     cluster_taints_derive(engine, member, engine->loading ? NO_TIME : engine->now);
 }
 

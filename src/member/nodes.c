@@ -73,7 +73,11 @@ void node_describe(Engine *engine, Node *node, const Object *object)
     Time since = !engine->loading     ? engine->now
                  : node_is_down(node) ? node_down_since(engine, node) + NODE_MONITOR_GRACE
                                       : NO_TIME;
-    TaintTimes times = taint_times_follow(engine->pool, before, taints, since);
+    TaintTimes known =
+        engine->loading && before.count == 0
+            ? taint_times_of_dates(engine->pool, node->spec->taint_dates, engine->epoch)
+            : before;
+    TaintTimes times = taint_times_follow(engine->pool, known, taints, since);
     if (times.at != before.at)
         node_timers(engine, node)->taint_times = times;
 }

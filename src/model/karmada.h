@@ -17,6 +17,8 @@ typedef enum { READY_TRUE, READY_FALSE, READY_UNKNOWN } Readiness;
 typedef struct PlacementRules PlacementRules; /* see placement_rules.h */
 typedef struct OverridePolicy OverridePolicy; /* see override_policy.h */
 
+#define DEFAULT_EVICTION_GRACE (10 * MINUTE)
+
 BEGIN_SHARED
 /* Shared: equal placements have one address. */
 typedef struct {
@@ -54,6 +56,7 @@ typedef struct {
     Sym provider, region;
     Syms zones;
     Taints taints;
+    TaintTimes taint_dates;         /* as a node's */
     ApiKinds apis;                  /* none: it serves every API */
     const ResourceSummary *summary; /* NULL if it has none */
     Grades grades;
@@ -78,9 +81,16 @@ typedef struct {
 typedef LIST(ResourceSelector) ResourceSelectors;
 
 typedef struct {
+    Time toleration; /* of a member in which it is unhealthy */
+    Time grace;      /* as an EvictionTask's */
+} ApplicationFailover;
+
+typedef struct {
     ResourceSelectors selectors;
     const Placement *placement;
     DispatchPause pause;
+    const ApplicationFailover *application_failover; /* NULL for none */
+    Syms dependent_overrides;
     Sym priority_class; /* schedulePriority.priorityClassName */
     int32_t priority;
     int16_t purge_directly; /* failover.cluster.purgeMode */
@@ -107,6 +117,7 @@ typedef struct {
     const Placement *applied;   /* the applied-placement annotation, or NULL */
     NamedAssignments clusters;
     EvictionTasks evictions;
+    const ApplicationFailover *application_failover; /* NULL for none */
     DispatchPause pause;
     Sym affinity_name;  /* status.schedulerObservingAffinityName */
     Time reschedule_at; /* rescheduleTriggeredAt since 1970, or NO_TIME */
@@ -117,6 +128,11 @@ typedef struct {
     int8_t purge_directly; /* failover.cluster.purgeMode */
     int16_t ignored;       /* another scheduler's, or being deleted: it is never scheduled */
 } ResourceBinding;
+
+typedef struct {
+    Syms bindings;     /* of its workloads, but for those that its status has a result for */
+    Time time_to_live; /* NEVER when not given */
+} WorkloadRebalancer;
 END_SHARED
 
 static inline bool placement_counts_room(const Placement *placement)

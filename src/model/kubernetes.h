@@ -122,6 +122,7 @@ typedef struct {
 typedef struct {
     Amounts capacity, allocatable;
     Taints taints;
+    TaintTimes taint_dates; /* since 1970, of the NoExecute taints that have a timeAdded */
     LIST(Image) images;
     int32_t unschedulable;
     int32_t unreachable;    /* its kubelet has stopped reporting */

@@ -34,6 +34,7 @@ typedef enum {
     KIND_CLUSTER_OVERRIDE_POLICY,    /* OverridePolicy */
     KIND_CLUSTER_TAINT_POLICY,       /* ClusterTaintPolicy */
     KIND_RESOURCE_BINDING,           /* ResourceBinding */
+    KIND_WORKLOAD_REBALANCER,        /* WorkloadRebalancer */
     KIND_KARMADA,                    /* ObjectList: the workloads of its components */
     KIND_RESOURCE_FLAVOR,            /* ResourceFlavor */
     KIND_COHORT,                     /* QuotaSpec */

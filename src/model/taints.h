@@ -21,6 +21,12 @@ typedef struct {
 typedef LIST(Taint) Taints;
 
 typedef struct {
+    Taint taint;
+    Time since; /* NO_TIME for one that was loaded without a date */
+} TaintTime;
+typedef LIST(TaintTime) TaintTimes;
+
+typedef struct {
     Sym key;         /* NULL: any */
     Sym value;       /* NULL: any (Exists) */
     int64_t effects; /* EFFECTS_ALL when none was given */

@@ -45,7 +45,8 @@ static inline void work_desired(Engine *engine, const Work *work, const Assignme
                                 Allowance allowed, Desired *desired)
 {
     const Binding *binding = work->binding;
-    bool is_paused = binding_is_paused_in(binding, work->cluster);
+    bool is_paused = binding_is_paused_in(binding, work->cluster) ||
+                     (target && binding_override_failure(engine, binding, work->cluster));
     WorkPhase phase = !target ? phase_without_target(work, is_paused, allowed)
                       : is_paused && !work_is_applied(work) ? WORK_NONE
                                                             : WORK_APPLIED;

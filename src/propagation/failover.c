@@ -19,12 +19,12 @@ static void note_what_moves(Binding *binding, const Work *work)
                 : (int32_t)MIN(binding_assigned_replicas(binding), INT32_MAX);
 }
 
-bool failover_evict(Engine *engine, Binding *binding, Cluster *cluster, bool gracefully)
+bool failover_evict(Engine *engine, Binding *binding, Cluster *cluster, Time grace)
 {
     Work *work = binding_work(binding, cluster);
     if (!work || binding_has_ended(binding))
         return false;
-    if (!gracefully) {
+    if (grace == 0) {
         FOR_EACH_POD (pod, work)
             pod_evict(engine, pod, "moved off its member");
         work_withdraw(engine, work);
@@ -35,8 +35,8 @@ bool failover_evict(Engine *engine, Binding *binding, Cluster *cluster, bool gra
     note_what_moves(binding, work);
     schedule_unassign(work);
     binding_owe_event(binding);
-    schedule_add_eviction_task(
-        binding, (GracefulEvictionTask){cluster, engine->now + EVICTION_TIMEOUT, gracefully});
+    Time until = grace == NEVER ? NEVER : engine->now + (grace ? grace : DEFAULT_EVICTION_GRACE);
+    schedule_add_eviction_task(binding, (GracefulEvictionTask){cluster, until, grace > 0});
     return true;
 }
 
@@ -64,10 +64,10 @@ bool failover_forget(Binding *binding, const Cluster *cluster)
 Time failover_toleration_ends(const Engine *engine, const Placement *placement,
                               const Cluster *cluster)
 {
-    if (cluster->taints.count == 0 || !placement)
+    if (cluster->taints.count == 0 || !placement || !fleet_fails_over(engine))
         return NEVER;
-    return taint_times_deadline(member_of(engine, cluster)->taint_times, placement->tolerations, 0,
-                                fleet_follows_taint_policies(engine));
+    return taint_times_deadline(member_of(engine, cluster)->taint_times, placement->tolerations,
+                                NO_TIME, fleet_follows_taint_policies(engine));
 }
 
 static inline Time eviction_time(const Engine *engine, const Work *work)
@@ -144,17 +144,19 @@ bool failover_evict_tainted(Engine *engine, Binding *binding)
             continue;
         if (!take_turn(engine, &binding->schedule))
             return any;
+        bool is_graceful = !work->cluster->down && !purges_directly(binding);
         any |= failover_evict(engine, binding, work->cluster,
-                              !work->cluster->down && !purges_directly(binding));
+                              is_graceful ? DEFAULT_EVICTION_GRACE : 0);
     }
     binding->schedule.eviction_turn = 0;
     return any;
 }
 
+/* A task that lasts for ever is one that suppresses deletion. */
 bool failover_end_tasks(Engine *engine, Binding *binding)
 {
     return binding->schedule.eviction_tasks &&
-           end_tasks(binding, NULL, runs_elsewhere(engine, binding) ? NEVER : engine->now);
+           end_tasks(binding, NULL, runs_elsewhere(engine, binding) ? NEVER - 1 : engine->now);
 }
 
 /* From which a binding that waits has one member less to choose from. */

@@ -4,11 +4,9 @@
 #define BERTH_PROPAGATION_FAILOVER_H
 #include "state/options.h"
 
-#define EVICTION_TIMEOUT (10 * MINUTE)
-
-/* These two return whether replicas need a new place. With `gracefully` the old pods run on until
- * they have one. */
-bool failover_evict(Engine *engine, Binding *binding, Cluster *cluster, bool gracefully);
+/* These two return whether replicas need a new place. The old pods run on until they have one, but
+ * for `grace` at most; with NEVER they always do. */
+bool failover_evict(Engine *engine, Binding *binding, Cluster *cluster, Time grace);
 bool failover_evict_tainted(Engine *engine, Binding *binding);
 
 /* These two return whether an eviction has ended, so that it may go back to that member. */

@@ -1,4 +1,5 @@
 libberth_a_SOURCES += \
+	src/propagation/application_failover.c src/propagation/application_failover.h \
 	src/propagation/demand.c src/propagation/demand.h \
 	src/propagation/dispatch.c src/propagation/dispatch.h \
 	src/propagation/failover.c src/propagation/failover.h \

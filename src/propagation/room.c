@@ -100,7 +100,8 @@ int32_t room_for_replicas(const Asker *asker, Cluster *cluster, int32_t enough)
 int32_t room_needed(const Asker *asker, const Assignment *assignment, unsigned set)
 {
     const Binding *binding = asker->binding;
-    if (binding_is_paused_in(binding, assignment->cluster))
+    if (binding_is_paused_in(binding, assignment->cluster) ||
+        binding_override_failure(asker->engine, binding, assignment->cluster))
         return 0;
     const Work *work = binding_work(binding, assignment->cluster);
     int64_t count = pods_wanted(asker, assignment, work, set);

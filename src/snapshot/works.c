@@ -30,6 +30,8 @@ SAVED_FORM(work_form, SavedWork,
     OPTIONAL("assigned", SavedWork, target.assigned, FLAG),
     OPTIONAL("replicas", SavedWork, target.replicas, COUNT),
     OPTIONAL("listed", SavedWork, target.listed, INTEGER),
+    OPTIONAL("unhealthy", SavedWork, target.unhealthy, FLAG),
+    OPTIONAL("unhealthySince", SavedWork, target.unhealthy_since, TIME),
     OPTIONAL("delivered", SavedWork, is_applied, FLAG));
 
 SAVED_FORM(status_form, WorkStatus,

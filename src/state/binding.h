@@ -147,8 +147,9 @@ typedef struct {
     int32_t moving_replicas;  /* what it had when evicted from a member under a grant; or 0 */
     const Placement *applied; /* at the last pass that succeeded */
     Sym affinity_name;
-    GArray *eviction_tasks; /* GracefulEvictionTask, or NULL */
-    Time eviction_turn;     /* when the taint manager's queue reaches it; or 0 */
+    GArray *eviction_tasks;        /* GracefulEvictionTask, or NULL */
+    Time eviction_turn;            /* when the taint manager's queue reaches it; or 0 */
+    int32_t application_failovers; /* since it was last healthy in all its members */
     Time placed_at;
     Time active_since; /* for a Job's deadline: when it was placed and free of holds */
 } Schedule;

@@ -1,5 +1,15 @@
 #include "state/taint_times.h"
 
+TaintTimes taint_times_of_dates(Pool *pool, TaintTimes dates, Time epoch)
+{
+    TaintTime *times = g_memdup2(dates.at, dates.count * sizeof *dates.at);
+    for (size_t i = 0; i < dates.count; i++)
+        times[i].since -= epoch;
+    TaintTimes shared = LIST_SHARE(pool, times, dates.count);
+    g_free(times);
+    return shared;
+}
+
 TaintTimes taint_times_follow(Pool *pool, TaintTimes old, Taints taints, Time now)
 {
     TaintTime *times = g_new(TaintTime, taints.count);
@@ -18,13 +28,15 @@ TaintTimes taint_times_follow(Pool *pool, TaintTimes old, Taints taints, Time no
     return shared;
 }
 
-Time taint_times_deadline(TaintTimes times, Tolerations tolerations, Time came, bool loaded_count)
+Time taint_times_deadline(TaintTimes times, Tolerations tolerations, Time came, bool undated_count)
 {
     Time deadline = NEVER;
     FOR_EACH (time, times) {
         Time patience = taints_tolerated_for((Taints){&time->taint, 1}, tolerations);
-        if (patience != NEVER && (time->since != NO_TIME || loaded_count))
-            deadline = MIN(deadline, MAX(time->since, came) + patience);
+        bool is_dated = time->since != NO_TIME;
+        Time since = is_dated ? time->since : 0;
+        if (patience != NEVER && (is_dated || undated_count))
+            deadline = MIN(deadline, MAX(since, came) + patience);
     }
     return deadline;
 }

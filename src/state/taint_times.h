@@ -3,18 +3,13 @@
 #define BERTH_STATE_TAINT_TIMES_H
 #include "model/taints.h"
 
-BEGIN_SHARED
-typedef struct {
-    Taint taint;
-    Time since; /* NO_TIME for one that was loaded, to which nothing reacts */
-} TaintTime;
-typedef LIST(TaintTime) TaintTimes;
-END_SHARED
+/* For the load, from the dates that the input gives. */
+TaintTimes taint_times_of_dates(Pool *pool, TaintTimes dates, Time epoch);
 
 /* The times of `taints`: those in `old` keep theirs, and the others begin at `now`. */
 TaintTimes taint_times_follow(Pool *pool, TaintTimes old, Taints taints, Time now);
 
-/* When the tolerations run out, for something that came at `came`; or NEVER. Loaded taints count
- * only against what came after the load, and only if `loaded_count`. */
-Time taint_times_deadline(TaintTimes times, Tolerations tolerations, Time came, bool loaded_count);
+/* When the tolerations run out, for something that came at `came`; or NEVER. A taint that was
+ * loaded without a date counts only if `undated_count`, and then from time 0. */
+Time taint_times_deadline(TaintTimes times, Tolerations tolerations, Time came, bool undated_count);
 #endif

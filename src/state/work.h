@@ -7,11 +7,14 @@
 
 typedef struct Binding Binding;
 
-/* The member's entry in the ResourceBinding's spec.clusters. Written by propagation/schedule.c. */
+/* The member's entry in the ResourceBinding's spec.clusters, and its health. Written by
+ * propagation/. */
 typedef struct {
     int32_t replicas;
     uint32_t listed; /* its place in that list, which breaks some ties */
     bool assigned;
+    bool unhealthy; /* watched only under application failover */
+    Time unhealthy_since;
 } WorkTarget;
 
 typedef enum {

@@ -1,7 +1,6 @@
 #include "templates/member_copy.h"
 
 #include "state/state.h"
-#include "templates/overrides.h"
 
 /* What holds a binding back, and how long its pods run, is the same in all members. */
 static const char *change_without_effect(const Object *workload, const Object *copy)
@@ -20,26 +19,28 @@ static const char *change_without_effect(const Object *workload, const Object *c
     return are_same ? NULL : "berth.sim/ annotations";
 }
 
-const Object *member_copy_under(Engine *engine, const Object *workload, ObjectList overrides,
-                                const Cluster *cluster)
+Overridden member_copy_under(Engine *engine, const Object *workload, ObjectList overrides,
+                             const Cluster *cluster)
 {
-    const Object *copy = overrides_apply(engine->decoder, overrides, workload, cluster);
+    Overridden overridden = overrides_apply(engine->decoder, overrides, workload, cluster);
+    const Object *copy = overridden.object;
     if (copy == workload)
-        return workload;
+        return overridden;
     bool keeps_sets = workloads_have_same_sets(workload->spec, copy->spec);
     const char *change = keeps_sets ? change_without_effect(workload, copy) : "pod sets";
     if (change)
         warn(engine, change, workload,
              "an override of its %s in %s is not simulated: that holds for the whole binding",
              change, cluster->name);
-    return keeps_sets ? copy : workload;
+    return (Overridden){keeps_sets ? copy : workload, NULL};
 }
 
 const Object *member_copy(Engine *engine, const Binding *binding, const Cluster *cluster)
 {
     if (!cluster || binding->spec.overrides.count == 0)
         return binding->spec.workload;
-    return member_copy_under(engine, binding->spec.workload, binding->spec.overrides, cluster);
+    return member_copy_under(engine, binding->spec.workload, binding->spec.overrides, cluster)
+        .object;
 }
 
 int32_t member_copy_count(Engine *engine, const Binding *binding, unsigned set,

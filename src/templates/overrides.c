@@ -4,9 +4,9 @@
 #include "document/patch.h"
 #include "document/reader.h"
 #include "manifest/fields/fields.h"
-#include "manifest/fields/kind.h"
 #include "manifest/kubernetes/source.h"
 #include "model/override_policy.h"
+#include "templates/stored_fields.h"
 
 #include <string.h>
 
@@ -96,31 +96,14 @@ static Value *containers_of(Value *source)
     return containers ? containers : value_at(source, "spec.containers");
 }
 
-/* The path of an image, which has no key with an escape in it. */
-static Value *follow_path(Value *value, const char *path)
-{
-    g_auto(GStrv) steps = g_strsplit(path + 1, "/", -1);
-    for (char **step = steps; value && *step; step++) {
-        guint64 index;
-        if (value->type != VALUE_LIST) {
-            value = value_get(value, *step);
-        } else if (g_ascii_string_to_unsigned(*step, 10, 0, UINT32_MAX, &index, NULL)) {
-            for (value = value->first; value && index > 0; index--)
-                value = value->next;
-        } else {
-            return NULL;
-        }
-    }
-    return value;
-}
-
 static void override_images(Copy *copy, const Overrider *overrider)
 {
     Value *containers = overrider->target ? NULL : containers_of(copy->source);
     VALUE_FOR_EACH (container, containers)
         override_image(copy->arena, value_get(container, "image"), overrider);
     if (overrider->target)
-        override_image(copy->arena, follow_path(copy->source, overrider->target), overrider);
+        override_image(copy->arena, stored_field(copy->arena, copy->source, overrider->target),
+                       overrider);
 }
 
 static void override_entry(Copy *copy, const char *field, const Overrider *overrider)
@@ -134,21 +117,11 @@ static void override_entry(Copy *copy, const char *field, const Overrider *overr
                   value_new_string(copy->arena, overrider->value));
 }
 
-/* Supplying this default changes the template's hash, so it is done only for who leans on it. */
-static void supply_pull_policies(Copy *copy)
-{
-    Value *containers = containers_of(copy->source);
-    VALUE_FOR_EACH (container, containers)
-        if (value_is(container, VALUE_MAP) && !value_get(container, "imagePullPolicy"))
-            value_set(container, "imagePullPolicy", value_new_string(copy->arena, "IfNotPresent"));
-}
-
 static bool override_plaintext(Copy *copy, const Overrider *overrider, GError **error)
 {
     static const char *const operators[] = {"add", "remove", "replace"};
     Arena *arena = copy->arena;
-    if (g_str_has_suffix(overrider->target, "/imagePullPolicy"))
-        supply_pull_policies(copy);
+    stored_field(arena, copy->source, overrider->target);
     Value *operations = value_new(arena, VALUE_LIST);
     Value *operation = value_append(operations, value_new(arena, VALUE_MAP));
     Value *value = read_json(arena, overrider->value);
@@ -176,17 +149,6 @@ static bool apply_rule(Copy *copy, const OverrideRule *rule, GError **error)
     return true;
 }
 
-/* Karmada patches the stored workload, and patches often lean on these defaults of it. */
-static void fill_in_defaults(Copy *copy, const Object *workload)
-{
-    Value *containers = containers_of(copy->source), *spec = value_get(copy->source, "spec");
-    VALUE_FOR_EACH (container, containers)
-        value_ensure_map(copy->arena, container, "resources");
-    if ((kind_info(workload->kind, workload->kind_name)->traits & TRAIT_SCALABLE) &&
-        !value_get(spec, "replicas"))
-        value_set(spec, "replicas", value_new_integer(copy->arena, 1));
-}
-
 static void decode_copy(Decoder *decoder, void *context)
 {
     Copy *copy = context;
@@ -209,26 +171,27 @@ static const char *decode_in_place_of(Decoder *decoder, Copy *copy, const Object
     return refusal;
 }
 
-static const Object *left_unchanged(Decoder *decoder, const Object *policy, const Object *workload,
-                                    const Cluster *cluster, const char *why)
+static Overridden failed(Decoder *decoder, const Object *policy, const Object *workload,
+                         const Cluster *cluster, const char *why)
 {
     g_autofree char *cause = g_strdup_printf("override by " OBJECT_FORMAT, OBJECT_ARGS(policy));
     problems_warn(decoder->problems, cause, policy->place,
                   OBJECT_FORMAT ": cannot be applied to " OBJECT_FORMAT
-                                ", which %s gets without overrides: %s",
+                                ", so that is not sent to %s: %s",
                   OBJECT_ARGS(policy), OBJECT_ARGS(workload), cluster->name, why);
-    return workload;
+    return (Overridden){workload,
+                        pool_sym_printf(decoder->pool, OBJECT_FORMAT " cannot be applied: %s",
+                                        OBJECT_ARGS(policy), why)};
 }
 
-static const Object *apply_matches(Decoder *decoder, const GArray *matches, const Object *workload,
-                                   const Cluster *cluster)
+static Overridden apply_matches(Decoder *decoder, const GArray *matches, const Object *workload,
+                                const Cluster *cluster)
 {
     g_autoptr(Arena) arena = arena_new();
     Copy copy = {.arena = arena,
                  .source = object_source(arena, workload),
                  .trimmed = workload->uid && !decoder->keeps_everything &&
                             (workload->kind == KIND_POD || workload->kind == KIND_REPLICA_SET)};
-    fill_in_defaults(&copy, workload);
     const Object *policy = g_array_index(matches, Match, 0).policy;
     for (guint i = 0; i < matches->len; i++) {
         policy = g_array_index(matches, Match, i).policy;
@@ -237,14 +200,15 @@ static const Object *apply_matches(Decoder *decoder, const GArray *matches, cons
         FOR_EACH (rule, spec->rules)
             if (cluster_affinity_matches(rule->clusters, cluster) &&
                 !apply_rule(&copy, rule, &error))
-                return left_unchanged(decoder, policy, workload, cluster, error->message);
+                return failed(decoder, policy, workload, cluster, error->message);
     }
     const char *refusal = decode_in_place_of(decoder, &copy, workload);
-    return refusal ? left_unchanged(decoder, policy, workload, cluster, refusal) : copy.result;
+    return refusal ? failed(decoder, policy, workload, cluster, refusal)
+                   : (Overridden){copy.result, NULL};
 }
 
-const Object *overrides_apply(Decoder *decoder, ObjectList policies, const Object *workload,
-                              const Cluster *cluster)
+Overridden overrides_apply(Decoder *decoder, ObjectList policies, const Object *workload,
+                           const Cluster *cluster)
 {
     g_autoptr(GArray) matches = NULL;
     FOR_EACH (policy, policies) {
@@ -256,7 +220,7 @@ const Object *overrides_apply(Decoder *decoder, ObjectList policies, const Objec
         g_array_append_val(matches, match);
     }
     if (!matches)
-        return workload;
+        return (Overridden){workload, NULL};
     g_array_sort(matches, by_application);
     return apply_matches(decoder, matches, workload, cluster);
 }

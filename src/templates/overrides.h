@@ -7,10 +7,15 @@
 /* 0 if the policy does not select the workload; else the higher, the more specific it is. */
 int override_policy_rank(const Object *policy, const Object *workload);
 
-/* It follows Karmada's ApplyOverridePolicies, over policies of both kinds. Gives the workload
- * itself if none applies; also, with a warning, if the result would be invalid. */
-const Object *overrides_apply(Decoder *decoder, ObjectList policies, const Object *workload,
-                              const Cluster *cluster);
+typedef struct {
+    const Object *object; /* the workload itself if no policy applies, or one fails */
+    Sym failure;          /* why the member can be sent nothing; or NULL */
+} Overridden;
+
+/* It follows Karmada's ApplyOverridePolicies, over policies of both kinds. A failure is warned of.
+ */
+Overridden overrides_apply(Decoder *decoder, ObjectList policies, const Object *workload,
+                           const Cluster *cluster);
 
 /* Whether one of them sets the number of replicas, whatever the division gave the member. */
 bool overrides_set_replicas(ObjectList policies, const Object *workload, const Cluster *cluster);

@@ -11,7 +11,8 @@
 typedef struct {
     const Shape *shape; /* NULL until it is needed */
     int32_t count;      /* of one copy, or -1 if it is what the member is assigned */
-    bool has_count;
+    bool has_count, has_failure;
+    Sym failure; /* of its overrides; kept with the first set */
 } MemberSet;
 
 typedef struct MemberSets {
@@ -209,6 +210,26 @@ static int32_t overridden_count(Engine *engine, const Binding *binding, unsigned
         there->count = member_copy_count(engine, binding, set, cluster);
     there->has_count = true;
     return there->count;
+}
+
+Sym binding_find_override_failure(Engine *engine, const Binding *binding, const Cluster *cluster)
+{
+    MemberSet *there = &member_sets(engine, &binding->sets[0].shapes)->at[cluster->id];
+    if (!there->has_failure)
+        there->failure =
+            member_copy_under(engine, binding->spec.workload, binding->spec.overrides, cluster)
+                .failure;
+    there->has_failure = true;
+    return there->failure;
+}
+
+const Work *binding_work_without_copy(Engine *engine, const Binding *binding)
+{
+    if (binding->spec.overrides.count > 0)
+        FOR_EACH_WORK (work, binding)
+            if (work->target.assigned && binding_override_failure(engine, binding, work->cluster))
+                return work;
+    return NULL;
 }
 
 int32_t binding_find_count(Engine *engine, const Binding *binding, unsigned set,

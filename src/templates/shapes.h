@@ -53,6 +53,19 @@ static inline int32_t binding_count(Engine *engine, const Binding *binding, unsi
     return binding_find_count(engine, binding, set, assignment);
 }
 
+Sym binding_find_override_failure(Engine *engine, const Binding *binding, const Cluster *cluster);
+
+/* Why the member's copy cannot be made, or NULL. It is sent nothing then, and keeps what it has. */
+static inline Sym binding_override_failure(Engine *engine, const Binding *binding,
+                                           const Cluster *cluster)
+{
+    return binding->spec.overrides.count > 0
+               ? binding_find_override_failure(engine, binding, cluster)
+               : NULL;
+}
+
+const Work *binding_work_without_copy(Engine *engine, const Binding *binding); /* or NULL */
+
 /* Whether some member that it could go to changes the count or the request of a set. */
 bool binding_size_varies(Engine *engine, const Binding *binding);
 

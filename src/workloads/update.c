@@ -6,10 +6,24 @@
 #include "templates/shapes.h"
 #include "workloads/progress.h"
 
+Sym binding_loaded_hash(const Binding *binding, const PodTemplate *template)
+{
+    if (binding->spec.adopted)
+        FOR_EACH_IN (const Entry, entry, binding->spec.adopted) {
+            const WorkloadSpec *owned = entry->stored.object->spec;
+            if (entry->stored.object->kind == KIND_REPLICA_SET && owned->revision == template->hash)
+                return labels_get(owned->template->labels, SYM_TEMPLATE_HASH);
+        }
+    return NULL;
+}
+
 Sym work_template_hash(Engine *engine, const Work *work, unsigned set)
 {
-    return workload_pod_set(member_copy(engine, work->binding, work->cluster)->spec, set)
-        .template->hash;
+    const Binding *binding = work->binding;
+    const PodTemplate *template =
+        workload_pod_set(member_copy(engine, binding, work->cluster)->spec, set).template;
+    Sym loaded = binding->spec.template_hash ? binding_loaded_hash(binding, template) : NULL;
+    return loaded ? loaded : template->hash;
 }
 
 /* An owner that returns to a template keeps the pods that were made from it. */

@@ -12,6 +12,8 @@ void work_take_template(Engine *engine, Work *work, const Shape *earlier);
 void work_resume_update(Work *work); /* it was loaded with outdated pods */
 void work_cancel_update(Work *work); /* all its pods have been told to stop */
 
+/* The pod-template-hash of the ReplicaSet that a dump has for this template, or NULL. */
+Sym binding_loaded_hash(const Binding *binding, const PodTemplate *template);
 Sym work_template_hash(Engine *engine, const Work *work, unsigned set); /* of the present one */
 
 /* A member that keeps an earlier template, or is being left, stays as it is. */

@@ -47,9 +47,19 @@ static const struct row {
     {"arguments move nothing",
      "overriders: {argsOverrider: [{containerName: app, operator: add, value: [a]}]}",
      .want = NULL},
+    {"a patch of a default", PATCH("operator: replace, path: /spec/dnsPolicy, value: None"),
+     .want = "\"dnsPolicy\":\"None\""},
+    {"or below one",
+     PATCH("operator: add, path: /spec/containers/1/resources/limits, value: {cpu: 1}"),
+     .want = "\"resources\":{\"limits\":{\"cpu\":1}}"},
+    {"or of Karmada's annotations", PATCH("operator: add, path: /metadata/annotations/a, value: b"),
+     .want = "\"annotations\":{\"a\":\"b\"}"},
+    {"but a container has no securityContext by default",
+     PATCH("operator: add, path: /spec/containers/0/securityContext/runAsUser, value: 1"),
+     .warning = "cannot be applied"},
     {"a patch that fails", PATCH("operator: remove, path: /spec/nodeSelector/a"),
      .warning =
-         "OverridePolicy default/a: cannot be applied to Pod default/web, which east gets without"},
+         "OverridePolicy default/a: cannot be applied to Pod default/web, so that is not sent to"},
     {"a result that is invalid", PATCH("operator: replace, path: /spec/containers, value: 3"),
      .warning = "spec.containers"},
 };
@@ -72,8 +82,10 @@ static void check_row(void **state)
                           "{name: side, image: 'team/side@sha256:ab'}]}");
     ObjectRef policies[] = {policy_of(fleet, row->second_is_cluster_wide, "name: b", row->second),
                             policy_of(fleet, false, "name: a", row->first)};
-    const Object *copy = overrides_apply(&fleet->decoder, (ObjectList){policies, 2}, pod,
-                                         test_fleet_add(fleet, "east", ""));
+    Overridden result = overrides_apply(&fleet->decoder, (ObjectList){policies, 2}, pod,
+                                        test_fleet_add(fleet, "east", ""));
+    const Object *copy = result.object;
+    assert_int_equal(result.failure != NULL, row->warning != NULL);
     g_autofree char *warnings = problems_take_warnings(fleet->decoder.problems);
     if (row->want)
         assert_contains(copy->source, row->want);

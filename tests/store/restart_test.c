@@ -91,8 +91,11 @@ static Served *served_new(const Run *run, const char *path, const char *setting)
     Served *served = g_new0(Served, 1);
     served->directory = g_dir_make_tmp("berth-XXXXXX", NULL);
     served->database = g_build_filename(served->directory, "state.db", NULL);
+    /* A server would start today, and CronJobs go by the date. */
+    g_autofree char *date =
+        g_strconcat("startsAt=", timestamp_text(engine_starts_at(run->engine)).text, NULL);
     InputRequest seed = {.sources = {&(InputSource){.path = path}, 1},
-                         .settings = (const char *[]){setting, NULL}};
+                         .settings = (const char *[]){date, setting, NULL}};
     served->options = (SimulationOptions){.database = served->database,
                                           .seed = &seed,
                                           .plugins = run->registry->plugin_infos,

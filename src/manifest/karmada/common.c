@@ -75,13 +75,31 @@ DispatchPause field_dispatch_pause(Decoder *decoder, Value *suspension)
     return pause;
 }
 
+const ApplicationFailover *field_application_failover(Decoder *decoder, Value *spec)
+{
+    enum { GRACEFULLY, DIRECTLY, NEVER_PURGED };
+    Value *behavior = field_map(decoder, field_map(decoder, spec, "failover"), "application");
+    if (!behavior)
+        return NULL;
+    Value *conditions = field_section(decoder, behavior, "decisionConditions");
+    int mode =
+        field_choice(decoder, behavior, "purgeMode", "Gracefully Directly Never", GRACEFULLY);
+    ApplicationFailover failover = {
+        field_seconds(decoder, conditions, "tolerationSeconds", 0, 5 * MINUTE),
+        field_seconds(decoder, behavior, "gracePeriodSeconds", 1, DEFAULT_EVICTION_GRACE)};
+    if (mode != GRACEFULLY && field_any(behavior, "gracePeriodSeconds"))
+        field_invalid(decoder, behavior, "gracePeriodSeconds",
+                      "only takes effect when purgeMode is gracefully");
+    failover.grace = mode == DIRECTLY ? 0 : mode == NEVER_PURGED ? NEVER : failover.grace;
+    fields_known(decoder, conditions, "tolerationSeconds");
+    fields_known(decoder, behavior,
+                 "decisionConditions purgeMode gracePeriodSeconds statePreservation");
+    return POOL_SHARE(decoder->pool, &failover);
+}
+
 bool field_purges_directly(Decoder *decoder, Value *spec)
 {
     Value *failover = field_map(decoder, spec, "failover");
-    if (field_map(decoder, failover, "application"))
-        field_warn(decoder, NULL, failover, "application",
-                   "application failover is not simulated: replicas stay in a member where they "
-                   "are unhealthy");
     Value *cluster = field_map(decoder, failover, "cluster");
     bool directly = field_choice(decoder, cluster, "purgeMode", "Gracefully Directly", 0) == 1;
     fields_known(decoder, cluster, "purgeMode statePreservation");

@@ -13,6 +13,8 @@ void warn_of_selected_settings(Decoder *decoder, const Value *spec, const char *
 
 DispatchPause field_dispatch_pause(Decoder *decoder, Value *suspension);
 
+const ApplicationFailover *field_application_failover(Decoder *decoder, Value *spec); /* or NULL */
+
 /* Whether spec.failover.cluster says to remove the old copy at once. */
 bool field_purges_directly(Decoder *decoder, Value *spec);
 

@@ -77,9 +77,6 @@ static void check_the_rest(Decoder *decoder, Value *spec)
     if (!field_is_default_scheduler(decoder, spec))
         field_warn(decoder, NULL, spec, "schedulerName",
                    "only Karmada's default scheduler is simulated, and it stands in for this one");
-    if (field_syms(decoder, spec, "dependentOverrides").count > 0)
-        field_warn(decoder, NULL, spec, "dependentOverrides",
-                   "not simulated: workloads are placed whether or not these overrides exist");
     warn_of_preservation(decoder, spec);
     fields_known(decoder, spec,
                  "resourceSelectors association propagateDeps placement priority preemption "
@@ -102,6 +99,8 @@ const void *decode_propagation_policy(Decoder *decoder, Value *document, Object 
     policy.priority_class = read_priority_class(decoder, spec);
     policy.priority = (int32_t)field_integer(decoder, spec, "priority", INT32_MIN, INT32_MAX, 0);
     policy.purge_directly = field_purges_directly(decoder, spec);
+    policy.application_failover = field_application_failover(decoder, spec);
+    policy.dependent_overrides = field_syms(decoder, spec, "dependentOverrides");
     policy.is_lazy = field_choice(decoder, spec, "activationPreference", "Lazy", -1) == 0;
     check_preemption(decoder, spec, policy.selectors);
     check_the_rest(decoder, spec);

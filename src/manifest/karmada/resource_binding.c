@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#define DEFAULT_EVICTION_GRACE (10 * MINUTE)
 #define DEFAULT_POD_GRACE (30 * SECOND)
 
 static void read_resource(Decoder *decoder, Value *spec, ResourceBinding *binding)
@@ -180,6 +179,7 @@ const void *decode_resource_binding(Decoder *decoder, Value *document, Object *o
     warn_of_placement(decoder, spec, binding.placement);
     binding.has_placement = (int8_t)(value_is(value_get(spec, "placement"), VALUE_MAP));
     binding.purge_directly = (int8_t)field_purges_directly(decoder, spec);
+    binding.application_failover = field_application_failover(decoder, spec);
     binding.clusters = read_assignments(decoder, field_list(decoder, spec, "clusters"));
     Value *tasks = field_list(decoder, spec, "gracefulEvictionTasks");
     binding.evictions = (EvictionTasks)READ_LIST(decoder, tasks, EvictionTask, read_eviction);

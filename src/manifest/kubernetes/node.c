@@ -118,6 +118,7 @@ NodeSpec node_read(Decoder *decoder, Value *node)
     NodeSpec read = {0};
     Value *spec = field_map(decoder, node, "spec");
     read.taints = field_taints(decoder, spec, "taints");
+    read.taint_dates = field_taint_dates(decoder, spec, "taints");
     read.unschedulable = field_bool(decoder, spec, "unschedulable", false);
     fields_known(decoder, spec,
                  "podCIDR podCIDRs providerID unschedulable taints configSource externalID");

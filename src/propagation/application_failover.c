@@ -1,0 +1,83 @@
+#include "propagation/application_failover.h"
+
+#include "propagation/failover.h"
+#include "workloads/progress.h"
+
+/* As Karmada's interpreter sees it: each replica has the present template, and as many pods as have
+ * that are available. It cannot tell the health of a Job. */
+static bool is_unhealthy(const Work *work)
+{
+    const Binding *binding = work->binding;
+    if (!binding->spec.workload || binding->spec.workload->kind == KIND_JOB)
+        return false;
+    PodCounts counts = work_counts(work);
+    int32_t updated = counts.active, desired = 0;
+    if (counts.outdated > 0)
+        FOR_EACH_POD (pod, work)
+            updated -= pod->outdated && pod_is_active(pod);
+    FOR_EACH_SET (set, work)
+        desired += work_pods_desired(work, set, workload_pods_to_begin(binding, set));
+    return updated < (binding->spec.ops->per_node ? counts.active : desired) ||
+           counts.available < updated;
+}
+
+static bool is_watched(const Work *work)
+{
+    return work->target.assigned && work_is_applied(work) && !binding_is_held(work->binding);
+}
+
+/* A member that is down reports nothing, so its last word stands. */
+static bool seems_unhealthy(const Work *work)
+{
+    return is_watched(work) && (work->cluster->down ? work->target.unhealthy : is_unhealthy(work));
+}
+
+void application_failover_observe(const Engine *engine, Binding *binding)
+{
+    bool is_well = !binding->schedule.eviction_tasks && !binding_is_due(binding);
+    FOR_EACH_WORK (work, binding) {
+        bool is_ill = seems_unhealthy(work);
+        if (is_ill != work->target.unhealthy)
+            work->target.unhealthy_since = is_ill ? engine->now : 0;
+        work->target.unhealthy = is_ill;
+        is_well &= !is_ill;
+    }
+    if (is_well)
+        binding->schedule.application_failovers = 0;
+}
+
+/* A toleration of 0 still takes Karmada a second look. */
+static Time eviction_time(const Work *work)
+{
+    Time toleration = greater(application_failover_of(work->binding)->toleration, SECOND);
+    return work->target.unhealthy && is_watched(work) ? work->target.unhealthy_since + toleration
+                                                      : NEVER;
+}
+
+Time application_failover_next_time(const Binding *binding)
+{
+    Time at = NEVER;
+    FOR_EACH_WORK (work, binding)
+        at = lesser(at, eviction_time(work));
+    return at;
+}
+
+bool application_failover_evict(Engine *engine, Binding *binding)
+{
+    bool any = false;
+    FOR_EACH_WORK (work, binding) {
+        if (eviction_time(work) > engine->now)
+            continue;
+        Time grace = work->cluster->down ? 0 : application_failover_of(binding)->grace;
+        any |= seems_unhealthy(work) && failover_evict(engine, binding, work->cluster, grace);
+        work->target.unhealthy = false;
+    }
+    binding->schedule.application_failovers +=
+        any && !application_failover_goes_round(engine, binding);
+    return any;
+}
+
+bool application_failover_goes_round(const Engine *engine, const Binding *binding)
+{
+    return binding->schedule.application_failovers > (int32_t)engine->fleet.clusters->len;
+}
