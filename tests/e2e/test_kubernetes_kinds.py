@@ -40,6 +40,8 @@ FIELDS = {
     "Service": {"spec": {"ports": [{"port": 80}]}},
     "StatefulSet": {"spec": WORKLOAD},
     "WorkloadPriorityClass": {"value": 5},
+    "WorkloadRebalancer": {"spec": {"workloads": [
+        {"apiVersion": "apps/v1", "kind": "Deployment", "namespace": "default", "name": "x"}]}},
 }
 TESTED_ELSEWHERE = {"CustomResourceDefinition", "Secret"}
 

@@ -45,7 +45,7 @@ kind: PropagationPolicy
 metadata: {name: web}
 spec:
   resourceSelectors: [{apiVersion: apps/v1, kind: Deployment}]
-  placement: {}
+  propagateDeps: true
   failover: {application: {purgeMode: Sometimes}}
 ---
 apiVersion: batch/v1
