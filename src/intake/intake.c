@@ -15,6 +15,7 @@
 #include "member/pod_timers.h"
 #include "member/pods.h"
 #include "propagation/dispatch.h"
+#include "propagation/failover.h"
 #include "propagation/schedule.h"
 #include "state/bindings.h"
 #include "state/lookup.h"
@@ -393,6 +394,9 @@ static void update_record(Engine *engine, Binding *binding, const Object *record
     describe(engine, binding);
     if (!binding->spec.workload)
         follow_admission(engine, binding, old);
+    if (failover_confirm_deletions(engine, binding, was) &&
+        (binding_is_duplicated(binding) || binding_is_due(binding)))
+        binding_make_due(engine, binding);
     if (spec->reschedule_at > (was ? was->reschedule_at : NO_TIME))
         binding_rebalance(engine, binding);
     else if (!binding->spec.workload && was && was->shape != spec->shape &&

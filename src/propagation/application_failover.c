@@ -29,7 +29,7 @@ static bool is_watched(const Work *work)
 /* A member that is down reports nothing, so its last word stands. */
 static bool seems_unhealthy(const Work *work)
 {
-    return is_watched(work) && (work->cluster->down ? work->target.unhealthy : is_unhealthy(work));
+    return is_watched(work) && (work->cluster->down ? work->health.unhealthy : is_unhealthy(work));
 }
 
 void application_failover_observe(const Engine *engine, Binding *binding)
@@ -37,9 +37,9 @@ void application_failover_observe(const Engine *engine, Binding *binding)
     bool is_well = !binding->schedule.eviction_tasks && !binding_is_due(binding);
     FOR_EACH_WORK (work, binding) {
         bool is_ill = seems_unhealthy(work);
-        if (is_ill != work->target.unhealthy)
-            work->target.unhealthy_since = is_ill ? engine->now : 0;
-        work->target.unhealthy = is_ill;
+        if (is_ill != work->health.unhealthy)
+            work->health.since = is_ill ? engine->now : 0;
+        work->health.unhealthy = is_ill;
         is_well &= !is_ill;
     }
     if (is_well)
@@ -50,8 +50,7 @@ void application_failover_observe(const Engine *engine, Binding *binding)
 static Time eviction_time(const Work *work)
 {
     Time toleration = greater(application_failover_of(work->binding)->toleration, SECOND);
-    return work->target.unhealthy && is_watched(work) ? work->target.unhealthy_since + toleration
-                                                      : NEVER;
+    return work->health.unhealthy && is_watched(work) ? work->health.since + toleration : NEVER;
 }
 
 Time application_failover_next_time(const Binding *binding)
@@ -70,7 +69,7 @@ bool application_failover_evict(Engine *engine, Binding *binding)
             continue;
         Time grace = work->cluster->down ? 0 : application_failover_of(binding)->grace;
         any |= seems_unhealthy(work) && failover_evict(engine, binding, work->cluster, grace);
-        work->target.unhealthy = false;
+        work->health = (WorkHealth){0};
     }
     binding->schedule.application_failovers +=
         any && !application_failover_goes_round(engine, binding);

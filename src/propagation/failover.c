@@ -61,6 +61,37 @@ bool failover_forget(Binding *binding, const Cluster *cluster)
     return binding->schedule.eviction_tasks && end_tasks(binding, cluster, NO_TIME);
 }
 
+static const EvictionTask *task_from(const ResourceBinding *record, const Cluster *cluster)
+{
+    if (record)
+        FOR_EACH (task, record->evictions)
+            if (task->cluster == cluster->name)
+                return task;
+    return NULL;
+}
+
+static bool suppresses_deletion(const Binding *binding, const Cluster *cluster)
+{
+    const GArray *tasks = binding->schedule.eviction_tasks;
+    for (guint i = 0; tasks && i < tasks->len; i++)
+        if (g_array_index(tasks, GracefulEvictionTask, i).cluster == cluster)
+            return g_array_index(tasks, GracefulEvictionTask, i).until == NEVER;
+    return false;
+}
+
+bool failover_confirm_deletions(Engine *engine, Binding *binding, const ResourceBinding *was)
+{
+    bool any = false;
+    FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters) {
+        const EvictionTask *before = task_from(was, cluster);
+        const EvictionTask *task = task_from(binding_resource(binding), cluster);
+        if (task ? task->grace != NEVER && suppresses_deletion(binding, cluster)
+                 : before && before->grace == NEVER)
+            any |= failover_forget(binding, cluster);
+    }
+    return any;
+}
+
 Time failover_toleration_ends(const Engine *engine, const Placement *placement,
                               const Cluster *cluster)
 {

@@ -9,8 +9,10 @@
 bool failover_evict(Engine *engine, Binding *binding, Cluster *cluster, Time grace);
 bool failover_evict_tainted(Engine *engine, Binding *binding);
 
-/* These two return whether an eviction has ended, so that it may go back to that member. */
+/* These return whether an eviction has ended, so that it may go back to that member. */
 bool failover_forget(Binding *binding, const Cluster *cluster);
+/* Its ResourceBinding, which was `was` or absent, may have stopped suppressing them. */
+bool failover_confirm_deletions(Engine *engine, Binding *binding, const ResourceBinding *was);
 bool failover_end_tasks(Engine *engine, Binding *binding);
 
 /* When what has this placement, which may be NULL, must leave the member; or NEVER. */

@@ -62,14 +62,13 @@ void schedule_ask_for_rest(Binding *binding)
 
 void schedule_unassign(Work *work)
 {
-    work->target = (WorkTarget){.listed = work->target.listed};
+    work->target.assigned = false;
+    work->target.replicas = 0;
 }
 
 static void set_target(Work *work, int32_t replicas, uint32_t position)
 {
-    work->target.replicas = replicas;
-    work->target.listed = position;
-    work->target.assigned = true;
+    work->target = (WorkTarget){replicas, position, true};
 }
 
 static void assign(Engine *engine, Binding *binding, Assignments assignments)

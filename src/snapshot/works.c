@@ -11,6 +11,7 @@
 typedef struct {
     Cluster *cluster;
     WorkTarget target;
+    WorkHealth health;
     bool is_applied;
 } SavedWork;
 
@@ -30,8 +31,8 @@ SAVED_FORM(work_form, SavedWork,
     OPTIONAL("assigned", SavedWork, target.assigned, FLAG),
     OPTIONAL("replicas", SavedWork, target.replicas, COUNT),
     OPTIONAL("listed", SavedWork, target.listed, INTEGER),
-    OPTIONAL("unhealthy", SavedWork, target.unhealthy, FLAG),
-    OPTIONAL("unhealthySince", SavedWork, target.unhealthy_since, TIME),
+    OPTIONAL("unhealthy", SavedWork, health.unhealthy, FLAG),
+    OPTIONAL("unhealthySince", SavedWork, health.since, TIME),
     OPTIONAL("delivered", SavedWork, is_applied, FLAG));
 
 SAVED_FORM(status_form, WorkStatus,
@@ -77,7 +78,7 @@ static bool is_blank(const Work *work)
 
 static void save_work(Saving *saving, const Work *work)
 {
-    SavedWork saved = {work->cluster, work->target, work_is_applied(work)};
+    SavedWork saved = {work->cluster, work->target, work->health, work_is_applied(work)};
     const GArray *replica_sets = work->status.replica_sets;
     json_begin_object(&saving->json, NULL);
     fields_save(saving, &work_form, &saved, &usual_work);
@@ -160,6 +161,7 @@ static void restore_work(Restoring *restoring, Binding *binding, const Value *it
         return;
     Work *work = binding_ensure_work(restoring->engine, binding, saved.cluster);
     work->target = saved.target;
+    work->health = saved.health;
 
     work->spec.phase = !saved.is_applied                            ? WORK_NONE
                        : saved.target.assigned                      ? WORK_APPLIED

@@ -7,15 +7,18 @@
 
 typedef struct Binding Binding;
 
-/* The member's entry in the ResourceBinding's spec.clusters, and its health. Written by
- * propagation/. */
+/* The member's entry in the ResourceBinding's spec.clusters. Written by propagation/schedule.c. */
 typedef struct {
     int32_t replicas;
     uint32_t listed; /* its place in that list, which breaks some ties */
     bool assigned;
-    bool unhealthy; /* watched only under application failover */
-    Time unhealthy_since;
 } WorkTarget;
+
+/* Kept only under application failover. Written by propagation/application_failover.c. */
+typedef struct {
+    bool unhealthy;
+    Time since;
+} WorkHealth;
 
 typedef enum {
     WORK_NONE,      /* the member does not have the workload */
@@ -116,6 +119,7 @@ struct Work {
     WorkSet *sets; /* `first_set`, unless there are several */
     uint32_t set_count;
     WorkTarget target;
+    WorkHealth health;
     WorkSpec spec;
     WorkStatus status;
     WorkSet first_set;

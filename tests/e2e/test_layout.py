@@ -25,6 +25,7 @@ WRITERS = {
     "SetAdmission": ("admission", "admission/grant.c"),
     "Schedule": ("schedule", "propagation/"),
     "WorkTarget": ("target", "propagation/schedule.c"),
+    "WorkHealth": ("health", "propagation/application_failover.c"),
     "WorkSpec": ("spec", "propagation/dispatch.c"),
     "WorkSetSpec": ("spec", "propagation/dispatch.c"),
     "WorkStatus": ("status", "workloads/"),

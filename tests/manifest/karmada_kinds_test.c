@@ -104,8 +104,14 @@ static const struct reading {
      .warning =
          "clusterTolerations[0].tolerationSeconds: tolerationSeconds counts only for NoExecute"},
     {"workload affinity", PLACEMENT("workloadAffinity: {}"), .warning = "not simulated"},
-    {"application failover", POLICY("propagateDeps: true, failover: {application: {}}"),
-     .warning = "not simulated"},
+    {"a grace period is for a graceful purge",
+     POLICY(
+         "propagateDeps: true, failover: {application: {purgeMode: Never, gracePeriodSeconds: 9}}"),
+     .error = "only takes effect when purgeMode is gracefully"},
+    {"a rebalancer needs workloads", "WorkloadRebalancer", "spec: {workloads: []}",
+     .error = "at least 1 items"},
+    {"and their namespaces", "WorkloadRebalancer",
+     "spec: {workloads: [{apiVersion: v1, kind: Pod, name: a}]}", .warning = "cluster-scoped"},
     {"another scheduler", POLICY("schedulerName: mine"), .warning = "default scheduler"},
     {"a policy cannot hold scheduling", POLICY("suspension: {scheduling: true}"),
      .warning = "berth.sim/suspend"},

@@ -19,6 +19,14 @@ spec:
   - {at: 210s, expect: {summary: {pods: {Pending: 2}}}}
   - {at: 1h, expect: {pod: default/kept-1, cluster: east, state: Pending}}
   - expect: {binding: default/kept-deployment, clusters: {west: 1}}
+  - apply:
+      apiVersion: work.karmada.io/v1alpha2
+      kind: ResourceBinding
+      metadata: {name: kept-deployment}
+      spec:
+        resource: {apiVersion: apps/v1, kind: Deployment, namespace: default, name: kept}
+        gracefulEvictionTasks: [{fromCluster: east, suppressDeletion: false}]
+  - expect: {summary: {pods: {Pending: 1}}}
   - expect: {binding: default/plain-deployment, state: Scheduled, clusters: {east: 1}}
 ---
 apiVersion: policy.karmada.io/v1alpha1
