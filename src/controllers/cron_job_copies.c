@@ -153,8 +153,18 @@ const Object *cron_job_propagate(Engine *engine, const Entry *entry, CronJobStat
         return object;
     g_autoptr(GPtrArray) copies = cron_job_copies(engine, entry);
     const Object *claimant = claim(engine, object, status);
-    if (!claimant || policy_absent_override(engine, claimant, object))
+    if (!claimant)
         return copies->len > 0 ? NULL : object;
+    /* A sole member's objects are the control plane's, so it is its own copy. */
+    bool is_own_copy = engine->fleet.clusters->len == 1 && copies->len == 0;
+    const Object *kept = is_own_copy && (status->was_sent || object->uid) ? object : NULL;
+    Sym awaited = policy_absent_override(engine, claimant);
+    if (awaited) {
+        warn(engine, "CronJob without its override", object,
+             "%s %s waits for the override policy %s", claimant->kind_name, claimant->name,
+             awaited);
+        return kept;
+    }
     const PropagationPolicy *policy = claimant->spec;
     ScheduleResult result = choose_members(engine, entry, policy->placement, status);
     if (result.outcome != PASS_PLACED)
@@ -166,12 +176,14 @@ const Object *cron_job_propagate(Engine *engine, const Entry *entry, CronJobStat
         if (!is_among(result.assignments, copy->cluster))
             commands_delete(commands, copy);
     FOR_EACH (each, result.assignments) {
-        if (is_paused_in(policy, each->cluster))
-            continue;
-        /* A sole member's objects are the control plane's, so it is its own copy. */
-        if (engine->fleet.clusters->len == 1 && copies->len == 0)
-            return with_overrides(engine, object, each->cluster);
-        dispatch_to(engine, entry, each->cluster, commands);
+        bool is_paused = is_paused_in(policy, each->cluster);
+        if (is_own_copy) {
+            const Object *sent = is_paused ? NULL : with_overrides(engine, object, each->cluster);
+            status->was_sent |= sent != NULL;
+            return sent ? sent : kept;
+        }
+        if (!is_paused)
+            dispatch_to(engine, entry, each->cluster, commands);
     }
     return NULL;
 }

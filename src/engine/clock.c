@@ -3,6 +3,7 @@
 #include "engine/engine.h"
 #include "engine/foreground.h"
 #include "engine/settle.h"
+#include "intake/load.h"
 #include "state/state.h"
 #include "util/error.h"
 #include "util/numbers.h"
@@ -37,7 +38,8 @@ bool engine_has_only_background(const Engine *engine)
            !foreground_has_timer(engine, &(ForegroundSearch){0});
 }
 
-/* A dump comes to rest first, so that manifests change it just as a step would. */
+/* A dump comes to rest first, so that manifests change it just as a step would. Only the rollouts
+ * of their own workloads wait for them. */
 static void settle_input(Engine *engine)
 {
     settle(engine);
@@ -49,6 +51,7 @@ static void settle_input(Engine *engine)
     if (!commands_carry_out(engine, &apply, &refusal))
         problems_error(engine->decoder->problems, (Place){0},
                        "the manifests cannot be applied over the dump: %s", refusal->message);
+    load_release_overlaid(engine);
     settle(engine);
 }
 

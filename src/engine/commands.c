@@ -76,6 +76,8 @@ static void act_on_pod(Engine *engine, const Command *command)
     Pod *pod = engine_find_pod(engine, name, target->cluster, NULL);
     if (pod && command->type == COMMAND_PATCH)
         intake_pod_object(engine, pod, command->objects.at[0]);
+    else if (pod && command->is_eviction)
+        pod_delete(engine, pod, "evicted", FAILURE_DISRUPTS);
     else if (pod)
         pod_delete(engine, pod, "deleted", 0);
 }
@@ -83,10 +85,12 @@ static void act_on_pod(Engine *engine, const Command *command)
 static void act_on_object(Engine *engine, const Command *command)
 {
     const Target *target = &command->target;
+    if (command->is_eviction)
+        act_on_pod(engine, command);
     Entry *entry = catalog_find(&engine->catalog, target);
     if (entry && command->type == COMMAND_DELETE)
         objects_delete(engine, entry);
-    else if (target->kind == KIND_POD)
+    else if (target->kind == KIND_POD && !command->is_eviction)
         act_on_pod(engine, command);
     else if (target->kind == KIND_CLUSTER && engine_find_cluster(engine, target->name))
         act_on_member(engine, members_find(engine, target->name), command->type);

@@ -22,7 +22,7 @@ static bool is_foreground(const Engine *engine, TimerKind kind, const HeapKey *t
         return !is_background(engine, HEAP_ITEM(timer, Binding, timer));
     case TIMERS_OF_CONTROLLERS: {
         const Binding *binding = controller_entry_of(timer)->binding;
-        return binding && !is_background(engine, binding);
+        return !binding || !is_background(engine, binding);
     }
     default:
         return true;

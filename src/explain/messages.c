@@ -116,7 +116,7 @@ static const char *retry_message(const Binding *binding, Arena *arena)
 
 static const char *lack_of_policy(const Engine *engine, const Binding *binding, Arena *arena)
 {
-    Sym awaited = binding_awaited_override(engine, binding);
+    Sym awaited = binding->spec.awaits_override ? binding_awaited_override(engine, binding) : NULL;
     if (awaited)
         return arena_printf(arena, "its propagation policy waits for the override policy %s",
                             awaited);
@@ -261,23 +261,32 @@ static const char *scheduled_message(Engine *engine, const Binding *binding, Det
 
 static const char *running_message(Engine *engine, const Binding *binding, Arena *arena)
 {
-    int64_t active = 0, ready = 0;
+    int64_t active = 0, ready = 0, outdated = 0;
     FOR_EACH_WORK (work, binding) {
         active += work_counts(work).active;
         ready += work_counts(work).ready;
+        if (work_counts(work).outdated > 0)
+            FOR_EACH_POD (pod, work)
+                outdated += pod->outdated && pod_is_active(pod);
         if (engine->fleet.draining->len > 0)
             FOR_EACH_POD (pod, work)
                 if (node_drain_awaits(engine, pod))
                     return engine_pod_message(engine, pod, arena);
     }
-    return ready < active ? arena_printf(arena, "%" PRId64 " of %" PRId64 " pod%s ready", ready,
-                                         active, plural((size_t)active))
-                          : "";
+    if (ready == active && outdated == 0)
+        return "";
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%" PRId64 " of %" PRId64 " pod%s %s",
+                    ready < active ? ready : active - outdated, active, plural((size_t)active),
+                    ready < active ? "ready" : "updated");
+    if (ready < active && outdated > 0)
+        g_string_append_printf(text, ", %" PRId64 " updated", active - outdated);
+    return kept(arena, text);
 }
 
 const char *binding_message(Engine *engine, const Binding *binding, Detail detail, Arena *arena)
 {
-    if (binding->status.state == BINDING_RUNNING && binding->spec.unclaimed)
+    if (binding->status.state == BINDING_RUNNING && binding_is_frozen(binding))
         return arena_printf(arena, "%s, so changes do not reach its members",
                             lack_of_policy(engine, binding, arena));
     if (binding->status.state == BINDING_RUNNING)

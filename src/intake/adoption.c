@@ -166,7 +166,31 @@ static Time loaded_ready_at(const Engine *engine, const Pod *pod, const Workload
     if (!spec->unready || node_is_down(pod->node))
         return pod_ready_after(pod) == NEVER ? pod->started
                                              : lesser(pod_ready_at(pod, pod->started), engine->now);
-    return spec->phase == PHASE_PENDING ? pod_ready_at(pod, engine->now) : NEVER;
+    return spec->phase == PHASE_PENDING && !engine->loading ? pod_ready_at(pod, engine->now)
+                                                            : NEVER;
+}
+
+void adoption_start_pods(Engine *engine, Binding *binding)
+{
+    FOR_EACH_WORK (work, binding)
+        if (work_counts(work).ready < work_counts(work).bound)
+            FOR_EACH_POD (pod, work)
+                if (pod_was_loaded_starting(pod))
+                    pod_follow_ready_after(engine, pod);
+}
+
+/* Where replacements wait for the exit, a Job has yet to count the failure. */
+static void take_as_terminating(Engine *engine, Pod *pod, const WorkloadSpec *spec)
+{
+    static const char why[] = "it was being deleted when it was loaded";
+    const Binding *binding = pod->work->binding;
+    if (spec->preempted)
+        pod_mark_preempted(pod);
+    if (spec->uncounted && binding->spec.ops->awaits_exits &&
+        binding->spec.ops->awaits_exits(binding))
+        pod_delete(engine, pod, why, spec->disrupted ? FAILURE_DISRUPTS : 0);
+    else
+        pod_evict(engine, pod, why);
 }
 
 static void take_pod(Engine *engine, Work *work, const Object *object)
@@ -198,10 +222,8 @@ static void take_pod(Engine *engine, Work *work, const Object *object)
     } else if (node) {
         binding_note_run(binding, pod->started);
         pod_take_as_started(engine, pod, node, loaded_ready_at(engine, pod, spec));
-        if (object->deleting && spec->preempted)
-            pod_mark_preempted(pod);
         if (object->deleting)
-            pod_evict(engine, pod, "it was being deleted when it was loaded");
+            take_as_terminating(engine, pod, spec);
     } else {
         pod_leave_idle(pod);
         Node *promised = spec->nominated_to && !pod->tied && pod->state == POD_PENDING

@@ -18,4 +18,7 @@ bool adoption_take(Engine *engine, Binding *binding, Entry *entry, GPtrArray *gi
 
 void adoption_note(Binding *binding, GPtrArray *given); /* lists it, if it is new */
 void adoption_conclude(Engine *engine, Binding *binding);
+
+/* The pods that were starting count as unready until this, as they do in the dump's budgets. */
+void adoption_start_pods(Engine *engine, Binding *binding);
 #endif

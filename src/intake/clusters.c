@@ -40,7 +40,7 @@ void member_recover(Engine *engine, Member *member)
         return;
     member_set_down(engine, member, false);
     FOR_EACH_BINDING (binding, engine)
-        if (failover_forget(binding, cluster))
+        if (failover_end_with_outage(binding, cluster))
             binding_requeue(engine, binding);
 }
 

@@ -182,6 +182,8 @@ static const Object *as_orphan(Engine *engine, const Pod *pod)
     const Annotations *owners = binding_annotations(pod->work->binding);
     Annotations annotations = *pod->object->annotations;
     annotations.run_for = annotations.run_for != NEVER ? annotations.run_for : owners->run_for;
+    if (annotations.ready_after == NO_TIME)
+        annotations.ready_after = pod_ready_after(pod) > 0 ? pod_ready_after(pod) : NO_TIME;
     annotations.storage_used = pod_storage_used(pod);
     g_autoptr(Arena) arena = arena_new();
     Value *source = object_source(arena, pod->object), *metadata = value_get(source, "metadata");
@@ -222,6 +224,8 @@ static const PodLife *life_with_deadline(Pool *pool, const PodLife *life, const 
 static void update_pod(Engine *engine, Entry *entry, Pod *pod, const Object *object)
 {
     Time ready_after = pod_ready_after(pod);
+    bool was_unready = pod->object && ((const WorkloadSpec *)pod->object->spec)->unready;
+    bool is_unready = ((const WorkloadSpec *)object->spec)->unready;
     Object unstored = *object;
     if (!pod->object || !pod->object->uid)
         unstored.uid = NULL;
@@ -246,6 +250,8 @@ static void update_pod(Engine *engine, Entry *entry, Pod *pod, const Object *obj
     pod_reshape(engine, pod, shape_share(engine->pool, &shape));
     if (pod_ready_after(pod) != ready_after)
         pod_follow_ready_after(engine, pod);
+    if (is_unready != was_unready && is_unready == pod->ready)
+        pod_set_fault(engine, pod, is_unready);
     if (was_ungated)
         drop_gates_of_no_pod(engine, pod->work->binding);
 }

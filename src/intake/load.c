@@ -1,5 +1,6 @@
 #include "intake/load.h"
 
+#include "intake/adoption.h"
 #include "intake/inference.h"
 #include "intake/lint.h"
 #include "intake/objects.h"
@@ -8,6 +9,8 @@
 #include "member/budgets.h"
 #include "member/members.h"
 #include "model/cron_job.h"
+#include "state/bindings.h"
+#include "state/lookup.h"
 #include "state/rounds.h"
 
 static TaintTimes taint_dates_of(const Object *object)
@@ -27,6 +30,8 @@ static Time newest_timestamp(ObjectList objects)
             newest = MAX(newest, object->created);
         if (kind_is_workload(object->kind))
             newest = MAX(newest, ((const WorkloadSpec *)object->spec)->started);
+        if (object->kind == KIND_NODE)
+            newest = MAX(newest, ((const NodeSpec *)object->spec)->last_report);
         FOR_EACH (date, taint_dates_of(object))
             newest = MAX(newest, date->since);
         if (object->kind == KIND_CRON_JOB) {
@@ -142,6 +147,24 @@ static void make_members(Engine *engine, const GPtrArray *objects)
     }
 }
 
+static Binding *binding_under(const Engine *engine, const Object *overlay)
+{
+    Target target = target_of(overlay, overlay->cluster);
+    const Entry *entry = lookup_entry(engine, NULL, &target, NULL);
+    return entry ? entry->binding : NULL;
+}
+
+void load_release_overlaid(Engine *engine)
+{
+    FOR_EACH_BINDING (binding, engine) {
+        if (!binding->spec.awaits_manifest)
+            continue;
+        binding->spec.awaits_manifest = false;
+        adoption_start_pods(engine, binding);
+        binding_enqueue(engine, binding, 0);
+    }
+}
+
 bool engine_load(Engine *engine, const Input *input)
 {
     engine->scenario_object = input->scenario;
@@ -169,5 +192,14 @@ bool engine_load(Engine *engine, const Input *input)
     refresh(engine);
     budgets_heed_statuses(engine);
     engine->loading = false;
+    FOR_EACH (overlay, engine->intake.overlays) {
+        Binding *binding =
+            kind_is_workload((*overlay)->kind) ? binding_under(engine, *overlay) : NULL;
+        if (binding)
+            binding->spec.awaits_manifest = true;
+    }
+    FOR_EACH_BINDING (binding, engine)
+        if (!binding->spec.awaits_manifest)
+            adoption_start_pods(engine, binding);
     return problems_error_count(engine->decoder->problems) == 0;
 }

@@ -7,4 +7,7 @@
 /* For a new engine. False if objects do not go together, which is reported to the decoder's
  * problems. Nothing is decided until engine_run(). */
 bool engine_load(Engine *engine, const Input *input);
+
+/* The manifests have been applied over the dump, so their workloads may roll on. */
+void load_release_overlaid(Engine *engine);
 #endif

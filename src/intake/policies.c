@@ -4,6 +4,7 @@
 #include "admission/request.h"
 #include "admission/reservations.h"
 #include "intake/spec.h"
+#include "propagation/application_failover.h"
 #include "propagation/dispatch.h"
 #include "state/status.h"
 #include "state/unsaved.h"
@@ -40,7 +41,7 @@ static bool has_claimed(const Object *policy, const Binding *binding)
 }
 
 /* A workload stays with the policy that claimed it, for as long as that selects it. */
-static const Object *claimant_of(const Engine *engine, const Binding *binding)
+static const Object *policy_for(const Engine *engine, const Binding *binding)
 {
     if (binding->spec.home || !binding->spec.workload || engine->intake.policies.all->len == 0 ||
         !is_propagated(binding->spec.workload))
@@ -58,28 +59,21 @@ static const Object *claimant_of(const Engine *engine, const Binding *binding)
     return kept ? kept : policy_choose(policies, binding->spec.workload);
 }
 
-/* An OverridePolicy counts only in the workload's own namespace. */
-Sym policy_absent_override(const Engine *engine, const Object *policy, const Object *workload)
+/* A PropagationPolicy waits for OverridePolicies of its namespace, a cluster-wide one for its like.
+ */
+Sym policy_absent_override(const Engine *engine, const Object *policy)
 {
-    FOR_EACH (name, ((const PropagationPolicy *)policy->spec)->dependent_overrides) {
-        if (!catalog_lookup(&engine->catalog, KIND_OVERRIDE_POLICY, workload->ns, *name, NULL) &&
-            !catalog_lookup(&engine->catalog, KIND_CLUSTER_OVERRIDE_POLICY, NULL, *name, NULL))
+    Kind kind = policy->ns ? KIND_OVERRIDE_POLICY : KIND_CLUSTER_OVERRIDE_POLICY;
+    FOR_EACH (name, ((const PropagationPolicy *)policy->spec)->dependent_overrides)
+        if (!catalog_lookup(&engine->catalog, kind, policy->ns, *name, NULL))
             return *name;
-    }
     return NULL;
 }
 
 Sym binding_awaited_override(const Engine *engine, const Binding *binding)
 {
-    const Object *policy = claimant_of(engine, binding);
-    return policy ? policy_absent_override(engine, policy, binding->spec.workload) : NULL;
-}
-
-static const Object *policy_for(const Engine *engine, const Binding *binding)
-{
-    const Object *policy = claimant_of(engine, binding);
-    return policy && !policy_absent_override(engine, policy, binding->spec.workload) ? policy
-                                                                                     : NULL;
+    const Object *policy = policy_for(engine, binding);
+    return policy ? policy_absent_override(engine, policy) : NULL;
 }
 
 bool policies_await_changed_overrides(const Engine *engine)
@@ -188,11 +182,11 @@ void binding_derive_spec(Engine *engine, Binding *binding)
 /* Karmada leaves the ResourceBinding as the last policy made it. A sole member needs no policy. */
 static bool is_left_unclaimed(const Engine *engine, const Binding *binding)
 {
-    return binding->spec.unclaimed ||
-           (binding->spec.policy && binding_is_placed(binding) && engine->fleet.clusters->len > 1);
+    return binding->spec.policy && (binding->spec.unclaimed || (binding_is_placed(binding) &&
+                                                                engine->fleet.clusters->len > 1));
 }
 
-/* What has changed while it was unclaimed now reaches its binding. */
+/* What has changed while it was frozen now reaches its binding. */
 static void catch_up(Engine *engine, Binding *binding)
 {
     binding_follow_replicas(engine, binding);
@@ -200,23 +194,36 @@ static void catch_up(Engine *engine, Binding *binding)
         binding_make_due(engine, binding);
 }
 
+/* Only the detector waits for an override, so a binding that it has made already goes on. */
+static const Object *policy_while_waiting(const Binding *binding, const Object *policy)
+{
+    if (binding->spec.policy)
+        return binding_policy(binding);
+    return binding->spec.resource_binding || has_claimed(policy, binding) ? policy : NULL;
+}
+
 static void take_policy(Engine *engine, Binding *binding, const Object *policy)
 {
     const Placement *before = binding->spec.placement;
-    bool was_unclaimed = binding->spec.unclaimed;
-    if (policy != binding_policy(binding)) {
+    bool was_frozen = binding_is_frozen(binding);
+    bool awaits = policy && policy_absent_override(engine, policy);
+    policy = awaits ? policy_while_waiting(binding, policy) : policy;
+    if (policy != binding_policy(binding) || awaits != binding->spec.awaits_override) {
         binding_owe_event(binding);
         binding_requeue(engine, binding);
     }
-    binding->spec.unclaimed = !policy && is_left_unclaimed(engine, binding);
+    binding->spec.awaits_override = awaits;
+    binding->spec.unclaimed = !policy && (awaits || is_left_unclaimed(engine, binding));
     if (!binding->spec.unclaimed)
         set_policy(binding, policy);
     else if (binding->admission.reservation)
         reservation_cancel(engine, binding->admission.reservation);
     if (engine->intake.overrides.all->len > 0 || binding->spec.overrides.count > 0)
         binding_match_overrides(engine, binding);
-    if (was_unclaimed && policy)
+    if (was_frozen && !binding_is_frozen(binding))
         catch_up(engine, binding);
+    if (!application_failover_of(binding))
+        application_failover_forget(binding);
     classes_warn_of_policy(engine, policy);
     binding_rank(engine, binding);
     if (binding->spec.placement == before)
@@ -241,6 +248,7 @@ void binding_review_policy(Engine *engine, Binding *binding)
         policy = present && has_claimed(policy, binding) ? present : NULL;
         unsaved_binding(engine, binding); /* the version that it keeps has left the catalog */
     }
-    if (policy != present)
+    bool awaits = policy && policy_absent_override(engine, policy);
+    if (policy != present || awaits != binding->spec.awaits_override)
         take_policy(engine, binding, policy);
 }

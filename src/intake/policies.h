@@ -18,7 +18,7 @@ void overrides_expect_workload(Engine *engine, Binding *binding, const Object *n
 
 /* The first of the policy's dependentOverrides that is absent, or NULL. Until then it is not
  * applied. */
-Sym policy_absent_override(const Engine *engine, const Object *policy, const Object *workload);
+Sym policy_absent_override(const Engine *engine, const Object *policy);
 Sym binding_awaited_override(const Engine *engine, const Binding *binding);
 bool policies_await_changed_overrides(const Engine *engine); /* false only if none does */
 

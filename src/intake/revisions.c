@@ -35,8 +35,8 @@ static const WorkloadSpec *spec_in_member(const Work *work, bool *is_exact)
     const Binding *binding = work->binding;
     *is_exact = true;
     if (binding->spec.adopted)
-        FOR_EACH_ADOPTED(entry, work, binding->spec.workload->kind)
-    return entry->stored.object->spec;
+        FOR_EACH_ADOPTED (entry, work, binding->spec.workload->kind)
+            return entry->stored.object->spec;
     *is_exact = !binding->spec.placement;
     return binding_workload(binding);
 }
@@ -53,8 +53,7 @@ static int likeness(const WorkloadSpec *replica_set, const WorkloadSpec *owner)
 static void mark_by_replica_sets(Work *work, const WorkloadSpec *owner, bool is_exact)
 {
     const Object *newest = NULL;
-    FOR_EACH_ADOPTED(entry, work, KIND_REPLICA_SET)
-    {
+    FOR_EACH_ADOPTED (entry, work, KIND_REPLICA_SET) {
         const WorkloadSpec *next = entry->stored.object->spec, *best = newest ? newest->spec : NULL;
         int gain = best ? likeness(next, owner) - likeness(best, owner) : 1;
         if (gain > 0 || (gain == 0 && (next->revision_number != best->revision_number

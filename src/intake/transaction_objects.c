@@ -378,8 +378,9 @@ static bool add_aimed(Transaction *transaction, const Command *command, GError *
     if (command->type == COMMAND_DELETE)
         transaction_note_deletion(transaction, &target, known);
     add_item(transaction, command->type, target, NULL);
-    g_array_index(transaction->items, Command, transaction->items->len - 1).out_of_service =
-        command->out_of_service;
+    Command *item = &g_array_index(transaction->items, Command, transaction->items->len - 1);
+    item->out_of_service = command->out_of_service;
+    item->is_eviction = command->is_eviction;
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "member/budgets.h"
 
 #include "member/members.h"
+#include "member/node_lifecycle.h"
 #include "state/unsaved.h"
 #include "state/workload_ops.h"
 #include "util/numbers.h"
@@ -147,6 +148,9 @@ static bool lets_unhealthy_go(Engine *engine, const Cluster *cluster, const Obje
 
 const Object *budget_against_eviction(Engine *engine, const Pod *pod)
 {
+    /* No kubelet has started it, so its phase is Pending, for which budgets are not asked. */
+    if (pod->lost && pod->started > node_down_since(engine, pod->node))
+        return NULL;
     g_autoptr(GPtrArray) covering = budgets_covering(pod);
     ObjectList budgets = objects_in(covering);
     if (budgets.count > 1) {

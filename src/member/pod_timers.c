@@ -21,7 +21,7 @@ static Time completion_time(const Pod *pod)
                                                                     : pod->ready_at + duration;
 }
 
-/* It is the kubelet that keeps this one. */
+/* The kubelet enforces activeDeadlineSeconds, so a lost pod outlives it. */
 static Time deadline(const Pod *pod)
 {
     const PodLife *life = pod->shape->life;
@@ -102,13 +102,32 @@ void pod_restart(Engine *engine, Pod *pod)
     pod_review(engine, pod);
 }
 
-void pod_follow_ready_after(Engine *engine, Pod *pod)
+static void set_ready_at(Engine *engine, Pod *pod, Time at)
 {
-    if (pod->state != POD_RUNNING || pod->ready)
-        return;
-    pod->ready_at = greater(engine->now, pod_ready_at(pod, pod->started));
+    pod->ready_at = at;
     binding_mark_changed(engine, pod->work->binding);
     pod_review(engine, pod);
+}
+
+static bool has_own_fault(const Pod *pod)
+{
+    return pod->object && ((const WorkloadSpec *)pod->object->spec)->unready &&
+           !pod_was_loaded_starting(pod) && pod->ready_at == NEVER &&
+           pod->object->annotations->ready_after == NO_TIME;
+}
+
+void pod_follow_ready_after(Engine *engine, Pod *pod)
+{
+    if (pod->state != POD_RUNNING || pod->ready || has_own_fault(pod))
+        return;
+    Time start = pod_was_loaded_starting(pod) ? greater(pod->started, 0) : pod->started;
+    set_ready_at(engine, pod, greater(engine->now, pod_ready_at(pod, start)));
+}
+
+void pod_set_fault(Engine *engine, Pod *pod, bool has_fault)
+{
+    if (pod->state == POD_RUNNING && has_fault != (pod->ready_at == NEVER))
+        set_ready_at(engine, pod, has_fault || pod_ready_after(pod) == NEVER ? NEVER : engine->now);
 }
 
 Time pod_unready_since(const Engine *engine, const Pod *pod)

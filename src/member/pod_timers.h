@@ -23,6 +23,12 @@ static inline Time pod_ready_at(const Pod *pod, Time start)
     return delay == NEVER ? NEVER : start + delay;
 }
 
+static inline bool pod_was_loaded_starting(const Pod *pod)
+{
+    const WorkloadSpec *written = pod->object ? pod->object->spec : NULL;
+    return written && written->unready && written->phase == PHASE_PENDING && written->resident_on;
+}
+
 /* Of a pod that is ready. */
 static inline Time pod_available_at(const Pod *pod)
 {
@@ -48,4 +54,7 @@ void pod_follow_ready_after(Engine *engine, Pod *pod); /* which has changed */
 
 /* When its condition Ready became False; NO_TIME if it is True, or was never written. */
 Time pod_unready_since(const Engine *engine, const Pod *pod);
+
+/* A pod whose own status says that it is not ready stays so, whatever its owner's annotations. */
+void pod_set_fault(Engine *engine, Pod *pod, bool has_fault);
 #endif

@@ -54,6 +54,7 @@ typedef struct Command {
     const char *message;
     int64_t attempt;     /* 0: the current one */
     bool out_of_service; /* fail */
+    bool is_eviction;    /* delete */
     Time duration;       /* advance; NEVER: to the next timer */
     LIST(struct Command) batch;
 } Command;

@@ -36,6 +36,7 @@ typedef struct {
     Time sync_at; /* virtual, or NEVER */
     Sym policy;   /* that has claimed it, or NULL */
     Sym affinity_name;
+    int64_t was_sent; /* to a sole member, which then keeps it */
 } CronJobStatus;
 END_SHARED
 

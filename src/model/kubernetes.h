@@ -110,8 +110,11 @@ typedef struct {
     Time started;    /* startTime since 1970, or NO_TIME */
     Sym nominated_to;
     int32_t phase;
-    int16_t preempted; /* the scheduler has chosen it as a victim */
-    int16_t unready;   /* it has the condition Ready, and not as True */
+    int8_t disrupted;       /* it has the condition DisruptionTarget */
+    int8_t preempted;       /* and that from the scheduler */
+    int8_t unready;         /* it has the condition Ready, and not as True */
+    int8_t uncounted;       /* it has the finalizer by which its Job has yet to count it */
+    int64_t index_failures; /* of the pods before it, under backoffLimitPerIndex */
 } WorkloadSpec;
 
 typedef struct {
@@ -127,6 +130,7 @@ typedef struct {
     int32_t unschedulable;
     int32_t unreachable;    /* its kubelet has stopped reporting */
     Time unreachable_since; /* since 1970, or NO_TIME */
+    Time last_report;       /* likewise: the newest time in its conditions */
 } NodeSpec;
 
 typedef struct {

@@ -10,6 +10,8 @@ typedef enum { IMAGE_REGISTRY, IMAGE_REPOSITORY, IMAGE_TAG } ImageComponent;
 /* In the order in which a rule's overriders are applied. */
 typedef enum {
     OVERRIDER_IMAGE,
+    OVERRIDER_COMMAND,
+    OVERRIDER_ARGS,
     OVERRIDER_LABEL,
     OVERRIDER_ANNOTATION,
     OVERRIDER_PLAINTEXT,
@@ -17,9 +19,10 @@ typedef enum {
 
 BEGIN_SHARED
 typedef struct {
-    /* The key of a label or an annotation; else a JSON pointer, or NULL for all containers. */
+    /* The key of a label or an annotation, or the name of the container for a command or arguments;
+     * else a JSON pointer, or NULL for all containers. */
     Sym target;
-    Sym value; /* JSON for plaintext */
+    Sym value; /* JSON for plaintext, a command or arguments */
     int32_t kind;
     int16_t op, component;
 } Overrider;

@@ -4,11 +4,12 @@
 #include "workloads/progress.h"
 
 /* As Karmada's interpreter sees it: each replica has the present template, and as many pods as have
- * that are available. It cannot tell the health of a Job. */
+ * that are available. It cannot tell the health of a Job or a ReplicationController. */
 static bool is_unhealthy(const Work *work)
 {
     const Binding *binding = work->binding;
-    if (!binding->spec.workload || binding->spec.workload->kind == KIND_JOB)
+    Kind kind = binding->spec.workload ? binding->spec.workload->kind : KIND_JOB;
+    if (kind == KIND_JOB || kind == KIND_REPLICATION_CONTROLLER)
         return false;
     PodCounts counts = work_counts(work);
     int32_t updated = counts.active, desired = 0;
@@ -17,13 +18,15 @@ static bool is_unhealthy(const Work *work)
             updated -= pod->outdated && pod_is_active(pod);
     FOR_EACH_SET (set, work)
         desired += work_pods_desired(work, set, workload_pods_to_begin(binding, set));
-    return updated < (binding->spec.ops->per_node ? counts.active : desired) ||
-           counts.available < updated;
+    /* A daemon's node may be waiting for its old pod to exit. */
+    if (binding->spec.ops->per_node)
+        desired = MAX(counts.active, counts.terminating > 0);
+    return updated < desired || counts.available < updated;
 }
 
 static bool is_watched(const Work *work)
 {
-    return work->target.assigned && work_is_applied(work) && !binding_is_held(work->binding);
+    return work->target.assigned && work_is_applied(work);
 }
 
 /* A member that is down reports nothing, so its last word stands. */
@@ -44,6 +47,13 @@ void application_failover_observe(const Engine *engine, Binding *binding)
     }
     if (is_well)
         binding->schedule.application_failovers = 0;
+}
+
+void application_failover_forget(Binding *binding)
+{
+    binding->schedule.application_failovers = 0;
+    FOR_EACH_WORK (work, binding)
+        work->health = (WorkHealth){0};
 }
 
 /* A toleration of 0 still takes Karmada a second look. */
@@ -67,7 +77,8 @@ bool application_failover_evict(Engine *engine, Binding *binding)
     FOR_EACH_WORK (work, binding) {
         if (eviction_time(work) > engine->now)
             continue;
-        Time grace = work->cluster->down ? 0 : application_failover_of(binding)->grace;
+        Time grace = application_failover_of(binding)->grace;
+        grace = work->cluster->down && grace != NEVER ? 0 : grace;
         any |= seems_unhealthy(work) && failover_evict(engine, binding, work->cluster, grace);
         work->health = (WorkHealth){0};
     }

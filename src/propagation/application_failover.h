@@ -12,6 +12,8 @@ static inline const ApplicationFailover *application_failover_of(const Binding *
     return binding->spec.resource_binding ? binding_resource(binding)->application_failover : NULL;
 }
 
+void application_failover_forget(Binding *binding); /* it no longer asks for it */
+
 /* The rest is for a binding that has. */
 
 /* Once the fleet has settled, so that a pod on its way to a node is no ill health. */

@@ -40,13 +40,26 @@ static WorkPhase phase_without_target(const Work *work, bool is_paused, Allowanc
     return is_paused && may_stay && !work->cluster->down ? WORK_ORPHANED : WORK_NONE;
 }
 
+/* What a loaded ResourceBinding lists is in the member already, whatever overrides come with it. */
+static bool lacks_copy(Engine *engine, const Work *work)
+{
+    const Binding *binding = work->binding;
+    if (!binding_override_failure(engine, binding, work->cluster))
+        return false;
+    if (!work_is_applied(work) && !binding->status.announced && binding->spec.resource_binding)
+        FOR_EACH (named, binding_resource(binding)->clusters)
+            if (named->cluster == work->cluster->name)
+                return false;
+    return true;
+}
+
 /* What the member should have, if this is its target, which may be NULL. */
 static inline void work_desired(Engine *engine, const Work *work, const Assignment *target,
                                 Allowance allowed, Desired *desired)
 {
     const Binding *binding = work->binding;
-    bool is_paused = binding_is_paused_in(binding, work->cluster) ||
-                     (target && binding_override_failure(engine, binding, work->cluster));
+    bool is_paused =
+        binding_is_paused_in(binding, work->cluster) || (target && lacks_copy(engine, work));
     WorkPhase phase = !target ? phase_without_target(work, is_paused, allowed)
                       : is_paused && !work_is_applied(work) ? WORK_NONE
                                                             : WORK_APPLIED;
@@ -164,7 +177,7 @@ static void add_need(Engine *engine, BindingUsage *usage, const Work *work,
         work_desired(engine, work, target, (Allowance){0}, &meanwhile);
     FOR_EACH_SET (set, work) {
         SetUsage charge = {0};
-        if (target)
+        if (target && !lacks_copy(engine, work))
             charge = work_usage(engine, work, set, WORK_APPLIED,
                                 binding_count(engine, binding, set, target), 0,
                                 binding_request(engine, binding, set, work->cluster));
@@ -245,7 +258,7 @@ static bool has_more_to_send(Engine *engine, const Binding *binding)
  * has to wait for. */
 static bool may_change_templates(const Binding *binding, const BindingUsage *usage)
 {
-    if (binding->spec.unclaimed)
+    if (binding_is_frozen(binding))
         return false;
     if (!binding_is_due(binding))
         return true;
@@ -258,7 +271,7 @@ static bool may_change_templates(const Binding *binding, const BindingUsage *usa
 static Allowance allowance_of(Engine *engine, const Binding *binding)
 {
     if (!admission_limits(binding) || !has_more_to_send(engine, binding))
-        return binding->spec.unclaimed ? (Allowance){.growth = true} : everything;
+        return binding_is_frozen(binding) ? (Allowance){.growth = true} : everything;
     static const Allowance choices[] = {{true, true}, {false, true}, {true, false}};
     for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {
         BindingUsage usage;
@@ -308,7 +321,7 @@ G_GNUC_NO_INLINE static void send_and_scale(Engine *engine, Binding *binding)
         work_scale_down(engine, work);
     }
     bool lacks_a_pod = !workload_scale_up(engine, binding);
-    bool lacks_templates = !allowed.templates && !binding->spec.unclaimed;
+    bool lacks_templates = !allowed.templates && !binding_is_frozen(binding);
     if ((lacks_a_pod || !allowed.growth || lacks_templates) && !binding_is_due(binding))
         ask_for_admission(engine, binding, lacks_a_pod);
 }

@@ -79,6 +79,11 @@ static bool suppresses_deletion(const Binding *binding, const Cluster *cluster)
     return false;
 }
 
+bool failover_end_with_outage(Binding *binding, const Cluster *cluster)
+{
+    return !suppresses_deletion(binding, cluster) && failover_forget(binding, cluster);
+}
+
 bool failover_confirm_deletions(Engine *engine, Binding *binding, const ResourceBinding *was)
 {
     bool any = false;

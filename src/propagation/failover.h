@@ -11,6 +11,7 @@ bool failover_evict_tainted(Engine *engine, Binding *binding);
 
 /* These return whether an eviction has ended, so that it may go back to that member. */
 bool failover_forget(Binding *binding, const Cluster *cluster);
+bool failover_end_with_outage(Binding *binding, const Cluster *cluster); /* unless it is for ever */
 /* Its ResourceBinding, which was `was` or absent, may have stopped suppressing them. */
 bool failover_confirm_deletions(Engine *engine, Binding *binding, const ResourceBinding *was);
 bool failover_end_tasks(Engine *engine, Binding *binding);

@@ -386,6 +386,7 @@ components:
         finish: *bindingName
         fail: *target
         outOfService: {type: boolean, description: "Beside the failure of a node: Kubernetes is told at once."}
+        eviction: {type: boolean, description: "Beside the deletion of a pod: it gets the condition DisruptionTarget."}
         recover: *target
         rebalance: *bindingName
         drain: *target

@@ -7,6 +7,7 @@
 #include "engine/engine.h"
 #include "engine/reconcile.h"
 #include "member/schedule_one.h"
+#include "propagation/application_failover.h"
 #include "propagation/demand.h"
 #include "snapshot/saved.h"
 #include "state/bindings.h"
@@ -283,8 +284,12 @@ static void requeue_all(Engine *engine)
     bindings_sort_by_turn(due);
     FOR_EACH_IN (Binding, binding, due)
         request_enqueue(engine, binding);
-    FOR_EACH_BINDING (binding, engine)
+    FOR_EACH_BINDING (binding, engine) {
+        /* Format 1 has no record of health. */
+        if (application_failover_of(binding) && binding->life.phase == LIFE_ACTIVE)
+            application_failover_observe(engine, binding);
         binding_queue_and_arm(engine, binding);
+    }
     controllers_review_all(engine);
     for (Binding *first;
          (first = binding_of_turn(binding_queue_first(&engine->admission.binding_queue)));)

@@ -9,7 +9,8 @@ SAVED_FORM(cron_job_form, CronJobStatus,
     OPTIONAL("succeededOn", CronJobStatus, runs.last_success, TIME),
     OPTIONAL("syncAt", CronJobStatus, sync_at, TIME),
     OPTIONAL("policy", CronJobStatus, policy, TEXT),
-    OPTIONAL("affinityName", CronJobStatus, affinity_name, TEXT));
+    OPTIONAL("affinityName", CronJobStatus, affinity_name, TEXT),
+    OPTIONAL("sent", CronJobStatus, was_sent, COUNT));
 SAVED_FORM(replicas_form, ReplicasAt,
     REQUIRED("at", ReplicasAt, at, TIME),
     REQUIRED("replicas", ReplicasAt, replicas, INTEGER));

@@ -40,7 +40,9 @@ typedef struct {
     HeapKey turn;    /* its place in the queue: priority, arrival and serial number */
     bool suspended;
     bool never_preempts;
-    bool unclaimed; /* it has lost its policy, so Karmada neither schedules nor updates it */
+    bool unclaimed;       /* it has lost its policy, so Karmada neither schedules nor updates it */
+    bool awaits_override; /* one of its policy's dependentOverrides is absent */
+    bool awaits_manifest; /* it is from a dump, over which one is about to be applied */
 } BindingSpec;
 
 typedef enum {
@@ -354,6 +356,12 @@ static inline DispatchPause binding_pause(const Binding *binding)
 static inline bool binding_has_pause(const Binding *binding)
 {
     return binding_pause(binding).all || binding_pause(binding).clusters.count > 0;
+}
+
+/* Changes of its workload do not reach it. */
+static inline bool binding_is_frozen(const Binding *binding)
+{
+    return binding->spec.unclaimed || binding->spec.awaits_override;
 }
 
 static inline bool binding_is_paused_in(const Binding *binding, const Cluster *cluster)

@@ -1,12 +1,14 @@
 /* overrides.c - apply override policies to a workload's manifest, and decode the result. */
 #include "templates/overrides.h"
 
+#include "document/doc.h"
 #include "document/patch.h"
 #include "document/reader.h"
 #include "manifest/fields/fields.h"
 #include "manifest/kubernetes/source.h"
 #include "model/override_policy.h"
 #include "templates/stored_fields.h"
+#include "util/error.h"
 
 #include <string.h>
 
@@ -96,14 +98,42 @@ static Value *containers_of(Value *source)
     return containers ? containers : value_at(source, "spec.containers");
 }
 
-static void override_images(Copy *copy, const Overrider *overrider)
+static bool override_images(Copy *copy, const Overrider *overrider, GError **error)
 {
     Value *containers = overrider->target ? NULL : containers_of(copy->source);
     VALUE_FOR_EACH (container, containers)
         override_image(copy->arena, value_get(container, "image"), overrider);
-    if (overrider->target)
-        override_image(copy->arena, stored_field(copy->arena, copy->source, overrider->target),
-                       overrider);
+    if (!overrider->target)
+        return true;
+    Value *image = stored_field(copy->arena, copy->source, overrider->target);
+    override_image(copy->arena, image, overrider);
+    return value_is(image, VALUE_STRING) || copy->trimmed ||
+           refuse(error, ERROR_INVALID, "path %s has no image", overrider->target);
+}
+
+static bool is_among(const Value *word, const Value *words)
+{
+    VALUE_FOR_EACH (each, words)
+        if (value_equal(each, word))
+            return true;
+    return false;
+}
+
+static void override_words(Copy *copy, const char *field, const Overrider *overrider)
+{
+    const Value *words = read_json(copy->arena, overrider->value);
+    Value *containers = containers_of(copy->source);
+    VALUE_FOR_EACH (container, containers) {
+        if (!text_is(container, "name", overrider->target))
+            continue;
+        Value *result = value_new(copy->arena, VALUE_LIST);
+        VALUE_FOR_EACH (word, value_get(container, field))
+            if (overrider->op != OVERRIDE_REMOVE || !is_among(word, words))
+                value_append(result, value_copy(copy->arena, word));
+        VALUE_FOR_EACH (word, overrider->op == OVERRIDE_ADD ? words : NULL)
+            value_append(result, value_copy(copy->arena, word));
+        value_set(container, field, result);
+    }
 }
 
 static void override_entry(Copy *copy, const char *field, const Overrider *overrider)
@@ -135,17 +165,29 @@ static bool override_plaintext(Copy *copy, const Overrider *overrider, GError **
     return patched || copy->trimmed;
 }
 
+static bool apply_overrider(Copy *copy, const Overrider *overrider, GError **error)
+{
+    switch (overrider->kind) {
+    case OVERRIDER_IMAGE:
+        return override_images(copy, overrider, error);
+    case OVERRIDER_PLAINTEXT:
+        return override_plaintext(copy, overrider, error);
+    case OVERRIDER_COMMAND:
+    case OVERRIDER_ARGS:
+        override_words(copy, overrider->kind == OVERRIDER_ARGS ? "args" : "command", overrider);
+        return true;
+    default:
+        override_entry(copy, overrider->kind == OVERRIDER_LABEL ? "labels" : "annotations",
+                       overrider);
+        return true;
+    }
+}
+
 static bool apply_rule(Copy *copy, const OverrideRule *rule, GError **error)
 {
-    FOR_EACH (overrider, rule->overriders) {
-        if (overrider->kind == OVERRIDER_IMAGE)
-            override_images(copy, overrider);
-        else if (overrider->kind != OVERRIDER_PLAINTEXT)
-            override_entry(copy, overrider->kind == OVERRIDER_LABEL ? "labels" : "annotations",
-                           overrider);
-        else if (!override_plaintext(copy, overrider, error))
+    FOR_EACH (overrider, rule->overriders)
+        if (!apply_overrider(copy, overrider, error))
             return false;
-    }
     return true;
 }
 

@@ -53,6 +53,7 @@ static void scale_down(Engine *engine, Work *work, unsigned set)
 {
     const Binding *binding = work->binding;
     replicas_scale_down(engine, work, set);
+    job_record_failures(engine, work);
     int64_t surplus = work->status.meets_success_policy ? work->sets[set].counts.active : 0;
     if (surplus == 0 && work->target.assigned && binding->work_count > 1 &&
         binding->progress.succeeded > 0)

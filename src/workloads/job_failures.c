@@ -91,6 +91,19 @@ void job_pod_failed(Engine *engine, const Pod *pod, PodFailure failure)
     back_off->replace_at = retry_time(failure, back_off->refusals, keeps_pod);
 }
 
+/* Once it wants no further pod it no longer waits, and so lets go of one that has yet to exit. */
+void job_record_failures(const Engine *engine, Work *work)
+{
+    BackOff *back_off = work->status.back_off;
+    if (!work_backs_off(work, engine->now) || back_off->refusals == 0 ||
+        work->sets[0].counts.active <
+            work_pods_desired(work, 0, workload_pods_to_begin(work->binding, 0)))
+        return;
+    Time delay = back_off_delay(back_off->refusals, LONGEST_JOB_BACK_OFF);
+    if (engine->now < back_off->replace_at - delay)
+        back_off->replace_at = back_off->finished_at + delay;
+}
+
 /* The limits hold in each member by itself. What it had before it came to any counts in each. */
 const char *job_failure(const Binding *binding)
 {

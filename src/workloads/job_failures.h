@@ -6,4 +6,5 @@
 
 void job_pod_failed(Engine *engine, const Pod *pod, PodFailure failure);
 const char *job_failure(const Binding *binding); /* why its failed pods fail it; or NULL */
+void job_record_failures(const Engine *engine, Work *work);
 #endif

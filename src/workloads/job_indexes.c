@@ -1,5 +1,7 @@
 #include "workloads/job_indexes.h"
 
+#include "workloads/back_off.h"
+
 /* No more run at once, so no more can be open below that of a loaded pod. */
 enum { MOST_OPEN_INDEXES = 100000 };
 
@@ -73,6 +75,10 @@ static OpenIndex *index_of_loaded(Work *work, const Pod *pod)
     while (indexes->next <= number && g_tree_nnodes(indexes->waiting) < MOST_OPEN_INDEXES)
         open_next(indexes, job);
     OpenIndex *named = g_tree_lookup(indexes->waiting, &(OpenIndex){.index = (int32_t)number});
+    if (named && pod->object) {
+        named->failures = (int32_t)((const WorkloadSpec *)pod->object->spec)->index_failures;
+        named->attempts = MIN(named->failures, MOST_REFUSALS);
+    }
     return named ? named : job_index_after(work, -1);
 }
 

@@ -115,11 +115,16 @@ int32_t copy_pods_left(const Binding *binding, const Work *work, unsigned set)
                      own->counts.active);
 }
 
+/* The share of a member that has been sent nothing is not for the others to take. */
 int32_t workload_pods_to_begin(const Binding *binding, unsigned set)
 {
-    int32_t left = workload_pods_left(binding, set);
-    return left == INT32_MAX ? left
-                             : (int32_t)greater(0, left - workload_active_pods(binding, set));
+    int64_t left = workload_pods_left(binding, set);
+    if (left == INT32_MAX)
+        return INT32_MAX;
+    FOR_EACH_WORK (work, binding)
+        if (work->target.assigned)
+            left -= work_is_applied(work) ? work->sets[set].counts.active : work->target.replicas;
+    return (int32_t)greater(0, left);
 }
 
 int32_t workload_replicas(const Binding *binding)

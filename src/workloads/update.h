@@ -19,7 +19,8 @@ Sym work_template_hash(Engine *engine, const Work *work, unsigned set); /* of th
 /* A member that keeps an earlier template, or is being left, stays as it is. */
 static inline bool work_may_roll(const Work *work)
 {
-    return work->spec.phase == WORK_APPLIED && !work->spec.keeps_template;
+    return work->spec.phase == WORK_APPLIED && !work->spec.keeps_template &&
+           !work->binding->spec.awaits_manifest;
 }
 
 static inline bool work_rolls_by(const Work *work, UpdateStrategy strategy)

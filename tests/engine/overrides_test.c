@@ -44,9 +44,17 @@ static const struct row {
     {"another workload's policy", NAMING("db") LABEL("add", "a: b"), .want = NULL},
     {"another member's rule",
      "overrideRules: [{targetCluster: {exclude: [east]}, " LABEL("add", "a: b") "}]", .want = NULL},
-    {"arguments move nothing",
-     "overriders: {argsOverrider: [{containerName: app, operator: add, value: [a]}]}",
-     .want = NULL},
+    {"arguments are added, removed and then patched",
+     "overriders: {argsOverrider: [{containerName: app, operator: add, value: [a, b]}, "
+     "{containerName: app, operator: remove, value: [a]}], "
+     "plaintext: [{operator: add, path: /spec/containers/0/args/-, value: c}]}",
+     .want = "\"args\":[\"b\",\"c\"]"},
+    {"an image that is not there",
+     "overriders: {imageOverrider: [{predicate: {path: /spec/containers/2/image}, component: Tag, "
+     "operator: remove}]}",
+     .warning = "has no image"},
+    {"a default of another kind", PATCH("operator: replace, path: /spec/replicas, value: 2"),
+     .warning = "does not exist"},
     {"a patch of a default", PATCH("operator: replace, path: /spec/dnsPolicy, value: None"),
      .want = "\"dnsPolicy\":\"None\""},
     {"or below one",

@@ -1,6 +1,5 @@
 /* override_policy.c - OverridePolicy and ClusterOverridePolicy.
- * Overriders of commands, arguments and fields embedded in strings cannot move a pod, and are left
- * out. */
+ * Overriders of fields embedded in strings cannot move a pod, and are left out. */
 #include "model/override_policy.h"
 
 #include "manifest/fields/decoder_state.h"
@@ -64,9 +63,22 @@ static void read_plaintext(Decoder *decoder, Value *map, GArray *overriders)
     g_array_append_val(overriders, patch);
 }
 
+static void read_words(Decoder *decoder, Value *map, OverriderKind kind, GArray *overriders)
+{
+    Overrider words = {.kind = kind, .op = read_operator(decoder, map)};
+    words.target = field_required_sym(decoder, map, "containerName");
+    const Value *list = field_list(decoder, map, "value");
+    g_autofree char *json = list ? value_to_json(list) : g_strdup("[]");
+    words.value = pool_sym(decoder->pool, json);
+    fields_known(decoder, map, "containerName operator value");
+    g_array_append_val(overriders, words);
+}
+
 static OverrideRule read_rule(Decoder *decoder, Value *map)
 {
     static const char *const lists[] = {[OVERRIDER_IMAGE] = "imageOverrider",
+                                        [OVERRIDER_COMMAND] = "commandOverrider",
+                                        [OVERRIDER_ARGS] = "argsOverrider",
                                         [OVERRIDER_LABEL] = "labelsOverrider",
                                         [OVERRIDER_ANNOTATION] = "annotationsOverrider",
                                         [OVERRIDER_PLAINTEXT] = "plaintext"};
@@ -80,6 +92,8 @@ static OverrideRule read_rule(Decoder *decoder, Value *map)
             Value *overrider = field_map(decoder, item, NULL);
             if (kind == OVERRIDER_IMAGE)
                 read_image(decoder, overrider, all);
+            else if (kind == OVERRIDER_COMMAND || kind == OVERRIDER_ARGS)
+                read_words(decoder, overrider, (OverriderKind)kind, all);
             else if (kind == OVERRIDER_PLAINTEXT)
                 read_plaintext(decoder, overrider, all);
             else

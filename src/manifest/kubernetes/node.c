@@ -113,6 +113,17 @@ static void read_outage(Decoder *decoder, Value *status, NodeSpec *node)
     }
 }
 
+static Time last_report(const Value *status)
+{
+    Time last = NO_TIME, time;
+    VALUE_FOR_EACH (condition, value_get(status, "conditions"))
+        VALUE_FOR_EACH (field, condition)
+            if (field->key && g_str_has_suffix(field->key, "Time") && value_text(field) &&
+                timestamp_parse(field->text, &time))
+                last = MAX(last, time);
+    return last;
+}
+
 NodeSpec node_read(Decoder *decoder, Value *node)
 {
     NodeSpec read = {0};
@@ -128,6 +139,7 @@ NodeSpec node_read(Decoder *decoder, Value *node)
     read_images(decoder, status, &read);
     read.taints = with_conditions(decoder->pool, read.taints, status);
     read_outage(decoder, status, &read);
+    read.last_report = last_report(status);
     pod_os_note_node(decoder, node);
     fields_known(decoder, status,
                  "capacity allocatable phase conditions addresses daemonEndpoints nodeInfo images "

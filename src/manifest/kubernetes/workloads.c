@@ -1,5 +1,6 @@
 /* workloads.c - Pod, and the kinds that keep a number of pods running. */
 #include "manifest/kubernetes/workloads.h"
+#include "document/doc.h"
 
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/metadata.h"
@@ -56,8 +57,22 @@ static Phase read_phase(Decoder *decoder, Value *status)
 static void read_preemption(Decoder *decoder, Value *status, WorkloadSpec *pod)
 {
     pod->nominated_to = field_sym(decoder, status, "nominatedNodeName");
-    const Value *reason = value_get(status_condition(status, "DisruptionTarget"), "reason");
-    pod->preempted = g_strcmp0(value_text(reason), "PreemptionByScheduler") == 0;
+    const Value *disruption = status_condition(status, "DisruptionTarget");
+    pod->disrupted = (int8_t)(disruption != NULL);
+    pod->preempted = (int8_t)text_is(disruption, "reason", "PreemptionByScheduler");
+}
+
+/* What the Job controller keeps on its pods. */
+static void read_tracking(const Value *metadata, WorkloadSpec *pod)
+{
+    VALUE_FOR_EACH (finalizer, value_get(metadata, "finalizers"))
+        if (g_strcmp0(value_text(finalizer), "batch.kubernetes.io/job-tracking") == 0)
+            pod->uncounted = true;
+    const char *count = value_text(value_get(value_get(metadata, "annotations"),
+                                             "batch.kubernetes.io/job-index-failure-count"));
+    gint64 failures = 0;
+    if (count && g_ascii_string_to_signed(count, 10, 0, INT32_MAX - 1, &failures, NULL))
+        pod->index_failures = failures;
 }
 
 static bool is_unready(const Value *status)
@@ -102,7 +117,8 @@ const void *decode_pod(Decoder *decoder, Value *document, Object *object)
     workload.phase = read_phase(decoder, status);
     workload.started = field_timestamp(decoder, status, "startTime");
     read_preemption(decoder, status, &workload);
-    workload.unready = is_unready(status);
+    workload.unready = (int8_t)is_unready(status);
+    read_tracking(value_get(document, "metadata"), &workload);
     if (status)
         check_conditions(decoder, status);
     if (workload.phase != PHASE_NONE)
@@ -416,6 +432,13 @@ const void *decode_daemon_set(Decoder *decoder, Value *document, G_GNUC_UNUSED O
     if (workload.max_surge.value != 0 && workload.max_unavailable.value != 0)
         field_invalid(decoder, rolling, "maxSurge",
                       "may not be set when maxUnavailable is non-zero");
+    /* Its status names no revision. If it says that no pod is updated, none has this one. */
+    const Value *status = value_get(document, "status");
+    if ((value_get(status, "updatedNumberScheduled") ||
+         integer_at(status, "observedGeneration") > 0) &&
+        integer_at(status, "desiredNumberScheduled") > 0 &&
+        integer_at(status, "updatedNumberScheduled") == 0)
+        workload.revision = workload.template->hash;
     return workload_finish(decoder, document,
                            "selector template updateStrategy minReadySeconds revisionHistoryLimit",
                            &workload);

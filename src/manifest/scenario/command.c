@@ -195,12 +195,16 @@ static void read_advance(Decoder *decoder, Value *field, Command *command)
         field_invalid(decoder, field, NULL, "must be a duration such as 5m, or next");
 }
 
-static void read_out_of_service(Decoder *decoder, Value *map, Command *command)
+static void read_options(Decoder *decoder, Value *map, Command *command)
 {
     command->out_of_service = field_bool(decoder, map, "outOfService", false);
     if (field_any(map, "outOfService") &&
         (command->type != COMMAND_FAIL || command->target.kind == KIND_CLUSTER))
         field_error(decoder, map, "outOfService", "may stand only beside `fail: node/NAME`");
+    command->is_eviction = field_bool(decoder, map, "eviction", false);
+    if (field_any(map, "eviction") &&
+        (command->type != COMMAND_DELETE || command->target.kind != KIND_POD))
+        field_error(decoder, map, "eviction", "may stand only beside `delete: pod/NAME`");
 }
 
 static void read_in_cluster(Decoder *decoder, Arena *arena, Value *field, Sym cluster,
@@ -248,7 +252,7 @@ static void read_in_cluster(Decoder *decoder, Arena *arena, Value *field, Sym cl
         read_expect(decoder, arena, field, command);
         break;
     }
-    read_out_of_service(decoder, field->parent, command);
+    read_options(decoder, field->parent, command);
 }
 
 void command_read(Decoder *decoder, Arena *arena, Value *field, Command *command)
@@ -263,8 +267,8 @@ Value *command_find(Decoder *decoder, Value *map, const char *others)
         field_invalid(decoder, map, NULL, "a command is a map, such as {release: default/a-job}");
         return NULL;
     }
-    g_autofree char *known =
-        g_strconcat(others, *others ? " " : "", "cluster outOfService " COMMAND_NAMES, NULL);
+    g_autofree char *known = g_strconcat(others, *others ? " " : "",
+                                         "cluster outOfService eviction " COMMAND_NAMES, NULL);
     if (refuse_unknown(decoder, map, known))
         return NULL;
     Value *found = NULL;

@@ -105,6 +105,8 @@ Value *command_source(Arena *arena, const Command *command)
                                  command->target.cluster);
         if (command->out_of_service)
             value_add(map, "outOfService", value_new_bool(arena, true));
+        if (command->is_eviction)
+            value_add(map, "eviction", value_new_bool(arena, true));
         return map;
     }
     Value *list = value_new(arena, VALUE_LIST);

@@ -60,14 +60,17 @@ static void warn_of_finalizers(const Call *call)
 }
 
 static bool delete_one(const Call *call, const ApiObjectRef *ref, Doc object, const Value *options,
-                       GError **error)
+                       bool is_eviction, GError **error)
 {
     if (has_finalizers(object.map))
         warn_of_finalizers(call);
     Value *commands = value_new(call->arena, VALUE_LIST);
-    return check_preconditions(call, options, object, error) &&
-           change_add_deletion(call, call->key, ref, commands, error) &&
-           change_execute(call, commands, error);
+    if (!check_preconditions(call, options, object, error) ||
+        !change_add_deletion(call, call->key, ref, commands, error))
+        return false;
+    if (is_eviction)
+        doc_bool((Doc){call->arena, commands->last}, "eviction", true);
+    return change_execute(call, commands, error);
 }
 
 /* The object is not there, but it may be yet to arrive. It takes `missing`. */
@@ -99,7 +102,7 @@ bool handle_delete(Call *call, GError **error)
     if (!call_find(call, &ref, &missing))
         return delete_arriving(call, options, missing, error);
     Doc object = render(&call->scope, call->key, &ref, call->arena);
-    if (!delete_one(call, &ref, object, options, error))
+    if (!delete_one(call, &ref, object, options, false, error))
         return false;
     const Resource *resource = call->scope.resource;
     bool lingers = object_ref_find(&call->scope, call->key, &ref) &&
@@ -125,7 +128,8 @@ bool handle_eviction(Call *call, GError **error)
     if (ref.pod && !engine_may_evict(api_engine(call->scope.api), ref.pod))
         return refuse_as(error, STATUS_TOO_MANY_REQUESTS, "TooManyRequests",
                          "Cannot evict pod as it would violate the pod's disruption budget.");
-    if (!delete_one(call, &ref, render(&call->scope, call->key, &ref, call->arena), options, error))
+    if (!delete_one(call, &ref, render(&call->scope, call->key, &ref, call->arena), options,
+                    ref.pod, error))
         return false;
     call_reply_success(call, STATUS_CREATED, NULL);
     return true;

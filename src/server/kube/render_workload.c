@@ -53,6 +53,18 @@ static void render_suspend(Doc job, const Binding *binding)
                      binding->status.state == BINDING_REJECTED);
 }
 
+/* The Job controller's reasons stand at the head of the message. */
+static const char *failure_reason(const Binding *binding, const char *message)
+{
+    static const char *const reasons[] = {"BackoffLimitExceeded", "DeadlineExceeded",
+                                          "PodFailurePolicy", "MaxFailedIndexesExceeded",
+                                          "FailedIndexes"};
+    for (size_t i = 0; message && i < G_N_ELEMENTS(reasons); i++)
+        if (g_str_has_prefix(message, reasons[i]))
+            return reasons[i];
+    return binding_state_name(binding->status.state);
+}
+
 static void render_job(const Rendering *rendering, Doc status, Counts counts)
 {
     const Binding *binding = rendering->ref->binding;
@@ -73,9 +85,8 @@ static void render_job(const Rendering *rendering, Doc status, Counts counts)
                          (Condition){"Complete", true, "CompletionsReached", message, since});
     } else if (binding->status.state == BINDING_FAILED ||
                binding->status.state == BINDING_REJECTED) {
-        render_condition(
-            rendering,
-            (Condition){"Failed", true, binding_state_name(binding->status.state), message, since});
+        render_condition(rendering, (Condition){"Failed", true, failure_reason(binding, message),
+                                                message, since});
     } else if (binding->status.state == BINDING_SUSPENDED) {
         render_condition(rendering, (Condition){"Suspended", true, "JobSuspended", message, since});
     }

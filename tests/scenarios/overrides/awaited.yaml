@@ -9,7 +9,7 @@ spec:
   - at: 1m
     apply:
       apiVersion: policy.karmada.io/v1alpha1
-      kind: ClusterOverridePolicy
+      kind: OverridePolicy
       metadata: {name: canary}
       spec:
         resourceSelectors: [{apiVersion: v1, kind: ConfigMap}]
