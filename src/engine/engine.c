@@ -60,6 +60,7 @@ Engine *engine_new(Decoder *decoder, const EngineOptions *options)
     engine->fleet.members = g_ptr_array_new_with_free_func((GDestroyNotify)member_free);
     engine->fleet.clusters = g_ptr_array_new();
     engine->fleet.node_timers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    engine->fleet.kept_evictions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     engine->fleet.draining = g_ptr_array_new();
     engine->propagation.scheduler = cluster_scheduler_new(options->registry, options->reference);
     engine->bindings_by_name = g_hash_table_new(NULL, NULL);
@@ -107,6 +108,7 @@ void engine_free(Engine *engine)
     g_hash_table_unref(engine->intake.numbered_pods);
     g_ptr_array_unref(engine->fleet.clusters);
     g_hash_table_unref(engine->fleet.node_timers);
+    g_hash_table_unref(engine->fleet.kept_evictions);
     g_ptr_array_unref(engine->fleet.draining);
     g_hash_table_unref(engine->bindings_by_name);
     g_clear_pointer(&engine->set_stems, g_hash_table_unref);

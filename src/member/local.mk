@@ -11,4 +11,5 @@ libberth_a_SOURCES += \
 	src/member/pods.c src/member/pods.h \
 	src/member/reserved_room.c src/member/reserved_room.h \
 	src/member/schedule_one.c src/member/schedule_one.h \
+	src/member/taint_eviction.c src/member/taint_eviction.h \
 	src/member/zones.c src/member/zones.h

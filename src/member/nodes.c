@@ -6,6 +6,7 @@
 #include "member/node_lifecycle.h"
 #include "member/pod_timers.h"
 #include "member/pods.h"
+#include "member/taint_eviction.h"
 #include "member/zones.h"
 #include "state/queueing_hints.h"
 #include "state/unsaved.h"
@@ -80,6 +81,8 @@ void node_describe(Engine *engine, Node *node, const Object *object)
     TaintTimes times = taint_times_follow(engine->pool, known, taints, since);
     if (times.at != before.at)
         node_timers(engine, node)->taint_times = times;
+    if (times.at != before.at && before.count > 0 && !engine->loading)
+        taint_eviction_follow_node(engine, node, before);
 }
 
 static void announce(Engine *engine, Entry *entry, bool created, bool deleted)

@@ -4,6 +4,7 @@
 #include "member/node_lifecycle.h"
 #include "member/nodes.h"
 #include "member/pods.h"
+#include "member/taint_eviction.h"
 #include "state/bindings.h"
 #include "util/numbers.h"
 
@@ -28,15 +29,6 @@ static Time deadline(const Pod *pod)
     return !life || life->deadline == NEVER || pod->lost ? NEVER : pod->started + life->deadline;
 }
 
-static Time toleration_end(const Engine *engine, const Pod *pod)
-{
-    if (!pod->node || pod->node->taints.count == 0)
-        return NEVER;
-    bool was_loaded = pod->object && ((const WorkloadSpec *)pod->object->spec)->resident_on;
-    return taint_times_deadline(node_taint_times(engine, pod->node), pod->shape->rules->tolerations,
-                                pod->started, !was_loaded);
-}
-
 static Time next_change_of_health(const Pod *pod)
 {
     return pod->available ? NEVER
@@ -57,7 +49,7 @@ static Time exit_time(const Engine *engine, const Pod *pod)
 static Time next_time_of_terminating(const Engine *engine, const Pod *pod)
 {
     return lesser(exit_time(engine, pod),
-                  pod->fails_at_exit && !pod->disrupted ? toleration_end(engine, pod) : NEVER);
+                  pod->fails_at_exit && !pod->disrupted ? taint_eviction_time(engine, pod) : NEVER);
 }
 
 void pod_arm(Engine *engine, Pod *pod)
@@ -65,7 +57,7 @@ void pod_arm(Engine *engine, Pod *pod)
     Time at = pod->state == POD_TERMINATING
                   ? next_time_of_terminating(engine, pod)
                   : lesser(lesser(next_change_of_health(pod), completion_time(pod)),
-                           lesser(deadline(pod), toleration_end(engine, pod)));
+                           lesser(deadline(pod), taint_eviction_time(engine, pod)));
     if (at != NEVER || pod->timer.slot) {
         timer_set(engine, TIMERS_OF_PODS, &pod->timer, at);
         binding_mark_changed(engine, pod->work->binding);
@@ -153,7 +145,7 @@ void pod_on_timer(Engine *engine, Pod *pod)
         pod_kill(engine, pod,
                  "DeadlineExceeded: Pod was active on the node longer than the specified deadline",
                  0);
-    else if (toleration_end(engine, pod) <= engine->now)
+    else if (taint_eviction_time(engine, pod) <= engine->now)
         pod_delete(engine, pod, "evicted by a NoExecute taint of its node",
                    FAILURE_DISRUPTS | (pod->started == engine->now ? FAILURE_MAY_RECUR : 0));
     else

@@ -5,6 +5,7 @@
 #include "member/nodes.h"
 #include "member/pod_timers.h"
 #include "member/schedule_one.h"
+#include "member/taint_eviction.h"
 #include "state/bindings.h"
 #include "state/costs.h"
 #include "state/queueing_hints.h"
@@ -261,6 +262,8 @@ void pod_reshape(Engine *engine, Pod *pod, const Shape *shape)
     if (bound)
         cluster_unbind(cluster, pod);
     pod_count(engine, pod, -1);
+    if (shape->rules->tolerations.at != pod->shape->rules->tolerations.at)
+        taint_eviction_keep(engine, pod, NO_TIME);
     pod->shape = shape;
     if (pod->state == POD_GATED && shape->gates.count == 0)
         pod->state = POD_PENDING;
@@ -300,6 +303,8 @@ static void end(Engine *engine, Pod *pod, PodState outcome)
                                       (PodFailure){why, engine->now, NEVER, !pod->lost});
     }
     pod->fails_at_exit = false;
+    if (G_UNLIKELY(pod->keeps_eviction))
+        taint_eviction_keep(engine, pod, NO_TIME);
     leave_queue(engine, pod);
     timer_set(engine, TIMERS_OF_PODS, &pod->timer, NEVER);
     if (pod->bound) {

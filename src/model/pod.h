@@ -58,6 +58,7 @@ typedef struct Pod {
     bool lost : 1;              /* it holds room on a node that has stopped */
     bool disrupted : 1;         /* it has the condition DisruptionTarget */
     bool fails_at_exit : 1;     /* its owner counts a failure once it has gone */
+    bool keeps_eviction : 1;    /* see member/taint_eviction.h */
 } Pod;
 
 const char *pod_state_name(PodState state);

@@ -2,6 +2,7 @@
  * which is mostly its node alone. */
 #include "member/pods.h"
 #include "member/schedule_one.h"
+#include "member/taint_eviction.h"
 #include "snapshot/saved.h"
 #include "state/workload_ops.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     Time created, started, timer;
     Time ready_at; /* NO_TIME if it is `started` */
     Time gone_at;  /* NO_TIME if it is `timer` */
+    Time evict_at; /* NO_TIME if its node's taints tell */
     uint32_t ordinal, set;
     PodState state;
     bool is_workload; /* a bare pod's object is its binding's */
@@ -24,6 +26,7 @@ typedef struct {
 static const SavedPod usual_first = {.timer = NEVER,
                                      .ready_at = NO_TIME,
                                      .gone_at = NO_TIME,
+                                     .evict_at = NO_TIME,
                                      .state = POD_RUNNING,
                                      .announced = true};
 
@@ -44,6 +47,7 @@ SAVED_FORM(pod_form, SavedPod,
     OPTIONAL("timerAt", SavedPod, timer, TIME),
     OPTIONAL("readyAt", SavedPod, ready_at, TIME),
     OPTIONAL("goneAt", SavedPod, gone_at, TIME),
+    OPTIONAL("evictAt", SavedPod, evict_at, TIME),
     OPTIONAL("unready", SavedPod, unready, FLAG),
     OPTIONAL("unavailable", SavedPod, unavailable, FLAG),
     OPTIONAL("disrupted", SavedPod, disrupted, FLAG),
@@ -65,7 +69,7 @@ static SavedPod usual_after(SavedPod pod)
     return pod;
 }
 
-static SavedPod saved_pod(const Pod *pod)
+static SavedPod saved_pod(const Engine *engine, const Pod *pod)
 {
     bool is_workload = pod->object && pod->object == pod->work->binding->spec.workload;
     bool runs = pod->state == POD_RUNNING;
@@ -81,6 +85,7 @@ static SavedPod saved_pod(const Pod *pod)
                       .gone_at = pod->state == POD_TERMINATING && (pod->lost || pod->fails_at_exit)
                                      ? pod->gone_at
                                      : NO_TIME,
+                      .evict_at = taint_eviction_kept(engine, pod),
                       .unready = runs && !pod->ready,
                       .unavailable = runs && !pod->available,
                       .disrupted = pod->disrupted,
@@ -104,7 +109,7 @@ void pods_save(Saving *saving, const Work *work)
     SavedPod usual = usual_first;
     json_begin_list(&saving->json, "pods");
     FOR_EACH_POD (pod, work) {
-        SavedPod saved = saved_pod(pod);
+        SavedPod saved = saved_pod(saving->engine, pod);
         json_begin_object(&saving->json, NULL);
         fields_save(saving, &pod_form, &saved, &usual);
         json_end_object(&saving->json);
@@ -166,6 +171,7 @@ static void restore_pod(Restoring *restoring, Work *work, const SavedPod *saved)
     else
         pod->gone_at = saved->gone_at != NO_TIME ? saved->gone_at : saved->timer;
     pod_join_work(engine, pod);
+    taint_eviction_keep(engine, pod, holds_room(saved) ? saved->evict_at : NO_TIME);
     timer_set(engine, TIMERS_OF_PODS, &pod->timer, saved->timer);
     binding_restore_entry(restoring, work->binding, saved->object);
     if (holds_room(saved))

@@ -133,9 +133,10 @@ typedef struct {
     bool is_declared;    /* by Cluster objects, so that naming a member does not make it */
     const SchedulerConfig *default_config;
     Footprint footprint;
-    GHashTable *node_timers; /* Node to NodeTimers */
-    GPtrArray *draining;     /* NodeTimers */
-    Slab pod_slab;           /* reserved room is not among these pods */
+    GHashTable *node_timers;    /* Node to NodeTimers */
+    GHashTable *kept_evictions; /* Pod to Time: see member/taint_eviction.h */
+    GPtrArray *draining;        /* NodeTimers */
+    Slab pod_slab;              /* reserved room is not among these pods */
     PodQueue pod_queue;
     Links vacating;          /* bindings with terminating pods */
     bool has_no_execute;     /* some member has such a taint, now or once, and they evict */

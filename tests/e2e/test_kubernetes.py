@@ -224,6 +224,20 @@ class Writing(KubeTest):
         server.ask("PUT", "/v1/bindings/default/a-job/checks/c", {"state": "Rejected"})
         self.assertIs(server.get(f"{JOBS}/a")["spec"]["suspend"], True)
 
+    def test_an_eviction_is_a_disruption_and_a_deletion_is_not(self):
+        server = self.serve([nodes()])
+        patient = job("a")
+        rule = {"action": "Ignore", "onPodConditions": [{"type": "DisruptionTarget"}]}
+        patient["spec"].update(backoffLimit=0, podFailurePolicy={"rules": [rule]})
+        server.ask("POST", JOBS, patient, 201)
+        server.ask("POST", f"{PODS}/a-0/eviction", {}, 201)
+        server.command({"advance": "5m"})
+        server.ask("DELETE", f"{PODS}/a-1")
+        server.command({"advance": "5m"})
+        status = server.get(f"{JOBS}/a")["status"]
+        self.assertEqual([each["reason"] for each in status["conditions"]], ["BackoffLimitExceeded"])
+        self.assert_replays(server)
+
     def test_kueue_clears_suspend_when_it_admits(self):
         server = self.serve(SOURCE / "scenarios/quota.yaml")
         for name, cpu, waits in (("small", 1, False), ("vast", 1000, True)):
