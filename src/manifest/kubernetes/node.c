@@ -85,20 +85,20 @@ static const char *taint_for(const Value *condition)
 }
 
 /* The scheduler sees no conditions, but the node controller makes taints of them. */
-static Taints with_conditions(Decoder *decoder, Taints taints, Value *status)
+static Taints with_conditions(Pool *pool, Taints taints, Value *status)
 {
-    if (has_taint(taints, SYM_NODE_NOT_READY) || has_taint(taints, SYM_NODE_UNREACHABLE))
-        return taints;
-    const Value *conditions = value_get(status, "conditions");
+    bool is_told = has_taint(taints, SYM_NODE_NOT_READY) || has_taint(taints, SYM_NODE_UNREACHABLE);
+    Value *conditions = value_get(status, "conditions");
     VALUE_FOR_EACH (condition, conditions) {
-        Sym key = pool_sym(decoder->pool, taint_for(condition));
-        if (!key || has_taint(taints, key))
+        Sym key = pool_sym(pool, taint_for(condition));
+        if (!key)
             continue;
-        taints = taints_with(decoder->pool, taints, (Taint){key, SYM_EMPTY, EFFECT_NO_SCHEDULE});
         /* A dump's node keeps only the fields that were read. */
-        field_any(status, "conditions");
+        field_any(conditions, NULL);
         field_any(condition, "type");
         field_any(condition, "status");
+        if (!is_told && !has_taint(taints, key))
+            taints = taints_with(pool, taints, (Taint){key, SYM_EMPTY, EFFECT_NO_SCHEDULE});
     }
     return taints;
 }
@@ -142,7 +142,7 @@ NodeSpec node_read(Decoder *decoder, Value *node)
     read.capacity = read_capacity(decoder, status, "capacity");
     read.allocatable = read_capacity(decoder, status, "allocatable");
     read_images(decoder, status, &read);
-    read.taints = with_conditions(decoder, read.taints, status);
+    read.taints = with_conditions(decoder->pool, read.taints, status);
     read_outage(decoder, status, &read);
     read.last_report = last_report(status);
     pod_os_note_node(decoder, node);

@@ -4,6 +4,7 @@ kind: Scenario
 metadata: {name: not-ready-node-recovers}
 spec:
   steps:
+  - patch: {target: node/sick, merge: {spec: {taints: null}}}
   - {at: 1m, expect: {binding: default/web-deployment, readyPods: 0, arrivedAt: -3601}}
   - recover: node/sick
   - expect: {binding: default/web-deployment, readyPods: 1}
@@ -13,6 +14,7 @@ kind: Node
 metadata:
   name: sick
   uid: sick
+spec: {taints: [{key: node.kubernetes.io/not-ready, effect: NoSchedule}]}
 status:
   capacity: {cpu: 8, memory: 32Gi, pods: 110}
   conditions: [{type: Ready, status: "False", lastHeartbeatTime: "2025-03-01T12:00:00Z"}]
