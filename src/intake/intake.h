@@ -10,7 +10,6 @@ bool intake(Engine *engine, Entry *entry, GPtrArray *given);
 
 void intake_delete(Engine *engine, Entry *entry);
 
-/* A pod that its owner made gets an object of its own, which may differ as far as a pod may change.
- */
-void intake_pod_object(Engine *engine, Pod *pod, const Object *object);
+/* The binding of a pod that has left its owner. */
+Binding *intake_orphan(Engine *engine, Entry *entry, Cluster *cluster);
 #endif

@@ -6,6 +6,7 @@ libberth_a_SOURCES += \
 	src/intake/lint.c src/intake/lint.h \
 	src/intake/load.c src/intake/load.h \
 	src/intake/objects.c src/intake/objects.h \
+	src/intake/pod_changes.c src/intake/pod_changes.h \
 	src/intake/policies.c src/intake/policies.h \
 	src/intake/redecode.c src/intake/redecode.h \
 	src/intake/refresh.c src/intake/refresh.h \
