@@ -33,8 +33,8 @@ static bool has_claimed(const Object *policy, const Binding *binding)
     if (binding->spec.policy)
         return !binding->spec.unclaimed && policy->kind == binding->spec.policy->kind &&
                policy->name == binding->spec.policy->name;
-    const Object *marked =
-        binding_policy_name(binding) ? binding->spec.resource_binding : binding->spec.workload;
+    const Object *record = binding->spec.resource_binding;
+    const Object *marked = record && binding_policy_name(binding) ? record : binding->spec.workload;
     return policy->name == (policy->kind == KIND_PROPAGATION_POLICY
                                 ? marked->annotations->policy
                                 : marked->annotations->cluster_policy);

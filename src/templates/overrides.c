@@ -74,7 +74,7 @@ static void override_image(Arena *arena, Value *image, const Overrider *override
 {
     if (!value_is(image, VALUE_STRING))
         return;
-    g_auto(GStrv) parts = g_new0(char *, 4);
+    char *parts[3];
     split_image(image->text, parts);
     g_autofree char *old = parts[overrider->component];
     parts[overrider->component] =
@@ -90,6 +90,8 @@ static void override_image(Arena *arena, Value *image, const Overrider *override
                                                   : "",
                                         tag, NULL);
     set_text(arena, image, text);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        g_free(parts[i]);
 }
 
 static Value *containers_of(Value *source)

@@ -234,8 +234,8 @@ class Writing(KubeTest):
         server.command({"advance": "5m"})
         server.ask("DELETE", f"{PODS}/a-1")
         server.command({"advance": "5m"})
-        status = server.get(f"{JOBS}/a")["status"]
-        self.assertEqual([each["reason"] for each in status["conditions"]], ["BackoffLimitExceeded"])
+        conditions = server.get(f"{JOBS}/a")["status"]["conditions"]
+        self.assertEqual([each["reason"] for each in conditions], ["BackoffLimitExceeded"])
         self.assert_replays(server)
 
     def test_kueue_clears_suspend_when_it_admits(self):

@@ -11,8 +11,8 @@ static const char *const defaults[KIND_COUNT] = {
     [KIND_STATEFUL_SET] = "{\"spec\":{\"updateStrategy\":{\"type\":\"RollingUpdate\"}}}",
     [KIND_DAEMON_SET] = "{\"spec\":{\"updateStrategy\":{\"type\":\"RollingUpdate\"}}}",
     [KIND_JOB] = "{\"spec\":{\"parallelism\":1,\"backoffLimit\":6}}",
-    [KIND_CRON_JOB] = "{\"spec\":{\"concurrencyPolicy\":\"Allow\",\"suspend\":false,"
-                      "\"successfulJobsHistoryLimit\":3,\"failedJobsHistoryLimit\":1}}",
+    [KIND_CRON_JOB] = ("{\"spec\":{\"concurrencyPolicy\":\"Allow\",\"suspend\":false,"
+                       "\"successfulJobsHistoryLimit\":3,\"failedJobsHistoryLimit\":1}}"),
     [KIND_AUTOSCALER] = "{\"spec\":{\"minReplicas\":1}}",
     [KIND_NAMESPACE] = "{\"spec\":{},\"status\":{\"phase\":\"Active\"}}",
     [KIND_SERVICE] = "{\"spec\":{\"type\":\"ClusterIP\"}}",
