@@ -85,6 +85,7 @@ static void act_on_pod(Engine *engine, const Command *command)
 static void act_on_object(Engine *engine, const Command *command)
 {
     const Target *target = &command->target;
+    /* An eviction ends the pod first. An object that it still has then goes as in a deletion. */
     if (command->is_eviction)
         act_on_pod(engine, command);
     Entry *entry = catalog_find(&engine->catalog, target);

@@ -261,26 +261,23 @@ static const char *scheduled_message(Engine *engine, const Binding *binding, Det
 
 static const char *running_message(Engine *engine, const Binding *binding, Arena *arena)
 {
-    int64_t active = 0, ready = 0, outdated = 0;
+    int64_t active = 0, ready = 0, updated = 0;
     FOR_EACH_WORK (work, binding) {
         active += work_counts(work).active;
         ready += work_counts(work).ready;
-        if (work_counts(work).outdated > 0)
-            FOR_EACH_POD (pod, work)
-                outdated += pod->outdated && pod_is_active(pod);
+        updated += work_updated_pods(work);
         if (engine->fleet.draining->len > 0)
             FOR_EACH_POD (pod, work)
                 if (node_drain_awaits(engine, pod))
                     return engine_pod_message(engine, pod, arena);
     }
-    if (ready == active && outdated == 0)
+    if (ready == active && updated == active)
         return "";
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%" PRId64 " of %" PRId64 " pod%s %s",
-                    ready < active ? ready : active - outdated, active, plural((size_t)active),
-                    ready < active ? "ready" : "updated");
-    if (ready < active && outdated > 0)
-        g_string_append_printf(text, ", %" PRId64 " updated", active - outdated);
+    g_string_printf(text, "%" PRId64 " of %" PRId64 " pod%s %s", ready < active ? ready : updated,
+                    active, plural((size_t)active), ready < active ? "ready" : "updated");
+    if (ready < active && updated < active)
+        g_string_append_printf(text, ", %" PRId64 " updated", updated);
     return kept(arena, text);
 }
 

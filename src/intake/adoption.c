@@ -183,11 +183,9 @@ void adoption_start_pods(Engine *engine, Binding *binding)
 static void take_as_terminating(Engine *engine, Pod *pod, const WorkloadSpec *spec)
 {
     static const char why[] = "it was being deleted when it was loaded";
-    const Binding *binding = pod->work->binding;
     if (spec->preempted)
         pod_mark_preempted(pod);
-    if (spec->uncounted && binding->spec.ops->awaits_exits &&
-        binding->spec.ops->awaits_exits(binding))
+    if (spec->uncounted && workload_awaits_exits(pod->work->binding))
         pod_delete(engine, pod, why, spec->disrupted ? FAILURE_DISRUPTS : 0);
     else
         pod_evict(engine, pod, why);

@@ -76,13 +76,11 @@ Sym binding_awaited_override(const Engine *engine, const Binding *binding)
     return policy ? policy_absent_override(engine, policy) : NULL;
 }
 
-bool policies_await_changed_overrides(const Engine *engine)
+bool policies_depend_on_overrides(const Engine *engine)
 {
-    const PolicyIndex *overrides = &engine->intake.overrides;
-    if (overrides->gone->len > 0 || overrides->come->len > 0)
-        FOR_EACH_IN (const Object, policy, engine->intake.policies.all)
-            if (((const PropagationPolicy *)policy->spec)->dependent_overrides.count > 0)
-                return true;
+    FOR_EACH_IN (const Object, policy, engine->intake.policies.all)
+        if (((const PropagationPolicy *)policy->spec)->dependent_overrides.count > 0)
+            return true;
     return false;
 }
 

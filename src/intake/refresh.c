@@ -143,7 +143,7 @@ static void follow_overrides(Engine *engine)
     const PolicyIndex *overrides = &engine->intake.overrides;
     if (overrides->gone->len == 0 && overrides->come->len == 0)
         return;
-    bool are_awaited = policies_await_changed_overrides(engine);
+    bool are_awaited = policies_depend_on_overrides(engine);
     FOR_EACH_BINDING (binding, engine) {
         if (!binding->spec.workload)
             continue;

@@ -1,11 +1,12 @@
 #include "manifest/unchecked.h"
 
+#include "manifest/fields/metadata.h"
+
 #include <string.h>
 
 enum { MOST_KEYS = 5 };
 
 #define ANY "*" /* each item of a list */
-#define DELETION_COST "controller.kubernetes.io/pod-deletion-cost"
 
 static const char *const paths[][MOST_KEYS + 1] = {
     {"metadata", "annotations", "berth.sim/ready-after"},

@@ -80,8 +80,5 @@ Time node_down_since(const Engine *engine, const Node *node)
 
 bool node_gives_up_pods(const Node *node)
 {
-    FOR_EACH (taint, node->taints)
-        if (taint->key == SYM_NODE_OUT_OF_SERVICE)
-            return node_is_known_down(node);
-    return false;
+    return taints_have_key(node->taints, SYM_NODE_OUT_OF_SERVICE) && node_is_known_down(node);
 }

@@ -109,14 +109,6 @@ static void review_pods(Engine *engine, Node *node, void (*review)(Engine *engin
     engine->handlers->node_changed(engine, node);
 }
 
-static bool says_not_ready(const Node *node)
-{
-    FOR_EACH (taint, node->taints)
-        if (taint->key == SYM_NODE_NOT_READY)
-            return true;
-    return false;
-}
-
 /* The node controller had marked it unready along with its node. */
 static void revive(Engine *engine, Pod *pod)
 {
@@ -133,7 +125,8 @@ void node_changed(Engine *engine, Entry *entry)
     else
         zones_count_node(engine, entry->node, -1);
     Node *node = entry->node;
-    bool was_not_ready = !created && !node_is_down(node) && says_not_ready(node);
+    bool was_not_ready =
+        !created && !node_is_down(node) && taints_have_key(node->taints, SYM_NODE_NOT_READY);
     bool comes_unreachable = created && node->spec->unreachable;
     if (!created || (node->taints.count > 0 && !comes_unreachable))
         node_describe(engine, node, object);
@@ -144,7 +137,10 @@ void node_changed(Engine *engine, Entry *entry)
     if (comes_unreachable)
         node_take_as_unreachable(engine, node);
     else if (!created)
-        review_pods(engine, node, was_not_ready && !says_not_ready(node) ? revive : pod_review);
+        review_pods(engine, node,
+                    was_not_ready && !taints_have_key(node->taints, SYM_NODE_NOT_READY)
+                        ? revive
+                        : pod_review);
 }
 
 static void fail_pods(Engine *engine, Node *node, const char *what_happened)

@@ -440,8 +440,6 @@ bool cluster_has_pods_below(const Cluster *cluster, int32_t priority)
 
 bool node_is_ready(const Node *node)
 {
-    FOR_EACH (taint, node->taints)
-        if (taint->key == SYM_NODE_NOT_READY || taint->key == SYM_NODE_UNREACHABLE)
-            return false;
-    return true;
+    return !taints_have_key(node->taints, SYM_NODE_NOT_READY) &&
+           !taints_have_key(node->taints, SYM_NODE_UNREACHABLE);
 }

@@ -39,6 +39,14 @@ Time taints_tolerated_for(Taints taints, Tolerations tolerations)
     return least;
 }
 
+bool taints_have_key(Taints taints, Sym key)
+{
+    FOR_EACH (taint, taints)
+        if (taint->key == key)
+            return true;
+    return false;
+}
+
 bool taints_contain(Taints taints, const Taint *taint)
 {
     FOR_EACH (each, taints)

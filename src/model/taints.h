@@ -44,6 +44,7 @@ const Taint *taints_untolerated(Taints taints, Tolerations tolerations, Effect e
 /* How long the NoExecute taints are put up with: 0, a duration or NEVER. */
 Time taints_tolerated_for(Taints taints, Tolerations tolerations);
 
+bool taints_have_key(Taints taints, Sym key);
 bool taints_contain(Taints taints, const Taint *taint);
 Taints taints_with(Pool *pool, Taints taints, Taint taint); /* unchanged if it is there */
 #endif

@@ -12,10 +12,7 @@ static bool is_unhealthy(const Work *work)
     if (kind == KIND_JOB || kind == KIND_REPLICATION_CONTROLLER)
         return false;
     PodCounts counts = work_counts(work);
-    int32_t updated = counts.active, desired = 0;
-    if (counts.outdated > 0)
-        FOR_EACH_POD (pod, work)
-            updated -= pod->outdated && pod_is_active(pod);
+    int32_t updated = work_updated_pods(work), desired = 0;
     FOR_EACH_SET (set, work)
         desired += work_pods_desired(work, set, workload_pods_to_begin(binding, set));
     /* A daemon's node may be waiting for its old pod to exit. */

@@ -149,6 +149,16 @@ static inline PodCounts work_counts(const Work *work)
     return all;
 }
 
+/* The active ones that have the template which the member has. */
+static inline int32_t work_updated_pods(const Work *work)
+{
+    PodCounts counts = work_counts(work);
+    if (counts.outdated > 0)
+        FOR_EACH_POD (pod, work)
+            counts.active -= pod->outdated && pod_is_active(pod);
+    return counts.active;
+}
+
 static inline bool work_is_rolling(const Work *work)
 {
     return work->status.replica_sets || work_counts(work).outdated > 0;

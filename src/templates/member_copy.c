@@ -43,10 +43,10 @@ const Object *member_copy(Engine *engine, const Binding *binding, const Cluster 
         .object;
 }
 
-int32_t member_copy_count(Engine *engine, const Binding *binding, unsigned set,
+int32_t member_copy_count(const Binding *binding, const Object *copy, unsigned set,
                           const Cluster *cluster)
 {
-    const Object *workload = binding->spec.workload, *copy = member_copy(engine, binding, cluster);
+    const Object *workload = binding->spec.workload;
     if (copy == workload)
         return -1;
     int64_t count = workload_pod_set(copy->spec, set).count;

@@ -10,6 +10,6 @@ Overridden member_copy_under(Engine *engine, const Object *workload, ObjectList 
                              const Cluster *cluster);
 
 /* The count that an override gives the pod set there, or -1. */
-int32_t member_copy_count(Engine *engine, const Binding *binding, unsigned set,
+int32_t member_copy_count(const Binding *binding, const Object *copy, unsigned set,
                           const Cluster *cluster);
 #endif

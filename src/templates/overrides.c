@@ -113,14 +113,6 @@ static bool override_images(Copy *copy, const Overrider *overrider, GError **err
            refuse(error, ERROR_INVALID, "path %s has no image", overrider->target);
 }
 
-static bool is_among(const Value *word, const Value *words)
-{
-    VALUE_FOR_EACH (each, words)
-        if (value_equal(each, word))
-            return true;
-    return false;
-}
-
 static void override_words(Copy *copy, const char *field, const Overrider *overrider)
 {
     const Value *words = read_json(copy->arena, overrider->value);
@@ -130,7 +122,7 @@ static void override_words(Copy *copy, const char *field, const Overrider *overr
             continue;
         Value *result = value_new(copy->arena, VALUE_LIST);
         VALUE_FOR_EACH (word, value_get(container, field))
-            if (overrider->op != OVERRIDE_REMOVE || !is_among(word, words))
+            if (overrider->op != OVERRIDE_REMOVE || !value_contains(words, word))
                 value_append(result, value_copy(copy->arena, word));
         VALUE_FOR_EACH (word, overrider->op == OVERRIDE_ADD ? words : NULL)
             value_append(result, value_copy(copy->arena, word));

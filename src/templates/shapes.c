@@ -11,8 +11,8 @@
 typedef struct {
     const Shape *shape; /* NULL until it is needed */
     int32_t count;      /* of one copy, or -1 if it is what the member is assigned */
-    bool has_count, has_failure;
-    Sym failure; /* of its overrides; kept with the first set */
+    bool is_overridden; /* so it has its count and its failure */
+    Sym failure;        /* of its overrides, or NULL */
 } MemberSet;
 
 typedef struct MemberSets {
@@ -199,28 +199,31 @@ const Shape *binding_find_shape(Engine *engine, const Binding *binding, unsigned
     return there->shape;
 }
 
+static const MemberSet *overridden_set(Engine *engine, const Binding *binding, unsigned set,
+                                       const Cluster *cluster)
+{
+    MemberSet *there = &member_sets(engine, &binding->sets[set].shapes)->at[cluster->id];
+    if (!there->is_overridden) {
+        Overridden copy =
+            member_copy_under(engine, binding->spec.workload, binding->spec.overrides, cluster);
+        there->count = member_copy_count(binding, copy.object, set, cluster);
+        there->failure = copy.failure;
+        there->is_overridden = true;
+    }
+    return there;
+}
+
 /* -1 unless an override sets it. */
 static int32_t overridden_count(Engine *engine, const Binding *binding, unsigned set,
                                 const Cluster *cluster)
 {
-    if (binding->spec.overrides.count == 0)
-        return -1;
-    MemberSet *there = &member_sets(engine, &binding->sets[set].shapes)->at[cluster->id];
-    if (!there->has_count)
-        there->count = member_copy_count(engine, binding, set, cluster);
-    there->has_count = true;
-    return there->count;
+    return binding->spec.overrides.count > 0 ? overridden_set(engine, binding, set, cluster)->count
+                                             : -1;
 }
 
 Sym binding_find_override_failure(Engine *engine, const Binding *binding, const Cluster *cluster)
 {
-    MemberSet *there = &member_sets(engine, &binding->sets[0].shapes)->at[cluster->id];
-    if (!there->has_failure)
-        there->failure =
-            member_copy_under(engine, binding->spec.workload, binding->spec.overrides, cluster)
-                .failure;
-    there->has_failure = true;
-    return there->failure;
+    return overridden_set(engine, binding, 0, cluster)->failure;
 }
 
 const Work *binding_work_without_copy(Engine *engine, const Binding *binding)

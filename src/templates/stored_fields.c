@@ -13,8 +13,7 @@
 /* What the API server adds, and Karmada too: it marks each workload that it claims. */
 static const struct {
     const char *kinds; /* NULL: any */
-    const char
-        *path; /* the end of the map's, whose root is ^; items of lists have no key of their own */
+    const char *path;  /* how the map's path ends: ^ is the root, and list indexes are left out */
     const char *keys;
 } defaults[] = {
     {NULL, "^.metadata", "labels annotations"},

@@ -80,6 +80,14 @@ static int compare_keys(const void *a, const void *b)
     return strcmp(a, b);
 }
 
+bool value_contains(const Value *list, const Value *item)
+{
+    VALUE_FOR_EACH (each, list)
+        if (value_equal(each, item))
+            return true;
+    return false;
+}
+
 GTree *value_index(const Value *map)
 {
     GTree *index = g_tree_new(compare_keys);

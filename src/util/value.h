@@ -42,6 +42,7 @@ const char *value_text(const Value *value);           /* NULL unless a scalar ot
 /* Whole numbers only, 3.0 and 1e3 among them, and flexible strings that spell one. */
 bool value_integer(const Value *value, int64_t *number);
 bool value_equal(const Value *a, const Value *b); /* numbers by value, maps in any order */
+bool value_contains(const Value *list, const Value *item);
 /* A map's children by key, for many look-ups in a map that may be wide. The caller frees it. */
 GTree *value_index(const Value *map);
 

@@ -10,7 +10,6 @@
 #define PREFIX "berth.sim/"
 #define MOST_CPU_USED (INT64_C(1) << 48) /* so that its percentages cannot overflow */
 #define CLAIM "propagationpolicy.karmada.io/"
-#define DELETION_COST "controller.kubernetes.io/pod-deletion-cost"
 
 typedef enum {
     ANNOTATION_CPU_USED,

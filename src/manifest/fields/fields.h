@@ -85,7 +85,8 @@ const Value *status_condition(const Value *status, const char *type);
 Labels field_labels(Decoder *decoder, Value *map, const char *key);
 const Selector *field_selector(Decoder *decoder, Value *map, const char *key);
 Taints field_taints(Decoder *decoder, Value *map, const char *key);
-TaintTimes field_taint_dates(Decoder *decoder, Value *map, const char *key);
+/* `taints` begin with those that field_taints() has read from the same list. */
+TaintTimes field_taint_dates(Decoder *decoder, Value *map, const char *key, Taints taints);
 Tolerations field_tolerations(Decoder *decoder, Value *map, const char *key);
 NodeTerms field_node_terms(Decoder *decoder, Value *map, const char *key); /* a NodeSelector */
 NodeAffinity field_node_affinity(Decoder *decoder, Value *map, const char *key);

@@ -6,6 +6,7 @@
 #include "manifest/lint/warnings.h"
 
 #define CLUSTER_LABEL "berth.sim/cluster"
+#define DELETION_COST "controller.kubernetes.io/pod-deletion-cost"
 #define KUBELET_ANNOTATION                                                                         \
     "berth.sim/kubelet" /* on a NodePool's node: the pool's `kubelet`, as JSON */
 

@@ -22,24 +22,17 @@ static void read_taint(Decoder *decoder, Value *item, void *out)
     fields_known(decoder, item, "key value effect timeAdded");
 }
 
-TaintTimes field_taint_dates(Decoder *decoder, Value *map, const char *key)
+TaintTimes field_taint_dates(Decoder *decoder, Value *map, const char *key, Taints taints)
 {
+    TaintTime *dates = SCRATCH_NEW(decoder, TaintTime, taints.count);
+    size_t count = 0, position = 0;
     Value *list = value_get(map, key);
-    if (!value_is(list, VALUE_LIST))
-        return (TaintTimes){0};
-    TaintTime *dates = SCRATCH_NEW(decoder, TaintTime, list->length);
-    size_t count = 0;
-    VALUE_FOR_EACH (item, list) {
+    VALUE_FOR_EACH (item, value_is(list, VALUE_LIST) ? list : NULL) {
         Time added =
             value_is(item, VALUE_MAP) ? field_timestamp(decoder, item, "timeAdded") : NO_TIME;
-        const char *name = value_text(value_get(item, "key"));
-        const char *value = value_text(value_get(item, "value"));
-        if (added != NO_TIME && name &&
-            g_strcmp0(value_text(value_get(item, "effect")), "NoExecute") == 0)
-            dates[count++] =
-                (TaintTime){{pool_sym(decoder->pool, name),
-                             value ? pool_sym(decoder->pool, value) : SYM_EMPTY, EFFECT_NO_EXECUTE},
-                            added};
+        const Taint *taint = position < taints.count ? &taints.at[position++] : NULL;
+        if (added != NO_TIME && taint && taint->effect == EFFECT_NO_EXECUTE)
+            dates[count++] = (TaintTime){*taint, added};
     }
     return (TaintTimes)LIST_SHARE(decoder->pool, dates, count);
 }

@@ -147,7 +147,7 @@ const void *decode_cluster(Decoder *decoder, Value *document, Object *object G_G
     read_conditions(decoder, field_list(decoder, status, "conditions"), &cluster);
     cluster.pulls = g_strcmp0(value_text(value_get(spec, "syncMode")), "Pull") == 0;
     cluster.taints = read_taints(decoder, spec, (Readiness)cluster.readiness);
-    cluster.taint_dates = field_taint_dates(decoder, spec, "taints");
+    cluster.taint_dates = field_taint_dates(decoder, spec, "taints", cluster.taints);
     cluster.apis = read_apis(decoder, field_list(decoder, status, "apiEnablements"));
     cluster.version = field_sym(decoder, status, "kubernetesVersion");
     cluster.features_off = field_features_off(decoder, document);

@@ -59,14 +59,6 @@ static void read_images(Decoder *decoder, Value *status, NodeSpec *node)
     node->images.count = images->len;
 }
 
-static bool has_taint(Taints taints, const char *key)
-{
-    FOR_EACH (taint, taints)
-        if (strcmp(taint->key ? taint->key : "", key) == 0)
-            return true;
-    return false;
-}
-
 /* The key of the taint that a live cluster makes of the condition, or NULL. */
 static const char *taint_for(const Value *condition)
 {
@@ -87,7 +79,8 @@ static const char *taint_for(const Value *condition)
 /* The scheduler sees no conditions, but the node controller makes taints of them. */
 static Taints with_conditions(Pool *pool, Taints taints, Value *status)
 {
-    bool is_told = has_taint(taints, SYM_NODE_NOT_READY) || has_taint(taints, SYM_NODE_UNREACHABLE);
+    bool is_told = taints_have_key(taints, SYM_NODE_NOT_READY) ||
+                   taints_have_key(taints, SYM_NODE_UNREACHABLE);
     Value *conditions = value_get(status, "conditions");
     VALUE_FOR_EACH (condition, conditions) {
         Sym key = pool_sym(pool, taint_for(condition));
@@ -97,7 +90,7 @@ static Taints with_conditions(Pool *pool, Taints taints, Value *status)
         field_any(conditions, NULL);
         field_any(condition, "type");
         field_any(condition, "status");
-        if (!is_told && !has_taint(taints, key))
+        if (!is_told && !taints_have_key(taints, key))
             taints = taints_with(pool, taints, (Taint){key, SYM_EMPTY, EFFECT_NO_SCHEDULE});
     }
     return taints;
@@ -107,7 +100,7 @@ static Taints with_conditions(Pool *pool, Taints taints, Value *status)
 static void read_outage(Decoder *decoder, Value *status, NodeSpec *node)
 {
     node->unreachable_since = NO_TIME;
-    if (!has_taint(node->taints, SYM_NODE_UNREACHABLE))
+    if (!taints_have_key(node->taints, SYM_NODE_UNREACHABLE))
         return;
     VALUE_FOR_EACH (condition, value_get(status, "conditions")) {
         if (g_strcmp0(value_text(value_get(condition, "type")), "Ready") != 0 ||
@@ -134,7 +127,7 @@ NodeSpec node_read(Decoder *decoder, Value *node)
     NodeSpec read = {0};
     Value *spec = field_map(decoder, node, "spec");
     read.taints = field_taints(decoder, spec, "taints");
-    read.taint_dates = field_taint_dates(decoder, spec, "taints");
+    read.taint_dates = field_taint_dates(decoder, spec, "taints", read.taints);
     read.unschedulable = field_bool(decoder, spec, "unschedulable", false);
     fields_known(decoder, spec,
                  "podCIDR podCIDRs providerID unschedulable taints configSource externalID");

@@ -1,7 +1,7 @@
 /* workloads.c - Pod, and the kinds that keep a number of pods running. */
 #include "manifest/kubernetes/workloads.h"
-#include "document/doc.h"
 
+#include "document/doc.h"
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/metadata.h"
 #include "manifest/kubernetes/admit.h"

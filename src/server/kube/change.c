@@ -263,10 +263,7 @@ static void add_patch(const Call *call, const char *key, const ApiObjectRef *ref
 static bool check_no_new_finalizer(Doc before, Doc after, GError **error)
 {
     VALUE_FOR_EACH (finalizer, value_at(after.map, "metadata.finalizers")) {
-        bool is_old = false;
-        VALUE_FOR_EACH (old, value_at(before.map, "metadata.finalizers"))
-            is_old |= value_equal(old, finalizer);
-        if (!is_old)
+        if (!value_contains(value_at(before.map, "metadata.finalizers"), finalizer))
             return refuse(error, ERROR_INVALID,
                           "metadata.finalizers: Forbidden: no new finalizers can be added if the "
                           "object is being deleted");

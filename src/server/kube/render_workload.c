@@ -21,12 +21,7 @@ static Counts count_pods(const Binding *binding, const Cluster *only)
         counts.active += pods.active;
         counts.ready += pods.ready;
         counts.available += pods.available;
-        if (work->spec.keeps_template)
-            continue;
-        counts.updated += pods.active;
-        if (pods.outdated > 0)
-            FOR_EACH_POD (pod, work)
-                counts.updated -= pod->outdated && pod_is_active(pod);
+        counts.updated += work->spec.keeps_template ? 0 : work_updated_pods(work);
     }
     if (!only) {
         counts.wanted =
