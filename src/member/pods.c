@@ -395,6 +395,11 @@ void pod_evict(Engine *engine, Pod *pod, const char *why)
     pod_terminate(engine, pod);
 }
 
+void pod_remove_finalizer(Pod *pod)
+{
+    pod->fails_at_exit = false;
+}
+
 void pod_delete(Engine *engine, Pod *pod, const char *why, unsigned circumstances)
 {
     const Binding *binding = pod->work->binding;

@@ -59,6 +59,7 @@ enum {
 /* As pod_evict() and pod_fail(), but against its owner's will. */
 void pod_delete(Engine *engine, Pod *pod, const char *why, unsigned circumstances);
 void pod_kill(Engine *engine, Pod *pod, const char *why, unsigned circumstances);
+void pod_remove_finalizer(Pod *pod); /* its exit is then no failure of its Job */
 
 void pod_exit(Engine *engine, Pod *pod);    /* a terminating one */
 void pod_discard(Engine *engine, Pod *pod); /* it must hold no room */

@@ -77,6 +77,7 @@ typedef struct {
     SuccessRules success_rules;
     int32_t limit_per_index;    /* -1: not given */
     int32_t max_failed_indexes; /* INT32_MAX when not given */
+    int64_t is_indexed;
 } JobPolicy;
 
 typedef struct {
@@ -103,7 +104,7 @@ typedef struct {
     int16_t suspend, complete, has_failed, replaces_terminating;
     Time active_deadline, time_to_live;            /* NEVER when not given */
     const JobPolicy *policy;                       /* NULL for none */
-    IndexRanges completed_indexes, failed_indexes; /* from its status, if it has a policy */
+    IndexRanges completed_indexes, failed_indexes; /* from its status, if it is Indexed */
 
     /* Pod, from its status */
     Sym resident_on; /* spec.nodeName, if it also has a phase */
@@ -164,6 +165,11 @@ static inline PodSet workload_pod_set(const WorkloadSpec *workload, unsigned set
 bool workloads_have_same_sets(const WorkloadSpec *a, const WorkloadSpec *b); /* by name */
 bool workloads_have_same_templates(const WorkloadSpec *a, const WorkloadSpec *b);
 bool workloads_have_same_counts(const WorkloadSpec *a, const WorkloadSpec *b);
+
+static inline bool job_is_indexed(const WorkloadSpec *job)
+{
+    return job->policy && job->policy->is_indexed;
+}
 
 /* A percentage is taken of `total`. */
 static inline int32_t int_or_percent_of(IntOrPercent amount, int32_t total, bool round_up)

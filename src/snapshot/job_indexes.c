@@ -5,14 +5,16 @@
 
 /* clang-format off */
 SAVED_FORM(indexes_form, JobIndexes,
-    REQUIRED("nextIndex", JobIndexes, next, COUNT));
+    REQUIRED("nextIndex", JobIndexes, next, COUNT),
+    REQUIRED("leastCompletions", JobIndexes, least_completions, COUNT));
 
 SAVED_FORM(open_index_form, OpenIndex,
     REQUIRED("index", OpenIndex, index, COUNT),
     OPTIONAL("failures", OpenIndex, failures, COUNT),
     OPTIONAL("attempts", OpenIndex, attempts, COUNT),
     OPTIONAL("pod", OpenIndex, pod, COUNT),
-    OPTIONAL("retryAt", OpenIndex, retry_at, TIME));
+    OPTIONAL("retryAt", OpenIndex, retry_at, TIME),
+    OPTIONAL("failed", OpenIndex, has_failed, FLAG));
 /* clang-format on */
 
 typedef struct {
@@ -32,6 +34,7 @@ void indexes_save(Saving *saving, const JobIndexes *indexes)
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(OpenIndex));
     g_tree_foreach(indexes->waiting, append, open);
     g_tree_foreach(indexes->running, append, open);
+    g_tree_foreach(indexes->failed, append, open);
     size_t rules = MOST_JOB_RULES;
     while (rules > 0 && indexes->successes[rules - 1] == 0)
         rules--;
@@ -44,7 +47,7 @@ void indexes_restore(Restoring *restoring, Work *work, const Value *saved)
 {
     const WorkloadSpec *job = binding_workload(work->binding);
     if (!value_get(saved, "nextIndex") ||
-        !saved_check(restoring, job && job_tells_indexes_apart(job), "it cannot have indexes"))
+        !saved_check(restoring, job && job_is_indexed(job), "it cannot have indexes"))
         return;
     JobIndexes *indexes = work->status.indexes = job_indexes_new();
     fields_restore(restoring, saved, &indexes_form, indexes);

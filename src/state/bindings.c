@@ -125,6 +125,7 @@ static void free_work(Engine *engine, Work *work)
     if (work->status.indexes) {
         g_tree_unref(work->status.indexes->waiting);
         g_tree_unref(work->status.indexes->running);
+        g_tree_unref(work->status.indexes->failed);
         g_free(work->status.indexes);
     }
     if (work->set_count > 1)

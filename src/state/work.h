@@ -65,12 +65,16 @@ typedef struct {
     int32_t attempts; /* that failed, the ignored ones too; they lengthen the delay */
     uint64_t pod;     /* the serial number of its pod, or 0 while it waits for one */
     Time retry_at;
+    bool has_failed; /* for good */
 } OpenIndex;
 
-/* Kept only for a Job whose policy tells its indexes apart. */
+/* Those of an Indexed Job. One that has been begun, and is in no tree, has ended as the Job's
+ * status says or else has succeeded. */
 typedef struct {
     GTree *waiting;                    /* OpenIndex, by index */
     GTree *running;                    /* OpenIndex, by pod */
+    GTree *failed;                     /* OpenIndex, by index */
+    int32_t least_completions;         /* that the Job has had; its status holds only below this */
     int32_t next;                      /* no index from here on has been begun */
     int32_t successes[MOST_JOB_RULES]; /* of those that each rule of the successPolicy names */
 } JobIndexes;

@@ -50,9 +50,11 @@ struct WorkloadOps {
     bool (*awaits_exits)(const Binding *binding);
     /* Asked of a work whose pods all have their nodes. */
     bool (*is_whole)(const Engine *engine, const Work *work);
-    /* Asked whenever a binding is reconciled, and at its deadline, unless all its sets have
-     * completed and it has thus finished. A deadline that counts from `active_since` holds only
-     * while the schedule is SCHEDULE_ASSIGNED. */
+    /* Why its failed pods fail it, even if no pod is left to run; or NULL. */
+    const char *(*failure)(const Binding *binding);
+    /* Asked whenever a binding is reconciled, and at its deadline, unless it has so failed, or all
+     * its sets have completed and it has thus finished. A deadline that counts from `active_since`
+     * holds only while the schedule is SCHEDULE_ASSIGNED. */
     WorkloadOutcome (*outcome)(Engine *engine, const Binding *binding);
     Time (*deadline)(const Binding *binding);
 };

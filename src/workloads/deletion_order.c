@@ -4,6 +4,7 @@
 #include "state/state.h"
 #include "state/workload_ops.h"
 #include "util/numbers.h"
+#include "workloads/job_indexes.h"
 
 static size_t place_of(const Pod *pod)
 {
@@ -48,7 +49,17 @@ static int by_readiness_to_go(const void *left, const void *right, void *context
         return a->ready_at < b->ready_at ? 1 : -1;
     if (a->started != b->started)
         return a->started < b->started ? 1 : -1;
-    return pods_by_age(right, left);
+    if (!a->work->status.indexes)
+        return pods_by_age(right, left);
+    if (a->created != b->created)
+        return a->created < b->created ? 1 : -1;
+    /* The Job controller has its pods by index before it sorts them. */
+    return job_index_of(a) - job_index_of(b);
+}
+
+static int by_falling_index(const void *left, const void *right, G_GNUC_UNUSED void *context)
+{
+    return job_index_of(*(Pod *const *)right) - job_index_of(*(Pod *const *)left);
 }
 
 static int by_falling_ordinal(const void *left, const void *right, G_GNUC_UNUSED void *context)
@@ -57,12 +68,22 @@ static int by_falling_ordinal(const void *left, const void *right, G_GNUC_UNUSED
     return (a < b) - (a > b);
 }
 
+/* A member's share of a Job that runs all its indexes at once shrinks as an elastic Job does. */
+static GCompareDataFunc deletion_order(const Work *work)
+{
+    const WorkloadSpec *spec = binding_workload(work->binding);
+    if (work->binding->spec.ops->has_stable_names)
+        return by_falling_ordinal;
+    return work->status.indexes && spec->completions == spec->replicas ? by_falling_index
+                                                                       : by_readiness_to_go;
+}
+
 void pods_to_delete(const Work *work, GPtrArray *pods, int64_t count)
 {
     count = CLAMP(count, 0, (int64_t)pods->len);
     if (count > 0) {
         bool is_ordered = work->binding->spec.ops->has_stable_names;
-        GCompareDataFunc compare = is_ordered ? by_falling_ordinal : by_readiness_to_go;
+        GCompareDataFunc compare = deletion_order(work);
         bool spreads = !is_ordered && !work->binding->spec.ops->runs_to_completion;
         int32_t *crowds = spreads ? count_crowds(work) : NULL;
         /* A rollout asks again after each pod that starts, and mostly for one. */

@@ -42,7 +42,7 @@ static void scale_up(PodControl *control, int32_t desired)
     const Work *work = control->work;
     const PodCounts *counts = &work->sets[0].counts;
     desired -= awaits_exits(work->binding) ? counts->terminating : 0;
-    if (job_tells_indexes_apart(binding_workload(work->binding)))
+    if (job_is_indexed(binding_workload(work->binding)))
         start_indexes(control, desired - counts->active);
     else
         replicas_scale_up(control, desired);
@@ -52,6 +52,8 @@ static void scale_up(PodControl *control, int32_t desired)
 static void scale_down(Engine *engine, Work *work, unsigned set)
 {
     const Binding *binding = work->binding;
+    if (job_is_indexed(binding_workload(binding)))
+        job_indexes_trim(engine, work);
     replicas_scale_down(engine, work, set);
     job_record_failures(engine, work);
     int64_t surplus = work->status.meets_success_policy ? work->sets[set].counts.active : 0;
@@ -60,6 +62,15 @@ static void scale_down(Engine *engine, Work *work, unsigned set)
         surplus = (int64_t)workload_active_pods(binding, set) - workload_pods_left(binding, set);
     if (surplus > 0)
         replicas_delete(engine, work, set, surplus);
+}
+
+void job_shrink(Engine *engine, Binding *binding)
+{
+    FOR_EACH_WORK (work, binding)
+        job_indexes_trim(engine, work);
+    if (!binding_is_duplicated(binding))
+        binding->progress.succeeded =
+            MIN(binding->progress.succeeded, binding_workload(binding)->completions);
 }
 
 static int32_t completions(const Binding *binding, G_GNUC_UNUSED unsigned set)
@@ -96,14 +107,10 @@ static bool meets_success_policy(const Binding *binding)
 
 static WorkloadOutcome outcome(Engine *engine, const Binding *binding)
 {
-    const WorkloadProgress *progress = &binding->progress;
-    const char *why =
-        progress->failures > 0 || progress->failed_indexes > 0 ? job_failure(binding) : NULL;
-    if (!why && binding_workload(binding)->policy && meets_success_policy(binding))
+    if (binding_workload(binding)->policy && meets_success_policy(binding))
         return (WorkloadOutcome){true, BINDING_FINISHED,
                                  "SuccessPolicy: a rule of its successPolicy is met"};
-    if (!why && deadline(binding) <= engine->now)
-        why = JOB_DEADLINE_EXCEEDED;
+    const char *why = deadline(binding) <= engine->now ? JOB_DEADLINE_EXCEEDED : NULL;
     if (!why && engine->instant_pods > 0)
         why = rounds_check_job(engine, binding);
     return (WorkloadOutcome){why != NULL, BINDING_FAILED, why};
@@ -117,6 +124,7 @@ const WorkloadOps job_ops = {
     .pod_failed = job_pod_failed,
     .completions = completions,
     .awaits_exits = awaits_exits,
+    .failure = job_failure,
     .outcome = outcome,
     .deadline = deadline,
 };

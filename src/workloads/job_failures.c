@@ -71,7 +71,7 @@ void job_pod_failed(Engine *engine, const Pod *pod, PodFailure failure)
     work->binding->progress.failures += action != ACTION_IGNORE;
     if (action == ACTION_FAIL_JOB && !back_off->fatal)
         back_off->fatal = fail_job_message(engine->pool, job->policy, rule, pod);
-    if (job_tells_indexes_apart(job))
+    if (job_is_indexed(job))
         job_indexes_ensure(work);
     if (job->policy && job->policy->limit_per_index >= 0) {
         count_against_index(engine, pod, action, job->policy->limit_per_index, failure);

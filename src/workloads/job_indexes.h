@@ -2,19 +2,19 @@
  * each member's Job numbers its own from 0. */
 #ifndef BERTH_WORKLOADS_JOB_INDEXES_H
 #define BERTH_WORKLOADS_JOB_INDEXES_H
-#include "state/binding.h"
-
-static inline bool job_tells_indexes_apart(const WorkloadSpec *job)
-{
-    return job->policy &&
-           (job->policy->limit_per_index >= 0 || job->policy->success_rules.count > 0);
-}
+#include "state/state.h"
 
 JobIndexes *job_indexes_new(void);
-void job_indexes_put(JobIndexes *indexes, OpenIndex index); /* among the waiting, or the running */
+void job_indexes_put(JobIndexes *indexes, OpenIndex index);
 
 /* If there are none yet, they start from the Job's status and the pods that it has. */
 JobIndexes *job_indexes_ensure(Work *work);
+
+/* An elastic Job that shrinks loses the indexes beyond its completions: their pods are deleted,
+ * and how they ended no longer counts. */
+void job_indexes_trim(Engine *engine, Work *work);
+
+int32_t job_index_of(const Pod *pod); /* or -1 */
 
 /* The lowest that waits for a pod, beyond the one given; it is opened if need be. */
 OpenIndex *job_index_after(Work *work, int32_t index);

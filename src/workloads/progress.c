@@ -29,7 +29,7 @@ void workload_keep_loaded_pods(Work *work)
 void workload_pod_succeeded(Engine *engine, const Pod *pod)
 {
     Binding *binding = pod->work->binding;
-    if (binding->spec.ops->runs_to_completion && job_tells_indexes_apart(binding_workload(binding)))
+    if (binding->spec.ops->runs_to_completion && job_is_indexed(binding_workload(binding)))
         job_index_succeed(pod);
     /* A member that is being left may complete the same work as the one that took it over. */
     if (!binding->spec.ops->runs_to_completion || workload_pods_left(binding, pod->set) > 0 ||
@@ -196,7 +196,11 @@ bool workload_is_complete(const Binding *binding)
 WorkloadOutcome workload_outcome(Engine *engine, const Binding *binding)
 {
     const WorkloadOps *ops = binding->spec.ops;
-    if (workload_is_complete(binding) && binding->progress.failed_indexes == 0)
+    bool has_failures = binding->progress.failures > 0 || binding->progress.failed_indexes > 0;
+    const char *why = has_failures && ops->failure ? ops->failure(binding) : NULL;
+    if (why)
+        return (WorkloadOutcome){true, BINDING_FAILED, why};
+    if (workload_is_complete(binding))
         return (WorkloadOutcome){true, BINDING_FINISHED, NULL};
     return ops->outcome ? ops->outcome(engine, binding) : (WorkloadOutcome){0};
 }

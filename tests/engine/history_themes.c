@@ -104,7 +104,9 @@ static const Rule dead_nodes[] = {
                      "DisruptionTarget}]|onExitCodes: {operator: In, values: [137]}>}"},
     {"by_index", "completionMode: Indexed, completions: <3|4|8>, <backoffLimitPerIndex: <0|1>, "
                  "<|maxFailedIndexes: 1, >|successPolicy: {rules: [{<succeededCount: "
-                 "2|succeededIndexes: '0,2'>}]}, >"},
+                 "2|succeededIndexes: '0,2'>}]}, |>"},
+    {"resize", PATCH("$target", "spec: {<parallelism: 2, completions: 2|parallelism: 3, "
+                                "completions: 3|parallelism: 5, completions: 5>}")},
     {"job_policy", "<|completions: $replicas, |$by_index|$by_index><|podFailurePolicy: {rules: "
                    "[$failure_rule]}, >"},
     {"fail_both", "batch: [{fail: $this_node}, {fail: node/$this_member-<big-1|small-0>}]"},
@@ -225,9 +227,9 @@ const Theme history_themes[] = {
     {.rules = dead_nodes,
      .one_in = 3,
      .kind = "<job|job|statefulset|deployment>",
-     .episode =
-         "<fail: $this_node|$fail_both|drain: $this_node>$intrusion<|;$on_pod|;$scale><|;recover: "
-         "$this_node|;fail: $this_node, outOfService: true|;delete: $this_node>"},
+     .episode = "<fail: $this_node|$fail_both|drain: "
+                "$this_node>$intrusion<|;$on_pod|;$scale|;$resize|;$resize;$resize><|;recover: "
+                "$this_node|;fail: $this_node, outOfService: true|;delete: $this_node>"},
     {.rules = outages,
      .one_in = 4,
      .needs_members = true,

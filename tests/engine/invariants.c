@@ -16,6 +16,7 @@ void watch_init(Watch *watch, void (*report)(const char *, void *), void *contex
                      .may_evict = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                      .passed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                      .loaded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                     .completions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                      .duplicated = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                      .overdrafts = g_hash_table_new(g_str_hash, g_str_equal)};
 }
@@ -26,6 +27,7 @@ void watch_clear(Watch *watch)
     g_hash_table_unref(watch->passed);
     g_hash_table_unref(watch->loaded);
     g_hash_table_unref(watch->duplicated);
+    g_hash_table_unref(watch->completions);
     g_hash_table_unref(watch->overdrafts);
 }
 
@@ -311,10 +313,13 @@ static void check_binding(Watch *watch, Engine *engine, const Binding *binding, 
     const WorkloadSpec *spec = binding_workload(binding);
     if (binding_is_duplicated(binding))
         g_hash_table_add(watch->duplicated, g_strdup(name));
+    if (spec && (!binding_has_ended(binding) || !g_hash_table_contains(watch->completions, name)))
+        g_hash_table_insert(watch->completions, g_strdup(name), GINT_TO_POINTER(spec->completions));
+    int32_t completions = GPOINTER_TO_INT(g_hash_table_lookup(watch->completions, name));
     watch_require(watch,
                   !spec || spec->completions < 0 ||
                       g_hash_table_contains(watch->duplicated, name) ||
-                      binding->progress.succeeded <= MAX(spec->completions, spec->succeeded),
+                      binding->progress.succeeded <= MAX(completions, spec->succeeded),
                   "no Job exceeds its completions: %s", name);
     if (binding_is_deleted(binding)) {
         watch_require(watch,

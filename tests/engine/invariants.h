@@ -13,9 +13,10 @@ typedef struct {
     GHashTable *may_evict; /* binding's name to the attempt in which its checks last allowed that */
     GHashTable *passed;    /* names of the bindings whose checks have all been Ready at some time */
     GHashTable *loaded;    /* names of those that a dump gave as admitted */
-    GHashTable *duplicated; /* now or once, so that each copy has counted its own completions */
-    GHashTable *overdrafts; /* when it last settled: see quota_overdrafts() */
-    bool quota_has_changed; /* since then */
+    GHashTable *completions; /* by binding; a change after its end has no effect */
+    GHashTable *duplicated;  /* now or once, so that each copy has counted its own completions */
+    GHashTable *overdrafts;  /* when it last settled: see quota_overdrafts() */
+    bool quota_has_changed;  /* since then */
 
     uint64_t seq;
     int64_t victims, pod_victims, events_unsettled;

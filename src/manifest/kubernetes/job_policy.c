@@ -179,17 +179,14 @@ static void read_limits_per_index(Decoder *decoder, Value *spec, int32_t complet
                     "Required value: when completions is above %d", MOST_FAILED_INDEXES);
 }
 
-/* Whether the Job is Indexed, and has a policy for which that matters. */
-static bool goes_by_index(Decoder *decoder, Value *spec)
+static bool is_indexed(Decoder *decoder, Value *spec)
 {
     static const char *const keys[] = {"successPolicy", "backoffLimitPerIndex", "maxFailedIndexes"};
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        if (!field_any(spec, keys[i]))
-            continue;
-        if (g_strcmp0(value_text(value_get(spec, "completionMode")), "Indexed") == 0)
-            return true;
-        field_error(decoder, spec, keys[i], "Invalid value: requires indexed completion mode");
-    }
+    if (g_strcmp0(value_text(value_get(spec, "completionMode")), "Indexed") == 0)
+        return true;
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        if (field_any(spec, keys[i]))
+            field_error(decoder, spec, keys[i], "Invalid value: requires indexed completion mode");
     return false;
 }
 
@@ -198,14 +195,14 @@ void job_policy_read(Decoder *decoder, Value *document, WorkloadSpec *job)
     Value *spec = value_get(document, "spec");
     JobPolicy policy = {.limit_per_index = -1, .max_failed_indexes = INT32_MAX};
     read_failure_policy(decoder, spec, job, &policy);
-    bool by_index = goes_by_index(decoder, spec) && job->completions >= 0;
-    if (by_index) {
+    policy.is_indexed = is_indexed(decoder, spec) && job->completions >= 0;
+    if (policy.is_indexed) {
         Value *status = value_get(document, "status");
         read_success_policy(decoder, spec, job->completions, &policy);
         read_limits_per_index(decoder, spec, job->completions, &policy);
         job->completed_indexes = read_indexes(decoder, status, "completedIndexes", INT32_MAX);
         job->failed_indexes = read_indexes(decoder, status, "failedIndexes", INT32_MAX);
     }
-    if (by_index || policy.failure_rules.count > 0)
+    if (policy.is_indexed || policy.failure_rules.count > 0)
         job->policy = POOL_SHARE(decoder->pool, &policy);
 }

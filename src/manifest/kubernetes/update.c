@@ -136,13 +136,6 @@ static const char *validate_pod_update(Pool *pool, const WorkloadSpec *old_pod,
     return is_same_template(pool, old, next, spec) ? NULL : pod_is_fixed;
 }
 
-static bool is_indexed(const Object *job)
-{
-    g_autoptr(Arena) arena = arena_new();
-    const Value *mode = value_at(object_source(arena, job), "spec.completionMode");
-    return g_strcmp0(value_text(mode), "Indexed") == 0;
-}
-
 /* Until a suspended Job first starts, a queue may say where its pods are to go. */
 static bool is_same_job_template(Pool *pool, const WorkloadSpec *old, const WorkloadSpec *next)
 {
@@ -166,16 +159,15 @@ static const char *validate_job_policy_update(const JobPolicy *old, const JobPol
 }
 
 /* This follows ValidateJobSpecUpdate. */
-static const char *validate_job_update(Pool *pool, const Object *old_object,
-                                       const Object *next_object)
+static const char *validate_job_update(Pool *pool, const WorkloadSpec *old,
+                                       const WorkloadSpec *next)
 {
-    const WorkloadSpec *old = old_object->spec, *next = next_object->spec;
     if (next->selector && next->selector != old->selector)
         return IMMUTABLE("spec.selector");
     if (!is_same_job_template(pool, old, next))
         return IMMUTABLE("spec.template");
-    bool was_indexed = is_indexed(old_object);
-    if (was_indexed != is_indexed(next_object))
+    bool was_indexed = job_is_indexed(old);
+    if (was_indexed != job_is_indexed(next))
         return IMMUTABLE("spec.completionMode");
     const char *refusal = validate_job_policy_update(old->policy, next->policy);
     if (refusal || old->completions == next->completions)
@@ -218,7 +210,7 @@ const char *object_update_refusal(Pool *pool, const Object *old, const Object *n
     case KIND_POD:
         return validate_pod_update(pool, old->spec, next->spec);
     case KIND_JOB:
-        return validate_job_update(pool, old, next);
+        return validate_job_update(pool, old->spec, next->spec);
     case KIND_DEPLOYMENT:
     case KIND_REPLICA_SET:
     case KIND_STATEFUL_SET:
