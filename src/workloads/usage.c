@@ -66,11 +66,11 @@ static LargerPods larger_pods_of(Pool *pool, const Work *work, unsigned set, int
     if (work->status.replica_sets)
         FOR_EACH_REPLICA_SET (old, work->status.replica_sets)
             if (old->is_old)
-                add_pods(&larger, old->shape->request, true,
+                add_pods(&larger, old->shape->request, false,
                          deployment_pods_missing(work, old, count));
     /* So does a StatefulSet, below its partition. */
     if (work->status.current_revision)
-        add_pods(&larger, work->status.current_revision->request, true,
+        add_pods(&larger, work->status.current_revision->request, false,
                  missing_below_partition(work, count));
     return larger;
 }
