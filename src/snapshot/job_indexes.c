@@ -29,11 +29,16 @@ static gboolean append(void *index, G_GNUC_UNUSED void *same, void *all)
     return FALSE;
 }
 
-void indexes_save(Saving *saving, const JobIndexes *indexes)
+void indexes_save(Saving *saving, const Work *work)
 {
+    const JobIndexes *indexes = work->status.indexes;
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(OpenIndex));
     g_tree_foreach(indexes->waiting, append, open);
-    g_tree_foreach(indexes->running, append, open);
+    FOR_EACH_POD (pod, work) {
+        const OpenIndex *held = g_hash_table_lookup(indexes->running, &pod->timer.order);
+        if (held)
+            g_array_append_vals(open, held, 1);
+    }
     g_tree_foreach(indexes->failed, append, open);
     size_t rules = MOST_JOB_RULES;
     while (rules > 0 && indexes->successes[rules - 1] == 0)

@@ -57,7 +57,7 @@ void works_save(Saving *saving, const Binding *binding);
 void works_restore(Restoring *restoring, Binding *binding, const Value *saved);
 
 /* job_indexes.c */
-void indexes_save(Saving *saving, const JobIndexes *indexes);
+void indexes_save(Saving *saving, const Work *work);
 void indexes_restore(Restoring *restoring, Work *work, const Value *saved);
 
 /* pods.c */

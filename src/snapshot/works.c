@@ -90,7 +90,7 @@ static void save_work(Saving *saving, const Work *work)
     if (replica_sets)
         items_save(saving, "replicaSets", &replica_set_form, replica_sets->data, replica_sets->len);
     if (work->status.indexes)
-        indexes_save(saving, work->status.indexes);
+        indexes_save(saving, work);
     pods_save(saving, work);
     json_end_object(&saving->json);
 }

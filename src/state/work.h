@@ -68,11 +68,11 @@ typedef struct {
     bool has_failed; /* for good */
 } OpenIndex;
 
-/* Those of an Indexed Job. One that has been begun, and is in no tree, has ended as the Job's
+/* Those of an Indexed Job. One that has been begun, and is in none of these, has ended as the Job's
  * status says or else has succeeded. */
 typedef struct {
     GTree *waiting;                    /* OpenIndex, by index */
-    GTree *running;                    /* OpenIndex, by pod */
+    GHashTable *running;               /* OpenIndex, by pod */
     GTree *failed;                     /* OpenIndex, by index */
     int32_t least_completions;         /* that the Job has had; its status holds only below this */
     int32_t next;                      /* no index from here on has been begun */

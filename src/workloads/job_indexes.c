@@ -12,17 +12,11 @@ static int by_index(const void *left, const void *right, G_GNUC_UNUSED void *con
     return (a->index > b->index) - (a->index < b->index);
 }
 
-static int by_pod(const void *left, const void *right, G_GNUC_UNUSED void *context)
-{
-    const OpenIndex *a = left, *b = right;
-    return (a->pod > b->pod) - (a->pod < b->pod);
-}
-
 JobIndexes *job_indexes_new(void)
 {
     JobIndexes *indexes = g_new0(JobIndexes, 1);
     indexes->waiting = g_tree_new_full(by_index, NULL, g_free, NULL);
-    indexes->running = g_tree_new_full(by_pod, NULL, g_free, NULL);
+    indexes->running = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
     indexes->failed = g_tree_new_full(by_index, NULL, g_free, NULL);
     indexes->least_completions = INT32_MAX;
     return indexes;
@@ -30,8 +24,10 @@ JobIndexes *job_indexes_new(void)
 
 static OpenIndex *put(JobIndexes *indexes, OpenIndex *index)
 {
-    GTree *idle = index->has_failed ? indexes->failed : indexes->waiting;
-    g_tree_replace(index->pod ? indexes->running : idle, index, index);
+    if (index->pod)
+        g_hash_table_replace(indexes->running, &index->pod, index);
+    else
+        g_tree_replace(index->has_failed ? indexes->failed : indexes->waiting, index, index);
     return index;
 }
 
@@ -116,7 +112,7 @@ JobIndexes *job_indexes_ensure(Work *work)
 
 static OpenIndex *held_by(const Pod *pod)
 {
-    return g_tree_lookup(pod->work->status.indexes->running, &(OpenIndex){.pod = pod->timer.order});
+    return g_hash_table_lookup(pod->work->status.indexes->running, &pod->timer.order);
 }
 
 int32_t job_index_of(const Pod *pod)
@@ -131,7 +127,7 @@ OpenIndex *job_index_give_back(const Pod *pod)
     OpenIndex *index = held_by(pod);
     if (!index)
         return NULL;
-    g_tree_steal(indexes->running, index);
+    g_hash_table_steal(indexes->running, &index->pod);
     index->pod = 0;
     return put(indexes, index);
 }
@@ -139,11 +135,11 @@ OpenIndex *job_index_give_back(const Pod *pod)
 void job_index_succeed(const Pod *pod)
 {
     job_indexes_ensure(pod->work);
-    OpenIndex *index = job_index_give_back(pod);
+    const OpenIndex *index = held_by(pod);
     if (!index)
         return;
     count_successes(pod->work, (IndexRanges){&(IndexRange){index->index, index->index}, 1});
-    g_tree_remove(pod->work->status.indexes->waiting, index);
+    g_hash_table_remove(pod->work->status.indexes->running, &pod->timer.order);
 }
 
 void job_index_fail(Work *work, OpenIndex *waiting)

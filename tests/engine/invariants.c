@@ -222,7 +222,7 @@ static void check_indexes(Watch *watch, const Work *work)
         running += pod->state <= POD_RUNNING || pod->fails_at_exit;
     watch_require(watch,
                   binding_has_ended(work->binding) ||
-                      g_tree_nnodes(work->status.indexes->running) == running,
+                      (int32_t)g_hash_table_size(work->status.indexes->running) == running,
                   "each pod of a Job has one index: %s", work->binding->name);
 }
 
