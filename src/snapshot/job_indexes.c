@@ -5,8 +5,7 @@
 
 /* clang-format off */
 SAVED_FORM(indexes_form, JobIndexes,
-    REQUIRED("nextIndex", JobIndexes, next, COUNT),
-    REQUIRED("leastCompletions", JobIndexes, least_completions, COUNT));
+    REQUIRED("nextIndex", JobIndexes, next, COUNT));
 
 SAVED_FORM(open_index_form, OpenIndex,
     REQUIRED("index", OpenIndex, index, COUNT),
@@ -35,7 +34,7 @@ void indexes_save(Saving *saving, const Work *work)
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(OpenIndex));
     g_tree_foreach(indexes->waiting, append, open);
     FOR_EACH_POD (pod, work) {
-        const OpenIndex *held = g_hash_table_lookup(indexes->running, &pod->timer.order);
+        const OpenIndex *held = job_index_held_by(pod);
         if (held)
             g_array_append_vals(open, held, 1);
     }

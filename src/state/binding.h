@@ -159,7 +159,8 @@ typedef struct {
 /* Pods that have ended, in all members and before it was loaded. Written by workloads/. */
 typedef struct {
     int32_t succeeded, failures, failed_indexes;
-    bool has_backed_off; /* some work has a BackOff */
+    int32_t least_completions; /* that an elastic Job has shrunk to, or 0 */
+    bool has_backed_off;       /* some work has a BackOff */
 } WorkloadProgress;
 
 /* Its pods in all members. Written by member/. */

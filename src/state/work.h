@@ -68,13 +68,14 @@ typedef struct {
     bool has_failed; /* for good */
 } OpenIndex;
 
+#define DROPPED_INDEX INT32_MAX /* of a pod that runs on after its Job has lost its index */
+
 /* Those of an Indexed Job. One that has been begun, and is in none of these, has ended as the Job's
  * status says or else has succeeded. */
 typedef struct {
     GTree *waiting;                    /* OpenIndex, by index */
     GHashTable *running;               /* OpenIndex, by pod */
     GTree *failed;                     /* OpenIndex, by index */
-    int32_t least_completions;         /* that the Job has had; its status holds only below this */
     int32_t next;                      /* no index from here on has been begun */
     int32_t successes[MOST_JOB_RULES]; /* of those that each rule of the successPolicy names */
 } JobIndexes;

@@ -52,8 +52,6 @@ static void scale_up(PodControl *control, int32_t desired)
 static void scale_down(Engine *engine, Work *work, unsigned set)
 {
     const Binding *binding = work->binding;
-    if (job_is_indexed(binding_workload(binding)))
-        job_indexes_trim(engine, work);
     replicas_scale_down(engine, work, set);
     job_record_failures(engine, work);
     int64_t surplus = work->status.meets_success_policy ? work->sets[set].counts.active : 0;
@@ -62,15 +60,6 @@ static void scale_down(Engine *engine, Work *work, unsigned set)
         surplus = (int64_t)workload_active_pods(binding, set) - workload_pods_left(binding, set);
     if (surplus > 0)
         replicas_delete(engine, work, set, surplus);
-}
-
-void job_shrink(Engine *engine, Binding *binding)
-{
-    FOR_EACH_WORK (work, binding)
-        job_indexes_trim(engine, work);
-    if (!binding_is_duplicated(binding))
-        binding->progress.succeeded =
-            MIN(binding->progress.succeeded, binding_workload(binding)->completions);
 }
 
 static int32_t completions(const Binding *binding, G_GNUC_UNUSED unsigned set)

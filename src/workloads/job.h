@@ -7,6 +7,4 @@
 
 /* The controller holds a resumed Job to its last start, before it gives it a new one. */
 bool job_resumes_too_late(const Engine *engine, const Binding *binding);
-
-void job_shrink(Engine *engine, Binding *binding); /* an Indexed one, whose completions fell */
 #endif

@@ -1,6 +1,5 @@
 #include "workloads/job_indexes.h"
 
-#include "member/pods.h"
 #include "workloads/back_off.h"
 
 /* No more run at once, so no more can be open below that of a loaded pod. */
@@ -18,7 +17,6 @@ JobIndexes *job_indexes_new(void)
     indexes->waiting = g_tree_new_full(by_index, NULL, g_free, NULL);
     indexes->running = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
     indexes->failed = g_tree_new_full(by_index, NULL, g_free, NULL);
-    indexes->least_completions = INT32_MAX;
     return indexes;
 }
 
@@ -37,13 +35,15 @@ void job_indexes_put(JobIndexes *indexes, OpenIndex index)
 }
 
 /* It passes over those that the Job's status has as ended. */
-static OpenIndex *open_next(JobIndexes *indexes, const WorkloadSpec *job)
+static OpenIndex *open_next(JobIndexes *indexes, const Binding *binding)
 {
+    const WorkloadSpec *job = binding_workload(binding);
+    int32_t end = job_status_end(binding);
     for (const IndexRange *ended;
-         indexes->next < indexes->least_completions &&
+         indexes->next < end &&
          ((ended = index_ranges_find(job->completed_indexes, indexes->next)) ||
           (ended = index_ranges_find(job->failed_indexes, indexes->next)));)
-        indexes->next = MIN(ended->last + 1, indexes->least_completions);
+        indexes->next = MIN(ended->last + 1, end);
     OpenIndex *index = g_new(OpenIndex, 1);
     *index = (OpenIndex){.index = indexes->next};
     indexes->next += indexes->next < INT32_MAX;
@@ -54,7 +54,7 @@ OpenIndex *job_index_after(Work *work, int32_t index)
 {
     JobIndexes *indexes = work->status.indexes;
     GTreeNode *node = g_tree_upper_bound(indexes->waiting, &(OpenIndex){.index = index});
-    return node ? g_tree_node_value(node) : open_next(indexes, binding_workload(work->binding));
+    return node ? g_tree_node_value(node) : open_next(indexes, work->binding);
 }
 
 void job_index_begin(Work *work, OpenIndex *index, const Pod *pod)
@@ -68,13 +68,12 @@ void job_index_begin(Work *work, OpenIndex *index, const Pod *pod)
 static OpenIndex *index_of_loaded(Work *work, const Pod *pod)
 {
     JobIndexes *indexes = work->status.indexes;
-    const WorkloadSpec *job = binding_workload(work->binding);
     Sym label = labels_get(pod->shape->labels, SYM_POD_INDEX);
     gint64 number = -1;
     if (label)
         g_ascii_string_to_signed(label, 10, 0, INT32_MAX - 1, &number, NULL);
     while (indexes->next <= number && g_tree_nnodes(indexes->waiting) < MOST_OPEN_INDEXES)
-        open_next(indexes, job);
+        open_next(indexes, work->binding);
     OpenIndex *named = g_tree_lookup(indexes->waiting, &(OpenIndex){.index = (int32_t)number});
     if (named && pod->object) {
         named->failures = (int32_t)((const WorkloadSpec *)pod->object->spec)->index_failures;
@@ -110,36 +109,40 @@ JobIndexes *job_indexes_ensure(Work *work)
     return indexes;
 }
 
-static OpenIndex *held_by(const Pod *pod)
+OpenIndex *job_index_held_by(const Pod *pod)
 {
     return g_hash_table_lookup(pod->work->status.indexes->running, &pod->timer.order);
 }
 
 int32_t job_index_of(const Pod *pod)
 {
-    const OpenIndex *index = held_by(pod);
+    const OpenIndex *index = job_index_held_by(pod);
     return index ? index->index : -1;
 }
 
 OpenIndex *job_index_give_back(const Pod *pod)
 {
     JobIndexes *indexes = pod->work->status.indexes;
-    OpenIndex *index = held_by(pod);
+    OpenIndex *index = job_index_held_by(pod);
     if (!index)
         return NULL;
+    if (index->index == DROPPED_INDEX) {
+        g_hash_table_remove(indexes->running, &pod->timer.order);
+        return NULL;
+    }
     g_hash_table_steal(indexes->running, &index->pod);
     index->pod = 0;
     return put(indexes, index);
 }
 
-void job_index_succeed(const Pod *pod)
+bool job_index_succeed(const Pod *pod)
 {
-    job_indexes_ensure(pod->work);
-    const OpenIndex *index = held_by(pod);
-    if (!index)
-        return;
-    count_successes(pod->work, (IndexRanges){&(IndexRange){index->index, index->index}, 1});
-    g_hash_table_remove(pod->work->status.indexes->running, &pod->timer.order);
+    JobIndexes *indexes = job_indexes_ensure(pod->work);
+    int32_t index = job_index_of(pod);
+    if (index >= 0 && index != DROPPED_INDEX)
+        count_successes(pod->work, (IndexRanges){&(IndexRange){index, index}, 1});
+    g_hash_table_remove(indexes->running, &pod->timer.order);
+    return index != DROPPED_INDEX;
 }
 
 void job_index_fail(Work *work, OpenIndex *waiting)
@@ -149,63 +152,4 @@ void job_index_fail(Work *work, OpenIndex *waiting)
     put(work->status.indexes, waiting);
     work->sets[0].status.failed_indexes++;
     work->binding->progress.failed_indexes++;
-}
-
-/* Returns how many there were. */
-static int32_t remove_from(GTree *tree, int32_t first)
-{
-    int32_t count = 0;
-    for (GTreeNode *node; (node = g_tree_lower_bound(tree, &(OpenIndex){.index = first})); count++)
-        g_tree_remove(tree, g_tree_node_key(node));
-    return count;
-}
-
-static int32_t count_between(IndexRanges ranges, int32_t first, int32_t end)
-{
-    return index_ranges_overlap(ranges, (IndexRanges){&(IndexRange){first, end - 1}, 1});
-}
-
-/* A rule that names its indexes has none beyond the completions. */
-static void forget_ends(Work *work, int32_t succeeded, int32_t failed)
-{
-    WorkSetStatus *own = &work->sets[0].status;
-    own->succeeded -= MIN(succeeded, own->succeeded);
-    own->failed_indexes -= MIN(failed, own->failed_indexes);
-    WorkloadProgress *progress = &work->binding->progress;
-    progress->succeeded -= MIN(succeeded, progress->succeeded);
-    progress->failed_indexes -= MIN(failed, progress->failed_indexes);
-    SuccessRules rules = binding_workload(work->binding)->policy->success_rules;
-    for (size_t i = 0; i < rules.count; i++)
-        if (rules.at[i].indexes.count == 0)
-            work->status.indexes->successes[i] -=
-                MIN(succeeded, work->status.indexes->successes[i]);
-}
-
-void job_indexes_trim(Engine *engine, Work *work)
-{
-    if (!work->status.indexes && !work_is_applied(work))
-        return;
-    const WorkloadSpec *job = binding_workload(work->binding);
-    JobIndexes *indexes = job_indexes_ensure(work);
-    int32_t end = job->completions, status_end = indexes->least_completions;
-    if (MAX(indexes->next, status_end) <= end || binding_is_paused_in(work->binding, work->cluster))
-        return;
-    FOR_EACH_POD (pod, work) {
-        if (job_index_of(pod) < end)
-            continue;
-        job_index_give_back(pod);
-        if (pod_is_active(pod))
-            pod_evict(engine, pod, "its index is beyond the Job's completions");
-        else
-            pod_remove_finalizer(pod);
-    }
-    int32_t unreached = MAX(indexes->next, end);
-    int32_t ended = unreached - end - remove_from(indexes->waiting, end) +
-                    count_between(job->completed_indexes, unreached, status_end) +
-                    count_between(job->failed_indexes, unreached, status_end);
-    int32_t failed =
-        remove_from(indexes->failed, end) + count_between(job->failed_indexes, end, status_end);
-    forget_ends(work, MAX(0, ended - failed), failed);
-    indexes->next = MIN(indexes->next, end);
-    indexes->least_completions = MIN(status_end, end);
 }

@@ -2,7 +2,7 @@
  * each member's Job numbers its own from 0. */
 #ifndef BERTH_WORKLOADS_JOB_INDEXES_H
 #define BERTH_WORKLOADS_JOB_INDEXES_H
-#include "state/state.h"
+#include "state/binding.h"
 
 JobIndexes *job_indexes_new(void);
 void job_indexes_put(JobIndexes *indexes, OpenIndex index);
@@ -10,11 +10,14 @@ void job_indexes_put(JobIndexes *indexes, OpenIndex index);
 /* If there are none yet, they start from the Job's status and the pods that it has. */
 JobIndexes *job_indexes_ensure(Work *work);
 
-/* An elastic Job that shrinks loses the indexes beyond its completions: their pods are deleted,
- * and how they ended no longer counts. */
-void job_indexes_trim(Engine *engine, Work *work);
+/* The indexes that the Job's status lists hold only below this. */
+static inline int32_t job_status_end(const Binding *binding)
+{
+    return binding->progress.least_completions ? binding->progress.least_completions : INT32_MAX;
+}
 
-int32_t job_index_of(const Pod *pod); /* or -1 */
+OpenIndex *job_index_held_by(const Pod *pod); /* or NULL */
+int32_t job_index_of(const Pod *pod);         /* or -1 */
 
 /* The lowest that waits for a pod, beyond the one given; it is opened if need be. */
 OpenIndex *job_index_after(Work *work, int32_t index);
@@ -23,6 +26,6 @@ void job_index_begin(Work *work, OpenIndex *index, const Pod *pod);
 /* Each takes the pod's index from it, if it has one. The first returns that, now waiting, or NULL.
  */
 OpenIndex *job_index_give_back(const Pod *pod);
-void job_index_succeed(const Pod *pod);
+bool job_index_succeed(const Pod *pod);              /* false if its success does not count */
 void job_index_fail(Work *work, OpenIndex *waiting); /* for good */
 #endif

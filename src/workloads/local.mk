@@ -4,6 +4,7 @@ libberth_a_SOURCES += \
 	src/workloads/daemon_set.c src/workloads/daemon_set.h \
 	src/workloads/deletion_order.c src/workloads/deletion_order.h \
 	src/workloads/deployment.c src/workloads/deployment.h \
+	src/workloads/elastic_job.c src/workloads/elastic_job.h \
 	src/workloads/job.c src/workloads/job.h \
 	src/workloads/job_failures.c src/workloads/job_failures.h \
 	src/workloads/job_indexes.c src/workloads/job_indexes.h \

@@ -29,11 +29,12 @@ void workload_keep_loaded_pods(Work *work)
 void workload_pod_succeeded(Engine *engine, const Pod *pod)
 {
     Binding *binding = pod->work->binding;
-    if (binding->spec.ops->runs_to_completion && job_is_indexed(binding_workload(binding)))
-        job_index_succeed(pod);
+    bool counts = !binding->spec.ops->runs_to_completion ||
+                  !job_is_indexed(binding_workload(binding)) || job_index_succeed(pod);
     /* A member that is being left may complete the same work as the one that took it over. */
-    if (!binding->spec.ops->runs_to_completion || workload_pods_left(binding, pod->set) > 0 ||
-        binding_workload(binding)->completions < 0) {
+    if (counts &&
+        (!binding->spec.ops->runs_to_completion || workload_pods_left(binding, pod->set) > 0 ||
+         binding_workload(binding)->completions < 0)) {
         pod->work->sets[pod->set].status.succeeded++;
         binding->progress.succeeded++;
     }

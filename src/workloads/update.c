@@ -4,7 +4,7 @@
 #include "member/pods.h"
 #include "templates/member_copy.h"
 #include "templates/shapes.h"
-#include "workloads/job.h"
+#include "workloads/elastic_job.h"
 #include "workloads/progress.h"
 
 Sym binding_loaded_hash(const Binding *binding, const PodTemplate *template)
@@ -70,7 +70,7 @@ void workload_follow_spec(Engine *engine, Binding *binding, const WorkloadSpec *
                     pod_review(engine, pod);
     }
     if (spec->completions < was->completions && job_is_indexed(spec) && !binding_has_ended(binding))
-        job_shrink(engine, binding);
+        elastic_job_shrink(engine, binding);
 }
 
 void work_resume_update(Work *work)

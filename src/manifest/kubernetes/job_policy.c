@@ -201,6 +201,7 @@ void job_policy_read(Decoder *decoder, Value *document, WorkloadSpec *job)
         read_success_policy(decoder, spec, job->completions, &policy);
         read_limits_per_index(decoder, spec, job->completions, &policy);
         job->completed_indexes = read_indexes(decoder, status, "completedIndexes", INT32_MAX);
+        job->succeeded = MAX(job->succeeded, index_ranges_count(job->completed_indexes));
         job->failed_indexes = read_indexes(decoder, status, "failedIndexes", INT32_MAX);
     }
     if (policy.is_indexed || policy.failure_rules.count > 0)
