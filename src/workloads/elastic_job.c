@@ -102,7 +102,7 @@ void elastic_job_shrink(Engine *engine, Binding *binding)
         if (taken == 0 && !work->status.indexes && !work->pods.first)
             continue;
         int64_t share = completions;
-        if (taken > 0 && !binding_is_duplicated(binding)) {
+        if (taken > 0 && all_taken > 0 && !binding_is_duplicated(binding)) {
             share = (undivided * taken + all_taken - 1) / all_taken;
             undivided -= share;
             all_taken -= taken;
