@@ -82,9 +82,9 @@ void pods_to_delete(const Work *work, GPtrArray *pods, int64_t count)
 {
     count = CLAMP(count, 0, (int64_t)pods->len);
     if (count > 0) {
-        bool is_ordered = work->binding->spec.ops->has_stable_names;
         GCompareDataFunc compare = deletion_order(work);
-        bool spreads = !is_ordered && !work->binding->spec.ops->runs_to_completion;
+        bool spreads =
+            compare == by_readiness_to_go && !work->binding->spec.ops->runs_to_completion;
         int32_t *crowds = spreads ? count_crowds(work) : NULL;
         /* A rollout asks again after each pod that starts, and mostly for one. */
         for (guint i = 1; count == 1 && i < pods->len; i++)

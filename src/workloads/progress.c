@@ -26,15 +26,21 @@ void workload_keep_loaded_pods(Work *work)
             MAX(0, work->sets[set].counts.active - work->sets[set].spec.count);
 }
 
+/* Returns whether the pod's success counts. A member that is being left may complete the same work
+ * as the one that took it over. */
+static bool take_completion(const Pod *pod)
+{
+    const Binding *binding = pod->work->binding;
+    const WorkloadSpec *job = binding_workload(binding);
+    if (job_is_indexed(job) && !job_index_succeed(pod))
+        return false;
+    return workload_pods_left(binding, pod->set) > 0 || job->completions < 0;
+}
+
 void workload_pod_succeeded(Engine *engine, const Pod *pod)
 {
     Binding *binding = pod->work->binding;
-    bool counts = !binding->spec.ops->runs_to_completion ||
-                  !job_is_indexed(binding_workload(binding)) || job_index_succeed(pod);
-    /* A member that is being left may complete the same work as the one that took it over. */
-    if (counts &&
-        (!binding->spec.ops->runs_to_completion || workload_pods_left(binding, pod->set) > 0 ||
-         binding_workload(binding)->completions < 0)) {
+    if (!binding->spec.ops->runs_to_completion || take_completion(pod)) {
         pod->work->sets[pod->set].status.succeeded++;
         binding->progress.succeeded++;
     }
