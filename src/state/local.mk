@@ -1,4 +1,5 @@
 libberth_a_SOURCES += \
+	src/state/admission.h \
 	src/state/arrivals.c src/state/arrivals.h \
 	src/state/binding.c src/state/binding.h \
 	src/state/bindings.c src/state/bindings.h \
@@ -9,6 +10,7 @@ libberth_a_SOURCES += \
 	src/state/event.c src/state/event.h \
 	src/state/handlers.h \
 	src/state/lookup.c src/state/lookup.h \
+	src/state/member.h \
 	src/state/options.h \
 	src/state/phase.h \
 	src/state/query.h \

@@ -8,52 +8,11 @@
 #include "manifest/fields/context.h"
 #include "model/policy_index.h"
 #include "model/scenario.h"
-#include "queue/pod_queue.h"
-#include "scheduler/node/scheduler.h"
+#include "state/admission.h"
 #include "state/by_priority.h"
 #include "state/handlers.h"
-#include "state/taint_times.h"
+#include "state/member.h"
 #include "state/tally.h"
-
-typedef struct {
-    Node *node;
-    unsigned set;
-} PlannedNode;
-
-/* A cluster, with what the engine runs for it. */
-typedef struct {
-    Cluster *cluster;
-    const ClusterSpec *bare_spec; /* for while it has no Cluster object */
-    NodeScheduler *scheduler;
-    GPtrArray *namespaces, *services, *budgets; /* that hold in it */
-    bool nodes_changed;                         /* since its DaemonSets last looked */
-    bool unsaved;
-    Time health_since;                   /* when it last failed or recovered */
-    bool seemed_down;                    /* to Karmada, just before that */
-    Taints added_taints, removed_taints; /* by ClusterTaintPolicy objects */
-    TaintTimes taint_times;
-    HeapKey failover;
-    GPtrArray *zones; /* Zone: see node_lifecycle.h; NULL until a node has stopped */
-    HeapKey zone_review;
-    GArray
-        *planned; /* PlannedNode: where the pods of the binding that is starting go, last first */
-    /* Shape to count: loaded replicas that the resourceSummary already includes. */
-    GHashTable *presumed;
-    GHashTable *budget_statuses; /* see budgets.c; NULL until one is needed */
-    GPtrArray *node_orders;      /* see victim_index.c; NULL until one is needed */
-    GHashTable *pod_messages;    /* Shape to why no node takes it; good until the nodes change */
-    uint64_t pod_messages_version;
-} Member;
-
-/* What only a few nodes need. */
-typedef struct {
-    Node *node;
-    TaintTimes taint_times;
-    HeapKey storage_check;
-    HeapKey outage; /* waits to be noticed, and then for its turn in its zone */
-    Time down_since;
-    uint64_t drain_mark; /* a drain evicts the pods with lower serial numbers */
-} NodeTimers;
 
 /* In the order in which they fire at one instant. */
 typedef enum {
@@ -81,18 +40,6 @@ typedef enum {
     STALE_NODES = 1 << 5,
     STALE_TAINT_POLICIES = 1 << 6,
 } Stale;
-
-enum { FREED_NODES_KEPT = 8 };
-
-/* What has happened in this settling that could help those who wait. */
-typedef struct {
-    Node *nodes[FREED_NODES_KEPT]; /* that pods have left, or that came or changed */
-    size_t node_count;
-    bool elsewhere;            /* room opened in more places than that */
-    GPtrArray *clusters;       /* where it opened since the last waking */
-    bool room, arrivals;       /* likewise: for bindings */
-    bool quota_heeds_arrivals; /* a job in some queue has had pod affinity or spread */
-} QueueingHints;
 
 typedef struct {
     const char *name, *cluster; /* NULL: nothing is traced */
@@ -128,38 +75,9 @@ typedef struct {
 } TemplatesPart;
 
 typedef struct {
-    GPtrArray *members;  /* Member, by cluster id */
-    GPtrArray *clusters; /* that are not gone, by name */
-    bool is_declared;    /* by Cluster objects, so that naming a member does not make it */
-    const SchedulerConfig *default_config;
-    Footprint footprint;
-    GHashTable *node_timers;    /* Node to NodeTimers */
-    GHashTable *kept_evictions; /* Pod to Time: see member/taint_eviction.h */
-    GPtrArray *draining;        /* NodeTimers */
-    Slab pod_slab;              /* reserved room is not among these pods */
-    PodQueue pod_queue;
-    Links vacating;          /* bindings with terminating pods */
-    bool has_no_execute;     /* some member has such a taint, now or once, and they evict */
-    bool has_taint_policy;   /* now or once */
-    bool has_had_outage;     /* of a node */
-    bool counts_for_budgets; /* some member does, now or once */
-    bool pods_go_first;      /* some that wait belong to a binding that outranks them */
-    bool places_at_once;     /* new pods skip the queue, as the room was counted for them */
-} MemberPart;
-
-typedef struct {
     ClusterScheduler *scheduler;
     Time next_eviction_turn; /* in the taint manager's queue */
 } PropagationPart;
-
-typedef struct {
-    BindingQueue binding_queue;
-    Quota *quota;
-    GPtrArray *watch_lists;   /* see room_watch.c */
-    Links reservations;       /* in the order of the input */
-    GTree *reservation_order; /* the same by their bindings' turns, to place a new one */
-    uint64_t reservations_made;
-} AdmissionPart;
 
 typedef struct {
     PolicyIndex policies, overrides;
