@@ -112,6 +112,7 @@ check_PROGRAMS = \
 	tests/server/server.test \
 	tests/store/format.test \
 	tests/store/restart.test \
+	tests/util/fit_tree.test \
 	tests/util/heap.test \
 	tests/util/memory.test \
 	tests/util/pool.test \
@@ -194,6 +195,7 @@ tests_server_kube_documents_test_SOURCES = tests/server/kube/documents_test.c
 tests_server_server_test_SOURCES = tests/server/server_test.c
 tests_store_format_test_SOURCES = tests/store/format_test.c
 tests_store_restart_test_SOURCES = tests/store/restart_test.c
+tests_util_fit_tree_test_SOURCES = tests/util/fit_tree_test.c
 tests_util_heap_test_SOURCES = tests/util/heap_test.c
 tests_util_memory_test_SOURCES = tests/util/memory_test.c
 tests_util_pool_test_SOURCES = tests/util/pool_test.c

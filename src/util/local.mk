@@ -2,6 +2,7 @@ libberth_a_SOURCES += \
 	src/util/arena.c src/util/arena.h \
 	src/util/duration.c src/util/duration.h \
 	src/util/error.c src/util/error.h \
+	src/util/fit_tree.c src/util/fit_tree.h \
 	src/util/heap.c src/util/heap.h \
 	src/util/json_writer.c src/util/json_writer.h \
 	src/util/last_words.h \
