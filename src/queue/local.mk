@@ -7,6 +7,7 @@ libberth_a_SOURCES += \
 	src/queue/quota/explain.c \
 	src/queue/quota/flavor_assigner.c \
 	src/queue/quota/hierarchy.c \
+	src/queue/quota/objects.c \
 	src/queue/quota/preemption.c \
 	src/queue/quota/quota.c src/queue/quota/quota.h \
 	src/queue/quota/resource_node.c \

@@ -42,17 +42,18 @@ typedef struct {
 
 typedef struct {
     QuotaNode *root;
-    GPtrArray *queues;         /* QuotaNode */
+    Links queues;              /* QuotaNode */
+    Links pending;             /* QuotaNode: the queues that have classes */
     GPtrArray *stale;          /* JobState: its overlaps must be recomputed */
     GHashTable *cross_queue;   /* a set of JobState: holders with a victim in another queue */
     GArray *reserved_capacity; /* UsageDelta: for this cycle's heads that found no victims */
     uint64_t version;          /* rises whenever a job might get another assignment */
     uint64_t requeued_at;      /* the version at which inadmissible classes were last requeued */
     Link busy_link;
-    bool reference; /* every change recomputes all overlaps */
-    bool has_lending_limit;
-    bool busy;  /* a cycle may admit something */
-    bool dirty; /* a queue or a usage has changed since the last cycle began */
+    int32_t lending_limits; /* how many there are */
+    bool reference;         /* every change recomputes all overlaps */
+    bool busy;              /* a cycle may admit something */
+    bool dirty;             /* a queue or a usage has changed since the last cycle began */
 } CohortTree;
 
 typedef enum {
@@ -64,20 +65,43 @@ typedef enum {
 
 struct QuotaNode {
     Sym name;
-    const QuotaSpec *spec;
+    const QuotaSpec *spec; /* NULL for a ClusterQueue that does not exist */
+    QuotaNode *cohort;     /* the one that it names */
+    Links children;        /* QuotaNode: those that name it */
+    Link as_child;
+
+    CohortTree *tree; /* NULL while it is detached */
     QuotaNode *parent;
-    CohortTree *tree;
     GPtrArray *resource_nodes;
     int32_t depth, height;
     bool is_queue;
     bool in_cycle; /* its cohorts form a cycle, so it was made a root */
 
     /* Only for a ClusterQueue. */
+    Link in_tree;
+    Links local_queues;   /* LocalQueueNode: those that name it */
+    Links reserved;       /* JobState: those that hold its quota, even if it has gone */
     const char *inactive; /* why it admits nothing, or NULL */
     GSequence *holders;   /* QuotaJob, in the order in which they become victims */
     Heap classes[CLASS_STATE_COUNT];
+    uint32_t class_count;
+    Link as_pending, as_declining;
     bool reserves_capacity; /* its head reserved capacity in the last cycle */
 };
+
+typedef struct {
+    const Object *object; /* or NULL */
+    Links local_queues;   /* LocalQueueNode */
+} NamespaceNode;
+
+typedef struct {
+    Sym ns, name;
+    const LocalQueue *spec; /* NULL if it does not exist */
+    NamespaceNode *in;
+    QuotaNode *queue; /* the one that it names */
+    Link in_namespace, in_queue;
+    Links pending; /* JobState */
+} LocalQueueNode;
 
 BEGIN_SHARED
 typedef struct {
@@ -108,6 +132,8 @@ typedef struct {
 struct QuotaJobState {
     QuotaJob *job;
     Link link;
+    Links *list; /* its LocalQueue's `pending`, or its ClusterQueue's `reserved` */
+    Link as_listed;
     QuotaNode *queue; /* NULL if its queue is missing, or will not take a pending job */
 
     HeapKey queue_key;
@@ -167,14 +193,17 @@ typedef struct {
 struct Quota {
     Pool *pool;
     bool reference;
-    GHashTable *flavors, *checks, *namespaces; /* name to Object */
-    GHashTable *local_queues;                  /* a set of Object, by namespace and name */
-    GHashTable *queues, *cohorts;              /* name to QuotaNode */
-    GPtrArray *quota_nodes, *trees;
-    GHashTable *classes; /* a set of EquivalenceClass, by key */
-    Links jobs;          /* JobState */
-    Links busy_trees;    /* CohortTree */
-    bool has_declined;
+    GHashTable *flavors, *checks; /* name to Object */
+    GHashTable *dependents;       /* the name of either to a set of the QuotaNodes that list it */
+    GHashTable *namespaces;       /* name to NamespaceNode */
+    GHashTable *local_queues;     /* a set of LocalQueueNode, by namespace and name */
+    GHashTable *queues, *cohorts; /* name to QuotaNode */
+    GHashTable *configured;       /* a set of Object: those of the last quota_configure() */
+    GHashTable *classes;          /* a set of EquivalenceClass, by key */
+    Links jobs;                   /* JobState */
+    Links busy_trees;             /* CohortTree */
+    Links declining;              /* QuotaNode: the queues that may have declined classes */
+    bool objects_changed;         /* since the last quota_next() */
 
     uint64_t cycle;
     GArray *heads;            /* Head, of the cycle that runs */
@@ -183,20 +212,28 @@ struct Quota {
 };
 
 /* hierarchy.c */
-void trees_build(Quota *quota, ObjectList objects);
-void trees_clear(Quota *quota);
+void quota_node_attach(Quota *quota, QuotaNode *quota_node); /* before its children */
+void quota_node_detach(Quota *quota, QuotaNode *quota_node); /* after its children and jobs */
+void tree_free(CohortTree *tree);
 ResourceNode *quota_node_resource(const QuotaNode *quota_node, Sym flavor,
                                   Sym resource); /* or NULL */
 ResourceNode *quota_node_ensure_resource(QuotaNode *quota_node, Sym flavor, Sym resource);
 QuotaNode *quota_node_common_ancestor(QuotaNode *a, QuotaNode *b); /* of two in one tree */
 CohortTree *common_tree(const QuotaJob *a, const QuotaJob *b);     /* or NULL */
-const LocalQueue *local_queue_of(const Quota *quota, const QuotaJob *job);
-/* Returns the ClusterQueue in which the job may wait. If there is none, `why`, if given, gets the
+
+/* objects.c */
+void objects_init(Quota *quota);
+void objects_clear(Quota *quota);
+QuotaNode *ensure_queue(Quota *quota, Sym name);
+QuotaNode *queue_named(const Quota *quota, Sym name); /* NULL if it does not exist */
+LocalQueueNode *ensure_local_queue(Quota *quota, Sym ns, Sym name);
+/* Returns the ClusterQueue in which its jobs may wait. If there is none, `why`, if given, gets the
  * reason. */
-QuotaNode *queue_of(const Quota *quota, const QuotaJob *job, GString *why);
+QuotaNode *queue_of(const LocalQueueNode *local, GString *why);
 
 /* resource_node.c */
 void resource_node_add_usage(ResourceNode *resource_node, UsageKind usage, Sum amount);
+void resource_node_add_nominal(ResourceNode *resource_node, Sum amount);
 Sum resource_node_available(const ResourceNode *resource_node);
 Sum resource_node_potential_available(const ResourceNode *resource_node);
 /* Follows FindHeightOfLowestSubtreeThatFits. Returns NULL if even the root has too little. */
@@ -207,12 +244,12 @@ bool requests_fit(FlavorRequests requests);
 const QuotaNode *requests_lowest_fit(const QuotaNode *queue, FlavorRequests requests);
 
 /* usage.c */
-void usage_add_job(Quota *quota, QuotaJob *holder);
-void usage_remove_job(QuotaJob *holder);
+void usage_add_job(QuotaJob *holder, QuotaNode *queue);
+void usage_remove_job(QuotaJob *holder);       /* its claims stay */
+void usage_outdate_overlaps(CohortTree *tree); /* those between queues, which depend on quotas */
 void usage_mark_evicted(QuotaJob *holder);
 void usage_claim(QuotaJob *victim, QuotaJob *holder);
 void usage_unclaim(QuotaJob *victim, QuotaJob *holder);
-void usage_index_claims(QuotaJob *holder); /* after all holders are added to a new tree */
 void usage_simulate_removal(QuotaJob *holder, bool removed);
 void usage_simulate_removals(Targets targets, bool removed);
 void usage_apply(const GArray *deltas, int sign); /* adds (1) or subtracts (-1) UsageDeltas */
@@ -237,7 +274,7 @@ static inline bool assignment_is_viable(const FlavorAssignment *assignment)
 
 /* cluster_queue.c */
 GHashTable *classes_new(void);
-void cluster_queue_push(Quota *quota, QuotaJob *job);
+void cluster_queue_push(Quota *quota, QuotaJob *job, QuotaNode *queue); /* which may be NULL */
 void cluster_queue_delete(Quota *quota, QuotaJob *job);
 QuotaJob *cluster_queue_head(const QuotaNode *queue);  /* the job that a cycle would try, or NULL */
 QuotaJob *cluster_queue_first(const QuotaNode *queue); /* even if it is inadmissible */

@@ -60,7 +60,9 @@ static void class_move(EquivalenceClass *class, ClassState state)
 void class_set_aside(Quota *quota, EquivalenceClass *class, ClassState state)
 {
     class_move(class, state);
-    quota->has_declined |= state == CLASS_DECLINED;
+    QuotaNode *queue = class->key.queue;
+    if (state == CLASS_DECLINED && !queue->as_declining.previous)
+        links_append(&quota->declining, &queue->as_declining);
     mark_dirty(quota, class->key.queue->tree);
 }
 
@@ -86,9 +88,9 @@ static void requeue(Quota *quota, QuotaNode *queue, ClassState state, ClassFilte
 
 static void requeue_in_tree(Quota *quota, CohortTree *tree, ClassFilter *picks)
 {
-    for (guint i = 0; i < tree->queues->len; i++) {
-        requeue(quota, tree->queues->pdata[i], CLASS_INADMISSIBLE, picks);
-        requeue(quota, tree->queues->pdata[i], CLASS_DECLINED, picks);
+    LINKS_FOR_EACH (queue, tree->pending, QuotaNode, as_pending) {
+        requeue(quota, queue, CLASS_INADMISSIBLE, picks);
+        requeue(quota, queue, CLASS_DECLINED, picks);
     }
 }
 
@@ -106,9 +108,10 @@ void tree_quota_released(Quota *quota, CohortTree *tree)
 
 void quota_wake(Quota *quota)
 {
-    for (guint i = 0; quota->has_declined && i < quota->quota_nodes->len; i++)
-        requeue(quota, quota->quota_nodes->pdata[i], CLASS_DECLINED, NULL);
-    quota->has_declined = false;
+    LINKS_FOR_EACH (queue, quota->declining, QuotaNode, as_declining) {
+        requeue(quota, queue, CLASS_DECLINED, NULL);
+        links_remove(&quota->declining, &queue->as_declining);
+    }
 }
 
 static EquivalenceClass *first_class(const QuotaNode *queue, ClassState last_state)
@@ -148,6 +151,8 @@ static EquivalenceClass *class_for(Quota *quota, const QuotaJob *job)
         class = g_new(EquivalenceClass, 1);
         *class = (EquivalenceClass){.key = key};
         g_hash_table_add(quota->classes, class);
+        if (key.queue->class_count++ == 0)
+            links_append(&key.queue->tree->pending, &key.queue->as_pending);
     }
     return class;
 }
@@ -158,10 +163,10 @@ static bool is_strict_fifo_head(const QuotaJob *job)
     return job->state->queue->spec->strict && cluster_queue_first(job->state->queue) == job;
 }
 
-void cluster_queue_push(Quota *quota, QuotaJob *job)
+void cluster_queue_push(Quota *quota, QuotaJob *job, QuotaNode *queue)
 {
     JobState *state = job->state;
-    state->queue = queue_of(quota, job, NULL);
+    state->queue = queue;
     state->class = state->queue ? class_for(quota, job) : NULL;
     if (!state->class)
         return;
@@ -195,6 +200,10 @@ void cluster_queue_delete(Quota *quota, QuotaJob *job)
     } else {
         heap_remove(&state->queue->classes[class->state], &class->queue_key);
         g_hash_table_remove(quota->classes, class);
+        if (--state->queue->class_count == 0) {
+            links_remove(&state->queue->tree->pending, &state->queue->as_pending);
+            state->queue->reserves_capacity = false;
+        }
     }
 }
 
@@ -206,8 +215,10 @@ static const QuotaJob *earlier(const QuotaJob *a, const QuotaJob *b)
 static const QuotaJob *first_head(const CohortTree *tree)
 {
     const QuotaJob *next = NULL;
-    for (guint i = 0; tree->dirty && i < tree->queues->len; i++)
-        next = earlier(next, cluster_queue_head(tree->queues->pdata[i]));
+    if (!tree->dirty)
+        return NULL;
+    LINKS_FOR_EACH (queue, tree->pending, QuotaNode, as_pending)
+        next = earlier(next, cluster_queue_head(queue));
     return next;
 }
 
@@ -222,8 +233,7 @@ static bool is_outdated(const EquivalenceClass *class)
  * without. */
 static bool has_stale_strict_head(const CohortTree *tree)
 {
-    for (guint i = 0; i < tree->queues->len; i++) {
-        const QuotaNode *queue = tree->queues->pdata[i];
+    LINKS_FOR_EACH (queue, tree->pending, QuotaNode, as_pending) {
         const EquivalenceClass *class =
             queue->spec->strict ? first_class(queue, CLASS_DECLINED) : NULL;
         if (class && class->state != CLASS_QUEUED && is_outdated(class))
@@ -242,8 +252,7 @@ static bool is_behind_head(const EquivalenceClass *class)
  * queued too. */
 static void make_idle(Quota *quota, CohortTree *tree)
 {
-    for (guint i = 0; i < tree->queues->len; i++) {
-        QuotaNode *queue = tree->queues->pdata[i];
+    LINKS_FOR_EACH (queue, tree->pending, QuotaNode, as_pending) {
         for (int state = CLASS_INADMISSIBLE; state < CLASS_STATE_COUNT; state++)
             if (queue->classes[CLASS_QUEUED].count > 0)
                 requeue(quota, queue, state, is_behind_head);
@@ -252,10 +261,14 @@ static void make_idle(Quota *quota, CohortTree *tree)
     tree->busy = tree->dirty = false;
 }
 
+/* A change of any object queues all jobs again. In an idle tree they would only be set aside as
+ * they were. */
 const QuotaJob *quota_next(Quota *quota)
 {
     const QuotaJob *next = NULL;
     LINKS_FOR_EACH (tree, quota->busy_trees, CohortTree, busy_link) {
+        if (quota->objects_changed)
+            tree_quota_released(quota, tree);
         const QuotaJob *head = first_head(tree);
         if (!head && tree->requeued_at != tree->version) {
             tree->requeued_at = tree->version;
@@ -266,5 +279,6 @@ const QuotaJob *quota_next(Quota *quota)
             make_idle(quota, tree);
         next = earlier(next, head);
     }
+    quota->objects_changed = false;
     return next;
 }

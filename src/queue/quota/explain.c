@@ -2,6 +2,7 @@
 #include "queue/quota/cache.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 void note_reason(GString *why, const char *format, ...)
 {
@@ -39,13 +40,23 @@ static const char *inadmissible_message_of(Quota *quota, const QuotaJob *job, Qu
     return class->inadmissible_message;
 }
 
-static void note_reserved_capacity(const QuotaNode *queue, GString *why)
+static int by_depth_and_name(const void *left, const void *right)
 {
-    for (guint i = 0; i < queue->tree->queues->len; i++) {
-        const QuotaNode *other = queue->tree->queues->pdata[i];
-        if (other->reserves_capacity && other->spec->strict && cluster_queue_first(other))
-            note_reason(why, "quota is kept for %s, the head of StrictFIFO ClusterQueue %s",
-                        cluster_queue_first(other)->name, other->name);
+    const QuotaNode *a = *(QuotaNode *const *)left, *b = *(QuotaNode *const *)right;
+    return a->depth != b->depth ? a->depth - b->depth : strcmp(a->name, b->name);
+}
+
+static void note_reserved_capacity(const CohortTree *tree, GString *why)
+{
+    g_autoptr(GPtrArray) keepers = g_ptr_array_new();
+    LINKS_FOR_EACH (queue, tree->pending, QuotaNode, as_pending)
+        if (queue->reserves_capacity && queue->spec->strict && cluster_queue_first(queue))
+            g_ptr_array_add(keepers, queue);
+    g_ptr_array_sort(keepers, by_depth_and_name);
+    for (guint i = 0; i < keepers->len; i++) {
+        const QuotaNode *queue = keepers->pdata[i];
+        note_reason(why, "quota is kept for %s, the head of StrictFIFO ClusterQueue %s",
+                    cluster_queue_first(queue)->name, queue->name);
     }
 }
 
@@ -64,23 +75,26 @@ static void explain_wait(Quota *quota, const QuotaJob *job, QuotaOffer *offer, G
         if (cluster_queue_head(queue) != job)
             note_reason(why, "behind %s in ClusterQueue %s", cluster_queue_head(queue)->name,
                         queue->name);
-        note_reserved_capacity(queue, why);
+        note_reserved_capacity(queue->tree, why);
     }
 }
 
 const char *quota_explain(Quota *quota, const QuotaJob *job, QuotaOffer *offer, Arena *arena)
 {
     g_autoptr(GString) why = g_string_new(NULL);
-    if (queue_of(quota, job, why))
+    if (queue_of(ensure_local_queue(quota, job->ns, job->local_queue), why))
         explain_wait(quota, job, offer, why);
     return why->len > 0 ? arena_text(arena, why->str, why->len) : NULL;
 }
 
-static void note_overdrafts(const Quota *quota, UsageKind usage, GHashTable *all)
+static void note_overdrafts(GHashTable *quota_nodes, UsageKind usage, GHashTable *all)
 {
-    for (guint i = 0; i < quota->quota_nodes->len; i++) {
-        const QuotaNode *quota_node = quota->quota_nodes->pdata[i];
-        usage_update_overlaps(quota_node->tree);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, quota_nodes);
+    for (void *value; g_hash_table_iter_next(&each, NULL, &value);) {
+        const QuotaNode *quota_node = value;
+        if (quota_node->tree)
+            usage_update_overlaps(quota_node->tree);
         for (guint j = 0; j < quota_node->resource_nodes->len; j++) {
             const ResourceNode *resource_node = quota_node->resource_nodes->pdata[j];
             Sum limit = resource_node->parent ? resource_node->borrowing_limit : 0;
@@ -105,9 +119,11 @@ static void simulate_preemptor_removal(const Quota *quota, bool removed)
 GHashTable *quota_overdrafts(Quota *quota)
 {
     GHashTable *all = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    note_overdrafts(quota, USAGE_STAYING, all);
+    note_overdrafts(quota->queues, USAGE_STAYING, all);
+    note_overdrafts(quota->cohorts, USAGE_STAYING, all);
     simulate_preemptor_removal(quota, true);
-    note_overdrafts(quota, USAGE_CHARGED, all);
+    note_overdrafts(quota->queues, USAGE_CHARGED, all);
+    note_overdrafts(quota->cohorts, USAGE_CHARGED, all);
     simulate_preemptor_removal(quota, false);
     return all;
 }

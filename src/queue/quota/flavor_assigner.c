@@ -356,7 +356,7 @@ ResourceFlavor quota_flavors_combined(Quota *quota, Labels flavors)
 
 Syms quota_checks(Quota *quota, Sym cluster_queue, Labels flavors)
 {
-    const QuotaNode *queue = g_hash_table_lookup(quota->queues, cluster_queue);
+    const QuotaNode *queue = queue_named(quota, cluster_queue);
     if (!queue)
         return (Syms){0};
     arena_reset(quota->scratch);

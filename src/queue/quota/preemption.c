@@ -287,8 +287,8 @@ static Targets find_targets(Preemption preemption, Arena *arena)
     if (queue->spec->reclaim == PREEMPT_NEVER)
         add_queue(&preemption, queue);
     else
-        for (guint i = 0; i < queue->tree->queues->len; i++)
-            add_queue(&preemption, queue->tree->queues->pdata[i]);
+        LINKS_FOR_EACH (other, queue->tree->queues, QuotaNode, in_tree)
+            add_queue(&preemption, other);
     if (!classical_preemptions(&preemption))
         return (Targets){0};
     return (Targets){arena_copy(arena, taken->pdata, taken->len * sizeof(QuotaJob *)), taken->len};
@@ -296,8 +296,7 @@ static Targets find_targets(Preemption preemption, Arena *arena)
 
 static bool has_evicted_job(const CohortTree *tree)
 {
-    for (guint i = 0; i < tree->queues->len; i++) {
-        const QuotaNode *queue = tree->queues->pdata[i];
+    LINKS_FOR_EACH (queue, tree->queues, QuotaNode, in_tree) {
         GSequenceIter *first = g_sequence_get_begin_iter(queue->holders);
         if (!g_sequence_iter_is_end(first) && ((QuotaJob *)g_sequence_get(first))->evicted)
             return true;

@@ -1,32 +1,13 @@
 /* quota.c - the life of a job: it is queued, holds quota, claims victims and is removed. */
 #include "queue/quota/cache.h"
 
-static guint hash_local_queue(const void *pointer)
-{
-    const Object *object = pointer;
-    return g_direct_hash(object->ns) * 31 + g_direct_hash(object->name);
-}
-
-static gboolean same_local_queue(const void *left, const void *right)
-{
-    const Object *a = left, *b = right;
-    return a->ns == b->ns && a->name == b->name;
-}
-
 Quota *quota_new(Pool *pool, bool reference)
 {
     Quota *quota = g_new(Quota, 1);
     *quota = (Quota){
         .pool = pool,
         .reference = reference,
-        .flavors = g_hash_table_new(NULL, NULL),
-        .checks = g_hash_table_new(NULL, NULL),
-        .namespaces = g_hash_table_new(NULL, NULL),
-        .local_queues = g_hash_table_new(hash_local_queue, same_local_queue),
-        .queues = g_hash_table_new(NULL, NULL),
-        .cohorts = g_hash_table_new(NULL, NULL),
-        .quota_nodes = g_ptr_array_new(),
-        .trees = g_ptr_array_new(),
+        .configured = g_hash_table_new(NULL, NULL),
         .classes = classes_new(),
         .heads = g_array_new(FALSE, FALSE, sizeof(Head)),
         .offers_taken = g_hash_table_new(NULL, NULL),
@@ -34,13 +15,15 @@ Quota *quota_new(Pool *pool, bool reference)
         .offer_arena = arena_new(),
         .scratch = arena_new(),
     };
+    objects_init(quota);
     return quota;
 }
 
-static void state_new(Quota *quota, QuotaJob *job)
+static void state_new(Quota *quota, QuotaJob *job, Links *list)
 {
     job->state = g_new(JobState, 1);
-    *job->state = (JobState){.job = job};
+    *job->state = (JobState){.job = job, .list = list};
+    links_append(list, &job->state->as_listed);
     links_append(&quota->jobs, &job->state->link);
 }
 
@@ -57,15 +40,12 @@ void quota_free(Quota *quota)
 {
     if (!quota)
         return;
-    trees_clear(quota);
+    objects_clear(quota);
     LINKS_FOR_EACH (state, quota->jobs, JobState, link)
         state_free(state);
-    GHashTable *tables[] = {quota->flavors, quota->checks,  quota->namespaces, quota->local_queues,
-                            quota->queues,  quota->cohorts, quota->classes,    quota->offers_taken};
-    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
-        g_hash_table_unref(tables[i]);
-    g_ptr_array_unref(quota->quota_nodes);
-    g_ptr_array_unref(quota->trees);
+    g_hash_table_unref(quota->configured);
+    g_hash_table_unref(quota->classes);
+    g_hash_table_unref(quota->offers_taken);
     g_array_unref(quota->heads);
     arena_free(quota->cycle_arena);
     arena_free(quota->offer_arena);
@@ -75,22 +55,25 @@ void quota_free(Quota *quota)
 
 void quota_configure(Quota *quota, ObjectList objects)
 {
-    trees_clear(quota);
-    trees_build(quota, objects);
-    LINKS_FOR_EACH (state, quota->jobs, JobState, link) {
-        if (state->job->holds)
-            usage_add_job(quota, state->job);
-        else
-            cluster_queue_push(quota, state->job);
-    }
-    LINKS_FOR_EACH (state, quota->jobs, JobState, link)
-        usage_index_claims(state->job);
+    g_autoptr(GHashTable) before = quota->configured;
+    quota->configured = g_hash_table_new(NULL, NULL);
+    FOR_EACH (object, objects)
+        g_hash_table_add(quota->configured, (void *)*object);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, before);
+    for (void *object; g_hash_table_iter_next(&each, &object, NULL);)
+        if (!g_hash_table_contains(quota->configured, object))
+            quota_drop_object(quota, object);
+    FOR_EACH (object, objects)
+        if (!g_hash_table_contains(before, *object))
+            quota_set_object(quota, *object);
 }
 
 void quota_enqueue(Quota *quota, QuotaJob *job)
 {
-    state_new(quota, job);
-    cluster_queue_push(quota, job);
+    LocalQueueNode *local = ensure_local_queue(quota, job->ns, job->local_queue);
+    state_new(quota, job, &local->pending);
+    cluster_queue_push(quota, job, queue_of(local, NULL));
 }
 
 static void note_change(Quota *quota, const QuotaJob *holder)
@@ -104,12 +87,14 @@ void quota_reserve(Quota *quota, QuotaJob *job, Sym cluster_queue, Labels flavor
                    uint64_t reserved_order)
 {
     quota_remove(quota, job);
-    state_new(quota, job);
+    QuotaNode *queue = ensure_queue(quota, cluster_queue);
+    state_new(quota, job, &queue->reserved);
     job->holds = true;
     job->cluster_queue = cluster_queue;
     job->flavors = flavors;
     job->reserved_order = reserved_order;
-    usage_add_job(quota, job);
+    if (queue->tree)
+        usage_add_job(job, queue);
     note_change(quota, job);
 }
 
@@ -169,13 +154,15 @@ void quota_remove(Quota *quota, QuotaJob *job)
     if (job->holds) {
         quota_unclaim(quota, job);
         quota_claim(quota, job, NULL);
-        usage_remove_job(job);
-        if (state->queue)
+        if (state->queue) {
             tree_quota_released(quota, state->queue->tree);
+            usage_remove_job(job);
+        }
     } else {
         cluster_queue_delete(quota, job);
     }
     links_remove(&quota->jobs, &state->link);
+    links_remove(state->list, &state->as_listed);
     state_free(state);
     job->state = NULL;
     job->holds = job->evicted = false;
@@ -185,9 +172,9 @@ void quota_remove(Quota *quota, QuotaJob *job)
 
 StopPolicy quota_stop_policy(Quota *quota, const QuotaJob *job)
 {
-    const LocalQueue *local = local_queue_of(quota, job);
+    const LocalQueue *local = ensure_local_queue(quota, job->ns, job->local_queue)->spec;
     Sym name = job->holds || !local ? job->cluster_queue : local->cluster_queue;
-    const QuotaNode *queue = g_hash_table_lookup(quota->queues, name);
+    const QuotaNode *queue = queue_named(quota, name);
     int64_t of_local = local ? local->stop_policy : STOP_NONE;
     int64_t of_queue = queue ? queue->spec->stop_policy : STOP_NONE;
     return (StopPolicy)MAX(of_local, of_queue);

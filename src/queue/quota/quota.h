@@ -53,6 +53,12 @@ typedef struct {
 Quota *quota_new(Pool *pool, bool reference);
 void quota_free(Quota *quota); /* with the `state` of all jobs still in it */
 
+/* Tell of a flavor, cohort, cluster or local queue, admission check or namespace that is new or has
+ * changed, or has gone, in any order; other kinds are ignored. Jobs stay: those that hold quota
+ * keep it, and those that wait are queued again. The cost is that of the queues and jobs under the
+ * object. Not during a cycle. */
+void quota_set_object(Quota *quota, const Object *object);
+void quota_drop_object(Quota *quota, const Object *object);
 /* All flavors, cohorts, cluster and local queues, admission checks and namespaces, in any order.
  * Jobs stay: those that hold quota keep it, and all that wait are queued again. */
 void quota_configure(Quota *quota, ObjectList objects);

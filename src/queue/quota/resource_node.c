@@ -27,6 +27,26 @@ void resource_node_add_usage(ResourceNode *resource_node, UsageKind usage, Sum a
     }
 }
 
+/* Follows accumulateFromChild. What a node keeps may change, and with it its usage in the parent.
+ */
+void resource_node_add_nominal(ResourceNode *resource_node, Sum amount)
+{
+    resource_node->nominal += amount;
+    for (; resource_node; resource_node = resource_node->parent) {
+        ResourceNode before = *resource_node;
+        resource_node->subtree_quota += amount;
+        if (!resource_node->parent || resource_node->lending_limit == NO_QUOTA_LIMIT)
+            continue;
+        resource_node->local_quota =
+            MAX(0, resource_node->subtree_quota - resource_node->lending_limit);
+        amount -= resource_node->local_quota - before.local_quota;
+        for (UsageKind usage = 0; usage < USAGE_COUNT; usage++)
+            resource_node_add_usage(resource_node->parent, usage,
+                                    usage_in_parent(resource_node, usage) -
+                                        usage_in_parent(&before, usage));
+    }
+}
+
 /* Follows available. */
 Sum resource_node_available(const ResourceNode *resource_node)
 {

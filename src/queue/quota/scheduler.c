@@ -115,8 +115,7 @@ static OfferAnswer offer_once(Quota *quota, const Head *head, QuotaHandlers take
 /* What a BestEffortFIFO head reserves is free again in the next cycle. */
 static bool has_passing_reserve(const CohortTree *tree)
 {
-    for (guint i = 0; i < tree->queues->len; i++) {
-        const QuotaNode *queue = tree->queues->pdata[i];
+    LINKS_FOR_EACH (queue, tree->pending, QuotaNode, as_pending) {
         if (queue->reserves_capacity && !queue->spec->strict)
             return true;
     }
@@ -188,8 +187,8 @@ void quota_cycle(Quota *quota, QuotaHandlers taker)
     LINKS_FOR_EACH (tree, quota->busy_trees, CohortTree, busy_link) {
         tree->dirty = false;
         g_array_set_size(tree->reserved_capacity, 0);
-        for (guint i = 0; i < tree->queues->len; i++)
-            nominate(quota, tree->queues->pdata[i]);
+        LINKS_FOR_EACH (queue, tree->pending, QuotaNode, as_pending)
+            nominate(quota, queue);
     }
     g_array_sort(quota->heads, by_borrowing_and_queue_order);
     for (guint i = 0; i < quota->heads->len; i++) {

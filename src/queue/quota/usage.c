@@ -58,18 +58,24 @@ static void recount(QuotaJob *holder)
     set_counted(state, USAGE_CHARGED, !state->removed);
     set_counted(state, USAGE_STAYING, !state->removed && !holder->evicted && !is_claimed(state));
     if (state->victims || state->preemptors ||
-        (state->queue && state->queue->tree->has_lending_limit))
+        (state->queue && state->queue->tree->lending_limits > 0))
         make_stale(state);
 }
 
-void usage_add_job(Quota *quota, QuotaJob *holder)
+static void index_claim(QuotaJob *victim, QuotaJob *holder)
+{
+    CohortTree *tree = common_tree(victim, holder);
+    if (tree && (victim->state->queue != holder->state->queue || tree->reference))
+        g_hash_table_add(tree->cross_queue, holder->state);
+    make_stale(holder->state);
+}
+
+void usage_add_job(QuotaJob *holder, QuotaNode *queue)
 {
     JobState *state = holder->state;
-    state->queue = g_hash_table_lookup(quota->queues, holder->cluster_queue);
+    state->queue = queue;
     state->counted[USAGE_CHARGED] = state->counted[USAGE_STAYING] = false;
-    state->stale = false;
-    g_clear_pointer(&state->overlaps, g_array_unref);
-    state->charge_count = state->queue ? holder->flavors.count : 0;
+    state->charge_count = holder->flavors.count;
     state->charges = g_renew(Charge, state->charges, state->charge_count);
     for (size_t i = 0; i < state->charge_count; i++) {
         Label given = holder->flavors.at[i];
@@ -77,19 +83,34 @@ void usage_add_job(Quota *quota, QuotaJob *holder)
             (Charge){quota_node_ensure_resource(state->queue, given.value, given.key),
                      amounts_get(holder->request, given.key), 0};
     }
-    if (state->queue)
-        state->position =
-            g_sequence_insert_sorted(state->queue->holders, holder, by_victim_order, NULL);
+    state->position = g_sequence_insert_sorted(queue->holders, holder, by_victim_order, NULL);
     recount(holder);
+    for (GSList *each = state->victims; each; each = each->next)
+        index_claim(each->data, holder);
+    for (GSList *each = state->preemptors; each; each = each->next)
+        index_claim(holder, each->data);
 }
 
 void usage_remove_job(QuotaJob *holder)
 {
+    JobState *state = holder->state;
+    CohortTree *tree = state->queue->tree;
     usage_simulate_removal(holder, true);
-    if (!holder->state->queue)
-        return;
-    g_sequence_remove(holder->state->position);
-    usage_update_overlaps(holder->state->queue->tree); /* takes it off the stale list */
+    usage_update_overlaps(tree); /* ends its overlaps, and takes it off the stale list */
+    g_sequence_remove(state->position);
+    if (state->victims)
+        g_hash_table_remove(tree->cross_queue, state);
+    state->queue = NULL;
+    state->charge_count = 0;
+    usage_simulate_removal(holder, false);
+}
+
+void usage_outdate_overlaps(CohortTree *tree)
+{
+    GHashTableIter cross_queue;
+    g_hash_table_iter_init(&cross_queue, tree->cross_queue);
+    for (void *state; g_hash_table_iter_next(&cross_queue, &state, NULL);)
+        make_stale(state);
 }
 
 void usage_mark_evicted(QuotaJob *holder)
@@ -112,20 +133,6 @@ void usage_simulate_removals(Targets targets, bool removed)
 {
     for (size_t i = 0; i < targets.count; i++)
         usage_simulate_removal(targets.at[i], removed);
-}
-
-static void index_claim(QuotaJob *victim, QuotaJob *holder)
-{
-    CohortTree *tree = common_tree(victim, holder);
-    if (tree && (victim->state->queue != holder->state->queue || tree->reference))
-        g_hash_table_add(tree->cross_queue, holder->state);
-    make_stale(holder->state);
-}
-
-void usage_index_claims(QuotaJob *holder)
-{
-    for (GSList *each = holder->state->victims; each; each = each->next)
-        index_claim(each->data, holder);
 }
 
 void usage_claim(QuotaJob *victim, QuotaJob *holder)
@@ -258,11 +265,8 @@ void usage_update_overlaps(CohortTree *tree)
 {
     if (tree->stale->len == 0)
         return;
-    GHashTableIter cross_queue;
-    g_hash_table_iter_init(&cross_queue, tree->cross_queue);
-    for (void *state; (tree->has_lending_limit || tree->reference) &&
-                      g_hash_table_iter_next(&cross_queue, &state, NULL);)
-        make_stale(state);
+    if (tree->lending_limits > 0 || tree->reference)
+        usage_outdate_overlaps(tree);
 
     g_autoptr(GArray) claims = g_array_new(FALSE, FALSE, sizeof(Claim));
     for (guint i = 0; i < tree->stale->len; i++)
