@@ -122,7 +122,7 @@ void cluster_update_node(Node *node, const Object *object, Taints taints)
     node->spec = object->spec;
     node->taints = taints;
     count_allocatable(node, 1);
-    node->cluster->table->epoch++;
+    node_table_note_change(node->cluster->table, node);
 }
 
 void cluster_remove_node(Node *node)
@@ -139,7 +139,7 @@ void cluster_set_catalog(Cluster *cluster, ClusterCatalog catalog)
     cluster->catalog = catalog;
     cluster->services = selector_index_new(catalog.services);
     cluster->budgets = selector_index_new(catalog.budgets);
-    cluster->table->epoch++;
+    node_table_forget(cluster->table);
 }
 
 Node *cluster_find_node(const Cluster *cluster, Sym name)

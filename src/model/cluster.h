@@ -38,9 +38,11 @@ struct Node {
     Taints taints;     /* its spec's, plus those of its outage */
     Links pods;        /* by `on_node`; reserved room too */
     uint32_t index;    /* in cluster_nodes(), once that has been called */
+    uint32_t slot;     /* in node_table_slots(), likewise */
     uint32_t reserved; /* how many of `pods` are POD_RESERVED */
     uint8_t outage;    /* Outage */
     bool draining;
+    bool gone; /* removed; only the readers of the journal still meet it */
 
     /* Read these through node_table.h. */
     uint32_t other_count;

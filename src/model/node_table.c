@@ -7,6 +7,9 @@
 
 enum { SHORTEST_JOURNAL = 256, LONGEST_JOURNAL = 1 << 16 };
 
+/* The spare slots grow with the cluster, so each node that joins pays for renumbering a few. */
+enum { FEWEST_SPARE_SLOTS = 8, NODES_PER_SPARE_SLOT = 32 };
+
 static void free_node(void *data)
 {
     Node *node = data;
@@ -33,8 +36,18 @@ NodeTable *node_table_new(uint64_t seed)
     return table;
 }
 
+static void drop_slots(NodeTable *table)
+{
+    for (size_t i = 0; table->slots.gone && i < table->slots.count; i++)
+        if (table->slots.at[i]->gone)
+            free_node(table->slots.at[i]);
+    g_free(table->slots.at);
+    table->slots = (NodeSlots){0};
+}
+
 void node_table_free(NodeTable *table)
 {
+    drop_slots(table);
     for (size_t i = 0; i < table->nodes->len; i++)
         if (table->nodes->pdata[i])
             free_node(table->nodes->pdata[i]);
@@ -58,6 +71,41 @@ static uint64_t name_prefix(const char *name)
     return prefix;
 }
 
+void node_table_forget(NodeTable *table)
+{
+    table->first_remembered = ++table->changes;
+    table->epoch++;
+}
+
+void node_table_note_change(NodeTable *table, Node *node)
+{
+    node_table_record(table, (PodChange){.node = node});
+    table->epoch++;
+}
+
+static void start_anew(NodeTable *table)
+{
+    drop_slots(table);
+    node_table_forget(table);
+}
+
+/* A reader that is more changes behind than there are nodes does better to start anew. */
+static void fit_journal(NodeTable *table)
+{
+    if (table->journal_size >= MIN(g_hash_table_size(table->by_name), LONGEST_JOURNAL))
+        return;
+    table->journal_size *= 2;
+    g_free(table->journal);
+    table->journal = g_new(PodChange, table->journal_size);
+    node_table_forget(table);
+}
+
+static void give_slot(NodeSlots *slots, Node *node)
+{
+    node->slot = (uint32_t)slots->count;
+    slots->at[slots->count++] = node;
+}
+
 void node_table_add(NodeTable *table, Node *node)
 {
     Sym name = node->object->name;
@@ -66,24 +114,40 @@ void node_table_add(NodeTable *table, Node *node)
     g_ptr_array_add(table->nodes, node);
     g_hash_table_insert(table->by_name, (void *)name, node);
     table->disordered = true;
-    table->epoch++;
+    fit_journal(table);
+    if (table->slots.count < table->slots.limit) {
+        give_slot(&table->slots, node);
+        node_table_note_change(table, node);
+    } else {
+        start_anew(table);
+    }
 }
 
 void node_table_remove(NodeTable *table, Node *node)
 {
     table->nodes->pdata[node->index] = NULL;
     g_hash_table_remove(table->by_name, node->object->name);
-    free_node(node);
     table->disordered = true;
-    table->epoch++;
+    if (table->slots.gone < table->slots.count / 4) {
+        node->gone = true;
+        table->slots.gone++;
+        node_table_note_change(table, node);
+    } else {
+        start_anew(table);
+        free_node(node);
+    }
+}
+
+int node_compare_ties(const Node *a, const Node *b)
+{
+    if (a->tie != b->tie)
+        return a->tie < b->tie ? -1 : 1;
+    return strcmp(a->object->name, b->object->name);
 }
 
 static int by_tie(const void *left, const void *right)
 {
-    const Node *a = *(Node *const *)left, *b = *(Node *const *)right;
-    if (a->tie != b->tie)
-        return a->tie < b->tie ? -1 : 1;
-    return strcmp(a->object->name, b->object->name);
+    return node_compare_ties(*(Node *const *)left, *(Node *const *)right);
 }
 
 static size_t close_gaps(void **nodes, size_t count)
@@ -116,21 +180,27 @@ static void put_in_order(NodeTable *table)
     table->disordered = false;
 }
 
-/* A reader that is more changes behind than there are nodes does better to start anew. */
-static void fit_journal(NodeTable *table)
-{
-    while (table->journal_size < MIN(table->ordered, LONGEST_JOURNAL))
-        table->journal_size *= 2;
-    table->journal = g_renew(PodChange, table->journal, table->journal_size);
-}
-
 Node *const *node_table_in_order(NodeTable *table)
 {
-    if (table->disordered) {
+    if (table->disordered)
         put_in_order(table);
-        fit_journal(table);
-    }
     return (Node *const *)table->nodes->pdata;
+}
+
+void node_table_give_slots(NodeTable *table)
+{
+    Node *const *nodes = node_table_in_order(table);
+    size_t count = table->ordered;
+    size_t limit = count + FEWEST_SPARE_SLOTS + count / NODES_PER_SPARE_SLOT;
+    table->slots = (NodeSlots){.at = g_new(Node *, limit), .ordered = count, .limit = limit};
+    for (size_t i = 0; i < count; i++)
+        give_slot(&table->slots, nodes[i]);
+}
+
+void node_table_compact(NodeTable *table)
+{
+    if (table->slots.count > table->slots.ordered || table->slots.gone)
+        start_anew(table);
 }
 
 Resident *node_table_resident(NodeTable *table, const Shape *shape)

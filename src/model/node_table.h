@@ -1,11 +1,24 @@
 /* node_table.h - what lets a scheduler keep caches of a cluster: the order of its nodes, an epoch
- * that ends when any of them changes, a journal of the pods that came and went, and the bound pods
- * by shape. */
+ * that ends when any of them changes, a journal of changes, and the bound pods by shape.
+ *
+ * A reader may keep an entry for each node by its `index`, until the epoch ends. Or it follows the
+ * nodes that join, change and leave one by one, and keeps its entries by `slot`:
+ *
+ *     NodeSlots slots = node_table_slots(table);
+ *     if (!node_table_remembers(table, seen))
+ *         start anew with `slots.limit` entries, and read every node in `slots`;
+ *     else
+ *         read again the node of each change from `seen` on;
+ *     seen = table->changes;
+ *
+ * A node that has left keeps its slot. It is `gone`, and has no pods and nothing allocatable. When
+ * the slots run out, or the catalog changes, the journal is forgotten and readers start anew. */
 #ifndef BERTH_MODEL_NODE_TABLE_H
 #define BERTH_MODEL_NODE_TABLE_H
 #include "model/cluster.h"
 
-/* Pods of one shape came to a node, or left it. A count of 0 tells of a change of nominees. */
+/* Pods of one shape came to a node, or left it. A count of 0 tells of a change of nominees or,
+ * with no shape, that the node itself joined, changed or left. */
 typedef struct {
     const Shape *shape;
     Node *node;
@@ -26,6 +39,13 @@ typedef struct {
     Sum set_aside; /* of a summary: reserved beyond `requested`, less what it includes already */
 } TotalExcess;
 
+/* The first `ordered` are in the order of ties, and those that joined since follow. */
+typedef struct {
+    Node **at; /* it does not move while the journal is remembered */
+    size_t count, ordered, limit;
+    size_t gone; /* of `count` */
+} NodeSlots;
+
 struct NodeTable {
     uint64_t epoch; /* grows with every change to a Node or to the catalog */
     uint64_t seed;
@@ -35,8 +55,11 @@ struct NodeTable {
     bool disordered;
     GHashTable *by_name;
 
-    PodChange *journal; /* a ring of the latest changes; valid within one epoch */
+    NodeSlots slots; /* zeroed until they are asked for */
+
+    PodChange *journal; /* a ring of the latest changes */
     uint64_t journal_size, changes;
+    uint64_t first_remembered;
 
     Arena *resident_arena;
     GPtrArray *residents; /* Resident, in order of appearance */
@@ -55,8 +78,25 @@ NodeTable *node_table_new(uint64_t seed);
 void node_table_free(NodeTable *table); /* frees the nodes too */
 
 void node_table_add(NodeTable *table, Node *node);
-void node_table_remove(NodeTable *table, Node *node); /* frees it */
+void node_table_remove(NodeTable *table, Node *node); /* the table frees it */
+void node_table_note_change(NodeTable *table, Node *node);
+void node_table_forget(NodeTable *table); /* ends the epoch, and makes every reader start anew */
 Node *const *node_table_in_order(NodeTable *table);
+
+/* After this, the next node_table_slots() has no node that is gone, and each slot is the node's
+ * `index`. Unless that was so already, every reader starts anew. */
+void node_table_compact(NodeTable *table);
+
+void node_table_give_slots(NodeTable *table); /* only for the next function */
+
+static inline NodeSlots node_table_slots(NodeTable *table)
+{
+    if (G_UNLIKELY(!table->slots.at))
+        node_table_give_slots(table);
+    return table->slots;
+}
+
+int node_compare_ties(const Node *a, const Node *b); /* negative if `a` wins a tie */
 
 Resident *node_table_resident(NodeTable *table, const Shape *shape);
 
@@ -68,7 +108,7 @@ static inline void node_table_record(NodeTable *table, PodChange change)
 /* Whether all changes from number `since` on can still be read. */
 static inline bool node_table_remembers(const NodeTable *table, uint64_t since)
 {
-    return table->changes - since <= table->journal_size;
+    return since >= table->first_remembered && table->changes - since <= table->journal_size;
 }
 
 static inline const PodChange *node_table_change(const NodeTable *table, uint64_t number)
