@@ -1,5 +1,22 @@
 #include "state/state.h"
 
+void state_init_catalogs(Engine *engine)
+{
+    catalog_init(&engine->catalog);
+    policy_index_init(&engine->intake.policies);
+    policy_index_init(&engine->intake.overrides);
+    engine->intake.numbered_pods = g_hash_table_new(NULL, NULL);
+}
+
+void state_clear_catalogs(Engine *engine)
+{
+    catalog_clear(&engine->catalog);
+    g_clear_pointer(&engine->arrivals_by_name, g_hash_table_unref);
+    policy_index_clear(&engine->intake.policies);
+    policy_index_clear(&engine->intake.overrides);
+    g_hash_table_unref(engine->intake.numbered_pods);
+}
+
 uint64_t emit(Engine *engine, Event event)
 {
     engine->seq++;

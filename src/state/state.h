@@ -187,6 +187,10 @@ static inline ObjectList policies_for(const Engine *engine, const PolicyIndex *i
     return engine->options.reference ? objects_in(index->all) : policy_index_find(index, workload);
 }
 
+/* The catalog of objects, and the indexes that follow it. */
+void state_init_catalogs(Engine *engine);
+void state_clear_catalogs(Engine *engine);
+
 /* Numbers the event, hands it on, and returns its number. */
 uint64_t emit(Engine *engine, Event event);
 
