@@ -19,18 +19,6 @@ typedef struct {
     ScoredResources resources;
 } Fit;
 
-static bool is_ignored(const Profile *profile, Sym resource)
-{
-    const char *slash = strchr(resource, '/');
-    if (!slash || strstr(resource, "kubernetes.io/"))
-        return false; /* not an extended resource */
-    size_t length = (size_t)(slash - resource);
-    FOR_EACH (group, profile->ignored_resource_groups)
-        if (strlen(*group) == length && strncmp(*group, resource, length) == 0)
-            return true;
-    return syms_contain(profile->ignored_resources, resource);
-}
-
 static ResourceRequests requests_of(PodInfo *pod_info)
 {
     static const Sym first[] = {SYM_PODS, SYM_CPU, SYM_MEMORY, SYM_STORAGE};
@@ -44,7 +32,7 @@ static ResourceRequests requests_of(PodInfo *pod_info)
     }
     FOR_EACH (amount, request)
         if (common_stock(amount->resource) == COMMON_STOCKS &&
-            !is_ignored(pod_info->profile, amount->resource))
+            !profile_ignores_resource(pod_info->profile, amount->resource))
             requests[count++] = (ResourceRequest){stock_key(amount->resource), amount->value};
     return (ResourceRequests){requests, count};
 }

@@ -1,6 +1,8 @@
 /* pod_info.c - a plugin's counters, the existing pods that it watches, and the pod's peers. */
 #include "scheduler/node/pod_info.h"
 
+#include <string.h>
+
 TopologyCounter *pod_info_counter(PodInfo *pod_info, Sym key)
 {
     TopologyCounter *counter = POD_INFO_NEW(pod_info, TopologyCounter, 1);
@@ -32,6 +34,18 @@ bool pod_info_may_be_selected(const PodInfo *pod_info)
 {
     return !pod_info->existing_pods ||
            existing_pods_may_select(pod_info->existing_pods, pod_info->shape->labels);
+}
+
+bool profile_ignores_resource(const Profile *profile, Sym resource)
+{
+    const char *slash = strchr(resource, '/');
+    if (!slash || strstr(resource, "kubernetes.io/"))
+        return false; /* not an extended resource */
+    size_t length = (size_t)(slash - resource);
+    FOR_EACH (group, profile->ignored_resource_groups)
+        if (strlen(*group) == length && strncmp(*group, resource, length) == 0)
+            return true;
+    return syms_contain(profile->ignored_resources, resource);
 }
 
 static GPtrArray *services_of(const Shape *shape, const Cluster *cluster)

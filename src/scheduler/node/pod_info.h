@@ -35,6 +35,9 @@ void pod_info_watch_ports(PodInfo *pod_info);     /* those that use one of its h
 /* Whether any pod's affinity term may select the pod. */
 bool pod_info_may_be_selected(const PodInfo *pod_info);
 
+/* Whether NodeResourcesFit's arguments leave the resource out of its filter. */
+bool profile_ignores_resource(const Profile *profile, Sym resource);
+
 /* A pod's peers are the pods of its namespace that its owner and all its Services select. The
  * default spreading constraints count them. */
 bool shape_has_peers(const Shape *shape, const Cluster *cluster);

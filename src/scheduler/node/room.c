@@ -221,3 +221,34 @@ int32_t node_scheduler_room(NodeScheduler *scheduler, const Shape *shape, int32_
         room = room_by_dry_run(scheduler, &pod, enough);
     return (int32_t)MIN(room, enough);
 }
+
+static bool counts_any_pod(const CycleState *cycle_state)
+{
+    for (const TopologyCounter *each = cycle_state->pod_info.counters; each; each = each->older)
+        if (each->occupied)
+            return true;
+    return false;
+}
+
+/* Whether `total_room` can tell, whichever nodes come to have room. */
+static bool is_always_counted(const CycleState *cycle_state, const PluginSlot *counting_slot)
+{
+    const NodeSnapshot *snapshot = cycle_state->pod_info.snapshot;
+    g_autofree int32_t *rooms = g_new(int32_t, snapshot->count);
+    for (size_t i = 0; i < snapshot->count; i++)
+        rooms[i] = !run_filter_plugins(cycle_state->node_filters, snapshot->nodes[i]).status &&
+                   counting_slot->plugin->room(counting_slot->state, snapshot->nodes[i]) > 0;
+    return counting_slot->plugin->total_room(counting_slot->state, rooms) >= 0;
+}
+
+bool node_scheduler_only_gains_by_node(NodeScheduler *scheduler, const Shape *shape)
+{
+    if (node_scheduler_is_local(scheduler, shape))
+        return true;
+    const CycleState *cycle_state = &node_cache_for_shape(&scheduler->cache, shape)->cycle_state;
+    const PluginSlot *counting_slot = NULL;
+    if (counts_any_pod(cycle_state) || has_blocking_nominated_pods(scheduler->cluster, shape) ||
+        cycle_state_coupling(cycle_state, &counting_slot) == COUPLING_DRY_RUN)
+        return false;
+    return !counting_slot || is_always_counted(cycle_state, counting_slot);
+}

@@ -151,6 +151,14 @@ bool node_scheduler_is_local(NodeScheduler *scheduler, const Shape *shape)
     return !shape_cache || is_local(shape_cache);
 }
 
+bool node_scheduler_checks_resource(NodeScheduler *scheduler, const Shape *shape, Sym resource)
+{
+    const Framework *framework =
+        node_cache_framework(&scheduler->cache, shape->rules->scheduler_name);
+    return framework && framework->checks_resources &&
+           !profile_ignores_resource(framework->profile, resource);
+}
+
 size_t node_scheduler_exits_needed(NodeScheduler *scheduler, const Shape *shape, const Node *node,
                                    const GPtrArray *pods)
 {
