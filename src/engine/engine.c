@@ -53,10 +53,7 @@ Engine *engine_new(Decoder *decoder, const EngineOptions *options)
     engine->slab_arena = arena_new();
     engine->binding_slab = engine->work_slab = engine->fleet.pod_slab =
         (Slab){.arena = engine->slab_arena};
-    catalog_init(&engine->catalog);
-    policy_index_init(&engine->intake.policies);
-    policy_index_init(&engine->intake.overrides);
-    engine->intake.numbered_pods = g_hash_table_new(NULL, NULL);
+    state_init_catalogs(engine);
     engine->fleet.members = g_ptr_array_new_with_free_func((GDestroyNotify)member_free);
     engine->fleet.clusters = g_ptr_array_new();
     engine->fleet.node_timers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -100,12 +97,8 @@ void engine_free(Engine *engine)
     for (TimerKind kind = 0; kind < TIMER_KINDS; kind++)
         heap_clear(&engine->timers[kind]);
     controllers_clear(&engine->controllers);
-    catalog_clear(&engine->catalog);
-    g_clear_pointer(&engine->arrivals_by_name, g_hash_table_unref);
+    state_clear_catalogs(engine);
     unsaved_clear(&engine->unsaved);
-    policy_index_clear(&engine->intake.policies);
-    policy_index_clear(&engine->intake.overrides);
-    g_hash_table_unref(engine->intake.numbered_pods);
     g_ptr_array_unref(engine->fleet.clusters);
     g_hash_table_unref(engine->fleet.node_timers);
     g_hash_table_unref(engine->fleet.kept_evictions);
