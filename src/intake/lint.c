@@ -129,15 +129,18 @@ static bool would_adopt(const Object *owner, const Object *orphan)
            may_meet(owner, orphan) && !(owner->uid && orphan->uid);
 }
 
-static void review_orphans(Engine *engine, ObjectList objects)
+static SelectorIndex *index_owners(ObjectList objects)
 {
-    g_autoptr(GPtrArray) owners = g_ptr_array_new();
+    SelectorIndex *index = selector_index_new();
     FOR_EACH (object, objects)
         if (adopts_by_selector(*object))
-            g_ptr_array_add(owners, (void *)*object);
-    if (owners->len == 0)
-        return;
-    g_autoptr(SelectorIndex) index = selector_index_new(objects_in(owners));
+            selector_index_add(index, *object, (uint64_t)(object - objects.at));
+    return index;
+}
+
+static void review_orphans(Engine *engine, ObjectList objects)
+{
+    g_autoptr(SelectorIndex) index = NULL;
     g_autoptr(GPtrArray) selecting = g_ptr_array_new();
     FOR_EACH (each, objects) {
         const Object *orphan = *each;
@@ -145,6 +148,7 @@ static void review_orphans(Engine *engine, ObjectList objects)
             orphan->labels.count == 0 ||
             ((const WorkloadSpec *)orphan->spec)->phase >= PHASE_SUCCEEDED)
             continue;
+        index = index ? index : index_owners(objects);
         selector_index_find(index, orphan->ns, orphan->labels, selecting);
         FOR_EACH_IN (const Object, owner, selecting)
             if (would_adopt(owner, orphan)) {

@@ -6,6 +6,7 @@
 #include "intake/policies.h"
 #include "intake/refresh.h"
 #include "manifest/decoder.h"
+#include "member/member_catalog.h"
 #include "member/members.h"
 #include "member/nodes.h"
 #include "state/arrivals.h"
@@ -80,6 +81,8 @@ void objects_enter(Engine *engine, Entry *entry)
         entry->position = ++engine->intake.entered;
     catalog_add(&engine->catalog, entry);
     count_numbered_pod(engine, entry->stored.object, 1);
+    if (entry->installed) /* it is being restored */
+        member_catalogs_follow(engine, entry, NULL, entry->installed);
 }
 
 /* Pods, nodes, members and bindings have events of their own. */
@@ -107,6 +110,7 @@ void objects_remove(Engine *engine, Entry *entry)
     const Object *object = entry->stored.object;
     if (entry->installed) {
         announce(engine, entry, EVENT_OBJECT_DELETED);
+        member_catalogs_follow(engine, entry, entry->installed, NULL);
         engine->handlers->object_changed(engine, entry, entry->installed, NULL);
     }
     engine->stale |= stale_after_change_of(object);
@@ -333,6 +337,7 @@ static void install(Arrivals *arrivals, Entry *entry)
     }
     engine->stale |= stale_after_change_of(object) |
                      (entry->installed ? stale_after_change_of(entry->installed) : 0);
+    member_catalogs_follow(engine, entry, entry->installed, object);
     engine->handlers->object_changed(engine, entry, entry->installed, entry->stored.object);
     entry->installed = entry->stored.object;
     timer_set(engine, TIMERS_OF_DEPARTURES, &entry->timer, object->annotations->delete_at);

@@ -6,6 +6,7 @@
 #include "admission/reservations.h"
 #include "intake/policies.h"
 #include "intake/spec.h"
+#include "member/member_catalog.h"
 #include "member/members.h"
 #include "member/pods.h"
 #include "propagation/schedule.h"
@@ -18,18 +19,16 @@ unsigned stale_after_change_of(const Object *object)
 {
     switch (object->kind) {
     case KIND_NAMESPACE:
-        return STALE_MEMBER_CATALOGS | STALE_QUOTA;
+        return STALE_QUOTA;
     case KIND_CONFIG_MAP:
         return object->spec ? STALE_MEMBER_CATALOGS : 0;
-    case KIND_SERVICE:
-    case KIND_DISRUPTION_BUDGET:
     case KIND_SCHEDULER_CONFIG:
         return STALE_MEMBER_CATALOGS;
     case KIND_PRIORITY_CLASS:
     case KIND_RUNTIME_CLASS:
     case KIND_LIMIT_RANGE:
     case KIND_WORKLOAD_PRIORITY_CLASS:
-        return STALE_MEMBER_CATALOGS | STALE_SHAPES;
+        return STALE_SHAPES;
     case KIND_PROPAGATION_POLICY:
     case KIND_CLUSTER_PROPAGATION_POLICY:
         return STALE_POLICIES;
@@ -63,7 +62,7 @@ static void recollect(const Engine *engine, PolicyIndex *index, Kind namespaced,
 void refresh_indexes(Engine *engine, unsigned stale)
 {
     if (stale & STALE_MEMBER_CATALOGS)
-        members_refresh_catalogs(engine);
+        members_configure_schedulers(engine);
     if (stale & STALE_POLICIES) {
         recollect(engine, &engine->intake.policies, KIND_PROPAGATION_POLICY,
                   KIND_CLUSTER_PROPAGATION_POLICY);

@@ -18,6 +18,7 @@ void binding_take_kind(Engine *engine, Binding *binding)
 {
     binding->spec.ops = workload_ops_for(binding->spec.workload);
     binding_fit_sets(engine, binding);
+    g_hash_table_add(engine->catalog.inhabited, (void *)binding_namespace(binding));
 }
 
 void binding_rank(Engine *engine, Binding *binding)

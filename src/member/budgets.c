@@ -32,7 +32,8 @@ static BudgetStatus *status_of(Member *member, const Object *budget)
 static GPtrArray *budgets_covering(const Pod *pod)
 {
     GPtrArray *budgets = g_ptr_array_new();
-    selector_index_find(pod->work->cluster->budgets, pod->shape->ns, pod->shape->labels, budgets);
+    selector_index_find(pod->work->cluster->catalog.budgets, pod->shape->ns, pod->shape->labels,
+                        budgets);
     return budgets;
 }
 

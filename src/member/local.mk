@@ -3,6 +3,7 @@ libberth_a_SOURCES += \
 	src/member/cluster_taints.c src/member/cluster_taints.h \
 	src/member/drain.c src/member/drain.h \
 	src/member/kubelet.c src/member/kubelet.h \
+	src/member/member_catalog.c src/member/member_catalog.h \
 	src/member/members.c src/member/members.h \
 	src/member/node_lifecycle.c src/member/node_lifecycle.h \
 	src/member/nodes.c src/member/nodes.h \

@@ -37,9 +37,10 @@ Member *members_ensure(Engine *engine, Sym name)
         .name_pod = pod_name,
         .context = engine};
     member->scheduler = node_scheduler_new(member->cluster, &options);
-    member->namespaces = g_ptr_array_new();
-    member->services = g_ptr_array_new();
-    member->budgets = g_ptr_array_new();
+    const ClusterCatalog *general = &engine->catalog.general, *own = &member->cluster->catalog;
+    selector_index_inherit(own->namespaces, general->namespaces);
+    selector_index_inherit(own->services, general->services);
+    selector_index_inherit(own->budgets, general->budgets);
     member->planned = g_array_new(FALSE, FALSE, sizeof(PlannedNode));
     member->presumed = g_hash_table_new(NULL, NULL);
     member->pod_messages = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -55,9 +56,6 @@ void member_free(Member *member)
 {
     node_scheduler_free(member->scheduler);
     cluster_free(member->cluster);
-    g_ptr_array_unref(member->namespaces);
-    g_ptr_array_unref(member->services);
-    g_ptr_array_unref(member->budgets);
     g_array_unref(member->planned);
     g_clear_pointer(&member->zones, g_ptr_array_unref);
     g_clear_pointer(&member->node_orders, g_ptr_array_unref);
@@ -179,63 +177,6 @@ void member_set_gone(Engine *engine, Member *member)
     member->added_taints = member->removed_taints = (Taints){0};
     member_describe(engine, member, NULL);
     announce(engine, member, false);
-}
-
-/* The member's own settings beat the general ones, and the latest beat the earlier. */
-static const SchedulerConfig *scheduler_config_of(Engine *engine, Sym cluster)
-{
-    const Entry *best = NULL;
-    for (int i = 0; i < 2; i++) {
-        FOR_EACH_ENTRY (entry, &engine->catalog, i == 0 ? KIND_CONFIG_MAP : KIND_SCHEDULER_CONFIG) {
-            if (!entry->stored.object->spec || (entry->cluster && entry->cluster != cluster))
-                continue;
-            if (best && best->cluster == entry->cluster)
-                warn(engine, "two scheduler settings", entry->stored.object,
-                     "a member has one scheduler: of this and " OBJECT_FORMAT
-                     ", only the one given last holds",
-                     OBJECT_ARGS(best->stored.object));
-            if (!best ||
-                (best->cluster == entry->cluster ? entry->stored.revision > best->stored.revision
-                                                 : entry->cluster != NULL))
-                best = entry;
-        }
-    }
-    if (!best && !engine->fleet.default_config)
-        engine->fleet.default_config =
-            scheduler_config_default(engine->pool, engine->options.registry->plugin_infos);
-    return best ? best->stored.object->spec : engine->fleet.default_config;
-}
-
-static void recollect(const Engine *engine, Kind kind, Sym cluster, GPtrArray *objects)
-{
-    g_ptr_array_set_size(objects, 0);
-    catalog_collect(&engine->catalog, kind, cluster, objects);
-}
-
-static bool has_own(const Engine *engine, Kind kind, Sym cluster)
-{
-    FOR_EACH_ENTRY (entry, &engine->catalog, kind)
-        if (entry->cluster == cluster)
-            return true;
-    return false;
-}
-
-void members_refresh_catalogs(Engine *engine)
-{
-    FOR_EACH_MEMBER (member, engine) {
-        Sym name = member->cluster->name;
-        recollect(engine, KIND_NAMESPACE, name, member->namespaces);
-        recollect(engine, KIND_SERVICE, name, member->services);
-        recollect(engine, KIND_DISRUPTION_BUDGET, name, member->budgets);
-        member->cluster->has_own_admission = has_own(engine, KIND_PRIORITY_CLASS, name) ||
-                                             has_own(engine, KIND_RUNTIME_CLASS, name) ||
-                                             has_own(engine, KIND_LIMIT_RANGE, name);
-        cluster_set_catalog(member->cluster, (ClusterCatalog){scheduler_config_of(engine, name),
-                                                              objects_in(member->namespaces),
-                                                              objects_in(member->services),
-                                                              objects_in(member->budgets)});
-        budgets_forget(member);
-    }
 }
 
 void member_presume(Member *member, const Shape *shape, int64_t replicas)

@@ -18,8 +18,7 @@ void member_set_down(Engine *engine, Member *member, bool down);
 void member_set_gone(Engine *engine, Member *member); /* it must be empty */
 void members_follow_taint_policies(Engine *engine);   /* those have changed */
 
-void members_publish(Engine *engine);          /* hands the fleet to the cluster scheduler */
-void members_refresh_catalogs(Engine *engine); /* and to each member's, the objects it consults */
+void members_publish(Engine *engine); /* hands the fleet to the cluster scheduler */
 
 /* Tells a summary-only member that its summary includes these replicas already. */
 void member_presume(Member *member, const Shape *shape, int64_t replicas);

@@ -66,7 +66,7 @@ Cluster *cluster_new(Sym name, uint32_t id, uint64_t seed)
     cluster->footprint = &cluster->own_footprint;
     for (size_t i = 0; i < COMMON_STOCKS; i++)
         add_total(cluster, common_resources[i]);
-    cluster_set_catalog(cluster, (ClusterCatalog){0});
+    cluster->catalog = cluster_catalog_new();
     return cluster;
 }
 
@@ -75,8 +75,7 @@ void cluster_free(Cluster *cluster)
     if (!cluster)
         return;
     node_table_free(cluster->table);
-    selector_index_free(cluster->services);
-    selector_index_free(cluster->budgets);
+    cluster_catalog_clear(&cluster->catalog);
     g_free(cluster->totals);
     g_aligned_free(cluster);
 }
@@ -132,13 +131,28 @@ void cluster_remove_node(Node *node)
     node_table_remove(node->cluster->table, node);
 }
 
-void cluster_set_catalog(Cluster *cluster, ClusterCatalog catalog)
+ClusterCatalog cluster_catalog_new(void)
 {
-    selector_index_free(cluster->services);
-    selector_index_free(cluster->budgets);
-    cluster->catalog = catalog;
-    cluster->services = selector_index_new(catalog.services);
-    cluster->budgets = selector_index_new(catalog.budgets);
+    return (ClusterCatalog){.namespaces = selector_index_new(),
+                            .services = selector_index_new(),
+                            .budgets = selector_index_new()};
+}
+
+void cluster_catalog_clear(ClusterCatalog *catalog)
+{
+    selector_index_free(catalog->namespaces);
+    selector_index_free(catalog->services);
+    selector_index_free(catalog->budgets);
+}
+
+void cluster_configure(Cluster *cluster, const SchedulerConfig *config)
+{
+    cluster->catalog.config = config;
+    cluster_forget_verdicts(cluster);
+}
+
+void cluster_forget_verdicts(Cluster *cluster)
+{
     node_table_forget(cluster->table);
 }
 

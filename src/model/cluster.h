@@ -68,10 +68,12 @@ typedef struct {
     bool complete; /* it asks for nothing else */
 } Footprint;
 
-/* The objects that a member's scheduler consults. */
+/* The objects that a member's scheduler consults. Its indexes change without ending the epoch, so a
+ * cache that depends on Services or budgets must heed selector_index_version(). */
 typedef struct {
     const SchedulerConfig *config;
-    ObjectList namespaces, services, budgets;
+    SelectorIndex *namespaces, *services, *budgets;
+    size_t admission_objects; /* its own classes and limit ranges */
 } ClusterCatalog;
 
 struct Cluster {
@@ -94,8 +96,7 @@ struct Cluster {
     Labels labels;
     uint64_t revision;
     ClusterCatalog catalog;
-    SelectorIndex *services, *budgets; /* of the catalog */
-    Links nominees;                    /* pods, by `on_node` */
+    Links nominees; /* pods, by `on_node` */
     size_t total_count;
     Footprint own_footprint;
 };
@@ -153,7 +154,12 @@ static inline const Footprint *cluster_footprint(Cluster *cluster, const Shape *
 Node *cluster_add_node(Cluster *cluster, const Object *object);
 void cluster_update_node(Node *node, const Object *object, Taints taints);
 void cluster_remove_node(Node *node); /* it must have no pods and no nominees */
-void cluster_set_catalog(Cluster *cluster, ClusterCatalog catalog); /* keeps the lists */
+
+ClusterCatalog cluster_catalog_new(void);
+void cluster_catalog_clear(ClusterCatalog *catalog);
+void cluster_configure(Cluster *cluster, const SchedulerConfig *config);
+/* For a change of its catalog that bears on a filter. It ends the epoch. */
+void cluster_forget_verdicts(Cluster *cluster);
 
 Node *cluster_find_node(const Cluster *cluster, Sym name);
 Node *const *cluster_nodes(Cluster *cluster); /* node_count of them, in the order of ties */

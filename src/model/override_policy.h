@@ -4,6 +4,8 @@
 #define BERTH_MODEL_OVERRIDE_POLICY_H
 #include "model/placement_rules.h"
 
+#include <string.h>
+
 typedef enum { OVERRIDE_ADD, OVERRIDE_REMOVE, OVERRIDE_REPLACE } OverrideOperator;
 typedef enum { IMAGE_REGISTRY, IMAGE_REPOSITORY, IMAGE_TAG } ImageComponent;
 
@@ -38,4 +40,10 @@ struct OverridePolicy {
     OverrideRules rules;
 };
 END_SHARED
+
+static inline bool overrider_mentions(const Overrider *overrider, const char *word)
+{
+    return overrider->kind == OVERRIDER_PLAINTEXT && overrider->target &&
+           (strstr(overrider->target, word) || strstr(overrider->value, word));
+}
 #endif

@@ -20,7 +20,7 @@ void policy_index_clear(PolicyIndex *index)
     g_ptr_array_unref(index->all);
     g_ptr_array_unref(index->gone);
     g_ptr_array_unref(index->come);
-    g_hash_table_unref(index->files);
+    label_files_free(index->files);
     g_ptr_array_unref(index->found);
 }
 
@@ -45,12 +45,13 @@ static Heading heading_of(const Object *policy, const ResourceSelector *selector
 
 static void file(PolicyIndex *index, const Object *policy, bool is_present)
 {
-    void (*change)(LabelFiles *, Heading, const void *) =
-        is_present ? label_files_add : label_files_remove;
-    if (selectors_of(policy).count == 0)
-        change(index->files, (Heading){.ns = policy->ns}, policy);
-    FOR_EACH (selector, selectors_of(policy))
-        change(index->files, heading_of(policy, selector), policy);
+    if (!is_present)
+        label_files_remove(index->files, policy);
+    else if (selectors_of(policy).count == 0)
+        label_files_add(index->files, (Heading){.ns = policy->ns}, policy);
+    else
+        FOR_EACH (selector, selectors_of(policy))
+            label_files_add(index->files, heading_of(policy, selector), policy);
     g_ptr_array_add(is_present ? index->come : index->gone, (void *)policy);
 }
 

@@ -1,93 +1,141 @@
 #include "model/selector_index.h"
 
 #include "model/kubernetes.h"
-#include "model/label_files.h"
+#include "util/random.h"
 
-enum { SCANS_BEFORE_FILING = 8 };
+typedef struct {
+    Sym ns, name;
+    const Object *object;
+    uint64_t position;
+} Filed;
 
-/* An object is filed under one label that all its pods must have, or else under its namespace. */
-struct SelectorIndex {
-    ObjectList objects;
-    int scans;
-    LabelFiles *files; /* of places in `objects`; NULL until they are filed */
-};
-
-SelectorIndex *selector_index_new(ObjectList objects)
+static guint hash_name(const void *key)
 {
-    return g_memdup2(&(SelectorIndex){.objects = objects}, sizeof(SelectorIndex));
+    const Filed *filed = key;
+    return (guint)hash_mix((uintptr_t)filed->ns, (uintptr_t)filed->name);
+}
+
+static gboolean names_equal(const void *left, const void *right)
+{
+    const Filed *a = left, *b = right;
+    return a->ns == b->ns && a->name == b->name;
+}
+
+SelectorIndex *selector_index_new(void)
+{
+    static const SelectorIndex none;
+    return g_memdup2(&(SelectorIndex){.general = &none}, sizeof(SelectorIndex));
 }
 
 void selector_index_free(SelectorIndex *index)
 {
-    if (index && index->files)
-        g_hash_table_unref(index->files);
+    if (index && index->files) {
+        g_hash_table_unref(index->by_name);
+        g_hash_table_unref(index->by_object);
+        label_files_free(index->files);
+    }
     g_free(index);
+}
+
+void selector_index_inherit(SelectorIndex *index, const SelectorIndex *general)
+{
+    index->general = general;
 }
 
 const Selector *selector_of(const Object *object)
 {
     if (kind_is_workload(object->kind))
         return ((const WorkloadSpec *)object->spec)->selector;
-    return object->kind == KIND_SERVICE ? object->spec
-                                        : ((const DisruptionBudget *)object->spec)->selector;
+    if (object->kind == KIND_DISRUPTION_BUDGET)
+        return ((const DisruptionBudget *)object->spec)->selector;
+    return object->kind == KIND_SERVICE ? object->spec : NULL;
 }
 
-static Heading emptiest_heading(const SelectorIndex *index, Sym ns, const Selector *selector)
+static const Filed *own_named(const SelectorIndex *index, Sym ns, Sym name)
 {
-    Heading best = {.ns = ns};
-    size_t fewest = SIZE_MAX;
-    FOR_EACH (wanted, selector->requirements) {
-        if (wanted->op != OPERATOR_IN || wanted->values.count != 1)
-            continue;
-        Heading heading = {ns, {wanted->key, wanted->values.at[0]}};
-        size_t count = label_files_count(index->files, heading);
-        if (count < fewest) {
-            fewest = count;
-            best = heading;
-        }
+    return index->count ? g_hash_table_lookup(index->by_name, &(Filed){.ns = ns, .name = name})
+                        : NULL;
+}
+
+static void count_change(SelectorIndex *index, const Object *object, int change)
+{
+    index->count += change;
+    index->changes++;
+    index->hidings += own_named(index->general, object->ns, object->name) != NULL;
+}
+
+void selector_index_add(SelectorIndex *index, const Object *object, uint64_t position)
+{
+    if (!index->files) {
+        index->by_object = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+        index->by_name = g_hash_table_new(hash_name, names_equal);
+        index->files = label_files_new();
     }
-    return best;
+    Filed *filed = g_new(Filed, 1);
+    *filed = (Filed){object->ns, object->name, object, position};
+    g_hash_table_insert(index->by_object, (void *)object, filed);
+    g_hash_table_add(index->by_name, filed);
+    const Selector *selector = selector_of(object);
+    if (selector)
+        label_files_add(index->files, label_files_emptiest(index->files, object->ns, selector),
+                        filed);
+    count_change(index, object, 1);
 }
 
-static void file_all(SelectorIndex *index)
+void selector_index_remove(SelectorIndex *index, const Object *object)
 {
-    index->files = label_files_new();
-    FOR_EACH (place, index->objects)
-        if (selector_of(*place))
-            label_files_add(index->files,
-                            emptiest_heading(index, (*place)->ns, selector_of(*place)), place);
+    Filed *filed = g_hash_table_lookup(index->by_object, object);
+    label_files_remove(index->files, filed);
+    g_hash_table_remove(index->by_name, filed);
+    g_hash_table_remove(index->by_object, object);
+    count_change(index, object, -1);
 }
 
-static bool selects(const Object *object, Sym ns, Labels labels)
+bool selector_index_is_empty(const SelectorIndex *index)
 {
-    return object->ns == ns && selector_matches(selector_of(object), labels);
+    return index->count + index->general->count == 0;
 }
 
-static void look_up(const SelectorIndex *index, Sym ns, Labels labels, GPtrArray *found)
+const Object *selector_index_named(const SelectorIndex *index, Sym ns, Sym name)
 {
-    label_files_gather_for(index->files, ns, labels, found);
-    label_files_drop_repeats(found);
-    guint kept = 0;
-    for (guint i = 0; i < found->len; i++) {
-        const ObjectRef *place = found->pdata[i];
-        if (selects(*place, ns, labels))
-            found->pdata[kept++] = (void *)*place;
-    }
-    g_ptr_array_set_size(found, (int)kept);
+    const Filed *filed = own_named(index, ns, name);
+    filed = filed ? filed : own_named(index->general, ns, name);
+    return filed ? filed->object : NULL;
 }
 
-void selector_index_find(SelectorIndex *index, Sym ns, Labels labels, GPtrArray *found)
+static int by_position(const void *left, const void *right)
+{
+    const Filed *a = *(const Filed *const *)left, *b = *(const Filed *const *)right;
+    return (a->position > b->position) - (a->position < b->position);
+}
+
+void selector_index_find(const SelectorIndex *index, Sym ns, Labels labels, GPtrArray *found)
 {
     g_ptr_array_set_size(found, 0);
-    if (index->objects.count == 0)
-        return;
-    if (!index->files && index->scans++ == SCANS_BEFORE_FILING)
-        file_all(index);
-    if (index->files) {
-        look_up(index, ns, labels, found);
-        return;
+    if (index->general->count > 0)
+        label_files_gather_for(index->general->files, ns, labels, found);
+    guint inherited = found->len, kept = 0;
+    if (index->count > 0)
+        label_files_gather_for(index->files, ns, labels, found);
+    for (guint i = 0; i < found->len; i++) {
+        Filed *filed = found->pdata[i];
+        if (selector_matches(selector_of(filed->object), labels) &&
+            (i >= inherited || !own_named(index, ns, filed->name)))
+            found->pdata[kept++] = filed;
     }
-    FOR_EACH (object, index->objects)
-        if (selects(*object, ns, labels))
-            g_ptr_array_add(found, (void *)*object);
+    g_ptr_array_set_size(found, (int)kept);
+    if (kept > 1)
+        g_ptr_array_sort(found, by_position);
+    for (guint i = 0; i < kept; i++)
+        found->pdata[i] = (void *)((Filed *)found->pdata[i])->object;
+}
+
+static uint64_t own_version_for(const SelectorIndex *index, Sym ns, Labels labels)
+{
+    return index->files ? index->hidings + label_files_changes_for(index->files, ns, labels) : 0;
+}
+
+uint64_t selector_index_version_for(const SelectorIndex *index, Sym ns, Labels labels)
+{
+    return own_version_for(index, ns, labels) + own_version_for(index->general, ns, labels);
 }

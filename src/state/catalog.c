@@ -26,6 +26,8 @@ void catalog_init(Catalog *catalog)
     *catalog = (Catalog){
         .by_name = g_hash_table_new(hash_entry, entries_equal),
         .limit_ranges = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        .inhabited = g_hash_table_new(NULL, NULL),
+        .general = cluster_catalog_new(),
         .entry_slab.arena = arena_new()};
 }
 
@@ -37,6 +39,8 @@ void catalog_clear(Catalog *catalog)
     arena_free(catalog->entry_slab.arena);
     g_hash_table_unref(catalog->by_name);
     g_hash_table_unref(catalog->limit_ranges);
+    g_hash_table_unref(catalog->inhabited);
+    cluster_catalog_clear(&catalog->general);
 }
 
 Entry *catalog_new_entry(Catalog *catalog, const Entry *model)
@@ -141,12 +145,6 @@ static void collect(const Catalog *catalog, const Entry *entry, Sym cluster, GPt
             ? entry->cluster == cluster
             : catalog_lookup(catalog, object->kind, object->ns, object->name, cluster) == object)
         g_ptr_array_add(objects, (void *)object);
-}
-
-void catalog_collect(const Catalog *catalog, Kind kind, Sym cluster, GPtrArray *objects)
-{
-    FOR_EACH_ENTRY (entry, catalog, kind)
-        collect(catalog, entry, cluster, objects);
 }
 
 void catalog_collect_limit_ranges(const Catalog *catalog, Sym ns, Sym cluster, GPtrArray *objects)

@@ -1,6 +1,7 @@
 /* catalog.h - objects by kind, namespace, name and member. */
 #ifndef BERTH_STATE_CATALOG_H
 #define BERTH_STATE_CATALOG_H
+#include "model/cluster.h"
 #include "state/query.h"
 #include "util/slab.h"
 
@@ -28,7 +29,10 @@ typedef struct Entry {
 typedef struct {
     GHashTable *by_name;
     Links by_kind[KIND_COUNT];
-    GHashTable *limit_ranges; /* namespace to a GPtrArray of Entry, oldest first */
+    GHashTable *limit_ranges;     /* namespace to a GPtrArray of Entry, oldest first */
+    GHashTable *inhabited;        /* the namespaces that have had a binding */
+    ClusterCatalog general;       /* what every member inherits */
+    bool has_hard_default_spread; /* some member's scheduler does */
     Slab entry_slab;
 } Catalog;
 
@@ -55,7 +59,6 @@ Entry *catalog_entry_of(const Catalog *catalog, const Object *object);
 const Object *catalog_lookup_target(const Catalog *catalog, const Target *target);
 const Object *catalog_lookup(const Catalog *catalog, Kind kind, Sym ns, Sym name, Sym cluster);
 
-/* Appends the objects of a kind that hold in the member, oldest first. */
-void catalog_collect(const Catalog *catalog, Kind kind, Sym cluster, GPtrArray *objects);
+/* Appends those that hold in the member, oldest first. */
 void catalog_collect_limit_ranges(const Catalog *catalog, Sym ns, Sym cluster, GPtrArray *objects);
 #endif

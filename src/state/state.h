@@ -39,6 +39,7 @@ typedef enum {
     STALE_QUOTA = 1 << 4,
     STALE_NODES = 1 << 5,
     STALE_TAINT_POLICIES = 1 << 6,
+    STALE_WAITING = 1 << 7, /* any work that waits may have gained */
 } Stale;
 
 typedef struct {

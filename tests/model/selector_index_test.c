@@ -10,7 +10,9 @@ static void finds_what_a_scan_finds(void **state G_GNUC_UNUSED)
     for (size_t i = 0; i < G_N_ELEMENTS(budgets); i++)
         budgets[i] = generate_budget(&generator);
     ObjectList all = {budgets, G_N_ELEMENTS(budgets)};
-    g_autoptr(SelectorIndex) index = selector_index_new(all);
+    g_autoptr(SelectorIndex) index = selector_index_new();
+    for (size_t i = 0; i < all.count; i++)
+        selector_index_add(index, budgets[i], i);
     g_autoptr(GPtrArray) found = g_ptr_array_new();
 
     size_t matches = 0;

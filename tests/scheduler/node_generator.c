@@ -238,15 +238,17 @@ const Object *generate_budget(Generator *generator)
                     "<budget>");
 }
 
-ClusterCatalog generate_catalog(Generator *generator)
+const SchedulerConfig *generate_settings(Generator *generator)
 {
-    Pool *pool = generator->fleet->decoder.pool;
-    const Object *settings = generate(generator, "KubeSchedulerConfiguration", "", "<settings>");
-    const Object *team = generate(generator, "Namespace", "<team>", "");
-    ObjectRef services[2];
-    for (size_t i = 0; i < G_N_ELEMENTS(services); i++)
-        services[i] =
-            generate(generator, "Service", "name: s#, namespace: <namespace>", "<service>");
-    return (ClusterCatalog){settings->spec, LIST_SHARE(pool, &team, 1),
-                            .services = LIST_SHARE(pool, services, G_N_ELEMENTS(services))};
+    return generate(generator, "KubeSchedulerConfiguration", "", "<settings>")->spec;
+}
+
+const Object *generate_team(Generator *generator)
+{
+    return generate(generator, "Namespace", "<team>", "");
+}
+
+const Object *generate_service(Generator *generator)
+{
+    return generate(generator, "Service", "name: s#, namespace: <namespace>", "<service>");
 }

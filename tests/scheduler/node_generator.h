@@ -40,5 +40,7 @@ static inline bool generate_chance(Generator *generator, int percent)
 const Object *generate_node(Generator *generator, const char *name);
 const Shape *generate_shape(Generator *generator);
 const Object *generate_budget(Generator *generator);
-ClusterCatalog generate_catalog(Generator *generator);
+const SchedulerConfig *generate_settings(Generator *generator);
+const Object *generate_team(Generator *generator); /* a Namespace */
+const Object *generate_service(Generator *generator);
 #endif

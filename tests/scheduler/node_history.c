@@ -214,22 +214,40 @@ static void node_leaves(History *history)
     cluster_remove_node(node);
 }
 
+static void replace(SelectorIndex *index, ObjectRef *place, const Object *next)
+{
+    if (*place)
+        selector_index_remove(index, *place);
+    *place = next;
+    selector_index_add(index, next, (uintptr_t)place);
+}
+
 static void settings_change(History *history)
 {
-    ClusterCatalog catalog = generate_catalog(&history->generator);
-    catalog.budgets = history->cluster->catalog.budgets;
-    cluster_set_catalog(history->cluster, catalog);
+    Cluster *cluster = history->cluster;
+    cluster_configure(cluster, generate_settings(&history->generator));
+    replace(cluster->catalog.namespaces, &history->team, generate_team(&history->generator));
+}
+
+static void services_change(History *history)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(history->services); i++)
+        if (!history->services[i] || chance(history, 50))
+            replace(history->cluster->catalog.services, &history->services[i],
+                    generate_service(&history->generator));
+    /* Under hard default constraints a Service bears on a filter. */
+    FOR_EACH (profile, history->cluster->catalog.config->profiles)
+        FOR_EACH (constraint, profile->default_spread)
+            if (constraint->hard)
+                cluster_forget_verdicts(history->cluster);
 }
 
 static void budgets_change(History *history)
 {
     for (size_t i = 0; i < HISTORY_BUDGETS; i++) {
-        if (!history->budgets[i] || chance(history, 20)) {
-            history->budgets[i] = generate_budget(&history->generator);
-            ClusterCatalog catalog = history->cluster->catalog;
-            catalog.budgets = (ObjectList){history->budgets, HISTORY_BUDGETS};
-            cluster_set_catalog(history->cluster, catalog);
-        }
+        if (!history->budgets[i] || chance(history, 20))
+            replace(history->cluster->catalog.budgets, &history->budgets[i],
+                    generate_budget(&history->generator));
         history->allowed[i] = below(history, 3);
     }
 }
@@ -244,7 +262,7 @@ static const struct {
     {8, victims_leave},          {1, pods_churn},        {20, pending_pod_sees_a_change},
     {30, room_is_counted},       {8, shape_is_replaced}, {2, node_joins},
     {2, node_changes},           {2, node_leaves},       {1, settings_change},
-    {6, budgets_change},
+    {6, budgets_change},         {4, services_change},
 };
 
 static void take_step(History *history)
@@ -289,6 +307,7 @@ static void begin(History *history, const HistoryPlan *plan, uint64_t seed)
     history->reference = node_scheduler_new(history->cluster, &options);
 
     settings_change(history);
+    services_change(history);
     budgets_change(history);
     for (int left = plan->nodes - below(history, plan->nodes * 3 / 4); left > 0; left--)
         node_joins(history);

@@ -30,7 +30,7 @@ struct History {
     char *disagreement; /* the first */
 
     GPtrArray *shapes, *bound, *waiting;
-    ObjectRef budgets[HISTORY_BUDGETS];
+    ObjectRef team, services[2], budgets[HISTORY_BUDGETS];
     int32_t allowed[HISTORY_BUDGETS];
     uint64_t serial;
 };

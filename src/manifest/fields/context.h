@@ -19,6 +19,7 @@ typedef struct {
 
     uint64_t generated_names; /* the counter behind generateName */
     bool selects_job_names;   /* some pod selector that was read uses a Job's name label */
+    bool selects_namespaces;  /* some pod may have an affinity term with a namespaceSelector */
     size_t skipped;           /* objects of kinds that never affect placement */
     bool left_out_extenders;
     struct DecoderState *state;

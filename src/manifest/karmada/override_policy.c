@@ -59,6 +59,8 @@ static void read_plaintext(Decoder *decoder, Value *map, GArray *overriders)
 
     g_autofree char *json = value ? value_to_json(value) : g_strdup("null");
     patch.value = pool_sym(decoder->pool, json);
+    /* What it makes of a workload is only decoded when that is needed. */
+    decoder->selects_namespaces |= overrider_mentions(&patch, "namespaceSelector");
     fields_known(decoder, map, "path operator value");
     g_array_append_val(overriders, patch);
 }

@@ -53,6 +53,7 @@ static KeyedTerm read_term(Decoder *decoder, Value *fields, PodSpec *pod)
     Value *namespaces = field_list(decoder, fields, "namespaces");
     term->namespaces = (Syms)READ_LIST(decoder, namespaces, Sym, read_namespace);
     term->namespace_selector = field_selector(decoder, fields, "namespaceSelector");
+    decoder->selects_namespaces |= term->namespace_selector != NULL;
     keyed.keys.match = read_label_keys(decoder, fields, "matchLabelKeys", term->selector);
     keyed.keys.mismatch = read_label_keys(decoder, fields, "mismatchLabelKeys", term->selector);
     FOR_EACH (key, keyed.keys.match)

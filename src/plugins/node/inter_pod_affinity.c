@@ -45,9 +45,9 @@ static bool namespace_matches(const Cluster *cluster, const Selector *selector, 
 {
     if (selector->requirements.count == 0)
         return true;
-    FOR_EACH (object, cluster->catalog.namespaces)
-        if ((*object)->name == name)
-            return selector_matches(selector, (*object)->labels);
+    const Object *given = selector_index_named(cluster->catalog.namespaces, NULL, name);
+    if (given)
+        return selector_matches(selector, given->labels);
     return selector_matches(selector, (Labels){&(Label){SYM_NAMESPACE_NAME, name}, 1});
 }
 

@@ -27,7 +27,7 @@ static gboolean same_shape_cache(const void *left, const void *right)
 {
     const ShapeKey *a = left, *b = right;
     return a->shape == b->shape && a->rules_cache == b->rules_cache && a->request == b->request &&
-           a->scored == b->scored && a->stages == b->stages;
+           a->scored == b->scored && a->stages == b->stages && a->services == b->services;
 }
 
 void node_cache_init(NodeCache *cache, Cluster *cluster, const Registry *registry, bool reference)
@@ -207,9 +207,14 @@ static ShapeCache *find_shape_cache(NodeCache *cache, const Shape *shape)
     PodInfo pod_info = {shape, framework->profile, cache->snapshot, cache->existing_pods, NULL,
                         NULL};
     StageSet stages = framework_stages(framework, &pod_info);
-    ShapeKey key = {framework_uses_counters(framework, stages) ? shape : NULL,
-                    rules_cache_for(cache, shape->rules), shape->request.at,
-                    shape->scored_incoming.at, stages};
+    bool counts = framework_uses_counters(framework, stages);
+    const SelectorIndex *services = cache->cluster->catalog.services;
+    ShapeKey key = {counts ? shape : NULL,
+                    counts ? selector_index_version_for(services, shape->ns, shape->labels) : 0,
+                    rules_cache_for(cache, shape->rules),
+                    shape->request.at,
+                    shape->scored_incoming.at,
+                    stages};
     ShapeCache *shape_cache = g_hash_table_lookup(cache->shape_caches, &key);
     if (shape_cache && node_table_remembers(cache->cluster->table, shape_cache->cycle_state.seen)) {
         shape_cache->recurs |= shape_cache != cache->last_shape_cache;
@@ -234,13 +239,15 @@ ShapeCache *node_cache_for_shape(NodeCache *cache, const Shape *shape)
         cache->epoch = table->epoch;
     }
     ShapeCache *shape_cache = cache->last_shape_cache;
-    if (!shape_cache || cache->last_shape != shape ||
+    uint64_t services = selector_index_version(cache->cluster->catalog.services);
+    if (!shape_cache || cache->last_shape != shape || cache->last_services != services ||
         !node_table_remembers(table, shape_cache->cycle_state.seen) ||
         cache->last_affinity_residents != table->affinity_residents) {
         if (shape_cache)
             update_size(cache, shape_cache);
         shape_cache = cache->last_shape_cache = find_shape_cache(cache, shape);
         cache->last_shape = shape;
+        cache->last_services = services;
         cache->last_affinity_residents = table->affinity_residents;
     }
     if (shape_cache)

@@ -23,6 +23,7 @@ typedef struct {
  * them. */
 typedef struct {
     const Shape *shape; /* NULL unless a plugin counts other pods */
+    uint64_t services;  /* with a shape: the version of those that may select it */
     RulesCache *rules_cache;
     const Amount *request, *scored;
     StageSet stages;
@@ -31,7 +32,8 @@ typedef struct {
 /* The cached preemption candidates are valid only for preemptors with these properties. */
 typedef struct {
     int32_t priority;
-    bool local; /* no filter looks beyond the node */
+    bool local;       /* no filter looks beyond the node */
+    uint64_t budgets; /* their version */
 } PreemptorKey;
 
 /* The cached state of one shape, or of several with the same key. */
@@ -80,6 +82,7 @@ typedef struct {
     const Shape *last_shape;
     ShapeCache *last_shape_cache;
     size_t last_affinity_residents;
+    uint64_t last_services; /* their version */
 } NodeCache;
 
 void node_cache_init(NodeCache *cache, Cluster *cluster, const Registry *registry, bool reference);

@@ -51,7 +51,7 @@ bool profile_ignores_resource(const Profile *profile, Sym resource)
 static GPtrArray *services_of(const Shape *shape, const Cluster *cluster)
 {
     GPtrArray *services = g_ptr_array_new();
-    selector_index_find(cluster->services, shape->ns, shape->labels, services);
+    selector_index_find(cluster->catalog.services, shape->ns, shape->labels, services);
     return services;
 }
 
@@ -59,7 +59,7 @@ bool shape_has_peers(const Shape *shape, const Cluster *cluster)
 {
     if (shape->owner_selector && shape->owner_selector->requirements.count > 0)
         return true;
-    if (cluster->catalog.services.count == 0)
+    if (selector_index_is_empty(cluster->catalog.services))
         return false;
     g_autoptr(GPtrArray) services = services_of(shape, cluster);
     FOR_EACH (service, objects_in(services))

@@ -153,7 +153,7 @@ static BudgetUse *budget_use_of(Evaluator *evaluator, const Object *budget)
 static bool violates_budget(Evaluator *evaluator, const Shape *shape)
 {
     bool violates = false;
-    selector_index_find(evaluator->scheduler->cluster->budgets, shape->ns, shape->labels,
+    selector_index_find(evaluator->scheduler->cluster->catalog.budgets, shape->ns, shape->labels,
                         evaluator->budgets);
     FOR_EACH (budget, objects_in(evaluator->budgets)) {
         if (shape->labels.count == 0 || selector_of(*budget)->requirements.count == 0)
@@ -244,10 +244,12 @@ static PreemptionCandidate *current_candidates(ShapeCache *shape_cache, const Ev
     PreemptorKey key = {
         .priority = evaluator->pod->shape->priority,
         .local = cycle_state_coupling(&shape_cache->cycle_state, NULL) == COUPLING_NONE,
+        .budgets = selector_index_version(snapshot->cluster->catalog.budgets),
     };
     const PreemptorKey *old = &shape_cache->preemptor_key;
     node_memo_restart(&shape_cache->preemption_candidates, snapshot, sizeof(PreemptionCandidate),
-                      old->priority != key.priority || old->local != key.local);
+                      old->priority != key.priority || old->local != key.local ||
+                          old->budgets != key.budgets);
     shape_cache->preemptor_key = key;
     PreemptionCandidate *candidates = shape_cache->preemption_candidates.entries;
     for (; shape_cache->preemption_candidates.seen < table->changes;
