@@ -60,7 +60,7 @@ static const char *scheduler_message(Engine *engine, const Pod *pod, Arena *aren
     const char *message = is_common ? g_hash_table_lookup(member->pod_messages, pod->shape) : NULL;
     g_autoptr(Arena) scratch = message ? NULL : arena_new();
     if (!message) {
-        message = node_scheduler_explain(member->scheduler, pod, scratch)->message;
+        message = node_scheduler_message(member->scheduler, pod, scratch);
         if (is_common)
             g_hash_table_insert(member->pod_messages, (void *)pod->shape, g_strdup(message));
     }

@@ -70,6 +70,7 @@ static void end(History *history, Pod *pod)
 static void attempt(History *history, Pod *pod)
 {
     g_autoptr(GPtrArray) victims = g_ptr_array_new();
+    ask_message(history, pod);
     if (chance(history, 8))
         ask_explanation(history, pod);
     Node *node = ask_choice(history, pod);

@@ -41,6 +41,7 @@ char *history_run(const HistoryPlan *plan, uint64_t seed, HistoryStats *stats);
 /* Each asks both schedulers and records any difference: see node_questions.c. */
 Node *ask_choice(History *history, const Pod *pod);
 PreemptionResult ask_preemption(History *history, const Pod *pod, Node **node, GPtrArray *victims);
+void ask_message(History *history, const Pod *pod);
 void ask_explanation(History *history, const Pod *pod);
 void ask_room(History *history, const Shape *shape, int32_t enough);
 bool ask_whether_stuck(History *history, const Shape *shape); /* no node, even by preemption */

@@ -118,6 +118,15 @@ static void record_plugins(HistoryStats *stats, const NodeExplanation *explanati
     }
 }
 
+void ask_message(History *history, const Pod *pod)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const char *fast = node_scheduler_message(history->fast, pod, arena);
+    const char *reference = node_scheduler_message(history->reference, pod, arena);
+    if (strcmp(fast, reference) != 0)
+        disagree(history, "message: \"%s\", not \"%s\"", fast, reference);
+}
+
 void ask_explanation(History *history, const Pod *pod)
 {
     g_autoptr(Arena) arena = arena_new();

@@ -63,6 +63,24 @@ static const FilterStatus *filter(const void *state, const Node *node)
     return status;
 }
 
+static const char *reason_for_lack_of(Sym resource, Arena *arena)
+{
+    return resource == SYM_PODS ? "Too many pods"
+                                : arena_printf(arena, "Insufficient %s", resource);
+}
+
+static Needs needs(const void *state, Arena *arena)
+{
+    ResourceRequests requests = ((const Fit *)state)->requests;
+    Need *all = ARENA_NEW(arena, Need, requests.count);
+    for (size_t i = 0; i < requests.count; i++) {
+        Sym name = requests.at[i].key.resource;
+        all[i] =
+            (Need){name, requests.at[i].value, reason_for_lack_of(name, arena), name == SYM_PODS};
+    }
+    return (Needs){all, requests.count};
+}
+
 static void detail(const void *state, const Node *node, FilterDetails *details)
 {
     FOR_EACH (wanted, ((const Fit *)state)->requests) {
@@ -70,9 +88,7 @@ static void detail(const void *state, const Node *node, FilterDetails *details)
         int64_t free = MAX(node_free(node, name), 0);
         if (wanted->value <= free)
             continue;
-        g_autofree char *reason =
-            name == SYM_PODS ? g_strdup("Too many pods") : g_strconcat("Insufficient ", name, NULL);
-        g_ptr_array_add(details->reasons, arena_text(details->arena, reason, strlen(reason)));
+        g_ptr_array_add(details->reasons, (void *)reason_for_lack_of(name, details->arena));
         g_string_append_printf(details->shortfall, "%sneeds %s %s, %s free",
                                details->shortfall->len ? "; " : "",
                                amount_text(name, wanted->value).text,
@@ -232,4 +248,5 @@ const NodePlugin plugin_node_resources_fit = {
     .estimate = estimate,
     .room = room,
     .detail = detail,
+    .needs = needs,
 };

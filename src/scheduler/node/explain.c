@@ -1,5 +1,6 @@
-/* explain.c - repeats a scheduling cycle node by node, and words kube-scheduler's FitError. */
+/* explain.c - explains a scheduling cycle: node by node, or by counts of nodes alone. */
 #include "scheduler/node/internal.h"
+#include "scheduler/node/sieve.h"
 #include "util/text.h"
 
 #include <stdlib.h>
@@ -17,7 +18,6 @@ typedef struct {
     NodeVerdict *verdicts; /* by node index */
     bool *resolvable;      /* likewise */
     size_t count;
-    const char *pre_filter_reason; /* set if PreFilter rejects the pod outright */
 } Diagnosis;
 
 static const char *copy_text(Arena *arena, const char *text)
@@ -28,11 +28,6 @@ static const char *copy_text(Arena *arena, const char *text)
 static int by_node_name(const void *a, const void *b)
 {
     return strcmp(((const NodeVerdict *)a)->node, ((const NodeVerdict *)b)->node);
-}
-
-static int by_reason(const void *a, const void *b)
-{
-    return strcmp(((const ReasonCount *)a)->reason, ((const ReasonCount *)b)->reason);
 }
 
 static Diagnosis diagnosis_open(NodeScheduler *scheduler, ShapeCache *shape_cache, const Pod *pod,
@@ -79,132 +74,42 @@ static void refuse_for(Diagnosis *diagnosis, NodeVerdict *verdict, const char *p
     refuse_node(diagnosis, verdict, plugin);
 }
 
-/* Returns the plugin whose PreFilterResult leaves the node out, or NULL. A DaemonSet ties its pod
- * to a node by node affinity. */
-static const char *excluded_by(const Diagnosis *diagnosis, const Node *node)
-{
-    if (diagnosis->pod->tied && diagnosis->pod->node != node)
-        return "NodeAffinity";
-    FOR_EACH (slot, diagnosis->shape_cache->cycle_state.filters)
-        if (slot->plugin->pre_filter_allows && !slot->plugin->pre_filter_allows(slot->state, node))
-            return slot->plugin->name;
-    return NULL;
-}
-
-static void filter_node(Diagnosis *diagnosis, const Node *node)
-{
-    NodeVerdict *verdict = &diagnosis->verdicts[node->index];
-    verdict->node = node->object->name;
-    const char *plugin = excluded_by(diagnosis, node);
-    if (plugin) {
-        char reason[128];
-        g_snprintf(reason, sizeof reason, "node(s) didn't satisfy plugin(s) [%s]", plugin);
-        refuse_for(diagnosis, verdict, plugin,
-                   diagnosis->pre_filter_reason ? diagnosis->pre_filter_reason
-                                                : copy_text(diagnosis->arena, reason));
-        return;
-    }
-    FilterResult found = run_filters_with_nominated_pods(&diagnosis->shape_cache->cycle_state,
-                                                         diagnosis->pod, node, &diagnosis->details);
-    if (found.status) {
-        refuse_node(diagnosis, verdict, found.slot->plugin->name);
-        diagnosis->resolvable[node->index] = found.status->resolvable;
-    }
-}
-
 static void filter_nodes(Diagnosis *diagnosis)
 {
-    const CycleState *cycle_state = &diagnosis->shape_cache->cycle_state;
-    FOR_EACH (slot, cycle_state->filters)
-        if (slot->plugin->pre_filter_reason && !diagnosis->pre_filter_reason)
-            diagnosis->pre_filter_reason = slot->plugin->pre_filter_reason(slot->state);
-    for (size_t i = 0; i < diagnosis->count; i++)
-        filter_node(diagnosis, cycle_state->pod_info.snapshot->nodes[i]);
-}
-
-static ReasonCounts count_reasons(const NodeVerdict *verdicts, size_t count, Arena *arena)
-{
-    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(ReasonCount));
-    for (size_t i = 0; i < count; i++) {
-        FOR_EACH (reason, verdicts[i].reasons) {
-            size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(places, *reason));
-            if (!place) {
-                place = g_array_append_vals(counts, &(ReasonCount){*reason, 0}, 1)->len;
-                g_hash_table_insert(places, (void *)*reason, GSIZE_TO_POINTER(place));
-            }
-            g_array_index(counts, ReasonCount, place - 1).nodes++;
-        }
+    CycleState *cycle_state = &diagnosis->shape_cache->cycle_state;
+    for (size_t i = 0; i < diagnosis->count; i++) {
+        const Node *node = cycle_state->pod_info.snapshot->nodes[i];
+        NodeStatus status = diagnose_node(cycle_state, diagnosis->pod, node, &diagnosis->details);
+        diagnosis->verdicts[i].node = node->object->name;
+        diagnosis->resolvable[i] = status.resolvable;
+        if (status.plugin)
+            refuse_node(diagnosis, &diagnosis->verdicts[i], status.plugin);
     }
-    g_array_sort(counts, by_reason);
-    return (ReasonCounts){arena_copy(arena, counts->data, counts->len * sizeof(ReasonCount)),
-                          counts->len};
 }
 
-/* kube-scheduler sorts the entries as text, with their counts. */
-static void append_reasons(GString *message, size_t nodes, ReasonCounts counts)
+static ReasonCounts count_refusals(const Diagnosis *diagnosis)
 {
-    g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(g_free);
-    FOR_EACH (each, counts)
-        g_ptr_array_add(entries, g_strdup_printf("%zu %s", each->nodes, each->reason));
-    g_ptr_array_sort(entries, texts_in_order);
-    g_string_append_printf(message, "0/%zu nodes are available:", nodes);
-    for (size_t i = 0; i < entries->len; i++)
-        g_string_append_printf(message, "%s %s", i ? "," : "", (char *)entries->pdata[i]);
-    g_string_append_c(message, '.');
+    g_autoptr(ReasonTally) tally = reason_tally_new();
+    for (size_t i = 0; i < diagnosis->count; i++)
+        FOR_EACH (reason, diagnosis->verdicts[i].reasons)
+            reason_tally_add(tally, *reason, 1);
+    return reason_tally_counts(tally, diagnosis->arena);
 }
 
-static void append_preemption_failure(GString *message, Diagnosis *diagnosis)
+static ReasonCounts count_preemption_failures(Diagnosis *diagnosis)
 {
     CycleState *cycle_state = &diagnosis->shape_cache->cycle_state;
-    NodeVerdict *verdicts = g_new0(NodeVerdict, diagnosis->count);
+    g_autoptr(ReasonTally) tally = reason_tally_new();
     for (size_t i = 0; i < diagnosis->count; i++) {
         if (diagnosis->resolvable[i])
             explain_preemption_failure(cycle_state, diagnosis->pod,
                                        cycle_state->pod_info.snapshot->nodes[i],
                                        &diagnosis->details);
         else
-            g_ptr_array_add(diagnosis->details.reasons, "Preemption is not helpful for scheduling");
-        refuse_node(diagnosis, &verdicts[i], NULL);
+            reason_tally_add(tally, PREEMPTION_NOT_HELPFUL, 1);
+        reason_tally_take(tally, &diagnosis->details);
     }
-    append_reasons(message, diagnosis->count,
-                   count_reasons(verdicts, diagnosis->count, diagnosis->arena));
-    g_free(verdicts);
-}
-
-/* What the post-filters add to the message of an attempt that did not preempt. */
-static void append_post_filters(GString *message, Diagnosis *diagnosis, PreemptionResult result)
-{
-    const Profile *profile = diagnosis->shape_cache->cycle_state.pod_info.profile;
-    if (profile->reports_claims && diagnosis->pre_filter_reason) {
-        g_string_append(message, " not found"); /* DynamicResources has lost its state */
-        return;
-    }
-    if (profile->reports_claims)
-        g_string_append(message, " no new claims to deallocate");
-    if (!profile->preempts)
-        return;
-    g_string_append(message, profile->reports_claims ? ", preemption: " : " preemption: ");
-    if (diagnosis->pod->shape->never_preempts)
-        g_string_append(message, "not eligible due to preemptionPolicy=Never.");
-    else if (result == PREEMPTION_WAIT)
-        g_string_append(message, "not eligible due to a terminating pod on the nominated node.");
-    else
-        append_preemption_failure(message, diagnosis);
-}
-
-static const char *fit_error_message(Diagnosis *diagnosis, ReasonCounts refusals,
-                                     PreemptionResult result)
-{
-    g_autoptr(GString) message = g_string_new(NULL);
-    if (diagnosis->pre_filter_reason)
-        g_string_printf(message, "0/%zu nodes are available: %s.", diagnosis->count,
-                        diagnosis->pre_filter_reason);
-    else
-        append_reasons(message, diagnosis->count, refusals);
-    if (result != PREEMPTION_FOUND)
-        append_post_filters(message, diagnosis, result);
-    return copy_text(diagnosis->arena, message->str);
+    return reason_tally_counts(tally, diagnosis->arena);
 }
 
 static void explain_failure(Diagnosis *diagnosis, NodeExplanation *explanation)
@@ -215,7 +120,12 @@ static void explain_failure(Diagnosis *diagnosis, NodeExplanation *explanation)
         node_scheduler_preempt(diagnosis->scheduler, diagnosis->pod, &node, victims);
     diagnosis->shape_cache =
         node_cache_for_shape(&diagnosis->scheduler->cache, diagnosis->pod->shape);
-    explanation->message = fit_error_message(diagnosis, explanation->refusals, result);
+    const CycleState *cycle_state = &diagnosis->shape_cache->cycle_state;
+    FitError error = {.refusals = explanation->refusals, .preemption = result};
+    if (result == PREEMPTION_NONE &&
+        shape_may_preempt(diagnosis->shape_cache, diagnosis->pod->shape))
+        error.preemption_failures = count_preemption_failures(diagnosis);
+    explanation->message = fit_error_message(&error, cycle_state, diagnosis->pod, diagnosis->arena);
     if (result != PREEMPTION_FOUND)
         return;
     const char **names = ARENA_NEW(diagnosis->arena, const char *, victims->len);
@@ -279,7 +189,7 @@ static void explain_attempt(Diagnosis *diagnosis, NodeExplanation *explanation)
     if (node_scheduler_has_extenders(scheduler, pod))
         error = diagnose_extenders(diagnosis, scheduler->candidates, &count);
     const Node *chosen = score_nodes(diagnosis, scheduler->candidates, count);
-    explanation->refusals = count_reasons(diagnosis->verdicts, diagnosis->count, diagnosis->arena);
+    explanation->refusals = count_refusals(diagnosis);
     if (chosen)
         explanation->chosen = chosen->object->name;
     else if (error)
@@ -314,23 +224,98 @@ const NodeExplanation *node_scheduler_explain(NodeScheduler *scheduler, const Po
     return explanation;
 }
 
-ReasonCounts node_scheduler_refusals(NodeScheduler *scheduler, const Shape *shape, int32_t placed,
-                                     Arena *arena)
+static bool can_sift(const NodeScheduler *scheduler, const ShapeCache *shape_cache)
+{
+    return shape_cache && !scheduler->options.reference && sieve_applies(&shape_cache->cycle_state);
+}
+
+static Sieve sift(NodeScheduler *scheduler, ShapeCache *shape_cache, const Pod *pod, Arena *arena)
+{
+    CycleState *cycle_state = &shape_cache->cycle_state;
+    scheduler->census = census_refresh(scheduler->census, cycle_state->pod_info.snapshot);
+    return sieve_open(scheduler->census, cycle_state, pod, arena);
+}
+
+static FitError fit_error_of(Sieve *sieve, const ShapeCache *shape_cache, Arena *arena)
+{
+    FitError error = {.refusals = reason_tally_counts(sieve->tally, arena)};
+    if (!shape_may_preempt(shape_cache, sieve->pod->shape))
+        return error;
+    if (pod_awaits_victims(sieve->cycle_state, sieve->pod)) {
+        error.preemption = PREEMPTION_WAIT;
+        return error;
+    }
+    sieve_preempt(sieve);
+    error.preemption = node_set_is_empty(sieve->left) ? PREEMPTION_NONE : PREEMPTION_FOUND;
+    error.preemption_failures = reason_tally_counts(sieve->tally, arena);
+    return error;
+}
+
+/* Returns NULL if it is up to extenders. */
+static const char *sifted_message(NodeScheduler *scheduler, ShapeCache *shape_cache, const Pod *pod,
+                                  Arena *arena)
+{
+    g_auto(Sieve) sieve = sift(scheduler, shape_cache, pod, arena);
+    if (!node_set_is_empty(sieve.left))
+        return node_scheduler_has_extenders(scheduler, pod) ? NULL : "";
+    FitError error = fit_error_of(&sieve, shape_cache, arena);
+    return fit_error_message(&error, &shape_cache->cycle_state, pod, arena);
+}
+
+const char *node_scheduler_message(NodeScheduler *scheduler, const Pod *pod, Arena *arena)
+{
+    ShapeCache *shape_cache = node_cache_for_shape(&scheduler->cache, pod->shape);
+    const char *message = can_sift(scheduler, shape_cache)
+                              ? sifted_message(scheduler, shape_cache, pod, arena)
+                              : NULL;
+    return message ? message : node_scheduler_explain(scheduler, pod, arena)->message;
+}
+
+#define STILL_HAD_ROOM "node(s) still had room at the limit of the count"
+
+static ReasonCounts diagnosed_refusals(NodeScheduler *scheduler, const Pod *pod, int32_t placed,
+                                       Arena *arena)
 {
     DryRun dry_run = {0};
-    ShapeCache *shape_cache = dry_run_place(&dry_run, scheduler, shape, placed);
-    if (!shape_cache) {
-        ReasonCount all = {why_no_attempt(scheduler, shape, arena), scheduler->cluster->node_count};
-        return (ReasonCounts){arena_copy(arena, &all, sizeof all), all.nodes > 0};
-    }
-    const Pod pod = {.shape = shape};
-    Diagnosis diagnosis = diagnosis_open(scheduler, shape_cache, &pod, arena);
+    ShapeCache *shape_cache = dry_run_place(&dry_run, scheduler, pod->shape, placed);
+    Diagnosis diagnosis = diagnosis_open(scheduler, shape_cache, pod, arena);
     filter_nodes(&diagnosis);
     for (size_t i = 0; i < diagnosis.count && dry_run.count == MAX_DRY_RUN_PODS; i++)
         if (!diagnosis.verdicts[i].plugin)
-            refuse_for(&diagnosis, &diagnosis.verdicts[i], NULL,
-                       "node(s) still had room at the limit of the count");
+            refuse_for(&diagnosis, &diagnosis.verdicts[i], NULL, STILL_HAD_ROOM);
     dry_run_undo(&dry_run);
     diagnosis_close(&diagnosis);
-    return count_reasons(diagnosis.verdicts, diagnosis.count, arena);
+    return count_refusals(&diagnosis);
+}
+
+/* The census cannot see pods that are only simulated, but those change no other node's status. */
+static ReasonCounts sifted_refusals(NodeScheduler *scheduler, ShapeCache *shape_cache,
+                                    const Pod *pod, int32_t placed, Arena *arena)
+{
+    g_auto(Sieve) sieve = sift(scheduler, shape_cache, pod, arena);
+    DryRun dry_run = {0};
+    shape_cache = dry_run_place(&dry_run, scheduler, pod->shape, placed);
+    if (dry_run.count > 0) {
+        sieve_close(&sieve);
+        sieve = sift(scheduler, shape_cache, pod, arena);
+    } else {
+        sieve_ask_again(&sieve, &shape_cache->cycle_state);
+    }
+    if (dry_run.count == MAX_DRY_RUN_PODS)
+        reason_tally_add(sieve.tally, STILL_HAD_ROOM, node_set_count(sieve.left));
+    dry_run_undo(&dry_run);
+    return reason_tally_counts(sieve.tally, arena);
+}
+
+ReasonCounts node_scheduler_refusals(NodeScheduler *scheduler, const Shape *shape, int32_t placed,
+                                     Arena *arena)
+{
+    const Pod pod = {.shape = shape};
+    ShapeCache *shape_cache = node_cache_for_shape(&scheduler->cache, shape);
+    if (can_sift(scheduler, shape_cache))
+        return sifted_refusals(scheduler, shape_cache, &pod, placed, arena);
+    if (shape_cache)
+        return diagnosed_refusals(scheduler, &pod, placed, arena);
+    ReasonCount all = {why_no_attempt(scheduler, shape, arena), scheduler->cluster->node_count};
+    return (ReasonCounts){arena_copy(arena, &all, sizeof all), all.nodes > 0};
 }

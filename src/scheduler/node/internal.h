@@ -2,12 +2,14 @@
 #ifndef BERTH_SCHEDULER_NODE_INTERNAL_H
 #define BERTH_SCHEDULER_NODE_INTERNAL_H
 #include "scheduler/node/cache.h"
+#include "scheduler/node/census.h"
 #include "scheduler/node/scheduler.h"
 
 struct NodeScheduler {
     Cluster *cluster;
     NodeSchedulerOptions options;
     NodeCache cache;
+    Census *census; /* NULL until refusals are counted */
 
     /* Scratch for one decision. */
     NodeCandidate *candidates;
@@ -60,9 +62,12 @@ ShapeCache *dry_run_place(DryRun *dry_run, NodeScheduler *scheduler, const Shape
                           int32_t count);
 void dry_run_undo(DryRun *dry_run);
 
-/* Adds why preemption does not help on a node whose status is resolvable. */
-void explain_preemption_failure(CycleState *cycle_state, const Pod *pod, const Node *node,
+/* Adds why preemption does not help on a node whose status is resolvable. Returns false if
+ * it does help. */
+bool explain_preemption_failure(CycleState *cycle_state, const Pod *pod, const Node *node,
                                 FilterDetails *details);
+bool pod_is_preemptible(const Pod *pod); /* by one of a higher priority */
+bool pod_awaits_victims(CycleState *cycle_state, const Pod *pod);
 bool shape_may_preempt(const ShapeCache *shape_cache, const Shape *shape);
 bool node_has_victim_for(const Node *node, const Shape *shape);
 #endif

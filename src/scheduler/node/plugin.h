@@ -51,6 +51,15 @@ typedef struct {
     GString *shortfall;
 } FilterDetails;
 
+/* So much of a resource must be free on a node. */
+typedef struct {
+    Sym resource;
+    int64_t amount;
+    const char *reason;     /* for a node where it is not */
+    bool always_resolvable; /* even if it is more than the node's allocatable */
+} Need;
+typedef LIST(Need) Needs;
+
 typedef struct NodePlugin {
     const char *name;
     PluginScope scope;
@@ -91,10 +100,14 @@ typedef struct NodePlugin {
 
     /* For explanations. `pre_filter_reason` is why PreFilter rejects the pod outright, or NULL.
      * `pre_filter_allows` says whether a node is in the PreFilterResult; `filter` must refuse one
-     * that is not. `detail` adds to the status that `filter` returned. */
+     * that is not. `detail` adds to the status that `filter` returned, but reasons only at
+     * SCOPE_LOAD. There, `needs` lets nodes be counted by reason without asking each: `filter`
+     * refuses exactly those that fall short of one. A filter of SCOPE_NODE is asked once for all
+     * rules that differ only in images and preferred terms. */
     const char *(*pre_filter_reason)(const void *state);
     bool (*pre_filter_allows)(const void *state, const Node *node);
     void (*detail)(const void *state, const Node *node, FilterDetails *details);
+    Needs (*needs)(const void *state, Arena *arena);
 } NodePlugin;
 
 static inline int64_t max_score(const int64_t *scores, size_t count)

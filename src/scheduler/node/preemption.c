@@ -2,6 +2,7 @@
  *
  * Selecting a node's victims is expensive, so each node caches its cost as a candidate. That is a
  * lower bound or, if it depends on that node alone, the exact cost. */
+#include "scheduler/node/fit_error.h"
 #include "scheduler/node/internal.h"
 
 /* The criteria of pickOneNodeForPreemption, in order. */
@@ -71,10 +72,14 @@ static int more_important_first(const void *left, const void *right)
     return (a->timer.order > b->timer.order) - (a->timer.order < b->timer.order);
 }
 
+bool pod_is_preemptible(const Pod *pod)
+{
+    return pod->state != POD_RESERVED && !(pod->reservation && pod->node->reserved > 0);
+}
+
 static bool is_victim_for(const Pod *other, const Shape *shape)
 {
-    return other->shape->priority < shape->priority && other->state != POD_RESERVED &&
-           !(other->reservation && other->node->reserved > 0);
+    return other->shape->priority < shape->priority && pod_is_preemptible(other);
 }
 
 bool node_has_victim_for(const Node *node, const Shape *shape)
@@ -121,15 +126,17 @@ static void add_pods_back(CycleState *cycle_state, const GPtrArray *pods)
         cycle_state_simulate(cycle_state, pod_change(pods->pdata[i], 1));
 }
 
-void explain_preemption_failure(CycleState *cycle_state, const Pod *pod, const Node *node,
+bool explain_preemption_failure(CycleState *cycle_state, const Pod *pod, const Node *node,
                                 FilterDetails *details)
 {
     g_autoptr(GPtrArray) potential_victims = g_ptr_array_new();
     remove_lower_pods(cycle_state, pod, node, potential_victims);
-    if (potential_victims->len == 0 ||
-        !run_filters_with_nominated_pods(cycle_state, pod, node, details).status)
-        g_ptr_array_add(details->reasons, "No preemption victims found for incoming pod");
+    bool helps = potential_victims->len > 0 &&
+                 !run_filters_with_nominated_pods(cycle_state, pod, node, details).status;
+    if (potential_victims->len == 0 || helps)
+        g_ptr_array_add(details->reasons, PREEMPTION_NO_VICTIMS);
     add_pods_back(cycle_state, potential_victims);
+    return !helps;
 }
 
 static BudgetUse *budget_use_of(Evaluator *evaluator, const Object *budget)
@@ -290,7 +297,7 @@ static Node *pick_one_node_cached(Evaluator *evaluator, ShapeCache *shape_cache)
 }
 
 /* Follows PodEligibleToPreemptOthers. */
-static bool awaits_victims(CycleState *cycle_state, const Pod *pod)
+bool pod_awaits_victims(CycleState *cycle_state, const Pod *pod)
 {
     if (!pod->nominated)
         return false;
@@ -352,7 +359,7 @@ PreemptionResult node_scheduler_preempt(NodeScheduler *scheduler, const Pod *pod
     ShapeCache *shape_cache = node_cache_for_shape(&scheduler->cache, pod->shape);
     if (!shape_cache || !shape_may_preempt(shape_cache, pod->shape))
         return PREEMPTION_NONE;
-    if (awaits_victims(&shape_cache->cycle_state, pod))
+    if (pod_awaits_victims(&shape_cache->cycle_state, pod))
         return PREEMPTION_WAIT;
     if (!extenders_fail(scheduler, shape_cache, pod))
         *node = find_candidate(scheduler, shape_cache, pod, victims);

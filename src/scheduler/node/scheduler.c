@@ -19,6 +19,7 @@ void node_scheduler_free(NodeScheduler *scheduler)
     if (!scheduler)
         return;
     node_cache_clear(&scheduler->cache);
+    census_free(scheduler->census);
     g_free(scheduler->candidates);
     g_free(scheduler->scores);
     g_free(scheduler);

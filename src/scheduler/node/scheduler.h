@@ -97,6 +97,9 @@ typedef struct {
 const NodeExplanation *node_scheduler_explain(NodeScheduler *scheduler, const Pod *pod,
                                               Arena *arena);
 
+/* That explanation's message alone, which seldom needs a pass over the nodes. */
+const char *node_scheduler_message(NodeScheduler *scheduler, const Pod *pod, Arena *arena);
+
 /* Why the nodes refuse one more pod of the shape, once `placed` more of them have been placed. */
 ReasonCounts node_scheduler_refusals(NodeScheduler *scheduler, const Shape *shape, int32_t placed,
                                      Arena *arena);

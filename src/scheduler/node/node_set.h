@@ -1,0 +1,43 @@
+/* node_set.h - a set of a snapshot's nodes, with a bit for each index. */
+#ifndef BERTH_SCHEDULER_NODE_NODE_SET_H
+#define BERTH_SCHEDULER_NODE_NODE_SET_H
+#include "util/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { NODES_IN_WORD = 64 };
+
+/* A copy of the struct is the same set. Sets that meet must be of one snapshot. */
+typedef struct {
+    uint64_t *words;
+    size_t length;
+} NodeSet;
+
+NodeSet node_set_empty(size_t node_count, Arena *arena);
+NodeSet node_set_full(size_t node_count, Arena *arena);
+NodeSet node_set_copy(NodeSet set, Arena *arena);
+
+void node_set_unite(NodeSet set, NodeSet other);
+void node_set_intersect(NodeSet set, NodeSet other);
+void node_set_subtract(NodeSet set, NodeSet other);
+size_t node_set_count(NodeSet set);
+
+/* Moves the index up to the first that is in the set. False if there is none. */
+bool node_set_seek(NodeSet set, size_t *index);
+
+static inline bool node_set_is_empty(NodeSet set)
+{
+    return !node_set_seek(set, &(size_t){0});
+}
+
+static inline void node_set_add(NodeSet set, size_t index)
+{
+    set.words[index / NODES_IN_WORD] |= UINT64_C(1) << index % NODES_IN_WORD;
+}
+
+static inline void node_set_remove(NodeSet set, size_t index)
+{
+    set.words[index / NODES_IN_WORD] &= ~(UINT64_C(1) << index % NODES_IN_WORD);
+}
+#endif
