@@ -5,6 +5,7 @@
 #include "propagation/dispatch.h"
 #include "state/bindings.h"
 #include "state/phase.h"
+#include "workloads/shape_counts.h"
 
 static void set_phase(Binding *binding, GrantPhase next)
 {
@@ -108,13 +109,12 @@ void grant_give_up(Engine *engine, Binding *binding)
 static void add_terminating_pods(Pool *pool, const Binding *binding, BindingUsage *usage)
 {
     FOR_EACH_WORK (work, binding) {
-        FOR_EACH_POD (pod, work) {
-            SetUsage *charge = &usage->sets[pod->set];
-            if (pod->state != POD_TERMINATING ||
-                !amounts_exceed(pod->shape->request, charge->largest))
+        LINKS_FOR_EACH (alike, shape_counts_of(work), ShapeCount, link) {
+            SetUsage *charge = &usage->sets[alike->set];
+            if (alike->terminating == 0 || !amounts_exceed(alike->shape->request, charge->largest))
                 continue;
-            Amounts size = amounts_lesser(pool, pod->shape->request,
-                                          binding->sets[pod->set].admission.largest_request);
+            Amounts size = amounts_lesser(pool, alike->shape->request,
+                                          binding->sets[alike->set].admission.largest_request);
             charge->has_larger_pods |= amounts_exceed(size, charge->largest);
             charge->largest = amounts_greater(pool, charge->largest, size);
         }

@@ -90,13 +90,13 @@ void pod_restart(Engine *engine, Pod *pod)
     if (pod->state == POD_TERMINATING)
         pod->gone_at = engine->now;
     else if (pod->ready_at != NEVER)
-        pod->ready_at = pod_ready_at(pod, engine->now);
+        pod_set_ready_at(pod, pod_ready_at(pod, engine->now));
     pod_review(engine, pod);
 }
 
 static void set_ready_at(Engine *engine, Pod *pod, Time at)
 {
-    pod->ready_at = at;
+    pod_set_ready_at(pod, at);
     binding_mark_changed(engine, pod->work->binding);
     pod_review(engine, pod);
 }

@@ -3,6 +3,7 @@
 #include "member/budgets.h"
 #include "member/kubelet.h"
 #include "member/nodes.h"
+#include "member/pod_index.h"
 #include "member/pod_timers.h"
 #include "member/schedule_one.h"
 #include "member/taint_eviction.h"
@@ -30,7 +31,10 @@ G_ALWAYS_INLINE static inline void pod_count(Engine *engine, Pod *pod, int chang
     engine->tally.pods[pod_shown_state(pod)] += change;
     if (G_UNLIKELY(engine->fleet.counts_for_budgets))
         budgets_count_pod(member_of(engine, work->cluster), pod, change);
+    pod_indexes_count(pod, change);
     counts->active += pod_is_active(pod) ? change : 0;
+    if (G_UNLIKELY(pod->outdated) && pod_is_active(pod))
+        work->sets[pod->set].active_outdated += change;
     if (pod->state == POD_PENDING) {
         cluster_count_waiting(work->cluster, pod->shape, change);
         engine->hints.arrivals |= change > 0 && engine->scenario->estimator != ESTIMATOR_EXACT;
@@ -73,6 +77,14 @@ G_ALWAYS_INLINE static inline void join_work(Engine *engine, Pod *pod)
     pod_count(engine, pod, 1);
 }
 
+static inline void leave_work(Engine *engine, Pod *pod)
+{
+    pod_count(engine, pod, -1);
+    pod->work->sets[pod->set].counts.outdated -= pod->outdated;
+    pod->outdated = false;
+    links_remove(&pod->work->pods, &pod->in_work);
+}
+
 void pod_join_work(Engine *engine, Pod *pod)
 {
     join_work(engine, pod);
@@ -99,13 +111,28 @@ Pod *pod_new(Engine *engine, const PodOrigin *origin)
 
 void pod_set_object(Pod *pod, const Object *object)
 {
+    pod_indexes_count(pod, -1);
     pod->object = object;
+    pod_indexes_count(pod, 1);
 }
 
 void pod_set_outdated(Pod *pod, bool outdated)
 {
-    pod->work->sets[pod->set].counts.outdated += outdated - pod->outdated;
+    if (outdated == pod->outdated)
+        return;
+    WorkSet *set = &pod->work->sets[pod->set];
+    set->counts.outdated += outdated - pod->outdated;
+    set->active_outdated += pod_is_active(pod) ? outdated - pod->outdated : 0;
+    pod_indexes_count(pod, -1);
     pod->outdated = outdated;
+    pod_indexes_count(pod, 1);
+}
+
+void pod_set_ready_at(Pod *pod, Time at)
+{
+    pod_indexes_count(pod, -1);
+    pod->ready_at = at;
+    pod_indexes_count(pod, 1);
 }
 
 void pod_mark_preempted(Pod *pod)
@@ -156,8 +183,8 @@ G_ALWAYS_INLINE static inline void start(Engine *engine, Pod *pod, Node *node, T
         pod_queue_remove(&engine->fleet.pod_queue, pod->work->cluster, pod);
     if (pod->nominated)
         hints_room(engine, work->cluster, pod->node);
-    bool is_plain =
-        pod->state == POD_PENDING && !pod->reservation && !engine->fleet.counts_for_budgets;
+    bool is_plain = pod->state == POD_PENDING && !pod->reservation && !work->indexes &&
+                    !engine->fleet.counts_for_budgets;
     if (!is_plain)
         pod_count(engine, pod, -1);
     pod->state = POD_RUNNING;
@@ -171,8 +198,8 @@ G_ALWAYS_INLINE static inline void start(Engine *engine, Pod *pod, Node *node, T
         count_bound(binding, &work->sets[pod->set].counts, pod, 1);
         cluster_bind_waiting(work->cluster, pod, node);
     } else {
-        pod_count(engine, pod, 1);
         cluster_bind(work->cluster, pod, node);
+        pod_count(engine, pod, 1);
     }
     if (binding->counts.bound == 1)
         hints_list_victim(engine, binding);
@@ -219,9 +246,7 @@ void pod_move(Engine *engine, Pod *pod, Work *work, const Shape *shape)
 {
     Binding *former = pod->work->binding;
     note_stop(engine, pod);
-    pod_count(engine, pod, -1);
-    pod_set_outdated(pod, false);
-    links_remove(&pod->work->pods, &pod->in_work);
+    leave_work(engine, pod);
     pod->work = work;
     pod->set = 0;
     join_work(engine, pod);
@@ -287,9 +312,7 @@ void pod_discard(Engine *engine, Pod *pod)
         emit(engine, (Event){.type = EVENT_POD_DELETED, .pod = pod});
     if (pod->object && pod->object != binding->spec.workload)
         engine->handlers->pod_gone(engine, pod->object);
-    pod_count(engine, pod, -1);
-    pod_set_outdated(pod, false);
-    links_remove(&pod->work->pods, &pod->in_work);
+    leave_work(engine, pod);
     slab_give(&engine->fleet.pod_slab, pod);
     binding_enqueue(engine, binding, 0);
 }

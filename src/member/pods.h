@@ -35,6 +35,7 @@ void pod_leave_idle(Pod *pod);                           /* until binding_launch
 void pod_nominate(Engine *engine, Pod *pod, Node *node); /* or NULL */
 void pod_set_object(Pod *pod, const Object *object);
 void pod_set_outdated(Pod *pod, bool outdated);
+void pod_set_ready_at(Pod *pod, Time at);
 void pod_mark_preempted(Pod *pod);
 
 /* Its replacement skips the scheduler, and would have the room again before a preemptor. */

@@ -328,6 +328,9 @@ G_GNUC_NO_INLINE static void send_and_scale(Engine *engine, Binding *binding)
 
 void dispatch(Engine *engine, Binding *binding)
 {
+    if (engine->options.reference)
+        FOR_EACH_WORK (work, binding)
+            work_drop_indexes(work);
     if (!is_steady(binding) || engine->options.reference)
         send_and_scale(engine, binding);
 }

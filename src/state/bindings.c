@@ -118,6 +118,7 @@ static void free_work(Engine *engine, Work *work)
 {
     FOR_EACH_POD (pod, work)
         slab_give(&engine->fleet.pod_slab, pod);
+    work_drop_indexes(work);
     if (work->status.replica_sets)
         g_array_unref(work->status.replica_sets);
     if (work->status.back_off)

@@ -114,14 +114,27 @@ typedef struct {
     WorkSetSpec spec;
     WorkSetStatus status;
     PodCounts counts;
+    int32_t active_outdated;      /* written by member/, as is the next */
     const Amount *common_request; /* of all its active pods; NULL if they may differ */
 } WorkSet;
+
+/* The head of a cache that follows a work's pods: see member/pod_index.h. */
+typedef struct PodIndex {
+    const struct PodIndexOps *ops;
+    struct PodIndex *next;
+} PodIndex;
+
+typedef struct PodIndexOps {
+    void (*count)(PodIndex *index, Pod *pod, int change); /* it must not go by `pod->bound` */
+    void (*free)(PodIndex *index);
+} PodIndexOps;
 
 struct Work {
     Binding *binding;
     Cluster *cluster;
     Links pods;    /* by `in_work`, oldest first */
     WorkSet *sets; /* `first_set`, unless there are several */
+    PodIndex *indexes;
     uint32_t set_count;
     WorkTarget target;
     WorkHealth health;
@@ -138,6 +151,14 @@ struct Work {
 static inline bool work_is_applied(const Work *work)
 {
     return work->spec.phase != WORK_NONE;
+}
+
+static inline void work_drop_indexes(Work *work)
+{
+    for (PodIndex *index; (index = work->indexes);) {
+        work->indexes = index->next;
+        index->ops->free(index);
+    }
 }
 
 /* Over all its pod sets. */
@@ -157,11 +178,10 @@ static inline PodCounts work_counts(const Work *work)
 /* The active ones that have the template which the member has. */
 static inline int32_t work_updated_pods(const Work *work)
 {
-    PodCounts counts = work_counts(work);
-    if (counts.outdated > 0)
-        FOR_EACH_POD (pod, work)
-            counts.active -= pod->outdated && pod_is_active(pod);
-    return counts.active;
+    int32_t updated = 0;
+    FOR_EACH_SET (set, work)
+        updated += work->sets[set].counts.active - work->sets[set].active_outdated;
+    return updated;
 }
 
 static inline bool work_is_rolling(const Work *work)

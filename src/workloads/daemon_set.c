@@ -5,7 +5,7 @@
 #include "state/bindings.h"
 #include "templates/shapes.h"
 #include "util/numbers.h"
-#include "workloads/deletion_order.h"
+#include "workloads/deletion.h"
 #include "workloads/pod_control.h"
 #include "workloads/replica_set.h"
 #include "workloads/update.h"

@@ -1,11 +1,30 @@
-/* deletion_order.h - which of its pods an owner lets go first. */
+/* deletion_order.h - which of its pods an owner deletes first. */
 #ifndef BERTH_WORKLOADS_DELETION_ORDER_H
 #define BERTH_WORKLOADS_DELETION_ORDER_H
-#include "state/options.h"
+#include "state/work.h"
 
-/* Keeps the first `count` of these pods of the work, in the order in which they go. */
-void pods_to_delete(const Work *work, GPtrArray *pods, int64_t count);
+typedef enum {
+    PODS_ALL,
+    PODS_UPDATED,
+    PODS_OF_OLD_REPLICA_SET,
+    PODS_OUTDATED_AVAILABLE,
+    PODS_OUTDATED_UNAVAILABLE,
+} PodChoice;
 
-/* Deletes the outdated pods that are not available, and others while more than so many are. */
-void delete_outdated_pods(Engine *engine, Work *work, unsigned set, int32_t must_be_available);
+/* Some of the active pods of one pod set. */
+typedef struct {
+    unsigned set;
+    PodChoice choice;
+    Sym hash; /* of the old ReplicaSet */
+} PodFilter;
+
+bool pod_filter_matches(PodFilter filter, const Pod *pod);
+
+/* An active pod that might be deleted. */
+typedef struct {
+    Pod *pod;
+    int32_t crowd; /* its owner's running pods on its node */
+} Deletable;
+
+int deletion_order(const void *left, const void *right); /* of Deletable: first to go first */
 #endif

@@ -3,16 +3,22 @@
 #include "member/pods.h"
 #include "templates/shapes.h"
 #include "util/numbers.h"
-#include "workloads/deletion_order.h"
+#include "workloads/deletion.h"
+#include "workloads/deletion_queue.h"
 #include "workloads/pod_control.h"
 #include "workloads/replica_set.h"
+#include "workloads/shape_counts.h"
 #include "workloads/update.h"
 
 #include <math.h>
 
 static void end_rollout(Work *work)
 {
+    if (!work->status.replica_sets)
+        return;
     g_clear_pointer(&work->status.replica_sets, g_array_unref);
+    shape_counts_forget(work);
+    deletion_queues_forget(work);
 }
 
 static bool is_paused(const Binding *binding)
@@ -31,12 +37,7 @@ static inline bool rollout_is_under_way(const Work *work)
     if (!work_is_rolling(work) || !rolls(work->binding) ||
         (work->sets[0].spec.count == 0 && !(is_paused(work->binding) && work_is_applied(work))))
         return false;
-    if (work->status.replica_sets)
-        return true;
-    FOR_EACH_POD (pod, work)
-        if (pod->outdated && pod_is_active(pod))
-            return true;
-    return false;
+    return work->status.replica_sets || work->sets[0].active_outdated > 0;
 }
 
 static Sym hash_of(const Shape *shape)
@@ -60,9 +61,9 @@ static ReplicaSetState *old_set(GArray *sets, Sym hash)
     return NULL;
 }
 
-static ReplicaSetState *set_of(GArray *sets, const Pod *pod)
+static ReplicaSetState *set_of(GArray *sets, const Shape *shape, bool is_outdated)
 {
-    return pod->outdated ? old_set(sets, hash_of(pod->shape)) : present_set(sets);
+    return is_outdated ? old_set(sets, hash_of(shape)) : present_set(sets);
 }
 
 bool deployment_sets_are_possible(const Work *work, GArray *sets)
@@ -82,7 +83,36 @@ static ReplicaSetState *add_set(GArray *sets, ReplicaSetState set)
     return &g_array_index(sets, ReplicaSetState, sets->len - 1);
 }
 
-/* Counts the pods of each set. Pods without a set, as all are at the start, get a new one. */
+/* False if some pods lack a set, or are the first of theirs. */
+static bool count_by_shape(const Work *work, GArray *sets)
+{
+    FOR_EACH_REPLICA_SET (set, sets)
+        set->active = set->available = 0;
+    LINKS_FOR_EACH (alike, shape_counts_of(work), ShapeCount, link) {
+        if (alike->active == 0)
+            continue;
+        ReplicaSetState *set = set_of(sets, alike->shape, alike->outdated);
+        if (!set || !set->shape)
+            return false;
+        set->active += alike->active;
+        set->available += alike->available;
+    }
+    return true;
+}
+
+/* Pods without a set, as all are at the start, get a new one. */
+static void adopt_pods(const Work *work, GArray *sets, int32_t desired)
+{
+    FOR_EACH_POD (pod, work) {
+        if (!pod_is_active(pod))
+            continue;
+        ReplicaSetState *set = set_of(sets, pod->shape, pod->outdated);
+        if (!set)
+            set = add_set(sets, (ReplicaSetState){.sized_for = desired, .is_old = pod->outdated});
+        set->shape = set->shape ? set->shape : pod->shape;
+    }
+}
+
 static GArray *count_replica_sets(Work *work, int32_t desired)
 {
     GArray *sets = work->status.replica_sets;
@@ -90,24 +120,10 @@ static GArray *count_replica_sets(Work *work, int32_t desired)
         work->status.replica_sets = sets =
             g_array_sized_new(FALSE, FALSE, sizeof(ReplicaSetState), 2);
     guint known = sets->len;
-    FOR_EACH_REPLICA_SET (set, sets)
-        set->active = set->available = 0;
-    const Pod *last = NULL;
-    ReplicaSetState *set = NULL;
-    FOR_EACH_POD (pod, work) {
-        if (!pod_is_active(pod))
-            continue;
-        if (!last || last->shape != pod->shape || last->outdated != pod->outdated)
-            set = set_of(sets, pod);
-        if (!set)
-            set = add_set(sets, (ReplicaSetState){.sized_for = desired, .is_old = pod->outdated});
-        last = pod;
-        set->shape = set->shape ? set->shape : pod->shape;
-        set->active++;
-        set->available += pod->available;
-    }
+    while (!count_by_shape(work, sets))
+        adopt_pods(work, sets, desired);
     for (guint i = known; i < sets->len; i++) {
-        set = &g_array_index(sets, ReplicaSetState, i);
+        ReplicaSetState *set = &g_array_index(sets, ReplicaSetState, i);
         set->replicas = sets->len == 1 ? desired : set->active;
     }
     return sets;
@@ -120,6 +136,7 @@ static void template_changed(Engine *engine, Work *work, const Shape *earlier)
         (is_empty && !(earlier && is_paused(work->binding))))
         return;
     int32_t count = work->sets[0].spec.count;
+    deletion_queues_forget(work);
     GArray *sets = count_replica_sets(work, count);
     if (is_empty)
         add_set(sets, (ReplicaSetState){earlier, count, .sized_for = count});
@@ -145,9 +162,9 @@ static int64_t all_replicas(GArray *sets)
 int32_t deployment_pods_missing(const Work *work, const ReplicaSetState *old, int32_t count)
 {
     int32_t missing = old->replicas;
-    FOR_EACH_POD (pod, work)
-        missing -=
-            pod->outdated && pod_is_active(pod) && hash_of(pod->shape) == hash_of(old->shape);
+    LINKS_FOR_EACH (alike, shape_counts_of(work), ShapeCount, link)
+        if (alike->outdated && hash_of(alike->shape) == hash_of(old->shape))
+            missing -= alike->active;
     /* While it is paused, an old set may also get all that it grows by. */
     int64_t all = all_replicas(work->status.replica_sets);
     bool may_grow = is_paused(work->binding) && (old->replicas > 0 || all == 0);
@@ -277,12 +294,9 @@ static void remove_surplus(Engine *engine, Work *work, GArray *sets)
     FOR_EACH_REPLICA_SET (set, sets) {
         if (set->active <= set->replicas)
             continue;
-        g_autoptr(GPtrArray) pods = g_ptr_array_sized_new((guint)set->active);
-        FOR_EACH_POD (pod, work)
-            if (pod_is_active(pod) && pod->outdated == set->is_old &&
-                (sets->len == 2 || set_of(sets, pod) == set))
-                g_ptr_array_add(pods, pod);
-        pods_to_delete(work, pods, set->active - set->replicas);
+        PodFilter own = set->is_old ? (PodFilter){0, PODS_OF_OLD_REPLICA_SET, hash_of(set->shape)}
+                                    : (PodFilter){.choice = PODS_UPDATED};
+        g_autoptr(GPtrArray) pods = pods_to_delete(engine, work, own, set->active - set->replicas);
         FOR_EACH_IN (Pod, pod, pods) {
             set->available -= pod->available;
             pod_terminate(engine, pod);

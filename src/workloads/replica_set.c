@@ -1,17 +1,14 @@
 #include "workloads/replica_set.h"
 
 #include "member/pods.h"
-#include "workloads/deletion_order.h"
+#include "workloads/deletion.h"
 #include "workloads/pod_control.h"
 #include "workloads/update.h"
 
 void replicas_delete(Engine *engine, Work *work, unsigned set, int64_t count)
 {
-    g_autoptr(GPtrArray) pods = g_ptr_array_sized_new((guint)work->sets[set].counts.active);
-    FOR_EACH_POD (pod, work)
-        if (pod->set == set && pod_is_active(pod))
-            g_ptr_array_add(pods, pod);
-    pods_to_delete(work, pods, count);
+    g_autoptr(GPtrArray) pods =
+        pods_to_delete(engine, work, (PodFilter){set, .choice = PODS_ALL}, count);
     FOR_EACH_IN (Pod, pod, pods)
         pod_evict(engine, pod, "moved off its member");
 }

@@ -1,7 +1,8 @@
 /* stateful_set.c - a StatefulSet: a pod for each ordinal, mostly in turn. It follows the
  * StatefulSet controller's updateStatefulSet. */
 #include "member/pods.h"
-#include "workloads/deletion_order.h"
+#include "workloads/deletion.h"
+#include "workloads/ordinals.h"
 #include "workloads/pod_control.h"
 #include "workloads/update.h"
 
@@ -12,122 +13,121 @@ static bool goes_in_turn(const Work *work)
            !binding_is_gated(work->binding);
 }
 
-static uint32_t ordinal_at(const Work *work, int32_t place)
+/* The ordinals of its first so many pods. */
+static OrdinalRange first_ordinals(const Work *work, int64_t count)
 {
-    return (uint32_t)binding_workload(work->binding)->first_ordinal + (uint32_t)place;
+    int64_t first = binding_workload(work->binding)->first_ordinal;
+    return (OrdinalRange){first, first + count};
 }
 
-static bool is_among_first(const Pod *pod, int64_t count)
+static OrdinalRange wanted_ordinals(const Work *work)
 {
-    return pod->ordinal - ordinal_at(pod->work, 0) < count;
+    return first_ordinals(work, work->sets[0].spec.count);
 }
 
-static bool is_surplus(const Pod *pod)
+static OrdinalRange kept_ordinals(const Work *work)
 {
-    return !is_among_first(pod, (int64_t)pod->work->sets[0].spec.count +
-                                    pod->work->sets[0].status.spare);
+    return first_ordinals(work, (int64_t)work->sets[0].spec.count + work->sets[0].status.spare);
 }
 
 static int32_t surplus(const Work *work, int32_t count)
 {
-
-    int32_t pods = 0;
-    FOR_EACH_POD (pod, work)
-        pods += pod_is_active(pod) && !is_among_first(pod, count);
-    return pods;
+    if (!work->pods.first)
+        return 0;
+    return work->sets[0].counts.active -
+           ordinals_count(ordinals_of(work), ORDINAL_ACTIVE_PODS, first_ordinals(work, count));
 }
 
 /* In turn, the last pod goes only while all the others run. */
-static bool awaits_others(const Work *work, const Pod *last)
+static bool awaits_others(const Ordinals *ordinals, const Work *work, const Pod *last)
 {
-    int32_t kept = 0;
-    FOR_EACH_POD (pod, work) {
-        if (pod != last && !pod->available && (!last->available || !is_surplus(pod)))
-            return true;
-        kept += is_among_first(pod, work->sets[0].spec.count);
-    }
-    return kept < work->sets[0].spec.count && work->binding->progress.succeeded == 0;
+    return ordinals_count(ordinals, ORDINAL_UNAVAILABLE_PODS,
+                          last->available ? kept_ordinals(work) : ALL_ORDINALS) >
+               !last->available ||
+           (ordinals_count(ordinals, ORDINAL_PODS, wanted_ordinals(work)) <
+                work->sets[0].spec.count &&
+            work->binding->progress.succeeded == 0);
+}
+
+/* The highest ordinal before `end` that has a pod and is not kept; or -1. */
+static int64_t last_condemned(const Ordinals *ordinals, const Work *work, int64_t end)
+{
+    OrdinalRange kept = kept_ordinals(work);
+    int64_t last = ordinals_last_with(ordinals, ORDINAL_TAKEN, (OrdinalRange){kept.to, end});
+    return last >= 0 ? last
+                     : ordinals_last_with(ordinals, ORDINAL_TAKEN,
+                                          (OrdinalRange){0, MIN(kept.from, end)});
 }
 
 static void scale_down(Engine *engine, Work *work, G_GNUC_UNUSED unsigned set)
 {
     if (work->sets[0].counts.active == 0)
         return;
-    g_autoptr(GPtrArray) condemned = g_ptr_array_new();
-    FOR_EACH_POD (pod, work)
-        if (is_surplus(pod))
-            g_ptr_array_add(condemned, pod);
+    const Ordinals *ordinals = ordinals_of(work);
+    if (ordinals_count(ordinals, ORDINAL_ACTIVE_PODS, kept_ordinals(work)) ==
+        work->sets[0].counts.active)
+        return;
     bool in_turn = goes_in_turn(work);
-    pods_to_delete(work, condemned, in_turn ? 1 : condemned->len);
-    FOR_EACH_IN (Pod, pod, condemned)
-        if (!in_turn || !awaits_others(work, pod))
-            pod_terminate(engine, pod);
+    for (int64_t at = ALL_ORDINALS.to; (at = last_condemned(ordinals, work, at)) >= 0;) {
+        g_autoptr(GSList) pods =
+            g_slist_reverse(g_slist_copy((GSList *)ordinals_pods(ordinals, at)));
+        for (const GSList *each = pods; each; each = each->next) {
+            if (!in_turn || !awaits_others(ordinals, work, each->data))
+                pod_terminate(engine, each->data);
+            if (in_turn)
+                return;
+        }
+    }
 }
 
-/* The pod of each ordinal that it wants, or NULL. */
-static GPtrArray *pods_by_place(const Work *work)
+/* The first ordinal that gets the present template. */
+static int64_t partition_of(const Work *work)
 {
-    GPtrArray *pods = g_ptr_array_new();
-    g_ptr_array_set_size(pods, work->sets[0].spec.count);
-    FOR_EACH_POD (pod, work)
-        if (is_among_first(pod, work->sets[0].spec.count))
-            pods->pdata[pod->ordinal - ordinal_at(work, 0)] = pod;
-    return pods;
-}
-
-/* The first place that gets the present template. */
-static int32_t partition_of(const Work *work)
-{
-    return binding_workload(work->binding)->partition;
+    return first_ordinals(work, binding_workload(work->binding)->partition).to;
 }
 
 /* In turn, a pod waits for those before it, and for none after it. */
-static void fill_gaps(PodControl *present, int32_t desired)
+static void fill_gaps(PodControl *present, const Ordinals *ordinals, int32_t desired)
 {
     Work *work = present->work;
-    const WorkSet *own = &work->sets[0];
-    int32_t missing = desired;
-    FOR_EACH_POD (pod, work)
-        missing -= pod_is_active(pod) && is_among_first(pod, own->spec.count);
+    OrdinalRange left = wanted_ordinals(work);
+    int32_t missing = desired - ordinals_count(ordinals, ORDINAL_ACTIVE_PODS, left);
     if (missing <= 0)
         return;
     const Shape *revision = work->status.current_revision;
     PodControl earlier = revision ? pod_control_for_earlier(present, revision) : *present;
-    g_autoptr(GPtrArray) pods = pods_by_place(work);
     bool in_turn = goes_in_turn(work);
-    for (int32_t place = 0; place < own->spec.count && missing > 0; place++) {
-        PodControl *control = revision && place < partition_of(work) ? &earlier : present;
-        const Pod *pod = pods->pdata[place];
-        int32_t available = own->counts.available;
-        if (!pod && !pod_control_may_create(control))
+    for (; missing > 0; left.from++) {
+        int64_t at = left.from =
+            ordinals_first_without(ordinals, in_turn ? ORDINAL_AVAILABLE : ORDINAL_TAKEN, left);
+        PodControl *control = revision && at < partition_of(work) ? &earlier : present;
+        if (at < 0 || ordinals_pods(ordinals, at) || !pod_control_may_create(control))
             return;
-        if (!pod && !pod_control_name_is_taken(control, ordinal_at(work, place))) {
-            pod_control_create(control, ordinal_at(work, place), NULL);
+        int32_t available = work->sets[0].counts.available;
+        if (!pod_control_name_is_taken(control, (uint32_t)at)) {
+            pod_control_create(control, (uint32_t)at, NULL);
             missing--;
         }
-        if (in_turn && !(pod ? pod->available : own->counts.available > available))
+        if (in_turn && work->sets[0].counts.available <= available)
             return;
     }
 }
 
 /* From the last pod down, each once those after it run. In turn, all must run: so a pod that is
  * stuck with a faulty template stays, as in Kubernetes, until somebody deletes it. */
-static void replace_one(Engine *engine, Work *work, int32_t desired)
+static void replace_one(Engine *engine, Work *work, const Ordinals *ordinals, int32_t desired)
 {
-    if (goes_in_turn(work) &&
-        (work->sets[0].counts.available != work->sets[0].counts.active ||
-         work->sets[0].counts.active != desired || work->sets[0].counts.terminating > 0))
+    const PodCounts *counts = &work->sets[0].counts;
+    if (goes_in_turn(work) && (counts->available != counts->active || counts->active != desired ||
+                               counts->terminating > 0))
         return;
-    g_autoptr(GPtrArray) pods = pods_by_place(work);
-    for (int32_t place = work->sets[0].spec.count; place-- > partition_of(work);) {
-        Pod *pod = pods->pdata[place];
-        if (pod && pod->outdated) {
-            pod_terminate(engine, pod);
-            return;
-        }
-        if (pod ? !pod->available : work->sets[0].counts.active < desired)
-            return;
-    }
+    OrdinalRange updated = {partition_of(work), wanted_ordinals(work).to};
+    int64_t at = counts->active < desired
+                     ? ordinals_last_without(ordinals, ORDINAL_UP_TO_DATE, updated)
+                     : ordinals_last_with(ordinals, ORDINAL_AMISS, updated);
+    const GSList *pods = at < 0 ? NULL : ordinals_pods(ordinals, at);
+    if (pods && ((const Pod *)pods->data)->outdated)
+        pod_terminate(engine, pods->data);
 }
 
 static void scale_up(PodControl *control, int32_t desired)
@@ -135,11 +135,13 @@ static void scale_up(PodControl *control, int32_t desired)
     Work *work = control->work;
     bool rolls = work_rolls_by(work, UPDATE_ROLLING);
     /* When its hold is lifted, room is found for the present template alone. */
-    if (rolls && binding_is_tentative(work->binding) && partition_of(work) == 0)
+    if (rolls && binding_is_tentative(work->binding) &&
+        binding_workload(work->binding)->partition == 0)
         delete_outdated_pods(control->engine, work, 0, work->sets[0].counts.available);
-    fill_gaps(control, desired);
+    const Ordinals *ordinals = ordinals_of(work);
+    fill_gaps(control, ordinals, desired);
     if (rolls)
-        replace_one(control->engine, work, desired);
+        replace_one(control->engine, work, ordinals, desired);
     /* As in completeRollingUpdate. */
     const PodCounts *counts = &work->sets[0].counts;
     if (counts->outdated == 0 && counts->terminating == 0 && counts->ready == desired &&

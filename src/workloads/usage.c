@@ -2,7 +2,9 @@
 
 #include "templates/shapes.h"
 #include "workloads/deployment.h"
+#include "workloads/ordinals.h"
 #include "workloads/progress.h"
+#include "workloads/shape_counts.h"
 
 static Amounts total_of(Pool *pool, SetUsage charge)
 {
@@ -35,11 +37,9 @@ static void add_pods(LargerPods *larger, Amounts size, bool may_be_loaded, int64
 static int32_t missing_below_partition(const Work *work, int32_t count)
 {
     const WorkloadSpec *spec = binding_workload(work->binding);
-    int32_t below = MIN(count, spec->partition), missing = below;
-    FOR_EACH_POD (pod, work)
-        missing -=
-            pod_is_active(pod) && pod->ordinal - (uint32_t)spec->first_ordinal < (uint32_t)below;
-    return missing;
+    int32_t below = MIN(count, spec->partition);
+    OrdinalRange range = {spec->first_ordinal, (int64_t)spec->first_ordinal + below};
+    return below - ordinals_count(ordinals_of(work), ORDINAL_ACTIVE_PODS, range);
 }
 
 static LargerPods larger_pods_of(Pool *pool, const Work *work, unsigned set, int32_t count,
@@ -47,20 +47,9 @@ static LargerPods larger_pods_of(Pool *pool, const Work *work, unsigned set, int
 {
     LargerPods larger = {pool, request, work->binding->sets[set].admission.largest_request,
                          .largest = request};
-    const Pod *last = NULL;
-    int64_t run = 0; /* of pods like the last */
-    FOR_EACH_POD (pod, work) {
-        if (pod->set != set || !pod_is_active(pod))
-            continue;
-        if (last && (last->shape != pod->shape || !last->object != !pod->object)) {
-            add_pods(&larger, last->shape->request, last->object, run);
-            run = 0;
-        }
-        last = pod;
-        run++;
-    }
-    if (last)
-        add_pods(&larger, last->shape->request, last->object, run);
+    LINKS_FOR_EACH (alike, shape_counts_of(work), ShapeCount, link)
+        if (alike->set == set)
+            add_pods(&larger, alike->shape->request, alike->has_object, alike->active);
 
     /* An old ReplicaSet replaces its pods from its own template. */
     if (work->status.replica_sets)
