@@ -18,6 +18,7 @@ typedef struct {
     NodeScheduler *scheduler;
     GPtrArray *namespaces, *services, *budgets; /* that hold in it */
     bool nodes_changed;                         /* since its DaemonSets last looked */
+    bool has_changed; /* itself, since the bindings last followed the fleet */
     bool unsaved;
     Time health_since;                   /* when it last failed or recovered */
     bool seemed_down;                    /* to Karmada, just before that */
@@ -30,10 +31,11 @@ typedef struct {
         *planned; /* PlannedNode: where the pods of the binding that is starting go, last first */
     /* Shape to count: loaded replicas that the resourceSummary already includes. */
     GHashTable *presumed;
-    GHashTable *budget_statuses; /* see budgets.c; NULL until one is needed */
-    GPtrArray *node_orders;      /* see victim_index.c; NULL until one is needed */
-    GPtrArray *room_indexes;     /* see room_index.h; likewise */
-    GHashTable *pod_messages;    /* Shape to why no node takes it; good until the nodes change */
+    struct BudgetCounts *budget_counts; /* see budgets.c; NULL until they are needed */
+    GHashTable *budget_statuses;        /* see budgets.c; NULL until one is needed */
+    GPtrArray *node_orders;             /* see victim_index.c; NULL until one is needed */
+    GPtrArray *room_indexes;            /* see room_index.h; likewise */
+    GHashTable *pod_messages; /* Shape to why no node takes it; good until the nodes change */
     uint64_t pod_messages_version;
 } Member;
 
