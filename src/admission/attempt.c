@@ -5,9 +5,9 @@
 #include "admission/request.h"
 #include "admission/reservations.h"
 #include "propagation/demand.h"
+#include "propagation/prospect.h"
 #include "propagation/schedule.h"
 #include "state/bindings.h"
-#include "state/queueing_hints.h"
 #include "state/status.h"
 #include "state/tracing.h"
 
@@ -72,12 +72,7 @@ static void lose_all_clusters(Engine *engine, Binding *binding, Pass *pass)
 
 void attempt_first_in_queue(Engine *engine, Binding *binding)
 {
-    Queue *queue = &engine->admission.binding_queue.queue;
     QueueGroup *group = &binding->admission.group->queued;
-    if (group->woken_for_room && !hints_help_binding(group, engine)) {
-        queue_park(queue, group, group->waits_for);
-        return;
-    }
     if (admission_queue_of(binding) && !binding_is_held(binding) &&
         admission_is_needed(engine, binding)) {
         binding_requeue(engine, binding); /* it needed no more quota when it joined this queue */
@@ -97,7 +92,10 @@ void attempt_first_in_queue(Engine *engine, Binding *binding)
         return;
     if (outcome == PASS_NO_CLUSTER_FITS && pass.request.previous.count > 0)
         lose_all_clusters(engine, binding, &pass);
-    queue_park(queue, group, binding_waits_for(engine, binding));
+    bool needs_nodes = admission_applies(binding) && binding->admission.grant != GRANT_ADMITTED;
+    if (!trace_wants_binding(engine, binding))
+        group->family_key = prospect_key_of(&pass.asker, needs_nodes, &group->need.point);
+    queue_park(&engine->admission.binding_queue.queue, group, binding_waits_for(engine, binding));
 }
 
 static OfferAnswer take_offer(QuotaJob *job, const QuotaOffer *offer, void *context)

@@ -9,4 +9,5 @@ libberth_a_SOURCES += \
 	src/admission/reservations.c src/admission/reservations.h \
 	src/admission/room_watch.c src/admission/room_watch.h \
 	src/admission/victim_index.c src/admission/victim_index.h \
-	src/admission/victims.c src/admission/victims.h
+	src/admission/victims.c src/admission/victims.h \
+	src/admission/waking.c src/admission/waking.h

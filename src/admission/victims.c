@@ -1,6 +1,8 @@
 #include "admission/victims.h"
 
 #include "admission/victim_index.h"
+#include "model/node_table.h"
+#include "state/room_index.h"
 #include "state/workload_ops.h"
 
 typedef enum { PART_RUNNING, PART_RESERVED, PART_VACATING } Part;
@@ -23,10 +25,12 @@ struct Victims {
     const Binding *binding;
     QuotaJob *job;
     Labels flavors;
+    bool may_preempt;
     bool (*fits)(void *context);
     void *context;
+    VictimIndex *index;           /* or NULL */
     GPtrArray *forced, *optional; /* Candidate */
-    GHashTable *reserved;         /* binding to the optional candidate that is its reservation */
+    GHashTable *gathered;         /* by part_key(): the optional Candidate, or NULL if it is none */
 };
 
 static void set_lifted(Candidate *candidate, bool lifted)
@@ -56,6 +60,7 @@ Victims *victims_new(const Asker *asker, QuotaJob *job, bool (*fits)(void *), vo
                          .engine = asker->engine,
                          .binding = asker->binding,
                          .job = job,
+                         .may_preempt = binding_may_preempt(asker->engine, asker->binding),
                          .fits = fits,
                          .context = context,
                          .forced = g_ptr_array_new_with_free_func(free_candidate),
@@ -67,7 +72,8 @@ void victims_free(Victims *victims)
 {
     g_ptr_array_unref(victims->forced);
     g_ptr_array_unref(victims->optional);
-    g_clear_pointer(&victims->reserved, g_hash_table_unref);
+    g_clear_pointer(&victims->gathered, g_hash_table_unref);
+    g_clear_pointer(&victims->index, victim_index_free);
     g_free(victims);
 }
 
@@ -138,73 +144,99 @@ bool victims_take_offer(Victims *victims, const QuotaOffer *offer)
     return true;
 }
 
+static void *part_key(Binding *binding, Part part)
+{
+    return (char *)binding + part;
+}
+
+static Part part_of(const Pod *pod)
+{
+    return pod->state == POD_RUNNING    ? PART_RUNNING
+           : pod->state == POD_RESERVED ? PART_RESERVED
+                                        : PART_VACATING;
+}
+
+static Candidate *gather(Victims *victims, Binding *other, Part part);
+
 static Candidate *add_optional(Victims *victims, Binding *other, Part part)
 {
-    return find(victims->forced, other, part) ? NULL : add(victims->optional, other, part);
-}
-
-static void gather_running(Victims *victims, Binding *other)
-{
-    Binding *claimer = other->admission.claimed_by;
-    Candidate *claim = claimer ? g_hash_table_lookup(victims->reserved, claimer) : NULL;
-    if (other->counts.bound == 0 || !may_take(victims, other, PART_RUNNING) ||
-        (claimer && !claim && !find(victims->forced, claimer, PART_RESERVED)))
-        return;
-    Candidate *candidate = add_optional(victims, other, PART_RUNNING);
-    if (candidate && claim) {
-        candidate->claimer = claim;
+    if (find(victims->forced, other, part) ||
+        (part != PART_VACATING && !(victims->may_preempt && may_take(victims, other, part))))
+        return NULL;
+    Binding *claimer = part == PART_RUNNING ? other->admission.claimed_by : NULL;
+    Candidate *claim = claimer ? gather(victims, claimer, PART_RESERVED) : NULL;
+    if (claimer && !claim && !find(victims->forced, claimer, PART_RESERVED))
+        return NULL;
+    Candidate *candidate = add(victims->optional, other, part);
+    candidate->claimer = claim;
+    if (claim)
         claim->claims = true;
-    }
+    return candidate;
 }
 
-/* With the victims that they count on. */
-static void gather_reservations(Victims *victims)
+/* Makes it an optional candidate, if it may be one and is none yet. */
+static Candidate *gather(Victims *victims, Binding *other, Part part)
 {
-    victims->reserved = g_hash_table_new(NULL, NULL);
-    LINKS_FOR_EACH (reservation, victims->engine->admission.reservations, Reservation, link) {
-        Binding *other = reservation->binding;
-        if (may_take(victims, other, PART_RESERVED))
-            g_hash_table_insert(victims->reserved, other,
-                                add_optional(victims, other, PART_RESERVED));
-        FOR_EACH_IN (Binding, victim, reservation->victims)
-            gather_running(victims, victim);
-    }
+    void *key = part_key(other, part), *candidate;
+    if (!g_hash_table_lookup_extended(victims->gathered, key, NULL, &candidate))
+        g_hash_table_insert(victims->gathered, key, candidate = add_optional(victims, other, part));
+    return candidate;
 }
 
 /* Quota's rules may let a job evict any priority. */
 static int64_t top_priority_to_take(const Victims *victims)
 {
+    if (!victims->may_preempt)
+        return RANK_VACATING;
     return victims->job ? INT32_MAX : (int64_t)binding_priority(victims->binding) - 1;
 }
 
-/* Those that no reservation counts on. Returns whether there is one; to `peek` gathers none. */
-static bool gather_unclaimed(Victims *victims, bool peek)
+static size_t levels_to_take(const Victims *victims)
 {
-    const ByPriority *by_priority = victims->engine->by_priority;
-    bool any = false;
-    for (guint i = 0; i < by_priority->len; i++) {
-        const PriorityLevel *level = &g_array_index(by_priority, PriorityLevel, i);
-        if (level->priority > top_priority_to_take(victims))
-            break;
-        LINKS_FOR_EACH (other, level->bindings, Binding, at_priority) {
-            if (other->admission.claimed_by || other->counts.bound == 0 ||
-                !may_take(victims, other, PART_RUNNING))
-                continue;
-            if (peek)
-                return true;
-            any = true;
-            gather_running(victims, other);
-        }
+    const ByPriority *levels = victims->engine->by_priority;
+    size_t count = 0;
+    while (count < levels->len &&
+           g_array_index(levels, PriorityLevel, count).priority <= top_priority_to_take(victims))
+        count++;
+    return count;
+}
+
+#define FOR_EACH_TO_TAKE(other, victims)                                                           \
+    for (size_t level = 0, levels = levels_to_take(victims); level < levels; level++)              \
+        LINKS_FOR_EACH (                                                                           \
+            other, g_array_index((victims)->engine->by_priority, PriorityLevel, level).bindings,   \
+            Binding, at_priority)
+
+/* One that it may evict or displace, or could have evicted and that is on its way out already. */
+static bool outranks_anyone(const Victims *victims)
+{
+    FOR_EACH_TO_TAKE(other, victims)
+    {
+        bool runs = other->counts.bound > 0 && !other->admission.claimed_by;
+        if (((runs || other->counts.terminating > 0) && may_take(victims, other, PART_RUNNING)) ||
+            (other->admission.reservation && may_take(victims, other, PART_RESERVED)))
+            return true;
     }
-    return any;
+    return false;
+}
+
+static void gather_all(Victims *victims)
+{
+    FOR_EACH_TO_TAKE(other, victims)
+    {
+        if (other->admission.reservation)
+            gather(victims, other, PART_RESERVED);
+        if (other->counts.bound > 0)
+            gather(victims, other, PART_RUNNING);
+    }
+    LINKS_FOR_EACH (other, victims->engine->fleet.vacating, Binding, as_vacating)
+        gather(victims, other, PART_VACATING);
 }
 
 static VictimRank rank_of_candidate(const Candidate *candidate)
 {
-    VictimRank rank = victim_rank_of(candidate->binding);
-    if (candidate->part == PART_RESERVED)
-        rank.start = NEVER;
-    return rank;
+    return candidate->part == PART_RESERVED ? victim_rank_of_reserved(candidate->binding)
+                                            : victim_rank_of_running(candidate->binding);
 }
 
 /* Those that are spared first come first. Room that is being vacated is taken before any other. */
@@ -214,7 +246,7 @@ static int by_claim_to_stay(const void *left, const void *right)
     if ((a->part == PART_VACATING) != (b->part == PART_VACATING))
         return a->part == PART_VACATING ? 1 : -1;
     VictimRank first = rank_of_candidate(a), second = rank_of_candidate(b);
-    return victim_rank_compare(&second, &first);
+    return fit_turn_compare(&second, &first);
 }
 
 /* A reservation stays only along with the victims that it counts on. */
@@ -292,36 +324,30 @@ static void lift_in(Victims *victims, ClusterList clusters, int64_t top_priority
             set_lifted(candidate->claimer, true);
 }
 
-/* Whether it fits without the listed bindings that have pods in this member, even if every
- * reservation stays. */
-static bool list_is_enough(Victims *victims, const Cluster *cluster)
+/* Whether it fits without the gathered bindings that have pods in this member, or with NULL in any,
+ * even if every reservation stays. */
+static bool gathered_are_enough(Victims *victims, const Cluster *cluster)
 {
     FOR_EACH_IN (Candidate, candidate, victims->optional)
-        set_lifted(candidate,
-                   candidate->part == PART_VACATING || (candidate->part == PART_RUNNING &&
-                                                        !candidate->binding->admission.claimed_by &&
-                                                        has_pods_in(candidate, cluster)));
+        set_lifted(candidate, candidate->part == PART_VACATING ||
+                                  (candidate->part == PART_RUNNING &&
+                                   !candidate->binding->admission.claimed_by &&
+                                   (!cluster || has_pods_in(candidate, cluster))));
     return victims->fits(victims->context);
 }
 
-/* Gathers as few as give the same victims as all would, also within any one member. */
-static void gather_indexed(Victims *victims)
+/* Gathers as few as give the same victims as all would, within this member or with NULL in all. */
+static void gather_indexed(Victims *victims, const Cluster *cluster)
 {
-    g_autoptr(VictimIndex) index = victim_index_new(victims->asker, top_priority_to_take(victims));
-    if (!index) {
-        gather_unclaimed(victims, false);
-        return;
-    }
-    g_autoptr(GPtrArray) added = g_ptr_array_new();
-    FOR_EACH_IN (Cluster, cluster, victims->engine->fleet.clusters) {
-        while (!list_is_enough(victims, cluster)) {
-            if (!victim_index_extend(index, cluster, added))
-                return;
-            FOR_EACH_IN (Binding, other, added)
-                if (!other->admission.claimed_by)
-                    gather_running(victims, other);
-            g_ptr_array_set_size(added, 0);
-        }
+    g_autoptr(GPtrArray) pods = g_ptr_array_new();
+    while (victims->optional->len == 0 || !gathered_are_enough(victims, cluster)) {
+        FOR_EACH_IN (Candidate, candidate, victims->optional)
+            set_lifted(candidate, false);
+        g_ptr_array_set_size(pods, 0);
+        if (!victim_index_extend(victims->index, cluster, pods))
+            break;
+        FOR_EACH_IN (Pod, pod, pods)
+            gather(victims, pod->work->binding, part_of(pod));
     }
 }
 
@@ -365,6 +391,13 @@ static bool drop_dearest(const Victims *victims, GPtrArray *clusters)
 static void prefer_cheaper_members(Victims *victims, Cost best)
 {
     keep_as_best(victims);
+    if (victims->index) {
+        victim_index_lower_top(victims->index, best.top_priority);
+        FOR_EACH_IN (Cluster, cluster, victims->engine->fleet.clusters)
+            if (cluster->table->bound > 0)
+                gather_indexed(victims, cluster);
+        g_ptr_array_sort(victims->optional, by_claim_to_stay);
+    }
     FOR_EACH_IN (Cluster, cluster, victims->engine->fleet.clusters)
         if (best.count > 1)
             is_cheaper_in(victims, (ClusterList){&cluster, 1}, &best);
@@ -408,15 +441,6 @@ static void spare_for_quota(Victims *victims)
     }
 }
 
-/* One that it could have evicted, and that is on its way out already. */
-static bool outranks_a_leaver(const Victims *victims)
-{
-    LINKS_FOR_EACH (other, victims->engine->fleet.vacating, Binding, as_vacating)
-        if (may_take(victims, other, PART_VACATING))
-            return true;
-    return false;
-}
-
 static int by_order_of_taking(const void *left, const void *right)
 {
     const QuotaJob *a = *(QuotaJob *const *)left, *b = *(QuotaJob *const *)right;
@@ -436,20 +460,27 @@ static bool quota_allows_them_all(const Victims *victims)
     return quota_yields_room(victims->engine->admission.quota, victims->job, granted, wanted);
 }
 
+/* The index does not know that the victims of such a reservation have become free to take. */
+static bool displaces_by_force(const Victims *victims)
+{
+    FOR_EACH_IN (const Candidate, candidate, victims->forced)
+        if (candidate->part == PART_RESERVED)
+            return true;
+    return false;
+}
+
 bool victims_make_room(Victims *victims, bool was_promised)
 {
     Engine *engine = victims->engine;
-    bool may_preempt = binding_may_preempt(engine, victims->binding);
-    if (may_preempt)
-        gather_reservations(victims);
-    bool has_candidates = may_preempt && gather_unclaimed(victims, true);
-    if (!has_candidates && victims->optional->len + victims->forced->len == 0 && !was_promised &&
-        !(may_preempt && outranks_a_leaver(victims)))
+    if (victims->forced->len == 0 && !was_promised && !outranks_anyone(victims))
         return false;
-    LINKS_FOR_EACH (other, engine->fleet.vacating, Binding, as_vacating)
-        add_optional(victims, other, PART_VACATING);
-    if (has_candidates)
-        gather_indexed(victims);
+    victims->gathered = g_hash_table_new(NULL, NULL);
+    if (!displaces_by_force(victims))
+        victims->index = victim_index_new(victims->asker, top_priority_to_take(victims));
+    if (victims->index)
+        gather_indexed(victims, NULL);
+    else
+        gather_all(victims);
     g_ptr_array_sort(victims->optional, by_claim_to_stay);
 
     FOR_EACH_IN (Candidate, candidate, victims->optional)
@@ -457,7 +488,7 @@ bool victims_make_room(Victims *victims, bool was_promised)
     Cost cost;
     if (!spare_all(victims, &cost))
         return false;
-    if (engine->fleet.clusters->len > 1)
+    if (cost.count > 1 && engine->fleet.clusters->len > 1)
         prefer_cheaper_members(victims, cost);
     spare_for_quota(victims);
     return !victims->job || quota_allows_them_all(victims);

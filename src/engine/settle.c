@@ -2,6 +2,7 @@
 
 #include "admission/attempt.h"
 #include "admission/request.h"
+#include "admission/waking.h"
 #include "controllers/manager.h"
 #include "engine/commands.h"
 #include "engine/reconcile.h"
@@ -124,7 +125,7 @@ static void decide_all_ahead_of(const HeapKey *queued, void *engine)
     do {
         while (reconcile_one(engine))
             continue;
-        hints_wake(engine);
+        wake_waiting_work(engine);
     } while (decide_one_ahead_of(engine, queued));
 }
 
@@ -142,7 +143,7 @@ static bool take_a_step(Engine *engine)
 {
     if ((engine->may_have_due_timer && fire_a_timer(engine)) || reconcile_one(engine))
         return true;
-    hints_wake(engine);
+    wake_waiting_work(engine);
     return decide_one(engine) || reconcile_reconsidered(engine) || nodes_continue_drains(engine);
 }
 

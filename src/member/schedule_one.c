@@ -4,7 +4,7 @@
 #include "member/pods.h"
 #include "state/bindings.h"
 #include "state/costs.h"
-#include "state/queueing_hints.h"
+#include "state/room_index.h"
 #include "state/tracing.h"
 
 void pod_enqueue(Engine *engine, Pod *pod)
@@ -178,15 +178,24 @@ void binding_launch_idle_pods(Engine *engine, Binding *binding)
                 pod_launch(engine, pod);
 }
 
+/* One that has failed may have moved to a group of its own. */
+static void park(Engine *engine, Pod *pod)
+{
+    PodQueue *pods = &engine->fleet.pod_queue;
+    PodGroup *group = pod_queue_group(pods, pod->work->cluster, pod);
+    if (!group->alone && !group->queued.family) {
+        const Shape *shape = pod->shape;
+        RoomKey key = room_key_of(shape->rules, shape->request,
+                                  shape->never_preempts ? EXITS_NONE : EXITS_OF_PODS,
+                                  &group->queued.need.point);
+        group->queued.family_key = POOL_SHARE(engine->pool, &key);
+    }
+    queue_park(&pods->queue, &group->queued, pod_waits_for(pod));
+}
+
 void schedule_one(Engine *engine, PodGroup *group)
 {
     Pod *pod = pod_group_head(group);
-    if (group->queued.woken_for_room && !hints_help_pod(&group->queued, engine)) {
-        queue_park(&engine->fleet.pod_queue.queue, &group->queued, group->queued.waits_for);
-        return;
-    }
     if (!place(engine, pod, true))
-        queue_park(&engine->fleet.pod_queue.queue,
-                   &pod_queue_group(&engine->fleet.pod_queue, pod->work->cluster, pod)->queued,
-                   pod_waits_for(pod));
+        park(engine, pod);
 }

@@ -4,5 +4,6 @@ libberth_a_SOURCES += \
 	src/propagation/dispatch.c src/propagation/dispatch.h \
 	src/propagation/failover.c src/propagation/failover.h \
 	src/propagation/pass.c src/propagation/pass.h \
+	src/propagation/prospect.c src/propagation/prospect.h \
 	src/propagation/room.c src/propagation/room.h \
 	src/propagation/schedule.c src/propagation/schedule.h

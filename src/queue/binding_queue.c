@@ -29,8 +29,8 @@ void binding_queue_init(BindingQueue *bindings)
 
 void binding_queue_clear(BindingQueue *bindings)
 {
-    g_hash_table_unref(bindings->groups);
     queue_clear(&bindings->queue);
+    g_hash_table_unref(bindings->groups);
 }
 
 BindingGroup *binding_queue_add(BindingQueue *bindings, HeapKey *turn, const Demand *demand)

@@ -21,8 +21,8 @@ void pod_queue_init(PodQueue *pods)
 
 void pod_queue_clear(PodQueue *pods)
 {
-    g_hash_table_unref(pods->groups);
     queue_clear(&pods->queue);
+    g_hash_table_unref(pods->groups);
 }
 
 static HeapKey turn_of(const Pod *pod)

@@ -48,59 +48,6 @@ void hints_fleet(Engine *engine)
                    NULL);
 }
 
-bool hints_help_binding(const QueueGroup *group, void *context)
-{
-    const Demand *demand = &binding_group_of(group)->demand;
-    Engine *engine = context;
-    const QueueingHints *hints = &engine->hints;
-    if (engine->options.reference || hints->elsewhere || demand->alone || !demand->shape ||
-        demand->overrides || demand->has_several_sets ||
-        engine->scenario->estimator != ESTIMATOR_EXACT ||
-        (demand->may_preempt && by_priority_has_below(engine->by_priority, demand->priority)))
-        return true;
-    for (size_t i = 0; i < hints->node_count; i++) {
-        const Node *node = hints->nodes[i];
-        Member *member = member_of(engine, node->cluster);
-        if (!cluster_admits_plainly(member->cluster) ||
-            node_scheduler_queueing_hint(member->scheduler, demand->shape, node))
-            return true;
-    }
-    return false;
-}
-
-bool hints_help_pod(const QueueGroup *queued, void *context)
-{
-    const PodGroup *group = pod_group_of(queued);
-    Engine *engine = context;
-    const QueueingHints *hints = &engine->hints;
-    if (hints->elsewhere || group->alone)
-        return true;
-    NodeScheduler *scheduler = member_of(engine, group->cluster)->scheduler;
-    for (size_t i = 0; i < hints->node_count; i++)
-        if (hints->nodes[i]->cluster == group->cluster &&
-            node_scheduler_queueing_hint(scheduler, group->shape, hints->nodes[i]))
-            return true;
-    return false;
-}
-
-void hints_wake(Engine *engine)
-{
-    QueueingHints *hints = &engine->hints;
-    if (hints->room) {
-        queue_wake(&engine->admission.binding_queue.queue, 0, WAITS_FOR_ROOM, hints_help_binding,
-                   engine);
-        FOR_EACH_IN (Cluster, cluster, hints->clusters)
-            queue_wake(&engine->fleet.pod_queue.queue, cluster->id, WAITS_FOR_ROOM, hints_help_pod,
-                       engine);
-        g_ptr_array_set_size(hints->clusters, 0);
-    } else if (hints->arrivals) {
-        queue_wake(&engine->admission.binding_queue.queue, 0, WAITS_FOR_PODS, NULL, NULL);
-    }
-    if (hints->room || (hints->arrivals && hints->quota_heeds_arrivals))
-        quota_wake(engine->admission.quota);
-    hints->room = hints->arrivals = false;
-}
-
 void hints_forget(Engine *engine)
 {
     engine->hints.node_count = 0;

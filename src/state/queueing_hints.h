@@ -1,4 +1,4 @@
-/* queueing_hints.h - noting what could help those who wait, and waking only who can gain. */
+/* queueing_hints.h - noting what could help those who wait. */
 #ifndef BERTH_STATE_QUEUEING_HINTS_H
 #define BERTH_STATE_QUEUEING_HINTS_H
 #include "state/options.h"
@@ -11,10 +11,5 @@ void hints_arrival(Engine *engine, Cluster *cluster); /* a pod has taken a node 
 void hints_list_victim(Engine *engine, Binding *binding);
 void hints_fleet(Engine *engine); /* anything may have changed */
 
-void hints_wake(Engine *engine);
 void hints_forget(Engine *engine); /* the fleet has settled */
-
-/* For a group that room woke: whether any of that room is still there for it. */
-bool hints_help_binding(const QueueGroup *group, void *engine);
-bool hints_help_pod(const QueueGroup *group, void *engine);
 #endif

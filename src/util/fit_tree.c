@@ -126,6 +126,14 @@ void fit_tree_clear(FitTree *tree)
     *tree = (FitTree){0};
 }
 
+FitItem *fit_tree_any(const FitTree *tree)
+{
+    FitItem *at = tree->root;
+    while (at && at->split)
+        at = ((FitBranch *)at)->sides[0];
+    return at;
+}
+
 static void put_off(FitTree *tree, FitItem *subtree)
 {
     if (tree->count == tree->room) {

@@ -41,6 +41,8 @@ void fit_tree_add(FitTree *tree, FitItem *item);
 void fit_tree_remove(FitTree *tree, FitItem *item); /* no effect if it is in no tree */
 void fit_tree_clear(FitTree *tree);                 /* frees the tree's memory; touches its items */
 
+FitItem *fit_tree_any(const FitTree *tree); /* NULL if it is empty */
+
 /* A tree has one search at a time, which any change of the tree ends. */
 void fit_tree_search(FitTree *tree);
 FitItem *fit_tree_next(FitTree *tree, FitTest *test, void *context); /* NULL at the end */

@@ -62,11 +62,15 @@ static int32_t count_by_totals(const Cluster *cluster, Amounts request)
     return (int32_t)replicas;
 }
 
-static bool counts_by_models(const Cluster *cluster, const Shape *shape)
+static bool has_models(const Cluster *cluster)
 {
     const ClusterSpec *spec = cluster->spec;
-    return shape && spec->grades.count &&
-           (cluster->node_count || (spec->summary && spec->summary->graded));
+    return spec->grades.count && (cluster->node_count || (spec->summary && spec->summary->graded));
+}
+
+static bool counts_by_models(const Cluster *cluster, const Shape *shape)
+{
+    return shape && has_models(cluster);
 }
 
 static int64_t fit_in_grade(const Grade *grade, Amounts request)
@@ -104,10 +108,10 @@ static int64_t count_by_graded_nodes(Cluster *cluster, Amounts request)
 /* Follows getMaximumReplicasBasedOnResourceModels. It is unknown which nodes run the replicas sent
  * so far. They are assumed to use their own requests of the grades' room, and to displace at least
  * as many replicas as they match in every resource. For replicas of one size that is exact. */
-static int64_t count_by_grades(const Cluster *cluster, Amounts request)
+static int64_t count_by_grades(const Cluster *cluster, Amounts request, bool displaces)
 {
     Grades grades = cluster->spec->grades;
-    int64_t replicas = 0, displaced = total_of(cluster, SYM_PODS)->summarized;
+    int64_t replicas = 0, displaced = displaces ? total_of(cluster, SYM_PODS)->summarized : 0;
     FOR_EACH (grade, grades)
         replicas = amount_add(replicas, amount_times(fit_in_grade(grade, request), grade->nodes));
     FOR_EACH (amount, request)
@@ -132,7 +136,7 @@ int32_t estimate_general(Cluster *cluster, const Shape *shape)
         return count_by_totals(cluster, request);
     int64_t slots = count_by_totals(cluster, (Amounts){0});
     int64_t replicas = cluster->node_count ? count_by_graded_nodes(cluster, request)
-                                           : count_by_grades(cluster, request);
+                                           : count_by_grades(cluster, request, true);
     return (int32_t)MIN(replicas, slots);
 }
 
@@ -154,6 +158,17 @@ bool estimate_models_lack(const Cluster *cluster, const Shape *shape, Sym *resou
             return true;
         }
     return false;
+}
+
+int32_t estimate_at_most(const Cluster *cluster, Amounts request)
+{
+    int32_t by_totals = count_by_totals(cluster, request);
+    if (!has_models(cluster))
+        return by_totals;
+    if (cluster->node_count || request.count == 0)
+        return count_by_totals(cluster, (Amounts){0});
+    /* If the models lack a resource, the totals may count instead. */
+    return (int32_t)CLAMP(count_by_grades(cluster, request, false), by_totals, INT32_MAX);
 }
 
 G_GNUC_NO_INLINE static int32_t estimate_any_summary(Cluster *cluster, const Shape *shape)
@@ -181,7 +196,7 @@ int32_t estimate_summary(Cluster *cluster, const Shape *shape)
     return (int32_t)replicas;
 }
 
-static bool node_claim_matches(const NodeRules *claim, const Node *node)
+bool node_claim_matches(const NodeRules *claim, const Node *node)
 {
     static const Taint cordon = {SYM_NODE_UNSCHEDULABLE, SYM_EMPTY, EFFECT_NO_SCHEDULE};
     return node_rules_select(claim, node->object->name, node->object->labels) &&

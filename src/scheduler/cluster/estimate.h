@@ -14,6 +14,11 @@ int32_t estimate_accurate(Cluster *cluster, const Shape *shape);
  * resource models lack a resource that the shape requests. */
 int32_t estimate_summary(Cluster *cluster, const Shape *shape);
 
+/* No less than any of them gives for this summary request, or for a larger one. */
+int32_t estimate_at_most(const Cluster *cluster, Amounts request);
+
+bool node_claim_matches(const NodeRules *claim, const Node *node); /* as the server sees it */
+
 /* Whether the general estimator gives 0 because the resource models lack `*resource`. */
 bool estimate_models_lack(const Cluster *cluster, const Shape *shape, Sym *resource);
 

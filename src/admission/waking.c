@@ -1,0 +1,133 @@
+#include "admission/waking.h"
+
+#include "propagation/prospect.h"
+#include "state/room_index.h"
+
+/* For fewer groups, an index of the nodes costs more to keep than their attempts do. */
+enum { LONG_QUEUE = 8 };
+
+static bool freed_nodes_help_binding(Engine *engine, const QueueGroup *group)
+{
+    const Demand *demand = &binding_group_of(group)->demand;
+    const QueueingHints *hints = &engine->hints;
+    if (engine->options.reference || hints->elsewhere || demand->alone || !demand->shape ||
+        demand->overrides || demand->has_several_sets ||
+        engine->scenario->estimator != ESTIMATOR_EXACT ||
+        (demand->may_preempt && by_priority_has_below(engine->by_priority, demand->priority)))
+        return true;
+    for (size_t i = 0; i < hints->node_count; i++) {
+        const Node *node = hints->nodes[i];
+        Member *member = member_of(engine, node->cluster);
+        if (!cluster_admits_plainly(member->cluster) ||
+            node_scheduler_queueing_hint(member->scheduler, demand->shape, node))
+            return true;
+    }
+    return false;
+}
+
+static bool freed_nodes_help_pod(Engine *engine, const QueueGroup *queued)
+{
+    const PodGroup *group = pod_group_of(queued);
+    const QueueingHints *hints = &engine->hints;
+    if (hints->elsewhere || group->alone)
+        return true;
+    NodeScheduler *scheduler = member_of(engine, group->cluster)->scheduler;
+    for (size_t i = 0; i < hints->node_count; i++)
+        if (hints->nodes[i]->cluster == group->cluster &&
+            node_scheduler_queueing_hint(scheduler, group->shape, hints->nodes[i]))
+            return true;
+    return false;
+}
+
+/* What the tests and hints of a queue are given. Without the room, every need passes. */
+typedef struct {
+    Engine *engine;
+    const Prospect *for_bindings;
+    RoomIndex *for_pods;
+} Search;
+
+static bool helps_binding(const QueueGroup *group, void *search)
+{
+    return freed_nodes_help_binding(((Search *)search)->engine, group);
+}
+
+static bool helps_pod(const QueueGroup *group, void *search)
+{
+    return freed_nodes_help_pod(((Search *)search)->engine, group);
+}
+
+static bool binding_may_fit(const FitPoint *need, const FitTurn *turn, void *search)
+{
+    const Prospect *prospect = ((Search *)search)->for_bindings;
+    return !prospect || prospect_allows(prospect, need, fit_turn_key(turn).priority);
+}
+
+static bool pod_may_fit(const FitPoint *need, const FitTurn *turn, void *search)
+{
+    RoomIndex *index = ((Search *)search)->for_pods;
+    return !index || room_index_count(index, need, (int64_t)fit_turn_key(turn).priority - 1, 1) > 0;
+}
+
+static void search_bindings(Engine *engine, Queue *queue, QueueFamily *family)
+{
+    g_autoptr(Prospect) prospect = NULL;
+    if (queue->in_families >= LONG_QUEUE)
+        prospect = prospect_new(engine, family->key, queue_family_priority(family));
+    queue_search(queue, family, binding_may_fit, helps_binding,
+                 &(Search){engine, .for_bindings = prospect});
+}
+
+static void search_pods(Engine *engine, Queue *queue, QueueFamily *family)
+{
+    Cluster *cluster = ((Member *)engine->fleet.members->pdata[family->scope])->cluster;
+    RoomKey key = *(const RoomKey *)family->key;
+    if (!cluster->nominees.first && !cluster_has_pods_below(cluster, queue_family_priority(family)))
+        key.exits = EXITS_NONE;
+    bool has_index = queue->in_families >= LONG_QUEUE && cluster->node_count > 0;
+    queue_search(
+        queue, family, pod_may_fit, helps_pod,
+        &(Search){engine, .for_pods = has_index ? room_index_for(engine, cluster, &key) : NULL});
+}
+
+/* Those ahead of a group may have taken the room that woke it. */
+static inline void find_first(Engine *engine, Queue *queue, QueueingHint *hint,
+                              void (*search)(Engine *, Queue *, QueueFamily *))
+{
+    for (;;) {
+        QueueFamily *family = queue_due_family(queue);
+        QueueGroup *first = queue_first(queue);
+        if (family)
+            search(engine, queue, family);
+        else if (first && first->woken_for_room && !hint(first, &(Search){.engine = engine}))
+            queue_park(queue, first, first->waits_for);
+        else
+            return;
+    }
+}
+
+static void wake_queues(Engine *engine)
+{
+    QueueingHints *hints = &engine->hints;
+    Queue *bindings = &engine->admission.binding_queue.queue;
+    Search search = {.engine = engine};
+    if (hints->room) {
+        queue_wake(bindings, 0, WAITS_FOR_ROOM, helps_binding, &search);
+        FOR_EACH_IN (Cluster, cluster, hints->clusters)
+            queue_wake(&engine->fleet.pod_queue.queue, cluster->id, WAITS_FOR_ROOM, helps_pod,
+                       &search);
+        g_ptr_array_set_size(hints->clusters, 0);
+    } else {
+        queue_wake(bindings, 0, WAITS_FOR_PODS, NULL, NULL);
+    }
+    if (hints->room || hints->quota_heeds_arrivals)
+        quota_wake(engine->admission.quota);
+    hints->room = hints->arrivals = false;
+}
+
+void wake_waiting_work(Engine *engine)
+{
+    if (engine->hints.room || engine->hints.arrivals)
+        wake_queues(engine);
+    find_first(engine, &engine->admission.binding_queue.queue, helps_binding, search_bindings);
+    find_first(engine, &engine->fleet.pod_queue.queue, helps_pod, search_pods);
+}

@@ -1,0 +1,182 @@
+#include "propagation/prospect.h"
+
+#include "propagation/pass.h"
+#include "scheduler/cluster/estimate.h"
+#include "state/room_index.h"
+#include "state/workload_ops.h"
+#include "util/numbers.h"
+
+enum { NEED_PODS = ROOM_RESOURCES }; /* the coordinate of a need that counts its pods */
+
+BEGIN_SHARED
+struct ProspectKey {
+    RoomKey room;
+    const Placement *placement; /* whose filters name its members; NULL: `home`, or else all */
+    ApiKind api;
+    Cluster *home;
+    int32_t estimator;      /* by which the room is counted */
+    int32_t summary_agrees; /* Karmada adds up the same request */
+};
+END_SHARED
+
+typedef struct {
+    Cluster *cluster;
+    RoomIndex *nodes; /* or NULL */
+    bool by_summary;  /* with neither, it has no bound */
+} MemberRoom;
+
+struct Prospect {
+    Engine *engine;
+    const ProspectKey *key;
+    GArray *members; /* MemberRoom */
+};
+
+static bool has_pods(const Binding *binding)
+{
+    FOR_EACH_WORK (work, binding)
+        if (work_counts(work).active > 0)
+            return true;
+    return false;
+}
+
+/* 0 if that is not known. */
+static int64_t replicas_to_fit(const Binding *binding, bool needs_nodes)
+{
+    int64_t asked = binding_replicas_asked(binding);
+    if (binding_is_placed(binding) && binding_counts_room(binding) && !binding_is_fresh(binding))
+        return asked - binding_assigned_replicas(binding);
+    bool starts_afresh = !binding_has_schedule(binding) && !has_pods(binding);
+    return starts_afresh && (needs_nodes || binding_counts_room(binding)) ? asked : 0;
+}
+
+static bool summary_agrees(const Shape *shape)
+{
+    FOR_EACH (amount, shape->request)
+        if (amount->resource != SYM_PODS &&
+            amounts_get(shape->summary_request, amount->resource) != amount->value)
+            return false;
+    return true;
+}
+
+const ProspectKey *prospect_key_of(const Asker *asker, bool needs_nodes, FitPoint *need)
+{
+    Engine *engine = asker->engine;
+    const Binding *binding = asker->binding;
+    const BindingSpec *spec = &binding->spec;
+    if (engine->options.reference || !spec->workload || spec->ops->per_node ||
+        binding->set_count > 1 || spec->overrides.count > 0 || binding_is_held(binding) ||
+        binding_has_pause(binding))
+        return NULL;
+    bool is_placed = binding_is_placed(binding), may_preempt = binding_may_preempt(engine, binding);
+    Estimator estimator = needs_nodes && !is_placed ? ESTIMATOR_EXACT : engine->scenario->estimator;
+    int64_t replicas = replicas_to_fit(binding, needs_nodes);
+    if (replicas <= 0 || (estimator == ESTIMATOR_GENERAL && may_preempt))
+        return NULL;
+
+    const Shape *shape = asker_shape(asker, 0, NULL);
+    ProspectKey key = {
+        .room = room_key_of(shape->rules,
+                            estimator == ESTIMATOR_EXACT ? shape->request : shape->summary_request,
+                            may_preempt ? EXITS_OF_BINDINGS : EXITS_NONE, need),
+        /* The filters treat the members that it has, or is leaving, in their own way. */
+        .placement = is_placed ? NULL : spec->placement,
+        .api = binding_workload_api(binding),
+        .home = spec->placement ? NULL : spec->home,
+        .estimator = estimator,
+        .summary_agrees = estimator != ESTIMATOR_EXACT || summary_agrees(shape)};
+    key.room.by_claim = estimator != ESTIMATOR_EXACT;
+    need->at[NEED_PODS] = replicas;
+    return POOL_SHARE(engine->pool, &key);
+}
+
+static int32_t note_member(Cluster *cluster, G_GNUC_UNUSED int32_t enough, void *members)
+{
+    g_array_append_vals(members, &(MemberRoom){.cluster = cluster}, 1);
+    return 0;
+}
+
+/* A pass that finds no room anywhere has asked every member that could have taken a replica. */
+static void find_members(Engine *engine, const ProspectKey *key, GArray *members)
+{
+    if (key->placement && placement_counts_room(key->placement)) {
+        ClusterRequest request = {.placement = key->placement,
+                                  .api = key->api,
+                                  .replicas = 1,
+                                  .is_workload = true,
+                                  .estimate = note_member,
+                                  .context = members};
+        cluster_scheduler_pass(engine->propagation.scheduler, &request);
+    } else if (key->home) {
+        note_member(key->home, 0, members);
+    } else {
+        FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters)
+            note_member(cluster, 0, members);
+    }
+}
+
+static void find_room(Engine *engine, const ProspectKey *key, const RoomKey *room,
+                      MemberRoom *member)
+{
+    Cluster *cluster = member->cluster;
+    bool is_exact = key->estimator == ESTIMATOR_EXACT;
+    if (is_exact && !cluster_admits_plainly(cluster))
+        return;
+    /* Victims give room back to a summary, which does not tell how much. */
+    member->by_summary = room->exits == EXITS_NONE && key->summary_agrees &&
+                         (!is_exact || cluster_is_summary_only(cluster));
+    if (key->estimator != ESTIMATOR_GENERAL && !cluster_is_summary_only(cluster))
+        member->nodes = room_index_for(engine, cluster, room);
+}
+
+Prospect *prospect_new(Engine *engine, const ProspectKey *key, int32_t priority)
+{
+    Prospect *prospect = g_new(Prospect, 1);
+    *prospect = (Prospect){engine, key, g_array_new(FALSE, FALSE, sizeof(MemberRoom))};
+    find_members(engine, key, prospect->members);
+    RoomKey room = key->room;
+    if (!by_priority_has_below(engine->by_priority, priority))
+        room.exits = EXITS_NONE;
+    for (guint i = prospect->members->len; i-- > 0;) {
+        MemberRoom *member = &g_array_index(prospect->members, MemberRoom, i);
+        if (key->estimator == ESTIMATOR_EXACT && !cluster_is_up(member->cluster))
+            g_array_remove_index_fast(prospect->members, i);
+        else
+            find_room(engine, key, &room, member);
+    }
+    return prospect;
+}
+
+void prospect_free(Prospect *prospect)
+{
+    g_array_unref(prospect->members);
+    g_free(prospect);
+}
+
+static int64_t room_by_summary(const RoomKey *key, const Cluster *cluster, const FitPoint *need)
+{
+    Amount request[ROOM_RESOURCES];
+    size_t count = 0;
+    for (size_t i = 0; i < ROOM_RESOURCES && key->resources[i]; i++)
+        if (key->resources[i] != SYM_PODS)
+            request[count++] = (Amount){key->resources[i], need->at[i]};
+    return estimate_at_most(cluster, (Amounts){request, count});
+}
+
+bool prospect_allows(const Prospect *prospect, const FitPoint *need, int32_t priority)
+{
+    /* Only one with someone to evict may have the room that is being vacated. */
+    int64_t top = by_priority_has_below(prospect->engine->by_priority, priority)
+                      ? (int64_t)priority - 1
+                      : RANK_FREE;
+    int64_t lacking = need->at[NEED_PODS];
+    for (guint i = 0; i < prospect->members->len && lacking > 0; i++) {
+        const MemberRoom *member = &g_array_index(prospect->members, MemberRoom, i);
+        int64_t room = lacking;
+        if (member->by_summary)
+            room = lesser(room, room_by_summary(&prospect->key->room, member->cluster, need));
+        if (member->nodes)
+            room = lesser(room, room_index_count(member->nodes, need, top, room));
+        lacking -= room;
+    }
+    return lacking <= 0;
+}

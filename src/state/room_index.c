@@ -1,0 +1,369 @@
+#include "state/room_index.h"
+
+#include "model/node_table.h"
+#include "scheduler/cluster/estimate.h"
+#include "state/state.h"
+#include "state/workload_ops.h"
+
+#include <string.h>
+
+/* By each member. Further rules share an index of all nodes, whose bound is only looser. */
+enum { INDEXES_KEPT = 32 };
+
+typedef struct Staircase Staircase;
+
+typedef struct {
+    FitItem item; /* the room, negated, and the rank of the last to go for it */
+    Staircase *staircase;
+} RoomStep;
+
+struct Staircase {
+    const Node *node;
+    const Object *judged; /* the node's object and taints when `suits` was decided */
+    const Taint *judged_taints;
+    bool suits;
+    uint32_t count, capacity;
+    RoomStep *steps; /* the highest first, as a new pod mostly leaves those as they are */
+    uint64_t as_of;  /* in the journal */
+};
+
+/* A pod that may be made to go, or a nominee that may be outranked. */
+typedef struct {
+    VictimRank rank;
+    const Pod *pod;
+} Leaver;
+
+struct RoomIndex {
+    RoomKey key;
+    bool has_all_nodes; /* whatever the rules say */
+    Member *member;
+    StockKey stocks[ROOM_RESOURCES]; /* without a resource if it does not limit */
+    uint64_t seen;
+    Staircase *staircases; /* by slot */
+    size_t slots;
+    FitTree tree;
+    GArray *leavers, *steps; /* scratch */
+
+    FitPoint request; /* of the search */
+    int64_t top;
+};
+
+RoomKey room_key_of(const NodeRules *rules, Amounts request, Exits exits, FitPoint *point)
+{
+    RoomKey key = {.rules = {.node_selector = rules->node_selector,
+                             .affinity.required = rules->affinity.required,
+                             .tolerations = rules->tolerations,
+                             .node_name = rules->node_name,
+                             .scheduler_name = rules->scheduler_name},
+                   .resources = {SYM_PODS},
+                   .exits = exits};
+    *point = (FitPoint){{1}};
+    size_t count = 1;
+    FOR_EACH (amount, request) {
+        if (amount->resource != SYM_PODS && amount->value > 0 && count < ROOM_RESOURCES) {
+            key.resources[count] = amount->resource;
+            point->at[count++] = amount->value;
+        }
+    }
+    return key;
+}
+
+VictimRank room_rank_of_pod(const Pod *pod)
+{
+    const Binding *binding = pod->work->binding, *claimer = binding->admission.claimed_by;
+    if (pod->state == POD_TERMINATING || binding->spec.ops->per_node)
+        return (VictimRank){{pod->state == POD_TERMINATING ? RANK_VACATING : RANK_NEVER}};
+    if (pod->state == POD_RESERVED)
+        return victim_rank_of_reserved(binding);
+    VictimRank own = victim_rank_of_running(binding);
+    if (!pod->reservation || pod->reservation->binding != claimer)
+        return own;
+    /* A victim goes only along with the reservation that counts on it. */
+    VictimRank claim = victim_rank_of_reserved(claimer);
+    return fit_turn_compare(&claim, &own) > 0 ? claim : own;
+}
+
+void room_index_note_rank(Engine *engine, const Binding *binding)
+{
+    FOR_EACH_WORK (work, binding)
+        if (member_of(engine, work->cluster)->room_indexes)
+            FOR_EACH_POD (pod, work)
+                if (pod->bound && pod->node)
+                    node_table_record(work->cluster->table, pod_change(pod, 0));
+}
+
+static VictimRank rank_by_priority(const Pod *pod)
+{
+    return (VictimRank){{pod->state == POD_RESERVED ? RANK_NEVER : pod->shape->priority}};
+}
+
+/* Few pods are on a node, and they mostly came in order. */
+static void add_leaver(GArray *leavers, const Pod *pod, VictimRank rank)
+{
+    Leaver leaver = {rank, pod};
+    g_array_append_val(leavers, leaver);
+    Leaver *all = (Leaver *)leavers->data;
+    size_t at = leavers->len - 1;
+    for (; at > 0 && fit_turn_compare(&all[at - 1].rank, &leaver.rank) < 0; at--)
+        all[at] = all[at - 1];
+    all[at] = leaver;
+}
+
+/* The last to go comes first. */
+static void find_leavers(RoomIndex *index, const Node *node)
+{
+    g_array_set_size(index->leavers, 0);
+    if (index->key.exits == EXITS_NONE)
+        return;
+    bool of_pods = index->key.exits == EXITS_OF_PODS;
+    LINKS_FOR_EACH (pod, node->pods, Pod, on_node)
+        add_leaver(index->leavers, pod, of_pods ? rank_by_priority(pod) : room_rank_of_pod(pod));
+    for (GSList *each = node->nominees; each && of_pods; each = each->next)
+        add_leaver(index->leavers, each->data, rank_by_priority(each->data));
+}
+
+/* What leaver number `last` frees while those before it stay. A reservation is charged the larger
+ * of its two sides. */
+static Sum freed_by(const RoomIndex *index, size_t last, Sym resource)
+{
+    const Leaver *leavers = (const Leaver *)index->leavers->data;
+    const Pod *pod = leavers[last].pod;
+    Sum own = amounts_get(pod->shape->request, resource), sides[2] = {0};
+    if (!pod->reservation || index->key.exits != EXITS_OF_BINDINGS)
+        return own;
+    for (size_t i = 0; i < last; i++)
+        if (leavers[i].pod->reservation == pod->reservation)
+            sides[leavers[i].pod->state == POD_RESERVED] +=
+                amounts_get(leavers[i].pod->shape->request, resource);
+    Sum after = MAX(sides[0], sides[1]);
+    sides[pod->state == POD_RESERVED] += own;
+    return MAX(sides[0], sides[1]) - after;
+}
+
+static void add_step(RoomIndex *index, const Sum *room, VictimRank rank)
+{
+    FitItem step = {.turn = rank};
+    for (size_t i = 0; i < ROOM_RESOURCES; i++)
+        step.point.at[i] = -sum_clamp(MAX(room[i], 0));
+    if (rank.at[0] <= RANK_VACATING) /* so that a count meets the roomiest first */
+        step.turn.at[1] = step.point.at[1];
+    g_array_append_val(index->steps, step);
+}
+
+/* Leaves them in `steps`, the lowest first. */
+static void find_steps(RoomIndex *index, const Node *node)
+{
+    find_leavers(index, node);
+    const Leaver *leavers = (const Leaver *)index->leavers->data;
+    Sum room[ROOM_RESOURCES];
+    for (size_t i = 0; i < ROOM_RESOURCES; i++) {
+        const Stock *stock = node_stock_at(node, index->stocks[i]);
+        room[i] = index->stocks[i].resource ? stock->allocatable - stock->charged : INT64_MAX;
+        for (size_t j = 0; node->nominees && j < index->leavers->len; j++)
+            if (leavers[j].pod->nominated && index->stocks[i].resource)
+                room[i] -= freed_by(index, j, index->stocks[i].resource);
+    }
+    add_step(index, room, (VictimRank){{RANK_FREE}});
+    for (size_t j = index->leavers->len; j-- > 0 && leavers[j].rank.at[0] != RANK_NEVER;) {
+        for (size_t i = 0; i < ROOM_RESOURCES; i++)
+            if (index->stocks[i].resource)
+                room[i] += freed_by(index, j, index->stocks[i].resource);
+        if (j == 0 || fit_turn_compare(&leavers[j].rank, &leavers[j - 1].rank) != 0)
+            add_step(index, room, leavers[j].rank);
+    }
+}
+
+static bool suits(const RoomIndex *index, Staircase *staircase)
+{
+    const Node *node = staircase->node;
+    if (node->gone || (node_is_out_of_service(node) && !index->key.by_claim))
+        return false;
+    if (staircase->judged != node->object || staircase->judged_taints != node->taints.at) {
+        const Shape shape = {.rules = &index->key.rules};
+        staircase->judged = node->object;
+        staircase->judged_taints = node->taints.at;
+        staircase->suits =
+            index->has_all_nodes ||
+            (index->key.by_claim ? node_claim_matches(shape.rules, node)
+                                 : node_scheduler_suits(index->member->scheduler, &shape, node));
+    }
+    return staircase->suits;
+}
+
+static void keep_steps(RoomIndex *index, Staircase *staircase, uint32_t count)
+{
+    while (staircase->count > count)
+        fit_tree_remove(&index->tree, &staircase->steps[--staircase->count].item);
+}
+
+static void set_steps(RoomIndex *index, Staircase *staircase)
+{
+    uint32_t count = index->steps->len;
+    keep_steps(index, staircase, count > staircase->capacity ? 0 : count);
+    if (count > staircase->capacity) {
+        staircase->capacity = count + count / 2;
+        g_free(staircase->steps);
+        staircase->steps = g_new0(RoomStep, staircase->capacity);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const FitItem *wanted = &g_array_index(index->steps, FitItem, count - 1 - i);
+        RoomStep *step = &staircase->steps[i];
+        if (step->item.is_held && memcmp(&step->item, wanted, offsetof(FitItem, parent)) == 0)
+            continue;
+        fit_tree_remove(&index->tree, &step->item);
+        *step = (RoomStep){*wanted, staircase};
+        fit_tree_add(&index->tree, &step->item);
+    }
+    staircase->count = count;
+}
+
+static void read_node(RoomIndex *index, const Node *node)
+{
+    Staircase *staircase = &index->staircases[node->slot];
+    uint64_t now = node->cluster->table->changes;
+    if (staircase->node && staircase->as_of == now)
+        return;
+    staircase->node = node;
+    staircase->as_of = now;
+    g_array_set_size(index->steps, 0);
+    if (suits(index, staircase))
+        find_steps(index, node);
+    set_steps(index, staircase);
+}
+
+static RoomIndex *room_index_new(Member *member, const RoomKey *key, bool has_all_nodes)
+{
+    NodeSlots slots = node_table_slots(member->cluster->table);
+    RoomIndex *index = g_new(RoomIndex, 1);
+    *index = (RoomIndex){.key = *key,
+                         .has_all_nodes = has_all_nodes,
+                         .member = member,
+                         .seen = member->cluster->table->changes,
+                         .staircases = g_new0(Staircase, slots.limit),
+                         .slots = slots.limit,
+                         .leavers = g_array_new(FALSE, FALSE, sizeof(Leaver)),
+                         .steps = g_array_new(FALSE, FALSE, sizeof(FitItem))};
+    const Shape shape = {.rules = &key->rules};
+    for (size_t i = 0; i < ROOM_RESOURCES && key->resources[i]; i++)
+        if (key->by_claim ||
+            node_scheduler_checks_resource(member->scheduler, &shape, key->resources[i]))
+            index->stocks[i] = stock_key(key->resources[i]);
+    for (size_t slot = 0; slot < slots.count; slot++)
+        read_node(index, slots.at[slot]);
+    return index;
+}
+
+static void room_index_free(void *data)
+{
+    RoomIndex *index = data;
+    fit_tree_clear(&index->tree);
+    for (size_t slot = 0; slot < index->slots; slot++)
+        g_free(index->staircases[slot].steps);
+    g_free(index->staircases);
+    g_array_unref(index->leavers);
+    g_array_unref(index->steps);
+    g_free(index);
+}
+
+/* On its way it drops those that have fallen too far behind. */
+static RoomIndex *find_kept(Member *member, const RoomKey *key, bool has_all_nodes)
+{
+    const NodeTable *table = member->cluster->table;
+    for (guint i = member->room_indexes ? member->room_indexes->len : 0; i-- > 0;) {
+        RoomIndex *index = member->room_indexes->pdata[i];
+        if (!node_table_remembers(table, index->seen)) {
+            g_ptr_array_remove_index_fast(member->room_indexes, i);
+        } else if (index->has_all_nodes == has_all_nodes &&
+                   memcmp(&index->key, key, sizeof *key) == 0) {
+            for (; index->seen < table->changes; index->seen++)
+                read_node(index, node_table_change(table, index->seen)->node);
+            return index;
+        }
+    }
+    return NULL;
+}
+
+RoomIndex *room_index_find(Engine *engine, Cluster *cluster, const RoomKey *key)
+{
+    return find_kept(member_of(engine, cluster), key, false);
+}
+
+RoomIndex *room_index_for(Engine *engine, Cluster *cluster, const RoomKey *key)
+{
+    Member *member = member_of(engine, cluster);
+    RoomIndex *index = find_kept(member, key, false);
+    if (index)
+        return index;
+    if (!member->room_indexes)
+        member->room_indexes = g_ptr_array_new_with_free_func(room_index_free);
+    RoomKey kept = *key;
+    bool is_full = member->room_indexes->len >= INDEXES_KEPT;
+    if (is_full) {
+        kept.rules = (NodeRules){.scheduler_name = key->rules.scheduler_name};
+        index = find_kept(member, &kept, true);
+    }
+    if (!index)
+        g_ptr_array_add(member->room_indexes, index = room_index_new(member, &kept, is_full));
+    return index;
+}
+
+static bool holds_request(const FitPoint *room, const FitTurn *rank, void *context)
+{
+    const RoomIndex *index = context;
+    bool holds = rank->at[0] <= index->top;
+    for (size_t i = 0; i < ROOM_RESOURCES; i++)
+        holds &= -room->at[i] >= index->request.at[i];
+    return holds;
+}
+
+/* A step beyond the lowest has none. */
+static int64_t pods_at(const RoomIndex *index, const Staircase *staircase, const RoomStep *step)
+{
+    if (step == staircase->steps + staircase->count)
+        return 0;
+    int64_t pods = INT32_MAX;
+    for (size_t i = 0; i < ROOM_RESOURCES; i++) {
+        int64_t room = -step->item.point.at[i], request = index->request.at[i];
+        if (room < amount_times(request, pods)) /* avoids most divisions */
+            pods = room / request;
+    }
+    return pods;
+}
+
+void room_index_search(RoomIndex *index, const FitPoint *request, int64_t top)
+{
+    index->request = *request;
+    index->top = top;
+    fit_tree_search(&index->tree);
+}
+
+static const RoomStep *next_step(RoomIndex *index)
+{
+    return (const RoomStep *)fit_tree_next(&index->tree, holds_request, index);
+}
+
+RoomGain room_index_next(RoomIndex *index)
+{
+    for (const RoomStep *step; (step = next_step(index));) {
+        int64_t before = pods_at(index, step->staircase, step + 1);
+        int64_t gain = pods_at(index, step->staircase, step) - before;
+        if (gain > 0)
+            return (RoomGain){step->staircase->node, step->item.turn, gain, before == 0};
+    }
+    return (RoomGain){0};
+}
+
+int64_t room_index_count(RoomIndex *index, const FitPoint *request, int64_t top, int64_t enough)
+{
+    room_index_search(index, request, top);
+    int64_t pods = 0;
+    for (const RoomStep *step; pods < enough && (step = next_step(index));) {
+        const Staircase *staircase = step->staircase;
+        if (pods_at(index, staircase, step + 1) > 0)
+            continue; /* the node has been counted */
+        while (step > staircase->steps && step[-1].item.turn.at[0] <= top)
+            step--;
+        pods += pods_at(index, staircase, step);
+    }
+    return pods;
+}

@@ -1,0 +1,63 @@
+/* room_index.h - a member's nodes by the room that they have, or would have if pods were made to
+ * go.
+ *
+ * Each node is a staircase: its free room, and then its room after each further exit, in the order
+ * of the victims' ranks. The steps of all nodes are in one FitTree, so the nodes that can take a
+ * request are found without a pass over the rest. It knows resources and node rules alone, so what
+ * it counts is an upper bound, and the scheduler has the last word. */
+#ifndef BERTH_STATE_ROOM_INDEX_H
+#define BERTH_STATE_ROOM_INDEX_H
+#include "state/options.h"
+#include "state/victim_rank.h"
+
+enum { ROOM_RESOURCES = FIT_DIMENSIONS - 1 }; /* which leaves a waiting request one for its pods */
+
+/* The first parts of the ranks that lie outside the priorities. */
+#define RANK_FREE INT64_MIN
+#define RANK_VACATING (INT64_MIN + 1)
+#define RANK_NEVER INT64_MAX
+
+typedef enum {
+    EXITS_NONE,
+    EXITS_OF_PODS,     /* as kube-scheduler preempts; a rank is a priority alone */
+    EXITS_OF_BINDINGS, /* as a plan does */
+} Exits;
+
+BEGIN_SHARED
+typedef struct {
+    NodeRules rules;               /* those that filter */
+    Sym resources[ROOM_RESOURCES]; /* the coordinates; NULL after the last */
+    int32_t exits;                 /* Exits */
+    int32_t by_claim;              /* the rules are read as by Karmada's estimator */
+} RoomKey;
+END_SHARED
+
+/* Returns the key for such pods, and sets `point` to their request. */
+RoomKey room_key_of(const NodeRules *rules, Amounts request, Exits exits, FitPoint *point);
+
+typedef struct RoomIndex RoomIndex;
+
+/* It is up to date, and valid until the next call for this member. */
+RoomIndex *room_index_for(Engine *engine, Cluster *cluster, const RoomKey *key);
+/* Likewise, but NULL unless the member keeps that very index already. */
+RoomIndex *room_index_find(Engine *engine, Cluster *cluster, const RoomKey *key);
+
+void room_index_note_rank(Engine *engine, const Binding *binding); /* it has changed */
+
+VictimRank room_rank_of_pod(const Pod *pod); /* at which a plan may have a bound pod's room */
+
+/* How many such pods fit if all whose rank begins with at most `top` go. It stops near `enough`. */
+int64_t room_index_count(RoomIndex *index, const FitPoint *request, int64_t top, int64_t enough);
+
+/* A step at which a node gains room for a request. */
+typedef struct {
+    const Node *node; /* NULL if there are no more */
+    VictimRank rank;
+    int64_t pods;
+    bool is_first; /* of its node */
+} RoomGain;
+
+/* Gives those up to `top`, by rising rank. Any other use of the index ends the search. */
+void room_index_search(RoomIndex *index, const FitPoint *request, int64_t top);
+RoomGain room_index_next(RoomIndex *index);
+#endif
