@@ -319,3 +319,19 @@ void quota_drop_object(Quota *quota, const Object *object)
 {
     follow(quota, object, NULL);
 }
+
+static void gather_holders(void *key, G_GNUC_UNUSED void *value, void *jobs)
+{
+    const QuotaNode *queue = key;
+    LINKS_FOR_EACH (state, queue->reserved, JobState, as_listed)
+        g_ptr_array_add(jobs, state->job);
+}
+
+void quota_gather_holders(Quota *quota, const Object *object, GPtrArray *jobs)
+{
+    GHashTable *queues = g_hash_table_lookup(quota->dependents, object->name);
+    if (object->kind == KIND_CLUSTER_QUEUE)
+        gather_holders(ensure_queue(quota, object->name), NULL, jobs);
+    else if (queues)
+        g_hash_table_foreach(queues, gather_holders, jobs);
+}

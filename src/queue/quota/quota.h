@@ -59,6 +59,9 @@ void quota_free(Quota *quota); /* with the `state` of all jobs still in it */
  * object. Not during a cycle. */
 void quota_set_object(Quota *quota, const Object *object);
 void quota_drop_object(Quota *quota, const Object *object);
+/* Appends, in no order, the jobs that hold quota in the ClusterQueue, or in any that names the
+ * AdmissionCheck. */
+void quota_gather_holders(Quota *quota, const Object *object, GPtrArray *jobs);
 /* All flavors, cohorts, cluster and local queues, admission checks and namespaces, in any order.
  * Jobs stay: those that hold quota keep it, and all that wait are queued again. */
 void quota_configure(Quota *quota, ObjectList objects);
