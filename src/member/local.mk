@@ -2,6 +2,7 @@ libberth_a_SOURCES += \
 	src/member/budgets.c src/member/budgets.h \
 	src/member/cluster_taints.c src/member/cluster_taints.h \
 	src/member/drain.c src/member/drain.h \
+	src/member/drain_queue.c src/member/drain_queue.h \
 	src/member/kubelet.c src/member/kubelet.h \
 	src/member/member_catalog.c src/member/member_catalog.h \
 	src/member/members.c src/member/members.h \

@@ -88,7 +88,10 @@ void node_describe(Engine *engine, Node *node, const Object *object)
 static void announce(Engine *engine, Entry *entry, bool created, bool deleted)
 {
     Node *node = entry->node;
-    member_of(engine, node->cluster)->nodes_changed = true;
+    Member *member = member_of(engine, node->cluster);
+    member->nodes_changed = true;
+    LINKS_FOR_EACH (watcher, member->node_watchers, NodeWatcher, link)
+        watcher->follow(watcher, node, deleted);
     engine->stale |= STALE_NODES;
     hints_room(engine, node->cluster, node);
     entry->stored.revision = emit(engine, (Event){.type = EVENT_NODE_CHANGED,
@@ -180,6 +183,7 @@ static void forget_node_of(Engine *engine, Pod *pod)
 {
     unsaved_binding(engine, pod->work->binding);
     if (pod->state >= POD_SUCCEEDED) {
+        g_tree_remove(engine->fleet.roomless_pods, pod);
         pod->node = NULL;
         pod_announce(engine, pod);
     } else {
@@ -187,17 +191,63 @@ static void forget_node_of(Engine *engine, Pod *pod)
     }
 }
 
-/* Pods that hold no room may still name a node: those tied to it, and those that ended there.
- * `doomed` has the nodes, and their clusters. */
-static void forget_in_pods(Engine *engine, GHashTable *doomed)
+/* Pods that hold no room may still name a node: those tied to it, and bare ones that ended there.
+ */
+void nodes_count_roomless_pod(Engine *engine, Pod *pod, int change)
 {
+    bool has_ended = pod->state >= POD_SUCCEEDED && pod->work->binding->spec.ops->is_bare_pod;
+    if (!pod->node || !(has_ended || (pod->tied && pod->state <= POD_PENDING)))
+        return;
+    if (change > 0)
+        g_tree_insert(engine->fleet.roomless_pods, pod, pod);
+    else
+        g_tree_remove(engine->fleet.roomless_pods, pod);
+}
+
+static int by_node(const void *left, const void *right)
+{
+    const Pod *a = left, *b = right;
+    if (a->node != b->node)
+        return (uintptr_t)a->node < (uintptr_t)b->node ? -1 : 1;
+    return pods_by_age(&a, &b);
+}
+
+static void index_roomless_pods(Engine *engine)
+{
+    g_clear_pointer(&engine->fleet.roomless_pods, g_tree_unref);
+    engine->fleet.roomless_pods = g_tree_new(by_node);
+    engine->fleet.indexes_pods = true;
     FOR_EACH_BINDING (binding, engine)
         if (binding->spec.ops->is_bare_pod || binding->spec.ops->per_node)
             FOR_EACH_WORK (work, binding)
-                if (g_hash_table_contains(doomed, work->cluster))
-                    FOR_EACH_POD (pod, work)
-                        if (g_hash_table_contains(doomed, pod->node))
-                            forget_node_of(engine, pod);
+                FOR_EACH_POD (pod, work)
+                    nodes_count_roomless_pod(engine, pod, 1);
+}
+
+static int by_owner(const void *left, const void *right)
+{
+    const Work *a = (*(Pod *const *)left)->work, *b = (*(Pod *const *)right)->work;
+    if (a->binding != b->binding)
+        return a->binding->timer.order < b->binding->timer.order ? -1 : 1;
+    if (a != b)
+        return a->cluster->id < b->cluster->id ? -1 : 1;
+    return pods_by_age(left, right);
+}
+
+static void forget_in_pods(Engine *engine, Entry *const *entries, size_t count)
+{
+    if (!engine->fleet.roomless_pods || engine->options.reference)
+        index_roomless_pods(engine);
+    g_autoptr(GPtrArray) pods = g_ptr_array_new();
+    for (size_t i = 0; i < count; i++) {
+        Node *node = entries[i]->node;
+        for (GTreeNode *at = g_tree_lower_bound(engine->fleet.roomless_pods, &(Pod){.node = node});
+             at && ((const Pod *)g_tree_node_key(at))->node == node; at = g_tree_node_next(at))
+            g_ptr_array_add(pods, g_tree_node_key(at));
+    }
+    g_ptr_array_sort(pods, by_owner);
+    FOR_EACH_IN (Pod, pod, pods)
+        forget_node_of(engine, pod);
 }
 
 static void remove_node(Engine *engine, Entry *entry)
@@ -218,15 +268,10 @@ static void remove_node(Engine *engine, Entry *entry)
 
 void nodes_delete(Engine *engine, Entry *const *entries, size_t count)
 {
-    g_autoptr(GHashTable) doomed = g_hash_table_new(NULL, NULL);
-    for (size_t i = 0; i < count; i++) {
-        Node *node = entries[i]->node;
-        fail_pods(engine, node, "was deleted");
-        g_hash_table_add(doomed, node);
-        g_hash_table_add(doomed, node->cluster);
-    }
+    for (size_t i = 0; i < count; i++)
+        fail_pods(engine, entries[i]->node, "was deleted");
     if (count > 0)
-        forget_in_pods(engine, doomed);
+        forget_in_pods(engine, entries, count);
     for (size_t i = 0; i < count; i++)
         remove_node(engine, entries[i]);
 }

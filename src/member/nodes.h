@@ -15,4 +15,7 @@ TaintTimes node_taint_times(const Engine *engine, const Node *node);
 
 void node_watch_storage(Engine *engine, Node *node);
 void node_check_storage(Engine *engine, NodeTimers *timers);
+
+/* Before a pod changes and after, once the fleet has `roomless_pods`. */
+void nodes_count_roomless_pod(Engine *engine, Pod *pod, int change);
 #endif

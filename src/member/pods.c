@@ -1,6 +1,7 @@
 #include "member/pods.h"
 
 #include "member/budgets.h"
+#include "member/drain.h"
 #include "member/kubelet.h"
 #include "member/nodes.h"
 #include "member/pod_index.h"
@@ -23,15 +24,30 @@ static inline void count_bound(Binding *binding, PodCounts *counts, const Pod *p
     binding->counts.bound += change;
 }
 
+static inline bool is_indexed(const Engine *engine, const Work *work)
+{
+    return work->indexes || engine->fleet.indexes_pods || engine->fleet.counts_for_budgets;
+}
+
+G_GNUC_NO_INLINE static void count_in_indexes(Engine *engine, Pod *pod, int change)
+{
+    if (engine->fleet.counts_for_budgets)
+        budgets_count_pod(member_of(engine, pod->work->cluster), pod, change);
+    if (engine->fleet.drain_queue)
+        drains_count_pod(engine, pod, change);
+    if (engine->fleet.roomless_pods)
+        nodes_count_roomless_pod(engine, pod, change);
+    pod_indexes_count(pod, change);
+}
+
 G_ALWAYS_INLINE static inline void pod_count(Engine *engine, Pod *pod, int change)
 {
     Work *work = pod->work;
     Binding *binding = work->binding;
     PodCounts *counts = &work->sets[pod->set].counts;
     engine->tally.pods[pod_shown_state(pod)] += change;
-    if (G_UNLIKELY(engine->fleet.counts_for_budgets))
-        budgets_count_pod(member_of(engine, work->cluster), pod, change);
-    pod_indexes_count(pod, change);
+    if (G_UNLIKELY(is_indexed(engine, work)))
+        count_in_indexes(engine, pod, change);
     counts->active += pod_is_active(pod) ? change : 0;
     if (G_UNLIKELY(pod->outdated) && pod_is_active(pod))
         work->sets[pod->set].active_outdated += change;
@@ -183,8 +199,7 @@ G_ALWAYS_INLINE static inline void start(Engine *engine, Pod *pod, Node *node, T
         pod_queue_remove(&engine->fleet.pod_queue, pod->work->cluster, pod);
     if (pod->nominated)
         hints_room(engine, work->cluster, pod->node);
-    bool is_plain = pod->state == POD_PENDING && !pod->reservation && !work->indexes &&
-                    !engine->fleet.counts_for_budgets;
+    bool is_plain = pod->state == POD_PENDING && !pod->reservation && !is_indexed(engine, work);
     if (!is_plain)
         pod_count(engine, pod, -1);
     pod->state = POD_RUNNING;
@@ -261,7 +276,9 @@ void pod_nominate(Engine *engine, Pod *pod, Node *node)
     if (pod->nominated && pod->node != node)
         hints_room(engine, pod->work->cluster, pod->node);
     pod_queue_remove(&engine->fleet.pod_queue, pod->work->cluster, pod);
+    pod_indexes_count(pod, -1);
     cluster_nominate(pod->work->cluster, pod, node);
+    pod_indexes_count(pod, 1);
     pod_announce(engine, pod);
     pod_enqueue(engine, pod);
 }

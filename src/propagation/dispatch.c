@@ -1,11 +1,13 @@
 #include "propagation/dispatch.h"
 
+#include "member/drain_queue.h"
 #include "state/bindings.h"
 #include "state/phase.h"
 #include "state/status.h"
 #include "templates/shapes.h"
 #include "workloads/progress.h"
 #include "workloads/scaling.h"
+#include "workloads/shape_counts.h"
 #include "workloads/update.h"
 
 /* What may be sent without passing the binding's grant. Shrinking always may. */
@@ -99,6 +101,13 @@ static void send_template(Engine *engine, Work *work)
     work_take_template(engine, work, earlier);
 }
 
+/* A budget may expect as many pods as their owner should have. */
+static void wake_drains(Engine *engine, const Work *work)
+{
+    LINKS_FOR_EACH (alike, shape_counts_of(work), ShapeCount, link)
+        drain_queue_wake(engine->fleet.drain_queue, work->cluster, alike->shape);
+}
+
 /* The template is first, so that a rollout begins from the count that the old pods were made for.
  */
 static inline void send(Engine *engine, Work *work, const Desired *desired)
@@ -110,6 +119,8 @@ static inline void send(Engine *engine, Work *work, const Desired *desired)
         is_scaled |= work->sets[set].spec.count != desired->counts[set];
         work->sets[set].spec.count = desired->counts[set];
     }
+    if (engine->fleet.drain_queue && is_scaled && work->pods.first)
+        wake_drains(engine, work);
     if (is_scaled || (desired->spec.phase == WORK_NONE && work_is_applied(work)))
         work_forget_spare_pods(work);
     if (is_scaled && desired->spec.phase == WORK_APPLIED && work->binding->progress.succeeded > 0)

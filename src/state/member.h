@@ -11,6 +11,14 @@ typedef struct {
     unsigned set;
 } PlannedNode;
 
+/* Told of each node that joins, changes or is about to leave. */
+typedef struct NodeWatcher {
+    void (*follow)(struct NodeWatcher *watcher, Node *node, bool is_deleted);
+    Link link;
+} NodeWatcher;
+
+typedef struct DrainQueue DrainQueue;
+
 /* A cluster, with what the engine runs for it. */
 typedef struct {
     Cluster *cluster;
@@ -20,6 +28,7 @@ typedef struct {
     bool nodes_changed;                         /* since its DaemonSets last looked */
     bool has_changed; /* itself, since the bindings last followed the fleet */
     bool unsaved;
+    Links node_watchers;
     Time health_since;                   /* when it last failed or recovered */
     bool seemed_down;                    /* to Karmada, just before that */
     Taints added_taints, removed_taints; /* by ClusterTaintPolicy objects */
@@ -58,6 +67,9 @@ typedef struct {
     GHashTable *node_timers;    /* Node to NodeTimers */
     GHashTable *kept_evictions; /* Pod to Time: see member/taint_eviction.h */
     GPtrArray *draining;        /* NodeTimers */
+    DrainQueue *drain_queue;    /* NULL unless drains wait for budgets */
+    GHashTable *maybe_drained;  /* of Node; with that queue */
+    GTree *roomless_pods;       /* see nodes.c; NULL until a node is deleted */
     Slab pod_slab;              /* reserved room is not among these pods */
     PodQueue pod_queue;
     Links vacating;          /* bindings with terminating pods */
@@ -65,6 +77,7 @@ typedef struct {
     bool has_taint_policy;   /* now or once */
     bool has_had_outage;     /* of a node */
     bool counts_for_budgets; /* some member does, now or once */
+    bool indexes_pods;       /* it has `drain_queue` or `roomless_pods`, now or once */
     bool pods_go_first;      /* some that wait belong to a binding that outranks them */
     bool places_at_once;     /* new pods skip the queue, as the room was counted for them */
 } MemberPart;
