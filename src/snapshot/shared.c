@@ -47,6 +47,22 @@ void shared_keep(Restoring *restoring, const Record *record)
     unsaved->last_shared_id = MAX(unsaved->last_shared_id, record->id);
 }
 
+static bool terms_select_namespaces(PodTerms terms)
+{
+    FOR_EACH (term, terms)
+        if (term->namespace_selector)
+            return true;
+    return false;
+}
+
+static bool shape_selects_namespaces(const Shape *shape)
+{
+    const PodAffinity *terms = shape->affinity;
+    return terms &&
+           (terms_select_namespaces(terms->required) || terms_select_namespaces(terms->forbidden) ||
+            terms_select_namespaces(terms->preferred));
+}
+
 const void *shared_restore(Restoring *restoring, RecordType type, int64_t id)
 {
     Engine *engine = restoring->engine;
@@ -63,6 +79,9 @@ const void *shared_restore(Restoring *restoring, RecordType type, int64_t id)
     if (!saved_check(restoring, shared->value != NULL, "%s %" PRId64 " is damaged",
                      record_type_name(type), id))
         return NULL;
+    /* A pod may have outlived the template that told the decoder of its terms. */
+    if (type == RECORD_SHAPE && shape_selects_namespaces(shared->value))
+        engine->decoder->selects_namespaces = true;
     g_hash_table_insert(engine->unsaved.shared, (void *)shared->value, saved_key(id));
     return shared->value;
 }
