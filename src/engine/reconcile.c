@@ -5,7 +5,6 @@
 #include "admission/lifecycle.h"
 #include "admission/request.h"
 #include "admission/reservations.h"
-#include "admission/victim_index.h"
 #include "controllers/manager.h"
 #include "explain/binding_state.h"
 #include "explain/explain.h"
@@ -16,6 +15,7 @@
 #include "propagation/failover.h"
 #include "propagation/schedule.h"
 #include "state/bindings.h"
+#include "state/room_index.h"
 #include "state/status.h"
 #include "state/unsaved.h"
 #include "workloads/back_off.h"
@@ -165,10 +165,10 @@ void binding_reconcile(Engine *engine, Binding *binding)
 
 static void announce(Engine *engine, Binding *binding, Arena *arena)
 {
-    Time ranked_since = victim_rank_of(binding).start;
+    Time ranked_since = victim_start_of(binding);
     bool is_owed = binding_set_state(engine, binding, binding_present_state(engine, binding));
-    if (victim_rank_of(binding).start != ranked_since)
-        victim_index_note_rank(engine, binding);
+    if (victim_start_of(binding) != ranked_since)
+        room_index_note_rank(engine, binding);
     if (!is_owed)
         return;
     binding_announce(engine, binding,
