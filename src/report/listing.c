@@ -1,11 +1,8 @@
 #include "report/listing.h"
 
-#include <string.h>
+#include "report/name_order.h"
 
-typedef struct {
-    const char *name;
-    const Pod *pod;
-} NamedPod;
+#include <string.h>
 
 static int by_name_and_home(const void *a, const void *b)
 {
@@ -16,13 +13,23 @@ static int by_name_and_home(const void *a, const void *b)
                              second->spec.home ? second->spec.home->name : NULL);
 }
 
+static GPtrArray *list_all(NameOrder *taken)
+{
+    GPtrArray *items = g_ptr_array_new();
+    for (const void *item; (item = name_order_next(taken));)
+        g_ptr_array_add(items, (void *)item);
+    name_order_free(taken);
+    return items;
+}
+
 GPtrArray *list_bindings(const Engine *engine)
 {
-    GPtrArray *bindings = g_ptr_array_new();
-    for (Binding *binding = NULL; (binding = engine_next_binding(engine, binding));)
-        g_ptr_array_add(bindings, binding);
-    g_ptr_array_sort(bindings, by_name_and_home);
-    return bindings;
+    return list_all(name_order_of_bindings(engine));
+}
+
+GPtrArray *list_pods(const Engine *engine)
+{
+    return list_all(name_order_of_pods(engine));
 }
 
 Texts list_victims(const Binding *binding, Arena *arena)
@@ -38,43 +45,19 @@ Texts list_victims(const Binding *binding, Arena *arena)
     return (Texts){names, victims->len};
 }
 
-static int by_name_and_cluster(const void *a, const void *b)
-{
-    const NamedPod *first = a, *second = b;
-    int order = strcmp(first->name, second->name);
-    return order ? order
-                 : strcmp(first->pod->work->cluster->name, second->pod->work->cluster->name);
-}
-
-static void name_pods(const Work *work, Arena *names, GArray *named)
-{
-    LINKS_FOR_EACH (pod, work->pods, Pod, in_work) {
-        if (pod->state == POD_RESERVED)
-            continue;
-        PodName name = pod_name(pod);
-        NamedPod entry = {arena_text(names, name.text, strlen(name.text)), pod};
-        g_array_append_val(named, entry);
-    }
-}
-
-GPtrArray *list_pods(const Engine *engine)
-{
-    g_autoptr(Arena) names = arena_new();
-    g_autoptr(GArray) named = g_array_new(FALSE, FALSE, sizeof(NamedPod));
-    for (Binding *binding = NULL; (binding = engine_next_pod_owner(engine, binding));)
-        for (uint32_t i = 0; i < binding->work_count; i++)
-            name_pods(binding->works[i], names, named);
-    g_array_sort(named, by_name_and_cluster);
-
-    GPtrArray *pods = g_ptr_array_sized_new(named->len);
-    for (size_t i = 0; i < named->len; i++)
-        g_ptr_array_add(pods, (void *)g_array_index(named, NamedPod, i).pod);
-    return pods;
-}
-
 const Node *pod_shown_node(const Pod *pod)
 {
     return pod->bound || pod->state == POD_SUCCEEDED || pod->state == POD_FAILED ? pod->node : NULL;
+}
+
+size_t count_bindings_and_pods(const Engine *engine)
+{
+    int64_t count = 0;
+    for (int state = 0; state < BINDING_STATE_COUNT; state++)
+        count += engine_tally(engine)->bindings[state];
+    for (int state = 0; state < POD_STATE_COUNT; state++)
+        count += engine_tally(engine)->pods[state];
+    return (size_t)count;
 }
 
 size_t count_failed_expectations(const Engine *engine)

@@ -10,6 +10,7 @@ Texts list_victims(const Binding *binding, Arena *arena); /* planned, and not ye
 /* The node that a pod holds room on or ended on, or NULL. */
 const Node *pod_shown_node(const Pod *pod);
 
+size_t count_bindings_and_pods(const Engine *engine);
 size_t count_failed_expectations(const Engine *engine);
 int64_t count_capacity(Capacities capacities); /* in the members that are not excluded */
 

@@ -9,6 +9,7 @@ libberth_a_SOURCES += \
 	src/report/html_report.c src/report/html_report.h \
 	src/report/junit.c src/report/junit.h \
 	src/report/listing.c src/report/listing.h \
+	src/report/name_order.c src/report/name_order.h \
 	src/report/page.c src/report/page.h \
 	src/report/pod_explanation.c \
 	src/report/result_json.c src/report/result_json.h \

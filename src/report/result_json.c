@@ -2,6 +2,7 @@
 #include "report/result_json.h"
 
 #include "report/listing.h"
+#include "report/name_order.h"
 #include "scheduler/cluster/estimate.h"
 
 #include <math.h>
@@ -204,33 +205,6 @@ void json_settings(JsonWriter *json, const char *key, const Scenario *scenario)
     json_end_object(json);
 }
 
-static void end_item(JsonWriter *json, const ResultOptions *options, Arena *scratch)
-{
-    arena_reset(scratch);
-    if (options->drain)
-        options->drain(json->out, options->context);
-}
-
-static void write_lists(JsonWriter *json, Engine *engine, const ResultOptions *options)
-{
-    g_autoptr(Arena) scratch = arena_new();
-    g_autoptr(GPtrArray) bindings = list_bindings(engine);
-    json_begin_list(json, "bindings");
-    for (size_t i = 0; i < bindings->len; i++) {
-        json_binding(json, NULL, engine, bindings->pdata[i], scratch);
-        end_item(json, options, scratch);
-    }
-    json_end_list(json);
-
-    g_autoptr(GPtrArray) pods = list_pods(engine);
-    json_begin_list(json, "pods");
-    for (size_t i = 0; i < pods->len; i++) {
-        json_pod(json, NULL, engine, pods->pdata[i], scratch);
-        end_item(json, options, scratch);
-    }
-    json_end_list(json);
-}
-
 static void write_expectations(JsonWriter *json, Expectations expectations)
 {
     json_begin_list(json, "expectations");
@@ -245,7 +219,7 @@ static void write_expectations(JsonWriter *json, Expectations expectations)
     json_end_list(json);
 }
 
-void json_result(JsonWriter *json, const char *key, Engine *engine, const ResultOptions *options)
+static void begin_result(JsonWriter *json, const char *key, Engine *engine)
 {
     json_begin_object(json, key);
     json_seconds(json, "time", engine_now(engine));
@@ -256,8 +230,83 @@ void json_result(JsonWriter *json, const char *key, Engine *engine, const Result
     FOR_EACH (cluster, clusters)
         json_cluster(json, NULL, *cluster);
     json_end_list(json);
-    if (!options->summary_only)
-        write_lists(json, engine, options);
+}
+
+static void end_result(JsonWriter *json, const Engine *engine)
+{
     write_expectations(json, engine_expectations(engine));
     json_end_object(json);
+}
+
+struct ResultWriter {
+    Engine *engine;
+    JsonWriter json;
+    NameOrder *order; /* of the list that is being written; NULL before the first */
+    bool is_at_pods;
+    Arena *scratch;
+};
+
+ResultWriter *result_writer_new(Engine *engine)
+{
+    ResultWriter *writer = g_new(ResultWriter, 1);
+    *writer = (ResultWriter){.engine = engine, .scratch = arena_new()};
+    return writer;
+}
+
+void result_writer_free(ResultWriter *writer)
+{
+    name_order_free(writer->order);
+    arena_free(writer->scratch);
+    g_free(writer);
+}
+
+static void begin_list(ResultWriter *writer, JsonWriter *json, bool of_pods)
+{
+    name_order_free(writer->order);
+    writer->order = (of_pods ? name_order_of_pods : name_order_of_bindings)(writer->engine);
+    writer->is_at_pods = of_pods;
+    json_begin_list(json, of_pods ? "pods" : "bindings");
+}
+
+/* False after the last list. */
+static bool write_more_of_lists(ResultWriter *writer, JsonWriter *json)
+{
+    if (!writer->order)
+        begin_list(writer, json, false);
+    if (name_order_sort_more(writer->order))
+        return true;
+    const void *item = name_order_next(writer->order);
+    arena_reset(writer->scratch);
+    if (!item)
+        json_end_list(json);
+    else if (writer->is_at_pods)
+        json_pod(json, NULL, writer->engine, item, writer->scratch);
+    else
+        json_binding(json, NULL, writer->engine, item, writer->scratch);
+    if (item || writer->is_at_pods)
+        return item != NULL;
+    begin_list(writer, json, true);
+    return true;
+}
+
+bool result_writer_write_more(ResultWriter *writer, GString *out)
+{
+    writer->json.out = out;
+    if (!writer->order)
+        begin_result(&writer->json, NULL, writer->engine);
+    if (write_more_of_lists(writer, &writer->json))
+        return true;
+    end_result(&writer->json, writer->engine);
+    return false;
+}
+
+void json_result(JsonWriter *json, const char *key, Engine *engine, const ResultOptions *options)
+{
+    ResultWriter *writer = result_writer_new(engine);
+    begin_result(json, key, engine);
+    while (!options->summary_only && write_more_of_lists(writer, json))
+        if (options->drain)
+            options->drain(json->out, options->context);
+    end_result(json, engine);
+    result_writer_free(writer);
 }

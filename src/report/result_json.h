@@ -16,6 +16,14 @@ void json_result(JsonWriter *json, const char *key, Engine *engine, const Result
 void json_summary(JsonWriter *json, const char *key, Engine *engine);
 void json_settings(JsonWriter *json, const char *key, const Scenario *scenario);
 
+/* The whole result, an item at a time. The engine must not change meanwhile. */
+typedef struct ResultWriter ResultWriter;
+ResultWriter *result_writer_new(Engine *engine);
+void result_writer_free(ResultWriter *writer);
+bool result_writer_write_more(ResultWriter *writer, GString *out); /* false after the last part */
+
+enum { LEAST_ITEM_JSON = 128 }; /* bytes of a binding or a pod */
+
 /* The arena is scratch space: the caller may reset it afterwards. */
 void json_binding(JsonWriter *json, const char *key, Engine *engine, const Binding *binding,
                   Arena *arena);

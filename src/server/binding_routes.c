@@ -2,10 +2,12 @@
 #include "report/result_json.h"
 #include "server/queue_index.h"
 #include "server/service.h"
+#include "server/slices.h"
 
 #include <inttypes.h>
 
 enum { NAMESPACE_SEGMENT = 2, NAME_SEGMENT, VERB_SEGMENT, CHECK_SEGMENT };
+enum { BINDINGS_AT_A_TIME = 32 };
 
 typedef struct {
     QueueIndex *index; /* NULL until somebody lists the queue */
@@ -69,6 +71,62 @@ static bool read_query(const Request *request, QueueQuery *query, GError **error
     return token_parse(token, after, error);
 }
 
+typedef struct {
+    Request *request;
+    QueueQuery query; /* for what is yet to be written */
+    JsonWriter json;
+    Arena *scratch;
+} QueuePage;
+
+static void end_page(QueuePage *page, bool has_more)
+{
+    const Engine *engine = request_engine(page->request);
+    g_autofree char *token = has_more ? token_text(page->query.after) : g_strdup("");
+    json_end_list(&page->json);
+    json_integer(&page->json, "seq", (int64_t)engine_last_seq(engine));
+    json_string(&page->json, "continue", token);
+    json_seconds(&page->json, "time", engine_now(engine));
+    json_end_object(&page->json);
+}
+
+static bool write_page(void *context, ReplyBody *body, G_GNUC_UNUSED GError **error)
+{
+    QueuePage *page = context;
+    if (!page->json.out) {
+        page->json.out = body->out;
+        json_begin_object(&page->json, NULL);
+        json_begin_list(&page->json, "items");
+    }
+    QueueQuery some = page->query;
+    some.limit = MIN(some.limit, BINDINGS_AT_A_TIME) + 1; /* one more tells whether any follow */
+    g_autoptr(GPtrArray) found = queue_index_find(current_index(page->request), &some);
+    for (size_t i = 0; i < MIN(found->len, some.limit - 1); i++) {
+        const Binding *binding = found->pdata[i];
+        json_binding(&page->json, NULL, request_engine(page->request), binding, page->scratch);
+        arena_reset(page->scratch);
+        page->query.after = &binding->spec.turn;
+        page->query.limit--;
+    }
+    bool has_more = found->len == some.limit;
+    if (has_more && page->query.limit > 0)
+        return true;
+    end_page(page, has_more);
+    return false;
+}
+
+static void release_page(void *page)
+{
+    arena_free(((QueuePage *)page)->scratch);
+}
+
+static size_t count_in_states(const Engine *engine, uint32_t states)
+{
+    size_t count = 0;
+    for (int state = 0; state < BINDING_STATE_COUNT; state++)
+        count += states & 1U << state ? (size_t)engine_tally(engine)->bindings[state] : 0;
+    return count;
+}
+
 static void list_queue(Request *request)
 {
     g_autoptr(GError) error = NULL;
@@ -77,26 +135,13 @@ static void list_queue(Request *request)
         reply_error(request, error);
         return;
     }
-    size_t limit = query.limit++; /* one more tells whether a page follows */
-    g_autoptr(GPtrArray) page = queue_index_find(current_index(request), &query);
-    const Binding *last = page->len > limit ? page->pdata[limit - 1] : NULL;
-    g_autofree char *token = last ? token_text(&last->spec.turn) : g_strdup("");
-
-    Engine *engine = request_engine(request);
-    g_autoptr(Arena) scratch = arena_new();
-    JsonWriter json = {.out = g_string_new(NULL)};
-    json_begin_object(&json, NULL);
-    json_begin_list(&json, "items");
-    for (size_t i = 0; i < MIN(page->len, limit); i++) {
-        json_binding(&json, NULL, engine, page->pdata[i], scratch);
-        arena_reset(scratch);
-    }
-    json_end_list(&json);
-    json_integer(&json, "seq", (int64_t)engine_last_seq(engine));
-    json_string(&json, "continue", token);
-    json_seconds(&json, "time", engine_now(engine));
-    json_end_object(&json);
-    reply_json(request, json.out);
+    QueuePage *page = ARENA_NEW(request->arena, QueuePage, 1);
+    *page = (QueuePage){.request = request, .query = query, .scratch = arena_new()};
+    size_t count = count_in_states(request_engine(request), query.states);
+    size_t most = MIN(count, query.limit), least = query.ns || query.after ? 0 : most;
+    reply_in_slices(request,
+                    (Composer){write_page, release_page, page, .holds_state = true,
+                               .least_bytes = least * LEAST_ITEM_JSON, .most_items = most});
 }
 
 static const char *named_cluster(const Request *request)

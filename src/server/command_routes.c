@@ -1,7 +1,9 @@
 /* command_routes.c - the routes that change or show the fleet as a whole. */
+#include "report/listing.h"
 #include "report/result_json.h"
 #include "server/replay.h"
 #include "server/service.h"
+#include "server/slices.h"
 
 #include <inttypes.h>
 
@@ -60,18 +62,37 @@ static void post_commands(Request *request)
         reply_error(request, error);
 }
 
+static bool write_state(void *writer, ReplyBody *body, G_GNUC_UNUSED GError **error)
+{
+    return result_writer_write_more(writer, body->out);
+}
+
 static void get_state(Request *request)
 {
     g_autoptr(GError) error = NULL;
-    ResultOptions options = {0};
+    bool summary_only = false;
     if (!request_query_only(request, "summary", &error) ||
-        !request_query_bool(request, "summary", &options.summary_only, &error)) {
+        !request_query_bool(request, "summary", &summary_only, &error)) {
         reply_error(request, error);
         return;
     }
-    JsonWriter json = {.out = g_string_new(NULL)};
-    json_result(&json, NULL, request_engine(request), &options);
-    reply_json(request, json.out);
+    Engine *engine = request_engine(request);
+    if (summary_only) {
+        JsonWriter json = {.out = g_string_new(NULL)};
+        json_result(&json, NULL, engine, &(ResultOptions){.summary_only = true});
+        reply_json(request, json.out);
+        return;
+    }
+    size_t items = count_bindings_and_pods(engine);
+    reply_in_slices(request,
+                    (Composer){write_state, (GDestroyNotify)result_writer_free,
+                               result_writer_new(engine), .holds_state = true,
+                               .least_bytes = items * LEAST_ITEM_JSON, .most_items = items});
+}
+
+static bool write_replay(void *replay, ReplyBody *body, GError **error)
+{
+    return replay_write_more(replay, body->out, error);
 }
 
 static void get_scenario(Request *request)
@@ -85,12 +106,10 @@ static void get_scenario(Request *request)
                      commands.first - 1, commands.last);
         return;
     }
-    g_autoptr(GError) error = NULL;
-    GString *text = replay_text(store, request_engine(request), &error);
-    if (text)
-        reply_json(request, text);
-    else
-        reply_error(request, error);
+    size_t items = (size_t)commands.last + count_bindings_and_pods(request_engine(request));
+    reply_in_slices(request, (Composer){write_replay, (GDestroyNotify)replay_free,
+                                        replay_new(store, request_engine(request)),
+                                        .holds_state = true, .most_items = items});
 }
 
 static const Route routes[] = {

@@ -9,7 +9,7 @@
 #define LONGEST_WAIT (5 * MINUTE)
 
 enum { LARGEST_PAGE = 100 * 1000 };
-/* A stream that lags, and whose filter passes little, gives way to other clients this often. */
+/* A reader that lags gives way to other clients this often. */
 enum { EVENTS_AT_A_TIME = 10 * 1000 };
 
 typedef struct {
@@ -24,7 +24,9 @@ typedef struct {
     Request *request;
     Cursor cursor;
     JsonWriter page;
-    Alarm deadline;
+    bool may_wait; /* for a first event */
+    int64_t pause_at;
+    Alarm deadline, next_slice;
     Links *waiting;
     Link link;
 } Poll;
@@ -70,15 +72,18 @@ static bool cursor_read(Cursor *cursor, LogReader *each, void *context, GError *
 static bool add_to_page(const LogEntry *event, void *context)
 {
     Poll *poll = context;
-    if (cursor_takes(&poll->cursor, event))
+    if (cursor_takes(&poll->cursor, event)) {
         json_raw(&poll->page, NULL, event->json);
-    return poll->cursor.room > 0;
+        poll->may_wait = false;
+    }
+    return poll->cursor.room > 0 && event->seq < poll->pause_at;
 }
 
 static void poll_free(Poll *poll)
 {
     links_remove(poll->waiting, &poll->link);
     alarm_cancel(&poll->deadline);
+    alarm_cancel(&poll->next_slice);
     if (poll->page.out)
         g_string_free(poll->page.out, TRUE);
     g_free(poll);
@@ -94,38 +99,62 @@ static void poll_answer(void *context)
     poll_free(poll);
 }
 
-static void poll_advance(Poll *poll, bool may_wait)
+static void poll_advance(Poll *poll)
 {
     g_autofree char *fault = cursor_fault(&poll->cursor);
     g_autoptr(GError) error = NULL;
-    int64_t room = poll->cursor.room;
+    poll->pause_at = poll->cursor.after + EVENTS_AT_A_TIME;
     if (fault) {
         reply_status(poll->request, STATUS_GONE, NULL, "%s", fault);
         poll_free(poll);
     } else if (!cursor_read(&poll->cursor, add_to_page, poll, &error)) {
         reply_error(poll->request, error);
         poll_free(poll);
-    } else if (poll->cursor.room < room || !may_wait) {
+    } else if (poll->cursor.after == poll->pause_at && poll->cursor.room > 0 &&
+               !reply_would_be_refused(poll->request, poll->page.out->len)) {
+        alarm_set(&poll->next_slice, 0);
+    } else if (!poll->may_wait) {
         poll_answer(poll);
     }
 }
 
+/* An alarm may ring after the clock's, whose changes are not on disk yet. */
+static void on_next_slice(void *context)
+{
+    Poll *poll = context;
+    if (simulation_has_changes(server_simulation(poll->request->server)))
+        alarm_set(&poll->next_slice, 0);
+    else
+        poll_advance(poll);
+}
+
+static void on_deadline(void *context)
+{
+    Poll *poll = context;
+    poll->may_wait = false;
+    on_next_slice(poll);
+}
+
 static void start_poll(Request *request, const Cursor *cursor, Time wait)
 {
+    Alarms *alarms = server_alarms(request->server);
     Poll *poll = g_new0(Poll, 1);
     *poll = (Poll){.request = request,
                    .cursor = *cursor,
                    .page.out = g_string_new(NULL),
-                   .deadline = {server_alarms(request->server), poll_answer, .context = poll},
+                   .may_wait = wait > 0,
+                   .deadline = {alarms, on_deadline, .context = poll},
+                   .next_slice = {alarms, on_next_slice, .context = poll},
                    .waiting = request->state};
     poll->cursor.room = MIN(cursor->room, LARGEST_PAGE);
     json_begin_object(&poll->page, NULL);
     json_begin_list(&poll->page, "items");
     links_append(poll->waiting, &poll->link);
-    alarm_set(&poll->deadline, wait * 1000);
-    if (wait > 0)
+    if (wait > 0) {
+        alarm_set(&poll->deadline, wait * 1000);
         request_on_gone(request, poll_answer, poll);
-    poll_advance(poll, wait > 0);
+    }
+    poll_advance(poll);
 }
 
 static void tell_id(Follower *follower, const char *rest)
@@ -253,7 +282,7 @@ static void on_commit(void *state, int64_t microseconds)
     (void)microseconds;
     Links *waiting = state;
     LINKS_FOR_EACH (poll, *waiting, Poll, link)
-        poll_advance(poll, true);
+        poll_advance(poll);
 }
 
 static const Route routes[] = {

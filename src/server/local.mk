@@ -26,6 +26,7 @@ libberth_a_SOURCES += \
 	src/server/kube/filter.c src/server/kube/filter.h \
 	src/server/kube/journal.c src/server/kube/journal.h \
 	src/server/kube/kubeconfig.c src/server/kube/kubeconfig.h \
+	src/server/kube/list_items.c src/server/kube/list_items.h \
 	src/server/kube/managers.c src/server/kube/managers.h \
 	src/server/kube/object_refs.c src/server/kube/object_refs.h \
 	src/server/kube/read.c \
@@ -46,12 +47,14 @@ libberth_a_SOURCES += \
 	src/server/queue_index.c src/server/queue_index.h \
 	src/server/replay.c src/server/replay.h \
 	src/server/reply.c \
+	src/server/reply_body.c src/server/reply_body.h \
 	src/server/request.c src/server/request.h \
 	src/server/restart.c src/server/restart.h \
 	src/server/router.c src/server/router.h \
 	src/server/server.c src/server/server.h \
 	src/server/service.h \
 	src/server/simulation.c src/server/simulation.h \
+	src/server/slices.c src/server/slices.h \
 	src/server/stand_in.c src/server/stand_in.h \
 	src/server/status_routes.c \
 	src/server/stream.c src/server/stream.h \

@@ -5,14 +5,48 @@
 #include "document/reader.h"
 #include "util/json_writer.h"
 
-typedef struct {
+enum { ROWS_AT_A_TIME = 256 };
+
+struct Replay {
+    Store *store;
+    const Engine *engine;
+    enum { REPLAY_HEAD, REPLAY_SEED, REPLAY_COMMANDS } part;
+    int64_t last_row; /* of that part's log */
+    int rows_left;    /* to read this time */
     JsonWriter json;
     Arena *arena;
     GString *held;         /* the seed's latest manifest, which is its Scenario if it is the last */
     const Scenario *taken; /* the seed's steps, decoded */
     GPtrArray *steps;      /* Value: the same, as they were written */
     size_t next_step, steps_done;
-} Replay;
+};
+
+Replay *replay_new(Store *store, const Engine *engine)
+{
+    Replay *replay = g_new(Replay, 1);
+    *replay = (Replay){.store = store,
+                       .engine = engine,
+                       .arena = arena_new(),
+                       .held = g_string_new(NULL),
+                       .taken = engine_scenario(engine),
+                       .steps = g_ptr_array_new(),
+                       .steps_done = engine_steps_done(engine)};
+    return replay;
+}
+
+void replay_free(Replay *replay)
+{
+    arena_free(replay->arena);
+    g_string_free(replay->held, TRUE);
+    g_ptr_array_unref(replay->steps);
+    g_free(replay);
+}
+
+static bool reads_on_after(Replay *replay, const LogEntry *entry)
+{
+    replay->last_row = entry->seq;
+    return --replay->rows_left > 0;
+}
 
 static void write_item(Replay *replay, const char *json)
 {
@@ -26,7 +60,7 @@ static bool copy_manifest(const LogEntry *entry, void *context)
     if (replay->held->len)
         write_item(replay, replay->held->str);
     g_string_assign(replay->held, entry->json);
-    return true;
+    return reads_on_after(replay, entry);
 }
 
 static bool mark_refused(const LogEntry *entry, void *context)
@@ -58,7 +92,7 @@ static bool write_command(const LogEntry *entry, void *context)
     g_string_printf(replay->held, "{\"at\":\"%s\",%s", duration_text(entry->at).text,
                     entry->length ? entry->json + 1 : "");
     write_item(replay, replay->held->str);
-    return true;
+    return reads_on_after(replay, entry);
 }
 
 static void write_fields_but(JsonWriter *json, const Value *map, const char *const *left_out)
@@ -68,9 +102,9 @@ static void write_fields_but(JsonWriter *json, const Value *map, const char *con
             json_value(json, field->key, field);
 }
 
-static bool write_scenario(Replay *replay, Store *store, const Engine *engine, GError **error)
+static bool begin_scenario(Replay *replay, GError **error)
 {
-    Time now = engine_now(engine);
+    const Engine *engine = replay->engine;
     const Value *scenario = read_json(replay->arena, replay->held->str);
     VALUE_FOR_EACH (step, value_at(scenario, "spec.steps"))
         g_ptr_array_add(replay->steps, step);
@@ -83,38 +117,44 @@ static bool write_scenario(Replay *replay, Store *store, const Engine *engine, G
     write_fields_but(json, value_get(scenario, "spec"),
                      (const char *[]){"startsAt", "until", "steps", NULL});
     json_string(json, "startsAt", timestamp_text(engine_starts_at(engine)).text);
-    json_string(json, "until", duration_text(now).text);
+    json_string(json, "until", duration_text(engine_now(engine)).text);
     json_begin_list(json, "steps");
-    if (!store_read_refused_steps(store, mark_refused, replay, error) ||
-        !store_read_commands(store, write_command, replay, error))
-        return false;
-    write_steps_until(replay, now);
-    json_end_list(json);
-    json_end_object(json);
-    json_end_object(json);
-    return true;
+    replay->part = REPLAY_COMMANDS;
+    replay->last_row = 0;
+    return store_read_refused_steps(replay->store, mark_refused, replay, error);
 }
 
-GString *replay_text(Store *store, const Engine *engine, GError **error)
+static void begin_list(Replay *replay)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(GString) held = g_string_new(NULL);
-    g_autoptr(Arena) arena = arena_new();
-    g_autoptr(GPtrArray) steps = g_ptr_array_new();
-    Replay replay = {.json.out = text,
-                     .arena = arena,
-                     .held = held,
-                     .taken = engine_scenario(engine),
-                     .steps = steps,
-                     .steps_done = engine_steps_done(engine)};
-    json_begin_object(&replay.json, NULL);
-    json_string(&replay.json, "apiVersion", "v1");
-    json_string(&replay.json, "kind", "List");
-    json_begin_list(&replay.json, "items");
-    if (!store_read_seed(store, copy_manifest, &replay, error) ||
-        !write_scenario(&replay, store, engine, error))
-        return NULL;
-    json_end_list(&replay.json);
-    json_end_object(&replay.json);
-    return g_steal_pointer(&text);
+    json_begin_object(&replay->json, NULL);
+    json_string(&replay->json, "apiVersion", "v1");
+    json_string(&replay->json, "kind", "List");
+    json_begin_list(&replay->json, "items");
+    replay->part = REPLAY_SEED;
+}
+
+static void end_scenario_and_list(Replay *replay)
+{
+    write_steps_until(replay, engine_now(replay->engine));
+    json_end_list(&replay->json);
+    json_end_object(&replay->json);
+    json_end_object(&replay->json);
+    json_end_list(&replay->json);
+    json_end_object(&replay->json);
+}
+
+bool replay_write_more(Replay *replay, GString *out, GError **error)
+{
+    replay->json.out = out;
+    replay->rows_left = ROWS_AT_A_TIME;
+    if (replay->part == REPLAY_HEAD)
+        begin_list(replay);
+    if (replay->part == REPLAY_SEED)
+        return store_read_seed(replay->store, replay->last_row, copy_manifest, replay, error) &&
+               (replay->rows_left == 0 || begin_scenario(replay, error));
+    if (!store_read_commands(replay->store, replay->last_row, write_command, replay, error))
+        return false;
+    if (replay->rows_left > 0)
+        end_scenario_and_list(replay);
+    return replay->rows_left == 0;
 }

@@ -5,6 +5,16 @@
 enum { UNSENT_LIMIT = 256 << 20, LARGE_REPLY = 256 << 10 };
 enum { MOST_WARNINGS = 20, LONGEST_WARNING = 512 };
 
+bool reply_is_large(size_t bytes)
+{
+    return bytes > LARGE_REPLY;
+}
+
+bool reply_would_be_refused(const Request *request, size_t bytes)
+{
+    return reply_is_large(bytes) && server_unsent(request->server) > UNSENT_LIMIT;
+}
+
 void reply_header(Request *request, const char *name, const char *value)
 {
     Exchange *exchange = exchange_of(request);
@@ -56,6 +66,19 @@ void exchange_send(Exchange *exchange)
     exchange_free(exchange);
 }
 
+static void add_type(Request *request, const char *content_type)
+{
+    reply_header(request, "Content-Type", content_type);
+    reply_header(request, "X-Content-Type-Options", "nosniff");
+}
+
+void exchange_send_json(Exchange *exchange, struct evbuffer *body)
+{
+    add_type(&exchange->request, JSON_TYPE);
+    connection_reply_pieces(exchange->connection, exchange->headers->str, body);
+    exchange_free(exchange);
+}
+
 void exchange_send_failure(Exchange *exchange, const GError *error, bool is_in_doubt)
 {
     g_autofree char *message =
@@ -70,14 +93,13 @@ void reply_text(Request *request, HttpStatus status, const char *content_type, G
 {
     if (!g_str_equal(request->method, "GET")) {
         add_warnings(request);
-    } else if (taken->len > LARGE_REPLY && server_unsent(request->server) > UNSENT_LIMIT) {
+    } else if (reply_would_be_refused(request, taken->len)) {
         g_string_free(taken, TRUE);
         status = STATUS_UNAVAILABLE;
         content_type = JSON_TYPE;
-        taken = status_text(status, NULL, "too many large replies are waiting to be read");
+        taken = status_text(status, NULL, CLOGGED);
     }
-    reply_header(request, "Content-Type", content_type);
-    reply_header(request, "X-Content-Type-Options", "nosniff");
+    add_type(request, content_type);
     exchange_of(request)->status = status;
     exchange_of(request)->body = taken;
     server_deliver(request->server, exchange_of(request));

@@ -53,6 +53,9 @@ void request_on_gone(Request *request, void (*on_gone)(void *context), void *con
 
 void reply_header(Request *request, const char *name, const char *value); /* before the reply */
 
+/* Whether a reply to a GET would get 503 for its length, as others are still unread. */
+bool reply_would_be_refused(const Request *request, size_t bytes);
+
 /* Each of these ends the request, which must not be used again. */
 void reply_text(Request *request, HttpStatus status, const char *content_type, GString *taken);
 void reply_json(Request *request, GString *taken); /* 200 */

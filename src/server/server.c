@@ -11,6 +11,7 @@ enum { FAREWELL_MICROSECONDS = 2 * G_USEC_PER_SEC };
 
 static void stop_services(Server *server)
 {
+    slices_refuse_all(&server->slices, STOPPING);
     streams_close(&server->streams);
     while (server->states->len) {
         guint last = server->states->len - 1;
@@ -39,7 +40,7 @@ static void say_farewell(Server *server)
 bool server_run(Server *server, GError **error)
 {
     bool is_sound = true;
-    while (is_sound && !server->stopping)
+    while (is_sound && (!server->stopping || turn_has_work_left(server)))
         is_sound = turn_take(server, error);
     return is_sound;
 }
@@ -187,6 +188,11 @@ size_t server_connection_count(const Server *server)
 size_t server_unsent(const Server *server)
 {
     return listener_unsent(server->listener);
+}
+
+Slices *server_slices(Server *server)
+{
+    return &server->slices;
 }
 
 Links *server_streams(Server *server)

@@ -8,6 +8,8 @@
  *     by a refusal if the commit fails;
  *   - a GET that arrives meanwhile is handled after the commit, and streams are fed only then.
  *
+ * A long reply is written in slices, one to a turn (slices.h).
+ *
  * Between two turns the engine, its decoder and its pool may be replaced by new ones that are read
  * from the store. Keep no Sym and no pointer into the engine beyond a turn, unless the service
  * drops it in on_reload. */

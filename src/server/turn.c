@@ -1,4 +1,5 @@
-/* turn.c - one turn: take requests, commit once, and then let everyone know. */
+/* turn.c - one turn: take requests, commit once, and then let everyone know. A slice of a long
+ * reply comes last. */
 #include "server/turn.h"
 
 #include "server/guard.h"
@@ -58,11 +59,16 @@ SimulationObserver turn_observer(Server *server)
     return (SimulationObserver){on_event, on_settled, on_record, on_saved, on_reload, server};
 }
 
+static bool only_reads(const Exchange *exchange)
+{
+    return g_str_equal(exchange->request.method, "GET");
+}
+
 void server_deliver(Server *server, Exchange *exchange)
 {
     exchange->on_gone = NULL;
     if (exchange->is_dispatched && simulation_has_changes(server->simulation) &&
-        !g_str_equal(exchange->request.method, "GET"))
+        !only_reads(exchange))
         g_queue_push_tail(&server->held, exchange);
     else
         exchange_send(exchange);
@@ -125,6 +131,8 @@ static void reply_no_route(Request *request)
 void turn_tick(void *context)
 {
     Server *server = context;
+    if (server->slices.is_state_held)
+        return;
     server->work.is_only_a_tick = server->held.length == 0;
     if (!simulation_has_changes(server->simulation))
         headroom_note(&server->headroom);
@@ -140,17 +148,50 @@ static void handle(Server *server, Exchange *exchange)
     exchange->route->handle(&exchange->request);
 }
 
+static void park(GQueue *queue, Exchange *exchange)
+{
+    connection_set_parked(exchange->connection, true);
+    g_queue_push_tail(queue, exchange);
+}
+
+static Exchange *unpark(GQueue *queue)
+{
+    Exchange *exchange = g_queue_pop_head(queue);
+    if (exchange)
+        connection_set_parked(exchange->connection, false);
+    return exchange;
+}
+
+void server_postpone(Server *server, Exchange *exchange)
+{
+    if (exchange->headers)
+        g_string_truncate(exchange->headers, 0);
+    park(only_reads(exchange) ? &server->postponed_reads : &server->postponed_writes, exchange);
+}
+
 static void dispatch(Server *server, Exchange *exchange)
 {
-    bool reads = g_str_equal(exchange->request.method, "GET");
-    if (reads && simulation_has_changes(server->simulation)) {
-        connection_set_parked(exchange->connection, true);
-        g_queue_push_tail(&server->parked, exchange);
-        return;
-    }
-    if (!reads)
+    if (only_reads(exchange) && simulation_has_changes(server->simulation)) {
+        park(&server->parked, exchange);
+    } else if (only_reads(exchange)) {
+        handle(server, exchange);
+    } else if (server->slices.is_state_held) {
+        server_postpone(server, exchange);
+    } else {
         turn_tick(server);
-    handle(server, exchange);
+        handle(server, exchange);
+    }
+}
+
+/* Writes go first, so that none waits for more than one reply. */
+static void resume_postponed(Server *server)
+{
+    if (server->slices.is_state_held)
+        return;
+    for (Exchange *exchange; (exchange = unpark(&server->postponed_writes));)
+        dispatch(server, exchange);
+    if (server->postponed_reads.length > 0)
+        dispatch(server, unpark(&server->postponed_reads));
 }
 
 static void take_request(Server *server, Exchange *exchange)
@@ -238,10 +279,9 @@ static void commit(Server *server)
 
 static void serve_readers(Server *server)
 {
-    for (Exchange *exchange; (exchange = g_queue_pop_head(&server->parked));) {
-        connection_set_parked(exchange->connection, false);
+    for (Exchange *exchange; (exchange = unpark(&server->parked));) {
         if (connection_is_gone(exchange->connection))
-            reply_status(&exchange->request, STATUS_UNAVAILABLE, NULL, "the client has gone");
+            reply_status(&exchange->request, STATUS_UNAVAILABLE, NULL, CLIENT_GONE);
         else
             handle(server, exchange);
     }
@@ -255,11 +295,18 @@ static bool end_turn(Server *server, GError **error)
         commit(server);
     turn_note_readiness(server);
     server->work.is_only_a_tick = false;
-    if (!simulation_refresh(server->simulation, error))
+    if (!server->slices.is_state_held && !simulation_refresh(server->simulation, error))
         return false;
     if (changed)
         serve_readers(server);
+    slices_write_next(&server->slices);
     return true;
+}
+
+bool turn_has_work_left(const Server *server)
+{
+    return server->slices.replies.first || server->postponed_writes.length > 0 ||
+           server->postponed_reads.length > 0;
 }
 
 bool turn_take(Server *server, GError **error)
@@ -267,10 +314,11 @@ bool turn_take(Server *server, GError **error)
     int64_t patience = simulation_patience(server->simulation);
     if (patience >= 0)
         alarm_set(&server->tick, patience);
-    poll_connections(server, alarms_patience(&server->alarms));
+    poll_connections(server, turn_has_work_left(server) ? 0 : alarms_patience(&server->alarms));
     if (server->stopping)
         alarm_set(&server->tick, 0);
     alarms_ring(&server->alarms);
+    resume_postponed(server);
     take_news(server);
     gather(server);
     return end_turn(server, error);
@@ -278,7 +326,9 @@ bool turn_take(Server *server, GError **error)
 
 void turn_refuse_waiting(Server *server)
 {
-    for (Exchange *exchange; (exchange = g_queue_pop_head(&server->parked));)
-        take_request(server, exchange);
+    GQueue *queues[] = {&server->parked, &server->postponed_writes, &server->postponed_reads};
+    for (size_t i = 0; i < G_N_ELEMENTS(queues); i++)
+        for (Exchange *exchange; (exchange = g_queue_pop_head(queues[i]));)
+            take_request(server, exchange);
     take_news(server);
 }

@@ -19,6 +19,8 @@ struct Server {
     GPtrArray *states; /* of the services that have started, in their order */
     GQueue held;       /* Exchange: replies that wait for the commit */
     GQueue parked;     /* Exchange: reads that do */
+    GQueue postponed_writes, postponed_reads; /* Exchange: while a reply holds the state */
+    Slices slices;
     Links streams;
     Alarms alarms;
     Alarm tick;
@@ -31,6 +33,7 @@ SimulationObserver turn_observer(Server *server);
 void turn_tick(void *context);
 
 bool turn_take(Server *server, GError **error); /* false if the database can no longer be read */
+bool turn_has_work_left(const Server *server);  /* on requests that were taken */
 void turn_refuse_waiting(Server *server);       /* once it is stopping */
 void turn_note_readiness(Server *server);
 #endif

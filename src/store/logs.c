@@ -23,13 +23,14 @@ static bool open_log(Store *store, Log *log, const char *table, int64_t kept, GE
 bool logs_open(Store *store, StoreLimits limits, GError **error)
 {
     store->put_seed = store_prepare(store, "INSERT INTO seed (body) VALUES (?)");
-    store->read_seed = store_prepare(store, "SELECT id, 0, NULL, body FROM seed ORDER BY id");
+    store->read_seed =
+        store_prepare(store, "SELECT id, 0, NULL, body FROM seed WHERE id > ? ORDER BY id");
     store->put_refused_step = store_prepare(store, "REPLACE INTO refused_steps VALUES (?)");
     store->read_refused_steps =
         store_prepare(store, "SELECT step, 0, NULL, '' FROM refused_steps ORDER BY step");
     store->commands.put = store_prepare(store, "INSERT INTO commands VALUES (?, ?, ?)");
     store->commands.read =
-        store_prepare(store, "SELECT seq, at, NULL, body FROM commands ORDER BY seq");
+        store_prepare(store, "SELECT seq, at, NULL, body FROM commands WHERE seq > ? ORDER BY seq");
     store->events.put = store_prepare(store, "INSERT INTO events VALUES (?, ?, ?, ?)");
     store->events.read =
         store_prepare(store, "SELECT seq, at, type, body FROM events WHERE seq > ? ORDER BY seq");
@@ -121,13 +122,16 @@ bool store_read_events(Store *store, int64_t after, LogReader *each, void *conte
     return store_read_rows(store, store->events.read, each, context, error);
 }
 
-bool store_read_commands(Store *store, LogReader *each, void *context, GError **error)
+bool store_read_commands(Store *store, int64_t after, LogReader *each, void *context,
+                         GError **error)
 {
+    sqlite3_bind_int64(store->commands.read, 1, after);
     return store_read_rows(store, store->commands.read, each, context, error);
 }
 
-bool store_read_seed(Store *store, LogReader *each, void *context, GError **error)
+bool store_read_seed(Store *store, int64_t after, LogReader *each, void *context, GError **error)
 {
+    sqlite3_bind_int64(store->read_seed, 1, after);
     return store_read_rows(store, store->read_seed, each, context, error);
 }
 

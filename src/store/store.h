@@ -79,9 +79,10 @@ typedef struct {
 typedef bool LogReader(const LogEntry *entry, void *context); /* false: enough */
 
 bool store_read_events(Store *store, int64_t after, LogReader *each, void *context, GError **error);
-bool store_read_commands(Store *store, LogReader *each, void *context, GError **error);
+bool store_read_commands(Store *store, int64_t after, LogReader *each, void *context,
+                         GError **error);
 /* Manifests, each labelled with its member; the Scenario is the last. */
-bool store_read_seed(Store *store, LogReader *each, void *context, GError **error);
+bool store_read_seed(Store *store, int64_t after, LogReader *each, void *context, GError **error);
 /* Each `seq` is the index of a step. */
 bool store_read_refused_steps(Store *store, LogReader *each, void *context, GError **error);
 #endif

@@ -178,8 +178,13 @@ static void assert_same_run(const Served *served, const Run *run, bool fleet_onl
     assert_same_text("the events", events->str, run->events->str);
     assert_same_result("the results", engine_of(served), run->engine, fleet_only);
 
-    g_autoptr(GString) text = replay_text(store, engine_of(served), NULL);
-    assert_non_null(text);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GError) error = NULL;
+    Replay *writer = replay_new(store, engine_of(served));
+    while (replay_write_more(writer, text, &error))
+        continue;
+    replay_free(writer);
+    assert_null(error);
     g_autoptr(Run) replay =
         run_new((InputSource){.path = "replay.json", .text = text->str, .length = text->len});
     assert_same_result("the replay and the run", replay->engine, run->engine, true);

@@ -262,6 +262,14 @@ bool connection_is_idle(const Connection *connection)
            !evbuffer_get_length(input_of(connection));
 }
 
+/* What every reply begins with. */
+static void begin_head(Connection *connection)
+{
+    if (!connection->has_begun_head)
+        evbuffer_add_printf(output_of(connection), "HTTP/1.");
+    connection->has_begun_head = true;
+}
+
 /* All but the empty line that ends it. */
 static void write_head(Connection *connection, HttpStatus status, const char *headers)
 {
@@ -270,7 +278,8 @@ static void write_head(Connection *connection, HttpStatus status, const char *he
     const char *fate = !connection->keeps_alive    ? "Connection: close\r\n"
                        : !connection->takes_chunks ? "Connection: keep-alive\r\n"
                                                    : "";
-    evbuffer_add_printf(output_of(connection), "HTTP/1.%d %d %s\r\nDate: %s\r\n%s%s%s",
+    begin_head(connection);
+    evbuffer_add_printf(output_of(connection), "%d %d %s\r\nDate: %s\r\n%s%s%s",
                         connection->takes_chunks, status, status_phrase(status), date, fate,
                         status == STATUS_UNAVAILABLE ? "Retry-After: 1\r\n" : "", headers);
 }
@@ -279,7 +288,7 @@ static void write_head(Connection *connection, HttpStatus status, const char *he
 static void end_reply(Connection *connection)
 {
     connection_take_news(connection);
-    connection->is_watched = connection->is_parked = false;
+    connection->is_watched = connection->is_parked = connection->has_begun_head = false;
     connection->phase = CONNECTION_FLUSHING;
     if (!connection->channel)
         g_free(connection);
@@ -292,18 +301,33 @@ static void free_body(const void *body, G_GNUC_UNUSED size_t length, G_GNUC_UNUS
     g_free((void *)body);
 }
 
+/* False if no body is to follow. */
+static bool write_sized_head(Connection *connection, HttpStatus status, const char *headers,
+                             size_t length)
+{
+    if (!connection->channel)
+        return false;
+    write_head(connection, status, headers);
+    evbuffer_add_printf(output_of(connection), "Content-Length: %zu\r\n\r\n", length);
+    return connection->wants_body && length > 0;
+}
+
 void connection_reply(Connection *connection, HttpStatus status, const char *headers, char *body,
                       size_t length)
 {
     LOCK(connection->listener);
-    if (connection->channel) {
-        write_head(connection, status, headers);
-        evbuffer_add_printf(output_of(connection), "Content-Length: %zu\r\n\r\n", length);
-    }
-    if (connection->channel && connection->wants_body && length)
+    if (write_sized_head(connection, status, headers, length))
         evbuffer_add_reference(output_of(connection), body, length, free_body, NULL);
     else
         g_free(body);
+    end_reply(connection);
+}
+
+void connection_reply_pieces(Connection *connection, const char *headers, struct evbuffer *body)
+{
+    LOCK(connection->listener);
+    if (write_sized_head(connection, STATUS_OK, headers, evbuffer_get_length(body)))
+        evbuffer_add_buffer(output_of(connection), body);
     end_reply(connection);
 }
 
@@ -367,6 +391,21 @@ size_t connection_unsent(Connection *connection)
 bool connection_is_gone(Connection *connection)
 {
     LOCK(connection->listener);
+    return !connection->channel;
+}
+
+/* A client that has ended its side may still wait. If it does not, it resets what it is sent. */
+bool connection_is_abandoned(Connection *connection)
+{
+    LOCK(connection->listener);
+    if (connection->channel && connection->has_hung_up) {
+        begin_head(connection);
+        int trouble = 0;
+        getsockopt(bufferevent_getfd(connection->channel), SOL_SOCKET, SO_ERROR, &trouble,
+                   &(socklen_t){sizeof trouble});
+        if (trouble)
+            connection_close(connection);
+    }
     return !connection->channel;
 }
 

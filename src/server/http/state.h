@@ -41,6 +41,7 @@ struct Connection {
     unsigned news;
     Link link, as_news;
     bool keeps_alive, takes_chunks, wants_body, only_reads; /* as its request says */
+    bool has_begun_head;                                    /* of the reply that is owed */
     bool is_spare, is_watched, is_parked, has_hung_up, was_refused;
 };
 

@@ -1,5 +1,7 @@
 #include "server/kube/api.h"
 
+#include "report/listing.h"
+
 #include <inttypes.h>
 
 enum { SMALL_FLEET = 10000 }; /* nodes, bindings, pods and other objects together */
@@ -33,11 +35,7 @@ void api_count_objects(Api *api)
 bool api_fleet_is_small(const Api *api)
 {
     const Engine *engine = api_engine(api);
-    int64_t size = api->other_objects;
-    for (int state = 0; state < BINDING_STATE_COUNT; state++)
-        size += engine_tally(engine)->bindings[state];
-    for (int state = 0; state < POD_STATE_COUNT; state++)
-        size += engine_tally(engine)->pods[state];
+    int64_t size = api->other_objects + (int64_t)count_bindings_and_pods(engine);
     FOR_EACH (cluster, engine_clusters(engine))
         size += (int64_t)(*cluster)->node_count;
     return size <= SMALL_FLEET;

@@ -2,8 +2,9 @@
  *
  * Each page of a list shows the present, and carries the first page's resourceVersion, so that a
  * watch from there tells of whatever changed between pages. */
+#include "server/kube/list_items.h"
 #include "server/kube/table.h"
-#include "server/kube/watch_cache.h"
+#include "server/slices.h"
 #include "util/json_writer.h"
 
 #include <string.h>
@@ -17,11 +18,16 @@ bool handle_get(Call *call, GError **error)
     return true;
 }
 
+/* No object's metadata are shorter than the first, and no row than the second. */
+enum { LEAST_OBJECT_BYTES = 128, LEAST_ROW_BYTES = 16 };
+
 typedef struct {
-    Filter filter;
-    int64_t limit;
-    uint64_t revision;
-    const char *after; /* a key */
+    Call call;
+    ListQuery query;
+    bool is_continued;
+    uint64_t first_revision; /* of the first page, if it is */
+    WatchCache *cache;
+    ListItems *items;
 } Page;
 
 /* A token is "VERSION KEY" in base64. */
@@ -41,54 +47,43 @@ static bool read_token(const Call *call, const char *token, Page *page, GError *
     char *space = strchr(plain, ' ');
     if (space)
         *space = '\0';
-    if (!space || !version_parse(plain, &page->revision))
+    if (!space || !version_parse(plain, &page->first_revision))
         return refuse(error, ERROR_MALFORMED, "continue key is not valid");
-    page->after = space + 1;
+    page->query.after = space + 1;
+    page->is_continued = true;
     return true;
 }
 
-static bool check_version(const Call *call, uint64_t present, GError **error)
+static bool wants_exact_version(const Call *call)
 {
+    return g_strcmp0(request_query(call->request, "resourceVersionMatch"), "Exact") == 0;
+}
+
+static bool check_version(const Call *call, GError **error)
+{
+    uint64_t present = engine_last_seq(api_engine(call->scope.api));
     const char *text = request_query(call->request, "resourceVersion");
-    bool exact = g_strcmp0(request_query(call->request, "resourceVersionMatch"), "Exact") == 0;
     uint64_t wanted;
     if (!text || !*text || g_str_equal(text, "0"))
         return true;
     if (!version_parse(text, &wanted))
         return refuse(error, ERROR_MALFORMED, "invalid resource version: %s", text);
-    return wanted == present || (wanted < present && !exact) ||
+    return wanted == present || (wanted < present && !wants_exact_version(call)) ||
            refuse_as(error, STATUS_GONE, "Expired", "resource version %s cannot be listed (%s)",
                      text, version_text(call->arena, present));
 }
 
 static bool read_page(const Call *call, Page *page, GError **error)
 {
-    *page = (Page){.revision = engine_last_seq(api_engine(call->scope.api)), .after = ""};
+    *page = (Page){.call = *call, .query.after = ""};
     const char *token = request_query(call->request, "continue");
-    return call_read_filter(call, &page->filter, error) &&
-           request_query_integer(call->request, "limit", 0, INT64_MAX, &page->limit, error) &&
-           check_version(call, page->revision, error) &&
+    int64_t limit = 0;
+    if (!call_read_filter(call, &page->query.filter, error) ||
+        !request_query_integer(call->request, "limit", 0, INT64_MAX, &limit, error))
+        return false;
+    page->query.limit = limit > 0 ? (size_t)limit : SIZE_MAX;
+    return check_version(call, error) &&
            (!token || !*token || read_token(call, token, page, error));
-}
-
-/* Returns the key to go on after, or NULL at the end. */
-static const char *write_items(JsonWriter *json, const Call *call, const WatchCache *cache,
-                               Page page)
-{
-    g_autoptr(Arena) scratch = arena_new();
-    const Item *item;
-    for (int64_t count = 0; (item = watch_cache_next_item(cache, &page.filter, page.after));
-         count++) {
-        if (page.limit > 0 && count == page.limit)
-            return page.after;
-        Doc object = render(&call->scope, item->key, &item->ref, scratch);
-        json_value(json, NULL,
-                   call->form == FORM_TABLE ? table_row(call, object).map
-                                            : call_present(call, object, false).map);
-        arena_reset(scratch);
-        page.after = item->key;
-    }
-    return NULL;
 }
 
 static Doc list_head(const Call *call)
@@ -115,28 +110,65 @@ static void point_to_members(const Call *call)
                         "`kubectl get clusters`");
 }
 
-bool handle_list(Call *call, GError **error)
+static void write_around_items(const Page *page, ReplyBody *body)
 {
-    Page page;
-    if (!read_page(call, &page, error))
-        return false;
-    point_to_members(call);
-    WatchCache *cache = watch_cache_hold_for_list(&call->scope, &page.filter);
-    JsonWriter json = {.out = g_string_new(NULL)};
+    const Call *call = &page->call;
+    JsonWriter json = {.out = body->out};
     json_begin_object(&json, NULL);
     Doc head = list_head(call);
     VALUE_FOR_EACH (field, head.map)
         json_value(&json, field->key, field);
     json_begin_list(&json, call->form == FORM_TABLE ? "rows" : "items");
-    const char *last = write_items(&json, call, cache, page);
+    evbuffer_prepend(body->pieces, json.out->str, json.out->len);
+    g_string_truncate(json.out, 0);
     json_end_list(&json);
+
+    uint64_t revision =
+        page->is_continued ? page->first_revision : engine_last_seq(api_engine(call->scope.api));
+    const char *last = list_items_last_key(page->items);
     json_begin_object(&json, "metadata");
-    json_string(&json, "resourceVersion", version_text(call->arena, page.revision));
+    json_string(&json, "resourceVersion", version_text(call->arena, revision));
     if (last)
-        json_string(&json, "continue", token_text(call->arena, page.revision, last));
+        json_string(&json, "continue", token_text(call->arena, revision, last));
     json_end_object(&json);
     json_end_object(&json);
-    watch_cache_release(cache);
-    reply_json(call->request, json.out);
+}
+
+static bool write_page(void *context, ReplyBody *body, G_GNUC_UNUSED GError **error)
+{
+    Page *page = context;
+    if (list_items_write_more(page->items, body))
+        return true;
+    write_around_items(page, body);
+    return false;
+}
+
+static void release_page(void *context)
+{
+    Page *page = context;
+    list_items_free(page->items);
+    watch_cache_release(page->cache);
+}
+
+static size_t least_bytes(const Page *page, size_t most_items)
+{
+    const Filter *filter = &page->query.filter;
+    if (filter->ns || filter->tests.count > 0 || page->is_continued)
+        return 0;
+    return most_items * (page->call.form == FORM_TABLE ? LEAST_ROW_BYTES : LEAST_OBJECT_BYTES);
+}
+
+bool handle_list(Call *call, GError **error)
+{
+    Page *page = ARENA_NEW(call->arena, Page, 1);
+    if (!read_page(call, page, error))
+        return false;
+    point_to_members(call);
+    page->cache = watch_cache_hold_for_list(&call->scope, &page->query.filter);
+    page->items = list_items_new(&page->call, &page->query, page->cache);
+    size_t size = watch_cache_size(page->cache), most_items = MIN(size, page->query.limit);
+    bool holds_state = wants_exact_version(call) || !watch_cache_follows_engine(page->cache);
+    reply_in_slices(call->request, (Composer){write_page, release_page, page, holds_state,
+                                              least_bytes(page, most_items), most_items});
     return true;
 }

@@ -2,6 +2,7 @@
 #include "document/reader.h"
 #include "server/kube/call.h"
 #include "server/kube/watch_cache.h"
+#include "server/slices.h"
 #include "server/stream.h"
 #include "util/json_writer.h"
 
@@ -19,6 +20,7 @@ typedef struct {
     /* While the first state is being sent: the last key so far. Changes to later keys are passed
      * over, as those objects will be sent as they then are. */
     char *listed;
+    bool awaits_cache; /* it will begin with the state, once that is prepared */
     bool marks_listing_end, takes_bookmarks;
     bool has_columns; /* they were sent, with the first row */
     bool expired, bookmark_due, time_is_up;
@@ -72,12 +74,14 @@ static void send_bookmark(Watch *watch, bool ends_listing, Arena *scratch)
 
 static void send_next_item(Watch *watch, Arena *scratch)
 {
-    const Item *item = watch_cache_next_item(watch->cache, &watch->filter, watch->listed);
+    bool is_admitted;
+    const Item *item =
+        watch_cache_next_item(watch->cache, &watch->filter, watch->listed, &is_admitted);
     g_free(watch->listed);
     watch->listed = item ? g_strdup(item->key) : NULL;
-    if (item)
+    if (is_admitted)
         send_object(watch, "ADDED", render(&watch->call.scope, item->key, &item->ref, scratch));
-    else if (watch->marks_listing_end)
+    else if (!item && watch->marks_listing_end)
         send_bookmark(watch, true, scratch);
 }
 
@@ -92,9 +96,32 @@ static void send_expiry(Watch *watch)
     send_text(watch, "ERROR", g_strchomp(status->str));
 }
 
+/* If the slice is over, asks for another. */
+static bool gives_way(Watch *watch, int64_t deadline)
+{
+    bool is_over = g_get_monotonic_time() >= deadline;
+    if (is_over)
+        stream_wake(watch->stream);
+    return is_over;
+}
+
+static bool prepare(Watch *watch, int64_t deadline)
+{
+    while (watch_cache_prepare_more(watch->cache, &watch->filter))
+        if (gives_way(watch, deadline))
+            return false;
+    watch->awaits_cache = false;
+    watch->told = engine_last_seq(api_engine(watch->call.scope.api));
+    watch->next = watch_cache_journal(watch->cache)->end;
+    return true;
+}
+
 static void on_ready(Stream *stream, void *context)
 {
     Watch *watch = context;
+    int64_t deadline = g_get_monotonic_time() + SLICE_MICROSECONDS;
+    if (watch->awaits_cache && !prepare(watch, deadline))
+        return;
     const Journal *journal = watch_cache_journal(watch->cache);
     if (watch->expired || watch->next < journal->first) {
         send_expiry(watch);
@@ -105,11 +132,13 @@ static void on_ready(Stream *stream, void *context)
     while (watch->next < journal->end || watch->listed) {
         if (stream_is_full(stream))
             return;
+        arena_reset(scratch);
         if (watch->next < journal->end)
             send_change(watch, journal_at(journal, watch->next++), scratch);
+        else if (gives_way(watch, deadline))
+            return;
         else
             send_next_item(watch, scratch);
-        arena_reset(scratch);
     }
     if (watch->takes_bookmarks && (watch->bookmark_due || watch->time_is_up) &&
         watch->told < engine_last_seq(api_engine(watch->call.scope.api)))
@@ -155,8 +184,7 @@ static bool read_start(Watch *watch, bool *lists, GError **error)
         return refuse(error, ERROR_MALFORMED, "invalid resource version: %s", version);
     if (!request_query_bool(request, "sendInitialEvents", lists, error))
         return false;
-    if (*lists && watch->told <= present)
-        watch->told = present;
+    watch->awaits_cache = *lists && watch->told <= present;
     if (!request_query(request, "sendInitialEvents"))
         return true;
     watch->marks_listing_end = watch->takes_bookmarks;
@@ -164,6 +192,14 @@ static bool read_start(Watch *watch, bool *lists, GError **error)
            refuse(error, ERROR_INVALID,
                   "resourceVersionMatch: Forbidden: sendInitialEvents requires setting "
                   "resourceVersionMatch to NotOlderThan");
+}
+
+/* The changes from a given revision on must be known by their facets, so those cannot wait. */
+static void resume(Watch *watch)
+{
+    while (watch_cache_prepare_more(watch->cache, &watch->filter))
+        continue;
+    watch->expired = !watch_cache_seek(watch->cache, &watch->filter, watch->told, &watch->next);
 }
 
 bool handle_watch(Call *call, GError **error)
@@ -182,7 +218,8 @@ bool handle_watch(Call *call, GError **error)
         return false;
 
     watch->cache = watch_cache_hold(&call->scope, &watch->filter);
-    watch->expired = !watch_cache_seek(watch->cache, watch->told, &watch->next);
+    if (!watch->awaits_cache)
+        resume(watch);
     watch->listed = lists ? g_strdup("") : NULL;
     Alarms *alarms = server_alarms(request->server);
     watch->bookmark_timer = (Alarm){alarms, on_bookmark_due, .context = watch};

@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { IDLE_MICROSECONDS = 60 * G_USEC_PER_SEC };
+enum { MOST_PASSED_OVER = 512 };
 
 /* A place to look at the next commit. */
 typedef struct {
@@ -23,9 +24,11 @@ struct WatchCache {
     const char
         *only; /* a watch cache for one list has just this node's pods, or this name's Events */
     bool keeps_facets;
-    bool has_namesakes; /* two pods have one key, as when one is made while the other exits */
-    GTree *items;       /* key to Item */
-    GTree *hints;       /* key to Hint */
+    char *faceted;          /* while items still lack their facets: the key up to which none does */
+    uint64_t faceted_since; /* the changes after this revision have all their facets */
+    bool has_namesakes;     /* two pods have one key, as when one is made while the other exits */
+    GTree *items;           /* key to Item */
+    GTree *hints;           /* key to Hint */
     Arena *hint_arena;
 
     Journal journal;
@@ -58,7 +61,8 @@ static Item *put_item(WatchCache *cache, const char *key, const ApiObjectRef *re
     size_t size = strlen(key) + 1;
     Item *item = g_malloc(sizeof(Item) + size);
     item->ref = *ref;
-    item->facets = cache->keeps_facets ? facets_new(cache->scope.resource, rendered) : NULL;
+    item->facets =
+        cache->keeps_facets && rendered ? facets_new(cache->scope.resource, rendered) : NULL;
     memcpy(item->key, key, size);
     g_tree_replace(cache->items, item->key, item);
     return item;
@@ -92,9 +96,7 @@ static void add_item(const char *key, const ApiObjectRef *ref, void *context)
     const Item *known = ref->pod ? g_tree_lookup(cache->items, key) : NULL;
     if (known && gives_way(cache, ref->pod, known->ref.pod))
         return;
-    put_item(cache, key, ref,
-             cache->keeps_facets ? render(&cache->scope, key, ref, cache->hint_arena).map : NULL);
-    arena_reset(cache->hint_arena);
+    put_item(cache, key, ref, NULL);
 }
 
 /* A pod that add_item() passed over still hides its older namesake. */
@@ -114,6 +116,36 @@ static void fill(WatchCache *cache)
     if (cache->only && cache->scope.resource->kind == KIND_POD)
         object_refs_each(&cache->scope, drop_hidden, cache);
     cache->committed = engine_last_seq(api_engine(cache->scope.api));
+    g_free(cache->faceted);
+    cache->faceted = cache->keeps_facets ? g_strdup("") : NULL;
+}
+
+static void add_next_facets(WatchCache *cache)
+{
+    GTreeNode *node = g_tree_upper_bound(cache->items, cache->faceted);
+    Item *item = node ? g_tree_node_value(node) : NULL;
+    g_free(cache->faceted);
+    cache->faceted = item ? g_strdup(item->key) : NULL;
+    if (!item || item->facets)
+        return;
+    g_autoptr(Arena) scratch = arena_new();
+    Doc object = render(&cache->scope, item->key, &item->ref, scratch);
+    item->facets = facets_new(cache->scope.resource, object.map);
+}
+
+static void add_all_facets(WatchCache *cache)
+{
+    while (cache->faceted)
+        add_next_facets(cache);
+}
+
+bool watch_cache_prepare_more(WatchCache *cache, const Filter *filter)
+{
+    if (!cache->faceted || !filter_needs_facets(filter))
+        return false;
+    add_next_facets(cache);
+    cache->faceted_since = cache->committed;
+    return true;
 }
 
 static WatchCache *watch_cache_new(const Scope *scope, bool keeps_facets, const char *only)
@@ -134,6 +166,7 @@ static WatchCache *watch_cache_new(const Scope *scope, bool keeps_facets, const 
 
 void watch_cache_free(WatchCache *cache)
 {
+    g_free(cache->faceted);
     g_tree_unref(cache->items);
     g_tree_unref(cache->hints);
     journal_clear(&cache->journal);
@@ -165,8 +198,10 @@ WatchCache *watch_cache_hold(const Scope *scope, const Filter *filter)
 {
     WatchCache *cache = find_watch_cache(scope, filter);
     if (!cache) {
-        cache = watch_cache_new(
-            scope, filter_needs_facets(filter) || api_fleet_is_small(scope->api), NULL);
+        bool is_small = api_fleet_is_small(scope->api);
+        cache = watch_cache_new(scope, is_small || filter_needs_facets(filter), NULL);
+        if (is_small)
+            add_all_facets(cache);
         g_ptr_array_add(scope->api->watch_caches, cache);
     }
     cache->holders++;
@@ -180,6 +215,11 @@ WatchCache *watch_cache_hold_for_list(const Scope *scope, const Filter *filter)
     return only && !api_fleet_is_small(scope->api) && !find_watch_cache(scope, filter)
                ? watch_cache_new(scope, true, only)
                : watch_cache_hold(scope, filter);
+}
+
+bool watch_cache_follows_engine(const WatchCache *cache)
+{
+    return !cache->only;
 }
 
 void watch_cache_release(WatchCache *cache)
@@ -198,16 +238,29 @@ void watch_cache_expect_watch(const Scope *scope)
         watch_cache_release(watch_cache_hold(scope, &(Filter){0}));
 }
 
-const Item *watch_cache_next_item(const WatchCache *cache, const Filter *filter, const char *after)
+size_t watch_cache_size(const WatchCache *cache)
+{
+    return (size_t)g_tree_nnodes(cache->items);
+}
+
+const Item *watch_cache_find_item(const WatchCache *cache, const Filter *filter, const char *key)
+{
+    const Item *item = g_tree_lookup(cache->items, key);
+    return item && filter_admits(filter, key, item->facets) ? item : NULL;
+}
+
+const Item *watch_cache_next_item(const WatchCache *cache, const Filter *filter, const char *after,
+                                  bool *is_admitted)
 {
     g_autofree char *prefix = filter->ns ? key_new(filter->ns, "") : g_strdup("");
-    for (GTreeNode *node =
-             g_tree_upper_bound(cache->items, strcmp(after, prefix) > 0 ? after : prefix);
-         node; node = g_tree_node_next(node)) {
+    GTreeNode *node = g_tree_upper_bound(cache->items, strcmp(after, prefix) > 0 ? after : prefix);
+    *is_admitted = false;
+    for (int passed = 0; node; node = g_tree_node_next(node), passed++) {
         const Item *item = g_tree_node_value(node);
         if (!g_str_has_prefix(item->key, prefix))
             break;
-        if (filter_admits(filter, item->key, item->facets))
+        *is_admitted = filter_admits(filter, item->key, item->facets);
+        if (*is_admitted || passed == MOST_PASSED_OVER)
             return item;
     }
     return NULL;
@@ -218,9 +271,11 @@ const Journal *watch_cache_journal(const WatchCache *cache)
     return &cache->journal;
 }
 
-bool watch_cache_seek(const WatchCache *cache, uint64_t revision, uint64_t *number)
+bool watch_cache_seek(const WatchCache *cache, const Filter *filter, uint64_t revision,
+                      uint64_t *number)
 {
-    uint64_t since = cache->journal.since;
+    uint64_t since =
+        MAX(cache->journal.since, filter_needs_facets(filter) ? cache->faceted_since : 0);
     if (revision > cache->committed ||
         (revision < since && !affected_none_between(&cache->scope, revision, since)))
         return false;
@@ -399,7 +454,11 @@ void watch_caches_follow_reload(Api *api)
 {
     for (guint i = 0; i < api->watch_caches->len; i++) {
         WatchCache *cache = api->watch_caches->pdata[i];
+        bool was_prepared = !cache->faceted;
         fill(cache);
+        if (was_prepared)
+            add_all_facets(cache);
+        cache->faceted_since = MIN(cache->faceted_since, cache->committed);
         /* It may have begun in a turn that was rolled back. */
         cache->journal.since = MIN(cache->journal.since, cache->committed);
     }
