@@ -15,6 +15,7 @@ typedef struct {
     const Pod *pod;
     Arena *arena;
     FilterDetails details;
+    Node *const *nodes;
     NodeVerdict *verdicts; /* by node index */
     bool *resolvable;      /* likewise */
     size_t count;
@@ -33,13 +34,14 @@ static int by_node_name(const void *a, const void *b)
 static Diagnosis diagnosis_open(NodeScheduler *scheduler, ShapeCache *shape_cache, const Pod *pod,
                                 Arena *arena)
 {
-    size_t count = shape_cache->cycle_state.pod_info.snapshot->count;
+    size_t count = scheduler->cluster->node_count;
     return (Diagnosis){
         .scheduler = scheduler,
         .shape_cache = shape_cache,
         .pod = pod,
         .arena = arena,
         .details = {arena, g_ptr_array_new(), g_string_new(NULL)},
+        .nodes = cluster_nodes(scheduler->cluster),
         .verdicts = ARENA_NEW(arena, NodeVerdict, count),
         .resolvable = g_new0(bool, count),
         .count = count,
@@ -78,7 +80,7 @@ static void filter_nodes(Diagnosis *diagnosis)
 {
     CycleState *cycle_state = &diagnosis->shape_cache->cycle_state;
     for (size_t i = 0; i < diagnosis->count; i++) {
-        const Node *node = cycle_state->pod_info.snapshot->nodes[i];
+        const Node *node = diagnosis->nodes[i];
         NodeStatus status = diagnose_node(cycle_state, diagnosis->pod, node, &diagnosis->details);
         diagnosis->verdicts[i].node = node->object->name;
         diagnosis->resolvable[i] = status.resolvable;
@@ -102,8 +104,7 @@ static ReasonCounts count_preemption_failures(Diagnosis *diagnosis)
     g_autoptr(ReasonTally) tally = reason_tally_new();
     for (size_t i = 0; i < diagnosis->count; i++) {
         if (diagnosis->resolvable[i])
-            explain_preemption_failure(cycle_state, diagnosis->pod,
-                                       cycle_state->pod_info.snapshot->nodes[i],
+            explain_preemption_failure(cycle_state, diagnosis->pod, diagnosis->nodes[i],
                                        &diagnosis->details);
         else
             reason_tally_add(tally, PREEMPTION_NOT_HELPFUL, 1);
