@@ -7,6 +7,7 @@
 #include "explain/trace.h"
 #include "intake/objects.h"
 #include "member/budgets.h"
+#include "member/drain.h"
 #include "member/members.h"
 #include "state/bindings.h"
 #include "state/unsaved.h"
@@ -87,9 +88,9 @@ void engine_free(Engine *engine)
     binding_queue_clear(&engine->admission.binding_queue);
     pod_queue_clear(&engine->fleet.pod_queue);
     cluster_scheduler_free(engine->propagation.scheduler);
-    g_ptr_array_unref(engine->fleet.members);
     FOR_EACH_BINDING (binding, engine)
         binding_free(engine, binding);
+    g_ptr_array_unref(engine->fleet.members); /* after the works that watch their nodes */
     arena_free(engine->slab_arena);
     Heap *arrivals = &engine->timers[TIMERS_OF_ARRIVALS];
     for (uint32_t slot = 1; slot <= arrivals->count; slot++)
@@ -103,6 +104,8 @@ void engine_free(Engine *engine)
     g_hash_table_unref(engine->fleet.node_timers);
     g_hash_table_unref(engine->fleet.kept_evictions);
     g_ptr_array_unref(engine->fleet.draining);
+    drains_forget(engine);
+    g_clear_pointer(&engine->fleet.roomless_pods, g_tree_unref);
     g_hash_table_unref(engine->bindings_by_name);
     g_clear_pointer(&engine->set_stems, g_hash_table_unref);
     g_hash_table_unref(engine->bindings_by_workload_name);
