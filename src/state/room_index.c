@@ -9,6 +9,9 @@
 
 /* By each member. Further rules share an index of all nodes, whose bound is only looser. */
 enum { INDEXES_KEPT = 32 };
+/* The coordinate of a step that has the first part of the next one's rank, negated. By it a count
+ * meets only the highest step that it may take on each node. */
+enum { STEP_UNTIL = ROOM_RESOURCES };
 
 typedef struct Staircase Staircase;
 
@@ -44,8 +47,7 @@ struct RoomIndex {
     FitTree tree;
     GArray *leavers, *steps; /* scratch */
 
-    FitPoint request; /* of the search */
-    int64_t top;
+    FitBounds search;
 };
 
 RoomKey room_key_of(const NodeRules *rules, Amounts request, Exits exits, FitPoint *point)
@@ -145,8 +147,10 @@ static void add_step(RoomIndex *index, const Sum *room, VictimRank rank)
     FitItem step = {.turn = rank};
     for (size_t i = 0; i < ROOM_RESOURCES; i++)
         step.point.at[i] = -sum_clamp(MAX(room[i], 0));
-    if (rank.at[0] <= RANK_VACATING) /* so that a count meets the roomiest first */
-        step.turn.at[1] = step.point.at[1];
+    step.point.at[STEP_UNTIL] = -RANK_NEVER;
+    if (index->steps->len > 0)
+        g_array_index(index->steps, FitItem, index->steps->len - 1).point.at[STEP_UNTIL] =
+            -rank.at[0];
     g_array_append_val(index->steps, step);
 }
 
@@ -307,23 +311,19 @@ RoomIndex *room_index_for(Engine *engine, Cluster *cluster, const RoomKey *key)
     return index;
 }
 
-static bool holds_request(const FitPoint *room, const FitTurn *rank, void *context)
+static FitBounds bounds_of(const FitPoint *request, int64_t top, int64_t until)
 {
-    const RoomIndex *index = context;
-    bool holds = rank->at[0] <= index->top;
+    FitBounds bounds = {.most.at[STEP_UNTIL] = -until, .last = top};
     for (size_t i = 0; i < ROOM_RESOURCES; i++)
-        holds &= -room->at[i] >= index->request.at[i];
-    return holds;
+        bounds.most.at[i] = -request->at[i];
+    return bounds;
 }
 
-/* A step beyond the lowest has none. */
-static int64_t pods_at(const RoomIndex *index, const Staircase *staircase, const RoomStep *step)
+static int64_t pods_at(const FitItem *step, const FitBounds *bounds)
 {
-    if (step == staircase->steps + staircase->count)
-        return 0;
     int64_t pods = INT32_MAX;
     for (size_t i = 0; i < ROOM_RESOURCES; i++) {
-        int64_t room = -step->item.point.at[i], request = index->request.at[i];
+        int64_t room = -step->point.at[i], request = -bounds->most.at[i];
         if (room < amount_times(request, pods)) /* avoids most divisions */
             pods = room / request;
     }
@@ -332,38 +332,46 @@ static int64_t pods_at(const RoomIndex *index, const Staircase *staircase, const
 
 void room_index_search(RoomIndex *index, const FitPoint *request, int64_t top)
 {
-    index->request = *request;
-    index->top = top;
+    index->search = bounds_of(request, top, RANK_VACATING);
     fit_tree_search(&index->tree);
 }
 
-static const RoomStep *next_step(RoomIndex *index)
+static bool is_within(const FitPoint *room, const FitTurn *rank, void *bounds)
 {
-    return (const RoomStep *)fit_tree_next(&index->tree, holds_request, index);
+    return fit_is_within(room, rank, bounds);
 }
 
 RoomGain room_index_next(RoomIndex *index)
 {
-    for (const RoomStep *step; (step = next_step(index));) {
-        int64_t before = pods_at(index, step->staircase, step + 1);
-        int64_t gain = pods_at(index, step->staircase, step) - before;
+    for (FitItem *item; (item = fit_tree_next(&index->tree, is_within, &index->search));) {
+        const RoomStep *lower = (const RoomStep *)item + 1;
+        const Staircase *staircase = lower[-1].staircase;
+        bool is_lowest = lower == staircase->steps + staircase->count;
+        int64_t before = is_lowest ? 0 : pods_at(&lower->item, &index->search);
+        int64_t gain = pods_at(item, &index->search) - before;
         if (gain > 0)
-            return (RoomGain){step->staircase->node, step->item.turn, gain, before == 0};
+            return (RoomGain){staircase->node, item->turn, gain, before == 0};
     }
     return (RoomGain){0};
 }
 
-int64_t room_index_count(RoomIndex *index, const FitPoint *request, int64_t top, int64_t enough)
+typedef struct {
+    FitBounds bounds;
+    int64_t pods, enough;
+} Count;
+
+static bool count_step(const FitItem *step, void *context)
 {
-    room_index_search(index, request, top);
-    int64_t pods = 0;
-    for (const RoomStep *step; pods < enough && (step = next_step(index));) {
-        const Staircase *staircase = step->staircase;
-        if (pods_at(index, staircase, step + 1) > 0)
-            continue; /* the node has been counted */
-        while (step > staircase->steps && step[-1].item.turn.at[0] <= top)
-            step--;
-        pods += pods_at(index, staircase, step);
-    }
-    return pods;
+    Count *count = context;
+    count->pods += count->enough - count->pods > 1 ? pods_at(step, &count->bounds) : 1;
+    return count->pods < count->enough;
+}
+
+int64_t room_index_count(const RoomIndex *index, const FitPoint *request, int64_t top,
+                         int64_t enough)
+{
+    Count count = {bounds_of(request, top, top + 1), 0, enough};
+    if (enough > 0)
+        fit_tree_visit(&index->tree, &count.bounds, count_step, &count);
+    return count.pods;
 }

@@ -47,7 +47,8 @@ void room_index_note_rank(Engine *engine, const Binding *binding); /* it has cha
 VictimRank room_rank_of_pod(const Pod *pod); /* at which a plan may have a bound pod's room */
 
 /* How many such pods fit if all whose rank begins with at most `top` go. It stops near `enough`. */
-int64_t room_index_count(RoomIndex *index, const FitPoint *request, int64_t top, int64_t enough);
+int64_t room_index_count(const RoomIndex *index, const FitPoint *request, int64_t top,
+                         int64_t enough);
 
 /* A step at which a node gains room for a request. */
 typedef struct {
@@ -57,7 +58,7 @@ typedef struct {
     bool is_first; /* of its node */
 } RoomGain;
 
-/* Gives those up to `top`, by rising rank. Any other use of the index ends the search. */
+/* Gives those up to `top`, by rising rank. Bringing the index up to date ends the search. */
 void room_index_search(RoomIndex *index, const FitPoint *request, int64_t top);
 RoomGain room_index_next(RoomIndex *index);
 #endif

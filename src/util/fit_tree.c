@@ -8,16 +8,17 @@
 #include <string.h>
 
 /* A split numbers the bits from 1: first those of the address, then those of the coordinates. */
-enum { ADDRESS_BITS = 64 };
+enum { ADDRESS_BITS = 64, AXES = FIT_DIMENSIONS + 1 };
 
 typedef struct FitBranch {
     FitItem summary; /* the corner and the first turn of all beneath it */
     FitItem *sides[2];
 } FitBranch;
 
-static uint32_t bits_of(int64_t coordinate)
+/* The first part of the turn is an axis too, as a test may well depend on it. */
+static uint32_t bits_of(const FitItem *item, uint32_t axis)
 {
-    float rounded = (float)coordinate;
+    float rounded = (float)(axis < FIT_DIMENSIONS ? item->point.at[axis] : item->turn.at[0]);
     uint32_t bits;
     memcpy(&bits, &rounded, sizeof bits);
     return bits;
@@ -28,17 +29,17 @@ static unsigned side_of(const FitItem *item, int32_t split)
     if (split <= ADDRESS_BITS)
         return (uintptr_t)item >> (split - 1) & 1;
     uint32_t place = (uint32_t)(split - ADDRESS_BITS - 1);
-    return bits_of(item->point.at[place % FIT_DIMENSIONS]) >> place / FIT_DIMENSIONS & 1;
+    return bits_of(item, place % AXES) >> place / AXES & 1;
 }
 
 static int32_t highest_split(const FitItem *a, const FitItem *b)
 {
     int32_t split = ADDRESS_BITS - __builtin_clzll((uintptr_t)a ^ (uintptr_t)b);
-    for (int32_t i = 0; i < FIT_DIMENSIONS; i++) {
-        uint32_t differing = bits_of(a->point.at[i]) ^ bits_of(b->point.at[i]);
+    for (int32_t axis = 0; axis < AXES; axis++) {
+        uint32_t differing = bits_of(a, axis) ^ bits_of(b, axis);
         int32_t bit = differing ? 31 - __builtin_clz(differing) : -1;
         if (bit >= 0)
-            split = MAX(split, ADDRESS_BITS + 1 + bit * FIT_DIMENSIONS + i);
+            split = MAX(split, ADDRESS_BITS + 1 + bit * AXES + axis);
     }
     return split;
 }
@@ -132,6 +133,23 @@ FitItem *fit_tree_any(const FitTree *tree)
     while (at && at->split)
         at = ((FitBranch *)at)->sides[0];
     return at;
+}
+
+void fit_tree_visit(const FitTree *tree, const FitBounds *bounds, FitVisit *visit, void *context)
+{
+    const FitItem *waiting[ADDRESS_BITS + 32 * AXES + 1]; /* one for each split on the way down */
+    size_t count = tree->root != NULL;
+    for (waiting[0] = tree->root; count > 0;) {
+        const FitItem *at = waiting[--count];
+        if (!fit_is_within(&at->point, &at->turn, bounds))
+            continue;
+        if (at->split) {
+            waiting[count++] = ((const FitBranch *)at)->sides[0];
+            waiting[count++] = ((const FitBranch *)at)->sides[1];
+        } else if (!visit(at, context)) {
+            return;
+        }
+    }
 }
 
 static void put_off(FitTree *tree, FitItem *subtree)

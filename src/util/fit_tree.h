@@ -47,6 +47,27 @@ FitItem *fit_tree_any(const FitTree *tree); /* NULL if it is empty */
 void fit_tree_search(FitTree *tree);
 FitItem *fit_tree_next(FitTree *tree, FitTest *test, void *context); /* NULL at the end */
 
+/* The simplest of tests. */
+typedef struct {
+    FitPoint most;
+    int64_t last; /* first part of a turn */
+} FitBounds;
+
+static inline bool fit_is_within(const FitPoint *point, const FitTurn *turn,
+                                 const FitBounds *bounds)
+{
+    bool is_within = turn->at[0] <= bounds->last;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < FIT_DIMENSIONS; i++)
+        is_within &= point->at[i] <= bounds->most.at[i];
+    return is_within;
+}
+
+/* Visits the items within the bounds, for as long as `visit` returns true. It is much quicker than
+ * a search, and keeps no order but that it tends to begin far from zero. */
+typedef bool FitVisit(const FitItem *item, void *context);
+void fit_tree_visit(const FitTree *tree, const FitBounds *bounds, FitVisit *visit, void *context);
+
 /* For sorting: negative if `a` goes first. */
 static inline int fit_turn_compare(const FitTurn *a, const FitTurn *b)
 {
