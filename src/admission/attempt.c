@@ -122,5 +122,6 @@ static OfferAnswer take_offer(QuotaJob *job, const QuotaOffer *offer, void *cont
 
 void attempt_quota_cycle(Engine *engine, QuotaGiveWayFn *give_way)
 {
-    quota_cycle(engine->admission.quota, (QuotaHandlers){take_offer, give_way, engine});
+    quota_cycle(engine->admission.quota,
+                (QuotaHandlers){.offer = take_offer, .give_way = give_way, .context = engine});
 }
