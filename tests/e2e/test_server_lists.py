@@ -8,8 +8,9 @@ import threading
 import unittest
 from collections import Counter
 
+import harness
 from harness import SANITIZED
-from kube import CORE, MAPS, config_map, deployment, names, version
+from kube import CORE, MAPS, PODS, config_map, deployment, names, nodes, version
 from serving import ServerTest, held, job, pool
 from test_memory import cap
 
@@ -178,3 +179,34 @@ class Readers(ListTest):
         server.get(f"{CORE}/pods", 507)
         server.command({"apply": job("a")})
         self.assertEqual(poll.getresponse().status, 200)
+
+
+class Siblings(ListTest):
+    def assert_listed_as_got(self, server):
+        pods = server.get(PODS)["items"]
+        for pod in pods:
+            self.assertEqual(json.dumps(pod), json.dumps(server.get(
+                f"{PODS}/{pod['metadata']['name']}")))
+        return pods
+
+    def test_pods_are_listed_as_they_are_got_one_by_one(self):
+        slow = {"annotations": {"berth.sim/ready-after": "20s"}}
+        stateful = {**deployment("db", 4), "kind": "StatefulSet"}
+        daemons = {**deployment("agent", cpu="1m"), "kind": "DaemonSet"}
+        del daemons["spec"]["replicas"]
+        budget = {"apiVersion": "policy/v1", "kind": "PodDisruptionBudget",
+                  "metadata": {"name": "web"},
+                  "spec": {"selector": {"matchLabels": {"app": "web"}}, "maxUnavailable": 0}}
+        urgent = deployment("urgent", 3, 4, priorityClassName="system-cluster-critical")
+        server = self.serve([nodes(6), stateful, daemons, budget, deployment("web", 12, meta=slow),
+                             deployment("wide", 12, 3),
+                             harness.job("batch", {"cpu": "100m"}, 6, meta={
+                                 "annotations": {"berth.sim/run-for": "25s"}})])
+        phases = set()
+        for command in [{"advance": "10s"}, {"apply": deployment("web", 15, meta=slow)},
+                        {"advance": "16s"}, {"drain": "node/main-0"}, {"fail": "node/main-1"},
+                        {"apply": urgent}, {"delete": "pod/web-3"}, {"advance": "1m"},
+                        {"apply": deployment("web", 15, 2, meta=slow)}, {"advance": "10m"}]:
+            server.command(command)
+            phases |= {pod["status"]["phase"] for pod in self.assert_listed_as_got(server)}
+        self.assertLessEqual({"Pending", "Running"}, phases)

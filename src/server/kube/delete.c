@@ -173,7 +173,7 @@ bool handle_delete_all(Call *call, GError **error)
     const Value *options;
     if (!read_options(call, &options, error) || !call_read_filter(call, &sweep.filter, error))
         return false;
-    object_refs_each(&call->scope, sweep_one, &sweep);
+    object_refs_each(&call->scope, "", sweep_one, &sweep);
     if (sweep.error) {
         g_propagate_error(error, sweep.error);
         return false;

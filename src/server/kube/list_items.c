@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { ITEMS_AT_A_TIME = 32, BYTES_AT_A_TIME = 64 << 10 };
+
 typedef struct {
     const char *key;
     size_t length; /* of its text, with the comma before it */
@@ -20,6 +22,9 @@ struct ListItems {
     const char *visited;   /* the last key that was written or passed over; NULL before the start */
     uint64_t first_change; /* in the journal, since the start */
     bool has_more;         /* than the limit */
+
+    const Pod *last_pod; /* that was written, as long as nothing can have changed; or NULL */
+    Doc last_object;     /* in `scratch` */
 };
 
 ListItems *list_items_new(const Call *call, const ListQuery *query, WatchCache *cache)
@@ -47,15 +52,26 @@ static const char *kept_key(const ListItems *items, const char *key)
     return arena_text(items->keys, key, strlen(key));
 }
 
+static Doc render_item(ListItems *items, const Item *item)
+{
+    const Scope *scope = &items->call->scope;
+    if (!render_pod_from_sibling(scope, item->key, &item->ref, items->last_pod,
+                                 items->last_object)) {
+        arena_reset(items->scratch);
+        items->last_object = render(scope, item->key, &item->ref, items->scratch);
+    }
+    items->last_pod = item->ref.pod;
+    return items->last_object;
+}
+
 static void write_item(ListItems *items, const Item *item, ReplyBody *body)
 {
     const Call *call = items->call;
     size_t before = body->out->len;
-    Doc object = render(&call->scope, item->key, &item->ref, items->scratch);
+    Doc object = render_item(items, item);
     json_value(&(JsonWriter){.out = body->out, .needs_comma = true}, NULL,
                call->form == FORM_TABLE ? table_row(call, object).map
                                         : call_present(call, object, false).map);
-    arena_reset(items->scratch);
     Written written = {kept_key(items, item->key), body->out->len - before};
     g_array_append_val(items->written, written);
     reply_body_flush_if_full(body);
@@ -84,6 +100,16 @@ static bool visit_next(ListItems *items, ReplyBody *body)
         write_item(items, item, body);
     items->visited = is_admitted ? last_written(items) : kept_key(items, item->key);
     return true;
+}
+
+static bool visit_some(ListItems *items, ReplyBody *body)
+{
+    size_t enough = reply_body_length(body) + BYTES_AT_A_TIME;
+    bool goes_on = true;
+    for (int i = 0; goes_on && i < ITEMS_AT_A_TIME && reply_body_length(body) < enough; i++)
+        goes_on = visit_next(items, body);
+    items->last_pod = NULL;
+    return goes_on;
 }
 
 /* Among those that were visited; sorted, and each once. */
@@ -170,7 +196,7 @@ static void catch_up(ListItems *items, ReplyBody *body)
             return;
         rewrite(items, keys, body);
     }
-    while (visit_next(items, body))
+    while (visit_some(items, body))
         continue;
 }
 
@@ -180,7 +206,7 @@ bool list_items_write_more(ListItems *items, ReplyBody *body)
         return true;
     if (!items->visited)
         begin(items, body);
-    if (visit_next(items, body))
+    if (visit_some(items, body))
         return true;
     catch_up(items, body);
     reply_body_flush(body);

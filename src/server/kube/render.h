@@ -10,6 +10,11 @@ Doc render(const Scope *scope, const char *key, const ApiObjectRef *ref, Arena *
 /* For EngineOptions.on_event, where the engine must not be asked for messages. */
 Doc render_departing(const Scope *scope, const char *key, const ApiObjectRef *ref, Arena *arena);
 
+/* Turns the rendering of one pod into that of another, if the two differ only in their names and
+ * nodes, as replicas mostly do. That is several times faster than render(). */
+bool render_pod_from_sibling(const Scope *scope, const char *key, const ApiObjectRef *ref,
+                             const Pod *sibling, Doc rendered);
+
 /* Only what was written, in the version of the scope. */
 Doc render_source(const Scope *scope, const char *key, const ApiObjectRef *ref, Arena *arena);
 

@@ -1,6 +1,10 @@
 /* render_pod.c - the status that a scheduler and a kubelet would write on a pod. */
 #include "server/kube/render.h"
 
+#include "state/workload_ops.h"
+
+#include <string.h>
+
 static const char *phase_of(PodState state)
 {
     return state == POD_GATED         ? "Pending"
@@ -125,4 +129,37 @@ void render_pod(const Rendering *rendering)
         render_pod_in_member(rendering, rendering->ref->pod);
     else if (rendering->ref->binding)
         render_template(rendering, rendering->ref->binding);
+}
+
+/* Neither its name nor its node shows anywhere but in metadata.name and spec.nodeName. */
+static bool is_plain_replica(const Pod *pod)
+{
+    const WorkloadOps *ops = pod->work->binding->spec.ops;
+    return !pod->object && !ops->has_stable_names && !ops->is_bare_pod && !pod->tied &&
+           !pod->nominated && !pod->lost && !(pod->node && pod->node->draining);
+}
+
+/* In all that is rendered of them. */
+static bool stand_alike(const Pod *a, const Pod *b)
+{
+    return a->work == b->work && a->set == b->set && a->shape == b->shape && a->state == b->state &&
+           a->created == b->created && a->started == b->started && a->ready_at == b->ready_at &&
+           a->ready == b->ready && a->preempted == b->preempted && a->disrupted == b->disrupted &&
+           !a->node == !b->node;
+}
+
+bool render_pod_from_sibling(const Scope *scope, const char *key, const ApiObjectRef *ref,
+                             const Pod *sibling, Doc rendered)
+{
+    const Pod *pod = ref->pod;
+    if (scope->resource->kind != KIND_POD || !pod || !sibling || !stand_alike(pod, sibling) ||
+        !is_plain_replica(pod) || !is_plain_replica(sibling))
+        return false;
+    Doc metadata = doc_in(rendered, "metadata");
+    doc_text(metadata, "name", strchr(key, '/') + 1);
+    doc_text(metadata, "uid", render_uid(scope->api, ref, rendered.arena));
+    doc_text(metadata, "resourceVersion", version_text(rendered.arena, ref->revision));
+    if (pod->node && pod->state >= POD_RUNNING)
+        doc_text(rendered, "spec.nodeName", pod->node->object->name);
+    return true;
 }

@@ -28,12 +28,20 @@ const char *age_text(Arena *arena, Time age)
     return rest ? arena_printf(arena, "%s%" PRId64 "%c", whole, rest, scales[i].rest_name) : whole;
 }
 
+/* "?(@.KEY=='TEXT')" */
+static const Value *follow_test(const Value *list, const char *subscript)
+{
+    static GRegex *pattern;
+    if (!pattern)
+        pattern = g_regex_new("^\\?\\(@\\.(\\w+) *== *[\"'](.*)[\"']\\)$", 0, 0, NULL);
+    g_auto(GStrv) test = g_regex_split(pattern, subscript, 0);
+    return g_strv_length(test) > 2 ? item_with(list, test[1], test[2]) : NULL;
+}
+
 static const Value *follow_subscript(const Value *list, const char *subscript)
 {
-    g_auto(GStrv) test =
-        g_regex_split_simple("^\\?\\(@\\.(\\w+) *== *[\"'](.*)[\"']\\)$", subscript, 0, 0);
-    if (g_strv_length(test) > 2)
-        return item_with(list, test[1], test[2]);
+    if (*subscript == '?')
+        return follow_test(list, subscript);
     guint64 index = 0;
     if (!g_str_equal(subscript, "*") &&
         !g_ascii_string_to_unsigned(subscript, 10, 0, UINT32_MAX, &index, NULL))

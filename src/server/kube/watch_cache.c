@@ -112,9 +112,10 @@ static void fill(WatchCache *cache)
 {
     g_tree_remove_all(cache->hints);
     g_tree_remove_all(cache->items);
-    object_refs_each(&cache->scope, add_item, cache);
-    if (cache->only && cache->scope.resource->kind == KIND_POD)
-        object_refs_each(&cache->scope, drop_hidden, cache);
+    bool is_of_pods = cache->scope.resource->kind == KIND_POD;
+    object_refs_each(&cache->scope, cache->only && !is_of_pods ? cache->only : "", add_item, cache);
+    if (cache->only && is_of_pods)
+        object_refs_each(&cache->scope, "", drop_hidden, cache);
     cache->committed = engine_last_seq(api_engine(cache->scope.api));
     g_free(cache->faceted);
     cache->faceted = cache->keeps_facets ? g_strdup("") : NULL;
@@ -418,7 +419,7 @@ static void hint_everything(WatchCache *cache)
     for (GTreeNode *node = g_tree_node_first(cache->hints); node; node = g_tree_node_next(node))
         ((Hint *)g_tree_node_value(node))->pod = NULL;
     cache->has_namesakes = false;
-    object_refs_each(&cache->scope, hint_object_ref, cache);
+    object_refs_each(&cache->scope, "", hint_object_ref, cache);
 }
 
 static void catch_up(WatchCache *cache, Arena *scratch)
