@@ -197,12 +197,6 @@ void node_table_give_slots(NodeTable *table)
         give_slot(&table->slots, nodes[i]);
 }
 
-void node_table_compact(NodeTable *table)
-{
-    if (table->slots.count > table->slots.ordered || table->slots.gone)
-        start_anew(table);
-}
-
 Resident *node_table_resident(NodeTable *table, const Shape *shape)
 {
     if (table->last_resident && table->last_resident->shape == shape)

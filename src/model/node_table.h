@@ -47,7 +47,8 @@ typedef struct {
 } NodeSlots;
 
 struct NodeTable {
-    uint64_t epoch; /* grows with every change to a Node or to the catalog */
+    uint64_t epoch;    /* grows with every change to a Node or to the catalog */
+    uint64_t relabels; /* how often a node has changed its labels or its images */
     uint64_t seed;
 
     GPtrArray *nodes; /* by index; NULL where one was removed since they were put in order */
@@ -83,10 +84,6 @@ void node_table_note_change(NodeTable *table, Node *node);
 void node_table_forget(NodeTable *table); /* ends the epoch, and makes every reader start anew */
 Node *const *node_table_in_order(NodeTable *table);
 
-/* After this, the next node_table_slots() has no node that is gone, and each slot is the node's
- * `index`. Unless that was so already, every reader starts anew. */
-void node_table_compact(NodeTable *table);
-
 void node_table_give_slots(NodeTable *table); /* only for the next function */
 
 static inline NodeSlots node_table_slots(NodeTable *table)
@@ -97,6 +94,14 @@ static inline NodeSlots node_table_slots(NodeTable *table)
 }
 
 int node_compare_ties(const Node *a, const Node *b); /* negative if `a` wins a tie */
+
+/* The same, but faster. The nodes must have slots. */
+static inline bool node_wins_tie(const Node *a, const Node *b)
+{
+    if (G_LIKELY(MAX(a->slot, b->slot) < a->cluster->table->slots.ordered))
+        return a->slot < b->slot;
+    return node_compare_ties(a, b) < 0;
+}
 
 Resident *node_table_resident(NodeTable *table, const Shape *shape);
 

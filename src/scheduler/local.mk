@@ -17,8 +17,11 @@ libberth_a_SOURCES += \
 	src/scheduler/node/existing_pods.c src/scheduler/node/existing_pods.h \
 	src/scheduler/node/explain.c \
 	src/scheduler/node/extender.c src/scheduler/node/extender.h \
+	src/scheduler/node/fit.c src/scheduler/node/fit.h \
 	src/scheduler/node/fit_error.c src/scheduler/node/fit_error.h \
 	src/scheduler/node/internal.h \
+	src/scheduler/node/node_groups.c src/scheduler/node/node_groups.h \
+	src/scheduler/node/node_rooms.c src/scheduler/node/node_rooms.h \
 	src/scheduler/node/node_set.c src/scheduler/node/node_set.h \
 	src/scheduler/node/partition.c src/scheduler/node/partition.h \
 	src/scheduler/node/plugin.h \
@@ -31,4 +34,8 @@ libberth_a_SOURCES += \
 	src/scheduler/node/score_index.c src/scheduler/node/score_index.h \
 	src/scheduler/node/sieve.c src/scheduler/node/sieve.h \
 	src/scheduler/node/snapshot.c src/scheduler/node/snapshot.h \
+	src/scheduler/node/traits.c src/scheduler/node/traits.h \
+	src/scheduler/node/victim_cost.c src/scheduler/node/victim_cost.h \
+	src/scheduler/node/victim_search.c src/scheduler/node/victim_search.h \
+	src/scheduler/node/victim_table.c src/scheduler/node/victim_table.h \
 	src/scheduler/registry.h

@@ -38,7 +38,8 @@ static const struct {
      "|||cpu: 0, |memory: 0, |memory: 8Ei, |memory: 4611686018427387#, |memory: 16777#, "},
     {"node spec", TOPIC_NODE_RULES,
      "|||||taints: [<taint>]|taints: [<taint>]|unschedulable: true|"
-     "taints: [<taint>, {key: old, effect: PreferNoSchedule}]"},
+     "taints: [<taint>, {key: old, effect: PreferNoSchedule}]|"
+     "taints: [<taint>, {key: team, value: t<digit>, effect: NoSchedule}]"},
     {"taint", 0,
      "{key: spot, effect: PreferNoSchedule}|{key: infra, effect: NoSchedule}|"
      "{key: infra, value: x, effect: NoExecute}"},
@@ -71,7 +72,10 @@ static const struct {
      "|||nodeSelector: {disk: ssd}, |tolerations: [<toleration>], |tolerations: [<toleration>], |"
      "<pinned>"},
     {"pinned", 0, "||nodeName: node-<digit>, "},
-    {"toleration", 0, "{operator: Exists}|{key: infra, operator: Exists}|{key: spot}"},
+    {"toleration", 0,
+     "{operator: Exists}|{key: infra, operator: Exists}|{key: spot}|"
+     "{key: infra, value: x}, {key: team, operator: Exists}|{key: team, value: "
+     "t<digit>}|{operator: Exists, effect: NoSchedule}"},
     {"node affinity", TOPIC_NODE_RULES, "||nodeAffinity: {<node terms>}, "},
     {"node terms", 0,
      "<required>: {nodeSelectorTerms: [<node term>, <node term>]}|"
@@ -81,6 +85,9 @@ static const struct {
      "{matchExpressions: [{key: disk, operator: NotIn, values: [hdd]}]}|"
      "{matchExpressions: [{key: generation, operator: Gt, values: ['<digit>']}]}|"
      "{matchExpressions: [{key: <zone key>, operator: In, values: [a, b]}]}|"
+     "{matchExpressions: [{key: disk, operator: DoesNotExist}]}|"
+     "{matchExpressions: [{key: <host key>, operator: NotIn, values: [node-<digit>]}, {key: disk, "
+     "operator: Exists}]}|"
      "{matchFields: [{key: metadata.name, operator: In, values: [node-<digit>]}]}"},
 
     {"selector", 0,

@@ -201,6 +201,22 @@ static void node_changes(History *history)
     cluster_update_node(node, object, ((const NodeSpec *)object->spec)->taints);
 }
 
+/* It keeps its labels and images, so the caches follow the change. */
+static void node_changes_in_place(History *history)
+{
+    Node *node = any_node(history);
+    if (!node)
+        return;
+    Object object = *generate_node(&history->generator, node->object->name);
+    NodeSpec spec = *(const NodeSpec *)object.spec;
+    spec.images = node->spec->images;
+    object.labels = node->object->labels;
+    Arena *arena = pool_arena(pool_of(history));
+    object.spec = arena_copy(arena, &spec, sizeof spec);
+    node->outage = chance(history, 15) ? OUTAGE_OUT_OF_SERVICE : OUTAGE_NONE;
+    cluster_update_node(node, arena_copy(arena, &object, sizeof object), spec.taints);
+}
+
 static void node_leaves(History *history)
 {
     Node *node = any_node(history);
@@ -258,16 +274,31 @@ static const struct {
     int share;
     void (*take)(History *history);
 } steps[] = {
-    {120, pods_arrive},          {6, daemon_arrives},    {15, pod_is_imposed},
-    {25, nominated_pod_retries}, {10, pod_terminates},   {45, pods_leave},
-    {8, victims_leave},          {1, pods_churn},        {20, pending_pod_sees_a_change},
-    {30, room_is_counted},       {8, shape_is_replaced}, {2, node_joins},
-    {2, node_changes},           {2, node_leaves},       {1, settings_change},
-    {6, budgets_change},         {4, services_change},
+    {120, pods_arrive},
+    {6, daemon_arrives},
+    {15, pod_is_imposed},
+    {25, nominated_pod_retries},
+    {10, pod_terminates},
+    {45, pods_leave},
+    {8, victims_leave},
+    {1, pods_churn},
+    {20, pending_pod_sees_a_change},
+    {30, room_is_counted},
+    {8, shape_is_replaced},
+    {2, node_joins},
+    {2, node_changes},
+    {2, node_changes_in_place},
+    {2, node_leaves},
+    {1, settings_change},
+    {6, budgets_change},
+    {4, services_change},
 };
 
 static void take_step(History *history)
 {
+    static void (*const turnover[])(History *) = {node_joins, node_changes_in_place, node_leaves};
+    while (history->generator.topics & TOPIC_TURNOVER && chance(history, 25))
+        turnover[below(history, G_N_ELEMENTS(turnover))](history);
     int total = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
         total += steps[i].share;

@@ -5,6 +5,7 @@
 #include "plugins/registry.h"
 #include "scheduler/node/columns.h"
 #include "scheduler/node/internal.h"
+#include "scheduler/node/victim_table.h"
 #include "scheduler/node_history.h"
 #include "testing.h"
 
@@ -57,6 +58,12 @@ static const struct Theme {
     {"preemption among relations", RELATIONS | TOPIC_PRIORITIES, 10, 6, 300, 25},
     {"crowded domains", TOPIC_SPREAD, 100, 3, 400, 4},
     {"several blocks of nodes", TOPICS_ALL, 260, 5, 200, 3},
+    {"nodes that come and go", TOPIC_TURNOVER | TOPICS_ALL, 24, 6, 400, 40},
+    {"turnover among relations", TOPIC_TURNOVER | RELATIONS | TOPIC_PRIORITIES, 24, 4, 400, 25},
+    {"turnover among images", TOPIC_TURNOVER | TOPIC_IMAGES | TOPIC_NODE_RULES, 24, 6, 300, 15},
+    {"turnover in several blocks", TOPIC_TURNOVER | TOPIC_NODE_RULES | TOPIC_PRIORITIES, 200, 5,
+     600, 3},
+    {"room in several blocks", TOPIC_RESOURCES | TOPIC_EXTREMES | RELATIONS, 150, 6, 400, 5},
     {"more shapes than the cache holds", TOPICS_ALL, 12, 400, 1000, 2},
     {"more domains than there are classes", TOPIC_SPREAD | TOPIC_AFFINITY, 3400, 12, 12, 1},
 };
@@ -109,10 +116,11 @@ static void blind_rooms(History *history)
         shape_cache->rooms.seen = history->cluster->table->changes;
 }
 
-static void blind_preemption_candidates(History *history)
+static void blind_victim_tables(History *history)
 {
-    LINKS_FOR_EACH (shape_cache, history->fast->cache.by_use, ShapeCache, by_use)
-        shape_cache->preemption_candidates.seen = history->cluster->table->changes;
+    const GPtrArray *tables = history->fast->cache.victim_tables;
+    for (guint i = 0; tables && i < tables->len; i++)
+        ((VictimTable *)tables->pdata[i])->seen = history->cluster->table->changes;
 }
 
 static void blind_columns(History *history)
@@ -127,8 +135,9 @@ static void blind_to_nodes(History *history)
 {
     NodeCache *cache = &history->fast->cache;
     const NodeTable *table = history->cluster->table;
-    if (!table->disordered && cache->epoch + 1 == table->epoch && cache->snapshot &&
-        cache->snapshot->count == history->cluster->node_count &&
+    if (cache->epoch + 1 == table->epoch && cache->snapshot &&
+        node_table_remembers(table, cache->snapshot->seen) &&
+        node_set_count(cache->snapshot->live) == history->cluster->node_count &&
         cache->config == history->cluster->catalog.config)
         cache->epoch = table->epoch;
 }
@@ -144,14 +153,15 @@ static const struct Fault {
     const char *name;
     void (*sabotage)(History *history);
     unsigned topics;
+    int nodes;
 } faults[] = {
-    {"a stale ranking is found", blind_rankings, 0},
-    {"a stale counter is found", blind_counters, TOPIC_PORTS},
-    {"a stale count of room is found", blind_rooms, 0},
-    {"a stale preemption candidate is found", blind_preemption_candidates, TOPIC_PRIORITIES},
-    {"a stale column is found", blind_columns, 0},
-    {"a stale partition is found", blind_to_nodes, TOPIC_NODE_RULES},
-    {"an existing pod missing from the index is found", hide_existing_pods, TOPIC_PORTS},
+    {"a stale ranking is found", blind_rankings, 0, 12},
+    {"a stale counter is found", blind_counters, TOPIC_PORTS, 12},
+    {"a stale count of room is found", blind_rooms, 0, 100},
+    {"a stale table of victims is found", blind_victim_tables, TOPIC_PRIORITIES, 12},
+    {"a stale column is found", blind_columns, 0, 12},
+    {"a stale partition is found", blind_to_nodes, TOPIC_NODE_RULES, 12},
+    {"an existing pod missing from the index is found", hide_existing_pods, TOPIC_PORTS, 12},
 };
 
 static void expect_disagreement(const HistoryPlan *plan)
@@ -165,7 +175,8 @@ static void fault_is_found(void **state)
 {
     const struct Fault *fault = *state;
     g_autoptr(Registry) registry = registry_new();
-    expect_disagreement(&(HistoryPlan){fault->topics, 12, 8, 300, registry, fault->sabotage});
+    expect_disagreement(
+        &(HistoryPlan){fault->topics, fault->nodes, 8, 300, registry, fault->sabotage});
 }
 
 extern const NodePlugin plugin_few_pods;

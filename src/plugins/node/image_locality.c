@@ -24,9 +24,9 @@ static int64_t score(const void *state, const Node *node)
     FOR_EACH (name, images) {
         if (!has_image(node, *name))
             continue;
-        const ImageState *image = node_snapshot_image(pod_info->snapshot, *name);
+        const Trait *image = trait_of_image(pod_info->snapshot->traits, *name);
         double size =
-            (double)image->size * ((double)image->nodes / (double)pod_info->snapshot->count);
+            (double)image->size * ((double)image->count / (double)node->cluster->node_count);
         sum += (int64_t)CLAMP(size, 0, (double)max_threshold);
         sum = MIN(sum, max_threshold);
     }
@@ -35,9 +35,16 @@ static int64_t score(const void *state, const Node *node)
                : 0;
 }
 
+static void group_nodes(const PodInfo *pod_info, NodeGroups *groups)
+{
+    FOR_EACH (name, pod_info->shape->rules->images)
+        node_groups_split_by_trait(groups, (TraitName){TRAIT_IMAGE, *name, NULL});
+}
+
 const NodePlugin plugin_image_locality = {
     .name = "ImageLocality",
     .scope = SCOPE_NODE,
     .default_weight = 1,
     .score = score,
+    .group_nodes = group_nodes,
 };

@@ -282,15 +282,10 @@ static int64_t total_room(const void *state, const int32_t *rooms)
     const Affinity *affinity = state;
     const TopologyDomains *domains =
         first_multi_node(affinity->self_anti_affinity)->counter->domains;
-    bool *taken = g_new0(bool, domains->count + 1);
-    int64_t total = 0;
-    for (size_t i = 0; i < affinity->pod_info->snapshot->count; i++) {
-        if (rooms[i] > 0 && !taken[domains->of[i]]) {
-            taken[domains->of[i]] = domains->of[i] != 0;
-            total += rooms[i];
-        }
-    }
-    g_free(taken);
+    g_autofree int64_t *free = pod_info_rooms_by_domain(affinity->pod_info, domains, rooms);
+    int64_t total = free[0];
+    for (size_t domain = 1; domain <= domains->count; domain++)
+        total += free[domain] > 0;
     return total;
 }
 

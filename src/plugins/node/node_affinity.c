@@ -85,6 +85,15 @@ static const char *pre_filter_reason(const void *state)
     return required.count ? "pod affinity terms conflict" : NULL;
 }
 
+static void group_nodes(const PodInfo *pod_info, NodeGroups *groups)
+{
+    const NodeRules *rules = pod_info->shape->rules;
+    node_groups_split_by_selection(groups, rules);
+    node_groups_split_by_terms(groups, rules->affinity.preferred);
+    node_groups_split_by_terms(groups, pod_info->profile->added_affinity.required);
+    node_groups_split_by_terms(groups, pod_info->profile->added_affinity.preferred);
+}
+
 const NodePlugin plugin_node_affinity = {
     .name = "NodeAffinity",
     .scope = SCOPE_NODE,
@@ -93,6 +102,7 @@ const NodePlugin plugin_node_affinity = {
     .filter = filter,
     .score = score,
     .normalize_score = default_normalize_score,
+    .group_nodes = group_nodes,
     .pre_filter_reason = pre_filter_reason,
     .pre_filter_allows = pre_filter_allows,
 };

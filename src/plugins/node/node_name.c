@@ -13,9 +13,15 @@ static const FilterStatus *filter(const void *state, const Node *node)
     return pod_info->shape->rules->node_name == node->object->name ? NULL : &other;
 }
 
+static void group_nodes(const PodInfo *pod_info, NodeGroups *groups)
+{
+    node_groups_split_by_name(groups, pod_info->shape->rules->node_name);
+}
+
 const NodePlugin plugin_node_name = {
     .name = "NodeName",
     .scope = SCOPE_NODE,
     .stages = stages,
     .filter = filter,
+    .group_nodes = group_nodes,
 };

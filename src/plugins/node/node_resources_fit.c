@@ -7,41 +7,35 @@
 #include <math.h>
 
 typedef struct {
-    StockKey key;
-    int64_t value;
-} ResourceRequest;
-typedef LIST(ResourceRequest) ResourceRequests;
-
-typedef struct {
     NodeSnapshot *snapshot;
-    ResourceRequests requests; /* in the order in which they are reported */
+    Needs needs; /* in the order in which they are reported */
     const FitScoring *scoring;
     ScoredResources resources;
 } Fit;
 
-static ResourceRequests requests_of(PodInfo *pod_info)
+static Needs needs_of(PodInfo *pod_info)
 {
     static const Sym first[] = {SYM_PODS, SYM_CPU, SYM_MEMORY, SYM_STORAGE};
     Amounts request = pod_info->shape->request;
-    ResourceRequest *requests = POD_INFO_NEW(pod_info, ResourceRequest, request.count);
+    Need *all = POD_INFO_NEW(pod_info, Need, request.count);
     size_t count = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(first); i++) {
         int64_t value = amounts_get(request, first[i]);
         if (value > 0)
-            requests[count++] = (ResourceRequest){stock_key(first[i]), value};
+            all[count++] = (Need){stock_key(first[i]), value, first[i] == SYM_PODS};
     }
     FOR_EACH (amount, request)
         if (common_stock(amount->resource) == COMMON_STOCKS &&
             !profile_ignores_resource(pod_info->profile, amount->resource))
-            requests[count++] = (ResourceRequest){stock_key(amount->resource), amount->value};
-    return (ResourceRequests){requests, count};
+            all[count++] = (Need){stock_key(amount->resource), amount->value, false};
+    return (Needs){all, count};
 }
 
 static void *prepare(PodInfo *pod_info, G_GNUC_UNUSED unsigned active)
 {
     const FitScoring *scoring = &pod_info->profile->fit;
     Fit *fit = POD_INFO_NEW(pod_info, Fit, 1);
-    *fit = (Fit){pod_info->snapshot, requests_of(pod_info), scoring,
+    *fit = (Fit){pod_info->snapshot, needs_of(pod_info), scoring,
                  scored_resources(pod_info, scoring->resources, pod_info->shape->scored_incoming)};
     return fit;
 }
@@ -52,46 +46,33 @@ static const FilterStatus *filter(const void *state, const Node *node)
     static const FilterStatus full = {"node(s) were full", true};
     static const FilterStatus small = {"node(s) were too small", false};
     const FilterStatus *status = NULL;
-    FOR_EACH (wanted, ((const Fit *)state)->requests) {
+    FOR_EACH (wanted, ((const Fit *)state)->needs) {
         const Stock *stock = node_stock_at(node, wanted->key);
-        if (wanted->value <= stock_free(stock))
+        if (wanted->amount <= stock_free(stock))
             continue;
-        if (wanted->value > stock->allocatable && wanted->key.resource != SYM_PODS)
+        if (wanted->amount > stock->allocatable && !wanted->always_resolvable)
             return &small;
         status = &full;
     }
     return status;
 }
 
-static const char *reason_for_lack_of(Sym resource, Arena *arena)
+static Needs needs(const void *state)
 {
-    return resource == SYM_PODS ? "Too many pods"
-                                : arena_printf(arena, "Insufficient %s", resource);
-}
-
-static Needs needs(const void *state, Arena *arena)
-{
-    ResourceRequests requests = ((const Fit *)state)->requests;
-    Need *all = ARENA_NEW(arena, Need, requests.count);
-    for (size_t i = 0; i < requests.count; i++) {
-        Sym name = requests.at[i].key.resource;
-        all[i] =
-            (Need){name, requests.at[i].value, reason_for_lack_of(name, arena), name == SYM_PODS};
-    }
-    return (Needs){all, requests.count};
+    return ((const Fit *)state)->needs;
 }
 
 static void detail(const void *state, const Node *node, FilterDetails *details)
 {
-    FOR_EACH (wanted, ((const Fit *)state)->requests) {
+    FOR_EACH (wanted, ((const Fit *)state)->needs) {
         Sym name = wanted->key.resource;
         int64_t free = MAX(node_free(node, name), 0);
-        if (wanted->value <= free)
+        if (wanted->amount <= free)
             continue;
-        g_ptr_array_add(details->reasons, (void *)reason_for_lack_of(name, details->arena));
+        g_ptr_array_add(details->reasons, (void *)need_reason(wanted, details->arena));
         g_string_append_printf(details->shortfall, "%sneeds %s %s, %s free",
                                details->shortfall->len ? "; " : "",
-                               amount_text(name, wanted->value).text,
+                               amount_text(name, wanted->amount).text,
                                name == SYM_PODS ? "pod slot" : name, amount_text(name, free).text);
     }
 }
@@ -99,29 +80,12 @@ static void detail(const void *state, const Node *node, FilterDetails *details)
 static int64_t room(const void *state, const Node *node)
 {
     int64_t least = UNLIMITED_ROOM;
-    FOR_EACH (wanted, ((const Fit *)state)->requests) {
+    FOR_EACH (wanted, ((const Fit *)state)->needs) {
         int64_t free = MAX(stock_free(node_stock_at(node, wanted->key)), 0);
-        if (free <= amount_times(wanted->value, least)) /* avoids most divisions */
-            least = free / wanted->value;
+        if (free <= amount_times(wanted->amount, least)) /* avoids most divisions */
+            least = free / wanted->amount;
     }
     return least;
-}
-
-VECTORIZED static void refuse_below(const int64_t *free, int64_t wanted,
-                                    uint16_t *restrict penalties, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        penalties[i] |= free[i] < wanted ? NODE_INFEASIBLE : 0;
-}
-
-static void filter_all(const void *state, uint16_t *penalties)
-{
-    const Fit *fit = state;
-    FOR_EACH (wanted, fit->requests) {
-        const ResourceColumn *column = node_column(fit->snapshot, wanted->key);
-        if (wanted->value > column->least_free)
-            refuse_below(column->free, wanted->value, penalties, fit->snapshot->padded);
-    }
 }
 
 static int64_t percent(int64_t part, int64_t allocatable)
@@ -244,7 +208,6 @@ const NodePlugin plugin_node_resources_fit = {
     .prepare = prepare,
     .filter = filter,
     .score = score,
-    .filter_all = filter_all,
     .estimate = estimate,
     .room = room,
     .detail = detail,

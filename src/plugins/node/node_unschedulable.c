@@ -12,8 +12,14 @@ static const FilterStatus *filter(const void *state, const Node *node)
     return NULL;
 }
 
+static void group_nodes(G_GNUC_UNUSED const PodInfo *pod_info, NodeGroups *groups)
+{
+    node_groups_split_by_trait(groups, (TraitName){.kind = TRAIT_CORDONED});
+}
+
 const NodePlugin plugin_node_unschedulable = {
     .name = "NodeUnschedulable",
     .scope = SCOPE_NODE,
     .filter = filter,
+    .group_nodes = group_nodes,
 };

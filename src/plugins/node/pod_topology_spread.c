@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 enum { INVALID_SCORE = -1 }; /* the raw score of a node that lacks a key */
 
@@ -22,7 +23,8 @@ typedef struct {
     TopologyCounter *pods;    /* the same, but by node for a soft constraint on hostnames */
 
     /* For a hard constraint: the global minimum over the eligible domains. */
-    bool *eligible; /* by domain */
+    NodeSet counted; /* the nodes whose pods count */
+    bool *eligible;  /* by domain */
     uint32_t eligible_count;
     uint32_t *domains_with; /* by count of pods */
     size_t histogram_size;
@@ -43,6 +45,7 @@ typedef struct {
     Constraints hard, soft;
     bool require_all_topologies; /* false only under the system defaults */
     uint64_t round;
+    uint64_t turnover; /* the snapshot's, when the eligible domains were found */
 } Spread;
 
 static SpreadConstraints rules_of(const PodInfo *pod_info)
@@ -89,19 +92,54 @@ static bool counts_node(const Spread *spread, const Constraint *constraint, cons
            node_rules_select(rules, node->object->name, node->object->labels);
 }
 
-static void find_eligible(const Spread *spread, Constraint *hard)
+typedef struct {
+    const Spread *spread;
+    const Constraint *constraint;
+} Inclusion;
+
+static bool is_included(const Node *node, const void *context)
 {
-    const NodeSnapshot *snapshot = spread->pod_info->snapshot;
+    const Inclusion *inclusion = context;
+    return counts_node(inclusion->spread, inclusion->constraint, node);
+}
+
+static void find_counted(const Spread *spread, Constraint *hard, Arena *scratch)
+{
+    const NodeRules *rules = spread->pod_info->shape->rules;
+    NodeGroups groups = pod_info_groups(spread->pod_info, scratch);
+    FOR_EACH (each, spread->hard)
+        if (!each->domains->domains->complete)
+            node_groups_split_by_trait(&groups, (TraitName){TRAIT_LABEL, each->rule->key, NULL});
+    if (hard->rule->honors_taints)
+        node_groups_split_by_tolerations(&groups, rules->tolerations);
+    if (hard->rule->honors_affinity)
+        node_groups_split_by_selection(&groups, rules);
+    node_set_subtract(hard->counted, hard->counted);
+    node_groups_gather(&groups, is_included, &(Inclusion){spread, hard}, hard->counted);
+}
+
+static void find_eligible(Constraint *hard)
+{
     const TopologyDomains *domains = hard->domains->domains;
-    hard->eligible = POD_INFO_NEW(spread->pod_info, bool, domains->count + 1);
-    for (size_t i = 0; i < snapshot->count && hard->eligible_count < domains->count; i++) {
-        if (!hard->eligible[domains->of[i]] && counts_node(spread, hard, snapshot->nodes[i])) {
-            hard->eligible[domains->of[i]] = true;
-            hard->eligible_count++;
-        }
+    bool are_all = domains->per_node && node_set_count(hard->counted) == domains->count;
+    memset(hard->eligible + 1, are_all, domains->count);
+    hard->eligible_count = are_all ? domains->count : 0;
+    for (size_t slot = 0;
+         hard->eligible_count < domains->count && node_set_seek(hard->counted, &slot); slot++) {
+        hard->eligible_count += !hard->eligible[domains->of[slot]];
+        hard->eligible[domains->of[slot]] = true;
     }
+}
+
+static void prepare_hard(const Spread *spread, Constraint *hard)
+{
+    PodInfo *pod_info = spread->pod_info;
+    hard->counted = node_snapshot_no_nodes(pod_info->snapshot, pod_info->arena);
+    hard->eligible = POD_INFO_NEW(pod_info, bool, hard->domains->domains->limit + 1);
+    find_counted(spread, hard, pod_info->arena);
+    find_eligible(hard);
     hard->histogram_size = 64;
-    hard->domains_with = POD_INFO_NEW(spread->pod_info, uint32_t, hard->histogram_size);
+    hard->domains_with = POD_INFO_NEW(pod_info, uint32_t, hard->histogram_size);
     hard->domains_with[0] = hard->eligible_count;
 }
 
@@ -118,7 +156,7 @@ static Constraint constraint_of(PodInfo *pod_info, const SpreadConstraint *rule,
     bool by_node = !rule->hard && rule->key == SYM_HOSTNAME && !domains->per_node;
     constraint.pods = by_node ? pod_info_counter(pod_info, NULL) : constraint.domains;
     if (!rule->hard && !domains->per_node)
-        constraint.seen_in = POD_INFO_NEW(pod_info, uint64_t, domains->count + 1);
+        constraint.seen_in = POD_INFO_NEW(pod_info, uint64_t, domains->limit + 1);
     pod_info_watch_selected(pod_info, constraint.selector);
     return constraint;
 }
@@ -129,6 +167,7 @@ static void *prepare(PodInfo *pod_info, unsigned active)
     const Selector *peers = pod_info->shape->spread.count ? NULL : pod_info_peers(pod_info);
     Spread *spread = POD_INFO_NEW(pod_info, Spread, 1);
     spread->pod_info = pod_info;
+    spread->turnover = pod_info->snapshot->turnover;
     spread->require_all_topologies = rules.at != system_defaults;
     spread->hard.at = POD_INFO_NEW(pod_info, Constraint, rules.count);
     spread->soft.at = POD_INFO_NEW(pod_info, Constraint, rules.count);
@@ -138,7 +177,7 @@ static void *prepare(PodInfo *pod_info, unsigned active)
             kind->at[kind->count++] = constraint_of(pod_info, rule, peers ? peers : rule->selector);
     }
     FOR_EACH (hard, spread->hard)
-        find_eligible(spread, hard);
+        prepare_hard(spread, hard);
     return spread;
 }
 
@@ -173,9 +212,48 @@ static void update_with_pod(void *state, const PodChange *change)
         count_pods(spread, soft, change);
     FOR_EACH (hard, spread->hard) {
         int64_t before = counter_at(hard->pods, change->node);
-        if (count_pods(spread, hard, change))
+        if (count_pods(spread, hard, change) &&
+            hard->eligible[counter_domain(hard->pods, change->node)])
             update_min_count(spread->pod_info, hard, before, before + change->count);
     }
+}
+
+static void refill_histogram(Constraint *hard)
+{
+    memset(hard->domains_with, 0, hard->histogram_size * sizeof *hard->domains_with);
+    hard->least = hard->eligible_count ? INT64_MAX : 0;
+    for (size_t domain = 1; domain <= hard->pods->domains->count; domain++) {
+        if (hard->eligible[domain]) {
+            hard->domains_with[hard->pods->counts[domain]]++;
+            hard->least = MIN(hard->least, hard->pods->counts[domain]);
+        }
+    }
+}
+
+static bool honors_taints(Constraints constraints)
+{
+    FOR_EACH (constraint, constraints)
+        if (constraint->rule->honors_taints)
+            return true;
+    return false;
+}
+
+/* Only taints can change whether the pods on a node count. */
+static bool update_with_nodes(void *state)
+{
+    Spread *spread = state;
+    if (honors_taints(spread->hard) || honors_taints(spread->soft))
+        return false;
+    if (spread->turnover == spread->pod_info->snapshot->turnover)
+        return true;
+    spread->turnover = spread->pod_info->snapshot->turnover;
+    FOR_EACH (hard, spread->hard) {
+        g_autoptr(Arena) scratch = arena_new();
+        find_counted(spread, hard, scratch);
+        find_eligible(hard);
+        refill_histogram(hard);
+    }
+    return true;
 }
 
 static bool has_enough_domains(const Constraint *hard)
@@ -312,25 +390,35 @@ static Coupling coupling(const void *state)
     return growing == 1 ? COUPLING_COUNTED : COUPLING_DRY_RUN;
 }
 
+/* Whether pods could go to a node where they would not count. */
+static bool has_uncounted_room(const Spread *spread, const Constraint *hard, const int32_t *rooms)
+{
+    const NodeSnapshot *snapshot = spread->pod_info->snapshot;
+    for (size_t word = 0; word < snapshot->live.length; word++) {
+        for (uint64_t left = snapshot->live.words[word] & ~hard->counted.words[word]; left;
+             left &= left - 1) {
+            size_t slot = word * NODES_IN_WORD + (size_t)__builtin_ctzll(left);
+            if (rooms[slot] > 0 && has_keys(spread->hard, snapshot->nodes[slot]))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* The emptiest domain can always take another pod until it is full. So in any order, placing ends
  * when each domain is full, or is maxSkew above the emptiest full one. */
 static int64_t total_room(const void *state, const int32_t *rooms)
 {
     const Spread *spread = state;
-    const NodeSnapshot *snapshot = spread->pod_info->snapshot;
     const Constraint *hard = spread->hard.at;
     while (!counts_self(hard))
         hard++;
     const TopologyDomains *domains = hard->domains->domains;
     const int64_t *counts = hard->pods->counts;
 
-    for (size_t i = 0; i < snapshot->count; i++)
-        if (rooms[i] > 0 && !counts_node(spread, hard, snapshot->nodes[i]))
-            return -1; /* pods placed there would not count */
-
-    int64_t *free = g_new0(int64_t, domains->count + 1);
-    for (size_t i = 0; i < snapshot->count; i++)
-        free[domains->of[i]] += rooms[i];
+    if (has_uncounted_room(spread, hard, rooms))
+        return -1;
+    int64_t *free = pod_info_rooms_by_domain(spread->pod_info, domains, rooms);
     int64_t least = has_enough_domains(hard) ? INT64_MAX : 0, total = 0;
     for (size_t domain = 1; domain <= domains->count; domain++)
         if (hard->eligible[domain])
@@ -348,6 +436,7 @@ const NodePlugin plugin_pod_topology_spread = {
     .stages = stages,
     .prepare = prepare,
     .update_with_pod = update_with_pod,
+    .update_with_nodes = update_with_nodes,
     .filter = filter,
     .pre_score = pre_score,
     .score = score,

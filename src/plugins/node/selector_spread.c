@@ -27,7 +27,7 @@ static void *prepare(PodInfo *pod_info, G_GNUC_UNUSED unsigned active)
         spread->peers = pod_info_peers(pod_info);
     spread->on_node = pod_info_counter(pod_info, NULL);
     spread->zones = pod_info_counter(pod_info, SYM_ZONE);
-    spread->in_zone = POD_INFO_NEW(pod_info, int64_t, spread->zones->domains->count + 1);
+    spread->in_zone = POD_INFO_NEW(pod_info, int64_t, spread->zones->domains->limit + 1);
     pod_info_watch_selected(pod_info, spread->peers);
     return spread;
 }

@@ -37,6 +37,11 @@ static void normalize_score(int64_t *scores, size_t count)
         scores[i] = MAX_NODE_SCORE - scores[i];
 }
 
+static void group_nodes(const PodInfo *pod_info, NodeGroups *groups)
+{
+    node_groups_split_by_tolerations(groups, tolerations_of(pod_info));
+}
+
 const NodePlugin plugin_taint_toleration = {
     .name = "TaintToleration",
     .scope = SCOPE_NODE,
@@ -44,5 +49,6 @@ const NodePlugin plugin_taint_toleration = {
     .filter = filter,
     .score = score,
     .normalize_score = normalize_score,
+    .group_nodes = group_nodes,
     .detail = detail,
 };

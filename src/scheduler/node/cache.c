@@ -39,6 +39,7 @@ void node_cache_init(NodeCache *cache, Cluster *cluster, const Registry *registr
         .existing_pods = reference ? NULL : existing_pod_index_new(cluster->table),
         .config_arena = arena_new(),
         .rules_arena = arena_new(),
+        .partition_arena = arena_new(),
         .rules_caches = g_hash_table_new(hash_rules, same_rules),
         .shape_caches = g_hash_table_new(hash_shape_cache, same_shape_cache),
     };
@@ -59,8 +60,6 @@ static void drop_shape_cache(NodeCache *cache, ShapeCache *shape_cache)
     g_hash_table_remove(cache->shape_caches, shape_cache);
     links_remove(&cache->by_use, &shape_cache->by_use);
     cache->shape_cache_bytes -= shape_cache->bytes;
-    g_free(shape_cache->rooms.entries);
-    g_free(shape_cache->preemption_candidates.entries);
     free_shape_cache(cache->spare);
     cache->spare = shape_cache;
     if (cache->last_shape_cache == shape_cache)
@@ -74,15 +73,18 @@ static void drop_all_caches(NodeCache *cache)
     g_clear_pointer(&cache->spare, free_shape_cache);
     g_hash_table_remove_all(cache->rules_caches);
     arena_reset(cache->rules_arena);
+    arena_reset(cache->partition_arena);
 }
 
 void node_cache_clear(NodeCache *cache)
 {
     drop_all_caches(cache);
+    g_clear_pointer(&cache->victim_tables, g_ptr_array_unref);
     node_snapshot_free(cache->snapshot);
     existing_pod_index_free(cache->existing_pods);
     arena_free(cache->config_arena);
     arena_free(cache->rules_arena);
+    arena_free(cache->partition_arena);
     g_hash_table_unref(cache->rules_caches);
     g_hash_table_unref(cache->shape_caches);
 }
@@ -110,7 +112,7 @@ static size_t memory_bound(const NodeCache *cache)
 static bool some_node_has(NodeSnapshot *snapshot, Syms images)
 {
     FOR_EACH (image, images)
-        if (node_snapshot_image(snapshot, *image))
+        if (trait_of_image(snapshot->traits, *image))
             return true;
     return false;
 }
@@ -134,8 +136,7 @@ static void update_size(NodeCache *cache, ShapeCache *shape_cache)
 {
     cache->shape_cache_bytes -= shape_cache->bytes;
     shape_cache->bytes = sizeof *shape_cache + arena_bytes(shape_cache->arena) +
-                         score_index_bytes(&shape_cache->ranking.score_index) +
-                         shape_cache->rooms.bytes + shape_cache->preemption_candidates.bytes;
+                         score_index_bytes(&shape_cache->ranking.score_index);
     cache->shape_cache_bytes += shape_cache->bytes;
 }
 
@@ -144,8 +145,8 @@ static bool is_stale(const NodeCache *cache, const ShapeCache *shape_cache)
 {
     if (!node_table_remembers(cache->cluster->table, shape_cache->cycle_state.seen))
         return true;
-    return !shape_cache->key.shape && !shape_cache->rooms.entries &&
-           !shape_cache->preemption_candidates.entries && shape_cache->ranking.partition &&
+    return !shape_cache->key.shape && !shape_cache->rooms.by_node &&
+           shape_cache->ranking.partition &&
            ranking_is_stale(&shape_cache->ranking, &shape_cache->cycle_state);
 }
 
@@ -188,6 +189,7 @@ static ShapeCache *open_shape_cache(NodeCache *cache, ShapeKey key, const Framew
     arena_reset(pod_info.arena);
     ranking_forget(&shape_cache->ranking);
     *shape_cache = (ShapeCache){.key = key,
+                                .epoch = cache->epoch,
                                 .ranking = shape_cache->ranking,
                                 .recurs = record_key(&cache->recent, &key),
                                 .arena = pod_info.arena};
@@ -197,15 +199,30 @@ static ShapeCache *open_shape_cache(NodeCache *cache, ShapeKey key, const Framew
     return shape_cache;
 }
 
+/* Only counters are worth keeping when nodes change. A cache without them may also have been opened
+ * for another shape, whose images a node now has. */
+static bool can_catch_up(const NodeCache *cache, ShapeCache *shape_cache)
+{
+    if (!node_table_remembers(cache->cluster->table, shape_cache->cycle_state.seen))
+        return false;
+    if (shape_cache->epoch == cache->epoch)
+        return true;
+    shape_cache->epoch = cache->epoch;
+    shape_cache->partition = NULL;
+    ranking_forget(&shape_cache->ranking);
+    return shape_cache->key.shape && cycle_state_follow_nodes(&shape_cache->cycle_state);
+}
+
 static ShapeCache *find_shape_cache(NodeCache *cache, const Shape *shape)
 {
     const Framework *framework = node_cache_framework(cache, shape->rules->scheduler_name);
     if (!framework)
         return NULL;
-    if (arena_bytes(cache->rules_arena) > 2 * memory_bound(cache))
+    if (arena_bytes(cache->rules_arena) + arena_bytes(cache->partition_arena) >
+        2 * memory_bound(cache))
         drop_all_caches(cache);
-    PodInfo pod_info = {shape, framework->profile, cache->snapshot, cache->existing_pods, NULL,
-                        NULL};
+    PodInfo pod_info = {shape, framework->profile, cache->snapshot,
+                        .existing_pods = cache->existing_pods};
     StageSet stages = framework_stages(framework, &pod_info);
     bool counts = framework_uses_counters(framework, stages);
     const SelectorIndex *services = cache->cluster->catalog.services;
@@ -216,7 +233,7 @@ static ShapeCache *find_shape_cache(NodeCache *cache, const Shape *shape)
                     shape->scored_incoming.at,
                     stages};
     ShapeCache *shape_cache = g_hash_table_lookup(cache->shape_caches, &key);
-    if (shape_cache && node_table_remembers(cache->cluster->table, shape_cache->cycle_state.seen)) {
+    if (shape_cache && can_catch_up(cache, shape_cache)) {
         shape_cache->recurs |= shape_cache != cache->last_shape_cache;
         links_remove(&cache->by_use, &shape_cache->by_use);
         links_append(&cache->by_use, &shape_cache->by_use);
@@ -227,17 +244,31 @@ static ShapeCache *find_shape_cache(NodeCache *cache, const Shape *shape)
     return open_shape_cache(cache, key, framework, pod_info);
 }
 
+static void follow_nodes(NodeCache *cache)
+{
+    NodeSnapshot *snapshot = cache->snapshot;
+    bool has_readiness_filter = snapshot && snapshot->any_out_of_service;
+    cache->epoch = cache->cluster->table->epoch;
+    cache->last_shape = NULL;
+    arena_reset(cache->partition_arena);
+    if (!snapshot || cache->reference || !node_snapshot_follow(snapshot)) {
+        drop_all_caches(cache);
+        g_clear_pointer(&cache->victim_tables, g_ptr_array_unref);
+        node_snapshot_free(snapshot);
+        cache->snapshot = node_snapshot_new(cache->cluster);
+    } else if (snapshot->any_out_of_service != has_readiness_filter) {
+        drop_all_caches(cache);
+    }
+}
+
 ShapeCache *node_cache_for_shape(NodeCache *cache, const Shape *shape)
 {
     const NodeTable *table = cache->cluster->table;
     if (cache->cluster->node_count == 0)
         return NULL;
-    if (cache->epoch != table->epoch || cache->reference) {
-        drop_all_caches(cache);
-        node_snapshot_free(cache->snapshot);
-        cache->snapshot = node_snapshot_new(cache->cluster);
-        cache->epoch = table->epoch;
-    }
+    if (cache->epoch != table->epoch || cache->reference)
+        follow_nodes(cache);
+    cache->snapshot->seen = table->changes;
     ShapeCache *shape_cache = cache->last_shape_cache;
     uint64_t services = selector_index_version(cache->cluster->catalog.services);
     if (!shape_cache || cache->last_shape != shape || cache->last_services != services ||
@@ -255,25 +286,31 @@ ShapeCache *node_cache_for_shape(NodeCache *cache, const Shape *shape)
     return shape_cache;
 }
 
-bool node_cache_rank(NodeCache *cache, ShapeCache *shape_cache)
+/* Many rules are of one workload. Their partition goes with its cache, whose memory is reused. */
+static Partition *partition_for(NodeCache *cache, ShapeCache *shape_cache)
 {
     RulesCache *rules_cache = shape_cache->key.rules_cache;
-    if (cache->reference)
-        return false;
-    if (!rules_cache->partition)
-        rules_cache->partition = partition_new(&shape_cache->cycle_state, cache->rules_arena);
-    return ranking_refresh(&shape_cache->ranking, &shape_cache->cycle_state, rules_cache->partition,
-                           cache->rules_arena);
+    if (!rules_cache->was_partitioned) {
+        rules_cache->was_partitioned = true;
+        return partition_new(&shape_cache->cycle_state, shape_cache->arena);
+    }
+    if (rules_cache->epoch != cache->epoch) {
+        rules_cache->epoch = cache->epoch;
+        rules_cache->partition = partition_new(&shape_cache->cycle_state, cache->partition_arena);
+    }
+    return rules_cache->partition;
 }
 
-bool node_memo_restart(NodeMemo *memo, const NodeSnapshot *snapshot, size_t entry_size,
-                       bool outdated)
+Partition *node_cache_partition(NodeCache *cache, ShapeCache *shape_cache)
 {
-    const NodeTable *table = snapshot->cluster->table;
-    if (memo->entries && !outdated && node_table_remembers(table, memo->seen))
-        return false;
-    g_free(memo->entries);
-    *memo = (NodeMemo){g_malloc0_n(snapshot->count, entry_size), snapshot->count * entry_size,
-                       table->changes};
-    return true;
+    if (!shape_cache->partition && !cache->reference)
+        shape_cache->partition = partition_for(cache, shape_cache);
+    return shape_cache->partition;
+}
+
+bool node_cache_rank(NodeCache *cache, ShapeCache *shape_cache)
+{
+    Partition *partition = node_cache_partition(cache, shape_cache);
+    return partition &&
+           ranking_refresh(&shape_cache->ranking, &shape_cache->cycle_state, partition);
 }

@@ -9,15 +9,18 @@
 /* The state that all shapes with the same node rules share. */
 typedef struct {
     NodeRules rules;      /* without images, if no node has any of them */
-    Partition *partition; /* NULL until it is needed */
+    Partition *partition; /* NULL until a second use */
+    uint64_t epoch;       /* of the partition */
+    bool was_partitioned;
 } RulesCache;
 
-/* One cached value for each node. A change in the journal invalidates only its node's entry. */
+/* How many more pods of a shape fit on each node: see node_rooms.h. */
 typedef struct {
-    void *entries; /* NULL until it is needed */
-    size_t bytes;
-    uint64_t seen;
-} NodeMemo;
+    int32_t *by_node; /* NULL until it is needed */
+    int64_t sum;
+    uint64_t seen;  /* the journal has been read up to here */
+    bool are_local; /* a change in the journal bears on its own node alone */
+} NodeRooms;
 
 /* Shapes with equal rules and requests share a cache, unless a plugin counts other pods for
  * them. */
@@ -29,24 +32,14 @@ typedef struct {
     StageSet stages;
 } ShapeKey;
 
-/* The cached preemption candidates are valid only for preemptors with these properties. */
-typedef struct {
-    int32_t priority;
-    bool local;       /* no filter looks beyond the node */
-    uint64_t budgets; /* their version */
-} PreemptorKey;
-
 /* The cached state of one shape, or of several with the same key. */
 typedef struct {
     ShapeKey key;
     CycleState cycle_state;
+    uint64_t epoch;       /* whose nodes the cycle state knows */
+    Partition *partition; /* NULL until it is needed */
     Ranking ranking;
-
-    NodeMemo rooms; /* int32_t: how many more pods fit on each node */
-    int64_t room;   /* their sum */
-
-    NodeMemo preemption_candidates; /* PreemptionCandidate */
-    PreemptorKey preemptor_key;
+    NodeRooms rooms;
 
     bool recurs; /* its key had been asked for before */
     Arena *arena;
@@ -72,7 +65,8 @@ typedef struct {
 
     uint64_t epoch;
     NodeSnapshot *snapshot;
-    Arena *rules_arena;
+    Arena *rules_arena, *partition_arena;
+    GPtrArray *victim_tables; /* see victim_table.h */
     GHashTable *rules_caches, *shape_caches;
     Links by_use; /* shape caches, the longest unused first */
     size_t shape_cache_bytes;
@@ -94,11 +88,9 @@ const Framework *node_cache_framework(NodeCache *cache, Sym scheduler_name); /* 
  * Returns NULL if no profile has the shape's schedulerName, or there are no nodes. */
 ShapeCache *node_cache_for_shape(NodeCache *cache, const Shape *shape);
 
+/* The partition of the shape's rules. NULL if every node must be asked instead. */
+Partition *node_cache_partition(NodeCache *cache, ShapeCache *shape_cache);
+
 /* Brings the shape's ranking up to date. False if every node must be asked instead. */
 bool node_cache_rank(NodeCache *cache, ShapeCache *shape_cache);
-
-/* Allocates zeroed entries, and returns true, if the memo is new, outdated or further behind than
- * the journal reaches. The caller then has no changes to replay. */
-bool node_memo_restart(NodeMemo *memo, const NodeSnapshot *snapshot, size_t entry_size,
-                       bool outdated);
 #endif

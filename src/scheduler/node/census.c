@@ -106,11 +106,11 @@ static int64_t read_gauge(const PartKey *gauge, const Node *node)
 static Readings read_all(const Census *census, const PartKey *gauge)
 {
     const NodeSnapshot *snapshot = census->snapshot;
-    int64_t *amounts = ARENA_NEW(census->arena, int64_t, snapshot->count);
+    int64_t *amounts = ARENA_NEW(census->arena, int64_t, snapshot->padded);
     for (size_t i = 0; i < snapshot->count; i++)
         amounts[i] = read_gauge(gauge, node_snapshot_visit(snapshot, i));
     uint64_t now = snapshot->cluster->table->changes;
-    return (Readings){quantiles_new(amounts, snapshot->count, census->arena), now, now};
+    return (Readings){quantiles_new(amounts, snapshot->padded, census->arena), now, now};
 }
 
 static const Quantiles *current_quantiles(Census *census, const PartKey *gauge)
@@ -124,7 +124,7 @@ static const Quantiles *current_quantiles(Census *census, const PartKey *gauge)
         *readings = read_all(census, gauge);
     for (; readings->seen < table->changes; readings->seen++) {
         const Node *node = node_table_change(table, readings->seen)->node;
-        quantiles_set(readings->quantiles, node->index, read_gauge(gauge, node));
+        quantiles_set(readings->quantiles, node->slot, read_gauge(gauge, node));
     }
     return readings->quantiles;
 }
@@ -148,7 +148,7 @@ void refused_nodes_add(RefusedNodes **list, const FilterStatus *status, size_t i
         list = &(*list)->next;
     if (!*list) {
         *list = ARENA_NEW(arena, RefusedNodes, 1);
-        **list = (RefusedNodes){status, node_set_empty(snapshot->count, arena), NULL};
+        **list = (RefusedNodes){status, node_snapshot_no_nodes(snapshot, arena), NULL};
     }
     node_set_add((*list)->nodes, index);
 }
@@ -193,11 +193,11 @@ static uint32_t domain_class(const TopologyDomains *domains, size_t index)
 NodeSet census_domain_of(Census *census, const TopologyDomains *domains, const Node *node)
 {
     PartKey key = {
-        .type = PART_DOMAIN, .number = domain_class(domains, node->index), .subject = domains->key};
+        .type = PART_DOMAIN, .number = domain_class(domains, node->slot), .subject = domains->key};
     NodeSet *nodes = part_for(census, &key, sizeof *nodes);
     if (nodes->words)
         return *nodes;
-    *nodes = node_set_empty(census->snapshot->count, census->arena);
+    *nodes = node_snapshot_no_nodes(census->snapshot, census->arena);
     for (size_t i = 0; i < census->snapshot->count; i++)
         if (domain_class(domains, i) == key.number)
             node_set_add(*nodes, i);

@@ -16,10 +16,13 @@ static inline int16_t unused_ticks(int64_t allocatable, int64_t used)
 static inline void read_node(ResourceColumn *column, const Node *node)
 {
     const Stock *stock = node_stock_at(node, column->key);
-    size_t i = node->index;
+    size_t i = node->slot;
     int64_t charged = sum_clamp(stock->charged), scored = node_scored(node, column->key);
     column->free[i] = stock_free(stock);
+    if (G_UNLIKELY(node->gone))
+        return;
     column->least_free = MIN(column->least_free, column->free[i]);
+    column->most_free[i / NODE_BLOCK] = MAX(column->most_free[i / NODE_BLOCK], column->free[i]);
     column->uses_differ |= charged != scored;
     if (column->scale) {
         column->used[USE_REQUESTED][i] = column->scale[i] * (float)charged;
@@ -33,15 +36,21 @@ static inline void read_node(ResourceColumn *column, const Node *node)
     }
 }
 
+static void note_allocatable(ResourceColumn *column, const Node *node)
+{
+    int64_t allocatable = node_stock_at(node, column->key)->allocatable;
+    column->least_allocatable = MIN(column->least_allocatable, allocatable);
+    column->most_allocatable = MAX(column->most_allocatable, allocatable);
+}
+
 static void read_all(ResourceColumn *column)
 {
     const NodeSnapshot *snapshot = column->snapshot;
     column->least_free = column->least_allocatable = INT64_MAX;
     for (size_t i = 0; i < snapshot->count; i++) {
         const Node *node = node_snapshot_visit(snapshot, i);
-        int64_t allocatable = node_stock_at(node, column->key)->allocatable;
-        column->least_allocatable = MIN(column->least_allocatable, allocatable);
-        column->most_allocatable = MAX(column->most_allocatable, allocatable);
+        if (!node->gone)
+            note_allocatable(column, node);
         read_node(column, node);
     }
     column->seen = snapshot->cluster->table->changes;
@@ -55,14 +64,15 @@ static ResourceColumn *find_or_add(NodeSnapshot *snapshot, StockKey key)
             return column;
     }
     ResourceColumn *column = ARENA_NEW(snapshot->arena, ResourceColumn, 1);
-    *column = (ResourceColumn){snapshot, key,
-                               .free = VECTOR_NEW(snapshot->arena, int64_t, snapshot->padded)};
+    *column = (ResourceColumn){
+        snapshot, key, .free = VECTOR_NEW(snapshot->arena, int64_t, snapshot->padded),
+        .most_free = ARENA_NEW(snapshot->arena, int64_t, snapshot->padded / NODE_BLOCK)};
     read_all(column);
     g_ptr_array_add(snapshot->columns, column);
     return column;
 }
 
-static ResourceColumn *current_column(NodeSnapshot *snapshot, StockKey key)
+ResourceColumn *node_column(NodeSnapshot *snapshot, StockKey key)
 {
     const NodeTable *table = snapshot->cluster->table;
     ResourceColumn *column = find_or_add(snapshot, key);
@@ -74,20 +84,21 @@ static ResourceColumn *current_column(NodeSnapshot *snapshot, StockKey key)
     return column;
 }
 
-const ResourceColumn *node_column(NodeSnapshot *snapshot, StockKey key)
-{
-    return current_column(snapshot, key);
-}
-
 ColumnRequest column_request(NodeSnapshot *snapshot, StockKey key, ColumnUse use, int64_t amount)
 {
-    ResourceColumn *column = current_column(snapshot, key);
+    ResourceColumn *column = node_column(snapshot, key);
     return (ColumnRequest){column, column->uses_differ ? use : USE_REQUESTED, amount};
 }
 
-static int64_t allocatable_at(const ResourceColumn *column, size_t index)
+static int64_t allocatable_at(const ResourceColumn *column, size_t slot)
 {
-    return node_stock_at(column->snapshot->nodes[index], column->key)->allocatable;
+    return node_stock_at(column->snapshot->nodes[slot], column->key)->allocatable;
+}
+
+static float scale_at(const ResourceColumn *column, size_t slot)
+{
+    int64_t allocatable = allocatable_at(column, slot);
+    return allocatable ? (float)(100 / (double)allocatable) : 0;
 }
 
 static void add_fine_arrays(ResourceColumn *column)
@@ -96,10 +107,8 @@ static void add_fine_arrays(ResourceColumn *column)
     column->scale = VECTOR_NEW(snapshot->arena, float, snapshot->padded);
     for (ColumnUse use = 0; use < USE_COUNT; use++)
         column->used[use] = VECTOR_NEW(snapshot->arena, float, snapshot->padded);
-    for (size_t i = 0; i < snapshot->count; i++) {
-        int64_t allocatable = allocatable_at(column, i);
-        column->scale[i] = allocatable ? (float)(100 / (double)allocatable) : 0;
-    }
+    for (size_t i = 0; i < snapshot->count; i++)
+        column->scale[i] = scale_at(column, i);
     read_all(column);
 }
 
@@ -126,14 +135,18 @@ static void add_coarse_arrays(ResourceColumn *column)
 }
 
 /* A ratio overflows 16 bits only on a node that is too small for such requests anyway. */
+static uint16_t ratio_at(const ResourceColumn *column, double unit, size_t slot)
+{
+    double ratio = 65536 * unit / (double)MAX(allocatable_at(column, slot), 1);
+    return (uint16_t)MIN(ratio, UINT16_MAX);
+}
+
 static uint16_t *ratios_to(const ResourceColumn *column, double unit)
 {
     const NodeSnapshot *snapshot = column->snapshot;
     uint16_t *ratios = VECTOR_NEW(snapshot->arena, uint16_t, snapshot->padded);
-    for (size_t i = 0; i < snapshot->count; i++) {
-        double ratio = 65536 * unit / (double)allocatable_at(column, i);
-        ratios[i] = (uint16_t)MIN(ratio, UINT16_MAX);
-    }
+    for (size_t i = 0; i < snapshot->count; i++)
+        ratios[i] = ratio_at(column, unit, i);
     return ratios;
 }
 
@@ -151,4 +164,20 @@ CoarseRequest coarse_request(ColumnRequest request)
         tick_scale->ratios = ratios_to(column, tick_scale->unit);
     return (CoarseRequest){column->unused[request.use], tick_scale->ratios,
                            (uint16_t)(WHOLE_NODE * amount / tick_scale->unit)};
+}
+
+void columns_read_allocatable(NodeSnapshot *snapshot, const Node *node)
+{
+    for (guint i = 0; i < snapshot->columns->len && !node->gone; i++) {
+        ResourceColumn *column = snapshot->columns->pdata[i];
+        note_allocatable(column, node);
+        if (column->scale)
+            column->scale[node->slot] = scale_at(column, node->slot);
+        double allocatable = (double)allocatable_at(column, node->slot);
+        if (column->tick_scale && allocatable > 0 && allocatable < column->tick_scale->unit)
+            column->tick_scale = tick_scale_new(column, allocatable);
+        for (TickScale *each = column->tick_scale; each; each = each->next)
+            if (each->ratios)
+                each->ratios[node->slot] = ratio_at(column, each->unit, node->slot);
+    }
 }

@@ -27,7 +27,8 @@ typedef struct {
     StockKey key;
     uint64_t seen; /* the journal has been read up to here */
     int64_t *free;
-    int64_t least_free; /* no node has less */
+    int64_t least_free; /* no node has less, unless it is gone */
+    int64_t *most_free; /* by block: no node there has more */
     int64_t least_allocatable, most_allocatable;
     bool uses_differ; /* the two ColumnUses differ, or once did, on some node */
 
@@ -57,10 +58,13 @@ typedef struct {
 } CoarseRequest;
 
 /* The results are valid until the next bind or unbind. Arrays have `snapshot->padded` entries. */
-const ResourceColumn *node_column(NodeSnapshot *snapshot, StockKey key);
+ResourceColumn *node_column(NodeSnapshot *snapshot, StockKey key);
 ColumnRequest column_request(NodeSnapshot *snapshot, StockKey key, ColumnUse use, int64_t amount);
 FineRequest fine_request(ColumnRequest request);
 CoarseRequest coarse_request(ColumnRequest request); /* needs every_node_offers() */
+
+/* For a node that has joined or changed. Its use is read from the journal. */
+void columns_read_allocatable(NodeSnapshot *snapshot, const Node *node);
 
 static inline bool every_node_offers(ColumnRequest request)
 {

@@ -104,18 +104,27 @@ static const FilterStatus *refuse_if_out_of_service(G_GNUC_UNUSED const void *st
                                                     const Node *node)
 {
     static const FilterStatus down = {"node(s) were not ready", false};
-    return node_is_out_of_service(node) ? &down : NULL;
+    return node->gone || node_is_out_of_service(node) ? &down : NULL;
 }
 
-/* No profile or toleration makes a node that is out of service take a pod. */
-static const NodePlugin node_ready = {
-    .name = "NodeReady", .scope = SCOPE_NODE, .filter = refuse_if_out_of_service};
+static void group_by_service(G_GNUC_UNUSED const PodInfo *pod_info, NodeGroups *groups)
+{
+    node_groups_split_by_trait(groups, (TraitName){.kind = TRAIT_OUT_OF_SERVICE});
+}
+
+/* No profile or toleration makes a node that is gone, or out of service, take a pod. */
+static const NodePlugin node_ready = {.name = "NodeReady",
+                                      .scope = SCOPE_NODE,
+                                      .filter = refuse_if_out_of_service,
+                                      .group_nodes = group_by_service};
 
 static void add_filter(CycleState *cycle_state, const Framework *framework, PluginSlot slot)
 {
     add_slot(cycle_state, &cycle_state->filters, framework->filters.count + 1, slot);
     add_slot(cycle_state, filter_group(cycle_state, slot.plugin), framework->filters.count + 1,
              slot);
+    if (slot.plugin->needs)
+        cycle_state->needs = slot.plugin->needs(slot.state);
 }
 
 static void fill_filter_slots(CycleState *cycle_state, const Framework *framework, StageSet stages,
@@ -207,6 +216,14 @@ void cycle_state_open(CycleState *cycle_state, const Framework *framework, const
     fill_slots(cycle_state, framework, stages);
 }
 
+bool cycle_state_follow_nodes(CycleState *cycle_state)
+{
+    FOR_EACH (slot, cycle_state->pod_watchers)
+        if (slot->plugin->update_with_nodes && !slot->plugin->update_with_nodes(slot->state))
+            return false;
+    return true;
+}
+
 void cycle_state_catch_up(CycleState *cycle_state)
 {
     const NodeTable *table = cycle_state->pod_info.snapshot->cluster->table;
@@ -295,7 +312,7 @@ NodeCandidate *select_best_node(NodeCandidate *candidates, size_t count)
     NodeCandidate *best = candidates;
     for (NodeCandidate *each = best + 1; each < candidates + count; each++)
         if (each->total > best->total ||
-            (each->total == best->total && each->node->index < best->node->index))
+            (each->total == best->total && node_wins_tie(each->node, best->node)))
             best = each;
     return best;
 }

@@ -43,6 +43,7 @@ typedef struct {
     uint64_t seen;                /* the journal has been read up to here */
     PluginSlots filters, scorers; /* in the profile's order */
     PluginSlots pod_watchers;
+    Needs needs; /* of one of the filters, if any tells them */
 
     /* The same plugins again, grouped by when the fast path must call them anew. */
     PluginSlots node_filters, load_filters, counter_filters;
@@ -54,7 +55,8 @@ typedef struct {
 /* Runs each plugin's `prepare`, in the PodInfo's arena. The cycle state must not move afterward. */
 void cycle_state_open(CycleState *cycle_state, const Framework *framework, const PodInfo *pod_info,
                       StageSet stages);
-void cycle_state_catch_up(CycleState *cycle_state); /* `seen` must still be in the journal */
+bool cycle_state_follow_nodes(CycleState *cycle_state); /* false if it must be opened anew */
+void cycle_state_catch_up(CycleState *cycle_state);     /* `seen` must still be in the journal */
 
 /* Adds or removes pods only in this cycle state and in the node's totals, as
  * RunPreFilterExtensionAddPod and RunPreFilterExtensionRemovePod do. The caller must undo it. */

@@ -96,8 +96,8 @@ static void append_reasons(GString *message, const CycleState *cycle_state, Reas
         entries[i] = arena_printf(arena, "%zu %s", counts.at[i].nodes, counts.at[i].reason);
     if (counts.count > 1)
         qsort((void *)entries, counts.count, sizeof *entries, texts_in_order);
-    g_string_append_printf(message,
-                           "0/%zu nodes are available:", cycle_state->pod_info.snapshot->count);
+    g_string_append_printf(
+        message, "0/%zu nodes are available:", cycle_state->pod_info.snapshot->cluster->node_count);
     for (size_t i = 0; i < counts.count; i++)
         g_string_append(g_string_append(message, i ? ", " : " "), entries[i]);
     g_string_append_c(message, '.');
@@ -132,7 +132,7 @@ const char *fit_error_message(const FitError *error, const CycleState *cycle_sta
     const char *outright = pre_filter_reason(cycle_state);
     if (outright)
         g_string_printf(message, "0/%zu nodes are available: %s.",
-                        cycle_state->pod_info.snapshot->count, outright);
+                        cycle_state->pod_info.snapshot->cluster->node_count, outright);
     else
         append_reasons(message, cycle_state, error->refusals, arena);
     if (error->preemption != PREEMPTION_FOUND)

@@ -4,12 +4,14 @@
 #include "scheduler/node/cache.h"
 #include "scheduler/node/census.h"
 #include "scheduler/node/scheduler.h"
+#include "scheduler/node/victim_cost.h"
 
 struct NodeScheduler {
     Cluster *cluster;
     NodeSchedulerOptions options;
     NodeCache cache;
-    Census *census; /* NULL until refusals are counted */
+    Census *census;           /* NULL until refusals are counted */
+    Disruptions *disruptions; /* NULL until a pod preempts */
 
     /* Scratch for one decision. */
     NodeCandidate *candidates;
@@ -66,8 +68,8 @@ void dry_run_undo(DryRun *dry_run);
  * it does help. */
 bool explain_preemption_failure(CycleState *cycle_state, const Pod *pod, const Node *node,
                                 FilterDetails *details);
-bool pod_is_preemptible(const Pod *pod); /* by one of a higher priority */
 bool pod_awaits_victims(CycleState *cycle_state, const Pod *pod);
+bool shape_is_local(const ShapeCache *shape_cache); /* no filter reads the pods of other nodes */
 bool shape_may_preempt(const ShapeCache *shape_cache, const Shape *shape);
 bool node_has_victim_for(const Node *node, const Shape *shape);
 #endif

@@ -1,4 +1,4 @@
-/* node_set.h - a set of a snapshot's nodes, with a bit for each index. */
+/* node_set.h - a set of a snapshot's nodes, with a bit for each slot. */
 #ifndef BERTH_SCHEDULER_NODE_NODE_SET_H
 #define BERTH_SCHEDULER_NODE_NODE_SET_H
 #include "util/arena.h"
@@ -15,29 +15,38 @@ typedef struct {
 } NodeSet;
 
 NodeSet node_set_empty(size_t node_count, Arena *arena);
-NodeSet node_set_full(size_t node_count, Arena *arena);
 NodeSet node_set_copy(NodeSet set, Arena *arena);
 
 void node_set_unite(NodeSet set, NodeSet other);
 void node_set_intersect(NodeSet set, NodeSet other);
 void node_set_subtract(NodeSet set, NodeSet other);
 size_t node_set_count(NodeSet set);
+bool node_set_divides(NodeSet set,
+                      NodeSet other); /* it has some of the other's nodes, but not all */
 
-/* Moves the index up to the first that is in the set. False if there is none. */
-bool node_set_seek(NodeSet set, size_t *index);
+/* Sets the values of its nodes, in an array that is padded to whole words. */
+void node_set_assign(NodeSet set, uint16_t value, uint16_t *values);
+
+/* Moves the slot up to the first that is in the set. False if there is none. */
+bool node_set_seek(NodeSet set, size_t *slot);
 
 static inline bool node_set_is_empty(NodeSet set)
 {
     return !node_set_seek(set, &(size_t){0});
 }
 
-static inline void node_set_add(NodeSet set, size_t index)
+static inline bool node_set_has(NodeSet set, size_t slot)
 {
-    set.words[index / NODES_IN_WORD] |= UINT64_C(1) << index % NODES_IN_WORD;
+    return set.words[slot / NODES_IN_WORD] >> slot % NODES_IN_WORD & 1;
 }
 
-static inline void node_set_remove(NodeSet set, size_t index)
+static inline void node_set_add(NodeSet set, size_t slot)
 {
-    set.words[index / NODES_IN_WORD] &= ~(UINT64_C(1) << index % NODES_IN_WORD);
+    set.words[slot / NODES_IN_WORD] |= UINT64_C(1) << slot % NODES_IN_WORD;
+}
+
+static inline void node_set_remove(NodeSet set, size_t slot)
+{
+    set.words[slot / NODES_IN_WORD] &= ~(UINT64_C(1) << slot % NODES_IN_WORD);
 }
 #endif

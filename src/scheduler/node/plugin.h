@@ -51,15 +51,6 @@ typedef struct {
     GString *shortfall;
 } FilterDetails;
 
-/* So much of a resource must be free on a node. */
-typedef struct {
-    Sym resource;
-    int64_t amount;
-    const char *reason;     /* for a node where it is not */
-    bool always_resolvable; /* even if it is more than the node's allocatable */
-} Need;
-typedef LIST(Need) Needs;
-
 typedef struct NodePlugin {
     const char *name;
     PluginScope scope;
@@ -75,6 +66,11 @@ typedef struct NodePlugin {
     /* AddPod and RemovePod. It gets the existing pods that `prepare` watches, then every change. */
     void (*update_with_pod)(void *state, const PodChange *change);
 
+    /* Nodes have joined, left, or changed in all but their labels and images, and `update_with_pod`
+     * has yet to get the changes of pods since. Returns false if the state must be prepared anew. A
+     * plugin that knows nodes only through its counters does not need it. */
+    bool (*update_with_nodes)(void *state);
+
     const FilterStatus *(*filter)(const void *state, const Node *node); /* NULL: it passes */
 
     /* Sees the feasible nodes before they are scored, and returns false to skip the plugin. Only a
@@ -84,30 +80,33 @@ typedef struct NodePlugin {
     /* Brings the scores to 0..100. It may use their minimum and maximum, but not their count. */
     void (*normalize_score)(int64_t *scores, size_t count);
 
-    /* Vector forms for SCOPE_LOAD, over `snapshot->padded` penalties. `filter_all` sets
-     * NODE_INFEASIBLE for exactly the nodes that `filter` refuses. `estimate` subtracts `weight`
-     * times an estimated score from each of estimate_penalties(), or returns false and changes
-     * nothing. An estimate lies between the true score and 100; one that is too high costs time. */
-    void (*filter_all)(const void *state, uint16_t *penalties);
+    /* For SCOPE_NODE: splits the groups until `filter` and `score` cannot tell the nodes of any
+     * apart. */
+    void (*group_nodes)(const PodInfo *pod_info, NodeGroups *groups);
+
+    /* Vector forms for SCOPE_LOAD. `filter` refuses exactly the nodes that fall short of one of the
+     * `needs`, and `room` is how often a node meets them all. `estimate` subtracts `weight` times
+     * an estimated score from each of estimate_penalties(), or returns false and changes nothing.
+     * An estimate lies between the true score and 100; one that is too high costs time. */
+    Needs (*needs)(const void *state);
     bool (*estimate)(const void *state, uint16_t weight, LoadEstimate *load);
 
     /* How many pods of the shape the filter lets onto a node, ignoring the limits that `total_room`
      * applies. A filter without this hook is counted by a dry run, unless it is of SCOPE_NODE. */
     int64_t (*room)(const void *state, const Node *node);
     Coupling (*coupling)(const void *state); /* COUPLING_NONE without the hook */
-    /* How many fit in all, given each node's room; negative if it cannot tell. */
+    /* How many fit in all, given the room in each of `snapshot->padded` slots; negative if it
+     * cannot tell. */
     int64_t (*total_room)(const void *state, const int32_t *rooms);
 
     /* For explanations. `pre_filter_reason` is why PreFilter rejects the pod outright, or NULL.
      * `pre_filter_allows` says whether a node is in the PreFilterResult; `filter` must refuse one
      * that is not. `detail` adds to the status that `filter` returned, but reasons only at
-     * SCOPE_LOAD. There, `needs` lets nodes be counted by reason without asking each: `filter`
-     * refuses exactly those that fall short of one. A filter of SCOPE_NODE is asked once for all
-     * rules that differ only in images and preferred terms. */
+     * SCOPE_LOAD. There, `needs` lets nodes be counted by reason without asking each. A filter of
+     * SCOPE_NODE is asked once for all rules that differ only in images and preferred terms. */
     const char *(*pre_filter_reason)(const void *state);
     bool (*pre_filter_allows)(const void *state, const Node *node);
     void (*detail)(const void *state, const Node *node, FilterDetails *details);
-    Needs (*needs)(const void *state, Arena *arena);
 } NodePlugin;
 
 static inline int64_t max_score(const int64_t *scores, size_t count)

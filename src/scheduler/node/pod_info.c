@@ -1,15 +1,60 @@
 /* pod_info.c - a plugin's counters, the existing pods that it watches, and the pod's peers. */
 #include "scheduler/node/pod_info.h"
 
+#include "util/vector.h"
+
 #include <string.h>
+
+enum { FEW_DOMAINS = 8 }; /* up to here, a vector pass for each beats one plain pass for all */
 
 TopologyCounter *pod_info_counter(PodInfo *pod_info, Sym key)
 {
     TopologyCounter *counter = POD_INFO_NEW(pod_info, TopologyCounter, 1);
     counter->domains = node_snapshot_domains(pod_info->snapshot, key);
-    counter->counts = POD_INFO_NEW(pod_info, int64_t, counter->domains->count + 1);
+    counter->counts = POD_INFO_NEW(pod_info, int64_t, counter->domains->limit + 1);
+    if (!pod_info->counters)
+        pod_info->counted_on = node_snapshot_no_nodes(pod_info->snapshot, pod_info->arena);
+    counter->counted_on = pod_info->counted_on;
     counter->older = pod_info->counters;
     return pod_info->counters = counter;
+}
+
+VECTORIZED static int64_t room_in_domain(const uint32_t *of, uint32_t domain, const int32_t *rooms,
+                                         size_t count)
+{
+    int64_t sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += rooms[i] & -(int32_t)(of[i] == domain);
+    return sum;
+}
+
+int64_t *pod_info_rooms_by_domain(const PodInfo *pod_info, const TopologyDomains *domains,
+                                  const int32_t *rooms)
+{
+    size_t count = pod_info->snapshot->padded;
+    const uint32_t *of = domains->of;
+    int64_t *sums = g_new0(int64_t, domains->count + 1);
+    if (domains->count <= FEW_DOMAINS)
+        for (uint32_t domain = domains->complete; domain <= domains->count; domain++)
+            sums[domain] = room_in_domain(of, domain, rooms, count);
+    else
+        for (size_t i = 0; i < count; i++)
+            sums[of[i]] += rooms[i];
+    return sums;
+}
+
+NodeGroups pod_info_groups(const PodInfo *pod_info, Arena *arena)
+{
+    NodeGroups groups = node_groups_new(pod_info->snapshot, arena);
+    groups.failed = !pod_info->existing_pods;
+    return groups;
+}
+
+const char *need_reason(const Need *need, Arena *arena)
+{
+    Sym resource = need->key.resource;
+    return resource == SYM_PODS ? "Too many pods"
+                                : arena_printf(arena, "Insufficient %s", resource);
 }
 
 void pod_info_watch_selected(PodInfo *pod_info, const Selector *selector)

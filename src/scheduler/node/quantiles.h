@@ -7,7 +7,7 @@
 
 typedef struct Quantiles Quantiles;
 
-/* Keeps the amounts, which are by node index. `count` must not be 0. */
+/* Keeps the amounts, which are by slot. `count` must not be 0. */
 Quantiles *quantiles_new(int64_t *amounts, size_t count, Arena *arena);
 
 /* The quantiles stay where they are, so answers get slower once most amounts have changed. */

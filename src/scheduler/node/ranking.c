@@ -1,6 +1,8 @@
 /* ranking.c - builds and updates a shape's ranking, and chooses the best node from it. */
 #include "scheduler/node/ranking.h"
 
+#include "scheduler/node/fit.h"
+
 #include <string.h>
 
 enum {
@@ -79,7 +81,7 @@ static uint32_t class_for(Ranking *ranking, uint32_t part, size_t index)
 
 static IndexEntry exact_entry(Ranking *ranking, const CycleState *cycle_state, const Node *node)
 {
-    size_t index = node->index;
+    size_t index = node->slot;
     IndexEntry entry = {ranking->partition->class_of[index], ranking->partition->penalties[index]};
     if (is_infeasible(entry.penalty) || run_filter_plugins(cycle_state->load_filters, node).status)
         return (IndexEntry){entry.class, NODE_INFEASIBLE};
@@ -91,7 +93,7 @@ static IndexEntry exact_entry(Ranking *ranking, const CycleState *cycle_state, c
 
 static void rescore_node(Ranking *ranking, const CycleState *cycle_state, const Node *node)
 {
-    score_index_set(&ranking->score_index, node->index, exact_entry(ranking, cycle_state, node));
+    score_index_set(&ranking->score_index, node->slot, exact_entry(ranking, cycle_state, node));
 }
 
 static void score_by_load(Ranking *ranking, const CycleState *cycle_state, bool may_be_coarse)
@@ -114,10 +116,10 @@ static void score_by_load(Ranking *ranking, const CycleState *cycle_state, bool 
 
 static void filter_by_load(uint16_t *penalties, const CycleState *cycle_state)
 {
-    const NodeSnapshot *snapshot = cycle_state->pod_info.snapshot;
+    NodeSnapshot *snapshot = cycle_state->pod_info.snapshot;
     FOR_EACH (slot, cycle_state->load_filters) {
-        if (slot->plugin->filter_all) {
-            slot->plugin->filter_all(slot->state, penalties);
+        if (slot->plugin->needs) {
+            fit_refuse_nodes(snapshot, slot->plugin->needs(slot->state), penalties);
             continue;
         }
         for (size_t i = 0; i < snapshot->count; i++)
@@ -156,14 +158,12 @@ static int64_t least_possible_penalty(const CycleState *cycle_state)
     return WORST_PENALTY - most;
 }
 
-static void split_by_counters(Ranking *ranking, const CycleState *cycle_state, Partition *partition,
-                              Arena *arena)
+static void split_by_counters(Ranking *ranking, const CycleState *cycle_state, Partition *partition)
 {
     ranking->counters = cycle_state->pod_info.counters;
     ranking->by_node_count = 0;
     for (const TopologyCounter *counter = ranking->counters; counter; counter = counter->older) {
-        partition =
-            partition_split(partition, counter->domains, cycle_state->pod_info.snapshot, arena);
+        partition = partition_split(partition, counter->domains);
         if (counter->domains->per_node) {
             ranking->by_node =
                 g_renew(const TopologyCounter *, ranking->by_node, ranking->by_node_count + 1);
@@ -179,7 +179,7 @@ static void score_all_nodes(Ranking *ranking, const CycleState *cycle_state, boo
 {
     ScoreIndex *score_index = &ranking->score_index;
     ranking->filled = false;
-    score_index_start(score_index, ranking->partition, cycle_state->pod_info.snapshot->padded);
+    score_index_start(score_index, ranking->partition);
     score_by_load(ranking, cycle_state, may_be_coarse);
     filter_by_load(score_index->penalties, cycle_state);
     if (ranking->by_node_count)
@@ -188,12 +188,11 @@ static void score_all_nodes(Ranking *ranking, const CycleState *cycle_state, boo
     ranking->filled = true;
 }
 
-static void build(Ranking *ranking, const CycleState *cycle_state, Partition *partition,
-                  Arena *arena)
+static void build(Ranking *ranking, const CycleState *cycle_state, Partition *partition)
 {
     NodeSnapshot *snapshot = cycle_state->pod_info.snapshot;
     ranking->seen = snapshot->cluster->table->changes;
-    split_by_counters(ranking, cycle_state, partition, arena);
+    split_by_counters(ranking, cycle_state, partition);
     snapshot->coarse_backoff -= snapshot->coarse_backoff > 0;
     if (ranking->usable)
         score_all_nodes(ranking, cycle_state, snapshot->coarse_backoff <= MAX_BACKOFF);
@@ -208,12 +207,11 @@ bool ranking_is_stale(const Ranking *ranking, const CycleState *cycle_state)
            !node_table_remembers(table, ranking->seen);
 }
 
-bool ranking_refresh(Ranking *ranking, const CycleState *cycle_state, Partition *partition,
-                     Arena *arena)
+bool ranking_refresh(Ranking *ranking, const CycleState *cycle_state, Partition *partition)
 {
     const NodeTable *table = cycle_state->pod_info.snapshot->cluster->table;
     if (ranking_is_stale(ranking, cycle_state))
-        build(ranking, cycle_state, partition, arena);
+        build(ranking, cycle_state, partition);
     for (; ranking->usable && ranking->seen < table->changes; ranking->seen++)
         rescore_node(ranking, cycle_state, node_table_change(table, ranking->seen)->node);
     return ranking->usable;
@@ -260,10 +258,10 @@ static GSList *exclude_nominated_nodes(Ranking *ranking, CycleState *cycle_state
     GSList *excluded = NULL;
     LINKS_FOR_EACH (nominee, cycle_state->pod_info.snapshot->cluster->nominees, Pod, on_node) {
         Node *node = nominee->node;
-        IndexEntry entry = score_index_at(&ranking->score_index, node->index);
+        IndexEntry entry = score_index_at(&ranking->score_index, node->slot);
         if (!is_infeasible(entry.penalty) && is_first_nominee(nominee) &&
             run_filters_with_nominated_pods(cycle_state, pod, node, NULL).status) {
-            score_index_set(&ranking->score_index, node->index,
+            score_index_set(&ranking->score_index, node->slot,
                             (IndexEntry){entry.class, NODE_INFEASIBLE});
             excluded = g_slist_prepend(excluded, node);
         }
@@ -274,7 +272,7 @@ static GSList *exclude_nominated_nodes(Ranking *ranking, CycleState *cycle_state
 /* A lower bound on the penalties of the node's class. */
 static int64_t penalty_bound(const Ranking *ranking, const Node *node)
 {
-    IndexEntry entry = score_index_at(&ranking->score_index, node->index);
+    IndexEntry entry = score_index_at(&ranking->score_index, node->slot);
     bool is_unsearched = ranking->score_index.classes[entry.class].state == LEADER_UNSEARCHED;
     return is_unsearched ? ranking->least_possible : entry.penalty;
 }
@@ -286,8 +284,7 @@ static size_t gather_candidates(Ranking *ranking, const CycleState *cycle_state,
     size_t count = 0;
     for (uint32_t id = 0; id < score_index->class_count; id++) {
         const NodeClass *class = &score_index->classes[id];
-        uint32_t index =
-            class->state == LEADER_OUTDATED ? score_index_leader(score_index, id) : class->leader;
+        uint32_t index = score_index_member(score_index, id);
         Node *node = index == NO_NODE ? NULL : cycle_state->pod_info.snapshot->nodes[index];
         if (node && !run_filter_plugins(cycle_state->counter_filters, node).status)
             candidates[count++] =
@@ -304,14 +301,14 @@ static Node *best_checked(Ranking *ranking, const CycleState *cycle_state,
     ScoreIndex *score_index = &ranking->score_index;
     while (count > 0) {
         NodeCandidate *best = select_best_node(candidates, count);
-        uint16_t id = score_index->class_of[best->node->index];
+        uint16_t id = score_index->class_of[best->node->slot];
         int64_t bound = penalty_bound(ranking, best->node);
         Node *node = checked_leader(ranking, cycle_state, id);
         if (!node) {
             *best = candidates[--count];
-        } else if (node != best->node || score_index->penalties[node->index] != bound) {
+        } else if (node != best->node || score_index->penalties[node->slot] != bound) {
             best->node = node;
-            best->total -= score_index->penalties[node->index] - bound;
+            best->total -= score_index->penalties[node->slot] - bound;
         } else {
             score_index->classes[id].has_won = true;
             return node;

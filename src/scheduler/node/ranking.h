@@ -27,15 +27,14 @@ typedef struct {
 } Ranking;
 
 void ranking_clear(Ranking *ranking);  /* frees its memory */
-void ranking_forget(Ranking *ranking); /* keeps it for another shape, in the same epoch */
+void ranking_forget(Ranking *ranking); /* keeps it for other use with the same snapshot */
 
 /* Whether catching up would cost more than building anew. */
 bool ranking_is_stale(const Ranking *ranking, const CycleState *cycle_state);
 
-/* Brings the ranking up to date. `partition` is that of the shape's rules, and its splits are
- * allocated in the arena. Returns false if the nodes cannot be ranked. */
-bool ranking_refresh(Ranking *ranking, const CycleState *cycle_state, Partition *partition,
-                     Arena *arena);
+/* Brings the ranking up to date. `partition` is that of the shape's rules. Returns
+ * false if the nodes cannot be ranked. */
+bool ranking_refresh(Ranking *ranking, const CycleState *cycle_state, Partition *partition);
 
 /* The best feasible node for the pod, or NULL. The two arrays are scratch, with an entry for each
  * class. */

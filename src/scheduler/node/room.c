@@ -2,10 +2,12 @@
  *
  * If a new pod affects only its own node, the count is a sum over nodes. If one plugin alone
  * couples the nodes, its `total_room` gives the count. Otherwise pods are placed in a dry run. */
+#include "scheduler/node/fit.h"
 #include "scheduler/node/internal.h"
+#include "scheduler/node/node_rooms.h"
 
 enum {
-    SAMPLE_NODES = 16, /* nodes that are tried first, since a few often have enough */
+    SAMPLE_NODES = 32, /* those with room are asked first: they are often all, or have enough */
     MAX_PLACED = 1 << 22,
 };
 
@@ -32,64 +34,43 @@ Coupling cycle_state_coupling(const CycleState *cycle_state, const PluginSlot **
     return tightest;
 }
 
-static int32_t room_on(const CycleState *cycle_state, const Node *node)
-{
-    int64_t room = INT32_MAX;
-    FOR_EACH (slot, cycle_state->filters) {
-        if (slot->plugin->room) {
-            int64_t allowed = slot->plugin->room(slot->state, node);
-            room = MIN(room, allowed);
-        } else if (slot->plugin->filter(slot->state, node)) {
-            return 0;
-        }
-    }
-    return (int32_t)room;
-}
-
 static int32_t room_with_nominated_pods(CycleState *cycle_state, const Pod *pod, const Node *node)
 {
-    int32_t room = room_on(cycle_state, node);
+    int32_t room = room_on_node(cycle_state->filters, node);
     if (room > 0 && cycle_state_simulate_nominated(cycle_state, pod, node, 1)) {
-        int32_t left = room_on(cycle_state, node);
+        int32_t left = room_on_node(cycle_state->filters, node);
         cycle_state_simulate_nominated(cycle_state, pod, node, -1);
         return MIN(room, left);
     }
     return room;
 }
 
-static int64_t sum_rooms(CycleState *cycle_state, const Pod *pod, size_t count, int64_t enough)
+static int64_t sum_rooms(CycleState *cycle_state, const Pod *pod, NodeSpan nodes, int64_t enough)
 {
     int64_t sum = 0;
-    for (size_t i = 0; i < count && sum < enough; i++)
-        sum += room_with_nominated_pods(cycle_state, pod, cycle_state->pod_info.snapshot->nodes[i]);
+    for (size_t i = 0; i < nodes.count && sum < enough; i++)
+        sum += room_with_nominated_pods(cycle_state, pod, nodes.at[i]);
     return sum;
 }
 
-static void update_room(ShapeCache *shape_cache, const Node *node)
+/* Returns a negative number if the first few nodes with room cannot tell. */
+static int64_t room_by_sample(CycleState *cycle_state, const Pod *pod, int64_t enough)
 {
-    int32_t *room = (int32_t *)shape_cache->rooms.entries + node->index;
-    shape_cache->room -= *room;
-    *room = room_on(&shape_cache->cycle_state, node);
-    shape_cache->room += *room;
+    Shortlist sample;
+    fit_shortlist(cycle_state->pod_info.snapshot, cycle_state->needs, SAMPLE_NODES, &sample);
+    if (!sample.is_complete && enough >= INT32_MAX - 1)
+        return -1;
+    int64_t sum = sum_rooms(cycle_state, pod, (NodeSpan){sample.at, sample.count}, enough);
+    return sample.is_complete || sum >= enough ? sum : -1;
 }
 
-static int64_t running_sum(ShapeCache *shape_cache, const Pod *pod)
+static int64_t less_nominated_pods(const NodeRooms *rooms, CycleState *cycle_state, const Pod *pod)
 {
-    const NodeSnapshot *snapshot = shape_cache->cycle_state.pod_info.snapshot;
-    const NodeTable *table = snapshot->cluster->table;
-    if (node_memo_restart(&shape_cache->rooms, snapshot, sizeof(int32_t), false)) {
-        shape_cache->room = 0;
-        for (size_t i = 0; i < snapshot->count; i++)
-            update_room(shape_cache, node_snapshot_visit(snapshot, i));
-    }
-    for (; shape_cache->rooms.seen < table->changes; shape_cache->rooms.seen++)
-        update_room(shape_cache, node_table_change(table, shape_cache->rooms.seen)->node);
-
-    int64_t sum = shape_cache->room;
-    LINKS_FOR_EACH (nominee, snapshot->cluster->nominees, Pod, on_node) {
-        int32_t room = ((int32_t *)shape_cache->rooms.entries)[nominee->node->index];
+    int64_t sum = rooms->sum;
+    LINKS_FOR_EACH (nominee, cycle_state->pod_info.snapshot->cluster->nominees, Pod, on_node) {
+        int32_t room = rooms->by_node[nominee->node->slot];
         if (room > 0 && is_first_nominee(nominee))
-            sum -= room - room_with_nominated_pods(&shape_cache->cycle_state, pod, nominee->node);
+            sum -= room - room_with_nominated_pods(cycle_state, pod, nominee->node);
     }
     return sum;
 }
@@ -102,37 +83,30 @@ static bool has_blocking_nominated_pods(const Cluster *cluster, const Shape *sha
     return false;
 }
 
-static int64_t counted_room(const CycleState *cycle_state, const PluginSlot *counting_slot)
+static int64_t summed_room(NodeCache *cache, ShapeCache *shape_cache, const Pod *pod,
+                           Coupling coupling, int64_t enough)
 {
-    const NodeSnapshot *snapshot = cycle_state->pod_info.snapshot;
-    int32_t *rooms = g_new(int32_t, snapshot->count);
-    for (size_t i = 0; i < snapshot->count; i++)
-        rooms[i] = room_on(cycle_state, snapshot->nodes[i]);
-    int64_t total = counting_slot->plugin->total_room(counting_slot->state, rooms);
-    g_free(rooms);
-    return total;
+    CycleState *cycle_state = &shape_cache->cycle_state;
+    if (cache->reference)
+        return sum_rooms(cycle_state, pod, nodes_to_evaluate(shape_cache, pod), enough);
+    int64_t room = shape_cache->rooms.are_local ? -1 : room_by_sample(cycle_state, pod, enough);
+    return room >= 0 ? room
+                     : less_nominated_pods(node_rooms_refresh(cache, shape_cache, coupling),
+                                           cycle_state, pod);
 }
 
 /* Counts without placing pods. Returns a negative number if only a dry run can tell. */
-static int64_t room_by_formula(const NodeScheduler *scheduler, ShapeCache *shape_cache,
-                               const Pod *pod, int64_t enough)
+static int64_t room_by_formula(NodeScheduler *scheduler, ShapeCache *shape_cache, const Pod *pod,
+                               int64_t enough)
 {
-    CycleState *cycle_state = &shape_cache->cycle_state;
-    size_t nodes = cycle_state->pod_info.snapshot->count;
     const PluginSlot *counting_slot = NULL;
-    Coupling coupling = cycle_state_coupling(cycle_state, &counting_slot);
-    if (coupling == COUPLING_DRY_RUN)
+    Coupling coupling = cycle_state_coupling(&shape_cache->cycle_state, &counting_slot);
+    if (coupling <= COUPLING_FIXED)
+        return summed_room(&scheduler->cache, shape_cache, pod, coupling, enough);
+    if (coupling == COUPLING_DRY_RUN || has_blocking_nominated_pods(scheduler->cluster, pod->shape))
         return -1;
-    if (counting_slot)
-        return has_blocking_nominated_pods(scheduler->cluster, pod->shape)
-                   ? -1
-                   : counted_room(cycle_state, counting_slot);
-    if (coupling == COUPLING_FIXED || scheduler->options.reference)
-        return sum_rooms(cycle_state, pod, nodes, enough);
-    if (!shape_cache->rooms.entries &&
-        sum_rooms(cycle_state, pod, MIN(nodes, SAMPLE_NODES), enough) >= enough)
-        return enough;
-    return running_sum(shape_cache, pod);
+    const NodeRooms *rooms = node_rooms_refresh(&scheduler->cache, shape_cache, coupling);
+    return counting_slot->plugin->total_room(counting_slot->state, rooms->by_node);
 }
 
 static bool place_one(DryRun *dry_run, NodeScheduler *scheduler, const Shape *shape)
@@ -231,24 +205,26 @@ static bool counts_any_pod(const CycleState *cycle_state)
 }
 
 /* Whether `total_room` can tell, whichever nodes come to have room. */
-static bool is_always_counted(const CycleState *cycle_state, const PluginSlot *counting_slot)
+static bool is_always_counted(NodeCache *cache, ShapeCache *shape_cache, const PluginSlot *slot)
 {
-    const NodeSnapshot *snapshot = cycle_state->pod_info.snapshot;
-    g_autofree int32_t *rooms = g_new(int32_t, snapshot->count);
-    for (size_t i = 0; i < snapshot->count; i++)
-        rooms[i] = !run_filter_plugins(cycle_state->node_filters, snapshot->nodes[i]).status &&
-                   counting_slot->plugin->room(counting_slot->state, snapshot->nodes[i]) > 0;
-    return counting_slot->plugin->total_room(counting_slot->state, rooms) >= 0;
+    const Partition *partition = node_cache_partition(cache, shape_cache);
+    if (!partition)
+        return false;
+    g_autofree int32_t *rooms = g_new(int32_t, cache->snapshot->padded);
+    for (size_t i = 0; i < cache->snapshot->padded; i++)
+        rooms[i] = !is_infeasible(partition->penalties[i]);
+    return slot->plugin->total_room(slot->state, rooms) >= 0;
 }
 
 bool node_scheduler_only_gains_by_node(NodeScheduler *scheduler, const Shape *shape)
 {
-    if (node_scheduler_is_local(scheduler, shape))
+    ShapeCache *shape_cache = node_cache_for_shape(&scheduler->cache, shape);
+    if (!shape_cache || shape_is_local(shape_cache))
         return true;
-    const CycleState *cycle_state = &node_cache_for_shape(&scheduler->cache, shape)->cycle_state;
+    const CycleState *cycle_state = &shape_cache->cycle_state;
     const PluginSlot *counting_slot = NULL;
     if (counts_any_pod(cycle_state) || has_blocking_nominated_pods(scheduler->cluster, shape) ||
         cycle_state_coupling(cycle_state, &counting_slot) == COUPLING_DRY_RUN)
         return false;
-    return !counting_slot || is_always_counted(cycle_state, counting_slot);
+    return !counting_slot || is_always_counted(&scheduler->cache, shape_cache, counting_slot);
 }

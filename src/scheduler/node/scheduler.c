@@ -3,8 +3,13 @@
  *
  * The fast path scores the best node of each class. The reference path scores every feasible
  * node. */
+#include "scheduler/node/fit.h"
 #include "scheduler/node/internal.h"
 #include "util/numbers.h"
+
+#include <stdlib.h>
+
+enum { NODES_PER_CANDIDATE = 128 }; /* ranking so many costs as much as asking one */
 
 NodeScheduler *node_scheduler_new(Cluster *cluster, const NodeSchedulerOptions *options)
 {
@@ -20,6 +25,7 @@ void node_scheduler_free(NodeScheduler *scheduler)
         return;
     node_cache_clear(&scheduler->cache);
     census_free(scheduler->census);
+    disruptions_free(scheduler->disruptions);
     g_free(scheduler->candidates);
     g_free(scheduler->scores);
     g_free(scheduler);
@@ -59,6 +65,11 @@ bool node_scheduler_has_extenders(const NodeScheduler *scheduler, const Pod *pod
     return client->post && pod->work && extenders_apply(client, scheduler->cluster, pod->shape);
 }
 
+static int by_tie(const void *a, const void *b)
+{
+    return node_compare_ties(((const NodeCandidate *)a)->node, ((const NodeCandidate *)b)->node);
+}
+
 ExtenderOutcome run_extenders(const NodeScheduler *scheduler, const Pod *pod,
                               NodeCandidate *candidates, size_t *count, Arena *arena)
 {
@@ -66,6 +77,7 @@ ExtenderOutcome run_extenders(const NodeScheduler *scheduler, const Pod *pod,
     if (*count == 0)
         return (ExtenderOutcome){0};
     size_t asked = *count, passed = 0;
+    qsort(candidates, asked, sizeof *candidates, by_tie);
     ExtenderResult *results = ARENA_NEW(arena, ExtenderResult, asked);
     for (size_t i = 0; i < asked; i++)
         results[i].node = candidates[i].node;
@@ -94,6 +106,18 @@ static Node *choose_among(NodeScheduler *scheduler, ShapeCache *shape_cache, con
     return count ? select_best_node(scheduler->candidates, count)->node : NULL;
 }
 
+/* In a full cluster, asking the few nodes that have room costs less than a new ranking. */
+static bool find_few_nodes(const NodeScheduler *scheduler, const ShapeCache *shape_cache,
+                           Shortlist *list)
+{
+    const CycleState *cycle_state = &shape_cache->cycle_state;
+    NodeSnapshot *snapshot = cycle_state->pod_info.snapshot;
+    if (scheduler->options.reference || !ranking_is_stale(&shape_cache->ranking, cycle_state))
+        return false;
+    fit_shortlist(snapshot, cycle_state->needs, snapshot->count / NODES_PER_CANDIDATE + 3, list);
+    return list->is_complete;
+}
+
 Node *node_scheduler_schedule(NodeScheduler *scheduler, const Pod *pod)
 {
     ShapeCache *shape_cache = node_cache_for_shape(&scheduler->cache, pod->shape);
@@ -102,6 +126,9 @@ Node *node_scheduler_schedule(NodeScheduler *scheduler, const Pod *pod)
     if (pod->nominated && !pod->tied &&
         choose_among(scheduler, shape_cache, pod, (NodeSpan){&pod->node, 1}))
         return pod->node;
+    Shortlist few;
+    if (!pod->tied && find_few_nodes(scheduler, shape_cache, &few))
+        return choose_among(scheduler, shape_cache, pod, (NodeSpan){few.at, few.count});
     if (pod->tied || node_scheduler_has_extenders(scheduler, pod) ||
         !node_cache_rank(&scheduler->cache, shape_cache))
         return choose_among(scheduler, shape_cache, pod, nodes_to_evaluate(shape_cache, pod));
@@ -138,18 +165,12 @@ bool shape_only_gains_from_exits(const Shape *shape, const Cluster *cluster)
            !shape_has_peers(shape, cluster);
 }
 
-static bool is_local(const ShapeCache *shape_cache)
+bool shape_is_local(const ShapeCache *shape_cache)
 {
     FOR_EACH (slot, shape_cache->cycle_state.counter_filters)
         if (slot->plugin->scope == SCOPE_DOMAINS)
             return false;
     return true;
-}
-
-bool node_scheduler_is_local(NodeScheduler *scheduler, const Shape *shape)
-{
-    const ShapeCache *shape_cache = node_cache_for_shape(&scheduler->cache, shape);
-    return !shape_cache || is_local(shape_cache);
 }
 
 bool node_scheduler_checks_resource(NodeScheduler *scheduler, const Shape *shape, Sym resource)
@@ -158,22 +179,6 @@ bool node_scheduler_checks_resource(NodeScheduler *scheduler, const Shape *shape
         node_cache_framework(&scheduler->cache, shape->rules->scheduler_name);
     return framework && framework->checks_resources &&
            !profile_ignores_resource(framework->profile, resource);
-}
-
-size_t node_scheduler_exits_needed(NodeScheduler *scheduler, const Shape *shape, const Node *node,
-                                   const GPtrArray *pods)
-{
-    ShapeCache *shape_cache = node_cache_for_shape(&scheduler->cache, shape);
-    if (!shape_cache)
-        return SIZE_MAX;
-    size_t gone = 0;
-    bool refused;
-    while ((refused = run_filter_plugins(shape_cache->cycle_state.filters, node).status) &&
-           gone < pods->len)
-        cycle_state_simulate(&shape_cache->cycle_state, pod_change(pods->pdata[gone++], -1));
-    for (size_t i = 0; i < gone; i++)
-        cycle_state_simulate(&shape_cache->cycle_state, pod_change(pods->pdata[i], 1));
-    return refused ? SIZE_MAX : gone;
 }
 
 /* Whether the shape is local, as far as that can be told without making its cache. */
@@ -213,7 +218,7 @@ bool node_scheduler_queueing_hint(NodeScheduler *scheduler, const Shape *shape, 
     const ShapeCache *shape_cache = node_cache_for_shape(&scheduler->cache, shape);
     if (!shape_cache)
         return false;
-    if (!is_local(shape_cache))
+    if (!shape_is_local(shape_cache))
         return true;
     const FilterStatus *status = run_filter_plugins(shape_cache->cycle_state.filters, freed).status;
     return !status || (status->resolvable && shape_may_preempt(shape_cache, shape) &&

@@ -52,17 +52,11 @@ bool shape_only_gains_from_exits(const Shape *shape, const Cluster *cluster);
  * nowhere. */
 bool node_scheduler_queueing_hint(NodeScheduler *scheduler, const Shape *shape, const Node *freed);
 
-/* Whether the shape's room on each node depends on that node's pods alone. */
-bool node_scheduler_is_local(NodeScheduler *scheduler, const Shape *shape);
 /* Whether the exit of any bound pods can only raise node_scheduler_room(), and only through the
  * room on their own nodes. */
 bool node_scheduler_only_gains_by_node(NodeScheduler *scheduler, const Shape *shape);
 /* Whether the shape's profile refuses a node that has too little of the resource. */
 bool node_scheduler_checks_resource(NodeScheduler *scheduler, const Shape *shape, Sym resource);
-/* For a local shape: how many of these pods must leave the node, in order, before it passes the
- * filters. Returns SIZE_MAX if it never does. */
-size_t node_scheduler_exits_needed(NodeScheduler *scheduler, const Shape *shape, const Node *node,
-                                   const GPtrArray *pods);
 
 typedef struct {
     const char *plugin;

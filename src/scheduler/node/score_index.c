@@ -9,7 +9,6 @@
 enum {
     NO_PENALTY = WORST_PENALTY + 1, /* the minimum of a block with no node of the class */
     BLOCK_BITS = 17,                /* the rest of 32 bits after a penalty: 8 million nodes */
-    FEW_CLASSES = 16, /* up to here, a vector pass for each beats one plain pass for all */
     ROW_ALIGNMENT = 16,
 };
 
@@ -96,10 +95,11 @@ static uint16_t *new_array_by_node(const ScoreIndex *score_index)
     return g_aligned_alloc(padded_count(score_index), sizeof(uint16_t), VECTOR_ALIGNMENT);
 }
 
-void score_index_start(ScoreIndex *score_index, const Partition *partition, size_t padded)
+void score_index_start(ScoreIndex *score_index, const Partition *partition)
 {
+    score_index->snapshot = partition->groups.snapshot;
     if (!score_index->penalties) {
-        score_index->blocks = padded / NODE_BLOCK;
+        score_index->blocks = score_index->snapshot->padded / NODE_BLOCK;
         score_index->stride = ((score_index->blocks - 1) / ROW_ALIGNMENT + 1) * ROW_ALIGNMENT;
         score_index->penalties = new_array_by_node(score_index);
     }
@@ -192,7 +192,7 @@ void score_index_fill(ScoreIndex *score_index, bool counts_population)
         NodeClass *class = &score_index->classes[id];
         class->state = LEADER_UNSEARCHED;
         class->leader = member_in_first_block(score_index, id);
-        if (class->leader == NO_NODE)
+        if (class->leader == NO_NODE || score_index->snapshot->late->len)
             ensure_searched(score_index, id);
         if (counts_population)
             class->population =
@@ -225,6 +225,19 @@ static uint32_t find_in_block(const ScoreIndex *score_index, size_t block, Index
                                          score_index->class_of + first, entry, (uint16_t)from);
 }
 
+/* A node that joined late may win the tie against the first slot with this entry. */
+static uint32_t winner_of_tie(const ScoreIndex *score_index, uint32_t first, IndexEntry entry)
+{
+    const NodeSnapshot *snapshot = score_index->snapshot;
+    for (guint i = 0; i < snapshot->late->len; i++) {
+        uint32_t late = g_array_index(snapshot->late, uint32_t, i);
+        if (score_index->penalties[late] == entry.penalty &&
+            score_index->class_of[late] == entry.class)
+            return node_wins_tie(snapshot->nodes[late], snapshot->nodes[first]) ? late : first;
+    }
+    return first;
+}
+
 uint32_t score_index_leader(ScoreIndex *score_index, uint32_t id)
 {
     NodeClass *class = &score_index->classes[id];
@@ -236,7 +249,9 @@ uint32_t score_index_leader(ScoreIndex *score_index, uint32_t id)
     IndexEntry entry = {(uint16_t)id, least[block]};
     class->state = LEADER_FOUND;
     class->leader =
-        entry.penalty == NO_PENALTY ? NO_NODE : find_in_block(score_index, block, entry, 0);
+        entry.penalty == NO_PENALTY
+            ? NO_NODE
+            : winner_of_tie(score_index, find_in_block(score_index, block, entry, 0), entry);
     return class->leader;
 }
 

@@ -12,7 +12,7 @@ static const NodeSnapshot *snapshot_of(const Sieve *sieve)
 
 static NodeSet no_nodes(const Sieve *sieve)
 {
-    return node_set_empty(snapshot_of(sieve)->count, sieve->details.arena);
+    return node_snapshot_no_nodes(snapshot_of(sieve), sieve->details.arena);
 }
 
 static NodeSet common_nodes(const Sieve *sieve, NodeSet a, NodeSet b)
@@ -75,7 +75,7 @@ static void sift_by_node(Sieve *sieve, const PluginSlot *slot)
 
 static NodeSet nodes_short_of(const Sieve *sieve, NodeSet nodes, Measure measure, const Need *need)
 {
-    Gauge gauge = {measure, need->resource, sieve->pod->shape->priority};
+    Gauge gauge = {measure, need->key.resource, sieve->pod->shape->priority};
     return census_below(sieve->census, gauge, nodes, need->amount, sieve->details.arena);
 }
 
@@ -83,11 +83,12 @@ static NodeSet nodes_short_of(const Sieve *sieve, NodeSet nodes, Measure measure
 static void sift_by_load(Sieve *sieve, const PluginSlot *slot, Measure room)
 {
     NodeSet full = no_nodes(sieve), small = no_nodes(sieve);
-    Needs needs = slot->plugin->needs(slot->state, sieve->details.arena);
+    Needs needs = slot->plugin->needs(slot->state);
     FOR_EACH (need, needs) {
         NodeSet lacking = nodes_short_of(sieve, sieve->left, room, need);
         size_t count = node_set_count(lacking);
-        reason_tally_add(sieve->tally, need->reason, count);
+        if (count > 0)
+            reason_tally_add(sieve->tally, need_reason(need, sieve->details.arena), count);
         node_set_unite(full, lacking);
         if (count > 0 && !need->always_resolvable)
             node_set_unite(small, nodes_short_of(sieve, lacking, MEASURE_ALLOCATABLE, need));
@@ -161,7 +162,7 @@ static void add_watched_nodes(const Sieve *sieve, const NodePlugin *plugin, Node
     const GPtrArray *watched = existing_pods_gathered(pod_info.existing_pods);
     for (guint i = 0; i < watched->len; i++)
         LINKS_FOR_EACH (pod, ((const Resident *)watched->pdata[i])->pods, Pod, with_shape)
-            node_set_add(nodes, pod->node->index);
+            node_set_add(nodes, pod->node->slot);
 }
 
 /* The pod's own node, and those whose pods or nominees a filter may count. */
@@ -170,7 +171,7 @@ static NodeSet singular_nodes(const Sieve *sieve)
     const Pod *pod = sieve->pod;
     NodeSet nodes = no_nodes(sieve);
     if ((pod->tied || pod->nominated) && pod->node)
-        node_set_add(nodes, pod->node->index);
+        node_set_add(nodes, pod->node->slot);
     if (pod->tied || sieve->cycle_state->counter_filters.count == 0)
         return nodes;
     FOR_EACH (slot, sieve->cycle_state->counter_filters)
@@ -178,7 +179,7 @@ static NodeSet singular_nodes(const Sieve *sieve)
             add_watched_nodes(sieve, slot->plugin, nodes);
     LINKS_FOR_EACH (nominee, snapshot_of(sieve)->cluster->nominees, Pod, on_node)
         if (nominee->shape->priority >= pod->shape->priority)
-            node_set_add(nodes, nominee->node->index);
+            node_set_add(nodes, nominee->node->slot);
     return nodes;
 }
 
@@ -201,7 +202,7 @@ Sieve sieve_open(Census *census, CycleState *cycle_state, const Pod *pod, Arena 
                    .pod = pod,
                    .details = {arena, g_ptr_array_new(), g_string_new(NULL)},
                    .tally = reason_tally_new(),
-                   .left = node_set_full(cycle_state->pod_info.snapshot->count, arena)};
+                   .left = node_set_copy(cycle_state->pod_info.snapshot->live, arena)};
     sieve.singular = singular_nodes(&sieve);
     sieve.resolvable = no_nodes(&sieve);
     node_set_subtract(sieve.left, sieve.singular);
@@ -239,7 +240,8 @@ void sieve_preempt(Sieve *sieve)
     sieve->left = nodes_with_victims(sieve);
     size_t resolvable = node_set_count(sieve->resolvable), occupied = node_set_count(sieve->left);
     g_hash_table_remove_all(sieve->tally);
-    reason_tally_add(sieve->tally, PREEMPTION_NOT_HELPFUL, snapshot->count - resolvable);
+    reason_tally_add(sieve->tally, PREEMPTION_NOT_HELPFUL,
+                     snapshot->cluster->node_count - resolvable);
     reason_tally_add(sieve->tally, PREEMPTION_NO_VICTIMS, resolvable - occupied);
 
     /* A few nodes are not worth a census of what this priority would free. */

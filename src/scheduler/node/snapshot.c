@@ -1,22 +1,56 @@
-/* snapshot.c - computes topology domains and image states on demand. */
+/* snapshot.c - numbers topology domains on demand, and passes the changes of nodes to each part. */
 #include "scheduler/node/snapshot.h"
 
-#include <string.h>
+#include "scheduler/node/columns.h"
+#include "scheduler/node/traits.h"
+#include "util/vector.h"
+
+enum { FEWEST_SPARE_DOMAINS = 8, DOMAINS_PER_SPARE = 32 };
+
+static void list_as_late(NodeSnapshot *snapshot, const Node *node)
+{
+    guint low = 0;
+    for (guint high = snapshot->late->len; low < high;) {
+        guint middle = (low + high) / 2;
+        if (node_wins_tie(snapshot->nodes[g_array_index(snapshot->late, uint32_t, middle)], node))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    g_array_insert_vals(snapshot->late, low, &node->slot, 1);
+}
+
+static void free_domains(void *domains)
+{
+    g_clear_pointer(&((TopologyDomains *)domains)->numbers, g_hash_table_unref);
+}
 
 NodeSnapshot *node_snapshot_new(Cluster *cluster)
 {
+    NodeSlots slots = node_table_slots(cluster->table);
     NodeSnapshot *snapshot = g_new(NodeSnapshot, 1);
     *snapshot = (NodeSnapshot){
         .cluster = cluster,
-        .nodes = cluster_nodes(cluster),
-        .count = cluster->node_count,
-        .padded = (cluster->node_count + NODE_BLOCK - 1) / NODE_BLOCK * NODE_BLOCK,
+        .seen = cluster->table->changes,
+        .relabels = cluster->table->relabels,
+        .nodes = slots.at,
+        .count = slots.count,
+        .padded = (slots.limit + NODE_BLOCK - 1) / NODE_BLOCK * NODE_BLOCK,
+        .ordered = slots.ordered,
+        .late = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+        .any_out_of_service = slots.gone > 0,
         .arena = arena_new(),
-        .domains = g_hash_table_new(NULL, NULL),
+        .domains = g_hash_table_new_full(NULL, NULL, NULL, free_domains),
         .columns = g_ptr_array_new(),
     };
-    for (size_t i = 0; i < snapshot->count; i++)
-        snapshot->any_out_of_service |= node_is_out_of_service(snapshot->nodes[i]);
+    snapshot->live = node_snapshot_no_nodes(snapshot, snapshot->arena);
+    snapshot->traits = trait_index_new(snapshot);
+    for (const Node *node = NULL; (node = node_snapshot_after(snapshot, node));) {
+        node_set_add(snapshot->live, node->slot);
+        snapshot->any_out_of_service |= node_is_out_of_service(node);
+        if (node->slot >= snapshot->ordered)
+            list_as_late(snapshot, node);
+    }
     return snapshot;
 }
 
@@ -24,68 +58,117 @@ void node_snapshot_free(NodeSnapshot *snapshot)
 {
     if (!snapshot)
         return;
+    g_array_unref(snapshot->late);
     g_hash_table_unref(snapshot->domains);
-    g_clear_pointer(&snapshot->images, g_hash_table_unref);
+    trait_index_free(snapshot->traits);
     g_ptr_array_unref(snapshot->columns);
     arena_free(snapshot->arena);
     g_free(snapshot);
 }
 
-static TopologyDomains *find_domains(NodeSnapshot *snapshot, Sym key)
+static void *domain_value(const TopologyDomains *domains, const Node *node)
 {
-    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
-    uint32_t *of = ARENA_NEW(snapshot->arena, uint32_t, snapshot->count);
-    uint32_t count = 0;
-    size_t labelled = 0;
-    for (size_t i = 0; i < snapshot->count; i++) {
-        const Object *node = snapshot->nodes[i]->object;
-        Sym value = key ? labels_get(node->labels, key) : node->name;
-        if (!value)
-            continue;
-        labelled++;
-        of[i] = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, value));
-        if (!of[i]) {
-            of[i] = ++count;
-            g_hash_table_insert(numbers, (void *)value, GUINT_TO_POINTER(count));
-        }
+    return (void *)(domains->key ? labels_get(node->object->labels, domains->key)
+                                 : node->object->name);
+}
+
+static void enter_domain(TopologyDomains *domains, const Node *node)
+{
+    void *value = domain_value(domains, node);
+    uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(domains->numbers, value));
+    domains->complete &= value != NULL;
+    domains->per_node &= number == 0;
+    if (value && !number) {
+        number = ++domains->count;
+        g_hash_table_insert(domains->numbers, value, GUINT_TO_POINTER(number));
     }
-    TopologyDomains domains = {key, of, count, count == labelled, labelled == snapshot->count};
-    return arena_copy(snapshot->arena, &domains, sizeof domains);
+    domains->of[node->slot] = number;
 }
 
 const TopologyDomains *node_snapshot_domains(NodeSnapshot *snapshot, Sym key)
 {
     TopologyDomains *domains = g_hash_table_lookup(snapshot->domains, key);
-    if (!domains) {
-        domains = find_domains(snapshot, key);
-        g_hash_table_insert(snapshot->domains, (void *)key, domains);
-    }
+    if (domains)
+        return domains;
+    domains = ARENA_NEW(snapshot->arena, TopologyDomains, 1);
+    *domains = (TopologyDomains){key, VECTOR_NEW(snapshot->arena, uint32_t, snapshot->padded),
+                                 .per_node = true, .complete = true,
+                                 .numbers = g_hash_table_new(NULL, NULL)};
+    for (const Node *node = NULL; (node = node_snapshot_after(snapshot, node));)
+        enter_domain(domains, node);
+    domains->limit = domains->count + FEWEST_SPARE_DOMAINS + domains->count / DOMAINS_PER_SPARE;
+    free_domains(domains); /* in most clusters no node ever joins */
+    g_hash_table_insert(snapshot->domains, (void *)key, domains);
     return domains;
 }
 
-static void count_images(NodeSnapshot *snapshot, const Node *node)
+static void recall_numbers(TopologyDomains *domains, const NodeSnapshot *snapshot)
 {
-    FOR_EACH (image, node->spec->images) {
-        ImageState *state = g_hash_table_lookup(snapshot->images, image->name);
-        if (!state) {
-            state = ARENA_NEW(snapshot->arena, ImageState, 1);
-            g_hash_table_insert(snapshot->images, (void *)image->name, state);
-        }
-        state->nodes += state->last_counted != node;
-        state->last_counted = node;
-        if (!state->sized_by || strcmp(node->object->name, state->sized_by) < 0) {
-            state->sized_by = node->object->name;
-            state->size = image->size;
-        }
-    }
+    domains->numbers = g_hash_table_new(NULL, NULL);
+    for (size_t slot = 0; node_set_seek(snapshot->live, &slot); slot++)
+        if (domains->of[slot])
+            g_hash_table_insert(domains->numbers, domain_value(domains, snapshot->nodes[slot]),
+                                GUINT_TO_POINTER(domains->of[slot]));
 }
 
-const ImageState *node_snapshot_image(NodeSnapshot *snapshot, Sym name)
+/* Returns false if the counters that were made for the domains can no longer serve. A node that
+ * replaces its namesake gets a new domain, so that each domain keeps to one slot. */
+static bool follow_in_domains(NodeSnapshot *snapshot, const Node *node)
 {
-    if (!snapshot->images) {
-        snapshot->images = g_hash_table_new(NULL, NULL);
-        for (size_t i = 0; i < snapshot->count; i++)
-            count_images(snapshot, snapshot->nodes[i]);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, snapshot->domains);
+    for (void *value; g_hash_table_iter_next(&each, NULL, &value);) {
+        TopologyDomains *domains = value;
+        bool was_per_node = domains->per_node;
+        if (!domains->numbers)
+            recall_numbers(domains, snapshot);
+        if (!node->gone)
+            enter_domain(domains, node);
+        else if (domains->per_node)
+            g_hash_table_remove(domains->numbers, domain_value(domains, node));
+        if (domains->per_node != was_per_node || domains->count > domains->limit)
+            return false;
     }
-    return g_hash_table_lookup(snapshot->images, name);
+    return true;
+}
+
+static bool join_or_leave(NodeSnapshot *snapshot, const Node *node)
+{
+    if (!follow_in_domains(snapshot, node))
+        return false;
+    snapshot->turnover++;
+    if (node->gone) {
+        node_set_remove(snapshot->live, node->slot);
+        trait_index_remove(snapshot->traits, node);
+    } else {
+        node_set_add(snapshot->live, node->slot);
+        trait_index_add(snapshot->traits, node);
+        list_as_late(snapshot, node);
+    }
+    return true;
+}
+
+static bool follow_node(NodeSnapshot *snapshot, const Node *node)
+{
+    snapshot->any_out_of_service |= node->gone || node_is_out_of_service(node);
+    columns_read_allocatable(snapshot, node);
+    if (node->gone == node_set_has(snapshot->live, node->slot))
+        return join_or_leave(snapshot, node);
+    if (!node->gone)
+        trait_index_update(snapshot->traits, node);
+    return true;
+}
+
+bool node_snapshot_follow(NodeSnapshot *snapshot)
+{
+    const NodeTable *table = snapshot->cluster->table;
+    if (!node_table_remembers(table, snapshot->seen) || snapshot->relabels != table->relabels)
+        return false;
+    snapshot->count = table->slots.count;
+    for (; snapshot->seen < table->changes; snapshot->seen++) {
+        const PodChange *change = node_table_change(table, snapshot->seen);
+        if (!change->shape && !follow_node(snapshot, change->node))
+            return false;
+    }
+    return true;
 }
