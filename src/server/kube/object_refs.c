@@ -291,7 +291,7 @@ bool object_ref_find_after_pod(const Scope *scope, const char *key, ApiObjectRef
 
 typedef struct {
     const Scope *scope;
-    const char *stem; /* of the names that are wanted, or "" */
+    const char *involved; /* the name whose Events are wanted, or "" for all */
     ObjectRefFn *each;
     void *context;
 } Walk;
@@ -336,9 +336,8 @@ static void walk_pods(const Walk *walk, const char *suffix)
         const Work *work = binding_work(owner, cluster);
         if (!work)
             continue;
-        Sym prefix = binding_workload_name(owner);
         bool may_match =
-            g_str_has_prefix(walk->stem, prefix) || g_str_has_prefix(prefix, walk->stem);
+            !*walk->involved || g_str_has_prefix(walk->involved, binding_workload_name(owner));
         LINKS_FOR_EACH (pod, work->pods, Pod, in_work) {
             if (!may_match && !pod->object)
                 continue;
@@ -353,7 +352,7 @@ static void walk_bindings(const Walk *walk, const char *suffix)
 {
     const Engine *engine = api_engine(walk->scope->api);
     for (const Binding *binding = NULL; (binding = engine_next_binding(engine, binding));)
-        if (g_str_has_prefix(strchr(binding->name, '/') + 1, walk->stem) &&
+        if (g_str_has_prefix(strchr(binding->name, '/') + 1, walk->involved) &&
             engine_find_binding(engine, binding->name, walk->scope->member, NULL) == binding)
             offer(walk, g_strconcat(binding->name, suffix, NULL));
 }
@@ -386,10 +385,10 @@ static void walk_used_namespaces(const Walk *walk)
     }
 }
 
-void object_refs_each(const Scope *scope, const char *stem, ObjectRefFn *each, void *context)
+void object_refs_each(const Scope *scope, const char *involved, ObjectRefFn *each, void *context)
 {
     const Engine *engine = api_engine(scope->api);
-    const Walk walk = {scope, stem, each, context};
+    const Walk walk = {scope, involved, each, context};
     Kind kind = scope->resource->kind;
     if (kind == KIND_CLUSTER) {
         FOR_EACH (cluster, engine_clusters(engine))

@@ -27,9 +27,8 @@ typedef void ObjectRefFn(const char *key, const ApiObjectRef *ref, void *context
 
 bool object_ref_find(const Scope *scope, const char *key, ApiObjectRef *ref);
 const Object *object_ref_find_arriving(const Scope *scope, const char *key); /* not yet served */
-/* In any order. Of pods, bindings and their Events, it may pass over those whose names do not begin
- * with the stem. */
-void object_refs_each(const Scope *scope, const char *stem, ObjectRefFn *each, void *context);
+/* In any order. Given a name, it may pass over the Events that are about something else. */
+void object_refs_each(const Scope *scope, const char *involved, ObjectRefFn *each, void *context);
 
 /* Whether it exists only in that it was never needed to be written: a namespace, for one. */
 bool object_ref_is_implied(const ApiObjectRef *ref);

@@ -79,8 +79,11 @@ static bool gives_way(WatchCache *cache, const Pod *pod, const Pod *other)
 /* Tells it without rendering, and may say yes too often. */
 static bool may_be_about(const char *name, const char *key, const ApiObjectRef *ref)
 {
+    if (ref->identity.series == SERIES_WORKLOAD_EVENT)
+        return g_str_equal(binding_workload_name(ref->binding), name);
+    const char *own = strchr(key, '/') + 1;
     if (ref->identity.series >= SERIES_POD_EVENT)
-        return g_str_has_prefix(strchr(key, '/') + 1, name);
+        return g_str_has_prefix(own, name) && own[strlen(name)] == '.';
     const Pod *pod = ref->pod;
     if (!pod)
         return true;
