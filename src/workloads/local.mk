@@ -1,6 +1,7 @@
 libberth_a_SOURCES += \
 	src/workloads/back_off.c src/workloads/back_off.h \
 	src/workloads/bare_pod.c \
+	src/workloads/daemon_nodes.c src/workloads/daemon_nodes.h \
 	src/workloads/daemon_set.c src/workloads/daemon_set.h \
 	src/workloads/deletion.c src/workloads/deletion.h \
 	src/workloads/deletion_order.c src/workloads/deletion_order.h \
