@@ -5,6 +5,7 @@
 #include "admission/reservations.h"
 #include "member/members.h"
 #include "member/pods.h"
+#include "propagation/amendment.h"
 #include "propagation/dispatch.h"
 #include "propagation/schedule.h"
 #include "state/bindings.h"
@@ -92,6 +93,21 @@ void binding_place(Engine *engine, Binding *binding, Assignments assignments, Sy
     if (binding_is_loaded(binding))
         binding_activate(engine, binding);
     schedule_assign(engine, binding, assignments, affinity_name, room_is_counted);
+}
+
+bool binding_amend_schedule(Engine *engine, Binding *binding)
+{
+    if (!binding->last_pass.object)
+        return false;
+    g_auto(Amendment) amendment = {0};
+    if (!amendment_find(engine, binding, &amendment))
+        return false;
+    decision_begins(engine);
+    request_dequeue(engine, binding);
+    request_forget_minimum(binding);
+    schedule_amend(engine, binding, assignments_in(amendment.gained), clusters_in(amendment.lost));
+    decision_ends(engine);
+    return true;
 }
 
 static void release_all(Engine *engine, Binding *binding, bool keeps_clusters)

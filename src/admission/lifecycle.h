@@ -17,4 +17,7 @@ void binding_stop(Engine *engine, Binding *binding, const char *why);
 void binding_preempt(Engine *engine, Binding *victim, const Binding *by); /* likewise */
 void binding_end(Engine *engine, Binding *binding, BindingState outcome, const char *why);
 void binding_delete(Engine *engine, Binding *binding);
+
+/* Places it as a pass would. False, with nothing done, if it needs a whole pass. */
+bool binding_amend_schedule(Engine *engine, Binding *binding);
 #endif

@@ -104,7 +104,7 @@ static Time next_time(const Engine *engine, const Binding *binding)
         at = MIN(at, binding->admission.retry_at);
     at = lesser(at, back_off_next_time(engine, binding));
     if (application_failover_of(binding))
-        at = lesser(at, application_failover_next_time(binding));
+        at = lesser(at, application_failover_next_time(engine, binding));
     return lesser(at, lesser(admission_checks_next_time(engine, binding),
                              failover_next_time(engine, binding)));
 }

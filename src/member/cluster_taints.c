@@ -1,6 +1,7 @@
 #include "member/cluster_taints.h"
 
 #include "manifest/decoder.h"
+#include "member/busy_works.h"
 #include "model/cluster_taint_policy.h"
 
 #include <string.h>
@@ -88,6 +89,15 @@ static Time failover_time(const Engine *engine, const Member *member)
     return is_timed ? member->health_since + after : NEVER;
 }
 
+static void list_if_tainted(Engine *engine, Member *member)
+{
+    if (member->as_tainted.previous)
+        links_remove(&engine->fleet.tainted, &member->as_tainted);
+    if (member->cluster->taints.count > 0 && !member->cluster->gone)
+        links_append(&engine->fleet.tainted, &member->as_tainted);
+}
+
+/* Every change of a member comes here. */
 void cluster_taints_derive(Engine *engine, Member *member, Time since)
 {
     Cluster *cluster = member->cluster;
@@ -105,6 +115,8 @@ void cluster_taints_derive(Engine *engine, Member *member, Time since)
     member->taint_times =
         taint_times_follow(engine->pool, member->taint_times, cluster->taints, since);
     engine->fleet.has_no_execute |= member->taint_times.count > 0 && fleet_fails_over(engine);
+    list_if_tainted(engine, member);
+    member_note_change(engine, member);
 }
 
 /* NULL if it has no such condition. */

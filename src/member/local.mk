@@ -1,5 +1,6 @@
 libberth_a_SOURCES += \
 	src/member/budgets.c src/member/budgets.h \
+	src/member/busy_works.c src/member/busy_works.h \
 	src/member/cluster_taints.c src/member/cluster_taints.h \
 	src/member/drain.c src/member/drain.h \
 	src/member/drain_queue.c src/member/drain_queue.h \

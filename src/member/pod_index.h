@@ -2,11 +2,12 @@
  * not visit them all. An index is built when it is first needed, and is never saved. */
 #ifndef BERTH_MEMBER_POD_INDEX_H
 #define BERTH_MEMBER_POD_INDEX_H
-#include "state/work.h"
+#include "member/busy_works.h"
 
 /* Call it with -1 before a pod changes or goes, and with 1 after it has changed or come. */
 static inline void pod_indexes_count(Pod *pod, int change)
 {
+    work_wake(pod->work);
     for (PodIndex *index = pod->work->indexes; G_UNLIKELY(index); index = index->next)
         index->ops->count(index, pod, change);
 }

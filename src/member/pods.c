@@ -26,7 +26,8 @@ static inline void count_bound(Binding *binding, PodCounts *counts, const Pod *p
 
 static inline bool is_indexed(const Engine *engine, const Work *work)
 {
-    return work->indexes || engine->fleet.indexes_pods || engine->fleet.counts_for_budgets;
+    return work->indexes || work->rest.phase != REST_NONE || engine->fleet.indexes_pods ||
+           engine->fleet.counts_for_budgets;
 }
 
 G_GNUC_NO_INLINE static void count_in_indexes(Engine *engine, Pod *pod, int change)
@@ -49,6 +50,7 @@ G_ALWAYS_INLINE static inline void pod_count(Engine *engine, Pod *pod, int chang
     if (G_UNLIKELY(is_indexed(engine, work)))
         count_in_indexes(engine, pod, change);
     counts->active += pod_is_active(pod) ? change : 0;
+    binding->counts.active += pod_is_active(pod) ? change : 0;
     if (G_UNLIKELY(pod->outdated) && pod_is_active(pod))
         work->sets[pod->set].active_outdated += change;
     if (pod->state == POD_PENDING) {

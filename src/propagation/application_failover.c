@@ -1,5 +1,6 @@
 #include "propagation/application_failover.h"
 
+#include "member/busy_works.h"
 #include "propagation/failover.h"
 #include "workloads/progress.h"
 
@@ -32,10 +33,17 @@ static bool seems_unhealthy(const Work *work)
     return is_watched(work) && (work->cluster->down ? work->health.unhealthy : is_unhealthy(work));
 }
 
+bool application_failover_is_concerned(const Work *work)
+{
+    return work->health.unhealthy ||
+           (application_failover_of(work->binding) && seems_unhealthy(work));
+}
+
 void application_failover_observe(const Engine *engine, Binding *binding)
 {
     bool is_well = !binding->schedule.eviction_tasks && !binding_is_due(binding);
-    FOR_EACH_WORK (work, binding) {
+    Works works = busy_works(engine, binding);
+    FOR_EACH_WORK_IN (work, works) {
         bool is_ill = seems_unhealthy(work);
         if (is_ill != work->health.unhealthy)
             work->health.since = is_ill ? engine->now : 0;
@@ -60,10 +68,11 @@ static Time eviction_time(const Work *work)
     return work->health.unhealthy && is_watched(work) ? work->health.since + toleration : NEVER;
 }
 
-Time application_failover_next_time(const Binding *binding)
+Time application_failover_next_time(const Engine *engine, const Binding *binding)
 {
     Time at = NEVER;
-    FOR_EACH_WORK (work, binding)
+    Works works = busy_works(engine, binding);
+    FOR_EACH_WORK_IN (work, works)
         at = lesser(at, eviction_time(work));
     return at;
 }
@@ -71,7 +80,8 @@ Time application_failover_next_time(const Binding *binding)
 bool application_failover_evict(Engine *engine, Binding *binding)
 {
     bool any = false;
-    FOR_EACH_WORK (work, binding) {
+    Works works = busy_works(engine, binding);
+    FOR_EACH_WORK_IN (work, works) {
         if (eviction_time(work) > engine->now)
             continue;
         Time grace = application_failover_of(binding)->grace;

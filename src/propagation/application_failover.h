@@ -18,9 +18,11 @@ void application_failover_forget(Binding *binding); /* it no longer asks for it 
 
 /* Once the fleet has settled, so that a pod on its way to a node is no ill health. */
 void application_failover_observe(const Engine *engine, Binding *binding);
-Time application_failover_next_time(const Binding *binding);
+Time application_failover_next_time(const Engine *engine, const Binding *binding);
 bool application_failover_evict(Engine *engine, Binding *binding); /* false if it stays */
 
 /* It could have tried each member, and was healthy in none, so it may move for ever. */
 bool application_failover_goes_round(const Engine *engine, const Binding *binding);
+
+bool application_failover_is_concerned(const Work *work); /* it is, or was last seen, unhealthy */
 #endif

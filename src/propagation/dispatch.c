@@ -1,6 +1,8 @@
 #include "propagation/dispatch.h"
 
+#include "member/busy_works.h"
 #include "member/drain_queue.h"
+#include "propagation/rest.h"
 #include "state/bindings.h"
 #include "state/phase.h"
 #include "state/status.h"
@@ -92,6 +94,7 @@ static inline void set_phase(Work *work, WorkPhase next)
 
 static void send_template(Engine *engine, Work *work)
 {
+    work_wake(work);
     if (work->spec.kept_is_forbidden && !binding_is_due(work->binding))
         binding_set_note(work->binding, NULL);
     work->spec.keeps_template = work->spec.kept_is_forbidden = false;
@@ -119,6 +122,8 @@ static inline void send(Engine *engine, Work *work, const Desired *desired)
         is_scaled |= work->sets[set].spec.count != desired->counts[set];
         work->sets[set].spec.count = desired->counts[set];
     }
+    if (is_scaled || desired->spec.phase != work->spec.phase)
+        work_wake(work);
     if (engine->fleet.drain_queue && is_scaled && work->pods.first)
         wake_drains(engine, work);
     if (is_scaled || (desired->spec.phase == WORK_NONE && work_is_applied(work)))
@@ -139,6 +144,7 @@ void work_keep_template(Engine *engine, Work *work)
 {
     if (work->spec.keeps_template || (!work_is_applied(work) && work_counts(work).active == 0))
         return;
+    work_wake(work);
     work->spec.keeps_template = true;
     if (!work_is_applied(work))
         return;
@@ -151,6 +157,7 @@ void work_take_as_given(Engine *engine, Work *work)
 {
     Assignment storage;
     const Assignment *target = target_of_work(work, &storage);
+    work_wake(work);
     set_phase(work, WORK_APPLIED);
     if (!target && binding_lingers_in(work->binding, work->cluster))
         set_phase(work, WORK_LINGERING);
@@ -305,12 +312,13 @@ static void ask_for_admission(Engine *engine, Binding *binding, bool lacks_a_pod
 }
 
 /* Each member has what it was assigned, and as many interchangeable pods as that. */
-static bool is_steady(const Binding *binding)
+static bool is_steady(const Engine *engine, const Binding *binding)
 {
     if (binding->set_count > 1 || binding->spec.overrides.count > 0 || binding->counts.has_idle ||
         binding->progress.succeeded > 0 || !workload_only_counts_pods(binding))
         return false;
-    FOR_EACH_WORK (work, binding) {
+    Works works = busy_works(engine, binding);
+    FOR_EACH_WORK_IN (work, works) {
         const WorkSet *only = &work->first_set;
         if (work->spec.phase != (work->target.assigned ? WORK_APPLIED : WORK_NONE) ||
             only->spec.count != work->target.replicas || only->counts.active != only->spec.count ||
@@ -324,7 +332,8 @@ static bool is_steady(const Binding *binding)
 G_GNUC_NO_INLINE static void send_and_scale(Engine *engine, Binding *binding)
 {
     Allowance allowed = allowance_of(engine, binding);
-    FOR_EACH_WORK (work, binding) {
+    Works works = busy_works(engine, binding);
+    FOR_EACH_WORK_IN (work, works) {
         Assignment storage;
         Desired desired;
         work_desired(engine, work, target_of_work(work, &storage), allowed, &desired);
@@ -342,6 +351,10 @@ void dispatch(Engine *engine, Binding *binding)
     if (engine->options.reference)
         FOR_EACH_WORK (work, binding)
             work_drop_indexes(work);
-    if (!is_steady(binding) || engine->options.reference)
+    if (rest_may_pay(binding))
+        rest_begin_trial(engine, binding);
+    if (!is_steady(engine, binding) || engine->options.reference)
         send_and_scale(engine, binding);
+    if (binding->busy)
+        rest_end_trial(engine, binding);
 }

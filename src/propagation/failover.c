@@ -1,5 +1,6 @@
 #include "propagation/failover.h"
 
+#include "member/busy_works.h"
 #include "member/cluster_taints.h"
 #include "member/pods.h"
 #include "propagation/dispatch.h"
@@ -34,6 +35,7 @@ bool failover_evict(Engine *engine, Binding *binding, Cluster *cluster, Time gra
         return false;
     note_what_moves(binding, work);
     schedule_unassign(work);
+    schedule_review_member(engine, binding, cluster);
     binding_owe_event(binding);
     Time until = grace == NEVER ? NEVER : engine->now + (grace ? grace : DEFAULT_EVICTION_GRACE);
     schedule_add_eviction_task(binding, (GracefulEvictionTask){cluster, until, grace > 0});
@@ -132,10 +134,10 @@ GPtrArray *failover_barred(const Engine *engine, const Binding *binding)
         g_ptr_array_add(
             barred,
             g_array_index(binding->schedule.eviction_tasks, GracefulEvictionTask, i).cluster);
-    FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters)
-        if (is_timed &&
-            failover_toleration_ends(engine, binding->spec.placement, cluster) <= engine->now)
-            g_ptr_array_add(barred, cluster);
+    LINKS_FOR_EACH (member, engine->fleet.tainted, Member, as_tainted)
+        if (is_timed && failover_toleration_ends(engine, binding->spec.placement,
+                                                 member->cluster) <= engine->now)
+            g_ptr_array_add(barred, member->cluster);
     return barred;
 }
 
@@ -148,7 +150,8 @@ static bool purges_directly(const Binding *binding)
 
 static bool runs_elsewhere(Engine *engine, const Binding *binding)
 {
-    FOR_EACH_WORK (work, binding)
+    Works works = busy_works(engine, binding);
+    FOR_EACH_WORK_IN (work, works)
         if (work_is_behind(engine, work))
             return false;
     return binding_is_placed(binding) && !binding_is_due(binding) &&
@@ -175,7 +178,8 @@ bool failover_evict_tainted(Engine *engine, Binding *binding)
     if (!engine->fleet.has_no_execute)
         return false;
     bool any = false;
-    FOR_EACH_WORK (work, binding) {
+    Works works = busy_works(engine, binding);
+    FOR_EACH_WORK_IN (work, works) {
         if (eviction_time(engine, work) > engine->now)
             continue;
         if (!take_turn(engine, &binding->schedule))
@@ -201,8 +205,8 @@ static Time next_barring(const Engine *engine, const Binding *binding, Time from
     Time at = NEVER;
     if (!binding_is_due(binding) || !engine->fleet.has_no_execute)
         return at;
-    FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters) {
-        Time ends = failover_toleration_ends(engine, binding->spec.placement, cluster);
+    LINKS_FOR_EACH (member, engine->fleet.tainted, Member, as_tainted) {
+        Time ends = failover_toleration_ends(engine, binding->spec.placement, member->cluster);
         at = ends >= from ? MIN(at, ends) : at;
     }
     return at;
@@ -216,9 +220,9 @@ bool failover_bars_a_member_now(const Engine *engine, const Binding *binding)
 Time failover_next_time(const Engine *engine, const Binding *binding)
 {
     Time at = next_barring(engine, binding, engine->now + 1);
-    if (engine->fleet.has_no_execute)
-        FOR_EACH_WORK (work, binding)
-            at = lesser(at, greater(eviction_time(engine, work), binding->schedule.eviction_turn));
+    Works works = engine->fleet.has_no_execute ? busy_works(engine, binding) : (Works){0};
+    FOR_EACH_WORK_IN (work, works)
+        at = lesser(at, greater(eviction_time(engine, work), binding->schedule.eviction_turn));
     const GArray *tasks = binding->schedule.eviction_tasks;
     for (guint i = 0; tasks && i < tasks->len; i++)
         at = MIN(at, g_array_index(tasks, GracefulEvictionTask, i).until);

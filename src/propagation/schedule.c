@@ -1,5 +1,6 @@
 #include "propagation/schedule.h"
 
+#include "member/busy_works.h"
 #include "member/members.h"
 #include "member/pods.h"
 #include "propagation/dispatch.h"
@@ -62,18 +63,22 @@ void schedule_ask_for_rest(Binding *binding)
 
 void schedule_unassign(Work *work)
 {
+    work_wake(work);
     work->target.assigned = false;
     work->target.replicas = 0;
 }
 
 static void set_target(Work *work, int32_t replicas, uint32_t position)
 {
+    if (!work->target.assigned || work->target.replicas != replicas)
+        work_wake(work);
     work->target = (WorkTarget){replicas, position, true};
 }
 
 static void assign(Engine *engine, Binding *binding, Assignments assignments)
 {
     size_t had = 0, kept = 0;
+    binding->last_pass.object = NULL;
     FOR_EACH_WORK (work, binding) {
         had += work->target.assigned;
         work->target.listed = UINT32_MAX;
@@ -85,7 +90,7 @@ static void assign(Engine *engine, Binding *binding, Assignments assignments)
     }
     if (had > 0)
         FOR_EACH_WORK (work, binding)
-            if (work->target.listed == UINT32_MAX)
+            if (work->target.assigned && work->target.listed == UINT32_MAX)
                 schedule_unassign(work);
     workload_resume_everywhere(binding);
     if (kept != had || kept != assignments.count)
@@ -104,13 +109,28 @@ static void clear_ended_pods(Engine *engine, Binding *binding, Assignments assig
     }
 }
 
-void schedule_assign(Engine *engine, Binding *binding, Assignments assignments, Sym affinity_name,
-                     bool room_is_counted)
+void schedule_review_member(Engine *engine, const Binding *binding, const Cluster *cluster)
+{
+    if (binding->last_pass.object)
+        member_note_change(engine, member_of(engine, cluster));
+}
+
+/* A member that an eviction task bars is looked at again, as the task may end before the next pass.
+ */
+static void remember_pass(Engine *engine, Binding *binding)
+{
+    binding->last_pass = (LastPass){binding_object(binding), engine->fleet.member_changes};
+    const GArray *tasks = binding->schedule.eviction_tasks;
+    for (guint i = 0; tasks && i < tasks->len; i++)
+        schedule_review_member(engine, binding,
+                               g_array_index(tasks, GracefulEvictionTask, i).cluster);
+}
+
+static void conclude_pass(Engine *engine, Binding *binding, Sym affinity_name, bool room_is_counted)
 {
     Schedule *schedule = &binding->schedule;
-    if (binding_is_placed(binding))
-        clear_ended_pods(engine, binding, assignments);
-    assign(engine, binding, assignments);
+    if (binding_is_duplicated(binding) && !admission_applies(binding))
+        remember_pass(engine, binding);
     if (!binding_is_placed(binding)) {
         schedule->placed_at = schedule->active_since = engine->now;
         set_phase(binding, binding_is_held(binding) ? SCHEDULE_TENTATIVE : SCHEDULE_ASSIGNED);
@@ -128,6 +148,28 @@ void schedule_assign(Engine *engine, Binding *binding, Assignments assignments, 
     binding_enqueue(engine, binding, 0);
 }
 
+void schedule_assign(Engine *engine, Binding *binding, Assignments assignments, Sym affinity_name,
+                     bool room_is_counted)
+{
+    if (binding_is_placed(binding))
+        clear_ended_pods(engine, binding, assignments);
+    assign(engine, binding, assignments);
+    conclude_pass(engine, binding, affinity_name, room_is_counted);
+}
+
+void schedule_amend(Engine *engine, Binding *binding, Assignments gained, ClusterList lost)
+{
+    clear_ended_pods(engine, binding, gained);
+    FOR_EACH (assignment, gained)
+        set_target(binding_ensure_work(engine, binding, assignment->cluster), assignment->replicas,
+                   0);
+    FOR_EACH (cluster, lost)
+        schedule_unassign(binding_work(binding, *cluster));
+    if (gained.count + lost.count > 0)
+        binding_owe_event(binding);
+    conclude_pass(engine, binding, binding->schedule.affinity_name, false);
+}
+
 void schedule_clear_targets(Engine *engine, Binding *binding)
 {
     assign(engine, binding, (Assignments){0});
@@ -136,6 +178,7 @@ void schedule_clear_targets(Engine *engine, Binding *binding)
 
 static void drop_targets(Engine *engine, Binding *binding)
 {
+    binding->last_pass.object = NULL;
     FOR_EACH_WORK (work, binding) {
         schedule_unassign(work);
         if (work->spec.phase != WORK_LINGERING)
@@ -177,6 +220,7 @@ void schedule_release(Binding *binding, bool keeps_clusters)
     schedule->due = DUE_NO;
     schedule->moving_replicas = 0;
     schedule->eviction_turn = 0;
+    binding->last_pass.object = NULL;
     schedule->applied = NULL;
     schedule->affinity_name = NULL;
 }

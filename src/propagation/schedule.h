@@ -1,6 +1,7 @@
 /* schedule.h - a binding's Schedule: when it needs a pass, and taking the result of one. */
 #ifndef BERTH_PROPAGATION_SCHEDULE_H
 #define BERTH_PROPAGATION_SCHEDULE_H
+#include "scheduler/cluster/scheduler.h"
 #include "state/options.h"
 
 /* Where it goes when no policy says; NULL if nowhere. */
@@ -30,4 +31,9 @@ void schedule_release(Binding *binding, bool keeps_clusters);
 /* It was loaded with pods, or with a ResourceBinding's earlier decision. */
 void schedule_take_targets(Engine *engine, Binding *binding);
 void schedule_take_as_given(Engine *engine, Binding *binding, Time active_since);
+
+/* For a Duplicated binding: see amendment.h. `gained` is by name. */
+void schedule_amend(Engine *engine, Binding *binding, Assignments gained, ClusterList lost);
+/* Its next pass must look at that member, even if that has not changed. */
+void schedule_review_member(Engine *engine, const Binding *binding, const Cluster *cluster);
 #endif

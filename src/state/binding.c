@@ -10,7 +10,7 @@ const char *binding_state_name(BindingState state)
     return names[state];
 }
 
-static int by_cluster_name(const void *a, const void *b)
+int assignments_by_name(const void *a, const void *b)
 {
     return strcmp(((const Assignment *)a)->cluster->name, ((const Assignment *)b)->cluster->name);
 }
@@ -28,7 +28,7 @@ GArray *binding_clusters(const Binding *binding)
         if (work->target.assigned)
             g_array_append_val(clusters, assignment);
     }
-    g_array_sort(clusters, by_cluster_name);
+    g_array_sort(clusters, assignments_by_name);
     return clusters;
 }
 
@@ -67,6 +67,18 @@ Work **binding_open_work(Binding *binding, const Cluster *cluster)
         memmove(&binding->works[at + 1], &binding->works[at], (count - at) * sizeof(Work *));
     binding->works[at] = NULL;
     return &binding->works[at];
+}
+
+void busy_works_add(BusyWorks *busy, Work *work)
+{
+    g_ptr_array_add(busy->works, work);
+    busy->is_disordered = true;
+}
+
+void busy_works_free(BusyWorks *busy)
+{
+    g_ptr_array_unref(busy->works);
+    g_free(busy);
 }
 
 Time binding_wait(const Binding *binding)

@@ -165,7 +165,7 @@ typedef struct {
 
 /* Its pods in all members. Written by member/. */
 typedef struct {
-    int32_t bound, terminating;
+    int32_t active, bound, terminating;
     bool has_idle; /* some are Pending, and not in the queue */
 } BindingCounts;
 
@@ -194,6 +194,27 @@ typedef struct {
     SetAdmission admission;
 } BindingSet;
 
+/* What the dispatch of a work reads of its binding. It has no padding. */
+typedef struct {
+    const void *objects[6];
+    uint32_t states[6];
+} DispatchFacts;
+
+/* A cache of member/busy_works.c, which may be brought up to date through a const binding. */
+typedef struct {
+    GPtrArray *works;
+    bool is_disordered;
+    int32_t not_running, not_ready; /* of those that rest */
+    DispatchFacts facts;            /* under which they do */
+    uint64_t members_seen;
+} BusyWorks;
+
+/* What the last pass went by, if the next may look only at the members that have changed. */
+typedef struct {
+    const Object *object; /* else NULL */
+    uint64_t members_seen;
+} LastPass;
+
 struct Binding {
     Sym name;         /* "namespace/name-kind" */
     Work **works;     /* by cluster id */
@@ -208,15 +229,18 @@ struct Binding {
     BindingCounts counts;
     BindingStatus status;
     BindingSet first_set;
+    BusyWorks *busy;    /* NULL: all its works are */
+    LastPass last_pass; /* a cache of propagation/schedule.c */
 
     /* Its places in the engine's lists and indexes. */
     HeapKey timer; /* the earliest of all that it waits for; `order` numbers bindings from birth */
     Binding *namesake; /* the next with this name, in another member */
     Binding *kin;      /* the next whose pods are named alike */
     Link link, as_enqueued, at_priority, as_vacating, as_unsaved;
-    uint8_t reasons; /* for which it is enqueued: Reason bits */
-    bool changed;    /* it is among those to be announced */
-    bool has_kin;    /* now or once */
+    uint8_t reasons;    /* for which it is enqueued: Reason bits */
+    uint8_t dispatches; /* up to a few: see propagation/rest.h */
+    bool changed;       /* it is among those to be announced */
+    bool has_kin;       /* now or once */
 };
 
 #define FOR_EACH_WORK(work, binding)                                                               \
@@ -388,8 +412,13 @@ static inline bool admission_limits(const Binding *binding)
     return binding->admission.grant == GRANT_ADMITTED && admission_applies(binding);
 }
 
+int assignments_by_name(const void *a, const void *b); /* to sort a GArray */
+
 /* The clusters that it has or, while it is Admitting, has reserved: Assignment, by name. */
 GArray *binding_clusters(const Binding *binding);
+
+void busy_works_add(BusyWorks *busy, Work *work);
+void busy_works_free(BusyWorks *busy);
 
 /* Where its work in the cluster is kept. If that holds NULL, the caller must put one there. */
 Work **binding_open_work(Binding *binding, const Cluster *cluster);

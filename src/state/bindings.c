@@ -111,6 +111,8 @@ Work *binding_ensure_work(Engine *engine, Binding *binding, Cluster *cluster)
         (Work){.binding = binding, .cluster = cluster, .sets = &work->first_set, .set_count = 1};
     if (binding->set_count > 1)
         widen(work, binding->set_count);
+    if (binding->busy)
+        busy_works_add(binding->busy, work);
     return *place = work;
 }
 
@@ -161,6 +163,7 @@ void binding_free(Engine *engine, Binding *binding)
     g_free(binding->admission.quota_held);
     g_free(binding->admission.quota_asked);
     g_free(binding->admission.checks);
+    g_clear_pointer(&binding->busy, busy_works_free);
     g_free(binding->works);
     slab_give(&engine->binding_slab, binding);
 }

@@ -29,6 +29,8 @@ typedef struct {
     bool has_changed; /* itself, since the bindings last followed the fleet */
     bool unsaved;
     Links node_watchers;
+    uint64_t last_change; /* see member_note_change() */
+    Link by_change, as_tainted;
     Time health_since;                   /* when it last failed or recovered */
     bool seemed_down;                    /* to Karmada, just before that */
     Taints added_taints, removed_taints; /* by ClusterTaintPolicy objects */
@@ -59,9 +61,12 @@ typedef struct {
 } NodeTimers;
 
 typedef struct {
-    GPtrArray *members;  /* Member, by cluster id */
-    GPtrArray *clusters; /* that are not gone, by name */
-    bool is_declared;    /* by Cluster objects, so that naming a member does not make it */
+    GPtrArray *members;      /* Member, by cluster id */
+    GPtrArray *clusters;     /* that are not gone, by name */
+    Links members_by_change; /* latest first */
+    uint64_t member_changes;
+    Links tainted;    /* Member */
+    bool is_declared; /* by Cluster objects, so that naming a member does not make it */
     const SchedulerConfig *default_config;
     Footprint footprint;
     GHashTable *node_timers;    /* Node to NodeTimers */

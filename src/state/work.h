@@ -10,7 +10,7 @@ typedef struct Binding Binding;
 /* The member's entry in the ResourceBinding's spec.clusters. Written by propagation/schedule.c. */
 typedef struct {
     int32_t replicas;
-    uint32_t listed; /* its place in that list, which breaks some ties */
+    uint32_t listed; /* its place in that list, which breaks some ties; equals go by name */
     bool assigned;
 } WorkTarget;
 
@@ -118,6 +118,14 @@ typedef struct {
     const Amount *common_request; /* of all its active pods; NULL if they may differ */
 } WorkSet;
 
+typedef enum { REST_NONE, REST_ON_TRIAL, REST_TAKEN } RestPhase;
+
+/* See member/busy_works.h. */
+typedef struct {
+    uint8_t phase;             /* RestPhase */
+    bool is_running, is_ready; /* while it rests */
+} WorkRest;
+
 /* The head of a cache that follows a work's pods: see member/pod_index.h. */
 typedef struct PodIndex {
     const struct PodIndexOps *ops;
@@ -139,6 +147,7 @@ struct Work {
     WorkTarget target;
     WorkHealth health;
     WorkSpec spec;
+    WorkRest rest;
     WorkStatus status;
     WorkSet first_set;
 };

@@ -1,6 +1,6 @@
 #include "workloads/back_off.h"
 
-#include "state/state.h"
+#include "member/busy_works.h"
 #include "state/workload_ops.h"
 
 #define FIRST_BACK_OFF (10 * SECOND)
@@ -13,6 +13,7 @@ Time back_off_delay(int32_t failures, Time longest)
 
 BackOff *back_off_of(Work *work)
 {
+    work_wake(work);
     if (!work->status.back_off)
         work->status.back_off = g_memdup2(&(BackOff){.replace_at = NO_TIME}, sizeof(BackOff));
     work->binding->progress.has_backed_off = true;
@@ -64,9 +65,11 @@ void back_off_cancel(Binding *binding)
 Time back_off_next_time(const Engine *engine, const Binding *binding)
 {
     Time at = NEVER;
-    if (binding->progress.has_backed_off)
-        FOR_EACH_WORK (work, binding)
-            if (work_backs_off(work, engine->now))
-                at = MIN(at, work->status.back_off->replace_at);
+    if (!binding->progress.has_backed_off)
+        return at;
+    Works works = busy_works(engine, binding);
+    FOR_EACH_WORK_IN (work, works)
+        if (work_backs_off(work, engine->now))
+            at = MIN(at, work->status.back_off->replace_at);
     return at;
 }

@@ -1,8 +1,10 @@
 #include "workloads/deployment.h"
 
+#include "member/busy_works.h"
 #include "member/pods.h"
 #include "templates/shapes.h"
 #include "util/numbers.h"
+#include "util/random.h"
 #include "workloads/deletion.h"
 #include "workloads/deletion_queue.h"
 #include "workloads/pod_control.h"
@@ -17,6 +19,7 @@ static void end_rollout(Work *work)
     if (!work->status.replica_sets)
         return;
     g_clear_pointer(&work->status.replica_sets, g_array_unref);
+    work_wake(work);
     shape_counts_forget(work);
     deletion_queues_forget(work);
 }
@@ -335,10 +338,21 @@ static void fill_all(PodControl control, GArray *sets)
             fill(control, set);
 }
 
+/* Of all that the controller has decided. */
+static uint64_t digest_of(GArray *sets)
+{
+    uint64_t digest = 0;
+    if (sets)
+        FOR_EACH_REPLICA_SET (set, sets)
+            digest = hash_mix(digest + 1, (uint64_t)set->replicas << 32 | (uint32_t)set->sized_for);
+    return digest;
+}
+
 static void roll(PodControl *control, int32_t desired)
 {
     Work *work = control->work;
     const Binding *binding = work->binding;
+    uint64_t decided = digest_of(work->status.replica_sets);
     GArray *sets = count_replica_sets(work, desired);
     if (!present_set(sets))
         add_set(sets, (ReplicaSetState){.sized_for = desired});
@@ -353,6 +367,8 @@ static void roll(PodControl *control, int32_t desired)
         remove_surplus(control->engine, work, sets);
     }
     fill_all(*control, sets);
+    if (digest_of(sets) != decided)
+        work_wake(work);
 
     /* Pods that succeed are not replaced, so after the first the sets are only what is left. */
     bool is_complete = all_replicas(sets) == present_set(sets)->replicas &&

@@ -48,6 +48,11 @@ static void scale_up(PodControl *control, int32_t desired)
         replicas_scale_up(control, desired);
 }
 
+static int32_t completions(const Binding *binding, G_GNUC_UNUSED unsigned set)
+{
+    return binding_workload(binding)->completions;
+}
+
 /* No more pods run than are left to succeed, which a member that is being left may lessen. */
 static void scale_down(Engine *engine, Work *work, unsigned set)
 {
@@ -56,15 +61,12 @@ static void scale_down(Engine *engine, Work *work, unsigned set)
     job_record_failures(engine, work);
     int64_t surplus = work->status.meets_success_policy ? work->sets[set].counts.active : 0;
     if (surplus == 0 && work->target.assigned && binding->work_count > 1 &&
-        binding->progress.succeeded > 0)
-        surplus = (int64_t)workload_active_pods(binding, set) - workload_pods_left(binding, set);
+        binding->progress.succeeded > 0 && completions(binding, set) >= 0) {
+        int32_t left = workload_pods_left(binding, set);
+        surplus = binding->counts.active > left ? workload_active_pods(binding, set) - left : 0;
+    }
     if (surplus > 0)
         replicas_delete(engine, work, set, surplus);
-}
-
-static int32_t completions(const Binding *binding, G_GNUC_UNUSED unsigned set)
-{
-    return binding_workload(binding)->completions;
 }
 
 static Time deadline(const Binding *binding)

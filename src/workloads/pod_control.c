@@ -1,6 +1,7 @@
 #include "workloads/pod_control.h"
 
 #include "document/limits.h"
+#include "member/busy_works.h"
 #include "member/pods.h"
 #include "member/schedule_one.h"
 #include "state/bindings.h"
@@ -107,6 +108,7 @@ G_GNUC_NO_INLINE static void note_the_limit(Engine *engine, Binding *binding)
 
 bool pod_control_may_create(PodControl *control)
 {
+    work_wake(control->work); /* the answer depends on much else */
     if (work_backs_off(control->work, control->engine->now) && !control->ignores_back_off)
         return false;
     if (live_pods(control->engine) >= MOST_PODS) {

@@ -1,5 +1,6 @@
 #include "workloads/progress.h"
 
+#include "member/busy_works.h"
 #include "state/bindings.h"
 #include "state/status.h"
 #include "workloads/back_off.h"
@@ -110,7 +111,11 @@ int32_t workload_pods_left(const Binding *binding, unsigned set)
     if (binding_is_duplicated(binding))
         return INT32_MAX;
     int32_t succeeded = pods_succeeded(binding, set) + binding->progress.failed_indexes;
-    return pods_left(binding, set, succeeded, succeeded ? workload_active_pods(binding, set) : 0);
+    const WorkloadOps *ops = binding->spec.ops;
+    bool ends_with_its_pods =
+        succeeded > 0 && ops->completions && ops->completions(binding, set) < 0;
+    return pods_left(binding, set, succeeded,
+                     ends_with_its_pods ? workload_active_pods(binding, set) : 0);
 }
 
 int32_t copy_pods_left(const Binding *binding, const Work *work, unsigned set)
@@ -145,25 +150,17 @@ int32_t workload_replicas(const Binding *binding)
     return MIN(binding_workload(binding)->replicas, left);
 }
 
-static bool set_is_running(const Binding *binding, unsigned set)
-{
-    int32_t to_begin = workload_pods_to_begin(binding, set);
-    FOR_EACH_WORK (work, binding) {
-        const WorkSet *there = &work->sets[set];
-        int32_t running = there->counts.bound - there->counts.lost;
-        if (work->target.assigned &&
-            (running < there->counts.active || work->status.lacks_pod ||
-             (running < there->spec.count && running < work_pods_desired(work, set, to_begin))))
-            return false;
-    }
-    return true;
-}
-
 bool workload_is_running(const Engine *engine, const Binding *binding)
 {
-    FOR_EACH_SET (set, binding)
-        if (!set_is_running(binding, set))
-            return false;
+    Works works = busy_works(engine, binding);
+    if (binding->busy && binding->busy->not_running > 0)
+        return false;
+    FOR_EACH_SET (set, binding) {
+        int32_t to_begin = workload_pods_to_begin(binding, set);
+        FOR_EACH_WORK_IN (work, works)
+            if (!work_set_is_running(work, set, to_begin))
+                return false;
+    }
     if (binding->spec.ops->is_whole)
         FOR_EACH_WORK (work, binding)
             if (work->target.assigned && !binding->spec.ops->is_whole(engine, work))
@@ -173,10 +170,11 @@ bool workload_is_running(const Engine *engine, const Binding *binding)
 
 bool workload_is_ready(const Engine *engine, const Binding *binding)
 {
-    FOR_EACH_WORK (work, binding)
-        if (work->target.assigned && work_counts(work).ready < work_counts(work).active)
+    Works works = busy_works(engine, binding);
+    FOR_EACH_WORK_IN (work, works)
+        if (!work_pods_are_ready(work))
             return false;
-    return workload_is_running(engine, binding);
+    return !(binding->busy && binding->busy->not_ready > 0) && workload_is_running(engine, binding);
 }
 
 static bool set_is_complete(const Binding *binding, unsigned set)

@@ -33,6 +33,21 @@ static inline int32_t work_pods_desired(const Work *work, unsigned set, int32_t 
     return (int32_t)MIN(there->spec.count, (int64_t)there->counts.active + to_begin);
 }
 
+/* These two are true of a work that is not assigned. */
+static inline bool work_set_is_running(const Work *work, unsigned set, int32_t to_begin)
+{
+    const WorkSet *there = &work->sets[set];
+    int32_t running = there->counts.bound - there->counts.lost;
+    return !work->target.assigned ||
+           (running >= there->counts.active && !work->status.lacks_pod &&
+            (running >= there->spec.count || running >= work_pods_desired(work, set, to_begin)));
+}
+
+static inline bool work_pods_are_ready(const Work *work)
+{
+    return !work->target.assigned || work_counts(work).ready >= work_counts(work).active;
+}
+
 int32_t workload_replicas(const Binding *binding); /* what a pass would ask for now */
 bool workload_is_running(const Engine *engine,
                          const Binding *binding); /* each pod is on a node that is up */

@@ -1,5 +1,6 @@
 #include "workloads/scaling.h"
 
+#include "member/busy_works.h"
 #include "member/pods.h"
 #include "member/schedule_one.h"
 #include "state/bindings.h"
@@ -24,7 +25,8 @@ static int32_t scale_up_set(Binding *binding, PodControl *control)
 {
     unsigned set = control->set;
     int32_t to_begin = workload_pods_to_begin(binding, set);
-    FOR_EACH_WORK (work, binding) {
+    Works works = busy_works(control->engine, binding);
+    FOR_EACH_WORK_IN (work, works) {
         work->status.lacks_pod &= set > 0;
         if (!has_something_to_do(work, set, to_begin))
             continue;

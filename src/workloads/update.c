@@ -1,5 +1,6 @@
 #include "workloads/update.h"
 
+#include "member/busy_works.h"
 #include "member/pod_timers.h"
 #include "member/pods.h"
 #include "templates/member_copy.h"
@@ -84,6 +85,7 @@ void work_resume_update(Work *work)
 
 void work_cancel_update(Work *work)
 {
+    work_wake(work);
     work->status.current_revision = NULL;
     g_clear_pointer(&work->status.replica_sets, g_array_unref);
     if (work_is_rolling(work))

@@ -48,11 +48,30 @@ void filter_cache_free(FilterCache *cache)
     g_free(cache);
 }
 
+static bool is_leaving(const Cluster *cluster)
+{
+    return cluster->gone || (cluster->object && cluster->object->deleting);
+}
+
+bool cluster_scheduler_fits(const ClusterScheduler *scheduler, const ClusterRequest *request,
+                            const Cluster *cluster, bool is_previous)
+{
+    ClusterQuery query = {request, pass_first_term(request)};
+    for (const ClusterPlugin *const *each = scheduler->plugins; *each; each++) {
+        const ClusterPlugin *plugin = *each;
+        if (plugin->filter && !(plugin->skips_previous && is_previous) &&
+            (!plugin->applies_to || plugin->applies_to(request)) &&
+            !plugin->filter(&query, cluster))
+            return false;
+    }
+    return !is_leaving(cluster);
+}
+
 static bool run_cached_filters(const ClusterScheduler *scheduler, Cluster *cluster,
                                Eligible *eligible)
 {
     const ClusterQuery *query = &scheduler->query;
-    if (cluster->gone || (cluster->object && cluster->object->deleting))
+    if (is_leaving(cluster))
         return false;
     *eligible = (Eligible){.cluster = cluster};
     for (const ClusterPlugin *const *each = scheduler->plugins; *each; each++) {

@@ -70,6 +70,11 @@ ScheduleResult cluster_scheduler_pass(ClusterScheduler *scheduler, const Cluster
 /* Whether all clusters of `only` pass the filters, under the term that the request names. */
 bool cluster_scheduler_accepts(ClusterScheduler *scheduler, const ClusterRequest *request);
 
+/* Likewise for one cluster, at a cost that does not grow with the fleet. It reads neither
+ * `previous` nor `only`. */
+bool cluster_scheduler_fits(const ClusterScheduler *scheduler, const ClusterRequest *request,
+                            const Cluster *cluster, bool is_previous);
+
 /* Runs the same pass, and returns its reasons, allocated in the arena. */
 ClusterExplanation cluster_scheduler_explain(ClusterScheduler *scheduler,
                                              const ClusterRequest *request, Arena *arena);

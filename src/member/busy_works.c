@@ -1,0 +1,104 @@
+#include "member/busy_works.h"
+
+void member_note_change(Engine *engine, Member *member)
+{
+    if (member->last_change > 0)
+        links_remove(&engine->fleet.members_by_change, &member->by_change);
+    links_insert_after(&engine->fleet.members_by_change, NULL, &member->by_change);
+    member->last_change = ++engine->fleet.member_changes;
+}
+
+Member *member_changed_before(const Engine *engine, const Member *later, uint64_t seen)
+{
+    const Link *next = later ? later->by_change.next : engine->fleet.members_by_change.first;
+    Member *member = LINK_ITEM(next, Member, by_change);
+    return member && member->last_change > seen ? member : NULL;
+}
+
+static DispatchFacts facts_of(const Binding *binding)
+{
+    const BindingSpec *spec = &binding->spec;
+    return (DispatchFacts){.objects = {spec->workload, spec->resource_binding, spec->policy,
+                                       spec->placement, spec->overrides.at, spec->gates.at},
+                           .states = {binding->life.phase, binding->schedule.phase,
+                                      binding_is_frozen(binding), spec->awaits_manifest,
+                                      binding->progress.succeeded > 0, binding->status.announced}};
+}
+
+void busy_works_begin(Engine *engine, Binding *binding)
+{
+    BusyWorks *busy = binding->busy = g_new(BusyWorks, 1);
+    *busy = (BusyWorks){.works = g_ptr_array_sized_new(binding->work_count),
+                        .facts = facts_of(binding),
+                        .members_seen = engine->fleet.member_changes};
+    FOR_EACH_WORK (work, binding)
+        g_ptr_array_add(busy->works, work);
+}
+
+static void wake_all(const Binding *binding)
+{
+    FOR_EACH_WORK (work, binding)
+        work_wake(work);
+}
+
+void busy_works_end(Binding *binding)
+{
+    wake_all(binding);
+    g_clear_pointer(&binding->busy, busy_works_free);
+}
+
+static int by_cluster(const void *left, const void *right)
+{
+    return (*(Work *const *)left)->cluster->id < (*(Work *const *)right)->cluster->id ? -1 : 1;
+}
+
+Works busy_works_update(const Engine *engine, const Binding *binding)
+{
+    BusyWorks *busy = binding->busy;
+    DispatchFacts facts = facts_of(binding);
+    if (memcmp(&facts, &busy->facts, sizeof facts) != 0)
+        wake_all(binding);
+    busy->facts = facts;
+    for (const Member *member = NULL;
+         (member = member_changed_before(engine, member, busy->members_seen));) {
+        Work *work = binding_work(binding, member->cluster);
+        if (work)
+            work_wake(work);
+    }
+    busy->members_seen = engine->fleet.member_changes;
+    if (busy->is_disordered)
+        g_ptr_array_sort(busy->works, by_cluster);
+    busy->is_disordered = false;
+    return (Works){(Work **)busy->works->pdata, busy->works->len};
+}
+
+static void count_resting(const Work *work, int change)
+{
+    work->binding->busy->not_running += work->rest.is_running ? 0 : change;
+    work->binding->busy->not_ready += work->rest.is_ready ? 0 : change;
+}
+
+void work_put_to_rest(Work *work, bool is_running, bool is_ready)
+{
+    work->rest = (WorkRest){REST_TAKEN, is_running, is_ready};
+    count_resting(work, 1);
+}
+
+void work_end_rest(Work *work)
+{
+    if (work->rest.phase == REST_TAKEN) {
+        count_resting(work, -1);
+        busy_works_add(work->binding->busy, work);
+    }
+    work->rest.phase = REST_NONE;
+}
+
+void busy_works_sweep(Binding *binding)
+{
+    GPtrArray *works = binding->busy->works;
+    int kept = 0;
+    FOR_EACH_IN (Work, work, works)
+        if (work->rest.phase != REST_TAKEN)
+            works->pdata[kept++] = work;
+    g_ptr_array_set_size(works, kept);
+}
