@@ -46,7 +46,8 @@ struct Node {
 
     /* Read these through node_table.h. */
     uint32_t other_count;
-    GSList *nominees; /* Pod */
+    uint64_t changed_at; /* the journal's count after its last change */
+    GSList *nominees;    /* Pod */
     Stock *others;
     Sum scored[STOCK_MEMORY + 1]; /* cpu and memory, with stand-ins for omitted requests */
     Stock common[COMMON_STOCKS];

@@ -11,8 +11,10 @@
  *         read again the node of each change from `seen` on;
  *     seen = table->changes;
  *
- * A node that has left keeps its slot. It is `gone`, and has no pods and nothing allocatable. When
- * the slots run out, or the catalog changes, the journal is forgotten and readers start anew. */
+ * One that the journal has only outrun may instead read again each node whose `changed_at` is above
+ * `seen`. A node that has left keeps its slot. It is `gone`, and has no pods and nothing
+ * allocatable. When the slots run out, or the catalog changes, the journal is forgotten and readers
+ * start anew. */
 #ifndef BERTH_MODEL_NODE_TABLE_H
 #define BERTH_MODEL_NODE_TABLE_H
 #include "model/cluster.h"
@@ -108,12 +110,19 @@ Resident *node_table_resident(NodeTable *table, const Shape *shape);
 static inline void node_table_record(NodeTable *table, PodChange change)
 {
     table->journal[table->changes++ & (table->journal_size - 1)] = change;
+    change.node->changed_at = table->changes;
+}
+
+/* Whether the slots and the catalog are still those of change number `since`. */
+static inline bool node_table_keeps_slots(const NodeTable *table, uint64_t since)
+{
+    return since >= table->first_remembered;
 }
 
 /* Whether all changes from number `since` on can still be read. */
 static inline bool node_table_remembers(const NodeTable *table, uint64_t since)
 {
-    return since >= table->first_remembered && table->changes - since <= table->journal_size;
+    return node_table_keeps_slots(table, since) && table->changes - since <= table->journal_size;
 }
 
 static inline const PodChange *node_table_change(const NodeTable *table, uint64_t number)
