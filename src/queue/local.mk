@@ -7,9 +7,13 @@ libberth_a_SOURCES += \
 	src/queue/quota/explain.c \
 	src/queue/quota/flavor_assigner.c \
 	src/queue/quota/hierarchy.c \
+	src/queue/quota/lanes.c \
+	src/queue/quota/line.c src/queue/quota/line.h \
 	src/queue/quota/objects.c \
 	src/queue/quota/preemption.c \
 	src/queue/quota/quota.c src/queue/quota/quota.h \
+	src/queue/quota/reach.c \
 	src/queue/quota/resource_node.c \
 	src/queue/quota/scheduler.c \
+	src/queue/quota/skip.c \
 	src/queue/quota/usage.c

@@ -9,11 +9,17 @@
 #ifndef BERTH_QUEUE_QUOTA_CACHE_H
 #define BERTH_QUEUE_QUOTA_CACHE_H
 #include "model/cluster.h"
+#include "queue/quota/line.h"
 #include "queue/quota/quota.h"
+#include "util/fit_tree.h"
+
+/* More than all quotas together. */
+#define UNLIMITED ((Sum)1 << 120)
 
 typedef struct QuotaNode QuotaNode;
 typedef struct EquivalenceClass EquivalenceClass;
 typedef struct QuotaJobState JobState;
+typedef struct Lane Lane;
 
 typedef enum {
     USAGE_CHARGED, /* the most that can be in use, whichever preemptions complete */
@@ -33,6 +39,11 @@ typedef struct ResourceNode {
     int64_t borrowing_limit, lending_limit;
     Sum usage[USAGE_COUNT];
     Sum overlapped; /* scratch: how much of its usage in the parent overlaps */
+
+    GTree *levels;    /* in a ClusterQueue: its usage by priority; or NULL */
+    Sum straddling;   /* there, that of holders with victims both in that queue and in others */
+    GArray *borrowed; /* in a root: sums of those, as of version `borrowed_at`; or NULL */
+    uint64_t borrowed_at;
 } ResourceNode;
 
 typedef struct {
@@ -42,13 +53,18 @@ typedef struct {
 
 typedef struct {
     QuotaNode *root;
-    Links queues;              /* QuotaNode */
-    Links pending;             /* QuotaNode: the queues that have classes */
-    GPtrArray *stale;          /* JobState: its overlaps must be recomputed */
-    GHashTable *cross_queue;   /* a set of JobState: holders with a victim in another queue */
-    GArray *reserved_capacity; /* UsageDelta: for this cycle's heads that found no victims */
-    uint64_t version;          /* rises whenever a job might get another assignment */
-    uint64_t requeued_at;      /* the version at which inadmissible classes were last requeued */
+    Links queues;            /* QuotaNode */
+    Links pending;           /* QuotaNode: the queues that have classes */
+    GPtrArray *stale;        /* JobState: its overlaps must be recomputed */
+    GHashTable *cross_queue; /* a set of JobState: holders with a victim in another queue */
+    /* UsageDelta: for this cycle's heads that found no victims. What the head of a BestEffortFIFO
+     * queue reserves is free again in the next cycle. */
+    GArray *passing_reserve, *lasting_reserve;
+    const QuotaJob *first_head; /* in queue order; NULL if that is not known */
+    uint64_t version;           /* set by the clock whenever a job might get another assignment */
+    uint64_t released_at;       /* the last version that queued all classes again */
+    uint64_t requeued_at;       /* the version at which outdated classes were last queued */
+    size_t evicted_count;
     Link busy_link;
     int32_t lending_limits; /* how many there are */
     bool reference;         /* every change recomputes all overlaps */
@@ -56,12 +72,8 @@ typedef struct {
     bool dirty;             /* a queue or a usage has changed since the last cycle began */
 } CohortTree;
 
-typedef enum {
-    CLASS_QUEUED,       /* in the heap that a cycle pops */
-    CLASS_INADMISSIBLE, /* it lacks quota: Kueue's inadmissibleWorkloads */
-    CLASS_DECLINED,     /* it has quota, but the engine found no room */
-    CLASS_STATE_COUNT
-} ClassState;
+/* What the next cycle would do with a queue's head. */
+typedef enum { OUTLOOK_NO_HEAD, OUTLOOK_STAYS, OUTLOOK_INADMISSIBLE, OUTLOOK_DECLINED } Outlook;
 
 struct QuotaNode {
     Sym name;
@@ -79,12 +91,18 @@ struct QuotaNode {
 
     /* Only for a ClusterQueue. */
     Link in_tree;
-    Links local_queues;   /* LocalQueueNode: those that name it */
-    Links reserved;       /* JobState: those that hold its quota, even if it has gone */
-    const char *inactive; /* why it admits nothing, or NULL */
-    GSequence *holders;   /* QuotaJob, in the order in which they become victims */
-    Heap classes[CLASS_STATE_COUNT];
-    uint32_t class_count;
+    Links local_queues;    /* LocalQueueNode: those that name it */
+    Links reserved;        /* JobState: those that hold its quota, even if it has gone */
+    const char *inactive;  /* why it admits nothing, or NULL */
+    GSequence *holders;    /* QuotaJob, in the order in which they become victims */
+    Line line;             /* read it through line_of() */
+    uint64_t caught_up_at; /* the last version that the line has followed */
+    uint64_t requeued_at;  /* when a class last became queued at the same version */
+    GSList *lanes;
+    Links without_lane;            /* Listing */
+    const EquivalenceClass *stuck; /* a head that stays in every cycle, at version `stuck_at` */
+    uint64_t stuck_at;
+    Outlook outlook; /* scratch */
     Link as_pending, as_declining;
     bool reserves_capacity; /* its head reserved capacity in the last cycle */
 };
@@ -112,13 +130,26 @@ typedef struct {
 } ClassKey;
 END_SHARED
 
+/* What a search of a queue's classes looks for. It may find too many. */
+typedef enum {
+    SOUGHT_VIABLE, /* those that would get an offer */
+    SOUGHT_UNSURE, /* those that would get none, or one with victims */
+    SOUGHT_ROOM,   /* of those that are not unsure, the ones that would find room */
+    SOUGHT_COUNT
+} Sought;
+
+typedef struct {
+    FitItem item;
+    Link link; /* while it is in no tree */
+} Listing;
+
 /* Pending jobs that would all get the same assignment, and so are tried as one. */
 struct EquivalenceClass {
     ClassKey key;
-    Heap members;      /* JobState, by `queue_key` */
-    HeapKey queue_key; /* that of its first member */
-    ClassState state;
-    uint64_t evaluated_at;      /* the version of the tree at which it was last tried */
+    Heap members; /* JobState, by `queue_key` */
+    LinePlace place;
+    Lane *lane; /* or NULL */
+    Listing listings[SOUGHT_COUNT];
     char *inadmissible_message; /* quota_explain()'s answer at version `explained_at` */
     uint64_t explained_at;
 };
@@ -128,6 +159,20 @@ typedef struct {
     int64_t amount;
     int64_t unmatched; /* scratch: how much is in no overlap yet */
 } Charge;
+
+typedef enum {
+    STANDING_STAYING,
+    STANDING_LEAVING,  /* evicted, or claimed within its queue */
+    STANDING_PROMISED, /* claimed from another queue */
+    STANDING_COUNT
+} Standing;
+
+/* Where a holder counts in the totals by priority. */
+typedef struct {
+    HeapKey turn;
+    Standing standing;
+    bool straddles;
+} Tally;
 
 struct QuotaJobState {
     QuotaJob *job;
@@ -143,12 +188,15 @@ struct QuotaJobState {
     GSequenceIter *position; /* among its queue's holders */
     Charge *charges;
     size_t charge_count;
-    GSList *victims, *preemptors; /* QuotaJob */
-    GArray *overlaps;             /* UsageDelta: subtracted for its claims; or NULL */
-    bool stale;                   /* in its tree's list */
-    bool removed;                 /* its removal is being simulated */
+    Tally tally;
+    GSList *victims, *preemptors;              /* QuotaJob */
+    int32_t victims_within, victims_elsewhere; /* of its own queue, and of others */
+    GArray *overlaps;                          /* UsageDelta: subtracted for its claims; or NULL */
+    bool stale;                                /* in its tree's list */
+    bool removed;                              /* its removal is being simulated */
     bool counted[USAGE_COUNT];
-    uint64_t last_cycle; /* the last cycle that has it as a head or a victim */
+    uint64_t head_in, victim_in; /* the last cycles that have it as one */
+    guint head_index;
 };
 
 /* Kueue's preemptionMode, from worst to best. */
@@ -205,8 +253,12 @@ struct Quota {
     Links declining;              /* QuotaNode: the queues that may have declined classes */
     bool objects_changed;         /* since the last quota_next() */
 
+    uint64_t clock; /* orders changes and searches */
+    uint64_t woken_at;
+
     uint64_t cycle;
     GArray *heads;            /* Head, of the cycle that runs */
+    Heap viable_heads;        /* those that are left, by `queue_key` */
     GHashTable *offers_taken; /* counts since quota_rest(), by the job's `order` */
     Arena *cycle_arena, *offer_arena, *scratch;
 };
@@ -232,9 +284,10 @@ LocalQueueNode *ensure_local_queue(Quota *quota, Sym ns, Sym name);
 QuotaNode *queue_of(const LocalQueueNode *local, GString *why);
 
 /* resource_node.c */
+void resource_node_free(void *pointer);
 void resource_node_add_usage(ResourceNode *resource_node, UsageKind usage, Sum amount);
 void resource_node_add_nominal(ResourceNode *resource_node, Sum amount);
-Sum resource_node_available(const ResourceNode *resource_node);
+Sum resource_node_available(const ResourceNode *resource_node, UsageKind usage);
 Sum resource_node_potential_available(const ResourceNode *resource_node);
 /* Follows FindHeightOfLowestSubtreeThatFits. Returns NULL if even the root has too little. */
 const ResourceNode *resource_node_lowest_fit(const ResourceNode *resource_node, Sum amount);
@@ -255,6 +308,24 @@ void usage_simulate_removals(Targets targets, bool removed);
 void usage_apply(const GArray *deltas, int sign); /* adds (1) or subtracts (-1) UsageDeltas */
 void usage_update_overlaps(CohortTree *tree);     /* call before reading USAGE_CHARGED */
 
+/* reach.c */
+/* How a job may come by all of its request. */
+typedef enum {
+    WAY_BORROWING,      /* it reclaims only as borrowWithinCohort lets it */
+    WAY_WITHIN_NOMINAL, /* it reclaims, and ends within its queue's own quota */
+    WAY_WITHIN_COHORT,  /* it reclaims, as it fits in a cohort below the root */
+    WAY_COUNT
+} Way;
+/* Call these around any change of a holder's charges, eviction or claims. */
+void reach_add(const QuotaJob *holder);
+void reach_remove(const QuotaJob *holder);
+bool reach_may_preempt_for(const ResourceNode *resource_node, Sum amount);
+Way reach_ways(const QuotaNode *queue); /* those before this one are open to its jobs */
+/* False if no pending job from this turn on can have so much. The overlaps must be up to date, and
+ * no removal simulated. */
+bool reach_covers(ResourceNode *resource_node, Sum amount, const HeapKey *turn, Way way);
+bool reach_covers_all(const QuotaNode *queue, FlavorRequests requests, const HeapKey *turn);
+
 /* preemption.c: follows Preemptor.GetTargets. The list is empty if no preemption would help. */
 Targets preemption_targets(QuotaNode *queue, const QuotaJob *job, FlavorRequests requests,
                            Arena *arena);
@@ -265,6 +336,12 @@ FlavorAssignment assign_flavors(Quota *quota, const QuotaJob *job, Arena *arena,
  * is empty at first, and keeps the flavors that are left out. False if there is none. */
 bool assign_next_flavors(Quota *quota, const QuotaJob *job, FlavorAssignment *assignment,
                          GPtrArray *passed);
+bool queue_covers(const QuotaNode *queue, Amounts request, GString *why);
+bool group_is_requested(const ResourceGroup *group, Amounts request);
+/* Whether the job's own rules let it have the flavor. */
+bool flavor_is_open_to(const Quota *quota, const ResourceGroup *group, Sym flavor,
+                       const QuotaJob *job);
+bool flavors_conflict(const Quota *quota, Sym a, Sym b);
 QuotaOffer assignment_offer(Quota *quota, const QuotaJob *job, const FlavorAssignment *assignment);
 
 static inline bool assignment_is_viable(const FlavorAssignment *assignment)
@@ -276,12 +353,34 @@ static inline bool assignment_is_viable(const FlavorAssignment *assignment)
 GHashTable *classes_new(void);
 void cluster_queue_push(Quota *quota, QuotaJob *job, QuotaNode *queue); /* which may be NULL */
 void cluster_queue_delete(Quota *quota, QuotaJob *job);
-QuotaJob *cluster_queue_head(const QuotaNode *queue);  /* the job that a cycle would try, or NULL */
+QuotaJob *cluster_queue_head(QuotaNode *queue);        /* the job that a cycle would try, or NULL */
 QuotaJob *cluster_queue_first(const QuotaNode *queue); /* even if it is inadmissible */
 QuotaJob *class_first(const EquivalenceClass *class);
-void class_set_aside(Quota *quota, EquivalenceClass *class, ClassState state);
+ClassState class_state(const EquivalenceClass *class);
+Line *line_of(QuotaNode *queue);
+void class_set_aside(Quota *quota, EquivalenceClass *class, ClassState state, uint64_t tried_at);
+/* Sets aside so many heads, or all. */
+void cluster_queue_set_aside(Quota *quota, QuotaNode *queue, uint32_t count, ClassState state);
 void tree_changed(Quota *quota, CohortTree *tree);
 void tree_quota_released(Quota *quota, CohortTree *tree); /* also requeues inadmissible classes */
+
+static inline EquivalenceClass *class_at(const LinePlace *place)
+{
+    return HEAP_ITEM(place, EquivalenceClass, place);
+}
+
+/* lanes.c: the overlaps must be up to date for a search. */
+void lanes_add(EquivalenceClass *class);
+void lanes_remove(EquivalenceClass *class);
+void lanes_clear(QuotaNode *queue); /* once it has no classes */
+bool lanes_may_be(Quota *quota, EquivalenceClass *class, Sought sought,
+                  const QuotaHandlers *handlers);
+/* The first queued class that may be one of those sought, or NULL. */
+const EquivalenceClass *lanes_first(Quota *quota, QuotaNode *queue, Sought sought,
+                                    const QuotaHandlers *handlers);
+
+/* skip.c: call it after quota_next() has found a head. */
+void cycles_skip(Quota *quota, const QuotaHandlers *handlers);
 
 /* explain.c: adds to a list of reasons, which may be NULL. */
 void note_reason(GString *why, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,7 +1,8 @@
 /* cluster_queue.c - the pending jobs of each ClusterQueue, and which is tried next.
  *
  * Follows Kueue's pkg/cache/queue. Equal jobs form an equivalence class, which is queued or
- * inadmissible as a whole, so the cost of a change depends on the number of classes.
+ * inadmissible as a whole. A change of a tree only raises its version, and each of its queues
+ * catches up when it is next looked at.
  *
  * A tree becomes idle only when each inadmissible class has been tried against its present state.
  * Which classes are inadmissible then depends on the jobs alone and not on their history, so a
@@ -10,6 +11,14 @@
 #include "util/random.h"
 
 #include <string.h>
+
+static const Transition requeue_all = {{CLASS_QUEUED}};
+static const Transition requeue_outdated = {
+    {[CLASS_INADMISSIBLE] = CLASS_INADMISSIBLE, [CLASS_DECLINED] = CLASS_DECLINED}};
+static const Transition requeue_declined = {
+    {[CLASS_INADMISSIBLE] = CLASS_INADMISSIBLE, [CLASS_WAS_INADMISSIBLE] = CLASS_WAS_INADMISSIBLE}};
+static const Transition outdate = {{CLASS_QUEUED, CLASS_WAS_INADMISSIBLE, CLASS_WAS_DECLINED,
+                                    CLASS_WAS_INADMISSIBLE, CLASS_WAS_DECLINED}};
 
 static guint hash_class(const void *class)
 {
@@ -36,7 +45,7 @@ GHashTable *classes_new(void)
 
 QuotaJob *class_first(const EquivalenceClass *class)
 {
-    return HEAP_ITEM(heap_first(&class->members), JobState, queue_key)->job;
+    return HEAP_ITEM(class->members.keys[1], JobState, queue_key)->job;
 }
 
 static void mark_dirty(Quota *quota, CohortTree *tree)
@@ -44,98 +53,95 @@ static void mark_dirty(Quota *quota, CohortTree *tree)
     if (!tree->busy)
         links_append(&quota->busy_trees, &tree->busy_link);
     tree->busy = tree->dirty = true;
-}
-
-/* Moves the class to a heap. It must also be called when the first member changes. */
-static void class_move(EquivalenceClass *class, ClassState state)
-{
-    Heap *classes = class->key.queue->classes;
-    heap_remove(&classes[class->state], &class->queue_key);
-    class->state = state;
-    class->queue_key = *heap_first(&class->members);
-    class->queue_key.slot = 0;
-    heap_put(&classes[state], &class->queue_key);
-}
-
-void class_set_aside(Quota *quota, EquivalenceClass *class, ClassState state)
-{
-    class_move(class, state);
-    QuotaNode *queue = class->key.queue;
-    if (state == CLASS_DECLINED && !queue->as_declining.previous)
-        links_append(&quota->declining, &queue->as_declining);
-    mark_dirty(quota, class->key.queue->tree);
-}
-
-typedef bool ClassFilter(const EquivalenceClass *class);
-
-/* Follows queueInadmissibleWorkloads: requeues the classes that the filter picks, or all. */
-static void requeue(Quota *quota, QuotaNode *queue, ClassState state, ClassFilter *picks)
-{
-    Heap waiting = queue->classes[state];
-    if (waiting.count == 0)
-        return;
-    queue->classes[state] = (Heap){0};
-    for (uint32_t slot = 1; slot <= waiting.count; slot++) {
-        EquivalenceClass *class = HEAP_ITEM(waiting.keys[slot], EquivalenceClass, queue_key);
-        class->queue_key.slot = 0;
-        class->state = !picks || picks(class) ? CLASS_QUEUED : state;
-        heap_put(&queue->classes[class->state], &class->queue_key);
-    }
-    if (queue->classes[state].count < waiting.count)
-        mark_dirty(quota, queue->tree);
-    heap_clear(&waiting);
-}
-
-static void requeue_in_tree(Quota *quota, CohortTree *tree, ClassFilter *picks)
-{
-    LINKS_FOR_EACH (queue, tree->pending, QuotaNode, as_pending) {
-        requeue(quota, queue, CLASS_INADMISSIBLE, picks);
-        requeue(quota, queue, CLASS_DECLINED, picks);
-    }
+    tree->first_head = NULL;
 }
 
 void tree_changed(Quota *quota, CohortTree *tree)
 {
-    tree->version++;
+    tree->version = ++quota->clock;
     mark_dirty(quota, tree);
 }
 
 void tree_quota_released(Quota *quota, CohortTree *tree)
 {
     tree_changed(quota, tree);
-    requeue_in_tree(quota, tree, NULL);
+    tree->released_at = tree->version;
+}
+
+Line *line_of(QuotaNode *queue)
+{
+    const CohortTree *tree = queue->tree;
+    if (queue->caught_up_at != tree->version)
+        line_change_all(&queue->line,
+                        tree->released_at > queue->caught_up_at ? requeue_all : outdate);
+    queue->caught_up_at = tree->version;
+    return &queue->line;
+}
+
+ClassState class_state(const EquivalenceClass *class)
+{
+    return line_state(line_of(class->key.queue), &class->place);
+}
+
+static void note_set_aside(Quota *quota, QuotaNode *queue, ClassState state)
+{
+    if (state == CLASS_DECLINED && !queue->as_declining.previous)
+        links_append(&quota->declining, &queue->as_declining);
+    mark_dirty(quota, queue->tree);
+}
+
+void class_set_aside(Quota *quota, EquivalenceClass *class, ClassState state, uint64_t tried_at)
+{
+    QuotaNode *queue = class->key.queue;
+    line_set_state(line_of(queue), &class->place,
+                   tried_at == queue->tree->version ? state : outdate.from[state]);
+    note_set_aside(quota, queue, state);
+}
+
+void cluster_queue_set_aside(Quota *quota, QuotaNode *queue, uint32_t count, ClassState state)
+{
+    Transition set_aside = {
+        {state, CLASS_INADMISSIBLE, CLASS_DECLINED, CLASS_WAS_INADMISSIBLE, CLASS_WAS_DECLINED}};
+    Line *line = line_of(queue);
+    const LinePlace *head = line_queued_at(line, count);
+    if (head)
+        line_change_side(line, head, SIDE_AHEAD, set_aside);
+    else
+        line_change_all(line, set_aside);
+    note_set_aside(quota, queue, state);
+}
+
+/* Follows queueInadmissibleWorkloads. */
+static void requeue(Quota *quota, QuotaNode *queue, Transition which)
+{
+    if (!line_change_all(line_of(queue), which))
+        return;
+    queue->requeued_at = ++quota->clock;
+    mark_dirty(quota, queue->tree);
 }
 
 void quota_wake(Quota *quota)
 {
+    quota->woken_at = ++quota->clock;
     LINKS_FOR_EACH (queue, quota->declining, QuotaNode, as_declining) {
-        requeue(quota, queue, CLASS_DECLINED, NULL);
+        if (queue->tree)
+            requeue(quota, queue, requeue_declined);
         links_remove(&quota->declining, &queue->as_declining);
     }
 }
 
-static EquivalenceClass *first_class(const QuotaNode *queue, ClassState last_state)
-{
-    HeapKey *first = NULL;
-    for (ClassState state = 0; state <= last_state; state++) {
-        HeapKey *key = heap_first(&queue->classes[state]);
-        if (key && (!first || heap_key_precedes(key, first)))
-            first = key;
-    }
-    return first ? HEAP_ITEM(first, EquivalenceClass, queue_key) : NULL;
-}
-
 QuotaJob *cluster_queue_first(const QuotaNode *queue)
 {
-    const EquivalenceClass *class = first_class(queue, CLASS_DECLINED);
-    return class ? class_first(class) : NULL;
+    const LinePlace *first = line_first(&queue->line);
+    return first ? class_first(class_at(first)) : NULL;
 }
 
-QuotaJob *cluster_queue_head(const QuotaNode *queue)
+QuotaJob *cluster_queue_head(QuotaNode *queue)
 {
-    const EquivalenceClass *class =
-        first_class(queue, queue->spec->strict ? CLASS_DECLINED : CLASS_QUEUED);
-    return class && class->state == CLASS_QUEUED ? class_first(class) : NULL;
+    const LinePlace *head = line_queued_at(line_of(queue), 0);
+    if (!head || (queue->spec->strict && head != line_first(&queue->line)))
+        return NULL;
+    return class_first(class_at(head));
 }
 
 static EquivalenceClass *class_for(Quota *quota, const QuotaJob *job)
@@ -151,10 +157,33 @@ static EquivalenceClass *class_for(Quota *quota, const QuotaJob *job)
         class = g_new(EquivalenceClass, 1);
         *class = (EquivalenceClass){.key = key};
         g_hash_table_add(quota->classes, class);
-        if (key.queue->class_count++ == 0)
-            links_append(&key.queue->tree->pending, &key.queue->as_pending);
     }
     return class;
+}
+
+/* A class has the place of its first member, and is queued whenever that changes. */
+static void enter_line(Quota *quota, EquivalenceClass *class)
+{
+    QuotaNode *queue = class->key.queue;
+    if (!queue->line.root)
+        links_append(&queue->tree->pending, &queue->as_pending);
+    class->place.key = *heap_first(&class->members);
+    line_add(line_of(queue), &class->place, CLASS_QUEUED);
+    lanes_add(class);
+    queue->requeued_at = ++quota->clock;
+    mark_dirty(quota, queue->tree);
+}
+
+static void leave_line(Quota *quota, EquivalenceClass *class)
+{
+    QuotaNode *queue = class->key.queue;
+    line_remove(&queue->line, &class->place);
+    lanes_remove(class);
+    if (!queue->line.root)
+        links_remove(&queue->tree->pending, &queue->as_pending);
+    if (queue->stuck == class)
+        queue->stuck = NULL;
+    mark_dirty(quota, queue->tree);
 }
 
 /* The head of a StrictFIFO queue may reserve capacity, which affects the other queues. */
@@ -167,18 +196,19 @@ void cluster_queue_push(Quota *quota, QuotaJob *job, QuotaNode *queue)
 {
     JobState *state = job->state;
     state->queue = queue;
-    state->class = state->queue ? class_for(quota, job) : NULL;
-    if (!state->class)
+    EquivalenceClass *class = state->class = queue ? class_for(quota, job) : NULL;
+    if (!class)
         return;
     state->queue_key =
         (HeapKey){.time = job->created, .order = job->order, .priority = job->priority};
-    heap_put(&state->class->members, &state->queue_key);
-    if (class_first(state->class) != job)
+    heap_put(&class->members, &state->queue_key);
+    if (class_first(class) != job)
         return;
-    class_move(state->class, CLASS_QUEUED);
-    mark_dirty(quota, state->queue->tree);
+    if (class->members.count > 1)
+        leave_line(quota, class);
+    enter_line(quota, class);
     if (is_strict_fifo_head(job))
-        tree_changed(quota, state->queue->tree);
+        tree_changed(quota, queue->tree);
 }
 
 void cluster_queue_delete(Quota *quota, QuotaJob *job)
@@ -194,17 +224,12 @@ void cluster_queue_delete(Quota *quota, QuotaJob *job)
     state->class = NULL;
     if (!was_first)
         return;
-    mark_dirty(quota, state->queue->tree);
-    if (class->members.count > 0) {
-        class_move(class, CLASS_QUEUED);
-    } else {
-        heap_remove(&state->queue->classes[class->state], &class->queue_key);
+    leave_line(quota, class);
+    if (class->members.count > 0)
+        enter_line(quota, class);
+    else
         g_hash_table_remove(quota->classes, class);
-        if (--state->queue->class_count == 0) {
-            links_remove(&state->queue->tree->pending, &state->queue->as_pending);
-            state->queue->reserves_capacity = false;
-        }
-    }
+    state->queue->reserves_capacity &= state->queue->line.root != NULL;
 }
 
 static const QuotaJob *earlier(const QuotaJob *a, const QuotaJob *b)
@@ -212,40 +237,35 @@ static const QuotaJob *earlier(const QuotaJob *a, const QuotaJob *b)
     return !a || (b && heap_key_precedes(&b->state->queue_key, &a->state->queue_key)) ? b : a;
 }
 
-static const QuotaJob *first_head(const CohortTree *tree)
+static const QuotaJob *first_head(CohortTree *tree)
 {
-    const QuotaJob *next = NULL;
     if (!tree->dirty)
         return NULL;
-    LINKS_FOR_EACH (queue, tree->pending, QuotaNode, as_pending)
-        next = earlier(next, cluster_queue_head(queue));
-    return next;
-}
-
-/* A new admission can help too: its queue may now be borrowing, or it may have filled a flavor
- * whose nodes had no room. */
-static bool is_outdated(const EquivalenceClass *class)
-{
-    return class->evaluated_at != class->key.queue->tree->version;
+    if (!tree->first_head)
+        LINKS_FOR_EACH (queue, tree->pending, QuotaNode, as_pending)
+            tree->first_head = earlier(tree->first_head, cluster_queue_head(queue));
+    return tree->first_head;
 }
 
 /* When such a head is tried again, it may reserve capacity that other classes were evaluated
  * without. */
 static bool has_stale_strict_head(const CohortTree *tree)
 {
-    LINKS_FOR_EACH (queue, tree->pending, QuotaNode, as_pending) {
-        const EquivalenceClass *class =
-            queue->spec->strict ? first_class(queue, CLASS_DECLINED) : NULL;
-        if (class && class->state != CLASS_QUEUED && is_outdated(class))
+    LINKS_FOR_EACH (queue, tree->pending, QuotaNode, as_pending)
+        if (queue->spec->strict &&
+            class_state(class_at(line_first(&queue->line))) >= CLASS_WAS_INADMISSIBLE)
             return true;
-    }
     return false;
 }
 
-static bool is_behind_head(const EquivalenceClass *class)
+/* A new admission can help too: its queue may now be borrowing, or it may have filled a flavor
+ * whose nodes had no room. */
+static void requeue_after_change(Quota *quota, CohortTree *tree)
 {
-    const HeapKey *head = heap_first(&class->key.queue->classes[CLASS_QUEUED]);
-    return head && heap_key_precedes(head, &class->queue_key);
+    tree->requeued_at = tree->version;
+    Transition which = has_stale_strict_head(tree) ? requeue_all : requeue_outdated;
+    LINKS_FOR_EACH (queue, tree->pending, QuotaNode, as_pending)
+        requeue(quota, queue, which);
 }
 
 /* A head that is still queued is blocked. No cycle would reach the classes behind it, so they are
@@ -253,9 +273,11 @@ static bool is_behind_head(const EquivalenceClass *class)
 static void make_idle(Quota *quota, CohortTree *tree)
 {
     LINKS_FOR_EACH (queue, tree->pending, QuotaNode, as_pending) {
-        for (int state = CLASS_INADMISSIBLE; state < CLASS_STATE_COUNT; state++)
-            if (queue->classes[CLASS_QUEUED].count > 0)
-                requeue(quota, queue, state, is_behind_head);
+        const LinePlace *head = line_queued_at(line_of(queue), 0);
+        if (!head)
+            continue;
+        line_change_side(&queue->line, head, SIDE_BEHIND, requeue_all);
+        queue->requeued_at = ++quota->clock;
     }
     links_remove(&quota->busy_trees, &tree->busy_link);
     tree->busy = tree->dirty = false;
@@ -271,8 +293,7 @@ const QuotaJob *quota_next(Quota *quota)
             tree_quota_released(quota, tree);
         const QuotaJob *head = first_head(tree);
         if (!head && tree->requeued_at != tree->version) {
-            tree->requeued_at = tree->version;
-            requeue_in_tree(quota, tree, has_stale_strict_head(tree) ? NULL : is_outdated);
+            requeue_after_change(quota, tree);
             head = first_head(tree);
         }
         if (!head)

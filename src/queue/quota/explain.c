@@ -62,7 +62,7 @@ static void note_reserved_capacity(const CohortTree *tree, GString *why)
 
 static void explain_wait(Quota *quota, const QuotaJob *job, QuotaOffer *offer, GString *why)
 {
-    const QuotaNode *queue = job->state->queue;
+    QuotaNode *queue = job->state->queue;
     if (queue->spec->strict && cluster_queue_first(queue) != job) {
         note_reason(why, "behind %s in StrictFIFO ClusterQueue %s",
                     cluster_queue_first(queue)->name, queue->name);
@@ -71,7 +71,7 @@ static void explain_wait(Quota *quota, const QuotaJob *job, QuotaOffer *offer, G
     const char *inadmissible_message = inadmissible_message_of(quota, job, offer);
     if (inadmissible_message) {
         g_string_append(why, inadmissible_message);
-    } else if (!queue->tree->busy && job->state->class->state == CLASS_QUEUED) {
+    } else if (!queue->tree->busy && class_state(job->state->class) == CLASS_QUEUED) {
         if (cluster_queue_head(queue) != job)
             note_reason(why, "behind %s in ClusterQueue %s", cluster_queue_head(queue)->name,
                         queue->name);

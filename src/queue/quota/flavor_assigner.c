@@ -12,7 +12,7 @@ typedef struct {
 } GranularMode;
 
 typedef struct {
-    Quota *quota;
+    const Quota *quota;
     QuotaNode *queue;
     const QuotaJob *job;
     Arena *arena;
@@ -65,6 +65,11 @@ static bool rules_accept(const NodeRules *rules, Labels labels)
     return accepted && labels_agree(rules->node_selector, labels);
 }
 
+bool flavors_conflict(const Quota *quota, Sym a, Sym b)
+{
+    return !labels_agree(flavor_named(quota, a)->node_labels, flavor_named(quota, b)->node_labels);
+}
+
 /* Follows checkFlavorForPodSets. */
 static bool flavor_suits_set(const FlavorAssigner *assigner, Sym name, const NodeRules *rules)
 {
@@ -83,8 +88,7 @@ static bool flavor_suits_set(const FlavorAssigner *assigner, Sym name, const Nod
     }
     for (size_t i = 0; i < assigner->request_count; i++) {
         Sym chosen = assigner->requests[i].resource_node->flavor;
-        if (!labels_agree(flavor->node_labels,
-                          flavor_named(assigner->quota, chosen)->node_labels)) {
+        if (flavors_conflict(assigner->quota, name, chosen)) {
             note_reason(assigner->why, "the nodeLabels of flavors %s and %s conflict", chosen,
                         name);
             return false;
@@ -102,13 +106,15 @@ static bool flavor_matches(const FlavorAssigner *assigner, Sym name)
     return suits;
 }
 
-static bool may_preempt_for(const FlavorAssigner *assigner, const FlavorRequest *request)
+bool flavor_is_open_to(const Quota *quota, const ResourceGroup *group, Sym flavor,
+                       const QuotaJob *job)
 {
-    const ResourceNode *lowest_fit =
-        resource_node_lowest_fit(request->resource_node, request->amount);
-    return request->amount <= request->resource_node->nominal ||
-           (lowest_fit && lowest_fit->parent) ||
-           assigner->queue->spec->while_borrowing != PREEMPT_NEVER;
+    FOR_EACH (asked, job->request) {
+        Sym required = labels_get(job->required, asked->resource);
+        if (required && required != flavor && syms_contain(group->resources, asked->resource))
+            return false;
+    }
+    return flavor_matches(&(FlavorAssigner){.quota = quota, .job = job}, flavor);
 }
 
 /* Follows PreemptionOracle.SimulatePreemption. */
@@ -136,7 +142,7 @@ static GranularMode fits_resource_quota(const FlavorAssigner *assigner, FlavorRe
     const ResourceNode *resource_node = request->resource_node;
     Sym resource = resource_node->resource;
     Sum most = resource_node_potential_available(resource_node),
-        unused = resource_node_available(resource_node);
+        unused = resource_node_available(resource_node, USAGE_CHARGED);
     if (request->amount > most) {
         if (assigner->why)
             note_reason(
@@ -154,8 +160,9 @@ static GranularMode fits_resource_quota(const FlavorAssigner *assigner, FlavorRe
         note_reason(assigner->why, "insufficient unused quota for %s in flavor %s, %s more needed",
                     resource, resource_node->flavor,
                     amount_quantity(resource, request->amount - (int64_t)unused).text);
-    return may_preempt_for(assigner, request) ? simulate_preemption(assigner, request)
-                                              : (GranularMode){MODE_NO_FIT, 0};
+    return reach_may_preempt_for(resource_node, request->amount)
+               ? simulate_preemption(assigner, request)
+               : (GranularMode){MODE_NO_FIT, 0};
 }
 
 /* Follows isPreferred. */
@@ -221,7 +228,7 @@ static FlavorAttempt find_flavor_for_group(FlavorAssigner *assigner, const Resou
     return best;
 }
 
-static bool is_requested(const ResourceGroup *group, Amounts request)
+bool group_is_requested(const ResourceGroup *group, Amounts request)
 {
     FOR_EACH (asked, request)
         if (syms_contain(group->resources, asked->resource))
@@ -229,14 +236,14 @@ static bool is_requested(const ResourceGroup *group, Amounts request)
     return false;
 }
 
-static bool covers_request(const FlavorAssigner *assigner)
+bool queue_covers(const QuotaNode *queue, Amounts request, GString *why)
 {
-    FOR_EACH (asked, assigner->job->request) {
+    FOR_EACH (asked, request) {
         bool covered = asked->resource == SYM_PODS || asked->value == 0;
-        FOR_EACH (group, assigner->queue->spec->groups)
+        FOR_EACH (group, queue->spec->groups)
             covered |= syms_contain(group->resources, asked->resource);
         if (!covered) {
-            note_reason(assigner->why, "resource %s unavailable", asked->resource);
+            note_reason(why, "resource %s unavailable", asked->resource);
             return false;
         }
     }
@@ -255,12 +262,12 @@ static FlavorAssignment assign_except(Quota *quota, const QuotaJob *job, Syms pa
                                passed,
                                .requests = ARENA_NEW(arena, FlavorRequest, job->request.count),
                                .attempt = ARENA_NEW(arena, FlavorRequest, job->request.count)};
-    if (!covers_request(&assigner))
+    if (!queue_covers(queue, job->request, why))
         return (FlavorAssignment){0};
     usage_update_overlaps(queue->tree);
     FlavorAssignment assignment = {.mode = MODE_FIT};
     FOR_EACH (group, queue->spec->groups) {
-        if (!is_requested(group, job->request))
+        if (!group_is_requested(group, job->request))
             continue;
         size_t known = why ? why->len : 0;
         FlavorAttempt attempt = find_flavor_for_group(&assigner, group);

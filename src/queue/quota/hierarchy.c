@@ -55,7 +55,8 @@ static CohortTree *tree_new(const Quota *quota, QuotaNode *root)
                          .reference = quota->reference,
                          .stale = g_ptr_array_new(),
                          .cross_queue = g_hash_table_new(NULL, NULL),
-                         .reserved_capacity = g_array_new(FALSE, FALSE, sizeof(UsageDelta))};
+                         .passing_reserve = g_array_new(FALSE, FALSE, sizeof(UsageDelta)),
+                         .lasting_reserve = g_array_new(FALSE, FALSE, sizeof(UsageDelta))};
     return tree;
 }
 
@@ -63,7 +64,8 @@ void tree_free(CohortTree *tree)
 {
     g_ptr_array_unref(tree->stale);
     g_hash_table_unref(tree->cross_queue);
-    g_array_unref(tree->reserved_capacity);
+    g_array_unref(tree->passing_reserve);
+    g_array_unref(tree->lasting_reserve);
     g_free(tree);
 }
 

@@ -25,8 +25,7 @@ static void quota_node_free(void *pointer)
         tree_free(quota_node->tree);
     g_ptr_array_unref(quota_node->resource_nodes);
     g_clear_pointer(&quota_node->holders, g_sequence_free);
-    for (int state = 0; state < CLASS_STATE_COUNT; state++)
-        heap_clear(&quota_node->classes[state]);
+    lanes_clear(quota_node);
     g_free(quota_node);
 }
 
@@ -55,8 +54,8 @@ static QuotaNode *ensure_quota_node(GHashTable *table, Sym name)
     QuotaNode *quota_node = g_hash_table_lookup(table, name);
     if (!quota_node) {
         quota_node = g_new(QuotaNode, 1);
-        *quota_node =
-            (QuotaNode){.name = name, .resource_nodes = g_ptr_array_new_with_free_func(g_free)};
+        *quota_node = (QuotaNode){
+            .name = name, .resource_nodes = g_ptr_array_new_with_free_func(resource_node_free)};
         g_hash_table_insert(table, (void *)name, quota_node);
     }
     return quota_node;
@@ -175,8 +174,16 @@ static const char *inactive_reason(const Quota *quota, const QuotaNode *queue)
     return NULL;
 }
 
+static void empty_line(Quota *quota, QuotaNode *queue)
+{
+    LINKS_FOR_EACH (local, queue->local_queues, LocalQueueNode, in_queue)
+        move_pending(quota, local, NULL);
+    lanes_clear(queue);
+}
+
 static void review_queue(Quota *quota, QuotaNode *queue)
 {
+    empty_line(quota, queue);
     queue->inactive = inactive_reason(quota, queue);
     LINKS_FOR_EACH (local, queue->local_queues, LocalQueueNode, in_queue)
         review_local_queue(quota, local);
@@ -218,8 +225,7 @@ static void detach_with_jobs(Quota *quota, QuotaNode *quota_node)
 {
     if (quota_node->is_queue)
         set_dependencies(quota, quota_node, false);
-    LINKS_FOR_EACH (local, quota_node->local_queues, LocalQueueNode, in_queue)
-        move_pending(quota, local, NULL);
+    empty_line(quota, quota_node);
     LINKS_FOR_EACH (state, quota_node->reserved, JobState, as_listed)
         usage_remove_job(state->job);
     quota_node_detach(quota, quota_node);

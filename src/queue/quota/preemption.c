@@ -294,27 +294,20 @@ static Targets find_targets(Preemption preemption, Arena *arena)
     return (Targets){arena_copy(arena, taken->pdata, taken->len * sizeof(QuotaJob *)), taken->len};
 }
 
-static bool has_evicted_job(const CohortTree *tree)
-{
-    LINKS_FOR_EACH (queue, tree->queues, QuotaNode, in_tree) {
-        GSequenceIter *first = g_sequence_get_begin_iter(queue->holders);
-        if (!g_sequence_iter_is_end(first) && ((QuotaJob *)g_sequence_get(first))->evicted)
-            return true;
-    }
-    return false;
-}
-
 Targets preemption_targets(QuotaNode *queue, const QuotaJob *job, FlavorRequests requests,
                            Arena *arena)
 {
     if (queue->spec->within_queue == PREEMPT_NEVER && queue->spec->reclaim == PREEMPT_NEVER)
+        return (Targets){0};
+    if (!job->holds && !queue->tree->reference &&
+        !reach_covers_all(queue, requests, &job->state->queue_key))
         return (Targets){0};
     Preemption preemption = {queue, job, requests,
                              .lowest_fit = requests_lowest_fit(queue, requests)};
     Targets allowed = find_targets(preemption, arena);
     /* Quota of a job that is being evicted anyway can save a victim, or keep a reservation
      * valid. */
-    if ((allowed.count == 0 && !job->holds) || !has_evicted_job(queue->tree))
+    if ((allowed.count == 0 && !job->holds) || queue->tree->evicted_count == 0)
         return allowed;
     preemption.takes_any_evicted = true;
     Targets fewer = find_targets(preemption, arena);
@@ -330,8 +323,8 @@ static FlavorRequests requests_of(QuotaNode *queue, const QuotaJob *job, Labels 
         ResourceNode *resource_node =
             quota_node_ensure_resource(queue, flavors.at[i].value, flavors.at[i].key);
         int64_t amount = amounts_get(job->request, resource_node->resource);
-        requests[i] =
-            (FlavorRequest){resource_node, amount, amount > resource_node_available(resource_node)};
+        requests[i] = (FlavorRequest){
+            resource_node, amount, amount > resource_node_available(resource_node, USAGE_CHARGED)};
     }
     return (FlavorRequests){requests, flavors.count};
 }

@@ -47,6 +47,7 @@ void quota_free(Quota *quota)
     g_hash_table_unref(quota->classes);
     g_hash_table_unref(quota->offers_taken);
     g_array_unref(quota->heads);
+    heap_clear(&quota->viable_heads);
     arena_free(quota->cycle_arena);
     arena_free(quota->offer_arena);
     arena_free(quota->scratch);

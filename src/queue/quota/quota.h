@@ -29,6 +29,10 @@ struct QuotaJob {
      * and in rules, request, required flavors and priority, wait as one: they take one turn, and
      * when the first is parked so are all. NULL: no other job is like it. */
     const void *equivalence_key;
+    /* Optional, for QuotaLacksRoomFn: stands for all but the size and count of its pods that bears
+     * on its room. Only for a job whose `request` is that of so many equal pods. Jobs that wait as
+     * one must agree in it. A search visits each key of a queue, so there should be few. */
+    const void *room_key;
 
     /* Set by quota_reserve(). */
     bool holds;
@@ -92,11 +96,31 @@ typedef OfferAnswer QuotaOfferFn(QuotaJob *job, const QuotaOffer *offer, void *c
 typedef void QuotaGiveWayFn(const HeapKey *turn, void *context);
 
 typedef struct {
+    const void *room_key;
+    Sym flavor;  /* one of those that would be offered; it may be ignored */
+    Amounts pod; /* what each asks for, without `pods` */
+    int64_t pods;
+} RoomNeed;
+
+/* True only if an offer without victims would be turned down now, and change nothing, for every job
+ * that has this key and at least so many pods that are at least so large. Such jobs are then
+ * declined without an offer. The need may be that of no job, and false is always safe. A true
+ * answer must hold until quota_wake() or a change of the holders under the job's root. It may call
+ * nothing here. */
+typedef bool QuotaLacksRoomFn(const RoomNeed *need, void *context);
+
+typedef struct {
     QuotaOfferFn *offer;
     QuotaGiveWayFn *give_way; /* or NULL */
     void *context;
+    QuotaLacksRoomFn *lacks_room; /* or NULL */
+    /* Heads that do not precede this turn give way to the work that now waits outside the queues.
+     * NULL if none waits. */
+    const HeapKey *next_outside;
 } QuotaHandlers;
 
+/* Runs a cycle, after quota_next() has found a head. Cycles that would only set their heads aside
+ * are skipped first. */
 void quota_cycle(Quota *quota, QuotaHandlers taker);
 /* Call when the fleet has settled, and when a settled state has been rebuilt: whoever is queued is
  * parked without an offer. Between two calls a job takes only so many offers, which ends any round

@@ -2,8 +2,13 @@
  * Follows Kueue's pkg/cache/scheduler/resource_node.go. */
 #include "queue/quota/cache.h"
 
-/* More than all quotas together. */
-#define UNLIMITED ((Sum)1 << 120)
+void resource_node_free(void *pointer)
+{
+    ResourceNode *resource_node = pointer;
+    g_clear_pointer(&resource_node->levels, g_tree_unref);
+    g_clear_pointer(&resource_node->borrowed, g_array_unref);
+    g_free(resource_node);
+}
 
 /* The usage beyond the local quota, which counts against the parent. */
 static Sum usage_in_parent(const ResourceNode *resource_node, UsageKind usage)
@@ -12,9 +17,9 @@ static Sum usage_in_parent(const ResourceNode *resource_node, UsageKind usage)
 }
 
 /* Follows LocalAvailable. */
-static Sum local_available(const ResourceNode *resource_node)
+static Sum local_available(const ResourceNode *resource_node, UsageKind usage)
 {
-    return MAX(0, resource_node->local_quota - resource_node->usage[USAGE_CHARGED]);
+    return MAX(0, resource_node->local_quota - resource_node->usage[usage]);
 }
 
 /* Follows addUsage and removeUsage. */
@@ -48,19 +53,18 @@ void resource_node_add_nominal(ResourceNode *resource_node, Sum amount)
 }
 
 /* Follows available. */
-Sum resource_node_available(const ResourceNode *resource_node)
+Sum resource_node_available(const ResourceNode *resource_node, UsageKind usage)
 {
     Sum below = 0, least = UNLIMITED;
     for (; resource_node->parent; resource_node = resource_node->parent) {
-        below += local_available(resource_node);
+        below += local_available(resource_node, usage);
         if (resource_node->borrowing_limit == NO_QUOTA_LIMIT)
             continue;
         Sum lent = resource_node->subtree_quota - resource_node->local_quota;
-        Sum cap =
-            lent + resource_node->borrowing_limit - usage_in_parent(resource_node, USAGE_CHARGED);
+        Sum cap = lent + resource_node->borrowing_limit - usage_in_parent(resource_node, usage);
         least = MIN(least, below + cap);
     }
-    least = MIN(least, below + resource_node->subtree_quota - resource_node->usage[USAGE_CHARGED]);
+    least = MIN(least, below + resource_node->subtree_quota - resource_node->usage[usage]);
     return MAX(0, least);
 }
 
@@ -86,7 +90,7 @@ const ResourceNode *resource_node_lowest_fit(const ResourceNode *resource_node, 
 {
     for (; resource_node && !fits_in_subtree(resource_node, amount);
          resource_node = resource_node->parent)
-        amount -= local_available(resource_node);
+        amount -= local_available(resource_node, USAGE_CHARGED);
     return resource_node;
 }
 
@@ -100,7 +104,7 @@ int32_t resource_node_borrowing_level(const ResourceNode *resource_node, Sum amo
 bool requests_fit(FlavorRequests requests)
 {
     FOR_EACH (request, requests)
-        if (request->amount > resource_node_available(request->resource_node))
+        if (request->amount > resource_node_available(request->resource_node, USAGE_CHARGED))
             return false;
     return true;
 }
@@ -111,7 +115,7 @@ static bool all_fit_in_subtree(FlavorRequests requests, const QuotaNode *quota_n
         const ResourceNode *resource_node = request->resource_node;
         Sum amount = request->amount;
         for (; resource_node->quota_node != quota_node; resource_node = resource_node->parent)
-            amount -= MIN(amount, local_available(resource_node));
+            amount -= MIN(amount, local_available(resource_node, USAGE_CHARGED));
         if (!fits_in_subtree(resource_node, amount))
             return false;
     }

@@ -18,7 +18,7 @@ static QuotaJob *next_to_verify(const Quota *quota, const EquivalenceClass *clas
     bool age_matters = class->key.queue->spec->within_queue == PREEMPT_LOWER_OR_NEWER;
     while (quota->reference && ++*slot <= class->members.count) {
         const HeapKey *key = class->members.keys[*slot];
-        if (!age_matters || key->time == class->queue_key.time)
+        if (!age_matters || key->time == class->place.key.time)
             return HEAP_ITEM(key, JobState, queue_key)->job;
     }
     return NULL;
@@ -39,23 +39,28 @@ static void nominate(Quota *quota, QuotaNode *queue)
         head.job = other;
         head.assignment = assign_flavors(quota, other, quota->cycle_arena, NULL);
     }
-    head.job->state->last_cycle = quota->cycle;
+    head.queue_key.slot = 0;
     for (size_t i = 0; i < head.assignment.targets.count; i++)
-        head.assignment.targets.at[i]->state->last_cycle = quota->cycle;
+        head.assignment.targets.at[i]->state->victim_in = quota->cycle;
     g_array_append_val(quota->heads, head);
+}
+
+static void forget_head(Quota *quota, Head *head)
+{
+    head->job = NULL;
+    heap_remove(&quota->viable_heads, &head->queue_key);
 }
 
 void cycle_forget(Quota *quota, const QuotaJob *job)
 {
-    for (guint i = 0; job->state->last_cycle == quota->cycle && i < quota->heads->len; i++) {
-        Head *head = &g_array_index(quota->heads, Head, i);
-        for (size_t j = 0; head->job && j < head->assignment.targets.count; j++)
-            if (head->assignment.targets.at[j] == job)
-                head->job = NULL;
-        if (head->job == job)
-            head->job = NULL;
-    }
-    job->state->last_cycle = 0;
+    Head *heads = (Head *)quota->heads->data;
+    if (job->state->head_in == quota->cycle && job->state->head_index < quota->heads->len)
+        forget_head(quota, &heads[job->state->head_index]);
+    for (guint i = 0; job->state->victim_in == quota->cycle && i < quota->heads->len; i++)
+        for (size_t j = 0; j < heads[i].assignment.targets.count; j++)
+            if (heads[i].assignment.targets.at[j] == job)
+                forget_head(quota, &heads[i]);
+    job->state->head_in = job->state->victim_in = 0;
 }
 
 /* Follows makeClassicalIterator. */
@@ -71,7 +76,9 @@ static int by_borrowing_and_queue_order(const void *left, const void *right)
  * not reclaim. */
 static void reserve_capacity(const Head *head)
 {
-    usage_update_overlaps(head->queue->tree);
+    CohortTree *tree = head->queue->tree;
+    GArray *reserve = head->queue->spec->strict ? tree->lasting_reserve : tree->passing_reserve;
+    usage_update_overlaps(tree);
     FOR_EACH (request, head->assignment.requests) {
         ResourceNode *resource_node = request->resource_node;
         Sum unused = resource_node->nominal - resource_node->usage[USAGE_CHARGED];
@@ -82,22 +89,34 @@ static void reserve_capacity(const Head *head)
             unused += resource_node->borrowing_limit;
         UsageDelta delta = {resource_node, MIN(request->amount, unused)};
         if (delta.amount > 0) {
-            g_array_append_val(head->queue->tree->reserved_capacity, delta);
+            g_array_append_val(reserve, delta);
             head->queue->reserves_capacity = true;
         }
     }
 }
 
-static bool still_fits(const Head *head)
+static bool fits_beside(const Head *head, const GArray *reserve)
+{
+    usage_apply(reserve, 1);
+    bool fits = requests_fit(head->assignment.requests);
+    usage_apply(reserve, -1);
+    return fits;
+}
+
+typedef enum { FITS_NOW, FITS_BUT_FOR_PASSING_RESERVE, FITS_NOT } Fit;
+
+static Fit fit_of(const Head *head)
 {
     CohortTree *tree = head->queue->tree;
     usage_simulate_removals(head->assignment.targets, true);
     usage_update_overlaps(tree);
-    usage_apply(tree->reserved_capacity, 1);
-    bool fits = requests_fit(head->assignment.requests);
-    usage_apply(tree->reserved_capacity, -1);
+    usage_apply(tree->lasting_reserve, 1);
+    Fit fit = !requests_fit(head->assignment.requests)   ? FITS_NOT
+              : fits_beside(head, tree->passing_reserve) ? FITS_NOW
+                                                         : FITS_BUT_FOR_PASSING_RESERVE;
+    usage_apply(tree->lasting_reserve, -1);
     usage_simulate_removals(head->assignment.targets, false);
-    return fits;
+    return fit;
 }
 
 static OfferAnswer offer_once(Quota *quota, const Head *head, QuotaHandlers taker)
@@ -112,16 +131,6 @@ static OfferAnswer offer_once(Quota *quota, const Head *head, QuotaHandlers take
     return answer;
 }
 
-/* What a BestEffortFIFO head reserves is free again in the next cycle. */
-static bool has_passing_reserve(const CohortTree *tree)
-{
-    LINKS_FOR_EACH (queue, tree->pending, QuotaNode, as_pending) {
-        if (queue->reserves_capacity && !queue->spec->strict)
-            return true;
-    }
-    return false;
-}
-
 /* Offers the head's assignment and, while those lack room, the next ones. False if the job is to be
  * set aside; otherwise it has quota, or stays for the next cycle. */
 static bool offer_flavors(Quota *quota, Head head, QuotaHandlers taker)
@@ -133,9 +142,9 @@ static bool offer_flavors(Quota *quota, Head head, QuotaHandlers taker)
     for (int tried = 1; answer == OFFER_LACKS_ROOM && tried < MAX_ASSIGNMENTS &&
                         assign_next_flavors(quota, head.job, &head.assignment, passed);
          tried++) {
-        if (still_fits(&head))
+        if (fit_of(&head) == FITS_NOW)
             answer = offer_once(quota, &head, taker);
-        else if (has_passing_reserve(head.queue->tree))
+        else if (head.queue->tree->passing_reserve->len > 0)
             return true;
     }
     return answer == OFFER_TAKEN;
@@ -147,53 +156,68 @@ static void make_offer(Quota *quota, Head head, QuotaHandlers taker)
     for (uint32_t slot = 1; head.job; head.job = next_to_verify(quota, class, &slot))
         if (offer_flavors(quota, head, taker))
             return;
-    class_set_aside(quota, class, CLASS_DECLINED);
+    class_set_aside(quota, class, CLASS_DECLINED, head.version);
+}
+
+/* While the tree is as the head found it, no cycle would do anything else with it. */
+static void mark_stuck(const Head *head)
+{
+    head->queue->stuck = head->job->state->class;
+    head->queue->stuck_at = head->version;
 }
 
 /* Follows Scheduler.processEntry. */
 static void process_head(Quota *quota, const Head *head, QuotaHandlers taker)
 {
     const QuotaSpec *spec = head->queue->spec;
-    EquivalenceClass *class = head->job->state->class;
-    class->evaluated_at = head->version;
     if (assignment_is_viable(&head->assignment)) {
-        if (still_fits(head))
+        Fit fit = fit_of(head);
+        if (fit == FITS_NOW)
             make_offer(quota, *head, taker);
+        else if (fit == FITS_NOT)
+            mark_stuck(head);
         return;
     }
     if (head->assignment.mode == MODE_NO_CANDIDATES && spec->reclaim != PREEMPT_ANY)
         reserve_capacity(head);
-    if (!spec->strict)
-        class_set_aside(quota, class, CLASS_INADMISSIBLE);
+    if (spec->strict)
+        mark_stuck(head);
+    else
+        class_set_aside(quota, head->job->state->class, CLASS_INADMISSIBLE, head->version);
 }
 
-static void give_way(const Quota *quota, guint from, QuotaHandlers taker)
+static void nominate_all(Quota *quota)
 {
-    const Head *heads = (const Head *)quota->heads->data;
-    if (!taker.give_way || !heads[from].job || !assignment_is_viable(&heads[from].assignment))
-        return;
-    const HeapKey *first = &heads[from].queue_key;
-    for (guint i = from + 1; i < quota->heads->len; i++)
-        if (heads[i].job && assignment_is_viable(&heads[i].assignment) &&
-            heap_key_precedes(&heads[i].queue_key, first))
-            first = &heads[i].queue_key;
-    taker.give_way(first, taker.context);
-}
-
-void quota_cycle(Quota *quota, QuotaHandlers taker)
-{
-    quota->cycle++;
-    arena_reset(quota->cycle_arena);
     LINKS_FOR_EACH (tree, quota->busy_trees, CohortTree, busy_link) {
         tree->dirty = false;
-        g_array_set_size(tree->reserved_capacity, 0);
+        g_array_set_size(tree->passing_reserve, 0);
+        g_array_set_size(tree->lasting_reserve, 0);
         LINKS_FOR_EACH (queue, tree->pending, QuotaNode, as_pending)
             nominate(quota, queue);
     }
     g_array_sort(quota->heads, by_borrowing_and_queue_order);
     for (guint i = 0; i < quota->heads->len; i++) {
-        give_way(quota, i, taker);
-        Head head = g_array_index(quota->heads, Head, i);
+        Head *head = &g_array_index(quota->heads, Head, i);
+        head->job->state->head_in = quota->cycle;
+        head->job->state->head_index = i;
+        if (assignment_is_viable(&head->assignment))
+            heap_put(&quota->viable_heads, &head->queue_key);
+    }
+}
+
+void quota_cycle(Quota *quota, QuotaHandlers taker)
+{
+    if (!quota->reference && !taker.give_way)
+        cycles_skip(quota, &taker);
+    quota->cycle++;
+    arena_reset(quota->cycle_arena);
+    nominate_all(quota);
+    for (guint i = 0; i < quota->heads->len; i++) {
+        Head *listed = &g_array_index(quota->heads, Head, i);
+        if (taker.give_way && listed->job && assignment_is_viable(&listed->assignment))
+            taker.give_way(heap_first(&quota->viable_heads), taker.context);
+        Head head = *listed;
+        forget_head(quota, listed);
         if (head.job)
             process_head(quota, &head, taker);
     }

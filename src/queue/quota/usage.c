@@ -84,6 +84,8 @@ void usage_add_job(QuotaJob *holder, QuotaNode *queue)
                      amounts_get(holder->request, given.key), 0};
     }
     state->position = g_sequence_insert_sorted(queue->holders, holder, by_victim_order, NULL);
+    queue->tree->evicted_count += holder->evicted;
+    reach_add(holder);
     recount(holder);
     for (GSList *each = state->victims; each; each = each->next)
         index_claim(each->data, holder);
@@ -98,6 +100,8 @@ void usage_remove_job(QuotaJob *holder)
     usage_simulate_removal(holder, true);
     usage_update_overlaps(tree); /* ends its overlaps, and takes it off the stale list */
     g_sequence_remove(state->position);
+    tree->evicted_count -= holder->evicted;
+    reach_remove(holder);
     if (state->victims)
         g_hash_table_remove(tree->cross_queue, state);
     state->queue = NULL;
@@ -115,9 +119,15 @@ void usage_outdate_overlaps(CohortTree *tree)
 
 void usage_mark_evicted(QuotaJob *holder)
 {
+    if (holder->evicted)
+        return;
+    reach_remove(holder);
     holder->evicted = true;
-    if (holder->state->queue)
+    reach_add(holder);
+    if (holder->state->queue) {
         g_sequence_sort_changed(holder->state->position, by_victim_order, NULL);
+        holder->state->queue->tree->evicted_count++;
+    }
     recount(holder);
 }
 
@@ -135,11 +145,24 @@ void usage_simulate_removals(Targets targets, bool removed)
         usage_simulate_removal(targets.at[i], removed);
 }
 
+/* Follows a claim that has begun (1) or ended (-1). */
+static void tally_claim(QuotaJob *victim, QuotaJob *holder, int sign)
+{
+    JobState *state = holder->state;
+    reach_remove(victim);
+    reach_remove(holder);
+    victim->claimed_by = g_slist_nth_data(victim->state->preemptors, 0);
+    *(victim->cluster_queue == holder->cluster_queue ? &state->victims_within
+                                                     : &state->victims_elsewhere) += sign;
+    reach_add(victim);
+    reach_add(holder);
+}
+
 void usage_claim(QuotaJob *victim, QuotaJob *holder)
 {
     holder->state->victims = g_slist_prepend(holder->state->victims, victim);
     victim->state->preemptors = g_slist_prepend(victim->state->preemptors, holder);
-    victim->claimed_by = holder;
+    tally_claim(victim, holder, 1);
     index_claim(victim, holder);
     recount(victim);
 }
@@ -148,7 +171,7 @@ void usage_unclaim(QuotaJob *victim, QuotaJob *holder)
 {
     holder->state->victims = g_slist_remove(holder->state->victims, victim);
     victim->state->preemptors = g_slist_remove(victim->state->preemptors, holder);
-    victim->claimed_by = g_slist_nth_data(victim->state->preemptors, 0);
+    tally_claim(victim, holder, -1);
     recount(victim);
     make_stale(victim->state);
     make_stale(holder->state);

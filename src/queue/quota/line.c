@@ -1,0 +1,197 @@
+/* line.c - a treap. A transition of a whole subtree stays at its top until someone looks beneath.
+ */
+#include "queue/quota/line.h"
+
+#include "util/random.h"
+
+#include <string.h>
+
+static uint32_t queued_in(const LinePlace *subtree)
+{
+    return subtree ? subtree->counts[CLASS_QUEUED] : 0;
+}
+
+/* Two requests of one binding have the same key. */
+static Side side_of(const LinePlace *place, const LinePlace *other)
+{
+    int order = heap_key_compare(&place->key, &other->key);
+    return (order ? order < 0 : (uintptr_t)place < (uintptr_t)other) ? SIDE_AHEAD : SIDE_BEHIND;
+}
+
+static bool change(LinePlace *subtree, Transition transition)
+{
+    bool changes = false;
+    for (uint8_t state = 0; subtree && state < CLASS_STATE_COUNT; state++)
+        changes |= subtree->counts[state] > 0 && transition.from[state] != state;
+    if (!changes)
+        return false;
+    uint32_t counts[CLASS_STATE_COUNT] = {0};
+    for (uint8_t state = 0; state < CLASS_STATE_COUNT; state++) {
+        counts[transition.from[state]] += subtree->counts[state];
+        subtree->owed.from[state] =
+            transition.from[subtree->owes ? subtree->owed.from[state] : state];
+    }
+    memcpy(subtree->counts, counts, sizeof counts);
+    subtree->state = transition.from[subtree->state];
+    return subtree->owes = true;
+}
+
+static void hand_down(LinePlace *place)
+{
+    if (!place->owes)
+        return;
+    change(place->sides[SIDE_AHEAD], place->owed);
+    change(place->sides[SIDE_BEHIND], place->owed);
+    place->owes = false;
+}
+
+static LinePlace *recount(LinePlace *place)
+{
+    static const LinePlace none;
+    const LinePlace *ahead = place->sides[SIDE_AHEAD] ? place->sides[SIDE_AHEAD] : &none;
+    const LinePlace *behind = place->sides[SIDE_BEHIND] ? place->sides[SIDE_BEHIND] : &none;
+    for (int state = 0; state < CLASS_STATE_COUNT; state++)
+        place->counts[state] = ahead->counts[state] + behind->counts[state];
+    place->counts[place->state]++;
+    return place;
+}
+
+/* These two return the subtree's new top. */
+static LinePlace *add(LinePlace *top, LinePlace *place)
+{
+    if (!top)
+        return recount(place);
+    hand_down(top);
+    Side side = side_of(place, top);
+    LinePlace *below = top->sides[side] = add(top->sides[side], place);
+    if (below->weight <= top->weight)
+        return recount(top);
+    top->sides[side] = below->sides[!side];
+    below->sides[!side] = recount(top);
+    return recount(below);
+}
+
+static LinePlace *join(LinePlace *ahead, LinePlace *behind)
+{
+    if (!ahead || !behind)
+        return ahead ? ahead : behind;
+    LinePlace *top = ahead->weight > behind->weight ? ahead : behind;
+    hand_down(top);
+    if (top == ahead)
+        top->sides[SIDE_BEHIND] = join(top->sides[SIDE_BEHIND], behind);
+    else
+        top->sides[SIDE_AHEAD] = join(ahead, top->sides[SIDE_AHEAD]);
+    return recount(top);
+}
+
+void line_add(Line *line, LinePlace *place, ClassState state)
+{
+    *place =
+        (LinePlace){.key = place->key,
+                    .weight = (uint32_t)hash_bytes(0, &place->key.order, sizeof place->key.order),
+                    .state = state};
+    line->root = add(line->root, place);
+}
+
+/* Brings the place's state up to date, and returns the pointer that leads to it. */
+static LinePlace **reach(Line *line, const LinePlace *place)
+{
+    LinePlace **link = &line->root;
+    for (; hand_down(*link), *link != place; link = &(*link)->sides[side_of(place, *link)])
+        continue;
+    return link;
+}
+
+ClassState line_state(Line *line, const LinePlace *place)
+{
+    return (*reach(line, place))->state;
+}
+
+static void count_above(const Line *line, const LinePlace *place, int difference)
+{
+    for (LinePlace *at = line->root; at != place; at = at->sides[side_of(place, at)])
+        at->counts[place->state] += difference;
+}
+
+void line_remove(Line *line, LinePlace *place)
+{
+    LinePlace **link = reach(line, place);
+    count_above(line, place, -1);
+    *link = join(place->sides[SIDE_AHEAD], place->sides[SIDE_BEHIND]);
+}
+
+static void set_state(LinePlace *top, const LinePlace *place, ClassState state)
+{
+    hand_down(top);
+    if (top == place)
+        top->state = state;
+    else
+        set_state(top->sides[side_of(place, top)], place, state);
+    recount(top);
+}
+
+void line_set_state(Line *line, LinePlace *place, ClassState state)
+{
+    set_state(line->root, place, state);
+}
+
+bool line_change_all(Line *line, Transition transition)
+{
+    return change(line->root, transition);
+}
+
+static void change_side(LinePlace *top, const LinePlace *place, Side side, Transition transition)
+{
+    hand_down(top);
+    if (top == place) {
+        change(top->sides[side], transition);
+    } else if (side_of(place, top) == side) {
+        change_side(top->sides[side], place, side, transition);
+    } else {
+        change(top->sides[side], transition);
+        top->state = transition.from[top->state];
+        change_side(top->sides[!side], place, side, transition);
+    }
+    recount(top);
+}
+
+void line_change_side(Line *line, const LinePlace *place, Side side, Transition transition)
+{
+    change_side(line->root, place, side, transition);
+}
+
+LinePlace *line_first(const Line *line)
+{
+    LinePlace *first = line->root;
+    while (first && first->sides[SIDE_AHEAD])
+        first = first->sides[SIDE_AHEAD];
+    return first;
+}
+
+LinePlace *line_queued_at(Line *line, uint32_t rank)
+{
+    for (LinePlace *at = line->root; rank < queued_in(at);) {
+        hand_down(at);
+        uint32_t ahead = queued_in(at->sides[SIDE_AHEAD]);
+        if (rank == ahead && at->state == CLASS_QUEUED)
+            return at;
+        Side side = rank < ahead ? SIDE_AHEAD : SIDE_BEHIND;
+        if (side == SIDE_BEHIND)
+            rank -= ahead + (at->state == CLASS_QUEUED);
+        at = at->sides[side];
+    }
+    return NULL;
+}
+
+uint32_t line_queued_before(Line *line, const HeapKey *key)
+{
+    uint32_t count = 0;
+    for (LinePlace *at = line->root; queued_in(at) > 0;) {
+        hand_down(at);
+        Side side = heap_key_precedes(&at->key, key) ? SIDE_BEHIND : SIDE_AHEAD;
+        if (side == SIDE_BEHIND)
+            count += queued_in(at->sides[SIDE_AHEAD]) + (at->state == CLASS_QUEUED);
+        at = at->sides[side];
+    }
+    return count;
+}
