@@ -70,12 +70,48 @@ static void lose_all_clusters(Engine *engine, Binding *binding, Pass *pass)
     schedule_clear_targets(engine, binding);
 }
 
+static const ProspectKey *prospect_key_in_queue(Engine *engine, const Binding *binding,
+                                                FitPoint *need)
+{
+    const Asker asker = {engine, binding, binding->admission.flavors};
+    bool needs_nodes = admission_applies(binding) && binding->admission.grant != GRANT_ADMITTED;
+    return trace_wants_binding(engine, binding) ? NULL : prospect_key_of(&asker, needs_nodes, need);
+}
+
+/* It is asked only while a backlog keeps the indexes in use anyway. A pass that fails may still
+ * take a placed binding's clusters, or warn of a member's resource models, so those are not spared.
+ */
+static bool is_hopeless(Engine *engine, const Binding *binding)
+{
+    if (!queue_is_long(&engine->admission.binding_queue.queue) ||
+        binding->admission.group->queued.woken_for_room || binding_is_placed(binding) ||
+        engine->scenario->estimator != ESTIMATOR_EXACT)
+        return false;
+    FitPoint need;
+    const ProspectKey *key = prospect_key_in_queue(engine, binding, &need);
+    g_autoptr(Prospect) prospect =
+        key ? prospect_new(engine, key, binding_priority(binding)) : NULL;
+    return prospect && !prospect_allows(prospect, &need, binding_priority(binding));
+}
+
+static void park(Engine *engine, const Binding *binding)
+{
+    Queue *queue = &engine->admission.binding_queue.queue;
+    QueueGroup *group = &binding->admission.group->queued;
+    FitPoint need;
+    queue_name_family(queue, group, prospect_key_in_queue(engine, binding, &need), &need);
+    queue_park(queue, group, binding_waits_for(engine, binding));
+}
+
 void attempt_first_in_queue(Engine *engine, Binding *binding)
 {
-    QueueGroup *group = &binding->admission.group->queued;
     if (admission_queue_of(binding) && !binding_is_held(binding) &&
         admission_is_needed(engine, binding)) {
         binding_requeue(engine, binding); /* it needed no more quota when it joined this queue */
+        return;
+    }
+    if (is_hopeless(engine, binding)) {
+        park(engine, binding);
         return;
     }
     if (trace_wants_binding(engine, binding))
@@ -92,10 +128,7 @@ void attempt_first_in_queue(Engine *engine, Binding *binding)
         return;
     if (outcome == PASS_NO_CLUSTER_FITS && pass.request.previous.count > 0)
         lose_all_clusters(engine, binding, &pass);
-    bool needs_nodes = admission_applies(binding) && binding->admission.grant != GRANT_ADMITTED;
-    if (!trace_wants_binding(engine, binding))
-        group->family_key = prospect_key_of(&pass.asker, needs_nodes, &group->need.point);
-    queue_park(&engine->admission.binding_queue.queue, group, binding_waits_for(engine, binding));
+    park(engine, binding);
 }
 
 static OfferAnswer take_offer(QuotaJob *job, const QuotaOffer *offer, void *context)

@@ -3,9 +3,6 @@
 #include "propagation/prospect.h"
 #include "state/room_index.h"
 
-/* For fewer groups, an index of the nodes costs more to keep than their attempts do. */
-enum { LONG_QUEUE = 8 };
-
 static bool freed_nodes_help_binding(Engine *engine, const QueueGroup *group)
 {
     const Demand *demand = &binding_group_of(group)->demand;
@@ -71,7 +68,7 @@ static bool pod_may_fit(const FitPoint *need, const FitTurn *turn, void *search)
 static void search_bindings(Engine *engine, Queue *queue, QueueFamily *family)
 {
     g_autoptr(Prospect) prospect = NULL;
-    if (queue->in_families >= LONG_QUEUE)
+    if (queue_is_long(queue))
         prospect = prospect_new(engine, family->key, queue_family_priority(family));
     queue_search(queue, family, binding_may_fit, helps_binding,
                  &(Search){engine, .for_bindings = prospect});
@@ -81,9 +78,9 @@ static void search_pods(Engine *engine, Queue *queue, QueueFamily *family)
 {
     Cluster *cluster = ((Member *)engine->fleet.members->pdata[family->scope])->cluster;
     RoomKey key = *(const RoomKey *)family->key;
-    if (!cluster->nominees.first && !cluster_has_pods_below(cluster, queue_family_priority(family)))
-        key.exits = EXITS_NONE;
-    bool has_index = queue->in_families >= LONG_QUEUE && cluster->node_count > 0;
+    if (!cluster_has_pods_below(cluster, queue_family_priority(family)))
+        key.exits = EXITS_OF_NOMINEES;
+    bool has_index = queue_is_long(queue) && cluster->node_count > 0;
     queue_search(
         queue, family, pod_may_fit, helps_pod,
         &(Search){engine, .for_pods = has_index ? room_index_for(engine, cluster, &key) : NULL});
@@ -110,6 +107,8 @@ static void wake_queues(Engine *engine)
     QueueingHints *hints = &engine->hints;
     Queue *bindings = &engine->admission.binding_queue.queue;
     Search search = {.engine = engine};
+    if (hints->on_any_node)
+        pod_queue_wake_watchers(&engine->fleet.pod_queue, NULL);
     if (hints->room) {
         queue_wake(bindings, 0, WAITS_FOR_ROOM, helps_binding, &search);
         FOR_EACH_IN (Cluster, cluster, hints->clusters)
@@ -121,7 +120,7 @@ static void wake_queues(Engine *engine)
     }
     if (hints->room || hints->quota_heeds_arrivals)
         quota_wake(engine->admission.quota);
-    hints->room = hints->arrivals = false;
+    hints->room = hints->on_any_node = hints->arrivals = false;
 }
 
 void wake_waiting_work(Engine *engine)

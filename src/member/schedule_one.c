@@ -2,6 +2,7 @@
 
 #include "member/kubelet.h"
 #include "member/pods.h"
+#include "model/node_table.h"
 #include "state/bindings.h"
 #include "state/costs.h"
 #include "state/room_index.h"
@@ -82,11 +83,11 @@ static bool admit_pinned(Engine *engine, Pod *pod)
     return true;
 }
 
-static void preempt(Engine *engine, Pod *pod)
+static PreemptionResult preempt(Engine *engine, Pod *pod)
 {
     Cluster *cluster = pod->work->cluster;
     if (!pod->nominated && !cluster_has_pods_below(cluster, pod->shape->priority))
-        return;
+        return PREEMPTION_NONE;
     Node *node;
     g_autoptr(GPtrArray) victims = g_ptr_array_new();
     PreemptionResult result =
@@ -95,6 +96,7 @@ static void preempt(Engine *engine, Pod *pod)
         evict_victims(engine, pod, node, victims);
     else if (result == PREEMPTION_NONE && pod->nominated)
         pod_nominate(engine, pod, NULL);
+    return result;
 }
 
 Node *pod_planned_node(const Member *member, const Pod *pod)
@@ -119,8 +121,8 @@ static Node *take_planned_node(Member *member, const Pod *pod)
     return node;
 }
 
-/* False if the pod must wait. */
-static bool place(Engine *engine, Pod *pod, bool may_preempt)
+/* False if the pod must wait. Given `preemption`, it then tries that and says how it went. */
+static bool place(Engine *engine, Pod *pod, PreemptionResult *preemption)
 {
     Cluster *cluster = pod->work->cluster;
     if (!cluster_is_up(cluster))
@@ -144,8 +146,8 @@ static bool place(Engine *engine, Pod *pod, bool may_preempt)
     if (node) {
         engine->tally.pod_decisions++;
         pod_start(engine, pod, node);
-    } else if (may_preempt) {
-        preempt(engine, pod);
+    } else if (preemption) {
+        *preemption = preempt(engine, pod);
     }
     decision_ends(engine);
     return node != NULL;
@@ -157,7 +159,7 @@ void pod_launch(Engine *engine, Pod *pod)
     bool is_free = pod->state == POD_PENDING && !admission_holds_pods(binding);
     bool skips_line = engine->fleet.places_at_once || pod->shape->rules->node_name ||
                       cluster_is_summary_only(pod->work->cluster);
-    if (is_free && skips_line && place(engine, pod, false))
+    if (is_free && skips_line && place(engine, pod, NULL))
         return;
     if (!pod->announced)
         pod_announce(engine, pod);
@@ -178,24 +180,48 @@ void binding_launch_idle_pods(Engine *engine, Binding *binding)
                 pod_launch(engine, pod);
 }
 
-/* One that has failed may have moved to a group of its own. */
-static void park(Engine *engine, Pod *pod)
+/* Whether news of other nodes can help it only by giving it their free room. */
+static bool waits_for_its_node(const Engine *engine, const Pod *pod, PreemptionResult preemption)
+{
+    const Cluster *cluster = pod->work->cluster;
+    return (pod->tied ? preemption != PREEMPTION_FOUND : preemption == PREEMPTION_WAIT) &&
+           pod->node && !pod->shape->rules->node_name && !pod->shape->affinity &&
+           cluster->table->affinity_residents == 0 && pod_waits_for(pod) == WAITS_FOR_ROOM &&
+           !engine->options.reference && !trace_wants_pod(engine, pod);
+}
+
+static void name_family(Engine *engine, PodGroup *group, Exits exits)
+{
+    const Shape *shape = group->shape;
+    FitPoint need;
+    RoomKey key = room_key_of(shape->rules, shape->request, exits, &need);
+    queue_name_family(&engine->fleet.pod_queue.queue, &group->queued,
+                      POOL_SHARE(engine->pool, &key), &need);
+}
+
+/* It may have moved to another group as it failed, and that may be parked already. */
+static void park(Engine *engine, Pod *pod, PreemptionResult preemption)
 {
     PodQueue *pods = &engine->fleet.pod_queue;
     PodGroup *group = pod_queue_group(pods, pod->work->cluster, pod);
-    if (!group->alone && !group->queued.family) {
-        const Shape *shape = pod->shape;
-        RoomKey key = room_key_of(shape->rules, shape->request,
-                                  shape->never_preempts ? EXITS_NONE : EXITS_OF_PODS,
-                                  &group->queued.need.point);
-        group->queued.family_key = POOL_SHARE(engine->pool, &key);
-    }
-    queue_park(&pods->queue, &group->queued, pod_waits_for(pod));
+    if (queue_is_parked(&group->queued))
+        return;
+    bool watches = waits_for_its_node(engine, pod, preemption);
+    if (watches)
+        pod_queue_watch(pods, group, pod->node);
+    if (watches ? !pod->tied : !group->alone)
+        name_family(engine, group,
+                    watches || pod->shape->never_preempts ? EXITS_OF_NOMINEES : EXITS_OF_PODS);
+    else
+        queue_name_family(&pods->queue, &group->queued, NULL, NULL);
+    queue_park(&pods->queue, &group->queued,
+               watches && pod->tied ? WAITS_FOR_FLEET : pod_waits_for(pod));
 }
 
 void schedule_one(Engine *engine, PodGroup *group)
 {
     Pod *pod = pod_group_head(group);
-    if (!place(engine, pod, true))
-        park(engine, pod);
+    PreemptionResult preemption = PREEMPTION_NONE;
+    if (!place(engine, pod, &preemption))
+        park(engine, pod, preemption);
 }

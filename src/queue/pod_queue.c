@@ -15,7 +15,8 @@ static gboolean groups_equal(const void *left, const void *right)
 
 void pod_queue_init(PodQueue *pods)
 {
-    *pods = (PodQueue){.groups = g_hash_table_new_full(hash_group, groups_equal, g_free, NULL)};
+    *pods = (PodQueue){.groups = g_hash_table_new_full(hash_group, groups_equal, g_free, NULL),
+                       .watchers = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     queue_init(&pods->queue);
 }
 
@@ -23,6 +24,7 @@ void pod_queue_clear(PodQueue *pods)
 {
     queue_clear(&pods->queue);
     g_hash_table_unref(pods->groups);
+    g_hash_table_unref(pods->watchers);
 }
 
 static HeapKey turn_of(const Pod *pod)
@@ -60,6 +62,42 @@ void pod_queue_add(PodQueue *pods, Cluster *cluster, Pod *pod, bool alone)
         queue_set_head(&pods->queue, &group->queued, &turn);
 }
 
+void pod_queue_watch(PodQueue *pods, PodGroup *group, const Node *node)
+{
+    if (group->watched)
+        return;
+    Links *watchers = g_hash_table_lookup(pods->watchers, node);
+    if (!watchers)
+        g_hash_table_insert(pods->watchers, (void *)node, watchers = g_new0(Links, 1));
+    links_append(watchers, &group->as_watcher);
+    group->watched = node;
+}
+
+static void stop_watching(PodQueue *pods, PodGroup *group)
+{
+    Links *watchers = g_hash_table_lookup(pods->watchers, group->watched);
+    links_remove(watchers, &group->as_watcher);
+    if (!watchers->first)
+        g_hash_table_remove(pods->watchers, group->watched);
+}
+
+static void wake_watchers(G_GNUC_UNUSED void *node, void *watchers, void *pods)
+{
+    LINKS_FOR_EACH (group, *(Links *)watchers, PodGroup, as_watcher)
+        queue_activate(&((PodQueue *)pods)->queue, &group->queued);
+}
+
+void pod_queue_wake_watchers(PodQueue *pods, const Node *node)
+{
+    if (g_hash_table_size(pods->watchers) == 0)
+        return;
+    Links *watchers = g_hash_table_lookup(pods->watchers, node);
+    if (watchers)
+        wake_watchers(NULL, watchers, pods);
+    else if (!node)
+        g_hash_table_foreach(pods->watchers, wake_watchers, pods);
+}
+
 void pod_queue_remove(PodQueue *pods, Cluster *cluster, Pod *pod)
 {
     if (!pod->waiting)
@@ -73,6 +111,8 @@ void pod_queue_remove(PodQueue *pods, Cluster *cluster, Pod *pod)
         return;
     }
     queue_remove(&pods->queue, &group->queued);
+    if (group->watched)
+        stop_watching(pods, group);
     pods->recent = NULL;
     g_hash_table_remove(pods->groups, group);
 }

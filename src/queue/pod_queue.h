@@ -11,12 +11,15 @@ typedef struct {
     const Pod *alone; /* set for a pod that is like no other */
     Links pods;       /* by `with_shape` */
     QueueGroup queued;
+    const Node *watched; /* or NULL */
+    Link as_watcher;
 } PodGroup;
 
 typedef struct {
     GHashTable *groups;
     PodGroup *recent; /* pods come and go in runs */
     Queue queue;
+    GHashTable *watchers; /* Node to the Links of its PodGroups */
 } PodQueue;
 
 void pod_queue_init(PodQueue *pods);
@@ -26,6 +29,10 @@ void pod_queue_clear(PodQueue *pods);
 void pod_queue_add(PodQueue *pods, Cluster *cluster, Pod *pod, bool alone);
 void pod_queue_remove(PodQueue *pods, Cluster *cluster, Pod *pod);           /* if it is there */
 PodGroup *pod_queue_group(PodQueue *pods, Cluster *cluster, const Pod *pod); /* of one that waits */
+
+/* From now on news of this node wakes the group, besides what it is parked for. */
+void pod_queue_watch(PodQueue *pods, PodGroup *group, const Node *node);
+void pod_queue_wake_watchers(PodQueue *pods, const Node *node); /* with NULL, of all nodes */
 
 static inline PodGroup *pod_group_of(const QueueGroup *group)
 {

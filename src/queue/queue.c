@@ -46,11 +46,6 @@ static Parked *parked_in(const Queue *queue, uint32_t scope, WaitsFor waits_for)
     return &g_array_index(queue->parked, Parked, (size_t)scope * WAITS_FOR_COUNT + waits_for);
 }
 
-static bool is_parked(const QueueGroup *group)
-{
-    return group->link.previous || group->family;
-}
-
 static void add_to_tree(QueueGroup *group)
 {
     group->need.turn = fit_turn_of(&group->turn);
@@ -67,14 +62,12 @@ static void join_family(Queue *queue, QueueGroup *group)
                      &group->family->link);
     }
     add_to_tree(group);
-    queue->in_families++;
 }
 
 static void leave_family(Queue *queue, QueueGroup *group)
 {
     QueueFamily *family = g_steal_pointer(&group->family);
     fit_tree_remove(&family->groups, &group->need);
-    queue->in_families--;
     if (family->groups.root)
         return;
     heap_remove(&queue->awake, &family->turn);
@@ -97,9 +90,16 @@ static void activate(Queue *queue, QueueGroup *group, bool for_room)
     heap_put(&queue->active, &group->turn);
 }
 
+void queue_activate(Queue *queue, QueueGroup *group)
+{
+    if (queue_is_parked(group))
+        activate(queue, group, false);
+    group->woken_for_room = false;
+}
+
 void queue_set_head(Queue *queue, QueueGroup *group, const HeapKey *head)
 {
-    if (!is_parked(group)) {
+    if (!queue_is_parked(group)) {
         heap_put_like(&queue->active, &group->turn, head);
         return;
     }
@@ -116,14 +116,23 @@ void queue_set_head(Queue *queue, QueueGroup *group, const HeapKey *head)
 
 void queue_remove(Queue *queue, QueueGroup *group)
 {
-    if (is_parked(group))
+    if (queue_is_parked(group))
         unpark(queue, group);
     heap_remove(&queue->active, &group->turn);
+    queue->with_family_keys -= group->family_key != NULL;
+}
+
+void queue_name_family(Queue *queue, QueueGroup *group, const void *key, const FitPoint *need)
+{
+    queue->with_family_keys += (key != NULL) - (group->family_key != NULL);
+    group->family_key = key;
+    if (key)
+        group->need.point = *need;
 }
 
 void queue_park(Queue *queue, QueueGroup *group, WaitsFor waits_for)
 {
-    if (is_parked(group))
+    if (queue_is_parked(group))
         return;
     if (group->scope >= queue->parked->len)
         g_array_set_size(queue->parked, group->scope + 1);

@@ -37,7 +37,7 @@ typedef struct {
     WaitsFor waits_for;
     bool woken_for_room; /* and for nothing else, and nobody has tried since */
 
-    /* With a key it joins that family when it is next woken. Set these only while it is active. */
+    /* With a key it joins that family when it is next woken. */
     const void *family_key;
     FitItem need;
     QueueFamily *family; /* while it is in one */
@@ -45,10 +45,10 @@ typedef struct {
 
 typedef struct {
     Heap active;
-    GArray *parked;       /* for each scope and each WaitsFor */
-    GHashTable *families; /* a set of QueueFamily; none is empty */
-    Heap awake;           /* QueueFamily */
-    size_t in_families;   /* groups */
+    GArray *parked;          /* for each scope and each WaitsFor */
+    GHashTable *families;    /* a set of QueueFamily; none is empty */
+    Heap awake;              /* QueueFamily */
+    size_t with_family_keys; /* groups */
 } Queue;
 
 /* Whether the room that has opened could help the group: a QueueingHintFn. */
@@ -68,10 +68,25 @@ static inline QueueGroup *queue_first(const Queue *queue)
     return turn ? HEAP_ITEM(turn, QueueGroup, turn) : NULL;
 }
 
+/* For an active group: where it is to wait from now on. A NULL key is no family. */
+void queue_name_family(Queue *queue, QueueGroup *group, const void *key, const FitPoint *need);
+
+static inline bool queue_is_parked(const QueueGroup *group)
+{
+    return group->link.previous || group->family;
+}
+
 void queue_park(Queue *queue, QueueGroup *group, WaitsFor waits_for);
+void queue_activate(Queue *queue, QueueGroup *group); /* whatever it waits for */
 /* Wakes the groups and families that wait for `cause`. A hint, if given, picks among the groups
  * that wait for room and have no family. WAITS_FOR_FLEET makes every group active. */
 void queue_wake(Queue *queue, uint32_t scope, WaitsFor cause, QueueingHint *hint, void *context);
+
+/* Whether an index of the nodes costs less to keep than the attempts that it saves. */
+static inline bool queue_is_long(const Queue *queue)
+{
+    return queue->with_family_keys >= 8;
+}
 
 /* A family that is awake, and may have a group that comes before all active ones; or NULL. */
 static inline QueueFamily *queue_due_family(const Queue *queue)

@@ -13,6 +13,7 @@ typedef struct {
     bool elsewhere;            /* room opened in more places than that */
     GPtrArray *clusters;       /* where it opened since the last waking */
     bool room, arrivals;       /* likewise: for bindings */
+    bool on_any_node;          /* likewise: room, with no word of where */
     bool quota_heeds_arrivals; /* a job in some queue has had pod affinity or spread */
 } QueueingHints;
 

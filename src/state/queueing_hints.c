@@ -6,6 +6,9 @@ void hints_room(Engine *engine, Cluster *cluster, Node *node)
 {
     QueueingHints *hints = &engine->hints;
     hints->room = true;
+    hints->on_any_node |= !node;
+    if (node)
+        pod_queue_wake_watchers(&engine->fleet.pod_queue, node);
     if (!g_ptr_array_find(hints->clusters, cluster, NULL))
         g_ptr_array_add(hints->clusters, cluster);
     for (size_t i = 0; i < hints->node_count; i++)
@@ -19,7 +22,7 @@ void hints_room(Engine *engine, Cluster *cluster, Node *node)
 
 void hints_room_everywhere(Engine *engine)
 {
-    engine->hints.room = engine->hints.elsewhere = true;
+    engine->hints.room = engine->hints.elsewhere = engine->hints.on_any_node = true;
     g_ptr_array_set_size(engine->hints.clusters, 0);
     g_ptr_array_extend(engine->hints.clusters, engine->fleet.clusters, NULL, NULL);
 }
@@ -50,6 +53,7 @@ void hints_fleet(Engine *engine)
 
 void hints_forget(Engine *engine)
 {
-    engine->hints.node_count = 0;
-    engine->hints.elsewhere = engine->hints.room = engine->hints.arrivals = false;
+    QueueingHints *hints = &engine->hints;
+    hints->node_count = 0;
+    hints->elsewhere = hints->room = hints->on_any_node = hints->arrivals = false;
 }

@@ -9,6 +9,7 @@
 
 /* By each member. Further rules share an index of all nodes, whose bound is only looser. */
 enum { INDEXES_KEPT = 32 };
+enum { IDLE_CHANGES = 16 }; /* for each node, with no use of an index */
 /* The coordinate of a step that has the first part of the next one's rank, negated. By it a count
  * meets only the highest step that it may take on each node. */
 enum { STEP_UNTIL = ROOM_RESOURCES };
@@ -27,7 +28,6 @@ struct Staircase {
     bool suits;
     uint32_t count, capacity;
     RoomStep *steps; /* the highest first, as a new pod mostly leaves those as they are */
-    uint64_t as_of;  /* in the journal */
 };
 
 /* A pod that may be made to go, or a nominee that may be outranked. */
@@ -117,10 +117,12 @@ static void find_leavers(RoomIndex *index, const Node *node)
     g_array_set_size(index->leavers, 0);
     if (index->key.exits == EXITS_NONE)
         return;
-    bool of_pods = index->key.exits == EXITS_OF_PODS;
-    LINKS_FOR_EACH (pod, node->pods, Pod, on_node)
-        add_leaver(index->leavers, pod, of_pods ? rank_by_priority(pod) : room_rank_of_pod(pod));
-    for (GSList *each = node->nominees; each && of_pods; each = each->next)
+    Exits exits = index->key.exits;
+    if (exits != EXITS_OF_NOMINEES)
+        LINKS_FOR_EACH (pod, node->pods, Pod, on_node)
+            add_leaver(index->leavers, pod,
+                       exits == EXITS_OF_PODS ? rank_by_priority(pod) : room_rank_of_pod(pod));
+    for (GSList *each = node->nominees; each && exits != EXITS_OF_BINDINGS; each = each->next)
         add_leaver(index->leavers, each->data, rank_by_priority(each->data));
 }
 
@@ -224,11 +226,7 @@ static void set_steps(RoomIndex *index, Staircase *staircase)
 static void read_node(RoomIndex *index, const Node *node)
 {
     Staircase *staircase = &index->staircases[node->slot];
-    uint64_t now = node->cluster->table->changes;
-    if (staircase->node && staircase->as_of == now)
-        return;
     staircase->node = node;
-    staircase->as_of = now;
     g_array_set_size(index->steps, 0);
     if (suits(index, staircase))
         find_steps(index, node);
@@ -269,20 +267,38 @@ static void room_index_free(void *data)
     g_free(index);
 }
 
-/* On its way it drops those that have fallen too far behind. */
+/* Each node is read once, at the last of its changes. */
+static void catch_up(RoomIndex *index, NodeTable *table)
+{
+    if (node_table_remembers(table, index->seen)) {
+        for (uint64_t number = index->seen; number < table->changes; number++)
+            if (node_table_change(table, number)->node->changed_at == number + 1)
+                read_node(index, node_table_change(table, number)->node);
+    } else {
+        NodeSlots slots = node_table_slots(table);
+        FOR_EACH (node, slots)
+            if ((*node)->changed_at > index->seen)
+                read_node(index, *node);
+    }
+    index->seen = table->changes;
+}
+
+/* On its way it drops those whose slots are gone and, if room is short, those that lie idle. */
 static RoomIndex *find_kept(Member *member, const RoomKey *key, bool has_all_nodes)
 {
-    const NodeTable *table = member->cluster->table;
-    for (guint i = member->room_indexes ? member->room_indexes->len : 0; i-- > 0;) {
-        RoomIndex *index = member->room_indexes->pdata[i];
-        if (!node_table_remembers(table, index->seen)) {
-            g_ptr_array_remove_index_fast(member->room_indexes, i);
-        } else if (index->has_all_nodes == has_all_nodes &&
-                   memcmp(&index->key, key, sizeof *key) == 0) {
-            for (; index->seen < table->changes; index->seen++)
-                read_node(index, node_table_change(table, index->seen)->node);
+    NodeTable *table = member->cluster->table;
+    GPtrArray *kept = member->room_indexes;
+    for (guint i = kept ? kept->len : 0; i-- > 0;) {
+        RoomIndex *index = kept->pdata[i];
+        bool is_current = node_table_keeps_slots(table, index->seen);
+        if (is_current && index->has_all_nodes == has_all_nodes &&
+            memcmp(&index->key, key, sizeof *key) == 0) {
+            catch_up(index, table);
             return index;
         }
+        if (!is_current || (kept->len >= INDEXES_KEPT &&
+                            table->changes - index->seen > IDLE_CHANGES * index->slots))
+            g_ptr_array_remove_index_fast(kept, i);
     }
     return NULL;
 }

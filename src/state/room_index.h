@@ -19,7 +19,8 @@ enum { ROOM_RESOURCES = FIT_DIMENSIONS - 1 }; /* which leaves a waiting request 
 
 typedef enum {
     EXITS_NONE,
-    EXITS_OF_PODS,     /* as kube-scheduler preempts; a rank is a priority alone */
+    EXITS_OF_NOMINEES, /* they hold room against pods of no higher priority, which is their rank */
+    EXITS_OF_PODS,     /* of bound ones too, as kube-scheduler preempts */
     EXITS_OF_BINDINGS, /* as a plan does */
 } Exits;
 
