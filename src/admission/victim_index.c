@@ -83,6 +83,8 @@ VictimIndex *victim_index_new(const Asker *asker, int64_t top)
 
 void victim_index_free(VictimIndex *index)
 {
+    for (size_t i = 0; i < index->member_count; i++)
+        room_index_skip_trial(index->members[i].nodes);
     g_ptr_array_unref(index->open);
     g_free(index->members);
     g_free(index);

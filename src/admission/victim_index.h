@@ -18,7 +18,8 @@
 typedef struct VictimIndex VictimIndex;
 
 /* Takes the members as they stand, and never lists a priority over `top`. NULL if the binding is
- * not of that kind. Nothing else may use the room indexes until it is freed. */
+ * not of that kind. Nothing else may use the room indexes until it is freed, and by then the
+ * members must stand so again. */
 VictimIndex *victim_index_new(const Asker *asker, int64_t top);
 void victim_index_free(VictimIndex *index);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VictimIndex, victim_index_free)

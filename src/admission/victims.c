@@ -70,10 +70,14 @@ Victims *victims_new(const Asker *asker, QuotaJob *job, bool (*fits)(void *), vo
 
 void victims_free(Victims *victims)
 {
-    g_ptr_array_unref(victims->forced);
     g_ptr_array_unref(victims->optional);
+    if (victims->index) {
+        FOR_EACH_IN (Candidate, candidate, victims->forced)
+            set_lifted(candidate, true);
+        victim_index_free(victims->index);
+    }
+    g_ptr_array_unref(victims->forced);
     g_clear_pointer(&victims->gathered, g_hash_table_unref);
-    g_clear_pointer(&victims->index, victim_index_free);
     g_free(victims);
 }
 

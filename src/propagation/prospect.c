@@ -6,6 +6,8 @@
 #include "state/workload_ops.h"
 #include "util/numbers.h"
 
+#include <string.h>
+
 enum { NEED_PODS = ROOM_RESOURCES }; /* the coordinate of a need that counts its pods */
 
 BEGIN_SHARED
@@ -58,33 +60,69 @@ static bool summary_agrees(const Shape *shape)
     return true;
 }
 
+/* Lowers the need to what this member's pods ask for. False if they go by another scheduler. */
+static bool allow_for_shape(ProspectKey *key, const Shape *shape, FitPoint *need)
+{
+    RoomKey own = room_key_of(shape->rules, (Amounts){0}, EXITS_NONE, &(FitPoint){0});
+    if (memcmp(&own.rules, &key->room.rules, sizeof own.rules) != 0)
+        room_key_drop_rules(&key->room);
+    for (size_t i = 0; i < ROOM_RESOURCES && key->room.resources[i]; i++)
+        need->at[i] = lesser(need->at[i], amounts_get(shape->request, key->room.resources[i]));
+    key->summary_agrees &= summary_agrees(shape);
+    return own.rules.scheduler_name == key->room.rules.scheduler_name;
+}
+
+/* Overrides, and members' own defaults, give the pods another shape in each member. */
+static bool describe_pods(const Asker *asker, ProspectKey *key, Exits exits, FitPoint *need)
+{
+    const GPtrArray *clusters = asker->engine->fleet.clusters;
+    const Cluster *first = key->home ? key->home : clusters->len ? clusters->pdata[0] : NULL;
+    const Shape *shape = asker_shape(asker, 0, first);
+    key->room = room_key_of(shape->rules, shape->request, exits, need);
+    key->summary_agrees = summary_agrees(shape);
+    for (guint i = 1; !key->home && i < clusters->len; i++) {
+        const Shape *other = asker_shape(asker, 0, clusters->pdata[i]);
+        if (other != shape && !allow_for_shape(key, other, need))
+            return false;
+    }
+    return true;
+}
+
+/* Karmada's estimators are asked about the control plane's template. */
+static void describe_claim(const Asker *asker, ProspectKey *key, Exits exits, FitPoint *need)
+{
+    const Shape *shape = asker_shape(asker, 0, NULL);
+    key->room = room_key_of(shape->rules, shape->summary_request, exits, need);
+    key->room.rules.scheduler_name = NULL;
+    key->room.judge = JUDGE_ESTIMATOR;
+    key->summary_agrees = true;
+}
+
 const ProspectKey *prospect_key_of(const Asker *asker, bool needs_nodes, FitPoint *need)
 {
     Engine *engine = asker->engine;
     const Binding *binding = asker->binding;
     const BindingSpec *spec = &binding->spec;
     if (engine->options.reference || !spec->workload || spec->ops->per_node ||
-        binding->set_count > 1 || spec->overrides.count > 0 || binding_is_held(binding) ||
-        binding_has_pause(binding))
+        binding->set_count > 1 || binding_is_held(binding) || binding_has_pause(binding))
         return NULL;
-    bool is_placed = binding_is_placed(binding), may_preempt = binding_may_preempt(engine, binding);
-    Estimator estimator = needs_nodes && !is_placed ? ESTIMATOR_EXACT : engine->scenario->estimator;
+    /* An override may lower the count of pods, or fail, and then fewer nodes are needed. */
+    needs_nodes &= !binding_is_placed(binding) && spec->overrides.count == 0;
+    Estimator estimator = needs_nodes ? ESTIMATOR_EXACT : engine->scenario->estimator;
+    Exits exits = binding_may_preempt(engine, binding) ? EXITS_OF_BINDINGS : EXITS_NONE;
     int64_t replicas = replicas_to_fit(binding, needs_nodes);
-    if (replicas <= 0 || (estimator == ESTIMATOR_GENERAL && may_preempt))
+    if (replicas <= 0 || (estimator == ESTIMATOR_GENERAL && exits != EXITS_NONE))
         return NULL;
 
-    const Shape *shape = asker_shape(asker, 0, NULL);
-    ProspectKey key = {
-        .room = room_key_of(shape->rules,
-                            estimator == ESTIMATOR_EXACT ? shape->request : shape->summary_request,
-                            may_preempt ? EXITS_OF_BINDINGS : EXITS_NONE, need),
-        /* The filters treat the members that it has, or is leaving, in their own way. */
-        .placement = is_placed ? NULL : spec->placement,
-        .api = binding_workload_api(binding),
-        .home = spec->placement ? NULL : spec->home,
-        .estimator = estimator,
-        .summary_agrees = estimator != ESTIMATOR_EXACT || summary_agrees(shape)};
-    key.room.by_claim = estimator != ESTIMATOR_EXACT;
+    /* The filters treat the members that a placed binding has, or is leaving, in their own way. */
+    ProspectKey key = {.placement = binding_is_placed(binding) ? NULL : spec->placement,
+                       .api = binding_workload_api(binding),
+                       .home = spec->placement ? NULL : spec->home,
+                       .estimator = estimator};
+    if (estimator != ESTIMATOR_EXACT)
+        describe_claim(asker, &key, exits, need);
+    else if (!describe_pods(asker, &key, exits, need))
+        return NULL;
     need->at[NEED_PODS] = replicas;
     return POOL_SHARE(engine->pool, &key);
 }
@@ -119,8 +157,6 @@ static void find_room(Engine *engine, const ProspectKey *key, const RoomKey *roo
 {
     Cluster *cluster = member->cluster;
     bool is_exact = key->estimator == ESTIMATOR_EXACT;
-    if (is_exact && !cluster_admits_plainly(cluster))
-        return;
     /* Victims give room back to a summary, which does not tell how much. */
     member->by_summary = room->exits == EXITS_NONE && key->summary_agrees &&
                          (!is_exact || cluster_is_summary_only(cluster));
@@ -157,7 +193,7 @@ static int64_t room_by_summary(const RoomKey *key, const Cluster *cluster, const
     Amount request[ROOM_RESOURCES];
     size_t count = 0;
     for (size_t i = 0; i < ROOM_RESOURCES && key->resources[i]; i++)
-        if (key->resources[i] != SYM_PODS)
+        if (key->resources[i] != SYM_PODS && need->at[i] > 0)
             request[count++] = (Amount){key->resources[i], need->at[i]};
     return estimate_at_most(cluster, (Amounts){request, count});
 }

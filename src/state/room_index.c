@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-/* By each member. Further rules share an index of all nodes, whose bound is only looser. */
+/* By each member. Further rules share an index of all nodes. */
 enum { INDEXES_KEPT = 32 };
 enum { IDLE_CHANGES = 16 }; /* for each node, with no use of an index */
 /* The coordinate of a step that has the first part of the next one's rank, negated. By it a count
@@ -38,7 +38,6 @@ typedef struct {
 
 struct RoomIndex {
     RoomKey key;
-    bool has_all_nodes; /* whatever the rules say */
     Member *member;
     StockKey stocks[ROOM_RESOURCES]; /* without a resource if it does not limit */
     uint64_t seen;
@@ -68,6 +67,12 @@ RoomKey room_key_of(const NodeRules *rules, Amounts request, Exits exits, FitPoi
         }
     }
     return key;
+}
+
+void room_key_drop_rules(RoomKey *key)
+{
+    key->rules = (NodeRules){.scheduler_name = key->rules.scheduler_name};
+    key->judge = JUDGE_NONE;
 }
 
 VictimRank room_rank_of_pod(const Pod *pod)
@@ -182,16 +187,18 @@ static void find_steps(RoomIndex *index, const Node *node)
 static bool suits(const RoomIndex *index, Staircase *staircase)
 {
     const Node *node = staircase->node;
-    if (node->gone || (node_is_out_of_service(node) && !index->key.by_claim))
+    Judge judge = index->key.judge;
+    if (node->gone || judge == JUDGE_NONE)
+        return !node->gone;
+    if (judge == JUDGE_SCHEDULER && node_is_out_of_service(node))
         return false;
     if (staircase->judged != node->object || staircase->judged_taints != node->taints.at) {
         const Shape shape = {.rules = &index->key.rules};
         staircase->judged = node->object;
         staircase->judged_taints = node->taints.at;
-        staircase->suits =
-            index->has_all_nodes ||
-            (index->key.by_claim ? node_claim_matches(shape.rules, node)
-                                 : node_scheduler_suits(index->member->scheduler, &shape, node));
+        staircase->suits = judge == JUDGE_ESTIMATOR
+                               ? node_claim_matches(shape.rules, node)
+                               : node_scheduler_suits(index->member->scheduler, &shape, node);
     }
     return staircase->suits;
 }
@@ -233,12 +240,11 @@ static void read_node(RoomIndex *index, const Node *node)
     set_steps(index, staircase);
 }
 
-static RoomIndex *room_index_new(Member *member, const RoomKey *key, bool has_all_nodes)
+static RoomIndex *room_index_new(Member *member, const RoomKey *key)
 {
     NodeSlots slots = node_table_slots(member->cluster->table);
     RoomIndex *index = g_new(RoomIndex, 1);
     *index = (RoomIndex){.key = *key,
-                         .has_all_nodes = has_all_nodes,
                          .member = member,
                          .seen = member->cluster->table->changes,
                          .staircases = g_new0(Staircase, slots.limit),
@@ -247,7 +253,7 @@ static RoomIndex *room_index_new(Member *member, const RoomKey *key, bool has_al
                          .steps = g_array_new(FALSE, FALSE, sizeof(FitItem))};
     const Shape shape = {.rules = &key->rules};
     for (size_t i = 0; i < ROOM_RESOURCES && key->resources[i]; i++)
-        if (key->by_claim ||
+        if (!key->rules.scheduler_name ||
             node_scheduler_checks_resource(member->scheduler, &shape, key->resources[i]))
             index->stocks[i] = stock_key(key->resources[i]);
     for (size_t slot = 0; slot < slots.count; slot++)
@@ -284,15 +290,14 @@ static void catch_up(RoomIndex *index, NodeTable *table)
 }
 
 /* On its way it drops those whose slots are gone and, if room is short, those that lie idle. */
-static RoomIndex *find_kept(Member *member, const RoomKey *key, bool has_all_nodes)
+static RoomIndex *find_kept(Member *member, const RoomKey *key)
 {
     NodeTable *table = member->cluster->table;
     GPtrArray *kept = member->room_indexes;
     for (guint i = kept ? kept->len : 0; i-- > 0;) {
         RoomIndex *index = kept->pdata[i];
         bool is_current = node_table_keeps_slots(table, index->seen);
-        if (is_current && index->has_all_nodes == has_all_nodes &&
-            memcmp(&index->key, key, sizeof *key) == 0) {
+        if (is_current && memcmp(&index->key, key, sizeof *key) == 0) {
             catch_up(index, table);
             return index;
         }
@@ -303,28 +308,29 @@ static RoomIndex *find_kept(Member *member, const RoomKey *key, bool has_all_nod
     return NULL;
 }
 
-RoomIndex *room_index_find(Engine *engine, Cluster *cluster, const RoomKey *key)
-{
-    return find_kept(member_of(engine, cluster), key, false);
-}
-
 RoomIndex *room_index_for(Engine *engine, Cluster *cluster, const RoomKey *key)
 {
     Member *member = member_of(engine, cluster);
-    RoomIndex *index = find_kept(member, key, false);
+    RoomIndex *index = find_kept(member, key);
     if (index)
         return index;
     if (!member->room_indexes)
         member->room_indexes = g_ptr_array_new_with_free_func(room_index_free);
     RoomKey kept = *key;
-    bool is_full = member->room_indexes->len >= INDEXES_KEPT;
-    if (is_full) {
-        kept.rules = (NodeRules){.scheduler_name = key->rules.scheduler_name};
-        index = find_kept(member, &kept, true);
+    if (member->room_indexes->len >= INDEXES_KEPT) {
+        room_key_drop_rules(&kept);
+        index = find_kept(member, &kept);
     }
     if (!index)
-        g_ptr_array_add(member->room_indexes, index = room_index_new(member, &kept, is_full));
+        g_ptr_array_add(member->room_indexes, index = room_index_new(member, &kept));
     return index;
+}
+
+void room_index_skip_trial(RoomIndex *index)
+{
+    const NodeTable *table = index->member->cluster->table;
+    if (node_table_keeps_slots(table, index->seen))
+        index->seen = table->changes;
 }
 
 static FitBounds bounds_of(const FitPoint *request, int64_t top, int64_t until)

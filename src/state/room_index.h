@@ -24,25 +24,31 @@ typedef enum {
     EXITS_OF_BINDINGS, /* as a plan does */
 } Exits;
 
+/* Who says which nodes the rules allow. */
+typedef enum { JUDGE_SCHEDULER, JUDGE_ESTIMATOR, JUDGE_NONE } Judge;
+
 BEGIN_SHARED
 typedef struct {
-    NodeRules rules;               /* those that filter */
+    NodeRules rules;               /* those that filter; with no scheduler, every resource counts */
     Sym resources[ROOM_RESOURCES]; /* the coordinates; NULL after the last */
     int32_t exits;                 /* Exits */
-    int32_t by_claim;              /* the rules are read as by Karmada's estimator */
+    int32_t judge;                 /* Judge */
 } RoomKey;
 END_SHARED
 
 /* Returns the key for such pods, and sets `point` to their request. */
 RoomKey room_key_of(const NodeRules *rules, Amounts request, Exits exits, FitPoint *point);
 
+/* Makes it a key for all nodes, whose bound is only looser. */
+void room_key_drop_rules(RoomKey *key);
+
 typedef struct RoomIndex RoomIndex;
 
 /* It is up to date, and valid until the next call for this member. */
 RoomIndex *room_index_for(Engine *engine, Cluster *cluster, const RoomKey *key);
-/* Likewise, but NULL unless the member keeps that very index already. */
-RoomIndex *room_index_find(Engine *engine, Cluster *cluster, const RoomKey *key);
 
+/* All that has changed since it was brought up to date has been undone. */
+void room_index_skip_trial(RoomIndex *index);
 void room_index_note_rank(Engine *engine, const Binding *binding); /* it has changed */
 
 VictimRank room_rank_of_pod(const Pod *pod); /* at which a plan may have a bound pod's room */

@@ -16,6 +16,7 @@ DIVISIONS = {
     "copied": {"replicaSchedulingType": "Duplicated"},
 }
 TRAITS = "checks queues ports spread apart gpus pinned scaled outages daemons summary".split()
+TRAITS += ["overrides", "limits"]
 
 
 def manifest(version, kind, name, **fields):
@@ -52,6 +53,7 @@ def member(rng, name, count, traits):
         return own("NodePool", f"{name}-{suffix}", count=count, template=template, **where)
 
     room = {"cpu": rng.choice([6, 8]), "memory": "24Gi", "pods": rng.choice([4, 110])}
+    room["ephemeral-storage"] = "3Gi"
     pools = [nodes("cpu", count, room)]
     if "gpus" in traits:
         taint = {"key": GPU, "effect": "NoSchedule"}
@@ -126,6 +128,32 @@ def summary_only():
     return manifest("cluster.karmada.io/v1alpha1", "Cluster", "far", status=status)
 
 
+def override(rng):
+    container = "/spec/template/spec/containers/0"
+    path, value = rng.choice(
+        [
+            (f"{container}/resources/requests/cpu", "1"),
+            (f"{container}/image", "mirror/app"),
+            ("/spec/template/spec/nodeSelector", {ZONE: "a"}),
+            ("/spec/parallelism", 1),
+        ]
+    )
+    rule = {
+        "targetCluster": {"clusterNames": [rng.choice(["m0", "m1"])]},
+        "overriders": {"plaintext": [{"path": path, "operator": "add", "value": value}]},
+    }
+    selector = {"apiVersion": "batch/v1", "kind": "Job"}
+    spec = {"resourceSelectors": [selector], "overrideRules": [rule]}
+    return manifest("policy.karmada.io/v1alpha1", "OverridePolicy", "local", spec=spec)
+
+
+def limit_range():
+    limits = [{"type": "Container", "defaultRequest": {"ephemeral-storage": "1Gi"}}]
+    made = manifest("v1", "LimitRange", "disk", spec={"limits": limits})
+    made["metadata"]["annotations"] = {"berth.sim/cluster": "m0", "berth.sim/arrive-at": "400"}
+    return made
+
+
 def backlog(seed):
     rng = random.Random(seed)
     traits = {trait for trait in TRAITS if rng.random() < 0.3}
@@ -153,8 +181,8 @@ def backlog(seed):
         version = "cluster.karmada.io/v1alpha1"
         objects += [manifest(version, "Cluster", f"m{number}") for number in range(members)]
         objects.append(summary_only())
-    if "daemons" in traits:
-        objects.append(daemons())
+    extras = {"daemons": daemons(), "overrides": override(rng), "limits": limit_range()}
+    objects += [made for trait, made in extras.items() if trait in traits]
     if "queues" in traits:
         objects.append(manifest(KUEUE, "ResourceFlavor", "any"))
         objects += [each for number in range(3) for each in queue(rng, f"q{number}")]
