@@ -116,6 +116,8 @@ void attempt_first_in_queue(Engine *engine, Binding *binding)
     }
     if (trace_wants_binding(engine, binding))
         engine->handlers->binding_attempt(engine, binding, binding->admission.flavors);
+    if (binding_amend_schedule(engine, binding))
+        return;
     g_auto(Pass) pass;
     pass_begin(&pass, engine, binding, binding->admission.flavors);
     /* Sending a workload to its own member is no decision; choosing each pod's node is. */

@@ -140,20 +140,24 @@ static int32_t estimate(Cluster *cluster, int32_t enough, void *context)
     return estimate_exact(pass, cluster, enough);
 }
 
-static int by_listing(const void *left, const void *right, void *binding)
+static int by_listing(const void *left, const void *right)
 {
-    uint32_t a = binding_work(binding, ((const Assignment *)left)->cluster)->target.listed;
-    uint32_t b = binding_work(binding, ((const Assignment *)right)->cluster)->target.listed;
-    return (a > b) - (a < b);
+    const Work *a = *(Work *const *)left, *b = *(Work *const *)right;
+    if (a->target.listed != b->target.listed)
+        return a->target.listed < b->target.listed ? -1 : 1;
+    return strcmp(a->cluster->name, b->cluster->name);
 }
 
 static GArray *assigned_to(const Binding *binding)
 {
-    GArray *assignments = g_array_new(FALSE, FALSE, sizeof(Assignment));
+    g_autoptr(GPtrArray) works = g_ptr_array_sized_new(binding->work_count);
     FOR_EACH_WORK (work, binding)
         if (work->target.assigned)
-            g_array_append_vals(assignments, &(Assignment){work->cluster, replicas_kept(work)}, 1);
-    g_array_sort_with_data(assignments, by_listing, (void *)binding);
+            g_ptr_array_add(works, work);
+    g_ptr_array_sort(works, by_listing);
+    GArray *assignments = g_array_sized_new(FALSE, FALSE, sizeof(Assignment), works->len);
+    FOR_EACH_IN (const Work, work, works)
+        g_array_append_vals(assignments, &(Assignment){work->cluster, replicas_kept(work)}, 1);
     return assignments;
 }
 

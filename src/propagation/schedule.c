@@ -77,6 +77,7 @@ static void set_target(Work *work, int32_t replicas, uint32_t position)
 
 static void assign(Engine *engine, Binding *binding, Assignments assignments)
 {
+    bool is_listed_by_name = binding_is_duplicated(binding);
     size_t had = 0, kept = 0;
     binding->last_pass.object = NULL;
     FOR_EACH_WORK (work, binding) {
@@ -86,7 +87,8 @@ static void assign(Engine *engine, Binding *binding, Assignments assignments)
     FOR_EACH (assignment, assignments) {
         Work *work = binding_ensure_work(engine, binding, assignment->cluster);
         kept += work->target.assigned && work->target.replicas == assignment->replicas;
-        set_target(work, assignment->replicas, (uint32_t)(assignment - assignments.at));
+        set_target(work, assignment->replicas,
+                   is_listed_by_name ? 0 : (uint32_t)(assignment - assignments.at));
     }
     if (had > 0)
         FOR_EACH_WORK (work, binding)
