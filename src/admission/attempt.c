@@ -155,8 +155,10 @@ static OfferAnswer take_offer(QuotaJob *job, const QuotaOffer *offer, void *cont
                                                                      : OFFER_LACKS_ROOM;
 }
 
-void attempt_quota_cycle(Engine *engine, QuotaGiveWayFn *give_way)
+void attempt_quota_cycle(Engine *engine, QuotaGiveWayFn *give_way, const HeapKey *next_outside)
 {
-    quota_cycle(engine->admission.quota,
-                (QuotaHandlers){.offer = take_offer, .give_way = give_way, .context = engine});
+    quota_cycle(engine->admission.quota, (QuotaHandlers){.offer = take_offer,
+                                                         .give_way = give_way,
+                                                         .context = engine,
+                                                         .next_outside = next_outside});
 }

@@ -4,5 +4,5 @@
 #include "state/options.h"
 
 void attempt_first_in_queue(Engine *engine, Binding *binding);
-void attempt_quota_cycle(Engine *engine, QuotaGiveWayFn *give_way);
+void attempt_quota_cycle(Engine *engine, QuotaGiveWayFn *give_way, const HeapKey *next_outside);
 #endif

@@ -129,13 +129,27 @@ static void decide_all_ahead_of(const HeapKey *queued, void *engine)
     } while (decide_one_ahead_of(engine, queued));
 }
 
+/* Finds the turn from which decide_one_ahead_of() has something to do; false if there is none. */
+static bool find_next_turn(const Engine *engine, HeapKey *turn)
+{
+    const HeapKey *binding = binding_queue_first(&engine->admission.binding_queue);
+    const PodGroup *pods = pod_queue_first(&engine->fleet.pod_queue);
+    if (pods && (!binding || pods->queued.turn.priority >= binding->priority))
+        *turn = (HeapKey){.priority = pods->queued.turn.priority, .time = INT64_MIN};
+    else if (binding)
+        *turn = *binding;
+    return pods || binding;
+}
+
 static bool decide_one(Engine *engine)
 {
     const QuotaJob *job = quota_next(engine->admission.quota);
     if (decide_one_ahead_of(engine, job ? &binding_of_job(job)->spec.turn : NULL))
         return true;
+    HeapKey next;
     if (job)
-        attempt_quota_cycle(engine, decide_all_ahead_of);
+        attempt_quota_cycle(engine, decide_all_ahead_of,
+                            find_next_turn(engine, &next) ? &next : NULL);
     return job != NULL;
 }
 

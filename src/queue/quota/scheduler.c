@@ -207,7 +207,7 @@ static void nominate_all(Quota *quota)
 
 void quota_cycle(Quota *quota, QuotaHandlers taker)
 {
-    if (!quota->reference && !taker.give_way)
+    if (!quota->reference)
         cycles_skip(quota, &taker);
     quota->cycle++;
     arena_reset(quota->cycle_arena);
