@@ -49,10 +49,12 @@ Entry *cron_job_original(const Engine *engine, const Entry *copy)
 static const Object *claim(const Engine *engine, const Object *cron_job, CronJobStatus *status)
 {
     ObjectList policies = policies_that_may_claim(engine, cron_job);
+    g_autoptr(GPtrArray) namesakes = g_ptr_array_new();
     FOR_EACH (policy, policies)
-        if ((*policy)->name == status->policy && policy_choose((ObjectList){policy, 1}, cron_job))
-            return *policy;
-    const Object *policy = policy_choose(policies, cron_job);
+        if ((*policy)->name == status->policy)
+            g_ptr_array_add(namesakes, (void *)*policy);
+    const Object *kept = policy_choose(objects_in(namesakes), cron_job);
+    const Object *policy = kept ? kept : policy_choose(policies, cron_job);
     status->policy = policy ? policy->name : NULL;
     return policy;
 }

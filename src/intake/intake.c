@@ -18,6 +18,7 @@
 #include "state/lookup.h"
 #include "state/status.h"
 #include "state/unsaved.h"
+#include "templates/dependents.h"
 #include "workloads/job.h"
 #include "workloads/progress.h"
 #include "workloads/update.h"
@@ -231,6 +232,7 @@ static void update_workload(Engine *engine, Binding *binding, const Object *obje
     binding_enqueue(engine, binding, 0);
     if (binding_has_ended(binding)) {
         binding_match_overrides(engine, binding);
+        dependents_file(engine, binding);
         if (has_new_template || has_new_counts)
             warn(engine, "change of an ended workload", object,
                  "the change has no effect, as %s has ended: delete it and apply it again",
@@ -371,6 +373,7 @@ void intake_delete(Engine *engine, Entry *entry)
         return;
     }
     binding_delete(engine, binding);
+    dependents_file(engine, binding);
     g_autoptr(GPtrArray) adopted = g_steal_pointer(&binding->spec.adopted);
     for (guint i = 0; adopted && i < adopted->len; i++)
         objects_remove(engine, adopted->pdata[i]);

@@ -1,5 +1,6 @@
 libberth_a_SOURCES += \
 	src/intake/adoption.c src/intake/adoption.h \
+	src/intake/affected.c src/intake/affected.h \
 	src/intake/clusters.c src/intake/clusters.h \
 	src/intake/inference.c src/intake/inference.h \
 	src/intake/intake.c src/intake/intake.h \

@@ -6,7 +6,6 @@
 #include "intake/policies.h"
 #include "intake/refresh.h"
 #include "manifest/decoder.h"
-#include "member/member_catalog.h"
 #include "member/members.h"
 #include "member/nodes.h"
 #include "state/arrivals.h"
@@ -82,7 +81,7 @@ void objects_enter(Engine *engine, Entry *entry)
     catalog_add(&engine->catalog, entry);
     count_numbered_pod(engine, entry->stored.object, 1);
     if (entry->installed) /* it is being restored */
-        member_catalogs_follow(engine, entry, NULL, entry->installed);
+        refresh_note_change(engine, entry, NULL, entry->installed);
 }
 
 /* Pods, nodes, members and bindings have events of their own. */
@@ -110,10 +109,9 @@ void objects_remove(Engine *engine, Entry *entry)
     const Object *object = entry->stored.object;
     if (entry->installed) {
         announce(engine, entry, EVENT_OBJECT_DELETED);
-        member_catalogs_follow(engine, entry, entry->installed, NULL);
+        refresh_note_change(engine, entry, entry->installed, NULL);
         engine->handlers->object_changed(engine, entry, entry->installed, NULL);
     }
-    engine->stale |= stale_after_change_of(object);
     timer_set(engine, TIMERS_OF_DEPARTURES, &entry->timer, NEVER);
     count_numbered_pod(engine, object, -1);
     catalog_remove(&engine->catalog, entry);
@@ -331,13 +329,11 @@ static void install(Arrivals *arrivals, Entry *entry)
     } else if (object->kind == KIND_DISRUPTION_BUDGET) {
         entry->heeds_status = false;
         entry->leeway = 0;
-    } else if (entry->cluster && (stale_after_change_of(object) & STALE_POLICIES)) {
+    } else if (entry->cluster && kind_is_policy(object->kind)) {
         warn(engine, "policy of a member", object,
              "it is given as %s's, but a policy holds in the whole fleet", entry->cluster);
     }
-    engine->stale |= stale_after_change_of(object) |
-                     (entry->installed ? stale_after_change_of(entry->installed) : 0);
-    member_catalogs_follow(engine, entry, entry->installed, object);
+    refresh_note_change(engine, entry, entry->installed, object);
     engine->handlers->object_changed(engine, entry, entry->installed, entry->stored.object);
     entry->installed = entry->stored.object;
     timer_set(engine, TIMERS_OF_DEPARTURES, &entry->timer, object->annotations->delete_at);
@@ -377,21 +373,12 @@ void objects_install(Engine *engine)
         adoption_conclude(engine, binding);
 }
 
-static void add_targets_where(GArray *targets, const Engine *engine, Kind kind, Sym ns, Sym cluster)
-{
-    FOR_EACH_ENTRY (entry, &engine->catalog, kind)
-        if ((!ns || entry->stored.object->ns == ns) && (!cluster || entry->cluster == cluster))
-            add_target(targets, entry);
-}
-
-/* Pods go after their owners. */
 static void delete_where(Engine *engine, Sym ns, Sym cluster)
 {
+    g_autoptr(GPtrArray) entries = catalog_contents(&engine->catalog, ns, cluster);
     g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(Target));
-    for (Kind kind = 0; kind < KIND_COUNT; kind++)
-        if (kind != KIND_POD)
-            add_targets_where(targets, engine, kind, ns, cluster);
-    add_targets_where(targets, engine, KIND_POD, ns, cluster);
+    FOR_EACH_IN (const Entry, entry, entries)
+        add_target(targets, entry);
     delete_targets(engine, targets);
 }
 

@@ -10,6 +10,7 @@
 #include "state/unsaved.h"
 #include "state/workload_ops.h"
 #include "templates/classes.h"
+#include "templates/dependents.h"
 #include "templates/member_copy.h"
 #include "templates/overrides.h"
 #include "templates/shapes.h"
@@ -59,13 +60,10 @@ static const Object *policy_for(const Engine *engine, const Binding *binding)
     return kept ? kept : policy_choose(policies, binding->spec.workload);
 }
 
-/* A PropagationPolicy waits for OverridePolicies of its namespace, a cluster-wide one for its like.
- */
 Sym policy_absent_override(const Engine *engine, const Object *policy)
 {
-    Kind kind = policy->ns ? KIND_OVERRIDE_POLICY : KIND_CLUSTER_OVERRIDE_POLICY;
     FOR_EACH (name, ((const PropagationPolicy *)policy->spec)->dependent_overrides)
-        if (!catalog_lookup(&engine->catalog, kind, policy->ns, *name, NULL))
+        if (!catalog_lookup(&engine->catalog, policy_awaited_kind(policy), policy->ns, *name, NULL))
             return *name;
     return NULL;
 }
@@ -74,14 +72,6 @@ Sym binding_awaited_override(const Engine *engine, const Binding *binding)
 {
     const Object *policy = policy_for(engine, binding);
     return policy ? policy_absent_override(engine, policy) : NULL;
-}
-
-bool policies_depend_on_overrides(const Engine *engine)
-{
-    FOR_EACH_IN (const Object, policy, engine->intake.policies.all)
-        if (((const PropagationPolicy *)policy->spec)->dependent_overrides.count > 0)
-            return true;
-    return false;
 }
 
 static void set_policy(Binding *binding, const Object *policy)
@@ -165,6 +155,7 @@ void binding_match_overrides(Engine *engine, Binding *binding)
         FOR_EACH_WORK (work, binding)
             keep_template_if_changed(engine, work, overrides, work->cluster);
     binding->spec.overrides = overrides;
+    dependents_file(engine, binding);
     binding_forget_shapes(binding);
     if (!binding_has_ended(binding))
         binding_requeue(engine, binding);
@@ -218,6 +209,7 @@ static void take_policy(Engine *engine, Binding *binding, const Object *policy)
         reservation_cancel(engine, binding->admission.reservation);
     if (engine->intake.overrides.all->len > 0 || binding->spec.overrides.count > 0)
         binding_match_overrides(engine, binding);
+    dependents_file(engine, binding);
     if (was_frozen && !binding_is_frozen(binding))
         catch_up(engine, binding);
     if (!application_failover_of(binding))

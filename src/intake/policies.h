@@ -20,7 +20,6 @@ void overrides_expect_workload(Engine *engine, Binding *binding, const Object *n
  * applied. */
 Sym policy_absent_override(const Engine *engine, const Object *policy);
 Sym binding_awaited_override(const Engine *engine, const Binding *binding);
-bool policies_depend_on_overrides(const Engine *engine); /* whether any does */
 
 /* For one that was restored: all that follows from its objects and its policy. */
 void binding_derive_spec(Engine *engine, Binding *binding);

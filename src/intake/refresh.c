@@ -4,6 +4,7 @@
 #include "admission/lifecycle.h"
 #include "admission/request.h"
 #include "admission/reservations.h"
+#include "intake/affected.h"
 #include "intake/policies.h"
 #include "intake/spec.h"
 #include "member/member_catalog.h"
@@ -14,12 +15,16 @@
 #include "state/queueing_hints.h"
 #include "state/status.h"
 #include "state/workload_ops.h"
+#include "templates/classes.h"
 
-unsigned stale_after_change_of(const Object *object)
+#include <stdlib.h>
+
+static unsigned stale_after_change_of(const Object *object)
 {
     switch (object->kind) {
-    case KIND_NAMESPACE:
-        return STALE_QUOTA;
+    case KIND_SERVICE:
+    case KIND_DISRUPTION_BUDGET:
+        return STALE_SELECTORS;
     case KIND_CONFIG_MAP:
         return object->spec ? STALE_MEMBER_CATALOGS : 0;
     case KIND_SCHEDULER_CONFIG:
@@ -39,6 +44,7 @@ unsigned stale_after_change_of(const Object *object)
         return STALE_TAINT_POLICIES;
     case KIND_RESOURCE_FLAVOR:
         return STALE_QUOTA | STALE_SHAPES;
+    case KIND_NAMESPACE:
     case KIND_COHORT:
     case KIND_CLUSTER_QUEUE:
     case KIND_LOCAL_QUEUE:
@@ -49,44 +55,69 @@ unsigned stale_after_change_of(const Object *object)
     }
 }
 
-static void recollect(const Engine *engine, PolicyIndex *index, Kind namespaced, Kind cluster_wide)
+static void file_cron_job(Engine *engine, Entry *entry, const Object *next)
 {
-    g_autoptr(GPtrArray) policies = g_ptr_array_sized_new(index->all->len);
-    FOR_EACH_ENTRY (entry, &engine->catalog, namespaced)
-        g_ptr_array_add(policies, (void *)entry->stored.object);
-    FOR_EACH_ENTRY (entry, &engine->catalog, cluster_wide)
-        g_ptr_array_add(policies, (void *)entry->stored.object);
-    policy_index_follow(index, objects_in(policies));
+    label_files_remove(engine->intake.cron_jobs, entry);
+    if (next && !entry->cluster)
+        policy_file_workload(engine->intake.cron_jobs, next, entry);
+}
+
+void refresh_note_change(Engine *engine, Entry *entry, const Object *old, const Object *next)
+{
+    Kind kind = entry->stored.object->kind;
+    if (kind_has_binding(kind) || kind == KIND_NODE)
+        return;
+    if (kind == KIND_CRON_JOB)
+        file_cron_job(engine, entry, next);
+    classes_follow(engine, old, next);
+    member_catalogs_follow(engine, entry, old, next);
+    unsigned stale =
+        (old ? stale_after_change_of(old) : 0) | (next ? stale_after_change_of(next) : 0);
+    if (stale & (STALE_SHAPES | STALE_POLICIES | STALE_QUOTA))
+        g_array_append_vals(engine->intake.changes, &(ObjectChange){old, next}, 1);
+    engine->stale |= stale;
+}
+
+static ObjectChanges changes_in(const GArray *array)
+{
+    return (ObjectChanges){(const ObjectChange *)array->data, array->len};
+}
+
+static void follow_in_indexes(Engine *engine, const ObjectChange *change)
+{
+    const Object *object = change->next ? change->next : change->old;
+    PolicyIndex *index =
+        kind_is_override(object->kind) ? &engine->intake.overrides : &engine->intake.policies;
+    if (kind_is_policy(object->kind) && change->old)
+        policy_index_remove(index, change->old);
+    if (kind_is_policy(object->kind) && change->next)
+        policy_index_add(index, change->next);
+    if (stale_after_change_of(object) & STALE_QUOTA)
+        cluster_queues_follow(engine, object);
+}
+
+static void update_indexes(Engine *engine, unsigned stale)
+{
+    if (stale & STALE_MEMBER_CATALOGS)
+        members_configure_schedulers(engine);
+    FOR_EACH (change, changes_in(engine->intake.changes))
+        follow_in_indexes(engine, change);
+    if (stale & (STALE_SHAPES | STALE_ALL_SHAPES))
+        shapes_forget_last(engine);
 }
 
 void refresh_indexes(Engine *engine, unsigned stale)
 {
-    if (stale & STALE_MEMBER_CATALOGS)
-        members_configure_schedulers(engine);
-    if (stale & STALE_POLICIES) {
-        recollect(engine, &engine->intake.policies, KIND_PROPAGATION_POLICY,
-                  KIND_CLUSTER_PROPAGATION_POLICY);
-        recollect(engine, &engine->intake.overrides, KIND_OVERRIDE_POLICY,
-                  KIND_CLUSTER_OVERRIDE_POLICY);
-    }
-    if (stale & STALE_QUOTA)
-        cluster_queues_configure(engine);
-    if (stale & STALE_SHAPES)
-        shapes_forget_last(engine);
+    update_indexes(engine, stale);
+    g_array_set_size(engine->intake.changes, 0);
 }
 
-/* Such a binding goes wherever it may, so every change of the members bears on it. */
-static bool follows_the_fleet(const Binding *binding)
+static void refresh_binding(Engine *engine, Binding *binding, unsigned affects)
 {
-    return binding->spec.placement && !binding->spec.unclaimed &&
-           !(binding->spec.resource_binding && binding_resource(binding)->ignored) &&
-           (binding_is_duplicated(binding) || binding->spec.ops->per_node);
-}
-
-static void refresh_binding(Engine *engine, Binding *binding, unsigned stale)
-{
-    if (stale & STALE_SHAPES) {
-        binding_forget_shapes(binding);
+    /* What its last plan needed is forgotten when waiting work is woken. */
+    if (binding->admission.minimum.count > 0 && affects != AFFECTS_POLICY)
+        engine->stale |= STALE_WAITING;
+    if (affects & AFFECTS_SHAPES) {
         if (!binding_is_placed(binding))
             binding_rank(engine, binding);
         /* Pods that were forbidden may now be made. */
@@ -95,15 +126,83 @@ static void refresh_binding(Engine *engine, Binding *binding, unsigned stale)
             binding_set_note(binding, NULL);
         binding_requeue(engine, binding);
     }
-    if ((stale & STALE_POLICIES) && binding->spec.workload &&
-        (engine->options.reference ||
-         policy_index_change_affects(&engine->intake.policies, binding->spec.workload)))
+    if (affects & AFFECTS_POLICY)
         binding_review_policy(engine, binding);
-    if ((stale & STALE_MEMBERS) && binding_is_due(binding))
+    if ((affects & AFFECTS_SCHEDULE) && binding_is_due(binding))
         binding_set_note(binding, NULL);
-    else if ((stale & STALE_MEMBERS) &&
-             (follows_the_fleet(binding) || binding_must_leave_a_member(binding)))
+    else if ((affects & AFFECTS_SCHEDULE) &&
+             (binding_follows_the_fleet(binding) || binding_must_leave_a_member(binding)))
         binding_make_due(engine, binding);
+}
+
+static int by_input_order(const void *left, const void *right)
+{
+    uint64_t a = (*(Binding *const *)left)->spec.turn.order;
+    uint64_t b = (*(Binding *const *)right)->spec.turn.order;
+    return (a > b) - (a < b);
+}
+
+static void review_reservations(Engine *engine, AffectedList affected)
+{
+    g_autoptr(GPtrArray) reserved = g_ptr_array_new();
+    FOR_EACH (each, affected)
+        if (each->binding->admission.reservation && each->affects != AFFECTS_POLICY)
+            g_ptr_array_add(reserved, each->binding);
+    g_ptr_array_sort(reserved, by_input_order);
+    FOR_EACH_IN (Binding, binding, reserved)
+        if (binding->admission.reservation)
+            reservation_review(engine, binding->admission.reservation);
+}
+
+static void follow_queues(Engine *engine, Binding *binding)
+{
+    cluster_queues_obey_stop_policy(engine, binding);
+    /* It waits to move, and may preempt only while its queue's checks exist. */
+    if (binding->admission.group)
+        engine->stale |= STALE_WAITING;
+}
+
+static void begin_ordering(Engine *engine)
+{
+    if (engine->intake.orders_changed || !engine->bindings.first)
+        return;
+    engine->intake.orders_changed = true;
+    engine->intake.first_ordered = engine->changed->len;
+}
+
+void refresh_order_changed(Engine *engine)
+{
+    guint first = engine->intake.first_ordered;
+    if (engine->intake.orders_changed && first < engine->changed->len)
+        qsort(engine->changed->pdata + first, engine->changed->len - first, sizeof(Binding *),
+              bindings_by_birth);
+    engine->intake.orders_changed = false;
+}
+
+static void refresh_bindings(Engine *engine, ObjectChanges changes, unsigned stale)
+{
+    g_autoptr(GArray) found = affected_bindings(engine, changes, stale);
+    AffectedList affected = {(const Affected *)found->data, found->len};
+    FOR_EACH (each, affected)
+        if (each->affects & AFFECTS_OVERRIDES)
+            binding_match_overrides(engine, each->binding);
+    if (stale & (STALE_SHAPES | STALE_ALL_SHAPES | STALE_MEMBERS))
+        begin_ordering(engine);
+    FOR_EACH (each, affected)
+        if (!binding_has_ended(each->binding))
+            refresh_binding(engine, each->binding, each->affects);
+    FOR_EACH (each, affected)
+        if (each->affects & AFFECTS_ADMISSION)
+            follow_queues(engine, each->binding);
+    review_reservations(engine, affected);
+}
+
+/* Each is told of as if it had changed, as by an informer's resync. */
+static void resync_cron_jobs(Engine *engine, ObjectChanges changes)
+{
+    g_autoptr(GPtrArray) cron_jobs = affected_cron_jobs(engine, changes);
+    FOR_EACH_IN (Entry, entry, cron_jobs)
+        engine->handlers->object_changed(engine, entry, entry->installed, entry->installed);
 }
 
 static void enqueue_daemon_sets(Engine *engine)
@@ -137,28 +236,36 @@ static void label_pods_of_jobs(Engine *engine)
     }
 }
 
-static void follow_overrides(Engine *engine)
+static void follow(Engine *engine, unsigned stale)
 {
-    const PolicyIndex *overrides = &engine->intake.overrides;
-    if (overrides->gone->len == 0 && overrides->come->len == 0)
-        return;
-    bool are_awaited = policies_depend_on_overrides(engine);
-    FOR_EACH_BINDING (binding, engine) {
-        if (!binding->spec.workload)
-            continue;
-        if (engine->options.reference ||
-            policy_index_change_affects(overrides, binding->spec.workload))
-            binding_match_overrides(engine, binding);
-        if (are_awaited && !binding_has_ended(binding))
-            binding_review_policy(engine, binding);
-    }
+    ObjectChanges changes = changes_in(engine->intake.changes);
+    update_indexes(engine, stale);
+    if (changes.count > 0 || (stale & (STALE_MEMBERS | STALE_ALL_SHAPES)))
+        refresh_bindings(engine, changes, stale);
+    if ((stale & STALE_MEMBERS) || ((stale & STALE_POLICIES) && engine->options.reference))
+        engine->handlers->fleet_changed(engine);
+    else if (stale & STALE_POLICIES)
+        resync_cron_jobs(engine, changes);
+    g_array_set_size(engine->intake.changes, 0);
+    if (stale & STALE_NODES)
+        enqueue_daemon_sets(engine);
+}
+
+/* A job that is woken in vain takes its ClusterQueue's turn in a cycle, which others would notice.
+ */
+static void wake_all_but_quota(Engine *engine)
+{
+    queue_wake(&engine->admission.binding_queue.queue, 0, WAITS_FOR_FLEET, NULL, NULL);
+    FOR_EACH_MEMBER (member, engine)
+        queue_wake(&engine->fleet.pod_queue.queue, member->cluster->id, WAITS_FOR_FLEET, NULL,
+                   NULL);
 }
 
 void refresh(Engine *engine)
 {
     if (engine->decoder->selects_job_names && !engine->templates.labels_jobs) {
         label_pods_of_jobs(engine);
-        engine->stale |= STALE_SHAPES;
+        engine->stale |= STALE_ALL_SHAPES;
     }
     if (engine->stale & STALE_TAINT_POLICIES)
         members_follow_taint_policies(engine);
@@ -166,22 +273,11 @@ void refresh(Engine *engine)
     if (!stale)
         return;
     engine->stale = 0;
-    refresh_indexes(engine, stale);
-    if (stale & STALE_POLICIES)
-        follow_overrides(engine);
-    if (stale & (STALE_SHAPES | STALE_POLICIES | STALE_MEMBERS))
-        FOR_EACH_BINDING (binding, engine)
-            if (!binding_has_ended(binding))
-                refresh_binding(engine, binding, stale);
-    if (stale & STALE_QUOTA)
-        cluster_queues_obey_stop_policies(engine);
-    if (stale & (STALE_SHAPES | STALE_MEMBERS | STALE_QUOTA))
-        LINKS_FOR_EACH (reservation, engine->admission.reservations, Reservation, link)
-            reservation_review(engine, reservation);
-    if (stale & (STALE_POLICIES | STALE_MEMBERS))
-        engine->handlers->fleet_changed(engine);
-    if (stale & STALE_NODES)
-        enqueue_daemon_sets(engine);
-    if (stale != STALE_NODES) /* each of which has told of its own room */
+    follow(engine, stale);
+    /* Otherwise an affected binding has been queued anew, and a node has told of its own room. */
+    if ((stale | engine->stale) & (STALE_MEMBERS | STALE_ALL_SHAPES | STALE_WAITING))
         hints_fleet(engine);
+    else if (engine->options.reference && stale != STALE_NODES)
+        wake_all_but_quota(engine);
+    engine->stale &= ~STALE_WAITING;
 }

@@ -2,12 +2,17 @@
  */
 #ifndef BERTH_INTAKE_REFRESH_H
 #define BERTH_INTAKE_REFRESH_H
-#include "state/options.h"
+#include "state/catalog.h"
 
-unsigned stale_after_change_of(const Object *object); /* Stale bits */
+/* An entry has a new version. `old` is NULL if it has come, and `next` if it has gone. */
+void refresh_note_change(Engine *engine, Entry *entry, const Object *old, const Object *next);
 
 void refresh(Engine *engine);
 
-/* Its first half, which only reads the catalog and touches no binding. */
+/* For objects that were restored: it only reads the catalog, and touches no binding. */
 void refresh_indexes(Engine *engine, unsigned stale);
+
+/* Before the changed bindings are announced. Those that changed after a change of shapes or members
+ * go from the oldest, so that the order of events does not depend on which were visited for it. */
+void refresh_order_changed(Engine *engine);
 #endif

@@ -4,11 +4,11 @@
 #include "admission/lifecycle.h"
 #include "admission/request.h"
 #include "admission/reservations.h"
-#include "admission/victim_index.h"
 #include "member/pods.h"
 #include "propagation/schedule.h"
 #include "state/bindings.h"
 #include "state/queueing_hints.h"
+#include "state/room_index.h"
 #include "state/status.h"
 #include "templates/classes.h"
 #include "workloads/progress.h"
@@ -35,7 +35,7 @@ void binding_rank(Engine *engine, Binding *binding)
     by_priority_set(engine->by_priority, binding, false);
     binding->spec.turn.priority = class.value;
     binding->spec.never_preempts = class.never_preempts;
-    victim_index_note_rank(engine, binding);
+    room_index_note_rank(engine, binding);
     by_priority_follow(engine->by_priority, binding);
     grant_follow_priority(engine, binding);
     binding_owe_event(binding);

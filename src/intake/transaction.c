@@ -73,12 +73,11 @@ static void note_removal(Transaction *transaction, const Object *object, Sym clu
 }
 
 /* A Namespace takes its objects with it, and so does a Cluster. */
-static void note_contents(Transaction *transaction, const Catalog *catalog, Sym ns, Sym cluster)
+static void note_contents(Transaction *transaction, Catalog *catalog, Sym ns, Sym cluster)
 {
-    for (Kind kind = 0; kind < KIND_COUNT; kind++)
-        FOR_EACH_ENTRY (entry, catalog, kind)
-            if ((!ns || entry->stored.object->ns == ns) && (!cluster || entry->cluster == cluster))
-                note_removal(transaction, entry->stored.object, entry->cluster);
+    g_autoptr(GPtrArray) entries = catalog_contents(catalog, ns, cluster);
+    FOR_EACH_IN (const Entry, entry, entries)
+        note_removal(transaction, entry->stored.object, entry->cluster);
 }
 
 void transaction_note_deletion(Transaction *transaction, const Target *target, const Entry *entry)
@@ -91,7 +90,8 @@ void transaction_note_deletion(Transaction *transaction, const Target *target, c
         return;
     Sym ns = target->kind == KIND_NAMESPACE ? target->name : NULL;
     Sym cluster = ns ? target->cluster : target->name;
-    note_contents(transaction, &transaction->draft.changes, ns, cluster);
+    if (transaction_changes(transaction))
+        note_contents(transaction, &transaction->draft.changes, ns, cluster);
     note_contents(transaction, &transaction->draft.engine->catalog, ns, cluster);
 }
 

@@ -4,6 +4,7 @@
 #include "intake/objects.h"
 #include "manifest/decoder.h"
 #include "manifest/fields/metadata.h"
+#include "member/members.h"
 #include "model/cron_job.h"
 #include "state/lookup.h"
 #include "state/rounds.h"
@@ -53,41 +54,73 @@ const Object *draft_lookup(const Draft *draft, Kind kind, Sym ns, Sym name, Sym 
     return draft->changes.by_name ? catalog_lookup(&draft->changes, kind, ns, name, cluster) : NULL;
 }
 
+static bool has_member(const Draft *draft, Sym name)
+{
+    const Member *member = members_find(draft->engine, name);
+    return (member && !member->cluster->gone) ||
+           (draft->members && g_hash_table_contains(draft->members, name));
+}
+
+static bool has_several_members(const Draft *draft)
+{
+    return draft->engine->fleet.clusters->len +
+               (draft->members ? g_hash_table_size(draft->members) : 0) >
+           1;
+}
+
+/* False if it has one of that name. */
+static bool add_member(Draft *draft, Sym name)
+{
+    if (has_member(draft, name))
+        return false;
+    if (!draft->members)
+        draft->members = g_hash_table_new(NULL, NULL);
+    return g_hash_table_add(draft->members, (void *)name);
+}
+
 static void declare(Draft *draft, const Object *cluster)
 {
     if (cluster->annotations->copies < 0)
-        draft->members_declared |= g_hash_table_add(draft->members, (void *)cluster->name);
+        draft->members_declared |= add_member(draft, cluster->name);
     for (int32_t i = 0; i < cluster->annotations->copies; i++)
         declare(draft, object_child(draft->engine->pool, cluster, (size_t)i));
 }
 
 void draft_name_members(Draft *draft, ObjectList objects)
 {
-    if (!draft->members) {
-        draft->members = g_hash_table_new(NULL, NULL);
-        FOR_EACH_IN (Cluster, cluster, draft->engine->fleet.clusters)
-            g_hash_table_add(draft->members, (void *)cluster->name);
-    }
     FOR_EACH (object, objects)
         if ((*object)->kind == KIND_CLUSTER)
             declare(draft, *object);
     FOR_EACH (object, objects)
         if ((*object)->cluster && !draft->members_declared)
-            g_hash_table_add(draft->members, (void *)(*object)->cluster);
+            add_member(draft, (*object)->cluster);
 }
 
-/* Appends the objects of a kind, in any member. */
-static void collect(const Draft *draft, Kind kind, GPtrArray *objects)
+/* Whether an entry of the draft, or of the catalog under it, will be there afterwards. */
+static bool stays(const Draft *draft, const Entry *entry)
 {
     const Catalog *changes = draft_changes(draft);
-    if (changes)
-        FOR_EACH_ENTRY (entry, changes, kind)
-            if (!entry->removed)
-                g_ptr_array_add(objects, (void *)entry->stored.object);
-    FOR_EACH_ENTRY (entry, &draft->engine->catalog, kind) {
-        Target target = target_of(entry->stored.object, entry->cluster);
-        if (!changes || !catalog_find(changes, &target))
-            g_ptr_array_add(objects, (void *)entry->stored.object);
+    Target target = target_of(entry->stored.object, entry->cluster);
+    const Entry *change = changes ? catalog_find(changes, &target) : NULL;
+    return !change || (change == entry && !entry->removed);
+}
+
+/* Appends the objects of a kind, in any member: the draft's first, and each catalog's as they came.
+ * With a name, only those that have it. */
+static void collect(const Draft *draft, Kind kind, Sym name, GPtrArray *objects)
+{
+    const Catalog *catalogs[] = {draft_changes(draft), &draft->engine->catalog};
+    for (size_t i = catalogs[0] ? 0 : 1; i < G_N_ELEMENTS(catalogs); i++) {
+        int first = (int)objects->len;
+        if (!name)
+            FOR_EACH_ENTRY (entry, catalogs[i], kind)
+                if (stays(draft, entry))
+                    g_ptr_array_add(objects, (void *)entry->stored.object);
+        for (const Entry *entry =
+                 catalog_namesakes(catalogs[i], &(Target){.kind = kind, .name = name});
+             entry; entry = entry->namesake)
+            if (stays(draft, entry))
+                g_ptr_array_insert(objects, first, (void *)entry->stored.object);
     }
 }
 
@@ -97,10 +130,10 @@ static const Object *find_class(const Draft *draft, Kind kind, Sym name, const O
 {
     Sym cluster = workload->cluster;
     g_autoptr(GPtrArray) classes = g_ptr_array_new();
-    collect(draft, kind, classes);
+    collect(draft, kind, name, classes);
     const Object *found = NULL;
     FOR_EACH_IN (const Object, class, classes)
-        if (class->name == name && (!found || class->cluster == cluster) &&
+        if ((!found || class->cluster == cluster) &&
             (!cluster || !class->cluster || class->cluster == cluster || workload->uid))
             found = class;
     return found;
@@ -110,7 +143,7 @@ static const char *no_such_class(const Draft *draft, const char *path, const cha
                                  const char *kind_name, Sym name)
 {
     g_autoptr(GPtrArray) classes = g_ptr_array_new();
-    collect(draft, kind, classes);
+    collect(draft, kind, NULL, classes);
     Guess guess = {.word = name};
     FOR_EACH_IN (const Object, class, classes)
         if (class->name != name)
@@ -124,7 +157,7 @@ static const char *no_such_class(const Draft *draft, const char *path, const cha
 static const Object *find_default_class(const Draft *draft, Sym cluster)
 {
     g_autoptr(GPtrArray) classes = g_ptr_array_new();
-    collect(draft, KIND_PRIORITY_CLASS, classes);
+    collect(draft, KIND_PRIORITY_CLASS, NULL, classes);
     const Object *found = NULL;
     FOR_EACH_IN (const Object, object, classes) {
         const PriorityClass *class = object->spec;
@@ -183,6 +216,20 @@ static const char *validate_classes(Draft *draft, const Object *workload)
     return fault;
 }
 
+static void collect_limit_ranges(const Draft *draft, const Catalog *catalog, const Object *pod,
+                                 GPtrArray *ranges)
+{
+    Time arrival = MAX(pod->annotations->arrive_at, draft->engine->now);
+    const GPtrArray *entries = catalog ? catalog_limit_ranges(catalog, pod->ns) : NULL;
+    for (guint i = 0; entries && i < entries->len; i++) {
+        const Entry *entry = entries->pdata[i];
+        const Object *range = entry->stored.object;
+        if (stays(draft, entry) && (!range->cluster || range->cluster == pod->cluster) &&
+            range->annotations->arrive_at <= arrival && range->annotations->delete_at > arrival)
+            g_ptr_array_add(ranges, (void *)range);
+    }
+}
+
 /* Other workloads are accepted, and then make no pods. */
 static const char *validate_bare_pod(Draft *draft, const Object *pod)
 {
@@ -190,14 +237,8 @@ static const char *validate_bare_pod(Draft *draft, const Object *pod)
         !draft->engine->catalog.by_kind[KIND_LIMIT_RANGE].first)
         return NULL;
     g_autoptr(GPtrArray) ranges = g_ptr_array_new();
-    collect(draft, KIND_LIMIT_RANGE, ranges);
-    for (guint i = ranges->len; i-- > 0;) {
-        const Object *range = ranges->pdata[i];
-        Time arrival = MAX(pod->annotations->arrive_at, draft->engine->now);
-        if (range->ns != pod->ns || (range->cluster && range->cluster != pod->cluster) ||
-            range->annotations->arrive_at > arrival || range->annotations->delete_at <= arrival)
-            g_ptr_array_remove_index(ranges, i);
-    }
+    collect_limit_ranges(draft, draft_changes(draft), pod, ranges);
+    collect_limit_ranges(draft, &draft->engine->catalog, pod, ranges);
     return shapes_try(draft->engine, pod, objects_in(ranges)).refusal;
 }
 
@@ -237,13 +278,13 @@ static const char *validate_membership(Draft *draft, const Object *object)
 {
     Pool *pool = draft->engine->pool;
     const char *field = object->kind == KIND_NODE_POOL ? "spec.cluster" : "metadata.labels";
-    if (!object->cluster && kind_is_of_nodes(object->kind) && g_hash_table_size(draft->members) > 1)
+    if (!object->cluster && kind_is_of_nodes(object->kind) && has_several_members(draft))
         return pool_sym_printf(
             pool,
             "%s: there are several members, so a node must name its own: use %s "
             "or --cluster NAME=PATH",
             field, object->kind == KIND_NODE ? "the label berth.sim/cluster" : "this field");
-    if (!object->cluster || g_hash_table_contains(draft->members, object->cluster))
+    if (!object->cluster || has_member(draft, object->cluster))
         return NULL;
     bool by_flag = object->kind != KIND_NODE_POOL &&
                    !labels_get(object->labels, pool_sym(pool, CLUSTER_LABEL));
@@ -261,7 +302,7 @@ static const char *validate_namespace(Draft *draft, const Object *object)
     Target target = {.kind = KIND_NAMESPACE, .name = object->ns, .cluster = object->cluster};
     const Entry *ns = lookup_entry(engine, draft_changes(draft), &target, NULL);
     if (!ns || !ns->stored.object->deleting ||
-        (ns->cluster != object->cluster && g_hash_table_size(draft->members) > 1))
+        (ns->cluster != object->cluster && has_several_members(draft)))
         return NULL;
     return pool_sym_printf(engine->pool,
                            "metadata.namespace: Forbidden: unable to create new content in "

@@ -7,7 +7,7 @@
 typedef struct {
     Engine *engine;
     Catalog changes;     /* it lies over the engine's catalog */
-    GHashTable *members; /* their names */
+    GHashTable *members; /* the names of those that it adds; or NULL */
     bool members_declared;
     int64_t nodes, pods; /* that are added */
 } Draft;

@@ -6,11 +6,27 @@
 #include "state/workload_ops.h"
 #include "util/numbers.h"
 
-/* The pods that one budget covers in one member. Kept up to date once any has been asked for. */
+/* Some pods of one member: those that a budget covers, or those of a shape. */
 typedef struct {
     int32_t healthy;
     GHashTable *works; /* to how many of them each has */
 } BudgetStatus;
+
+/* Kept up to date once any budget has been asked for. A budget's status is made when it first is,
+ * from those of the shapes that it selects. */
+typedef struct BudgetCounts {
+    GHashTable *by_budget, *by_shape; /* BudgetStatus */
+    LabelFiles *shapes;
+    GPtrArray *found;
+} BudgetCounts;
+
+static BudgetStatus *status_new(GHashTable *table, const void *key)
+{
+    BudgetStatus *status = g_new(BudgetStatus, 1);
+    *status = (BudgetStatus){.works = g_hash_table_new(NULL, NULL)};
+    g_hash_table_insert(table, (void *)key, status);
+    return status;
+}
 
 static void status_free(void *status)
 {
@@ -18,50 +34,96 @@ static void status_free(void *status)
     g_free(status);
 }
 
-static BudgetStatus *status_of(Member *member, const Object *budget)
+static void add_pods(void *work, void *change, void *works)
 {
-    BudgetStatus *status = g_hash_table_lookup(member->budget_statuses, budget);
-    if (!status) {
-        status = g_new(BudgetStatus, 1);
-        *status = (BudgetStatus){.works = g_hash_table_new(NULL, NULL)};
-        g_hash_table_insert(member->budget_statuses, (void *)budget, status);
-    }
-    return status;
+    int pods = GPOINTER_TO_INT(g_hash_table_lookup(works, work)) + GPOINTER_TO_INT(change);
+    if (pods > 0)
+        g_hash_table_insert(works, work, GINT_TO_POINTER(pods));
+    else
+        g_hash_table_remove(works, work);
 }
 
-static GPtrArray *budgets_covering(const Pod *pod)
+static void count_in(BudgetStatus *status, const Pod *pod, int change)
 {
-    GPtrArray *budgets = g_ptr_array_new();
+    status->healthy += pod->ready ? change : 0;
+    add_pods(pod->work, GINT_TO_POINTER(change), status->works);
+}
+
+static void find_covering(const Pod *pod, GPtrArray *budgets)
+{
     selector_index_find(pod->work->cluster->catalog.budgets, pod->shape->ns, pod->shape->labels,
                         budgets);
-    return budgets;
 }
 
 void budgets_count_pod(Member *member, const Pod *pod, int change)
 {
-    if (!member->budget_statuses || pod->state >= POD_SUCCEEDED)
+    BudgetCounts *counts = member->budget_counts;
+    if (!counts || pod->state >= POD_SUCCEEDED)
         return;
-    g_autoptr(GPtrArray) budgets = budgets_covering(pod);
-    FOR_EACH_IN (const Object, budget, budgets) {
-        BudgetStatus *status = status_of(member, budget);
-        status->healthy += pod->ready ? change : 0;
-        int pods = GPOINTER_TO_INT(g_hash_table_lookup(status->works, pod->work)) + change;
-        if (pods > 0)
-            g_hash_table_insert(status->works, pod->work, GINT_TO_POINTER(pods));
-        else
-            g_hash_table_remove(status->works, pod->work);
+    BudgetStatus *of_shape = g_hash_table_lookup(counts->by_shape, pod->shape);
+    if (!of_shape) {
+        of_shape = status_new(counts->by_shape, pod->shape);
+        label_files_add_for(counts->shapes, pod->shape->ns, pod->shape->labels, pod->shape);
     }
+    count_in(of_shape, pod, change);
+    if (g_hash_table_size(counts->by_budget) == 0)
+        return;
+    find_covering(pod, counts->found);
+    FOR_EACH_IN (const Object, budget, counts->found) {
+        BudgetStatus *status = g_hash_table_lookup(counts->by_budget, budget);
+        if (status)
+            count_in(status, pod, change);
+    }
+}
+
+static BudgetStatus *status_of(const Member *member, const Object *budget)
+{
+    BudgetCounts *counts = member->budget_counts;
+    BudgetStatus *status = g_hash_table_lookup(counts->by_budget, budget);
+    if (status)
+        return status;
+    status = status_new(counts->by_budget, budget);
+    const Selector *selector = selector_of(budget);
+    if (selector_index_named(member->cluster->catalog.budgets, budget->ns, budget->name) != budget)
+        return status; /* the member's own of that name hides it */
+    g_ptr_array_set_size(counts->found, 0);
+    label_files_gather_selected(counts->shapes, budget->ns, selector, counts->found);
+    label_files_drop_repeats(counts->found);
+    FOR_EACH_IN (const Shape, shape, counts->found) {
+        if (!selector_matches(selector, shape->labels))
+            continue;
+        const BudgetStatus *part = g_hash_table_lookup(counts->by_shape, shape);
+        status->healthy += part->healthy;
+        g_hash_table_foreach(part->works, add_pods, status->works);
+    }
+    return status;
+}
+
+void budgets_forget_one(Member *member, const Object *budget)
+{
+    if (member->budget_counts)
+        g_hash_table_remove(member->budget_counts->by_budget, budget);
 }
 
 void budgets_forget(Member *member)
 {
-    g_clear_pointer(&member->budget_statuses, g_hash_table_unref);
+    g_autofree BudgetCounts *counts = g_steal_pointer(&member->budget_counts);
+    if (!counts)
+        return;
+    g_hash_table_unref(counts->by_budget);
+    g_hash_table_unref(counts->by_shape);
+    label_files_free(counts->shapes);
+    g_ptr_array_unref(counts->found);
 }
 
 static void count_all(Engine *engine, Member *member)
 {
     budgets_forget(member);
-    member->budget_statuses = g_hash_table_new_full(NULL, NULL, NULL, status_free);
+    BudgetCounts counts = {.by_budget = g_hash_table_new_full(NULL, NULL, NULL, status_free),
+                           .by_shape = g_hash_table_new_full(NULL, NULL, NULL, status_free),
+                           .shapes = label_files_new(),
+                           .found = g_ptr_array_new()};
+    member->budget_counts = g_memdup2(&counts, sizeof counts);
     engine->fleet.counts_for_budgets = true;
     FOR_EACH_BINDING (binding, engine) {
         const Work *work = binding_work(binding, member->cluster);
@@ -118,7 +180,7 @@ static const BudgetStatus *present_status(Engine *engine, const Cluster *cluster
                                           const Object *budget)
 {
     Member *member = member_of(engine, cluster);
-    if (!member->budget_statuses || engine->options.reference)
+    if (!member->budget_counts || engine->options.reference)
         count_all(engine, member);
     return status_of(member, budget);
 }
@@ -152,7 +214,8 @@ const Object *budget_against_eviction(Engine *engine, const Pod *pod)
     /* No kubelet has started it, so its phase is Pending, for which budgets are not asked. */
     if (pod->lost && pod->started > node_down_since(engine, pod->node))
         return NULL;
-    g_autoptr(GPtrArray) covering = budgets_covering(pod);
+    g_autoptr(GPtrArray) covering = g_ptr_array_new();
+    find_covering(pod, covering);
     ObjectList budgets = objects_in(covering);
     if (budgets.count > 1) {
         warn(engine, "two budgets for one pod", budgets.at[1],

@@ -7,7 +7,8 @@ int32_t budget_allows(Engine *engine, const Cluster *cluster, const Object *budg
 const Object *budget_against_eviction(Engine *engine, const Pod *pod); /* or NULL */
 
 void budgets_count_pod(Member *member, const Pod *pod, int change); /* in its present state */
-void budgets_forget(Member *member); /* what was counted: they have changed */
+void budgets_forget_one(Member *member, const Object *budget); /* it no longer covers the same */
+void budgets_forget(Member *member);
 
 /* A budget that is loaded with a status is taken as given, and follows its pods from then on. */
 void budgets_heed_statuses(Engine *engine);

@@ -1,6 +1,7 @@
 #include "member/member_catalog.h"
 
 #include "member/budgets.h"
+#include "member/drain.h"
 #include "member/members.h"
 
 static bool holds_in(const Entry *entry, const Cluster *cluster)
@@ -50,12 +51,19 @@ static void follow_namespace(Engine *engine, const Entry *entry, const Object *o
             reconsider_pods(engine, member->cluster);
 }
 
-static void follow_budget(Engine *engine, const Entry *entry)
+static void follow_budget(Engine *engine, const Entry *entry, const Object *old)
 {
-    if (engine->fleet.counts_for_budgets)
+    const Object *budget = entry->stored.object;
+    drains_forget(engine);
+    if (entry->cluster) {
+        Member *member = members_find(engine, entry->cluster);
+        const SelectorIndex *general = engine->catalog.general.budgets;
+        budgets_forget_one(member, old);
+        budgets_forget_one(member, selector_index_named(general, budget->ns, budget->name));
+    } else if (old && engine->fleet.counts_for_budgets) {
         FOR_EACH_MEMBER (member, engine)
-            if (holds_in(entry, member->cluster))
-                budgets_forget(member);
+            budgets_forget_one(member, old);
+    }
 }
 
 static void replace(SelectorIndex *index, const Entry *entry, const Object *old, const Object *next)
@@ -92,7 +100,7 @@ void member_catalogs_follow(Engine *engine, const Entry *entry, const Object *ol
         break;
     case KIND_DISRUPTION_BUDGET:
         replace(catalog_of(engine, entry)->budgets, entry, old, next);
-        follow_budget(engine, entry);
+        follow_budget(engine, entry, old);
         break;
     case KIND_PRIORITY_CLASS:
     case KIND_RUNTIME_CLASS:
@@ -145,7 +153,9 @@ void members_configure_schedulers(Engine *engine)
     FOR_EACH_MEMBER (member, engine) {
         const SchedulerConfig *config = scheduler_config_of(engine, settings, member->cluster);
         engine->catalog.has_hard_default_spread |= has_hard_default_spread(config);
-        if (config != member->cluster->catalog.config)
+        if (config != member->cluster->catalog.config) {
             cluster_configure(member->cluster, config);
+            engine->stale |= STALE_WAITING;
+        }
     }
 }

@@ -8,10 +8,7 @@
 
 Member *members_find(const Engine *engine, Sym name)
 {
-    FOR_EACH_MEMBER (member, engine)
-        if (member->cluster->name == name)
-            return member;
-    return NULL;
+    return g_hash_table_lookup(engine->members_by_name, name);
 }
 
 static int32_t allowed_by(const Cluster *cluster, const Object *budget, void *engine)
@@ -48,6 +45,7 @@ Member *members_ensure(Engine *engine, Sym name)
     member->zone_review.order = member->cluster->id;
     member->unsaved = true;
     g_ptr_array_add(engine->fleet.members, member);
+    g_hash_table_insert(engine->members_by_name, (void *)name, member);
     engine->stale |= STALE_MEMBER_CATALOGS;
     return member;
 }
@@ -81,12 +79,33 @@ void members_publish(Engine *engine)
     cluster_scheduler_set_clusters(engine->propagation.scheduler, engine_clusters(engine));
 }
 
+/* Puts it among the clusters, or takes it out if it is gone. */
+static void publish(Engine *engine, Cluster *cluster)
+{
+    GPtrArray *clusters = engine->fleet.clusters;
+    guint at = 0;
+    for (guint end = clusters->len; at < end;) {
+        guint middle = at + (end - at) / 2;
+        if (by_name(&clusters->pdata[middle], &cluster) < 0)
+            at = middle + 1;
+        else
+            end = middle;
+    }
+    bool is_listed = at < clusters->len && clusters->pdata[at] == cluster;
+    if (is_listed && cluster->gone)
+        g_ptr_array_remove_index(clusters, at);
+    else if (!is_listed && !cluster->gone)
+        g_ptr_array_insert(clusters, (int)at, cluster);
+    cluster_scheduler_set_clusters(engine->propagation.scheduler, engine_clusters(engine));
+}
+
 static void announce(Engine *engine, Member *member, bool created)
 {
     Cluster *cluster = member->cluster;
     member->unsaved = true;
-    engine->stale |= STALE_MEMBERS | STALE_SHAPES;
-    members_publish(engine);
+    member->has_changed = true;
+    engine->stale |= STALE_MEMBERS;
+    publish(engine, cluster);
     cluster->revision = emit(engine, (Event){.type = EVENT_CLUSTER_CHANGED,
                                              .cluster = cluster,
                                              .created = created,

@@ -26,6 +26,12 @@ struct LabelFiles {
     Slab slab;
 };
 
+Heading heading_of_object(Kind kind, Sym ns, Sym name)
+{
+    static const char keys[KIND_COUNT];
+    return (Heading){ns, {&keys[kind], name}};
+}
+
 static guint hash_heading(const void *key)
 {
     const Heading *heading = key;
@@ -87,6 +93,9 @@ void label_files_add(LabelFiles *files, Heading heading, const void *item)
         folder = arena_copy(files->slab.arena, &(Folder){.heading = heading}, sizeof *folder);
         g_hash_table_add(files->folders, folder);
     }
+    const Card *last = LINK_ITEM(links_last(&folder->cards), Card, link);
+    if (last && last->item == item) /* a selector may repeat a value */
+        return;
     Card *card = slab_take(&files->slab, sizeof *card);
     *card = (Card){item, folder, .next = g_hash_table_lookup(files->cards, item)};
     g_hash_table_insert(files->cards, (void *)item, card);
@@ -117,23 +126,6 @@ bool label_files_has(const LabelFiles *files, Heading heading, const void *item)
     return false;
 }
 
-Heading label_files_emptiest(const LabelFiles *files, Sym ns, const Selector *selector)
-{
-    Heading best = {.ns = ns};
-    size_t fewest = SIZE_MAX;
-    FOR_EACH (wanted, selector->requirements) {
-        if (wanted->op != OPERATOR_IN || wanted->values.count != 1)
-            continue;
-        Heading heading = {ns, {wanted->key, wanted->values.at[0]}};
-        size_t count = folder_of(files, heading)->count;
-        if (count < fewest) {
-            fewest = count;
-            best = heading;
-        }
-    }
-    return best;
-}
-
 void label_files_gather(const LabelFiles *files, Heading heading, GPtrArray *found)
 {
     LINKS_FOR_EACH (card, folder_of(files, heading)->cards, Card, link)
@@ -153,6 +145,42 @@ uint64_t label_files_changes_for(const LabelFiles *files, Sym ns, Labels labels)
     FOR_EACH (label, labels)
         changes += folder_of(files, (Heading){ns, *label})->changes;
     return changes;
+}
+
+static const Requirement *emptiest_requirement(const LabelFiles *files, Sym ns,
+                                               const Selector *selector)
+{
+    static const Sym no_value;
+    static const Requirement none = {.values = {&no_value, 1}};
+    const Requirement *best = &none;
+    size_t fewest = SIZE_MAX;
+    for (size_t i = 0; selector && i < selector->requirements.count; i++) {
+        const Requirement *wanted = &selector->requirements.at[i];
+        size_t count = 0;
+        FOR_EACH (value, wanted->values)
+            count += folder_of(files, (Heading){ns, {wanted->key, *value}})->count;
+        if (wanted->op == OPERATOR_IN && count < fewest) {
+            fewest = count;
+            best = wanted;
+        }
+    }
+    return best;
+}
+
+void label_files_add_selecting(LabelFiles *files, Sym ns, const Selector *selector,
+                               const void *item)
+{
+    const Requirement *wanted = emptiest_requirement(files, ns, selector);
+    FOR_EACH (value, wanted->values)
+        label_files_add(files, (Heading){ns, {wanted->key, *value}}, item);
+}
+
+void label_files_gather_selected(const LabelFiles *files, Sym ns, const Selector *selector,
+                                 GPtrArray *found)
+{
+    const Requirement *wanted = emptiest_requirement(files, ns, selector);
+    FOR_EACH (value, wanted->values)
+        label_files_gather(files, (Heading){ns, {wanted->key, *value}}, found);
 }
 
 static int by_address(const void *left, const void *right)

@@ -2,14 +2,11 @@
 
 #include "model/override_policy.h"
 
-enum { FEW_CHANGES = 8 };
-
 void policy_index_init(PolicyIndex *index)
 {
     *index = (PolicyIndex){
         .all = g_ptr_array_new(),
-        .gone = g_ptr_array_new(),
-        .come = g_ptr_array_new(),
+        .places = g_hash_table_new(NULL, NULL),
         .files = label_files_new(),
         .found = g_ptr_array_new(),
     };
@@ -18,8 +15,7 @@ void policy_index_init(PolicyIndex *index)
 void policy_index_clear(PolicyIndex *index)
 {
     g_ptr_array_unref(index->all);
-    g_ptr_array_unref(index->gone);
-    g_ptr_array_unref(index->come);
+    g_hash_table_unref(index->places);
     label_files_free(index->files);
     g_ptr_array_unref(index->found);
 }
@@ -27,57 +23,66 @@ void policy_index_clear(PolicyIndex *index)
 /* An override policy that has none selects every workload. */
 static ResourceSelectors selectors_of(const Object *policy)
 {
-    if (policy->kind == KIND_OVERRIDE_POLICY || policy->kind == KIND_CLUSTER_OVERRIDE_POLICY)
-        return ((const OverridePolicy *)policy->spec)->selectors;
-    return ((const PropagationPolicy *)policy->spec)->selectors;
+    return kind_is_override(policy->kind) ? ((const OverridePolicy *)policy->spec)->selectors
+                                          : ((const PropagationPolicy *)policy->spec)->selectors;
 }
 
-/* No namespace stands for any. A name is filed as a label without a key. */
-static Heading heading_of(const Object *policy, const ResourceSelector *selector)
+bool policy_selects(const Object *policy, const Object *workload)
 {
-    Label label = {NULL, selector->name};
-    if (!selector->name && selector->labels)
-        FOR_EACH (wanted, selector->labels->requirements)
-            if (wanted->op == OPERATOR_IN && wanted->values.count == 1)
-                label = (Label){wanted->key, wanted->values.at[0]};
-    return (Heading){policy->ns ? policy->ns : selector->ns, label};
+    ResourceSelectors selectors = selectors_of(policy);
+    return (!policy->ns || policy->ns == workload->ns) &&
+           (selectors.count == 0 || resource_selectors_rank(selectors, workload) > 0);
 }
 
-static void file(PolicyIndex *index, const Object *policy, bool is_present)
+/* In a heading, no namespace stands for any. */
+static Sym namespace_of(const Object *policy, const ResourceSelector *selector)
 {
-    if (!is_present)
-        label_files_remove(index->files, policy);
-    else if (selectors_of(policy).count == 0)
-        label_files_add(index->files, (Heading){.ns = policy->ns}, policy);
+    return policy->ns ? policy->ns : selector->ns;
+}
+
+/* A name is filed as a label without a key. */
+static Heading heading_of_name(Sym ns, Sym name)
+{
+    return (Heading){ns, {NULL, name}};
+}
+
+static void file_selector(PolicyIndex *index, const Object *policy,
+                          const ResourceSelector *selector)
+{
+    Sym ns = namespace_of(policy, selector);
+    if (selector->name)
+        label_files_add(index->files, heading_of_name(ns, selector->name), policy);
     else
-        FOR_EACH (selector, selectors_of(policy))
-            label_files_add(index->files, heading_of(policy, selector), policy);
-    g_ptr_array_add(is_present ? index->come : index->gone, (void *)policy);
+        label_files_add_selecting(index->files, ns, selector->labels, policy);
 }
 
-void policy_index_follow(PolicyIndex *index, ObjectList policies)
+void policy_index_add(PolicyIndex *index, const Object *policy)
 {
-    ObjectList old = objects_in(index->all);
-    size_t first = 0, old_end = old.count, end = policies.count;
-    while (first < MIN(old_end, end) && old.at[first] == policies.at[first])
-        first++;
-    for (; first < MIN(old_end, end) && old.at[old_end - 1] == policies.at[end - 1]; end--)
-        old_end--;
+    g_hash_table_insert(index->places, (void *)policy, GUINT_TO_POINTER(index->all->len));
+    g_ptr_array_add(index->all, (void *)policy);
+    if (selectors_of(policy).count == 0)
+        label_files_add(index->files, (Heading){.ns = policy->ns}, policy);
+    FOR_EACH (selector, selectors_of(policy))
+        file_selector(index, policy, selector);
+    if (!kind_is_override(policy->kind))
+        FOR_EACH (name, ((const PropagationPolicy *)policy->spec)->dependent_overrides)
+            label_files_add(index->files,
+                            heading_of_object(policy_awaited_kind(policy), policy->ns, *name),
+                            policy);
+}
 
-    g_ptr_array_set_size(index->gone, 0);
-    g_ptr_array_set_size(index->come, 0);
-    for (size_t i = first; i < old_end; i++)
-        file(index, old.at[i], false);
-    for (size_t i = first; i < end; i++)
-        file(index, policies.at[i], true);
-    g_ptr_array_set_size(index->all, (int)first);
-    for (size_t i = first; i < policies.count; i++)
-        g_ptr_array_add(index->all, (void *)policies.at[i]);
+void policy_index_remove(PolicyIndex *index, const Object *policy)
+{
+    void *place = g_hash_table_lookup(index->places, policy);
+    g_hash_table_insert(index->places, index->all->pdata[index->all->len - 1], place);
+    g_hash_table_remove(index->places, policy);
+    g_ptr_array_remove_index_fast(index->all, GPOINTER_TO_UINT(place));
+    label_files_remove(index->files, policy);
 }
 
 static void gather(const PolicyIndex *index, Sym ns, const Object *workload)
 {
-    label_files_gather(index->files, (Heading){ns, {NULL, workload->name}}, index->found);
+    label_files_gather(index->files, heading_of_name(ns, workload->name), index->found);
     label_files_gather_for(index->files, ns, workload->labels, index->found);
 }
 
@@ -92,22 +97,34 @@ ObjectList policy_index_find(const PolicyIndex *index, const Object *workload)
     return objects_in(index->found);
 }
 
-static bool may_select(const Object *policy, const Object *workload)
+void policy_index_gather_awaiting(const PolicyIndex *index, const Object *override,
+                                  GPtrArray *found)
 {
-    ResourceSelectors selectors = selectors_of(policy);
-    return selectors.count == 0 || resource_selectors_rank(selectors, workload) > 0;
+    label_files_gather(index->files,
+                       heading_of_object(override->kind, override->ns, override->name), found);
 }
 
-static bool any_may_select(const GPtrArray *policies, const Object *workload)
+static void file_workload(LabelFiles *files, Sym ns, const Object *workload, const void *item)
 {
-    FOR_EACH (policy, objects_in(policies))
-        if (may_select(*policy, workload))
-            return true;
-    return false;
+    label_files_add(files, heading_of_name(ns, workload->name), item);
+    label_files_add_for(files, ns, workload->labels, item);
 }
 
-bool policy_index_change_affects(const PolicyIndex *index, const Object *workload)
+void policy_file_workload(LabelFiles *files, const Object *workload, const void *item)
 {
-    return index->gone->len + index->come->len > FEW_CHANGES ||
-           any_may_select(index->gone, workload) || any_may_select(index->come, workload);
+    file_workload(files, workload->ns, workload, item);
+    file_workload(files, NULL, workload, item);
+}
+
+void policy_gather_workloads(const LabelFiles *files, const Object *policy, GPtrArray *found)
+{
+    if (selectors_of(policy).count == 0)
+        label_files_gather(files, (Heading){.ns = policy->ns}, found);
+    FOR_EACH (selector, selectors_of(policy)) {
+        Sym ns = namespace_of(policy, selector);
+        if (selector->name)
+            label_files_gather(files, heading_of_name(ns, selector->name), found);
+        else
+            label_files_gather_selected(files, ns, selector->labels, found);
+    }
 }

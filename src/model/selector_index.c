@@ -77,8 +77,7 @@ void selector_index_add(SelectorIndex *index, const Object *object, uint64_t pos
     g_hash_table_add(index->by_name, filed);
     const Selector *selector = selector_of(object);
     if (selector)
-        label_files_add(index->files, label_files_emptiest(index->files, object->ns, selector),
-                        filed);
+        label_files_add_selecting(index->files, object->ns, selector, filed);
     count_change(index, object, 1);
 }
 

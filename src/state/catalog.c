@@ -39,6 +39,7 @@ void catalog_clear(Catalog *catalog)
     arena_free(catalog->entry_slab.arena);
     g_hash_table_unref(catalog->by_name);
     g_hash_table_unref(catalog->limit_ranges);
+    label_files_free(catalog->contents);
     g_hash_table_unref(catalog->inhabited);
     cluster_catalog_clear(&catalog->general);
 }
@@ -63,6 +64,16 @@ static GPtrArray *limit_ranges_in(Catalog *catalog, Sym ns)
     return entries;
 }
 
+static void file_as_content(Catalog *catalog, const Entry *entry)
+{
+    if (entry->stored.object->ns)
+        label_files_add(catalog->contents,
+                        heading_of_object(KIND_NAMESPACE, NULL, entry->stored.object->ns), entry);
+    if (entry->cluster)
+        label_files_add(catalog->contents, heading_of_object(KIND_CLUSTER, NULL, entry->cluster),
+                        entry);
+}
+
 void catalog_add(Catalog *catalog, Entry *entry)
 {
     entry->namesake = g_hash_table_lookup(catalog->by_name, entry);
@@ -70,6 +81,8 @@ void catalog_add(Catalog *catalog, Entry *entry)
     links_append(&catalog->by_kind[entry->stored.object->kind], &entry->of_kind);
     if (entry->stored.object->kind == KIND_LIMIT_RANGE)
         g_ptr_array_add(limit_ranges_in(catalog, entry->stored.object->ns), entry);
+    if (catalog->contents)
+        file_as_content(catalog, entry);
     entry->present = true;
 }
 
@@ -88,6 +101,8 @@ void catalog_remove(Catalog *catalog, Entry *entry)
     links_remove(&catalog->by_kind[entry->stored.object->kind], &entry->of_kind);
     if (entry->stored.object->kind == KIND_LIMIT_RANGE)
         g_ptr_array_remove(limit_ranges_in(catalog, entry->stored.object->ns), entry);
+    if (catalog->contents)
+        label_files_remove(catalog->contents, entry);
     entry->present = false;
 }
 
@@ -138,6 +153,40 @@ const Object *catalog_lookup(const Catalog *catalog, Kind kind, Sym ns, Sym name
     return catalog_lookup_target(catalog, &(Target){kind, NULL, ns, name, cluster});
 }
 
+static int by_kind_and_position(const void *left, const void *right)
+{
+    const Entry *a = *(Entry *const *)left, *b = *(Entry *const *)right;
+    Kind first = a->stored.object->kind, second = b->stored.object->kind;
+    if (first != second)
+        return second == KIND_POD || (first != KIND_POD && first < second) ? -1 : 1;
+    return (a->position > b->position) - (a->position < b->position);
+}
+
+GPtrArray *catalog_contents(Catalog *catalog, Sym ns, Sym cluster)
+{
+    if (!catalog->contents) {
+        catalog->contents = label_files_new();
+        for (Kind kind = 0; kind < KIND_COUNT; kind++)
+            FOR_EACH_ENTRY (entry, catalog, kind)
+                file_as_content(catalog, entry);
+    }
+    GPtrArray *entries = g_ptr_array_new();
+    label_files_gather(catalog->contents,
+                       ns ? heading_of_object(KIND_NAMESPACE, NULL, ns)
+                          : heading_of_object(KIND_CLUSTER, NULL, cluster),
+                       entries);
+    for (guint i = cluster ? entries->len : 0; i-- > 0;)
+        if (((const Entry *)entries->pdata[i])->cluster != cluster)
+            g_ptr_array_remove_index_fast(entries, i);
+    g_ptr_array_sort(entries, by_kind_and_position);
+    return entries;
+}
+
+const GPtrArray *catalog_limit_ranges(const Catalog *catalog, Sym ns)
+{
+    return g_hash_table_lookup(catalog->limit_ranges, ns);
+}
+
 static void collect(const Catalog *catalog, const Entry *entry, Sym cluster, GPtrArray *objects)
 {
     const Object *object = entry->stored.object;
@@ -149,7 +198,7 @@ static void collect(const Catalog *catalog, const Entry *entry, Sym cluster, GPt
 
 void catalog_collect_limit_ranges(const Catalog *catalog, Sym ns, Sym cluster, GPtrArray *objects)
 {
-    const GPtrArray *entries = g_hash_table_lookup(catalog->limit_ranges, ns);
+    const GPtrArray *entries = catalog_limit_ranges(catalog, ns);
     for (guint i = 0; entries && i < entries->len; i++)
         collect(catalog, entries->pdata[i], cluster, objects);
 }

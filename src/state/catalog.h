@@ -30,6 +30,7 @@ typedef struct {
     GHashTable *by_name;
     Links by_kind[KIND_COUNT];
     GHashTable *limit_ranges;     /* namespace to a GPtrArray of Entry, oldest first */
+    LabelFiles *contents;         /* Entry, by namespace and by member; NULL until it is needed */
     GHashTable *inhabited;        /* the namespaces that have had a binding */
     ClusterCatalog general;       /* what every member inherits */
     bool has_hard_default_spread; /* some member's scheduler does */
@@ -59,6 +60,11 @@ Entry *catalog_entry_of(const Catalog *catalog, const Object *object);
 const Object *catalog_lookup_target(const Catalog *catalog, const Target *target);
 const Object *catalog_lookup(const Catalog *catalog, Kind kind, Sym ns, Sym name, Sym cluster);
 
+/* Of Entry: all in the namespace and in the member, of which one may be NULL for any. They go by
+ * kind with pods last, after their owners, and then as they came. */
+GPtrArray *catalog_contents(Catalog *catalog, Sym ns, Sym cluster);
+
+const GPtrArray *catalog_limit_ranges(const Catalog *catalog, Sym ns); /* of Entry; or NULL */
 /* Appends those that hold in the member, oldest first. */
 void catalog_collect_limit_ranges(const Catalog *catalog, Sym ns, Sym cluster, GPtrArray *objects);
 #endif

@@ -105,10 +105,9 @@ const Object *engine_arriving_object(Engine *engine, const Target *target)
 
 Cluster *engine_find_cluster(const Engine *engine, const char *name)
 {
-    FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters)
-        if (strcmp(cluster->name, name) == 0)
-            return cluster;
-    return NULL;
+    const Member *member =
+        g_hash_table_lookup(engine->members_by_name, pool_find_sym(engine->pool, name));
+    return member && !member->cluster->gone ? member->cluster : NULL;
 }
 
 Binding *lookup_binding(const Engine *engine, Sym name, const Cluster *home)

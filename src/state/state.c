@@ -3,18 +3,26 @@
 void state_init_catalogs(Engine *engine)
 {
     catalog_init(&engine->catalog);
+    engine->members_by_name = g_hash_table_new(NULL, NULL);
     policy_index_init(&engine->intake.policies);
     policy_index_init(&engine->intake.overrides);
+    engine->intake.changes = g_array_new(FALSE, FALSE, sizeof(ObjectChange));
+    engine->intake.cron_jobs = label_files_new();
     engine->intake.numbered_pods = g_hash_table_new(NULL, NULL);
 }
 
 void state_clear_catalogs(Engine *engine)
 {
     catalog_clear(&engine->catalog);
+    g_hash_table_unref(engine->members_by_name);
     g_clear_pointer(&engine->arrivals_by_name, g_hash_table_unref);
     policy_index_clear(&engine->intake.policies);
     policy_index_clear(&engine->intake.overrides);
+    g_array_unref(engine->intake.changes);
+    label_files_free(engine->intake.cron_jobs);
     g_hash_table_unref(engine->intake.numbered_pods);
+    g_slist_free(engine->templates.default_classes);
+    label_files_free(engine->templates.dependents);
 }
 
 uint64_t emit(Engine *engine, Event event)

@@ -1,8 +1,8 @@
 /* state.h - what the engine holds. Only the folders from here to snapshot/, and tests, include
  * this.
  *
- * Changes come in two steps. A command or a timer alters the state and enqueues the bindings that
- * it bears on; settling then reconciles them, and decides, until nothing moves. */
+ * ObjectChanges come in two steps. A command or a timer alters the state and enqueues the bindings
+ * that it bears on; settling then reconciles them, and decides, until nothing moves. */
 #ifndef BERTH_STATE_STATE_H
 #define BERTH_STATE_STATE_H
 #include "manifest/fields/context.h"
@@ -33,13 +33,15 @@ typedef enum {
 /* What a change of objects has put out of date. Bits. */
 typedef enum {
     STALE_MEMBERS = 1 << 0,
-    STALE_MEMBER_CATALOGS = 1 << 1,
-    STALE_SHAPES = 1 << 2,
+    STALE_MEMBER_CATALOGS = 1 << 1, /* their schedulers' settings */
+    STALE_SHAPES = 1 << 2,          /* these three tell what is among IntakePart's `changes` */
     STALE_POLICIES = 1 << 3,
     STALE_QUOTA = 1 << 4,
     STALE_NODES = 1 << 5,
     STALE_TAINT_POLICIES = 1 << 6,
     STALE_WAITING = 1 << 7, /* any work that waits may have gained */
+    STALE_ALL_SHAPES = 1 << 8,
+    STALE_SELECTORS = 1 << 9, /* Services or budgets, for which only the reference wakes anybody */
 } Stale;
 
 typedef struct {
@@ -72,7 +74,9 @@ typedef struct {
 
 typedef struct {
     LastShape last_shape;
-    bool labels_jobs; /* some selector wants to see the names of Jobs on their pods */
+    bool labels_jobs;        /* some selector wants to see the names of Jobs on their pods */
+    GSList *default_classes; /* Object: each PriorityClass with globalDefault */
+    LabelFiles *dependents;  /* Binding: see dependents.h; NULL until it is needed */
 } TemplatesPart;
 
 typedef struct {
@@ -80,8 +84,18 @@ typedef struct {
     Time next_eviction_turn; /* in the taint manager's queue */
 } PropagationPart;
 
+/* `old` is NULL for an object that has come, and `next` for one that has gone. */
 typedef struct {
+    const Object *old, *next;
+} ObjectChange;
+typedef LIST(ObjectChange) ObjectChanges;
+
+typedef struct {
+    GArray *changes;     /* ObjectChange: of classes, policies and queues, since the last refresh */
+    bool orders_changed; /* in this settling, see refresh_order_changed() */
+    guint first_ordered;
     PolicyIndex policies, overrides;
+    LabelFiles *cron_jobs;     /* Entry: those of the control plane, as policies select them */
     GHashTable *numbered_pods; /* "web" to how many Pod objects are named like web-7 */
     uint64_t entered;          /* objects, into the catalog */
     ObjectList overlays;       /* to be applied once the input has settled */
@@ -113,6 +127,7 @@ struct Engine {
     unsigned stale;
 
     Catalog catalog;
+    GHashTable *members_by_name;  /* also those that are gone */
     GHashTable *arrivals_by_name; /* see arrivals.c; NULL until it is needed */
 
     Arena *slab_arena;

@@ -2,16 +2,41 @@
 
 #include "state/state.h"
 
+bool is_default_class(const Object *object)
+{
+    return object->kind == KIND_PRIORITY_CLASS &&
+           ((const PriorityClass *)object->spec)->global_default;
+}
+
+void classes_follow(Engine *engine, const Object *old, const Object *next)
+{
+    GSList **defaults = &engine->templates.default_classes;
+    if (old && is_default_class(old))
+        *defaults = g_slist_remove(*defaults, old);
+    if (next && is_default_class(next))
+        *defaults = g_slist_prepend(*defaults, (void *)next);
+}
+
+/* The lowest, and of equals the oldest. */
+static bool is_rather_default(const Engine *engine, const Object *a, const Object *b)
+{
+    const PriorityClass *first = a->spec, *second = b->spec;
+    if (first->value != second->value)
+        return first->value < second->value;
+    return catalog_entry_of(&engine->catalog, a)->position <
+           catalog_entry_of(&engine->catalog, b)->position;
+}
+
 static const PriorityClass *default_class(const Engine *engine, Sym cluster)
 {
-    const PriorityClass *lowest = NULL;
-    FOR_EACH_ENTRY (entry, &engine->catalog, KIND_PRIORITY_CLASS) {
-        const PriorityClass *class = entry->stored.object->spec;
-        if (class->global_default && (!entry->cluster || entry->cluster == cluster) &&
-            (!lowest || class->value < lowest->value))
-            lowest = class;
+    const Object *best = NULL;
+    for (const GSList *each = engine->templates.default_classes; each; each = each->next) {
+        const Object *class = each->data;
+        if ((!class->cluster || class->cluster == cluster) &&
+            (!best || is_rather_default(engine, class, best)))
+            best = class;
     }
-    return lowest;
+    return best ? best->spec : NULL;
 }
 
 /* A workload of the control plane may name a class that only its members have. */

@@ -5,6 +5,10 @@
 #include "manifest/kubernetes/pod_spec.h"
 #include "state/options.h"
 
+/* Of an object of any kind. Either version may be NULL. */
+void classes_follow(Engine *engine, const Object *old, const Object *next);
+bool is_default_class(const Object *object);
+
 const PriorityClass *system_priority_class(Sym name); /* one of the two built in, or NULL */
 const RuntimeClass *runtime_class_named(const Engine *engine, Sym name, Sym cluster); /* or NULL */
 

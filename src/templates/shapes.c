@@ -3,6 +3,7 @@
 #include "manifest/kubernetes/feature_gates.h"
 #include "state/status.h"
 #include "templates/classes.h"
+#include "templates/dependents.h"
 #include "templates/member_copy.h"
 
 #include <string.h>
@@ -187,6 +188,7 @@ const Shape *binding_find_shape(Engine *engine, const Binding *binding, unsigned
         *shapes = (SetShapes){.flavors = flavors, .others = shapes->others};
         for (uint32_t id = 0; shapes->others && id < shapes->others->count; id++)
             shapes->others->at[id].shape = NULL;
+        dependents_note_flavors(engine, binding, flavors);
     }
     if (!cluster || !binding->spec.workload || binding_is_plain_in(binding, cluster)) {
         if (!shapes->plain)
@@ -280,6 +282,19 @@ void binding_forget_shapes(Binding *binding)
     FOR_EACH_SET (set, binding) {
         binding->sets[set].shapes.plain = NULL;
         g_clear_pointer(&binding->sets[set].shapes.others, g_free);
+    }
+}
+
+void binding_forget_shapes_in(Binding *binding, ClusterList clusters)
+{
+    FOR_EACH_SET (set, binding) {
+        MemberSets *others = binding->sets[set].shapes.others;
+        if (!others)
+            continue;
+        others->has_compared = false;
+        FOR_EACH (cluster, clusters)
+            if ((*cluster)->id < others->count)
+                others->at[(*cluster)->id] = (MemberSet){0};
     }
 }
 

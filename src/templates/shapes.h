@@ -70,6 +70,7 @@ const Work *binding_work_without_copy(Engine *engine, const Binding *binding); /
 bool binding_size_varies(Engine *engine, const Binding *binding);
 
 void binding_forget_shapes(Binding *binding); /* something that they depend on has changed */
+void binding_forget_shapes_in(Binding *binding, ClusterList clusters); /* those have */
 
 /* Of the template that the member has, which may be an earlier one. */
 static inline const Shape *work_shape(Engine *engine, const Work *work, unsigned set)
@@ -109,7 +110,7 @@ Admitted shapes_try(Engine *engine, const Object *pod, ObjectList limit_ranges);
 
 Labels labels_with_job_name(Pool *pool, Labels labels, Sym job);
 void shapes_label_jobs(Engine *engine);  /* from now on, as some selector wants to see the names */
-void shapes_forget_last(Engine *engine); /* classes, limit ranges or members have changed */
+void shapes_forget_last(Engine *engine); /* classes or limit ranges have changed */
 
 /* The label in which a pod of such an owner has the hash of its template. */
 static inline Sym shapes_hash_label(Kind owner)

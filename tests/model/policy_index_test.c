@@ -84,6 +84,10 @@ static void finds_what_a_scan_finds(void **state G_GNUC_UNUSED)
     PolicyIndex index;
     policy_index_init(&index);
 
+    LabelFiles *filed = label_files_new();
+    for (size_t i = 0; i < WORKLOADS; i++)
+        policy_file_workload(filed, workloads[i], workloads[i]);
+
     size_t asked = 0, found_in_all = 0, unconcerned = 0;
     for (int round = 0; round < ROUNDS; round++) {
         guint at = below(&random, policies->len + 1);
@@ -93,7 +97,16 @@ static void finds_what_a_scan_finds(void **state G_GNUC_UNUSED)
         if (come)
             g_ptr_array_insert(policies, (int)at, (void *)come);
         ObjectList all = objects_in(policies);
-        policy_index_follow(&index, all);
+        g_autoptr(GPtrArray) concerned = g_ptr_array_new();
+        if (gone) {
+            policy_index_remove(&index, gone);
+            policy_gather_workloads(filed, gone, concerned);
+        }
+        if (come) {
+            policy_index_add(&index, come);
+            policy_gather_workloads(filed, come, concerned);
+        }
+        assert_int_equal(index.all->len, all.count);
 
         for (size_t i = 0; i < WORKLOADS; i++) {
             ObjectList found = policy_index_find(&index, workloads[i]);
@@ -105,7 +118,7 @@ static void finds_what_a_scan_finds(void **state G_GNUC_UNUSED)
             asked += all.count;
             found_in_all += found.count;
 
-            if (policy_index_change_affects(&index, workloads[i]))
+            if (g_ptr_array_find(concerned, workloads[i], NULL))
                 continue;
             assert_false(gone && selects(gone, workloads[i]));
             assert_false(come && selects(come, workloads[i]));
@@ -115,6 +128,7 @@ static void finds_what_a_scan_finds(void **state G_GNUC_UNUSED)
     /* An index that always answered "all" and "perhaps" would be right too, and of no use. */
     assert_in_range(found_in_all, ROUNDS, asked / 2);
     assert_true(unconcerned > ROUNDS);
+    label_files_free(filed);
     policy_index_clear(&index);
 }
 
