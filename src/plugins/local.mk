@@ -16,7 +16,8 @@ libberth_a_SOURCES += \
 	src/plugins/node/node_resources_fit.c \
 	src/plugins/node/node_unschedulable.c \
 	src/plugins/node/plugins.h \
-	src/plugins/node/pod_topology_spread.c \
+	src/plugins/node/pod_topology_spread.c src/plugins/node/pod_topology_spread.h \
 	src/plugins/node/scored_resources.h \
 	src/plugins/node/selector_spread.c \
+	src/plugins/node/spread_room.c \
 	src/plugins/node/taint_toleration.c

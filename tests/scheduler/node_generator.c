@@ -50,7 +50,8 @@ static const struct {
     {"pod metadata", 0, "name: pod, namespace: <namespace>, labels: {app: <app><tier>}"},
     {"tier", 0, "|, tier: front|, tier: back"},
     {"pod", 0,
-     "spec: {<init><node rules><spread><scheduler>affinity: {<node affinity><pod affinity>}, "
+     "spec: {<init><node rules><spread><nested><scheduler>affinity: {<node affinity><pod "
+     "affinity>}, "
      "containers: [{name: main, <image><ports>resources: {<resources>}}]}"},
     {"resources", 0, "requests: {<requests><odd request>}, <limits>"},
     {"requests", 0,
@@ -97,6 +98,13 @@ static const struct {
      "{matchExpressions: [{key: app, operator: NotIn, values: [<app>]}]}|"
      "{matchExpressions: [{key: tier, operator: Exists}]}"},
     {"spread", TOPIC_SPREAD, "|topologySpreadConstraints: [<constraints>], "},
+    {"nested", TOPIC_NESTED,
+     "topologySpreadConstraints: [{topologyKey: <wide key>, <own>}, {topologyKey: <host key>, "
+     "<own>}], "},
+    {"wide key", 0, "<zone key>|<zone key>|disk"},
+    {"own", 0, "<hard skew>, whenUnsatisfiable: DoNotSchedule, labelSelector: <apps><node policy>"},
+    {"hard skew", 0, "maxSkew: 1|maxSkew: 1|maxSkew: 2|maxSkew: 5|maxSkew: 2, minDomains: 3"},
+    {"apps", 0, "{matchExpressions: [{key: app, operator: Exists}]}|{matchLabels: {app: web}}"},
     {"constraints", 0,
      "{topologyKey: <key>, <constraint>}|{topologyKey: <key>, <constraint>}|"
      "{topologyKey: <zone key>, <constraint>}, {topologyKey: <host key>, <constraint>}|"

@@ -18,7 +18,8 @@ typedef enum {
     TOPIC_PRIORITIES = 1 << 7,
     TOPIC_PROFILES = 1 << 8,
     TOPICS_ALL = (1 << 9) - 1,
-    TOPIC_TURNOVER = 1 << 9, /* of a history: nodes join, change and leave all the time */
+    TOPIC_NESTED = 1 << 9,    /* every pod spreads by zone and by host, and counts itself */
+    TOPIC_TURNOVER = 1 << 10, /* of a history: nodes join, change and leave all the time */
 } Topic;
 
 typedef struct {

@@ -56,6 +56,8 @@ static const struct Theme {
     {"pod affinity", TOPIC_AFFINITY | TOPIC_PROFILES, 20, 6, 300, 25},
     {"preemption", TOPIC_RESOURCES | TOPIC_PRIORITIES, 10, 8, 400, 15},
     {"preemption among relations", RELATIONS | TOPIC_PRIORITIES, 10, 6, 300, 25},
+    {"spread by zone and host", TOPIC_NESTED, 14, 8, 60, 100},
+    {"the same among node rules", TOPIC_NESTED | TOPIC_NODE_RULES | TOPIC_PROFILES, 14, 8, 100, 40},
     {"crowded domains", TOPIC_SPREAD, 100, 3, 400, 4},
     {"several blocks of nodes", TOPICS_ALL, 260, 5, 200, 3},
     {"nodes that come and go", TOPIC_TURNOVER | TOPICS_ALL, 24, 6, 400, 40},

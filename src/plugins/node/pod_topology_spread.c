@@ -2,6 +2,8 @@
  *
  * Hard constraints (DoNotSchedule) filter, and soft ones (ScheduleAnyway) score. A pod without
  * constraints gets the profile's defaults, which count its peers. */
+#include "plugins/node/pod_topology_spread.h"
+
 #include "plugins/node/plugins.h"
 
 #include <inttypes.h>
@@ -14,39 +16,6 @@ static const SpreadConstraint system_defaults[] = {
     {.key = SYM_HOSTNAME, .max_skew = 3, .min_domains = 1, .honors_affinity = true},
     {.key = SYM_ZONE, .max_skew = 5, .min_domains = 1, .honors_affinity = true},
 };
-
-typedef struct {
-    const SpreadConstraint *rule;
-    const Selector *selector; /* of the pods that count; NULL if none does */
-    bool matches_self;
-    TopologyCounter *domains; /* by the key */
-    TopologyCounter *pods;    /* the same, but by node for a soft constraint on hostnames */
-
-    /* For a hard constraint: the global minimum over the eligible domains. */
-    NodeSet counted; /* the nodes whose pods count */
-    bool *eligible;  /* by domain */
-    uint32_t eligible_count;
-    uint32_t *domains_with; /* by count of pods */
-    size_t histogram_size;
-    int64_t least;
-
-    /* For a soft constraint. */
-    uint64_t *seen_in; /* by domain: the last round of scoring that had a node in it */
-    double weight;
-} Constraint;
-
-typedef struct {
-    Constraint *at;
-    size_t count;
-} Constraints;
-
-typedef struct {
-    PodInfo *pod_info;
-    Constraints hard, soft;
-    bool require_all_topologies; /* false only under the system defaults */
-    uint64_t round;
-    uint64_t turnover; /* the snapshot's, when the eligible domains were found */
-} Spread;
 
 static SpreadConstraints rules_of(const PodInfo *pod_info)
 {
@@ -66,14 +35,6 @@ static unsigned stages(const PodInfo *pod_info)
     FOR_EACH (rule, rules)
         all |= rule->hard ? STAGE_FILTER : STAGE_SCORE;
     return all;
-}
-
-static bool has_keys(Constraints constraints, const Node *node)
-{
-    FOR_EACH (constraint, constraints)
-        if (!counter_domain(constraint->domains, node))
-            return false;
-    return true;
 }
 
 /* Whether the pods on this node count toward the constraint. Follows
@@ -256,22 +217,6 @@ static bool update_with_nodes(void *state)
     return true;
 }
 
-static bool has_enough_domains(const Constraint *hard)
-{
-    return hard->eligible_count >= (uint32_t)MAX(hard->rule->min_domains, 1);
-}
-
-static int64_t skew_with_pod(const Constraint *hard, const Node *node)
-{
-    int64_t least = has_enough_domains(hard) ? hard->least : 0;
-    return counter_at(hard->pods, node) + hard->matches_self - least;
-}
-
-static bool allows(const Constraint *hard, const Node *node)
-{
-    return counter_domain(hard->domains, node) && skew_with_pod(hard, node) <= hard->rule->max_skew;
-}
-
 static const Constraint *first_violated(const Spread *spread, const Node *node)
 {
     FOR_EACH (hard, spread->hard)
@@ -367,68 +312,6 @@ static void normalize_score(int64_t *scores, size_t count)
     }
 }
 
-static bool counts_self(const Constraint *constraint)
-{
-    return constraint->selector && constraint->matches_self;
-}
-
-static int64_t room(const void *state, const Node *node)
-{
-    FOR_EACH (hard, ((const Spread *)state)->hard)
-        if (counts_self(hard) ? !counter_domain(hard->domains, node) : !allows(hard, node))
-            return 0;
-    return UNLIMITED_ROOM;
-}
-
-static Coupling coupling(const void *state)
-{
-    size_t growing = 0;
-    FOR_EACH (hard, ((const Spread *)state)->hard)
-        growing += counts_self(hard);
-    if (growing == 0)
-        return COUPLING_FIXED;
-    return growing == 1 ? COUPLING_COUNTED : COUPLING_DRY_RUN;
-}
-
-/* Whether pods could go to a node where they would not count. */
-static bool has_uncounted_room(const Spread *spread, const Constraint *hard, const int32_t *rooms)
-{
-    const NodeSnapshot *snapshot = spread->pod_info->snapshot;
-    for (size_t word = 0; word < snapshot->live.length; word++) {
-        for (uint64_t left = snapshot->live.words[word] & ~hard->counted.words[word]; left;
-             left &= left - 1) {
-            size_t slot = word * NODES_IN_WORD + (size_t)__builtin_ctzll(left);
-            if (rooms[slot] > 0 && has_keys(spread->hard, snapshot->nodes[slot]))
-                return true;
-        }
-    }
-    return false;
-}
-
-/* The emptiest domain can always take another pod until it is full. So in any order, placing ends
- * when each domain is full, or is maxSkew above the emptiest full one. */
-static int64_t total_room(const void *state, const int32_t *rooms)
-{
-    const Spread *spread = state;
-    const Constraint *hard = spread->hard.at;
-    while (!counts_self(hard))
-        hard++;
-    const TopologyDomains *domains = hard->domains->domains;
-    const int64_t *counts = hard->pods->counts;
-
-    if (has_uncounted_room(spread, hard, rooms))
-        return -1;
-    int64_t *free = pod_info_rooms_by_domain(spread->pod_info, domains, rooms);
-    int64_t least = has_enough_domains(hard) ? INT64_MAX : 0, total = 0;
-    for (size_t domain = 1; domain <= domains->count; domain++)
-        if (hard->eligible[domain])
-            least = MIN(least, counts[domain] + free[domain]);
-    for (size_t domain = 1; domain <= domains->count; domain++)
-        total += CLAMP(least + hard->rule->max_skew - counts[domain], 0, free[domain]);
-    g_free(free);
-    return total;
-}
-
 const NodePlugin plugin_pod_topology_spread = {
     .name = "PodTopologySpread",
     .scope = SCOPE_DOMAINS,
@@ -441,8 +324,8 @@ const NodePlugin plugin_pod_topology_spread = {
     .pre_score = pre_score,
     .score = score,
     .normalize_score = normalize_score,
-    .room = room,
-    .coupling = coupling,
-    .total_room = total_room,
+    .room = spread_room,
+    .coupling = spread_coupling,
+    .total_room = spread_total_room,
     .detail = detail,
 };

@@ -77,15 +77,3 @@ size_t node_set_count(NodeSet set)
 {
     return count_node_bits(set.words, set.length);
 }
-
-bool node_set_seek(NodeSet set, size_t *slot)
-{
-    uint64_t mask = UINT64_MAX << *slot % NODES_IN_WORD;
-    for (size_t i = *slot / NODES_IN_WORD; i < set.length; i++, mask = UINT64_MAX) {
-        if (set.words[i] & mask) {
-            *slot = i * NODES_IN_WORD + (size_t)__builtin_ctzll(set.words[i] & mask);
-            return true;
-        }
-    }
-    return false;
-}

@@ -28,7 +28,17 @@ bool node_set_divides(NodeSet set,
 void node_set_assign(NodeSet set, uint16_t value, uint16_t *values);
 
 /* Moves the slot up to the first that is in the set. False if there is none. */
-bool node_set_seek(NodeSet set, size_t *slot);
+static inline bool node_set_seek(NodeSet set, size_t *slot)
+{
+    uint64_t mask = UINT64_MAX << *slot % NODES_IN_WORD;
+    for (size_t i = *slot / NODES_IN_WORD; i < set.length; i++, mask = UINT64_MAX) {
+        if (set.words[i] & mask) {
+            *slot = i * NODES_IN_WORD + (size_t)__builtin_ctzll(set.words[i] & mask);
+            return true;
+        }
+    }
+    return false;
+}
 
 static inline bool node_set_is_empty(NodeSet set)
 {

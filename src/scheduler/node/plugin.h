@@ -28,6 +28,7 @@ typedef enum {
     COUPLING_NONE,    /* it depends on that node's pods alone */
     COUPLING_FIXED,   /* on other nodes' pods too, but not on new pods of the shape */
     COUPLING_COUNTED, /* new pods take room from other nodes, as `total_room` counts */
+    COUPLING_NESTED,  /* likewise, but in two ways, so that more room may let fewer pods in */
     COUPLING_DRY_RUN, /* only placing them can tell */
 } Coupling;
 

@@ -129,20 +129,26 @@ static void pick_one_node(Evaluator *evaluator, NodeCache *cache, const ShapeCac
                   victim_table_for(&cache->victim_tables, cache->snapshot, pod->shape->priority));
 }
 
+/* A pod is bound anew when it begins to terminate, so such pods are among the last. */
+static bool has_terminating_victim(const Node *node, int32_t priority)
+{
+    for (Link *link = links_last(&node->pods); link; link = links_before(&node->pods, link)) {
+        const Pod *other = LINK_ITEM(link, Pod, on_node);
+        if (other->state == POD_TERMINATING && other->preempted &&
+            other->shape->priority < priority)
+            return true;
+    }
+    return false;
+}
+
 /* Follows PodEligibleToPreemptOthers. */
 bool pod_awaits_victims(CycleState *cycle_state, const Pod *pod)
 {
-    if (!pod->nominated)
+    if (!pod->nominated || !has_terminating_victim(pod->node, pod->shape->priority))
         return false;
     const FilterStatus *status =
         run_filters_with_nominated_pods(cycle_state, pod, pod->node, NULL).status;
-    if (status && !status->resolvable)
-        return false;
-    LINKS_FOR_EACH (other, pod->node->pods, Pod, on_node)
-        if (other->state == POD_TERMINATING && other->preempted &&
-            other->shape->priority < pod->shape->priority)
-            return true;
-    return false;
+    return !status || status->resolvable;
 }
 
 /* An attempt that ends in an error does not go on to preempt. */

@@ -12,6 +12,7 @@ enum {
      * abandoned raises the member's back-off, and each build lowers it by one. */
     BACKOFF_PER_FAILURE = 8,
     MAX_BACKOFF = 24, /* above this, no coarse estimate is tried */
+    FEW_COUNTS = 16,
 };
 
 void ranking_clear(Ranking *ranking)
@@ -128,23 +129,32 @@ static void filter_by_load(uint16_t *penalties, const CycleState *cycle_state)
     }
 }
 
-static void move_counted_nodes(Ranking *ranking)
+/* With one counter, most nodes are in a class that an earlier node has found. */
+typedef struct {
+    uint16_t of[FEW_CLASSES][FEW_COUNTS]; /* by the partition's class and the count; 0: unknown */
+} KnownClasses;
+
+static uint16_t known_class_for(Ranking *ranking, KnownClasses *known, size_t slot)
 {
-    const uint16_t *parts = ranking->partition->class_of;
+    uint16_t part = ranking->partition->class_of[slot];
+    uint64_t count = (uint64_t)count_at(ranking->by_node[0], slot);
+    if (ranking->by_node_count > 1 || part >= FEW_CLASSES || count >= FEW_COUNTS)
+        return (uint16_t)class_for(ranking, part, slot);
+    if (!known->of[part][count])
+        known->of[part][count] = (uint16_t)class_for(ranking, part, slot);
+    return known->of[part][count];
+}
+
+static void move_counted_nodes(Ranking *ranking, NodeSet counted_on)
+{
     uint16_t *class_of = score_index_own_classes(&ranking->score_index);
     grow_counts(ranking);
     memset(ranking->counts, 0,
            ranking->score_index.class_count * ranking->by_node_count * sizeof *ranking->counts);
-    for (size_t t = 0; t < ranking->by_node_count; t++) {
-        const TopologyCounter *counter = ranking->by_node[t];
-        for (size_t i = 0, left = counter->occupied; left > 0; i++) {
-            if (!count_at(counter, i))
-                continue;
-            left--;
-            if (!is_infeasible(ranking->score_index.penalties[i]))
-                class_of[i] = (uint16_t)class_for(ranking, parts[i], i);
-        }
-    }
+    KnownClasses known = {0};
+    for (size_t slot = 0; node_set_seek(counted_on, &slot); slot++)
+        if (!is_infeasible(ranking->score_index.penalties[slot]))
+            class_of[slot] = known_class_for(ranking, &known, slot);
 }
 
 /* Negative if the scores do not fit in a penalty. */
@@ -183,7 +193,7 @@ static void score_all_nodes(Ranking *ranking, const CycleState *cycle_state, boo
     score_by_load(ranking, cycle_state, may_be_coarse);
     filter_by_load(score_index->penalties, cycle_state);
     if (ranking->by_node_count)
-        move_counted_nodes(ranking);
+        move_counted_nodes(ranking, cycle_state->pod_info.counted_on);
     score_index_fill(score_index, ranking->counters != NULL);
     ranking->filled = true;
 }

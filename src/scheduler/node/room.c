@@ -25,9 +25,9 @@ Coupling cycle_state_coupling(const CycleState *cycle_state, const PluginSlot **
     Coupling tightest = COUPLING_NONE;
     FOR_EACH (slot, cycle_state->filters) {
         Coupling coupling = coupling_of(slot);
-        if (coupling == COUPLING_COUNTED && tightest == COUPLING_COUNTED)
+        if (coupling >= COUPLING_COUNTED && tightest >= COUPLING_COUNTED)
             return COUPLING_DRY_RUN;
-        if (coupling == COUPLING_COUNTED && counting_slot)
+        if (coupling >= COUPLING_COUNTED && counting_slot)
             *counting_slot = slot;
         tightest = MAX(tightest, coupling);
     }
@@ -95,18 +95,27 @@ static int64_t summed_room(NodeCache *cache, ShapeCache *shape_cache, const Pod 
                                            cycle_state, pod);
 }
 
-/* Counts without placing pods. Returns a negative number if only a dry run can tell. */
+static int32_t dry_run_limit(int64_t enough)
+{
+    return enough == INT32_MAX ? MAX_DRY_RUN_PODS : (int32_t)MIN(enough, MAX_PLACED);
+}
+
+/* Counts without placing pods, beyond the `placed` that count toward `enough`.
+ * Returns a negative number if only a dry run can tell. */
 static int64_t room_by_formula(NodeScheduler *scheduler, ShapeCache *shape_cache, const Pod *pod,
-                               int64_t enough)
+                               int64_t enough, int32_t placed)
 {
     const PluginSlot *counting_slot = NULL;
     Coupling coupling = cycle_state_coupling(&shape_cache->cycle_state, &counting_slot);
     if (coupling <= COUPLING_FIXED)
-        return summed_room(&scheduler->cache, shape_cache, pod, coupling, enough);
-    if (coupling == COUPLING_DRY_RUN || has_blocking_nominated_pods(scheduler->cluster, pod->shape))
+        return summed_room(&scheduler->cache, shape_cache, pod, coupling, enough - placed);
+    /* The reference path holds the formula for nested constraints to a dry run. */
+    if (coupling > (scheduler->options.reference ? COUPLING_COUNTED : COUPLING_NESTED) ||
+        has_blocking_nominated_pods(scheduler->cluster, pod->shape))
         return -1;
     const NodeRooms *rooms = node_rooms_refresh(&scheduler->cache, shape_cache, coupling);
-    return counting_slot->plugin->total_room(counting_slot->state, rooms->by_node);
+    int64_t total = counting_slot->plugin->total_room(counting_slot->state, rooms->by_node);
+    return coupling == COUPLING_NESTED ? MIN(total, dry_run_limit(enough) - placed) : total;
 }
 
 static bool place_one(DryRun *dry_run, NodeScheduler *scheduler, const Shape *shape)
@@ -159,7 +168,7 @@ ShapeCache *dry_run_place(DryRun *dry_run, NodeScheduler *scheduler, const Shape
     if (!shape_cache || count <= 0)
         return shape_cache;
     if (cycle_state_coupling(&shape_cache->cycle_state, NULL) <= COUPLING_FIXED &&
-        room_by_formula(scheduler, shape_cache, &pod, (int64_t)count + 1) <= count) {
+        room_by_formula(scheduler, shape_cache, &pod, (int64_t)count + 1, 0) <= count) {
         simulate_full_nodes(dry_run, &shape_cache->cycle_state, &pod);
         return shape_cache;
     }
@@ -176,8 +185,8 @@ static int64_t room_by_dry_run(NodeScheduler *scheduler, const Pod *pod, int32_t
     int64_t rest = 0;
     if (place_one(&dry_run, scheduler, pod->shape))
         rest = room_by_formula(scheduler, node_cache_for_shape(&scheduler->cache, pod->shape), pod,
-                               enough - 1);
-    int32_t most = enough == INT32_MAX ? MAX_DRY_RUN_PODS : MIN(enough, MAX_PLACED);
+                               enough, 1);
+    int32_t most = dry_run_limit(enough);
     while (rest < 0 && dry_run.count < most && place_one(&dry_run, scheduler, pod->shape))
         continue;
     dry_run_undo(&dry_run);
@@ -190,7 +199,7 @@ int32_t node_scheduler_room(NodeScheduler *scheduler, const Shape *shape, int32_
     if (!shape_cache || enough <= 0)
         return 0;
     const Pod pod = {.shape = shape};
-    int64_t room = room_by_formula(scheduler, shape_cache, &pod, enough);
+    int64_t room = room_by_formula(scheduler, shape_cache, &pod, enough, 0);
     if (room < 0)
         room = room_by_dry_run(scheduler, &pod, enough);
     return (int32_t)MIN(room, enough);
@@ -224,7 +233,7 @@ bool node_scheduler_only_gains_by_node(NodeScheduler *scheduler, const Shape *sh
     const CycleState *cycle_state = &shape_cache->cycle_state;
     const PluginSlot *counting_slot = NULL;
     if (counts_any_pod(cycle_state) || has_blocking_nominated_pods(scheduler->cluster, shape) ||
-        cycle_state_coupling(cycle_state, &counting_slot) == COUPLING_DRY_RUN)
+        cycle_state_coupling(cycle_state, &counting_slot) > COUPLING_COUNTED)
         return false;
     return !counting_slot || is_always_counted(&scheduler->cache, shape_cache, counting_slot);
 }

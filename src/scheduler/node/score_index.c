@@ -50,9 +50,14 @@ VECTORIZED static uint16_t find_offset(const uint16_t *penalties, const uint16_t
 VECTORIZED static uint32_t count_members(const uint16_t *penalties, const uint16_t *class_of,
                                          size_t count, uint16_t id)
 {
+    enum { RUN = 1 << 15 }; /* so many are counted in 16 bits, which is twice as fast */
     uint32_t members = 0;
-    for (size_t i = 0; i < count; i++)
-        members += (class_of[i] == id) & !is_infeasible(penalties[i]);
+    for (size_t first = 0; first < count; first += RUN) {
+        uint16_t in_run = 0;
+        for (size_t i = first, end = MIN(count, first + RUN); i < end; i++)
+            in_run += (class_of[i] == id) & !is_infeasible(penalties[i]);
+        members += in_run;
+    }
     return members;
 }
 
