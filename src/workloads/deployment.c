@@ -348,16 +348,22 @@ static uint64_t digest_of(GArray *sets)
     return digest;
 }
 
+static GArray *scale_replica_sets(Engine *engine, Work *work, int32_t desired)
+{
+    GArray *sets = count_replica_sets(work, desired);
+    if (!present_set(sets))
+        add_set(sets, (ReplicaSetState){.sized_for = desired});
+    follow_replicas(sets, work->binding, desired);
+    remove_surplus(engine, work, sets);
+    return sets;
+}
+
 static void roll(PodControl *control, int32_t desired)
 {
     Work *work = control->work;
     const Binding *binding = work->binding;
     uint64_t decided = digest_of(work->status.replica_sets);
-    GArray *sets = count_replica_sets(work, desired);
-    if (!present_set(sets))
-        add_set(sets, (ReplicaSetState){.sized_for = desired});
-    follow_replicas(sets, binding, desired);
-    remove_surplus(control->engine, work, sets);
+    GArray *sets = scale_replica_sets(control->engine, work, desired);
     if (work_may_roll(work) && !is_paused(binding)) {
         /* When its hold is lifted, room is found for the present template alone. */
         if (binding_is_tentative(binding))
@@ -378,12 +384,15 @@ static void roll(PodControl *control, int32_t desired)
         end_rollout(work);
 }
 
+/* An orphan never rolls, so the pods that a dump gave it in mid-rollout get their sets here. */
 static void scale_down(Engine *engine, Work *work, unsigned set)
 {
-    if (rollout_is_under_way(work))
-        return;
-    end_rollout(work);
-    replicas_scale_down(engine, work, set);
+    if (!rollout_is_under_way(work)) {
+        end_rollout(work);
+        replicas_scale_down(engine, work, set);
+    } else if (work->spec.phase == WORK_ORPHANED && !work->status.replica_sets) {
+        scale_replica_sets(engine, work, work->sets[0].spec.count);
+    }
 }
 
 static void scale_up(PodControl *control, int32_t desired)

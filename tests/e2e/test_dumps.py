@@ -8,6 +8,7 @@ from harness import SOURCE, BerthTest, Json, job, named, own, pool, requested
 
 RECORDED = lzma.decompress((SOURCE / "tests/recordings/dump.json.xz").read_bytes())
 WHEN = "2030-01-01T00:00:00Z"
+CLUSTER = "berth.sim/cluster"
 
 
 class DumpTest(BerthTest):
@@ -254,3 +255,48 @@ class Members(DumpTest):
     def test_a_member_needs_a_plain_name(self) -> None:
         said = self.berth("run", "--cluster", "East Side=a.json", status=2).stderr
         self.assertIn("cannot name a member", said)
+
+
+class Orphans(BerthTest):
+    """A paused member that loses its assignment while a dump shows it in mid-rollout."""
+
+    def pods_kept(self, old_pods: int) -> int:
+        def stored(version: str, kind: str, name: str, owner: Json | None, **spec: object) -> Json:
+            meta: Json = {"name": name, "uid": name}
+            if owner:
+                reference = {"kind": owner["kind"], **owner["metadata"], "controller": True}
+                meta["ownerReferences"] = [{"apiVersion": "apps/v1", **reference}]
+            return {"apiVersion": version, "kind": kind, "metadata": meta, "spec": spec}
+
+        def pods_of(image: str, **labels: str) -> Json:
+            labels["app"] = "web"
+            spec = {"containers": [{"name": "main", "image": image}]}
+            template = {"metadata": {"labels": labels}, "spec": spec}
+            return {"replicas": 1, "selector": {"matchLabels": labels}, "template": template}
+
+        web = stored("apps/v1", "Deployment", "web", None, **pods_of("new"))
+        objects = [web]
+        for image, count in (("old", old_pods), ("new", 1)):
+            spec = pods_of(image, **{"pod-template-hash": image})
+            replicas = stored("apps/v1", "ReplicaSet", image, web, **spec)
+            for i in range(count):
+                pod = stored("v1", "Pod", f"{image}-{i}", replicas, **spec["template"]["spec"])
+                pod["spec"]["nodeName"] = "a-0"
+                pod["metadata"]["labels"] = {**spec["selector"]["matchLabels"], CLUSTER: "a"}
+                objects.append(pod)
+            replicas["metadata"]["labels"] = {CLUSTER: "a"}
+            objects.append(replicas)
+        policy = {
+            "resourceSelectors": [{"apiVersion": "apps/v1", "kind": "Deployment"}],
+            "placement": {"clusterAffinity": {"clusterNames": ["b"]}},
+            "suspension": {"dispatchingOnClusters": {"clusterNames": ["a"]}},
+        }
+        version = "policy.karmada.io/v1alpha1"
+        objects.append(stored(version, "PropagationPolicy", "p", None, **policy))
+        objects += [pool(name, 1, {"pods": 9}, cluster=name) for name in "ab"]
+        pods = self.json("run", self.write(objects))["pods"]
+        return sum(pod["cluster"] == "a" for pod in pods)
+
+    def test_it_keeps_its_surge_and_no_more(self) -> None:
+        self.assertEqual(self.pods_kept(old_pods=1), 2)
+        self.assertEqual(self.pods_kept(old_pods=4), 2)
