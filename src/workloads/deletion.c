@@ -28,7 +28,7 @@ GPtrArray *pods_to_delete(const Engine *engine, const Work *work, PodFilter filt
         return pods;
     g_autoptr(GArray) listed = g_array_new(FALSE, FALSE, sizeof(Deletable));
     int32_t active = work->sets[filter.set].counts.active;
-    if (active <= MAX(count, FEW_PODS) || work->status.indexes || engine->options.reference)
+    if (active <= MAX(count, FEW_PODS) || engine->options.reference)
         list_all(work, filter, listed);
     else
         deletion_queue_shortlist(work, filter, count, listed);

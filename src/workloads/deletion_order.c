@@ -57,12 +57,19 @@ static int by_readiness_to_go(const Deletable *left, const Deletable *right)
 }
 
 /* A member's share of a Job that runs all its indexes at once shrinks as an elastic Job does. */
+DeletionRule deletion_rule_of(const Work *work)
+{
+    const WorkloadSpec *spec = binding_workload(work->binding);
+    return !work->status.indexes                 ? DELETE_BY_READINESS
+           : spec->completions == spec->replicas ? DELETE_BY_INDEX
+                                                 : DELETE_BY_READINESS_AND_INDEX;
+}
+
 int deletion_order(const void *left, const void *right)
 {
     const Deletable *a = left, *b = right;
-    const Work *work = a->pod->work;
-    const WorkloadSpec *spec = binding_workload(work->binding);
-    return work->status.indexes && spec->completions == spec->replicas
-               ? job_index_of(b->pod) - job_index_of(a->pod)
-               : by_readiness_to_go(a, b);
+    int order = deletion_rule_of(a->pod->work) == DELETE_BY_INDEX
+                    ? job_index_of(b->pod) - job_index_of(a->pod)
+                    : by_readiness_to_go(a, b);
+    return order != 0 ? order : pods_by_age(&a->pod, &b->pod);
 }

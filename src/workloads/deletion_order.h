@@ -26,5 +26,8 @@ typedef struct {
     int32_t crowd; /* its owner's running pods on its node */
 } Deletable;
 
+typedef enum { DELETE_BY_READINESS, DELETE_BY_READINESS_AND_INDEX, DELETE_BY_INDEX } DeletionRule;
+
+DeletionRule deletion_rule_of(const Work *work);
 int deletion_order(const void *left, const void *right); /* of Deletable: first to go first */
 #endif

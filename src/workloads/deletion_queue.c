@@ -16,6 +16,7 @@ typedef struct {
     PodIndex index;
     const Work *work;
     PodFilter filter;
+    DeletionRule rule;
     GHashTable *crowds; /* by Node, or else by Pod */
     Links changed;
     GSequence *on_nodes, *alone;
@@ -63,12 +64,16 @@ static bool is_same_filter(PodFilter a, PodFilter b)
 
 static DeletionQueue *queue_for(const Work *work, PodFilter filter)
 {
+    const DeletionQueue *any = pod_index_find(work, &ops);
+    if (any && any->rule != deletion_rule_of(work))
+        deletion_queues_forget(work);
     for (PodIndex *index = work->indexes; index; index = index->next)
         if (index->ops == &ops && is_same_filter(((DeletionQueue *)index)->filter, filter))
             return (DeletionQueue *)index;
     DeletionQueue *queue = g_new(DeletionQueue, 1);
     *queue = (DeletionQueue){.work = work,
                              .filter = filter,
+                             .rule = deletion_rule_of(work),
                              .crowds = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                              .on_nodes = g_sequence_new(NULL),
                              .alone = g_sequence_new(NULL)};

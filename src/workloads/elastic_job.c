@@ -1,6 +1,7 @@
 #include "workloads/elastic_job.h"
 
 #include "member/pods.h"
+#include "workloads/deletion_queue.h"
 #include "workloads/job_indexes.h"
 
 typedef struct {
@@ -72,6 +73,7 @@ static int32_t drop_pods_from(Engine *engine, Work *work, int32_t first)
 static EndedIndexes drop_indexes_from(Engine *engine, Work *work, int32_t first)
 {
     JobIndexes *indexes = job_indexes_ensure(work);
+    deletion_queues_forget(work);
     int32_t running = drop_pods_from(engine, work, first);
     int32_t waiting = remove_from(indexes->waiting, first);
     int32_t failed = remove_from(indexes->failed, first);

@@ -45,8 +45,8 @@ class History:
         surge, unavailable = self.one((1, 0), (0, 1), (0, 3), ("25%", 0), (0, "30%"))
         pace = {"rollingUpdate": {"maxSurge": surge, "maxUnavailable": unavailable}}
         if kind == "Job":
-            mode = self.one("Indexed", "NonIndexed")
-            return {"parallelism": count, "completions": 3 * count, "completionMode": mode}
+            mode, total = self.one("Indexed", "NonIndexed"), self.one(1, 3) * count
+            return {"parallelism": count, "completions": total, "completionMode": mode}
         if kind == "DaemonSet":
             return {"updateStrategy": pace}
         if kind == "StatefulSet":
