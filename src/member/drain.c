@@ -126,6 +126,7 @@ bool nodes_continue_drains(Engine *engine)
             pod_delete(engine, pod, "evicted by a drain", FAILURE_DISRUPTS);
     }
     end_finished_drains(engine);
-    drains_forget(engine);
+    if (engine->fleet.draining->len == 0 || engine->options.reference)
+        drains_forget(engine);
     return engine->seq != before;
 }
