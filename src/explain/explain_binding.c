@@ -28,14 +28,10 @@ static MemberExplanation explain_member(const Asker *asker, ClusterVerdict verdi
     if ((member.exact > 0 || binding->set_count > 1) && member.exact < binding->schedule.replicas)
         member.ends = capacity_ends(asker, cluster, member.exact, arena);
     unsigned set = binding->set_count > 1 ? room_scarcest_set(asker, cluster).set : 0;
-    /* Without a work it is a trial, and no extender hears of it. */
-    Pod trial = {.shape = asker_shape(asker, set, cluster)};
-    const NodeExplanation *nodes =
-        node_scheduler_explain(member_of(asker->engine, cluster)->scheduler, &trial, arena);
-    FOR_EACH (node, nodes->nodes)
-        member.feasible_nodes += !node->plugin;
-    member.refusals =
-        nodes->nodes.count ? nodes->refusals : capacity_ends(asker, cluster, 0, arena);
+    NodeScheduler *scheduler = member_of(asker->engine, cluster)->scheduler;
+    const Shape *shape = asker_shape(asker, set, cluster);
+    member.feasible_nodes = node_scheduler_feasible_nodes(scheduler, shape);
+    member.refusals = node_scheduler_refusals(scheduler, shape, 0, arena);
     return member;
 }
 

@@ -125,6 +125,9 @@ void ask_message(History *history, const Pod *pod)
     const char *reference = node_scheduler_message(history->reference, pod, arena);
     if (strcmp(fast, reference) != 0)
         disagree(history, "message: \"%s\", not \"%s\"", fast, reference);
+    size_t feasible = node_scheduler_feasible_nodes(history->fast, pod->shape);
+    if (feasible != node_scheduler_feasible_nodes(history->reference, pod->shape))
+        disagree(history, "feasible nodes: not %zu", feasible);
 }
 
 void ask_explanation(History *history, const Pod *pod)

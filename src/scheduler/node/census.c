@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-/* A census that has outgrown this is begun anew. */
-enum { LEAST_BYTES = 1 << 20, BYTES_PER_NODE = 2 << 10 };
+/* A census that has outgrown this is begun anew. It is enough for about 200 priorities. */
+enum { LEAST_BYTES = 1 << 20, BYTES_PER_NODE = 8 << 10 };
 
 struct Census {
     const NodeSnapshot *snapshot;

@@ -299,7 +299,7 @@ static ReasonCounts sifted_refusals(NodeScheduler *scheduler, ShapeCache *shape_
     if (dry_run.count > 0) {
         sieve_close(&sieve);
         sieve = sift(scheduler, shape_cache, pod, arena);
-    } else {
+    } else if (placed > 0) {
         sieve_ask_again(&sieve, &shape_cache->cycle_state);
     }
     if (dry_run.count == MAX_DRY_RUN_PODS)
@@ -319,4 +319,18 @@ ReasonCounts node_scheduler_refusals(NodeScheduler *scheduler, const Shape *shap
         return diagnosed_refusals(scheduler, &pod, placed, arena);
     ReasonCount all = {why_no_attempt(scheduler, shape, arena), scheduler->cluster->node_count};
     return (ReasonCounts){arena_copy(arena, &all, sizeof all), all.nodes > 0};
+}
+
+size_t node_scheduler_feasible_nodes(NodeScheduler *scheduler, const Shape *shape)
+{
+    const Pod pod = {.shape = shape};
+    ShapeCache *shape_cache = node_cache_for_shape(&scheduler->cache, shape);
+    if (!shape_cache)
+        return 0;
+    if (!can_sift(scheduler, shape_cache))
+        return find_nodes_that_pass_filters(scheduler, shape_cache, &pod,
+                                            nodes_to_evaluate(shape_cache, &pod));
+    g_autoptr(Arena) arena = arena_new();
+    g_auto(Sieve) sieve = sift(scheduler, shape_cache, &pod, arena);
+    return node_set_count(sieve.left);
 }

@@ -97,4 +97,5 @@ const char *node_scheduler_message(NodeScheduler *scheduler, const Pod *pod, Are
 /* Why the nodes refuse one more pod of the shape, once `placed` more of them have been placed. */
 ReasonCounts node_scheduler_refusals(NodeScheduler *scheduler, const Shape *shape, int32_t placed,
                                      Arena *arena);
+size_t node_scheduler_feasible_nodes(NodeScheduler *scheduler, const Shape *shape);
 #endif
