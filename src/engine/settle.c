@@ -169,6 +169,7 @@ void settle(Engine *engine)
     quota_rest(engine->admission.quota);
     hints_forget(engine);
     rounds_forget(engine);
+    refresh_order_changed(engine);
     announce_changed(engine);
     engine->unsettled = false;
     if (engine->options.on_settled)
