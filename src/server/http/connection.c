@@ -398,15 +398,13 @@ bool connection_is_gone(Connection *connection)
 bool connection_is_abandoned(Connection *connection)
 {
     LOCK(connection->listener);
-    if (connection->channel && connection->has_hung_up) {
-        begin_head(connection);
-        int trouble = 0;
-        getsockopt(bufferevent_getfd(connection->channel), SOL_SOCKET, SO_ERROR, &trouble,
-                   &(socklen_t){sizeof trouble});
-        if (trouble)
-            connection_close(connection);
-    }
-    return !connection->channel;
+    if (!connection->channel || !connection->has_hung_up)
+        return !connection->channel;
+    begin_head(connection);
+    int trouble = 0;
+    getsockopt(bufferevent_getfd(connection->channel), SOL_SOCKET, SO_ERROR, &trouble,
+               &(socklen_t){sizeof trouble});
+    return trouble != 0;
 }
 
 bool connection_is_spare(const Connection *connection)
