@@ -239,6 +239,8 @@ const Shape *generate_shape(Generator *generator)
         admission.priority = priorities[generate_below(generator, G_N_ELEMENTS(priorities))];
         admission.never_preempts = generate_chance(generator, 10);
     }
+    if (generator->topics & TOPIC_MANY_PRIORITIES)
+        admission.priority = generate_below(generator, 30);
     if (generator->topics & TOPIC_SPREAD && generate_chance(generator, 30)) {
         Sym app = pool_sym(pool, "app");
         admission.owner_selector =

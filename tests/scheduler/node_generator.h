@@ -18,8 +18,9 @@ typedef enum {
     TOPIC_PRIORITIES = 1 << 7,
     TOPIC_PROFILES = 1 << 8,
     TOPICS_ALL = (1 << 9) - 1,
-    TOPIC_NESTED = 1 << 9,    /* every pod spreads by zone and by host, and counts itself */
-    TOPIC_TURNOVER = 1 << 10, /* of a history: nodes join, change and leave all the time */
+    TOPIC_NESTED = 1 << 9, /* every pod spreads by zone and by host, and counts itself */
+    TOPIC_MANY_PRIORITIES = 1 << 10,
+    TOPIC_TURNOVER = 1 << 11, /* of a history: nodes join, change and leave all the time */
 } Topic;
 
 typedef struct {

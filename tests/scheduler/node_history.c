@@ -261,7 +261,7 @@ static void services_change(History *history)
 
 static void budgets_change(History *history)
 {
-    for (size_t i = 0; i < HISTORY_BUDGETS; i++) {
+    for (size_t i = 0; i < HISTORY_BUDGETS && history->has_budgets; i++) {
         if (!history->budgets[i] || chance(history, 20))
             replace(history->cluster->catalog.budgets, &history->budgets[i],
                     generate_budget(&history->generator));
@@ -269,7 +269,7 @@ static void budgets_change(History *history)
     }
 }
 
-/* A change to a node or to the settings empties the caches, and so is rare. */
+/* A change to the labels of a node or to the settings empties the caches, and so is rare. */
 static const struct {
     int share;
     void (*take)(History *history);
@@ -326,6 +326,7 @@ static void begin(History *history, const HistoryPlan *plan, uint64_t seed)
     history->generator = (Generator){test_fleet_new(), {seed}, plan->topics};
     history->generator.fleet->decoder.plugins = plan->registry->plugin_infos;
     history->cluster = cluster_new(SYM_DEFAULT, 0, seed % 3 ? 0 : seed);
+    history->has_budgets = seed % 4 != 0;
     history->shapes = g_ptr_array_new();
     history->bound = g_ptr_array_new();
     history->waiting = g_ptr_array_new();

@@ -55,6 +55,8 @@ static const struct Theme {
     {"spread", TOPIC_SPREAD | TOPIC_NODE_RULES | TOPIC_PROFILES, 20, 6, 300, 25},
     {"pod affinity", TOPIC_AFFINITY | TOPIC_PROFILES, 20, 6, 300, 25},
     {"preemption", TOPIC_RESOURCES | TOPIC_PRIORITIES, 10, 8, 400, 15},
+    {"preemption by many priorities", TOPIC_MANY_PRIORITIES | TOPIC_EXTREMES, 10, 40, 500, 10},
+    {"preemption in several blocks", TOPIC_PRIORITIES, 90, 12, 1500, 2},
     {"preemption among relations", RELATIONS | TOPIC_PRIORITIES, 10, 6, 300, 25},
     {"spread by zone and host", TOPIC_NESTED, 14, 8, 60, 100},
     {"the same among node rules", TOPIC_NESTED | TOPIC_NODE_RULES | TOPIC_PROFILES, 14, 8, 100, 40},

@@ -48,13 +48,21 @@ NodeSpan nodes_to_evaluate(const ShapeCache *shape_cache, const Pod *pod)
     return (NodeSpan){snapshot->nodes, snapshot->count};
 }
 
+/* Simulating the nominated pods is the dearer half, and is seldom needed to refuse a node. */
+static bool passes_filters(CycleState *cycle_state, const Pod *pod, const Node *node)
+{
+    return !run_filter_plugins(cycle_state->filters, node).status &&
+           !(node->nominees &&
+             run_filters_with_nominated_pods(cycle_state, pod, node, NULL).status);
+}
+
 size_t find_nodes_that_pass_filters(NodeScheduler *scheduler, ShapeCache *shape_cache,
                                     const Pod *pod, NodeSpan nodes)
 {
     size_t count = 0;
     grow_scratch(scheduler, nodes.count);
     FOR_EACH (node, nodes)
-        if (!run_filters_with_nominated_pods(&shape_cache->cycle_state, pod, *node, NULL).status)
+        if (passes_filters(&shape_cache->cycle_state, pod, *node))
             scheduler->candidates[count++] = (NodeCandidate){*node, 1, 0};
     return count;
 }

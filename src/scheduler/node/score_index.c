@@ -184,13 +184,22 @@ static uint32_t member_in_first_block(const ScoreIndex *score_index, uint32_t id
     return NO_NODE;
 }
 
+static void fill_in_one_pass(ScoreIndex *score_index)
+{
+    const ScoreIndex index = *score_index; /* a copy stays in registers */
+    for (size_t i = 0; i < padded_count(&index); i++) {
+        IndexEntry entry = score_index_at(&index, i);
+        uint16_t *least = least_of(&index, entry.class) + i / NODE_BLOCK;
+        *least = MIN(*least, entry.penalty);
+        index.classes[entry.class].population += !is_infeasible(entry.penalty);
+    }
+}
+
 void score_index_fill(ScoreIndex *score_index, bool counts_population)
 {
     size_t count = padded_count(score_index);
     if (score_index->class_count > FEW_CLASSES) {
-        for (size_t i = 0; i < count; i++)
-            if (!is_infeasible(score_index->penalties[i]))
-                join_class(score_index, score_index_at(score_index, i), i / NODE_BLOCK);
+        fill_in_one_pass(score_index);
         return;
     }
     for (uint32_t id = 0; id < score_index->class_count; id++) {

@@ -30,7 +30,7 @@ static inline int victim_cost_compare(const VictimCost *a, const VictimCost *b)
 }
 
 typedef struct {
-    int32_t priority;
+    int64_t priority; /* wide enough to leave no padding */
     Time started;
 } Importance;
 
@@ -49,10 +49,10 @@ static inline void victim_cost_add(VictimCost *cost, Importance victim, int64_t 
 {
     if (cost->count == 0 ||
         is_more_important(victim, (Importance){cost->top_priority, cost->top_started})) {
-        cost->top_priority = victim.priority;
+        cost->top_priority = (int32_t)victim.priority;
         cost->top_started = victim.started;
     }
-    cost->priority_sum += count * ((int64_t)victim.priority - INT32_MIN);
+    cost->priority_sum += count * (victim.priority - INT32_MIN);
     cost->count += count;
 }
 

@@ -5,24 +5,37 @@
 
 enum { MOST_NEEDS = 8, MOST_VICTIMS_COUNTED = 1 << 20 };
 
-/* At least as many pods must go as it would take of the largest. */
-static VictimCost lower_bound(const VictimBounds *bounds, Needs needs)
+/* At least as many pods must go as it would take of the largest. 0 if all of them are too few. */
+static inline int64_t fewest_victims(const VictimTier *tier, const int64_t *free, Needs needs)
 {
-    if (!bounds->has_victims)
-        return COST_IMPOSSIBLE;
     int64_t count = 1;
     FOR_EACH (need, needs) {
         size_t place = need->key.place;
-        if (place == COMMON_STOCKS)
+        if (place == COMMON_STOCKS || need->amount <= tier->freed_by_one[place])
             continue;
-        if (need->amount > bounds->freed[place])
-            return COST_IMPOSSIBLE;
-        int64_t lacking = need->amount - bounds->free[place];
-        if (lacking > amount_times(bounds->largest[place], count))
-            count = MIN((lacking - 1) / bounds->largest[place] + 1, MOST_VICTIMS_COUNTED);
+        if (need->amount > tier->freed[place])
+            return 0;
+        int64_t lacking = need->amount - free[place], largest = tier->largest[place];
+        count = MAX(count, 2);
+        if (lacking > amount_times(largest, count))
+            count = MIN((lacking - 1) / largest + 1, MOST_VICTIMS_COUNTED);
     }
+    return count;
+}
+
+static VictimCost lower_bound(const VictimBounds *bounds, Needs needs, int32_t priority)
+{
+    const VictimTier *tier = &bounds->lowest;
+    int64_t count = fewest_victims(tier, bounds->free, needs);
+    if (count == 0) {
+        tier = &bounds->all;
+        count = fewest_victims(tier, bounds->free, needs);
+    }
+    if (count == 0 || tier->least_important.priority >= priority)
+        return COST_IMPOSSIBLE;
     VictimCost cost = {0};
-    victim_cost_add(&cost, bounds->least_important, count);
+    victim_cost_add(&cost, tier->least_important, 1);
+    victim_cost_add(&cost, bounds->lowest.least_important, count - 1);
     return cost;
 }
 
@@ -68,6 +81,8 @@ static bool remove_until_it_fits(Evaluator *evaluator, const NodeVictims *list, 
 {
     for (guint i = list->victims->len; i-- > 0;) {
         PotentialVictim *victim = &g_array_index(list->victims, PotentialVictim, i);
+        if (victim->importance.priority >= evaluator->pod->shape->priority)
+            break;
         if (disruptions_violate(evaluator->disruptions, list->disruptions, victim->first_disruption,
                                 victim->end_disruption) != violating)
             continue;
@@ -86,7 +101,8 @@ static VictimCost cost_by_requests(Evaluator *evaluator, VictimTable *table, con
     find_shortage(&shortage, evaluator, node);
     if (shortage.count == 0)
         return COST_IMPOSSIBLE;
-    const NodeVictims *list = victim_table_at(table, node, evaluator->disruptions);
+    const NodeVictims *list =
+        victim_table_at(table, node, evaluator->pod->shape->priority, evaluator->disruptions);
     if (evaluator->potential_victims->len < list->victims->len)
         g_ptr_array_set_size(evaluator->potential_victims, (int)list->victims->len);
     size_t removed = 0;
@@ -159,7 +175,8 @@ static Range range_at(const Evaluator *evaluator, const VictimTable *table, size
                       size_t count)
 {
     return (Range){place, place * count - table->leaves, count,
-                   lower_bound(&table->bounds[place], evaluator->cycle_state->needs)};
+                   lower_bound(&table->bounds[place], evaluator->cycle_state->needs,
+                               evaluator->pod->shape->priority)};
 }
 
 static void search_range(Evaluator *evaluator, VictimTable *table, const Range *range)

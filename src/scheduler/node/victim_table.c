@@ -1,6 +1,10 @@
 #include "scheduler/node/victim_table.h"
 
-enum { TABLES_KEPT = 16 };
+#include "util/vector.h"
+
+#include <string.h>
+
+enum { TABLES_KEPT = 8 };
 
 Sum node_free_for(const Node *node, StockKey key, int32_t priority)
 {
@@ -25,48 +29,88 @@ static PotentialVictim potential_victim(const Pod *pod)
     return victim;
 }
 
-static void note_importance(VictimBounds *bounds, Importance importance)
+static const VictimBounds no_victims = {.lowest.least_important.priority = INT32_MAX,
+                                        .all.least_important.priority = INT32_MAX};
+
+static void note_importance(VictimTier *tier, Importance importance)
 {
-    if (!bounds->has_victims || is_more_important(bounds->least_important, importance))
-        bounds->least_important = importance;
-    bounds->has_victims = true;
+    if (is_more_important(tier->least_important, importance))
+        tier->least_important = importance;
+}
+
+static void note_request(VictimTier *tier, Sum *held, const PotentialVictim *victim)
+{
+    for (size_t i = 0; i < COMMON_STOCKS; i++) {
+        held[i] += victim->request[i];
+        tier->largest[i] = MAX(tier->largest[i], victim->request[i]);
+    }
+}
+
+static void note_free(VictimTier *tier, size_t place, Sum free, Sum held)
+{
+    tier->freed_by_one[place] = sum_clamp(MAX(free + tier->largest[place], 0));
+    tier->freed[place] = sum_clamp(MAX(free + held, 0));
 }
 
 static VictimBounds bounds_of_node(const Node *node, int32_t priority)
 {
-    VictimBounds bounds = {0};
-    Sum held[COMMON_STOCKS] = {0};
+    VictimBounds bounds = no_victims;
+    LINKS_FOR_EACH (pod, node->pods, Pod, on_node)
+        if (pod_is_victim_for(pod, priority))
+            note_importance(&bounds.lowest, importance_of(pod));
+    if (bounds.lowest.least_important.priority == INT32_MAX)
+        return bounds;
+    Sum held_by_lowest[COMMON_STOCKS] = {0}, held[COMMON_STOCKS] = {0};
     LINKS_FOR_EACH (pod, node->pods, Pod, on_node) {
         if (!pod_is_victim_for(pod, priority))
             continue;
         PotentialVictim victim = potential_victim(pod);
-        note_importance(&bounds, victim.importance);
-        for (size_t i = 0; i < COMMON_STOCKS; i++) {
-            held[i] += victim.request[i];
-            bounds.largest[i] = MAX(bounds.largest[i], victim.request[i]);
-        }
+        note_request(&bounds.all, held, &victim);
+        if (victim.importance.priority == bounds.lowest.least_important.priority)
+            note_request(&bounds.lowest, held_by_lowest, &victim);
+        else
+            note_importance(&bounds.all, victim.importance);
     }
-    for (size_t i = 0; i < COMMON_STOCKS && bounds.has_victims; i++) {
+    for (size_t i = 0; i < COMMON_STOCKS; i++) {
         Sum free = node_free_for(node, (StockKey){node->common[i].resource, i}, priority);
         bounds.free[i] = sum_clamp(MAX(free, 0));
-        bounds.freed[i] = sum_clamp(MAX(free + held[i], 0));
+        note_free(&bounds.lowest, i, free, held_by_lowest[i]);
+        note_free(&bounds.all, i, free, held[i]);
     }
     return bounds;
 }
 
-static void join_halves(VictimTable *table, size_t place)
+static inline void raise_to(int64_t *restrict amounts, const int64_t *others)
 {
-    VictimBounds *whole = &table->bounds[place];
-    const VictimBounds *other = &table->bounds[2 * place + 1];
-    *whole = table->bounds[2 * place];
-    if (!other->has_victims)
-        return;
-    note_importance(whole, other->least_important);
-    for (size_t i = 0; i < COMMON_STOCKS; i++) {
-        whole->free[i] = MAX(whole->free[i], other->free[i]);
-        whole->freed[i] = MAX(whole->freed[i], other->freed[i]);
-        whole->largest[i] = MAX(whole->largest[i], other->largest[i]);
-    }
+    for (size_t i = 0; i < COMMON_STOCKS; i++)
+        amounts[i] = MAX(amounts[i], others[i]);
+}
+
+static inline void join_tiers(VictimTier *tier, const VictimTier *other)
+{
+    note_importance(tier, other->least_important);
+    raise_to(tier->largest, other->largest);
+    raise_to(tier->freed_by_one, other->freed_by_one);
+    raise_to(tier->freed, other->freed);
+}
+
+/* Returns whether the bounds have changed. */
+VECTORIZED static bool join_victim_bounds(VictimBounds *bounds, size_t place)
+{
+    const VictimBounds *halves = &bounds[2 * place];
+    int64_t first = halves[0].lowest.least_important.priority,
+            second = halves[1].lowest.least_important.priority;
+    VictimBounds whole = halves[second < first];
+    const VictimBounds *other = &halves[second >= first];
+    raise_to(whole.free, other->free);
+    join_tiers(&whole.all, &other->all);
+    if (first == second)
+        join_tiers(&whole.lowest, &other->lowest);
+    else
+        note_importance(&whole.all, other->lowest.least_important);
+    bool is_new = memcmp(&whole, &bounds[place], sizeof whole) != 0;
+    bounds[place] = whole;
+    return is_new;
 }
 
 static void read_node(VictimTable *table, const Node *node)
@@ -81,7 +125,7 @@ static void read_all(VictimTable *table)
     for (size_t slot = 0; slot < table->snapshot->count; slot++)
         read_node(table, node_snapshot_visit(table->snapshot, slot));
     for (size_t place = table->leaves - 1; place > 0; place--)
-        join_halves(table, place);
+        join_victim_bounds(table->bounds, place);
     table->seen = table->snapshot->cluster->table->changes;
 }
 
@@ -95,8 +139,9 @@ static void catch_up(VictimTable *table)
         if (table->by_node[node->slot].read_at == nodes->changes)
             continue;
         read_node(table, node);
-        for (size_t place = (table->leaves + node->slot) / 2; place > 0; place /= 2)
-            join_halves(table, place);
+        size_t place = (table->leaves + node->slot) / 2;
+        while (place > 0 && join_victim_bounds(table->bounds, place))
+            place /= 2;
     }
 }
 
@@ -109,6 +154,8 @@ static VictimTable *table_new(const NodeSnapshot *snapshot, int32_t priority)
                            .bounds = g_new0(VictimBounds, 2 * leaves),
                            .leaves = leaves,
                            .by_node = g_new0(NodeVictims, snapshot->padded)};
+    for (size_t slot = 0; slot < leaves; slot++)
+        table->bounds[leaves + slot] = no_victims;
     read_all(table);
     return table;
 }
@@ -125,18 +172,29 @@ static void table_free(void *data)
     g_free(table);
 }
 
+/* The table of the lowest priority that is not below this one, or NULL. */
+static VictimTable *nearest_table(const GPtrArray *tables, int32_t priority)
+{
+    VictimTable *nearest = NULL;
+    for (guint i = 0; i < tables->len; i++) {
+        VictimTable *table = tables->pdata[i];
+        if (table->priority >= priority && (!nearest || table->priority < nearest->priority))
+            nearest = table;
+    }
+    return nearest;
+}
+
+/* Where there are more priorities than tables, a last one serves all that are above the others. */
 VictimTable *victim_table_for(GPtrArray **tables, const NodeSnapshot *snapshot, int32_t priority)
 {
     if (!*tables)
         *tables = g_ptr_array_new_with_free_func(table_free);
-    VictimTable *table = NULL;
-    for (guint i = 0; i < (*tables)->len && !table; i++)
-        if (((VictimTable *)(*tables)->pdata[i])->priority == priority)
-            table = g_ptr_array_steal_index(*tables, i);
-    if ((*tables)->len == TABLES_KEPT)
-        g_ptr_array_remove_index(*tables, 0);
-    table = table ? table : table_new(snapshot, priority);
-    g_ptr_array_add(*tables, table);
+    VictimTable *table = nearest_table(*tables, priority);
+    bool may_add = (*tables)->len < TABLES_KEPT;
+    if (!table || (table->priority != priority && may_add)) {
+        table = table_new(snapshot, may_add ? priority : INT32_MAX);
+        g_ptr_array_add(*tables, table);
+    }
     catch_up(table);
     return table;
 }
@@ -161,17 +219,22 @@ static void list_victims(NodeVictims *list, const Node *node, int32_t priority,
     }
 }
 
-const NodeVictims *victim_table_at(VictimTable *table, const Node *node, Disruptions *disruptions)
+const NodeVictims *victim_table_at(VictimTable *table, const Node *node, int32_t priority,
+                                   Disruptions *disruptions)
 {
     NodeVictims *list = &table->by_node[node->slot];
-    uint64_t budgets = selector_index_version(node->cluster->catalog.budgets);
-    if (list->is_current && list->budgets == budgets)
+    const SelectorIndex *index = node->cluster->catalog.budgets;
+    uint64_t budgets = selector_index_version(index);
+    /* Only potential victims take from a budget. */
+    int32_t below = selector_index_is_empty(index) ? table->priority : priority;
+    if (list->is_current && list->budgets == budgets && list->priority == below)
         return list;
     if (!list->victims) {
         list->victims = g_array_new(FALSE, FALSE, sizeof(PotentialVictim));
         list->disruptions = g_array_new(FALSE, FALSE, sizeof(Disruption));
     }
-    list_victims(list, node, table->priority, disruptions);
+    list_victims(list, node, below, disruptions);
+    list->priority = below;
     list->is_current = true;
     list->budgets = budgets;
     return list;
