@@ -136,6 +136,10 @@ static void reconcile(Engine *engine, Entry *entry, Commands *commands)
     CronJobStatus status = *status_of(entry);
     status.sync_at = NEVER;
     const Object *cron_job = cron_job_propagate(engine, entry, &status, commands);
+    if (commands->list->len > 0)
+        g_hash_table_add(engine->intake.restless_cron_jobs, entry);
+    else
+        g_hash_table_remove(engine->intake.restless_cron_jobs, entry);
     if (!is_down(engine, entry)) {
         const CronJobSpec *spec = (cron_job ? cron_job : entry->stored.object)->spec;
         delete_beyond(engine, entry, STANDING_SUCCEEDED, spec->successful_limit, commands);

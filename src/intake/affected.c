@@ -37,19 +37,27 @@ static void gather_policies(const Engine *engine, const Object *policy, GPtrArra
         policy_index_gather_awaiting(&engine->intake.policies, policy, policies);
 }
 
-/* To review a policy that needs none changes nothing, so any binding that is found will do. */
+static bool policy_awaits(const Object *policy, const Object *override)
+{
+    return policy && policy_awaited_kind(policy) == override->kind && policy->ns == override->ns &&
+           syms_contain(((const PropagationPolicy *)policy->spec)->dependent_overrides,
+                        override->name);
+}
+
 static void follow_policy(Search *search, const Object *changed)
 {
     g_autoptr(GPtrArray) policies = g_ptr_array_new();
     gather_policies(search->engine, changed, policies);
     FOR_EACH_IN (const Object, policy, policies) {
+        unsigned affects = policy != changed                ? AFFECTS_AWAITING
+                           : kind_is_override(policy->kind) ? AFFECTS_OVERRIDES | AFFECTS_SHAPES
+                                                            : AFFECTS_POLICY;
         const GPtrArray *bindings = dependents_of(search, policy);
         FOR_EACH_IN (Binding, binding, bindings) {
-            const Object *workload = binding->spec.workload;
-            if (workload && kind_is_override(policy->kind) && policy_selects(policy, workload))
-                affect(search, binding, AFFECTS_OVERRIDES | AFFECTS_SHAPES | AFFECTS_POLICY);
-            else if (workload && !binding_has_ended(binding))
-                affect(search, binding, AFFECTS_POLICY);
+            if (binding->spec.workload && policy_selects(policy, binding->spec.workload))
+                affect(search, binding, affects);
+            if (policy_awaits(binding->spec.policy, policy))
+                affect(search, binding, AFFECTS_AWAITING);
         }
     }
 }
@@ -206,6 +214,10 @@ GPtrArray *affected_cron_jobs(const Engine *engine, ObjectChanges changes)
             gather_policies(engine, change->next, policies);
     }
     GPtrArray *cron_jobs = g_ptr_array_new();
+    GHashTableIter restless;
+    g_hash_table_iter_init(&restless, engine->intake.restless_cron_jobs);
+    for (void *entry; g_hash_table_iter_next(&restless, &entry, NULL);)
+        g_ptr_array_add(cron_jobs, entry);
     FOR_EACH_IN (const Object, policy, policies)
         policy_gather_workloads(engine->intake.cron_jobs, policy, cron_jobs);
     return cron_jobs;

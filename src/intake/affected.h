@@ -9,8 +9,9 @@ typedef enum {
     AFFECTS_SHAPES = 1 << 0, /* and its priority */
     AFFECTS_POLICY = 1 << 1,
     AFFECTS_OVERRIDES = 1 << 2,
-    AFFECTS_SCHEDULE = 1 << 3,
-    AFFECTS_ADMISSION = 1 << 4,
+    AFFECTS_AWAITING = 1 << 3, /* of its policy's dependentOverrides */
+    AFFECTS_SCHEDULE = 1 << 4,
+    AFFECTS_ADMISSION = 1 << 5,
 } Affects;
 
 typedef struct {

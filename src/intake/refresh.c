@@ -58,8 +58,11 @@ static unsigned stale_after_change_of(const Object *object)
 static void file_cron_job(Engine *engine, Entry *entry, const Object *next)
 {
     label_files_remove(engine->intake.cron_jobs, entry);
-    if (next && !entry->cluster)
-        policy_file_workload(engine->intake.cron_jobs, next, entry);
+    g_hash_table_remove(engine->intake.restless_cron_jobs, entry);
+    if (!next || entry->cluster)
+        return;
+    policy_file_workload(engine->intake.cron_jobs, next, entry);
+    g_hash_table_add(engine->intake.restless_cron_jobs, entry);
 }
 
 void refresh_note_change(Engine *engine, Entry *entry, const Object *old, const Object *next)
@@ -115,7 +118,7 @@ void refresh_indexes(Engine *engine, unsigned stale)
 static void refresh_binding(Engine *engine, Binding *binding, unsigned affects)
 {
     /* What its last plan needed is forgotten when waiting work is woken. */
-    if (binding->admission.minimum.count > 0 && affects != AFFECTS_POLICY)
+    if (binding->admission.minimum.count > 0 && (affects & (AFFECTS_SHAPES | AFFECTS_ADMISSION)))
         engine->stale |= STALE_WAITING;
     if (affects & AFFECTS_SHAPES) {
         if (!binding_is_placed(binding))
@@ -146,7 +149,8 @@ static void review_reservations(Engine *engine, AffectedList affected)
 {
     g_autoptr(GPtrArray) reserved = g_ptr_array_new();
     FOR_EACH (each, affected)
-        if (each->binding->admission.reservation && each->affects != AFFECTS_POLICY)
+        if (each->binding->admission.reservation &&
+            (each->affects & (AFFECTS_SHAPES | AFFECTS_ADMISSION)))
             g_ptr_array_add(reserved, each->binding);
     g_ptr_array_sort(reserved, by_input_order);
     FOR_EACH_IN (Binding, binding, reserved)
@@ -183,9 +187,12 @@ static void refresh_bindings(Engine *engine, ObjectChanges changes, unsigned sta
 {
     g_autoptr(GArray) found = affected_bindings(engine, changes, stale);
     AffectedList affected = {(const Affected *)found->data, found->len};
-    FOR_EACH (each, affected)
+    FOR_EACH (each, affected) {
         if (each->affects & AFFECTS_OVERRIDES)
             binding_match_overrides(engine, each->binding);
+        if ((each->affects & AFFECTS_AWAITING) && !binding_has_ended(each->binding))
+            binding_review_policy(engine, each->binding);
+    }
     if (stale & (STALE_SHAPES | STALE_ALL_SHAPES | STALE_MEMBERS))
         begin_ordering(engine);
     FOR_EACH (each, affected)

@@ -8,6 +8,7 @@ void state_init_catalogs(Engine *engine)
     policy_index_init(&engine->intake.overrides);
     engine->intake.changes = g_array_new(FALSE, FALSE, sizeof(ObjectChange));
     engine->intake.cron_jobs = label_files_new();
+    engine->intake.restless_cron_jobs = g_hash_table_new(NULL, NULL);
     engine->intake.numbered_pods = g_hash_table_new(NULL, NULL);
 }
 
@@ -20,6 +21,7 @@ void state_clear_catalogs(Engine *engine)
     policy_index_clear(&engine->intake.overrides);
     g_array_unref(engine->intake.changes);
     label_files_free(engine->intake.cron_jobs);
+    g_hash_table_unref(engine->intake.restless_cron_jobs);
     g_hash_table_unref(engine->intake.numbered_pods);
     g_slist_free(engine->templates.default_classes);
     label_files_free(engine->templates.dependents);

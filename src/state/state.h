@@ -95,7 +95,10 @@ typedef struct {
     bool orders_changed; /* in this settling, see refresh_order_changed() */
     guint first_ordered;
     PolicyIndex policies, overrides;
-    LabelFiles *cron_jobs;     /* Entry: those of the control plane, as policies select them */
+    LabelFiles *cron_jobs; /* Entry: those of the control plane, as policies select them */
+    /* Those of them whose last commands may have been refused, so that any change is worth a try.
+     */
+    GHashTable *restless_cron_jobs;
     GHashTable *numbered_pods; /* "web" to how many Pod objects are named like web-7 */
     uint64_t entered;          /* objects, into the catalog */
     ObjectList overlays;       /* to be applied once the input has settled */
