@@ -32,6 +32,7 @@ struct History {
     GPtrArray *shapes, *bound, *waiting;
     ObjectRef team, services[2], budgets[HISTORY_BUDGETS];
     int32_t allowed[HISTORY_BUDGETS];
+    bool has_budgets;
     uint64_t serial;
 };
 
