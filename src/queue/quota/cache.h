@@ -52,10 +52,16 @@ typedef struct {
 } UsageDelta;
 
 typedef struct {
+    QuotaJob *holder, *victim;
+    QuotaNode *lca; /* their queues' lowest common ancestor */
+} Claim;
+
+typedef struct {
     QuotaNode *root;
     Links queues;            /* QuotaNode */
     Links pending;           /* QuotaNode: the queues that have classes */
     GPtrArray *stale;        /* JobState: its overlaps must be recomputed */
+    GArray *claims;          /* scratch: theirs */
     GHashTable *cross_queue; /* a set of JobState: holders with a victim in another queue */
     /* UsageDelta: for this cycle's heads that found no victims. What the head of a BestEffortFIFO
      * queue reserves is free again in the next cycle. */
@@ -292,7 +298,7 @@ Sum resource_node_potential_available(const ResourceNode *resource_node);
 /* Follows FindHeightOfLowestSubtreeThatFits. Returns NULL if even the root has too little. */
 const ResourceNode *resource_node_lowest_fit(const ResourceNode *resource_node, Sum amount);
 int32_t resource_node_borrowing_level(const ResourceNode *resource_node, Sum amount);
-bool requests_fit(FlavorRequests requests);
+bool requests_fit(FlavorRequests requests, UsageKind usage);
 /* Returns the lowest quota node, from the queue up, whose subtree fits them all; or NULL. */
 const QuotaNode *requests_lowest_fit(const QuotaNode *queue, FlavorRequests requests);
 

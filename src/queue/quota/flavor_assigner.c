@@ -278,7 +278,7 @@ static FlavorAssignment assign_except(Quota *quota, const QuotaJob *job, Syms pa
         assignment.borrowing_level = MAX(assignment.borrowing_level, attempt.borrowing_level);
     }
     assignment.requests = (FlavorRequests){assigner.requests, assigner.request_count};
-    if (!requests_fit(assignment.requests)) {
+    if (!requests_fit(assignment.requests, USAGE_CHARGED)) {
         assignment.targets = preemption_targets(queue, job, assignment.requests, arena);
         assignment.mode = assignment.targets.count ? MODE_PREEMPT : MODE_NO_CANDIDATES;
     }

@@ -54,6 +54,7 @@ static CohortTree *tree_new(const Quota *quota, QuotaNode *root)
     *tree = (CohortTree){.root = root,
                          .reference = quota->reference,
                          .stale = g_ptr_array_new(),
+                         .claims = g_array_new(FALSE, FALSE, sizeof(Claim)),
                          .cross_queue = g_hash_table_new(NULL, NULL),
                          .passing_reserve = g_array_new(FALSE, FALSE, sizeof(UsageDelta)),
                          .lasting_reserve = g_array_new(FALSE, FALSE, sizeof(UsageDelta))};
@@ -63,6 +64,7 @@ static CohortTree *tree_new(const Quota *quota, QuotaNode *root)
 void tree_free(CohortTree *tree)
 {
     g_ptr_array_unref(tree->stale);
+    g_array_unref(tree->claims);
     g_hash_table_unref(tree->cross_queue);
     g_array_unref(tree->passing_reserve);
     g_array_unref(tree->lasting_reserve);

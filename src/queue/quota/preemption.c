@@ -200,11 +200,13 @@ static QuotaJob *next_candidate(Preemption *preemption)
     return NULL;
 }
 
-/* Follows workloadFits. */
+/* Follows workloadFits. What stays is never more than is charged, and needs no overlaps. */
 static bool job_fits(const Preemption *preemption)
 {
+    if (!preemption->queue->tree->reference && !requests_fit(preemption->requests, USAGE_STAYING))
+        return false;
     usage_update_overlaps(preemption->queue->tree);
-    return requests_fit(preemption->requests) &&
+    return requests_fit(preemption->requests, USAGE_CHARGED) &&
            (preemption->allow_borrowing ||
             requests_lowest_fit(preemption->queue, preemption->requests) == preemption->queue);
 }
@@ -345,7 +347,8 @@ bool quota_fits_without(Quota *quota, const QuotaJob *job, Labels flavors, Quota
     arena_reset(quota->scratch);
     usage_simulate_removals((Targets){victims, count}, true);
     simulate_own_removal(job, true);
-    bool is_free = requests_fit(requests_of(job->state->queue, job, flavors, quota->scratch));
+    bool is_free =
+        requests_fit(requests_of(job->state->queue, job, flavors, quota->scratch), USAGE_CHARGED);
     usage_simulate_removals((Targets){victims, count}, false);
     simulate_own_removal(job, false);
     return is_free;
@@ -359,7 +362,7 @@ bool quota_replan(Quota *quota, QuotaJob *job, QuotaOffer *offer)
     arena_reset(quota->offer_arena);
     simulate_own_removal(job, true);
     FlavorRequests requests = requests_of(queue, job, job->flavors, quota->offer_arena);
-    bool is_free = requests_fit(requests);
+    bool is_free = requests_fit(requests, USAGE_CHARGED);
     Targets targets =
         is_free ? (Targets){0} : preemption_targets(queue, job, requests, quota->offer_arena);
     simulate_own_removal(job, false);

@@ -101,10 +101,10 @@ int32_t resource_node_borrowing_level(const ResourceNode *resource_node, Sum amo
                       : resource_node->quota_node->tree->root->height;
 }
 
-bool requests_fit(FlavorRequests requests)
+bool requests_fit(FlavorRequests requests, UsageKind usage)
 {
     FOR_EACH (request, requests)
-        if (request->amount > resource_node_available(request->resource_node, USAGE_CHARGED))
+        if (request->amount > resource_node_available(request->resource_node, usage))
             return false;
     return true;
 }

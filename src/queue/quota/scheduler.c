@@ -98,7 +98,7 @@ static void reserve_capacity(const Head *head)
 static bool fits_beside(const Head *head, const GArray *reserve)
 {
     usage_apply(reserve, 1);
-    bool fits = requests_fit(head->assignment.requests);
+    bool fits = requests_fit(head->assignment.requests, USAGE_CHARGED);
     usage_apply(reserve, -1);
     return fits;
 }
@@ -111,8 +111,8 @@ static Fit fit_of(const Head *head)
     usage_simulate_removals(head->assignment.targets, true);
     usage_update_overlaps(tree);
     usage_apply(tree->lasting_reserve, 1);
-    Fit fit = !requests_fit(head->assignment.requests)   ? FITS_NOT
-              : fits_beside(head, tree->passing_reserve) ? FITS_NOW
+    Fit fit = !requests_fit(head->assignment.requests, USAGE_CHARGED) ? FITS_NOT
+              : fits_beside(head, tree->passing_reserve)              ? FITS_NOW
                                                          : FITS_BUT_FOR_PASSING_RESERVE;
     usage_apply(tree->lasting_reserve, -1);
     usage_simulate_removals(head->assignment.targets, false);

@@ -10,11 +10,6 @@
  * claims across queues. */
 #include "queue/quota/cache.h"
 
-typedef struct {
-    QuotaJob *holder, *victim;
-    QuotaNode *lca; /* their queues' lowest common ancestor */
-} Claim;
-
 static int compare(uint64_t a, uint64_t b)
 {
     return (a > b) - (a < b);
@@ -291,7 +286,7 @@ void usage_update_overlaps(CohortTree *tree)
     if (tree->lending_limits > 0 || tree->reference)
         usage_outdate_overlaps(tree);
 
-    g_autoptr(GArray) claims = g_array_new(FALSE, FALSE, sizeof(Claim));
+    GArray *claims = g_array_set_size(tree->claims, 0);
     for (guint i = 0; i < tree->stale->len; i++)
         reset_overlaps(tree, tree->stale->pdata[i], claims);
     for (guint i = 0; i < tree->stale->len; i++)
