@@ -3,6 +3,7 @@ libberth_a_SOURCES += \
 	src/queue/pod_queue.c src/queue/pod_queue.h \
 	src/queue/queue.c src/queue/queue.h \
 	src/queue/quota/cache.h \
+	src/queue/quota/ceiling.c \
 	src/queue/quota/cluster_queue.c \
 	src/queue/quota/explain.c \
 	src/queue/quota/flavor_assigner.c \

@@ -42,6 +42,7 @@ typedef struct ResourceNode {
 
     GTree *levels;    /* in a ClusterQueue: its usage by priority; or NULL */
     Sum straddling;   /* there, that of holders with victims both in that queue and in others */
+    Sum ceilings[2];  /* there, the most to be had by borrowing, and by reclaiming */
     GArray *borrowed; /* in a root: sums of those, as of version `borrowed_at`; or NULL */
     uint64_t borrowed_at;
 } ResourceNode;
@@ -71,6 +72,8 @@ typedef struct {
     uint64_t released_at;       /* the last version that queued all classes again */
     uint64_t requeued_at;       /* the version at which outdated classes were last queued */
     size_t evicted_count;
+    size_t borrowers; /* how many queues borrowed at version `borrowers_at` */
+    uint64_t borrowers_at;
     Link busy_link;
     int32_t lending_limits; /* how many there are */
     bool reference;         /* every change recomputes all overlaps */
@@ -108,6 +111,8 @@ struct QuotaNode {
     Links without_lane;            /* Listing */
     const EquivalenceClass *stuck; /* a head that stays in every cycle, at version `stuck_at` */
     uint64_t stuck_at;
+    HeapKey ceiling_from; /* the ceilings hold from this level on, at version `ceiling_at` */
+    uint64_t ceiling_at;
     Outlook outlook; /* scratch */
     Link as_pending, as_declining;
     bool reserves_capacity; /* its head reserved capacity in the last cycle */
@@ -298,6 +303,7 @@ Sum resource_node_potential_available(const ResourceNode *resource_node);
 /* Follows FindHeightOfLowestSubtreeThatFits. Returns NULL if even the root has too little. */
 const ResourceNode *resource_node_lowest_fit(const ResourceNode *resource_node, Sum amount);
 int32_t resource_node_borrowing_level(const ResourceNode *resource_node, Sum amount);
+bool queue_borrows(const QuotaNode *queue, UsageKind usage); /* any resource */
 bool requests_fit(FlavorRequests requests, UsageKind usage);
 /* Returns the lowest quota node, from the queue up, whose subtree fits them all; or NULL. */
 const QuotaNode *requests_lowest_fit(const QuotaNode *queue, FlavorRequests requests);
@@ -325,12 +331,23 @@ typedef enum {
 /* Call these around any change of a holder's charges, eviction or claims. */
 void reach_add(const QuotaJob *holder);
 void reach_remove(const QuotaJob *holder);
+/* Places a job among those of its queue: one may preempt another only if its level precedes. */
+HeapKey reach_level(const QuotaNode *queue, int32_t priority, Time created);
+/* A job of this turn may preempt only priorities below these. */
+int64_t reach_priority_limit(QuotaPreemption policy, const HeapKey *turn);
+int64_t reach_limit_while_borrowing(const QuotaSpec *spec, const HeapKey *turn);
 bool reach_may_preempt_for(const ResourceNode *resource_node, Sum amount);
 Way reach_ways(const QuotaNode *queue); /* those before this one are open to its jobs */
 /* False if no pending job from this turn on can have so much. The overlaps must be up to date, and
  * no removal simulated. */
 bool reach_covers(ResourceNode *resource_node, Sum amount, const HeapKey *turn, Way way);
 bool reach_covers_all(const QuotaNode *queue, FlavorRequests requests, const HeapKey *turn);
+/* False if no job that asks for at least this may take a holder of its own priority or higher. */
+bool reach_has_peers(const QuotaNode *queue, FlavorRequests requests);
+
+/* ceiling.c */
+void ceiling_measure(QuotaNode *queue, const HeapKey *turn);
+bool ceiling_allows(const ResourceNode *resource_node, Sum amount, const HeapKey *turn, Way way);
 
 /* preemption.c: follows Preemptor.GetTargets. The list is empty if no preemption would help. */
 Targets preemption_targets(QuotaNode *queue, const QuotaJob *job, FlavorRequests requests,

@@ -100,14 +100,7 @@ void class_set_aside(Quota *quota, EquivalenceClass *class, ClassState state, ui
 
 void cluster_queue_set_aside(Quota *quota, QuotaNode *queue, uint32_t count, ClassState state)
 {
-    Transition set_aside = {
-        {state, CLASS_INADMISSIBLE, CLASS_DECLINED, CLASS_WAS_INADMISSIBLE, CLASS_WAS_DECLINED}};
-    Line *line = line_of(queue);
-    const LinePlace *head = line_queued_at(line, count);
-    if (head)
-        line_change_side(line, head, SIDE_AHEAD, set_aside);
-    else
-        line_change_all(line, set_aside);
+    line_set_aside(line_of(queue), count, state);
     note_set_aside(quota, queue, state);
 }
 
@@ -132,14 +125,14 @@ void quota_wake(Quota *quota)
 
 QuotaJob *cluster_queue_first(const QuotaNode *queue)
 {
-    const LinePlace *first = line_first(&queue->line);
+    const LinePlace *first = queue->line.first;
     return first ? class_first(class_at(first)) : NULL;
 }
 
 QuotaJob *cluster_queue_head(QuotaNode *queue)
 {
-    const LinePlace *head = line_queued_at(line_of(queue), 0);
-    if (!head || (queue->spec->strict && head != line_first(&queue->line)))
+    const LinePlace *head = line_head(line_of(queue));
+    if (!head || (queue->spec->strict && head != queue->line.first))
         return NULL;
     return class_first(class_at(head));
 }
@@ -253,7 +246,7 @@ static bool has_stale_strict_head(const CohortTree *tree)
 {
     LINKS_FOR_EACH (queue, tree->pending, QuotaNode, as_pending)
         if (queue->spec->strict &&
-            class_state(class_at(line_first(&queue->line))) >= CLASS_WAS_INADMISSIBLE)
+            class_state(class_at(queue->line.first)) >= CLASS_WAS_INADMISSIBLE)
             return true;
     return false;
 }
@@ -273,7 +266,7 @@ static void requeue_after_change(Quota *quota, CohortTree *tree)
 static void make_idle(Quota *quota, CohortTree *tree)
 {
     LINKS_FOR_EACH (queue, tree->pending, QuotaNode, as_pending) {
-        const LinePlace *head = line_queued_at(line_of(queue), 0);
+        const LinePlace *head = line_head(line_of(queue));
         if (!head)
             continue;
         line_change_side(&queue->line, head, SIDE_BEHIND, requeue_all);

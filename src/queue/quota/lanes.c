@@ -88,8 +88,9 @@ static Lane describe_lane(const Quota *quota, const QuotaJob *job)
     FOR_EACH (group, queue->spec->groups)
         if (group_is_requested(group, job->request))
             add_choices(quota, &lane, job, group);
-    if (job->room_key && job->request.count <= FIT_DIMENSIONS && !lane.is_never_viable &&
-        amounts_get(job->request, SYM_PODS) > 0 && !has_conflicting_choices(quota, &lane))
+    if (job->room_key && lane.choices->len > 0 && job->request.count <= FIT_DIMENSIONS &&
+        !lane.is_never_viable && amounts_get(job->request, SYM_PODS) > 0 &&
+        !has_conflicting_choices(quota, &lane))
         lane.room_key = job->room_key;
     return lane;
 }
@@ -241,14 +242,27 @@ static bool may_be_unsure(const FitPoint *negated, const FitTurn *first, void *c
     return false;
 }
 
+static bool may_take_peers(const Lane *lane, const Choice *choice, const FitPoint *amounts)
+{
+    FlavorRequest requests[FIT_DIMENSIONS];
+    size_t count = 0;
+    for (size_t i = 0; i < FIT_DIMENSIONS; i++)
+        if (choice->resource_nodes[i])
+            requests[count++] = (FlavorRequest){choice->resource_nodes[i], amounts->at[i], false};
+    return reach_has_peers(lane->queue, (FlavorRequests){requests, count});
+}
+
 /* False if every offer without victims would lack room, for all that ask no less. */
 static bool may_find_room(const FitPoint *least, const FitTurn *first, void *context)
 {
-    (void)first;
     const Lane *lane = ((const Search *)context)->lane;
     const QuotaHandlers *handlers = ((const Search *)context)->handlers;
     Amount amounts[FIT_DIMENSIONS];
-    RoomNeed need = {.room_key = lane->room_key, .pod = {amounts, 0}};
+    RoomNeed need = {.room_key = lane->room_key,
+                     .pod = {amounts, 0},
+                     .priority = fit_turn_key(first).priority,
+                     .is_sole_flavor = choice_at(lane, 0)->group ==
+                                       choice_at(lane, lane->choices->len - 1)->group};
     for (size_t i = 0; i < FIT_DIMENSIONS && lane->resources[i]; i++) {
         if (lane->resources[i] == SYM_PODS)
             need.pods = least->at[i];
@@ -261,6 +275,7 @@ static bool may_find_room(const FitPoint *least, const FitTurn *first, void *con
     bool has_flavor = false;
     for (guint i = 0; i < lane->choices->len; i++) {
         need.flavor = choice_at(lane, i)->flavor;
+        need.may_take_peers = may_take_peers(lane, choice_at(lane, i), &total);
         has_flavor = has_flavor || (is_available(choice_at(lane, i), &total) &&
                                     !handlers->lacks_room(&need, handlers->context));
         if (ends_group(lane, i) && !has_flavor)

@@ -11,6 +11,14 @@ static uint32_t queued_in(const LinePlace *subtree)
     return subtree ? subtree->counts[CLASS_QUEUED] : 0;
 }
 
+static bool is_all_queued(const Line *line)
+{
+    for (ClassState state = CLASS_QUEUED + 1; state < CLASS_STATE_COUNT; state++)
+        if (line_count(line, state) > 0)
+            return false;
+    return true;
+}
+
 /* Two requests of one binding have the same key. */
 static Side side_of(const LinePlace *place, const LinePlace *other)
 {
@@ -91,6 +99,9 @@ void line_add(Line *line, LinePlace *place, ClassState state)
                     .weight = (uint32_t)hash_bytes(0, &place->key.order, sizeof place->key.order),
                     .state = state};
     line->root = add(line->root, place);
+    line->head = NULL;
+    if (!line->first || side_of(place, line->first) == SIDE_AHEAD)
+        line->first = place;
 }
 
 /* Brings the place's state up to date, and returns the pointer that leads to it. */
@@ -104,7 +115,7 @@ static LinePlace **reach(Line *line, const LinePlace *place)
 
 ClassState line_state(Line *line, const LinePlace *place)
 {
-    return (*reach(line, place))->state;
+    return is_all_queued(line) ? CLASS_QUEUED : (*reach(line, place))->state;
 }
 
 static void count_above(const Line *line, const LinePlace *place, int difference)
@@ -113,11 +124,21 @@ static void count_above(const Line *line, const LinePlace *place, int difference
         at->counts[place->state] += difference;
 }
 
+static LinePlace *first_in(LinePlace *subtree)
+{
+    while (subtree && subtree->sides[SIDE_AHEAD])
+        subtree = subtree->sides[SIDE_AHEAD];
+    return subtree;
+}
+
 void line_remove(Line *line, LinePlace *place)
 {
     LinePlace **link = reach(line, place);
     count_above(line, place, -1);
     *link = join(place->sides[SIDE_AHEAD], place->sides[SIDE_BEHIND]);
+    line->head = NULL;
+    if (line->first == place)
+        line->first = first_in(line->root);
 }
 
 static void set_state(LinePlace *top, const LinePlace *place, ClassState state)
@@ -133,11 +154,16 @@ static void set_state(LinePlace *top, const LinePlace *place, ClassState state)
 void line_set_state(Line *line, LinePlace *place, ClassState state)
 {
     set_state(line->root, place, state);
+    line->head = NULL;
 }
 
 bool line_change_all(Line *line, Transition transition)
 {
-    return change(line->root, transition);
+    uint32_t queued = queued_in(line->root);
+    bool changes = change(line->root, transition);
+    if (queued_in(line->root) != queued || transition.from[CLASS_QUEUED] != CLASS_QUEUED)
+        line->head = NULL;
+    return changes;
 }
 
 static void change_side(LinePlace *top, const LinePlace *place, Side side, Transition transition)
@@ -158,17 +184,11 @@ static void change_side(LinePlace *top, const LinePlace *place, Side side, Trans
 void line_change_side(Line *line, const LinePlace *place, Side side, Transition transition)
 {
     change_side(line->root, place, side, transition);
+    line->head = NULL;
 }
 
-LinePlace *line_first(const Line *line)
-{
-    LinePlace *first = line->root;
-    while (first && first->sides[SIDE_AHEAD])
-        first = first->sides[SIDE_AHEAD];
-    return first;
-}
-
-LinePlace *line_queued_at(Line *line, uint32_t rank)
+/* From 0; NULL if there are too few. */
+static LinePlace *queued_at(const Line *line, uint32_t rank)
 {
     for (LinePlace *at = line->root; rank < queued_in(at);) {
         hand_down(at);
@@ -181,6 +201,24 @@ LinePlace *line_queued_at(Line *line, uint32_t rank)
         at = at->sides[side];
     }
     return NULL;
+}
+
+LinePlace *line_head(Line *line)
+{
+    if (!line->head)
+        line->head = is_all_queued(line) ? line->first : queued_at(line, 0);
+    return line->head;
+}
+
+void line_set_aside(Line *line, uint32_t count, ClassState state)
+{
+    Transition set_aside = {
+        {state, CLASS_INADMISSIBLE, CLASS_DECLINED, CLASS_WAS_INADMISSIBLE, CLASS_WAS_DECLINED}};
+    line->head = queued_at(line, count);
+    if (line->head)
+        change_side(line->root, line->head, SIDE_AHEAD, set_aside);
+    else
+        change(line->root, set_aside);
 }
 
 uint32_t line_queued_before(Line *line, const HeapKey *key)

@@ -33,8 +33,9 @@ typedef struct LinePlace {
 } LinePlace;
 
 typedef struct {
-    LinePlace *root;
-} Line; /* zeroed is empty */
+    LinePlace *root, *first;
+    LinePlace *head; /* the first that is queued; NULL if that is not known */
+} Line;              /* zeroed is empty */
 
 typedef enum { SIDE_AHEAD, SIDE_BEHIND } Side;
 
@@ -45,9 +46,9 @@ ClassState line_state(Line *line, const LinePlace *place);
 void line_set_state(Line *line, LinePlace *place, ClassState state);
 bool line_change_all(Line *line, Transition transition); /* returns whether any state changed */
 void line_change_side(Line *line, const LinePlace *place, Side side, Transition transition);
+void line_set_aside(Line *line, uint32_t count, ClassState state); /* so many heads, or all */
 
-LinePlace *line_first(const Line *line);              /* or NULL */
-LinePlace *line_queued_at(Line *line, uint32_t rank); /* from 0; NULL if there are too few */
+LinePlace *line_head(Line *line); /* the first that is queued, or NULL */
 uint32_t line_queued_before(Line *line, const HeapKey *key);
 
 static inline uint32_t line_count(const Line *line, ClassState state)

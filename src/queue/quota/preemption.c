@@ -192,6 +192,8 @@ static QuotaJob *next_candidate(Preemption *preemption)
         from->next = seek(preemption, from, g_sequence_iter_next(from->next));
         if (!holder->state->counted[holder->evicted ? USAGE_CHARGED : USAGE_STAYING])
             continue; /* a target already, here or of another job */
+        if (holder->evicted && from->variant != VARIANT_WITHIN_QUEUE)
+            usage_update_overlaps(preemption->queue->tree); /* which job_fits() may have put off */
         if (candidate_is_valid(preemption, from, holder, preemption->requests))
             return holder;
         if (!holder->evicted)
@@ -301,12 +303,14 @@ Targets preemption_targets(QuotaNode *queue, const QuotaJob *job, FlavorRequests
 {
     if (queue->spec->within_queue == PREEMPT_NEVER && queue->spec->reclaim == PREEMPT_NEVER)
         return (Targets){0};
-    if (!job->holds && !queue->tree->reference &&
-        !reach_covers_all(queue, requests, &job->state->queue_key))
+    bool is_bounded = !job->holds && !queue->tree->reference;
+    if (is_bounded && !reach_covers_all(queue, requests, &job->state->queue_key))
         return (Targets){0};
     Preemption preemption = {queue, job, requests,
                              .lowest_fit = requests_lowest_fit(queue, requests)};
     Targets allowed = find_targets(preemption, arena);
+    if (is_bounded && allowed.count == 0)
+        ceiling_measure(queue, &job->state->queue_key);
     /* Quota of a job that is being evicted anyway can save a victim, or keep a reservation
      * valid. */
     if ((allowed.count == 0 && !job->holds) || queue->tree->evicted_count == 0)
@@ -399,6 +403,16 @@ QuotaRelation quota_relation(Quota *quota, const QuotaJob *job, const QuotaJob *
     bool allowed = may_take_room(job->state->queue, job, holder, quota->scratch);
     simulate_own_removal(job, false);
     return allowed ? QUOTA_MAY_EVICT : QUOTA_MAY_NOT_EVICT;
+}
+
+bool quota_may_take_peers(Quota *quota, const QuotaJob *job)
+{
+    QuotaNode *queue = job->state->queue;
+    if (!queue || job->holds)
+        return queue != NULL;
+    arena_reset(quota->scratch);
+    usage_update_overlaps(queue->tree);
+    return reach_has_peers(queue, requests_of(queue, job, job->state->offered, quota->scratch));
 }
 
 bool quota_is_shared(const QuotaJob *a, const QuotaJob *b)

@@ -100,6 +100,9 @@ typedef struct {
     Sym flavor;  /* one of those that would be offered; it may be ignored */
     Amounts pod; /* what each asks for, without `pods` */
     int64_t pods;
+    int32_t priority;    /* the highest among those jobs */
+    bool is_sole_flavor; /* no other would come with it */
+    bool may_take_peers; /* for any of those jobs: see quota_may_take_peers() */
 } RoomNeed;
 
 /* True only if an offer without victims would be turned down now, and change nothing, for every job
@@ -152,6 +155,9 @@ bool quota_fits_without(Quota *quota, const QuotaJob *job, Labels flavors, Quota
 typedef enum { QUOTA_UNRELATED, QUOTA_MAY_EVICT, QUOTA_MAY_NOT_EVICT } QuotaRelation;
 /* Whether Kueue's rules let the job take a holder's room. Unrelated: not under the same root. */
 QuotaRelation quota_relation(Quota *quota, const QuotaJob *job, const QuotaJob *holder);
+/* For a job that has an offer or holds quota. False only if they let it evict no holder whose
+ * priority is at least its own. Cheap. */
+bool quota_may_take_peers(Quota *quota, const QuotaJob *job);
 bool quota_is_shared(const QuotaJob *a, const QuotaJob *b); /* they are under one root */
 /* Whether they let it take the room of each of `wanted` in turn, once `granted` have gone. */
 bool quota_yields_room(Quota *quota, const QuotaJob *job, const GPtrArray *granted,

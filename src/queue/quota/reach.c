@@ -23,7 +23,7 @@ static int from_last_in_order(const void *left, const void *right, void *unused)
     return heap_key_compare(right, left);
 }
 
-static HeapKey level_turn(const QuotaNode *queue, int32_t priority, Time created)
+HeapKey reach_level(const QuotaNode *queue, int32_t priority, Time created)
 {
     bool age_matters = queue->spec->within_queue == PREEMPT_LOWER_OR_NEWER;
     return (HeapKey){.priority = priority, .time = age_matters ? created : 0};
@@ -60,11 +60,11 @@ void reach_add(const QuotaJob *holder)
     JobState *state = holder->state;
     if (!state->queue)
         return;
-    Tally tally = {level_turn(state->queue, holder->priority, holder->created), STANDING_LEAVING,
+    Tally tally = {reach_level(state->queue, holder->priority, holder->created), STANDING_LEAVING,
                    .straddles = state->victims_within > 0 && state->victims_elsewhere > 0};
     const QuotaJob *claimer = holder->evicted ? NULL : holder->claimed_by;
     if (claimer && claimer->cluster_queue == holder->cluster_queue) {
-        HeapKey turn = level_turn(state->queue, claimer->priority, claimer->created);
+        HeapKey turn = reach_level(state->queue, claimer->priority, claimer->created);
         if (heap_key_precedes(&turn, &tally.turn))
             tally.turn = turn;
     } else if (!holder->evicted) {
@@ -98,7 +98,7 @@ static Gain own_gain(const ResourceNode *resource_node, const HeapKey *turn, boo
     const QuotaNode *queue = resource_node->quota_node;
     if (queue->spec->within_queue == PREEMPT_NEVER)
         return (Gain){0};
-    HeapKey own = level_turn(queue, turn->priority, turn->time);
+    HeapKey own = reach_level(queue, turn->priority, turn->time);
     Sum staying = 0, leaving = 0;
     for (GTreeNode *each = lowest_level(resource_node); each && staying < enough;
          each = g_tree_node_next(each)) {
@@ -113,20 +113,10 @@ static Gain own_gain(const ResourceNode *resource_node, const HeapKey *turn, boo
     return (Gain){staying, staying + MIN(leaving, unclaimed + resource_node->straddling)};
 }
 
-static bool borrows_anything(const QuotaNode *queue)
-{
-    for (guint i = 0; i < queue->resource_nodes->len; i++) {
-        const ResourceNode *resource_node = queue->resource_nodes->pdata[i];
-        if (resource_node->usage[USAGE_CHARGED] > resource_node->nominal)
-            return true;
-    }
-    return false;
-}
-
 /* What the queue may have to yield of a resource, or at least `enough`. */
 static Sum reclaimable(const QuotaNode *queue, const ResourceNode *like, int64_t below, Sum enough)
 {
-    if (queue->inactive || !borrows_anything(queue))
+    if (queue->inactive || !queue_borrows(queue, USAGE_CHARGED))
         return 0;
     const ResourceNode *resource_node = quota_node_resource(queue, like->flavor, like->resource);
     Sum amount = 0;
@@ -176,10 +166,17 @@ static bool others_may_yield(ResourceNode *resource_node, int64_t below, Sum amo
     return known->amount >= amount;
 }
 
-static int64_t priority_limit(QuotaPreemption policy, const HeapKey *turn)
+int64_t reach_priority_limit(QuotaPreemption policy, const HeapKey *turn)
 {
-    return policy == PREEMPT_ANY ? INT64_MAX
-                                 : (int64_t)turn->priority + (policy == PREEMPT_LOWER_OR_NEWER);
+    if (policy == PREEMPT_NEVER || policy == PREEMPT_ANY)
+        return policy == PREEMPT_ANY ? INT64_MAX : INT64_MIN;
+    return (int64_t)turn->priority + (policy == PREEMPT_LOWER_OR_NEWER);
+}
+
+int64_t reach_limit_while_borrowing(const QuotaSpec *spec, const HeapKey *turn)
+{
+    int64_t below = reach_priority_limit(spec->while_borrowing, turn);
+    return MIN(below, (int64_t)spec->borrowing_threshold + 1);
 }
 
 static bool is_within_borrowing_limit(const ResourceNode *resource_node, Sum amount)
@@ -212,9 +209,8 @@ static bool reaches_by_borrowing(ResourceNode *resource_node, Sum amount, const 
     if (!reclaims)
         return own.all >= lacking && reach_may_preempt_for(resource_node, amount) &&
                amount <= own.staying + resource_node_available(resource_node, USAGE_STAYING);
-    int64_t below = priority_limit(spec->while_borrowing, turn);
     return (own.all >= amount || is_within_borrowing_limit(resource_node, amount - own.all)) &&
-           others_may_yield(resource_node, MIN(below, (int64_t)spec->borrowing_threshold + 1),
+           others_may_yield(resource_node, reach_limit_while_borrowing(spec, turn),
                             lacking - own.all);
 }
 
@@ -229,7 +225,7 @@ static bool reaches_by_reclaiming(ResourceNode *resource_node, Sum amount, const
                   (rest <= 0 || is_within_borrowing_limit(resource_node, rest));
     return is_entitled &&
            others_may_yield(resource_node,
-                            priority_limit(resource_node->quota_node->spec->reclaim, turn),
+                            reach_priority_limit(resource_node->quota_node->spec->reclaim, turn),
                             rest - resource_node_available(resource_node, USAGE_CHARGED));
 }
 
@@ -244,6 +240,8 @@ bool reach_covers(ResourceNode *resource_node, Sum amount, const HeapKey *turn, 
 {
     if (amount == 0)
         return true;
+    if (!ceiling_allows(resource_node, amount, turn, way))
+        return false;
     return way == WAY_BORROWING ? reaches_by_borrowing(resource_node, amount, turn)
                                 : reaches_by_reclaiming(resource_node, amount, turn, way);
 }
@@ -258,4 +256,27 @@ bool reach_covers_all(const QuotaNode *queue, FlavorRequests requests, const Hea
             return true;
     }
     return false;
+}
+
+static bool another_borrows(const QuotaNode *queue)
+{
+    CohortTree *tree = queue->tree;
+    if (tree->borrowers_at != tree->version) {
+        tree->borrowers_at = tree->version;
+        tree->borrowers = 0;
+        LINKS_FOR_EACH (other, tree->queues, QuotaNode, in_tree)
+            tree->borrowers += queue_borrows(other, USAGE_CHARGED);
+    }
+    return tree->borrowers > queue_borrows(queue, USAGE_CHARGED);
+}
+
+bool reach_has_peers(const QuotaNode *queue, FlavorRequests requests)
+{
+    const QuotaSpec *spec = queue->spec;
+    if (spec->within_queue > PREEMPT_LOWER)
+        return true;
+    if (spec->reclaim <= PREEMPT_LOWER || !another_borrows(queue))
+        return false;
+    const QuotaNode *lowest_fit = requests_lowest_fit(queue, requests);
+    return spec->while_borrowing > PREEMPT_LOWER || (lowest_fit && lowest_fit->parent);
 }

@@ -101,6 +101,16 @@ int32_t resource_node_borrowing_level(const ResourceNode *resource_node, Sum amo
                       : resource_node->quota_node->tree->root->height;
 }
 
+bool queue_borrows(const QuotaNode *queue, UsageKind usage)
+{
+    for (guint i = 0; i < queue->resource_nodes->len; i++) {
+        const ResourceNode *resource_node = queue->resource_nodes->pdata[i];
+        if (resource_node->usage[usage] > resource_node->nominal)
+            return true;
+    }
+    return false;
+}
+
 bool requests_fit(FlavorRequests requests, UsageKind usage)
 {
     FOR_EACH (request, requests)
