@@ -216,11 +216,11 @@ static void enqueue_daemon_sets(Engine *engine)
 {
     FOR_EACH_ENTRY (entry, &engine->catalog, KIND_DAEMON_SET)
         if (entry->binding)
-            FOR_EACH_WORK (work, entry->binding)
-                if (member_of(engine, work->cluster)->nodes_changed)
+            LINKS_FOR_EACH (member, engine->fleet.nodes_changed, Member, as_nodes_changed)
+                if (binding_work(entry->binding, member->cluster))
                     binding_enqueue(engine, entry->binding, 0);
-    FOR_EACH_MEMBER (member, engine)
-        member->nodes_changed = false;
+    LINKS_FOR_EACH (member, engine->fleet.nodes_changed, Member, as_nodes_changed)
+        links_remove(&engine->fleet.nodes_changed, &member->as_nodes_changed);
 }
 
 /* Puts each Job's name on its pods, once some selector has come to want it. */

@@ -1,5 +1,9 @@
 #include "member/busy_works.h"
 
+#include "state/workload_ops.h"
+
+#include <string.h>
+
 void member_note_change(Engine *engine, Member *member)
 {
     if (member->last_change > 0)
@@ -22,7 +26,8 @@ static DispatchFacts facts_of(const Binding *binding)
                                        spec->placement, spec->overrides.at, spec->gates.at},
                            .states = {binding->life.phase, binding->schedule.phase,
                                       binding_is_frozen(binding), spec->awaits_manifest,
-                                      binding->progress.succeeded > 0, binding->status.announced}};
+                                      binding->progress.succeeded > 0, binding->status.announced,
+                                      spec->ops->per_node ? binding->sets[0].shapes.version : 0}};
 }
 
 void busy_works_begin(Engine *engine, Binding *binding)

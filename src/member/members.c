@@ -56,7 +56,6 @@ void member_free(Member *member)
     cluster_free(member->cluster);
     g_array_unref(member->planned);
     g_clear_pointer(&member->zones, g_ptr_array_unref);
-    g_clear_pointer(&member->node_orders, g_ptr_array_unref);
     g_clear_pointer(&member->room_indexes, g_ptr_array_unref);
     g_hash_table_unref(member->presumed);
     budgets_forget(member);

@@ -89,7 +89,8 @@ static void announce(Engine *engine, Entry *entry, bool created, bool deleted)
 {
     Node *node = entry->node;
     Member *member = member_of(engine, node->cluster);
-    member->nodes_changed = true;
+    if (!member->as_nodes_changed.previous)
+        links_append(&engine->fleet.nodes_changed, &member->as_nodes_changed);
     LINKS_FOR_EACH (watcher, member->node_watchers, NodeWatcher, link)
         watcher->follow(watcher, node, deleted);
     engine->stale |= STALE_NODES;

@@ -5,12 +5,10 @@
 #include "propagation/dispatch.h"
 #include "workloads/progress.h"
 
-/* Works that share a grant, gates or a Job's completions depend on one another. A DaemonSet's
- * depend on their members' nodes. */
+/* Works that share a grant, gates or a Job's completions depend on one another. */
 static bool has_independent_works(const Binding *binding)
 {
     return !admission_applies(binding) && binding->spec.gates.count == 0 &&
-           !binding->spec.ops->per_node &&
            (binding->progress.succeeded == 0 || binding_is_duplicated(binding));
 }
 

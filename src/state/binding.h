@@ -185,6 +185,7 @@ typedef struct {
 /* A cache of templates/, which may be filled through a const binding. */
 typedef struct {
     Labels flavors;            /* under which they were worked out */
+    uint32_t version;          /* grows when they are forgotten */
     const Shape *plain;        /* without what a member changes; NULL until it is needed */
     struct MemberSets *others; /* in the members that may change it; or NULL */
 } SetShapes;
@@ -197,7 +198,7 @@ typedef struct {
 /* What the dispatch of a work reads of its binding. It has no padding. */
 typedef struct {
     const void *objects[6];
-    uint32_t states[6];
+    uint64_t states[7];
 } DispatchFacts;
 
 /* A cache of member/busy_works.c, which may be brought up to date through a const binding. */

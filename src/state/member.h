@@ -24,8 +24,7 @@ typedef struct {
     Cluster *cluster;
     const ClusterSpec *bare_spec; /* for while it has no Cluster object */
     NodeScheduler *scheduler;
-    GPtrArray *namespaces, *services, *budgets; /* that hold in it */
-    bool nodes_changed;                         /* since its DaemonSets last looked */
+    Link as_nodes_changed;
     bool has_changed; /* itself, since the bindings last followed the fleet */
     bool unsaved;
     Links node_watchers;
@@ -43,8 +42,6 @@ typedef struct {
     /* Shape to count: loaded replicas that the resourceSummary already includes. */
     GHashTable *presumed;
     struct BudgetCounts *budget_counts; /* see budgets.c; NULL until they are needed */
-    GHashTable *budget_statuses;        /* see budgets.c; NULL until one is needed */
-    GPtrArray *node_orders;             /* see victim_index.c; NULL until one is needed */
     GPtrArray *room_indexes;            /* see room_index.h; likewise */
     GHashTable *pod_messages; /* Shape to why no node takes it; good until the nodes change */
     uint64_t pod_messages_version;
@@ -65,8 +62,9 @@ typedef struct {
     GPtrArray *clusters;     /* that are not gone, by name */
     Links members_by_change; /* latest first */
     uint64_t member_changes;
-    Links tainted;    /* Member */
-    bool is_declared; /* by Cluster objects, so that naming a member does not make it */
+    Links nodes_changed; /* Member: since their DaemonSets last looked */
+    Links tainted;       /* Member */
+    bool is_declared;    /* by Cluster objects, so that naming a member does not make it */
     const SchedulerConfig *default_config;
     Footprint footprint;
     GHashTable *node_timers;    /* Node to NodeTimers */

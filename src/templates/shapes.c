@@ -280,6 +280,7 @@ bool binding_size_varies(Engine *engine, const Binding *binding)
 void binding_forget_shapes(Binding *binding)
 {
     FOR_EACH_SET (set, binding) {
+        binding->sets[set].shapes.version++;
         binding->sets[set].shapes.plain = NULL;
         g_clear_pointer(&binding->sets[set].shapes.others, g_free);
     }

@@ -50,6 +50,7 @@ static void follow_node(NodeWatcher *watcher, Node *node, bool is_deleted)
 {
     DaemonNodes *nodes = LINK_ITEM(&watcher->link, DaemonNodes, watcher.link);
     DaemonNode *there = mark_changed(nodes, node);
+    work_wake(nodes->work);
     if (is_deleted) {
         withdraw_judgement(nodes, there);
         g_hash_table_remove(nodes->by_node, node);
@@ -83,6 +84,7 @@ DaemonNodes *daemon_nodes_of(Engine *engine, Work *work, const NodeRules *rules,
     pod_index_drop(work, &ops);
     nodes = g_new(DaemonNodes, 1);
     *nodes = (DaemonNodes){.watcher.follow = follow_node,
+                           .work = work,
                            .member = member_of(engine, work->cluster),
                            .rules = rules,
                            .surges = surges,

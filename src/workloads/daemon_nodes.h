@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     PodIndex index;
     NodeWatcher watcher;
+    Work *work;
     Member *member;
     const NodeRules *rules;
     bool surges;

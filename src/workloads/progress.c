@@ -162,7 +162,7 @@ bool workload_is_running(const Engine *engine, const Binding *binding)
                 return false;
     }
     if (binding->spec.ops->is_whole)
-        FOR_EACH_WORK (work, binding)
+        FOR_EACH_WORK_IN (work, works)
             if (work->target.assigned && !binding->spec.ops->is_whole(engine, work))
                 return false;
     return true;
