@@ -131,13 +131,13 @@ bool binding_follows_the_fleet(const Binding *binding)
 }
 
 /* One that has its members, and wants no others, minds only those. */
-static bool minds_members(const Engine *engine, const Binding *binding)
+static bool minds_members(const Binding *binding, const GPtrArray *changed)
 {
     if (!binding_is_placed(binding) || binding_is_due(binding) || binding->admission.reservation ||
         binding_follows_the_fleet(binding))
         return true;
-    FOR_EACH_WORK (work, binding)
-        if (member_of(engine, work->cluster)->has_changed)
+    FOR_EACH_IN (const Cluster, cluster, changed)
+        if (binding_work(binding, cluster))
             return true;
     return false;
 }
@@ -155,7 +155,7 @@ static void follow_members(Search *search)
         if (engine->options.reference)
             binding_forget_shapes(binding);
         binding_forget_shapes_in(binding, clusters_in(changed));
-        if (minds_members(engine, binding))
+        if (minds_members(binding, changed))
             affect(search, binding, AFFECTS_SHAPES | AFFECTS_SCHEDULE);
     }
     FOR_EACH_MEMBER (member, engine)

@@ -195,6 +195,24 @@ static bool requests_something(Engine *engine, const Binding *binding)
     return binding_shape(engine, binding, 0, NULL)->summary_request.count > 0;
 }
 
+static void update_pods(Engine *engine, Binding *binding, const Object *old, bool has_new_template)
+{
+    const Object *object = binding->spec.workload;
+    /* With a new template, a new time to get ready is meant for the new pods. */
+    bool has_new_delay =
+        !has_new_template && old->annotations->ready_after != object->annotations->ready_after;
+    FOR_EACH_WORK (work, binding) {
+        FOR_EACH_POD (pod, work) {
+            if (pod->object == old)
+                pod_take_change(engine, NULL, pod, object);
+            else if (pod->state == POD_RUNNING && old->annotations != object->annotations)
+                pod_arm(engine, pod);
+            if (has_new_delay)
+                pod_follow_ready_after(engine, pod);
+        }
+    }
+}
+
 static void update_workload(Engine *engine, Binding *binding, const Object *object)
 {
     const Object *old = binding->spec.workload;
@@ -215,19 +233,8 @@ static void update_workload(Engine *engine, Binding *binding, const Object *obje
     if (object->kind == KIND_POD)
         binding_owe_event(binding); /* a Pod object has no event of its own */
     binding_forget_shapes(binding);
-    /* With a new template, a new time to get ready is meant for the new pods. */
-    bool has_new_delay =
-        !changes_pods && old->annotations->ready_after != object->annotations->ready_after;
-    FOR_EACH_WORK (work, binding) {
-        FOR_EACH_POD (pod, work) {
-            if (pod->object == old)
-                pod_take_change(engine, NULL, pod, object);
-            else if (pod->state == POD_RUNNING && old->annotations != object->annotations)
-                pod_arm(engine, pod);
-            if (has_new_delay)
-                pod_follow_ready_after(engine, pod);
-        }
-    }
+    if (object->kind == KIND_POD || old->annotations != object->annotations)
+        update_pods(engine, binding, old, changes_pods);
     workload_follow_spec(engine, binding, was);
     binding_enqueue(engine, binding, 0);
     if (binding_has_ended(binding)) {

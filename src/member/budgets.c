@@ -9,7 +9,8 @@
 /* Some pods of one member: those that a budget covers, or those of a shape. */
 typedef struct {
     int32_t healthy;
-    GHashTable *works; /* to how many of them each has */
+    GHashTable *works;  /* to how many of them each has */
+    const Entry *entry; /* a budget's; NULL until it is needed */
 } BudgetStatus;
 
 /* Kept up to date once any budget has been asked for. A budget's status is made when it first is,
@@ -176,8 +177,7 @@ static int32_t pods_needed(const Entry *budget, const BudgetStatus *status)
                                           : 0;
 }
 
-static const BudgetStatus *present_status(Engine *engine, const Cluster *cluster,
-                                          const Object *budget)
+static BudgetStatus *present_status(Engine *engine, const Cluster *cluster, const Object *budget)
 {
     Member *member = member_of(engine, cluster);
     if (!member->budget_counts || engine->options.reference)
@@ -189,10 +189,11 @@ static const BudgetStatus *present_status(Engine *engine, const Cluster *cluster
 static int64_t spare_pods(Engine *engine, const Cluster *cluster, const Object *budget,
                           int32_t *needed)
 {
-    const Entry *entry = catalog_entry_of(&engine->catalog, budget);
-    const BudgetStatus *status = present_status(engine, cluster, budget);
-    *needed = pods_needed(entry, status);
-    return (int64_t)status->healthy - *needed + entry->leeway;
+    BudgetStatus *status = present_status(engine, cluster, budget);
+    if (!status->entry)
+        status->entry = catalog_entry_of(&engine->catalog, budget);
+    *needed = pods_needed(status->entry, status);
+    return (int64_t)status->healthy - *needed + status->entry->leeway;
 }
 
 int32_t budget_allows(Engine *engine, const Cluster *cluster, const Object *budget)

@@ -12,7 +12,7 @@ typedef struct {
 static guint hash_name(const void *key)
 {
     const Filed *filed = key;
-    return (guint)hash_mix((uintptr_t)filed->ns, (uintptr_t)filed->name);
+    return (guint)hash_mix(hash_mix(0, (uintptr_t)filed->ns), (uintptr_t)filed->name);
 }
 
 static gboolean names_equal(const void *left, const void *right)

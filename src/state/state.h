@@ -70,10 +70,22 @@ typedef struct {
     const Shape *shape;
 } LastShape;
 
+/* What override policies made of a workload, in the members that these of their rules target. */
+typedef struct {
+    const Object *workload;
+    const ObjectRef *overrides;
+    uint64_t rules;
+    const Object *copy;
+    Sym failure;
+} RecentCopy;
+
+enum { RECENT_COPIES = 64 };
+
 /* Each of these is the part of the engine that belongs to one folder. */
 
 typedef struct {
     LastShape last_shape;
+    RecentCopy recent_copies[RECENT_COPIES];
     bool labels_jobs;        /* some selector wants to see the names of Jobs on their pods */
     GSList *default_classes; /* Object: each PriorityClass with globalDefault */
     LabelFiles *dependents;  /* Binding: see dependents.h; NULL until it is needed */

@@ -1,6 +1,7 @@
 #include "templates/member_copy.h"
 
 #include "state/state.h"
+#include "util/random.h"
 
 /* What holds a binding back, and how long its pods run, is the same in all members. */
 static const char *change_without_effect(const Object *workload, const Object *copy)
@@ -19,8 +20,8 @@ static const char *change_without_effect(const Object *workload, const Object *c
     return are_same ? NULL : "berth.sim/ annotations";
 }
 
-Overridden member_copy_under(Engine *engine, const Object *workload, ObjectList overrides,
-                             const Cluster *cluster)
+static Overridden make_copy(Engine *engine, const Object *workload, ObjectList overrides,
+                            const Cluster *cluster)
 {
     Overridden overridden = overrides_apply(engine->decoder, overrides, workload, cluster);
     const Object *copy = overridden.object;
@@ -33,6 +34,23 @@ Overridden member_copy_under(Engine *engine, const Object *workload, ObjectList 
              "an override of its %s in %s is not simulated: that holds for the whole binding",
              change, cluster->name);
     return (Overridden){keeps_sets ? copy : workload, NULL};
+}
+
+/* To decode a copy costs far more than to place its pods, and most members get the same one. */
+Overridden member_copy_under(Engine *engine, const Object *workload, ObjectList overrides,
+                             const Cluster *cluster)
+{
+    uint64_t rules;
+    if (engine->options.reference || !overrides_rules_in(overrides, cluster, &rules))
+        return make_copy(engine, workload, overrides, cluster);
+    uint64_t hash = hash_mix(hash_mix((uintptr_t)workload, (uintptr_t)overrides.at), rules);
+    RecentCopy *recent = &engine->templates.recent_copies[hash % RECENT_COPIES];
+    if (recent->workload != workload || recent->overrides != overrides.at ||
+        recent->rules != rules) {
+        Overridden copy = make_copy(engine, workload, overrides, cluster);
+        *recent = (RecentCopy){workload, overrides.at, rules, copy.object, copy.failure};
+    }
+    return (Overridden){recent->copy, recent->failure};
 }
 
 const Object *member_copy(Engine *engine, const Binding *binding, const Cluster *cluster)

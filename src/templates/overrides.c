@@ -261,6 +261,20 @@ Overridden overrides_apply(Decoder *decoder, ObjectList policies, const Object *
     return apply_matches(decoder, matches, workload, cluster);
 }
 
+bool overrides_rules_in(ObjectList policies, const Cluster *cluster, uint64_t *rules)
+{
+    unsigned count = 0;
+    *rules = 0;
+    FOR_EACH (policy, policies) {
+        FOR_EACH (rule, ((const OverridePolicy *)(*policy)->spec)->rules) {
+            if (count == 64)
+                return false;
+            *rules |= (uint64_t)cluster_affinity_matches(rule->clusters, cluster) << count++;
+        }
+    }
+    return true;
+}
+
 static bool sets_replicas(const OverrideRule *rule, const Object *workload)
 {
     const char *path = workload->kind == KIND_JOB ? "/spec/parallelism" : "/spec/replicas";

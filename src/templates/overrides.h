@@ -17,6 +17,10 @@ typedef struct {
 Overridden overrides_apply(Decoder *decoder, ObjectList policies, const Object *workload,
                            const Cluster *cluster);
 
+/* Sets a bit for each rule that targets the member, which is all that a copy depends on. False if
+ * there are too many. */
+bool overrides_rules_in(ObjectList policies, const Cluster *cluster, uint64_t *rules);
+
 /* Whether one of them sets the number of replicas, whatever the division gave the member. */
 bool overrides_set_replicas(ObjectList policies, const Object *workload, const Cluster *cluster);
 #endif

@@ -321,14 +321,21 @@ bool work_pods_are_forbidden(Engine *engine, const Work *work)
     return false;
 }
 
+/* An override may move a copy to another namespace. */
+static bool may_meet_limit_ranges(const Engine *engine, const Binding *binding)
+{
+    return engine->catalog.by_kind[KIND_LIMIT_RANGE].first &&
+           (binding->spec.overrides.count > 0 ||
+            catalog_limit_ranges(&engine->catalog, binding_namespace(binding)));
+}
+
 const Shape *work_admit_pod(Engine *engine, const Work *work, unsigned set)
 {
     Binding *binding = work->binding;
     const Object *workload = binding->spec.workload;
     const Cluster *cluster = work->cluster;
-    if (workload &&
-        (cluster->spec->features_off || engine->catalog.by_kind[KIND_LIMIT_RANGE].first ||
-         template_of(workload, set)->runtime_class)) {
+    if (workload && (cluster->spec->features_off || may_meet_limit_ranges(engine, binding) ||
+                     template_of(workload, set)->runtime_class)) {
         Admitted admitted = admit_set(engine, binding, set, cluster, binding->admission.flavors);
         shapes_warn_of_dropped(engine, workload, cluster, admitted.dropped);
         if (admitted.refusal) {
