@@ -160,5 +160,6 @@ void attempt_quota_cycle(Engine *engine, QuotaGiveWayFn *give_way, const HeapKey
     quota_cycle(engine->admission.quota, (QuotaHandlers){.offer = take_offer,
                                                          .give_way = give_way,
                                                          .context = engine,
+                                                         .lacks_room = prospect_lacks_room,
                                                          .next_outside = next_outside});
 }

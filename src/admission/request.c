@@ -1,10 +1,12 @@
 #include "admission/request.h"
 
+#include "admission/plan.h"
 #include "admission/room_watch.h"
 #include "model/placement_rules.h"
 #include "propagation/demand.h"
 #include "propagation/dispatch.h"
 #include "propagation/pass.h"
+#include "propagation/prospect.h"
 #include "propagation/schedule.h"
 #include "state/bindings.h"
 #include "state/phase.h"
@@ -217,11 +219,27 @@ static void watch_room(Engine *engine, Binding *binding)
                            (binding_is_duplicated(binding) && binding_chooses_regions(binding)));
 }
 
+/* NULL unless the job is for so many equal pods, all of which must have room. */
+static const ProspectKey *room_key_of_job(Engine *engine, const Binding *binding,
+                                          const QuotaJob *job)
+{
+    if (binding_is_placed(binding) || binding->spec.overrides.count > 0 ||
+        job->required.count > 0 ||
+        !(binding_counts_room(binding) || plan_checks_need_nodes(engine, binding, false)) ||
+        binding_size_varies(engine, binding) || trace_wants_binding(engine, binding))
+        return NULL;
+    Amounts each = binding_request(engine, binding, 0, NULL);
+    if (job->request.at != amounts_times(engine->pool, each, binding_replicas_asked(binding)).at)
+        return NULL;
+    return prospect_key_of(&(Asker){engine, binding, job->required}, true, &(FitPoint){0});
+}
+
 static void ask_for_quota(Engine *engine, Binding *binding)
 {
     Admission *admission = &binding->admission;
     admission->quota_asked =
         quota_job_new(engine, binding, quota_lacking(engine, binding), admission->flavors);
+    admission->quota_asked->room_key = room_key_of_job(engine, binding, admission->quota_asked);
     quota_enqueue(engine->admission.quota, admission->quota_asked);
 }
 

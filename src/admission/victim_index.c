@@ -54,7 +54,7 @@ static MemberSearch search_member(const Asker *asker, Cluster *cluster, int64_t 
     const Shape *shape = asker_shape(asker, 0, cluster);
     FitPoint request;
     RoomKey key = room_key_of(shape->rules, shape->request, EXITS_OF_BINDINGS, &request);
-    RoomIndex *nodes = room_index_for(asker->engine, cluster, &key);
+    RoomIndex *nodes = room_index_for(asker->engine, cluster, &key, top);
     room_index_search(nodes, &request, top);
     return (MemberSearch){cluster, nodes, .next = room_index_next(nodes)};
 }

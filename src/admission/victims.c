@@ -25,7 +25,7 @@ struct Victims {
     const Binding *binding;
     QuotaJob *job;
     Labels flavors;
-    bool may_preempt;
+    int64_t top; /* no priority above it may go for room */
     bool (*fits)(void *context);
     void *context;
     VictimIndex *index;           /* or NULL */
@@ -60,7 +60,6 @@ Victims *victims_new(const Asker *asker, QuotaJob *job, bool (*fits)(void *), vo
                          .engine = asker->engine,
                          .binding = asker->binding,
                          .job = job,
-                         .may_preempt = binding_may_preempt(asker->engine, asker->binding),
                          .fits = fits,
                          .context = context,
                          .forced = g_ptr_array_new_with_free_func(free_candidate),
@@ -165,7 +164,8 @@ static Candidate *gather(Victims *victims, Binding *other, Part part);
 static Candidate *add_optional(Victims *victims, Binding *other, Part part)
 {
     if (find(victims->forced, other, part) ||
-        (part != PART_VACATING && !(victims->may_preempt && may_take(victims, other, part))))
+        (part != PART_VACATING &&
+         (binding_priority(other) > victims->top || !may_take(victims, other, part))))
         return NULL;
     Binding *claimer = part == PART_RUNNING ? other->admission.claimed_by : NULL;
     Candidate *claim = claimer ? gather(victims, claimer, PART_RESERVED) : NULL;
@@ -190,9 +190,13 @@ static Candidate *gather(Victims *victims, Binding *other, Part part)
 /* Quota's rules may let a job evict any priority. */
 static int64_t top_priority_to_take(const Victims *victims)
 {
-    if (!victims->may_preempt)
+    if (!binding_may_preempt(victims->engine, victims->binding))
         return RANK_VACATING;
-    return victims->job ? INT32_MAX : (int64_t)binding_priority(victims->binding) - 1;
+    const Engine *engine = victims->engine;
+    bool takes_peers =
+        victims->job &&
+        (engine->options.reference || quota_may_take_peers(engine->admission.quota, victims->job));
+    return takes_peers ? INT32_MAX : (int64_t)binding_priority(victims->binding) - 1;
 }
 
 static size_t levels_to_take(const Victims *victims)
@@ -200,7 +204,7 @@ static size_t levels_to_take(const Victims *victims)
     const ByPriority *levels = victims->engine->by_priority;
     size_t count = 0;
     while (count < levels->len &&
-           g_array_index(levels, PriorityLevel, count).priority <= top_priority_to_take(victims))
+           g_array_index(levels, PriorityLevel, count).priority <= victims->top)
         count++;
     return count;
 }
@@ -476,11 +480,12 @@ static bool displaces_by_force(const Victims *victims)
 bool victims_make_room(Victims *victims, bool was_promised)
 {
     Engine *engine = victims->engine;
+    victims->top = top_priority_to_take(victims);
     if (victims->forced->len == 0 && !was_promised && !outranks_anyone(victims))
         return false;
     victims->gathered = g_hash_table_new(NULL, NULL);
     if (!displaces_by_force(victims))
-        victims->index = victim_index_new(victims->asker, top_priority_to_take(victims));
+        victims->index = victim_index_new(victims->asker, victims->top);
     if (victims->index)
         gather_indexed(victims, NULL);
     else

@@ -78,12 +78,13 @@ static void search_pods(Engine *engine, Queue *queue, QueueFamily *family)
 {
     Cluster *cluster = ((Member *)engine->fleet.members->pdata[family->scope])->cluster;
     RoomKey key = *(const RoomKey *)family->key;
-    if (!cluster_has_pods_below(cluster, queue_family_priority(family)))
+    int32_t priority = queue_family_priority(family);
+    if (!cluster_has_pods_below(cluster, priority))
         key.exits = EXITS_OF_NOMINEES;
-    bool has_index = queue_is_long(queue) && cluster->node_count > 0;
-    queue_search(
-        queue, family, pod_may_fit, helps_pod,
-        &(Search){engine, .for_pods = has_index ? room_index_for(engine, cluster, &key) : NULL});
+    Search search = {.engine = engine};
+    if (queue_is_long(queue) && cluster->node_count > 0)
+        search.for_pods = room_index_for(engine, cluster, &key, (int64_t)priority - 1);
+    queue_search(queue, family, pod_may_fit, helps_pod, &search);
 }
 
 /* Those ahead of a group may have taken the room that woke it. */

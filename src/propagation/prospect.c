@@ -60,14 +60,18 @@ static bool summary_agrees(const Shape *shape)
     return true;
 }
 
-/* Lowers the need to what this member's pods ask for. False if they go by another scheduler. */
+/* Lowers the need to what this member's pods ask for. False if they do without one of its
+ * resources, or go by another scheduler. */
 static bool allow_for_shape(ProspectKey *key, const Shape *shape, FitPoint *need)
 {
     RoomKey own = room_key_of(shape->rules, (Amounts){0}, EXITS_NONE, &(FitPoint){0});
     if (memcmp(&own.rules, &key->room.rules, sizeof own.rules) != 0)
         room_key_drop_rules(&key->room);
-    for (size_t i = 0; i < ROOM_RESOURCES && key->room.resources[i]; i++)
+    for (size_t i = 0; i < ROOM_RESOURCES && key->room.resources[i]; i++) {
         need->at[i] = lesser(need->at[i], amounts_get(shape->request, key->room.resources[i]));
+        if (need->at[i] == 0)
+            return false;
+    }
     key->summary_agrees &= summary_agrees(shape);
     return own.rules.scheduler_name == key->room.rules.scheduler_name;
 }
@@ -152,16 +156,22 @@ static void find_members(Engine *engine, const ProspectKey *key, GArray *members
     }
 }
 
-static void find_room(Engine *engine, const ProspectKey *key, const RoomKey *room,
-                      MemberRoom *member)
+static void find_room(Engine *engine, const ProspectKey *key, int64_t top, MemberRoom *member)
 {
     Cluster *cluster = member->cluster;
-    bool is_exact = key->estimator == ESTIMATOR_EXACT;
+    RoomKey room = key->room;
+    room.exits = top == RANK_FREE ? EXITS_NONE : room.exits;
     /* Victims give room back to a summary, which does not tell how much. */
-    member->by_summary = room->exits == EXITS_NONE && key->summary_agrees &&
-                         (!is_exact || cluster_is_summary_only(cluster));
+    member->by_summary = room.exits == EXITS_NONE && key->summary_agrees &&
+                         (key->estimator != ESTIMATOR_EXACT || cluster_is_summary_only(cluster));
     if (key->estimator != ESTIMATOR_GENERAL && !cluster_is_summary_only(cluster))
-        member->nodes = room_index_for(engine, cluster, room);
+        member->nodes = room_index_for(engine, cluster, &room, top);
+}
+
+/* Only one with someone to evict may have the room that is being vacated. */
+static int64_t top_to_take(const Engine *engine, int64_t priority)
+{
+    return by_priority_has_below(engine->by_priority, priority) ? priority - 1 : RANK_FREE;
 }
 
 Prospect *prospect_new(Engine *engine, const ProspectKey *key, int32_t priority)
@@ -169,15 +179,12 @@ Prospect *prospect_new(Engine *engine, const ProspectKey *key, int32_t priority)
     Prospect *prospect = g_new(Prospect, 1);
     *prospect = (Prospect){engine, key, g_array_new(FALSE, FALSE, sizeof(MemberRoom))};
     find_members(engine, key, prospect->members);
-    RoomKey room = key->room;
-    if (!by_priority_has_below(engine->by_priority, priority))
-        room.exits = EXITS_NONE;
     for (guint i = prospect->members->len; i-- > 0;) {
         MemberRoom *member = &g_array_index(prospect->members, MemberRoom, i);
         if (key->estimator == ESTIMATOR_EXACT && !cluster_is_up(member->cluster))
             g_array_remove_index_fast(prospect->members, i);
         else
-            find_room(engine, key, &room, member);
+            find_room(engine, key, top_to_take(engine, priority), member);
     }
     return prospect;
 }
@@ -193,17 +200,14 @@ static int64_t room_by_summary(const RoomKey *key, const Cluster *cluster, const
     Amount request[ROOM_RESOURCES];
     size_t count = 0;
     for (size_t i = 0; i < ROOM_RESOURCES && key->resources[i]; i++)
-        if (key->resources[i] != SYM_PODS && need->at[i] > 0)
+        if (key->resources[i] != SYM_PODS)
             request[count++] = (Amount){key->resources[i], need->at[i]};
     return estimate_at_most(cluster, (Amounts){request, count});
 }
 
 bool prospect_allows(const Prospect *prospect, const FitPoint *need, int32_t priority)
 {
-    /* Only one with someone to evict may have the room that is being vacated. */
-    int64_t top = by_priority_has_below(prospect->engine->by_priority, priority)
-                      ? (int64_t)priority - 1
-                      : RANK_FREE;
+    int64_t top = top_to_take(prospect->engine, priority);
     int64_t lacking = need->at[NEED_PODS];
     for (guint i = 0; i < prospect->members->len && lacking > 0; i++) {
         const MemberRoom *member = &g_array_index(prospect->members, MemberRoom, i);
@@ -215,4 +219,40 @@ bool prospect_allows(const Prospect *prospect, const FitPoint *need, int32_t pri
         lacking -= room;
     }
     return lacking <= 0;
+}
+
+/* Flavors add tolerations, and their labels replace those of the selector. */
+static void add_flavor(Engine *engine, RoomKey *key, const RoomNeed *need)
+{
+    static const Toleration any = {.effects = EFFECTS_ALL, .seconds = NEVER};
+    NodeRules *rules = &key->rules;
+    ResourceFlavor flavor = quota_flavors_combined(engine->admission.quota,
+                                                   (Labels){&(Label){SYM_PODS, need->flavor}, 1});
+    if (!need->is_sole_flavor) {
+        rules->node_selector = (Labels){0};
+        rules->tolerations = (Tolerations){&any, 1};
+    } else if (flavor.tolerations.count > 0) {
+        g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Toleration));
+        g_array_append_vals(all, rules->tolerations.at, rules->tolerations.count);
+        g_array_append_vals(all, flavor.tolerations.at, flavor.tolerations.count);
+        rules->tolerations =
+            (Tolerations)LIST_SHARE(engine->pool, (Toleration *)all->data, all->len);
+    }
+    FOR_EACH (label, flavor.node_labels)
+        rules->node_selector =
+            labels_with(engine->pool, rules->node_selector, label->key, label->value);
+}
+
+bool prospect_lacks_room(const RoomNeed *need, void *engine)
+{
+    ProspectKey key = *(const ProspectKey *)need->room_key;
+    if (need->may_take_peers && key.room.exits != EXITS_NONE)
+        return false;
+    if (key.room.judge != JUDGE_NONE)
+        add_flavor(engine, &key.room, need);
+    FitPoint point = {.at[NEED_PODS] = need->pods};
+    for (size_t i = 0; i < ROOM_RESOURCES && key.room.resources[i]; i++)
+        point.at[i] = greater(amounts_get(need->pod, key.room.resources[i]), 1);
+    g_autoptr(Prospect) prospect = prospect_new(engine, &key, need->priority);
+    return !prospect_allows(prospect, &point, need->priority);
 }

@@ -20,4 +20,7 @@ void prospect_free(Prospect *prospect);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Prospect, prospect_free)
 
 bool prospect_allows(const Prospect *prospect, const FitPoint *need, int32_t priority);
+
+QuotaLacksRoomFn
+    prospect_lacks_room; /* for a room key that is a ProspectKey; it takes the engine */
 #endif

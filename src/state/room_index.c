@@ -39,7 +39,9 @@ typedef struct {
 struct RoomIndex {
     RoomKey key;
     Member *member;
+    int64_t top; /* the highest that it has been asked for; it has no steps above */
     StockKey stocks[ROOM_RESOURCES]; /* without a resource if it does not limit */
+    bool is_filled;
     uint64_t seen;
     Staircase *staircases; /* by slot */
     size_t slots;
@@ -153,7 +155,8 @@ static void add_step(RoomIndex *index, const Sum *room, VictimRank rank)
 {
     FitItem step = {.turn = rank};
     for (size_t i = 0; i < ROOM_RESOURCES; i++)
-        step.point.at[i] = -sum_clamp(MAX(room[i], 0));
+        if ((step.point.at[i] = -sum_clamp(room[i])) >= 0)
+            return; /* it holds no pod, and nor does any step below */
     step.point.at[STEP_UNTIL] = -RANK_NEVER;
     if (index->steps->len > 0)
         g_array_index(index->steps, FitItem, index->steps->len - 1).point.at[STEP_UNTIL] =
@@ -175,7 +178,7 @@ static void find_steps(RoomIndex *index, const Node *node)
                 room[i] -= freed_by(index, j, index->stocks[i].resource);
     }
     add_step(index, room, (VictimRank){{RANK_FREE}});
-    for (size_t j = index->leavers->len; j-- > 0 && leavers[j].rank.at[0] != RANK_NEVER;) {
+    for (size_t j = index->leavers->len; j-- > 0 && leavers[j].rank.at[0] <= index->top;) {
         for (size_t i = 0; i < ROOM_RESOURCES; i++)
             if (index->stocks[i].resource)
                 room[i] += freed_by(index, j, index->stocks[i].resource);
@@ -246,6 +249,7 @@ static RoomIndex *room_index_new(Member *member, const RoomKey *key)
     RoomIndex *index = g_new(RoomIndex, 1);
     *index = (RoomIndex){.key = *key,
                          .member = member,
+                         .top = RANK_FREE,
                          .seen = member->cluster->table->changes,
                          .staircases = g_new0(Staircase, slots.limit),
                          .slots = slots.limit,
@@ -256,8 +260,6 @@ static RoomIndex *room_index_new(Member *member, const RoomKey *key)
         if (!key->rules.scheduler_name ||
             node_scheduler_checks_resource(member->scheduler, &shape, key->resources[i]))
             index->stocks[i] = stock_key(key->resources[i]);
-    for (size_t slot = 0; slot < slots.count; slot++)
-        read_node(index, slots.at[slot]);
     return index;
 }
 
@@ -274,33 +276,35 @@ static void room_index_free(void *data)
 }
 
 /* Each node is read once, at the last of its changes. */
-static void catch_up(RoomIndex *index, NodeTable *table)
+static void catch_up(RoomIndex *index, int64_t top)
 {
-    if (node_table_remembers(table, index->seen)) {
+    NodeTable *table = index->member->cluster->table;
+    bool reads_all = !index->is_filled || top > index->top;
+    index->top = MAX(index->top, top);
+    if (!reads_all && node_table_remembers(table, index->seen)) {
         for (uint64_t number = index->seen; number < table->changes; number++)
             if (node_table_change(table, number)->node->changed_at == number + 1)
                 read_node(index, node_table_change(table, number)->node);
     } else {
         NodeSlots slots = node_table_slots(table);
         FOR_EACH (node, slots)
-            if ((*node)->changed_at > index->seen)
+            if (reads_all || (*node)->changed_at > index->seen)
                 read_node(index, *node);
     }
+    index->is_filled = true;
     index->seen = table->changes;
 }
 
 /* On its way it drops those whose slots are gone and, if room is short, those that lie idle. */
 static RoomIndex *find_kept(Member *member, const RoomKey *key)
 {
-    NodeTable *table = member->cluster->table;
+    const NodeTable *table = member->cluster->table;
     GPtrArray *kept = member->room_indexes;
     for (guint i = kept ? kept->len : 0; i-- > 0;) {
         RoomIndex *index = kept->pdata[i];
         bool is_current = node_table_keeps_slots(table, index->seen);
-        if (is_current && memcmp(&index->key, key, sizeof *key) == 0) {
-            catch_up(index, table);
+        if (is_current && memcmp(&index->key, key, sizeof *key) == 0)
             return index;
-        }
         if (!is_current || (kept->len >= INDEXES_KEPT &&
                             table->changes - index->seen > IDLE_CHANGES * index->slots))
             g_ptr_array_remove_index_fast(kept, i);
@@ -308,21 +312,27 @@ static RoomIndex *find_kept(Member *member, const RoomKey *key)
     return NULL;
 }
 
-RoomIndex *room_index_for(Engine *engine, Cluster *cluster, const RoomKey *key)
+static RoomIndex *add_index(Member *member, RoomKey key)
+{
+    if (!member->room_indexes)
+        member->room_indexes = g_ptr_array_new_with_free_func(room_index_free);
+    RoomIndex *index = NULL;
+    if (member->room_indexes->len >= INDEXES_KEPT) {
+        room_key_drop_rules(&key);
+        index = find_kept(member, &key);
+    }
+    if (!index)
+        g_ptr_array_add(member->room_indexes, index = room_index_new(member, &key));
+    return index;
+}
+
+RoomIndex *room_index_for(Engine *engine, Cluster *cluster, const RoomKey *key, int64_t top)
 {
     Member *member = member_of(engine, cluster);
     RoomIndex *index = find_kept(member, key);
-    if (index)
-        return index;
-    if (!member->room_indexes)
-        member->room_indexes = g_ptr_array_new_with_free_func(room_index_free);
-    RoomKey kept = *key;
-    if (member->room_indexes->len >= INDEXES_KEPT) {
-        room_key_drop_rules(&kept);
-        index = find_kept(member, &kept);
-    }
     if (!index)
-        g_ptr_array_add(member->room_indexes, index = room_index_new(member, &kept));
+        index = add_index(member, *key);
+    catch_up(index, key->exits == EXITS_NONE ? RANK_FREE : top);
     return index;
 }
 

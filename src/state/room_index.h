@@ -36,7 +36,8 @@ typedef struct {
 } RoomKey;
 END_SHARED
 
-/* Returns the key for such pods, and sets `point` to their request. */
+/* Returns the key for such pods, and sets `point` to their request, which is positive in each of
+ * the key's resources. */
 RoomKey room_key_of(const NodeRules *rules, Amounts request, Exits exits, FitPoint *point);
 
 /* Makes it a key for all nodes, whose bound is only looser. */
@@ -44,8 +45,9 @@ void room_key_drop_rules(RoomKey *key);
 
 typedef struct RoomIndex RoomIndex;
 
-/* It is up to date, and valid until the next call for this member. */
-RoomIndex *room_index_for(Engine *engine, Cluster *cluster, const RoomKey *key);
+/* It is up to date for ranks that begin with at most `top`, and valid until the next call for this
+ * member. */
+RoomIndex *room_index_for(Engine *engine, Cluster *cluster, const RoomKey *key, int64_t top);
 
 /* All that has changed since it was brought up to date has been undone. */
 void room_index_skip_trial(RoomIndex *index);
