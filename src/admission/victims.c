@@ -199,44 +199,40 @@ static int64_t top_priority_to_take(const Victims *victims)
     return takes_peers ? INT32_MAX : (int64_t)binding_priority(victims->binding) - 1;
 }
 
-static size_t levels_to_take(const Victims *victims)
+typedef bool BindingVisit(Victims *victims, Binding *other);
+
+/* Visits those that have room and may be taken by their priority, until one visit returns true. */
+static bool visit_up_to_top(Victims *victims, BindingVisit *visit)
 {
     const ByPriority *levels = victims->engine->by_priority;
-    size_t count = 0;
-    while (count < levels->len &&
-           g_array_index(levels, PriorityLevel, count).priority <= victims->top)
-        count++;
-    return count;
+    for (guint i = 0, end = by_priority_count_below(levels, victims->top + 1); i < end; i++)
+        LINKS_FOR_EACH (other, g_array_index(levels, PriorityLevel, i).bindings, Binding,
+                        at_priority)
+            if (visit(victims, other))
+                return true;
+    return false;
 }
 
-#define FOR_EACH_TO_TAKE(other, victims)                                                           \
-    for (size_t level = 0, levels = levels_to_take(victims); level < levels; level++)              \
-        LINKS_FOR_EACH (                                                                           \
-            other, g_array_index((victims)->engine->by_priority, PriorityLevel, level).bindings,   \
-            Binding, at_priority)
-
-/* One that it may evict or displace, or could have evicted and that is on its way out already. */
-static bool outranks_anyone(const Victims *victims)
+/* It may be evicted or displaced, or could have been evicted and is on its way out already. */
+static bool is_outranked(Victims *victims, Binding *other)
 {
-    FOR_EACH_TO_TAKE(other, victims)
-    {
-        bool runs = other->counts.bound > 0 && !other->admission.claimed_by;
-        if (((runs || other->counts.terminating > 0) && may_take(victims, other, PART_RUNNING)) ||
-            (other->admission.reservation && may_take(victims, other, PART_RESERVED)))
-            return true;
-    }
+    bool runs = other->counts.bound > 0 && !other->admission.claimed_by;
+    return ((runs || other->counts.terminating > 0) && may_take(victims, other, PART_RUNNING)) ||
+           (other->admission.reservation && may_take(victims, other, PART_RESERVED));
+}
+
+static bool gather_parts(Victims *victims, Binding *other)
+{
+    if (other->admission.reservation)
+        gather(victims, other, PART_RESERVED);
+    if (other->counts.bound > 0)
+        gather(victims, other, PART_RUNNING);
     return false;
 }
 
 static void gather_all(Victims *victims)
 {
-    FOR_EACH_TO_TAKE(other, victims)
-    {
-        if (other->admission.reservation)
-            gather(victims, other, PART_RESERVED);
-        if (other->counts.bound > 0)
-            gather(victims, other, PART_RUNNING);
-    }
+    visit_up_to_top(victims, gather_parts);
     LINKS_FOR_EACH (other, victims->engine->fleet.vacating, Binding, as_vacating)
         gather(victims, other, PART_VACATING);
 }
@@ -481,7 +477,7 @@ bool victims_make_room(Victims *victims, bool was_promised)
 {
     Engine *engine = victims->engine;
     victims->top = top_priority_to_take(victims);
-    if (victims->forced->len == 0 && !was_promised && !outranks_anyone(victims))
+    if (victims->forced->len == 0 && !was_promised && !visit_up_to_top(victims, is_outranked))
         return false;
     victims->gathered = g_hash_table_new(NULL, NULL);
     if (!displaces_by_force(victims))

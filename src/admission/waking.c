@@ -40,7 +40,9 @@ static bool freed_nodes_help_pod(Engine *engine, const QueueGroup *queued)
 typedef struct {
     Engine *engine;
     const Prospect *for_bindings;
-    RoomIndex *for_pods;
+    const RoomIndex *for_pods;
+    const Cluster *summary; /* for the pods of a summary-only member */
+    const RoomKey *key;
 } Search;
 
 static bool helps_binding(const QueueGroup *group, void *search)
@@ -59,10 +61,16 @@ static bool binding_may_fit(const FitPoint *need, const FitTurn *turn, void *sea
     return !prospect || prospect_allows(prospect, need, fit_turn_key(turn).priority);
 }
 
-static bool pod_may_fit(const FitPoint *need, const FitTurn *turn, void *search)
+static bool pod_may_fit(const FitPoint *need, const FitTurn *turn, void *context)
 {
-    RoomIndex *index = ((Search *)search)->for_pods;
-    return !index || room_index_count(index, need, (int64_t)fit_turn_key(turn).priority - 1, 1) > 0;
+    const Search *search = context;
+    Amount amounts[ROOM_RESOURCES];
+    if (search->summary)
+        return !cluster_summary_lacks(
+            search->summary,
+            &(Shape){.request = room_request_at(search->key, need, true, amounts)});
+    int64_t top = (int64_t)fit_turn_key(turn).priority - 1;
+    return !search->for_pods || room_index_count(search->for_pods, need, top, 1) > 0;
 }
 
 static void search_bindings(Engine *engine, Queue *queue, QueueFamily *family)
@@ -81,8 +89,10 @@ static void search_pods(Engine *engine, Queue *queue, QueueFamily *family)
     int32_t priority = queue_family_priority(family);
     if (!cluster_has_pods_below(cluster, priority))
         key.exits = EXITS_OF_NOMINEES;
-    Search search = {.engine = engine};
-    if (queue_is_long(queue) && cluster->node_count > 0)
+    Search search = {.engine = engine, .key = &key};
+    if (cluster_is_summary_only(cluster))
+        search.summary = cluster;
+    else if (queue_is_long(queue))
         search.for_pods = room_index_for(engine, cluster, &key, (int64_t)priority - 1);
     queue_search(queue, family, pod_may_fit, helps_pod, &search);
 }

@@ -4,6 +4,7 @@
 #include "propagation/failover.h"
 #include "propagation/schedule.h"
 #include "scheduler/cluster/estimate.h"
+#include "state/room_index.h"
 #include "state/workload_ops.h"
 #include "util/numbers.h"
 
@@ -102,7 +103,24 @@ G_GNUC_NO_INLINE static int32_t estimate_exact(const Pass *pass, Cluster *cluste
     return (int32_t)greater(0, room_for_replicas(&pass->asker, cluster, enough) - owed);
 }
 
-static int32_t estimate_shape(const Pass *pass, Cluster *cluster, const Shape *shape)
+/* A long queue means full nodes, of which the room index visits only those that have room. */
+static int32_t estimate_by_nodes(Engine *engine, Cluster *cluster, const Shape *shape,
+                                 int32_t enough)
+{
+    if (!shape || shape->summary_request.count >= ROOM_RESOURCES || cluster->node_count == 0 ||
+        !queue_is_long(&engine->admission.binding_queue.queue))
+        return estimate_accurate(cluster, shape);
+    FitPoint request;
+    RoomKey key = room_key_of_claim(shape, EXITS_NONE, &request);
+    const RoomIndex *index = room_index_for(engine, cluster, &key, RANK_FREE);
+    if (!room_index_heeds_rules(index))
+        return estimate_accurate(cluster, shape);
+    int64_t most = lesser(estimate_general(cluster, shape), enough);
+    return (int32_t)lesser(most, room_index_count(index, &request, RANK_FREE, most));
+}
+
+static int32_t estimate_shape(const Pass *pass, Cluster *cluster, const Shape *shape,
+                              int32_t enough)
 {
     Sym lacking;
     if (shape && estimate_models_lack(cluster, shape, &lacking))
@@ -111,18 +129,20 @@ static int32_t estimate_shape(const Pass *pass, Cluster *cluster, const Shape *s
              "it asks for %s, which the resource models of cluster %s lack, so Karmada counts no "
              "room there",
              lacking, cluster->name);
-    return (pass->estimator == ESTIMATOR_GENERAL ? estimate_general : estimate_accurate)(cluster,
-                                                                                         shape);
+    return pass->estimator == ESTIMATOR_GENERAL
+               ? estimate_general(cluster, shape)
+               : estimate_by_nodes(pass->asker.engine, cluster, shape, enough);
 }
 
 /* These estimators are asked about each pod set by itself. */
-G_GNUC_NO_INLINE static int32_t estimate_as_karmada(const Pass *pass, Cluster *cluster)
+G_GNUC_NO_INLINE static int32_t estimate_as_karmada(const Pass *pass, Cluster *cluster,
+                                                    int32_t enough)
 {
     const Binding *binding = pass->asker.binding;
     if (binding->set_count == 1)
-        return estimate_shape(pass, cluster, pass->requirements);
+        return estimate_shape(pass, cluster, pass->requirements, enough);
     FOR_EACH_SET (set, binding)
-        if (estimate_shape(pass, cluster, asker_shape(&pass->asker, set, NULL)) <
+        if (estimate_shape(pass, cluster, asker_shape(&pass->asker, set, NULL), INT32_MAX) <
             binding_pod_set(binding, set).count)
             return 0;
     return 1;
@@ -132,7 +152,7 @@ static int32_t estimate(Cluster *cluster, int32_t enough, void *context)
 {
     const Pass *pass = context;
     if (pass->estimator != ESTIMATOR_EXACT)
-        return estimate_as_karmada(pass, cluster);
+        return estimate_as_karmada(pass, cluster, enough);
     /* A summary is read so quickly that the way to it would be most of the cost. */
     if (pass->plain && cluster_is_summary_only(cluster) && cluster_is_up(cluster) &&
         cluster_admits_plainly(cluster))

@@ -92,16 +92,6 @@ static bool describe_pods(const Asker *asker, ProspectKey *key, Exits exits, Fit
     return true;
 }
 
-/* Karmada's estimators are asked about the control plane's template. */
-static void describe_claim(const Asker *asker, ProspectKey *key, Exits exits, FitPoint *need)
-{
-    const Shape *shape = asker_shape(asker, 0, NULL);
-    key->room = room_key_of(shape->rules, shape->summary_request, exits, need);
-    key->room.rules.scheduler_name = NULL;
-    key->room.judge = JUDGE_ESTIMATOR;
-    key->summary_agrees = true;
-}
-
 const ProspectKey *prospect_key_of(const Asker *asker, bool needs_nodes, FitPoint *need)
 {
     Engine *engine = asker->engine;
@@ -122,9 +112,10 @@ const ProspectKey *prospect_key_of(const Asker *asker, bool needs_nodes, FitPoin
     ProspectKey key = {.placement = binding_is_placed(binding) ? NULL : spec->placement,
                        .api = binding_workload_api(binding),
                        .home = spec->placement ? NULL : spec->home,
-                       .estimator = estimator};
+                       .estimator = estimator,
+                       .summary_agrees = true};
     if (estimator != ESTIMATOR_EXACT)
-        describe_claim(asker, &key, exits, need);
+        key.room = room_key_of_claim(asker_shape(asker, 0, NULL), exits, need);
     else if (!describe_pods(asker, &key, exits, need))
         return NULL;
     need->at[NEED_PODS] = replicas;
@@ -198,11 +189,7 @@ void prospect_free(Prospect *prospect)
 static int64_t room_by_summary(const RoomKey *key, const Cluster *cluster, const FitPoint *need)
 {
     Amount request[ROOM_RESOURCES];
-    size_t count = 0;
-    for (size_t i = 0; i < ROOM_RESOURCES && key->resources[i]; i++)
-        if (key->resources[i] != SYM_PODS)
-            request[count++] = (Amount){key->resources[i], need->at[i]};
-    return estimate_at_most(cluster, (Amounts){request, count});
+    return estimate_at_most(cluster, room_request_at(key, need, false, request));
 }
 
 bool prospect_allows(const Prospect *prospect, const FitPoint *need, int32_t priority)

@@ -5,15 +5,25 @@ ByPriority *by_priority_new(void)
     return g_array_new(FALSE, FALSE, sizeof(PriorityLevel));
 }
 
+guint by_priority_count_below(const ByPriority *by_priority, int64_t priority)
+{
+    guint low = 0;
+    for (guint high = by_priority->len; low < high;) {
+        guint middle = low + (high - low) / 2;
+        if (g_array_index(by_priority, PriorityLevel, middle).priority < priority)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 void by_priority_set(ByPriority *by_priority, Binding *binding, bool has_room)
 {
     if (has_room == (binding->at_priority.previous != NULL))
         return;
     PriorityLevel wanted = {.priority = binding_priority(binding)};
-    guint at = 0;
-    while (at < by_priority->len &&
-           g_array_index(by_priority, PriorityLevel, at).priority < wanted.priority)
-        at++;
+    guint at = by_priority_count_below(by_priority, wanted.priority);
     if (at == by_priority->len ||
         g_array_index(by_priority, PriorityLevel, at).priority != wanted.priority)
         g_array_insert_val(by_priority, at, wanted);

@@ -23,4 +23,5 @@ static inline void by_priority_follow(ByPriority *by_priority, Binding *binding)
 }
 
 bool by_priority_has_below(const ByPriority *by_priority, int64_t priority);
+guint by_priority_count_below(const ByPriority *by_priority, int64_t priority); /* levels */
 #endif

@@ -71,6 +71,22 @@ RoomKey room_key_of(const NodeRules *rules, Amounts request, Exits exits, FitPoi
     return key;
 }
 
+RoomKey room_key_of_claim(const Shape *requirements, Exits exits, FitPoint *point)
+{
+    RoomKey key = room_key_of(requirements->rules, requirements->summary_request, exits, point);
+    key.rules.scheduler_name = NULL;
+    key.judge = JUDGE_ESTIMATOR;
+    return key;
+}
+
+Amounts room_request_at(const RoomKey *key, const FitPoint *point, bool with_pods, Amount *amounts)
+{
+    size_t count = 0;
+    for (size_t i = with_pods ? 0 : 1; i < ROOM_RESOURCES && key->resources[i]; i++)
+        amounts[count++] = (Amount){key->resources[i], point->at[i]};
+    return (Amounts){amounts, count};
+}
+
 void room_key_drop_rules(RoomKey *key)
 {
     key->rules = (NodeRules){.scheduler_name = key->rules.scheduler_name};
@@ -334,6 +350,11 @@ RoomIndex *room_index_for(Engine *engine, Cluster *cluster, const RoomKey *key, 
         index = add_index(member, *key);
     catch_up(index, key->exits == EXITS_NONE ? RANK_FREE : top);
     return index;
+}
+
+bool room_index_heeds_rules(const RoomIndex *index)
+{
+    return index->key.judge != JUDGE_NONE;
 }
 
 void room_index_skip_trial(RoomIndex *index)

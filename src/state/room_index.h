@@ -43,11 +43,17 @@ RoomKey room_key_of(const NodeRules *rules, Amounts request, Exits exits, FitPoi
 /* Makes it a key for all nodes, whose bound is only looser. */
 void room_key_drop_rules(RoomKey *key);
 
+RoomKey room_key_of_claim(const Shape *requirements, Exits exits, FitPoint *point); /* Karmada's */
+/* The request that a point stands for, with or without its `pods`, in the caller's array. */
+Amounts room_request_at(const RoomKey *key, const FitPoint *point, bool with_pods, Amount *amounts);
+
 typedef struct RoomIndex RoomIndex;
 
 /* It is up to date for ranks that begin with at most `top`, and valid until the next call for this
  * member. */
 RoomIndex *room_index_for(Engine *engine, Cluster *cluster, const RoomKey *key, int64_t top);
+
+bool room_index_heeds_rules(const RoomIndex *index); /* false if it has stood in for another */
 
 /* All that has changed since it was brought up to date has been undone. */
 void room_index_skip_trial(RoomIndex *index);
