@@ -20,6 +20,8 @@ struct Desk {
     GPtrArray *exiting; /* Job: back in line after this cycle */
     uint64_t reservations;
     size_t offers;
+    int64_t largest_pod; /* the most cpu for which there is room */
+    GString *history;
 };
 
 static void add_object(Value *document, void *context)
@@ -31,17 +33,26 @@ static void add_object(Value *document, void *context)
         if (old->kind == object->kind && old->name == object->name && old->ns == object->ns)
             g_ptr_array_remove_index(desk->objects, i);
     }
-    if (object)
-        g_ptr_array_add(desk->objects, (void *)object);
+    if (!object)
+        return;
+    g_ptr_array_add(desk->objects, (void *)object);
+    quota_set_object(desk->quota, object);
 }
 
-static void configure(Desk *desk, const char *manifests)
+static void drop(Desk *desk, const char *kind, const char *name)
+{
+    for (guint i = desk->objects->len; i-- > 0;) {
+        const Object *object = desk->objects->pdata[i];
+        if (g_str_equal(object->kind_name, kind) && g_str_equal(object->name, name))
+            quota_drop_object(desk->quota, g_ptr_array_remove_index(desk->objects, i));
+    }
+}
+
+void desk_apply(Desk *desk, const char *manifests)
 {
     if (manifests)
         read_documents("quota.yaml", manifests, strlen(manifests), desk->decoder.problems,
                        add_object, desk);
-    quota_configure(desk->quota,
-                    (ObjectList){(const ObjectRef *)desk->objects->pdata, desk->objects->len});
 }
 
 Desk *desk_new(const char *manifests, const char *later, bool reference)
@@ -54,11 +65,13 @@ Desk *desk_new(const char *manifests, const char *later, bool reference)
                    .pool = pool,
                    .quota = quota_new(pool, reference),
                    .later = later,
+                   .largest_pod = INT64_MAX,
+                   .history = g_string_new(NULL),
                    .reference = reference,
                    .objects = g_ptr_array_new(),
                    .jobs = g_ptr_array_new_with_free_func(g_free),
                    .exiting = g_ptr_array_new()};
-    configure(desk, manifests);
+    desk_apply(desk, manifests);
     return desk;
 }
 
@@ -68,6 +81,7 @@ void desk_free(Desk *desk)
     g_ptr_array_unref(desk->objects);
     g_ptr_array_unref(desk->jobs);
     g_ptr_array_unref(desk->exiting);
+    g_string_free(desk->history, TRUE);
     decoder_clear(&desk->decoder);
     problems_free(desk->decoder.problems);
     pool_free(desk->pool);
@@ -110,9 +124,19 @@ static OfferAnswer take_offer(QuotaJob *offered, const QuotaOffer *offer, void *
     desk->offers++;
     if (((Job *)offered)->cramped)
         return OFFER_DECLINED;
+    int64_t pods = MAX(1, amounts_get(offered->request, SYM_PODS));
+    if (offer->victim_count == 0 &&
+        amounts_get(offered->request, SYM_CPU) / pods > desk->largest_pod)
+        return OFFER_LACKS_ROOM;
+    g_string_append_printf(desk->history, "%s ", offered->name);
     quota_reserve(desk->quota, offered, offer->cluster_queue, offer->flavors, ++desk->reservations);
     claim(desk, (Job *)offered, offer);
     return OFFER_TAKEN;
+}
+
+static bool lacks_room(const RoomNeed *need, void *context)
+{
+    return amounts_get(need->pod, SYM_CPU) > ((const Desk *)context)->largest_pod;
 }
 
 static void settle(Desk *desk)
@@ -122,7 +146,9 @@ static void settle(Desk *desk)
             requeue(desk, g_ptr_array_steal_index(desk->exiting, 0));
         if (!quota_next(desk->quota))
             break;
-        quota_cycle(desk->quota, (QuotaHandlers){.offer = take_offer, .context = desk});
+        quota_cycle(
+            desk->quota,
+            (QuotaHandlers){.offer = take_offer, .context = desk, .lacks_room = lacks_room});
     }
     quota_rest(desk->quota);
 }
@@ -172,6 +198,7 @@ static void submit(Desk *desk, char **words)
         read_word(pool, *word, job, &rules);
     job->quota.rules = POOL_SHARE(pool, &rules);
     job->quota.equivalence_key = POOL_SHARE(pool, &job->cramped);
+    job->quota.room_key = desk;
     g_ptr_array_add(desk->jobs, job);
     quota_enqueue(desk->quota, &job->quota);
 }
@@ -187,6 +214,8 @@ static Job *job_named(const Desk *desk, const char *name)
 static void evict_for(Desk *desk, Job *job)
 {
     QuotaOffer offer;
+    if (!job->quota.holds || !job->deferred)
+        return;
     if (!quota_replan(desk->quota, &job->quota, &offer)) {
         requeue(desk, job);
         return;
@@ -198,8 +227,9 @@ static void evict_for(Desk *desk, Job *job)
     claim(desk, job, &offer);
 }
 
-static void make_room(Desk *desk)
+static void make_room(Desk *desk, const char *cores)
 {
+    desk->largest_pod = cores ? 1000 * g_ascii_strtoll(cores, NULL, 10) : INT64_MAX;
     for (guint i = 0; i < desk->jobs->len; i++)
         ((Job *)desk->jobs->pdata[i])->cramped = false;
     quota_wake(desk->quota);
@@ -228,7 +258,8 @@ static void restart(Desk *desk)
     }
     quota_free(desk->quota);
     desk->quota = quota_new(desk->pool, desk->reference);
-    configure(desk, NULL);
+    for (guint i = desk->objects->len; i-- > 0;)
+        quota_set_object(desk->quota, desk->objects->pdata[i]);
     for (guint i = 0; i < desk->jobs->len; i++)
         restore(desk, desk->jobs->pdata[i]);
     for (guint i = 0; i < claims->len; i++) {
@@ -248,9 +279,11 @@ static void obey(Desk *desk, char **words)
     else if (g_str_equal(words[0], "exit"))
         requeue(desk, job_named(desk, words[1]));
     else if (g_str_equal(words[0], "room"))
-        make_room(desk);
+        make_room(desk, words[1]);
     else if (g_str_equal(words[0], "configure"))
-        configure(desk, desk->later);
+        desk_apply(desk, desk->later);
+    else if (g_str_equal(words[0], "drop"))
+        drop(desk, words[1], words[2]);
     else if (g_str_equal(words[0], "restart"))
         restart(desk);
     else
@@ -307,6 +340,11 @@ const char *desk_audit(Desk *desk)
     return all ? pool_sym_printf(desk->pool, "%s: %zu", (const char *)all->data,
                                  GPOINTER_TO_SIZE(g_hash_table_lookup(overdrafts, all->data)))
                : "";
+}
+
+const char *desk_history(const Desk *desk)
+{
+    return desk->history->str;
 }
 
 size_t desk_offers(const Desk *desk)

@@ -5,7 +5,8 @@
  *       deferred   its victims run on until `evict`       slow   evicted, it leaves only at `exit`
  *       cramped    its offers are turned down             tolerant   of every taint
  *       on=VALUE   selects nodes by the label `type`      only=FLAVOR   for its cpu
- *   finish NAME | evict NAME | exit NAME | room | configure | restart */
+ *   room [CORES]   from now on there is room for any pod, or without victims for none that is
+ * larger finish NAME | evict NAME | exit NAME | configure | drop KIND NAME | restart */
 #ifndef BERTH_TESTS_QUOTA_DESK_H
 #define BERTH_TESTS_QUOTA_DESK_H
 #include <glib.h>
@@ -19,6 +20,7 @@ void desk_free(Desk *desk);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Desk, desk_free)
 
 const char *desk_problems(Desk *desk); /* errors and warnings of the manifests, or "" */
+void desk_apply(Desk *desk, const char *manifests); /* the books do not settle */
 void desk_run(Desk *desk, const char *script);
 
 /* Who holds quota, in order of submission: NAME@FLAVOR+FLAVOR, then "~" if it is leaving, and
@@ -26,5 +28,6 @@ void desk_run(Desk *desk, const char *script);
 const char *desk_holders(Desk *desk);
 const char *desk_why(Desk *desk); /* "NAME: reason" for each job that waits, a line each */
 const char *desk_audit(Desk *desk);
-size_t desk_offers(const Desk *desk); /* so far */
+const char *desk_history(const Desk *desk); /* who has taken an offer, in order */
+size_t desk_offers(const Desk *desk);       /* so far */
 #endif

@@ -1,6 +1,7 @@
 /* quota_test.c - Kueue's rules that its recordings do not reach, and what berth adds to them. */
 #include "queue/quota_desk.h"
 #include "testing.h"
+#include "util/random.h"
 
 #define OBJECT(version, kind, name, rest)                                                          \
     "---\napiVersion: kueue.x-k8s.io/" version "\nkind: " kind "\nmetadata: {name: " name          \
@@ -121,6 +122,19 @@ static const struct story {
     {"planning again may find nothing", QUEUE("q", CPU("8") WITHIN),
      "a q 0 cpu=8; b q 9 cpu=8 deferred; configure; evict b", "a@x", "b: ", QUEUE("q", CPU("8"))},
 
+    {"a queue that comes back charges its holders", QUEUE("q", CPU("4")),
+     "a q 0 cpu=3; drop ClusterQueue q; b q 0 cpu=2; configure", "a@x", "1 more needed",
+     QUEUE("q", CPU("4"))},
+    {"a cohort's quota goes with its object", MEMBER("q", CPU("1")) SPEC("Cohort", "all", CPU("4")),
+     "a q 0 cpu=1; drop Cohort all; b q 0 cpu=1", "a@x", .why = "b: "},
+    {"a cycle of cohorts ends with one of them",
+     MEMBER("q", CPU("4")) SPEC("Cohort", "all", "parentName: up")
+         SPEC("Cohort", "up", "parentName: all"),
+     "a q 0 cpu=2; drop Cohort up", .holders = "a@x"},
+    {"a flavor that goes stops its queues", QUEUE("q", CPU("4")),
+     "a q 0 cpu=3; b q 0 cpu=3; drop ResourceFlavor x; finish a", "",
+     .why = "ResourceFlavor x doesn't exist"},
+
     {"a job without room is passed", QUEUE("q", CPU("8")), "a q 0 cpu=1 cramped; b q 0 cpu=1",
      "b@x", .why = "a: no room"},
     {"in a strict line it blocks", QUEUE("q", CPU("8") STRICT), "a q 0 cpu=1 cramped; b q 0 cpu=1",
@@ -229,6 +243,134 @@ static void equal_jobs_are_offered_as_one(void **state)
     assert_int_equal(desk_offers(desk), 3);
 }
 
+static void jobs_without_room_get_no_offers(void **state)
+{
+    (void)state;
+    g_autoptr(Desk) desk = desk_new(FLAVORS QUEUE("q", CPU("1000")), NULL, false);
+    desk_run(desk, "room 1");
+    for (int cores = 100; cores > 1; cores--) {
+        g_autofree char *job = g_strdup_printf("j%d q 0 cpu=%d,pods=1", cores, cores);
+        desk_run(desk, job);
+    }
+    size_t before = desk_offers(desk);
+    desk_run(desk, "room 2");
+    assert_string_equal(desk_holders(desk), "j2@x");
+    assert_in_range(desk_offers(desk) - before, 1, 3);
+}
+
+enum { QUEUES = 4, COHORTS = 3, BACKLOGS = 60, STEPS = 300 };
+
+#define DRAW(random, count) ((int)random_between(random, 0, (count)-1))
+#define ONE_OF(random, ...)                                                                        \
+    ((const char *[]){__VA_ARGS__})[DRAW(random, G_N_ELEMENTS(((const char *[]){__VA_ARGS__})))]
+
+static void write_flavor(GString *text, Random *random, const char *flavor, const char *resource,
+                         int most)
+{
+    int nominal = 2 + DRAW(random, most);
+    g_string_append_printf(text, OF("%s", "%s", "%d%s") ", ", flavor, resource, nominal,
+                           ONE_OF(random, "", "", "", ", borrowingLimit: 3", ", lendingLimit: 2"));
+}
+
+static void write_groups(GString *text, Random *random)
+{
+    g_string_append(text, "resourceGroups: [{coveredResources: [cpu], flavors: [");
+    write_flavor(text, random, "x", "cpu", 30);
+    if (DRAW(random, 2))
+        write_flavor(text, random, "z", "cpu", 10);
+    g_string_append(text, "]}, {coveredResources: [memory], flavors: [");
+    write_flavor(text, random, "m", "memory", 60);
+    g_string_append(text, "]}]");
+}
+
+static void write_queue(GString *text, Random *random, int queue)
+{
+    g_autoptr(GString) spec = g_string_new(NULL);
+    write_groups(spec, random);
+    g_string_append_printf(spec, ", cohortName: c%d", DRAW(random, COHORTS));
+    g_string_append(spec, DRAW(random, 6) ? "" : STRICT);
+    g_string_append(spec,
+                    DRAW(random, 4) ? "" : ", flavorFungibility: {whenCanPreempt: MayStopSearch}");
+    g_string_append_printf(spec, ", preemption: {withinClusterQueue: %s",
+                           ONE_OF(random, "Never", "LowerPriority", "LowerOrNewerEqualPriority"));
+    g_string_append_printf(spec, ", reclaimWithinCohort: %s}",
+                           ONE_OF(random, "Never", "LowerPriority", "Any", "Any",
+                                  "Any, borrowWithinCohort: {policy: LowerPriority}"));
+    g_string_append_printf(text, QUEUE("q%d", "%s"), queue, spec->str, queue, queue);
+}
+
+static void write_cohort(GString *text, Random *random, int cohort, int parent)
+{
+    g_autoptr(GString) groups = g_string_new(NULL);
+    if (DRAW(random, 2))
+        write_groups(groups, random);
+    g_string_append_printf(text, SPEC("Cohort", "c%d", "parentName: c%d, %s"), cohort, parent,
+                           groups->str);
+}
+
+static void write_job(GString *text, Random *random, int job)
+{
+    int pods = 1 + DRAW(random, 2);
+    g_string_append_printf(text, "j%d q%d", job, DRAW(random, QUEUES));
+    g_string_append_printf(text, " %d", DRAW(random, 3));
+    g_string_append_printf(text, " pods=%d,cpu=%d", pods, pods * (1 + DRAW(random, 5)));
+    g_string_append_printf(text, ",memory=%d", pods * DRAW(random, 6));
+    g_string_append(text, ONE_OF(random, "", "", " slow", " slow", " deferred", " only=z"));
+}
+
+/* Writes a command, or else manifests. */
+static void write_step(GString *command, GString *manifests, Random *random, int *jobs)
+{
+    int kind = DRAW(random, 100), queue = DRAW(random, QUEUES), cohort = DRAW(random, COHORTS);
+    int job = *jobs ? DRAW(random, *jobs) : 0;
+    if (kind < 45 || *jobs == 0)
+        write_job(command, random, (*jobs)++);
+    else if (kind < 90)
+        g_string_printf(command, "%s j%d", ONE_OF(random, "finish", "exit", "exit", "evict"), job);
+    else if (kind < 96)
+        g_string_printf(command, "room %d", 1 + DRAW(random, 8));
+    else if (kind < 98)
+        write_queue(manifests, random, queue);
+    else if (kind < 99)
+        write_cohort(manifests, random, cohort, DRAW(random, COHORTS + 2));
+    else
+        g_string_printf(command, "drop Cohort c%d", cohort);
+}
+
+static void check_backlog(Random *random)
+{
+    g_autoptr(GString) manifests = g_string_new(FLAVORS SPEC("ResourceFlavor", "m", ""));
+    g_autoptr(GString) command = g_string_new(NULL);
+    for (int queue = 0; queue < QUEUES; queue++)
+        write_queue(manifests, random, queue);
+    for (int cohort = 1; cohort < COHORTS; cohort++)
+        write_cohort(manifests, random, cohort, DRAW(random, cohort));
+    g_autoptr(Desk) fast = desk_new(NULL, NULL, false);
+    g_autoptr(Desk) reference = desk_new(NULL, NULL, true);
+    for (int step = 0, jobs = 0; step < STEPS; step++) {
+        desk_apply(fast, manifests->str);
+        desk_apply(reference, manifests->str);
+        desk_run(fast, command->len ? command->str : "room 5");
+        desk_run(reference, command->len ? command->str : "room 5");
+        assert_string_equal(desk_history(fast), desk_history(reference));
+        write_step(g_string_truncate(command, 0), g_string_truncate(manifests, 0), random, &jobs);
+    }
+    assert_string_equal(desk_problems(fast), "");
+    assert_string_equal(desk_holders(fast), desk_holders(reference));
+
+    /* Trees that have followed each change must say what new ones do. */
+    desk_run(reference, "restart");
+    assert_string_equal(desk_audit(fast), desk_audit(reference));
+    assert_string_equal(desk_why(fast), desk_why(reference));
+}
+
+static void backlogs_are_admitted_as_in_the_reference(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 1; seed <= BACKLOGS; seed++)
+        check_backlog(&(Random){seed});
+}
+
 static void the_audit_finds_an_overdraft(void **state)
 {
     (void)state;
@@ -243,6 +385,8 @@ int main(void)
     ADD_ROWS(tests, stories, test_story);
     ADD_ROWS(tests, refusals, test_refusal);
     ADD_TEST(tests, equal_jobs_are_offered_as_one);
+    ADD_TEST(tests, jobs_without_room_get_no_offers);
+    ADD_TEST(tests, backlogs_are_admitted_as_in_the_reference);
     ADD_TEST(tests, the_audit_finds_an_overdraft);
     return tests_run(tests);
 }

@@ -257,7 +257,6 @@ struct Quota {
     GHashTable *namespaces;       /* name to NamespaceNode */
     GHashTable *local_queues;     /* a set of LocalQueueNode, by namespace and name */
     GHashTable *queues, *cohorts; /* name to QuotaNode */
-    GHashTable *configured;       /* a set of Object: those of the last quota_configure() */
     GHashTable *classes;          /* a set of EquivalenceClass, by key */
     Links jobs;                   /* JobState */
     Links busy_trees;             /* CohortTree */

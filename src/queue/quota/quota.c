@@ -7,7 +7,6 @@ Quota *quota_new(Pool *pool, bool reference)
     *quota = (Quota){
         .pool = pool,
         .reference = reference,
-        .configured = g_hash_table_new(NULL, NULL),
         .classes = classes_new(),
         .heads = g_array_new(FALSE, FALSE, sizeof(Head)),
         .offers_taken = g_hash_table_new(NULL, NULL),
@@ -43,7 +42,6 @@ void quota_free(Quota *quota)
     objects_clear(quota);
     LINKS_FOR_EACH (state, quota->jobs, JobState, link)
         state_free(state);
-    g_hash_table_unref(quota->configured);
     g_hash_table_unref(quota->classes);
     g_hash_table_unref(quota->offers_taken);
     g_array_unref(quota->heads);
@@ -52,22 +50,6 @@ void quota_free(Quota *quota)
     arena_free(quota->offer_arena);
     arena_free(quota->scratch);
     g_free(quota);
-}
-
-void quota_configure(Quota *quota, ObjectList objects)
-{
-    g_autoptr(GHashTable) before = quota->configured;
-    quota->configured = g_hash_table_new(NULL, NULL);
-    FOR_EACH (object, objects)
-        g_hash_table_add(quota->configured, (void *)*object);
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, before);
-    for (void *object; g_hash_table_iter_next(&each, &object, NULL);)
-        if (!g_hash_table_contains(quota->configured, object))
-            quota_drop_object(quota, object);
-    FOR_EACH (object, objects)
-        if (!g_hash_table_contains(before, *object))
-            quota_set_object(quota, *object);
 }
 
 void quota_enqueue(Quota *quota, QuotaJob *job)

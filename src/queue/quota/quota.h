@@ -66,9 +66,6 @@ void quota_drop_object(Quota *quota, const Object *object);
 /* Appends, in no order, the jobs that hold quota in the ClusterQueue, or in any that names the
  * AdmissionCheck. */
 void quota_gather_holders(Quota *quota, const Object *object, GPtrArray *jobs);
-/* All flavors, cohorts, cluster and local queues, admission checks and namespaces, in any order.
- * Jobs stay: those that hold quota keep it, and all that wait are queued again. */
-void quota_configure(Quota *quota, ObjectList objects);
 
 void quota_enqueue(Quota *quota, QuotaJob *job);
 /* Takes the job out of its queue, or gives its quota back, and ends all claims by it and on it.
@@ -88,8 +85,8 @@ typedef enum {
 } OfferAnswer;
 
 /* Takes an offer by calling quota_reserve() and, for the victims, quota_claim(); or turns it down.
- * It may call anything here but quota_cycle() and
- * quota_configure(), and may remove and free other jobs, but not this one. */
+ * It may call anything here but quota_cycle(), quota_set_object() and quota_drop_object(), and may
+ * remove and free other jobs, but not this one. */
 typedef OfferAnswer QuotaOfferFn(QuotaJob *job, const QuotaOffer *offer, void *context);
 /* Before each offer, lets work outside the queues go first if it precedes all the heads that are
  * left, the first of which has this turn. It may call what a QuotaOfferFn may. */
