@@ -40,7 +40,7 @@ void busy_works_begin(Engine *engine, Binding *binding)
         g_ptr_array_add(busy->works, work);
 }
 
-static void wake_all(const Binding *binding)
+void busy_works_wake_all(const Binding *binding)
 {
     FOR_EACH_WORK (work, binding)
         work_wake(work);
@@ -48,7 +48,7 @@ static void wake_all(const Binding *binding)
 
 void busy_works_end(Binding *binding)
 {
-    wake_all(binding);
+    busy_works_wake_all(binding);
     g_clear_pointer(&binding->busy, busy_works_free);
 }
 
@@ -62,7 +62,7 @@ Works busy_works_update(const Engine *engine, const Binding *binding)
     BusyWorks *busy = binding->busy;
     DispatchFacts facts = facts_of(binding);
     if (memcmp(&facts, &busy->facts, sizeof facts) != 0)
-        wake_all(binding);
+        busy_works_wake_all(binding);
     busy->facts = facts;
     for (const Member *member = NULL;
          (member = member_changed_before(engine, member, busy->members_seen));) {
@@ -74,18 +74,21 @@ Works busy_works_update(const Engine *engine, const Binding *binding)
     if (busy->is_disordered)
         g_ptr_array_sort(busy->works, by_cluster);
     busy->is_disordered = false;
-    return (Works){(Work **)busy->works->pdata, busy->works->len};
+    return works_in(busy->works);
 }
 
 static void count_resting(const Work *work, int change)
 {
-    work->binding->busy->not_running += work->rest.is_running ? 0 : change;
-    work->binding->busy->not_ready += work->rest.is_ready ? 0 : change;
+    BusyWorks *busy = work->binding->busy;
+    busy->not_running += work->rest.is_running ? 0 : change;
+    busy->not_ready += work->rest.is_ready ? 0 : change;
+    busy->short_of_pods += work->rest.is_short ? change : 0;
+    busy->active += work->rest.active * change;
 }
 
-void work_put_to_rest(Work *work, bool is_running, bool is_ready)
+void work_put_to_rest(Work *work, WorkRest rest)
 {
-    work->rest = (WorkRest){REST_TAKEN, is_running, is_ready};
+    work->rest = rest;
     count_resting(work, 1);
 }
 

@@ -10,6 +10,11 @@ typedef struct {
     size_t count;
 } Works;
 
+static inline Works works_in(const GPtrArray *array)
+{
+    return (Works){(Work **)array->pdata, array->len};
+}
+
 Works busy_works_update(const Engine *engine, const Binding *binding); /* only for the next */
 
 /* Valid until a work that was not among them has changed. */
@@ -26,9 +31,10 @@ static inline Works busy_works(const Engine *engine, const Binding *binding)
 
 void busy_works_begin(Engine *engine, Binding *binding); /* to keep them apart; all are busy */
 void busy_works_end(Binding *binding);
+void busy_works_wake_all(const Binding *binding);
 void busy_works_sweep(Binding *binding); /* after some have been put to rest */
 
-void work_put_to_rest(Work *work, bool is_running, bool is_ready);
+void work_put_to_rest(Work *work, WorkRest rest);
 void work_end_rest(Work *work); /* only for the next */
 
 /* Call it whenever the work, or one of its pods, changes. */

@@ -315,7 +315,8 @@ static void ask_for_admission(Engine *engine, Binding *binding, bool lacks_a_pod
 static bool is_steady(const Engine *engine, const Binding *binding)
 {
     if (binding->set_count > 1 || binding->spec.overrides.count > 0 || binding->counts.has_idle ||
-        binding->progress.succeeded > 0 || !workload_only_counts_pods(binding))
+        binding->progress.succeeded > 0 || !workload_only_counts_pods(binding) ||
+        (binding->busy && binding->busy->short_of_pods > 0))
         return false;
     Works works = busy_works(engine, binding);
     FOR_EACH_WORK_IN (work, works) {

@@ -205,8 +205,8 @@ typedef struct {
 typedef struct {
     GPtrArray *works;
     bool is_disordered;
-    int32_t not_running, not_ready; /* of those that rest */
-    DispatchFacts facts;            /* under which they do */
+    int32_t not_running, not_ready, short_of_pods, active; /* of those that rest */
+    DispatchFacts facts;                                   /* under which they do */
     uint64_t members_seen;
 } BusyWorks;
 

@@ -122,8 +122,12 @@ typedef enum { REST_NONE, REST_ON_TRIAL, REST_TAKEN } RestPhase;
 
 /* See member/busy_works.h. */
 typedef struct {
-    uint8_t phase;             /* RestPhase */
-    bool is_running, is_ready; /* while it rests */
+    uint8_t phase; /* RestPhase */
+
+    /* While it rests. */
+    bool is_running, is_ready;
+    bool is_short;  /* it would take more pods, if its Job had any to begin */
+    int32_t active; /* in its first set, if it is assigned */
 } WorkRest;
 
 /* The head of a cache that follows a work's pods: see member/pod_index.h. */

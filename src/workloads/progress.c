@@ -62,8 +62,11 @@ void workload_pod_stopped(const Pod *pod)
 
 void workload_resume_everywhere(Binding *binding)
 {
-    FOR_EACH_WORK (work, binding)
+    FOR_EACH_WORK (work, binding) {
+        if (work->status.winds_down)
+            work_wake(work);
         work->status.winds_down = false;
+    }
 }
 
 void work_forget_spare_pods(Work *work)
@@ -133,7 +136,12 @@ int32_t workload_pods_to_begin(const Binding *binding, unsigned set)
     int64_t left = workload_pods_left(binding, set);
     if (left == INT32_MAX)
         return INT32_MAX;
-    FOR_EACH_WORK (work, binding)
+    Works works = {binding->works, binding->work_count};
+    if (binding->busy && set == 0) {
+        works = works_in(binding->busy->works);
+        left -= binding->busy->active;
+    }
+    FOR_EACH_WORK_IN (work, works)
         if (work->target.assigned)
             left -= work_is_applied(work) ? work->sets[set].counts.active : work->target.replicas;
     return (int32_t)greater(0, left);

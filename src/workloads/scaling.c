@@ -25,6 +25,8 @@ static int32_t scale_up_set(Binding *binding, PodControl *control)
 {
     unsigned set = control->set;
     int32_t to_begin = workload_pods_to_begin(binding, set);
+    if (binding->busy && binding->busy->short_of_pods > 0 && to_begin > 0)
+        busy_works_wake_all(binding);
     Works works = busy_works(control->engine, binding);
     FOR_EACH_WORK_IN (work, works) {
         work->status.lacks_pod &= set > 0;
@@ -39,6 +41,15 @@ static int32_t scale_up_set(Binding *binding, PodControl *control)
     return to_begin;
 }
 
+/* So that a pod which is lost elsewhere is replaced there, or by a pass that finds it room. */
+static void wind_down(const Engine *engine, const Binding *binding)
+{
+    Works works = busy_works(engine, binding);
+    FOR_EACH_WORK_IN (work, works)
+        work->status.winds_down = work->sets[0].status.succeeded > 0 &&
+                                  work->sets[0].counts.active < work->sets[0].spec.count;
+}
+
 bool workload_scale_up(Engine *engine, Binding *binding)
 {
     if (binding->counts.has_idle)
@@ -48,12 +59,9 @@ bool workload_scale_up(Engine *engine, Binding *binding)
     FOR_EACH_SET (set, binding)
         to_begin = scale_up_set(binding, &(PodControl){engine, set, .coverage = &coverage});
 
-    /* So that a pod which is lost elsewhere is replaced there, or by a pass that finds it room. */
     if (to_begin == 0 && binding->progress.succeeded > 0 && binding->work_count > 1 &&
         binding->set_count == 1)
-        FOR_EACH_WORK (work, binding)
-            work->status.winds_down = work->sets[0].status.succeeded > 0 &&
-                                      work->sets[0].counts.active < work->sets[0].spec.count;
+        wind_down(engine, binding);
     return coverage != COVERAGE_BEYOND;
 }
 

@@ -20,11 +20,11 @@ def patch(target, merge):
 class History:
     """Random workloads on `members` of `nodes` each, and random steps that disturb them."""
 
-    def __init__(self, seed, members, nodes, pods):
+    def __init__(self, seed, members, nodes, pods, kinds=KINDS):
         self.rng = random.Random(seed)
         self.seed, self.nodes, self.pods = seed, nodes, pods
         self.members = [f"m{i}" for i in self.rng.sample(range(members), members)]
-        self.kinds = {f"w{i}": self.rng.choice(KINDS) for i in range(4)}
+        self.kinds = {f"w{i}": self.rng.choice(kinds) for i in range(4)}
 
     def one(self, *choices):
         return self.rng.choice(choices)
@@ -193,6 +193,10 @@ def many_members(seed):
     return History(seed, members=12, nodes=2, pods=8).objects()
 
 
+def jobs_in_many_members(seed):
+    return History(seed, members=12, nodes=2, pods=80, kinds=["Job"]).objects()
+
+
 class LargeWorkloads(BerthTest):
     def check(self, make):
         for seed in range(int(os.environ.get("BERTH_HISTORIES", 20))):
@@ -208,6 +212,9 @@ class LargeWorkloads(BerthTest):
 
     def test_many_members(self):
         self.check(many_members)
+
+    def test_jobs_in_many_members(self):
+        self.check(jobs_in_many_members)
 
     def test_crowds_are_counted_after_nodes_have_left(self):
         """The pods' nodes then have higher numbers than there are nodes."""
