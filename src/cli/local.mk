@@ -24,8 +24,13 @@ berth_SOURCES = \
 	src/cli/watched_run.c src/cli/watched_run.h \
 	src/cli/bench/bench.c \
 	src/cli/bench/cases.c src/cli/bench/cases.h \
+	src/cli/bench/change_cases.c \
 	src/cli/bench/measure.c src/cli/bench/measure.h \
+	src/cli/bench/placement_cases.c \
+	src/cli/bench/queue_cases.c \
+	src/cli/bench/script.c src/cli/bench/script.h \
 	src/cli/bench/timings.c src/cli/bench/timings.h \
+	src/cli/bench/trace_cases.c \
 	src/cli/compare/compare.c \
 	src/cli/compare/figures.c src/cli/compare/figures.h \
 	src/cli/compare/findings.c src/cli/compare/findings.h \

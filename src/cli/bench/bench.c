@@ -216,10 +216,15 @@ const Subcommand subcommand_bench = {
     .summary = "time built-in cases, or your own fleet",
     .details = "With no argument it times every built-in case:\n"
                "  repeated, distinct, spread, apart  pods on the 5,000 nodes of one cluster\n"
+               "  preferring                         the same, each with its own node affinity\n"
                "  uniform                            small pods on 5,000 equal nodes\n"
                "  weights, fleet                     bindings divided among 100 members\n"
                "  churn, waiting, backlog            short jobs, waiting ones, and both\n"
                "  preemption, pod-preemption, quota  evictions and Kueue's queues\n"
+               "  trace, trace-priorities, trace-pods, trace-deferred, trace-quota\n"
+               "                                     a long line of unlike jobs\n"
+               "  arrivals, rollout                  apps that come or change one by one\n"
+               "  node-storm, outages                nodes and members that fail and return\n"
                "  release                            held jobs let go, through the database\n"
                "Each INPUT is a case of its own. The exit status is 1 if the work of a case was\n"
                "not placed as expected.\n",

@@ -17,7 +17,8 @@ typedef struct {
     const char *name;
     void (*write)(Script *script);
     Sizes sizes;
-    bool stored; /* it is about the database */
+    bool stored;        /* it is about the database */
+    bool is_duplicated; /* its work grows with its members */
 } BenchCase;
 
 typedef LIST(BenchCase) BenchCases;
