@@ -158,8 +158,6 @@ static void follow_members(Search *search)
         if (minds_members(binding, changed))
             affect(search, binding, AFFECTS_SHAPES | AFFECTS_SCHEDULE);
     }
-    FOR_EACH_MEMBER (member, engine)
-        member->has_changed = false;
 }
 
 static void reshape_all(Search *search)

@@ -9,6 +9,7 @@
 #include "intake/policies.h"
 #include "intake/spec.h"
 #include "member/members.h"
+#include "member/pod_lookup.h"
 #include "member/pod_timers.h"
 #include "member/pods.h"
 #include "propagation/dispatch.h"

@@ -258,14 +258,43 @@ static void follow(Engine *engine, unsigned stale)
         enqueue_daemon_sets(engine);
 }
 
-/* A job that is woken in vain takes its ClusterQueue's turn in a cycle, which others would notice.
- */
-static void wake_all_but_quota(Engine *engine)
+static void wake_bindings(Engine *engine)
 {
     queue_wake(&engine->admission.binding_queue.queue, 0, WAITS_FOR_FLEET, NULL, NULL);
-    FOR_EACH_MEMBER (member, engine)
-        queue_wake(&engine->fleet.pod_queue.queue, member->cluster->id, WAITS_FOR_FLEET, NULL,
-                   NULL);
+}
+
+static void wake_pods(Engine *engine, const Member *member)
+{
+    queue_wake(&engine->fleet.pod_queue.queue, member->cluster->id, WAITS_FOR_FLEET, NULL, NULL);
+}
+
+/* A member's change may help any binding, and only its own pods. */
+static void wake_for_members(Engine *engine)
+{
+    wake_bindings(engine);
+    FOR_EACH_MEMBER (member, engine) {
+        if (!member->has_changed)
+            continue;
+        member->has_changed = false;
+        hints_room(engine, member->cluster, NULL);
+        wake_pods(engine, member);
+    }
+}
+
+/* An affected binding has been queued anew, and a node has told of its own room. The reference
+ * wakes all others too, but for those in quota's queues: one that is woken there in vain takes its
+ * ClusterQueue's turn in a cycle, which changes the order of the rest. */
+static void wake(Engine *engine, unsigned stale)
+{
+    if (stale & STALE_MEMBERS)
+        wake_for_members(engine);
+    if (stale & (STALE_ALL_SHAPES | STALE_WAITING)) {
+        hints_fleet(engine);
+    } else if (engine->options.reference && stale != STALE_NODES) {
+        wake_bindings(engine);
+        FOR_EACH_MEMBER (member, engine)
+            wake_pods(engine, member);
+    }
 }
 
 void refresh(Engine *engine)
@@ -281,10 +310,6 @@ void refresh(Engine *engine)
         return;
     engine->stale = 0;
     follow(engine, stale);
-    /* Otherwise an affected binding has been queued anew, and a node has told of its own room. */
-    if ((stale | engine->stale) & (STALE_MEMBERS | STALE_ALL_SHAPES | STALE_WAITING))
-        hints_fleet(engine);
-    else if (engine->options.reference && stale != STALE_NODES)
-        wake_all_but_quota(engine);
+    wake(engine, stale | (engine->stale & STALE_WAITING));
     engine->stale &= ~STALE_WAITING;
 }

@@ -2,6 +2,7 @@
 
 #include "intake/redecode.h"
 #include "manifest/kubernetes/update.h"
+#include "member/pod_lookup.h"
 #include "member/pod_source.h"
 #include "state/lookup.h"
 #include "state/state.h"

@@ -10,6 +10,7 @@ libberth_a_SOURCES += \
 	src/member/node_lifecycle.c src/member/node_lifecycle.h \
 	src/member/nodes.c src/member/nodes.h \
 	src/member/pod_index.c src/member/pod_index.h \
+	src/member/pod_lookup.c src/member/pod_lookup.h \
 	src/member/pod_source.c src/member/pod_source.h \
 	src/member/pod_timers.c src/member/pod_timers.h \
 	src/member/pods.c src/member/pods.h \

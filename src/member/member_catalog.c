@@ -153,9 +153,9 @@ void members_configure_schedulers(Engine *engine)
     FOR_EACH_MEMBER (member, engine) {
         const SchedulerConfig *config = scheduler_config_of(engine, settings, member->cluster);
         engine->catalog.has_hard_default_spread |= has_hard_default_spread(config);
-        if (config != member->cluster->catalog.config) {
-            cluster_configure(member->cluster, config);
-            engine->stale |= STALE_WAITING;
-        }
+        if (config == member->cluster->catalog.config)
+            continue;
+        engine->stale |= member->cluster->catalog.config ? STALE_WAITING : 0;
+        cluster_configure(member->cluster, config);
     }
 }

@@ -6,21 +6,15 @@
 
 #include <string.h>
 
-typedef struct {
-    void *found;
-    size_t count;
-    bool general; /* it belongs to no member, so no other counts */
-} Match;
-
-static void consider(Match *match, void *candidate, Sym belongs_to, const char *wanted)
+void match_consider(NameMatch *match, void *candidate, Sym belongs_to, const char *wanted)
 {
     if (match->general || (wanted && g_strcmp0(belongs_to, wanted) != 0))
         return;
-    *match = (Match){candidate, belongs_to ? match->count + 1 : 1, !belongs_to};
+    *match = (NameMatch){candidate, belongs_to ? match->count + 1 : 1, !belongs_to};
 }
 
-static void *conclude(const Match *match, const char *what, const char *name, const char *cluster,
-                      GError **error)
+void *match_conclude(const NameMatch *match, const char *what, const char *name,
+                     const char *cluster, GError **error)
 {
     if (match->count == 1)
         return match->found;
@@ -33,19 +27,19 @@ static void *conclude(const Match *match, const char *what, const char *name, co
     return NULL;
 }
 
-static Match match_entries(const Engine *engine, const Catalog *draft, const Target *target,
-                           Sym cluster)
+static NameMatch match_entries(const Engine *engine, const Catalog *draft, const Target *target,
+                               Sym cluster)
 {
-    Match match = {0};
+    NameMatch match = {0};
     for (Entry *entry = draft ? catalog_namesakes(draft, target) : NULL; entry;
          entry = entry->namesake)
         if (!entry->removed)
-            consider(&match, entry, entry->cluster, cluster);
+            match_consider(&match, entry, entry->cluster, cluster);
     for (Entry *entry = catalog_namesakes(&engine->catalog, target); entry;
          entry = entry->namesake) {
         Target exact = target_of(entry->stored.object, entry->cluster);
         if (!draft || !catalog_find(draft, &exact))
-            consider(&match, entry, entry->cluster, cluster);
+            match_consider(&match, entry, entry->cluster, cluster);
     }
     return match;
 }
@@ -56,19 +50,19 @@ static bool is_sole_member(const Engine *engine, const char *cluster)
     return cluster && clusters.count == 1 && strcmp(clusters.at[0]->name, cluster) == 0;
 }
 
-static Entry *conclude_for(const Match *match, const Target *target, GError **error)
+static Entry *conclude_for(const NameMatch *match, const Target *target, GError **error)
 {
     if (match->count == 1 || !error)
         return match->count == 1 ? match->found : NULL;
     g_autofree char *name = g_strjoin("/", target->ns ? target->ns : target->name,
                                       target->ns ? target->name : NULL, NULL);
-    return conclude(match, target->kind_name, name, target->cluster, error);
+    return match_conclude(match, target->kind_name, name, target->cluster, error);
 }
 
 Entry *lookup_entry(const Engine *engine, const Catalog *draft, const Target *target,
                     GError **error)
 {
-    Match match = match_entries(engine, draft, target, target->cluster);
+    NameMatch match = match_entries(engine, draft, target, target->cluster);
     if (match.count == 0 && is_sole_member(engine, target->cluster))
         match = match_entries(engine, draft, target, NULL);
     return conclude_for(&match, target, error);
@@ -88,11 +82,11 @@ Entry *lookup_arrival(Engine *engine, const Catalog *draft, const Target *target
         g_ptr_array_insert(entries, 0, entry);
     Sym wanted = is_sole_member(engine, target->cluster) ? NULL : target->cluster;
     g_autoptr(GHashTable) members = g_hash_table_new(NULL, NULL);
-    Match match = {0};
+    NameMatch match = {0};
     FOR_EACH_IN (Entry, entry, entries) {
         Sym member = lookup_member_name(engine, entry->stored.object);
         if (g_hash_table_add(members, (void *)member) && !entry->removed)
-            consider(&match, entry, member, wanted);
+            match_consider(&match, entry, member, wanted);
     }
     return conclude_for(&match, target, error);
 }
@@ -148,9 +142,10 @@ Binding *engine_find_binding(const Engine *engine, const char *name, const char 
 {
     Binding *first =
         g_hash_table_lookup(engine->bindings_by_name, pool_find_sym(engine->pool, name));
-    Match match = {0};
+    NameMatch match = {0};
     for (Binding *binding = first; binding; binding = binding->namesake)
-        consider(&match, binding, binding->spec.home ? binding->spec.home->name : NULL, cluster);
+        match_consider(&match, binding, binding->spec.home ? binding->spec.home->name : NULL,
+                       cluster);
     if (match.count == 0 && first && !first->spec.home && is_sole_member(engine, cluster))
         return first;
     const Binding *meant = error && !first ? binding_of_workload(engine, name) : NULL;
@@ -158,7 +153,7 @@ Binding *engine_find_binding(const Engine *engine, const char *name, const char 
         refuse(error, ERROR_NOT_FOUND, "binding %s not found; did you mean %s?", name, meant->name);
         return NULL;
     }
-    return conclude(&match, "binding", name, cluster, error);
+    return match_conclude(&match, "binding", name, cluster, error);
 }
 
 bool split_pod_name(const char *name, size_t *owner_length, uint32_t *ordinal)
@@ -171,80 +166,6 @@ bool split_pod_name(const char *name, size_t *owner_length, uint32_t *ordinal)
     *owner_length = (size_t)(dash - name);
     *ordinal = (uint32_t)number;
     return true;
-}
-
-/* The pods of a binding that were made from the object or, without one, have the set and ordinal.
- */
-static void consider_pods(Match *match, const Binding *binding, const Object *object, unsigned set,
-                          uint32_t ordinal, const char *cluster)
-{
-    FOR_EACH_WORK (work, binding)
-        FOR_EACH_POD (pod, work)
-            if (pod->object == object && (object || (pod->set == set && pod->ordinal == ordinal)))
-                consider(match, pod, work->cluster->name, cluster);
-}
-
-/* Those that the workload of this name made for the pod set of that name, which may be NULL. */
-static void consider_made_pods(Match *match, const Engine *engine, Sym ns, Sym workload,
-                               const char *set_name, uint32_t ordinal, const char *cluster)
-{
-    for (const Binding *binding = g_hash_table_lookup(engine->bindings_by_workload_name, workload);
-         binding; binding = binding->kin)
-        FOR_EACH_SET (set, binding)
-            if (binding_namespace(binding) == ns &&
-                g_strcmp0(binding_pod_set(binding, set).name, set_name) == 0)
-                consider_pods(match, binding, NULL, set, ordinal, cluster);
-}
-
-Pod *lookup_pod_of(const Entry *entry)
-{
-    Match match = {0};
-    if (entry->binding && entry->installed)
-        consider_pods(&match, entry->binding, entry->installed, 0, 0, NULL);
-    return match.found;
-}
-
-static void consider_named_pods(Match *match, const Binding *binding, const char *name,
-                                const char *cluster)
-{
-    FOR_EACH_WORK (work, binding)
-        FOR_EACH_POD (pod, work)
-            if (pod->object && strcmp(pod_name(pod).text, name) == 0)
-                consider(match, pod, work->cluster->name, cluster);
-}
-
-Pod *engine_find_pod(const Engine *engine, const char *name, const char *cluster, GError **error)
-{
-    Match match = {0};
-    g_auto(GStrv) parts = g_strsplit(name, "/", 2);
-    if (g_strv_length(parts) < 2)
-        return conclude(&match, "pod", name, cluster, error);
-    Target target = {.kind = KIND_POD,
-                     .ns = pool_find_sym(engine->pool, parts[0]),
-                     .name = pool_find_sym(engine->pool, parts[1])};
-    for (Entry *entry = catalog_namesakes(&engine->catalog, &target); entry;
-         entry = entry->namesake)
-        if (entry->binding)
-            consider_pods(&match, entry->binding, entry->installed, 0, 0, cluster);
-
-    size_t owner_length;
-    uint32_t ordinal;
-    if (split_pod_name(parts[1], &owner_length, &ordinal)) {
-        /* Any dash may be the one between the names of the workload and the pod set. */
-        char *stem = parts[1];
-        stem[owner_length] = '\0';
-        for (const char *set = NULL, *dash = stem; dash; set = dash ? dash + 1 : NULL) {
-            g_autofree char *owner = g_strndup(stem, set ? (size_t)(dash - stem) : owner_length);
-            consider_made_pods(&match, engine, target.ns, pool_find_sym(engine->pool, owner), set,
-                               ordinal, cluster);
-            dash = strchr(set ? set : stem, '-');
-        }
-    }
-    /* A deleted workload's pods outlive their objects. */
-    if (match.count == 0)
-        LINKS_FOR_EACH (binding, engine->fleet.vacating, Binding, as_vacating)
-            consider_named_pods(&match, binding, name, cluster);
-    return conclude(&match, "pod", name, cluster, error);
 }
 
 ClusterList engine_clusters(const Engine *engine)

@@ -14,7 +14,18 @@ Entry *lookup_arrival(Engine *engine, const Catalog *draft, const Target *target
 Binding *lookup_binding(const Engine *engine, Sym name, const Cluster *home);
 Sym lookup_binding_name(Pool *pool, const Object *workload_or_record);
 
-Pod *lookup_pod_of(const Entry *entry); /* one that was made from this Pod object, or NULL */
+/* What a name may mean. It starts zeroed. */
+typedef struct {
+    void *found;
+    size_t count;
+    bool general; /* it belongs to no member, so no other counts */
+} NameMatch;
+
+/* Counts a candidate, unless the user wants one of another member. */
+void match_consider(NameMatch *match, void *candidate, Sym belongs_to, const char *wanted);
+/* The only one; or else NULL, and why. */
+void *match_conclude(const NameMatch *match, const char *what, const char *name,
+                     const char *cluster, GError **error);
 
 /* For "web-7": the length of "web", and 7. False if the name does not end in a number. */
 bool split_pod_name(const char *name, size_t *owner_length, uint32_t *ordinal);

@@ -3,7 +3,7 @@
 import os
 import random
 
-from harness import BerthTest, own
+from harness import BerthTest, job, own, pool
 
 KARMADA, KUEUE = "policy.karmada.io/v1alpha1", "kueue.x-k8s.io/v1beta2"
 ZONE, HOST = "topology.kubernetes.io/zone", "kubernetes.io/hostname"
@@ -166,8 +166,8 @@ class Fleet(random.Random):
             template["spec"]["restartPolicy"] = "Never"
             spec = {"parallelism": count, "completions": 2 * count, "template": template}
         if kind == "CronJob":
-            job = noted({"metadata": {}, "spec": spec}, run_for=50)
-            spec = {"schedule": "*/3 * * * *", "jobTemplate": job}
+            each = noted({"metadata": {}, "spec": spec}, run_for=50)
+            spec = {"schedule": "*/3 * * * *", "jobTemplate": each}
         made = manifest(KINDS[kind], kind, name, self.choice(NAMESPACES), spec=spec)
         made["metadata"]["labels"] = dict(labels)
         if queued and self.random() < 0.6:
@@ -232,3 +232,31 @@ class ChangingObjects(BerthTest):
             with self.subTest(seed=seed):
                 path = self.write(history(seed))
                 self.assertEqual(self.outcome(path), self.outcome(path, "--reference"))
+
+    def test_a_cron_job_stays_with_the_better_of_two_policies_of_one_name(self):
+        def policy(kind, member):
+            selectors = [{"apiVersion": "batch/v1", "kind": "CronJob"}]
+            placement = {"clusterAffinity": {"clusterNames": [member]}}
+            spec = {"resourceSelectors": selectors, "placement": placement}
+            return manifest(KARMADA, kind, "all", spec=spec)
+
+        spec = {"schedule": "* * * * *", "jobTemplate": {"spec": job("j", {"cpu": 1})["spec"]}}
+        policies = [policy("PropagationPolicy", "m0"), policy("ClusterPropagationPolicy", "m1")]
+        fleet = [pool(name, 1, {"cpu": 8}, cluster=name) for name in MEMBERS]
+        fleet += [manifest("batch/v1", "CronJob", "nightly", spec=spec)]
+        fleet += [own("Scenario", "s", until=150, steps=[{"at": 10, "fail": "cluster/m2"}])]
+        for order in (policies, policies[::-1]):
+            result = self.json("run", self.write(order + fleet))
+            self.assertEqual({pod["cluster"] for pod in result["pods"]}, {"m0"})
+
+    def test_the_pods_of_a_large_workload_are_found_as_they_come_and_go(self):
+        numbers = [39, 0, 40, 17, 43]
+        steps = [{"at": 1 + 600 * i, "delete": f"pod/many-{n}"} for i, n in enumerate(numbers)]
+        many = job("many", {"cpu": 1}, 40)
+        many["spec"]["backoffLimit"] = 10
+        objects = [pool("n", 1, {"cpu": 64}), many, own("Scenario", "s", steps=steps)]
+        pods = self.json("run", self.write(objects))["pods"]
+        self.assertEqual(
+            {pod["name"] for pod in pods if pod["state"] == "Running"},
+            {f"default/many-{n}" for n in range(45) if n not in numbers},
+        )

@@ -1,0 +1,136 @@
+#include "member/pod_lookup.h"
+
+#include "member/pod_index.h"
+
+#include <string.h>
+
+enum { FEW_PODS = 16 }; /* a work with more gets an index when one is first looked up */
+
+typedef struct {
+    PodIndex index;
+    GTree *pods;
+} PodsByName;
+
+/* A pod is named after its object or, without one, after its set and ordinal. */
+static int compare_names(const Pod *a, const Pod *b)
+{
+    if (a->object != b->object)
+        return (uintptr_t)a->object < (uintptr_t)b->object ? -1 : 1;
+    if (a->object || a->set != b->set)
+        return a->object ? 0 : a->set - b->set;
+    return (a->ordinal > b->ordinal) - (a->ordinal < b->ordinal);
+}
+
+static int by_name_and_age(const void *left, const void *right)
+{
+    const Pod *a = left, *b = right;
+    int order = compare_names(a, b);
+    return order ? order : (a->timer.order > b->timer.order) - (a->timer.order < b->timer.order);
+}
+
+static void count(PodIndex *index, Pod *pod, int change)
+{
+    if (change > 0)
+        g_tree_insert(((PodsByName *)index)->pods, pod, pod);
+    else
+        g_tree_remove(((PodsByName *)index)->pods, pod);
+}
+
+static void free_index(PodIndex *index)
+{
+    g_tree_unref(((PodsByName *)index)->pods);
+    g_free(index);
+}
+
+static GTree *pods_by_name(const Work *work)
+{
+    static const PodIndexOps ops = {count, free_index};
+    PodsByName *named = pod_index_find(work, &ops);
+    if (!named) {
+        named = g_new(PodsByName, 1);
+        named->pods = g_tree_new(by_name_and_age);
+        pod_index_add(work, &named->index, &ops);
+    }
+    return named->pods;
+}
+
+/* The pods of a binding that have the name of `wanted`. */
+static void consider_pods(NameMatch *match, const Binding *binding, const Pod *wanted,
+                          const char *cluster)
+{
+    FOR_EACH_WORK (work, binding) {
+        if (work_counts(work).active <= FEW_PODS) {
+            FOR_EACH_POD (pod, work)
+                if (compare_names(pod, wanted) == 0)
+                    match_consider(match, pod, work->cluster->name, cluster);
+            continue;
+        }
+        for (GTreeNode *node = g_tree_lower_bound(pods_by_name(work), wanted);
+             node && compare_names(g_tree_node_key(node), wanted) == 0;
+             node = g_tree_node_next(node))
+            match_consider(match, g_tree_node_key(node), work->cluster->name, cluster);
+    }
+}
+
+/* Those that the workload of this name made for the pod set of that name, which may be NULL. */
+static void consider_made_pods(NameMatch *match, const Engine *engine, Sym ns, Sym workload,
+                               const char *set_name, uint32_t ordinal, const char *cluster)
+{
+    for (const Binding *binding = g_hash_table_lookup(engine->bindings_by_workload_name, workload);
+         binding; binding = binding->kin)
+        FOR_EACH_SET (set, binding)
+            if (binding_namespace(binding) == ns &&
+                g_strcmp0(binding_pod_set(binding, set).name, set_name) == 0)
+                consider_pods(match, binding, &(Pod){.set = set, .ordinal = ordinal}, cluster);
+}
+
+Pod *lookup_pod_of(const Entry *entry)
+{
+    NameMatch match = {0};
+    if (entry->binding && entry->installed)
+        consider_pods(&match, entry->binding, &(Pod){.object = entry->installed}, NULL);
+    return match.found;
+}
+
+static void consider_named_pods(NameMatch *match, const Binding *binding, const char *name,
+                                const char *cluster)
+{
+    FOR_EACH_WORK (work, binding)
+        FOR_EACH_POD (pod, work)
+            if (pod->object && strcmp(pod_name(pod).text, name) == 0)
+                match_consider(match, pod, work->cluster->name, cluster);
+}
+
+Pod *engine_find_pod(const Engine *engine, const char *name, const char *cluster, GError **error)
+{
+    NameMatch match = {0};
+    g_auto(GStrv) parts = g_strsplit(name, "/", 2);
+    if (g_strv_length(parts) < 2)
+        return match_conclude(&match, "pod", name, cluster, error);
+    Target target = {.kind = KIND_POD,
+                     .ns = pool_find_sym(engine->pool, parts[0]),
+                     .name = pool_find_sym(engine->pool, parts[1])};
+    for (Entry *entry = catalog_namesakes(&engine->catalog, &target); entry;
+         entry = entry->namesake)
+        if (entry->binding)
+            consider_pods(&match, entry->binding, &(Pod){.object = entry->installed}, cluster);
+
+    size_t owner_length;
+    uint32_t ordinal;
+    if (split_pod_name(parts[1], &owner_length, &ordinal)) {
+        /* Any dash may be the one between the names of the workload and the pod set. */
+        char *stem = parts[1];
+        stem[owner_length] = '\0';
+        for (const char *set = NULL, *dash = stem; dash; set = dash ? dash + 1 : NULL) {
+            g_autofree char *owner = g_strndup(stem, set ? (size_t)(dash - stem) : owner_length);
+            consider_made_pods(&match, engine, target.ns, pool_find_sym(engine->pool, owner), set,
+                               ordinal, cluster);
+            dash = strchr(set ? set : stem, '-');
+        }
+    }
+    /* A deleted workload's pods outlive their objects. */
+    if (match.count == 0)
+        LINKS_FOR_EACH (binding, engine->fleet.vacating, Binding, as_vacating)
+            consider_named_pods(&match, binding, name, cluster);
+    return match_conclude(&match, "pod", name, cluster, error);
+}
