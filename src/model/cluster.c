@@ -116,12 +116,9 @@ Node *cluster_add_node(Cluster *cluster, const Object *object)
 
 void cluster_update_node(Node *node, const Object *object, Taints taints)
 {
-    const NodeSpec *spec = object->spec;
-    node->cluster->table->relabels +=
-        object->labels.at != node->object->labels.at || spec->images.at != node->spec->images.at;
     count_allocatable(node, -1);
     node->object = object;
-    node->spec = spec;
+    node->spec = object->spec;
     node->taints = taints;
     count_allocatable(node, 1);
     node_table_note_change(node->cluster->table, node);

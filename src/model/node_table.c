@@ -119,6 +119,7 @@ void node_table_add(NodeTable *table, Node *node)
         give_slot(&table->slots, node);
         node_table_note_change(table, node);
     } else {
+        table->grows |= table->slots.at != NULL;
         start_anew(table);
     }
 }
@@ -191,8 +192,9 @@ void node_table_give_slots(NodeTable *table)
 {
     Node *const *nodes = node_table_in_order(table);
     size_t count = table->ordered;
-    size_t limit = count + FEWEST_SPARE_SLOTS + count / NODES_PER_SPARE_SLOT;
-    table->slots = (NodeSlots){.at = g_new(Node *, limit), .ordered = count, .limit = limit};
+    size_t limit = count + (table->grows ? FEWEST_SPARE_SLOTS + count / NODES_PER_SPARE_SLOT : 0);
+    table->slots =
+        (NodeSlots){.at = g_new(Node *, MAX(limit, 1)), .ordered = count, .limit = limit};
     for (size_t i = 0; i < count; i++)
         give_slot(&table->slots, nodes[i]);
 }

@@ -49,8 +49,7 @@ typedef struct {
 } NodeSlots;
 
 struct NodeTable {
-    uint64_t epoch;    /* grows with every change to a Node or to the catalog */
-    uint64_t relabels; /* how often a node has changed its labels or its images */
+    uint64_t epoch; /* grows with every change to a Node or to the catalog */
     uint64_t seed;
 
     GPtrArray *nodes; /* by index; NULL where one was removed since they were put in order */
@@ -59,6 +58,7 @@ struct NodeTable {
     GHashTable *by_name;
 
     NodeSlots slots; /* zeroed until they are asked for */
+    bool grows;      /* they have run out before, so some are kept spare */
 
     PodChange *journal; /* a ring of the latest changes */
     uint64_t journal_size, changes;

@@ -201,20 +201,21 @@ static void node_changes(History *history)
     cluster_update_node(node, object, ((const NodeSpec *)object->spec)->taints);
 }
 
-/* It keeps its labels and images, so the caches follow the change. */
+/* It keeps its topology domains, so the caches follow the change. */
 static void node_changes_in_place(History *history)
 {
     Node *node = any_node(history);
     if (!node)
         return;
+    Pool *pool = pool_of(history);
     Object object = *generate_node(&history->generator, node->object->name);
-    NodeSpec spec = *(const NodeSpec *)object.spec;
-    spec.images = node->spec->images;
-    object.labels = node->object->labels;
-    Arena *arena = pool_arena(pool_of(history));
-    object.spec = arena_copy(arena, &spec, sizeof spec);
+    Sym key = pool_sym(pool, "generation");
+    object.labels = chance(history, 50) ? node->object->labels
+                                        : labels_with(pool, node->object->labels, key,
+                                                      labels_get(object.labels, key));
     node->outage = chance(history, 15) ? OUTAGE_OUT_OF_SERVICE : OUTAGE_NONE;
-    cluster_update_node(node, arena_copy(arena, &object, sizeof object), spec.taints);
+    cluster_update_node(node, arena_copy(pool_arena(pool), &object, sizeof object),
+                        ((const NodeSpec *)object.spec)->taints);
 }
 
 static void node_leaves(History *history)
@@ -269,7 +270,7 @@ static void budgets_change(History *history)
     }
 }
 
-/* A change to the labels of a node or to the settings empties the caches, and so is rare. */
+/* A change to the domains of a node or to the settings empties the caches, and so is rare. */
 static const struct {
     int share;
     void (*take)(History *history);

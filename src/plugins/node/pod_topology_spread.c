@@ -129,6 +129,7 @@ static void *prepare(PodInfo *pod_info, unsigned active)
     Spread *spread = POD_INFO_NEW(pod_info, Spread, 1);
     spread->pod_info = pod_info;
     spread->turnover = pod_info->snapshot->turnover;
+    spread->relabels = pod_info->snapshot->relabels;
     spread->require_all_topologies = rules.at != system_defaults;
     spread->hard.at = POD_INFO_NEW(pod_info, Constraint, rules.count);
     spread->soft.at = POD_INFO_NEW(pod_info, Constraint, rules.count);
@@ -191,19 +192,23 @@ static void refill_histogram(Constraint *hard)
     }
 }
 
-static bool honors_taints(Constraints constraints)
+/* Whether a change of a node may have changed whether its pods count. */
+static bool may_count_other_nodes(const Spread *spread, Constraints constraints)
 {
+    const NodeRules *rules = spread->pod_info->shape->rules;
+    bool may_select_others = spread->relabels != spread->pod_info->snapshot->relabels &&
+                             (rules->node_selector.count || rules->affinity.required.count);
     FOR_EACH (constraint, constraints)
-        if (constraint->rule->honors_taints)
+        if (constraint->rule->honors_taints ||
+            (constraint->rule->honors_affinity && may_select_others))
             return true;
     return false;
 }
 
-/* Only taints can change whether the pods on a node count. */
 static bool update_with_nodes(void *state)
 {
     Spread *spread = state;
-    if (honors_taints(spread->hard) || honors_taints(spread->soft))
+    if (may_count_other_nodes(spread, spread->hard) || may_count_other_nodes(spread, spread->soft))
         return false;
     if (spread->turnover == spread->pod_info->snapshot->turnover)
         return true;

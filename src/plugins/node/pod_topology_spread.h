@@ -34,6 +34,7 @@ typedef struct {
     bool require_all_topologies; /* false only under the system defaults */
     uint64_t round;
     uint64_t turnover; /* the snapshot's, when the eligible domains were found */
+    uint64_t relabels; /* the snapshot's, when pods were first counted */
 } Spread;
 
 static inline bool has_keys(Constraints constraints, const Node *node)

@@ -213,7 +213,7 @@ static bool can_catch_up(const NodeCache *cache, ShapeCache *shape_cache)
     return shape_cache->key.shape && cycle_state_follow_nodes(&shape_cache->cycle_state);
 }
 
-static ShapeCache *find_shape_cache(NodeCache *cache, const Shape *shape)
+static ShapeCache *find_shape_cache(NodeCache *cache, const Shape *shape, bool for_filters)
 {
     const Framework *framework = node_cache_framework(cache, shape->rules->scheduler_name);
     if (!framework)
@@ -224,7 +224,10 @@ static ShapeCache *find_shape_cache(NodeCache *cache, const Shape *shape)
     PodInfo pod_info = {shape, framework->profile, cache->snapshot,
                         .existing_pods = cache->existing_pods};
     StageSet stages = framework_stages(framework, &pod_info);
-    bool counts = framework_uses_counters(framework, stages);
+    StageSet counting = stages & framework->counting;
+    if (for_filters && !(counting & FILTER_STAGES))
+        stages &= ~counting;
+    bool counts = stages & counting;
     const SelectorIndex *services = cache->cluster->catalog.services;
     ShapeKey key = {counts ? shape : NULL,
                     counts ? selector_index_version_for(services, shape->ns, shape->labels) : 0,
@@ -261,7 +264,7 @@ static void follow_nodes(NodeCache *cache)
     }
 }
 
-ShapeCache *node_cache_for_shape(NodeCache *cache, const Shape *shape)
+static inline ShapeCache *current_cache(NodeCache *cache, const Shape *shape, bool for_filters)
 {
     const NodeTable *table = cache->cluster->table;
     if (cache->cluster->node_count == 0)
@@ -271,12 +274,14 @@ ShapeCache *node_cache_for_shape(NodeCache *cache, const Shape *shape)
     cache->snapshot->seen = table->changes;
     ShapeCache *shape_cache = cache->last_shape_cache;
     uint64_t services = selector_index_version(cache->cluster->catalog.services);
-    if (!shape_cache || cache->last_shape != shape || cache->last_services != services ||
+    if (!shape_cache || cache->last_shape != shape || cache->last_was_for_filters > for_filters ||
+        cache->last_services != services ||
         !node_table_remembers(table, shape_cache->cycle_state.seen) ||
         cache->last_affinity_residents != table->affinity_residents) {
         if (shape_cache)
             update_size(cache, shape_cache);
-        shape_cache = cache->last_shape_cache = find_shape_cache(cache, shape);
+        shape_cache = cache->last_shape_cache = find_shape_cache(cache, shape, for_filters);
+        cache->last_was_for_filters = for_filters;
         cache->last_shape = shape;
         cache->last_services = services;
         cache->last_affinity_residents = table->affinity_residents;
@@ -284,6 +289,16 @@ ShapeCache *node_cache_for_shape(NodeCache *cache, const Shape *shape)
     if (shape_cache)
         cycle_state_catch_up(&shape_cache->cycle_state);
     return shape_cache;
+}
+
+ShapeCache *node_cache_for_shape(NodeCache *cache, const Shape *shape)
+{
+    return current_cache(cache, shape, false);
+}
+
+ShapeCache *node_cache_for_filters(NodeCache *cache, const Shape *shape)
+{
+    return current_cache(cache, shape, true);
 }
 
 /* Many rules are of one workload. Their partition goes with its cache, whose memory is reused. */

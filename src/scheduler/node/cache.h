@@ -74,6 +74,7 @@ typedef struct {
     RecentKeys recent;
 
     const Shape *last_shape;
+    bool last_was_for_filters;
     ShapeCache *last_shape_cache;
     size_t last_affinity_residents;
     uint64_t last_services; /* their version */
@@ -87,6 +88,10 @@ const Framework *node_cache_framework(NodeCache *cache, Sym scheduler_name); /* 
 /* Returns the shape's cache, with its cycle state up to date. It is valid until the next call.
  * Returns NULL if no profile has the shape's schedulerName, or there are no nodes. */
 ShapeCache *node_cache_for_shape(NodeCache *cache, const Shape *shape);
+
+/* The same, but without the scores that count pods if no filter does. It then serves more shapes.
+ */
+ShapeCache *node_cache_for_filters(NodeCache *cache, const Shape *shape);
 
 /* The partition of the shape's rules. NULL if every node must be asked instead. */
 Partition *node_cache_partition(NodeCache *cache, ShapeCache *shape_cache);

@@ -18,11 +18,11 @@ static inline void read_node(ResourceColumn *column, const Node *node)
     const Stock *stock = node_stock_at(node, column->key);
     size_t i = node->slot;
     int64_t charged = sum_clamp(stock->charged), scored = node_scored(node, column->key);
-    column->free[i] = stock_free(stock);
-    if (G_UNLIKELY(node->gone))
-        return;
-    column->least_free = MIN(column->least_free, column->free[i]);
-    column->most_free[i / NODE_BLOCK] = MAX(column->most_free[i / NODE_BLOCK], column->free[i]);
+    int64_t free = column->free[i] = stock_free(stock);
+    if (G_UNLIKELY(free < column->least_free) && !node->gone)
+        column->least_free = free;
+    if (G_UNLIKELY(free > column->most_free[i / NODE_BLOCK]))
+        column->most_free[i / NODE_BLOCK] = free;
     column->uses_differ |= charged != scored;
     if (column->scale) {
         column->used[USE_REQUESTED][i] = column->scale[i] * (float)charged;

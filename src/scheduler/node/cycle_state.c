@@ -17,6 +17,8 @@ static bool enable_plugin(Framework *framework, Sym name, Stage stage, size_t *i
             (stage == STAGE_FILTER ? info->filters : info->scores)) {
             *index = (size_t)(info - infos.at);
             framework->enabled |= (StageSet)stage << (2 * *index);
+            if (framework->registry->node_plugins[*index]->scope >= SCOPE_PODS)
+                framework->counting |= (StageSet)stage << (2 * *index);
             return true;
         }
     }
@@ -28,7 +30,7 @@ Framework framework_of(const Registry *registry, const Profile *profile, Arena *
     g_assert(registry->plugin_infos.count <= MAX_NODE_PLUGINS);
     EnabledPlugin *filters = ARENA_NEW(arena, EnabledPlugin, profile->filters.count);
     EnabledPlugin *scorers = ARENA_NEW(arena, EnabledPlugin, profile->scores.count);
-    Framework framework = {registry, profile, {filters, 0}, {scorers, 0}, 0, false};
+    Framework framework = {registry, profile, {filters, 0}, .scorers = {scorers, 0}};
     size_t index;
     FOR_EACH (name, profile->filters)
         if (enable_plugin(&framework, *name, STAGE_FILTER, &index))
@@ -54,15 +56,6 @@ StageSet framework_stages(const Framework *framework, const PodInfo *pod_info)
             set |= (StageSet)plugin_stages(framework->registry->node_plugins[index], pod_info)
                    << (2 * index);
     return set & framework->enabled;
-}
-
-bool framework_uses_counters(const Framework *framework, StageSet stages)
-{
-    for (size_t index = 0; index < framework->registry->plugin_infos.count; index++)
-        if (stages_at(stages, index) &&
-            framework->registry->node_plugins[index]->scope >= SCOPE_PODS)
-            return true;
-    return false;
 }
 
 bool framework_node_matches(const Framework *framework, const Shape *shape, const Node *node)

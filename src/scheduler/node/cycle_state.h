@@ -10,6 +10,7 @@
 /* Two Stage bits for each plugin, by its index in the registry. */
 typedef uint64_t StageSet;
 enum { MAX_NODE_PLUGINS = 32 };
+#define FILTER_STAGES UINT64_C(0x5555555555555555)
 
 typedef struct {
     size_t index; /* in the registry */
@@ -23,12 +24,12 @@ typedef struct {
     const Profile *profile;
     EnabledPlugins filters, scorers;
     StageSet enabled;
+    StageSet counting;     /* those of plugins with counters */
     bool checks_resources; /* NodeResourcesFit's filter is enabled */
 } Framework;
 
 Framework framework_of(const Registry *registry, const Profile *profile, Arena *arena);
 StageSet framework_stages(const Framework *framework, const PodInfo *pod_info);
-bool framework_uses_counters(const Framework *framework, StageSet stages);
 bool framework_node_matches(const Framework *framework, const Shape *shape, const Node *node);
 
 typedef struct {

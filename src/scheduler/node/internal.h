@@ -12,6 +12,7 @@ struct NodeScheduler {
     NodeCache cache;
     Census *census;           /* NULL until refusals are counted */
     Disruptions *disruptions; /* NULL until a pod preempts */
+    uint32_t roomy_streak;    /* new rankings since a shortlist spared one */
 
     /* Scratch for one decision. */
     NodeCandidate *candidates;

@@ -67,7 +67,7 @@ typedef struct NodePlugin {
     /* AddPod and RemovePod. It gets the existing pods that `prepare` watches, then every change. */
     void (*update_with_pod)(void *state, const PodChange *change);
 
-    /* Nodes have joined, left, or changed in all but their labels and images, and `update_with_pod`
+    /* Nodes have joined, left, or changed in all but their topology domains, and `update_with_pod`
      * has yet to get the changes of pods since. Returns false if the state must be prepared anew. A
      * plugin that knows nodes only through its counters does not need it. */
     bool (*update_with_nodes)(void *state);

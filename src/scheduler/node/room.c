@@ -7,9 +7,15 @@
 #include "scheduler/node/node_rooms.h"
 
 enum {
-    SAMPLE_NODES = 32, /* those with room are asked first: they are often all, or have enough */
+    FIRST_NODES = 4,   /* where there is room, these have enough */
+    SAMPLE_NODES = 32, /* where there is little, these are all that have any */
     MAX_PLACED = 1 << 22,
 };
+
+static bool is_small(const Cluster *cluster)
+{
+    return cluster->node_count <= NODE_BLOCK;
+}
 
 static Coupling coupling_of(const PluginSlot *slot)
 {
@@ -56,8 +62,14 @@ static int64_t sum_rooms(CycleState *cycle_state, const Pod *pod, NodeSpan nodes
 /* Returns a negative number if the first few nodes with room cannot tell. */
 static int64_t room_by_sample(CycleState *cycle_state, const Pod *pod, int64_t enough)
 {
+    NodeSnapshot *snapshot = cycle_state->pod_info.snapshot;
+    NodeSpan first = {snapshot->nodes, MIN(snapshot->count, FIRST_NODES)};
+    if (enough < INT32_MAX - 1 && sum_rooms(cycle_state, pod, first, enough) >= enough)
+        return enough;
+    if (is_small(snapshot->cluster))
+        return -1;
     Shortlist sample;
-    fit_shortlist(cycle_state->pod_info.snapshot, cycle_state->needs, SAMPLE_NODES, &sample);
+    fit_shortlist(snapshot, cycle_state->needs, SAMPLE_NODES, &sample);
     if (!sample.is_complete && enough >= INT32_MAX - 1)
         return -1;
     int64_t sum = sum_rooms(cycle_state, pod, (NodeSpan){sample.at, sample.count}, enough);
@@ -195,7 +207,10 @@ static int64_t room_by_dry_run(NodeScheduler *scheduler, const Pod *pod, int32_t
 
 int32_t node_scheduler_room(NodeScheduler *scheduler, const Shape *shape, int32_t enough)
 {
-    ShapeCache *shape_cache = node_cache_for_shape(&scheduler->cache, shape);
+    /* A member of a large fleet is asked far more often than it is chosen. */
+    ShapeCache *shape_cache = is_small(scheduler->cluster)
+                                  ? node_cache_for_filters(&scheduler->cache, shape)
+                                  : node_cache_for_shape(&scheduler->cache, shape);
     if (!shape_cache || enough <= 0)
         return 0;
     const Pod pod = {.shape = shape};

@@ -9,7 +9,10 @@
 
 #include <stdlib.h>
 
-enum { NODES_PER_CANDIDATE = 128 }; /* ranking so many costs as much as asking one */
+enum {
+    NODES_PER_CANDIDATE = 128, /* ranking so many costs as much as asking one */
+    ROOMY_STREAK = 16, /* after so many shortlists that were too long, one in so many is tried */
+};
 
 NodeScheduler *node_scheduler_new(Cluster *cluster, const NodeSchedulerOptions *options)
 {
@@ -115,14 +118,17 @@ static Node *choose_among(NodeScheduler *scheduler, ShapeCache *shape_cache, con
 }
 
 /* In a full cluster, asking the few nodes that have room costs less than a new ranking. */
-static bool find_few_nodes(const NodeScheduler *scheduler, const ShapeCache *shape_cache,
-                           Shortlist *list)
+static bool find_few_nodes(NodeScheduler *scheduler, const ShapeCache *shape_cache, Shortlist *list)
 {
     const CycleState *cycle_state = &shape_cache->cycle_state;
     NodeSnapshot *snapshot = cycle_state->pod_info.snapshot;
     if (scheduler->options.reference || !ranking_is_stale(&shape_cache->ranking, cycle_state))
         return false;
+    if (scheduler->roomy_streak++ >= ROOMY_STREAK && scheduler->roomy_streak % ROOMY_STREAK != 0)
+        return false;
     fit_shortlist(snapshot, cycle_state->needs, snapshot->count / NODES_PER_CANDIDATE + 3, list);
+    if (list->is_complete)
+        scheduler->roomy_streak = 0;
     return list->is_complete;
 }
 

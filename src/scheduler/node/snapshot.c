@@ -32,7 +32,6 @@ NodeSnapshot *node_snapshot_new(Cluster *cluster)
     *snapshot = (NodeSnapshot){
         .cluster = cluster,
         .seen = cluster->table->changes,
-        .relabels = cluster->table->relabels,
         .nodes = slots.at,
         .count = slots.count,
         .padded = (slots.limit + NODE_BLOCK - 1) / NODE_BLOCK * NODE_BLOCK,
@@ -44,9 +43,11 @@ NodeSnapshot *node_snapshot_new(Cluster *cluster)
         .columns = g_ptr_array_new(),
     };
     snapshot->live = node_snapshot_no_nodes(snapshot, snapshot->arena);
+    snapshot->objects = ARENA_NEW(snapshot->arena, const Object *, snapshot->padded);
     snapshot->traits = trait_index_new(snapshot);
     for (const Node *node = NULL; (node = node_snapshot_after(snapshot, node));) {
         node_set_add(snapshot->live, node->slot);
+        snapshot->objects[node->slot] = node->object;
         snapshot->any_out_of_service |= node_is_out_of_service(node);
         if (node->slot >= snapshot->ordered)
             list_as_late(snapshot, node);
@@ -66,15 +67,14 @@ void node_snapshot_free(NodeSnapshot *snapshot)
     g_free(snapshot);
 }
 
-static void *domain_value(const TopologyDomains *domains, const Node *node)
+static void *domain_value(const TopologyDomains *domains, const Object *node)
 {
-    return (void *)(domains->key ? labels_get(node->object->labels, domains->key)
-                                 : node->object->name);
+    return (void *)(domains->key ? labels_get(node->labels, domains->key) : node->name);
 }
 
 static void enter_domain(TopologyDomains *domains, const Node *node)
 {
-    void *value = domain_value(domains, node);
+    void *value = domain_value(domains, node->object);
     uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(domains->numbers, value));
     domains->complete &= value != NULL;
     domains->per_node &= number == 0;
@@ -107,7 +107,7 @@ static void recall_numbers(TopologyDomains *domains, const NodeSnapshot *snapsho
     domains->numbers = g_hash_table_new(NULL, NULL);
     for (size_t slot = 0; node_set_seek(snapshot->live, &slot); slot++)
         if (domains->of[slot])
-            g_hash_table_insert(domains->numbers, domain_value(domains, snapshot->nodes[slot]),
+            g_hash_table_insert(domains->numbers, domain_value(domains, snapshot->objects[slot]),
                                 GUINT_TO_POINTER(domains->of[slot]));
 }
 
@@ -125,7 +125,8 @@ static bool follow_in_domains(NodeSnapshot *snapshot, const Node *node)
         if (!node->gone)
             enter_domain(domains, node);
         else if (domains->per_node)
-            g_hash_table_remove(domains->numbers, domain_value(domains, node));
+            g_hash_table_remove(domains->numbers,
+                                domain_value(domains, snapshot->objects[node->slot]));
         if (domains->per_node != was_per_node || domains->count > domains->limit)
             return false;
     }
@@ -139,12 +140,37 @@ static bool join_or_leave(NodeSnapshot *snapshot, const Node *node)
     snapshot->turnover++;
     if (node->gone) {
         node_set_remove(snapshot->live, node->slot);
-        trait_index_remove(snapshot->traits, node);
+        trait_index_remove(snapshot->traits, node->slot);
     } else {
         node_set_add(snapshot->live, node->slot);
+        snapshot->objects[node->slot] = node->object;
         trait_index_add(snapshot->traits, node);
         list_as_late(snapshot, node);
     }
+    return true;
+}
+
+static bool keeps_domains(const NodeSnapshot *snapshot, const Object *before, const Object *after)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, snapshot->domains);
+    for (void *domains; g_hash_table_iter_next(&each, NULL, &domains);)
+        if (domain_value(domains, before) != domain_value(domains, after))
+            return false;
+    return true;
+}
+
+static bool change(NodeSnapshot *snapshot, const Node *node)
+{
+    const Object *before = snapshot->objects[node->slot];
+    if (before->labels.at != node->object->labels.at) {
+        if (!keeps_domains(snapshot, before, node->object))
+            return false;
+        snapshot->relabels++;
+    }
+    trait_index_remove(snapshot->traits, node->slot);
+    snapshot->objects[node->slot] = node->object;
+    trait_index_add(snapshot->traits, node);
     return true;
 }
 
@@ -154,20 +180,18 @@ static bool follow_node(NodeSnapshot *snapshot, const Node *node)
     columns_read_allocatable(snapshot, node);
     if (node->gone == node_set_has(snapshot->live, node->slot))
         return join_or_leave(snapshot, node);
-    if (!node->gone)
-        trait_index_update(snapshot->traits, node);
-    return true;
+    return node->gone || change(snapshot, node);
 }
 
 bool node_snapshot_follow(NodeSnapshot *snapshot)
 {
     const NodeTable *table = snapshot->cluster->table;
-    if (!node_table_remembers(table, snapshot->seen) || snapshot->relabels != table->relabels)
+    if (!node_table_remembers(table, snapshot->seen))
         return false;
     snapshot->count = table->slots.count;
     for (; snapshot->seen < table->changes; snapshot->seen++) {
-        const PodChange *change = node_table_change(table, snapshot->seen);
-        if (!change->shape && !follow_node(snapshot, change->node))
+        const PodChange *entry = node_table_change(table, snapshot->seen);
+        if (!entry->shape && !follow_node(snapshot, entry->node))
             return false;
     }
     return true;

@@ -26,10 +26,11 @@ typedef struct TraitIndex TraitIndex;
 typedef struct {
     Cluster *cluster;
     uint64_t seen;     /* the journal has been read up to here */
-    uint64_t relabels; /* the table's */
     uint64_t turnover; /* how many nodes have joined or left */
+    uint64_t relabels; /* and how often one has changed its labels */
 
-    Node *const *nodes; /* by slot, with those that are gone */
+    Node *const *nodes;     /* by slot, with those that are gone */
+    const Object **objects; /* by slot, as they were last read */
     size_t count;
     size_t padded;           /* enough for the nodes that may yet join */
     NodeSet live;            /* those that are not gone */

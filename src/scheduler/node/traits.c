@@ -116,17 +116,18 @@ static void change_with_any(TraitIndex *index, TraitName name, uint32_t slot, Tr
     change(index, (TraitName){name.kind, name.key, NULL}, slot);
 }
 
-static void change_label(TraitIndex *index, const Node *node, Sym key, TraitChange *change)
+static void change_label(TraitIndex *index, const Object *node, uint32_t slot, Sym key,
+                         TraitChange *change)
 {
-    Sym value = labels_get(node->object->labels, key);
+    Sym value = labels_get(node->labels, key);
     if (value)
-        change_with_any(index, (TraitName){TRAIT_LABEL, key, value}, node->slot, change);
+        change_with_any(index, (TraitName){TRAIT_LABEL, key, value}, slot, change);
 }
 
-static void change_images(TraitIndex *index, const Node *node, TraitChange *change)
+static void change_images(TraitIndex *index, const Object *node, uint32_t slot, TraitChange *change)
 {
-    FOR_EACH (image, node->spec->images) {
-        Trait *trait = change(index, (TraitName){TRAIT_IMAGE, image->name, NULL}, node->slot);
+    FOR_EACH (image, ((const NodeSpec *)node->spec)->images) {
+        Trait *trait = change(index, (TraitName){TRAIT_IMAGE, image->name, NULL}, slot);
         trait->sizes_differ |= trait->has_size && trait->size != image->size;
         trait->is_size_stale = trait->sizes_differ;
         trait->has_size = true;
@@ -185,34 +186,27 @@ static void remove_conditions(TraitIndex *index, uint32_t slot)
     }
 }
 
-static void change_labels_and_images(TraitIndex *index, const Node *node, TraitChange *change)
+static void change_labels_and_images(TraitIndex *index, const Object *node, uint32_t slot,
+                                     TraitChange *change)
 {
     for (guint i = 0; i < index->label_keys->len; i++)
-        change_label(index, node, index->label_keys->pdata[i], change);
+        change_label(index, node, slot, index->label_keys->pdata[i], change);
     if (index->has_images)
-        change_images(index, node, change);
+        change_images(index, node, slot, change);
 }
 
 void trait_index_add(TraitIndex *index, const Node *node)
 {
-    change_labels_and_images(index, node, add_node);
+    change_labels_and_images(index, node->object, node->slot, add_node);
     if (index->has_conditions)
         add_conditions(index, node);
 }
 
-void trait_index_remove(TraitIndex *index, const Node *node)
+void trait_index_remove(TraitIndex *index, uint32_t slot)
 {
-    change_labels_and_images(index, node, remove_node);
+    change_labels_and_images(index, index->snapshot->objects[slot], slot, remove_node);
     if (index->has_conditions)
-        remove_conditions(index, node->slot);
-}
-
-void trait_index_update(TraitIndex *index, const Node *node)
-{
-    if (!index->has_conditions)
-        return;
-    remove_conditions(index, node->slot);
-    add_conditions(index, node);
+        remove_conditions(index, slot);
 }
 
 static void ensure_indexed(TraitIndex *index, TraitName name)
@@ -220,11 +214,11 @@ static void ensure_indexed(TraitIndex *index, TraitName name)
     if (name.kind == TRAIT_LABEL && !g_ptr_array_find(index->label_keys, name.key, NULL)) {
         g_ptr_array_add(index->label_keys, (void *)name.key);
         for (const Node *node = NULL; (node = node_snapshot_after(index->snapshot, node));)
-            change_label(index, node, name.key, add_node);
+            change_label(index, node->object, node->slot, name.key, add_node);
     } else if (name.kind == TRAIT_IMAGE && !index->has_images) {
         index->has_images = true;
         for (const Node *node = NULL; (node = node_snapshot_after(index->snapshot, node));)
-            change_images(index, node, add_node);
+            change_images(index, node->object, node->slot, add_node);
     } else if (name.kind < TRAIT_LABEL && !index->has_conditions) {
         index->has_conditions = true;
         for (const Node *node = NULL; (node = node_snapshot_after(index->snapshot, node));)

@@ -38,8 +38,8 @@ TraitIndex *trait_index_new(const NodeSnapshot *snapshot);
 void trait_index_free(TraitIndex *index);
 
 void trait_index_add(TraitIndex *index, const Node *node);
-void trait_index_remove(TraitIndex *index, const Node *node);
-void trait_index_update(TraitIndex *index, const Node *node); /* but for its labels and images */
+/* The snapshot must still have the object that the node was added with. */
+void trait_index_remove(TraitIndex *index, uint32_t slot);
 
 const Trait *trait_find(TraitIndex *index, TraitName name); /* NULL if no node has it */
 void trait_gather(const Trait *trait, NodeSet nodes);       /* adds its nodes; accepts NULL */
