@@ -17,7 +17,8 @@ typedef struct {
     QuotaNode *queue;
     const QuotaNode *lca;
     PreemptionVariant variant;
-    GSequenceIter *first, *next; /* NULL past the last candidate */
+    GSequenceIter *first, *next;
+    HeapKey order; /* of its next candidate */
 } CandidateQueue;
 
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
     FlavorRequests requests;
     const QuotaNode *lowest_fit; /* the lowest subtree that fits them, or NULL */
     GArray *queues;
+    Heap merging; /* those that have a next candidate */
     GPtrArray *taken;
     bool allow_borrowing;   /* in this attempt */
     bool takes_any_evicted; /* evicted jobs are candidates at any priority */
@@ -129,6 +131,8 @@ static GSequenceIter *seek(const Preemption *preemption, const CandidateQueue *f
 
 static void add_queue(Preemption *preemption, QuotaNode *queue)
 {
+    if (queue != preemption->queue && !queue_borrows(queue, USAGE_CHARGED))
+        return;
     CandidateQueue from = candidate_queue_of(preemption, queue);
     if (policy_for(preemption, &from) == PREEMPT_NEVER ||
         (queue->inactive && queue != preemption->queue) ||
@@ -139,31 +143,28 @@ static void add_queue(Preemption *preemption, QuotaNode *queue)
         g_array_append_val(preemption->queues, from);
 }
 
+/* The order is that of quota_victim_precedes(), with the variant after eviction. */
+static void set_next(Preemption *preemption, CandidateQueue *from, GSequenceIter *next)
+{
+    from->next = next;
+    if (!next) {
+        heap_remove(&preemption->merging, &from->order);
+        return;
+    }
+    const QuotaJob *holder = g_sequence_get(next);
+    HeapKey order = {.priority = holder->evicted * VARIANT_COUNT - (int32_t)from->variant,
+                     .time = holder->priority,
+                     .order = UINT64_MAX - holder->reserved_order};
+    heap_put_like(&preemption->merging, &from->order, &order);
+}
+
 static void rewind_queues(Preemption *preemption)
 {
     for (guint i = 0; i < preemption->queues->len; i++) {
         CandidateQueue *from = &g_array_index(preemption->queues, CandidateQueue, i);
-        from->next = from->first;
+        if (from->next != from->first)
+            set_next(preemption, from, from->first);
     }
-}
-
-static bool queue_precedes(const CandidateQueue *a, const CandidateQueue *b)
-{
-    const QuotaJob *one = g_sequence_get(a->next), *other = g_sequence_get(b->next);
-    if (one->evicted == other->evicted && a->variant != b->variant)
-        return a->variant < b->variant;
-    return quota_victim_precedes(one, other);
-}
-
-static CandidateQueue *next_queue(const Preemption *preemption)
-{
-    CandidateQueue *best = NULL;
-    for (guint i = 0; i < preemption->queues->len; i++) {
-        CandidateQueue *from = &g_array_index(preemption->queues, CandidateQueue, i);
-        if (from->next && (!best || queue_precedes(from, best)))
-            best = from;
-    }
-    return best;
 }
 
 static bool may_preempt_while_borrowing(const Preemption *preemption, const QuotaJob *holder)
@@ -187,9 +188,10 @@ static bool candidate_is_valid(const Preemption *preemption, const CandidateQueu
 
 static QuotaJob *next_candidate(Preemption *preemption)
 {
-    for (CandidateQueue *from; (from = next_queue(preemption));) {
+    for (const HeapKey *first; (first = heap_first(&preemption->merging));) {
+        CandidateQueue *from = HEAP_ITEM(first, CandidateQueue, order);
         QuotaJob *holder = g_sequence_get(from->next);
-        from->next = seek(preemption, from, g_sequence_iter_next(from->next));
+        set_next(preemption, from, seek(preemption, from, g_sequence_iter_next(from->next)));
         if (!holder->state->counted[holder->evicted ? USAGE_CHARGED : USAGE_STAYING])
             continue; /* a target already, here or of another job */
         if (holder->evicted && from->variant != VARIANT_WITHIN_QUEUE)
@@ -197,7 +199,7 @@ static QuotaJob *next_candidate(Preemption *preemption)
         if (candidate_is_valid(preemption, from, holder, preemption->requests))
             return holder;
         if (!holder->evicted)
-            from->next = NULL;
+            set_next(preemption, from, NULL);
     }
     return NULL;
 }
@@ -293,7 +295,9 @@ static Targets find_targets(Preemption preemption, Arena *arena)
     else
         LINKS_FOR_EACH (other, queue->tree->queues, QuotaNode, in_tree)
             add_queue(&preemption, other);
-    if (!classical_preemptions(&preemption))
+    bool found = classical_preemptions(&preemption);
+    heap_clear(&preemption.merging);
+    if (!found)
         return (Targets){0};
     return (Targets){arena_copy(arena, taken->pdata, taken->len * sizeof(QuotaJob *)), taken->len};
 }
