@@ -183,7 +183,7 @@ typedef struct {
     HeapKey turn;
     Standing standing;
     bool straddles;
-} Tally;
+} HolderTally;
 
 struct QuotaJobState {
     QuotaJob *job;
@@ -199,7 +199,7 @@ struct QuotaJobState {
     GSequenceIter *position; /* among its queue's holders */
     Charge *charges;
     size_t charge_count;
-    Tally tally;
+    HolderTally tally;
     GSList *victims, *preemptors;              /* QuotaJob */
     int32_t victims_within, victims_elsewhere; /* of its own queue, and of others */
     GArray *overlaps;                          /* UsageDelta: subtracted for its claims; or NULL */

@@ -20,7 +20,7 @@ static bool is_all_queued(const Line *line)
 }
 
 /* Two requests of one binding have the same key. */
-static Side side_of(const LinePlace *place, const LinePlace *other)
+static LineSide side_of(const LinePlace *place, const LinePlace *other)
 {
     int order = heap_key_compare(&place->key, &other->key);
     return (order ? order < 0 : (uintptr_t)place < (uintptr_t)other) ? SIDE_AHEAD : SIDE_BEHIND;
@@ -70,7 +70,7 @@ static LinePlace *add(LinePlace *top, LinePlace *place)
     if (!top)
         return recount(place);
     hand_down(top);
-    Side side = side_of(place, top);
+    LineSide side = side_of(place, top);
     LinePlace *below = top->sides[side] = add(top->sides[side], place);
     if (below->weight <= top->weight)
         return recount(top);
@@ -166,7 +166,8 @@ bool line_change_all(Line *line, Transition transition)
     return changes;
 }
 
-static void change_side(LinePlace *top, const LinePlace *place, Side side, Transition transition)
+static void change_side(LinePlace *top, const LinePlace *place, LineSide side,
+                        Transition transition)
 {
     hand_down(top);
     if (top == place) {
@@ -181,7 +182,7 @@ static void change_side(LinePlace *top, const LinePlace *place, Side side, Trans
     recount(top);
 }
 
-void line_change_side(Line *line, const LinePlace *place, Side side, Transition transition)
+void line_change_side(Line *line, const LinePlace *place, LineSide side, Transition transition)
 {
     change_side(line->root, place, side, transition);
     line->head = NULL;
@@ -195,7 +196,7 @@ static LinePlace *queued_at(const Line *line, uint32_t rank)
         uint32_t ahead = queued_in(at->sides[SIDE_AHEAD]);
         if (rank == ahead && at->state == CLASS_QUEUED)
             return at;
-        Side side = rank < ahead ? SIDE_AHEAD : SIDE_BEHIND;
+        LineSide side = rank < ahead ? SIDE_AHEAD : SIDE_BEHIND;
         if (side == SIDE_BEHIND)
             rank -= ahead + (at->state == CLASS_QUEUED);
         at = at->sides[side];
@@ -226,7 +227,7 @@ uint32_t line_queued_before(Line *line, const HeapKey *key)
     uint32_t count = 0;
     for (LinePlace *at = line->root; queued_in(at) > 0;) {
         hand_down(at);
-        Side side = heap_key_precedes(&at->key, key) ? SIDE_BEHIND : SIDE_AHEAD;
+        LineSide side = heap_key_precedes(&at->key, key) ? SIDE_BEHIND : SIDE_AHEAD;
         if (side == SIDE_BEHIND)
             count += queued_in(at->sides[SIDE_AHEAD]) + (at->state == CLASS_QUEUED);
         at = at->sides[side];

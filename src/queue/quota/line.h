@@ -37,7 +37,7 @@ typedef struct {
     LinePlace *head; /* the first that is queued; NULL if that is not known */
 } Line;              /* zeroed is empty */
 
-typedef enum { SIDE_AHEAD, SIDE_BEHIND } Side;
+typedef enum { SIDE_AHEAD, SIDE_BEHIND } LineSide;
 
 void line_add(Line *line, LinePlace *place, ClassState state);
 void line_remove(Line *line, LinePlace *place);
@@ -45,7 +45,7 @@ void line_remove(Line *line, LinePlace *place);
 ClassState line_state(Line *line, const LinePlace *place);
 void line_set_state(Line *line, LinePlace *place, ClassState state);
 bool line_change_all(Line *line, Transition transition); /* returns whether any state changed */
-void line_change_side(Line *line, const LinePlace *place, Side side, Transition transition);
+void line_change_side(Line *line, const LinePlace *place, LineSide side, Transition transition);
 void line_set_aside(Line *line, uint32_t count, ClassState state); /* so many heads, or all */
 
 LinePlace *line_head(Line *line); /* the first that is queued, or NULL */

@@ -29,7 +29,7 @@ HeapKey reach_level(const QuotaNode *queue, int32_t priority, Time created)
     return (HeapKey){.priority = priority, .time = age_matters ? created : 0};
 }
 
-static void add_to_level(ResourceNode *resource_node, const Tally *tally, Sum amount)
+static void add_to_level(ResourceNode *resource_node, const HolderTally *tally, Sum amount)
 {
     if (!resource_node->levels)
         resource_node->levels = g_tree_new_full(from_last_in_order, NULL, g_free, NULL);
@@ -60,8 +60,9 @@ void reach_add(const QuotaJob *holder)
     JobState *state = holder->state;
     if (!state->queue)
         return;
-    Tally tally = {reach_level(state->queue, holder->priority, holder->created), STANDING_LEAVING,
-                   .straddles = state->victims_within > 0 && state->victims_elsewhere > 0};
+    HolderTally tally = {reach_level(state->queue, holder->priority, holder->created),
+                         STANDING_LEAVING,
+                         .straddles = state->victims_within > 0 && state->victims_elsewhere > 0};
     const QuotaJob *claimer = holder->evicted ? NULL : holder->claimed_by;
     if (claimer && claimer->cluster_queue == holder->cluster_queue) {
         HeapKey turn = reach_level(state->queue, claimer->priority, claimer->created);
