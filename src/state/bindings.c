@@ -127,6 +127,7 @@ static void free_work(Engine *engine, Work *work)
         g_free(work->status.back_off);
     if (work->status.indexes) {
         g_tree_unref(work->status.indexes->waiting);
+        g_tree_unref(work->status.indexes->retries);
         g_hash_table_unref(work->status.indexes->running);
         g_tree_unref(work->status.indexes->failed);
         g_free(work->status.indexes);

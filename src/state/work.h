@@ -74,6 +74,7 @@ typedef struct {
  * status says or else has succeeded. */
 typedef struct {
     GTree *waiting;                    /* OpenIndex, by index */
+    GTree *retries;                    /* the same, by `retry_at` */
     GHashTable *running;               /* OpenIndex, by pod */
     GTree *failed;                     /* OpenIndex, by index */
     int32_t next;                      /* no index from here on has been begun */

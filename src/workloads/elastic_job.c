@@ -75,7 +75,7 @@ static EndedIndexes drop_indexes_from(Engine *engine, Work *work, int32_t first)
     JobIndexes *indexes = job_indexes_ensure(work);
     deletion_queues_forget(work);
     int32_t running = drop_pods_from(engine, work, first);
-    int32_t waiting = remove_from(indexes->waiting, first);
+    int32_t waiting = job_indexes_drop_waiting(indexes, first);
     int32_t failed = remove_from(indexes->failed, first);
     EndedIndexes loaded = ended_in_status(work->binding, first, indexes->next);
     int32_t begun = MAX(0, indexes->next - first) - loaded.succeeded - loaded.failed;

@@ -13,6 +13,25 @@ static bool awaits_exits(const Binding *binding)
     return !binding_workload(binding)->replaces_terminating;
 }
 
+static void start_index(PodControl *control, OpenIndex *index)
+{
+    control->index = index;
+    pod_control_create_next(control, NULL);
+    control->index = NULL;
+}
+
+/* Returns when the first of the others may start. */
+static Time start_due_indexes(PodControl *control)
+{
+    g_autoptr(GPtrArray) due = g_ptr_array_new();
+    Time first_retry =
+        job_indexes_gather_due(control->work->status.indexes, control->engine->now, due);
+    FOR_EACH_IN (OpenIndex, index, due)
+        if (pod_control_may_create(control))
+            start_index(control, index);
+    return first_retry;
+}
+
 /* As in firstPendingIndexes, an index that waits out its delay keeps its place among those that
  * run. */
 static void start_indexes(PodControl *control, int32_t places)
@@ -21,17 +40,22 @@ static void start_indexes(PodControl *control, int32_t places)
     bool waits_by_index = binding_workload(work->binding)->policy->limit_per_index >= 0;
     Time first_retry = NEVER;
     control->ignores_back_off = waits_by_index;
-    job_indexes_ensure(work);
-    for (int32_t last = -1; places > 0 && pod_control_may_create(control); places--) {
+    const JobIndexes *indexes = job_indexes_ensure(work);
+    int32_t last = -1, waiting = g_tree_nnodes(indexes->waiting);
+    /* If each has a place, those that wait out a delay need no visit. */
+    if (waiting > 0 && waiting <= places && !control->engine->options.reference &&
+        pod_control_may_create(control)) {
+        last = ((const OpenIndex *)g_tree_node_key(g_tree_node_last(indexes->waiting)))->index;
+        places -= waiting;
+        first_retry = start_due_indexes(control);
+    }
+    for (; places > 0 && pod_control_may_create(control); places--) {
         OpenIndex *index = job_index_after(work, last);
         last = index->index;
-        if (index->retry_at > control->engine->now) {
+        if (index->retry_at > control->engine->now)
             first_retry = MIN(first_retry, index->retry_at);
-            continue;
-        }
-        control->index = index;
-        pod_control_create_next(control, NULL);
-        control->index = NULL;
+        else
+            start_index(control, index);
     }
     if (waits_by_index && work->status.back_off)
         work->status.back_off->replace_at = first_retry == NEVER ? NO_TIME : first_retry;

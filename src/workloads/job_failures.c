@@ -52,7 +52,7 @@ static void count_against_index(Engine *engine, const Pod *pod, FailureAction ac
         return;
     index->failures += action != ACTION_IGNORE;
     index->attempts += index->attempts < MOST_REFUSALS;
-    index->retry_at = retry_time(failure, index->attempts, true);
+    job_index_delay(pod->work, index, retry_time(failure, index->attempts, true));
     if (action != ACTION_FAIL_INDEX && index->failures <= limit)
         return;
     job_index_fail(pod->work, index);

@@ -11,21 +11,43 @@ static int by_index(const void *left, const void *right, G_GNUC_UNUSED void *con
     return (a->index > b->index) - (a->index < b->index);
 }
 
+static int by_retry(const void *left, const void *right)
+{
+    const OpenIndex *a = left, *b = right;
+    return a->retry_at != b->retry_at ? (a->retry_at < b->retry_at ? -1 : 1) : by_index(a, b, NULL);
+}
+
 JobIndexes *job_indexes_new(void)
 {
     JobIndexes *indexes = g_new0(JobIndexes, 1);
     indexes->waiting = g_tree_new_full(by_index, NULL, g_free, NULL);
+    indexes->retries = g_tree_new(by_retry);
     indexes->running = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
     indexes->failed = g_tree_new_full(by_index, NULL, g_free, NULL);
     return indexes;
 }
 
+/* The caller then owns it. */
+static OpenIndex *take_waiting(JobIndexes *indexes, OpenIndex *index)
+{
+    g_tree_remove(indexes->retries, index);
+    g_tree_steal(indexes->waiting, index);
+    return index;
+}
+
 static OpenIndex *put(JobIndexes *indexes, OpenIndex *index)
 {
-    if (index->pod)
+    if (index->pod) {
         g_hash_table_replace(indexes->running, &index->pod, index);
-    else
-        g_tree_replace(index->has_failed ? indexes->failed : indexes->waiting, index, index);
+    } else if (index->has_failed) {
+        g_tree_replace(indexes->failed, index, index);
+    } else {
+        OpenIndex *twin = g_tree_lookup(indexes->waiting, index);
+        if (twin)
+            g_free(take_waiting(indexes, twin));
+        g_tree_insert(indexes->waiting, index, index);
+        g_tree_insert(indexes->retries, index, index);
+    }
     return index;
 }
 
@@ -57,9 +79,39 @@ OpenIndex *job_index_after(Work *work, int32_t index)
     return node ? g_tree_node_value(node) : open_next(indexes, work->binding);
 }
 
+static int by_pointed_index(const void *left, const void *right)
+{
+    return by_index(*(OpenIndex *const *)left, *(OpenIndex *const *)right, NULL);
+}
+
+Time job_indexes_gather_due(const JobIndexes *indexes, Time now, GPtrArray *due)
+{
+    GTreeNode *at = g_tree_node_first(indexes->retries);
+    for (; at && ((const OpenIndex *)g_tree_node_key(at))->retry_at <= now;
+         at = g_tree_node_next(at))
+        g_ptr_array_add(due, g_tree_node_key(at));
+    g_ptr_array_sort(due, by_pointed_index);
+    return at ? ((const OpenIndex *)g_tree_node_key(at))->retry_at : NEVER;
+}
+
+void job_index_delay(Work *work, OpenIndex *waiting, Time until)
+{
+    take_waiting(work->status.indexes, waiting)->retry_at = until;
+    put(work->status.indexes, waiting);
+}
+
+int32_t job_indexes_drop_waiting(JobIndexes *indexes, int32_t first)
+{
+    int32_t count = 0;
+    for (GTreeNode *at; (at = g_tree_lower_bound(indexes->waiting, &(OpenIndex){.index = first}));
+         count++)
+        g_free(take_waiting(indexes, g_tree_node_key(at)));
+    return count;
+}
+
 void job_index_begin(Work *work, OpenIndex *index, const Pod *pod)
 {
-    g_tree_steal(work->status.indexes->waiting, index);
+    take_waiting(work->status.indexes, index);
     index->pod = pod->timer.order;
     put(work->status.indexes, index);
 }
@@ -147,7 +199,7 @@ bool job_index_succeed(const Pod *pod)
 
 void job_index_fail(Work *work, OpenIndex *waiting)
 {
-    g_tree_steal(work->status.indexes->waiting, waiting);
+    take_waiting(work->status.indexes, waiting);
     waiting->has_failed = true;
     put(work->status.indexes, waiting);
     work->sets[0].status.failed_indexes++;

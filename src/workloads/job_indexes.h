@@ -28,4 +28,9 @@ void job_index_begin(Work *work, OpenIndex *index, const Pod *pod);
 OpenIndex *job_index_give_back(const Pod *pod);
 bool job_index_succeed(const Pod *pod);              /* false if its success does not count */
 void job_index_fail(Work *work, OpenIndex *waiting); /* for good */
+
+void job_index_delay(Work *work, OpenIndex *waiting, Time until);
+/* The waiting ones whose delay is over, lowest first. Returns when the next is, or NEVER. */
+Time job_indexes_gather_due(const JobIndexes *indexes, Time now, GPtrArray *due);
+int32_t job_indexes_drop_waiting(JobIndexes *indexes, int32_t first); /* returns how many */
 #endif

@@ -65,6 +65,8 @@ class History:
         notes = {"berth.sim/ready-after": self.one("0s", "3s", "20s")}
         if kind == "Job":
             spec["backoffLimit"] = 1000
+            if spec["completionMode"] == "Indexed":
+                spec["backoffLimitPerIndex"] = self.one(None, 1, 9)
             notes["berth.sim/run-for"] = self.one("70s", "10m")
         else:
             spec.update(selector={"matchLabels": {"app": name}}, minReadySeconds=self.one(0, 0, 7))
