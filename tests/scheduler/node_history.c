@@ -370,6 +370,7 @@ char *history_run(const HistoryPlan *plan, uint64_t seed, HistoryStats *stats)
         if (plan->sabotage)
             plan->sabotage(&history);
     }
+    expect_ties_in_order(&history);
     expect_consistent_requests(&history);
     finish(&history);
     g_autofree char *found = history.disagreement;

@@ -47,5 +47,6 @@ void ask_explanation(History *history, const Pod *pod);
 void ask_room(History *history, const Shape *shape, int32_t enough);
 bool ask_whether_stuck(History *history, const Shape *shape); /* no node, even by preemption */
 void expect_stuck(History *history, const Shape *shape, const char *promise);
+void expect_ties_in_order(History *history);
 void expect_consistent_requests(History *history);
 #endif

@@ -200,6 +200,17 @@ void expect_stuck(History *history, const Shape *shape, const char *promise)
         disagree(history, "waking: a pod gained, though %s", promise);
 }
 
+/* Both paths break ties by slots, so those are checked against the order of the nodes. */
+void expect_ties_in_order(History *history)
+{
+    Node *const *nodes = cluster_nodes(history->cluster);
+    node_table_slots(history->cluster->table);
+    for (size_t i = 1; i < history->cluster->node_count; i++)
+        if (!node_wins_tie(nodes[i - 1], nodes[i]) || node_wins_tie(nodes[i], nodes[i - 1]))
+            disagree(history, "ties: %s does not precede %s", name_of(nodes[i - 1]),
+                     name_of(nodes[i]));
+}
+
 /* Checks that every simulated change has been undone. */
 void expect_consistent_requests(History *history)
 {

@@ -146,6 +146,12 @@ static void blind_to_nodes(History *history)
         cache->epoch = table->epoch;
 }
 
+static void blind_to_late_nodes(History *history)
+{
+    if (history->fast->cache.snapshot)
+        g_array_set_size(history->fast->cache.snapshot->late, 0);
+}
+
 static void hide_existing_pods(History *history)
 {
     const NodeTable *table = history->cluster->table;
@@ -165,6 +171,7 @@ static const struct Fault {
     {"a stale table of victims is found", blind_victim_tables, TOPIC_PRIORITIES, 12},
     {"a stale column is found", blind_columns, 0, 12},
     {"a stale partition is found", blind_to_nodes, TOPIC_NODE_RULES, 12},
+    {"a tie that a late node should win is found", blind_to_late_nodes, TOPIC_TURNOVER, 40},
     {"an existing pod missing from the index is found", hide_existing_pods, TOPIC_PORTS, 12},
 };
 

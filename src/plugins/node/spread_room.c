@@ -180,6 +180,7 @@ int64_t spread_total_room(const void *state, const int32_t *rooms)
 {
     const Spread *spread = state;
     Growing growing = growing_of(spread);
+    g_assert(growing.wide);
     if (has_uncounted_room(spread, growing.wide, rooms))
         return -1;
     if (growing.by_node)

@@ -252,7 +252,8 @@ static void follow_nodes(NodeCache *cache)
     NodeSnapshot *snapshot = cache->snapshot;
     bool has_readiness_filter = snapshot && snapshot->any_out_of_service;
     cache->epoch = cache->cluster->table->epoch;
-    cache->last_shape = NULL;
+    if (cache->last_shape_cache)
+        update_size(cache, g_steal_pointer(&cache->last_shape_cache));
     arena_reset(cache->partition_arena);
     if (!snapshot || cache->reference || !node_snapshot_follow(snapshot)) {
         drop_all_caches(cache);

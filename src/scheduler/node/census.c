@@ -2,6 +2,7 @@
 
 #include "scheduler/node/internal.h"
 #include "scheduler/node/quantiles.h"
+#include "scheduler/node/victim_table.h"
 #include "util/random.h"
 
 #include <string.h>
@@ -88,19 +89,15 @@ static int64_t read_gauge(const PartKey *gauge, const Node *node)
 {
     if (gauge->number == MEASURE_LOWEST_PRIORITY)
         return lowest_priority(node);
-    Stock stock = *node_stock(node, gauge->subject);
+    StockKey key = stock_key(gauge->subject);
     if (gauge->number == MEASURE_ALLOCATABLE)
-        return stock.allocatable;
-    for (const GSList *each = node->nominees; each; each = each->next) {
-        const Shape *nominee = ((const Pod *)each->data)->shape;
-        if (nominee->priority >= gauge->priority)
-            stock.charged += amounts_get(nominee->request, gauge->subject);
-    }
+        return node_stock_at(node, key)->allocatable;
+    Sum free = node_free_for(node, key, gauge->priority);
     if (gauge->number == MEASURE_FREED)
         LINKS_FOR_EACH (pod, node->pods, Pod, on_node)
             if (pod->shape->priority < gauge->priority && pod_is_preemptible(pod))
-                stock.charged -= amounts_get(pod->shape->request, gauge->subject);
-    return stock_free(&stock);
+                free += amounts_get(pod->shape->request, key.resource);
+    return (int64_t)MAX(free, 0);
 }
 
 static Readings read_all(const Census *census, const PartKey *gauge)
@@ -141,8 +138,8 @@ NodeSet census_below(Census *census, Gauge gauge, NodeSet nodes, int64_t amount,
     return quantiles_below(current_quantiles(census, &key), nodes, amount, arena);
 }
 
-void refused_nodes_add(RefusedNodes **list, const FilterStatus *status, size_t index,
-                       const NodeSnapshot *snapshot, Arena *arena)
+NodeSet refused_nodes_with(RefusedNodes **list, const FilterStatus *status,
+                           const NodeSnapshot *snapshot, Arena *arena)
 {
     while (*list && (*list)->status != status)
         list = &(*list)->next;
@@ -150,29 +147,43 @@ void refused_nodes_add(RefusedNodes **list, const FilterStatus *status, size_t i
         *list = ARENA_NEW(arena, RefusedNodes, 1);
         **list = (RefusedNodes){status, node_snapshot_no_nodes(snapshot, arena), NULL};
     }
-    node_set_add((*list)->nodes, index);
+    return (*list)->nodes;
 }
 
-static RefusedNodes *find_refused(Census *census, const PluginSlot *slot)
+/* The set that the node belongs in. It has no words if the node passes. */
+static NodeSet refused_like(Census *census, RefusedNodes **list, const PluginSlot *slot,
+                            const Node *node)
 {
     const NodePlugin *plugin = slot->plugin;
+    const FilterStatus *status = plugin->filter(slot->state, node);
+    if (!status)
+        return (NodeSet){0};
+    bool is_left_out = plugin->pre_filter_allows && !plugin->pre_filter_allows(slot->state, node);
+    return refused_nodes_with(list, is_left_out ? NULL : status, census->snapshot, census->arena);
+}
+
+static RefusedNodes *find_refused(Census *census, const PluginSlot *slot, const PodInfo *pod_info)
+{
+    g_autoptr(Arena) scratch = arena_new();
+    NodeGroups groups = pod_info_groups(pod_info, scratch);
+    group_nodes_for(slot, &groups);
     RefusedNodes *list = NULL;
-    for (size_t i = 0; i < census->snapshot->count; i++) {
-        const Node *node = node_snapshot_visit(census->snapshot, i);
-        const FilterStatus *status = plugin->filter(slot->state, node);
-        if (!status)
-            continue;
-        bool is_left_out =
-            plugin->pre_filter_allows && !plugin->pre_filter_allows(slot->state, node);
-        refused_nodes_add(&list, is_left_out ? NULL : status, i, census->snapshot, census->arena);
+    for (size_t i = 0; i < groups.count && !groups.failed; i++)
+        node_set_unite(refused_like(census, &list, slot, node_group_member(&groups, i)),
+                       groups.at[i]);
+    for (const Node *node = NULL;
+         groups.failed && (node = node_snapshot_after(census->snapshot, node));) {
+        NodeSet nodes = refused_like(census, &list, slot, node);
+        if (nodes.words)
+            node_set_add(nodes, node->slot);
     }
     return list;
 }
 
 const RefusedNodes *census_refused_by(Census *census, const PluginSlot *slot,
-                                      const NodeRules *rules)
+                                      const PodInfo *pod_info)
 {
-    PartKey key = {.type = PART_REFUSED, .subject = slot->plugin, .rules = *rules};
+    PartKey key = {.type = PART_REFUSED, .subject = slot->plugin, .rules = *pod_info->shape->rules};
     key.rules.affinity.preferred = (NodeTerms){0};
     key.rules.images = (Syms){0};
     struct {
@@ -180,7 +191,7 @@ const RefusedNodes *census_refused_by(Census *census, const PluginSlot *slot,
         bool is_known;
     } *part = part_for(census, &key, sizeof *part);
     if (!part->is_known)
-        part->list = find_refused(census, slot);
+        part->list = find_refused(census, slot, pod_info);
     part->is_known = true;
     return part->list;
 }

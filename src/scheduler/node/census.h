@@ -39,10 +39,11 @@ typedef struct RefusedNodes {
     struct RefusedNodes *next;
 } RefusedNodes;
 
-void refused_nodes_add(RefusedNodes **list, const FilterStatus *status, size_t index,
-                       const NodeSnapshot *snapshot, Arena *arena);
+/* The list's set for the status, which is added if it is new. */
+NodeSet refused_nodes_with(RefusedNodes **list, const FilterStatus *status,
+                           const NodeSnapshot *snapshot, Arena *arena);
 const RefusedNodes *census_refused_by(Census *census, const PluginSlot *slot,
-                                      const NodeRules *rules);
+                                      const PodInfo *pod_info);
 
 /* The nodes of this node's domain or, if each node is its own domain, those that have or lack the
  * label as it does. */

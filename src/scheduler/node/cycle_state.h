@@ -82,6 +82,15 @@ static inline FilterResult run_filter_plugins(PluginSlots filters, const Node *n
     return (FilterResult){0};
 }
 
+/* For a plugin of SCOPE_NODE. */
+static inline void group_nodes_for(const PluginSlot *slot, NodeGroups *groups)
+{
+    if (slot->plugin->group_nodes)
+        slot->plugin->group_nodes(slot->state, groups);
+    else
+        groups->failed = true;
+}
+
 /* The weighted sum of scores that need no normalizing. */
 static inline int64_t sum_plugin_scores(PluginSlots scorers, const Node *node)
 {

@@ -41,7 +41,6 @@ static void sample_clear(Sample *sample)
     g_free(sample->class_of);
     g_free(sample->values);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sample, sample_clear)
 
 /* Splits every class by the sample's values. */
 static void refine(Partition *partition, Sample *sample)
@@ -80,27 +79,18 @@ static uint16_t *by_node(const NodeGroups *groups, const Sample *sample, const u
     return all;
 }
 
-static void group_for(PluginSlots slots, NodeGroups *groups)
-{
-    FOR_EACH (slot, slots) {
-        if (slot->plugin->scope == SCOPE_NODE && slot->plugin->group_nodes)
-            slot->plugin->group_nodes(slot->state, groups);
-        else
-            groups->failed |= slot->plugin->scope == SCOPE_NODE;
-    }
-}
-
 /* A plugin that filters and scores has grouped the nodes for both. */
 static NodeGroups groups_for(const CycleState *cycle_state, Arena *arena)
 {
     NodeGroups groups = pod_info_groups(&cycle_state->pod_info, arena);
-    group_for(cycle_state->node_filters, &groups);
+    FOR_EACH (filter, cycle_state->node_filters)
+        group_nodes_for(filter, &groups);
     FOR_EACH (scorer, cycle_state->scorers) {
         bool filters = false;
         FOR_EACH (filter, cycle_state->node_filters)
             filters |= filter->plugin == scorer->plugin;
-        if (!filters)
-            group_for((PluginSlots){scorer, 1}, &groups);
+        if (!filters && scorer->plugin->scope == SCOPE_NODE)
+            group_nodes_for(scorer, &groups);
     }
     return groups;
 }
@@ -118,7 +108,7 @@ Partition *partition_new(const CycleState *cycle_state, Arena *arena)
     Partition *partition = ARENA_NEW(arena, Partition, 1);
     *partition =
         (Partition){.class_count = 1, .usable = true, .groups = groups_for(cycle_state, arena)};
-    g_auto(Sample) sample = sample_of(&partition->groups);
+    Sample sample = sample_of(&partition->groups);
     for (size_t i = 0; i < sample.count; i++)
         sample.penalties[i] = penalty_of(cycle_state, sample.nodes[i]);
     FOR_EACH (slot, cycle_state->relative_scorers) {
@@ -130,6 +120,7 @@ Partition *partition_new(const CycleState *cycle_state, Arena *arena)
     }
     partition->penalties = by_node(&partition->groups, &sample, sample.penalties, NODE_INFEASIBLE);
     partition->class_of = by_node(&partition->groups, &sample, sample.class_of, 0);
+    sample_clear(&sample);
     return partition;
 }
 
@@ -167,7 +158,7 @@ Partition *partition_split(Partition *partition, const TopologyDomains *domains)
         .split_by = domains,
         .sibling = partition->refinements,
     };
-    g_auto(Sample) sample = sample_of(&finer->groups);
+    Sample sample = sample_of(&finer->groups);
     for (size_t i = 0; i < sample.count; i++) {
         size_t slot = sample.nodes[i]->slot;
         sample.penalties[i] = partition->penalties[slot];
@@ -176,5 +167,6 @@ Partition *partition_split(Partition *partition, const TopologyDomains *domains)
     }
     refine(finer, &sample);
     finer->class_of = by_node(&finer->groups, &sample, sample.class_of, 0);
+    sample_clear(&sample);
     return partition->refinements = finer;
 }

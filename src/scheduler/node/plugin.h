@@ -81,8 +81,7 @@ typedef struct NodePlugin {
     /* Brings the scores to 0..100. It may use their minimum and maximum, but not their count. */
     void (*normalize_score)(int64_t *scores, size_t count);
 
-    /* For SCOPE_NODE: splits the groups until `filter` and `score` cannot tell the nodes of any
-     * apart. */
+    /* For SCOPE_NODE: splits the groups until no other hook can tell the nodes of any apart. */
     void (*group_nodes)(const PodInfo *pod_info, NodeGroups *groups);
 
     /* Vector forms for SCOPE_LOAD. `filter` refuses exactly the nodes that fall short of one of the

@@ -50,7 +50,7 @@ static void leave_out(Sieve *sieve, NodeSet nodes, const char *plugin)
 
 static const RefusedNodes *refused_by(const Sieve *sieve, const PluginSlot *slot)
 {
-    return census_refused_by(sieve->census, slot, sieve->pod->shape->rules);
+    return census_refused_by(sieve->census, slot, &sieve->cycle_state->pod_info);
 }
 
 static void run_pre_filters(Sieve *sieve)
@@ -130,7 +130,8 @@ static void sift_one_by_one(Sieve *sieve, const PluginSlot *slot)
         const FilterStatus *status =
             slot->plugin->filter(slot->state, snapshot_of(sieve)->nodes[index]);
         if (status)
-            refused_nodes_add(&list, status, index, snapshot_of(sieve), sieve->details.arena);
+            node_set_add(
+                refused_nodes_with(&list, status, snapshot_of(sieve), sieve->details.arena), index);
     }
     for (; list; list = list->next)
         refuse_nodes(sieve, list->nodes, *list->status);

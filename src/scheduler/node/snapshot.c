@@ -28,22 +28,24 @@ static void free_domains(void *domains)
 NodeSnapshot *node_snapshot_new(Cluster *cluster)
 {
     NodeSlots slots = node_table_slots(cluster->table);
+    size_t padded = (slots.limit + NODE_BLOCK - 1) / NODE_BLOCK * NODE_BLOCK;
+    Arena *arena = arena_new();
     NodeSnapshot *snapshot = g_new(NodeSnapshot, 1);
     *snapshot = (NodeSnapshot){
         .cluster = cluster,
         .seen = cluster->table->changes,
         .nodes = slots.at,
+        .objects = ARENA_NEW(arena, const Object *, padded),
         .count = slots.count,
-        .padded = (slots.limit + NODE_BLOCK - 1) / NODE_BLOCK * NODE_BLOCK,
+        .padded = padded,
+        .live = node_set_empty(padded, arena),
         .ordered = slots.ordered,
         .late = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
         .any_out_of_service = slots.gone > 0,
-        .arena = arena_new(),
+        .arena = arena,
         .domains = g_hash_table_new_full(NULL, NULL, NULL, free_domains),
         .columns = g_ptr_array_new(),
     };
-    snapshot->live = node_snapshot_no_nodes(snapshot, snapshot->arena);
-    snapshot->objects = ARENA_NEW(snapshot->arena, const Object *, snapshot->padded);
     snapshot->traits = trait_index_new(snapshot);
     for (const Node *node = NULL; (node = node_snapshot_after(snapshot, node));) {
         node_set_add(snapshot->live, node->slot);

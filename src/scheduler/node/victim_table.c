@@ -6,7 +6,7 @@
 
 enum { TABLES_KEPT = 8 };
 
-Sum node_free_for(const Node *node, StockKey key, int32_t priority)
+Sum node_free_for(const Node *node, StockKey key, int64_t priority)
 {
     const Stock *stock = node_stock_at(node, key);
     Sum free = stock->allocatable - stock->charged;

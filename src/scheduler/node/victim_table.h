@@ -56,5 +56,5 @@ const NodeVictims *victim_table_at(VictimTable *table, const Node *node, int32_t
                                    Disruptions *disruptions);
 
 /* What is free beside the nominated pods that count against the priority. */
-Sum node_free_for(const Node *node, StockKey key, int32_t priority);
+Sum node_free_for(const Node *node, StockKey key, int64_t priority);
 #endif
