@@ -1,23 +1,9 @@
 #include "model/cluster.h"
 
 #include "model/node_table.h"
-#include "util/random.h"
 #include "util/vector.h"
 
 static const Sym common_resources[COMMON_STOCKS] = {SYM_CPU, SYM_MEMORY, SYM_STORAGE, SYM_PODS};
-
-/* The three figures in which a reservation's two sides are weighed against each other. */
-typedef enum { LEDGER_CHARGED, LEDGER_SCORED, LEDGER_SUMMARIZED } Ledger;
-
-/* One reservation's part in one resource of one node. */
-typedef struct {
-    const Reservation *reservation;
-    const Node *node;
-    Sym resource;
-    Ledger ledger;
-    Sum kept;    /* by its POD_RESERVED pods */
-    Sum leaving; /* by the pods whose room it will take */
-} Claim;
 
 static size_t add_total(Cluster *cluster, Sym resource)
 {
@@ -166,46 +152,13 @@ Node *const *cluster_nodes(Cluster *cluster)
     return node_table_in_order(cluster->table);
 }
 
-static guint hash_claim(const void *data)
-{
-    const Claim *claim = data;
-    uint64_t owner = hash_mix((uintptr_t)claim->reservation, (uintptr_t)claim->node);
-    return (guint)hash_mix(owner, (uintptr_t)claim->resource + claim->ledger);
-}
-
-static gboolean same_claim(const void *left, const void *right)
-{
-    const Claim *a = left, *b = right;
-    return a->reservation == b->reservation && a->node == b->node && a->resource == b->resource &&
-           a->ledger == b->ledger;
-}
-
-/* Changes the pod's side of its reservation, and returns what that does to the larger side. */
-static Sum change_claim(NodeTable *table, const Pod *pod, Ledger ledger, Sym resource, Sum change)
-{
-    if (!table->claims)
-        table->claims = g_hash_table_new_full(hash_claim, same_claim, g_free, NULL);
-    Claim empty = {pod->reservation, pod->node, resource, ledger, 0, 0};
-    Claim *claim = g_hash_table_lookup(table->claims, &empty);
-    if (!claim) {
-        claim = g_memdup2(&empty, sizeof empty);
-        g_hash_table_add(table->claims, claim);
-    }
-    Sum before = MAX(claim->kept, claim->leaving);
-    *(pod->state == POD_RESERVED ? &claim->kept : &claim->leaving) += change;
-    Sum after = MAX(claim->kept, claim->leaving);
-    if (after == 0)
-        g_hash_table_remove(table->claims, claim);
-    return after - before;
-}
-
 /* What `count` times the amount adds to a ledger. Only a pod of a reservation need be given. */
 static inline Sum charge(Cluster *cluster, const Pod *pod, Ledger ledger, const Amount *amount,
                          int64_t count)
 {
     Sum change = (Sum)count * amount->value;
     if (G_UNLIKELY(pod && pod->reservation))
-        return change_claim(cluster->table, pod, ledger, amount->resource, change);
+        return claims_change(&cluster->table->claims, pod, ledger, amount->resource, change);
     return change;
 }
 

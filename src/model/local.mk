@@ -1,6 +1,7 @@
 libberth_a_SOURCES += \
 	src/model/amounts.c src/model/amounts.h \
 	src/model/autoscaler.h \
+	src/model/claims.c src/model/claims.h \
 	src/model/cluster.c src/model/cluster.h \
 	src/model/cluster_taint_policy.h \
 	src/model/command.c src/model/command.h \

@@ -58,7 +58,7 @@ void node_table_free(NodeTable *table)
     g_ptr_array_unref(table->residents);
     g_hash_table_unref(table->by_shape);
     g_free(table->excess);
-    g_clear_pointer(&table->claims, g_hash_table_unref);
+    claims_clear(&table->claims);
     g_free(table);
 }
 

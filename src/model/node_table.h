@@ -17,7 +17,7 @@
  * start anew. */
 #ifndef BERTH_MODEL_NODE_TABLE_H
 #define BERTH_MODEL_NODE_TABLE_H
-#include "model/cluster.h"
+#include "model/claims.h"
 
 /* Pods of one shape came to a node, or left it. A count of 0 tells of a change of nominees or,
  * with no shape, that the node itself joined, changed or left. */
@@ -72,7 +72,7 @@ struct NodeTable {
     uint64_t searches;
 
     TotalExcess *excess; /* beside the cluster's totals */
-    GHashTable *claims;  /* the two sides of each reservation: see cluster_bind() */
+    Claims claims;
     size_t bound;
     int32_t lowest_priority; /* of any pod since none was bound */
 };
