@@ -1,6 +1,7 @@
 libberth_a_SOURCES += \
 	src/intake/adoption.c src/intake/adoption.h \
 	src/intake/affected.c src/intake/affected.h \
+	src/intake/changes.c src/intake/changes.h \
 	src/intake/clusters.c src/intake/clusters.h \
 	src/intake/inference.c src/intake/inference.h \
 	src/intake/intake.c src/intake/intake.h \
@@ -11,6 +12,7 @@ libberth_a_SOURCES += \
 	src/intake/policies.c src/intake/policies.h \
 	src/intake/redecode.c src/intake/redecode.h \
 	src/intake/refresh.c src/intake/refresh.h \
+	src/intake/refresh_bindings.c src/intake/refresh_bindings.h \
 	src/intake/revisions.c src/intake/revisions.h \
 	src/intake/spec.c src/intake/spec.h \
 	src/intake/transaction.c src/intake/transaction.h \

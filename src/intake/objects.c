@@ -1,6 +1,7 @@
 #include "intake/objects.h"
 
 #include "intake/adoption.h"
+#include "intake/changes.h"
 #include "intake/clusters.h"
 #include "intake/intake.h"
 #include "intake/policies.h"
@@ -81,7 +82,7 @@ void objects_enter(Engine *engine, Entry *entry)
     catalog_add(&engine->catalog, entry);
     count_numbered_pod(engine, entry->stored.object, 1);
     if (entry->installed) /* it is being restored */
-        refresh_note_change(engine, entry, NULL, entry->installed);
+        changes_note(engine, entry, NULL, entry->installed);
 }
 
 /* Pods, nodes, members and bindings have events of their own. */
@@ -109,7 +110,7 @@ void objects_remove(Engine *engine, Entry *entry)
     const Object *object = entry->stored.object;
     if (entry->installed) {
         announce(engine, entry, EVENT_OBJECT_DELETED);
-        refresh_note_change(engine, entry, entry->installed, NULL);
+        changes_note(engine, entry, entry->installed, NULL);
         engine->handlers->object_changed(engine, entry, entry->installed, NULL);
     }
     timer_set(engine, TIMERS_OF_DEPARTURES, &entry->timer, NEVER);
@@ -333,7 +334,7 @@ static void install(Arrivals *arrivals, Entry *entry)
         warn(engine, "policy of a member", object,
              "it is given as %s's, but a policy holds in the whole fleet", entry->cluster);
     }
-    refresh_note_change(engine, entry, entry->installed, object);
+    changes_note(engine, entry, entry->installed, object);
     engine->handlers->object_changed(engine, entry, entry->installed, entry->stored.object);
     entry->installed = entry->stored.object;
     timer_set(engine, TIMERS_OF_DEPARTURES, &entry->timer, object->annotations->delete_at);

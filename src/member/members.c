@@ -46,7 +46,7 @@ Member *members_ensure(Engine *engine, Sym name)
     member->unsaved = true;
     g_ptr_array_add(engine->fleet.members, member);
     g_hash_table_insert(engine->members_by_name, (void *)name, member);
-    engine->stale |= STALE_MEMBER_CATALOGS;
+    engine->stale |= STALE_SCHEDULERS;
     return member;
 }
 

@@ -241,7 +241,7 @@ void entries_finish(Restoring *restoring)
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
         enter_in_order(engine, kind);
     members_finish(restoring);
-    refresh_indexes(engine, STALE_MEMBER_CATALOGS | STALE_POLICIES | STALE_QUOTA);
+    refresh_indexes(engine);
 }
 
 void entries_check_bindings(Restoring *restoring)

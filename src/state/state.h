@@ -33,15 +33,15 @@ typedef enum {
 /* What a change of objects has put out of date. Bits. */
 typedef enum {
     STALE_MEMBERS = 1 << 0,
-    STALE_MEMBER_CATALOGS = 1 << 1, /* their schedulers' settings */
-    STALE_SHAPES = 1 << 2,          /* these three tell what is among IntakePart's `changes` */
+    STALE_SCHEDULERS = 1 << 1, /* the settings of those in the members */
+    STALE_SHAPES = 1 << 2,     /* these three tell what is among IntakePart's `changes` */
     STALE_POLICIES = 1 << 3,
     STALE_QUOTA = 1 << 4,
     STALE_NODES = 1 << 5,
     STALE_TAINT_POLICIES = 1 << 6,
-    STALE_WAITING = 1 << 7, /* any work that waits may have gained */
-    STALE_ALL_SHAPES = 1 << 8,
-    STALE_SELECTORS = 1 << 9, /* Services or budgets, for which only the reference wakes anybody */
+    STALE_WAITING = 1 << 7,    /* any work that waits may have gained */
+    STALE_ALL_SHAPES = 1 << 8, /* of every binding */
+    STALE_SELECTORS = 1 << 9,  /* Services or budgets, for which only the reference wakes anybody */
 } Stale;
 
 typedef struct {
