@@ -8,7 +8,8 @@ libberth_a_SOURCES += \
 	src/queue/quota/explain.c \
 	src/queue/quota/flavor_assigner.c \
 	src/queue/quota/hierarchy.c \
-	src/queue/quota/lanes.c \
+	src/queue/quota/lane_filters.c \
+	src/queue/quota/lanes.c src/queue/quota/lanes.h \
 	src/queue/quota/line.c src/queue/quota/line.h \
 	src/queue/quota/objects.c \
 	src/queue/quota/preemption.c \

@@ -40,10 +40,13 @@ typedef struct ResourceNode {
     Sum usage[USAGE_COUNT];
     Sum overlapped; /* scratch: how much of its usage in the parent overlaps */
 
-    GTree *levels;    /* in a ClusterQueue: its usage by priority; or NULL */
-    Sum straddling;   /* there, that of holders with victims both in that queue and in others */
-    Sum ceilings[2];  /* there, the most to be had by borrowing, and by reclaiming */
-    GArray *borrowed; /* in a root: sums of those, as of version `borrowed_at`; or NULL */
+    /* Only in a ClusterQueue. */
+    GTree *levels;   /* its usage by priority; or NULL */
+    Sum straddling;  /* the usage of holders that have victims both here and in other queues */
+    Sum ceilings[2]; /* the most to be had by borrowing, and by reclaiming */
+
+    /* Only in a root. */
+    GArray *borrowed; /* sums of the borrowers' levels, as of version `borrowed_at`; or NULL */
     uint64_t borrowed_at;
 } ResourceNode;
 
