@@ -122,9 +122,11 @@ static void wake_queues(Engine *engine)
         pod_queue_wake_watchers(&engine->fleet.pod_queue, NULL);
     if (hints->room) {
         queue_wake(bindings, 0, WAITS_FOR_ROOM, helps_binding, &search);
-        FOR_EACH_IN (Cluster, cluster, hints->clusters)
+        FOR_EACH_IN (Cluster, cluster, hints->clusters) {
+            member_of(engine, cluster)->has_freed_room = false;
             queue_wake(&engine->fleet.pod_queue.queue, cluster->id, WAITS_FOR_ROOM, helps_pod,
                        &search);
+        }
         g_ptr_array_set_size(hints->clusters, 0);
     } else {
         queue_wake(bindings, 0, WAITS_FOR_PODS, NULL, NULL);

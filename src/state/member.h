@@ -25,7 +25,8 @@ typedef struct {
     const ClusterSpec *bare_spec; /* for while it has no Cluster object */
     NodeScheduler *scheduler;
     Link as_nodes_changed;
-    bool has_changed; /* itself, since the bindings last followed the fleet */
+    bool has_changed;    /* itself, since the bindings last followed the fleet */
+    bool has_freed_room; /* it is among the queueing hints' clusters */
     bool unsaved;
     Links node_watchers;
     uint64_t last_change; /* see member_note_change() */

@@ -2,6 +2,14 @@
 
 #include "state/state.h"
 
+static void note_member(Engine *engine, Cluster *cluster)
+{
+    Member *member = member_of(engine, cluster);
+    if (!member->has_freed_room)
+        g_ptr_array_add(engine->hints.clusters, cluster);
+    member->has_freed_room = true;
+}
+
 void hints_room(Engine *engine, Cluster *cluster, Node *node)
 {
     QueueingHints *hints = &engine->hints;
@@ -9,8 +17,7 @@ void hints_room(Engine *engine, Cluster *cluster, Node *node)
     hints->on_any_node |= !node;
     if (node)
         pod_queue_wake_watchers(&engine->fleet.pod_queue, node);
-    if (!g_ptr_array_find(hints->clusters, cluster, NULL))
-        g_ptr_array_add(hints->clusters, cluster);
+    note_member(engine, cluster);
     for (size_t i = 0; i < hints->node_count; i++)
         if (hints->nodes[i] == node)
             return;
@@ -23,8 +30,8 @@ void hints_room(Engine *engine, Cluster *cluster, Node *node)
 void hints_room_everywhere(Engine *engine)
 {
     engine->hints.room = engine->hints.elsewhere = engine->hints.on_any_node = true;
-    g_ptr_array_set_size(engine->hints.clusters, 0);
-    g_ptr_array_extend(engine->hints.clusters, engine->fleet.clusters, NULL, NULL);
+    FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters)
+        note_member(engine, cluster);
 }
 
 void hints_arrival(Engine *engine, Cluster *cluster)

@@ -240,7 +240,7 @@ static void set_steps(RoomIndex *index, Staircase *staircase)
     for (uint32_t i = 0; i < count; i++) {
         const FitItem *wanted = &g_array_index(index->steps, FitItem, count - 1 - i);
         RoomStep *step = &staircase->steps[i];
-        if (step->item.is_held && memcmp(&step->item, wanted, offsetof(FitItem, parent)) == 0)
+        if (step->item.is_held && memcmp(&step->item, wanted, FIT_ITEM_VALUE) == 0)
             continue;
         fit_tree_remove(&index->tree, &step->item);
         *step = (RoomStep){*wanted, staircase};

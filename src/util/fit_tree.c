@@ -49,27 +49,34 @@ static bool precedes(const FitItem *a, const FitItem *b)
     return fit_turn_compare(&a->turn, &b->turn) < 0;
 }
 
-/* Returns whether that changed it. */
-static bool summarize(FitBranch *branch)
+/* These two return whether that changed the summary. */
+static bool take_in(FitItem *summary, const FitItem *item)
 {
-    const FitItem *a = branch->sides[0], *b = branch->sides[1], *first = precedes(b, a) ? b : a;
-    FitItem *summary = &branch->summary;
-    bool changed = fit_turn_compare(&summary->turn, &first->turn) != 0;
-    summary->turn = first->turn;
+    bool changed = precedes(item, summary);
+    if (changed)
+        summary->turn = item->turn;
     for (size_t i = 0; i < FIT_DIMENSIONS; i++) {
-        int64_t least = MIN(a->point.at[i], b->point.at[i]);
-        changed |= least != summary->point.at[i];
-        summary->point.at[i] = least;
+        changed |= item->point.at[i] < summary->point.at[i];
+        summary->point.at[i] = MIN(summary->point.at[i], item->point.at[i]);
     }
     return changed;
 }
 
-static void replace(FitTree *tree, const FitItem *old, FitItem *heir)
+static bool summarize(FitBranch *branch)
+{
+    FitItem anew = *branch->sides[0];
+    take_in(&anew, branch->sides[1]);
+    bool changed = memcmp(&branch->summary, &anew, FIT_ITEM_VALUE) != 0;
+    memcpy(&branch->summary, &anew, FIT_ITEM_VALUE);
+    return changed;
+}
+
+/* Returns their parent. */
+static FitBranch *replace(FitTree *tree, const FitItem *old, FitItem *heir)
 {
     FitBranch *parent = heir->parent = old->parent;
     *(parent ? &parent->sides[parent->sides[1] == old] : &tree->root) = heir;
-    while (parent && summarize(parent))
-        parent = parent->summary.parent;
+    return parent;
 }
 
 void fit_tree_add(FitTree *tree, FitItem *item)
@@ -87,13 +94,17 @@ void fit_tree_add(FitTree *tree, FitItem *item)
     while (sibling->parent && sibling->parent->summary.split < split)
         sibling = &sibling->parent->summary;
 
-    FitBranch *branch = g_new(FitBranch, 1);
+    if (!tree->branches.arena)
+        tree->branches.arena = arena_new();
+    FitBranch *branch = slab_take(&tree->branches, sizeof *branch);
     unsigned side = side_of(item, split);
     branch->summary = (FitItem){.split = split};
     branch->sides[side] = item;
     branch->sides[!side] = sibling;
     summarize(branch);
-    replace(tree, sibling, &branch->summary);
+    FitBranch *above = replace(tree, sibling, &branch->summary);
+    while (above && take_in(&above->summary, item))
+        above = above->summary.parent;
     item->parent = sibling->parent = branch;
 }
 
@@ -103,11 +114,14 @@ void fit_tree_remove(FitTree *tree, FitItem *item)
         return;
     item->is_held = false;
     FitBranch *branch = item->parent;
-    if (branch)
-        replace(tree, &branch->summary, branch->sides[branch->sides[0] == item]);
-    else
+    if (!branch) {
         tree->root = NULL;
-    g_free(branch);
+        return;
+    }
+    FitBranch *above = replace(tree, &branch->summary, branch->sides[branch->sides[0] == item]);
+    while (above && summarize(above))
+        above = above->summary.parent;
+    slab_give(&tree->branches, branch);
 }
 
 void fit_tree_clear(FitTree *tree)
@@ -120,9 +134,11 @@ void fit_tree_clear(FitTree *tree)
             continue;
         }
         at->is_held = false;
-        g_free(branch);
+        if (branch)
+            slab_give(&tree->branches, branch);
         at = (FitItem *)parent;
     }
+    arena_free(tree->branches.arena);
     g_free(tree->frontier);
     *tree = (FitTree){0};
 }

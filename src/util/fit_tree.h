@@ -7,6 +7,7 @@
 #ifndef BERTH_UTIL_FIT_TREE_H
 #define BERTH_UTIL_FIT_TREE_H
 #include "util/heap.h"
+#include "util/slab.h"
 
 enum { FIT_DIMENSIONS = 6, FIT_TURN_PARTS = 4 };
 
@@ -27,9 +28,11 @@ typedef struct FitItem {
     int32_t split; /* see fit_tree.c; 0 for an item */
     bool is_held;  /* by a tree */
 } FitItem;
+enum { FIT_ITEM_VALUE = offsetof(FitItem, parent) }; /* the bytes of its point and turn */
 
 typedef struct {
     FitItem *root;
+    Slab branches;
     FitItem **frontier; /* of the search: a binary heap by turn */
     size_t count, room;
 } FitTree; /* zeroed is empty */

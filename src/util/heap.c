@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+enum { LARGE = 4096 };
+
 static void seat(Heap *heap, HeapKey *key, uint32_t place)
 {
     heap->keys[place] = key;
@@ -14,6 +16,10 @@ static void sift(Heap *heap, HeapKey *key, uint32_t place)
     for (; place > 1 && heap_key_precedes(key, heap->keys[place / 2]); place /= 2)
         seat(heap, heap->keys[place / 2], place);
     for (uint32_t child = place * 2; child <= heap->count; place = child, child *= 2) {
+        /* The keys of a large heap lie far apart, so the next level is fetched meanwhile. */
+        for (uint32_t below = 2 * child;
+             heap->count > LARGE && below <= MIN(2 * child + 3, heap->count); below++)
+            __builtin_prefetch(heap->keys[below]);
         if (child < heap->count && heap_key_precedes(heap->keys[child + 1], heap->keys[child]))
             child++;
         if (!heap_key_precedes(heap->keys[child], key))
