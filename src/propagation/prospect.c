@@ -150,19 +150,19 @@ static void find_members(Engine *engine, const ProspectKey *key, GArray *members
 static void find_room(Engine *engine, const ProspectKey *key, int64_t top, MemberRoom *member)
 {
     Cluster *cluster = member->cluster;
-    RoomKey room = key->room;
-    room.exits = top == RANK_FREE ? EXITS_NONE : room.exits;
     /* Victims give room back to a summary, which does not tell how much. */
-    member->by_summary = room.exits == EXITS_NONE && key->summary_agrees &&
+    member->by_summary = top == RANK_FREE && key->summary_agrees &&
                          (key->estimator != ESTIMATOR_EXACT || cluster_is_summary_only(cluster));
     if (key->estimator != ESTIMATOR_GENERAL && !cluster_is_summary_only(cluster))
-        member->nodes = room_index_for(engine, cluster, &room, top);
+        member->nodes = room_index_for(engine, cluster, &key->room, top);
 }
 
 /* Only one with someone to evict may have the room that is being vacated. */
-static int64_t top_to_take(const Engine *engine, int64_t priority)
+static int64_t top_to_take(const Prospect *prospect, int64_t priority)
 {
-    return by_priority_has_below(engine->by_priority, priority) ? priority - 1 : RANK_FREE;
+    bool evicts = prospect->key->room.exits != EXITS_NONE &&
+                  by_priority_has_below(prospect->engine->by_priority, priority);
+    return evicts ? priority - 1 : RANK_FREE;
 }
 
 Prospect *prospect_new(Engine *engine, const ProspectKey *key, int32_t priority)
@@ -175,7 +175,7 @@ Prospect *prospect_new(Engine *engine, const ProspectKey *key, int32_t priority)
         if (key->estimator == ESTIMATOR_EXACT && !cluster_is_up(member->cluster))
             g_array_remove_index_fast(prospect->members, i);
         else
-            find_room(engine, key, top_to_take(engine, priority), member);
+            find_room(engine, key, top_to_take(prospect, priority), member);
     }
     return prospect;
 }
@@ -194,7 +194,7 @@ static int64_t room_by_summary(const RoomKey *key, const Cluster *cluster, const
 
 bool prospect_allows(const Prospect *prospect, const FitPoint *need, int32_t priority)
 {
-    int64_t top = top_to_take(prospect->engine, priority);
+    int64_t top = top_to_take(prospect, priority);
     int64_t lacking = need->at[NEED_PODS];
     for (guint i = 0; i < prospect->members->len && lacking > 0; i++) {
         const MemberRoom *member = &g_array_index(prospect->members, MemberRoom, i);

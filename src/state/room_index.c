@@ -138,7 +138,7 @@ static void add_leaver(GArray *leavers, const Pod *pod, VictimRank rank)
 static void find_leavers(RoomIndex *index, const Node *node)
 {
     g_array_set_size(index->leavers, 0);
-    if (index->key.exits == EXITS_NONE)
+    if (index->top == RANK_FREE)
         return;
     Exits exits = index->key.exits;
     if (exits != EXITS_OF_NOMINEES)
@@ -348,7 +348,7 @@ RoomIndex *room_index_for(Engine *engine, Cluster *cluster, const RoomKey *key, 
     RoomIndex *index = find_kept(member, key);
     if (!index)
         index = add_index(member, *key);
-    catch_up(index, key->exits == EXITS_NONE ? RANK_FREE : top);
+    catch_up(index, top);
     return index;
 }
 
