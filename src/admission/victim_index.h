@@ -10,11 +10,6 @@
 #define BERTH_ADMISSION_VICTIM_INDEX_H
 #include "propagation/room.h"
 
-#include "state/room_index.h"
-
-#define victim_index_note_rank room_index_note_rank
-#define victim_rank_of(binding) ((struct { Time start; }){victim_start_of(binding)})
-
 typedef struct VictimIndex VictimIndex;
 
 /* Takes the members as they stand, and never lists a priority over `top`. NULL if the binding is
