@@ -11,6 +11,11 @@ typedef struct {
     int32_t healthy;
     GHashTable *works;  /* to how many of them each has */
     const Entry *entry; /* a budget's; NULL until it is needed */
+
+    /* A preemption asks about many budgets, so how many pods each needs is kept. */
+    int32_t needed;
+    uint64_t needed_at; /* the `scalings` that it holds for; 0 if it is not known */
+    bool needed_by_status;
 } BudgetStatus;
 
 /* Kept up to date once any budget has been asked for. A budget's status is made when it first is,
@@ -19,6 +24,7 @@ typedef struct BudgetCounts {
     GHashTable *by_budget, *by_shape; /* BudgetStatus */
     LabelFiles *shapes;
     GPtrArray *found;
+    uint64_t scalings; /* from 1: how often a Work with pods has been scaled */
 } BudgetCounts;
 
 static BudgetStatus *status_new(GHashTable *table, const void *key)
@@ -47,6 +53,7 @@ static void add_pods(void *work, void *change, void *works)
 static void count_in(BudgetStatus *status, const Pod *pod, int change)
 {
     status->healthy += pod->ready ? change : 0;
+    status->needed_at = 0;
     add_pods(pod->work, GINT_TO_POINTER(change), status->works);
 }
 
@@ -100,6 +107,12 @@ static BudgetStatus *status_of(const Member *member, const Object *budget)
     return status;
 }
 
+void budgets_note_scaling(Member *member, const Work *work)
+{
+    if (member->budget_counts && work->pods.first)
+        member->budget_counts->scalings++;
+}
+
 void budgets_forget_one(Member *member, const Object *budget)
 {
     if (member->budget_counts)
@@ -123,7 +136,8 @@ static void count_all(Engine *engine, Member *member)
     BudgetCounts counts = {.by_budget = g_hash_table_new_full(NULL, NULL, NULL, status_free),
                            .by_shape = g_hash_table_new_full(NULL, NULL, NULL, status_free),
                            .shapes = label_files_new(),
-                           .found = g_ptr_array_new()};
+                           .found = g_ptr_array_new(),
+                           .scalings = 1};
     member->budget_counts = g_memdup2(&counts, sizeof counts);
     engine->fleet.counts_for_budgets = true;
     FOR_EACH_BINDING (binding, engine) {
@@ -177,6 +191,20 @@ static int32_t pods_needed(const Entry *budget, const BudgetStatus *status)
                                           : 0;
 }
 
+/* Whether only scaling, or a change of the status's own pods, can change pods_expected(). */
+static bool expects_by_scale(const BudgetStatus *status)
+{
+    GHashTableIter works;
+    g_hash_table_iter_init(&works, status->works);
+    for (void *key; g_hash_table_iter_next(&works, &key, NULL);) {
+        const Work *work = key;
+        FOR_EACH_SET (set, work)
+            if (work->binding->spec.ops->is_bare_pod || work->sets[set].spec.count == 0)
+                return false;
+    }
+    return true;
+}
+
 static BudgetStatus *present_status(Engine *engine, const Cluster *cluster, const Object *budget)
 {
     Member *member = member_of(engine, cluster);
@@ -192,7 +220,13 @@ static int64_t spare_pods(Engine *engine, const Cluster *cluster, const Object *
     BudgetStatus *status = present_status(engine, cluster, budget);
     if (!status->entry)
         status->entry = catalog_entry_of(&engine->catalog, budget);
-    *needed = pods_needed(status->entry, status);
+    uint64_t scalings = member_of(engine, cluster)->budget_counts->scalings;
+    if (status->needed_at != scalings || status->needed_by_status != status->entry->heeds_status) {
+        status->needed = pods_needed(status->entry, status);
+        status->needed_at = expects_by_scale(status) ? scalings : 0;
+        status->needed_by_status = status->entry->heeds_status;
+    }
+    *needed = status->needed;
     return (int64_t)status->healthy - *needed + status->entry->leeway;
 }
 

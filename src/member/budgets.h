@@ -7,6 +7,7 @@ int32_t budget_allows(Engine *engine, const Cluster *cluster, const Object *budg
 const Object *budget_against_eviction(Engine *engine, const Pod *pod); /* or NULL */
 
 void budgets_count_pod(Member *member, const Pod *pod, int change); /* in its present state */
+void budgets_note_scaling(Member *member, const Work *work);
 void budgets_forget_one(Member *member, const Object *budget); /* it no longer covers the same */
 void budgets_forget(Member *member);
 

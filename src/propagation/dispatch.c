@@ -1,5 +1,6 @@
 #include "propagation/dispatch.h"
 
+#include "member/budgets.h"
 #include "member/busy_works.h"
 #include "member/drain_queue.h"
 #include "propagation/rest.h"
@@ -124,6 +125,8 @@ static inline void send(Engine *engine, Work *work, const Desired *desired)
     }
     if (is_scaled || desired->spec.phase != work->spec.phase)
         work_wake(work);
+    if (engine->fleet.counts_for_budgets && is_scaled)
+        budgets_note_scaling(member_of(engine, work->cluster), work);
     if (engine->fleet.drain_queue && is_scaled && work->pods.first)
         wake_drains(engine, work);
     if (is_scaled || (desired->spec.phase == WORK_NONE && work_is_applied(work)))
@@ -164,6 +167,7 @@ void work_take_as_given(Engine *engine, Work *work)
     FOR_EACH_SET (set, work)
         work->sets[set].spec.count = target ? binding_count(engine, work->binding, set, target)
                                             : work->sets[set].counts.active;
+    budgets_note_scaling(member_of(engine, work->cluster), work);
 }
 
 bool work_is_behind(Engine *engine, const Work *work)
