@@ -17,6 +17,8 @@ from timing import Run, best_of_three, dump, print_head, print_row
 Measure = Callable[[str, int], Run]  # a case, at a percentage of its size
 
 KARMADA_BINDINGS_A_SECOND = 1371  # see docs/performance.md
+GROWING = """preferring preemption pod-preemption quota trace trace-priorities trace-pods
+    trace-deferred trace-quota arrivals rollout node-storm outages""".split()
 
 
 def growth(measure: Measure, case: str, whole: Run) -> tuple[str, str, str, bool]:
@@ -41,7 +43,7 @@ def rows(measure: Measure) -> Iterator[tuple[str, str, str, bool]]:
     figure = f"{both:.2f} s, {ratio:.2f}× the sum of `churn` and `waiting`"
     yield "backlog", figure, "at most 1.5×", ratio <= 1.5
 
-    for case in ("preemption", "pod-preemption", "quota"):
+    for case in GROWING:
         yield growth(measure, case, measure(case, 100))
 
 
