@@ -182,8 +182,11 @@ static bool candidate_is_valid(const Preemption *preemption, const CandidateQueu
     if (from->variant == VARIANT_RECLAIM && preemption->allow_borrowing &&
         !may_preempt_while_borrowing(preemption, holder))
         return false;
-    bool stays = holder->state->counted[USAGE_STAYING];
-    return is_borrowing_below_lca(from, disputed, stays ? USAGE_STAYING : USAGE_CHARGED);
+    bool borrows_for_good = is_borrowing_below_lca(from, disputed, USAGE_STAYING);
+    if (borrows_for_good || holder->state->counted[USAGE_STAYING])
+        return borrows_for_good;
+    usage_update_overlaps(from->queue->tree); /* which job_fits() may have put off */
+    return is_borrowing_below_lca(from, disputed, USAGE_CHARGED);
 }
 
 static QuotaJob *next_candidate(Preemption *preemption)
@@ -194,8 +197,6 @@ static QuotaJob *next_candidate(Preemption *preemption)
         set_next(preemption, from, seek(preemption, from, g_sequence_iter_next(from->next)));
         if (!holder->state->counted[holder->evicted ? USAGE_CHARGED : USAGE_STAYING])
             continue; /* a target already, here or of another job */
-        if (holder->evicted && from->variant != VARIANT_WITHIN_QUEUE)
-            usage_update_overlaps(preemption->queue->tree); /* which job_fits() may have put off */
         if (candidate_is_valid(preemption, from, holder, preemption->requests))
             return holder;
         if (!holder->evicted)
