@@ -74,8 +74,7 @@ typedef struct {
     uint64_t version;           /* set by the clock whenever a job might get another assignment */
     uint64_t released_at;       /* the last version that queued all classes again */
     uint64_t requeued_at;       /* the version at which outdated classes were last queued */
-    size_t evicted_count;
-    size_t borrowers; /* how many queues borrowed at version `borrowers_at` */
+    size_t borrowers;           /* how many queues borrowed at version `borrowers_at` */
     uint64_t borrowers_at;
     Link busy_link;
     int32_t lending_limits; /* how many there are */

@@ -31,6 +31,7 @@ typedef struct {
     GPtrArray *taken;
     bool allow_borrowing;   /* in this attempt */
     bool takes_any_evicted; /* evicted jobs are candidates at any priority */
+    bool passed_an_evicted; /* which that would have made one */
 } Preemption;
 
 /* Follows CandidatesOrdering. */
@@ -112,7 +113,7 @@ static bool uses_needed_resources(const QuotaJob *holder, FlavorRequests request
 }
 
 /* The first candidate from this position on, or NULL. */
-static GSequenceIter *seek(const Preemption *preemption, const CandidateQueue *from,
+static GSequenceIter *seek(Preemption *preemption, const CandidateQueue *from,
                            GSequenceIter *position)
 {
     QuotaPreemption policy = policy_for(preemption, from);
@@ -125,6 +126,7 @@ static GSequenceIter *seek(const Preemption *preemption, const CandidateQueue *f
                            holder->owner != preemption->job->owner);
         if (is_allowed && uses_needed_resources(holder, preemption->requests))
             return position;
+        preemption->passed_an_evicted |= holder->evicted && !is_allowed;
     }
     return NULL;
 }
@@ -285,19 +287,19 @@ static bool classical_preemptions(Preemption *preemption)
     return attempt(preemption, borrows_first) || attempt(preemption, !borrows_first);
 }
 
-static Targets find_targets(Preemption preemption, Arena *arena)
+static Targets find_targets(Preemption *preemption, Arena *arena)
 {
-    QuotaNode *queue = preemption.queue;
-    g_autoptr(GArray) queues = g_array_new(FALSE, FALSE, sizeof(CandidateQueue));
-    preemption.queues = queues;
-    g_autoptr(GPtrArray) taken = preemption.taken = g_ptr_array_new();
+    QuotaNode *queue = preemption->queue;
+    g_autoptr(GArray) queues = preemption->queues =
+        g_array_new(FALSE, FALSE, sizeof(CandidateQueue));
+    g_autoptr(GPtrArray) taken = preemption->taken = g_ptr_array_new();
     if (queue->spec->reclaim == PREEMPT_NEVER)
-        add_queue(&preemption, queue);
+        add_queue(preemption, queue);
     else
         LINKS_FOR_EACH (other, queue->tree->queues, QuotaNode, in_tree)
-            add_queue(&preemption, other);
-    bool found = classical_preemptions(&preemption);
-    heap_clear(&preemption.merging);
+            add_queue(preemption, other);
+    bool found = classical_preemptions(preemption);
+    heap_clear(&preemption->merging);
     if (!found)
         return (Targets){0};
     return (Targets){arena_copy(arena, taken->pdata, taken->len * sizeof(QuotaJob *)), taken->len};
@@ -313,15 +315,16 @@ Targets preemption_targets(QuotaNode *queue, const QuotaJob *job, FlavorRequests
         return (Targets){0};
     Preemption preemption = {queue, job, requests,
                              .lowest_fit = requests_lowest_fit(queue, requests)};
-    Targets allowed = find_targets(preemption, arena);
+    Targets allowed = find_targets(&preemption, arena);
     if (is_bounded && allowed.count == 0)
         ceiling_measure(queue, &job->state->queue_key);
     /* Quota of a job that is being evicted anyway can save a victim, or keep a reservation
      * valid. */
-    if ((allowed.count == 0 && !job->holds) || queue->tree->evicted_count == 0)
+    if ((allowed.count == 0 && !job->holds) ||
+        !(preemption.passed_an_evicted || queue->tree->reference))
         return allowed;
     preemption.takes_any_evicted = true;
-    Targets fewer = find_targets(preemption, arena);
+    Targets fewer = find_targets(&preemption, arena);
     return fewer.count > 0 ? fewer : allowed;
 }
 

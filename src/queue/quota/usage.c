@@ -79,7 +79,6 @@ void usage_add_job(QuotaJob *holder, QuotaNode *queue)
                      amounts_get(holder->request, given.key), 0};
     }
     state->position = g_sequence_insert_sorted(queue->holders, holder, by_victim_order, NULL);
-    queue->tree->evicted_count += holder->evicted;
     reach_add(holder);
     recount(holder);
     for (GSList *each = state->victims; each; each = each->next)
@@ -95,7 +94,6 @@ void usage_remove_job(QuotaJob *holder)
     usage_simulate_removal(holder, true);
     usage_update_overlaps(tree); /* ends its overlaps, and takes it off the stale list */
     g_sequence_remove(state->position);
-    tree->evicted_count -= holder->evicted;
     reach_remove(holder);
     if (state->victims)
         g_hash_table_remove(tree->cross_queue, state);
@@ -119,10 +117,8 @@ void usage_mark_evicted(QuotaJob *holder)
     reach_remove(holder);
     holder->evicted = true;
     reach_add(holder);
-    if (holder->state->queue) {
+    if (holder->state->queue)
         g_sequence_sort_changed(holder->state->position, by_victim_order, NULL);
-        holder->state->queue->tree->evicted_count++;
-    }
     recount(holder);
 }
 
