@@ -169,7 +169,7 @@ bool victim_index_extend(VictimIndex *index, const Cluster *cluster, GPtrArray *
     index->has_listed = true;
     FOR_EACH_IN (const Node, node, index->open) {
         LINKS_FOR_EACH (pod, node->pods, Pod, on_node) {
-            VictimRank rank = room_rank_of_pod(pod);
+            VictimRank rank = victim_rank_of_pod(pod);
             if (fit_turn_compare(&rank, &index->cut) <= 0)
                 g_ptr_array_add(pods, pod);
         }

@@ -5,7 +5,7 @@
 #include "model/node_table.h"
 #include "state/bindings.h"
 #include "state/costs.h"
-#include "state/room_index.h"
+#include "state/room_key.h"
 #include "state/tracing.h"
 
 void pod_enqueue(Engine *engine, Pod *pod)

@@ -17,7 +17,9 @@ libberth_a_SOURCES += \
 	src/state/queueing_hints.c src/state/queueing_hints.h \
 	src/state/record.h \
 	src/state/room_index.c src/state/room_index.h \
+	src/state/room_key.c src/state/room_key.h \
 	src/state/rounds.c src/state/rounds.h \
+	src/state/staircase.c src/state/staircase.h \
 	src/state/state.c src/state/state.h \
 	src/state/status.c src/state/status.h \
 	src/state/taint_times.c src/state/taint_times.h \
@@ -25,7 +27,7 @@ libberth_a_SOURCES += \
 	src/state/tracing.h \
 	src/state/uid.c src/state/uid.h \
 	src/state/unsaved.c src/state/unsaved.h \
-	src/state/victim_rank.h \
+	src/state/victim_rank.c src/state/victim_rank.h \
 	src/state/waits.c src/state/waits.h \
 	src/state/work.h \
 	src/state/workload_ops.h

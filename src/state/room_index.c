@@ -1,23 +1,19 @@
 #include "state/room_index.h"
 
-#include "model/node_table.h"
 #include "scheduler/cluster/estimate.h"
+#include "state/staircase.h"
 #include "state/state.h"
-#include "state/workload_ops.h"
 
 #include <string.h>
 
 /* By each member. Further rules share an index of all nodes. */
 enum { INDEXES_KEPT = 32 };
 enum { IDLE_CHANGES = 16 }; /* for each node, with no use of an index */
-/* The coordinate of a step that has the first part of the next one's rank, negated. By it a count
- * meets only the highest step that it may take on each node. */
-enum { STEP_UNTIL = ROOM_RESOURCES };
 
 typedef struct Staircase Staircase;
 
 typedef struct {
-    FitItem item; /* the room, negated, and the rank of the last to go for it */
+    FitItem item;
     Staircase *staircase;
 } RoomStep;
 
@@ -30,83 +26,17 @@ struct Staircase {
     RoomStep *steps; /* the highest first, as a new pod mostly leaves those as they are */
 };
 
-/* A pod that may be made to go, or a nominee that may be outranked. */
-typedef struct {
-    VictimRank rank;
-    const Pod *pod;
-} Leaver;
-
 struct RoomIndex {
     RoomKey key;
     Member *member;
-    int64_t top; /* the highest that it has been asked for; it has no steps above */
-    StockKey stocks[ROOM_RESOURCES]; /* without a resource if it does not limit */
+    StairBuilder builder; /* its `top` is the highest that has been asked for */
     bool is_filled;
     uint64_t seen;
     Staircase *staircases; /* by slot */
     size_t slots;
     FitTree tree;
-    GArray *leavers, *steps; /* scratch */
-
     FitBounds search;
 };
-
-RoomKey room_key_of(const NodeRules *rules, Amounts request, Exits exits, FitPoint *point)
-{
-    RoomKey key = {.rules = {.node_selector = rules->node_selector,
-                             .affinity.required = rules->affinity.required,
-                             .tolerations = rules->tolerations,
-                             .node_name = rules->node_name,
-                             .scheduler_name = rules->scheduler_name},
-                   .resources = {SYM_PODS},
-                   .exits = exits};
-    *point = (FitPoint){{1}};
-    size_t count = 1;
-    FOR_EACH (amount, request) {
-        if (amount->resource != SYM_PODS && amount->value > 0 && count < ROOM_RESOURCES) {
-            key.resources[count] = amount->resource;
-            point->at[count++] = amount->value;
-        }
-    }
-    return key;
-}
-
-RoomKey room_key_of_claim(const Shape *requirements, Exits exits, FitPoint *point)
-{
-    RoomKey key = room_key_of(requirements->rules, requirements->summary_request, exits, point);
-    key.rules.scheduler_name = NULL;
-    key.judge = JUDGE_ESTIMATOR;
-    return key;
-}
-
-Amounts room_request_at(const RoomKey *key, const FitPoint *point, bool with_pods, Amount *amounts)
-{
-    size_t count = 0;
-    for (size_t i = with_pods ? 0 : 1; i < ROOM_RESOURCES && key->resources[i]; i++)
-        amounts[count++] = (Amount){key->resources[i], point->at[i]};
-    return (Amounts){amounts, count};
-}
-
-void room_key_drop_rules(RoomKey *key)
-{
-    key->rules = (NodeRules){.scheduler_name = key->rules.scheduler_name};
-    key->judge = JUDGE_NONE;
-}
-
-VictimRank room_rank_of_pod(const Pod *pod)
-{
-    const Binding *binding = pod->work->binding, *claimer = binding->admission.claimed_by;
-    if (pod->state == POD_TERMINATING || binding->spec.ops->per_node)
-        return (VictimRank){{pod->state == POD_TERMINATING ? RANK_VACATING : RANK_NEVER}};
-    if (pod->state == POD_RESERVED)
-        return victim_rank_of_reserved(binding);
-    VictimRank own = victim_rank_of_running(binding);
-    if (!pod->reservation || pod->reservation->binding != claimer)
-        return own;
-    /* A victim goes only along with the reservation that counts on it. */
-    VictimRank claim = victim_rank_of_reserved(claimer);
-    return fit_turn_compare(&claim, &own) > 0 ? claim : own;
-}
 
 void room_index_note_rank(Engine *engine, const Binding *binding)
 {
@@ -115,92 +45,6 @@ void room_index_note_rank(Engine *engine, const Binding *binding)
             FOR_EACH_POD (pod, work)
                 if (pod->bound && pod->node)
                     node_table_record(work->cluster->table, pod_change(pod, 0));
-}
-
-static VictimRank rank_by_priority(const Pod *pod)
-{
-    return (VictimRank){{pod->state == POD_RESERVED ? RANK_NEVER : pod->shape->priority}};
-}
-
-/* Few pods are on a node, and they mostly came in order. */
-static void add_leaver(GArray *leavers, const Pod *pod, VictimRank rank)
-{
-    Leaver leaver = {rank, pod};
-    g_array_append_val(leavers, leaver);
-    Leaver *all = (Leaver *)leavers->data;
-    size_t at = leavers->len - 1;
-    for (; at > 0 && fit_turn_compare(&all[at - 1].rank, &leaver.rank) < 0; at--)
-        all[at] = all[at - 1];
-    all[at] = leaver;
-}
-
-/* The last to go comes first. */
-static void find_leavers(RoomIndex *index, const Node *node)
-{
-    g_array_set_size(index->leavers, 0);
-    if (index->top == RANK_FREE)
-        return;
-    Exits exits = index->key.exits;
-    if (exits != EXITS_OF_NOMINEES)
-        LINKS_FOR_EACH (pod, node->pods, Pod, on_node)
-            add_leaver(index->leavers, pod,
-                       exits == EXITS_OF_PODS ? rank_by_priority(pod) : room_rank_of_pod(pod));
-    for (GSList *each = node->nominees; each && exits != EXITS_OF_BINDINGS; each = each->next)
-        add_leaver(index->leavers, each->data, rank_by_priority(each->data));
-}
-
-/* What leaver number `last` frees while those before it stay. A reservation is charged the larger
- * of its two sides. */
-static Sum freed_by(const RoomIndex *index, size_t last, Sym resource)
-{
-    const Leaver *leavers = (const Leaver *)index->leavers->data;
-    const Pod *pod = leavers[last].pod;
-    Sum own = amounts_get(pod->shape->request, resource), sides[2] = {0};
-    if (!pod->reservation || index->key.exits != EXITS_OF_BINDINGS)
-        return own;
-    for (size_t i = 0; i < last; i++)
-        if (leavers[i].pod->reservation == pod->reservation)
-            sides[leavers[i].pod->state == POD_RESERVED] +=
-                amounts_get(leavers[i].pod->shape->request, resource);
-    Sum after = MAX(sides[0], sides[1]);
-    sides[pod->state == POD_RESERVED] += own;
-    return MAX(sides[0], sides[1]) - after;
-}
-
-static void add_step(RoomIndex *index, const Sum *room, VictimRank rank)
-{
-    FitItem step = {.turn = rank};
-    for (size_t i = 0; i < ROOM_RESOURCES; i++)
-        if ((step.point.at[i] = -sum_clamp(room[i])) >= 0)
-            return; /* it holds no pod, and nor does any step below */
-    step.point.at[STEP_UNTIL] = -RANK_NEVER;
-    if (index->steps->len > 0)
-        g_array_index(index->steps, FitItem, index->steps->len - 1).point.at[STEP_UNTIL] =
-            -rank.at[0];
-    g_array_append_val(index->steps, step);
-}
-
-/* Leaves them in `steps`, the lowest first. */
-static void find_steps(RoomIndex *index, const Node *node)
-{
-    find_leavers(index, node);
-    const Leaver *leavers = (const Leaver *)index->leavers->data;
-    Sum room[ROOM_RESOURCES];
-    for (size_t i = 0; i < ROOM_RESOURCES; i++) {
-        const Stock *stock = node_stock_at(node, index->stocks[i]);
-        room[i] = index->stocks[i].resource ? stock->allocatable - stock->charged : INT64_MAX;
-        for (size_t j = 0; node->nominees && j < index->leavers->len; j++)
-            if (leavers[j].pod->nominated && index->stocks[i].resource)
-                room[i] -= freed_by(index, j, index->stocks[i].resource);
-    }
-    add_step(index, room, (VictimRank){{RANK_FREE}});
-    for (size_t j = index->leavers->len; j-- > 0 && leavers[j].rank.at[0] <= index->top;) {
-        for (size_t i = 0; i < ROOM_RESOURCES; i++)
-            if (index->stocks[i].resource)
-                room[i] += freed_by(index, j, index->stocks[i].resource);
-        if (j == 0 || fit_turn_compare(&leavers[j].rank, &leavers[j - 1].rank) != 0)
-            add_step(index, room, leavers[j].rank);
-    }
 }
 
 static bool suits(const RoomIndex *index, Staircase *staircase)
@@ -228,9 +72,9 @@ static void keep_steps(RoomIndex *index, Staircase *staircase, uint32_t count)
         fit_tree_remove(&index->tree, &staircase->steps[--staircase->count].item);
 }
 
-static void set_steps(RoomIndex *index, Staircase *staircase)
+static void set_steps(RoomIndex *index, Staircase *staircase, const GArray *steps)
 {
-    uint32_t count = index->steps->len;
+    uint32_t count = steps->len;
     keep_steps(index, staircase, count > staircase->capacity ? 0 : count);
     if (count > staircase->capacity) {
         staircase->capacity = count + count / 2;
@@ -238,7 +82,7 @@ static void set_steps(RoomIndex *index, Staircase *staircase)
         staircase->steps = g_new0(RoomStep, staircase->capacity);
     }
     for (uint32_t i = 0; i < count; i++) {
-        const FitItem *wanted = &g_array_index(index->steps, FitItem, count - 1 - i);
+        const FitItem *wanted = &g_array_index(steps, FitItem, count - 1 - i);
         RoomStep *step = &staircase->steps[i];
         if (step->item.is_held && memcmp(&step->item, wanted, FIT_ITEM_VALUE) == 0)
             continue;
@@ -253,10 +97,12 @@ static void read_node(RoomIndex *index, const Node *node)
 {
     Staircase *staircase = &index->staircases[node->slot];
     staircase->node = node;
-    g_array_set_size(index->steps, 0);
-    if (suits(index, staircase))
-        find_steps(index, node);
-    set_steps(index, staircase);
+    if (!suits(index, staircase)) {
+        keep_steps(index, staircase, 0);
+        return;
+    }
+    staircase_build(&index->builder, node);
+    set_steps(index, staircase, index->builder.steps);
 }
 
 static RoomIndex *room_index_new(Member *member, const RoomKey *key)
@@ -265,17 +111,15 @@ static RoomIndex *room_index_new(Member *member, const RoomKey *key)
     RoomIndex *index = g_new(RoomIndex, 1);
     *index = (RoomIndex){.key = *key,
                          .member = member,
-                         .top = RANK_FREE,
+                         .builder = stair_builder_new(key->exits),
                          .seen = member->cluster->table->changes,
                          .staircases = g_new0(Staircase, slots.limit),
-                         .slots = slots.limit,
-                         .leavers = g_array_new(FALSE, FALSE, sizeof(Leaver)),
-                         .steps = g_array_new(FALSE, FALSE, sizeof(FitItem))};
+                         .slots = slots.limit};
     const Shape shape = {.rules = &key->rules};
     for (size_t i = 0; i < ROOM_RESOURCES && key->resources[i]; i++)
         if (!key->rules.scheduler_name ||
             node_scheduler_checks_resource(member->scheduler, &shape, key->resources[i]))
-            index->stocks[i] = stock_key(key->resources[i]);
+            index->builder.stocks[i] = stock_key(key->resources[i]);
     return index;
 }
 
@@ -286,8 +130,7 @@ static void room_index_free(void *data)
     for (size_t slot = 0; slot < index->slots; slot++)
         g_free(index->staircases[slot].steps);
     g_free(index->staircases);
-    g_array_unref(index->leavers);
-    g_array_unref(index->steps);
+    stair_builder_clear(&index->builder);
     g_free(index);
 }
 
@@ -295,8 +138,8 @@ static void room_index_free(void *data)
 static void catch_up(RoomIndex *index, int64_t top)
 {
     NodeTable *table = index->member->cluster->table;
-    bool reads_all = !index->is_filled || top > index->top;
-    index->top = MAX(index->top, top);
+    bool reads_all = !index->is_filled || top > index->builder.top;
+    index->builder.top = MAX(index->builder.top, top);
     if (!reads_all && node_table_remembers(table, index->seen)) {
         for (uint64_t number = index->seen; number < table->changes; number++)
             if (node_table_change(table, number)->node->changed_at == number + 1)

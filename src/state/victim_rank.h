@@ -7,6 +7,11 @@
 
 typedef FitTurn VictimRank;
 
+/* The first parts of the ranks that lie outside the priorities. */
+#define RANK_FREE INT64_MIN
+#define RANK_VACATING (INT64_MIN + 1)
+#define RANK_NEVER INT64_MAX
+
 static inline Time victim_start_of(const Binding *binding)
 {
     bool has_run = binding->status.started_at != NO_TIME && !binding->status.interrupted;
@@ -28,4 +33,6 @@ static inline VictimRank victim_rank_of_reserved(const Binding *binding)
 {
     return victim_rank_at(binding, NEVER);
 }
+
+VictimRank victim_rank_of_pod(const Pod *pod); /* at which a plan may have a bound pod's room */
 #endif
