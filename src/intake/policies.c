@@ -202,6 +202,7 @@ static void take_policy(Engine *engine, Binding *binding, const Object *policy)
         binding_requeue(engine, binding);
     }
     binding->spec.awaits_override = awaits;
+    binding->spec.change_is_held &= awaits;
     binding->spec.unclaimed = !policy && (awaits || is_left_unclaimed(engine, binding));
     if (!binding->spec.unclaimed)
         set_policy(binding, policy);
@@ -227,6 +228,7 @@ static void take_policy(Engine *engine, Binding *binding, const Object *policy)
 
 void binding_match_policy(Engine *engine, Binding *binding)
 {
+    binding->spec.change_is_held = true;
     take_policy(engine, binding, policy_for(engine, binding));
 }
 
@@ -234,7 +236,8 @@ void binding_match_policy(Engine *engine, Binding *binding)
 void binding_review_policy(Engine *engine, Binding *binding)
 {
     const Object *policy = policy_for(engine, binding), *present = binding_policy(binding);
-    if (policy != present && policy && ((const PropagationPolicy *)policy->spec)->is_lazy) {
+    if (policy != present && policy && ((const PropagationPolicy *)policy->spec)->is_lazy &&
+        !binding->spec.change_is_held) {
         policy = present && has_claimed(policy, binding) ? present : NULL;
         unsaved_binding(engine, binding); /* the version that it keeps has left the catalog */
     }

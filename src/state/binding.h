@@ -42,6 +42,7 @@ typedef struct {
     bool never_preempts;
     bool unclaimed;       /* it has lost its policy, so Karmada neither schedules nor updates it */
     bool awaits_override; /* one of its policy's dependentOverrides is absent */
+    bool change_is_held;  /* its workload came or changed during that wait */
     bool awaits_manifest; /* it is from a dump, over which one is about to be applied */
 } BindingSpec;
 
