@@ -37,7 +37,9 @@ static void act_on_reasons(Engine *engine, Binding *binding)
         request_forget_minimum(binding);
         request_dequeue(engine, binding);
     }
-    if (reasons & (REASON_REQUEUE | REASON_ASK_AGAIN))
+    if ((reasons & REASON_MEMBER_BARRED) && binding->admission.reservation)
+        reservation_review(engine, binding->admission.reservation);
+    if (reasons & (REASON_REQUEUE | REASON_ASK_AGAIN | REASON_MEMBER_BARRED))
         request_dequeue(engine, binding);
     /* The jobs of its equivalence class were parked with it, and have had no offer. */
     if (reasons & REASON_ASK_AGAIN)

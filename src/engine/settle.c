@@ -57,7 +57,7 @@ static void fire(Engine *engine, TimerKind kind, HeapKey *timer)
         Binding *binding = HEAP_ITEM(timer, Binding, timer);
         timer_set(engine, kind, timer, NEVER);
         binding_enqueue(engine, binding,
-                        failover_bars_a_member_now(engine, binding) ? REASON_REQUEUE : 0);
+                        failover_bars_a_member_now(engine, binding) ? REASON_MEMBER_BARRED : 0);
         break;
     }
     case TIMERS_OF_AUTOSCALERS:

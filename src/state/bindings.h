@@ -33,6 +33,7 @@ typedef enum {
     REASON_NEEDS_ADMISSION = 1 << 2, /* its works have outgrown its grant */
     REASON_ASK_AGAIN = 1 << 3,       /* a plan needs more quota than it asked for */
     REASON_GATES_DROPPED = 1 << 4,   /* none of its members knows scheduling gates */
+    REASON_MEMBER_BARRED = 1 << 5,   /* it has tolerated a member's taint for as long as it may */
 } Reason;
 
 /* Has it reconciled before the next decision, and then announced. The reasons may be 0. */
