@@ -1,6 +1,7 @@
 libberth_a_SOURCES += \
 	src/admission/admission_checks.c src/admission/admission_checks.h \
 	src/admission/attempt.c src/admission/attempt.h \
+	src/admission/candidates.c src/admission/candidates.h \
 	src/admission/cluster_queues.c src/admission/cluster_queues.h \
 	src/admission/grant.c src/admission/grant.h \
 	src/admission/lifecycle.c src/admission/lifecycle.h \
