@@ -11,6 +11,15 @@ static NodeTimers *timers_of(const Engine *engine, const Node *node)
     return g_hash_table_lookup(engine->fleet.node_timers, node);
 }
 
+/* A budget expects as many pods of an owner that is scaled to 0 as it still has, covered or not. */
+static bool may_count_for_any_budget(const Pod *pod)
+{
+    const WorkSet *set = &pod->work->sets[pod->set];
+    bool labels_may_differ =
+        set->counts.outdated > 0 || (pod->object && !pod->work->binding->spec.ops->is_bare_pod);
+    return set->spec.count == 0 && pod_is_active(pod) && labels_may_differ;
+}
+
 void drains_count_pod(Engine *engine, Pod *pod, int change)
 {
     DrainQueue *queue = engine->fleet.drain_queue;
@@ -18,7 +27,10 @@ void drains_count_pod(Engine *engine, Pod *pod, int change)
         g_hash_table_add(engine->fleet.maybe_drained, pod->node);
     if (change > 0 && node_drain_awaits(engine, pod))
         drain_queue_add(queue, pod, timers_of(engine, pod->node)->drain_mark);
-    drain_queue_wake(queue, pod->work->cluster, pod->shape);
+    if (may_count_for_any_budget(pod))
+        drain_queue_wake_all(queue);
+    else
+        drain_queue_wake(queue, pod->work->cluster, pod->shape);
 }
 
 static void count_pods_on(Engine *engine, Node *node, int change)

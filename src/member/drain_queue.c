@@ -144,16 +144,29 @@ static void wake_first_after(DrainQueue *queue, GSequence *line, Turn turn)
 }
 
 /* The first of a line may have had its turn in this round, and then waits for the next. */
+static void wake_lines(G_GNUC_UNUSED void *key, void *refused, void *context)
+{
+    DrainQueue *queue = context;
+    for (int ready = 0; ready < 2; ready++) {
+        GSequence *line = ((const Refused *)refused)->lines[ready];
+        wake_first_after(queue, line, (Turn){0});
+        if (queue->reached.drain_mark > 0)
+            wake_first_after(queue, line, queue->reached);
+    }
+}
+
 void drain_queue_wake(DrainQueue *queue, const Cluster *cluster, const Shape *shape)
 {
     g_autoptr(GPtrArray) budgets = budgets_covering(cluster, shape);
-    for (guint i = 0; i < budgets->len; i++) {
-        const Refused *refused =
-            g_hash_table_lookup(queue->refused, &(Refused){cluster, .budget = budgets->pdata[i]});
-        for (size_t line = 0; refused && line < G_N_ELEMENTS(refused->lines); line++) {
-            wake_first_after(queue, refused->lines[line], (Turn){0});
-            if (queue->reached.drain_mark > 0)
-                wake_first_after(queue, refused->lines[line], queue->reached);
-        }
+    FOR_EACH_IN (const Object, budget, budgets) {
+        Refused *refused =
+            g_hash_table_lookup(queue->refused, &(Refused){cluster, .budget = budget});
+        if (refused)
+            wake_lines(NULL, refused, queue);
     }
+}
+
+void drain_queue_wake_all(DrainQueue *queue)
+{
+    g_hash_table_foreach(queue->refused, wake_lines, queue);
 }

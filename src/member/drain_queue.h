@@ -16,4 +16,5 @@ void drain_queue_refuse(DrainQueue *queue, const Pod *pod);
 
 /* The budgets that cover such pods may now let more go. */
 void drain_queue_wake(DrainQueue *queue, const Cluster *cluster, const Shape *shape);
+void drain_queue_wake_all(DrainQueue *queue);
 #endif
