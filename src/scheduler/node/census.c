@@ -7,31 +7,38 @@
 
 #include <string.h>
 
-/* A census that has outgrown this is begun anew. It is enough for about 200 priorities. */
+/* A census that has outgrown this is begun anew. It is enough for about 600 rungs. */
 enum { LEAST_BYTES = 1 << 20, BYTES_PER_NODE = 8 << 10 };
 
 struct Census {
     const NodeSnapshot *snapshot;
     uint64_t epoch;
     Arena *arena;
-    GHashTable *parts; /* PartKey to a Readings, a RefusedNodes or a NodeSet */
+    GHashTable *parts; /* PartKey to a Ladder, a RefusedNodes or a NodeSet */
 };
 
 BEGIN_SHARED
 typedef struct {
-    enum { PART_READINGS, PART_REFUSED, PART_DOMAIN } type;
+    enum { PART_LADDER, PART_REFUSED, PART_DOMAIN } type;
     uint32_t number;     /* a Measure, or a domain */
     const void *subject; /* a resource, a plugin, or a label's key */
-    int64_t priority;
     NodeRules rules;
 } PartKey;
 END_SHARED
 
-/* What one gauge reads on each node. */
-typedef struct {
+/* What a gauge reads on each node, for one priority. */
+typedef struct Rung {
+    Gauge gauge;
     Quantiles *quantiles; /* NULL until they are needed */
     uint64_t made_at, seen;
-} Readings;
+    struct Rung *higher;
+} Rung;
+
+/* A reading only grows with the priority, so the rungs on either side of one tell of most nodes. */
+typedef struct {
+    Rung *lowest;
+    size_t nodes_read; /* for want of a rung, since the last was added */
+} Ladder;
 
 static guint hash_part(const void *key)
 {
@@ -85,57 +92,80 @@ static int64_t lowest_priority(const Node *node)
     return lowest;
 }
 
-static int64_t read_gauge(const PartKey *gauge, const Node *node)
+static int64_t read_gauge(const Gauge *gauge, const Node *node)
 {
-    if (gauge->number == MEASURE_LOWEST_PRIORITY)
+    if (gauge->measure == MEASURE_LOWEST_PRIORITY)
         return lowest_priority(node);
-    StockKey key = stock_key(gauge->subject);
-    if (gauge->number == MEASURE_ALLOCATABLE)
+    StockKey key = stock_key(gauge->resource);
+    if (gauge->measure == MEASURE_ALLOCATABLE)
         return node_stock_at(node, key)->allocatable;
     Sum free = node_free_for(node, key, gauge->priority);
-    if (gauge->number == MEASURE_FREED)
+    if (gauge->measure == MEASURE_FREED)
         LINKS_FOR_EACH (pod, node->pods, Pod, on_node)
             if (pod->shape->priority < gauge->priority && pod_is_preemptible(pod))
                 free += amounts_get(pod->shape->request, key.resource);
     return (int64_t)MAX(free, 0);
 }
 
-static Readings read_all(const Census *census, const PartKey *gauge)
+static void read_all(const Census *census, Rung *rung)
 {
     const NodeSnapshot *snapshot = census->snapshot;
     int64_t *amounts = ARENA_NEW(census->arena, int64_t, snapshot->padded);
     for (size_t i = 0; i < snapshot->count; i++)
-        amounts[i] = read_gauge(gauge, node_snapshot_visit(snapshot, i));
-    uint64_t now = snapshot->cluster->table->changes;
-    return (Readings){quantiles_new(amounts, snapshot->padded, census->arena), now, now};
+        amounts[i] = read_gauge(&rung->gauge, node_snapshot_visit(snapshot, i));
+    rung->quantiles = quantiles_new(amounts, snapshot->padded, census->arena);
+    rung->made_at = rung->seen = snapshot->cluster->table->changes;
 }
 
-static const Quantiles *current_quantiles(Census *census, const PartKey *gauge)
+static const Quantiles *current_quantiles(const Census *census, Rung *rung)
 {
     const NodeTable *table = census->snapshot->cluster->table;
-    Readings *readings = part_for(census, gauge, sizeof *readings);
-    if (readings->quantiles && gauge->number == MEASURE_ALLOCATABLE)
-        return readings->quantiles;
-    if (!readings->quantiles || !node_table_remembers(table, readings->seen) ||
-        table->changes - readings->made_at > census->snapshot->count)
-        *readings = read_all(census, gauge);
-    for (; readings->seen < table->changes; readings->seen++) {
-        const Node *node = node_table_change(table, readings->seen)->node;
-        quantiles_set(readings->quantiles, node->slot, read_gauge(gauge, node));
+    if (rung->quantiles && rung->gauge.measure == MEASURE_ALLOCATABLE)
+        return rung->quantiles;
+    if (!rung->quantiles || !node_table_remembers(table, rung->seen) ||
+        table->changes - rung->made_at > census->snapshot->count)
+        read_all(census, rung);
+    for (; rung->seen < table->changes; rung->seen++) {
+        const Node *node = node_table_change(table, rung->seen)->node;
+        quantiles_set(rung->quantiles, node->slot, read_gauge(&rung->gauge, node));
     }
-    return readings->quantiles;
+    return rung->quantiles;
 }
 
+static bool goes_by_priority(const Census *census, Measure measure)
+{
+    return measure == MEASURE_FREED ||
+           (measure == MEASURE_FREE && census->snapshot->cluster->nominees.first);
+}
+
+/* A priority gets a rung once reading single nodes has cost as much as that does. */
 NodeSet census_below(Census *census, Gauge gauge, NodeSet nodes, int64_t amount, Arena *arena)
 {
-    bool goes_by_priority =
-        gauge.measure == MEASURE_FREED ||
-        (gauge.measure == MEASURE_FREE && census->snapshot->cluster->nominees.first);
-    PartKey key = {.type = PART_READINGS,
-                   .number = gauge.measure,
-                   .subject = gauge.resource,
-                   .priority = goes_by_priority ? gauge.priority : INT64_MAX};
-    return quantiles_below(current_quantiles(census, &key), nodes, amount, arena);
+    PartKey key = {.type = PART_LADDER, .number = gauge.measure, .subject = gauge.resource};
+    Ladder *ladder = part_for(census, &key, sizeof *ladder);
+    if (!goes_by_priority(census, gauge.measure))
+        gauge.priority = INT64_MAX;
+    Rung *lower = NULL, **upper = &ladder->lowest;
+    for (; *upper && (*upper)->gauge.priority < gauge.priority; upper = &lower->higher)
+        lower = *upper;
+    bool has_rung = *upper && (*upper)->gauge.priority == gauge.priority;
+    if (!has_rung && ladder->nodes_read >= census->snapshot->count) {
+        *upper = arena_copy(census->arena, &(Rung){gauge, .higher = *upper}, sizeof(Rung));
+        ladder->nodes_read = 0;
+        has_rung = true;
+    }
+    NodeSet below = *upper
+                        ? quantiles_below(current_quantiles(census, *upper), nodes, amount, arena)
+                        : node_snapshot_no_nodes(census->snapshot, arena);
+    if (has_rung)
+        return below;
+    NodeSet unsure = lower ? quantiles_below(current_quantiles(census, lower), nodes, amount, arena)
+                           : node_set_copy(nodes, arena);
+    node_set_subtract(unsure, below);
+    for (size_t slot = 0; node_set_seek(unsure, &slot); slot++, ladder->nodes_read++)
+        if (read_gauge(&gauge, census->snapshot->nodes[slot]) < amount)
+            node_set_add(below, slot);
+    return below;
 }
 
 NodeSet refused_nodes_with(RefusedNodes **list, const FilterStatus *status,

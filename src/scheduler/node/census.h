@@ -25,7 +25,7 @@ typedef enum {
 typedef struct {
     Measure measure;
     Sym resource;
-    int32_t priority; /* of the incoming pod */
+    int64_t priority; /* of the incoming pod */
 } Gauge;
 
 /* Those of these nodes where the gauge reads less than the amount. */

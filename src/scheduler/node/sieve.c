@@ -245,9 +245,7 @@ void sieve_preempt(Sieve *sieve)
                      snapshot->cluster->node_count - resolvable);
     reason_tally_add(sieve->tally, PREEMPTION_NO_VICTIMS, resolvable - occupied);
 
-    /* A few nodes are not worth a census of what this priority would free. */
-    bool are_few = occupied <= snapshot->count / (4 * (size_t)NODES_IN_WORD);
-    NodeSet asked = common_nodes(sieve, sieve->left, are_few ? sieve->left : sieve->singular);
+    NodeSet asked = common_nodes(sieve, sieve->left, sieve->singular);
     node_set_subtract(sieve->left, asked);
     run_filters(sieve, MEASURE_FREED);
     for (size_t index = 0; node_set_seek(asked, &index); index++) {
