@@ -228,7 +228,7 @@ static void take_pod(Engine *engine, Work *work, const Object *object)
                              ? cluster_find_node(work->cluster, spec->nominated_to)
                              : NULL;
         if (promised)
-            cluster_nominate(work->cluster, pod, promised);
+            pod_take_as_nominated(engine, pod, promised);
         pod_announce(engine, pod);
     }
     binding_enqueue(engine, binding, 0);

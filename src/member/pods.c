@@ -273,14 +273,19 @@ void pod_move(Engine *engine, Pod *pod, Work *work, const Shape *shape)
     binding_enqueue(engine, former, 0);
 }
 
+void pod_take_as_nominated(Engine *engine, Pod *pod, Node *node)
+{
+    count_in_indexes(engine, pod, -1);
+    cluster_nominate(pod->work->cluster, pod, node);
+    count_in_indexes(engine, pod, 1);
+}
+
 void pod_nominate(Engine *engine, Pod *pod, Node *node)
 {
     if (pod->nominated && pod->node != node)
         hints_room(engine, pod->work->cluster, pod->node);
     pod_queue_remove(&engine->fleet.pod_queue, pod->work->cluster, pod);
-    pod_indexes_count(pod, -1);
-    cluster_nominate(pod->work->cluster, pod, node);
-    pod_indexes_count(pod, 1);
+    pod_take_as_nominated(engine, pod, node);
     pod_announce(engine, pod);
     pod_enqueue(engine, pod);
 }

@@ -33,6 +33,7 @@ void pod_move(Engine *engine, Pod *pod, Work *work,
 void pod_reshape(Engine *engine, Pod *pod, const Shape *shape); /* leaves a waiting pod idle */
 void pod_leave_idle(Pod *pod);                           /* until binding_launch_idle_pods() */
 void pod_nominate(Engine *engine, Pod *pod, Node *node); /* or NULL */
+void pod_take_as_nominated(Engine *engine, Pod *pod, Node *node); /* and announce nothing */
 void pod_set_object(Pod *pod, const Object *object);
 void pod_set_outdated(Pod *pod, bool outdated);
 void pod_set_ready_at(Pod *pod, Time at);
