@@ -144,6 +144,8 @@ static void restore_pod(Restoring *restoring, Work *work, const SavedPod *saved)
     Node *node = node_named(restoring, work->cluster, saved->node);
     if (!saved_check(restoring, is_possible(saved, work->binding), "a pod contradicts itself"))
         return;
+    if (saved->shape->ns != binding_namespace(work->binding)) /* an override has moved it */
+        g_hash_table_add(engine->catalog.inhabited, (void *)saved->shape->ns);
     bool runs = saved->state == POD_RUNNING;
     Pod *pod = slab_take(&engine->fleet.pod_slab, sizeof *pod);
     *pod = (Pod){.shape = saved->shape,

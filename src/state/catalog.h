@@ -31,7 +31,7 @@ typedef struct {
     Links by_kind[KIND_COUNT];
     GHashTable *limit_ranges;     /* namespace to a GPtrArray of Entry, oldest first */
     LabelFiles *contents;         /* Entry, by namespace and by member; NULL until it is needed */
-    GHashTable *inhabited;        /* the namespaces that have had a binding */
+    GHashTable *inhabited;        /* the namespaces that have had a binding, or a member's copy */
     ClusterCatalog general;       /* what every member inherits */
     bool has_hard_default_spread; /* some member's scheduler does */
     Slab entry_slab;

@@ -127,6 +127,8 @@ static Admitted admit_set(Engine *engine, const Binding *binding, unsigned set,
     const Object *copy = member_copy(engine, binding, cluster);
     if (cluster && copy != binding->spec.workload)
         classes_warn_of_unknown(engine, copy, template_of(copy, set), cluster);
+    if (copy->ns != binding->spec.workload->ns)
+        g_hash_table_add(engine->catalog.inhabited, (void *)copy->ns);
     PodAdmission admission = admission_of(engine, copy, set, binding->spec.template_hash, cluster);
     add_flavors(engine, &admission, flavors);
     return admit(engine, template_of(copy, set), &admission, cluster);
