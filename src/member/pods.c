@@ -134,6 +134,13 @@ void pod_set_object(Pod *pod, const Object *object)
     pod_indexes_count(pod, 1);
 }
 
+void pod_set_node(Engine *engine, Pod *pod, Node *node)
+{
+    count_in_indexes(engine, pod, -1);
+    pod->node = node;
+    count_in_indexes(engine, pod, 1);
+}
+
 void pod_set_outdated(Pod *pod, bool outdated)
 {
     if (outdated == pod->outdated)

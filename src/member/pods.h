@@ -34,6 +34,7 @@ void pod_reshape(Engine *engine, Pod *pod, const Shape *shape); /* leaves a wait
 void pod_leave_idle(Pod *pod);                           /* until binding_launch_idle_pods() */
 void pod_nominate(Engine *engine, Pod *pod, Node *node); /* or NULL */
 void pod_take_as_nominated(Engine *engine, Pod *pod, Node *node); /* and announce nothing */
+void pod_set_node(Engine *engine, Pod *pod, Node *node);          /* of one that holds no room */
 void pod_set_object(Pod *pod, const Object *object);
 void pod_set_outdated(Pod *pod, bool outdated);
 void pod_set_ready_at(Pod *pod, Time at);

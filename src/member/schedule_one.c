@@ -74,7 +74,7 @@ static bool admit_pinned(Engine *engine, Pod *pod)
     if (refusal) {
         if (pod->nominated)
             pod_nominate(engine, pod, NULL);
-        pod->node = node;
+        pod_set_node(engine, pod, node);
         pod_kill(engine, pod, refusal, FAILURE_MAY_RECUR);
     } else {
         pod_start(engine, pod, node);
