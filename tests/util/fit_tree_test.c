@@ -45,6 +45,22 @@ static void check_search(FitTree *tree, const FitItem *items, FitPoint limit)
     assert_int_equal(left, 0);
 }
 
+static bool count_visit(G_GNUC_UNUSED const FitItem *item, void *visits)
+{
+    ++*(size_t *)visits;
+    return true;
+}
+
+static void check_visit(const FitTree *tree, const FitItem *items, FitBounds bounds)
+{
+    size_t within = 0, visits = 0;
+    for (size_t i = 0; i < ITEMS; i++)
+        within += items[i].is_held && items[i].turn.at[0] <= bounds.last &&
+                  is_within(&items[i].point, NULL, &bounds.most);
+    fit_tree_visit(tree, &bounds, count_visit, &visits);
+    assert_int_equal(visits, within);
+}
+
 static void finds_all_in_turn(void **state)
 {
     FitItem items[ITEMS] = {0};
@@ -59,6 +75,7 @@ static void finds_all_in_turn(void **state)
             fit_tree_add(&tree, item);
         }
         check_search(&tree, items, draw_point(*state, &random));
+        check_visit(&tree, items, (FitBounds){draw_point(*state, &random), step % 3});
     }
     fit_tree_clear(&tree);
     for (size_t i = 0; i < ITEMS; i++)
@@ -80,7 +97,8 @@ static void passes_over_opposed_requests(G_GNUC_UNUSED void **state)
     Random random = {1};
     for (int64_t i = 0; i < MANY; i++) {
         int64_t cpu = random_between(&random, 1, 5000);
-        items[i] = (FitItem){.point = {{cpu, 5001 - cpu}}, .turn = {{i}}};
+        items[i] =
+            (FitItem){.point = {{cpu, 5001 - cpu}}, .turn = fit_turn_of(&(HeapKey){.time = i})};
         fit_tree_add(&tree, &items[i]);
     }
     int tests = 0;
