@@ -63,6 +63,22 @@ class Crashes(DatabaseTest):
         self.assertEqual(self.query("PRAGMA integrity_check"), [("ok",)])
         self.assert_replays(server)
 
+    def assert_runs_after_a_restart(self, scenario, command):
+        self.serve(SOURCE / "tests/scenarios/overrides" / scenario).kill()
+        server = self.serve()
+        self.assertEqual(server.get("/v1/bindings?state=Running")["items"], [])
+        server.command(command)
+        self.assertEqual(len(server.get("/v1/bindings?state=Running")["items"]), 1)
+
+    def test_a_lazy_policy_still_takes_the_workload_that_waited(self):
+        canary = {"apiVersion": "policy.karmada.io/v1alpha1", "kind": "OverridePolicy",
+                  "metadata": {"name": "canary"}, "spec": {}}
+        self.assert_runs_after_a_restart("awaited-by-lazy-policy.yaml", {"apply": canary})
+
+    def test_pods_still_follow_the_namespace_of_their_copy(self):
+        patch = {"target": "namespace/moved", "merge": {"metadata": {"labels": {"tier": "b"}}}}
+        self.assert_runs_after_a_restart("namespace-of-a-copy.yaml", {"patch": patch})
+
     def test_the_pool_is_renewed_without_a_trace(self):
         server = self.serve(CONTEST)
         server.ask("POST", TRAIN + "/release")
