@@ -113,8 +113,8 @@ static void wake_drains(Engine *engine, const Work *work)
 }
 
 /* The template is first, so that a rollout begins from the count that the old pods were made for.
- */
-static inline void send(Engine *engine, Work *work, const Desired *desired)
+ * Returns whether a count has changed. */
+static inline bool send(Engine *engine, Work *work, const Desired *desired)
 {
     if (work->spec.keeps_template && !desired->spec.keeps_template)
         send_template(engine, work);
@@ -131,11 +131,10 @@ static inline void send(Engine *engine, Work *work, const Desired *desired)
         wake_drains(engine, work);
     if (is_scaled || (desired->spec.phase == WORK_NONE && work_is_applied(work)))
         work_forget_spare_pods(work);
-    if (is_scaled && desired->spec.phase == WORK_APPLIED && work->binding->progress.succeeded > 0)
-        workload_resume_everywhere(work->binding);
     if ((desired->spec.phase != WORK_NONE) != work_is_applied(work))
         work_begin_anew(work);
     set_phase(work, desired->spec.phase);
+    return is_scaled;
 }
 
 void work_withdraw(Engine *engine, Work *work)
@@ -337,14 +336,18 @@ static bool is_steady(const Engine *engine, const Binding *binding)
 G_GNUC_NO_INLINE static void send_and_scale(Engine *engine, Binding *binding)
 {
     Allowance allowed = allowance_of(engine, binding);
+    bool is_scaled = false;
     Works works = busy_works(engine, binding);
     FOR_EACH_WORK_IN (work, works) {
         Assignment storage;
         Desired desired;
         work_desired(engine, work, target_of_work(work, &storage), allowed, &desired);
-        send(engine, work, &desired);
+        is_scaled |= send(engine, work, &desired) && desired.spec.phase == WORK_APPLIED;
         work_scale_down(engine, work);
     }
+    /* This wakes works, so it must wait until the busy ones have been visited. */
+    if (is_scaled && binding->progress.succeeded > 0)
+        workload_resume_everywhere(binding);
     bool lacks_a_pod = !workload_scale_up(engine, binding);
     bool lacks_templates = !allowed.templates && !binding_is_frozen(binding);
     if ((lacks_a_pod || !allowed.growth || lacks_templates) && !binding_is_due(binding))

@@ -3,7 +3,7 @@
 import os
 import random
 
-from harness import BerthTest, own, pool
+from harness import BerthTest, job, own, pool
 
 KINDS = ["Deployment", "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job"]
 NOT_READY = "cluster.karmada.io/not-ready"
@@ -199,15 +199,51 @@ def jobs_in_many_members(seed):
     return History(seed, members=12, nodes=2, pods=80, kinds=["Job"]).objects()
 
 
+def job_in_a_growing_fleet():
+    """It spreads from 10 members to 40. As it winds down, an override scales it in two of them."""
+
+    def member(number):
+        cluster = manifest("cluster.karmada.io/v1alpha1", "Cluster", f"m{number}")
+        return [cluster, pool(f"m{number}", 1, {"cpu": 100}, cluster=f"m{number}")]
+
+    def policy(kind, **spec):
+        jobs = [{"apiVersion": "batch/v1", "kind": "Job"}]
+        return manifest("policy.karmada.io/v1alpha1", kind, "jobs", resourceSelectors=jobs, **spec)
+
+    work = job("j", {"cpu": 1}, 40, {"annotations": {"berth.sim/run-for": "100s"}})
+    work["spec"]["completions"] = 81
+    evenly = {"replicaSchedulingType": "Divided", "replicaDivisionPreference": "Weighted"}
+    more = {"path": "/spec/parallelism", "operator": "replace", "value": 9}
+    big = {"matchLabels": {"big": "yes"}}
+    rule = {"targetCluster": {"labelSelector": big}, "overriders": {"plaintext": [more]}}
+    steps = []
+    for number in range(10, 40):
+        steps += [{"at": 105 + number, "apply": member(number)}, {"rebalance": "default/j-job"}]
+    grown = [patch(f"cluster/m{i}", {"metadata": {"labels": big["matchLabels"]}}) for i in (0, 1)]
+    return [
+        *[each for number in range(10) for each in member(number)],
+        work,
+        policy("PropagationPolicy", placement={"replicaScheduling": evenly}),
+        policy("OverridePolicy", overrideRules=[rule]),
+        own("Scenario", "s", steps=[*steps, {"at": 241, "batch": grown}]),
+    ]
+
+
 class LargeWorkloads(BerthTest):
+    def assert_as_reference(self, objects):
+        path = self.write(objects)
+        fast = self.json("run", path, "--events", "fast")
+        self.assertEqual(fast, self.json("run", path, "--events", "naive", "--reference"))
+        events = [(self.dir / name).read_text().split("\n") for name in ("fast", "naive")]
+        self.assertEqual(*events)
+
     def check(self, make):
         for seed in range(int(os.environ.get("BERTH_HISTORIES", 20))):
             with self.subTest(seed=seed):
-                path = self.write(make(seed))
-                fast = self.json("run", path, "--events", "fast")
-                self.assertEqual(fast, self.json("run", path, "--events", "naive", "--reference"))
-                events = [(self.dir / name).read_text().split("\n") for name in ("fast", "naive")]
-                self.assertEqual(*events)
+                self.assert_as_reference(make(seed))
+
+    def test_a_scaling_wakes_many_works_that_rest(self):
+        self.assert_as_reference(job_in_a_growing_fleet())
 
     def test_many_pods(self):
         self.check(many_pods)
