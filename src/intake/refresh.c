@@ -100,10 +100,12 @@ static void wake_for_members(Engine *engine)
 }
 
 /* An affected binding has been queued anew, and a node has told of its own room. The reference
- * wakes all others too, but for those in quota's queues: one that is woken there in vain takes its
- * ClusterQueue's turn in a cycle, which changes the order of the rest. */
+ * wakes all others too. Those that quota's offers found no room for are always woken: even in vain
+ * each takes its ClusterQueue's turn in a cycle, and so bears on the order of the rest. */
 static void wake(Engine *engine, unsigned stale)
 {
+    if (stale != STALE_NODES)
+        quota_wake(engine->admission.quota);
     if (stale & STALE_MEMBERS)
         wake_for_members(engine);
     if (stale & (STALE_ALL_SHAPES | STALE_WAITING)) {

@@ -51,6 +51,15 @@ class BerthTest(unittest.TestCase):
         result: Json = json.loads(self.berth(*args, "-o", "json", **options).stdout)
         return result
 
+    def events_of_both_ways(self, objects: list[Json], seed: int) -> list[str]:
+        """Those of three hours, which must be the same with and without `--reference`."""
+        run = ("run", "--summary", "--until", "3h", "--events", "-", self.write(objects))
+        fast = self.berth(*run).stdout.splitlines()
+        slow = self.berth(*run, "--reference").stdout.splitlines()
+        for got, wanted in zip(fast, slow, strict=True):
+            self.assertEqual(got, wanted, f"seed {seed}")
+        return fast
+
     def write(self, content: str | list[Json], name: str | None = None) -> Path:
         """A file in the folder: text as it is, or objects as a List."""
         path = self.dir / (name or ("input.yaml" if isinstance(content, str) else "input.json"))

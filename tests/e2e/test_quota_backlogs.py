@@ -72,10 +72,6 @@ class QuotaBacklogs(BerthTest):
         victims = 0
         first = int(os.environ.get("BERTH_SEED", 0))
         for seed in range(first, first + int(os.environ.get("BACKLOGS", 12))):
-            run = ("run", "--summary", "--until", "3h", "--events", "-", self.write(backlog(seed)))
-            fast = self.berth(*run).stdout.splitlines()
-            slow = self.berth(*run, "--reference").stdout.splitlines()
-            for got, wanted in zip(fast, slow, strict=True):
-                self.assertEqual(got, wanted, f"seed {seed}")
-            victims += sum('"Preempted"' in line for line in fast)
+            events = self.events_of_both_ways(backlog(seed), seed)
+            victims += sum('"Preempted"' in line for line in events)
         self.assertGreater(victims, 50)
