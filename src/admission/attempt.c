@@ -89,9 +89,8 @@ static bool is_hopeless(Engine *engine, const Binding *binding)
         return false;
     FitPoint need;
     const ProspectKey *key = prospect_key_in_queue(engine, binding, &need);
-    g_autoptr(Prospect) prospect =
-        key ? prospect_new(engine, key, binding_priority(binding)) : NULL;
-    return prospect && !prospect_allows(prospect, &need, binding_priority(binding));
+    g_auto(Prospect) prospect = prospect_of(engine, key, binding_priority(binding));
+    return !prospect_allows(&prospect, &need, binding_priority(binding));
 }
 
 static void park(Engine *engine, const Binding *binding)

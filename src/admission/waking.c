@@ -57,8 +57,7 @@ static bool helps_pod(const QueueGroup *group, void *search)
 
 static bool binding_may_fit(const FitPoint *need, const FitTurn *turn, void *search)
 {
-    const Prospect *prospect = ((Search *)search)->for_bindings;
-    return !prospect || prospect_allows(prospect, need, fit_turn_key(turn).priority);
+    return prospect_allows(((Search *)search)->for_bindings, need, fit_turn_key(turn).priority);
 }
 
 static bool pod_may_fit(const FitPoint *need, const FitTurn *turn, void *context)
@@ -75,11 +74,9 @@ static bool pod_may_fit(const FitPoint *need, const FitTurn *turn, void *context
 
 static void search_bindings(Engine *engine, Queue *queue, QueueFamily *family)
 {
-    g_autoptr(Prospect) prospect = NULL;
-    if (queue_is_long(queue))
-        prospect = prospect_new(engine, family->key, queue_family_priority(family));
+    g_auto(Prospect) prospect = prospect_of(engine, queue_is_long(queue) ? family->key : NULL, queue_family_priority(family));
     queue_search(queue, family, binding_may_fit, helps_binding,
-                 &(Search){engine, .for_bindings = prospect});
+                 &(Search){engine, .for_bindings = &prospect});
 }
 
 static void search_pods(Engine *engine, Queue *queue, QueueFamily *family)

@@ -27,12 +27,6 @@ typedef struct {
     bool by_summary;  /* with neither, it has no bound */
 } MemberRoom;
 
-struct Prospect {
-    Engine *engine;
-    const ProspectKey *key;
-    GArray *members; /* MemberRoom */
-};
-
 static bool has_pods(const Binding *binding)
 {
     FOR_EACH_WORK (work, binding)
@@ -165,25 +159,25 @@ static int64_t top_to_take(const Prospect *prospect, int64_t priority)
     return evicts ? priority - 1 : RANK_FREE;
 }
 
-Prospect *prospect_new(Engine *engine, const ProspectKey *key, int32_t priority)
+Prospect prospect_of(Engine *engine, const ProspectKey *key, int32_t priority)
 {
-    Prospect *prospect = g_new(Prospect, 1);
-    *prospect = (Prospect){engine, key, g_array_new(FALSE, FALSE, sizeof(MemberRoom))};
-    find_members(engine, key, prospect->members);
-    for (guint i = prospect->members->len; i-- > 0;) {
-        MemberRoom *member = &g_array_index(prospect->members, MemberRoom, i);
+    if (!key)
+        return (Prospect){0};
+    Prospect prospect = {engine, key, g_array_new(FALSE, FALSE, sizeof(MemberRoom))};
+    find_members(engine, key, prospect.members);
+    for (guint i = prospect.members->len; i-- > 0;) {
+        MemberRoom *member = &g_array_index(prospect.members, MemberRoom, i);
         if (key->estimator == ESTIMATOR_EXACT && !cluster_is_up(member->cluster))
-            g_array_remove_index_fast(prospect->members, i);
+            g_array_remove_index_fast(prospect.members, i);
         else
-            find_room(engine, key, top_to_take(prospect, priority), member);
+            find_room(engine, key, top_to_take(&prospect, priority), member);
     }
     return prospect;
 }
 
-void prospect_free(Prospect *prospect)
+void prospect_clear(Prospect *prospect)
 {
-    g_array_unref(prospect->members);
-    g_free(prospect);
+    g_clear_pointer(&prospect->members, g_array_unref);
 }
 
 static int64_t room_by_summary(const RoomKey *key, const Cluster *cluster, const FitPoint *need)
@@ -194,6 +188,8 @@ static int64_t room_by_summary(const RoomKey *key, const Cluster *cluster, const
 
 bool prospect_allows(const Prospect *prospect, const FitPoint *need, int32_t priority)
 {
+    if (!prospect->key)
+        return true;
     int64_t top = top_to_take(prospect, priority);
     int64_t lacking = need->at[NEED_PODS];
     for (guint i = 0; i < prospect->members->len && lacking > 0; i++) {
@@ -240,6 +236,6 @@ bool prospect_lacks_room(const RoomNeed *need, void *engine)
     FitPoint point = {.at[NEED_PODS] = need->pods};
     for (size_t i = 0; i < ROOM_RESOURCES && key.room.resources[i]; i++)
         point.at[i] = greater(amounts_get(need->pod, key.room.resources[i]), 1);
-    g_autoptr(Prospect) prospect = prospect_new(engine, &key, need->priority);
-    return !prospect_allows(prospect, &point, need->priority);
+    g_auto(Prospect) prospect = prospect_of(engine, &key, need->priority);
+    return !prospect_allows(&prospect, &point, need->priority);
 }

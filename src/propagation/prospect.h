@@ -14,10 +14,15 @@ typedef struct ProspectKey ProspectKey;
 const ProspectKey *prospect_key_of(const Asker *asker, bool needs_nodes, FitPoint *need);
 
 /* The members as they stand, for the bindings of one key, of at most that priority. */
-typedef struct Prospect Prospect;
-Prospect *prospect_new(Engine *engine, const ProspectKey *key, int32_t priority);
-void prospect_free(Prospect *prospect);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Prospect, prospect_free)
+typedef struct {
+    Engine *engine;
+    const ProspectKey *key; /* NULL allows everything */
+    GArray *members;
+} Prospect;
+
+Prospect prospect_of(Engine *engine, const ProspectKey *key, int32_t priority);
+void prospect_clear(Prospect *prospect);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Prospect, prospect_clear)
 
 bool prospect_allows(const Prospect *prospect, const FitPoint *need, int32_t priority);
 

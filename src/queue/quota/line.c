@@ -29,12 +29,12 @@ static LineSide side_of(const LinePlace *place, const LinePlace *other)
 static bool change(LinePlace *subtree, Transition transition)
 {
     bool changes = false;
-    for (uint8_t state = 0; subtree && state < CLASS_STATE_COUNT; state++)
+    for (unsigned state = 0; subtree && state < CLASS_STATE_COUNT; state++)
         changes |= subtree->counts[state] > 0 && transition.from[state] != state;
     if (!changes)
         return false;
     uint32_t counts[CLASS_STATE_COUNT] = {0};
-    for (uint8_t state = 0; state < CLASS_STATE_COUNT; state++) {
+    for (unsigned state = 0; state < CLASS_STATE_COUNT; state++) {
         counts[transition.from[state]] += subtree->counts[state];
         subtree->owed.from[state] =
             transition.from[subtree->owes ? subtree->owed.from[state] : state];
