@@ -74,7 +74,8 @@ static bool pod_may_fit(const FitPoint *need, const FitTurn *turn, void *context
 
 static void search_bindings(Engine *engine, Queue *queue, QueueFamily *family)
 {
-    g_auto(Prospect) prospect = prospect_of(engine, queue_is_long(queue) ? family->key : NULL, queue_family_priority(family));
+    g_auto(Prospect) prospect = prospect_of(engine, queue_is_long(queue) ? family->key : NULL,
+                                            queue_family_priority(family));
     queue_search(queue, family, binding_may_fit, helps_binding,
                  &(Search){engine, .for_bindings = &prospect});
 }

@@ -57,7 +57,7 @@ static bool terms_select_namespaces(PodTerms terms)
 
 static bool shape_selects_namespaces(const Shape *shape)
 {
-    const PodAffinity *terms = shape->affinity;
+    const PodAffinity *terms = shape ? shape->affinity : NULL;
     return terms &&
            (terms_select_namespaces(terms->required) || terms_select_namespaces(terms->forbidden) ||
             terms_select_namespaces(terms->preferred));
