@@ -57,10 +57,9 @@ static void count_in(BudgetStatus *status, const Pod *pod, int change)
     add_pods(pod->work, GINT_TO_POINTER(change), status->works);
 }
 
-static void find_covering(const Pod *pod, GPtrArray *budgets)
+void budgets_find_covering(const Cluster *cluster, const Shape *shape, GPtrArray *budgets)
 {
-    selector_index_find(pod->work->cluster->catalog.budgets, pod->shape->ns, pod->shape->labels,
-                        budgets);
+    selector_index_find(cluster->catalog.budgets, shape->ns, shape->labels, budgets);
 }
 
 void budgets_count_pod(Member *member, const Pod *pod, int change)
@@ -76,7 +75,7 @@ void budgets_count_pod(Member *member, const Pod *pod, int change)
     count_in(of_shape, pod, change);
     if (g_hash_table_size(counts->by_budget) == 0)
         return;
-    find_covering(pod, counts->found);
+    budgets_find_covering(pod->work->cluster, pod->shape, counts->found);
     FOR_EACH_IN (const Object, budget, counts->found) {
         BudgetStatus *status = g_hash_table_lookup(counts->by_budget, budget);
         if (status)
@@ -250,7 +249,7 @@ const Object *budget_against_eviction(Engine *engine, const Pod *pod)
     if (pod->lost && pod->started > node_down_since(engine, pod->node))
         return NULL;
     g_autoptr(GPtrArray) covering = g_ptr_array_new();
-    find_covering(pod, covering);
+    budgets_find_covering(pod->work->cluster, pod->shape, covering);
     ObjectList budgets = objects_in(covering);
     if (budgets.count > 1) {
         warn(engine, "two budgets for one pod", budgets.at[1],

@@ -3,6 +3,7 @@
 #define BERTH_MEMBER_BUDGETS_H
 #include "state/state.h"
 
+void budgets_find_covering(const Cluster *cluster, const Shape *shape, GPtrArray *budgets);
 int32_t budget_allows(Engine *engine, const Cluster *cluster, const Object *budget);
 const Object *budget_against_eviction(Engine *engine, const Pod *pod); /* or NULL */
 

@@ -22,12 +22,20 @@ Member *member_changed_before(const Engine *engine, const Member *later, uint64_
 static DispatchFacts facts_of(const Binding *binding)
 {
     const BindingSpec *spec = &binding->spec;
-    return (DispatchFacts){.objects = {spec->workload, spec->resource_binding, spec->policy,
-                                       spec->placement, spec->overrides.at, spec->gates.at},
-                           .states = {binding->life.phase, binding->schedule.phase,
-                                      binding_is_frozen(binding), spec->awaits_manifest,
-                                      binding->progress.succeeded > 0, binding->status.announced,
-                                      spec->ops->per_node ? binding->sets[0].shapes.version : 0}};
+    return (DispatchFacts){.workload = spec->workload,
+                           .resource_binding = spec->resource_binding,
+                           .policy = spec->policy,
+                           .placement = spec->placement,
+                           .overrides = spec->overrides.at,
+                           .gates = spec->gates.at,
+                           .shapes_version =
+                               spec->ops->per_node ? binding->sets[0].shapes.version : 0,
+                           .life = (int16_t)binding->life.phase,
+                           .schedule = (int16_t)binding->schedule.phase,
+                           .is_frozen = binding_is_frozen(binding),
+                           .awaits_manifest = spec->awaits_manifest,
+                           .has_successes = binding->progress.succeeded > 0,
+                           .is_announced = binding->status.announced};
 }
 
 void busy_works_begin(Engine *engine, Binding *binding)
@@ -57,9 +65,21 @@ static int by_cluster(const void *left, const void *right)
     return (*(Work *const *)left)->cluster->id < (*(Work *const *)right)->cluster->id ? -1 : 1;
 }
 
+/* So that a work that wakes during a loop over the others does not move them. */
+static void keep_room_for_all(BusyWorks *busy, uint32_t work_count)
+{
+    if (busy->capacity >= work_count)
+        return;
+    int busy_count = (int)busy->works->len;
+    busy->capacity = 2 * work_count;
+    g_ptr_array_set_size(busy->works, (int)busy->capacity);
+    g_ptr_array_set_size(busy->works, busy_count);
+}
+
 Works busy_works_update(const Engine *engine, const Binding *binding)
 {
     BusyWorks *busy = binding->busy;
+    keep_room_for_all(busy, binding->work_count);
     DispatchFacts facts = facts_of(binding);
     if (memcmp(&facts, &busy->facts, sizeof facts) != 0)
         busy_works_wake_all(binding);

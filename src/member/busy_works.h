@@ -17,7 +17,7 @@ static inline Works works_in(const GPtrArray *array)
 
 Works busy_works_update(const Engine *engine, const Binding *binding); /* only for the next */
 
-/* Valid until a work that was not among them has changed. */
+/* Valid until the next call, or a new work. One that wakes meanwhile is not among them. */
 static inline Works busy_works(const Engine *engine, const Binding *binding)
 {
     return G_UNLIKELY(binding->busy) ? busy_works_update(engine, binding)

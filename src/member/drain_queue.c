@@ -2,6 +2,7 @@
  * others. So it wakes only the first of each line, whose eviction wakes the next. */
 #include "member/drain_queue.h"
 
+#include "member/budgets.h"
 #include "util/random.h"
 
 typedef struct {
@@ -109,13 +110,6 @@ Pod *drain_queue_next(DrainQueue *queue)
     return next ? next->pod : NULL;
 }
 
-static GPtrArray *budgets_covering(const Cluster *cluster, const Shape *shape)
-{
-    GPtrArray *budgets = g_ptr_array_new();
-    selector_index_find(cluster->catalog.budgets, shape->ns, shape->labels, budgets);
-    return budgets;
-}
-
 static GSequence *line_for(DrainQueue *queue, const Pod *pod, const Object *budget)
 {
     Refused key = {pod->work->cluster, .budget = budget};
@@ -131,7 +125,8 @@ static GSequence *line_for(DrainQueue *queue, const Pod *pod, const Object *budg
 
 void drain_queue_refuse(DrainQueue *queue, const Pod *pod)
 {
-    g_autoptr(GPtrArray) budgets = budgets_covering(pod->work->cluster, pod->shape);
+    g_autoptr(GPtrArray) budgets = g_ptr_array_new();
+    budgets_find_covering(pod->work->cluster, pod->shape, budgets);
     move_to(budgets->len == 1 ? line_for(queue, pod, budgets->pdata[0]) : NULL,
             g_hash_table_lookup(queue->evictions, pod));
 }
@@ -157,7 +152,8 @@ static void wake_lines(G_GNUC_UNUSED void *key, void *refused, void *context)
 
 void drain_queue_wake(DrainQueue *queue, const Cluster *cluster, const Shape *shape)
 {
-    g_autoptr(GPtrArray) budgets = budgets_covering(cluster, shape);
+    g_autoptr(GPtrArray) budgets = g_ptr_array_new();
+    budgets_find_covering(cluster, shape, budgets);
     FOR_EACH_IN (const Object, budget, budgets) {
         Refused *refused =
             g_hash_table_lookup(queue->refused, &(Refused){cluster, .budget = budget});

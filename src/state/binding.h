@@ -196,15 +196,22 @@ typedef struct {
     SetAdmission admission;
 } BindingSet;
 
-/* What the dispatch of a work reads of its binding. It has no padding. */
+/* What the dispatch of a work reads of its binding. It is compared as bytes. */
+BEGIN_SHARED
 typedef struct {
-    const void *objects[6];
-    uint64_t states[7];
+    const Object *workload, *resource_binding, *policy;
+    const Placement *placement;
+    const void *overrides, *gates;
+    uint64_t shapes_version; /* of a DaemonSet, whose nodes depend on its shape */
+    int16_t life, schedule;  /* phases */
+    bool is_frozen, awaits_manifest, has_successes, is_announced;
 } DispatchFacts;
+END_SHARED
 
 /* A cache of member/busy_works.c, which may be brought up to date through a const binding. */
 typedef struct {
     GPtrArray *works;
+    uint32_t capacity; /* that `works` is known to have */
     bool is_disordered;
     int32_t not_running, not_ready, short_of_pods, active; /* of those that rest */
     DispatchFacts facts;                                   /* under which they do */

@@ -112,14 +112,19 @@ def steps(rng, members, traits):
     return sorted(made, key=lambda step: step["at"])
 
 
+def in_first_member(made, arrival):
+    made["metadata"]["labels"] = {"berth.sim/cluster": "m0"}
+    made["metadata"]["annotations"] = {"berth.sim/arrive-at": arrival}
+    return made
+
+
 def daemons():
     template = job("agent", {"cpu": "250m"})["spec"]["template"]
     template["metadata"] = {"labels": {"app": "agent"}}
     template["spec"]["restartPolicy"] = "Always"
     spec = {"selector": {"matchLabels": {"app": "agent"}}, "template": template}
     made = manifest("apps/v1", "DaemonSet", "agent", spec=spec)
-    made["metadata"]["annotations"] = {"berth.sim/cluster": "m0", "berth.sim/arrive-at": "200"}
-    return made
+    return in_first_member(made, "200")
 
 
 def summary_only():
@@ -150,8 +155,7 @@ def override(rng):
 def limit_range():
     limits = [{"type": "Container", "defaultRequest": {"ephemeral-storage": "1Gi"}}]
     made = manifest("v1", "LimitRange", "disk", spec={"limits": limits})
-    made["metadata"]["annotations"] = {"berth.sim/cluster": "m0", "berth.sim/arrive-at": "400"}
-    return made
+    return in_first_member(made, "400")
 
 
 def backlog(seed):

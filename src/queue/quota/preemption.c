@@ -290,8 +290,8 @@ static bool classical_preemptions(Preemption *preemption)
 static Targets find_targets(Preemption *preemption, Arena *arena)
 {
     QuotaNode *queue = preemption->queue;
-    g_autoptr(GArray) queues = preemption->queues =
-        g_array_new(FALSE, FALSE, sizeof(CandidateQueue));
+    g_autoptr(GArray) queues = g_array_new(FALSE, FALSE, sizeof(CandidateQueue));
+    preemption->queues = queues;
     g_autoptr(GPtrArray) taken = preemption->taken = g_ptr_array_new();
     if (queue->spec->reclaim == PREEMPT_NEVER)
         add_queue(preemption, queue);
