@@ -11,6 +11,12 @@ typedef struct {
     int32_t borrowing_level;
 } GranularMode;
 
+/* The last search for one resource's victims. */
+typedef struct {
+    const ResourceNode *resource_node;
+    Targets targets;
+} OracleAnswer;
+
 typedef struct {
     const Quota *quota;
     QuotaNode *queue;
@@ -21,6 +27,7 @@ typedef struct {
     FlavorRequest *requests; /* of the groups that have their flavor */
     size_t request_count;
     FlavorRequest *attempt; /* of the flavor that is being tried */
+    OracleAnswer *oracle;
 } FlavorAssigner;
 
 /* The result of trying one flavor for the requested resources of its group. */
@@ -124,6 +131,7 @@ static GranularMode simulate_preemption(const FlavorAssigner *assigner,
     QuotaNode *queue = assigner->queue;
     Targets targets =
         preemption_targets(queue, assigner->job, (FlavorRequests){request, 1}, assigner->arena);
+    *assigner->oracle = (OracleAnswer){request->resource_node, targets};
     GranularMode result = {.mode = targets.count ? MODE_RECLAIM : MODE_NO_CANDIDATES};
     for (size_t i = 0; i < targets.count; i++)
         if (targets.at[i]->state->queue == queue)
@@ -250,6 +258,20 @@ bool queue_covers(const QuotaNode *queue, Amounts request, GString *why)
     return true;
 }
 
+/* Under one cohort, a request that is available within the queue's own quota bears on no search. */
+static bool oracle_has_answered(const FlavorAssigner *assigner, FlavorRequests requests)
+{
+    if (assigner->quota->reference || assigner->queue->depth > 1)
+        return false;
+    FOR_EACH (request, requests)
+        if (request->resource_node != assigner->oracle->resource_node &&
+            (request->needs_preemption ||
+             resource_node_lowest_fit(request->resource_node, request->amount) !=
+                 request->resource_node))
+            return false;
+    return true;
+}
+
 static FlavorAssignment assign_except(Quota *quota, const QuotaJob *job, Syms passed, Arena *arena,
                                       GString *why)
 {
@@ -261,7 +283,8 @@ static FlavorAssignment assign_except(Quota *quota, const QuotaJob *job, Syms pa
                                why,
                                passed,
                                .requests = ARENA_NEW(arena, FlavorRequest, job->request.count),
-                               .attempt = ARENA_NEW(arena, FlavorRequest, job->request.count)};
+                               .attempt = ARENA_NEW(arena, FlavorRequest, job->request.count),
+                               .oracle = &(OracleAnswer){0}};
     if (!queue_covers(queue, job->request, why))
         return (FlavorAssignment){0};
     usage_update_overlaps(queue->tree);
@@ -279,7 +302,9 @@ static FlavorAssignment assign_except(Quota *quota, const QuotaJob *job, Syms pa
     }
     assignment.requests = (FlavorRequests){assigner.requests, assigner.request_count};
     if (!requests_fit(assignment.requests, USAGE_CHARGED)) {
-        assignment.targets = preemption_targets(queue, job, assignment.requests, arena);
+        assignment.targets = oracle_has_answered(&assigner, assignment.requests)
+                                 ? assigner.oracle->targets
+                                 : preemption_targets(queue, job, assignment.requests, arena);
         assignment.mode = assignment.targets.count ? MODE_PREEMPT : MODE_NO_CANDIDATES;
     }
     return assignment;

@@ -19,6 +19,7 @@ static inline void read_node(ResourceColumn *column, const Node *node)
     size_t i = node->slot;
     int64_t charged = sum_clamp(stock->charged), scored = node_scored(node, column->key);
     int64_t free = column->free[i] = stock_free(stock);
+    column->brief_free[i] = brief_amount(free);
     if (G_UNLIKELY(free < column->least_free) && !node->gone)
         column->least_free = free;
     if (G_UNLIKELY(free > column->most_free[i / NODE_BLOCK]))
@@ -66,6 +67,7 @@ static ResourceColumn *find_or_add(NodeSnapshot *snapshot, StockKey key)
     ResourceColumn *column = ARENA_NEW(snapshot->arena, ResourceColumn, 1);
     *column = (ResourceColumn){
         snapshot, key, .free = VECTOR_NEW(snapshot->arena, int64_t, snapshot->padded),
+        .brief_free = VECTOR_NEW(snapshot->arena, uint16_t, snapshot->padded),
         .most_free = ARENA_NEW(snapshot->arena, int64_t, snapshot->padded / NODE_BLOCK)};
     read_all(column);
     g_ptr_array_add(snapshot->columns, column);

@@ -12,6 +12,17 @@
 /* The coarse arrays count in ticks. A tick is 1/256 of a percent of a node's allocatable. */
 enum { TICK_SHIFT = 8, WHOLE_NODE = 100 << TICK_SHIFT };
 
+/* An amount in 16 bits that keep its order: its length, and its highest bits. What is cut off is
+ * rounded down, and what is negative counts as 0. */
+static inline uint16_t brief_amount(int64_t amount)
+{
+    enum { KEPT_BITS = 10 };
+    if (amount < 1 << KEPT_BITS)
+        return (uint16_t)MAX(amount, 0);
+    int cut = 63 - __builtin_clzll((uint64_t)amount) - KEPT_BITS;
+    return (uint16_t)(((int64_t)cut << KEPT_BITS) + (amount >> cut));
+}
+
 /* NodeInfo's Requested, or its NonZeroRequested, by which NodeResourcesFit scores. */
 typedef enum { USE_REQUESTED, USE_NON_ZERO_REQUESTED, USE_COUNT } ColumnUse;
 
@@ -27,8 +38,9 @@ typedef struct {
     StockKey key;
     uint64_t seen; /* the journal has been read up to here */
     int64_t *free;
-    int64_t least_free; /* no node has less, unless it is gone */
-    int64_t *most_free; /* by block: no node there has more */
+    uint16_t *brief_free; /* see brief_amount() */
+    int64_t least_free;   /* no node has less, unless it is gone */
+    int64_t *most_free;   /* by block: no node there has more */
     int64_t least_allocatable, most_allocatable;
     bool uses_differ; /* the two ColumnUses differ, or once did, on some node */
 

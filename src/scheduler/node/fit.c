@@ -7,11 +7,24 @@
 /* Below this, a quotient of amounts is exact in doubles. */
 #define EXACT_AMOUNTS (INT64_C(1) << 48)
 
-VECTORIZED static void refuse_below(const int64_t *free, int64_t wanted,
+/* The exact amounts are four times as long, so they are read only where the brief ones tie. */
+VECTORIZED static void refuse_below(const ResourceColumn *column, int64_t wanted,
                                     uint16_t *restrict penalties, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        penalties[i] |= free[i] < wanted ? NODE_INFEASIBLE : 0;
+    const uint16_t *brief_free = column->brief_free, brief = brief_amount(wanted);
+    const int64_t *free = column->free;
+    bool is_exact = brief_amount(wanted - 1) < brief;
+    for (size_t block = 0; block < count; block += NODE_BLOCK) {
+        uint16_t ties = 0;
+        for (size_t i = block; i < block + NODE_BLOCK; i++) {
+            penalties[i] |= brief_free[i] < brief ? NODE_INFEASIBLE : 0;
+            ties |= brief_free[i] == brief;
+        }
+        if (is_exact || !ties)
+            continue;
+        for (size_t i = block; i < block + NODE_BLOCK; i++)
+            penalties[i] |= free[i] < wanted ? NODE_INFEASIBLE : 0;
+    }
 }
 
 void fit_refuse_nodes(NodeSnapshot *snapshot, Needs needs, uint16_t *penalties)
@@ -19,7 +32,7 @@ void fit_refuse_nodes(NodeSnapshot *snapshot, Needs needs, uint16_t *penalties)
     FOR_EACH (need, needs) {
         const ResourceColumn *column = node_column(snapshot, need->key);
         if (need->amount > column->least_free)
-            refuse_below(column->free, need->amount, penalties, snapshot->padded);
+            refuse_below(column, need->amount, penalties, snapshot->padded);
     }
 }
 
