@@ -216,15 +216,23 @@ bool candidate_has_pods_in(const VictimCandidate *candidate, const Cluster *clus
     return false;
 }
 
-/* Whether it fits without the gathered bindings that have pods in this member, or with NULL in any,
- * even if every reservation stays. */
+/* A reservation above the cut is spared before the rest, and with it the victims that it counts on.
+ */
+static bool goes_below_cut(const Victims *victims, const VictimCandidate *candidate)
+{
+    const VictimCandidate *claim =
+        candidate->part == PART_RESERVED ? candidate : candidate->claimer;
+    return !claim ||
+           victim_index_has_reached(victims->index, victim_rank_of_reserved(claim->binding));
+}
+
+/* Whether it fits without the gathered that have pods in this member, or with NULL in any. */
 static bool gathered_are_enough(Victims *victims, const Cluster *cluster)
 {
     FOR_EACH_IN (VictimCandidate, candidate, victims->optional)
         candidate_set_lifted(candidate,
                              candidate->part == PART_VACATING ||
-                                 (candidate->part == PART_RUNNING &&
-                                  !candidate->binding->admission.claimed_by &&
+                                 (goes_below_cut(victims, candidate) &&
                                   (!cluster || candidate_has_pods_in(candidate, cluster))));
     return victims->fits(victims->context);
 }

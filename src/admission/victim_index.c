@@ -90,6 +90,11 @@ void victim_index_free(VictimIndex *index)
     g_free(index);
 }
 
+bool victim_index_has_reached(const VictimIndex *index, VictimRank rank)
+{
+    return fit_turn_compare(&rank, &index->cut) <= 0;
+}
+
 void victim_index_lower_top(VictimIndex *index, int64_t top)
 {
     index->top = MIN(index->top, top);
@@ -167,12 +172,9 @@ bool victim_index_extend(VictimIndex *index, const Cluster *cluster, GPtrArray *
     raise_cut(index, cluster);
     take_all_up_to_cut(index);
     index->has_listed = true;
-    FOR_EACH_IN (const Node, node, index->open) {
-        LINKS_FOR_EACH (pod, node->pods, Pod, on_node) {
-            VictimRank rank = victim_rank_of_pod(pod);
-            if (fit_turn_compare(&rank, &index->cut) <= 0)
+    FOR_EACH_IN (const Node, node, index->open)
+        LINKS_FOR_EACH (pod, node->pods, Pod, on_node)
+            if (victim_index_has_reached(index, victim_rank_of_pod(pod)))
                 g_ptr_array_add(pods, pod);
-        }
-    }
     return true;
 }

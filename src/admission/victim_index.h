@@ -9,6 +9,7 @@
 #ifndef BERTH_ADMISSION_VICTIM_INDEX_H
 #define BERTH_ADMISSION_VICTIM_INDEX_H
 #include "propagation/room.h"
+#include "state/victim_rank.h"
 
 typedef struct VictimIndex VictimIndex;
 
@@ -19,6 +20,7 @@ VictimIndex *victim_index_new(const Asker *asker, int64_t top);
 void victim_index_free(VictimIndex *index);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VictimIndex, victim_index_free)
 
+bool victim_index_has_reached(const VictimIndex *index, VictimRank rank); /* with its cut */
 void victim_index_lower_top(VictimIndex *index, int64_t top);
 
 /* Raises the cut until there may be room in this member alone or, with NULL, in all together; and

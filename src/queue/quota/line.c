@@ -4,8 +4,6 @@
 
 #include "util/random.h"
 
-#include <string.h>
-
 static uint32_t queued_in(const LinePlace *subtree)
 {
     return subtree ? subtree->counts[CLASS_QUEUED] : 0;
@@ -26,21 +24,24 @@ static LineSide side_of(const LinePlace *place, const LinePlace *other)
     return (order ? order < 0 : (uintptr_t)place < (uintptr_t)other) ? SIDE_AHEAD : SIDE_BEHIND;
 }
 
-static bool change(LinePlace *subtree, Transition transition)
+static bool change(LinePlace *subtree, const Transition *transition)
 {
-    bool changes = false;
-    for (unsigned state = 0; subtree && state < CLASS_STATE_COUNT; state++)
-        changes |= subtree->counts[state] > 0 && transition.from[state] != state;
-    if (!changes)
+    if (!subtree)
         return false;
-    uint32_t counts[CLASS_STATE_COUNT] = {0};
+    uint32_t moving[CLASS_STATE_COUNT], any = 0;
+#pragma GCC unroll 8
+    for (unsigned state = 0; state < CLASS_STATE_COUNT; state++)
+        any |= moving[state] = transition->from[state] != state ? subtree->counts[state] : 0;
+    if (!any)
+        return false;
+#pragma GCC unroll 8
     for (unsigned state = 0; state < CLASS_STATE_COUNT; state++) {
-        counts[transition.from[state]] += subtree->counts[state];
+        subtree->counts[state] -= moving[state];
+        subtree->counts[transition->from[state]] += moving[state];
         subtree->owed.from[state] =
-            transition.from[subtree->owes ? subtree->owed.from[state] : state];
+            transition->from[subtree->owes ? subtree->owed.from[state] : state];
     }
-    memcpy(subtree->counts, counts, sizeof counts);
-    subtree->state = transition.from[subtree->state];
+    subtree->state = transition->from[subtree->state];
     return subtree->owes = true;
 }
 
@@ -48,8 +49,8 @@ static void hand_down(LinePlace *place)
 {
     if (!place->owes)
         return;
-    change(place->sides[SIDE_AHEAD], place->owed);
-    change(place->sides[SIDE_BEHIND], place->owed);
+    change(place->sides[SIDE_AHEAD], &place->owed);
+    change(place->sides[SIDE_BEHIND], &place->owed);
     place->owes = false;
 }
 
@@ -160,7 +161,7 @@ void line_set_state(Line *line, LinePlace *place, ClassState state)
 bool line_change_all(Line *line, Transition transition)
 {
     uint32_t queued = queued_in(line->root);
-    bool changes = change(line->root, transition);
+    bool changes = change(line->root, &transition);
     if (queued_in(line->root) != queued || transition.from[CLASS_QUEUED] != CLASS_QUEUED)
         line->head = NULL;
     return changes;
@@ -171,11 +172,11 @@ static void change_side(LinePlace *top, const LinePlace *place, LineSide side,
 {
     hand_down(top);
     if (top == place) {
-        change(top->sides[side], transition);
+        change(top->sides[side], &transition);
     } else if (side_of(place, top) == side) {
         change_side(top->sides[side], place, side, transition);
     } else {
-        change(top->sides[side], transition);
+        change(top->sides[side], &transition);
         top->state = transition.from[top->state];
         change_side(top->sides[!side], place, side, transition);
     }
@@ -219,7 +220,7 @@ void line_set_aside(Line *line, uint32_t count, ClassState state)
     if (line->head)
         change_side(line->root, line->head, SIDE_AHEAD, set_aside);
     else
-        change(line->root, set_aside);
+        change(line->root, &set_aside);
 }
 
 uint32_t line_queued_before(Line *line, const HeapKey *key)
