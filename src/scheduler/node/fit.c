@@ -7,23 +7,36 @@
 /* Below this, a quotient of amounts is exact in doubles. */
 #define EXACT_AMOUNTS (INT64_C(1) << 48)
 
-/* The exact amounts are four times as long, so they are read only where the brief ones tie. */
-VECTORIZED static void refuse_below(const ResourceColumn *column, int64_t wanted,
+/* Returns whether some node has just so much. */
+VECTORIZED static bool refuse_below_brief(const uint16_t *free, uint16_t wanted,
+                                          uint16_t *restrict penalties, size_t count)
+{
+    uint16_t nearest = UINT16_MAX;
+    for (size_t i = 0; i < count; i++) {
+        penalties[i] |= free[i] < wanted ? NODE_INFEASIBLE : 0;
+        uint16_t distance = free[i] ^ wanted;
+        nearest = MIN(nearest, distance);
+    }
+    return nearest == 0;
+}
+
+VECTORIZED static void refuse_below(const int64_t *free, int64_t wanted,
                                     uint16_t *restrict penalties, size_t count)
 {
-    const uint16_t *brief_free = column->brief_free, brief = brief_amount(wanted);
-    const int64_t *free = column->free;
+    for (size_t i = 0; i < count; i++)
+        penalties[i] |= free[i] < wanted ? NODE_INFEASIBLE : 0;
+}
+
+/* The exact amounts are four times as long, so they are read only where the brief ones tie. */
+static void refuse_short_nodes(const ResourceColumn *column, int64_t wanted, uint16_t *penalties)
+{
+    size_t count = column->snapshot->padded;
+    uint16_t brief = brief_amount(wanted);
     bool is_exact = brief_amount(wanted - 1) < brief;
-    for (size_t block = 0; block < count; block += NODE_BLOCK) {
-        uint16_t ties = 0;
-        for (size_t i = block; i < block + NODE_BLOCK; i++) {
-            penalties[i] |= brief_free[i] < brief ? NODE_INFEASIBLE : 0;
-            ties |= brief_free[i] == brief;
-        }
-        if (is_exact || !ties)
-            continue;
-        for (size_t i = block; i < block + NODE_BLOCK; i++)
-            penalties[i] |= free[i] < wanted ? NODE_INFEASIBLE : 0;
+    for (size_t at = 0, length; at < count; at += length) {
+        length = is_exact ? count : MIN(8 * NODE_BLOCK, count - at);
+        if (refuse_below_brief(column->brief_free + at, brief, penalties + at, length) && !is_exact)
+            refuse_below(column->free + at, wanted, penalties + at, length);
     }
 }
 
@@ -32,7 +45,7 @@ void fit_refuse_nodes(NodeSnapshot *snapshot, Needs needs, uint16_t *penalties)
     FOR_EACH (need, needs) {
         const ResourceColumn *column = node_column(snapshot, need->key);
         if (need->amount > column->least_free)
-            refuse_below(column, need->amount, penalties, snapshot->padded);
+            refuse_short_nodes(column, need->amount, penalties);
     }
 }
 
