@@ -99,6 +99,11 @@ static bool reconcile_one(Engine *engine)
 /* Bindings and pods take their turns by priority; among equals, pods are first, as they are in
  * their members already. The order never depends on who else is queued, so that it is the same
  * whether or not those who cannot gain have been woken. */
+static bool pods_precede(const PodGroup *pods, const HeapKey *turn)
+{
+    return pods && (!turn || pods->queued.turn.priority >= turn->priority);
+}
+
 static bool decide_one_ahead_of(Engine *engine, const HeapKey *queued)
 {
     Binding *binding = binding_of_turn(binding_queue_first(&engine->admission.binding_queue));
@@ -108,8 +113,7 @@ static bool decide_one_ahead_of(Engine *engine, const HeapKey *queued)
 
     PodGroup *pods = pod_queue_first(&engine->fleet.pod_queue);
     engine->fleet.pods_go_first &= pods != NULL;
-    if (pods &&
-        (!first || engine->fleet.pods_go_first || pods->queued.turn.priority >= first->priority))
+    if (engine->fleet.pods_go_first || pods_precede(pods, first))
         schedule_one(engine, pods);
     else if (binding)
         attempt_first_in_queue(engine, binding);
@@ -134,7 +138,7 @@ static bool find_next_turn(const Engine *engine, HeapKey *turn)
 {
     const HeapKey *binding = binding_queue_first(&engine->admission.binding_queue);
     const PodGroup *pods = pod_queue_first(&engine->fleet.pod_queue);
-    if (pods && (!binding || pods->queued.turn.priority >= binding->priority))
+    if (pods_precede(pods, binding))
         *turn = (HeapKey){.priority = pods->queued.turn.priority, .time = INT64_MIN};
     else if (binding)
         *turn = *binding;
