@@ -78,10 +78,19 @@ static const ProspectKey *prospect_key_in_queue(Engine *engine, const Binding *b
     return trace_wants_binding(engine, binding) ? NULL : prospect_key_of(&asker, needs_nodes, need);
 }
 
-/* It is asked only while a backlog keeps the indexes in use anyway. A pass that fails may still
+static void park(Engine *engine, const Binding *binding, const ProspectKey *key,
+                 const FitPoint *need)
+{
+    Queue *queue = &engine->admission.binding_queue.queue;
+    QueueGroup *group = &binding->admission.group->queued;
+    queue_name_family(queue, group, key, need);
+    queue_park(queue, group, binding_waits_for(engine, binding));
+}
+
+/* The indexes are asked only while a backlog keeps them in use anyway. A pass that fails may still
  * take a placed binding's clusters, or warn of a member's resource models, so those are not spared.
  */
-static bool is_hopeless(Engine *engine, const Binding *binding)
+static bool park_if_hopeless(Engine *engine, const Binding *binding)
 {
     if (!queue_is_long(&engine->admission.binding_queue.queue) ||
         binding->admission.group->queued.woken_for_room || binding_is_placed(binding) ||
@@ -90,16 +99,10 @@ static bool is_hopeless(Engine *engine, const Binding *binding)
     FitPoint need;
     const ProspectKey *key = prospect_key_in_queue(engine, binding, &need);
     g_auto(Prospect) prospect = prospect_of(engine, key, binding_priority(binding));
-    return !prospect_allows(&prospect, &need, binding_priority(binding));
-}
-
-static void park(Engine *engine, const Binding *binding)
-{
-    Queue *queue = &engine->admission.binding_queue.queue;
-    QueueGroup *group = &binding->admission.group->queued;
-    FitPoint need;
-    queue_name_family(queue, group, prospect_key_in_queue(engine, binding, &need), &need);
-    queue_park(queue, group, binding_waits_for(engine, binding));
+    if (prospect_allows(&prospect, &need, binding_priority(binding)))
+        return false;
+    park(engine, binding, key, &need);
+    return true;
 }
 
 void attempt_first_in_queue(Engine *engine, Binding *binding)
@@ -109,10 +112,8 @@ void attempt_first_in_queue(Engine *engine, Binding *binding)
         binding_requeue(engine, binding); /* it needed no more quota when it joined this queue */
         return;
     }
-    if (is_hopeless(engine, binding)) {
-        park(engine, binding);
+    if (park_if_hopeless(engine, binding))
         return;
-    }
     if (trace_wants_binding(engine, binding))
         engine->handlers->binding_attempt(engine, binding, binding->admission.flavors);
     if (binding_amend_schedule(engine, binding))
@@ -129,7 +130,8 @@ void attempt_first_in_queue(Engine *engine, Binding *binding)
         return;
     if (outcome == PASS_NO_CLUSTER_FITS && pass.request.previous.count > 0)
         lose_all_clusters(engine, binding, &pass);
-    park(engine, binding);
+    FitPoint need;
+    park(engine, binding, prospect_key_in_queue(engine, binding, &need), &need);
 }
 
 static OfferAnswer take_offer(QuotaJob *job, const QuotaOffer *offer, void *context)
