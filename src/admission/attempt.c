@@ -138,7 +138,7 @@ static OfferAnswer take_offer(QuotaJob *job, const QuotaOffer *offer, void *cont
 {
     Engine *engine = context;
     Binding *binding = binding_of_job(job);
-    Labels flavors = flavors_with_offer(engine->pool, binding, offer);
+    SetFlavors flavors = flavors_with_offer(engine->pool, binding, offer);
     if (trace_wants_binding(engine, binding))
         engine->handlers->binding_attempt(engine, binding, flavors);
     Syms checks = quota_checks(engine->admission.quota, offer->cluster_queue, offer->flavors);

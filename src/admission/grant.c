@@ -24,7 +24,7 @@ static void recharge(Engine *engine, Binding *binding, Amounts request)
     quota_remove(quota, job);
     job->request = request;
     job->priority = binding_priority(binding);
-    quota_reserve(quota, job, before.cluster_queue, binding->admission.flavors,
+    quota_reserve(quota, job, before.cluster_queue, binding_flavors(binding, 0),
                   before.reserved_order);
     if (before.claimed_by)
         quota_claim(quota, job, before.claimed_by);
@@ -88,7 +88,7 @@ void grant_take_as_given(Engine *engine, Binding *binding)
     quota_reserve(quota, job, offer.cluster_queue, offer.flavors,
                   ++engine->admission.reservations_made);
     binding->admission.quota_held = job;
-    binding->admission.flavors = job->flavors;
+    binding->admission.flavors = flavors_for_all_sets(engine->pool, binding, job->flavors);
 }
 
 void grant_give_up(Engine *engine, Binding *binding)
@@ -102,7 +102,7 @@ void grant_give_up(Engine *engine, Binding *binding)
         FOR_EACH_SET (set, binding)
             binding->sets[set].admission = (SetAdmission){0};
     }
-    admission->flavors = (Labels){0};
+    admission->flavors = (SetFlavors){0};
 }
 
 /* Quota for smaller pods comes back when the larger have gone, and not when they are told to. */

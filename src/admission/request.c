@@ -50,8 +50,8 @@ static bool usage_depends_on_members(Engine *engine, const Binding *binding)
 /* Before any member or override has a say. */
 static int32_t plain_count(const Binding *binding, unsigned set)
 {
-    return binding->set_count == 1 ? binding_replicas_asked(binding)
-                                   : (int32_t)binding_pod_set(binding, set).count;
+    return !binding->is_indivisible ? binding_replicas_asked(binding)
+                                    : (int32_t)binding_pod_set(binding, set).count;
 }
 
 /* Where that depends on its members, it asks for those that a pass would give it now. */
@@ -175,7 +175,8 @@ static NodeRulesList further_rules(Engine *engine, const Binding *binding, Label
 
 QuotaJob *quota_job_new(Engine *engine, Binding *binding, Amounts request, Labels required)
 {
-    Demand demand = binding_demand(engine, binding, required);
+    Demand demand =
+        binding_demand(engine, binding, flavors_for_all_sets(engine->pool, binding, required));
     QuotaJob *job = g_new(QuotaJob, 1);
     *job = (QuotaJob){.owner = binding,
                       .name = binding->name,
@@ -231,14 +232,14 @@ static const ProspectKey *room_key_of_job(Engine *engine, const Binding *binding
     Amounts each = binding_request(engine, binding, 0, NULL);
     if (job->request.at != amounts_times(engine->pool, each, binding_replicas_asked(binding)).at)
         return NULL;
-    return prospect_key_of(&(Asker){engine, binding, job->required}, true, &(FitPoint){0});
+    return prospect_key_of(&(Asker){engine, binding, {0}}, true, &(FitPoint){0});
 }
 
 static void ask_for_quota(Engine *engine, Binding *binding)
 {
     Admission *admission = &binding->admission;
     admission->quota_asked =
-        quota_job_new(engine, binding, quota_lacking(engine, binding), admission->flavors);
+        quota_job_new(engine, binding, quota_lacking(engine, binding), binding_flavors(binding, 0));
     admission->quota_asked->room_key = room_key_of_job(engine, binding, admission->quota_asked);
     quota_enqueue(engine->admission.quota, admission->quota_asked);
 }
@@ -299,13 +300,21 @@ void binding_requeue(Engine *engine, Binding *binding)
     binding_enqueue(engine, binding, 0);
 }
 
+SetFlavors flavors_for_all_sets(Pool *pool, const Binding *binding, Labels flavors)
+{
+    Labels by_set[MOST_POD_SETS];
+    FOR_EACH_SET (set, binding)
+        by_set[set] = flavors;
+    return flavors_share(pool, by_set, binding->set_count);
+}
+
 static Labels flavors_held(const Binding *binding)
 {
     const QuotaJob *held = binding->admission.quota_held;
     return held && binding->admission.grant == GRANT_ADMITTED ? held->flavors : (Labels){0};
 }
 
-Labels flavors_with_offer(Pool *pool, const Binding *binding, const QuotaOffer *offer)
+SetFlavors flavors_with_offer(Pool *pool, const Binding *binding, const QuotaOffer *offer)
 {
     Labels flavors = offer->flavors;
     Labels all_held = flavors_held(binding);
@@ -315,13 +324,13 @@ Labels flavors_with_offer(Pool *pool, const Binding *binding, const QuotaOffer *
     FOR_EACH (held, all_held)
         if (held->key != SYM_PODS || counts_pods)
             flavors = labels_with(pool, flavors, held->key, held->value);
-    return flavors;
+    return flavors_for_all_sets(pool, binding, flavors);
 }
 
 void request_withdraw(Engine *engine, Binding *binding)
 {
     quota_job_drop(engine, &binding->admission.quota_asked);
-    binding->admission.flavors = flavors_held(binding);
+    binding->admission.flavors = flavors_for_all_sets(engine->pool, binding, flavors_held(binding));
 }
 
 static bool request_is_stale(Engine *engine, const Binding *binding)

@@ -32,5 +32,6 @@ void request_forget_minimum(Binding *binding);
 QuotaJob *quota_job_new(Engine *engine, Binding *binding, Amounts request, Labels required);
 void quota_job_drop(Engine *engine, QuotaJob **job);
 /* Those that it would have on taking the offer. */
-Labels flavors_with_offer(Pool *pool, const Binding *binding, const QuotaOffer *offer);
+SetFlavors flavors_for_all_sets(Pool *pool, const Binding *binding, Labels flavors);
+SetFlavors flavors_with_offer(Pool *pool, const Binding *binding, const QuotaOffer *offer);
 #endif

@@ -63,7 +63,7 @@ VictimIndex *victim_index_new(const Asker *asker, int64_t top)
 {
     Engine *engine = asker->engine;
     const Binding *binding = asker->binding;
-    if (engine->options.reference || binding->set_count > 1 ||
+    if (engine->options.reference || binding->is_indivisible ||
         !placement_only_gains(engine, binding))
         return NULL;
     FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters)

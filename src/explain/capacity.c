@@ -35,8 +35,8 @@ ReasonCounts capacity_ends(const Asker *asker, Cluster *cluster, int32_t placed,
     if (cluster->node_count == 0)
         return (ReasonCounts){0};
     if (cluster_is_up(cluster)) {
-        ScarcestSet scarcest = asker->binding->set_count > 1 ? room_scarcest_set(asker, cluster)
-                                                             : (ScarcestSet){.pods = placed};
+        ScarcestSet scarcest = asker->binding->is_indivisible ? room_scarcest_set(asker, cluster)
+                                                              : (ScarcestSet){.pods = placed};
         return node_scheduler_refusals(member_of(asker->engine, cluster)->scheduler,
                                        asker_shape(asker, scarcest.set, cluster), scarcest.pods,
                                        arena);

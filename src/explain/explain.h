@@ -33,7 +33,7 @@ typedef struct {
     int32_t replicas, priority;
     const char *message;
     const char *quota; /* what is short, or NULL */
-    Labels flavors;
+    SetFlavors flavors;
     Syms gates;
     LIST(MemberExplanation) members;
     Texts planned_nodes;  /* "cluster/node", one for each reserved replica */

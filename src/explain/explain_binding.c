@@ -25,9 +25,9 @@ static MemberExplanation explain_member(const Asker *asker, ClusterVerdict verdi
         member.refusals = capacity_ends(asker, cluster, 0, arena);
         return member;
     }
-    if ((member.exact > 0 || binding->set_count > 1) && member.exact < binding->schedule.replicas)
+    if ((member.exact > 0 || binding->is_indivisible) && member.exact < binding->schedule.replicas)
         member.ends = capacity_ends(asker, cluster, member.exact, arena);
-    unsigned set = binding->set_count > 1 ? room_scarcest_set(asker, cluster).set : 0;
+    unsigned set = binding->is_indivisible ? room_scarcest_set(asker, cluster).set : 0;
     NodeScheduler *scheduler = member_of(asker->engine, cluster)->scheduler;
     const Shape *shape = asker_shape(asker, set, cluster);
     member.feasible_nodes = node_scheduler_feasible_nodes(scheduler, shape);

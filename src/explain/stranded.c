@@ -64,7 +64,7 @@ int64_t engine_stranded(Engine *engine)
     g_autoptr(GHashTable) hopeless = g_hash_table_new(NULL, NULL); /* BindingGroup */
     FOR_EACH_BINDING (binding, engine) {
         if (binding_has_ended(binding) || !binding_counts_room(binding) ||
-            binding_is_held(binding) || binding->set_count > 1)
+            binding_is_held(binding) || binding->is_indivisible)
             continue;
         if (!binding->admission.group || admission_is_needed(engine, binding))
             try_waiting_pods(engine, binding, trials);

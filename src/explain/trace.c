@@ -39,7 +39,7 @@ void trace_pod_admission(Engine *engine, const Pod *pod, const char *refusal,
         trace->explanation = explain_pod_admission(engine, pod, refusal, victims, trace->arena);
 }
 
-void trace_binding_attempt(Engine *engine, const Binding *binding, Labels flavors)
+void trace_binding_attempt(Engine *engine, const Binding *binding, SetFlavors flavors)
 {
     Tracing *trace = &engine->trace;
     if (start_over(trace))

@@ -7,6 +7,6 @@
 void trace_pod_attempt(Engine *engine, const Pod *pod);
 void trace_pod_admission(Engine *engine, const Pod *pod, const char *refusal,
                          const GPtrArray *victims);
-void trace_binding_attempt(Engine *engine, const Binding *binding, Labels flavors);
+void trace_binding_attempt(Engine *engine, const Binding *binding, SetFlavors flavors);
 void trace_binding_outcome(Engine *engine, const Binding *binding);
 #endif

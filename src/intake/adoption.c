@@ -196,14 +196,15 @@ static void take_pod(Engine *engine, Work *work, const Object *object)
     Binding *binding = work->binding;
     const WorkloadSpec *spec = object->spec;
     Node *node = spec->resident_on ? cluster_find_node(work->cluster, spec->resident_on) : NULL;
-    const Shape *shape = shapes_of_pod_object(engine, work, object);
+    uint8_t set = set_of_pod(binding, object);
+    const Shape *shape = shapes_of_pod_object(engine, work, set, object);
     PodOrigin origin = {.work = work,
                         .shape = node ? shape_with_gates(engine->pool, shape, (Syms){0}) : shape,
                         .object = object,
                         .node = node,
                         .created = virtual_time(engine, object->created),
                         .started = node ? virtual_time(engine, spec->started) : NO_TIME,
-                        .set = set_of_pod(binding, object)};
+                        .set = set};
     size_t owner_length;
     if (binding->spec.ops->has_stable_names)
         split_pod_name(object->name, &owner_length, &origin.ordinal);

@@ -101,7 +101,7 @@ void pod_take_change(Engine *engine, Entry *entry, Pod *pod, const Object *objec
         pod_announce(engine, pod);
         return;
     }
-    const Shape *admitted = shapes_of_pod_object(engine, pod->work, &unstored);
+    const Shape *admitted = shapes_of_pod_object(engine, pod->work, pod->set, &unstored);
     NodeRules rules = *admitted->rules;
     rules.node_name = pod->shape->rules->node_name;
     Shape shape = *pod->shape;

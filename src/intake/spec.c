@@ -48,7 +48,7 @@ void binding_follow_replicas(Engine *engine, Binding *binding)
 {
     workload_resume_everywhere(binding);
     int32_t replicas = workload_replicas(binding);
-    if ((replicas == binding->schedule.replicas && binding->set_count == 1) ||
+    if ((replicas == binding->schedule.replicas && !binding->is_indivisible) ||
         binding_has_ended(binding) || binding_is_frozen(binding))
         return;
     schedule_set_replicas(binding, replicas);

@@ -25,6 +25,7 @@ libberth_a_SOURCES += \
 	src/manifest/karmada/propagation_policy.c \
 	src/manifest/karmada/resource_binding.c \
 	src/manifest/karmada/workload_rebalancer.c \
+	src/manifest/kind_lookup.c \
 	src/manifest/kinds.c \
 	src/manifest/kubernetes/admit.c src/manifest/kubernetes/admit.h \
 	src/manifest/kubernetes/autoscaler.c \

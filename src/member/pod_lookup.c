@@ -80,7 +80,7 @@ static void consider_made_pods(NameMatch *match, const Engine *engine, Sym ns, S
          binding; binding = binding->kin)
         FOR_EACH_SET (set, binding)
             if (binding_namespace(binding) == ns &&
-                g_strcmp0(binding_pod_set(binding, set).name, set_name) == 0)
+                g_strcmp0(binding_infix_of_set(binding, set), set_name) == 0)
                 consider_pods(match, binding, &(Pod){.set = set, .ordinal = ordinal}, cluster);
 }
 

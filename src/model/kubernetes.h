@@ -1,6 +1,7 @@
 /* kubernetes.h - the specs of Kubernetes' own kinds, as far as they bear on placement. */
 #ifndef BERTH_MODEL_KUBERNETES_H
 #define BERTH_MODEL_KUBERNETES_H
+#include "model/gang.h"
 #include "model/shape.h"
 
 /* Behaviour that a member's version or feature gates can switch off. Bits. */
@@ -45,11 +46,24 @@ typedef struct {
 
 /* Pods that are made from one template: Kueue's PodSet, and Karmada's Component. */
 typedef struct {
-    Sym name; /* NULL for the only set of a workload */
+    Sym name; /* as Kueue names it; NULL stands for `main` */
     const PodTemplate *template;
     int64_t count;
 } PodSet;
 typedef LIST(PodSet) PodSets;
+
+typedef LIST(int64_t) SetCounts; /* by pod set */
+
+/* How a workload's pods belong together, and how Kueue counts them. */
+typedef struct {
+    const GangPolicy *gang; /* NULL unless they work only together */
+    Sym priority_class;     /* of the whole, as in Kubeflow's schedulingPolicy; or NULL */
+    SetCounts charged;      /* the pods that an AppWrapper declares; none: those that it has */
+    SetCounts group;        /* of one group of a LeaderWorkerSet, if each is admitted by itself */
+    int32_t groups;         /* how many of those its pod sets add up to */
+    int32_t min_count;      /* the fewest pods that a Job may be admitted with; 0: only all */
+    int64_t is_indivisible; /* it goes whole to one member, even if it has one pod set */
+} Grouping;
 
 /* A rule of a Job's podFailurePolicy. The only exit code of a failed pod is that of SIGKILL. */
 typedef struct {
@@ -85,6 +99,7 @@ typedef struct {
     PodSets further_sets;
     Sym set_name;
     const PodTemplate *template; /* a Pod's is the pod itself */
+    const Grouping *grouping;    /* NULL if it says none of that */
     const Selector *selector;
     int32_t replicas; /* a Job's parallelism; 1 for a Pod; 0 for a DaemonSet */
     int32_t strategy; /* UpdateStrategy; ON_DELETE for kinds that never roll */
@@ -147,7 +162,7 @@ typedef struct {
 } DisruptionBudget;
 END_SHARED
 
-#define MOST_POD_SETS 10
+#define MOST_POD_SETS 64
 #define MOST_JOB_RULES 20
 
 static inline unsigned workload_set_count(const WorkloadSpec *workload)
@@ -159,6 +174,17 @@ static inline PodSet workload_pod_set(const WorkloadSpec *workload, unsigned set
 {
     return set > 0 ? workload->further_sets.at[set - 1]
                    : (PodSet){workload->set_name, workload->template, workload->replicas};
+}
+
+static inline const Grouping *workload_grouping(const WorkloadSpec *workload)
+{
+    static const Grouping none;
+    return workload && workload->grouping ? workload->grouping : &none;
+}
+
+static inline bool workload_is_indivisible(const WorkloadSpec *workload)
+{
+    return workload->further_sets.count > 0 || workload_grouping(workload)->is_indivisible;
 }
 
 /* Each of these compares their pod sets, one by one. */

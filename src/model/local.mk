@@ -7,6 +7,8 @@ libberth_a_SOURCES += \
 	src/model/command.c src/model/command.h \
 	src/model/cron_job.c src/model/cron_job.h \
 	src/model/cron_schedule.c src/model/cron_schedule.h \
+	src/model/flavors.c src/model/flavors.h \
+	src/model/gang.h \
 	src/model/karmada.c src/model/karmada.h \
 	src/model/kubernetes.c src/model/kubernetes.h \
 	src/model/kueue.h \

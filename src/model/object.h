@@ -44,6 +44,7 @@ typedef enum {
     KIND_ADMISSION_CHECK,            /* AdmissionCheck */
     KIND_SCENARIO,                   /* Scenario */
     KIND_NODE_POOL,                  /* NodePool */
+    KIND_WORKLOAD_KIND,              /* WorkloadKind */
     KIND_TRACE,                      /* replaced by its rows while loading */
     KIND_OTHER,                      /* none: only stored and served back */
     KIND_COUNT
@@ -56,6 +57,7 @@ typedef struct Annotations {
     Time delete_at;        /* NEVER by default */
     Time run_for;          /* NEVER by default */
     Time ready_after;      /* NO_TIME by default */
+    Time checkpoint_every; /* 0 by default */
     Time arrive_every;     /* between copies */
     int64_t storage_used;  /* bytes */
     int64_t deletion_cost; /* Kubernetes' pod-deletion-cost */

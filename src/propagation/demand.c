@@ -11,12 +11,12 @@ static const void *source_of(const Binding *binding)
     const Object *workload = binding->spec.workload;
     if (binding->spec.overrides.count > 0)
         return workload->parent ? workload->parent : workload;
-    if (binding->set_count > 1)
+    if (binding->is_indivisible)
         return workload->spec;
     return workload ? binding_workload(binding)->template : NULL;
 }
 
-Demand binding_demand(Engine *engine, const Binding *binding, Labels flavors)
+Demand binding_demand(Engine *engine, const Binding *binding, SetFlavors flavors)
 {
     /* Queues' rules can make preemption go round. Quota ends that for each job by itself. */
     bool may_go_round = binding->admission.attempt >= MANY_ATTEMPTS;
@@ -30,7 +30,8 @@ Demand binding_demand(Engine *engine, const Binding *binding, Labels flavors)
     return (Demand){.alone = has_past || is_special ? binding : NULL,
                     .placement = binding->spec.placement,
                     .home = binding->spec.home,
-                    .shape = binding_shape_under(engine, binding, 0, NULL, flavors),
+                    .shape =
+                        binding_shape_under(engine, binding, 0, NULL, flavors_of_set(flavors, 0)),
                     .source = source_of(binding),
                     .overrides = binding->spec.overrides.at,
                     .api = binding_workload_api(binding),
@@ -39,7 +40,7 @@ Demand binding_demand(Engine *engine, const Binding *binding, Labels flavors)
                     .may_preempt = binding_may_preempt(engine, binding),
                     .has_checks = binding_annotations(binding)->checks.count > 0,
                     .is_held = binding_is_held(binding),
-                    .has_several_sets = binding->set_count > 1};
+                    .is_indivisible = binding->is_indivisible};
 }
 
 /* Whether a pod's arrival can help it, by changing a count of room and so the choice of members:
@@ -63,7 +64,7 @@ static bool is_steered_by_estimates(Engine *engine, const Binding *binding)
 WaitsFor binding_waits_for(Engine *engine, const Binding *binding)
 {
     /* A trial of several pod sets is greedy, so any pod's arrival may change how it comes out. */
-    if (binding->set_count > 1 || is_steered_by_estimates(engine, binding))
+    if (binding->is_indivisible || is_steered_by_estimates(engine, binding))
         return WAITS_FOR_PODS;
     const Shape *shape = binding_shape(engine, binding, 0, NULL);
     FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters)

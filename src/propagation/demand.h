@@ -3,6 +3,6 @@
 #define BERTH_PROPAGATION_DEMAND_H
 #include "state/options.h"
 
-Demand binding_demand(Engine *engine, const Binding *binding, Labels flavors);
+Demand binding_demand(Engine *engine, const Binding *binding, SetFlavors flavors);
 WaitsFor binding_waits_for(Engine *engine, const Binding *binding);
 #endif

@@ -317,7 +317,7 @@ static void ask_for_admission(Engine *engine, Binding *binding, bool lacks_a_pod
 /* Each member has what it was assigned, and as many interchangeable pods as that. */
 static bool is_steady(const Engine *engine, const Binding *binding)
 {
-    if (binding->set_count > 1 || binding->spec.overrides.count > 0 || binding->counts.has_idle ||
+    if (binding->is_indivisible || binding->spec.overrides.count > 0 || binding->counts.has_idle ||
         binding->progress.succeeded > 0 || !workload_only_counts_pods(binding) ||
         (binding->busy && binding->busy->short_of_pods > 0))
         return false;

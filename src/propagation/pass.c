@@ -60,7 +60,7 @@ static int32_t replicas_owed(const Binding *binding, const Cluster *cluster)
 {
     const Work *work =
         binding_is_placed(binding) && binding->work_count ? binding_work(binding, cluster) : NULL;
-    if (!work || binding->spec.gates.count > 0 || binding->set_count > 1)
+    if (!work || binding->spec.gates.count > 0 || binding->is_indivisible)
         return 0;
     return cluster_is_summary_only(cluster)
                ? pods_without_node(binding, cluster, 0)
@@ -91,7 +91,7 @@ G_GNUC_NO_INLINE static int32_t estimate_exact(const Pass *pass, Cluster *cluste
     const Binding *binding = pass->asker.binding;
     /* One trial says whether the sets fit together. The members where they do need only a ranking.
      */
-    if (binding->set_count > 1)
+    if (binding->is_indivisible)
         return room_for_replicas(&pass->asker, cluster, 1)
                    ? room_scarcest_set(&pass->asker, cluster).copies
                    : 0;
@@ -139,7 +139,7 @@ G_GNUC_NO_INLINE static int32_t estimate_as_karmada(const Pass *pass, Cluster *c
                                                     int32_t enough)
 {
     const Binding *binding = pass->asker.binding;
-    if (binding->set_count == 1)
+    if (!binding->is_indivisible)
         return estimate_shape(pass, cluster, pass->requirements, enough);
     FOR_EACH_SET (set, binding)
         if (estimate_shape(pass, cluster, asker_shape(&pass->asker, set, NULL), INT32_MAX) <
@@ -188,14 +188,14 @@ Sym binding_uid(const Binding *binding)
     return binding->spec.workload ? binding->spec.workload->uid : NULL;
 }
 
-void pass_begin(Pass *pass, Engine *engine, const Binding *binding, Labels flavors)
+void pass_begin(Pass *pass, Engine *engine, const Binding *binding, SetFlavors flavors)
 {
     int32_t replicas = binding_replicas_asked(binding);
     *pass = (Pass){.asker = {engine, binding, flavors}, .estimator = engine->scenario->estimator};
     if (!binding->spec.placement)
         return;
     pass->requirements = requirements_of(&pass->asker);
-    if (binding->work_count == 0 && binding->set_count == 1 && binding->spec.overrides.count == 0)
+    if (binding->work_count == 0 && !binding->is_indivisible && binding->spec.overrides.count == 0)
         pass->plain = asker_shape(&pass->asker, 0, NULL);
     pass->request = (ClusterRequest){.placement = binding->spec.placement,
                                      .api = binding_workload_api(binding),
@@ -213,7 +213,7 @@ void pass_begin(Pass *pass, Engine *engine, const Binding *binding, Labels flavo
     if (binding_is_placed(binding) && binding_is_fresh(binding) &&
         binding_is_promised_room(engine, binding))
         count_only_running(binding, pass->previous);
-    if (binding->set_count > 1 && binding_is_placed(binding) &&
+    if (binding->is_indivisible && binding_is_placed(binding) &&
         binding_is_promised_room(engine, binding))
         count_only_what_fits(&pass->asker, pass->previous);
     pass->evicting = failover_barred(engine, binding);

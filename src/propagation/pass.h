@@ -15,7 +15,7 @@ typedef struct {
     Assignment whole;          /* the answer for a binding that no policy places */
 } Pass;
 
-void pass_begin(Pass *pass, Engine *engine, const Binding *binding, Labels flavors);
+void pass_begin(Pass *pass, Engine *engine, const Binding *binding, SetFlavors flavors);
 void pass_end(Pass *pass);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pass, pass_end)
 

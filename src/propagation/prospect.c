@@ -92,7 +92,7 @@ const ProspectKey *prospect_key_of(const Asker *asker, bool needs_nodes, FitPoin
     const Binding *binding = asker->binding;
     const BindingSpec *spec = &binding->spec;
     if (engine->options.reference || !spec->workload || spec->ops->per_node ||
-        binding->set_count > 1 || binding_is_held(binding) || binding_has_pause(binding))
+        binding->is_indivisible || binding_is_held(binding) || binding_has_pause(binding))
         return NULL;
     /* An override may lower the count of pods, or fail, and then fewer nodes are needed. */
     needs_nodes &= !binding_is_placed(binding) && spec->overrides.count == 0;

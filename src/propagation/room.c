@@ -93,8 +93,8 @@ G_GNUC_NO_INLINE static int32_t room_for_copies(const Asker *asker, Cluster *clu
 
 int32_t room_for_replicas(const Asker *asker, Cluster *cluster, int32_t enough)
 {
-    return asker->binding->set_count == 1 ? room_for_pods(asker, cluster, 0, enough)
-                                          : room_for_copies(asker, cluster, enough);
+    return !asker->binding->is_indivisible ? room_for_pods(asker, cluster, 0, enough)
+                                           : room_for_copies(asker, cluster, enough);
 }
 
 int32_t room_needed(const Asker *asker, const Assignment *assignment, unsigned set)
@@ -119,7 +119,7 @@ bool room_reserve(const Asker *asker, const Assignment *assignment, GPtrArray *r
 
 static bool fits(const Asker *asker, const Assignment *assignment)
 {
-    if (asker->binding->set_count == 1) {
+    if (!asker->binding->is_indivisible) {
         int32_t need = room_needed(asker, assignment, 0);
         return need == 0 || room_for_pods(asker, assignment->cluster, 0, need) >= need;
     }

@@ -7,12 +7,13 @@
 typedef struct {
     Engine *engine;
     const Binding *binding;
-    Labels flavors;
+    SetFlavors flavors;
 } Asker;
 
 static inline const Shape *asker_shape(const Asker *asker, unsigned set, const Cluster *cluster)
 {
-    return binding_shape_under(asker->engine, asker->binding, set, cluster, asker->flavors);
+    return binding_shape_under(asker->engine, asker->binding, set, cluster,
+                               flavors_of_set(asker->flavors, set));
 }
 
 /* Those of its pods there that wait for a node, and that Karmada's summary has counted. */

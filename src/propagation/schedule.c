@@ -275,7 +275,7 @@ static void take_clusters_of_pods(Engine *engine, Binding *binding)
             binding->spec.workload->kind == object->kind) {
             Cluster *cluster = members_find(engine, copy->cluster)->cluster;
             set_target(binding_ensure_work(engine, binding, cluster),
-                       binding->set_count > 1 ? 1 : ((const WorkloadSpec *)object->spec)->replicas,
+                       binding->is_indivisible ? 1 : ((const WorkloadSpec *)object->spec)->replicas,
                        cluster->id);
         }
     }

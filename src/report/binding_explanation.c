@@ -64,7 +64,7 @@ static void print_admission(Page *page, const BindingExplanation *explanation)
     if (explanation->quota && !strstr(explanation->message, explanation->quota))
         page_fact(page, "Quota", TONE_WAITING, "%s", explanation->quota);
     g_autoptr(GString) flavors = g_string_new(NULL);
-    FOR_EACH (flavor, explanation->flavors)
+    FOR_EACH (flavor, flavors_of_set(explanation->flavors, 0))
         phrase_add(flavors, "%s from %s", flavor->key, flavor->value);
     if (flavors->len)
         page_fact(page, "Flavors", TONE_PLAIN, "%s", flavors->str);

@@ -54,7 +54,7 @@ void json_binding_standing(JsonWriter *json, Engine *engine, const Binding *bind
     json_texts(json, "gates", binding->spec.gates);
     json_checks(json, "checks", binding->admission.checks, binding->admission.check_count);
     json_integer(json, "attempt", binding->admission.attempt);
-    json_labels(json, "flavors", binding->admission.flavors);
+    json_labels(json, "flavors", binding_flavors(binding, 0));
     json_texts(json, "victims", list_victims(binding, arena));
     json_integer(json, "evictions", binding->admission.evictions);
 }

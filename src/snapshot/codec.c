@@ -70,6 +70,18 @@ static void save_labels(JsonWriter *json, const char *key, Labels labels)
     json_end_object(json);
 }
 
+static void save_flavors(JsonWriter *json, const char *key, SetFlavors flavors)
+{
+    if (flavors.count <= 1) {
+        save_labels(json, key, flavors_of_set(flavors, 0));
+        return;
+    }
+    json_begin_list(json, key);
+    FOR_EACH (set, flavors)
+        save_labels(json, NULL, *set);
+    json_end_list(json);
+}
+
 static void save_amounts(JsonWriter *json, const char *key, Amounts amounts)
 {
     json_begin_object(json, key);
@@ -123,6 +135,9 @@ static void save_field(Saving *saving, const SavedField *field, const void *plac
         break;
     case FIELD_LABELS:
         save_labels(json, field->key, *(const Labels *)place);
+        break;
+    case FIELD_FLAVORS:
+        save_flavors(json, field->key, *(const SetFlavors *)place);
         break;
     case FIELD_AMOUNTS:
         save_amounts(json, field->key, *(const Amounts *)place);
@@ -241,6 +256,21 @@ static bool restore_labels(Restoring *restoring, const Value *map, Labels *label
     return true;
 }
 
+static bool restore_flavors(Restoring *restoring, const Value *value, SetFlavors *flavors)
+{
+    Labels by_set[MOST_POD_SETS];
+    size_t count = 0;
+    if (value->type == VALUE_LIST && value->length <= MOST_POD_SETS) {
+        VALUE_FOR_EACH (set, value)
+            if (set->type != VALUE_MAP || !restore_labels(restoring, set, &by_set[count++]))
+                return false;
+    } else if (value->type != VALUE_MAP || !restore_labels(restoring, value, &by_set[count++])) {
+        return false;
+    }
+    *flavors = flavors_share(restoring->pool, by_set, count);
+    return true;
+}
+
 static bool restore_amounts(Restoring *restoring, const Value *map, Amounts *amounts)
 {
     Pool *pool = restoring->pool;
@@ -309,6 +339,8 @@ static bool restore_field(Restoring *restoring, const Value *value, const SavedF
         return value->type == VALUE_LIST && restore_texts(restoring, value, place);
     case FIELD_LABELS:
         return value->type == VALUE_MAP && restore_labels(restoring, value, place);
+    case FIELD_FLAVORS:
+        return restore_flavors(restoring, value, place);
     case FIELD_AMOUNTS:
         return value->type == VALUE_MAP && restore_amounts(restoring, value, place);
     case FIELD_LIST:

@@ -46,6 +46,7 @@ typedef enum {
     FIELD_WORD, /* a number, as the one at that position among `words` */
     FIELD_TEXTS,
     FIELD_LABELS,
+    FIELD_FLAVORS, /* as labels if only the first pod set has any, and else a list of such */
     FIELD_AMOUNTS,
     FIELD_LIST, /* in the pool, of structs of `form` */
     /* The rest are pointers. */

@@ -171,7 +171,7 @@ bool admission_holds_pods(const Binding *binding)
 
 int32_t binding_pods_of(const Binding *binding, int32_t replicas)
 {
-    if (binding->set_count == 1)
+    if (!binding->is_indivisible)
         return replicas;
     int64_t pods = 0;
     FOR_EACH_SET (set, binding)
@@ -187,7 +187,7 @@ PodName pod_name(const Pod *pod)
         return name;
     }
     const Binding *binding = pod->work->binding;
-    Sym set = binding_pod_set(binding, pod->set).name;
+    Sym set = binding_infix_of_set(binding, pod->set);
     if (set)
         g_snprintf(name.text, sizeof name.text, "%s/%s-%s-%u", pod->shape->ns,
                    binding_workload_name(binding), set, pod->ordinal);

@@ -3,6 +3,7 @@
 #ifndef BERTH_STATE_BINDING_H
 #define BERTH_STATE_BINDING_H
 #include "model/command.h"
+#include "model/flavors.h"
 #include "queue/binding_queue.h"
 #include "queue/quota/quota.h"
 #include "state/work.h"
@@ -107,8 +108,8 @@ typedef struct {
     QuotaJob *quota_held, *quota_asked;
     BindingGroup *group; /* while it is queued for a pass */
     Reservation *reservation;
-    Labels flavors;  /* resource to flavor, while it holds or has reserved quota */
-    Amounts minimum; /* what a plan turned out to need, if that was more than it had asked for */
+    SetFlavors flavors; /* while it holds or has reserved quota */
+    Amounts minimum;    /* what a plan turned out to need, if that was more than it had asked for */
     struct WatchList *watch_list; /* see admission/room_watch.h; or NULL */
     GSequenceIter *watch_place;
     Check *checks;
@@ -146,7 +147,7 @@ typedef enum { DUE_NO, DUE_CHANGED, DUE_FRESH } Due;
 typedef struct {
     SchedulePhase phase;
     Due due;
-    int32_t replicas;         /* to be divided; several pod sets go together as 1 */
+    int32_t replicas;         /* to be divided; 1 if it is indivisible */
     int32_t moving_replicas;  /* what it had when evicted from a member under a grant; or 0 */
     const Placement *applied; /* at the last pass that succeeded */
     Sym affinity_name;
@@ -246,10 +247,11 @@ struct Binding {
     Binding *namesake; /* the next with this name, in another member */
     Binding *kin;      /* the next whose pods are named alike */
     Link link, as_enqueued, at_priority, as_vacating, as_unsaved;
-    uint8_t reasons;    /* for which it is enqueued: Reason bits */
-    uint8_t dispatches; /* up to a few: see propagation/rest.h */
-    bool changed;       /* it is among those to be announced */
-    bool has_kin;       /* now or once */
+    uint8_t reasons;     /* for which it is enqueued: Reason bits */
+    uint8_t dispatches;  /* up to a few: see propagation/rest.h */
+    bool changed;        /* it is among those to be announced */
+    bool is_indivisible; /* all its pods are one replica, which goes whole to a member */
+    bool has_kin;        /* now or once */
 };
 
 #define FOR_EACH_WORK(work, binding)                                                               \
@@ -293,6 +295,11 @@ static inline const WorkloadSpec *binding_workload(const Binding *binding)
     return binding->spec.workload ? binding->spec.workload->spec : NULL;
 }
 
+static inline const Grouping *binding_grouping(const Binding *binding)
+{
+    return workload_grouping(binding_workload(binding));
+}
+
 static inline const ResourceBinding *binding_resource(const Binding *binding)
 {
     return binding->spec.resource_binding ? binding->spec.resource_binding->spec : NULL;
@@ -308,6 +315,19 @@ static inline PodSet binding_pod_set(const Binding *binding, unsigned set)
 {
     return binding->spec.workload ? workload_pod_set(binding->spec.workload->spec, set)
                                   : (PodSet){.count = binding_resource(binding)->replicas};
+}
+
+/* What stands between its name and the number in the names of the set's pods; or NULL. */
+static inline Sym binding_infix_of_set(const Binding *binding, unsigned set)
+{
+    const WorkloadSpec *workload = binding_workload(binding);
+    return workload && workload_set_count(workload) > 1 ? workload_pod_set(workload, set).name
+                                                        : NULL;
+}
+
+static inline Labels binding_flavors(const Binding *binding, unsigned set)
+{
+    return flavors_of_set(binding->admission.flavors, set);
 }
 
 /* Each of its members has all the replicas, and does all the work by itself. */

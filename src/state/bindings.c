@@ -71,7 +71,7 @@ static void widen(Work *work, uint32_t set_count)
 
 Sym binding_pod_stem(Pool *pool, const Binding *binding, unsigned set)
 {
-    Sym name = binding_workload_name(binding), set_name = binding_pod_set(binding, set).name;
+    Sym name = binding_workload_name(binding), set_name = binding_infix_of_set(binding, set);
     return set_name ? pool_sym_printf(pool, "%s-%s", name, set_name) : name;
 }
 
@@ -88,9 +88,11 @@ static void count_stems(Engine *engine, const Binding *binding)
 
 void binding_fit_sets(Engine *engine, Binding *binding)
 {
-    if (binding_pod_set(binding, 0).name)
+    const WorkloadSpec *workload = binding_workload(binding);
+    uint32_t count = workload ? workload_set_count(workload) : 1;
+    binding->is_indivisible = workload && workload_is_indivisible(workload);
+    if (count > 1)
         count_stems(engine, binding);
-    uint32_t count = binding->spec.workload ? workload_set_count(binding_workload(binding)) : 1;
     if (count == binding->set_count)
         return;
     g_assert(binding->set_count == 1);

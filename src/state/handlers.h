@@ -23,7 +23,7 @@ typedef struct {
     void (*pod_attempt)(Engine *engine, const Pod *pod);
     void (*pod_admission)(Engine *engine, const Pod *pod, const char *refusal,
                           const GPtrArray *victims);
-    void (*binding_attempt)(Engine *engine, const Binding *binding, Labels flavors);
+    void (*binding_attempt)(Engine *engine, const Binding *binding, SetFlavors flavors);
     void (*binding_reserved)(Engine *engine, const Binding *binding);
 } Handlers;
 #endif

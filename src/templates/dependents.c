@@ -45,19 +45,11 @@ static bool templates_name(const Binding *binding, const Object *class)
     return false;
 }
 
-static bool has_flavor(Labels flavors, Sym name)
-{
-    FOR_EACH (flavor, flavors)
-        if (flavor->value == name)
-            return true;
-    return false;
-}
-
 bool binding_is_shaped_by(const Binding *binding, const Object *object)
 {
     switch (object->kind) {
     case KIND_RESOURCE_FLAVOR:
-        return has_flavor(binding->admission.flavors, object->name);
+        return flavors_include(binding->admission.flavors, object->name);
     case KIND_WORKLOAD_PRIORITY_CLASS:
         return labels_get(binding_object(binding)->labels, SYM_QUEUE_PRIORITY) == object->name;
     case KIND_LIMIT_RANGE:
@@ -86,8 +78,8 @@ void dependents_note_flavors(Engine *engine, const Binding *binding, Labels flav
 static void file_by_templates(Engine *engine, const Binding *binding)
 {
     LabelFiles *files = engine->templates.dependents;
-    dependents_note_flavors(engine, binding, binding->admission.flavors);
     FOR_EACH_SET (set, binding) {
+        dependents_note_flavors(engine, binding, binding_flavors(binding, set));
         dependents_note_flavors(engine, binding, binding->sets[set].shapes.flavors);
         const PodTemplate *template = binding_pod_set(binding, set).template;
         if (template) {

@@ -107,7 +107,8 @@ Amounts shapes_request_of(Engine *engine, const Object *workload, unsigned set,
     return admit(engine, template_of(workload, set), &admission, cluster).shape->request;
 }
 
-const Shape *shapes_of_pod_object(Engine *engine, const Work *work, const Object *object)
+const Shape *shapes_of_pod_object(Engine *engine, const Work *work, unsigned set,
+                                  const Object *object)
 {
     const Object *owner = work->binding->spec.workload;
     PodAdmission admission = admission_of(engine, object, 0, NULL, work->cluster);
@@ -117,7 +118,7 @@ const Shape *shapes_of_pod_object(Engine *engine, const Work *work, const Object
         admission.owner_selector = owned.owner_selector;
         admission.daemon = owned.daemon;
     }
-    add_flavors(engine, &admission, work->binding->admission.flavors);
+    add_flavors(engine, &admission, binding_flavors(work->binding, set));
     return admit(engine, template_of(object, 0), &admission, work->cluster).shape;
 }
 
@@ -245,7 +246,7 @@ int32_t binding_find_count(Engine *engine, const Binding *binding, unsigned set,
     int32_t count = overridden_count(engine, binding, set, assignment->cluster);
     if (count >= 0)
         return count;
-    if (binding->set_count == 1 || assignment->replicas == 0)
+    if (!binding->is_indivisible || assignment->replicas == 0)
         return assignment->replicas;
     return (int32_t)binding_pod_set(binding, set).count;
 }
@@ -318,7 +319,7 @@ bool work_pods_are_forbidden(Engine *engine, const Work *work)
 {
     const Binding *binding = work->binding;
     FOR_EACH_SET (set, binding)
-        if (admit_set(engine, binding, set, work->cluster, binding->admission.flavors).refusal)
+        if (admit_set(engine, binding, set, work->cluster, binding_flavors(binding, set)).refusal)
             return true;
     return false;
 }
@@ -338,7 +339,7 @@ const Shape *work_admit_pod(Engine *engine, const Work *work, unsigned set)
     const Cluster *cluster = work->cluster;
     if (workload && (cluster->spec->features_off || may_meet_limit_ranges(engine, binding) ||
                      template_of(workload, set)->runtime_class)) {
-        Admitted admitted = admit_set(engine, binding, set, cluster, binding->admission.flavors);
+        Admitted admitted = admit_set(engine, binding, set, cluster, binding_flavors(binding, set));
         shapes_warn_of_dropped(engine, workload, cluster, admitted.dropped);
         if (admitted.refusal) {
             binding_set_note(binding, pool_sym_printf(engine->pool, "its pods are forbidden: %s",

@@ -30,7 +30,7 @@ static inline const Shape *binding_shape_under(Engine *engine, const Binding *bi
 static inline const Shape *binding_shape(Engine *engine, const Binding *binding, unsigned set,
                                          const Cluster *cluster)
 {
-    return binding_shape_under(engine, binding, set, cluster, binding->admission.flavors);
+    return binding_shape_under(engine, binding, set, cluster, binding_flavors(binding, set));
 }
 
 /* No flavor changes a request, so any that is at hand will do. */
@@ -48,7 +48,7 @@ int32_t binding_find_count(Engine *engine, const Binding *binding, unsigned set,
 static inline int32_t binding_count(Engine *engine, const Binding *binding, unsigned set,
                                     const Assignment *assignment)
 {
-    if (binding->spec.overrides.count == 0 && binding->set_count == 1)
+    if (binding->spec.overrides.count == 0 && !binding->is_indivisible)
         return assignment->replicas;
     return binding_find_count(engine, binding, set, assignment);
 }
@@ -98,7 +98,8 @@ void shapes_warn_of_dropped(Engine *engine, const Object *workload, const Cluste
                             uint32_t dropped);
 
 /* Of a Pod object that a work has adopted; with its gates. */
-const Shape *shapes_of_pod_object(Engine *engine, const Work *work, const Object *object);
+const Shape *shapes_of_pod_object(Engine *engine, const Work *work, unsigned set,
+                                  const Object *object);
 
 /* What a new pod of the workload would ask for in the member. It uses no cache of a binding, so it
  * is right in the middle of a change too. */

@@ -66,7 +66,7 @@ static bool has_rivals(const Engine *engine, const Binding *binding, unsigned se
     if (!engine->set_stems && g_hash_table_size(numbered) == 0)
         return false;
     Sym stem = binding_pod_stem(engine->pool, binding, set);
-    bool is_named = binding_pod_set(binding, set).name;
+    bool is_named = binding_infix_of_set(binding, set);
     int sets =
         engine->set_stems ? GPOINTER_TO_INT(g_hash_table_lookup(engine->set_stems, stem)) : 0;
     return sets > is_named || g_hash_table_contains(numbered, stem) ||

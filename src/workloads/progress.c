@@ -151,7 +151,7 @@ int32_t workload_replicas(const Binding *binding)
 {
     if (!binding->spec.workload)
         return binding_resource(binding)->replicas;
-    if (binding->set_count > 1)
+    if (binding->is_indivisible)
         return 1;
     int32_t left = binding_is_duplicated(binding) ? copy_pods_left(binding, NULL, 0)
                                                   : workload_pods_left(binding, 0);

@@ -60,7 +60,7 @@ bool workload_scale_up(Engine *engine, Binding *binding)
         to_begin = scale_up_set(binding, &(PodControl){engine, set, .coverage = &coverage});
 
     if (to_begin == 0 && binding->progress.succeeded > 0 && binding->work_count > 1 &&
-        binding->set_count == 1)
+        !binding->is_indivisible)
         wind_down(engine, binding);
     return coverage != COVERAGE_BEYOND;
 }
