@@ -28,7 +28,8 @@ KindDecoder decode_cluster, decode_propagation_policy, decode_override_policy;
 KindDecoder decode_cluster_taint_policy, decode_resource_binding, decode_workload_rebalancer;
 KindDecoder decode_resource_flavor, decode_cohort, decode_cluster_queue, decode_local_queue;
 KindDecoder decode_workload_priority_class, decode_admission_check;
-KindDecoder decode_scenario, decode_trace;
+KindDecoder decode_job_set, decode_kubeflow_job;
+KindDecoder decode_scenario, decode_trace, decode_workload_kind;
 
 enum {
     NAMESPACED = TRAIT_NAMESPACED,
@@ -41,6 +42,9 @@ enum {
 #define STORED(name, group, versions, plural, short_names, traits, warning) \
     {KIND_OTHER, name, group, versions, plural, short_names, (traits) | IN_MEMBERS, \
      .not_simulated = (warning)}
+#define WORKLOAD(name, group, versions, plural, short_names, traits, decoder) \
+    {KIND_WORKLOAD, name, group, versions, plural, short_names, \
+     (traits) | NAMESPACED | IN_MEMBERS, .decode = (decoder)}
 #define SKIPPED(name, group, warning) {KIND_OTHER, name, group, .not_simulated = (warning)}
 
 /* Where simulated kinds share a name, the first is the one that a bare name means. */
@@ -114,9 +118,14 @@ static const KindInfo kinds[] = {
     {KIND_ADMISSION_CHECK, "AdmissionCheck", KUEUE, "admissionchecks", "",
      STATUS, .decode = decode_admission_check},
 
+    WORKLOAD("JobSet", "jobset.x-k8s.io", "v1alpha2", "jobsets", "", 0, decode_job_set),
+    WORKLOAD("PyTorchJob", "kubeflow.org", "v1", "pytorchjobs", "", 0, decode_kubeflow_job),
+
     {KIND_SCENARIO, "Scenario", BERTH, "scenarios", "",
      0, NAME_PATH_SEGMENT, .decode = decode_scenario, "scenario"},
     {KIND_NODE_POOL, "NodePool", BERTH, "nodepools", "", 0, .decode = decode_node_pool},
+    {KIND_WORKLOAD_KIND, "WorkloadKind", BERTH, "workloadkinds", "",
+     0, .decode = decode_workload_kind},
     {KIND_TRACE, "Trace", BERTH, "traces", "",
      0, NAME_PATH_SEGMENT, .decode = decode_trace, "trace"},
 

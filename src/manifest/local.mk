@@ -51,6 +51,12 @@ libberth_a_SOURCES += \
 	src/manifest/kueue/kueue.c src/manifest/kueue/kueue.h \
 	src/manifest/kueue/quota.c \
 	src/manifest/lint/warnings.c src/manifest/lint/warnings.h \
+	src/manifest/operators/declared.c src/manifest/operators/declared.h \
+	src/manifest/operators/draft.c src/manifest/operators/draft.h \
+	src/manifest/operators/job_set.c \
+	src/manifest/operators/kubeflow.c \
+	src/manifest/operators/paths.c src/manifest/operators/paths.h \
+	src/manifest/operators/workload_kind.c \
 	src/manifest/scenario/cells.c src/manifest/scenario/cells.h \
 	src/manifest/scenario/client.c \
 	src/manifest/scenario/command.c src/manifest/scenario/command.h \

@@ -24,4 +24,5 @@ libberth_a_SOURCES += \
 	src/model/scheduler_config.c src/model/scheduler_config.h \
 	src/model/selector_index.c src/model/selector_index.h \
 	src/model/shape.c src/model/shape.h \
-	src/model/taints.c src/model/taints.h
+	src/model/taints.c src/model/taints.h \
+	src/model/workload_kind.h

@@ -10,7 +10,7 @@ from harness import SOURCE
 FOLDERS = """
     util document/text document model
     manifest/lint manifest/fields manifest/kubernetes manifest/karmada manifest/kueue
-    manifest/scheduler manifest/scenario manifest
+    manifest/operators manifest/scheduler manifest/scenario manifest
     scheduler scheduler/cluster scheduler/node plugins/cluster plugins/node plugins
     queue queue/quota
     state templates member workloads propagation admission intake controllers explain engine

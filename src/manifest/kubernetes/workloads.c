@@ -177,9 +177,8 @@ static void check_queue_label(Decoder *decoder, const Value *template, Labels la
                    "labels");
 }
 
-const PodTemplate *workload_read_template(Decoder *decoder, Value *spec, bool rolls)
+const PodTemplate *workload_read_template_at(Decoder *decoder, Value *fields, bool rolls)
 {
-    Value *fields = field_section(decoder, spec, "template");
     const Annotations *annotations;
     Labels labels = metadata_read_template(decoder, fields, &annotations);
     const Value *member = value_get(value_at(fields, "metadata.labels"), CLUSTER_LABEL);
@@ -196,6 +195,11 @@ const PodTemplate *workload_read_template(Decoder *decoder, Value *spec, bool ro
     const PodTemplate *shared = pod_template_share(decoder->pool, template, &pod);
     check_admissible(decoder, fields, shared);
     return shared;
+}
+
+const PodTemplate *workload_read_template(Decoder *decoder, Value *spec, bool rolls)
+{
+    return workload_read_template_at(decoder, field_section(decoder, spec, "template"), rolls);
 }
 
 void workload_check_selector(Decoder *decoder, Value *spec, const WorkloadSpec *workload)

@@ -9,6 +9,7 @@ WorkloadSpec workload_plain(void);
 
 /* Reads spec.template; `rolls` gives it a hash. */
 const PodTemplate *workload_read_template(Decoder *decoder, Value *spec, bool rolls);
+const PodTemplate *workload_read_template_at(Decoder *decoder, Value *fields, bool rolls);
 
 /* The selector must be given, must not be empty, and must select the template. */
 void workload_check_selector(Decoder *decoder, Value *spec, const WorkloadSpec *workload);

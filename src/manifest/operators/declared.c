@@ -1,0 +1,77 @@
+#include "manifest/operators/declared.h"
+
+#include "manifest/operators/paths.h"
+
+static int64_t read_count(Decoder *decoder, Value *item, const PodSetRule *rule)
+{
+    int64_t count = path_count(decoder, item, rule->count, !rule->starts_at_zero);
+    int64_t factor = path_count(decoder, item, rule->times, 1);
+    int64_t bound = path_count(decoder, item, rule->at_most, factor);
+    return count * MIN(factor, bound);
+}
+
+static void read_set(WorkloadDraft *draft, Value *item, const PodSetRule *rule, Sym name)
+{
+    Decoder *decoder = draft->decoder;
+    Value *fields = field_map(decoder, path_require(decoder, item, rule->template), NULL);
+    if (!fields)
+        return;
+    Value *origin = rule->each ? item : fields;
+    if (rule->name_from) {
+        origin = path_require(decoder, item, rule->name_from);
+        name = field_sym(decoder, origin, NULL);
+    }
+    PodSet set = {name, workload_read_template_at(decoder, fields, false), 0};
+    set.count = read_count(decoder, item, rule);
+    draft_add_set(draft, origin, set, rule->labels);
+}
+
+static void read_each(WorkloadDraft *draft, Value *items, const PodSetRule *rule)
+{
+    Decoder *decoder = draft->decoder;
+    if (items && !value_is(items, VALUE_LIST) && !value_is(items, VALUE_MAP)) {
+        field_invalid(decoder, items, NULL, "must be a list or a map");
+        return;
+    }
+    unsigned position = 0;
+    VALUE_FOR_EACH (item, field_bounded(decoder, items)) {
+        if (!field_item(decoder, item))
+            continue;
+        Sym name = items->type == VALUE_MAP
+                       ? pool_sym(decoder->pool, item->key)
+                       : pool_sym_printf(decoder->pool, "%s-%u", rule->name ? rule->name : "set",
+                                         position++);
+        read_set(draft, item, rule, name);
+    }
+}
+
+static void read_role(WorkloadDraft *draft, Value *roles, const PodSetRule *rule)
+{
+    VALUE_FOR_EACH (item, value_is(roles, VALUE_MAP) ? roles : NULL)
+        if (g_ascii_strcasecmp(item->key, rule->role) == 0 && field_map(draft->decoder, item, NULL))
+            read_set(draft, item, rule, pool_sym(draft->decoder->pool, rule->role));
+}
+
+void draft_follow_rules(WorkloadDraft *draft, Value *root, PodSetRules rules)
+{
+    Decoder *decoder = draft->decoder;
+    FOR_EACH (rule, rules) {
+        Value *items = path_get(decoder, root, rule->each);
+        if (rule->role)
+            read_role(draft, items, rule);
+        else if (rule->each)
+            read_each(draft, items, rule);
+        else
+            read_set(draft, root, rule, pool_sym(decoder->pool, rule->name));
+    }
+}
+
+const WorkloadSpec *decode_declared(Decoder *decoder, Value *document, Object *object,
+                                    const WorkloadKind *kind)
+{
+    WorkloadDraft draft;
+    draft_begin(&draft, decoder, document, object, kind);
+    if (draft_is_sound(&draft))
+        draft_follow_rules(&draft, document, kind->pod_sets);
+    return draft_finish(&draft);
+}

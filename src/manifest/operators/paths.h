@@ -1,0 +1,13 @@
+/* paths.h - fields that are named by keys joined by dots. Whatever lies on the way must be a map.
+ */
+#ifndef BERTH_MANIFEST_OPERATORS_PATHS_H
+#define BERTH_MANIFEST_OPERATORS_PATHS_H
+#include "manifest/fields/fields.h"
+
+/* NULL if the field is absent, or the path is NULL. Hand the result to a field_ function, with a
+ * NULL key. */
+Value *path_get(Decoder *decoder, Value *root, const char *path);
+Value *path_require(Decoder *decoder, Value *root, const char *path); /* NULL after an error */
+
+int64_t path_count(Decoder *decoder, Value *root, const char *path, int64_t fallback);
+#endif
