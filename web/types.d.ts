@@ -30,10 +30,19 @@ type PreemptionNews = { type: "Preempted"; preemptor?: Subject; pod?: string; ow
 type News = Change | CheckNews | PreemptionNews | { type: "BindingDeleted" };
 type ServerEvent = News & Subject & { seq: number; at: number; owner?: Subject };
 
+/** The requests are those of one pod, with cpu in cores. */
+type PodSet = {
+  name: string;
+  count: number;
+  requests: Record<string, number>;
+  flavors: Record<string, string>;
+};
+
 type Standing = Situation & {
   priority: number;
   policy: string | null;
   replicas: number;
+  podSets: PodSet[];
   gates: string[];
   checks: Record<string, string>;
   attempt: number;

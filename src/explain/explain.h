@@ -2,6 +2,7 @@
  */
 #ifndef BERTH_EXPLAIN_EXPLAIN_H
 #define BERTH_EXPLAIN_EXPLAIN_H
+#include "explain/pod_sets.h"
 #include "model/scenario.h"
 #include "scheduler/cluster/scheduler.h"
 #include "scheduler/node/scheduler.h"

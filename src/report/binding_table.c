@@ -31,7 +31,8 @@ static void add_place_cell(const Rows *rows, const Binding *binding)
         const Assignment *assignment = &g_array_index(clusters, Assignment, i);
         phrase_add(place, "%s", assignment->cluster->name);
         if (binding->schedule.replicas)
-            g_string_append_printf(place, " %s", count_text(assignment->replicas).text);
+            g_string_append_printf(place, " %s",
+                                   count_text(binding_pods_of(binding, assignment->replicas)).text);
     }
     if (shown < clusters->len)
         g_string_append_printf(place, " and %zu more", clusters->len - shown);
@@ -55,9 +56,8 @@ static void add_pods_cell(const Rows *rows, const Binding *binding)
     if (binding->life.finished_at != NO_TIME)
         table_cell(rows->table, TONE_FAINT, "-");
     else
-        table_cell(
-            rows->table, TONE_PLAIN, "%s/%s", count_text(running).text,
-            count_text(greater(active, binding_pods_of(binding, binding->schedule.replicas))).text);
+        table_cell(rows->table, TONE_PLAIN, "%s/%s", count_text(running).text,
+                   count_text(greater(active, binding_shown_replicas(binding))).text);
 }
 
 static void add_time_cell(const Rows *rows, Time time)

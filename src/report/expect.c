@@ -1,6 +1,7 @@
 #include "report/expect.h"
 
 #include "document/reader.h"
+#include "manifest/fields/quantity.h"
 #include "report/result_json.h"
 #include "util/error.h"
 #include "util/text.h"
@@ -58,6 +59,26 @@ static bool lists_match(const Value *wanted, const Value *got)
     return true;
 }
 
+static bool read_amount(const Value *field, int64_t *amount)
+{
+    Quantity quantity;
+    if (!value_text(field) || !quantity_parse(field->text, &quantity))
+        return false;
+    *amount = quantity_amount(is_named(field, SYM_CPU) ? SYM_CPU : NULL, quantity);
+    return true;
+}
+
+/* Those that are wanted may be quantities, as in a manifest. */
+static bool requests_match(const Value *wanted, const Value *got)
+{
+    int64_t wanted_amount, got_amount;
+    VALUE_FOR_EACH (request, wanted)
+        if (!read_amount(request, &wanted_amount) ||
+            !read_amount(value_get(got, request->key), &got_amount) || wanted_amount != got_amount)
+            return false;
+    return wanted->length == got->length;
+}
+
 static bool matches(const Value *wanted, const Value *got)
 {
     const char *text = value_text(wanted);
@@ -68,6 +89,8 @@ static bool matches(const Value *wanted, const Value *got)
         return is_empty(got);
     if (wanted->type == VALUE_LIST && got->type == VALUE_LIST)
         return lists_match(wanted, got);
+    if (wanted->type == VALUE_MAP && is_named(got, "requests"))
+        return requests_match(wanted, got);
     Time wanted_time, got_time;
     if (wanted->type == VALUE_STRING && got->type == VALUE_NUMBER && is_time(got))
         return duration_parse(text, &wanted_time) && duration_parse(got->text, &got_time) &&
@@ -102,6 +125,29 @@ static void compare_field(Judge *judge, const char *path, const Value *wanted, c
         g_autofree char *wanted_text = value_to_json(wanted), *got_text = value_to_json(got);
         fail(judge, "%s%s: wanted %s%s, got %s", path, wanted->key,
              is_named(got, "message") ? "it to contain " : "", wanted_text, got_text);
+    }
+}
+
+static const Value *find_pod_set(const Value *sets, const Value *name)
+{
+    VALUE_FOR_EACH (set, sets)
+        if (!g_strcmp0(value_text(value_get(set, "name")), value_text(name)))
+            return set;
+    return NULL;
+}
+
+/* Each is found by its name or else by its place, and is compared in the fields that are given. */
+static void compare_pod_sets(Judge *judge, const char *path, const Value *wanted, const Value *got)
+{
+    const Value *at_place = got->first;
+    VALUE_FOR_EACH (set, wanted) {
+        const Value *namesake = find_pod_set(got, value_get(set, "name"));
+        const Value *result = namesake ? namesake : at_place;
+        g_autofree char *inner =
+            g_strconcat(path, "pod set ", value_get(result, "name")->text, ": ", NULL);
+        VALUE_FOR_EACH (field, set)
+            compare_field(judge, inner, field, result, false);
+        at_place = at_place->next;
     }
 }
 
@@ -166,9 +212,13 @@ static void judge_subject(Judge *judge, const Value *subject)
         return;
     }
     g_autofree char *path = g_strdup_printf("%s %s: ", subject->key, subject->text);
-    VALUE_FOR_EACH (field, fields)
-        if (field != subject && !is_named(field, "summary"))
+    const Value *sets = value_get(result, "podSets");
+    VALUE_FOR_EACH (field, fields) {
+        if (sets && is_named(field, "podSets") && field->length == sets->length)
+            compare_pod_sets(judge, path, field, sets);
+        else if (field != subject && !is_named(field, "summary"))
             compare_field(judge, path, field, result, false);
+    }
 }
 
 char *expect_judge(Engine *engine, const Command *expect, G_GNUC_UNUSED void *context)

@@ -95,7 +95,7 @@ void json_binding_explanation(JsonWriter *json, const char *key,
     json_end_list(json);
     json_string(json, "quota", explanation->quota);
     json_texts(json, "gates", explanation->gates);
-    json_labels(json, "flavors", flavors_of_set(explanation->flavors, 0));
+    json_flavors(json, "flavors", explanation->flavors);
     json_checks(json, "checks", explanation->checks.at, explanation->checks.count);
     json_texts(json, "plannedNodes", explanation->planned_nodes);
     json_texts(json, "victims", explanation->victims);

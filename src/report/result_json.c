@@ -24,6 +24,48 @@ void json_labels(JsonWriter *json, const char *key, Labels labels)
     json_end_object(json);
 }
 
+void json_flavors(JsonWriter *json, const char *key, SetFlavors flavors)
+{
+    json_begin_object(json, key);
+    for (size_t set = 0; set < flavors.count; set++)
+        FOR_EACH (flavor, flavors.at[set])
+            if (!flavors_precede(flavors, set, flavor->key))
+                json_string(json, flavor->key, flavor->value);
+    json_end_object(json);
+}
+
+static void write_amount(JsonWriter *json, Sym resource, int64_t amount)
+{
+    if (amount && resource == SYM_CPU)
+        json_thousandths(json, resource, amount);
+    else if (amount)
+        json_integer(json, resource, amount);
+}
+
+void json_pod_set(JsonWriter *json, const char *key, const ShownSet *set)
+{
+    json_begin_object(json, key);
+    json_string(json, "name", set->name);
+    json_integer(json, "count", set->count);
+    json_begin_object(json, "requests");
+    FOR_EACH (amount, set->request)
+        if (amount->resource != SYM_PODS)
+            write_amount(json, amount->resource, amount->value);
+    json_end_object(json);
+    json_labels(json, "flavors", set->flavors);
+    json_end_object(json);
+}
+
+static void write_pod_sets(JsonWriter *json, Engine *engine, const Binding *binding)
+{
+    json_begin_list(json, "podSets");
+    FOR_EACH_SET (set, binding) {
+        ShownSet shown = engine_shown_set(engine, binding, set);
+        json_pod_set(json, NULL, &shown);
+    }
+    json_end_list(json);
+}
+
 void json_checks(JsonWriter *json, const char *key, const Check *checks, size_t count)
 {
     json_begin_object(json, key);
@@ -38,7 +80,8 @@ void json_binding_clusters(JsonWriter *json, const char *key, const Binding *bin
     json_begin_object(json, key);
     for (size_t i = 0; i < clusters->len; i++) {
         const Assignment *assignment = &g_array_index(clusters, Assignment, i);
-        json_integer(json, assignment->cluster->name, assignment->replicas);
+        json_integer(json, assignment->cluster->name,
+                     binding_pods_of(binding, assignment->replicas));
     }
     json_end_object(json);
 }
@@ -49,12 +92,13 @@ void json_binding_standing(JsonWriter *json, Engine *engine, const Binding *bind
     json_string(json, "message", engine_binding_message(engine, binding, arena));
     json_integer(json, "priority", binding_priority(binding));
     json_string(json, "policy", binding_policy_name(binding));
-    json_integer(json, "replicas", binding->schedule.replicas);
+    json_integer(json, "replicas", binding_shown_replicas(binding));
+    write_pod_sets(json, engine, binding);
     json_binding_clusters(json, "clusters", binding);
     json_texts(json, "gates", binding->spec.gates);
     json_checks(json, "checks", binding->admission.checks, binding->admission.check_count);
     json_integer(json, "attempt", binding->admission.attempt);
-    json_labels(json, "flavors", binding_flavors(binding, 0));
+    json_flavors(json, "flavors", binding->admission.flavors);
     json_texts(json, "victims", list_victims(binding, arena));
     json_integer(json, "evictions", binding->admission.evictions);
 }
@@ -95,6 +139,7 @@ void json_pod(JsonWriter *json, const char *key, Engine *engine, const Pod *pod,
     json_begin_object(json, key);
     json_string(json, "name", pod_name(pod).text);
     json_string(json, "binding", pod->work->binding->name);
+    json_string(json, "podSet", binding_set_name(pod->work->binding, pod->set));
     json_pod_place(json, pod);
     json_string(json, "state", pod_state_name(pod_shown_state(pod)));
     json_bool(json, "ready", pod_shows_ready(pod));
@@ -108,11 +153,7 @@ static void write_amounts(JsonWriter *json, const char *key, const GArray *usage
     json_begin_object(json, key);
     for (size_t i = 0; i < usage->len; i++) {
         const Total *total = &g_array_index(usage, Total, i);
-        int64_t amount = requested ? total->requested : total->allocatable;
-        if (amount && total->resource == SYM_CPU)
-            json_thousandths(json, total->resource, amount);
-        else if (amount)
-            json_integer(json, total->resource, amount);
+        write_amount(json, total->resource, requested ? total->requested : total->allocatable);
     }
     json_end_object(json);
 }

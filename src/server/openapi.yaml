@@ -328,14 +328,27 @@ components:
         message: {type: string}
         priority: {type: integer}
         policy: {type: string, nullable: true}
-        replicas: {type: integer}
+        replicas: {type: integer, description: The sum of its pod sets' counts.}
+        podSets:
+          type: array
+          items:
+            type: object
+            required: [name, count, requests, flavors]
+            properties:
+              name: {type: string, example: main}
+              count: {type: integer, description: What it asks for or was admitted with.}
+              requests:
+                type: object
+                description: Of one pod. The cpu is in cores, and memory is in bytes.
+                additionalProperties: {type: number}
+              flavors: &flavors {type: object, additionalProperties: {type: string}}
         activePods: {type: integer, description: Its pods that run or wait.}
         readyPods: {type: integer}
         clusters: &replicas {type: object, additionalProperties: {type: integer}}
         gates: {type: array, items: {type: string}}
         checks: {type: object, additionalProperties: {type: string}}
         attempt: {type: integer}
-        flavors: {type: object, additionalProperties: {type: string}}
+        flavors: *flavors
         victims: {type: array, items: {type: string}}
         evictions: {type: integer}
         arrivedAt: {type: number}

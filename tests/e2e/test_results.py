@@ -54,13 +54,16 @@ class Result(BerthTest):
         binding |= {"priority": 0, "replicas": 3, "clusters": {"default": 3}, "gates": []}
         binding |= {"checks": {}, "attempt": 0, "flavors": {}, "victims": [], "evictions": 0}
         binding |= {"activePods": 3, "readyPods": 2}
+        main = {"name": "main", "count": 3, "requests": {"cpu": 2.5}, "flavors": {}}
+        binding |= {"podSets": [main]}
         binding |= {"arrivedAt": 0, "startedAt": None, "finishedAt": None}
         message = result["bindings"][0].pop("message")
         self.assertRegex(message, "^1 pod pending in default: 0/2 nodes are available")
         self.assertEqual(result["bindings"], [binding])
         pod = {"name": "default/a-0", "binding": "default/a-job", "cluster": "default"}
         pod |= {"node": "main-0", "nominatedNode": None, "state": "Running", "gates": []}
-        self.assertEqual(result["pods"][0], {**pod, "ready": True, "message": ""})
+        pod |= {"podSet": "main", "ready": True, "message": ""}
+        self.assertEqual(result["pods"][0], pod)
         self.assertIsNone(result["pods"][2]["node"])
         self.assertIn("0/2 nodes are available: 2 Insufficient cpu", result["pods"][2]["message"])
 

@@ -29,13 +29,22 @@ static const ResultField of_summary[] = {
     {0},
 };
 
+static const ResultField of_pod_set[] = {
+    {"name", SORT_TEXT, NULL},
+    {"count", SORT_NUMBER, NULL},
+    {"requests flavors", SORT_MAP, texts},
+    {0},
+};
+static const ResultField pod_sets[] = {{"", SORT_MAP, of_pod_set}, {0}};
+
 /* Bindings and pods have no name in common that differs in its sort. */
 static const ResultField of_expect[] = {
-    {"name cluster state message policy node nominatedNode", SORT_TEXT, NULL},
+    {"name cluster state message policy node nominatedNode podSet", SORT_TEXT, NULL},
     {"priority replicas attempt evictions activePods readyPods", SORT_NUMBER, NULL},
     {"arrivedAt startedAt finishedAt", SORT_TIME, NULL},
     {"ready", SORT_TRUTH, NULL},
     {"gates victims", SORT_LIST, texts},
+    {"podSets", SORT_LIST, pod_sets},
     {"clusters", SORT_MAP, numbers},
     {"checks flavors", SORT_MAP, texts},
     {"summary", SORT_MAP, of_summary},

@@ -1,0 +1,27 @@
+/* pod_sets.h - a binding's pod sets as users are told of them. The engine takes all the pods of an
+ * indivisible binding for one replica, but users count pods. */
+#ifndef BERTH_EXPLAIN_POD_SETS_H
+#define BERTH_EXPLAIN_POD_SETS_H
+#include "state/binding.h"
+#include "state/options.h"
+
+typedef struct {
+    Sym name;
+    int32_t count;
+    Amounts request; /* of one pod, with one of `pods` */
+    Labels flavors;
+} ShownSet;
+
+/* Its request is that in the only member that it can go to, or else that in the control plane. */
+ShownSet engine_shown_set(Engine *engine, const Binding *binding, unsigned set);
+
+const char *binding_set_name(const Binding *binding, unsigned set);
+
+static inline int32_t binding_shown_replicas(const Binding *binding)
+{
+    return binding_pods_of(binding, binding->schedule.replicas);
+}
+
+/* Whether an earlier set has a flavor for the resource, which then stands for the binding. */
+bool flavors_precede(SetFlavors flavors, size_t set, Sym resource);
+#endif
