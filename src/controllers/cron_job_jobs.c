@@ -52,7 +52,7 @@ JobStanding job_standing(const Entry *job)
 
 Entry *job_cron_job(const Engine *engine, const Object *job, Sym cluster)
 {
-    Target owner = {KIND_CRON_JOB, job->owner->kind_name, job->ns, job->owner->name, cluster};
+    Target owner = owner_target(job, KIND_CRON_JOB, cluster);
     return catalog_find(&engine->catalog, &owner);
 }
 

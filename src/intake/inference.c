@@ -43,8 +43,8 @@ static const Object *owner_of(const Inference *inference, const Object *pod)
     const Catalog *owners = draft_changes(&inference->owners);
     if (!info || !owners)
         return NULL;
-    return catalog_lookup_target(owners, &(Target){info->kind, pod->owner->kind_name, pod->ns,
-                                                   pod->owner->name, pod->cluster});
+    Target target = owner_target(pod, info->kind, pod->cluster);
+    return catalog_lookup_target(owners, &target);
 }
 
 static void vote_for_default(Inference *inference, Sym member, Sym class)

@@ -42,6 +42,17 @@ typedef struct {
     Sym cluster; /* NULL: whichever, if only one matches */
 } Target;
 
+static inline Target object_target(const Object *object, Sym cluster)
+{
+    return (Target){object->kind, object->kind_name, object->ns, object->name, cluster};
+}
+
+/* The controller of an object that has one. */
+static inline Target owner_target(const Object *object, Kind kind, Sym cluster)
+{
+    return (Target){kind, object->owner->kind_name, object->ns, object->owner->name, cluster};
+}
+
 typedef struct Command {
     CommandType type;
     Place place;

@@ -6,7 +6,7 @@
 Object cron_job_make_job(Pool *pool, const Object *cron_job, Time date)
 {
     const JobTemplate *template = &((const CronJobSpec *)cron_job->spec)->job;
-    Owner owner = {cron_job->kind_name, cron_job->name};
+    Owner owner = {.kind_name = cron_job->kind_name, .name = cron_job->name};
     return (Object){.kind = KIND_JOB,
                     .api_version = cron_job->api_version,
                     .kind_name = pool_sym(pool, "Job"),

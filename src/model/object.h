@@ -45,6 +45,7 @@ typedef enum {
     KIND_SCENARIO,                   /* Scenario */
     KIND_NODE_POOL,                  /* NodePool */
     KIND_WORKLOAD_KIND,              /* WorkloadKind */
+    KIND_TRAINING_RUNTIME,           /* Value: its manifest; a ClusterTrainingRuntime is one too */
     KIND_TRACE,                      /* replaced by its rows while loading */
     KIND_OTHER,                      /* none: only stored and served back */
     KIND_COUNT
@@ -88,8 +89,9 @@ typedef struct Object {
     Time created; /* creationTimestamp since 1970, or NO_TIME */
     Place place;
     const void *spec;
-    const char *source;          /* JSON; read it through object_source() */
-    const struct Object *parent; /* the NodePool, Karmada or object with copies that made it */
+    const char *source;              /* JSON; read it through object_source() */
+    const struct Object *parent;     /* the NodePool, Karmada or object with copies that made it */
+    const struct Object *definition; /* the WorkloadKind or runtime that it was read by */
 } Object;
 
 typedef const Object *ObjectRef;
@@ -122,7 +124,14 @@ static inline bool kind_has_binding(Kind kind)
 /* Several kinds share the value, so an object's identity includes its `kind_name`. */
 static inline bool kind_is_generic(Kind kind)
 {
-    return kind == KIND_WORKLOAD || kind == KIND_AUTOSCALER || kind == KIND_OTHER;
+    return kind == KIND_WORKLOAD || kind == KIND_AUTOSCALER || kind == KIND_TRAINING_RUNTIME ||
+           kind == KIND_OTHER;
+}
+
+/* Its objects say how those of another kind are read. */
+static inline bool kind_is_definition(Kind kind)
+{
+    return kind == KIND_WORKLOAD_KIND || kind == KIND_TRAINING_RUNTIME;
 }
 
 static inline bool object_has_children(const Object *object)
