@@ -64,7 +64,7 @@ static bool decode_apply(const Call *call, Doc object, const char *member, Comma
 /* The engine tells stored objects apart by the name of their kind, whatever its group. */
 static bool has_namesake_of_other_group(const Call *call, const Object *object)
 {
-    Target target = {object->kind, object->kind_name, object->ns, object->name, object->cluster};
+    Target target = object_target(object, object->cluster);
     const StoredObject *stored = engine_object(api_engine(call->scope.api), &target, NULL);
     return stored && stored->object->cluster == object->cluster;
 }
@@ -132,8 +132,10 @@ static const char *target_of(const Call *call, const char *key, const ApiObjectR
 {
     const Resource *resource = call->scope.resource;
     size_t length = strcspn(key, "/");
-    Target target = {resource->kind, resource->name,
-                     length ? arena_text(call->arena, key, length) : NULL, key + length + 1, NULL};
+    Target target = {.kind = resource->kind,
+                     .kind_name = resource->name,
+                     .ns = length ? arena_text(call->arena, key, length) : NULL,
+                     .name = key + length + 1};
     if (ref->object)
         target.ns = ref->object->ns;
     return target_text(call->arena, &target);
@@ -320,7 +322,7 @@ static void add_instances(const Call *call, const char *definition, Value *comma
     g_autoptr(GPtrArray) objects = engine_objects(api_engine(call->scope.api), KIND_OTHER);
     for (guint i = 0; declared && i < objects->len; i++) {
         const Object *object = ((const StoredObject *)objects->pdata[i])->object;
-        Target target = {KIND_OTHER, object->kind_name, object->ns, object->name, NULL};
+        Target target = object_target(object, NULL);
         if (resource_holds(declared, object))
             doc_text(add_command(call, commands, object->cluster), "delete",
                      target_text(call->arena, &target));

@@ -37,7 +37,7 @@ static const StoredObject *stored_of(const Api *api, const Object *object)
 {
     if (!object)
         return NULL;
-    Target target = {object->kind, object->kind_name, object->ns, object->name, object->cluster};
+    Target target = object_target(object, object->cluster);
     return engine_object(api_engine(api), &target, NULL);
 }
 
@@ -106,9 +106,11 @@ static bool target_of_key(const Scope *scope, const char *key, const char *membe
     const Pool *pool = engine_decoder(api_engine(scope->api))->pool;
     const char *slash = strchr(key, '/');
     g_autofree char *ns = g_strndup(key, (size_t)(slash - key));
-    *target = (Target){scope->resource->kind, pool_find_sym(pool, scope->resource->name),
-                       *ns ? pool_find_sym(pool, ns) : NULL, pool_find_sym(pool, slash + 1),
-                       member ? pool_find_sym(pool, member) : NULL};
+    *target = (Target){.kind = scope->resource->kind,
+                       .kind_name = pool_find_sym(pool, scope->resource->name),
+                       .ns = *ns ? pool_find_sym(pool, ns) : NULL,
+                       .name = pool_find_sym(pool, slash + 1),
+                       .cluster = member ? pool_find_sym(pool, member) : NULL};
     return target->name && (!*ns || target->ns);
 }
 

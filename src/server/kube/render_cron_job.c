@@ -32,7 +32,7 @@ void render_cron_job(const Rendering *rendering)
 void render_cron_job_as_owner(const Rendering *rendering)
 {
     const Object *job = rendering->ref->object;
-    Target target = {KIND_CRON_JOB, job->owner->kind_name, job->ns, job->owner->name, job->cluster};
+    Target target = owner_target(job, KIND_CRON_JOB, job->cluster);
     const StoredObject *owner = engine_object(api_engine(rendering->api), &target, NULL);
     Value *reference =
         item_with(value_at(rendering->doc.map, "metadata.ownerReferences"), "controller", "true");
