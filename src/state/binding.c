@@ -163,6 +163,25 @@ bool admission_applies(const Binding *binding)
     return admission_is_asked_by(binding_object(binding));
 }
 
+QuotaJob *admission_holder(const Binding *binding)
+{
+    const Parts *parts = binding->admission.parts;
+    QuotaJob *holder = binding->admission.quota_held;
+    for (guint i = 0; parts && i < parts->jobs->len && (!holder || holder->evicted); i++)
+        holder = parts->jobs->pdata[i] ? parts->jobs->pdata[i] : holder;
+    return holder;
+}
+
+void admission_free(Admission *admission)
+{
+    if (admission->parts)
+        g_ptr_array_unref(admission->parts->jobs);
+    g_free(admission->parts);
+    g_free(admission->quota_held);
+    g_free(admission->quota_asked);
+    g_free(admission->checks);
+}
+
 bool admission_holds_pods(const Binding *binding)
 {
     return binding_is_tentative(binding) &&
@@ -175,7 +194,7 @@ int32_t binding_pods_of(const Binding *binding, int32_t replicas)
         return replicas;
     int64_t pods = 0;
     FOR_EACH_SET (set, binding)
-        pods += binding_pod_set(binding, set).count;
+        pods += binding_parallelism(binding, set);
     return (int32_t)MIN(pods * replicas, INT32_MAX);
 }
 

@@ -100,12 +100,22 @@ typedef enum {
     REQUEST_BACKOFF, /* a check has asked for a retry */
 } RequestPhase;
 
+/* A LeaderWorkerSet in a queue is a Workload for each group. It asks for one after the other. */
+typedef struct {
+    GPtrArray *jobs;    /* by group: the QuotaJob that holds its quota, or NULL */
+    int32_t admitted;   /* those of them that are not evicted */
+    int32_t evicted;    /* and those that are */
+    int32_t first_free; /* no group before it lacks a job */
+    int32_t asked;      /* how many `quota_asked` is for */
+} Parts;
+
 /* Kueue's Workload: what it was granted, and what it asks for. One that grows has both. Written by
  * admission/, as is the next. */
 typedef struct {
     GrantPhase grant;
     RequestPhase request;
     QuotaJob *quota_held, *quota_asked;
+    Parts *parts;        /* which hold its quota in place of `quota_held`; or NULL */
     BindingGroup *group; /* while it is queued for a pass */
     Reservation *reservation;
     SetFlavors flavors; /* while it holds or has reserved quota */
@@ -114,6 +124,7 @@ typedef struct {
     GSequenceIter *watch_place;
     Check *checks;
     uint32_t check_count;
+    int32_t partial_count; /* of pods, while it has quota for fewer than it asked for; else 0 */
     int32_t attempt, evictions;
     int32_t retries; /* asked for by checks */
     Time retry_at;
@@ -317,6 +328,50 @@ static inline PodSet binding_pod_set(const Binding *binding, unsigned set)
                                   : (PodSet){.count = binding_resource(binding)->replicas};
 }
 
+/* How many pods of the set it may have at once: all, or as many as it was admitted with. */
+static inline int32_t binding_parallelism(const Binding *binding, unsigned set)
+{
+    int32_t count = (int32_t)binding_pod_set(binding, set).count;
+    int32_t partial = binding->admission.partial_count;
+    return partial > 0 ? MIN(count, partial) : count;
+}
+
+/* As users are told. */
+static inline int32_t binding_set_count(const Binding *binding, unsigned set)
+{
+    return binding->is_indivisible ? binding_parallelism(binding, set) : binding->schedule.replicas;
+}
+
+/* The job that holds the quota of a group of a LeaderWorkerSet; or NULL. */
+static inline QuotaJob *binding_part(const Binding *binding, int64_t group)
+{
+    const Parts *parts = binding->admission.parts;
+    return parts && group < parts->jobs->len ? parts->jobs->pdata[group] : NULL;
+}
+
+/* Whether that group may have pods. */
+static inline bool binding_has_group(const Binding *binding, int64_t group)
+{
+    const QuotaJob *part = binding_part(binding, group);
+    return group < binding_grouping(binding)->groups &&
+           (!binding->admission.parts || (part && !part->evicted));
+}
+
+static inline int32_t binding_groups_admitted(const Binding *binding)
+{
+    const Admission *admission = &binding->admission;
+    return admission->parts                     ? admission->parts->admitted
+           : admission->grant == GRANT_ADMITTED ? binding_grouping(binding)->groups
+                                                : 0;
+}
+
+/* Of a LeaderWorkerSet's pod. */
+static inline int64_t pod_group_index(const Pod *pod)
+{
+    SetCounts group = binding_grouping(pod->work->binding)->group;
+    return pod->set < group.count ? pod->ordinal / MAX(group.at[pod->set], 1) : 0;
+}
+
 /* What stands between its name and the number in the names of the set's pods; or NULL. */
 static inline Sym binding_infix_of_set(const Binding *binding, unsigned set)
 {
@@ -434,6 +489,10 @@ bool admission_is_asked_by(const Object *object);  /* it names a queue or checks
 Sym admission_queue_of(const Binding *binding);    /* its LocalQueue, or NULL */
 bool admission_applies(const Binding *binding);    /* it is under quota or checks */
 bool admission_holds_pods(const Binding *binding); /* they may not go to the scheduler yet */
+
+/* A job that holds quota for it, or for one of its parts; or NULL. */
+QuotaJob *admission_holder(const Binding *binding);
+void admission_free(Admission *admission);
 
 /* Whether it may have no more than it was granted. */
 static inline bool admission_limits(const Binding *binding)

@@ -87,23 +87,26 @@ PriorityClass class_of_pods(const Engine *engine, const Object *workload,
     return class ? *class : own;
 }
 
-/* As in Kueue, the first pod set that names a class gives the workload its priority. */
-static const PodTemplate *ranking_template(const WorkloadSpec *workload)
+/* As in Kueue: the class of the whole, or else of the first pod set that names one. */
+static PriorityClass class_of_workload(const Engine *engine, const Object *workload, Sym cluster)
 {
-    const PodTemplate *template = workload->template;
-    FOR_EACH (set, workload->further_sets)
+    const WorkloadSpec *spec = workload->spec;
+    Sym name = workload_grouping(spec)->priority_class;
+    const PriorityClass *class = name ? priority_class_named(engine, name, cluster) : NULL;
+    if (class)
+        return *class;
+    const PodTemplate *template = spec->template;
+    FOR_EACH (set, spec->further_sets)
         if (!template->priority_class && set->template->priority_class)
             template = set->template;
-    return template;
+    return class_of_pods(engine, workload, template, cluster);
 }
 
 PriorityClass class_of_binding(const Engine *engine, const Binding *binding)
 {
     Sym home = binding->spec.home ? binding->spec.home->name : NULL;
     const Object *workload = binding->spec.workload;
-    PriorityClass rank =
-        workload ? class_of_pods(engine, workload, ranking_template(workload->spec), home)
-                 : (PriorityClass){0};
+    PriorityClass rank = workload ? class_of_workload(engine, workload, home) : (PriorityClass){0};
 
     Sym name = binding->spec.policy
                    ? ((const PropagationPolicy *)binding->spec.policy->spec)->priority_class

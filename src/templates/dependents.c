@@ -35,6 +35,9 @@ static Sym class_of_policy(const Binding *binding)
 
 static bool templates_name(const Binding *binding, const Object *class)
 {
+    if (class->kind == KIND_PRIORITY_CLASS &&
+        class->name == binding_grouping(binding)->priority_class)
+        return true;
     FOR_EACH_SET (set, binding) {
         const PodTemplate *template = binding_pod_set(binding, set).template;
         if (template &&
@@ -78,6 +81,8 @@ void dependents_note_flavors(Engine *engine, const Binding *binding, Labels flav
 static void file_by_templates(Engine *engine, const Binding *binding)
 {
     LabelFiles *files = engine->templates.dependents;
+    file_under(files, binding, KIND_PRIORITY_CLASS, NULL,
+               binding_grouping(binding)->priority_class);
     FOR_EACH_SET (set, binding) {
         dependents_note_flavors(engine, binding, binding_flavors(binding, set));
         dependents_note_flavors(engine, binding, binding->sets[set].shapes.flavors);

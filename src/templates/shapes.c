@@ -248,7 +248,7 @@ int32_t binding_find_count(Engine *engine, const Binding *binding, unsigned set,
         return count;
     if (!binding->is_indivisible || assignment->replicas == 0)
         return assignment->replicas;
-    return (int32_t)binding_pod_set(binding, set).count;
+    return binding_parallelism(binding, set);
 }
 
 static bool changes_size(Engine *engine, const Binding *binding, const Cluster *cluster)
@@ -349,6 +349,14 @@ const Shape *work_admit_pod(Engine *engine, const Work *work, unsigned set)
         }
     }
     return binding_shape(engine, binding, set, cluster);
+}
+
+const Shape *work_group_shape(Engine *engine, const Work *work, unsigned set,
+                              G_GNUC_UNUSED int64_t group)
+{
+    const Shape *shape = work->sets[set].spec.earlier;
+    shape = shape ? shape : work_admit_pod(engine, work, set);
+    return shape ? work_gated_shape(engine, work, shape) : NULL;
 }
 
 const Shape *work_gated_shape(Engine *engine, const Work *work, const Shape *shape)
