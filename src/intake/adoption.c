@@ -53,8 +53,7 @@ static Binding *binding_of_owner(Engine *engine, const Entry *entry)
     Kind kind = kind_of_owner(object);
     if (kind == KIND_OTHER)
         return NULL;
-    Target target = {kind, object->owner->kind_name, object->ns, object->owner->name,
-                     entry->cluster};
+    Target target = owner_target(object, kind, entry->cluster);
     const Entry *owner = catalog_find(&engine->catalog, &target);
     target.cluster = NULL;
     owner = owner ? owner : lookup_entry(engine, NULL, &target, NULL);

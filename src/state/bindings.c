@@ -163,9 +163,7 @@ void binding_free(Engine *engine, Binding *binding)
         g_array_unref(binding->schedule.eviction_tasks);
     if (binding->spec.adopted)
         g_ptr_array_unref(binding->spec.adopted);
-    g_free(binding->admission.quota_held);
-    g_free(binding->admission.quota_asked);
-    g_free(binding->admission.checks);
+    admission_free(&binding->admission);
     g_clear_pointer(&binding->busy, busy_works_free);
     g_free(binding->works);
     slab_give(&engine->binding_slab, binding);
