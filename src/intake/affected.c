@@ -93,7 +93,7 @@ static void follow_askers(Search *search, const Object *object)
 {
     const GPtrArray *bindings = dependents_of(search, object);
     FOR_EACH_IN (Binding, binding, bindings)
-        if ((binding->admission.reservation || binding->admission.quota_held) &&
+        if ((binding->admission.reservation || admission_holder(binding)) &&
             asks_for(binding, object))
             affect(search, binding, AFFECTS_ADMISSION);
 }
