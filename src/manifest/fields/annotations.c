@@ -24,11 +24,13 @@ typedef enum {
     ANNOTATION_STORAGE_USED,
     ANNOTATION_FEATURE_GATES,
     ANNOTATION_KUBELET,
+    ANNOTATION_GANG,
+    ANNOTATION_CHECKPOINT_EVERY,
 } Annotation;
 
 static const char annotation_names[] =
     "cpu-used arrive-at delete-at copies arrive-every run-for ready-after suspend "
-    "admission-checks storage-used feature-gates kubelet";
+    "admission-checks storage-used feature-gates kubelet gang checkpoint-every";
 
 static const Annotations no_notes = {
     .delete_at = NEVER, .run_for = NEVER, .ready_after = NO_TIME, .copies = -1, .cpu_used = -1};
@@ -48,6 +50,8 @@ static bool applies(Annotation annotation, Kind kind)
         return kind == KIND_CLUSTER;
     case ANNOTATION_KUBELET:
         return kind == KIND_NODE;
+    case ANNOTATION_GANG:
+        return kind == KIND_JOB;
     default:
         return (annotation == ANNOTATION_READY_AFTER && kind == KIND_COUNT) ||
                kind_is_workload(kind) || kind == KIND_RESOURCE_BINDING || kind == KIND_KARMADA;
@@ -116,6 +120,12 @@ static void read_annotation(Decoder *decoder, Value *entry, Annotation annotatio
         break;
     case ANNOTATION_RUN_FOR:
         annotations->run_for = field_duration(decoder, entry, NULL, NEVER);
+        break;
+    case ANNOTATION_CHECKPOINT_EVERY:
+        annotations->checkpoint_every = field_duration(decoder, entry, NULL, 0);
+        break;
+    case ANNOTATION_GANG: /* this leaves "true" or "false" for the Job's decoder */
+        field_bool(decoder, entry, NULL, false);
         break;
     case ANNOTATION_READY_AFTER:
         annotations->ready_after = read_ready_after(decoder, entry);
@@ -278,6 +288,7 @@ void annotations_write(Arena *arena, Value *metadata, const Annotations *annotat
     write_time(arena, metadata, PREFIX "arrive-at", annotations->arrive_at, 0);
     write_time(arena, metadata, PREFIX "delete-at", annotations->delete_at, NEVER);
     write_time(arena, metadata, PREFIX "run-for", annotations->run_for, NEVER);
+    write_time(arena, metadata, PREFIX "checkpoint-every", annotations->checkpoint_every, 0);
     if (annotations->ready_after == NEVER)
         write_annotation(arena, metadata, PREFIX "ready-after", true, "never");
     else

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define MIN_PARALLELISM "kueue.x-k8s.io/job-min-parallelism"
+
 enum { DEFAULT_BACKOFF_LIMIT = 6, MOST_INDEXED_AT_ONCE = 100000 };
 
 static const char spec_fields[] =
@@ -115,16 +117,42 @@ static void read_status(Decoder *decoder, Value *status, WorkloadSpec *job)
     job->started = field_timestamp(decoder, status, "startTime");
 }
 
-/* Kueue admits a JobSet or the like as a whole, and that then resumes its Jobs. */
-static void check_owner(Decoder *decoder, const Value *document, const Object *object,
-                        const WorkloadSpec *job)
+/* This follows Kueue's validatePartialAdmissionCreate. In a dump, Kueue may have lowered the
+ * parallelism to the minimum already. */
+static int32_t read_min_count(Decoder *decoder, Value *annotations, const Object *object,
+                              int32_t count)
 {
-    if (object->owner && object->owner->kind_name &&
-        (job->suspend || labels_get(object->labels, SYM_QUEUE_NAME)) &&
-        strcmp(object->owner->kind_name, "CronJob") != 0)
-        field_warn(decoder, NULL, value_get(document, "metadata"), "ownerReferences",
-                   "its %.100s is not simulated: the Job is queued or suspended on its own",
-                   object->owner->kind_name);
+    const char *text = value_is(value_get(annotations, MIN_PARALLELISM), VALUE_STRING)
+                           ? field_text(decoder, annotations, MIN_PARALLELISM)
+                           : NULL;
+    if (!text)
+        return 0;
+    gint64 least = 0;
+    bool is_number = g_ascii_string_to_signed(text, 10, INT64_MIN, INT64_MAX, &least, NULL);
+    if (is_number && least > 0 && least < count)
+        return (int32_t)least;
+    g_autofree char *range = g_strdup_printf("should be between 0 and %d", count - 1);
+    if (!object->uid)
+        field_invalid(decoder, annotations, MIN_PARALLELISM,
+                      is_number ? range : "must be a whole number");
+    return 0;
+}
+
+static void read_grouping(Decoder *decoder, Value *document, const Object *object,
+                          WorkloadSpec *job)
+{
+    Value *annotations = value_get(value_get(document, "metadata"), "annotations");
+    if (!value_is(annotations, VALUE_MAP))
+        return;
+    int32_t count = job->completions < 0 ? job->replicas : MIN(job->replicas, job->completions);
+    Grouping grouping = {.min_count = read_min_count(decoder, annotations, object, count)};
+    if (g_strcmp0(value_text(value_get(annotations, "berth.sim/gang")), "true") == 0) {
+        grouping.gang = POOL_SHARE(decoder->pool, &(GangPolicy){0});
+        grouping.is_indivisible = true;
+        job->replicas = count;
+    }
+    if (grouping.gang || grouping.min_count > 0)
+        job->grouping = POOL_SHARE(decoder->pool, &grouping);
 }
 
 const void *decode_job(Decoder *decoder, Value *document, Object *object)
@@ -148,7 +176,7 @@ const void *decode_job(Decoder *decoder, Value *document, Object *object)
     job_policy_read(decoder, document, &job);
     if (object->labels.count == 0)
         object->labels = job.template->labels;
-    check_owner(decoder, document, object, &job);
+    read_grouping(decoder, document, object, &job);
     fields_known(decoder, spec, spec_fields);
     fields_known(decoder, document, OBJECT_FIELDS);
     return POOL_SHARE(decoder->pool, &job);
