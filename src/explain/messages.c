@@ -135,8 +135,7 @@ static const char *pending_message(Engine *engine, const Binding *binding, Detai
     if (binding->spec.resource_binding && binding_resource(binding)->ignored)
         return "it belongs to another scheduler, or is being deleted";
     if (binding->admission.grant == GRANT_EVICTED && admission_applies(binding))
-        return quota_stop_policy(engine->admission.quota, binding->admission.quota_held) ==
-                       STOP_NONE
+        return quota_stop_policy(engine->admission.quota, admission_holder(binding)) == STOP_NONE
                    ? "waiting for its pods to exit, and then for quota"
                    : "its queue is stopped, and its pods are exiting";
     if (binding->admission.grant == GRANT_ADMITTED && binding_is_held(binding) &&

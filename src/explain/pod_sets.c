@@ -8,17 +8,11 @@ const char *binding_set_name(const Binding *binding, unsigned set)
     return name ? name : "main";
 }
 
-static int32_t shown_count(const Binding *binding, unsigned set)
-{
-    return binding->is_indivisible ? (int32_t)binding_pod_set(binding, set).count
-                                   : binding->schedule.replicas;
-}
-
 ShownSet engine_shown_set(Engine *engine, const Binding *binding, unsigned set)
 {
     const GPtrArray *clusters = engine->fleet.clusters;
     const Cluster *member = clusters->len == 1 ? clusters->pdata[0] : binding->spec.home;
-    return (ShownSet){binding_set_name(binding, set), shown_count(binding, set),
+    return (ShownSet){binding_set_name(binding, set), binding_set_count(binding, set),
                       binding_request(engine, binding, set, member), binding_flavors(binding, set)};
 }
 
