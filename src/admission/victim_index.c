@@ -3,21 +3,25 @@
 #include "model/node_table.h"
 #include "model/placement_rules.h"
 #include "propagation/pass.h"
+#include "scheduler/node/packing.h"
 #include "state/room_index.h"
 #include "util/numbers.h"
 
-/* The search of one member's nodes. */
+/* The search of one member's nodes for one pod set. Those of a member lie together. */
 typedef struct {
     const Cluster *cluster;
     RoomIndex *nodes;
+    RoomSearch search;
     RoomGain next;
+    int64_t wanted;       /* the pods of an indivisible binding's set */
     int64_t room, gained; /* pods, up to the cut; and those of them for which a binding must go */
 } MemberSearch;
 
 struct VictimIndex {
     MemberSearch *members;
     size_t member_count;
-    int64_t replicas, top;
+    int64_t replicas; /* to be divided; 0 if it is indivisible */
+    int64_t top;
     VictimRank cut;
     bool has_listed;
     GPtrArray *open; /* Node */
@@ -45,46 +49,70 @@ static bool nodes_stand_alone(const Asker *asker, Cluster *cluster)
 {
     if (cluster->node_count == 0)
         return cluster->table->bound == 0 && !cluster_is_summary_only(cluster);
-    return node_scheduler_only_gains_by_node(member_of(asker->engine, cluster)->scheduler,
-                                             asker_shape(asker, 0, cluster));
+    FOR_EACH_SET (set, asker->binding)
+        if (!node_scheduler_only_gains_by_node(member_of(asker->engine, cluster)->scheduler,
+                                               asker_shape(asker, set, cluster)))
+            return false;
+    Component storage[MOST_POD_SETS];
+    return asker->binding->set_count == 1 ||
+           packing_applies(cluster, components_of_copy(asker, cluster, storage));
 }
 
-static MemberSearch search_member(const Asker *asker, Cluster *cluster, int64_t top)
+static void search_for_set(VictimIndex *index, const Asker *asker, Cluster *cluster, unsigned set)
 {
-    const Shape *shape = asker_shape(asker, 0, cluster);
+    const Shape *shape = asker_shape(asker, set, cluster);
     FitPoint request;
     RoomKey key = room_key_of(shape->rules, shape->request, EXITS_OF_BINDINGS, &request);
-    RoomIndex *nodes = room_index_for(asker->engine, cluster, &key, top);
-    room_index_search(nodes, &request, top);
-    return (MemberSearch){cluster, nodes, .next = room_index_next(nodes)};
+    MemberSearch *member = &index->members[index->member_count++];
+    *member =
+        (MemberSearch){cluster, .nodes = room_index_for(asker->engine, cluster, &key, index->top)};
+    if (asker->binding->is_indivisible)
+        member->wanted = room_wanted_by_copy(asker, cluster, set);
+    member->search = room_search_begin(member->nodes, &request, index->top);
+    member->next = room_search_next(&member->search);
+}
+
+/* A set that is plentiful stays so as pods leave, and needs no victim. */
+static void search_member(VictimIndex *index, const Asker *asker, Cluster *cluster)
+{
+    Component storage[MOST_POD_SETS];
+    SetMask scarce = asker->binding->set_count == 1
+                         ? 1
+                         : packing_scarce_sets(member_of(asker->engine, cluster)->scheduler,
+                                               components_of_copy(asker, cluster, storage));
+    FOR_EACH_SET (set, asker->binding)
+        if (set_mask_has(scarce, set))
+            search_for_set(index, asker, cluster, set);
 }
 
 VictimIndex *victim_index_new(const Asker *asker, int64_t top)
 {
     Engine *engine = asker->engine;
     const Binding *binding = asker->binding;
-    if (engine->options.reference || binding->is_indivisible ||
-        !placement_only_gains(engine, binding))
+    if (engine->options.reference || !placement_only_gains(engine, binding))
         return NULL;
     FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters)
         if (cluster_is_up(cluster) && !nodes_stand_alone(asker, cluster))
             return NULL;
     VictimIndex *index = g_new(VictimIndex, 1);
-    *index = (VictimIndex){.members = g_new(MemberSearch, engine->fleet.clusters->len),
-                           .replicas = MAX(binding->schedule.replicas, 1),
-                           .top = top,
-                           .cut = last_rank_of(RANK_VACATING),
-                           .open = g_ptr_array_new()};
+    *index = (VictimIndex){
+        .members = g_new(MemberSearch, (size_t)engine->fleet.clusters->len * binding->set_count),
+        .replicas = binding->is_indivisible ? 0 : MAX(binding->schedule.replicas, 1),
+        .top = top,
+        .cut = last_rank_of(RANK_VACATING),
+        .open = g_ptr_array_new()};
     FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters)
         if (cluster_is_up(cluster) && cluster->node_count > 0)
-            index->members[index->member_count++] = search_member(asker, cluster, top);
+            search_member(index, asker, cluster);
     return index;
 }
 
 void victim_index_free(VictimIndex *index)
 {
-    for (size_t i = 0; i < index->member_count; i++)
+    for (size_t i = 0; i < index->member_count; i++) {
+        room_search_end(&index->members[i].search);
         room_index_skip_trial(index->members[i].nodes);
+    }
     g_ptr_array_unref(index->open);
     g_free(index->members);
     g_free(index);
@@ -117,7 +145,7 @@ static void take_next(VictimIndex *index, MemberSearch *member)
         g_ptr_array_add(index->open, (void *)gain.node);
     member->room += gain.pods;
     member->gained += gain.rank.at[0] > RANK_VACATING ? gain.pods : 0;
-    member->next = room_index_next(member->nodes);
+    member->next = room_search_next(&member->search);
 }
 
 static MemberSearch *next_to_gain(const VictimIndex *index, const Cluster *cluster)
@@ -137,30 +165,63 @@ static void take_all_up_to_cut(VictimIndex *index)
             take_next(index, each);
 }
 
-/* Where the index has promised too much, what has been gained so far is doubled. */
-static int64_t pods_to_gain(const VictimIndex *index, const Cluster *cluster)
+/* The fewest that some member lacks for all the sets. */
+static int64_t pods_lacking_whole(const VictimIndex *index, const Cluster *cluster)
 {
-    int64_t room = 0, gained = 0;
-    for (MemberSearch *each = index->members; each < index->members + index->member_count; each++) {
-        room += is_among(each, cluster) ? each->room : 0;
-        gained += is_among(each, cluster) ? each->gained : 0;
+    const MemberSearch *end = index->members + index->member_count;
+    int64_t least = INT32_MAX, lacking = 0;
+    for (const MemberSearch *each = index->members; each < end; each++) {
+        lacking += greater(each->wanted - each->room, 0);
+        if (each + 1 < end && each[1].cluster == each->cluster)
+            continue;
+        least = is_among(each, cluster) ? MIN(least, lacking) : least;
+        lacking = 0;
     }
-    return room < index->replicas || !index->has_listed ? index->replicas - room
-                                                        : greater(gained, 1);
+    return least;
 }
 
-static void raise_cut(VictimIndex *index, const Cluster *cluster)
+static int64_t pods_lacking(const VictimIndex *index, const Cluster *cluster)
 {
-    for (int64_t wanted = pods_to_gain(index, cluster); wanted > 0;) {
+    if (index->replicas == 0)
+        return pods_lacking_whole(index, cluster);
+    int64_t lacking = index->replicas;
+    for (MemberSearch *each = index->members; each < index->members + index->member_count; each++)
+        lacking -= is_among(each, cluster) ? each->room : 0;
+    return lacking;
+}
+
+static int64_t pods_gained(const VictimIndex *index, const Cluster *cluster)
+{
+    int64_t gained = 0;
+    for (MemberSearch *each = index->members; each < index->members + index->member_count; each++)
+        gained += is_among(each, cluster) ? each->gained : 0;
+    return gained;
+}
+
+/* False if they have run out. */
+static bool gain_pods(VictimIndex *index, const Cluster *cluster, int64_t wanted)
+{
+    while (wanted > 0) {
         MemberSearch *member = next_to_gain(index, cluster);
         if (!member) {
             index->cut = last_rank_of(index->top);
-            return;
+            return false;
         }
         wanted -= member->next.pods;
         index->cut = member->next.rank;
         take_next(index, member);
     }
+    return true;
+}
+
+/* Where the index has promised too much, what has been gained so far is doubled. */
+static void raise_cut(VictimIndex *index, const Cluster *cluster)
+{
+    int64_t lacking = pods_lacking(index, cluster);
+    if (lacking <= 0 && index->has_listed)
+        gain_pods(index, cluster, greater(pods_gained(index, cluster), 1));
+    while (lacking > 0 && gain_pods(index, cluster, lacking))
+        lacking = pods_lacking(index, cluster);
 }
 
 bool victim_index_extend(VictimIndex *index, const Cluster *cluster, GPtrArray *pods)

@@ -8,7 +8,7 @@ static bool freed_nodes_help_binding(Engine *engine, const QueueGroup *group)
     const Demand *demand = &binding_group_of(group)->demand;
     const QueueingHints *hints = &engine->hints;
     if (engine->options.reference || hints->elsewhere || demand->alone || !demand->shape ||
-        demand->overrides || demand->is_indivisible ||
+        demand->overrides || demand->has_several_sets ||
         engine->scenario->estimator != ESTIMATOR_EXACT ||
         (demand->may_preempt && by_priority_has_below(engine->by_priority, demand->priority)))
         return true;

@@ -2,6 +2,7 @@
 
 #include "model/placement_rules.h"
 #include "propagation/pass.h"
+#include "scheduler/node/packing.h"
 
 enum { MANY_ATTEMPTS = 8 };
 
@@ -23,7 +24,8 @@ Demand binding_demand(Engine *engine, const Binding *binding, SetFlavors flavors
     bool has_past = may_go_round || binding_has_schedule(binding) ||
                     binding->schedule.eviction_tasks || binding_is_fresh(binding) ||
                     binding->schedule.affinity_name || binding->counts.terminating > 0 ||
-                    binding->spec.resource_binding;
+                    binding->spec.resource_binding ||
+                    (binding->is_indivisible && binding->progress.succeeded > 0);
     /* A fixed division breaks ties by the workload's uid. */
     bool is_special = (binding_uid(binding) && !binding_counts_room(binding)) ||
                       binding_pause(binding).clusters.count > 0;
@@ -40,7 +42,7 @@ Demand binding_demand(Engine *engine, const Binding *binding, SetFlavors flavors
                     .may_preempt = binding_may_preempt(engine, binding),
                     .has_checks = binding_annotations(binding)->checks.count > 0,
                     .is_held = binding_is_held(binding),
-                    .is_indivisible = binding->is_indivisible};
+                    .has_several_sets = binding->set_count > 1};
 }
 
 /* Whether a pod's arrival can help it, by changing a count of room and so the choice of members:
@@ -61,11 +63,30 @@ static bool is_steered_by_estimates(Engine *engine, const Binding *binding)
            admission_applies(binding);
 }
 
+/* A first fit, and a trial that is not a search, can come out better once a pod has taken a node.
+ */
+static bool is_fitted_greedily(Engine *engine, const Binding *binding)
+{
+    if (binding_counts_room(binding) && !binding_is_promised_room(engine, binding))
+        return true;
+    const Asker asker = {engine, binding, binding->admission.flavors};
+    FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters) {
+        Component storage[MOST_POD_SETS];
+        if (cluster->node_count > 0 &&
+            !packing_applies(cluster, components_of_copy(&asker, cluster, storage)))
+            return true;
+    }
+    return false;
+}
+
 WaitsFor binding_waits_for(Engine *engine, const Binding *binding)
 {
-    /* A trial of several pod sets is greedy, so any pod's arrival may change how it comes out. */
-    if (binding->is_indivisible || is_steered_by_estimates(engine, binding))
+    /* One that has outgrown its member needs less as its own pods get their nodes. */
+    if (is_steered_by_estimates(engine, binding) ||
+        (binding->is_indivisible && binding_is_placed(binding)))
         return WAITS_FOR_PODS;
+    if (binding->set_count > 1)
+        return is_fitted_greedily(engine, binding) ? WAITS_FOR_PODS : WAITS_FOR_ROOM;
     const Shape *shape = binding_shape(engine, binding, 0, NULL);
     FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters)
         if (cluster->node_count > 0 &&

@@ -3,6 +3,7 @@
 #include "model/placement_rules.h"
 #include "propagation/failover.h"
 #include "propagation/schedule.h"
+#include "scheduler/cluster/component_estimate.h"
 #include "scheduler/cluster/estimate.h"
 #include "state/room_index.h"
 #include "state/workload_ops.h"
@@ -76,25 +77,11 @@ static void count_only_running(const Binding *binding, GArray *previous)
     }
 }
 
-/* Pod sets that have outgrown their member need room for a whole copy, there or in another. */
-static void count_only_what_fits(const Asker *asker, GArray *previous)
-{
-    for (guint i = 0; i < previous->len; i++) {
-        Assignment *kept = &g_array_index(previous, Assignment, i);
-        if (room_first_misfit(asker, (Assignments){kept, 1}))
-            kept->replicas = 0;
-    }
-}
-
 G_GNUC_NO_INLINE static int32_t estimate_exact(const Pass *pass, Cluster *cluster, int32_t enough)
 {
     const Binding *binding = pass->asker.binding;
-    /* One trial says whether the sets fit together. The members where they do need only a ranking.
-     */
     if (binding->is_indivisible)
-        return room_for_replicas(&pass->asker, cluster, 1)
-                   ? room_scarcest_set(&pass->asker, cluster).copies
-                   : 0;
+        return room_estimate_copies(&pass->asker, cluster, enough);
     if (!binding_is_placed(binding))
         return room_for_replicas(&pass->asker, cluster, enough);
     /* Any other pass keeps what it owes, so that comes first. */
@@ -134,18 +121,64 @@ static int32_t estimate_shape(const Pass *pass, Cluster *cluster, const Shape *s
                : estimate_by_nodes(pass->asker.engine, cluster, shape, enough);
 }
 
-/* These estimators are asked about each pod set by itself. */
+/* Karmada finds how many copies fit by packing one after another. Here only the first is packed,
+ * and the sum and the scarcest set bound the rest. */
+static int32_t estimate_components(const Pass *pass, Cluster *cluster, Components components,
+                                   int32_t enough)
+{
+    int64_t copies = lesser(components_by_totals(cluster, components), enough);
+    FOR_EACH_SET (set, pass->asker.binding) {
+        int64_t count = components.at[set].count, pods = lesser(copies * count, INT32_MAX);
+        if (count > 0)
+            copies = lesser(copies,
+                            estimate_shape(pass, cluster, components.at[set].shape, (int32_t)pods) /
+                                count);
+    }
+    if (copies == 0 || components_with_pods(components) == 1)
+        return (int32_t)copies;
+    bool fits = components_fit_grades(cluster, components) &&
+                (pass->estimator == ESTIMATOR_GENERAL || components_fit_nodes(cluster, components));
+    return fits ? (int32_t)copies : 0;
+}
+
+/* Karmada knows the control plane's templates, and not what a member makes of them. */
+static Components as_karmada_sees(const Asker *asker, Components components, Component *storage)
+{
+    FOR_EACH_SET (set, asker->binding)
+        storage[set] = (Component){asker_shape(asker, set, NULL), components.at[set].count};
+    return (Components){storage, components.count};
+}
+
 G_GNUC_NO_INLINE static int32_t estimate_as_karmada(const Pass *pass, Cluster *cluster,
                                                     int32_t enough)
 {
-    const Binding *binding = pass->asker.binding;
-    if (!binding->is_indivisible)
+    const Asker *asker = &pass->asker;
+    if (!asker->binding->is_indivisible)
         return estimate_shape(pass, cluster, pass->requirements, enough);
-    FOR_EACH_SET (set, binding)
-        if (estimate_shape(pass, cluster, asker_shape(&pass->asker, set, NULL), INT32_MAX) <
-            binding_pod_set(binding, set).count)
-            return 0;
-    return 1;
+    Component storage[MOST_POD_SETS];
+    Components copy = components_of_copy(asker, cluster, storage);
+    return estimate_components(pass, cluster, as_karmada_sees(asker, copy, storage), enough);
+}
+
+static bool has_room_to_grow(const Pass *pass, const Assignment *kept)
+{
+    const Asker *asker = &pass->asker;
+    if (pass->estimator == ESTIMATOR_EXACT)
+        return !room_first_misfit(asker, (Assignments){kept, 1});
+    Component storage[MOST_POD_SETS];
+    Components more =
+        components_unmade(asker, kept->cluster, components_needed(asker, kept, storage), storage);
+    return estimate_components(pass, kept->cluster, as_karmada_sees(asker, more, storage), 1) > 0;
+}
+
+/* What is indivisible and has outgrown its member needs room for a whole copy in another. */
+static void count_only_what_fits(const Pass *pass)
+{
+    for (guint i = 0; i < pass->previous->len; i++) {
+        Assignment *kept = &g_array_index(pass->previous, Assignment, i);
+        if (!has_room_to_grow(pass, kept))
+            kept->replicas = 0;
+    }
 }
 
 static int32_t estimate(Cluster *cluster, int32_t enough, void *context)
@@ -213,9 +246,8 @@ void pass_begin(Pass *pass, Engine *engine, const Binding *binding, SetFlavors f
     if (binding_is_placed(binding) && binding_is_fresh(binding) &&
         binding_is_promised_room(engine, binding))
         count_only_running(binding, pass->previous);
-    if (binding->is_indivisible && binding_is_placed(binding) &&
-        binding_is_promised_room(engine, binding))
-        count_only_what_fits(&pass->asker, pass->previous);
+    if (binding->is_indivisible && binding_is_placed(binding) && binding_counts_room(binding))
+        count_only_what_fits(pass);
     pass->evicting = failover_barred(engine, binding);
     if (pass->evicting)
         pass->request.evicting = clusters_in(pass->evicting);

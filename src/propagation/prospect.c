@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-enum { NEED_PODS = ROOM_RESOURCES }; /* the coordinate of a need that counts its pods */
-
 BEGIN_SHARED
 struct ProspectKey {
     RoomKey room;
@@ -17,7 +15,8 @@ struct ProspectKey {
     ApiKind api;
     Cluster *home;
     int32_t estimator;      /* by which the room is counted */
-    int32_t summary_agrees; /* Karmada adds up the same request */
+    int16_t summary_agrees; /* Karmada adds up the same request */
+    int16_t is_whole;       /* one member must have all the room */
 };
 END_SHARED
 
@@ -71,35 +70,54 @@ static bool allow_for_shape(ProspectKey *key, const Shape *shape, FitPoint *need
 }
 
 /* Overrides, and members' own defaults, give the pods another shape in each member. */
-static bool describe_pods(const Asker *asker, ProspectKey *key, Exits exits, FitPoint *need)
+static bool describe_pods(const Asker *asker, unsigned set, ProspectKey *key, Exits exits,
+                          FitPoint *need)
 {
     const GPtrArray *clusters = asker->engine->fleet.clusters;
     const Cluster *first = key->home ? key->home : clusters->len ? clusters->pdata[0] : NULL;
-    const Shape *shape = asker_shape(asker, 0, first);
+    const Shape *shape = asker_shape(asker, set, first);
     key->room = room_key_of(shape->rules, shape->request, exits, need);
     key->summary_agrees = summary_agrees(shape);
     for (guint i = 1; !key->home && i < clusters->len; i++) {
-        const Shape *other = asker_shape(asker, 0, clusters->pdata[i]);
+        const Shape *other = asker_shape(asker, set, clusters->pdata[i]);
         if (other != shape && !allow_for_shape(key, other, need))
             return false;
     }
     return true;
 }
 
-const ProspectKey *prospect_key_of(const Asker *asker, bool needs_nodes, FitPoint *need)
+/* The fewest that a member would have to take. */
+static int64_t pods_of_copy(const Asker *asker, unsigned set)
+{
+    int64_t least = INT32_MAX;
+    FOR_EACH_IN (Cluster, cluster, asker->engine->fleet.clusters) {
+        least = lesser(least, room_wanted_by_copy(asker, cluster, set));
+        if (asker->binding->spec.overrides.count == 0)
+            break;
+    }
+    return least;
+}
+
+const ProspectKey *prospect_key_of_set(const Asker *asker, unsigned set, bool needs_nodes,
+                                       FitPoint *need)
 {
     Engine *engine = asker->engine;
     const Binding *binding = asker->binding;
     const BindingSpec *spec = &binding->spec;
     if (engine->options.reference || !spec->workload || spec->ops->per_node ||
-        binding->is_indivisible || binding_is_held(binding) || binding_has_pause(binding))
+        binding_is_held(binding) || binding_has_pause(binding))
         return NULL;
     /* An override may lower the count of pods, or fail, and then fewer nodes are needed. */
     needs_nodes &= !binding_is_placed(binding) && spec->overrides.count == 0;
     Estimator estimator = needs_nodes ? ESTIMATOR_EXACT : engine->scenario->estimator;
     Exits exits = binding_may_preempt(engine, binding) ? EXITS_OF_BINDINGS : EXITS_NONE;
-    int64_t replicas = replicas_to_fit(binding, needs_nodes);
-    if (replicas <= 0 || (estimator == ESTIMATOR_GENERAL && exits != EXITS_NONE))
+    int64_t pods = replicas_to_fit(binding, needs_nodes);
+    /* Each copy of a Duplicated binding has its own work left. */
+    if (pods > 0 && binding->is_indivisible)
+        pods = binding_is_duplicated(binding) && binding->progress.succeeded > 0
+                   ? 0
+                   : pods_of_copy(asker, set);
+    if (pods <= 0 || (estimator == ESTIMATOR_GENERAL && exits != EXITS_NONE))
         return NULL;
 
     /* The filters treat the members that a placed binding has, or is leaving, in their own way. */
@@ -107,12 +125,13 @@ const ProspectKey *prospect_key_of(const Asker *asker, bool needs_nodes, FitPoin
                        .api = binding_workload_api(binding),
                        .home = spec->placement ? NULL : spec->home,
                        .estimator = estimator,
-                       .summary_agrees = true};
+                       .summary_agrees = true,
+                       .is_whole = binding->is_indivisible};
     if (estimator != ESTIMATOR_EXACT)
-        key.room = room_key_of_claim(asker_shape(asker, 0, NULL), exits, need);
-    else if (!describe_pods(asker, &key, exits, need))
+        key.room = room_key_of_claim(asker_shape(asker, set, NULL), exits, need);
+    else if (!describe_pods(asker, set, &key, exits, need))
         return NULL;
-    need->at[NEED_PODS] = replicas;
+    need->at[NEED_PODS] = pods;
     return POOL_SHARE(engine->pool, &key);
 }
 
@@ -186,22 +205,26 @@ static int64_t room_by_summary(const RoomKey *key, const Cluster *cluster, const
     return estimate_at_most(cluster, room_request_at(key, need, false, request));
 }
 
-bool prospect_allows(const Prospect *prospect, const FitPoint *need, int32_t priority)
+int64_t prospect_room(const Prospect *prospect, const FitPoint *need, int32_t priority)
 {
-    if (!prospect->key)
-        return true;
     int64_t top = top_to_take(prospect, priority);
-    int64_t lacking = need->at[NEED_PODS];
-    for (guint i = 0; i < prospect->members->len && lacking > 0; i++) {
+    int64_t wanted = need->at[NEED_PODS], found = 0;
+    bool is_whole = prospect->key->is_whole;
+    for (guint i = 0; i < prospect->members->len && found < wanted; i++) {
         const MemberRoom *member = &g_array_index(prospect->members, MemberRoom, i);
-        int64_t room = lacking;
+        int64_t room = is_whole ? wanted : wanted - found;
         if (member->by_summary)
             room = lesser(room, room_by_summary(&prospect->key->room, member->cluster, need));
         if (member->nodes)
             room = lesser(room, room_index_count(member->nodes, need, top, room));
-        lacking -= room;
+        found = is_whole ? MAX(found, room) : found + room;
     }
-    return lacking <= 0;
+    return found;
+}
+
+bool prospect_allows(const Prospect *prospect, const FitPoint *need, int32_t priority)
+{
+    return !prospect->key || prospect_room(prospect, need, priority) >= need->at[NEED_PODS];
 }
 
 /* Flavors add tolerations, and their labels replace those of the selector. */

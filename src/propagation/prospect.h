@@ -4,13 +4,21 @@
 #ifndef BERTH_PROPAGATION_PROSPECT_H
 #define BERTH_PROPAGATION_PROSPECT_H
 #include "propagation/room.h"
-#include "util/fit_tree.h"
+#include "state/room_key.h"
 
 /* All of a binding that bears on it, but for its size and priority. It is shared in the pool. */
 typedef struct ProspectKey ProspectKey;
 
-/* Sets `need` to the request of one pod, and how many must find room. NULL if it might be placed
- * with no more room than there is, or only a pass can tell. `needs_nodes` is as in PlanTerms. */
+enum { NEED_PODS = ROOM_RESOURCES }; /* the coordinate of a need that counts its pods */
+
+/* Sets `need` to the request of one pod of the set, and how many must find room. NULL if it might
+ * be placed with no more room than there is, or only a pass can tell. `needs_nodes` is as in
+ * PlanTerms.
+ */
+const ProspectKey *prospect_key_of_set(const Asker *asker, unsigned set, bool needs_nodes,
+                                       FitPoint *need);
+/* Likewise for the binding. Of the needs that several sets have, it gives the one that is now
+ * furthest from being met: see bottleneck.c. */
 const ProspectKey *prospect_key_of(const Asker *asker, bool needs_nodes, FitPoint *need);
 
 /* The members as they stand, for the bindings of one key, of at most that priority. */
@@ -24,6 +32,8 @@ Prospect prospect_of(Engine *engine, const ProspectKey *key, int32_t priority);
 void prospect_clear(Prospect *prospect);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Prospect, prospect_clear)
 
+/* For how many of the need's pods there may be room. It must have a key. */
+int64_t prospect_room(const Prospect *prospect, const FitPoint *need, int32_t priority);
 bool prospect_allows(const Prospect *prospect, const FitPoint *need, int32_t priority);
 
 QuotaLacksRoomFn

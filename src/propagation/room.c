@@ -1,6 +1,7 @@
 #include "propagation/room.h"
 
-#include "member/reserved_room.h"
+#include "propagation/trial.h"
+#include "scheduler/cluster/component_estimate.h"
 #include "scheduler/cluster/estimate.h"
 #include "workloads/progress.h"
 
@@ -12,7 +13,7 @@ int32_t pods_without_node(const Binding *binding, const Cluster *cluster, unsign
     return work->sets[set].counts.active - work->sets[set].counts.bound;
 }
 
-static int32_t room_for_pods(const Asker *asker, Cluster *cluster, unsigned set, int32_t enough)
+int32_t room_for_pods(const Asker *asker, Cluster *cluster, unsigned set, int32_t enough)
 {
     if (!cluster_is_up(cluster))
         return 0;
@@ -32,69 +33,16 @@ static int32_t pods_wanted(const Asker *asker, const Assignment *assignment, con
 {
     const Binding *binding = asker->binding;
     int32_t count = binding_count(asker->engine, binding, set, assignment);
-    if (count == assignment->replicas)
+    if (count == assignment->replicas && !binding->is_indivisible)
         return count;
     return (int32_t)lesser(count, binding_is_duplicated(binding)
                                       ? copy_pods_left(binding, work, set)
                                       : workload_pods_left(binding, set));
 }
 
-ScarcestSet room_scarcest_set(const Asker *asker, Cluster *cluster)
+int32_t room_wanted_by_copy(const Asker *asker, Cluster *cluster, unsigned set)
 {
-    ScarcestSet scarcest = {.copies = INT32_MAX};
-    FOR_EACH_SET (set, asker->binding) {
-        int32_t count = pods_wanted(asker, &(Assignment){cluster, 1}, NULL, set);
-        int32_t pods = count > 0 ? room_for_pods(asker, cluster, set, INT32_MAX) : 0;
-        if (count > 0 && pods / count < scarcest.copies)
-            scarcest = (ScarcestSet){set, pods, pods / count};
-    }
-    return scarcest;
-}
-
-static bool reserve_pods(const Asker *asker, Cluster *cluster, unsigned set, int32_t count,
-                         GPtrArray *room)
-{
-    /* Each set must fit beside those before it. */
-    if (count > 0 && asker->binding->set_count > 1 &&
-        room_for_pods(asker, cluster, set, count) < count)
-        return false;
-    for (; count > 0; count--) {
-        Pod *pod = room_find(asker->engine, cluster, asker_shape(asker, set, cluster), set);
-        if (!pod)
-            return false;
-        g_ptr_array_add(room, pod);
-    }
-    return true;
-}
-
-static void end_trial(Cluster *cluster, GPtrArray *room)
-{
-    FOR_EACH_IN (Pod, pod, room)
-        cluster_unbind(cluster, pod);
-    g_ptr_array_unref(room);
-}
-
-G_GNUC_NO_INLINE static int32_t room_for_copies(const Asker *asker, Cluster *cluster,
-                                                int32_t enough)
-{
-    GPtrArray *room = g_ptr_array_new_with_free_func(g_free);
-    int32_t copies = 0;
-    for (bool fits = true; fits && copies < enough; copies += fits) {
-        FOR_EACH_SET (set, asker->binding)
-            fits = fits &&
-                   reserve_pods(asker, cluster, set,
-                                pods_wanted(asker, &(Assignment){cluster, 1}, NULL, set), room);
-        if (fits && room->len == 0)
-            copies = enough - 1; /* it has no pods, so any number would fit */
-    }
-    end_trial(cluster, room);
-    return copies;
-}
-
-int32_t room_for_replicas(const Asker *asker, Cluster *cluster, int32_t enough)
-{
-    return !asker->binding->is_indivisible ? room_for_pods(asker, cluster, 0, enough)
-                                           : room_for_copies(asker, cluster, enough);
+    return pods_wanted(asker, &(Assignment){cluster, 1}, NULL, set);
 }
 
 int32_t room_needed(const Asker *asker, const Assignment *assignment, unsigned set)
@@ -108,25 +56,97 @@ int32_t room_needed(const Asker *asker, const Assignment *assignment, unsigned s
     return (int32_t)greater(0, count - (work ? work->sets[set].counts.bound : 0));
 }
 
-bool room_reserve(const Asker *asker, const Assignment *assignment, GPtrArray *room)
+Components components_of_copy(const Asker *asker, Cluster *cluster, Component *storage)
 {
     FOR_EACH_SET (set, asker->binding)
-        if (!reserve_pods(asker, assignment->cluster, set, room_needed(asker, assignment, set),
-                          room))
-            return false;
-    return true;
+        storage[set] =
+            (Component){asker_shape(asker, set, cluster), room_wanted_by_copy(asker, cluster, set)};
+    return (Components){storage, asker->binding->set_count};
+}
+
+Components components_needed(const Asker *asker, const Assignment *assignment, Component *storage)
+{
+    FOR_EACH_SET (set, asker->binding)
+        storage[set] = (Component){asker_shape(asker, set, assignment->cluster),
+                                   room_needed(asker, assignment, set)};
+    return (Components){storage, asker->binding->set_count};
+}
+
+Components components_unmade(const Asker *asker, const Cluster *cluster, Components components,
+                             Component *storage)
+{
+    FOR_EACH_SET (set, asker->binding) {
+        int32_t waiting = pods_without_node(asker->binding, cluster, set);
+        storage[set] =
+            (Component){components.at[set].shape, MAX(components.at[set].count - waiting, 0)};
+    }
+    return (Components){storage, components.count};
+}
+
+static bool fit_together(const Asker *asker, Cluster *cluster, Components components)
+{
+    if (components_with_pods(components) == 0)
+        return true;
+    if (!cluster_is_up(cluster))
+        return false;
+    if (!cluster_is_summary_only(cluster))
+        return trial_fits(asker->engine, cluster, components);
+    Component storage[MOST_POD_SETS];
+    return components_by_summary(cluster, components_unmade(asker, cluster, components, storage));
+}
+
+ScarcestSet room_scarcest_set(const Asker *asker, Cluster *cluster)
+{
+    ScarcestSet scarcest = {.copies = INT32_MAX};
+    FOR_EACH_SET (set, asker->binding) {
+        int32_t count = room_wanted_by_copy(asker, cluster, set);
+        int32_t pods = count > 0 ? room_for_pods(asker, cluster, set, INT32_MAX) : 0;
+        if (count > 0 && pods / count < scarcest.copies)
+            scarcest = (ScarcestSet){set, pods, pods / count};
+    }
+    return scarcest;
+}
+
+int32_t room_estimate_copies(const Asker *asker, Cluster *cluster, int32_t enough)
+{
+    Component storage[MOST_POD_SETS];
+    Components copy = components_of_copy(asker, cluster, storage);
+    if (!cluster_is_up(cluster) || !fit_together(asker, cluster, copy))
+        return 0;
+    if (enough <= 1)
+        return 1;
+    if (cluster_is_summary_only(cluster))
+        return (int32_t)greater(components_by_summary(cluster, copy), 1);
+    int64_t copies = room_scarcest_set(asker, cluster).copies;
+    if (components_with_pods(copy) > 1)
+        copies = lesser(copies, trial_copies_at_most(cluster, copy));
+    return (int32_t)greater(copies, 1);
+}
+
+G_GNUC_NO_INLINE static int32_t room_for_copies(const Asker *asker, Cluster *cluster,
+                                                int32_t enough)
+{
+    Component storage[MOST_POD_SETS];
+    Components copy = components_of_copy(asker, cluster, storage);
+    if (components_with_pods(copy) <= 1 || cluster->node_count == 0 || !cluster_is_up(cluster))
+        return (int32_t)lesser(room_estimate_copies(asker, cluster, enough), enough);
+    return trial_count_copies(asker->engine, cluster, copy, enough);
+}
+
+int32_t room_for_replicas(const Asker *asker, Cluster *cluster, int32_t enough)
+{
+    return !asker->binding->is_indivisible ? room_for_pods(asker, cluster, 0, enough)
+                                           : room_for_copies(asker, cluster, enough);
 }
 
 static bool fits(const Asker *asker, const Assignment *assignment)
 {
-    if (!asker->binding->is_indivisible) {
+    if (asker->binding->set_count == 1) {
         int32_t need = room_needed(asker, assignment, 0);
         return need == 0 || room_for_pods(asker, assignment->cluster, 0, need) >= need;
     }
-    GPtrArray *room = g_ptr_array_new_with_free_func(g_free);
-    bool all_fit = room_reserve(asker, assignment, room);
-    end_trial(assignment->cluster, room);
-    return all_fit;
+    Component storage[MOST_POD_SETS];
+    return fit_together(asker, assignment->cluster, components_needed(asker, assignment, storage));
 }
 
 const Assignment *room_first_misfit(const Asker *asker, Assignments assignments)
@@ -135,4 +155,19 @@ const Assignment *room_first_misfit(const Asker *asker, Assignments assignments)
         if (!fits(asker, assignment))
             return assignment;
     return NULL;
+}
+
+bool room_reserve(const Asker *asker, const Assignment *assignment, GPtrArray *room)
+{
+    Component storage[MOST_POD_SETS];
+    return trial_reserve(asker->engine, assignment->cluster,
+                         components_needed(asker, assignment, storage), room);
+}
+
+void room_plan_nodes(const Asker *asker, const Assignment *assignment)
+{
+    Component storage[MOST_POD_SETS];
+    if (assignment->cluster->node_count > 0 && cluster_is_up(assignment->cluster))
+        trial_plan_nodes(asker->engine, assignment->cluster,
+                         components_needed(asker, assignment, storage));
 }

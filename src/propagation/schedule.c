@@ -4,6 +4,7 @@
 #include "member/members.h"
 #include "member/pods.h"
 #include "propagation/dispatch.h"
+#include "propagation/room.h"
 #include "state/bindings.h"
 #include "state/phase.h"
 #include "state/status.h"
@@ -150,13 +151,28 @@ static void conclude_pass(Engine *engine, Binding *binding, Sym affinity_name, b
     binding_enqueue(engine, binding, 0);
 }
 
+/* A reservation has planned its nodes already. */
+static void plan_nodes(Engine *engine, const Binding *binding)
+{
+    FOR_EACH_WORK (work, binding)
+        if (work->target.assigned && member_of(engine, work->cluster)->planned->len == 0)
+            room_plan_nodes(&(Asker){engine, binding, binding->admission.flavors},
+                            &(Assignment){work->cluster, work->target.replicas});
+}
+
 void schedule_assign(Engine *engine, Binding *binding, Assignments assignments, Sym affinity_name,
                      bool room_is_counted)
 {
     if (binding_is_placed(binding))
         clear_ended_pods(engine, binding, assignments);
     assign(engine, binding, assignments);
+    bool plans_nodes = room_is_counted && binding->set_count > 1;
+    if (plans_nodes)
+        plan_nodes(engine, binding);
     conclude_pass(engine, binding, affinity_name, room_is_counted);
+    if (plans_nodes)
+        FOR_EACH_WORK (work, binding)
+            g_array_set_size(member_of(engine, work->cluster)->planned, 0);
 }
 
 void schedule_amend(Engine *engine, Binding *binding, Assignments gained, ClusterList lost)
@@ -243,7 +259,8 @@ static void take_recorded_clusters(Engine *engine, Binding *binding)
             warn(engine, "decision for an absent member", binding->spec.resource_binding,
                  "spec.clusters: member %s is not in the input, so nothing runs there",
                  cluster->name);
-        set_target(binding_ensure_work(engine, binding, cluster), (int32_t)named->replicas,
+        set_target(binding_ensure_work(engine, binding, cluster),
+                   binding->is_indivisible ? 1 : (int32_t)named->replicas,
                    (uint32_t)(named - record->clusters.at));
     }
     FOR_EACH (task, record->evictions) {

@@ -17,7 +17,7 @@ typedef struct {
     ApiKind api;
     int32_t replicas, priority;
     int16_t may_preempt, has_checks;
-    int16_t is_held, is_indivisible;
+    int16_t is_held, has_several_sets;
 } Demand;
 END_SHARED
 

@@ -1,6 +1,7 @@
 libberth_a_SOURCES += \
 	src/scheduler/cluster/assignment.c \
 	src/scheduler/cluster/candidates.c \
+	src/scheduler/cluster/component_estimate.c src/scheduler/cluster/component_estimate.h \
 	src/scheduler/cluster/estimate.c src/scheduler/cluster/estimate.h \
 	src/scheduler/cluster/explain.c \
 	src/scheduler/cluster/pass.h \
@@ -9,6 +10,7 @@ libberth_a_SOURCES += \
 	src/scheduler/cluster/scheduler.c src/scheduler/cluster/scheduler.h \
 	src/scheduler/cluster/selection.c \
 	src/scheduler/cluster/webster.c src/scheduler/cluster/webster.h \
+	src/scheduler/component.h \
 	src/scheduler/node/cache.c src/scheduler/node/cache.h \
 	src/scheduler/node/census.c src/scheduler/node/census.h \
 	src/scheduler/node/columns.c src/scheduler/node/columns.h \
@@ -23,6 +25,8 @@ libberth_a_SOURCES += \
 	src/scheduler/node/node_groups.c src/scheduler/node/node_groups.h \
 	src/scheduler/node/node_rooms.c src/scheduler/node/node_rooms.h \
 	src/scheduler/node/node_set.c src/scheduler/node/node_set.h \
+	src/scheduler/node/packing.c src/scheduler/node/packing.h \
+	src/scheduler/node/packing_search.c src/scheduler/node/packing_search.h \
 	src/scheduler/node/partition.c src/scheduler/node/partition.h \
 	src/scheduler/node/plugin.h \
 	src/scheduler/node/pod_info.c src/scheduler/node/pod_info.h \

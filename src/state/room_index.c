@@ -35,7 +35,6 @@ struct RoomIndex {
     Staircase *staircases; /* by slot */
     size_t slots;
     FitTree tree;
-    FitBounds search;
 };
 
 void room_index_note_rank(Engine *engine, const Binding *binding)
@@ -226,10 +225,16 @@ static int64_t pods_at(const FitItem *step, const FitBounds *bounds)
     return pods;
 }
 
-void room_index_search(RoomIndex *index, const FitPoint *request, int64_t top)
+RoomSearch room_search_begin(const RoomIndex *index, const FitPoint *request, int64_t top)
 {
-    index->search = bounds_of(request, top, RANK_VACATING);
-    fit_tree_search(&index->tree);
+    RoomSearch search = {{.root = index->tree.root}, bounds_of(request, top, RANK_VACATING)};
+    fit_tree_search(&search.view);
+    return search;
+}
+
+void room_search_end(RoomSearch *search)
+{
+    g_free(search->view.frontier);
 }
 
 static bool is_within(const FitPoint *room, const FitTurn *rank, void *bounds)
@@ -237,14 +242,14 @@ static bool is_within(const FitPoint *room, const FitTurn *rank, void *bounds)
     return fit_is_within(room, rank, bounds);
 }
 
-RoomGain room_index_next(RoomIndex *index)
+RoomGain room_search_next(RoomSearch *search)
 {
-    for (FitItem *item; (item = fit_tree_next(&index->tree, is_within, &index->search));) {
+    for (FitItem *item; (item = fit_tree_next(&search->view, is_within, &search->bounds));) {
         const RoomStep *lower = (const RoomStep *)item + 1;
         const Staircase *staircase = lower[-1].staircase;
         bool is_lowest = lower == staircase->steps + staircase->count;
-        int64_t before = is_lowest ? 0 : pods_at(&lower->item, &index->search);
-        int64_t gain = pods_at(item, &index->search) - before;
+        int64_t before = is_lowest ? 0 : pods_at(&lower->item, &search->bounds);
+        int64_t gain = pods_at(item, &search->bounds) - before;
         if (gain > 0)
             return (RoomGain){staircase->node, item->turn, gain, before == 0};
     }

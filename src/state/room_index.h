@@ -33,7 +33,14 @@ typedef struct {
     bool is_first; /* of its node */
 } RoomGain;
 
-/* Gives those up to `top`, by rising rank. Bringing the index up to date ends the search. */
-void room_index_search(RoomIndex *index, const FitPoint *request, int64_t top);
-RoomGain room_index_next(RoomIndex *index);
+/* Gives those up to `top`, by rising rank. An index may have several searches, all of which end
+ * when it takes in a change. */
+typedef struct {
+    FitTree view; /* the index's items, with a frontier of its own */
+    FitBounds bounds;
+} RoomSearch;
+
+RoomSearch room_search_begin(const RoomIndex *index, const FitPoint *request, int64_t top);
+RoomGain room_search_next(RoomSearch *search);
+void room_search_end(RoomSearch *search);
 #endif

@@ -137,7 +137,7 @@ static Job job_of_shape(int number, int shape, int replicas)
 
 void write_weights(Script *script)
 {
-    write_policy_by_room(script);
+    write_policy_by_room(script, JOBS);
     int64_t share = (int64_t)script->workloads * script->replicas / script->members + 1, pods = 0;
     for (int member = 0; member < script->members; member++) {
         int64_t cores = share * draw(&script->random, 150, 450) / 100 + 2;
@@ -158,7 +158,7 @@ void write_weights(Script *script)
 void write_fleet(Script *script)
 {
     expect_all_running(script, (int64_t)script->workloads * script->replicas);
-    write_policy_by_room(script);
+    write_policy_by_room(script, JOBS);
     for (int member = 0; member < script->members; member++)
         write_pool(script, member, 16 + 8 * (member % 5));
     for (int shape = 0; shape < MIN(JOB_SHAPES, script->workloads); shape++) {

@@ -11,7 +11,7 @@ static void write_traffic(Script *script, int passing, int waiting)
     end_scenario(script, passing ? passing * gap + HOUR : 0,
                  "'bindings':{'Finished':%d,'Suspended':%d,'Pending':%d}", passing, held,
                  waiting - held);
-    write_policy_by_room(script);
+    write_policy_by_room(script, JOBS);
     write_pool(script, 0, 32);
     if (held)
         write_job(script, (Job){"held", 0, held, 1, 1000, 1024, .suspended = true});
@@ -55,7 +55,7 @@ static void write_crowd(Script *script, const char *settings, const char *victim
 void write_preemption(Script *script)
 {
     write_crowd(script, "'bindingPreemption':true,", "victims");
-    write_policy_by_room(script);
+    write_policy_by_room(script, JOBS);
 }
 
 void write_pod_preemption(Script *script)

@@ -38,14 +38,16 @@ void write_pool(Script *script, int member, int cores)
         member, member, script->nodes, cores);
 }
 
-void write_policy_by_room(Script *script)
+void write_policy_by_room(Script *script, const char *kind)
 {
-    put(script, "{'apiVersion':'policy.karmada.io/v1alpha1','kind':'PropagationPolicy',"
-                "'metadata':{'name':'by-room'},'spec':{"
-                "'resourceSelectors':[{'apiVersion':'batch/v1','kind':'Job'}],"
-                "'placement':{'replicaScheduling':{'replicaSchedulingType':'Divided',"
-                "'replicaDivisionPreference':'Weighted',"
-                "'weightPreference':{'dynamicWeight':'AvailableReplicas'}}}}},\n");
+    put(script,
+        "{'apiVersion':'policy.karmada.io/v1alpha1','kind':'PropagationPolicy',"
+        "'metadata':{'name':'by-room'},'spec':{"
+        "'resourceSelectors':[{%s}],"
+        "'placement':{'replicaScheduling':{'replicaSchedulingType':'Divided',"
+        "'replicaDivisionPreference':'Weighted',"
+        "'weightPreference':{'dynamicWeight':'AvailableReplicas'}}}}},\n",
+        kind);
 }
 
 static void write_note(Script *script, const char *name, Time time)

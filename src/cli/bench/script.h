@@ -9,6 +9,8 @@
 
 #define OWN_KIND "{'apiVersion':'berth.sim/v1','kind':"
 #define KUEUE_KIND "{'apiVersion':'kueue.x-k8s.io/v1beta2','kind':"
+#define JOBS "'apiVersion':'batch/v1','kind':'Job'"
+#define JOB_SETS "'apiVersion':'jobset.x-k8s.io/v1alpha2','kind':'JobSet'"
 #define HOST "kubernetes.io/hostname"
 #define ZONE "topology.kubernetes.io/zone"
 #define PEERS "'labelSelector':{'matchLabels':{'app':'app-%d'}}"
@@ -36,7 +38,7 @@ void end_scenario(Script *script, Time at, const char *summary, ...) G_GNUC_PRIN
 void expect_all_running(Script *script, int64_t pods); /* a whole Scenario */
 
 void write_pool(Script *script, int member, int cores);
-void write_policy_by_room(Script *script);
+void write_policy_by_room(Script *script, const char *kind);
 void write_queue(Script *script, int team, int cohort, int cores, int gibibytes);
 
 typedef struct {
@@ -60,7 +62,7 @@ CaseWriter write_churn, write_waiting, write_backlog, write_preemption, write_po
     write_quota, write_release;
 /* trace_cases.c */
 CaseWriter write_trace, write_trace_priorities, write_trace_pods, write_trace_deferred,
-    write_trace_quota;
+    write_trace_quota, write_gangs, write_gangs_priorities, write_gangs_quota;
 /* change_cases.c */
 CaseWriter write_arrivals, write_rollout, write_node_storm, write_outages;
 #endif

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-enum { PODS_PER_GRADED_NODE = 110 };
-
 static Amounts request_of(const Shape *shape)
 {
     return shape ? shape->summary_request : (Amounts){0};
@@ -51,6 +49,11 @@ static inline int64_t cluster_room(const Cluster *cluster, const ResourceSummary
     return 0;
 }
 
+int64_t estimate_unused(const Cluster *cluster, Sym resource)
+{
+    return cluster_room(cluster, cluster->node_count ? NULL : cluster->spec->summary, resource);
+}
+
 /* Follows getMaximumReplicasBasedOnClusterSummary. */
 static int32_t count_by_totals(const Cluster *cluster, Amounts request)
 {
@@ -62,7 +65,7 @@ static int32_t count_by_totals(const Cluster *cluster, Amounts request)
     return (int32_t)replicas;
 }
 
-static bool has_models(const Cluster *cluster)
+bool estimate_has_models(const Cluster *cluster)
 {
     const ClusterSpec *spec = cluster->spec;
     return spec->grades.count && (cluster->node_count || (spec->summary && spec->summary->graded));
@@ -70,7 +73,7 @@ static bool has_models(const Cluster *cluster)
 
 static bool counts_by_models(const Cluster *cluster, const Shape *shape)
 {
-    return shape && has_models(cluster);
+    return shape && estimate_has_models(cluster);
 }
 
 static int64_t fit_in_grade(const Grade *grade, Amounts request)
@@ -89,18 +92,35 @@ static bool reaches_grade(const Node *node, const Grade *grade)
     return true;
 }
 
-/* Each node with a free pod slot counts as the highest grade that its free room reaches. */
+/* A node with a free pod slot counts as the highest grade that its free room reaches; else NULL. */
+static const Grade *grade_of(const Node *node)
+{
+    Grades grades = node->cluster->spec->grades;
+    size_t reached = node_free(node, SYM_PODS) > 0 ? grades.count : 0;
+    while (reached > 0 && !reaches_grade(node, &grades.at[reached - 1]))
+        reached--;
+    return reached > 0 ? &grades.at[reached - 1] : NULL;
+}
+
+int64_t estimate_nodes_of_grade(Cluster *cluster, const Grade *grade)
+{
+    if (cluster->node_count == 0)
+        return grade->nodes;
+    Node *const *nodes = cluster_nodes(cluster);
+    int64_t count = 0;
+    for (size_t i = 0; i < cluster->node_count; i++)
+        count += grade_of(nodes[i]) == grade;
+    return count;
+}
+
 static int64_t count_by_graded_nodes(Cluster *cluster, Amounts request)
 {
-    Grades grades = cluster->spec->grades;
     Node *const *nodes = cluster_nodes(cluster);
     int64_t replicas = 0;
     for (size_t i = 0; i < cluster->node_count; i++) {
-        size_t reached = node_free(nodes[i], SYM_PODS) > 0 ? grades.count : 0;
-        while (reached > 0 && !reaches_grade(nodes[i], &grades.at[reached - 1]))
-            reached--;
-        if (reached > 0)
-            replicas += fit_in_grade(&grades.at[reached - 1], request);
+        const Grade *grade = grade_of(nodes[i]);
+        if (grade)
+            replicas += fit_in_grade(grade, request);
     }
     return replicas;
 }
@@ -163,7 +183,7 @@ bool estimate_models_lack(const Cluster *cluster, const Shape *shape, Sym *resou
 int32_t estimate_at_most(const Cluster *cluster, Amounts request)
 {
     int32_t by_totals = count_by_totals(cluster, request);
-    if (!has_models(cluster))
+    if (!estimate_has_models(cluster))
         return by_totals;
     if (cluster->node_count || request.count == 0)
         return count_by_totals(cluster, (Amounts){0});

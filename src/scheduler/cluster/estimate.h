@@ -17,6 +17,12 @@ int32_t estimate_summary(Cluster *cluster, const Shape *shape);
 /* No less than any of them gives for this summary request, or for a larger one. */
 int32_t estimate_at_most(const Cluster *cluster, Amounts request);
 
+/* What the general estimator goes by. */
+enum { PODS_PER_GRADED_NODE = 110 };
+int64_t estimate_unused(const Cluster *cluster, Sym resource); /* of its total; may be negative */
+bool estimate_has_models(const Cluster *cluster);
+int64_t estimate_nodes_of_grade(Cluster *cluster, const Grade *grade);
+
 bool node_claim_matches(const NodeRules *claim, const Node *node); /* as the server sees it */
 
 /* Whether the general estimator gives 0 because the resource models lack `*resource`. */

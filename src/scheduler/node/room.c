@@ -220,6 +220,34 @@ int32_t node_scheduler_room(NodeScheduler *scheduler, const Shape *shape, int32_
     return (int32_t)MIN(room, enough);
 }
 
+void node_scheduler_list_room(NodeScheduler *scheduler, const Shape *shape, unsigned set,
+                              GArray *shares)
+{
+    ShapeCache *shape_cache = node_cache_for_shape(&scheduler->cache, shape);
+    if (!shape_cache)
+        return;
+    CycleState *cycle_state = &shape_cache->cycle_state;
+    const Pod pod = {.shape = shape};
+    NodeSpan nodes = nodes_to_evaluate(shape_cache, &pod);
+    Shortlist few;
+    const int32_t *rooms = NULL;
+    if (!scheduler->options.reference) {
+        fit_shortlist(cycle_state->pod_info.snapshot, cycle_state->needs, LONGEST_SHORTLIST, &few);
+        if (few.is_complete)
+            nodes = (NodeSpan){few.at, few.count};
+        else
+            rooms = node_rooms_refresh(&scheduler->cache, shape_cache,
+                                       cycle_state_coupling(cycle_state, NULL))
+                        ->by_node;
+    }
+    for (size_t i = 0; i < nodes.count; i++) {
+        int32_t pods =
+            rooms && !rooms[i] ? 0 : room_with_nominated_pods(cycle_state, &pod, nodes.at[i]);
+        if (pods > 0)
+            g_array_append_vals(shares, &(NodeShare){nodes.at[i], set, pods}, 1);
+    }
+}
+
 static bool counts_any_pod(const CycleState *cycle_state)
 {
     for (const TopologyCounter *each = cycle_state->pod_info.counters; each; each = each->older)

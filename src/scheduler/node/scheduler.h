@@ -41,6 +41,18 @@ PreemptionResult node_scheduler_preempt(NodeScheduler *scheduler, const Pod *pod
  * INT32_MAX to count them all. */
 int32_t node_scheduler_room(NodeScheduler *scheduler, const Shape *shape, int32_t enough);
 
+/* So many pods of a pod set on one node. */
+typedef struct {
+    Node *node;
+    unsigned set;
+    int32_t pods;
+} NodeShare;
+
+/* Appends a NodeShare for each node that has room, in no order. A pod of the shape must affect only
+ * its own node. */
+void node_scheduler_list_room(NodeScheduler *scheduler, const Shape *shape, unsigned set,
+                              GArray *shares);
+
 /* Whether the filters that look at the Node object alone let the shape onto the node. */
 bool node_scheduler_suits(NodeScheduler *scheduler, const Shape *shape, const Node *node);
 
