@@ -24,7 +24,7 @@ struct Victims {
     Engine *engine;
     const Binding *binding;
     QuotaJob *job;
-    Labels flavors;
+    SetFlavors flavors;
     int64_t top; /* no priority above it may go for room */
     bool (*fits)(void *context);
     void *context;

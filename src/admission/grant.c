@@ -17,25 +17,11 @@ static void set_phase(Binding *binding, GrantPhase next)
     PHASE_MOVE(moves, binding->admission.grant, next);
 }
 
-static void recharge(Engine *engine, Binding *binding, Amounts request)
-{
-    Quota *quota = engine->admission.quota;
-    QuotaJob *job = binding->admission.quota_held, before = *job;
-    quota_remove(quota, job);
-    job->request = request;
-    job->priority = binding_priority(binding);
-    quota_reserve(quota, job, before.cluster_queue, binding_flavors(binding, 0),
-                  before.reserved_order);
-    if (before.claimed_by)
-        quota_claim(quota, job, before.claimed_by);
-    binding_mark_changed(engine, binding);
-}
-
 void grant_follow_priority(Engine *engine, Binding *binding)
 {
-    const QuotaJob *held = binding->admission.quota_held;
+    QuotaJob *held = binding->admission.quota_held;
     if (held && binding->admission.grant == GRANT_ADMITTED)
-        recharge(engine, binding, held->request);
+        quota_job_recharge(engine, held, NULL, held->flavors);
 }
 
 static void admit_for(Binding *binding, const BindingUsage *usage)
@@ -59,8 +45,11 @@ void grant_admit(Engine *engine, Binding *binding, Assignments assignments)
         return;
     }
     quota_job_drop(engine, &admission->quota_asked);
-    recharge(engine, binding,
-             amounts_greater(engine->pool, admission->quota_held->request, usage.total));
+    QuotaJob *held = admission->quota_held;
+    FOR_EACH_SET (set, binding)
+        usage.charges[set] =
+            amounts_greater(engine->pool, held->sets.at[set].request, usage.charges[set]);
+    quota_job_recharge(engine, held, usage.charges, admission->flavors);
 }
 
 void grant_take_as_given(Engine *engine, Binding *binding)
@@ -73,7 +62,7 @@ void grant_take_as_given(Engine *engine, Binding *binding)
     /* A loaded pod counts up to the largest request that was admitted, which is known only now. */
     dispatch_usage(engine, binding, NULL, &usage);
     Quota *quota = engine->admission.quota;
-    QuotaJob *job = quota_job_new(engine, binding, usage.total, (Labels){0});
+    QuotaJob *job = quota_job_new(engine, binding, usage.charges, (SetFlavors){0});
     quota_enqueue(quota, job);
     QuotaOffer offer;
     g_autoptr(Arena) arena = arena_new();
@@ -88,7 +77,7 @@ void grant_take_as_given(Engine *engine, Binding *binding)
     quota_reserve(quota, job, offer.cluster_queue, offer.flavors,
                   ++engine->admission.reservations_made);
     binding->admission.quota_held = job;
-    binding->admission.flavors = flavors_for_all_sets(engine->pool, binding, job->flavors);
+    binding->admission.flavors = job->flavors;
 }
 
 void grant_give_up(Engine *engine, Binding *binding)
@@ -131,15 +120,18 @@ static bool has_become_smaller(const Binding *binding, const BindingUsage *usage
 }
 
 /* While larger pods are left it keeps enough for all to be so large, so that it can roll back. */
-static Amounts quota_to_keep(Pool *pool, const Binding *binding, const BindingUsage *usage)
+static void lower_quota(Engine *engine, Binding *binding, BindingUsage *usage)
 {
-    if (!usage_has_larger_pods(usage, binding))
-        return usage->total;
-    Amounts kept = {0};
-    FOR_EACH_SET (set, binding)
-        kept = amounts_plus(pool, kept,
-                            amounts_times(pool, usage->sets[set].largest, usage->sets[set].pods));
-    return kept;
+    QuotaJob *held = binding->admission.quota_held;
+    FOR_EACH_SET (set, binding) {
+        const SetUsage *used = &usage->sets[set];
+        Amounts needed = used->has_larger_pods
+                             ? amounts_times(engine->pool, used->largest, used->pods)
+                             : usage->charges[set];
+        usage->charges[set] = amounts_lesser(engine->pool, held->sets.at[set].request, needed);
+    }
+    if (!quota_job_is_for(held, usage->charges))
+        quota_job_recharge(engine, held, usage->charges, binding->admission.flavors);
 }
 
 /* Nothing comes back before such a rollout ends, so its pods need not be counted meanwhile. */
@@ -175,10 +167,6 @@ void grant_return_unused(Engine *engine, Binding *binding)
         if (is_within && charge->pods > 0)
             granted->largest_request = charge->largest;
     }
-    if (!admission->quota_held)
-        return;
-    Amounts held = admission->quota_held->request;
-    Amounts kept = amounts_lesser(engine->pool, held, quota_to_keep(engine->pool, binding, &usage));
-    if (kept.at != held.at)
-        recharge(engine, binding, kept);
+    if (admission->quota_held)
+        lower_quota(engine, binding, &usage);
 }

@@ -6,6 +6,7 @@ libberth_a_SOURCES += \
 	src/admission/grant.c src/admission/grant.h \
 	src/admission/lifecycle.c src/admission/lifecycle.h \
 	src/admission/plan.c src/admission/plan.h \
+	src/admission/quota_job.c src/admission/quota_job.h \
 	src/admission/request.c src/admission/request.h \
 	src/admission/reservations.c src/admission/reservations.h \
 	src/admission/room_watch.c src/admission/room_watch.h \

@@ -12,6 +12,8 @@
 #include "state/phase.h"
 #include "state/tracing.h"
 
+#include <string.h>
+
 void request_set_phase(Binding *binding, RequestPhase next)
 {
     static const unsigned moves[] = {
@@ -99,24 +101,33 @@ static bool request_depends_on_room(Engine *engine, const Binding *binding)
            usage_depends_on_members(engine, binding);
 }
 
-static Amounts beyond_held(Pool *pool, const Binding *binding, Amounts wanted)
+static void subtract_held(Pool *pool, const Binding *binding, Amounts *charges)
 {
     const QuotaJob *held = binding->admission.quota_held;
-    if (!held)
-        return wanted;
-    /* Its queue may have begun to count pods since it was admitted. */
-    Amount pods = {SYM_PODS, labels_get(held->flavors, SYM_PODS) ? 0 : INT64_MAX};
-    return amounts_minus(pool, wanted, amounts_minus(pool, held->request, (Amounts){&pods, 1}));
+    for (size_t set = 0; held && set < held->sets.count; set++) {
+        /* Its queue may have begun to count pods since it was admitted. */
+        bool counted_pods = labels_get(flavors_of_set(held->flavors, set), SYM_PODS);
+        Amount pods = {SYM_PODS, counted_pods ? 0 : INT64_MAX};
+        charges[set] =
+            amounts_minus(pool, charges[set],
+                          amounts_minus(pool, held->sets.at[set].request, (Amounts){&pods, 1}));
+    }
 }
 
-static Amounts quota_lacking(Engine *engine, const Binding *binding)
+static void raise_to_minimum(Pool *pool, const Binding *binding, Amounts *charges)
 {
-    BindingUsage usage;
-    (room_watch_is_behind(binding) ? usage_at_most : usage_asked)(engine, binding, &usage);
-    Amounts minimum = binding->admission.minimum;
-    return beyond_held(engine->pool, binding,
-                       minimum.count ? amounts_greater(engine->pool, usage.total, minimum)
-                                     : usage.total);
+    FOR_EACH (minimum, binding->admission.minimum) {
+        *charges = amounts_greater(pool, *charges, *minimum);
+        charges++;
+    }
+}
+
+/* Leaves that in the usage's `charges`. */
+static void quota_lacking(Engine *engine, const Binding *binding, BindingUsage *usage)
+{
+    (room_watch_is_behind(binding) ? usage_at_most : usage_asked)(engine, binding, usage);
+    raise_to_minimum(engine->pool, binding, usage->charges);
+    subtract_held(engine->pool, binding, usage->charges);
 }
 
 bool admission_is_needed(Engine *engine, const Binding *binding)
@@ -133,8 +144,12 @@ bool admission_is_needed(Engine *engine, const Binding *binding)
 static bool is_enough(Engine *engine, const Binding *binding, const BindingUsage *usage)
 {
     const QuotaJob *asked = binding->admission.quota_asked;
-    return asked ? !amounts_exceed(beyond_held(engine->pool, binding, usage->total), asked->request)
-                 : !usage_exceeds_grant(usage, binding);
+    if (!asked)
+        return !usage_exceeds_grant(usage, binding);
+    Amounts lacking[MOST_POD_SETS];
+    memcpy(lacking, usage->charges, binding->set_count * sizeof *lacking);
+    subtract_held(engine->pool, binding, lacking);
+    return !charges_exceed(lacking, asked);
 }
 
 /* Victims or a flavor can steer a binding to other members than it has asked for. */
@@ -144,8 +159,9 @@ bool request_covers(Engine *engine, Binding *binding, Assignments assignments)
     dispatch_usage(engine, binding, &assignments, &usage);
     if (is_enough(engine, binding, &usage))
         return true;
+    raise_to_minimum(engine->pool, binding, usage.charges);
     binding->admission.minimum =
-        amounts_greater(engine->pool, binding->admission.minimum, usage.total);
+        (SetAmounts)LIST_SHARE(engine->pool, usage.charges, binding->set_count);
     binding_enqueue(engine, binding, REASON_ASK_AGAIN);
     return false;
 }
@@ -163,44 +179,6 @@ bool request_covers_reservation(Engine *engine, const Reservation *reservation)
     dispatch_usage(engine, binding, &assignments, &usage);
     Target queue = {.kind = KIND_CLUSTER_QUEUE, .name = asked->cluster_queue};
     return catalog_namesakes(&engine->catalog, &queue) && is_enough(engine, binding, &usage);
-}
-
-static NodeRulesList further_rules(Engine *engine, const Binding *binding, Labels flavors)
-{
-    NodeRulesRef all[MOST_POD_SETS];
-    for (unsigned set = 1; set < binding->set_count; set++)
-        all[set - 1] = binding_shape_under(engine, binding, set, NULL, flavors)->rules;
-    return (NodeRulesList)LIST_SHARE(engine->pool, all, binding->set_count - 1);
-}
-
-QuotaJob *quota_job_new(Engine *engine, Binding *binding, Amounts request, Labels required)
-{
-    Demand demand =
-        binding_demand(engine, binding, flavors_for_all_sets(engine->pool, binding, required));
-    QuotaJob *job = g_new(QuotaJob, 1);
-    *job = (QuotaJob){.owner = binding,
-                      .name = binding->name,
-                      .ns = binding_namespace(binding),
-                      .local_queue = admission_queue_of(binding),
-                      .rules = demand.shape->rules,
-                      .request = request,
-                      .required = required,
-                      .priority = binding_priority(binding),
-                      .created = binding->spec.arrived_at,
-                      .order = binding->spec.turn.order,
-                      .equivalence_key = demand.alone ? NULL : POOL_SHARE(engine->pool, &demand)};
-    if (binding->set_count > 1)
-        job->further_rules = further_rules(engine, binding, required);
-    if (binding_waits_for(engine, binding) == WAITS_FOR_PODS)
-        engine->hints.quota_heeds_arrivals = true;
-    return job;
-}
-
-void quota_job_drop(Engine *engine, QuotaJob **job)
-{
-    if (*job)
-        quota_remove(engine->admission.quota, *job);
-    g_clear_pointer(job, g_free);
 }
 
 static bool awaits_pass(Engine *engine, const Binding *binding)
@@ -230,7 +208,8 @@ static const ProspectKey *room_key_of_job(Engine *engine, const Binding *binding
         binding_size_varies(engine, binding) || trace_wants_binding(engine, binding))
         return NULL;
     Amounts each = binding_request(engine, binding, 0, NULL);
-    if (job->request.at != amounts_times(engine->pool, each, binding_replicas_asked(binding)).at)
+    if (job->sets.at[0].request.at !=
+        amounts_times(engine->pool, each, binding_replicas_asked(binding)).at)
         return NULL;
     return prospect_key_of(&(Asker){engine, binding, {0}}, true, &(FitPoint){0});
 }
@@ -238,8 +217,9 @@ static const ProspectKey *room_key_of_job(Engine *engine, const Binding *binding
 static void ask_for_quota(Engine *engine, Binding *binding)
 {
     Admission *admission = &binding->admission;
-    admission->quota_asked =
-        quota_job_new(engine, binding, quota_lacking(engine, binding), binding_flavors(binding, 0));
+    BindingUsage lacking;
+    quota_lacking(engine, binding, &lacking);
+    admission->quota_asked = quota_job_new(engine, binding, lacking.charges, admission->flavors);
     admission->quota_asked->room_key = room_key_of_job(engine, binding, admission->quota_asked);
     quota_enqueue(engine->admission.quota, admission->quota_asked);
 }
@@ -300,44 +280,20 @@ void binding_requeue(Engine *engine, Binding *binding)
     binding_enqueue(engine, binding, 0);
 }
 
-SetFlavors flavors_for_all_sets(Pool *pool, const Binding *binding, Labels flavors)
-{
-    Labels by_set[MOST_POD_SETS];
-    FOR_EACH_SET (set, binding)
-        by_set[set] = flavors;
-    return flavors_share(pool, by_set, binding->set_count);
-}
-
-static Labels flavors_held(const Binding *binding)
-{
-    const QuotaJob *held = binding->admission.quota_held;
-    return held && binding->admission.grant == GRANT_ADMITTED ? held->flavors : (Labels){0};
-}
-
-SetFlavors flavors_with_offer(Pool *pool, const Binding *binding, const QuotaOffer *offer)
-{
-    Labels flavors = offer->flavors;
-    Labels all_held = flavors_held(binding);
-    /* More pods need no flavor once the queue has stopped counting them. */
-    bool counts_pods = labels_get(flavors, SYM_PODS) ||
-                       !amounts_get(binding->admission.quota_asked->request, SYM_PODS);
-    FOR_EACH (held, all_held)
-        if (held->key != SYM_PODS || counts_pods)
-            flavors = labels_with(pool, flavors, held->key, held->value);
-    return flavors_for_all_sets(pool, binding, flavors);
-}
-
 void request_withdraw(Engine *engine, Binding *binding)
 {
     quota_job_drop(engine, &binding->admission.quota_asked);
-    binding->admission.flavors = flavors_for_all_sets(engine->pool, binding, flavors_held(binding));
+    binding->admission.flavors = flavors_held(binding);
 }
 
 static bool request_is_stale(Engine *engine, const Binding *binding)
 {
     const QuotaJob *asked = binding->admission.quota_asked;
-    return asked && binding->admission.request == REQUEST_QUEUED &&
-           asked->request.at != quota_lacking(engine, binding).at;
+    if (!asked || binding->admission.request != REQUEST_QUEUED)
+        return false;
+    BindingUsage lacking;
+    quota_lacking(engine, binding, &lacking);
+    return !quota_job_is_for(asked, lacking.charges);
 }
 
 void request_review(Engine *engine, Binding *binding)
@@ -371,5 +327,5 @@ bool requests_review_by_room(Engine *engine)
 
 void request_forget_minimum(Binding *binding)
 {
-    binding->admission.minimum = (Amounts){0};
+    binding->admission.minimum = (SetAmounts){0};
 }

@@ -1,7 +1,7 @@
 /* request.h - a binding's request: which queue it joins, and how much quota it asks for. */
 #ifndef BERTH_ADMISSION_REQUEST_H
 #define BERTH_ADMISSION_REQUEST_H
-#include "state/options.h"
+#include "admission/quota_job.h"
 
 void request_set_phase(Binding *binding, RequestPhase next);
 void request_back_off(Binding *binding, Time until);
@@ -28,10 +28,4 @@ void request_review(Engine *engine, Binding *binding); /* its pods may have chan
 /* Requeues those whose requests have changed with the room. False if there are none. */
 bool requests_review_by_room(Engine *engine);
 void request_forget_minimum(Binding *binding);
-
-QuotaJob *quota_job_new(Engine *engine, Binding *binding, Amounts request, Labels required);
-void quota_job_drop(Engine *engine, QuotaJob **job);
-/* Those that it would have on taking the offer. */
-SetFlavors flavors_for_all_sets(Pool *pool, const Binding *binding, Labels flavors);
-SetFlavors flavors_with_offer(Pool *pool, const Binding *binding, const QuotaOffer *offer);
 #endif

@@ -8,7 +8,8 @@ typedef struct {
     Sym resource;
     int64_t value; /* 0 to INT64_MAX, where larger quantities stick */
 } Amount;
-typedef LIST(Amount) Amounts; /* sorted by resource, bytewise */
+typedef LIST(Amount) Amounts;     /* sorted by resource, bytewise */
+typedef LIST(Amounts) SetAmounts; /* by pod set */
 END_SHARED
 
 static inline int64_t amounts_get(Amounts amounts, Sym resource)
@@ -17,6 +18,11 @@ static inline int64_t amounts_get(Amounts amounts, Sym resource)
         if (amounts.at[i].resource == resource)
             return amounts.at[i].value;
     return 0;
+}
+
+static inline Amounts amounts_of_set(SetAmounts amounts, size_t set)
+{
+    return set < amounts.count ? amounts.at[set] : (Amounts){0};
 }
 
 static inline bool amounts_exceed(Amounts amounts, Amounts bound) /* in some resource */

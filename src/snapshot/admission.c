@@ -20,21 +20,27 @@ typedef struct {
     bool shared; /* its room goes to another reservation */
 } Awaited;
 
+typedef struct {
+    QuotaJob job;
+    SetAmounts requests;
+} SavedJob;
+
 static const SetAdmission not_admitted = {.count = -1};
 
 /* clang-format off */
 SAVED_FORM(grant_form, SetAdmission,
     OPTIONAL("admitted", SetAdmission, count, INTEGER),
     OPTIONAL("admittedRequest", SetAdmission, largest_request, AMOUNTS));
-SAVED_FORM(job_form, QuotaJob,
-    REQUIRED("clusterQueue", QuotaJob, cluster_queue, TEXT),
-    REQUIRED("reservation", QuotaJob, reserved_order, COUNT),
-    OPTIONAL("localQueue", QuotaJob, local_queue, TEXT),
-    OPTIONAL("request", QuotaJob, request, AMOUNTS),
-    OPTIONAL("flavors", QuotaJob, flavors, LABELS),
-    OPTIONAL("requiredFlavors", QuotaJob, required, LABELS),
-    OPTIONAL("priority", QuotaJob, priority, INTEGER),
-    OPTIONAL("leaving", QuotaJob, evicted, FLAG));
+SAVED_FORM(job_form, SavedJob,
+    REQUIRED("clusterQueue", SavedJob, job.cluster_queue, TEXT),
+    REQUIRED("reservation", SavedJob, job.reserved_order, COUNT),
+    OPTIONAL("localQueue", SavedJob, job.local_queue, TEXT),
+    OPTIONAL("request", SavedJob, requests, SET_AMOUNTS),
+    OPTIONAL("flavors", SavedJob, job.flavors, FLAVORS),
+    OPTIONAL("requiredFlavors", SavedJob, job.required, FLAVORS),
+    OPTIONAL("priority", SavedJob, job.priority, INTEGER),
+    OPTIONAL("part", SavedJob, job.part, COUNT),
+    OPTIONAL("leaving", SavedJob, job.evicted, FLAG));
 SAVED_FORM(reservation_form, Reservation,
     REQUIRED("since", Reservation, since, TIME),
     REQUIRED("chargedUntil", Reservation, charged_until, TIME),
@@ -63,8 +69,11 @@ static void save_job(Saving *saving, const char *key, const QuotaJob *job)
 {
     if (!job || !job->holds)
         return;
+    Amounts requests[MOST_POD_SETS];
+    for (size_t set = 0; set < job->sets.count; set++)
+        requests[set] = job->sets.at[set].request;
     json_begin_object(&saving->json, key);
-    fields_save(saving, &job_form, job, NULL);
+    fields_save(saving, &job_form, &(SavedJob){*job, {requests, job->sets.count}}, NULL);
     json_end_object(&saving->json);
 }
 
@@ -134,21 +143,26 @@ void admission_save(Saving *saving, const Binding *binding)
 static QuotaJob *restore_job(Restoring *restoring, Binding *binding, const Value *saved)
 {
     Engine *engine = restoring->engine;
-    QuotaJob read = {0};
+    SavedJob read = {0};
+    const QuotaJob *was = &read.job;
     if (!saved || !fields_restore(restoring, saved, &job_form, &read) ||
         !saved_check(restoring,
-                     !g_hash_table_contains(restoring->holders, saved_key(read.reserved_order)),
+                     !g_hash_table_contains(restoring->holders, saved_key(was->reserved_order)),
                      "its quota is another's"))
         return NULL;
+    Amounts requests[MOST_POD_SETS];
+    FOR_EACH_SET (set, binding)
+        requests[set] = amounts_of_set(read.requests, set);
     /* A job's rules are those of the pods before its own flavors were added. */
-    QuotaJob *job = quota_job_new(engine, binding, read.request, read.required);
-    job->local_queue = read.local_queue;
-    job->priority = read.priority;
-    quota_reserve(engine->admission.quota, job, read.cluster_queue, read.flavors,
-                  read.reserved_order);
-    if (read.evicted)
+    QuotaJob *job = quota_job_new(engine, binding, requests, was->required);
+    job->local_queue = was->local_queue;
+    job->priority = was->priority;
+    job->part = was->part;
+    quota_reserve(engine->admission.quota, job, was->cluster_queue, was->flavors,
+                  was->reserved_order);
+    if (was->evicted)
         quota_mark_evicted(engine->admission.quota, job);
-    g_hash_table_insert(restoring->holders, saved_key(read.reserved_order), job);
+    g_hash_table_insert(restoring->holders, saved_key(was->reserved_order), job);
     return job;
 }
 

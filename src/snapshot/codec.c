@@ -70,24 +70,37 @@ static void save_labels(JsonWriter *json, const char *key, Labels labels)
     json_end_object(json);
 }
 
-static void save_flavors(JsonWriter *json, const char *key, SetFlavors flavors)
-{
-    if (flavors.count <= 1) {
-        save_labels(json, key, flavors_of_set(flavors, 0));
-        return;
-    }
-    json_begin_list(json, key);
-    FOR_EACH (set, flavors)
-        save_labels(json, NULL, *set);
-    json_end_list(json);
-}
-
 static void save_amounts(JsonWriter *json, const char *key, Amounts amounts)
 {
     json_begin_object(json, key);
     FOR_EACH (amount, amounts)
         json_integer(json, amount->resource, amount->value);
     json_end_object(json);
+}
+
+/* Labels and Amounts are both lists of pairs. */
+typedef union {
+    Labels labels;
+    Amounts amounts;
+} SetMap;
+typedef LIST(SetMap) SetMaps;
+
+static void save_by_set(JsonWriter *json, const SavedField *field, const void *place)
+{
+    static const SetMap none;
+    SetMaps maps;
+    memcpy(&maps, place, sizeof maps);
+    bool is_list = maps.count > 1;
+    if (is_list)
+        json_begin_list(json, field->key);
+    FOR_EACH (map, maps.count > 0 ? maps : ((SetMaps){&none, 1})) {
+        if (field->type == FIELD_FLAVORS)
+            save_labels(json, is_list ? NULL : field->key, map->labels);
+        else
+            save_amounts(json, is_list ? NULL : field->key, map->amounts);
+    }
+    if (is_list)
+        json_end_list(json);
 }
 
 static void save_pointer(Saving *saving, const SavedField *field, const void *target)
@@ -137,7 +150,8 @@ static void save_field(Saving *saving, const SavedField *field, const void *plac
         save_labels(json, field->key, *(const Labels *)place);
         break;
     case FIELD_FLAVORS:
-        save_flavors(json, field->key, *(const SetFlavors *)place);
+    case FIELD_SET_AMOUNTS:
+        save_by_set(json, field, place);
         break;
     case FIELD_AMOUNTS:
         save_amounts(json, field->key, *(const Amounts *)place);
@@ -256,21 +270,6 @@ static bool restore_labels(Restoring *restoring, const Value *map, Labels *label
     return true;
 }
 
-static bool restore_flavors(Restoring *restoring, const Value *value, SetFlavors *flavors)
-{
-    Labels by_set[MOST_POD_SETS];
-    size_t count = 0;
-    if (value->type == VALUE_LIST && value->length <= MOST_POD_SETS) {
-        VALUE_FOR_EACH (set, value)
-            if (set->type != VALUE_MAP || !restore_labels(restoring, set, &by_set[count++]))
-                return false;
-    } else if (value->type != VALUE_MAP || !restore_labels(restoring, value, &by_set[count++])) {
-        return false;
-    }
-    *flavors = flavors_share(restoring->pool, by_set, count);
-    return true;
-}
-
 static bool restore_amounts(Restoring *restoring, const Value *map, Amounts *amounts)
 {
     Pool *pool = restoring->pool;
@@ -282,6 +281,24 @@ static bool restore_amounts(Restoring *restoring, const Value *map, Amounts *amo
     }
     *amounts = amounts_share(pool, items, map->length);
     return true;
+}
+
+static bool restore_by_set(Restoring *restoring, const Value *value, FieldType type, void *place)
+{
+    bool is_list = value->type == VALUE_LIST;
+    size_t count = is_list ? value->length : 1;
+    SetMap *maps = ARENA_NEW(restoring->arena, SetMap, count);
+    const Value *map = is_list ? value->first : value;
+    for (size_t set = 0; set < count; set++, map = map->next)
+        if (map->type != VALUE_MAP ||
+            !(type == FIELD_FLAVORS ? restore_labels(restoring, map, &maps[set].labels)
+                                    : restore_amounts(restoring, map, &maps[set].amounts)))
+            return false;
+    if (type == FIELD_FLAVORS)
+        *(SetFlavors *)place = flavors_share(restoring->pool, &maps->labels, count);
+    else
+        *(SetAmounts *)place = (SetAmounts)LIST_SHARE(restoring->pool, &maps->amounts, count);
+    return count <= MOST_POD_SETS;
 }
 
 static const Placement *restore_placement(Restoring *restoring, const Value *value)
@@ -340,7 +357,8 @@ static bool restore_field(Restoring *restoring, const Value *value, const SavedF
     case FIELD_LABELS:
         return value->type == VALUE_MAP && restore_labels(restoring, value, place);
     case FIELD_FLAVORS:
-        return restore_flavors(restoring, value, place);
+    case FIELD_SET_AMOUNTS:
+        return restore_by_set(restoring, value, field->type, place);
     case FIELD_AMOUNTS:
         return value->type == VALUE_MAP && restore_amounts(restoring, value, place);
     case FIELD_LIST:

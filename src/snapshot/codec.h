@@ -46,8 +46,9 @@ typedef enum {
     FIELD_WORD, /* a number, as the one at that position among `words` */
     FIELD_TEXTS,
     FIELD_LABELS,
-    FIELD_FLAVORS, /* as labels if only the first pod set has any, and else a list of such */
     FIELD_AMOUNTS,
+    FIELD_FLAVORS, /* a map for each pod set, in a list if there are several; as is the next */
+    FIELD_SET_AMOUNTS,
     FIELD_LIST, /* in the pool, of structs of `form` */
     /* The rest are pointers. */
     FIELD_TEXT,

@@ -119,7 +119,7 @@ typedef struct {
     BindingGroup *group; /* while it is queued for a pass */
     Reservation *reservation;
     SetFlavors flavors; /* while it holds or has reserved quota */
-    Amounts minimum;    /* what a plan turned out to need, if that was more than it had asked for */
+    SetAmounts minimum; /* what a plan turned out to need, if that was more than it had asked for */
     struct WatchList *watch_list; /* see admission/room_watch.h; or NULL */
     GSequenceIter *watch_place;
     Check *checks;

@@ -1,6 +1,7 @@
 #include "templates/shapes.h"
 
 #include "manifest/kubernetes/feature_gates.h"
+#include "manifest/kubernetes/pod_spec.h"
 #include "state/status.h"
 #include "templates/classes.h"
 #include "templates/dependents.h"
@@ -202,6 +203,35 @@ const Shape *binding_find_shape(Engine *engine, const Binding *binding, unsigned
     if (!there->shape)
         there->shape = make_shape(engine, binding, set, cluster, flavors);
     return there->shape;
+}
+
+typedef struct {
+    Amounts request;
+    size_t count;
+    Sym at[MOST_RESOURCES];
+} Unrequested;
+
+static void note_if_unrequested(Unrequested *found, Sym resource)
+{
+    if (!amounts_get(found->request, resource) && found->count < MOST_RESOURCES &&
+        !syms_contain((Syms){found->at, found->count}, resource))
+        found->at[found->count++] = resource;
+}
+
+Syms binding_resources_without_amount(Engine *engine, const Binding *binding, unsigned set,
+                                      Amounts request)
+{
+    Unrequested found;
+    found.request = request;
+    found.count = 0;
+    FOR_EACH (amount, binding_request(engine, binding, set, NULL))
+        note_if_unrequested(&found, amount->resource);
+    const PodTemplate *template = binding_pod_set(binding, set).template;
+    if (template)
+        FOR_EACH (container, template->spec->containers)
+            FOR_EACH (entry, container->resources.requests)
+                note_if_unrequested(&found, entry->resource);
+    return (Syms)LIST_SHARE(engine->pool, found.at, found.count);
 }
 
 static const MemberSet *overridden_set(Engine *engine, const Binding *binding, unsigned set,

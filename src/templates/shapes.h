@@ -41,6 +41,10 @@ static inline Amounts binding_request(Engine *engine, const Binding *binding, un
         ->request;
 }
 
+/* Those that the set's pods name, and that this request for some of them lacks. */
+Syms binding_resources_without_amount(Engine *engine, const Binding *binding, unsigned set,
+                                      Amounts request);
+
 int32_t binding_find_count(Engine *engine, const Binding *binding, unsigned set,
                            const Assignment *assignment);
 

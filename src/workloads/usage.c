@@ -148,10 +148,26 @@ static int64_t most_pods(const Binding *binding, unsigned set)
     return most;
 }
 
+/* Kueue charges each copy of an AppWrapper what it declares, whatever pods it has. */
+static void charge_as_declared(Engine *engine, BindingUsage *usage, const Binding *binding,
+                               SetCounts declared)
+{
+    int64_t copies = 1;
+    FOR_EACH_SET (set, binding) {
+        int64_t each = binding_pod_set(binding, set).count;
+        copies = greater(copies, each > 0 ? (usage->sets[set].pods + each - 1) / each : 0);
+    }
+    FOR_EACH_SET (set, binding) {
+        const SetUsage *used = &usage->sets[set];
+        Amounts each = used->pods > 0 ? used->largest : binding_request(engine, binding, set, NULL);
+        usage->charges[set] = amounts_times(engine->pool, each, copies * declared.at[set]);
+    }
+}
+
 void usage_end(Engine *engine, BindingUsage *usage, const Binding *binding)
 {
     Pool *pool = engine->pool;
-    usage->total = (Amounts){0};
+    SetCounts declared = binding_grouping(binding)->charged;
     FOR_EACH_SET (set, binding) {
         SetUsage *charge = &usage->sets[set];
         int64_t most = most_pods(binding, set);
@@ -161,9 +177,10 @@ void usage_end(Engine *engine, BindingUsage *usage, const Binding *binding)
                 charge->total =
                     amounts_lesser(pool, charge->total, amounts_times(pool, charge->largest, most));
         }
-        Amounts total = total_of(pool, *charge);
-        usage->total = set == 0 ? total : amounts_plus(pool, usage->total, total);
+        usage->charges[set] = total_of(pool, *charge);
     }
+    if (declared.count > 0)
+        charge_as_declared(engine, usage, binding, declared);
 }
 
 bool usage_has_larger_pods(const BindingUsage *usage, const Binding *binding)
@@ -174,7 +191,15 @@ bool usage_has_larger_pods(const BindingUsage *usage, const Binding *binding)
     return false;
 }
 
-/* Under quota only the sum counts, so fewer pods may be larger. */
+bool charges_exceed(const Amounts *charges, const QuotaJob *job)
+{
+    FOR_EACH (set, job->sets)
+        if (amounts_exceed(*charges++, set->request))
+            return true;
+    return false;
+}
+
+/* Under quota only a set's sum counts, so fewer pods may be larger. */
 bool usage_exceeds_grant(const BindingUsage *usage, const Binding *binding)
 {
     const QuotaJob *held = binding->admission.quota_held;
@@ -188,7 +213,7 @@ bool usage_exceeds_grant(const BindingUsage *usage, const Binding *binding)
              amounts_exceed(charge->largest, granted->largest_request)))
             return true;
     }
-    return held && amounts_exceed(usage->total, held->request);
+    return held && charges_exceed(usage->charges, held);
 }
 
 void usage_of_works(Engine *engine, const Binding *binding, BindingUsage *usage)
@@ -221,7 +246,7 @@ static bool grant_has_room_for_largest(Engine *engine, const Binding *binding)
     const QuotaJob *held = binding->admission.quota_held;
     return pods <= granted->count &&
            (!held || !amounts_exceed(amounts_times(engine->pool, granted->largest_request, pods),
-                                     held->request));
+                                     held->sets.at[0].request));
 }
 
 bool works_are_within_grant(Engine *engine, const Binding *binding)

@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     SetUsage sets[MOST_POD_SETS];
-    Amounts total;
+    Amounts charges[MOST_POD_SETS]; /* against quota; filled in by usage_end() */
 } BindingUsage;
 
 /* The most that a work's set can use, in this phase, with `count` pods that from now on have this
@@ -39,6 +39,7 @@ void usage_add(Engine *engine, BindingUsage *usage, unsigned set, SetUsage charg
 void usage_end(Engine *engine, BindingUsage *usage, const Binding *binding);
 
 bool usage_has_larger_pods(const BindingUsage *usage, const Binding *binding);
+bool charges_exceed(const Amounts *charges, const QuotaJob *job); /* in some pod set */
 bool usage_exceeds_grant(const BindingUsage *usage, const Binding *binding);
 
 /* Whether its works are within its grant. Unlike the next, it seldom needs to look at pods. */

@@ -3,25 +3,33 @@
 #ifndef BERTH_QUEUE_QUOTA_QUOTA_H
 #define BERTH_QUEUE_QUOTA_QUOTA_H
 #include "model/cluster.h"
+#include "model/flavors.h"
 #include "model/kueue.h"
 #include "util/heap.h"
 
 typedef struct Quota Quota;
 typedef struct QuotaJob QuotaJob;
 
-typedef const NodeRules *NodeRulesRef;
-typedef LIST(NodeRulesRef) NodeRulesList;
+BEGIN_SHARED
+/* Kueue's PodSetResources. */
+typedef struct {
+    const NodeRules *rules; /* to judge flavors' labels and taints */
+    Amounts request;        /* of all its pods together, `pods` included */
+    Syms zero_requests;     /* named with 0, or by a set of no pods: these get flavors too */
+} QuotaSet;
+typedef LIST(QuotaSet) QuotaSets; /* in the pool */
+END_SHARED
 
 /* One request for quota. A binding that grows has two: what it holds, and what it asks on top. */
 struct QuotaJob {
     /* Set by the engine before quota_enqueue() or quota_reserve(), and constant until it is out. */
     void *owner;
+    int32_t part; /* which of its owner's it is, if that is admitted in parts */
     Sym name;
     Sym ns, local_queue;
-    const NodeRules *rules;      /* to judge flavors' labels and taints */
-    NodeRulesList further_rules; /* of its other pod sets; `equivalence_key` must stand for them */
-    Amounts request;             /* of all its pods together, `pods` included */
-    Labels required;             /* resource to flavor: if not empty, no other flavors will do */
+    QuotaSets sets;
+    SetFlavors required; /* if not empty, no other flavors will do */
+    int32_t min_count;   /* of a sole set of equal pods: so few will do; or 0 */
     int32_t priority;
     Time created;
     uint64_t order; /* breaks ties of `created` */
@@ -37,7 +45,7 @@ struct QuotaJob {
     /* Set by quota_reserve(). */
     bool holds;
     Sym cluster_queue;
-    Labels flavors;
+    SetFlavors flavors;
     uint64_t reserved_order; /* later reservations have higher numbers */
 
     /* Set by quota_claim() and quota_mark_evicted(). */
@@ -49,7 +57,8 @@ struct QuotaJob {
 
 typedef struct {
     Sym cluster_queue;
-    Labels flavors;
+    SetFlavors flavors;
+    int32_t count;            /* of pods, if it is for fewer than were asked for; else 0 */
     QuotaJob *const *victims; /* may be leaving already; none is running and claimed by another */
     size_t victim_count;
 } QuotaOffer;
@@ -127,8 +136,9 @@ void quota_cycle(Quota *quota, QuotaHandlers taker);
  * of jobs that evict one another. */
 void quota_rest(Quota *quota);
 
-/* Charges the job without a check, and takes it out of its queue if it is in one. */
-void quota_reserve(Quota *quota, QuotaJob *job, Sym cluster_queue, Labels flavors,
+/* Charges the job without a check, and takes it out of its queue if it is in one. Its `sets` may
+ * have been changed just before. */
+void quota_reserve(Quota *quota, QuotaJob *job, Sym cluster_queue, SetFlavors flavors,
                    uint64_t reserved_order);
 /* A holder counts on a victim's quota, or with a NULL holder none does. The two are charged
  * the larger of their use now and their use after the victim has gone. A victim that is claimed and
@@ -146,8 +156,8 @@ bool quota_replan(Quota *quota, QuotaJob *job, QuotaOffer *offer);
 
 /* Whether a job, waiting or as in quota_replan(), fits with these flavors if just these holders are
  * gone. Offers stay valid. */
-bool quota_fits_without(Quota *quota, const QuotaJob *job, Labels flavors, QuotaJob *const *victims,
-                        size_t count);
+bool quota_fits_without(Quota *quota, const QuotaJob *job, SetFlavors flavors,
+                        QuotaJob *const *victims, size_t count);
 
 typedef enum { QUOTA_UNRELATED, QUOTA_MAY_EVICT, QUOTA_MAY_NOT_EVICT } QuotaRelation;
 /* Whether Kueue's rules let the job take a holder's room. Unrelated: not under the same root. */
@@ -161,7 +171,7 @@ bool quota_yields_room(Quota *quota, const QuotaJob *job, const GPtrArray *grant
                        const GPtrArray *wanted);
 bool quota_victim_precedes(const QuotaJob *a, const QuotaJob *b); /* of one class */
 
-Syms quota_checks(Quota *quota, Sym cluster_queue, Labels flavors); /* that apply */
+Syms quota_checks(Quota *quota, Sym cluster_queue, SetFlavors flavors); /* that apply */
 StopPolicy quota_stop_policy(Quota *quota, const QuotaJob *job); /* the stricter of its queues' */
 /* The node labels and tolerations of these flavors together. */
 ResourceFlavor quota_flavors_combined(Quota *quota, Labels flavors);
