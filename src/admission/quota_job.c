@@ -20,6 +20,7 @@ QuotaJob *quota_job_new(Engine *engine, Binding *binding, const Amounts *request
     QuotaSet sets[MOST_POD_SETS];
     FOR_EACH_SET (set, binding)
         sets[set] = (QuotaSet){
+            binding_pod_set(binding, set).name,
             binding_shape_under(engine, binding, set, NULL, flavors_of_set(required, set))->rules,
             requests[set], zero_requests_of(engine, binding, set, requests[set], required)};
     QuotaJob *job = g_new(QuotaJob, 1);

@@ -5,8 +5,12 @@
 #include "queue/quota/quota.h"
 #include "testing.h"
 
+enum { MOST_SETS = 8 };
+
 typedef struct {
     QuotaJob quota;
+    QuotaSets asked;
+    Sym unfit[MOST_SETS];
     bool deferred, slow, cramped;
 } Job;
 
@@ -98,6 +102,7 @@ const char *desk_problems(Desk *desk)
 static void requeue(Desk *desk, Job *job)
 {
     quota_remove(desk->quota, &job->quota);
+    job->quota.sets = job->asked;
     quota_enqueue(desk->quota, &job->quota);
 }
 
@@ -118,17 +123,39 @@ static void claim(Desk *desk, Job *job, const QuotaOffer *offer)
     }
 }
 
+static bool has_room(const Desk *desk, const Job *job, const QuotaOffer *offer)
+{
+    for (size_t set = 0; set < job->asked.count; set++) {
+        Amounts request = job->asked.at[set].request;
+        int64_t pod = amounts_get(request, SYM_CPU) / MAX(1, amounts_get(request, SYM_PODS));
+        Labels flavors = flavors_of_set(offer->flavors, set);
+        if ((offer->victim_count == 0 && pod > desk->largest_pod) ||
+            flavors_include((SetFlavors){&flavors, 1}, job->unfit[set]))
+            return false;
+    }
+    return true;
+}
+
+static QuotaSets with_count(Pool *pool, QuotaSet set, int32_t count)
+{
+    g_autofree Amount *amounts = g_memdup2(set.request.at, set.request.count * sizeof(Amount));
+    for (size_t i = 0; i < set.request.count; i++)
+        amounts[i].value = amounts[i].value * count / amounts_get(set.request, SYM_PODS);
+    set.request = amounts_share(pool, amounts, set.request.count);
+    return (QuotaSets)LIST_SHARE(pool, &set, 1);
+}
+
 static OfferAnswer take_offer(QuotaJob *offered, const QuotaOffer *offer, void *context)
 {
     Desk *desk = context;
     desk->offers++;
     if (((Job *)offered)->cramped)
         return OFFER_DECLINED;
-    int64_t pods = MAX(1, amounts_get(offered->request, SYM_PODS));
-    if (offer->victim_count == 0 &&
-        amounts_get(offered->request, SYM_CPU) / pods > desk->largest_pod)
+    if (!has_room(desk, (Job *)offered, offer))
         return OFFER_LACKS_ROOM;
     g_string_append_printf(desk->history, "%s ", offered->name);
+    if (offer->count > 0)
+        offered->sets = with_count(desk->pool, offered->sets.at[0], offer->count);
     quota_reserve(desk->quota, offered, offer->cluster_queue, offer->flavors, ++desk->reservations);
     claim(desk, (Job *)offered, offer);
     return OFFER_TAKEN;
@@ -153,32 +180,74 @@ static void settle(Desk *desk)
     quota_rest(desk->quota);
 }
 
-static Amounts read_request(Pool *pool, const char *text)
+static QuotaSet read_set(Pool *pool, const char *text, size_t index)
 {
     g_auto(GStrv) parts = g_strsplit_set(text, ",=", -1);
-    size_t count = g_strv_length(parts) / 2;
-    g_autofree Amount *amounts = g_new(Amount, count);
-    for (size_t i = 0; i < count; i++) {
-        Sym resource = pool_sym(pool, parts[2 * i]);
-        int64_t value = g_ascii_strtoll(parts[2 * i + 1], NULL, 10);
-        amounts[i] = (Amount){resource, amount_times(value, resource == SYM_CPU ? 1000 : 1)};
+    size_t count = 0, zero_count = 0;
+    g_autofree Amount *amounts = g_new(Amount, g_strv_length(parts));
+    g_autofree Sym *zeros = g_new(Sym, g_strv_length(parts));
+    for (char **part = parts; part[0] && part[1]; part += 2) {
+        Sym resource = pool_sym(pool, part[0]);
+        int64_t value = g_ascii_strtoll(part[1], NULL, 10);
+        if (value == 0)
+            zeros[zero_count++] = resource;
+        else
+            amounts[count++] =
+                (Amount){resource, amount_times(value, resource == SYM_CPU ? 1000 : 1)};
     }
-    return amounts_share(pool, amounts, count);
+    return (QuotaSet){.name = pool_sym_printf(pool, "s%zu", index),
+                      .request = amounts_share(pool, amounts, count),
+                      .zero_requests = LIST_SHARE(pool, zeros, zero_count)};
 }
 
-static void read_word(Pool *pool, const char *word, Job *job, NodeRules *rules)
+static void read_word_of_job(const Desk *desk, const char *word, Job *job)
 {
-    static const Toleration of_all = {.effects = EFFECTS_ALL, .seconds = NEVER};
     job->deferred |= g_str_equal(word, "deferred");
     job->slow |= g_str_equal(word, "slow");
     job->cramped |= g_str_equal(word, "cramped");
+    if (g_str_has_prefix(word, "min="))
+        job->quota.min_count = (int32_t)g_ascii_strtoll(word + 4, NULL, 10);
+    if (g_str_equal(word, "part")) {
+        const QuotaJob *before = desk->jobs->pdata[desk->jobs->len - 1];
+        job->quota.owner = before->owner;
+        job->quota.created = before->created;
+        job->quota.order = before->order;
+        job->quota.part = before->part + 1;
+    }
+}
+
+static void read_word_of_set(Pool *pool, const char *word, NodeRules *rules, Labels *required,
+                             Sym *unfit)
+{
+    static const Toleration of_all = {.effects = EFFECTS_ALL, .seconds = NEVER};
     if (g_str_equal(word, "tolerant"))
         rules->tolerations = (Tolerations){&of_all, 1};
     if (g_str_has_prefix(word, "on="))
         rules->node_selector =
             labels_with(pool, (Labels){0}, pool_sym(pool, "type"), pool_sym(pool, word + 3));
     if (g_str_has_prefix(word, "only="))
-        job->quota.required = labels_with(pool, (Labels){0}, SYM_CPU, pool_sym(pool, word + 5));
+        *required = labels_with(pool, (Labels){0}, SYM_CPU, pool_sym(pool, word + 5));
+    if (g_str_has_prefix(word, "unfit="))
+        *unfit = pool_sym(pool, word + 6);
+}
+
+static void read_sets(const Desk *desk, char **word, Job *job)
+{
+    Pool *pool = desk->pool;
+    QuotaSet sets[MOST_SETS];
+    Labels required[MOST_SETS] = {0};
+    size_t count = 0;
+    for (; *word; word += *word != NULL, count++) {
+        NodeRules rules = {0};
+        sets[count] = read_set(pool, *word, count);
+        while (*++word && !g_str_equal(*word, "+")) {
+            read_word_of_job(desk, *word, job);
+            read_word_of_set(pool, *word, &rules, &required[count], &job->unfit[count]);
+        }
+        sets[count].rules = POOL_SHARE(pool, &rules);
+    }
+    job->quota.sets = job->asked = (QuotaSets)LIST_SHARE(pool, sets, count);
+    job->quota.required = flavors_share(pool, required, count);
 }
 
 static void submit(Desk *desk, char **words)
@@ -190,15 +259,13 @@ static void submit(Desk *desk, char **words)
                             .ns = SYM_DEFAULT,
                             .local_queue = pool_sym(pool, words[1]),
                             .priority = (int32_t)g_ascii_strtoll(words[2], NULL, 10),
-                            .request = read_request(pool, words[3]),
                             .created = desk->jobs->len,
-                            .order = desk->jobs->len};
-    NodeRules rules = {0};
-    for (char **word = words + 4; *word; word++)
-        read_word(pool, *word, job, &rules);
-    job->quota.rules = POOL_SHARE(pool, &rules);
-    job->quota.equivalence_key = POOL_SHARE(pool, &job->cramped);
-    job->quota.room_key = desk;
+                            .order = desk->jobs->len,
+                            .room_key = desk};
+    read_sets(desk, words + 3, job);
+    job->quota.room_set = (int32_t)job->asked.count - 1;
+    job->quota.equivalence_key =
+        job->cramped ? POOL_SHARE(pool, &job->cramped) : POOL_SHARE(pool, &job->unfit);
     g_ptr_array_add(desk->jobs, job);
     quota_enqueue(desk->quota, &job->quota);
 }
@@ -294,8 +361,11 @@ void desk_run(Desk *desk, const char *script)
 {
     g_auto(GStrv) commands = g_strsplit(script, "; ", -1);
     for (char **command = commands; *command; command++) {
-        g_auto(GStrv) words = g_strsplit(*command, " ", -1);
-        obey(desk, words);
+        g_auto(GStrv) together = g_strsplit(*command, " & ", -1);
+        for (char **each = together; *each; each++) {
+            g_auto(GStrv) words = g_strsplit(*each, " ", -1);
+            obey(desk, words);
+        }
         settle(desk);
     }
 }
@@ -308,9 +378,13 @@ const char *desk_holders(Desk *desk)
         if (!job->holds)
             continue;
         g_string_append_printf(text, "%s%s", text->len ? " " : "", job->name);
-        FOR_EACH (flavor, job->flavors)
-            g_string_append_printf(text, "%c%s", flavor == job->flavors.at ? '@' : '+',
-                                   flavor->value);
+        FOR_EACH (set, job->flavors) {
+            g_string_append_c(text, '@');
+            FOR_EACH (flavor, *set)
+                g_string_append_printf(text, "%s%s", flavor == set->at ? "" : "+", flavor->value);
+        }
+        if (job->sets.at != ((const Job *)job)->asked.at)
+            g_string_append_printf(text, "*%d", (int)amounts_get(job->sets.at->request, SYM_PODS));
         g_string_append(text, job->evicted ? "~" : "");
         g_autoptr(GPtrArray) victims = quota_claimed(job);
         for (guint j = 0; j < victims->len; j++)

@@ -21,6 +21,9 @@ typedef struct EquivalenceClass EquivalenceClass;
 typedef struct QuotaJobState JobState;
 typedef struct Lane Lane;
 
+/* Some of a resource group's flavors, by their places in it. A group has at most 64. */
+typedef uint64_t FlavorMask;
+
 typedef enum {
     USAGE_CHARGED, /* the most that can be in use, whichever preemptions complete */
     USAGE_STAYING, /* once all evicted and claimed jobs have gone */
@@ -113,6 +116,8 @@ struct QuotaNode {
     Links without_lane;            /* Listing */
     const EquivalenceClass *stuck; /* a head that stays in every cycle, at version `stuck_at` */
     uint64_t stuck_at;
+    const EquivalenceClass *walker; /* a head whose walk has taken `steps_walked` cycles */
+    uint32_t steps_walked;
     HeapKey ceiling_from; /* the ceilings hold from this level on, at version `ceiling_at` */
     uint64_t ceiling_at;
     Outlook outlook; /* scratch */
@@ -137,9 +142,8 @@ typedef struct {
 BEGIN_SHARED
 typedef struct {
     QuotaNode *queue;
-    const NodeRules *rules;
-    const void *request, *required, *equivalence_key;
-    int64_t priority;
+    const void *sets, *required, *equivalence_key;
+    int32_t priority, min_count;
 } ClassKey;
 END_SHARED
 
@@ -196,10 +200,11 @@ struct QuotaJobState {
 
     HeapKey queue_key;
     EquivalenceClass *class;
-    Labels offered; /* the flavors of its last offer */
+    SetFlavors offered; /* the flavors of its last offer */
+    int32_t offered_count;
 
     GSequenceIter *position; /* among its queue's holders */
-    Charge *charges;
+    Charge *charges;         /* one for each flavor and resource that it has, even for 0 */
     size_t charge_count;
     HolderTally tally;
     GSList *victims, *preemptors;              /* QuotaJob */
@@ -221,7 +226,7 @@ typedef enum {
     MODE_FIT
 } PreemptionMode;
 
-/* A job's request for one resource of one flavor. */
+/* What all the pod sets of a job ask for, of one resource in one flavor. It is above 0. */
 typedef struct {
     ResourceNode *resource_node;
     int64_t amount;
@@ -235,12 +240,29 @@ typedef struct {
 } Targets;
 
 /* What a job would get now: Kueue's Assignment, with its preemption targets. */
-typedef struct {
+typedef struct FlavorAssignment {
     PreemptionMode mode; /* MODE_PREEMPT if there are targets */
     int32_t borrowing_level;
+    int32_t count; /* of pods, if it is for fewer than all */
+    uint32_t step; /* of the job's walk, from 0 */
     FlavorRequests requests;
     Targets targets;
+    const FlavorMask *chosen; /* by slot (see assignment.h): its flavor, or none */
+    const FlavorMask *walked; /* likewise, those that the next step would leave out */
+    const struct FlavorAssignment *previous; /* the step before, which was not viable; or NULL */
 } FlavorAssignment;
+
+/* For one job in one cycle: all the flavors that a group may have, though not every combination. */
+#define MAX_ASSIGNMENTS 64
+
+/* The assignments that are offered one after another while they lack room. */
+typedef struct {
+    FlavorAssignment first;
+    FlavorMask *passed; /* by slot */
+    size_t width;       /* how many slots move on together */
+    const FlavorMask *tried[MAX_ASSIGNMENTS];
+    size_t count;
+} Alternatives;
 
 /* A queue's head with its assignment: an entry of Kueue's scheduler. */
 typedef struct {
@@ -249,6 +271,7 @@ typedef struct {
     HeapKey queue_key;
     uint64_t version;
     FlavorAssignment assignment;
+    bool is_walking; /* the assignment is not viable, but a later step's is */
 } Head;
 
 struct Quota {
@@ -271,7 +294,7 @@ struct Quota {
     uint64_t cycle;
     GArray *heads;            /* Head, of the cycle that runs */
     Heap viable_heads;        /* those that are left, by `queue_key` */
-    GHashTable *offers_taken; /* counts since quota_rest(), by the job's `order` */
+    GHashTable *offers_taken; /* counts since quota_rest(), by the order of a `queue_key` */
     Arena *cycle_arena, *offer_arena, *scratch;
 };
 
@@ -354,18 +377,27 @@ bool ceiling_allows(const ResourceNode *resource_node, Sum amount, const HeapKey
 Targets preemption_targets(QuotaNode *queue, const QuotaJob *job, FlavorRequests requests,
                            Arena *arena);
 
-/* flavor_assigner.c: follows FlavorAssigner.Assign. `why`, if given, gets what is lacking. */
+/* requests.c */
+FlavorRequest *requests_new(const QuotaJob *job, Arena *arena); /* room for all that it may have */
+void requests_add(FlavorRequest *requests, size_t *count, ResourceNode *resource_node,
+                  int64_t amount);
+/* Those of a job with these flavors. One that waits asks for the pods of its last offer. */
+FlavorRequests requests_of(const QuotaJob *job, SetFlavors flavors, Arena *arena);
+int64_t requests_amount(FlavorRequests requests, const ResourceNode *resource_node);
+bool requests_need_preemption(FlavorRequests requests);
+
+/* flavor_walk.c */
+/* Returns the first viable step of the job's walk, or else the last. `why`, if given, gets what the
+ * first step lacks. */
 FlavorAssignment assign_flavors(Quota *quota, const QuotaJob *job, Arena *arena, GString *why);
-/* Replaces the assignment by the next viable one, varying the last resource group first. `passed`
- * is empty at first, and keeps the flavors that are left out. False if there is none. */
-bool assign_next_flavors(Quota *quota, const QuotaJob *job, FlavorAssignment *assignment,
-                         GPtrArray *passed);
-bool queue_covers(const QuotaNode *queue, Amounts request, GString *why);
-bool group_is_requested(const ResourceGroup *group, Amounts request);
-/* Whether the job's own rules let it have the flavor. */
-bool flavor_is_open_to(const Quota *quota, const ResourceGroup *group, Sym flavor,
-                       const QuotaJob *job);
-bool flavors_conflict(const Quota *quota, Sym a, Sym b);
+void alternatives_begin(Alternatives *alternatives, Quota *quota, const QuotaJob *job,
+                        const FlavorAssignment *first);
+/* Replaces the assignment by the next viable one; false if there is none. The last resource group
+ * varies first. The sets go through its flavors together, and only then one by one. */
+bool alternatives_next(Alternatives *alternatives, Quota *quota, const QuotaJob *job,
+                       FlavorAssignment *assignment);
+
+/* flavor_assigner.c */
 QuotaOffer assignment_offer(Quota *quota, const QuotaJob *job, const FlavorAssignment *assignment);
 
 static inline bool assignment_is_viable(const FlavorAssignment *assignment)
@@ -374,6 +406,21 @@ static inline bool assignment_is_viable(const FlavorAssignment *assignment)
 }
 
 /* cluster_queue.c */
+/* A turn within the queues leaves room after each order, for the parts of one owner. */
+enum { PART_BITS = 22 };
+
+static inline HeapKey turn_within_queues(HeapKey turn, int32_t part)
+{
+    turn.order = turn.order << PART_BITS | (uint64_t)MIN(part, (1 << PART_BITS) - 1);
+    return turn;
+}
+
+static inline HeapKey turn_outside_queues(HeapKey turn)
+{
+    turn.order >>= PART_BITS;
+    return turn;
+}
+
 GHashTable *classes_new(void);
 void cluster_queue_push(Quota *quota, QuotaJob *job, QuotaNode *queue); /* which may be NULL */
 void cluster_queue_delete(Quota *quota, QuotaJob *job);
@@ -385,6 +432,9 @@ Line *line_of(QuotaNode *queue);
 void class_set_aside(Quota *quota, EquivalenceClass *class, ClassState state, uint64_t tried_at);
 /* Sets aside so many heads, or all. */
 void cluster_queue_set_aside(Quota *quota, QuotaNode *queue, uint32_t count, ClassState state);
+/* Returns the step of its walk at which this head is, and has the next cycle take one more, unless
+ * it is at `last`. */
+uint32_t class_walk_on(Quota *quota, const EquivalenceClass *head, uint32_t last);
 void tree_changed(Quota *quota, CohortTree *tree);
 void tree_quota_released(Quota *quota, CohortTree *tree); /* also requeues inadmissible classes */
 
@@ -404,10 +454,11 @@ const EquivalenceClass *lanes_first(Quota *quota, QuotaNode *queue, Sought sough
                                     const QuotaHandlers *handlers);
 
 /* skip.c: call it after quota_next() has found a head. */
-void cycles_skip(Quota *quota, const QuotaHandlers *handlers);
+void cycles_skip(Quota *quota, QuotaHandlers handlers);
 
 /* explain.c: adds to a list of reasons, which may be NULL. */
 void note_reason(GString *why, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void name_set_in_reasons(GString *why, size_t known, Sym set); /* in those after `known` bytes */
 
 /* scheduler.c: the job has changed, so a head that is this job, or targets it, skips this cycle. */
 void cycle_forget(Quota *quota, const QuotaJob *job);

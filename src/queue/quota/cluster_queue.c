@@ -87,7 +87,20 @@ static void note_set_aside(Quota *quota, QuotaNode *queue, ClassState state)
 {
     if (state == CLASS_DECLINED && !queue->as_declining.previous)
         links_append(&quota->declining, &queue->as_declining);
+    queue->walker = NULL;
     mark_dirty(quota, queue->tree);
+}
+
+uint32_t class_walk_on(Quota *quota, const EquivalenceClass *head, uint32_t last)
+{
+    QuotaNode *queue = head->key.queue;
+    if (queue->walker != head)
+        queue->steps_walked = 0;
+    queue->walker = head;
+    if (queue->steps_walked >= last)
+        return last;
+    mark_dirty(quota, queue->tree);
+    return queue->steps_walked++;
 }
 
 void class_set_aside(Quota *quota, EquivalenceClass *class, ClassState state, uint64_t tried_at)
@@ -139,12 +152,9 @@ QuotaJob *cluster_queue_head(QuotaNode *queue)
 
 static EquivalenceClass *class_for(Quota *quota, const QuotaJob *job)
 {
-    ClassKey key = {job->state->queue,
-                    job->rules,
-                    job->request.at,
-                    job->required.at,
-                    job->equivalence_key ? job->equivalence_key : job,
-                    job->priority};
+    ClassKey key = {job->state->queue, job->sets.at,
+                    job->required.at,  job->equivalence_key ? job->equivalence_key : job,
+                    job->priority,     job->min_count};
     EquivalenceClass *class = g_hash_table_lookup(quota->classes, &key);
     if (!class) {
         class = g_new(EquivalenceClass, 1);
@@ -176,6 +186,8 @@ static void leave_line(Quota *quota, EquivalenceClass *class)
         links_remove(&queue->tree->pending, &queue->as_pending);
     if (queue->stuck == class)
         queue->stuck = NULL;
+    if (queue->walker == class)
+        queue->walker = NULL;
     mark_dirty(quota, queue->tree);
 }
 
@@ -192,8 +204,8 @@ void cluster_queue_push(Quota *quota, QuotaJob *job, QuotaNode *queue)
     EquivalenceClass *class = state->class = queue ? class_for(quota, job) : NULL;
     if (!class)
         return;
-    state->queue_key =
-        (HeapKey){.time = job->created, .order = job->order, .priority = job->priority};
+    state->queue_key = turn_within_queues(
+        (HeapKey){.time = job->created, .order = job->order, .priority = job->priority}, job->part);
     heap_put(&class->members, &state->queue_key);
     if (class_first(class) != job)
         return;
@@ -266,6 +278,7 @@ static void requeue_after_change(Quota *quota, CohortTree *tree)
 static void make_idle(Quota *quota, CohortTree *tree)
 {
     LINKS_FOR_EACH (queue, tree->pending, QuotaNode, as_pending) {
+        queue->walker = NULL;
         const LinePlace *head = line_head(line_of(queue));
         if (!head)
             continue;

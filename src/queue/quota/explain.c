@@ -16,6 +16,13 @@ void note_reason(GString *why, const char *format, ...)
     va_end(arguments);
 }
 
+void name_set_in_reasons(GString *why, size_t known, Sym set)
+{
+    g_autofree char *reasons = g_strdup(why->str + known + (known > 0 ? strlen("; ") : 0));
+    note_reason(g_string_truncate(why, known), "couldn't assign flavors to pod set %s: %s", set,
+                reasons);
+}
+
 /* Returns why the job's class is inadmissible. If it is not, returns NULL and sets `offer`. */
 static const char *inadmissible_message_of(Quota *quota, const QuotaJob *job, QuotaOffer *offer)
 {
@@ -35,6 +42,8 @@ static const char *inadmissible_message_of(Quota *quota, const QuotaJob *job, Qu
     }
     if (why->len == 0)
         g_string_append(why, "the flavors that it has are no longer listed");
+    if (job->min_count > 0)
+        note_reason(why, "its minimum count of %d does not fit either", job->min_count);
     class->explained_at = queue->tree->version;
     class->inadmissible_message = g_strdup_printf("ClusterQueue %s: %s", queue->name, why->str);
     return class->inadmissible_message;

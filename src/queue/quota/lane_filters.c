@@ -2,38 +2,80 @@
  */
 #include "queue/quota/lanes.h"
 
-/* For SOUGHT_ROOM the point is one pod's request, and the count of pods. */
-FitPoint lane_point(const EquivalenceClass *class, Sought sought)
+/* Beyond so many tries, a packing of the needs is taken to exist. */
+#define MAX_TRIES 1024
+
+/* A search for flavors that meet all the needs of one resource group. */
+typedef struct {
+    const FitPoint *amounts;
+    const HeapKey *turn;
+    Way way;
+    int32_t tries;
+} Packing;
+
+/* The flavor of a need, and through `earlier` those of the needs before it. */
+typedef struct Packed {
+    const FlavorChoice *choice;
+    const struct Packed *earlier;
+} Packed;
+
+static Sum amount_packed(const Packing *packing, const Packed *packed,
+                         const ResourceNode *resource_node)
 {
-    Amounts request = class_first(class)->request;
-    FitPoint point = {0};
-    for (size_t i = 0; i < MIN(request.count, FIT_DIMENSIONS); i++) {
-        point.at[i] = sought == SOUGHT_UNSURE ? -request.at[i].value : request.at[i].value;
-        if (sought == SOUGHT_ROOM && request.at[i].resource != SYM_PODS)
-            point.at[i] /= amounts_get(request, SYM_PODS);
-    }
-    return point;
+    int64_t amount = 0;
+    for (; packed; packed = packed->earlier)
+        for (size_t i = 0; i < FIT_DIMENSIONS; i++)
+            if (packed->choice->resource_nodes[i] == resource_node)
+                amount = amount_add(amount, packing->amounts->at[i]);
+    return amount;
 }
 
-static const FlavorChoice *choice_at(const Lane *lane, guint i)
+static bool is_in_reach(const Packing *packing, const Packed *packed)
 {
-    return &g_array_index(lane->choices, FlavorChoice, i);
-}
-
-static bool ends_group(const Lane *lane, guint i)
-{
-    return i + 1 == lane->choices->len ||
-           choice_at(lane, i + 1)->group != choice_at(lane, i)->group;
-}
-
-static bool is_in_reach(const FlavorChoice *choice, const FitPoint *amounts, const HeapKey *turn,
-                        Way way)
-{
-    for (size_t i = 0; i < FIT_DIMENSIONS; i++)
-        if (choice->resource_nodes[i] &&
-            !reach_covers(choice->resource_nodes[i], amounts->at[i], turn, way))
+    for (size_t i = 0; i < FIT_DIMENSIONS; i++) {
+        ResourceNode *resource_node = packed->choice->resource_nodes[i];
+        if (!resource_node)
+            continue;
+        Sum amount = packed->earlier ? amount_packed(packing, packed, resource_node)
+                                     : packing->amounts->at[i];
+        if (!reach_covers(resource_node, amount, packing->turn, packing->way))
             return false;
+    }
     return true;
+}
+
+static bool can_pack(Packing *packing, const FlavorNeed *need, const FlavorNeed *end,
+                     const Packed *earlier)
+{
+    FOR_EACH (choice, need->choices) {
+        Packed packed = {choice, earlier};
+        if (++packing->tries > MAX_TRIES ||
+            (is_in_reach(packing, &packed) &&
+             (need + 1 == end || can_pack(packing, need + 1, end, &packed))))
+            return true;
+    }
+    return false;
+}
+
+static bool can_pack_each_group(Packing packing, FlavorNeeds needs)
+{
+    for (size_t first = 0, end = 0; first < needs.count; first = end) {
+        while (end < needs.count && needs.at[end].group == needs.at[first].group)
+            end++;
+        if (!can_pack(&packing, &needs.at[first], &needs.at[end], NULL))
+            return false;
+    }
+    return true;
+}
+
+static bool may_be_viable(const FitPoint *least, const FitTurn *first, void *context)
+{
+    const Lane *lane = ((const LaneSearch *)context)->lane;
+    HeapKey turn = fit_turn_key(first);
+    for (Way way = 0; !lane->layout.is_never_viable && way < reach_ways(lane->queue); way++)
+        if (can_pack_each_group((Packing){least, &turn, way, 0}, lane->layout.needs[SOUGHT_VIABLE]))
+            return true;
+    return false;
 }
 
 static bool is_available(const FlavorChoice *choice, const FitPoint *amounts)
@@ -43,29 +85,6 @@ static bool is_available(const FlavorChoice *choice, const FitPoint *amounts)
             amounts->at[i] > resource_node_available(choice->resource_nodes[i], USAGE_CHARGED))
             return false;
     return true;
-}
-
-static bool each_group_is_in_reach(const Lane *lane, const FitPoint *amounts, const HeapKey *turn,
-                                   Way way)
-{
-    bool has_flavor = false;
-    for (guint i = 0; i < lane->choices->len; i++) {
-        has_flavor = has_flavor || is_in_reach(choice_at(lane, i), amounts, turn, way);
-        if (ends_group(lane, i) && !has_flavor)
-            return false;
-        has_flavor &= !ends_group(lane, i);
-    }
-    return true;
-}
-
-static bool may_be_viable(const FitPoint *least, const FitTurn *first, void *context)
-{
-    const Lane *lane = ((const LaneSearch *)context)->lane;
-    HeapKey turn = fit_turn_key(first);
-    for (Way way = 0; !lane->is_never_viable && way < reach_ways(lane->queue); way++)
-        if (each_group_is_in_reach(lane, least, &turn, way))
-            return true;
-    return false;
 }
 
 /* Whether preemption may help in a resource of which there is too little. */
@@ -87,18 +106,21 @@ static bool may_preempt(const FlavorChoice *choice, const FitPoint *amounts, con
 static bool may_be_unsure(const FitPoint *negated, const FitTurn *first, void *context)
 {
     const Lane *lane = ((const LaneSearch *)context)->lane;
-    if (!lane->room_key)
+    if (!lane->layout.room_key)
         return true;
     FitPoint most;
     for (size_t i = 0; i < FIT_DIMENSIONS; i++)
         most.at[i] = -negated->at[i];
     HeapKey turn = fit_turn_key(first);
-    bool has_flavor = false;
-    for (guint i = 0; i < lane->choices->len; i++) {
-        has_flavor = has_flavor || is_available(choice_at(lane, i), &most);
-        if (may_preempt(choice_at(lane, i), &most, &turn) || (ends_group(lane, i) && !has_flavor))
+    FOR_EACH (need, lane->layout.needs[SOUGHT_UNSURE]) {
+        bool has_flavor = false;
+        FOR_EACH (choice, need->choices) {
+            if (may_preempt(choice, &most, &turn))
+                return true;
+            has_flavor = has_flavor || is_available(choice, &most);
+        }
+        if (!has_flavor)
             return true;
-        has_flavor &= !ends_group(lane, i);
     }
     return false;
 }
@@ -113,36 +135,42 @@ static bool may_take_peers(const Lane *lane, const FlavorChoice *choice, const F
     return reach_has_peers(lane->queue, (FlavorRequests){requests, count});
 }
 
+static bool some_flavor_may_have_room(const LaneSearch *search, const FlavorNeed *need,
+                                      const FitPoint *total, RoomNeed *room)
+{
+    FOR_EACH (choice, need->choices) {
+        if (!is_available(choice, total))
+            continue;
+        room->flavor = choice->flavor;
+        room->may_take_peers = may_take_peers(search->lane, choice, total);
+        if (!search->handlers->lacks_room(room, search->handlers->context))
+            return true;
+    }
+    return false;
+}
+
 /* False if every offer without victims would lack room, for all that ask no less. */
 static bool may_find_room(const FitPoint *least, const FitTurn *first, void *context)
 {
-    const Lane *lane = ((const LaneSearch *)context)->lane;
-    const QuotaHandlers *handlers = ((const LaneSearch *)context)->handlers;
+    const LaneLayout *layout = &((const LaneSearch *)context)->lane->layout;
+    const Sym *resources = layout->room_resources;
     Amount amounts[FIT_DIMENSIONS];
-    RoomNeed need = {.room_key = lane->room_key,
+    RoomNeed room = {.room_key = layout->room_key,
                      .pod = {amounts, 0},
                      .priority = fit_turn_key(first).priority,
-                     .is_sole_flavor = choice_at(lane, 0)->group ==
-                                       choice_at(lane, lane->choices->len - 1)->group};
-    for (size_t i = 0; i < FIT_DIMENSIONS && lane->resources[i]; i++) {
-        if (lane->resources[i] == SYM_PODS)
-            need.pods = least->at[i];
+                     .is_sole_flavor = layout->needs[SOUGHT_ROOM].count == 1};
+    for (size_t i = 0; i < FIT_DIMENSIONS && resources[i]; i++) {
+        if (resources[i] == SYM_PODS)
+            room.pods = least->at[i];
         else
-            amounts[need.pod.count++] = (Amount){lane->resources[i], least->at[i]};
+            amounts[room.pod.count++] = (Amount){resources[i], least->at[i]};
     }
     FitPoint total;
     for (size_t i = 0; i < FIT_DIMENSIONS; i++)
-        total.at[i] = amount_times(lane->resources[i] == SYM_PODS ? 1 : least->at[i], need.pods);
-    bool has_flavor = false;
-    for (guint i = 0; i < lane->choices->len; i++) {
-        need.flavor = choice_at(lane, i)->flavor;
-        need.may_take_peers = may_take_peers(lane, choice_at(lane, i), &total);
-        has_flavor = has_flavor || (is_available(choice_at(lane, i), &total) &&
-                                    !handlers->lacks_room(&need, handlers->context));
-        if (ends_group(lane, i) && !has_flavor)
+        total.at[i] = amount_times(resources[i] == SYM_PODS ? 1 : least->at[i], room.pods);
+    FOR_EACH (need, layout->needs[SOUGHT_ROOM])
+        if (!some_flavor_may_have_room(context, need, &total, &room))
             return false;
-        has_flavor &= !ends_group(lane, i);
-    }
     return true;
 }
 

@@ -1,14 +1,32 @@
-/* lanes.h - what lanes.c, which keeps and searches the lanes, shares with lane_filters.c. */
+/* lanes.h - what lanes.c, which keeps and searches the lanes, shares with lane_layout.c and
+ * lane_filters.c. */
 #ifndef BERTH_QUEUE_QUOTA_LANES_H
 #define BERTH_QUEUE_QUOTA_LANES_H
-#include "queue/quota/cache.h"
+#include "queue/quota/assignment.h"
 
-/* A flavor that suits a lane. */
+/* A flavor that can meet a need. */
+typedef struct {
+    Sym flavor;
+    ResourceNode *resource_nodes[FIT_DIMENSIONS]; /* by coordinate; NULL for one of another need */
+} FlavorChoice;
+
+/* Some coordinates of a point, which must all be had from one of these flavors. */
 typedef struct {
     const ResourceGroup *group;
-    Sym flavor;
-    ResourceNode *resource_nodes[FIT_DIMENSIONS]; /* NULL for a resource of another group */
-} FlavorChoice;
+    FlavorMask flavors;
+    Sym resources[FIT_DIMENSIONS]; /* by coordinate; NULL for one of another need */
+
+    LIST(FlavorChoice) choices; /* follows from the above; only a lane has them */
+} FlavorNeed;
+typedef LIST(FlavorNeed) FlavorNeeds;
+
+/* What the classes of a lane have in common. Each search has its own coordinates. */
+typedef struct {
+    FlavorNeeds needs[SOUGHT_COUNT]; /* for SOUGHT_VIABLE, those of a group are adjacent */
+    bool is_never_viable;
+    const void *room_key;               /* without it, only SOUGHT_VIABLE has needs */
+    Sym room_resources[FIT_DIMENSIONS]; /* by coordinate of SOUGHT_ROOM; NULL after the last */
+} LaneLayout;
 
 typedef struct {
     FitTree tree;
@@ -19,11 +37,7 @@ typedef struct {
 
 struct Lane {
     QuotaNode *queue;
-    const void *room_key;
-    Sym resources[FIT_DIMENSIONS]; /* NULL after the last. Any further ones go unheeded */
-    bool is_never_viable;
-    GArray *choices; /* FlavorChoice, group by group */
-
+    LaneLayout layout;
     LaneIndex indexes[SOUGHT_COUNT];
 };
 
@@ -32,7 +46,13 @@ typedef struct {
     const QuotaHandlers *handlers;
 } LaneSearch;
 
+/* lane_layout.c */
+/* Also sets the points of the class's listings. The result is in the scratch arena. */
+LaneLayout layout_of(Quota *quota, EquivalenceClass *class);
+bool layouts_agree(const LaneLayout *a, const LaneLayout *b);
+LaneLayout layout_copy(const LaneLayout *layout, const QuotaNode *queue); /* with the choices */
+void layout_clear(LaneLayout *copy);
+
 /* lane_filters.c */
-FitPoint lane_point(const EquivalenceClass *class, Sought sought);
 FitTest *lane_filter(Sought sought); /* its context is a LaneSearch */
 #endif

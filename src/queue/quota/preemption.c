@@ -101,13 +101,21 @@ static bool policy_allows(QuotaPreemption policy, const QuotaJob *job, const Quo
            holder->created > job->created;
 }
 
+static bool is_charged_for(const JobState *state, const ResourceNode *like)
+{
+    for (size_t i = 0; i < state->charge_count; i++) {
+        const ResourceNode *own = state->charges[i].resource_node;
+        if (own->flavor == like->flavor && own->resource == like->resource)
+            return true;
+    }
+    return false;
+}
+
 /* Follows WorkloadUsesResources. */
 static bool uses_needed_resources(const QuotaJob *holder, FlavorRequests requests)
 {
     FOR_EACH (request, requests)
-        if (request->needs_preemption &&
-            labels_get(holder->flavors, request->resource_node->resource) ==
-                request->resource_node->flavor)
+        if (request->needs_preemption && is_charged_for(holder->state, request->resource_node))
             return true;
     return false;
 }
@@ -328,21 +336,6 @@ Targets preemption_targets(QuotaNode *queue, const QuotaJob *job, FlavorRequests
     return fewer.count > 0 ? fewer : allowed;
 }
 
-/* Returns the job's requests with these flavors, and marks those that need preemption. */
-static FlavorRequests requests_of(QuotaNode *queue, const QuotaJob *job, Labels flavors,
-                                  Arena *arena)
-{
-    FlavorRequest *requests = ARENA_NEW(arena, FlavorRequest, flavors.count);
-    for (size_t i = 0; i < flavors.count; i++) {
-        ResourceNode *resource_node =
-            quota_node_ensure_resource(queue, flavors.at[i].value, flavors.at[i].key);
-        int64_t amount = amounts_get(job->request, resource_node->resource);
-        requests[i] = (FlavorRequest){
-            resource_node, amount, amount > resource_node_available(resource_node, USAGE_CHARGED)};
-    }
-    return (FlavorRequests){requests, flavors.count};
-}
-
 /* A job that holds quota is evaluated as if it held none. */
 static void simulate_own_removal(const QuotaJob *job, bool removed)
 {
@@ -351,16 +344,15 @@ static void simulate_own_removal(const QuotaJob *job, bool removed)
     usage_update_overlaps(job->state->queue->tree);
 }
 
-bool quota_fits_without(Quota *quota, const QuotaJob *job, Labels flavors, QuotaJob *const *victims,
-                        size_t count)
+bool quota_fits_without(Quota *quota, const QuotaJob *job, SetFlavors flavors,
+                        QuotaJob *const *victims, size_t count)
 {
     if (!job->state->queue)
         return false;
     arena_reset(quota->scratch);
     usage_simulate_removals((Targets){victims, count}, true);
     simulate_own_removal(job, true);
-    bool is_free =
-        requests_fit(requests_of(job->state->queue, job, flavors, quota->scratch), USAGE_CHARGED);
+    bool is_free = requests_fit(requests_of(job, flavors, quota->scratch), USAGE_CHARGED);
     usage_simulate_removals((Targets){victims, count}, false);
     simulate_own_removal(job, false);
     return is_free;
@@ -373,12 +365,12 @@ bool quota_replan(Quota *quota, QuotaJob *job, QuotaOffer *offer)
         return false;
     arena_reset(quota->offer_arena);
     simulate_own_removal(job, true);
-    FlavorRequests requests = requests_of(queue, job, job->flavors, quota->offer_arena);
+    FlavorRequests requests = requests_of(job, job->flavors, quota->offer_arena);
     bool is_free = requests_fit(requests, USAGE_CHARGED);
     Targets targets =
         is_free ? (Targets){0} : preemption_targets(queue, job, requests, quota->offer_arena);
     simulate_own_removal(job, false);
-    *offer = (QuotaOffer){queue->name, job->flavors, targets.at, targets.count};
+    *offer = (QuotaOffer){queue->name, job->flavors, 0, targets.at, targets.count};
     return is_free || targets.count > 0;
 }
 
@@ -388,18 +380,19 @@ static bool may_take_room(QuotaNode *queue, const QuotaJob *job, const QuotaJob 
                           Arena *arena)
 {
     FlavorRequests requests =
-        requests_of(queue, job, job->holds ? job->flavors : job->state->offered, arena);
+        requests_of(job, job->holds ? job->flavors : job->state->offered, arena);
     Preemption preemption = {queue, job, requests, requests_lowest_fit(queue, requests),
                              .allow_borrowing = true};
     CandidateQueue from = candidate_queue_of(&preemption, holder->state->queue);
     FlavorRequest *used = ARENA_NEW(arena, FlavorRequest, holder->state->charge_count);
+    size_t count = 0;
     for (size_t i = 0; i < holder->state->charge_count; i++)
-        used[i] = (FlavorRequest){.resource_node = holder->state->charges[i].resource_node,
-                                  .needs_preemption = true};
+        if (holder->state->charges[i].amount > 0)
+            used[count++] = (FlavorRequest){holder->state->charges[i].resource_node,
+                                            holder->state->charges[i].amount, true};
     return (from.queue == queue || !from.queue->inactive) &&
            policy_allows(policy_for(&preemption, &from), job, holder) &&
-           candidate_is_valid(&preemption, &from, holder,
-                              (FlavorRequests){used, holder->state->charge_count});
+           candidate_is_valid(&preemption, &from, holder, (FlavorRequests){used, count});
 }
 
 QuotaRelation quota_relation(Quota *quota, const QuotaJob *job, const QuotaJob *holder)
@@ -420,7 +413,7 @@ bool quota_may_take_peers(Quota *quota, const QuotaJob *job)
         return queue != NULL;
     arena_reset(quota->scratch);
     usage_update_overlaps(queue->tree);
-    return reach_has_peers(queue, requests_of(queue, job, job->state->offered, quota->scratch));
+    return reach_has_peers(queue, requests_of(job, job->state->offered, quota->scratch));
 }
 
 bool quota_is_shared(const QuotaJob *a, const QuotaJob *b)

@@ -66,7 +66,7 @@ static void note_change(Quota *quota, const QuotaJob *holder)
         tree_changed(quota, holder->state->queue->tree);
 }
 
-void quota_reserve(Quota *quota, QuotaJob *job, Sym cluster_queue, Labels flavors,
+void quota_reserve(Quota *quota, QuotaJob *job, Sym cluster_queue, SetFlavors flavors,
                    uint64_t reserved_order)
 {
     quota_remove(quota, job);
@@ -150,7 +150,7 @@ void quota_remove(Quota *quota, QuotaJob *job)
     job->state = NULL;
     job->holds = job->evicted = false;
     job->cluster_queue = NULL;
-    job->flavors = (Labels){0};
+    job->flavors = (SetFlavors){0};
 }
 
 StopPolicy quota_stop_policy(Quota *quota, const QuotaJob *job)

@@ -13,6 +13,7 @@ typedef struct QuotaJob QuotaJob;
 BEGIN_SHARED
 /* Kueue's PodSetResources. */
 typedef struct {
+    Sym name;
     const NodeRules *rules; /* to judge flavors' labels and taints */
     Amounts request;        /* of all its pods together, `pods` included */
     Syms zero_requests;     /* named with 0, or by a set of no pods: these get flavors too */
@@ -34,13 +35,14 @@ struct QuotaJob {
     Time created;
     uint64_t order; /* breaks ties of `created` */
     /* Stands for all else that the answer to an offer depends on. Jobs of a queue that agree in it,
-     * and in rules, request, required flavors and priority, wait as one: they take one turn, and
-     * when the first is parked so are all. NULL: no other job is like it. */
+     * and in sets, required flavors, `min_count` and priority, wait as one: they take one turn,
+     * and when the first is parked so are all. NULL: no other job is like it. */
     const void *equivalence_key;
-    /* Optional, for QuotaLacksRoomFn: stands for all but the size and count of its pods that bears
-     * on its room. Only for a job whose `request` is that of so many equal pods. Jobs that wait as
-     * one must agree in it. A search visits each key of a queue, so there should be few. */
+    /* Optional, for QuotaLacksRoomFn: stands for all but the size and count of the pods of set
+     * `room_set` that bears on their room. They must be equal pods. Jobs that wait as one must
+     * agree in both. A search visits each key of a queue, so there should be few. */
     const void *room_key;
+    int32_t room_set;
 
     /* Set by quota_reserve(). */
     bool holds;

@@ -7,8 +7,6 @@
 /* The limit for one job between two calls of quota_rest(). Preemption policies can contradict each
  * other, so that jobs evict one another for ever within one instant. Nothing else comes near it. */
 #define MAX_OFFERS_TAKEN 16
-/* For one job in one cycle: all the flavors that a group may have, though not every combination. */
-#define MAX_ASSIGNMENTS 64
 
 /* Returns the class's next member for the reference path to try, or NULL. Under
  * LowerOrNewerEqualPriority, members of different ages may preempt different jobs, and the first
@@ -24,6 +22,45 @@ static QuotaJob *next_to_verify(const Quota *quota, const EquivalenceClass *clas
     return NULL;
 }
 
+static FlavorAssignment step_of(const FlavorAssignment *last, uint32_t step)
+{
+    while (last->step > step)
+        last = last->previous;
+    return *last;
+}
+
+/* A StrictFIFO head that cannot start goes round its walk for ever, and others get past it in the
+ * cycle in which it asks for least. */
+static FlavorAssignment least_of_walk(const FlavorAssignment *last, Arena *arena)
+{
+    if (!last->previous || last->requests.count == 0)
+        return *last;
+    FlavorAssignment least = *last;
+    FlavorRequest *requests =
+        arena_copy(arena, last->requests.at, last->requests.count * sizeof *requests);
+    least.requests.at = requests;
+    for (const FlavorAssignment *step = last->previous; step; step = step->previous) {
+        least.borrowing_level = MAX(least.borrowing_level, step->borrowing_level);
+        for (FlavorRequest *each = requests; each < requests + least.requests.count; each++)
+            each->amount = MIN(each->amount, requests_amount(step->requests, each->resource_node));
+    }
+    return least;
+}
+
+/* Puts the head at the step of its walk that this cycle takes. As in Kueue, a viable step is
+ * reached after one cycle for each step before it. */
+static void take_step(Quota *quota, Head *head)
+{
+    FlavorAssignment *last = &head->assignment;
+    bool is_viable = assignment_is_viable(last);
+    uint32_t step = class_walk_on(quota, head->job->state->class, is_viable ? last->step : 0);
+    head->is_walking = is_viable && step < last->step;
+    if (!is_viable && head->queue->spec->strict)
+        *last = least_of_walk(last, quota->cycle_arena);
+    else if (step < last->step)
+        *last = step_of(last, step);
+}
+
 /* Follows Scheduler.nominate, for one queue. */
 static void nominate(Quota *quota, QuotaNode *queue)
 {
@@ -32,13 +69,14 @@ static void nominate(Quota *quota, QuotaNode *queue)
     if (!job)
         return;
     Head head = {job, queue, job->state->queue_key, queue->tree->version,
-                 assign_flavors(quota, job, quota->cycle_arena, NULL)};
+                 .assignment = assign_flavors(quota, job, quota->cycle_arena, NULL)};
     uint32_t slot = 1;
     for (QuotaJob *other; !assignment_is_viable(&head.assignment) &&
                           (other = next_to_verify(quota, job->state->class, &slot));) {
         head.job = other;
         head.assignment = assign_flavors(quota, other, quota->cycle_arena, NULL);
     }
+    take_step(quota, &head);
     head.queue_key.slot = 0;
     for (size_t i = 0; i < head.assignment.targets.count; i++)
         head.assignment.targets.at[i]->state->victim_in = quota->cycle;
@@ -77,7 +115,8 @@ static int by_borrowing_and_queue_order(const void *left, const void *right)
 static void reserve_capacity(const Head *head)
 {
     CohortTree *tree = head->queue->tree;
-    GArray *reserve = head->queue->spec->strict ? tree->lasting_reserve : tree->passing_reserve;
+    bool lasts = head->queue->spec->strict && !head->is_walking;
+    GArray *reserve = lasts ? tree->lasting_reserve : tree->passing_reserve;
     usage_update_overlaps(tree);
     FOR_EACH (request, head->assignment.requests) {
         ResourceNode *resource_node = request->resource_node;
@@ -121,7 +160,7 @@ static Fit fit_of(const Head *head)
 
 static OfferAnswer offer_once(Quota *quota, const Head *head, QuotaHandlers taker)
 {
-    void *key = GSIZE_TO_POINTER(head->job->order);
+    void *key = GSIZE_TO_POINTER(head->job->state->queue_key.order);
     size_t taken = GPOINTER_TO_SIZE(g_hash_table_lookup(quota->offers_taken, key));
     QuotaOffer offer = assignment_offer(quota, head->job, &head->assignment);
     OfferAnswer answer =
@@ -138,10 +177,10 @@ static bool offer_flavors(Quota *quota, Head head, QuotaHandlers taker)
     OfferAnswer answer = offer_once(quota, &head, taker);
     if (answer != OFFER_LACKS_ROOM)
         return answer == OFFER_TAKEN;
-    g_autoptr(GPtrArray) passed = g_ptr_array_new();
-    for (int tried = 1; answer == OFFER_LACKS_ROOM && tried < MAX_ASSIGNMENTS &&
-                        assign_next_flavors(quota, head.job, &head.assignment, passed);
-         tried++) {
+    Alternatives alternatives;
+    alternatives_begin(&alternatives, quota, head.job, &head.assignment);
+    while (answer == OFFER_LACKS_ROOM &&
+           alternatives_next(&alternatives, quota, head.job, &head.assignment)) {
         if (fit_of(&head) == FITS_NOW)
             answer = offer_once(quota, &head, taker);
         else if (head.queue->tree->passing_reserve->len > 0)
@@ -174,12 +213,14 @@ static void process_head(Quota *quota, const Head *head, QuotaHandlers taker)
         Fit fit = fit_of(head);
         if (fit == FITS_NOW)
             make_offer(quota, *head, taker);
-        else if (fit == FITS_NOT)
+        else if (fit == FITS_NOT && head->assignment.step == 0)
             mark_stuck(head);
         return;
     }
     if (head->assignment.mode == MODE_NO_CANDIDATES && spec->reclaim != PREEMPT_ANY)
         reserve_capacity(head);
+    if (head->is_walking)
+        return;
     if (spec->strict)
         mark_stuck(head);
     else
@@ -205,17 +246,23 @@ static void nominate_all(Quota *quota)
     }
 }
 
+static void give_way(const Quota *quota, const QuotaHandlers *taker)
+{
+    HeapKey turn = turn_outside_queues(*heap_first(&quota->viable_heads));
+    taker->give_way(&turn, taker->context);
+}
+
 void quota_cycle(Quota *quota, QuotaHandlers taker)
 {
     if (!quota->reference)
-        cycles_skip(quota, &taker);
+        cycles_skip(quota, taker);
     quota->cycle++;
     arena_reset(quota->cycle_arena);
     nominate_all(quota);
     for (guint i = 0; i < quota->heads->len; i++) {
         Head *listed = &g_array_index(quota->heads, Head, i);
         if (taker.give_way && listed->job && assignment_is_viable(&listed->assignment))
-            taker.give_way(heap_first(&quota->viable_heads), taker.context);
+            give_way(quota, &taker);
         Head head = *listed;
         forget_head(quota, listed);
         if (head.job)

@@ -134,9 +134,14 @@ static uint32_t cycles_to_skip(Quota *quota, const QuotaHandlers *handlers)
     return count;
 }
 
-void cycles_skip(Quota *quota, const QuotaHandlers *handlers)
+void cycles_skip(Quota *quota, QuotaHandlers handlers)
 {
-    uint32_t count = cycles_to_skip(quota, handlers);
+    HeapKey outside;
+    if (handlers.next_outside) {
+        outside = turn_within_queues(*handlers.next_outside, 0);
+        handlers.next_outside = &outside;
+    }
+    uint32_t count = cycles_to_skip(quota, &handlers);
     if (count == 0)
         return;
     LINKS_FOR_EACH (tree, quota->busy_trees, CohortTree, busy_link)

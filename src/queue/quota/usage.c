@@ -65,19 +65,36 @@ static void index_claim(QuotaJob *victim, QuotaJob *holder)
     make_stale(holder->state);
 }
 
+static void add_charge(JobState *state, Label given, int64_t amount)
+{
+    ResourceNode *resource_node = quota_node_ensure_resource(state->queue, given.value, given.key);
+    size_t i = 0;
+    while (i < state->charge_count && state->charges[i].resource_node != resource_node)
+        i++;
+    if (i == state->charge_count)
+        state->charges[state->charge_count++] = (Charge){.resource_node = resource_node};
+    state->charges[i].amount = amount_add(state->charges[i].amount, amount);
+}
+
+static void set_charges(const QuotaJob *holder)
+{
+    JobState *state = holder->state;
+    size_t most = 0;
+    FOR_EACH (flavors, holder->flavors)
+        most += flavors->count;
+    state->charges = g_renew(Charge, state->charges, most);
+    state->charge_count = 0;
+    for (size_t set = 0; set < holder->sets.count; set++)
+        FOR_EACH (given, flavors_of_set(holder->flavors, set))
+            add_charge(state, *given, amounts_get(holder->sets.at[set].request, given->key));
+}
+
 void usage_add_job(QuotaJob *holder, QuotaNode *queue)
 {
     JobState *state = holder->state;
     state->queue = queue;
     state->counted[USAGE_CHARGED] = state->counted[USAGE_STAYING] = false;
-    state->charge_count = holder->flavors.count;
-    state->charges = g_renew(Charge, state->charges, state->charge_count);
-    for (size_t i = 0; i < state->charge_count; i++) {
-        Label given = holder->flavors.at[i];
-        state->charges[i] =
-            (Charge){quota_node_ensure_resource(state->queue, given.value, given.key),
-                     amounts_get(holder->request, given.key), 0};
-    }
+    set_charges(holder);
     state->position = g_sequence_insert_sorted(queue->holders, holder, by_victim_order, NULL);
     reach_add(holder);
     recount(holder);
