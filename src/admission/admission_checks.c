@@ -54,8 +54,8 @@ static void add_checks(Engine *engine, Binding *binding, Syms names)
 
 static Syms checks_of_queue(Engine *engine, const Binding *binding)
 {
-    const QuotaJob *job = binding->admission.quota_asked ? binding->admission.quota_asked
-                                                         : binding->admission.quota_held;
+    const QuotaJob *job =
+        binding->admission.quota_asked ? binding->admission.quota_asked : admission_holder(binding);
     return job ? quota_checks(engine->admission.quota, job->cluster_queue, job->flavors)
                : (Syms){0};
 }

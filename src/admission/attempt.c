@@ -145,6 +145,8 @@ static OfferAnswer take_offer(QuotaJob *job, const QuotaOffer *offer, void *cont
     PlanTerms terms = {.job = job,
                        .offer = offer,
                        .needs_nodes = plan_checks_need_nodes(engine, binding, checks.count > 0)};
+    if (offer->count > 0)
+        request_limit_count(binding, offer->count);
     g_auto(Pass) pass;
     pass_begin(&pass, engine, binding, flavors);
     decision_begins(engine);
@@ -152,6 +154,8 @@ static OfferAnswer take_offer(QuotaJob *job, const QuotaOffer *offer, void *cont
     decision_ends(engine);
     if (binding->admission.request == REQUEST_RESERVED)
         return OFFER_TAKEN;
+    if (offer->count > 0)
+        request_limit_count(binding, 0);
     return outcome == PASS_PLACED || outcome == PASS_NO_CLUSTER_FITS ? OFFER_DECLINED
                                                                      : OFFER_LACKS_ROOM;
 }

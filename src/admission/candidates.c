@@ -1,5 +1,6 @@
 #include "admission/candidates.h"
 
+#include "admission/part_release.h"
 #include "model/node_table.h"
 #include "state/victim_rank.h"
 #include "state/workload_ops.h"
@@ -59,10 +60,12 @@ static VictimCandidate *find(const GPtrArray *candidates, const Binding *binding
     return NULL;
 }
 
-static VictimCandidate *add(GPtrArray *candidates, Binding *binding, BindingPart part)
+static VictimCandidate *add(GPtrArray *candidates, Binding *binding, BindingPart part,
+                            QuotaJob *group)
 {
     VictimCandidate *candidate = g_new(VictimCandidate, 1);
-    *candidate = (VictimCandidate){.binding = binding, .part = part, .pods = g_ptr_array_new()};
+    *candidate = (VictimCandidate){
+        .binding = binding, .part = part, .group = group, .pods = g_ptr_array_new()};
     g_ptr_array_add(candidates, candidate);
     if (part == PART_RESERVED) {
         g_ptr_array_extend(candidate->pods, binding->admission.reservation->room, NULL, NULL);
@@ -70,7 +73,8 @@ static VictimCandidate *add(GPtrArray *candidates, Binding *binding, BindingPart
     }
     FOR_EACH_WORK (work, binding)
         FOR_EACH_POD (pod, work)
-            if (pod->state == (part == PART_RUNNING ? POD_RUNNING : POD_TERMINATING))
+            if (pod->state == (part == PART_RUNNING ? POD_RUNNING : POD_TERMINATING) &&
+                (!group || pod_group_index(pod) == group->part))
                 g_ptr_array_add(candidate->pods, pod);
     return candidate;
 }
@@ -80,7 +84,7 @@ static bool may_take(const Victims *victims, const Binding *other, BindingPart p
     if (other == victims->binding || other->spec.ops->per_node)
         return false;
     const QuotaJob *holder =
-        part == PART_RESERVED ? other->admission.quota_asked : other->admission.quota_held;
+        part == PART_RESERVED ? other->admission.quota_asked : admission_holder(other);
     QuotaRelation relation =
         victims->job && holder
             ? quota_relation(victims->engine->admission.quota, victims->job, holder)
@@ -100,7 +104,8 @@ bool victims_take_offer(Victims *victims, const QuotaOffer *offer)
                                                                                : PART_RUNNING;
         if (part != PART_VACATING && binding_of_job(job) == victims->binding)
             return false;
-        add(victims->forced, binding_of_job(job), part);
+        bool is_group = part != PART_RESERVED && binding_of_job(job)->admission.parts;
+        add(victims->forced, binding_of_job(job), part, is_group ? job : NULL);
     }
     /* Quota does not know of the plans that count on a victim for its room alone. */
     for (size_t i = 0; i < offer->victim_count; i++) {
@@ -111,7 +116,7 @@ bool victims_take_offer(Victims *victims, const QuotaOffer *offer)
             continue;
         if (!may_take(victims, claimer, PART_RESERVED))
             return false;
-        add(victims->forced, claimer, PART_RESERVED);
+        add(victims->forced, claimer, PART_RESERVED, NULL);
     }
     FOR_EACH_IN (VictimCandidate, candidate, victims->forced)
         candidate_set_lifted(candidate, true);
@@ -135,6 +140,7 @@ static VictimCandidate *gather(Victims *victims, Binding *other, BindingPart par
 static VictimCandidate *add_optional(Victims *victims, Binding *other, BindingPart part)
 {
     if (find(victims->forced, other, part) ||
+        (part == PART_RUNNING && parts_claimed(other, NULL) > 0) ||
         (part != PART_VACATING &&
          (binding_priority(other) > victims->top || !may_take(victims, other, part))))
         return NULL;
@@ -142,7 +148,7 @@ static VictimCandidate *add_optional(Victims *victims, Binding *other, BindingPa
     VictimCandidate *claim = claimer ? gather(victims, claimer, PART_RESERVED) : NULL;
     if (claimer && !claim && !find(victims->forced, claimer, PART_RESERVED))
         return NULL;
-    VictimCandidate *candidate = add(victims->optional, other, part);
+    VictimCandidate *candidate = add(victims->optional, other, part, NULL);
     candidate->claimer = claim;
     if (claim)
         claim->claims = true;

@@ -11,6 +11,7 @@ typedef enum { PART_RUNNING, PART_RESERVED, PART_VACATING } BindingPart;
 typedef struct VictimCandidate {
     Binding *binding;
     BindingPart part;
+    QuotaJob *group; /* if it is only that group of a LeaderWorkerSet; else NULL */
     GPtrArray *pods;
     struct VictimCandidate *claimer; /* the reservation that counts on it, and must go if it does */
     bool claims;                     /* it is some candidate's claimer */

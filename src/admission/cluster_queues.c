@@ -18,7 +18,7 @@ void cluster_queues_follow(Engine *engine, const Object *object)
 void cluster_queues_obey_stop_policy(Engine *engine, Binding *binding)
 {
     Quota *quota = engine->admission.quota;
-    const QuotaJob *held = binding->admission.quota_held, *asked = binding->admission.quota_asked;
+    const QuotaJob *held = admission_holder(binding), *asked = binding->admission.quota_asked;
     if (held && !held->evicted && quota_stop_policy(quota, held) == STOP_HOLD_AND_DRAIN) {
         binding_stop(engine, binding, "its queue was stopped and drained");
         admission_checks_reset(engine, binding);

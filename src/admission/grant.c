@@ -1,5 +1,8 @@
 #include "admission/grant.h"
 
+#include "admission/lifecycle.h"
+#include "admission/part_release.h"
+#include "admission/parts.h"
 #include "admission/request.h"
 #include "member/pods.h"
 #include "propagation/dispatch.h"
@@ -22,6 +25,8 @@ void grant_follow_priority(Engine *engine, Binding *binding)
     QuotaJob *held = binding->admission.quota_held;
     if (held && binding->admission.grant == GRANT_ADMITTED)
         quota_job_recharge(engine, held, NULL, held->flavors);
+    if (binding->admission.parts)
+        parts_follow_priority(engine, binding);
 }
 
 static void admit_for(Binding *binding, const BindingUsage *usage)
@@ -35,8 +40,13 @@ static void admit_for(Binding *binding, const BindingUsage *usage)
 void grant_admit(Engine *engine, Binding *binding, Assignments assignments)
 {
     Admission *admission = &binding->admission;
-    if (admission->quota_held && !admission->quota_asked)
+    if ((admission->quota_held || admission->parts) && !admission->quota_asked)
         return; /* it has only moved */
+    if (admission->parts) {
+        set_phase(binding, GRANT_ADMITTED);
+        parts_admit(engine, binding);
+        return;
+    }
     BindingUsage usage;
     dispatch_usage(engine, binding, &assignments, &usage);
     admit_for(binding, &usage);
@@ -52,32 +62,31 @@ void grant_admit(Engine *engine, Binding *binding, Assignments assignments)
     quota_job_recharge(engine, held, usage.charges, admission->flavors);
 }
 
+static const char *charge_loaded_pods(Engine *engine, Binding *binding, Arena *arena)
+{
+    if (parts_suit(engine, binding))
+        return parts_take_as_given(engine, binding, arena);
+    /* A loaded pod counts up to the largest request that was admitted, which is known only now. */
+    BindingUsage usage;
+    dispatch_usage(engine, binding, NULL, &usage);
+    QuotaJob *job = quota_job_new(engine, binding, usage.charges, (SetFlavors){0});
+    const char *lack = quota_job_take_as_given(engine, &job, arena);
+    binding->admission.quota_held = job;
+    binding->admission.flavors = flavors_held(binding);
+    return lack;
+}
+
 void grant_take_as_given(Engine *engine, Binding *binding)
 {
     BindingUsage usage;
     dispatch_usage(engine, binding, NULL, &usage);
     admit_for(binding, &usage);
-    if (!admission_queue_of(binding))
-        return;
-    /* A loaded pod counts up to the largest request that was admitted, which is known only now. */
-    dispatch_usage(engine, binding, NULL, &usage);
-    Quota *quota = engine->admission.quota;
-    QuotaJob *job = quota_job_new(engine, binding, usage.charges, (SetFlavors){0});
-    quota_enqueue(quota, job);
-    QuotaOffer offer;
     g_autoptr(Arena) arena = arena_new();
-    const char *lack = quota_explain(quota, job, &offer, arena);
-    if (lack || offer.victim_count > 0) {
+    const char *lack =
+        admission_queue_of(binding) ? charge_loaded_pods(engine, binding, arena) : NULL;
+    if (lack)
         warn(engine, "loaded without quota", binding_object(binding),
-             "its pods are taken as given, and charged to no quota: %s",
-             lack ? lack : "none is free");
-        quota_job_drop(engine, &job);
-        return;
-    }
-    quota_reserve(quota, job, offer.cluster_queue, offer.flavors,
-                  ++engine->admission.reservations_made);
-    binding->admission.quota_held = job;
-    binding->admission.flavors = job->flavors;
+             "its pods are taken as given, and charged to no quota: %s", lack);
 }
 
 void grant_give_up(Engine *engine, Binding *binding)
@@ -85,11 +94,15 @@ void grant_give_up(Engine *engine, Binding *binding)
     Admission *admission = &binding->admission;
     request_forget_minimum(binding);
     if (admission->grant == GRANT_ADMITTED) {
-        set_phase(binding, admission->quota_held ? GRANT_EVICTED : GRANT_NONE);
+        set_phase(binding, admission_holder(binding) ? GRANT_EVICTED : GRANT_NONE);
         if (admission->quota_held)
             quota_mark_evicted(engine->admission.quota, admission->quota_held);
+        if (admission->parts)
+            parts_give_up(engine, binding);
         FOR_EACH_SET (set, binding)
             binding->sets[set].admission = (SetAdmission){0};
+        if (!binding_has_ended(binding))
+            request_limit_count(binding, 0);
     }
     admission->flavors = (SetFlavors){0};
 }
@@ -146,9 +159,27 @@ static bool rolls_out_in_full(const Binding *binding)
     return rolls && pods == binding->sets[0].admission.count;
 }
 
+static void review_parts(Engine *engine, Binding *binding)
+{
+    if (binding->admission.grant == GRANT_ADMITTED && !parts_suit(engine, binding))
+        binding_stop(engine, binding, NULL);
+    parts_release_unused(engine, binding);
+    if (binding->admission.grant == GRANT_EVICTED && binding->admission.parts->evicted == 0)
+        set_phase(binding, GRANT_NONE);
+    if (binding->admission.grant == GRANT_NONE)
+        parts_end(engine, binding);
+    else if (binding->admission.grant == GRANT_ADMITTED && parts_are_lacking(binding) &&
+             !binding_is_due(binding))
+        binding_enqueue(engine, binding, REASON_NEEDS_ADMISSION);
+}
+
 void grant_return_unused(Engine *engine, Binding *binding)
 {
     Admission *admission = &binding->admission;
+    if (admission->parts) {
+        review_parts(engine, binding);
+        return;
+    }
     if (admission->grant == GRANT_EVICTED && !binding_has_exiting_pods(binding)) {
         quota_job_drop(engine, &admission->quota_held);
         set_phase(binding, GRANT_NONE);

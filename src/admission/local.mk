@@ -5,6 +5,8 @@ libberth_a_SOURCES += \
 	src/admission/cluster_queues.c src/admission/cluster_queues.h \
 	src/admission/grant.c src/admission/grant.h \
 	src/admission/lifecycle.c src/admission/lifecycle.h \
+	src/admission/part_release.c src/admission/part_release.h \
+	src/admission/parts.c src/admission/parts.h \
 	src/admission/plan.c src/admission/plan.h \
 	src/admission/quota_job.c src/admission/quota_job.h \
 	src/admission/request.c src/admission/request.h \

@@ -66,6 +66,7 @@ PassOutcome plan_make(Plan *plan, Binding *binding, Pass *pass, const PlanTerms 
     *plan = (Plan){.assignments = g_array_new(FALSE, FALSE, sizeof(Assignment)),
                    .room = g_ptr_array_new_with_free_func(g_free),
                    .victims = g_ptr_array_new(),
+                   .shrunk = g_ptr_array_new(),
                    .displaced = g_ptr_array_new(),
                    .vacating = g_ptr_array_new(),
                    .quota_claims = g_ptr_array_new()};
@@ -100,6 +101,7 @@ void plan_clear(Plan *plan)
     g_clear_pointer(&plan->assignments, g_array_unref);
     g_clear_pointer(&plan->room, g_ptr_array_unref);
     g_clear_pointer(&plan->victims, g_ptr_array_unref);
+    g_clear_pointer(&plan->shrunk, g_ptr_array_unref);
     g_clear_pointer(&plan->displaced, g_ptr_array_unref);
     g_clear_pointer(&plan->vacating, g_ptr_array_unref);
     g_clear_pointer(&plan->quota_claims, g_ptr_array_unref);

@@ -19,6 +19,7 @@ typedef struct {
     Sym affinity_name;
     GPtrArray *room;         /* Pod: POD_RESERVED, with its node, and not yet bound */
     GPtrArray *victims;      /* Binding */
+    GPtrArray *shrunk;       /* Binding: loses the groups that are in `quota_claims` */
     GPtrArray *displaced;    /* Binding: loses its reservation */
     GPtrArray *vacating;     /* Pod: terminating already */
     GPtrArray *quota_claims; /* QuotaJob: of the victims and the vacating, in its cohort */

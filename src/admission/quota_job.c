@@ -78,9 +78,24 @@ void quota_job_recharge(Engine *engine, QuotaJob *job, const Amounts *requests, 
     binding_mark_changed(engine, binding_of_job(job));
 }
 
+const char *quota_job_take_as_given(Engine *engine, QuotaJob **job, Arena *arena)
+{
+    Quota *quota = engine->admission.quota;
+    quota_enqueue(quota, *job);
+    QuotaOffer offer;
+    const char *lack = quota_explain(quota, *job, &offer, arena);
+    if (lack || offer.victim_count > 0) {
+        quota_job_drop(engine, job);
+        return lack ? lack : "none is free";
+    }
+    quota_reserve(quota, *job, offer.cluster_queue, offer.flavors,
+                  ++engine->admission.reservations_made);
+    return NULL;
+}
+
 SetFlavors flavors_held(const Binding *binding)
 {
-    const QuotaJob *held = binding->admission.quota_held;
+    const QuotaJob *held = admission_holder(binding);
     return held && binding->admission.grant == GRANT_ADMITTED ? held->flavors : (SetFlavors){0};
 }
 
@@ -96,7 +111,7 @@ static Labels flavors_with_held(Pool *pool, Labels offered, Labels held, Amounts
 
 SetFlavors flavors_with_offer(Pool *pool, const Binding *binding, const QuotaOffer *offer)
 {
-    SetFlavors held = flavors_held(binding);
+    SetFlavors held = binding->admission.parts ? (SetFlavors){0} : flavors_held(binding);
     if (held.count == 0)
         return offer->flavors;
     Labels by_set[MOST_POD_SETS];

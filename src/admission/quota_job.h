@@ -15,6 +15,9 @@ void quota_job_resize(Pool *pool, QuotaJob *job, const Amounts *requests);
  * requests stay. */
 void quota_job_recharge(Engine *engine, QuotaJob *job, const Amounts *requests, SetFlavors flavors);
 
+/* Reserves free quota for a job whose pods were loaded. Else drops it, and returns why. */
+const char *quota_job_take_as_given(Engine *engine, QuotaJob **job, Arena *arena);
+
 SetFlavors flavors_held(const Binding *binding); /* under its grant */
 /* Those that it would have on taking the offer. */
 SetFlavors flavors_with_offer(Pool *pool, const Binding *binding, const QuotaOffer *offer);

@@ -1,5 +1,6 @@
 #include "admission/request.h"
 
+#include "admission/parts.h"
 #include "admission/plan.h"
 #include "admission/room_watch.h"
 #include "model/placement_rules.h"
@@ -11,6 +12,7 @@
 #include "state/bindings.h"
 #include "state/phase.h"
 #include "state/tracing.h"
+#include "workloads/progress.h"
 
 #include <string.h>
 
@@ -33,6 +35,14 @@ void request_back_off(Binding *binding, Time until)
         request_set_phase(binding, REQUEST_BACKOFF);
 }
 
+void request_limit_count(Binding *binding, int32_t count)
+{
+    if (binding->admission.partial_count == count)
+        return;
+    binding->admission.partial_count = count;
+    schedule_set_replicas(binding, workload_replicas(binding));
+}
+
 /* Whether anything but its replicas and its templates bears on what it would use. */
 static bool usage_depends_on_members(Engine *engine, const Binding *binding)
 {
@@ -53,7 +63,7 @@ static bool usage_depends_on_members(Engine *engine, const Binding *binding)
 static int32_t plain_count(const Binding *binding, unsigned set)
 {
     return !binding->is_indivisible ? binding_replicas_asked(binding)
-                                    : (int32_t)binding_pod_set(binding, set).count;
+                                    : binding_parallelism(binding, set);
 }
 
 /* Where that depends on its members, it asks for those that a pass would give it now. */
@@ -136,6 +146,8 @@ bool admission_is_needed(Engine *engine, const Binding *binding)
         return false;
     if (binding->admission.grant != GRANT_ADMITTED || binding->admission.minimum.count > 0)
         return true;
+    if (binding->admission.parts)
+        return parts_are_lacking(binding);
     BindingUsage usage;
     usage_asked(engine, binding, &usage);
     return usage_exceeds_grant(&usage, binding);
@@ -155,6 +167,8 @@ static bool is_enough(Engine *engine, const Binding *binding, const BindingUsage
 /* Victims or a flavor can steer a binding to other members than it has asked for. */
 bool request_covers(Engine *engine, Binding *binding, Assignments assignments)
 {
+    if (binding->admission.parts)
+        return true;
     BindingUsage usage;
     dispatch_usage(engine, binding, &assignments, &usage);
     if (is_enough(engine, binding, &usage))
@@ -170,15 +184,19 @@ bool request_covers_reservation(Engine *engine, const Reservation *reservation)
 {
     const Binding *binding = reservation->binding;
     const QuotaJob *asked = binding->admission.quota_asked;
-    if (!reservation->admits || (binding->admission.quota_held && !asked))
+    if (!reservation->admits || (admission_holder(binding) && !asked))
         return !admission_is_needed(engine, binding);
     if (!asked)
         return true;
+    Target queue = {.kind = KIND_CLUSTER_QUEUE, .name = asked->cluster_queue};
+    if (!catalog_namesakes(&engine->catalog, &queue))
+        return false;
+    if (binding->admission.parts)
+        return !parts_request_is_stale(engine, binding);
     Assignments assignments = assignments_in(reservation->assignments);
     BindingUsage usage;
     dispatch_usage(engine, binding, &assignments, &usage);
-    Target queue = {.kind = KIND_CLUSTER_QUEUE, .name = asked->cluster_queue};
-    return catalog_namesakes(&engine->catalog, &queue) && is_enough(engine, binding, &usage);
+    return is_enough(engine, binding, &usage);
 }
 
 static bool awaits_pass(Engine *engine, const Binding *binding)
@@ -203,7 +221,7 @@ static const ProspectKey *room_key_of_job(Engine *engine, const Binding *binding
                                           const QuotaJob *job)
 {
     if (binding_is_placed(binding) || binding->spec.overrides.count > 0 ||
-        job->required.count > 0 ||
+        job->required.count > 0 || job->min_count > 0 || binding->admission.parts ||
         !(binding_counts_room(binding) || plan_checks_need_nodes(engine, binding, false)) ||
         binding_size_varies(engine, binding) || trace_wants_binding(engine, binding))
         return NULL;
@@ -214,12 +232,31 @@ static const ProspectKey *room_key_of_job(Engine *engine, const Binding *binding
     return prospect_key_of(&(Asker){engine, binding, {0}}, true, &(FitPoint){0});
 }
 
+/* Only equal pods can be left out, and only of a first admission. */
+static int32_t min_count_of(Engine *engine, const Binding *binding)
+{
+    int32_t least = binding_grouping(binding)->min_count;
+    bool may_shrink = least > 0 && least < plain_count(binding, 0) &&
+                      binding->admission.grant != GRANT_ADMITTED &&
+                      !binding_is_duplicated(binding) && binding->admission.minimum.count == 0 &&
+                      !usage_depends_on_members(engine, binding);
+    return may_shrink ? least : 0;
+}
+
+static QuotaJob *job_for_whole(Engine *engine, Binding *binding)
+{
+    BindingUsage lacking;
+    quota_lacking(engine, binding, &lacking);
+    QuotaJob *job = quota_job_new(engine, binding, lacking.charges, binding->admission.flavors);
+    job->min_count = min_count_of(engine, binding);
+    return job;
+}
+
 static void ask_for_quota(Engine *engine, Binding *binding)
 {
     Admission *admission = &binding->admission;
-    BindingUsage lacking;
-    quota_lacking(engine, binding, &lacking);
-    admission->quota_asked = quota_job_new(engine, binding, lacking.charges, admission->flavors);
+    admission->quota_asked = parts_begin(engine, binding) ? parts_job_new(engine, binding)
+                                                          : job_for_whole(engine, binding);
     admission->quota_asked->room_key = room_key_of_job(engine, binding, admission->quota_asked);
     quota_enqueue(engine->admission.quota, admission->quota_asked);
 }
@@ -252,11 +289,21 @@ void request_enqueue(Engine *engine, Binding *binding)
      * again only once its pods have gone. */
     if (is_needed && admission->grant == (is_held ? GRANT_ADMITTED : GRANT_EVICTED))
         return;
+    if (is_needed && admission->parts && admission->grant == GRANT_ADMITTED &&
+        parts_to_ask_for(binding) == 0)
+        return;
     request_set_phase(binding, REQUEST_QUEUED);
     if (is_needed && !is_held && admission_queue_of(binding))
         ask_for_quota(engine, binding);
     else
         ask_for_pass(engine, binding);
+}
+
+static void drop_asked(Engine *engine, Binding *binding)
+{
+    quota_job_drop(engine, &binding->admission.quota_asked);
+    if (binding->admission.parts && binding->admission.grant == GRANT_NONE)
+        parts_end(engine, binding);
 }
 
 void request_dequeue(Engine *engine, Binding *binding)
@@ -269,7 +316,7 @@ void request_dequeue(Engine *engine, Binding *binding)
                              &binding->spec.turn);
     if (admission->request != REQUEST_QUEUED)
         return;
-    quota_job_drop(engine, &admission->quota_asked);
+    drop_asked(engine, binding);
     request_set_phase(binding, REQUEST_NONE);
 }
 
@@ -282,8 +329,10 @@ void binding_requeue(Engine *engine, Binding *binding)
 
 void request_withdraw(Engine *engine, Binding *binding)
 {
-    quota_job_drop(engine, &binding->admission.quota_asked);
+    drop_asked(engine, binding);
     binding->admission.flavors = flavors_held(binding);
+    if (binding->admission.grant != GRANT_ADMITTED && !binding_has_ended(binding))
+        request_limit_count(binding, 0);
 }
 
 static bool request_is_stale(Engine *engine, const Binding *binding)
@@ -291,6 +340,8 @@ static bool request_is_stale(Engine *engine, const Binding *binding)
     const QuotaJob *asked = binding->admission.quota_asked;
     if (!asked || binding->admission.request != REQUEST_QUEUED)
         return false;
+    if (binding->admission.parts)
+        return parts_request_is_stale(engine, binding);
     BindingUsage lacking;
     quota_lacking(engine, binding, &lacking);
     return !quota_job_is_for(asked, lacking.charges);

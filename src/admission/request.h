@@ -6,6 +6,9 @@
 void request_set_phase(Binding *binding, RequestPhase next);
 void request_back_off(Binding *binding, Time until);
 
+/* Partial admission: it is to have at most so many pods or, with 0, all again. */
+void request_limit_count(Binding *binding, int32_t count);
+
 /* Whether it is under quota or checks, and asks for more than it was granted. */
 bool admission_is_needed(Engine *engine, const Binding *binding);
 

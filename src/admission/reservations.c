@@ -3,6 +3,8 @@
 #include "admission/admission_checks.h"
 #include "admission/grant.h"
 #include "admission/lifecycle.h"
+#include "admission/part_release.h"
+#include "admission/parts.h"
 #include "admission/request.h"
 #include "member/pods.h"
 #include "member/reserved_room.h"
@@ -49,6 +51,20 @@ static void await(Reservation *reservation, Pod *pod)
     g_ptr_array_add(reservation->awaited, pod);
 }
 
+/* A victim that loses only some of its groups is claimed through their quota alone. */
+static bool takes_whole(const Reservation *reservation, const Binding *victim)
+{
+    return victim->admission.claimed_by == reservation->binding;
+}
+
+static void await_claimed_parts(Reservation *reservation, const Binding *victim)
+{
+    FOR_EACH_WORK (work, victim)
+        FOR_EACH_POD (pod, work)
+            if (pod->state == POD_RUNNING && pod_is_in_claimed_part(pod, reservation->binding))
+                await(reservation, pod);
+}
+
 static void await_pods_of(Reservation *reservation, const Binding *victim, PodState state)
 {
     FOR_EACH_WORK (work, victim)
@@ -74,7 +90,8 @@ static void drop_plan(Engine *engine, Reservation *reservation)
             pod_set_reservation(pod, NULL);
     g_ptr_array_set_size(reservation->awaited, 0);
     FOR_EACH_IN (Binding, victim, reservation->victims)
-        victim->admission.claimed_by = NULL;
+        if (takes_whole(reservation, victim))
+            victim->admission.claimed_by = NULL;
     g_ptr_array_set_size(reservation->victims, 0);
     if (reservation->binding->admission.quota_asked)
         quota_unclaim(engine->admission.quota, reservation->binding->admission.quota_asked);
@@ -120,6 +137,10 @@ static void take_plan(Engine *engine, Reservation *reservation, Plan *plan)
         await_pods_of(reservation, binding, POD_TERMINATING);
     FOR_EACH_IN (QuotaJob, job, plan->quota_claims)
         quota_claim(engine->admission.quota, job, binding->admission.quota_asked);
+    FOR_EACH_IN (Binding, victim, plan->shrunk) {
+        g_ptr_array_add(reservation->victims, victim);
+        await_claimed_parts(reservation, victim);
+    }
 
     g_ptr_array_unref(reservation->room);
     reservation->room = g_steal_pointer(&plan->room);
@@ -138,6 +159,13 @@ static void take_plan(Engine *engine, Reservation *reservation, Plan *plan)
 static void evict(Engine *engine, Reservation *reservation, Binding *victim)
 {
     reservation->evicted++;
+    const Parts *parts = victim->admission.parts;
+    if (!takes_whole(reservation, victim) &&
+        parts_claimed(victim, reservation->binding) < parts->admitted) {
+        parts_preempt(engine, victim, reservation->binding);
+        return;
+    }
+    victim->admission.evictions += parts ? MAX(parts->admitted - 1, 0) : 0;
     binding_preempt(engine, victim, reservation->binding);
     admission_checks_reset(engine, victim);
 }
@@ -149,15 +177,27 @@ static void evict_victims(Engine *engine, Reservation *reservation)
         evict(engine, reservation, g_ptr_array_index(reservation->victims, 0));
 }
 
+static void reserve_quota(Engine *engine, Binding *binding, const QuotaOffer *offer)
+{
+    QuotaJob *job = binding->admission.quota_asked;
+    binding->admission.flavors = flavors_with_offer(engine->pool, binding, offer);
+    if (offer->count > 0) {
+        Amounts request =
+            amounts_times(engine->pool, binding_request(engine, binding, 0, NULL), offer->count);
+        quota_job_resize(engine->pool, job, &request);
+    }
+    quota_reserve(engine->admission.quota, job, offer->cluster_queue, offer->flavors,
+                  ++engine->admission.reservations_made);
+    job->min_count = 0;
+    binding->admission.reservation->may_widen = binding->admission.parts;
+}
+
 void reservation_make(Engine *engine, Binding *binding, Plan *plan, const QuotaOffer *offer)
 {
     Reservation *reservation = reservation_new(engine, binding);
     request_dequeue(engine, binding);
-    if (offer) {
-        binding->admission.flavors = flavors_with_offer(engine->pool, binding, offer);
-        quota_reserve(engine->admission.quota, binding->admission.quota_asked, offer->cluster_queue,
-                      offer->flavors, ++engine->admission.reservations_made);
-    }
+    if (offer)
+        reserve_quota(engine, binding, offer);
     take_plan(engine, reservation, plan);
     binding->admission.attempt++;
     binding_set_note(binding, NULL);
@@ -197,6 +237,25 @@ static bool plan_again(Engine *engine, Reservation *reservation)
     return true;
 }
 
+/* Further groups join one that waits, and evict only if it does, as else they would rather have
+ * another flavor. False if it is left without a plan. */
+static bool widen(Engine *engine, Reservation *reservation)
+{
+    Binding *binding = reservation->binding;
+    bool waits = reservation->awaited->len > 0 || checks_first_unready(binding);
+    if (!waits || parts_to_ask_for(binding) <= 1)
+        return true;
+    bool may_evict = reservation->awaited->len > 0;
+    drop_plan(engine, reservation);
+    for (int32_t groups = parts_most_with_quota(engine, binding, may_evict); groups > 0;
+         groups /= 2) {
+        parts_reserve(engine, binding, groups);
+        if (plan_again(engine, reservation))
+            return true;
+    }
+    return false;
+}
+
 static void start(Engine *engine, Reservation *reservation)
 {
     Binding *binding = reservation->binding;
@@ -231,6 +290,13 @@ void reservation_advance(Engine *engine, Reservation *reservation)
     if (binding_is_held(binding) && binding->spec.gates.count == 0) {
         reservation_cancel(engine, reservation);
         return;
+    }
+    if (reservation->may_widen) {
+        reservation->may_widen = false;
+        if (!widen(engine, reservation)) {
+            reservation_cancel(engine, reservation);
+            return;
+        }
     }
     bool is_let_go = !reservation->evicting && checks_allow_eviction(binding);
     reservation->evicting |= is_let_go;
@@ -279,7 +345,8 @@ void reservation_review(Engine *engine, Reservation *reservation)
 
 static void strike_victim(Reservation *reservation, Binding *victim)
 {
-    victim->admission.claimed_by = NULL;
+    if (takes_whole(reservation, victim))
+        victim->admission.claimed_by = NULL;
     g_ptr_array_remove(reservation->victims, victim);
     binding_owe_event(reservation->binding);
 }
@@ -293,6 +360,13 @@ void reservation_lose_victim(Engine *engine, Binding *victim)
     strike_victim(claimer->admission.reservation, victim);
     await_pods_of(claimer->admission.reservation, victim, POD_TERMINATING);
     binding_enqueue(engine, claimer, 0);
+}
+
+void reservation_lose_part(Engine *engine, Reservation *reservation, Binding *victim)
+{
+    if (!takes_whole(reservation, victim) && parts_claimed(victim, reservation->binding) == 0)
+        strike_victim(reservation, victim);
+    binding_enqueue(engine, reservation->binding, 0);
 }
 
 void reservation_lose_cluster(Engine *engine, Reservation *reservation, const Cluster *cluster)

@@ -142,7 +142,7 @@ static void prefer_cheaper_members(Victims *victims, Cost best)
 
 static QuotaJob *job_of(const VictimCandidate *candidate)
 {
-    QuotaJob *held = candidate->binding->admission.quota_held;
+    QuotaJob *held = candidate->group ? candidate->group : candidate->binding->admission.quota_held;
     if (candidate->part == PART_RESERVED)
         return candidate->binding->admission.quota_asked;
     return held && held->evicted == (candidate->part == PART_VACATING) ? held : NULL;
@@ -216,9 +216,11 @@ static void list_lifted(const Victims *victims, const GPtrArray *candidates, Pla
             continue;
         if (candidate->part == PART_VACATING)
             g_ptr_array_extend(plan->vacating, candidate->pods, NULL, NULL);
-        else
+        else if (!candidate->group)
             g_ptr_array_add(candidate->part == PART_RUNNING ? plan->victims : plan->displaced,
                             candidate->binding);
+        else if (!g_ptr_array_find(plan->shrunk, candidate->binding, NULL))
+            g_ptr_array_add(plan->shrunk, candidate->binding);
         QuotaJob *job = candidate->part == PART_RESERVED ? NULL : job_of(candidate);
         if (job && victims->job && quota_is_shared(victims->job, job))
             g_ptr_array_add(plan->quota_claims, job);

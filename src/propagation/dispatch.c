@@ -78,6 +78,8 @@ static inline void work_desired(Engine *engine, const Work *work, const Assignme
         int32_t count = phase == WORK_NONE ? 0
                         : is_left_alone    ? had
                                            : binding_count(engine, binding, set, target);
+        if (binding->admission.parts)
+            count = MIN(count, binding->sets[set].admission.count);
         desired->counts[set] = allowed.growth ? count : MIN(count, had);
     }
 }
@@ -291,7 +293,8 @@ static bool may_change_templates(const Binding *binding, const BindingUsage *usa
 
 static Allowance allowance_of(Engine *engine, const Binding *binding)
 {
-    if (!admission_limits(binding) || !has_more_to_send(engine, binding))
+    if (!admission_limits(binding) || binding->admission.parts ||
+        !has_more_to_send(engine, binding))
         return binding_is_frozen(binding) ? (Allowance){.growth = true} : everything;
     static const Allowance choices[] = {{true, true}, {false, true}, {true, false}};
     for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {

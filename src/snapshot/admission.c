@@ -1,7 +1,11 @@
 /* admission.c - the quota and the room that a binding holds, and whom it counts on.
  * A tie between two bindings is saved with the one that reserves, as only that one changes. */
+#include "admission/part_release.h"
+#include "admission/parts.h"
 #include "admission/request.h"
 #include "admission/reservations.h"
+#include "document/doc.h"
+#include "document/limits.h"
 #include "member/reserved_room.h"
 #include "snapshot/saved.h"
 #include "state/bindings.h"
@@ -122,11 +126,26 @@ static void save_grant(Saving *saving, const Binding *binding)
     items_save(saving, "furtherSets", &grant_form, further, binding->set_count - 1);
 }
 
+/* One that holds nothing decides anew whether it goes in parts. */
+static void save_parts(Saving *saving, const Binding *binding)
+{
+    const Admission *admission = &binding->admission;
+    if (!admission->parts || (admission->grant == GRANT_NONE && !admission->reservation))
+        return;
+    json_begin_list(&saving->json, "parts");
+    FOR_EACH_PART(part, binding)
+    save_job(saving, NULL, part);
+    json_end_list(&saving->json);
+    if (admission->reservation && admission->quota_asked)
+        json_integer(&saving->json, "partsAsked", admission->parts->asked);
+}
+
 void admission_save(Saving *saving, const Binding *binding)
 {
     const Reservation *reservation = binding->admission.reservation;
     save_grant(saving, binding);
     save_job(saving, "quota", binding->admission.quota_held);
+    save_parts(saving, binding);
     if (!reservation)
         return;
     json_begin_object(&saving->json, "reservation");
@@ -188,8 +207,8 @@ static void restore_grant(Restoring *restoring, Binding *binding, const Value *s
 {
     SetAdmission first = not_admitted;
     fields_restore(restoring, saved, &grant_form, &first);
-    const QuotaJob *held = binding->admission.quota_held;
-    bool is_evicted = held && held->evicted;
+    const QuotaJob *held = admission_holder(binding);
+    bool is_evicted = held && held->evicted && !(binding->admission.parts && first.count >= 0);
     if (!saved_check(restoring, !held || is_evicted == (first.count < 0),
                      "its quota and its grant disagree") ||
         first.count < 0) {
@@ -203,9 +222,30 @@ static void restore_grant(Restoring *restoring, Binding *binding, const Value *s
         binding->sets[set].admission = g_array_index(further, SetAdmission, set - 1);
 }
 
+static void restore_parts(Restoring *restoring, Binding *binding, const Value *saved)
+{
+    const Value *list = saved_list(restoring, saved, "parts");
+    if (!list ||
+        !saved_check(restoring, binding_grouping(binding)->group.count == binding->set_count,
+                     "it has parts, and no groups"))
+        return;
+    parts_ensure(binding);
+    binding->admission.parts->asked = (int32_t)CLAMP(integer_at(saved, "partsAsked"), 1, MOST_PODS);
+    VALUE_FOR_EACH (item, list) {
+        QuotaJob *job = restore_job(restoring, binding, item);
+        if (job &&
+            saved_check(restoring, job->part < MOST_PODS && !binding_part(binding, job->part),
+                        "it has a part that it cannot have"))
+            parts_put(binding, job);
+        else
+            quota_job_drop(restoring->engine, &job);
+    }
+}
+
 void admission_restore(Restoring *restoring, Binding *binding, const Value *saved)
 {
     binding->admission.quota_held = restore_job(restoring, binding, value_get(saved, "quota"));
+    restore_parts(restoring, binding, saved);
     restore_grant(restoring, binding, saved);
     saved = value_get(saved, "reservation");
     bool fits_state =
@@ -235,12 +275,14 @@ static void restore_victims(Restoring *restoring, Binding *binding, const Value 
 {
     VALUE_FOR_EACH (id, list) {
         Binding *victim = numbered_in(restoring->bindings, id);
-        if (!victim || victim == binding || victim->admission.claimed_by ||
+        bool is_whole = victim && parts_claimed(victim, binding) == 0;
+        if (!victim || victim == binding || (is_whole && victim->admission.claimed_by) ||
             binding_has_ended(victim)) {
             saved_check(restoring, false, "%s has a victim that it cannot have", binding->name);
             return;
         }
-        victim->admission.claimed_by = binding;
+        if (is_whole)
+            victim->admission.claimed_by = binding;
         g_ptr_array_add(binding->admission.reservation->victims, victim);
     }
 }
@@ -296,9 +338,9 @@ void promises_finish(Restoring *restoring)
     for (guint i = 0; i < restoring->promises->len; i++) {
         const Promise *promise = &g_array_index(restoring->promises, Promise, i);
         Binding *binding = promise->binding;
-        restore_victims(restoring, binding, saved_list(restoring, promise->saved, "victims"));
         restore_claims(restoring, binding->admission.quota_asked,
                        saved_list(restoring, promise->saved, "quotaClaims"));
+        restore_victims(restoring, binding, saved_list(restoring, promise->saved, "victims"));
         restore_awaited(restoring, binding->admission.reservation, promise->saved);
     }
 }

@@ -83,6 +83,7 @@ struct Reservation {
     int32_t evicted;    /* victims so far, needless if it never starts */
     bool evicting;      /* its checks have let the victims go */
     bool admits;        /* it is for quota or checks, and not for room alone */
+    bool may_widen;     /* for more groups; only until its binding is next reconciled */
     bool broken;        /* the plan must be redone */
     Link link;
 };
@@ -102,11 +103,12 @@ typedef enum {
 
 /* A LeaderWorkerSet in a queue is a Workload for each group. It asks for one after the other. */
 typedef struct {
-    GPtrArray *jobs;    /* by group: the QuotaJob that holds its quota, or NULL */
-    int32_t admitted;   /* those of them that are not evicted */
-    int32_t evicted;    /* and those that are */
-    int32_t first_free; /* no group before it lacks a job */
-    int32_t asked;      /* how many `quota_asked` is for */
+    GPtrArray *jobs;     /* by group: the QuotaJob that holds its quota, or NULL */
+    int32_t admitted;    /* those of them that are not evicted */
+    int32_t evicted;     /* and those that are */
+    int32_t first_free;  /* no group before it lacks a job */
+    int32_t asked;       /* how many `quota_asked` is for */
+    const void *all_for; /* a cache: requests by pod set that each job is known to be for */
 } Parts;
 
 /* Kueue's Workload: what it was granted, and what it asks for. One that grows has both. Written by
@@ -347,6 +349,16 @@ static inline QuotaJob *binding_part(const Binding *binding, int64_t group)
 {
     const Parts *parts = binding->admission.parts;
     return parts && group < parts->jobs->len ? parts->jobs->pdata[group] : NULL;
+}
+
+/* The body may drop the part. */
+#define FOR_EACH_PART(part, binding)                                                               \
+    for (guint part##_at = 0; part##_at < (binding)->admission.parts->jobs->len; part##_at++)      \
+        for (QuotaJob *part = binding_part(binding, part##_at); part; part = NULL)
+
+static inline int32_t binding_pods_of_groups(const Binding *binding, unsigned set, int32_t groups)
+{
+    return (int32_t)binding_grouping(binding)->group.at[set] * groups;
 }
 
 /* Whether that group may have pods. */

@@ -278,7 +278,11 @@ int32_t binding_find_count(Engine *engine, const Binding *binding, unsigned set,
         return count;
     if (!binding->is_indivisible || assignment->replicas == 0)
         return assignment->replicas;
-    return binding_parallelism(binding, set);
+    const Parts *parts = binding->admission.parts;
+    if (!parts)
+        return binding_parallelism(binding, set);
+    int32_t groups = parts->admitted + (binding->admission.quota_asked ? parts->asked : 0);
+    return binding_pods_of_groups(binding, set, MIN(groups, binding_grouping(binding)->groups));
 }
 
 static bool changes_size(Engine *engine, const Binding *binding, const Cluster *cluster)
@@ -381,12 +385,29 @@ const Shape *work_admit_pod(Engine *engine, const Work *work, unsigned set)
     return binding_shape(engine, binding, set, cluster);
 }
 
-const Shape *work_group_shape(Engine *engine, const Work *work, unsigned set,
-                              G_GNUC_UNUSED int64_t group)
+bool part_suits_template(Engine *engine, const Binding *binding, const QuotaJob *part)
 {
-    const Shape *shape = work->sets[set].spec.earlier;
-    shape = shape ? shape : work_admit_pod(engine, work, set);
-    return shape ? work_gated_shape(engine, work, shape) : NULL;
+    FOR_EACH_SET (set, binding)
+        if (part->sets.at[set].request.at !=
+            amounts_times(engine->pool, binding_request(engine, binding, set, NULL),
+                          binding_pods_of_groups(binding, set, 1))
+                .at)
+            return false;
+    return true;
+}
+
+const Shape *work_group_shape(Engine *engine, const Work *work, unsigned set, int64_t group)
+{
+    const Binding *binding = work->binding;
+    const QuotaJob *part = binding_part(binding, group);
+    const Shape *earlier = work->sets[set].spec.earlier;
+    const Shape *shape = earlier ? earlier : work_admit_pod(engine, work, set);
+    if (!shape || (part && !earlier && !part_suits_template(engine, binding, part)))
+        return NULL;
+    if (part && !earlier)
+        shape = binding_shape_under(engine, binding, set, work->cluster,
+                                    flavors_of_set(part->flavors, set));
+    return work_gated_shape(engine, work, shape);
 }
 
 const Shape *work_gated_shape(Engine *engine, const Work *work, const Shape *shape)

@@ -92,8 +92,9 @@ static inline Amounts work_request(Engine *engine, const Work *work, unsigned se
 
 /* Of the present template. NULL, with a note, if the member's API server would not make the pod. */
 const Shape *work_admit_pod(Engine *engine, const Work *work, unsigned set);
-/* Likewise for a group of a LeaderWorkerSet, under its own flavors and with its gates. NULL also if
- * the group was admitted for other pods than its template now makes. */
+bool part_suits_template(Engine *engine, const Binding *binding, const QuotaJob *part);
+/* As work_admit_pod() for a group of a LeaderWorkerSet, under its own flavors and with its gates.
+ * NULL also if the group was admitted for other pods than its template now makes. */
 const Shape *work_group_shape(Engine *engine, const Work *work, unsigned set, int64_t group);
 bool work_pods_are_forbidden(Engine *engine, const Work *work); /* likewise, with no note */
 

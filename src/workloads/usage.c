@@ -209,7 +209,7 @@ bool usage_exceeds_grant(const BindingUsage *usage, const Binding *binding)
         const SetUsage *charge = &usage->sets[set];
         const SetAdmission *granted = &binding->sets[set].admission;
         if (charge->pods > granted->count ||
-            (!held && charge->pods > 0 &&
+            (!held && !binding->admission.parts && charge->pods > 0 &&
              amounts_exceed(charge->largest, granted->largest_request)))
             return true;
     }
