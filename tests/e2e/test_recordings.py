@@ -163,6 +163,39 @@ class Quota(RecordedTest):
         self.replay("quota", self.check)
 
 
+class Gangs(RecordedTest):
+    def check_sets(self, binding: Json, pods: list[Json], want: Json) -> None:
+        sets = named(binding["podSets"])
+        running = Counter(pod["podSet"] for pod in pods if pod["binding"] == binding["name"])
+        self.assertEqual(running, Counter({name: s["count"] for name, s in sets.items()}))
+        got = {name: {"count": s["count"], "flavors": s["flavors"]} for name, s in sets.items()}
+        if binding["name"].endswith("-podgroup") and all(len(name) == 8 for name in want):
+            # Kueue names these sets by a hash of what the API server has made of the pod.
+            self.assertCountEqual(got.values(), want.values())
+        else:
+            self.assertEqual(got, want)
+
+    def check(self, case: Json) -> None:
+        steps = [{"at": 100 * i, **step} for i, step in enumerate(case["steps"], 1)]
+        wanted = [step.pop("expect") for step in steps]
+        path = self.write([own("Scenario", "case", steps=steps), *case["objects"]])
+        evictions: dict[str, int] = {}
+        for i, want in enumerate(wanted, 1):
+            result = self.json("run", "--until", f"{100 * i + 50}s", path)
+            queued = {b["name"]: b for b in result["bindings"] if not b["name"].endswith("-pod")}
+            admitted = [name for name, b in queued.items() if b["state"] == "Running"]
+            self.assertCountEqual(admitted, want["admitted"], f"at step {i}")
+            evicted = [name for name, was in evictions.items() if queued[name]["evictions"] > was]
+            self.assertCountEqual(evicted, want["preempted"], f"at step {i}")
+            pods = [pod for pod in result["pods"] if pod["state"] == "Running"]
+            for name in admitted:
+                self.check_sets(queued[name], pods, want["admitted"][name])
+            evictions = {name: queued[name]["evictions"] for name in admitted}
+
+    def test_as_kueue(self) -> None:
+        self.replay("gangs", self.check)
+
+
 class Inputs(RecordedTest):
     def check(self, case: Json) -> None:
         (self.dir / case["file"]).write_bytes(base64.b64decode(case["base64"]))
