@@ -1,4 +1,4 @@
-"""Quota by pod set: zero requests, partial admission, AppWrappers, and a LeaderWorkerSet's groups."""
+"""Quota by pod set: zero requests, partial admission, AppWrappers, and groups in parts."""
 
 from collections import Counter
 
@@ -11,12 +11,19 @@ NODE = {"cpu": 64, "memory": "256Gi"}
 
 def kueue(kind: str, name: str, **spec: object) -> Json:
     metadata = {"name": name}
-    return {"apiVersion": "kueue.x-k8s.io/v1beta2", "kind": kind, "metadata": metadata, "spec": spec}
+    return {
+        "apiVersion": "kueue.x-k8s.io/v1beta2",
+        "kind": kind,
+        "metadata": metadata,
+        "spec": spec,
+    }
 
 
 def queue(cpus: dict[str, int], **spec: object) -> list[Json]:
     """A queue with so many cpus in each flavor, and a node that only this flavor selects."""
-    flavors = [{"name": f, "resources": [{"name": "cpu", "nominalQuota": n}]} for f, n in cpus.items()]
+    flavors = [
+        {"name": f, "resources": [{"name": "cpu", "nominalQuota": n}]} for f, n in cpus.items()
+    ]
     groups = [{"coveredResources": ["cpu"], "flavors": flavors}]
     spec = {"preemption": {"withinClusterQueue": "LowerPriority"}, **spec}
     objects = [
@@ -80,7 +87,11 @@ class AdmissionTest(BerthTest):
 
 class Requests(AdmissionTest):
     def test_a_request_of_zero_gets_a_flavor_and_its_nodes(self) -> None:
-        self.given(pool("any", 1, NODE), *queue({"spot": 1}), job("idle", {"cpu": 0}, 2, {"labels": QUEUED}))
+        self.given(
+            pool("any", 1, NODE),
+            *queue({"spot": 1}),
+            job("idle", {"cpu": 0}, 2, {"labels": QUEUED}),
+        )
         self.expect("0s", "default/idle-job", flavors={"cpu": "spot"}, on={"spot-0": 2})
 
     def test_an_app_wrapper_is_charged_what_it_declares(self) -> None:
@@ -116,7 +127,9 @@ class PartialAdmission(AdmissionTest):
         self.expect("15m", "default/wide-job", state="Running", running=8)
 
     def test_a_lost_reservation_asks_for_all_again(self) -> None:
-        steps = [{"at": "1m", "check": {"binding": "default/wide-job", "name": "slow", "state": "Retry"}}]
+        steps = [
+            {"at": "1m", "check": {"binding": "default/wide-job", "name": "slow", "state": "Retry"}}
+        ]
         self.given(*checked({"spot": 3}), self.elastic(), steps=steps)
         self.expect("30s", "default/wide-job", state="Admitting", replicas=3)
         self.expect("61s", "default/wide-job", state="Pending", replicas=8)
@@ -153,7 +166,9 @@ class Groups(AdmissionTest):
         self.expect("12m", SET, running=3, evictions=2)
 
     def test_they_wait_for_a_check_together(self) -> None:
-        self.given(*checked({"spot": 10}), groups(4), controllers=[{"check": "slow", "after": "5m"}])
+        self.given(
+            *checked({"spot": 10}), groups(4), controllers=[{"check": "slow", "after": "5m"}]
+        )
         self.expect("5m", SET, state="Pending", running=9)
 
     def test_they_wait_for_their_victims_together(self) -> None:
@@ -165,7 +180,12 @@ class Groups(AdmissionTest):
 
     def test_scaling_takes_and_returns_quota_by_group(self) -> None:
         steps = [{"at": "1m", "apply": groups(1)}, {"at": "5m", "apply": groups(3)}]
-        self.given(*queue({"spot": 9}), groups(3), job("next", {"cpu": 3}, 1, {"labels": QUEUED}), steps=steps)
+        self.given(
+            *queue({"spot": 9}),
+            groups(3),
+            job("next", {"cpu": 3}, 1, {"labels": QUEUED}),
+            steps=steps,
+        )
         self.expect("2m", "default/next-job", state="Running")
         self.expect("2m", SET, state="Running", running=3)
         self.expect("6m", SET, state="Pending", running=6)
