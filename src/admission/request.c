@@ -216,7 +216,26 @@ static void watch_room(Engine *engine, Binding *binding)
                            (binding_is_duplicated(binding) && binding_chooses_regions(binding)));
 }
 
-/* NULL unless the job is for so many equal pods, all of which must have room. */
+/* The set that has the largest shares of the job's resources is the likeliest to lack room. */
+static unsigned bulkiest_set(const QuotaJob *job)
+{
+    unsigned bulkiest = 0;
+    double most = 0;
+    for (unsigned set = 0; job->sets.count > 1 && set < job->sets.count; set++) {
+        double shares = 0;
+        FOR_EACH (amount, job->sets.at[set].request) {
+            double all = 0;
+            FOR_EACH (other, job->sets)
+                all += (double)amounts_get(other->request, amount->resource);
+            shares += (double)amount->value / all;
+        }
+        bulkiest = shares > most ? set : bulkiest;
+        most = MAX(most, shares);
+    }
+    return bulkiest;
+}
+
+/* NULL unless the job's `room_set` is so many equal pods, all of which must have room. */
 static const ProspectKey *room_key_of_job(Engine *engine, const Binding *binding,
                                           const QuotaJob *job)
 {
@@ -225,11 +244,12 @@ static const ProspectKey *room_key_of_job(Engine *engine, const Binding *binding
         !(binding_counts_room(binding) || plan_checks_need_nodes(engine, binding, false)) ||
         binding_size_varies(engine, binding) || trace_wants_binding(engine, binding))
         return NULL;
-    Amounts each = binding_request(engine, binding, 0, NULL);
-    if (job->sets.at[0].request.at !=
-        amounts_times(engine->pool, each, binding_replicas_asked(binding)).at)
+    unsigned set = (unsigned)job->room_set;
+    Amounts each = binding_request(engine, binding, set, NULL);
+    if (job->sets.at[set].request.at !=
+        amounts_times(engine->pool, each, plain_count(binding, set)).at)
         return NULL;
-    return prospect_key_of(&(Asker){engine, binding, {0}}, true, &(FitPoint){0});
+    return prospect_key_of_set(&(Asker){engine, binding, job->required}, set, true, &(FitPoint){0});
 }
 
 /* Only equal pods can be left out, and only of a first admission. */
@@ -257,6 +277,7 @@ static void ask_for_quota(Engine *engine, Binding *binding)
     Admission *admission = &binding->admission;
     admission->quota_asked = parts_begin(engine, binding) ? parts_job_new(engine, binding)
                                                           : job_for_whole(engine, binding);
+    admission->quota_asked->room_set = (int32_t)bulkiest_set(admission->quota_asked);
     admission->quota_asked->room_key = room_key_of_job(engine, binding, admission->quota_asked);
     quota_enqueue(engine->admission.quota, admission->quota_asked);
 }
