@@ -5,6 +5,9 @@
 #define POLICY "policy.karmada.io", "v1alpha1"
 #define SCHEDULER "kubescheduler.config.k8s.io"
 #define BERTH "berth.sim", "v1"
+#define KUBEFLOW "kubeflow.org"
+#define TRAINER "trainer.kubeflow.org"
+#define RAY "ray.io"
 #define RBAC "rbac.authorization.k8s.io"
 #define WEBHOOKS "admissionregistration.k8s.io"
 
@@ -28,7 +31,10 @@ KindDecoder decode_cluster, decode_propagation_policy, decode_override_policy;
 KindDecoder decode_cluster_taint_policy, decode_resource_binding, decode_workload_rebalancer;
 KindDecoder decode_resource_flavor, decode_cohort, decode_cluster_queue, decode_local_queue;
 KindDecoder decode_workload_priority_class, decode_admission_check;
-KindDecoder decode_job_set, decode_kubeflow_job;
+KindDecoder decode_job_set, decode_kubeflow_job, decode_train_job, decode_training_runtime;
+KindDecoder decode_volcano_job, decode_ray_cluster, decode_ray_job, decode_ray_service;
+KindDecoder decode_spark_application, decode_leader_worker_set, decode_rollout, decode_clone_set;
+KindDecoder decode_app_wrapper;
 KindDecoder decode_scenario, decode_trace, decode_workload_kind;
 
 enum {
@@ -119,7 +125,25 @@ static const KindInfo kinds[] = {
      STATUS, .decode = decode_admission_check},
 
     WORKLOAD("JobSet", "jobset.x-k8s.io", "v1alpha2", "jobsets", "", 0, decode_job_set),
-    WORKLOAD("PyTorchJob", "kubeflow.org", "v1", "pytorchjobs", "", 0, decode_kubeflow_job),
+    WORKLOAD("PyTorchJob", KUBEFLOW, "v1", "pytorchjobs", "", 0, decode_kubeflow_job),
+    WORKLOAD("TFJob", KUBEFLOW, "v1", "tfjobs", "", 0, decode_kubeflow_job),
+    WORKLOAD("XGBoostJob", KUBEFLOW, "v1", "xgboostjobs", "", 0, decode_kubeflow_job),
+    WORKLOAD("PaddleJob", KUBEFLOW, "v1", "paddlejobs", "", 0, decode_kubeflow_job),
+    WORKLOAD("JAXJob", KUBEFLOW, "v1", "jaxjobs", "", 0, decode_kubeflow_job),
+    WORKLOAD("MPIJob", KUBEFLOW, "v2beta1 v1", "mpijobs", "", 0, decode_kubeflow_job),
+    WORKLOAD("Job", "batch.volcano.sh", "v1alpha1", "jobs", "vcjob vj", 0, decode_volcano_job),
+    WORKLOAD("RayCluster", RAY, "v1 v1alpha1", "rayclusters", "", 0, decode_ray_cluster),
+    WORKLOAD("RayJob", RAY, "v1 v1alpha1", "rayjobs", "", 0, decode_ray_job),
+    WORKLOAD("RayService", RAY, "v1 v1alpha1", "rayservices", "", 0, decode_ray_service),
+    WORKLOAD("SparkApplication", "sparkoperator.k8s.io", "v1beta2", "sparkapplications", "sparkapp",
+             0, decode_spark_application),
+    WORKLOAD("LeaderWorkerSet", "leaderworkerset.x-k8s.io", "v1", "leaderworkersets", "lws",
+             SCALABLE, decode_leader_worker_set),
+    WORKLOAD("Rollout", "argoproj.io", "v1alpha1", "rollouts", "ro", SCALABLE, decode_rollout),
+    WORKLOAD("CloneSet", "apps.kruise.io", "v1alpha1 v1beta1", "clonesets", "clone",
+             SCALABLE, decode_clone_set),
+    WORKLOAD("AppWrapper", "workload.codeflare.dev", "v1beta2", "appwrappers", "aw",
+             0, decode_app_wrapper),
 
     {KIND_SCENARIO, "Scenario", BERTH, "scenarios", "",
      0, NAME_PATH_SEGMENT, .decode = decode_scenario, "scenario"},

@@ -37,6 +37,7 @@ libberth_a_SOURCES += \
 	src/manifest/kubernetes/job_policy.c src/manifest/kubernetes/job_policy.h \
 	src/manifest/kubernetes/kubelet.c \
 	src/manifest/kubernetes/limit_range.c src/manifest/kubernetes/limit_range.h \
+	src/manifest/kubernetes/membership.c src/manifest/kubernetes/membership.h \
 	src/manifest/kubernetes/node.c src/manifest/kubernetes/node.h \
 	src/manifest/kubernetes/node_pool.c \
 	src/manifest/kubernetes/pod_os.c src/manifest/kubernetes/pod_os.h \
@@ -45,17 +46,26 @@ libberth_a_SOURCES += \
 	src/manifest/kubernetes/pod_spec.c src/manifest/kubernetes/pod_spec.h \
 	src/manifest/kubernetes/pod_tolerations.c src/manifest/kubernetes/pod_tolerations.h \
 	src/manifest/kubernetes/source.c src/manifest/kubernetes/source.h \
+	src/manifest/kubernetes/template_source.c src/manifest/kubernetes/template_source.h \
 	src/manifest/kubernetes/time_zones.c src/manifest/kubernetes/time_zones.h \
 	src/manifest/kubernetes/update.c src/manifest/kubernetes/update.h \
 	src/manifest/kubernetes/workloads.c src/manifest/kubernetes/workloads.h \
 	src/manifest/kueue/kueue.c src/manifest/kueue/kueue.h \
+	src/manifest/kueue/pod_group.c src/manifest/kueue/pod_group.h \
 	src/manifest/kueue/quota.c \
 	src/manifest/lint/warnings.c src/manifest/lint/warnings.h \
+	src/manifest/operators/app_wrapper.c \
 	src/manifest/operators/declared.c src/manifest/operators/declared.h \
 	src/manifest/operators/draft.c src/manifest/operators/draft.h \
-	src/manifest/operators/job_set.c \
+	src/manifest/operators/job_set.c src/manifest/operators/job_set.h \
 	src/manifest/operators/kubeflow.c \
+	src/manifest/operators/leader_worker_set.c \
 	src/manifest/operators/paths.c src/manifest/operators/paths.h \
+	src/manifest/operators/ray.c \
+	src/manifest/operators/rollouts.c \
+	src/manifest/operators/spark.c \
+	src/manifest/operators/spark_settings.c src/manifest/operators/spark_settings.h \
+	src/manifest/operators/volcano.c \
 	src/manifest/operators/workload_kind.c \
 	src/manifest/scenario/cells.c src/manifest/scenario/cells.h \
 	src/manifest/scenario/client.c \

@@ -58,11 +58,15 @@ typedef LIST(int64_t) SetCounts; /* by pod set */
 typedef struct {
     const GangPolicy *gang; /* NULL unless they work only together */
     Sym priority_class;     /* of the whole, as in Kubeflow's schedulingPolicy; or NULL */
+    Sym name_label;         /* the key under which its pods bear its name, or NULL */
     SetCounts charged;      /* the pods that an AppWrapper declares; none: those that it has */
     SetCounts group;        /* of one group of a LeaderWorkerSet, if each is admitted by itself */
-    int32_t groups;         /* how many of those its pod sets add up to */
+    const struct Composition *composition; /* of a pod group; else NULL */
+    int32_t groups;                        /* how many of those its pod sets add up to */
     int32_t min_count;      /* the fewest pods that a Job may be admitted with; 0: only all */
-    int64_t is_indivisible; /* it goes whole to one member, even if it has one pod set */
+    int32_t is_indivisible; /* it goes whole to one member, even if it has one pod set */
+    int32_t keeps_groups;   /* a group that loses a pod is not made anew */
+    Syms sources;           /* by pod set, the JSON of its template; none: it is at spec.template */
 } Grouping;
 
 /* A rule of a Job's podFailurePolicy. The only exit code of a failed pod is that of SIGKILL. */
@@ -86,7 +90,7 @@ typedef struct {
 typedef LIST(SuccessRule) SuccessRules;
 
 /* What decides a Job's end, beyond its completions and its backoffLimit. */
-typedef struct {
+typedef struct JobPolicy {
     FailureRules failure_rules;
     SuccessRules success_rules;
     int32_t limit_per_index;    /* -1: not given */
@@ -120,6 +124,8 @@ typedef struct {
     Time active_deadline, time_to_live;            /* NEVER when not given */
     const JobPolicy *policy;                       /* NULL for none */
     IndexRanges completed_indexes, failed_indexes; /* from its status, if it is Indexed */
+
+    const struct Membership *membership; /* of a Pod in a pod group; else NULL */
 
     /* Pod, from its status */
     Sym resident_on; /* spec.nodeName, if it also has a phase */

@@ -19,6 +19,7 @@ libberth_a_SOURCES += \
 	src/model/override_policy.h \
 	src/model/placement_rules.c src/model/placement_rules.h \
 	src/model/pod.c src/model/pod.h \
+	src/model/pod_group.h \
 	src/model/policy_index.c src/model/policy_index.h \
 	src/model/scenario.c src/model/scenario.h \
 	src/model/scheduler_config.c src/model/scheduler_config.h \

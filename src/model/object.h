@@ -72,6 +72,7 @@ typedef struct Annotations {
 /* The ownerReference that has `controller: true`. */
 typedef struct {
     Sym kind_name, name;
+    Sym api_version; /* or NULL */
 } Owner;
 END_SHARED
 

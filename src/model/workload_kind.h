@@ -14,13 +14,20 @@ typedef struct {
     const char *template;
     const char *count; /* where it is absent, the count is 1 */
 
-    const char *role;       /* only the item with this key, in any case, and only if it is there */
-    const char *times;      /* the path of a factor of the count, which is 1 by default */
-    const char *at_most;    /* the path of a bound on that factor */
-    const char *labels;     /* what the operator adds: "key=value", separated by spaces */
-    int64_t starts_at_zero; /* an absent count is 0 */
+    const char *role;    /* only the item with this key, in any case, and only if it is there */
+    const char *times;   /* the path of a factor of the count, which is 1 by default */
+    const char *at_most; /* the path of a bound on that factor */
+    const char *labels;  /* what the operator adds: "key=value", separated by spaces */
+    const char *fields;  /* all that an item may have, separated by spaces; NULL: any */
 } PodSetRule;
 typedef LIST(PodSetRule) PodSetRules;
+
+/* How the status of a dumped object tells that it has ended. */
+typedef struct {
+    const char *state; /* the path of a field; NULL: the words below are types of conditions */
+    const char *succeeded, *failed; /* separated by spaces; NULL if it never ends */
+    const char *started;            /* the path of a timestamp, or NULL */
+} StatusRule;
 
 typedef struct {
     const char *group, *kind;
@@ -29,13 +36,12 @@ typedef struct {
 
     int32_t is_indivisible;  /* even with one pod set, and though it is no gang */
     const char *labels;      /* as in a rule, for all its pods */
+    const char *name_label;  /* the key under which its pods bear its name, or NULL */
     const char *spec_fields; /* all that `spec` may have, separated by spaces; NULL: any */
     const char *suspend, *deadline, *time_to_live, *priority_class; /* paths, or NULL */
-    const char *succeeded, *failed; /* the types of the conditions that end it, or NULL */
+    StatusRule status;
 } WorkloadKind;
 END_SHARED
 
-/* In the labels of a rule, these values stand for the names of the workload and of the pod set. */
-#define OWN_NAME "$name"
-#define SET_NAME "$set"
+#define SET_NAME "$set" /* as the value of a label, it stands for the name of the pod set */
 #endif

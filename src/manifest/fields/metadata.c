@@ -65,7 +65,7 @@ static const Owner *read_owner(Decoder *decoder, Value *metadata)
     VALUE_FOR_EACH (reference, references) {
         if (!field_map(decoder, reference, NULL))
             continue;
-        Owner owner;
+        Owner owner = {.api_version = field_sym(decoder, reference, "apiVersion")};
         owner.kind_name = field_required_sym(decoder, reference, "kind");
         owner.name = field_required_sym(decoder, reference, "name");
         bool controls = field_bool(decoder, reference, "controller", false);

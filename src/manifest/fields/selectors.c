@@ -109,10 +109,17 @@ const Selector *field_selector(Decoder *decoder, Value *map, const char *key)
 void fields_select_pods_by(Decoder *decoder, const Value *map, const char *key, Sym label)
 {
     if (word_position(label, "job-name batch.kubernetes.io/job-name controller-uid "
-                             "batch.kubernetes.io/controller-uid") >= 0)
+                             "batch.kubernetes.io/controller-uid jobset.sigs.k8s.io/jobset-name "
+                             "training.kubeflow.org/job-name volcano.sh/job-name ray.io/cluster "
+                             "sparkoperator.k8s.io/app-name leaderworkerset.sigs.k8s.io/name "
+                             "workload.codeflare.dev/appwrapper") >= 0)
         decoder->selects_job_names = true;
-    else if (word_position(label, "statefulset.kubernetes.io/pod-name apps.kubernetes.io/pod-index "
-                                  "batch.kubernetes.io/job-completion-index") >= 0)
+    else if (word_position(label,
+                           "statefulset.kubernetes.io/pod-name apps.kubernetes.io/pod-index "
+                           "batch.kubernetes.io/job-completion-index jobset.sigs.k8s.io/job-index "
+                           "jobset.sigs.k8s.io/job-key training.kubeflow.org/replica-index "
+                           "volcano.sh/task-index leaderworkerset.sigs.k8s.io/group-index "
+                           "leaderworkerset.sigs.k8s.io/group-key") >= 0)
         field_warn(decoder, NULL, map, key,
                    "labels that differ from pod to pod are not simulated: no pod that berth makes "
                    "has %s",

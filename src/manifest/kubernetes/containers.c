@@ -121,6 +121,12 @@ static void check_unique_names(Decoder *decoder, Value *lists[2], Containers con
         }
 }
 
+static Containers share(Pool *pool, const Container *all, size_t count)
+{
+    return (Containers){
+        pool_share_through(pool, all->resources.requests.at, all, count * sizeof *all), count};
+}
+
 void containers_read(Decoder *decoder, Value *spec, PodSpec *pod)
 {
     Value *first = field_list(decoder, spec, "initContainers");
@@ -141,9 +147,19 @@ void containers_read(Decoder *decoder, Value *spec, PodSpec *pod)
     }
     VALUE_FOR_EACH (item, lasting)
         all[count++] = read_container(decoder, item, ROLE_MAIN, pod, &ports_taken);
-    pod->containers = (Containers){
-        pool_share_through(decoder->pool, all->resources.requests.at, all, count * sizeof *all),
-        count};
+    pod->containers = share(decoder->pool, all, count);
     if (count > 1)
         check_unique_names(decoder, (Value *[]){first, lasting}, pod->containers);
+}
+
+const PodTemplate *pod_template_with_container(Pool *pool, const PodTemplate *template,
+                                               Container container)
+{
+    PodSpec pod = *template->spec;
+    size_t count = pod.containers.count;
+    g_autofree Container *all = g_new(Container, count + 1);
+    memcpy(all, pod.containers.at, count * sizeof *all);
+    all[count] = container;
+    pod.containers = share(pool, all, count + 1);
+    return pod_template_share(pool, *template, &pod);
 }

@@ -2,6 +2,7 @@
 
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/kind.h"
+#include "manifest/kubernetes/membership.h"
 #include "manifest/kubernetes/pod_os.h"
 #include "util/text.h"
 
@@ -23,7 +24,8 @@ static void read_gate(Decoder *decoder, Value *item, Sym *gate)
                    ? field_required_name(decoder, item, "name", NAME_QUALIFIED)
                    : NULL;
     *gate = name ? name : SYM_EMPTY;
-    if (strcmp(*gate, "kueue.x-k8s.io/admission") == 0)
+    if (strcmp(*gate, ADMISSION_GATE) == 0 &&
+        !pod_is_gated_for_others(decoder->state->frame->document))
         field_warn(decoder, NULL, item, "name",
                    "berth's quota does not remove Kueue's gate: the pods wait for `ungate`");
     fields_known(decoder, item, "name");

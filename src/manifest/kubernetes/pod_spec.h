@@ -62,4 +62,8 @@ void pod_relations_read(Decoder *decoder, Value *spec, Value *affinity, PodSpec 
  * pod_template_share() puts both in the pool. */
 PodTemplate pod_template_read(Decoder *decoder, Value *spec, PodSpec *pod);
 const PodTemplate *pod_template_share(Pool *pool, PodTemplate template, const PodSpec *pod);
+
+/* With one more container, as an operator adds it. */
+const PodTemplate *pod_template_with_container(Pool *pool, const PodTemplate *template,
+                                               Container container);
 #endif

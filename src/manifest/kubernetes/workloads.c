@@ -5,6 +5,7 @@
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/metadata.h"
 #include "manifest/kubernetes/admit.h"
+#include "manifest/kubernetes/membership.h"
 #include "util/random.h"
 
 #include <string.h>
@@ -131,6 +132,7 @@ const void *decode_pod(Decoder *decoder, Value *document, Object *object)
         pod.affinity.required = (NodeTerms){0};
     workload.template = pod_template_share(decoder->pool, template, &pod);
     check_admissible(decoder, document, workload.template);
+    workload.membership = membership_read(decoder, document, object, &workload);
     fields_known(decoder, document, OBJECT_FIELDS);
     return share(decoder, &workload);
 }
@@ -351,14 +353,12 @@ static Value *read_strategy(Decoder *decoder, Value *spec, UpdateStrategy other,
     return field_map(decoder, strategy, "rollingUpdate");
 }
 
-/* maxSurge must be read first, since both may not be 0. */
-static void read_unavailable(Decoder *decoder, Value *rolling, WorkloadSpec *workload)
+void workload_read_unavailable(Decoder *decoder, Value *rolling, WorkloadSpec *workload)
 {
     workload->max_unavailable =
         field_portion(decoder, rolling, "maxUnavailable", workload->max_unavailable);
     if (workload->max_unavailable.value == 0 && workload->max_surge.value == 0)
         field_invalid(decoder, rolling, "maxUnavailable", "may not be 0 when `maxSurge` is 0");
-    fields_known(decoder, rolling, "maxSurge maxUnavailable");
 }
 
 static void forbid_unless_rolling(Decoder *decoder, Value *rolling, const WorkloadSpec *workload)
@@ -375,7 +375,8 @@ const void *decode_deployment(Decoder *decoder, Value *document, G_GNUC_UNUSED O
     Value *rolling = read_strategy(decoder, spec, UPDATE_RECREATE, &workload);
     forbid_unless_rolling(decoder, rolling, &workload);
     workload.max_surge = field_int_or_percent(decoder, rolling, "maxSurge", workload.max_surge);
-    read_unavailable(decoder, rolling, &workload);
+    workload_read_unavailable(decoder, rolling, &workload);
+    fields_known(decoder, rolling, "maxSurge maxUnavailable");
     workload.paused = field_bool(decoder, spec, "paused", false);
     return workload_finish(
         decoder, document,
@@ -395,6 +396,13 @@ static void read_staging(Decoder *decoder, Value *rolling, WorkloadSpec *workloa
     fields_known(decoder, rolling, "partition maxUnavailable");
 }
 
+void workload_warn_of_claim_templates(Decoder *decoder, Value *spec)
+{
+    const Value *claims = field_list(decoder, spec, "volumeClaimTemplates");
+    if (claims && claims->length > 0)
+        field_warn(decoder, NULL, claims, NULL, VOLUME_CLAIMS_WARNING);
+}
+
 const void *decode_stateful_set(Decoder *decoder, Value *document, G_GNUC_UNUSED Object *object)
 {
     Value *spec = field_section(decoder, document, "spec");
@@ -409,9 +417,7 @@ const void *decode_stateful_set(Decoder *decoder, Value *document, G_GNUC_UNUSED
     read_staging(decoder, rolling, &workload);
     workload.revision =
         field_sym(decoder, field_map(decoder, document, "status"), "updateRevision");
-    const Value *claims = field_list(decoder, spec, "volumeClaimTemplates");
-    if (claims && claims->length > 0)
-        field_warn(decoder, NULL, claims, NULL, VOLUME_CLAIMS_WARNING);
+    workload_warn_of_claim_templates(decoder, spec);
     return workload_finish(
         decoder, document,
         "replicas selector template volumeClaimTemplates serviceName "
@@ -431,7 +437,8 @@ const void *decode_daemon_set(Decoder *decoder, Value *document, G_GNUC_UNUSED O
     Value *rolling = read_strategy(decoder, spec, UPDATE_ON_DELETE, &workload);
     if (workload.strategy == UPDATE_ROLLING) {
         workload.max_surge = field_portion(decoder, rolling, "maxSurge", workload.max_surge);
-        read_unavailable(decoder, rolling, &workload);
+        workload_read_unavailable(decoder, rolling, &workload);
+        fields_known(decoder, rolling, "maxSurge maxUnavailable");
     }
     if (workload.max_surge.value != 0 && workload.max_unavailable.value != 0)
         field_invalid(decoder, rolling, "maxSurge",

@@ -17,6 +17,11 @@ void workload_check_selector(Decoder *decoder, Value *spec, const WorkloadSpec *
 /* Reads `replicas`, `selector`, `template` and `minReadySeconds` as a ReplicaSet has them. */
 WorkloadSpec workload_read_replicas(Decoder *decoder, Value *spec, bool rolls);
 
+/* Reads `maxUnavailable`. The surge must be known by then, since both may not be 0. */
+void workload_read_unavailable(Decoder *decoder, Value *rolling, WorkloadSpec *workload);
+
+void workload_warn_of_claim_templates(Decoder *decoder, Value *spec);
+
 /* For a kind with several templates. The first reads `replicas`, which is 1 by default, and
  * `template` from a map. The second gives the workload these sets, and reports any fault at `map`
  * or, if one is given, at its `key`. */

@@ -37,12 +37,12 @@ typedef struct {
 /* clang-format off */
 static const Warning warnings[] = {
     {"this label is not simulated", IN_LABELS,
-     .keys = KUEUE "max-exec-time-seconds " KUEUE "pod-group-name " KUEUE "prebuilt-workload-name "
+     .keys = KUEUE "max-exec-time-seconds " KUEUE "prebuilt-workload-name "
              "scheduling.x-k8s.io/pod-group pod-group.scheduling.sigs.k8s.io"},
     {"this annotation is not simulated", IN_ANNOTATIONS,
-     .keys = KUEUE "job-min-parallelism " KUEUE "podset-*-topology* " KUEUE "podset-slice-size "
-             KUEUE "podset-group-name " KUEUE "pod-group-total-count " KUEUE "elastic-job "
-             KUEUE "admission-gated-by  "
+     .keys = KUEUE "podset-*-topology* " KUEUE "podset-slice-size "
+             KUEUE "podset-group-name " KUEUE "elastic-job "
+             KUEUE "admission-gated-by *.sigs.k8s.io/*exclusive-topology "
              "scheduler.alpha.kubernetes.io/node-selector openshift.io/node-selector "
              "scheduler.alpha.kubernetes.io/defaultTolerations scheduling.k8s.io/group-name "
              "scheduler.alpha.kubernetes.io/tolerationsWhitelist"},

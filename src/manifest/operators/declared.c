@@ -4,7 +4,7 @@
 
 static int64_t read_count(Decoder *decoder, Value *item, const PodSetRule *rule)
 {
-    int64_t count = path_count(decoder, item, rule->count, !rule->starts_at_zero);
+    int64_t count = path_count(decoder, item, rule->count, 1);
     int64_t factor = path_count(decoder, item, rule->times, 1);
     int64_t bound = path_count(decoder, item, rule->at_most, factor);
     return count * MIN(factor, bound);
@@ -13,17 +13,17 @@ static int64_t read_count(Decoder *decoder, Value *item, const PodSetRule *rule)
 static void read_set(WorkloadDraft *draft, Value *item, const PodSetRule *rule, Sym name)
 {
     Decoder *decoder = draft->decoder;
-    Value *fields = field_map(decoder, path_require(decoder, item, rule->template), NULL);
-    if (!fields)
-        return;
-    Value *origin = rule->each ? item : fields;
+    DraftSet set = draft_set_at(draft, name, item, rule->template);
+    Value *origin = rule->each ? item : value_at(item, rule->template);
     if (rule->name_from) {
         origin = path_require(decoder, item, rule->name_from);
-        name = field_sym(decoder, origin, NULL);
+        set.name = field_sym(decoder, origin, NULL);
     }
-    PodSet set = {name, workload_read_template_at(decoder, fields, false), 0};
-    set.count = read_count(decoder, item, rule);
+    if (set.template)
+        set.count = read_count(decoder, item, rule);
     draft_add_set(draft, origin, set, rule->labels);
+    if (rule->fields)
+        fields_known(decoder, item, rule->fields);
 }
 
 static void read_each(WorkloadDraft *draft, Value *items, const PodSetRule *rule)
@@ -70,8 +70,7 @@ const WorkloadSpec *decode_declared(Decoder *decoder, Value *document, Object *o
                                     const WorkloadKind *kind)
 {
     WorkloadDraft draft;
-    draft_begin(&draft, decoder, document, object, kind);
-    if (draft_is_sound(&draft))
+    if (draft_begin(&draft, decoder, document, object, kind))
         draft_follow_rules(&draft, document, kind->pod_sets);
     return draft_finish(&draft);
 }

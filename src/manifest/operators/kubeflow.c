@@ -1,24 +1,81 @@
-/* kubeflow.c - the jobs of Kubeflow's training operator: a pod set for each role, in Kueue's order.
- */
+/* kubeflow.c - Kubeflow's training jobs: a pod set for each role, in Kueue's order. */
 #include "manifest/operators/declared.h"
+#include "manifest/operators/paths.h"
 
-#define ROLE(specs, name)                                                                          \
-    {                                                                                              \
-        .each = "spec." specs, .role = (name), .template = "template", .count = "replicas"         \
-    }
+#define LABEL "training.kubeflow.org/"
 
-static const WorkloadKind pytorch_job = {
-    .pod_sets = RULES(ROLE("pytorchReplicaSpecs", "master"), ROLE("pytorchReplicaSpecs", "worker")),
-    .is_gang = true,
-    .suspend = "spec.runPolicy.suspend",
-    .deadline = "spec.runPolicy.activeDeadlineSeconds",
-    .time_to_live = "spec.runPolicy.ttlSecondsAfterFinished",
-    .priority_class = "spec.runPolicy.schedulingPolicy.priorityClass",
-    .succeeded = "Succeeded",
-    .failed = "Failed",
+/* clang-format off */
+#define ROLE_WITH(specs, name, label) \
+    {.each = "spec." specs "ReplicaSpecs", .role = (name), .template = "template", \
+     .count = "replicas", .labels = (label), .fields = "replicas template restartPolicy"}
+#define ROLE(specs, name) ROLE_WITH(specs, name, NULL)
+#define MASTER(specs, name) ROLE_WITH(specs, name, LABEL "job-role=master")
+#define MPI_ROLE(name) ROLE_WITH("mpi", name, LABEL "job-role=" name)
+
+#define JOB(name, operator, fields, ...) \
+    {.kind = (name), .pod_sets = RULES(__VA_ARGS__), .is_gang = true, \
+     .labels = LABEL "replica-type=" SET_NAME " " LABEL "operator-name=" operator, \
+     .name_label = LABEL "job-name", \
+     .spec_fields = "runPolicy " fields, \
+     .suspend = "spec.runPolicy.suspend", \
+     .deadline = "spec.runPolicy.activeDeadlineSeconds", \
+     .time_to_live = "spec.runPolicy.ttlSecondsAfterFinished", \
+     .priority_class = "spec.runPolicy.schedulingPolicy.priorityClass", \
+     .status = {.succeeded = "Succeeded", .failed = "Failed", .started = "status.startTime"}}
+
+static const WorkloadKind jobs[] = {
+    JOB("PyTorchJob", "pytorchjob-controller", "pytorchReplicaSpecs elasticPolicy nprocPerNode",
+        MASTER("pytorch", "master"), ROLE("pytorch", "worker")),
+    JOB("TFJob", "tfjob-controller", "tfReplicaSpecs successPolicy enableDynamicWorker",
+        MASTER("tf", "chief"), MASTER("tf", "master"), ROLE("tf", "ps"), ROLE("tf", "worker"),
+        ROLE("tf", "evaluator")),
+    JOB("XGBoostJob", "xgboostjob-controller", "xgbReplicaSpecs",
+        MASTER("xgb", "master"), ROLE("xgb", "worker")),
+    JOB("PaddleJob", "paddlejob-controller", "paddleReplicaSpecs elasticPolicy",
+        MASTER("paddle", "master"), ROLE("paddle", "worker")),
+    JOB("JAXJob", "jaxjob-controller", "jaxReplicaSpecs", ROLE("jax", "worker")),
+    JOB("MPIJob", "mpi-operator",
+        "mpiReplicaSpecs slotsPerWorker runLauncherAsWorker sshAuthMountPath mpiImplementation "
+        "launcherCreationPolicy cleanPodPolicy mainContainer",
+        MPI_ROLE("launcher"), MPI_ROLE("worker")),
 };
+/* clang-format on */
+
+static void check_role(Decoder *decoder, const Value *role, PodSetRules rules)
+{
+    g_autoptr(GString) supported = g_string_new(NULL);
+    FOR_EACH (rule, rules) {
+        if (g_ascii_strcasecmp(role->key, rule->role) == 0)
+            return;
+        g_string_append_printf(supported, "%s%s", supported->len > 0 ? ", " : "", rule->role);
+    }
+    field_error(decoder, role, NULL, "Unsupported value: the replica types, in any case, are %s",
+                supported->str);
+}
+
+static void read_roles(WorkloadDraft *draft)
+{
+    Decoder *decoder = draft->decoder;
+    PodSetRules rules = draft->kind->pod_sets;
+    Value *roles = field_map(decoder, path_require(decoder, draft->document, rules.at->each), NULL);
+    VALUE_FOR_EACH (role, field_bounded(decoder, roles))
+        check_role(decoder, role, rules);
+    if (roles)
+        draft_follow_rules(draft, draft->document, rules);
+}
 
 const void *decode_kubeflow_job(Decoder *decoder, Value *document, Object *object)
 {
-    return decode_declared(decoder, document, object, &pytorch_job);
+    const WorkloadKind *kind = jobs;
+    while (!g_str_equal(kind->kind, object->kind_name))
+        kind++;
+    WorkloadDraft draft;
+    if (draft_begin(&draft, decoder, document, object, kind))
+        read_roles(&draft);
+    fields_known(decoder, value_at(document, "spec.runPolicy"),
+                 "cleanPodPolicy ttlSecondsAfterFinished activeDeadlineSeconds backoffLimit "
+                 "schedulingPolicy suspend managedBy");
+    fields_known(decoder, value_at(document, "spec.runPolicy.schedulingPolicy"),
+                 "minAvailable queue minResources priorityClass scheduleTimeoutSeconds");
+    return draft_finish(&draft);
 }

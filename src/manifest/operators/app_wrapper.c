@@ -1,0 +1,198 @@
+/* app_wrapper.c - AppWrapper: the pods of all that it wraps, charged as its `podSets` declare. */
+#include "document/doc.h"
+#include "manifest/fields/decoder_state.h"
+#include "manifest/kubernetes/template_source.h"
+#include "manifest/operators/draft.h"
+#include "manifest/operators/paths.h"
+
+#include <string.h>
+
+static const WorkloadKind app_wrapper = {
+    .is_indivisible = true,
+    .name_label = "workload.codeflare.dev/appwrapper",
+    .spec_fields = "components suspend managedBy",
+    .suspend = "spec.suspend",
+    .status = {"status.phase", "Succeeded", "Failed"},
+};
+
+typedef struct {
+    WorkloadDraft draft;
+    int64_t charged[MOST_POD_SETS];
+    bool has_service; /* one of its components never ends by itself */
+} Wrapper;
+
+/* The pod sets of one component that no declaration has claimed yet. */
+typedef struct {
+    DraftSet at[MOST_POD_SETS];
+    unsigned count;
+} Unclaimed;
+
+static void add_set(Wrapper *wrapper, const Value *origin, DraftSet set, int64_t charged)
+{
+    WorkloadDraft *draft = &wrapper->draft;
+    if (draft->set_count < MOST_POD_SETS)
+        wrapper->charged[draft->set_count] = charged;
+    set.name =
+        pool_sym_printf(draft->decoder->pool, "%s-%u", draft->object->name, draft->set_count);
+    draft_add_set(draft, origin, set, NULL);
+}
+
+/* The set as the component's controller would run it. Nothing rolls inside an AppWrapper. */
+static DraftSet wrapped_set(Decoder *decoder, const Object *wrapped, unsigned position)
+{
+    Pool *pool = decoder->pool;
+    const WorkloadSpec *spec = wrapped->spec;
+    PodSet set = workload_pod_set(spec, position);
+    PodTemplate template = *set.template;
+    template.hash = NULL;
+    if (!template.annotations)
+        template.annotations = wrapped->annotations;
+    Sym name_label = wrapped->kind == KIND_JOB ? SYM_JOB_NAME : workload_grouping(spec)->name_label;
+    if (name_label)
+        template.labels = labels_with(pool, template.labels, name_label, wrapped->name);
+    return (DraftSet){
+        .template = pod_template_share(pool, template, template.spec),
+        .source = workload_template_source(decoder_state(decoder)->scratch, wrapped, position),
+        .count = spec->completions >= 0 ? MIN(set.count, spec->completions) : set.count};
+}
+
+/* A component is made in the AppWrapper's namespace. */
+static const Object *decode_wrapped(WorkloadDraft *draft, const Value *template)
+{
+    Arena *arena = decoder_state(draft->decoder)->scratch;
+    Doc manifest = {arena, value_copy(arena, template)};
+    const char *ns = text_at(template, "metadata.namespace");
+    if (ns && *ns && !g_str_equal(ns, draft->object->ns))
+        field_invalid(draft->decoder, value_get(template, "metadata"), "namespace",
+                      "AppWrappers cannot create objects in other namespaces");
+    doc_text(manifest, "metadata.namespace", draft->object->ns);
+    if (!text_at(template, "metadata.name")) /* a generated one would differ on each reading */
+        doc_text(manifest, "metadata.name", draft->object->name);
+    return decode_object(draft->decoder, manifest.map);
+}
+
+static void unwrap(Wrapper *wrapper, Value *template, bool is_declared, Unclaimed *sets)
+{
+    WorkloadDraft *draft = &wrapper->draft;
+    const KindInfo *info = kind_find(text_at(template, "apiVersion"), text_at(template, "kind"));
+    if (info ? !kind_is_workload(info->kind) : is_declared)
+        return;
+    const Object *wrapped = decode_wrapped(draft, template);
+    if (!wrapped || !kind_is_workload(wrapped->kind))
+        return;
+    const GangPolicy *gang = workload_grouping(wrapped->spec)->gang;
+    wrapper->has_service |= !gang && wrapped->kind != KIND_JOB && wrapped->kind != KIND_POD;
+    for (; sets->count < workload_set_count(wrapped->spec); sets->count++)
+        sets->at[sets->count] = wrapped_set(draft->decoder, wrapped, sets->count);
+}
+
+/* A step is a key, and then any indexes in brackets. */
+static Value *take_step(Value *value, char *step)
+{
+    g_auto(GStrv) parts = g_strsplit(step, "[", -1);
+    value = parts[0] ? value_get(value, parts[0]) : NULL;
+    for (char **part = parts + 1; value && *part; part++) {
+        char *end;
+        guint64 index = g_ascii_strtoull(*part, &end, 10);
+        bool is_index = end != *part && g_str_equal(end, "]") && value->type == VALUE_LIST;
+        for (value = is_index ? value->first : NULL; value && index > 0; index--)
+            value = value->next;
+    }
+    return value;
+}
+
+static Value *declared_template(Decoder *decoder, Value *component, Value *declared)
+{
+    Sym path = field_required_sym(decoder, declared, "path");
+    if (!path)
+        return NULL;
+    g_auto(GStrv) steps = g_strsplit(path, ".", -1);
+    Value *fields = component;
+    for (char **step = steps; *step; step++)
+        fields = take_step(fields, *step);
+    if (!value_at(fields, "spec.containers")) {
+        field_invalid(decoder, declared, "path", "does not refer to a v1.PodSpecTemplate");
+        return NULL;
+    }
+    field_any(fields, "apiVersion"); /* a Pod is its own template */
+    field_any(fields, "kind");
+    return fields;
+}
+
+/* The component's own set that is most like the declared one, or that if none is left. */
+static DraftSet claim(Unclaimed *sets, DraftSet declared)
+{
+    unsigned best = 0;
+    int best_likeness = -1;
+    for (unsigned i = 0; i < sets->count; i++) {
+        int likeness = 2 * (sets->at[i].template->spec == declared.template->spec) +
+                       (sets->at[i].count == declared.count);
+        if (likeness > best_likeness) {
+            best = i;
+            best_likeness = likeness;
+        }
+    }
+    if (sets->count == 0)
+        return declared;
+    DraftSet set = sets->at[best];
+    memmove(&sets->at[best], &sets->at[best + 1], (--sets->count - best) * sizeof set);
+    return set;
+}
+
+static void read_declared(Wrapper *wrapper, Value *component, Value *item, Unclaimed *sets)
+{
+    Decoder *decoder = wrapper->draft.decoder;
+    DraftSet declared =
+        draft_set_of(&wrapper->draft, NULL, declared_template(decoder, component, item));
+    declared.count = path_count(decoder, item, "replicas", 1);
+    fields_known(decoder, item, "path replicas annotations");
+    if (declared.template)
+        add_set(wrapper, item, claim(sets, declared), declared.count);
+}
+
+static void read_component(Wrapper *wrapper, Value *component)
+{
+    Decoder *decoder = wrapper->draft.decoder;
+    Value *template = field_map(decoder, field_require(decoder, component, "template"), NULL);
+    Value *declarations = field_bounded(decoder, field_list(decoder, component, "podSets"));
+    bool is_declared = declarations && declarations->length > 0;
+    if (text_is(template, "kind", "AppWrapper")) {
+        field_error(decoder, template, NULL, "Forbidden: Nested AppWrappers are forbidden");
+        return;
+    }
+    Unclaimed sets = {.count = 0};
+    if (template)
+        unwrap(wrapper, template, is_declared, &sets);
+    if (!draft_is_sound(&wrapper->draft))
+        return;
+    VALUE_FOR_EACH (item, declarations)
+        if (field_item(decoder, item))
+            read_declared(wrapper, component, item, &sets);
+    for (unsigned i = 0; i < sets.count; i++)
+        add_set(wrapper, component, sets.at[i], is_declared ? 0 : sets.at[i].count);
+    fields_known(decoder, component, "template podSets podSetInfos annotations");
+}
+
+static void read_components(Wrapper *wrapper)
+{
+    WorkloadDraft *draft = &wrapper->draft;
+    Decoder *decoder = draft->decoder;
+    Value *components =
+        field_list(decoder, field_require(decoder, draft->spec, "components"), NULL);
+    VALUE_FOR_EACH (component, field_bounded(decoder, components))
+        if (field_item(decoder, component))
+            read_component(wrapper, component);
+    draft->is_gang = !wrapper->has_service;
+    for (unsigned i = 0; i < draft->set_count; i++)
+        if (wrapper->charged[i] != draft->sets[i].count)
+            draft->grouping.charged =
+                (SetCounts)LIST_SHARE(decoder->pool, wrapper->charged, draft->set_count);
+}
+
+const void *decode_app_wrapper(Decoder *decoder, Value *document, Object *object)
+{
+    Wrapper wrapper = {.has_service = false};
+    if (draft_begin(&wrapper.draft, decoder, document, object, &app_wrapper))
+        read_components(&wrapper);
+    return draft_finish(&wrapper.draft);
+}
