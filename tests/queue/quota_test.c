@@ -22,7 +22,11 @@
 #define WITHIN ", preemption: {withinClusterQueue: LowerPriority}"
 #define RECLAIM ", preemption: {reclaimWithinCohort: Any}"
 #define STRICT ", queueingStrategy: StrictFIFO"
-#define FLAVORS SPEC("ResourceFlavor", "x", "") SPEC("ResourceFlavor", "z", "")
+#define FLAVORS                                                                                    \
+    SPEC("ResourceFlavor", "x", "") SPEC("ResourceFlavor", "z", "") SPEC("ResourceFlavor", "m", "")
+#define BOTH(x, z, memory)                                                                         \
+    GROUPS(GROUP("cpu", OF("x", "cpu", x) ", " OF("z", "cpu", z)) ", " GROUP(                      \
+        "memory", OF("m", "memory", memory)))
 #define TAINT "nodeTaints: [{key: spot, effect: NoSchedule}]"
 
 static const struct story {
@@ -97,6 +101,69 @@ static const struct story {
                    "0") ", flavorFungibility: {whenCanBorrow: Borrow, whenCanPreempt: Preempt}")
          MEMBER("r", CPU("2")) SPEC("AdmissionCheck", "c", "controllerName: c"),
      "a q 0 cpu=2", .holders = "a@x"},
+
+    {"each set has its own rules", SPEC("ResourceFlavor", "x", TAINT) QUEUE("q", CPUS("4", "4")),
+     "a q 0 cpu=1 + cpu=1 tolerant", .holders = "a@z@x"},
+    {"a set is graded on top of the earlier ones", QUEUE("q", CPUS("4", "4")),
+     "a q 0 cpu=3 + cpu=2 + cpu=1; b q 0 cpu=3", "a@x@z@x", .why = "flavor z, 1 more needed"},
+    {"a set is never split", QUEUE("q", CPUS("4", "4")), "a q 0 cpu=1 + cpu=5", "",
+     .why = "couldn't assign flavors to pod set s1: insufficient quota for cpu in flavor x, "
+            "previously considered podsets requests (1) + current podset request (5) > maximum"},
+    {"each set that is short is named", QUEUE("q", CPU("4")), "a q 0 cpu=4; b q 0 cpu=1 + cpu=2",
+     "a@x",
+     .why = "pod set s0: insufficient unused quota for cpu in flavor x, 1 more needed; "
+            "couldn't assign flavors to pod set s1: insufficient unused quota for cpu in flavor x, "
+            "3 more"},
+    {"one search finds the victims of all sets", QUEUE("q", CPUS("2", "2") WITHIN),
+     "a q 0 cpu=2 slow; b q 0 cpu=2 slow; c q 9 cpu=2 + cpu=2", .holders = "a@x~ b@z~ c@x@z>a>b"},
+    {"planning again adds the sets up", QUEUE("q", CPU("4") WITHIN),
+     "a q 0 cpu=2 slow; b q 0 cpu=2 slow; c q 9 cpu=2 deferred + cpu=2; evict c",
+     .holders = "a@x~ b@x~ c@x@x>a>b"},
+    {"each set has its required flavor", QUEUE("q", CPUS("4", "4")),
+     "a q 0 cpu=1 only=z + cpu=1 only=x", .holders = "a@z@x"},
+    {"a request of 0 gets a flavor where it is covered", QUEUE("q", BOTH("4", "4", "0")),
+     "a q 0 cpu=1,memory=0,gpu=0 + gpu=0 + cpu=0", .holders = "a@x+m@@x"},
+    {"a request of 0 needs a flavor that suits it",
+     SPEC("ResourceFlavor", "m", TAINT) QUEUE("q", BOTH("4", "4", "0")), "a q 0 cpu=1,memory=0", "",
+     .why = "untolerated taint spot:NoSchedule in flavor m"},
+    {"a request of 0 borrows if its queue does",
+     MEMBER("q", CPUS("0", "0") ", flavorFungibility: {whenCanBorrow: TryNextFlavor}")
+         MEMBER("r", CPU("4")),
+     "a q 0 cpu=0; b q 0 cpu=1; c q 0 cpu=0", .holders = "a@x b@x c@z"},
+    {"a small set gives way to a large one", QUEUE("q", CPUS("4", "1")), "a q 0 cpu=1 + cpu=4",
+     .holders = "a@z@x"},
+    {"that takes a cycle",
+     MEMBER("q", CPUS("0", "1")) MEMBER("r", CPU("0")) SPEC("Cohort", "all", CPU("4")),
+     "a q 9 cpu=1 + cpu=4 & b r 0 cpu=1", "b@x", .why = "a: "},
+    {"an endless walk does not block its line",
+     QUEUE("q", GROUPS(GROUP(
+                    "cpu", OF("x", "cpu", "4") ", " OF("z", "cpu", "1") ", " OF("m", "cpu", "4")))),
+     "a q 0 cpu=1 + cpu=4 + cpu=4 + cpu=4 & b q 0 cpu=1", "b@x", .why = "a: "},
+    {"a strict head keeps only what each step of its walk does",
+     MEMBER("q", BOTH("2", "2", "2") STRICT) MEMBER("r", BOTH("0", "0", "0")),
+     "a q 0 memory=1; b q 0 cpu=2,memory=2; c r 0 cpu=1; d r 0 memory=1", "a@m c@x",
+     .why = "d: quota is kept for b"},
+    {"sets without room move on together", QUEUE("q", CPUS("9", "9")),
+     "a q 0 cpu=1 unfit=x + cpu=1 + cpu=1 + cpu=1 + cpu=1 + cpu=1 + cpu=1 + cpu=1",
+     .holders = "a@z@z@z@z@z@z@z@z"},
+    {"and then one by one", QUEUE("q", CPUS("9", "9")),
+     "a q 0 cpu=1 unfit=x + cpu=1 unfit=z + cpu=1 unfit=x", .holders = "a@z@x@z"},
+    {"the parts of one owner go in their order", QUEUE("q", CPU("4")),
+     "a q 0 cpu=4; b q 0 cpu=1; c q 0 cpu=3 part; d q 0 cpu=2 part; finish a", "b@x c@x",
+     .why = "d: "},
+
+    {"a job gets as many pods as fit", QUEUE("q", CPU("7")), "a q 0 pods=9,cpu=18 min=2",
+     .holders = "a@x*3"},
+    {"but no fewer than its minimum", QUEUE("q", CPU("7")), "a q 0 pods=9,cpu=18 min=4", "",
+     .why = "(7); its minimum count of 4 does not fit either"},
+    {"evicting beats shrinking", QUEUE("q", CPU("8") WITHIN),
+     "a q 0 cpu=4; b q 9 pods=8,cpu=8 min=1", "b@x", .why = "a: "},
+    {"fewer pods have their own flavor and victims", QUEUE("q", CPUS("2", "6") WITHIN),
+     "a q 0 cpu=6 slow; b q 9 pods=8,cpu=8 min=1", .holders = "a@z~ b@z*6>a"},
+    {"fewer pods may do in the next flavor", QUEUE("q", CPUS("6", "4")),
+     "a q 0 pods=8,cpu=8 min=1 unfit=x", .holders = "a@z*4"},
+    {"want of room shrinks no job", QUEUE("q", CPUS("8", "4")), "a q 0 pods=8,cpu=8 min=1 unfit=x",
+     "", .why = "a: no room"},
 
     {"a plan is charged the larger of now and after", QUEUE("q", CPU("10") WITHIN),
      "a q 1 cpu=8; b q 9 cpu=6 deferred; c q 1 cpu=3; d q 1 cpu=2", "a@x b@x>a d@x", .why = "c: "},
@@ -243,13 +310,25 @@ static void equal_jobs_are_offered_as_one(void **state)
     assert_int_equal(desk_offers(desk), 3);
 }
 
+static void each_part_may_take_its_offers(void **state)
+{
+    (void)state;
+    g_autoptr(Desk) desk = desk_new(FLAVORS QUEUE("q", CPU("100")), NULL, false);
+    g_autoptr(GString) script = g_string_new("a q 0 cpu=1");
+    for (int i = 1; i < 100; i++)
+        g_string_append(script, " & a q 0 cpu=1 part");
+    desk_run(desk, script->str);
+    assert_string_equal(desk_why(desk), "");
+}
+
 static void jobs_without_room_get_no_offers(void **state)
 {
     (void)state;
     g_autoptr(Desk) desk = desk_new(FLAVORS QUEUE("q", CPU("1000")), NULL, false);
     desk_run(desk, "room 1");
     for (int cores = 100; cores > 1; cores--) {
-        g_autofree char *job = g_strdup_printf("j%d q 0 cpu=%d,pods=1", cores, cores);
+        g_autofree char *job = g_strdup_printf("j%d q 0 %scpu=%d,pods=1", cores,
+                                               cores % 2 ? "cpu=1,pods=1 + " : "", cores);
         desk_run(desk, job);
     }
     size_t before = desk_offers(desk);
@@ -258,7 +337,7 @@ static void jobs_without_room_get_no_offers(void **state)
     assert_in_range(desk_offers(desk) - before, 1, 3);
 }
 
-enum { QUEUES = 4, COHORTS = 3, BACKLOGS = 60, STEPS = 300 };
+enum { QUEUES = 4, COHORTS = 3, BACKLOGS = 100, STEPS = 300 };
 
 #define DRAW(random, count) ((int)random_between(random, 0, (count)-1))
 #define ONE_OF(random, ...)                                                                        \
@@ -278,8 +357,12 @@ static void write_groups(GString *text, Random *random)
     write_flavor(text, random, "x", "cpu", 30);
     if (DRAW(random, 2))
         write_flavor(text, random, "z", "cpu", 10);
+    if (DRAW(random, 4) == 0)
+        write_flavor(text, random, "w", "cpu", 10);
     g_string_append(text, "]}, {coveredResources: [memory], flavors: [");
     write_flavor(text, random, "m", "memory", 60);
+    if (DRAW(random, 4) == 0)
+        write_flavor(text, random, "o", "memory", 20);
     g_string_append(text, "]}]");
 }
 
@@ -308,14 +391,26 @@ static void write_cohort(GString *text, Random *random, int cohort, int parent)
                            groups->str);
 }
 
+static void write_set(GString *text, Random *random, int pods, int largest)
+{
+    g_string_append_printf(text, " pods=%d,cpu=%d", pods, pods * (1 + DRAW(random, largest)));
+    g_string_append_printf(text, ",memory=%d", pods * DRAW(random, largest + 1));
+    g_string_append(text, ONE_OF(random, "", "", "", " tolerant", " only=z", " unfit=x"));
+}
+
 static void write_job(GString *text, Random *random, int job)
 {
-    int pods = 1 + DRAW(random, 2);
+    int kind = DRAW(random, 6);
     g_string_append_printf(text, "j%d q%d", job, DRAW(random, QUEUES));
     g_string_append_printf(text, " %d", DRAW(random, 3));
-    g_string_append_printf(text, " pods=%d,cpu=%d", pods, pods * (1 + DRAW(random, 5)));
-    g_string_append_printf(text, ",memory=%d", pods * DRAW(random, 6));
-    g_string_append(text, ONE_OF(random, "", "", " slow", " slow", " deferred", " only=z"));
+    for (int more = kind < 2 ? 1 + DRAW(random, 4) : 0; more > 0; more--) {
+        write_set(text, random, DRAW(random, 3), 3);
+        g_string_append(text, " +");
+    }
+    write_set(text, random, (kind == 2 ? 4 : 1) + DRAW(random, 2), 5);
+    if (kind == 2)
+        g_string_append_printf(text, " min=%d", 1 + DRAW(random, 3));
+    g_string_append(text, ONE_OF(random, "", "", "", " slow", " slow", " deferred"));
 }
 
 /* Writes a command, or else manifests. */
@@ -339,7 +434,8 @@ static void write_step(GString *command, GString *manifests, Random *random, int
 
 static void check_backlog(Random *random)
 {
-    g_autoptr(GString) manifests = g_string_new(FLAVORS SPEC("ResourceFlavor", "m", ""));
+    g_autoptr(GString) manifests =
+        g_string_new(FLAVORS SPEC("ResourceFlavor", "w", TAINT) SPEC("ResourceFlavor", "o", ""));
     g_autoptr(GString) command = g_string_new(NULL);
     for (int queue = 0; queue < QUEUES; queue++)
         write_queue(manifests, random, queue);
@@ -385,6 +481,7 @@ int main(void)
     ADD_ROWS(tests, stories, test_story);
     ADD_ROWS(tests, refusals, test_refusal);
     ADD_TEST(tests, equal_jobs_are_offered_as_one);
+    ADD_TEST(tests, each_part_may_take_its_offers);
     ADD_TEST(tests, jobs_without_room_get_no_offers);
     ADD_TEST(tests, backlogs_are_admitted_as_in_the_reference);
     ADD_TEST(tests, the_audit_finds_an_overdraft);
