@@ -41,6 +41,10 @@ static void add_owner(const Engine *engine, PodAdmission *admission, const Objec
     admission->daemon = workload->kind == KIND_DAEMON_SET;
     if (workload->kind == KIND_JOB && engine->templates.labels_jobs)
         admission->labels = labels_with_job_name(engine->pool, admission->labels, workload->name);
+    Sym name_label = workload_grouping(spec)->name_label;
+    if (name_label && engine->templates.labels_jobs)
+        admission->labels =
+            labels_with(engine->pool, admission->labels, name_label, workload->name);
     if (kind_is_replicated(workload->kind))
         admission->owner_selector = spec->selector;
     Sym own_hash = template_of(workload, set)->hash;

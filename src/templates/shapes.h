@@ -124,6 +124,7 @@ void shapes_forget_last(Engine *engine); /* classes or limit ranges have changed
 /* The label in which a pod of such an owner has the hash of its template. */
 static inline Sym shapes_hash_label(Kind owner)
 {
-    return owner == KIND_DEPLOYMENT ? SYM_TEMPLATE_HASH : SYM_REVISION_HASH;
+    return owner == KIND_DEPLOYMENT || owner == KIND_WORKLOAD ? SYM_TEMPLATE_HASH
+                                                              : SYM_REVISION_HASH;
 }
 #endif
