@@ -5,16 +5,44 @@
 #include "cli/watched_run.h"
 #include "manifest/fields/kind.h"
 
+typedef struct {
+    const Object *first;
+    size_t rank; /* in the table of kinds, which those that were taught follow */
+    int64_t count;
+} KindTotal;
+
+static void count_object(GArray *totals, const Object *object)
+{
+    for (guint i = 0; i < totals->len; i++) {
+        KindTotal *total = &g_array_index(totals, KindTotal, i);
+        if (total->first->kind_name == object->kind_name && total->first->kind == object->kind) {
+            total->count++;
+            return;
+        }
+    }
+    const KindInfo *info = kind_info(object->kind, object->kind_name);
+    KindInfos kinds = kinds_all();
+    KindTotal total = {object, info ? (size_t)(info - kinds.at) : kinds.count + totals->len, 1};
+    g_array_append_val(totals, total);
+}
+
+static int by_rank(const void *left, const void *right)
+{
+    const KindTotal *a = left, *b = right;
+    return (a->rank > b->rank) - (a->rank < b->rank);
+}
+
 static void describe_objects(Page *page, ObjectList objects)
 {
-    KindInfos kinds = kinds_all();
-    int64_t *totals = g_newa0(int64_t, kinds.count);
+    g_autoptr(GArray) totals = g_array_new(FALSE, FALSE, sizeof(KindTotal));
     FOR_EACH (object, objects)
-        totals[kind_info((*object)->kind, (*object)->kind_name) - kinds.at]++;
+        count_object(totals, *object);
+    g_array_sort(totals, by_rank);
     g_autoptr(GString) counts = g_string_new(NULL);
-    for (size_t i = 0; i < kinds.count; i++)
-        if (totals[i])
-            phrase_add(counts, "%s %s", count_text(totals[i]).text, kinds.at[i].name);
+    for (guint i = 0; i < totals->len; i++) {
+        const KindTotal *total = &g_array_index(totals, KindTotal, i);
+        phrase_add(counts, "%s %s", count_text(total->count).text, total->first->kind_name);
+    }
     page_fact(page, "Valid", TONE_GOOD, "%s", count_of(objects.count, "object").text);
     if (counts->len)
         page_fact(page, "Kinds", TONE_PLAIN, "%s", counts->str);

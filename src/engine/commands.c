@@ -7,6 +7,7 @@
 #include "intake/pod_changes.h"
 #include "intake/spec.h"
 #include "intake/transaction.h"
+#include "manifest/fields/definitions.h"
 #include "member/drain.h"
 #include "member/members.h"
 #include "member/node_lifecycle.h"
@@ -126,7 +127,10 @@ bool commands_carry_out(Engine *engine, const Command *command, GError **error)
 {
     g_auto(Transaction) transaction;
     transaction_init(&transaction, engine);
-    if (!transaction_add(&transaction, command, error))
+    Reading *outer = definitions_begin_reading(engine->decoder);
+    bool is_accepted = transaction_add(&transaction, command, error);
+    definitions_end_reading(engine->decoder, outer);
+    if (!is_accepted)
         return false;
     for (guint i = 0; i < transaction.items->len; i++)
         act(engine, &g_array_index(transaction.items, Command, i));

@@ -6,6 +6,7 @@
 #include "controllers/manager.h"
 #include "explain/trace.h"
 #include "intake/objects.h"
+#include "manifest/fields/definitions.h"
 #include "member/budgets.h"
 #include "member/drain.h"
 #include "member/members.h"
@@ -160,6 +161,11 @@ const Object *engine_scenario_object(const Engine *engine)
 Decoder *engine_decoder(Engine *engine)
 {
     return engine->decoder;
+}
+
+GArray *engine_taught_kinds(const Engine *engine)
+{
+    return definitions_taught_kinds(engine->decoder);
 }
 
 const Tally *engine_tally(const Engine *engine)

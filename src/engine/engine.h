@@ -42,6 +42,7 @@ size_t engine_arrivals_left(const Engine *engine);
 const Scenario *engine_scenario(const Engine *engine);
 const Object *engine_scenario_object(const Engine *engine);
 Decoder *engine_decoder(Engine *engine);
+GArray *engine_taught_kinds(const Engine *engine); /* KindInfo; the caller frees it */
 
 /* These only read, as do the engine_* functions of the headers that this one includes. Pointers
  * hold until the engine next runs or executes. */

@@ -1,6 +1,7 @@
 #include "intake/changes.h"
 
 #include "admission/cluster_queues.h"
+#include "manifest/fields/definitions.h"
 #include "member/member_catalog.h"
 #include "templates/classes.h"
 
@@ -57,6 +58,10 @@ void changes_note(Engine *engine, Entry *entry, const Object *old, const Object 
         return;
     if (kind == KIND_CRON_JOB)
         file_cron_job(engine, entry, next);
+    if (kind_is_definition(kind) && next)
+        definitions_learn(engine->decoder, next);
+    else if (kind_is_definition(kind))
+        definitions_forget(engine->decoder, old);
     classes_follow(engine, old, next);
     member_catalogs_follow(engine, entry, old, next);
     unsigned stale =

@@ -39,11 +39,10 @@ static bool lacks_runtime_class(const Draft *draft, const Object *pod)
 
 static const Object *owner_of(const Inference *inference, const Object *pod)
 {
-    const KindInfo *info = pod->owner ? kind_named(pod->owner->kind_name, NULL) : NULL;
     const Catalog *owners = draft_changes(&inference->owners);
-    if (!info || !owners)
+    if (!pod->owner || !owners)
         return NULL;
-    Target target = owner_target(pod, info->kind, pod->cluster);
+    Target target = owner_target(pod, owner_kind(pod->owner), pod->cluster);
     return catalog_lookup_target(owners, &target);
 }
 

@@ -3,6 +3,7 @@ libberth_a_SOURCES += \
 	src/intake/affected.c src/intake/affected.h \
 	src/intake/changes.c src/intake/changes.h \
 	src/intake/clusters.c src/intake/clusters.h \
+	src/intake/definitions.c src/intake/definitions.h \
 	src/intake/inference.c src/intake/inference.h \
 	src/intake/intake.c src/intake/intake.h \
 	src/intake/lint.c src/intake/lint.h \
@@ -15,6 +16,7 @@ libberth_a_SOURCES += \
 	src/intake/refresh_bindings.c src/intake/refresh_bindings.h \
 	src/intake/revisions.c src/intake/revisions.h \
 	src/intake/spec.c src/intake/spec.h \
+	src/intake/targets.c src/intake/targets.h \
 	src/intake/transaction.c src/intake/transaction.h \
 	src/intake/transaction_objects.c \
 	src/intake/update_rules.c src/intake/update_rules.h \

@@ -1,27 +1,28 @@
 #include "intake/redecode.h"
 
+#include "manifest/decoder.h"
 #include "manifest/fields/fields.h"
 #include "state/state.h"
 #include "util/error.h"
 
 typedef struct {
-    Value *source;
-    const Object *object;
+    Value *source; /* if NULL, that of `old` */
+    const Object *old, *object;
 } Decoding;
 
 static void run_decoder(Decoder *decoder, void *context)
 {
     Decoding *decoding = context;
-    decoding->object = decode_object(decoder, decoding->source);
+    decoding->object = decoding->source ? decode_object(decoder, decoding->source)
+                                        : decode_object_again(decoder, decoding->old);
 }
 
-const Object *redecode(Engine *engine, Value *source, Sym cluster, GError **error)
+static const Object *decode(Engine *engine, Decoding decoding, Sym cluster, GError **error)
 {
     Decoder *decoder = engine->decoder, outer = *decoder;
     decoder->file = NULL;
     decoder->cluster = cluster;
     decoder->keeps_everything = true;
-    Decoding decoding = {.source = source};
     const char *errors = fields_try(decoder, run_decoder, &decoding);
     decoder->file = outer.file;
     decoder->cluster = outer.cluster;
@@ -33,8 +34,20 @@ const Object *redecode(Engine *engine, Value *source, Sym cluster, GError **erro
     return NULL;
 }
 
+const Object *redecode(Engine *engine, Value *source, Sym cluster, GError **error)
+{
+    return decode(engine, (Decoding){.source = source}, cluster, error);
+}
+
+const Object *redecode_unchanged(Engine *engine, const Object *object, GError **error)
+{
+    return decode(engine, (Decoding){.old = object}, object->cluster, error);
+}
+
 const Object *redecode_edited(Engine *engine, const Object *object, Value *source, Sym cluster)
 {
+    engine->decoder->pinned = object->definitions;
     const Object *decoded = redecode(engine, source, cluster, NULL);
+    engine->decoder->pinned = NULL;
     return decoded ? object_at_place(engine->pool, decoded, object->place) : NULL;
 }

@@ -7,4 +7,6 @@
 const Object *redecode(Engine *engine, Value *source, Sym cluster, GError **error);
 /* The object as its edited source has it, still at its place in the input; or NULL. */
 const Object *redecode_edited(Engine *engine, const Object *object, Value *source, Sym cluster);
+/* The same source, read by the definitions that are now in effect. */
+const Object *redecode_unchanged(Engine *engine, const Object *object, GError **error);
 #endif

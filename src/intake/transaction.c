@@ -33,6 +33,16 @@ Arena *transaction_arena(Transaction *transaction)
     return transaction->arena;
 }
 
+void transaction_add_item(Transaction *transaction, CommandType type, Target target,
+                          const Object *object)
+{
+    Command item = {.type = type, .target = target};
+    if (object)
+        item.objects =
+            (ObjectList){arena_copy(transaction_arena(transaction), &object, sizeof(ObjectRef)), 1};
+    g_array_append_val(transaction->items, item);
+}
+
 const Catalog *transaction_changes(const Transaction *transaction)
 {
     return draft_changes(&transaction->draft);

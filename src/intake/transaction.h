@@ -32,6 +32,8 @@ void transaction_note_deletion(Transaction *transaction, const Target *target,
 bool transaction_has_started(const Transaction *transaction,
                              const Binding *binding); /* and not been stopped */
 bool transaction_has_deleted(const Transaction *transaction, const Binding *binding);
+void transaction_add_item(Transaction *transaction, CommandType type, Target target,
+                          const Object *object /* or NULL */);
 Arena *transaction_arena(Transaction *transaction);
 const Catalog *transaction_changes(const Transaction *transaction); /* or NULL */
 #endif

@@ -1,7 +1,9 @@
 /* transaction_objects.c - checking the commands that are aimed at objects. */
 #include "document/patch.h"
 #include "document/reader.h"
+#include "intake/definitions.h"
 #include "intake/redecode.h"
+#include "intake/targets.h"
 #include "intake/update_rules.h"
 #include "manifest/decoder.h"
 #include "member/pod_source.h"
@@ -14,16 +16,6 @@
 static bool refuse_object(GError **error, const Object *object, const char *fault)
 {
     return refuse(error, ERROR_INVALID, OBJECT_FORMAT ": %s", OBJECT_ARGS(object), fault);
-}
-
-static void add_item(Transaction *transaction, CommandType type, Target target,
-                     const Object *object)
-{
-    Command item = {.type = type, .target = target};
-    if (object)
-        item.objects =
-            (ObjectList){arena_copy(transaction_arena(transaction), &object, sizeof(ObjectRef)), 1};
-    g_array_append_val(transaction->items, item);
 }
 
 static Entry *find(const Transaction *transaction, const Target *target, GError **error)
@@ -75,7 +67,7 @@ void transaction_follow_release(Transaction *transaction, const Object *workload
     if (!resumed)
         return;
     draft_put(&transaction->draft, resumed);
-    add_item(transaction, COMMAND_APPLY, (Target){0}, resumed);
+    transaction_add_item(transaction, COMMAND_APPLY, (Target){0}, resumed);
 }
 
 /* A ResourceBinding releases its binding when it comes without a suspension, or loses it. */
@@ -126,7 +118,7 @@ static bool update_generated_pod(Transaction *transaction, const Pod *pod, const
         return refuse_object(error, object, refusal);
     object = object_in_cluster(engine->pool, object, pod->work->cluster->name);
     draft_put(&transaction->draft, object);
-    add_item(transaction, COMMAND_PATCH, target_of(object, object->cluster), object);
+    transaction_add_item(transaction, COMMAND_PATCH, target_of(object, object->cluster), object);
     return true;
 }
 
@@ -146,6 +138,7 @@ static bool accept_one(Transaction *transaction, const Object *object, GPtrArray
                        GError **error)
 {
     Pool *pool = transaction->draft.engine->pool;
+    transaction_drop_stored(transaction, object);
     const Entry *known = find_earlier_version(transaction, object);
     const Pod *pod = known ? NULL : find_generated_pod(transaction, object);
     if (pod)
@@ -162,7 +155,7 @@ static bool accept_one(Transaction *transaction, const Object *object, GPtrArray
     if (!known || object->kind != KIND_POD)
         g_ptr_array_add(accepted, (void *)object);
     else
-        add_item(transaction, COMMAND_APPLY, (Target){0}, object);
+        transaction_add_item(transaction, COMMAND_APPLY, (Target){0}, object);
     return true;
 }
 
@@ -196,7 +189,7 @@ static const Object *with_late_start(Transaction *transaction, const Object *cop
     return later ? later : copied;
 }
 
-static bool add_apply(Transaction *transaction, ObjectList objects, GError **error)
+static bool accept_all(Transaction *transaction, ObjectList objects, GError **error)
 {
     Draft *draft = &transaction->draft;
     const char *fault;
@@ -231,6 +224,15 @@ static bool add_apply(Transaction *transaction, ObjectList objects, GError **err
     return true;
 }
 
+static bool add_apply(Transaction *transaction, ObjectList objects, GError **error)
+{
+    ObjectList awakened;
+    return transaction_define(transaction, &objects, error) &&
+           accept_all(transaction, objects, error) &&
+           transaction_awaken(transaction, objects, &awakened, error) &&
+           (awakened.count == 0 || accept_all(transaction, awakened, error));
+}
+
 static bool has_member(const Transaction *transaction, const Target *target)
 {
     return target->kind == KIND_CLUSTER &&
@@ -254,6 +256,17 @@ static Value *blank_config_map(Arena *arena, const Target *target)
     return source;
 }
 
+/* What was only stored may now be read as what it is, and so get a namespace. */
+static bool keeps_identity(const Target *patched, const Object *result)
+{
+    Target target = *patched;
+    if (target.kind == KIND_OTHER && kind_may_be_stored(result->kind)) {
+        target.kind = result->kind;
+        target.ns = target.ns || result->ns != SYM_DEFAULT ? target.ns : SYM_DEFAULT;
+    }
+    return target_names(&target, result);
+}
+
 static bool apply_patched(Transaction *transaction, const Command *patch, Value *source,
                           const Object *old, Sym cluster, GError **error)
 {
@@ -263,14 +276,14 @@ static bool apply_patched(Transaction *transaction, const Command *patch, Value 
     if (old)
         object_follow_change(arena, old, source);
     engine->decoder->origin = patch->place;
+    engine->decoder->pinned = old ? old->definitions : NULL;
     const Object *decoded = redecode(engine, source, cluster, error);
+    engine->decoder->pinned = NULL;
     engine->decoder->origin = (Place){0};
     if (!decoded)
         return false;
-    const Target *target = &patch->target;
-    if (decoded->kind != target->kind || decoded->name != target->name ||
-        decoded->ns != target->ns || decoded->annotations->copies >= 0 ||
-        (decoded->cluster != cluster && target->kind != KIND_CLUSTER))
+    if (!keeps_identity(&patch->target, decoded) || decoded->annotations->copies >= 0 ||
+        (decoded->cluster != cluster && patch->target.kind != KIND_CLUSTER))
         return refuse_object(error, decoded,
                              "a patch cannot change an object's kind, name, member or copies");
     ObjectRef only = object_at_place(engine->pool, decoded, patch->place);
@@ -375,9 +388,12 @@ static bool add_aimed(Transaction *transaction, const Command *command, GError *
         return decoder_has_skipped(transaction->draft.engine->decoder, &target) ||
                find(transaction, &target, error);
     }
+    if (command->type == COMMAND_DELETE && known && kind_is_definition(target.kind) &&
+        !transaction_undefine(transaction, known->stored.object, error))
+        return false;
     if (command->type == COMMAND_DELETE)
         transaction_note_deletion(transaction, &target, known);
-    add_item(transaction, command->type, target, NULL);
+    transaction_add_item(transaction, command->type, target, NULL);
     Command *item = &g_array_index(transaction->items, Command, transaction->items->len - 1);
     item->out_of_service = command->out_of_service;
     item->is_eviction = command->is_eviction;
@@ -406,7 +422,7 @@ static bool add_deletion(Transaction *transaction, const Command *command, GErro
     const Object *object = entry->stored.object;
     target.cluster = lookup_member_name(engine, object);
     draft_remove(&transaction->arrivals, object, target.cluster);
-    add_item(transaction, COMMAND_DELETE, target, object);
+    transaction_add_item(transaction, COMMAND_DELETE, target, object);
     return true;
 }
 
@@ -414,6 +430,10 @@ bool transaction_add_on_objects(Transaction *transaction, const Command *command
 {
     if (command->type == COMMAND_APPLY)
         return add_apply(transaction, command->objects, error);
+    Command aimed = *command;
+    if (!target_resolve(transaction, &aimed.target, error))
+        return false;
+    command = &aimed;
     if (command->type == COMMAND_PATCH)
         return add_patch(transaction, command, error);
     if (command->type == COMMAND_DELETE)

@@ -34,8 +34,10 @@ static void check_count(Decoder *decoder, Value *document, const Object *object)
         each = workload->replicas;
         if (object->kind == KIND_JOB && workload->completions >= 0)
             each = MIN(each, workload->completions);
+        FOR_EACH (set, workload->further_sets)
+            each += set->count;
         what = "live pods";
-        key = object->kind == KIND_JOB ? "parallelism" : key;
+        key = object->kind == KIND_JOB ? "parallelism" : object->kind == KIND_WORKLOAD ? NULL : key;
     } else if (object->kind == KIND_NODE || object->kind == KIND_NODE_POOL) {
         each = object->kind == KIND_NODE ? 1 : (int64_t)node_pool_count(object->spec);
         most = MOST_NODES;

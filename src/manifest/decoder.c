@@ -3,10 +3,13 @@
 
 #include "manifest/children.h"
 #include "manifest/fields/decoder_state.h"
+#include "manifest/fields/definitions.h"
 #include "manifest/fields/fields.h"
 #include "manifest/fields/metadata.h"
 #include "manifest/kubernetes/source.h"
+#include "manifest/scenario/awaiting.h"
 #include "manifest/scenario/secrets.h"
+#include "manifest/taught_kinds.h"
 #include "manifest/unchecked.h"
 #include "manifest/unknown_kinds.h"
 
@@ -54,15 +57,21 @@ static bool read_type(Decoder *decoder, Value *document, Object *object)
 }
 
 /* These return whether the object, if valid, is to be kept. */
+static bool store(Decoder *decoder, Value *document, Object *object)
+{
+    peek_name(decoder, document, object);
+    if (!object->name && !value_at(document, "metadata.generateName"))
+        return false;
+    metadata_read(decoder, document, NULL, object);
+    return true;
+}
+
 static bool read_other(Decoder *decoder, Value *document, Object *object)
 {
     peek_name(decoder, document, object);
     unknown_kind_report(decoder, document, object);
-    if (!decoder->keeps_everything || names_secrets(object->kind_name) ||
-        (!object->name && !value_at(document, "metadata.generateName")))
-        return false;
-    metadata_read(decoder, document, NULL, object);
-    return true;
+    return decoder->keeps_everything && !names_secrets(object->kind_name) &&
+           store(decoder, document, object);
 }
 
 static bool read_known(Decoder *decoder, Value *document, const KindInfo *info, Object *object)
@@ -75,6 +84,10 @@ static bool read_known(Decoder *decoder, Value *document, const KindInfo *info, 
         return false;
     }
     object->spec = info->decode(decoder, document, object);
+    if (object->kind == KIND_OTHER) /* its decoder has found no pods in it */
+        return decoder->keeps_everything;
+    if (fields_error_count(decoder) == errors && kind_is_definition(object->kind))
+        definition_check(decoder, document, object);
     if (fields_error_count(decoder) == errors)
         children_check(decoder, document, info, object);
     return object->spec || object->kind != KIND_CONFIG_MAP || decoder->keeps_everything;
@@ -107,11 +120,28 @@ static bool read_stored(Decoder *decoder, Value *document, const KindInfo *info,
     return read_known(decoder, rest ? rest : document, info, object);
 }
 
+/* The engine reads it when it is applied, or when its definition is. */
+static bool is_left_to_engine(Decoder *decoder, const Value *document, const KindInfo *info,
+                              const Object *object)
+{
+    if (info && info->kind != KIND_WORKLOAD)
+        return false;
+    /* A component is of use only as a part of its AppWrapper. */
+    const Frame *outer = decoder->state->frame->outer;
+    if (outer && outer->object->kind == KIND_WORKLOAD)
+        return false;
+    return (decoder->stores_workloads &&
+            (info || kind_can_be_taught(object->api_version, object->kind_name))) ||
+           manifest_awaits_step(decoder, document);
+}
+
 static bool read_object(Decoder *decoder, Value *document, Object *object)
 {
     if (!read_type(decoder, document, object))
         return false;
-    const KindInfo *info = kind_find(object->api_version, object->kind_name);
+    const KindInfo *info = definitions_find_kind(decoder, object->api_version, object->kind_name);
+    if (is_left_to_engine(decoder, document, info, object))
+        return !names_secrets(object->kind_name) && store(decoder, document, object);
     if (!info)
         return read_other(decoder, document, object);
     return decoder->restores ? read_stored(decoder, document, info, object)
@@ -146,6 +176,7 @@ const Object *decode_object(Decoder *decoder, Value *document)
     state->frame = &frame;
     bool is_kept = read_object(decoder, document, object);
     state->frame = frame.outer;
+    object->definitions = object->kind == KIND_WORKLOAD ? frame.definitions : NULL;
     if (frame.causes)
         g_ptr_array_unref(frame.causes);
     if (!frame.outer)
@@ -162,4 +193,36 @@ const Object *decode_object(Decoder *decoder, Value *document)
     }
     object->source = source_keep(decoder, document, object);
     return object;
+}
+
+bool object_is_outdated(Decoder *decoder, const Object *object)
+{
+    if (object->kind == KIND_OTHER) {
+        const KindInfo *info =
+            definitions_find_kind(decoder, object->api_version, object->kind_name);
+        return info && info->kind == KIND_WORKLOAD;
+    }
+    if (!object->definitions)
+        return false;
+    FOR_EACH (used, *object->definitions) {
+        const Object *present =
+            definitions_find(decoder, definition_key(decoder->pool, *used), object->cluster);
+        if (!present || present->spec != (*used)->spec)
+            return true;
+    }
+    return false;
+}
+
+const Object *decode_object_again(Decoder *decoder, const Object *object)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Decoder outer = *decoder;
+    decoder->cluster = object->cluster;
+    decoder->file = NULL;
+    decoder->origin = object->place;
+    const Object *decoded = decode_object(decoder, object_source(arena, object));
+    decoder->cluster = outer.cluster;
+    decoder->file = outer.file;
+    decoder->origin = outer.origin;
+    return decoded ? object_at_place(decoder->pool, decoded, object->place) : NULL;
 }

@@ -45,7 +45,8 @@ const KindInfo *kind_find_in_any_group(const char *name)
 bool kind_has_version(const KindInfo *info, const char *api_version)
 {
     const char *slash = strchr(api_version, '/');
-    return word_position(slash ? slash + 1 : api_version, info->versions) >= 0;
+    return (info->traits & TRAIT_TAUGHT) ||
+           word_position(slash ? slash + 1 : api_version, info->versions) >= 0;
 }
 
 Sym kind_api_version(Pool *pool, const KindInfo *info)
@@ -62,13 +63,38 @@ const KindInfo *kind_info(Kind kind, const char *name)
     return NULL;
 }
 
+bool kind_is_called(const KindInfo *info, const char *word)
+{
+    if (g_ascii_strcasecmp(info->name, word) == 0 || g_ascii_strcasecmp(info->plural, word) == 0)
+        return true;
+    g_autofree char *lower = *info->short_names ? g_ascii_strdown(word, -1) : NULL;
+    return lower && word_position(lower, info->short_names) >= 0;
+}
+
 const KindInfo *kind_named(const char *word, const char *group)
 {
-    g_autofree char *lower = g_ascii_strdown(word, -1);
     FOR_EACH (info, kinds_all())
         if (info->decode && (!group || strcmp(info->group, group) == 0) &&
-            (g_ascii_strcasecmp(info->name, word) == 0 || strcmp(info->plural, lower) == 0 ||
-             word_position(lower, info->short_names) >= 0))
+            kind_is_called(info, word))
             return info;
     return NULL;
+}
+
+Kind owner_kind(const Owner *owner)
+{
+    bool is_custom = owner->api_version && api_version_is_custom(owner->api_version);
+    const KindInfo *info = is_custom ? kind_find(owner->api_version, owner->kind_name)
+                                     : kind_find_in_any_group(owner->kind_name);
+    return info ? info->kind : is_custom ? KIND_WORKLOAD : KIND_OTHER;
+}
+
+bool kind_can_be_taught(const char *api_version, const char *name)
+{
+    if (!api_version_is_custom(api_version) || g_str_has_prefix(api_version, BERTH_GROUP "/"))
+        return false;
+    FOR_EACH (info, kinds_all())
+        if (info->plural && g_ascii_strcasecmp(info->name, name) == 0 &&
+            is_in_group(info, api_version))
+            return false;
+    return true;
 }

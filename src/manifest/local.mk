@@ -4,6 +4,7 @@ libberth_a_SOURCES += \
 	src/manifest/fields/annotations.c \
 	src/manifest/fields/context.c src/manifest/fields/context.h \
 	src/manifest/fields/decoder_state.h \
+	src/manifest/fields/definitions.c src/manifest/fields/definitions.h \
 	src/manifest/fields/fields.c src/manifest/fields/fields.h \
 	src/manifest/fields/generated_names.c src/manifest/fields/generated_names.h \
 	src/manifest/fields/kind.h \
@@ -67,6 +68,7 @@ libberth_a_SOURCES += \
 	src/manifest/operators/spark_settings.c src/manifest/operators/spark_settings.h \
 	src/manifest/operators/volcano.c \
 	src/manifest/operators/workload_kind.c \
+	src/manifest/scenario/awaiting.c src/manifest/scenario/awaiting.h \
 	src/manifest/scenario/cells.c src/manifest/scenario/cells.h \
 	src/manifest/scenario/client.c \
 	src/manifest/scenario/command.c src/manifest/scenario/command.h \
@@ -89,5 +91,6 @@ libberth_a_SOURCES += \
 	src/manifest/scheduler/plugins.c \
 	src/manifest/scheduler/policy.c \
 	src/manifest/scheduler/settings.h \
+	src/manifest/taught_kinds.c src/manifest/taught_kinds.h \
 	src/manifest/unchecked.c src/manifest/unchecked.h \
 	src/manifest/unknown_kinds.c src/manifest/unknown_kinds.h

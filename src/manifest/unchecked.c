@@ -31,7 +31,7 @@ static const char *const paths[][MOST_KEYS + 1] = {
 bool kind_was_unchecked(Kind kind)
 {
     return kind == KIND_CRON_JOB || kind == KIND_AUTOSCALER || kind == KIND_CLUSTER_TAINT_POLICY ||
-           kind == KIND_WORKLOAD_REBALANCER;
+           kind == KIND_WORKLOAD_REBALANCER || kind == KIND_TRAINING_RUNTIME;
 }
 
 static bool remove_all(Value *value, const char *const *path)

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-#define BERTH_GROUP "berth.sim"
-
 void unknown_version_report(Decoder *decoder, Value *document, const KindInfo *info)
 {
     g_autofree char *why = g_strdup_printf("no matches for kind \"%s\" in this version; use %s",
@@ -15,10 +13,16 @@ void unknown_version_report(Decoder *decoder, Value *document, const KindInfo *i
     field_invalid(decoder, document, "apiVersion", why);
 }
 
+/* An operator's group has many kinds that berth does not know, and others use their names. */
+static bool is_of_operator(const KindInfo *info)
+{
+    return info->kind == KIND_WORKLOAD || info->kind == KIND_TRAINING_RUNTIME;
+}
+
 static bool berth_reads_group(const char *group)
 {
     FOR_EACH (info, kinds_all())
-        if (info->decode && strcmp(info->group, group) == 0)
+        if (info->decode && !is_of_operator(info) && strcmp(info->group, group) == 0)
             return true;
     return false;
 }
@@ -48,8 +52,10 @@ static const KindInfo *nearest_kind(const char *name)
 }
 
 /* Other tools have kinds with such names, so the group too must point to the one that is meant. */
-static bool is_near_miss(Pool *pool, const char *group, const KindInfo *meant)
+static bool is_near_miss(Pool *pool, const char *group, const char *name, const KindInfo *meant)
 {
+    if (is_of_operator(meant))
+        return g_str_equal(group, meant->group) && g_ascii_strcasecmp(name, meant->name) == 0;
     return meant->decode &&
            (berth_reads_group(group) || g_str_equal(group, "extensions") ||
             is_meant_for_berth(group, meant) || nearest_word(pool, group, meant->group));
@@ -77,7 +83,7 @@ static bool refuse_slip(Decoder *decoder, Value *document, const char *group, co
     if (namesake && namesake->decode != decode_scheduler_policy &&
         (mistakes_group(decoder->pool, group, namesake) || is_meant_for_berth(group, namesake)))
         unknown_version_report(decoder, document, namesake);
-    else if (meant && is_near_miss(decoder->pool, group, meant))
+    else if (meant && is_near_miss(decoder->pool, group, name, meant))
         refuse_kind(decoder, document, meant);
     else if (g_str_equal(group, BERTH_GROUP))
         refuse_kind(decoder, document, NULL);

@@ -31,6 +31,7 @@ typedef struct {
 
 typedef struct {
     Sym target_kind_name, target_name; /* the first is NULL for a kind that berth cannot scale */
+    Sym target_api_version;
     int64_t target_kind;
     LIST(CpuTarget) cpu;
     ScalingRules up, down;
@@ -67,7 +68,7 @@ static inline Target autoscaler_target(const Object *autoscaler)
 {
     const AutoscalerSpec *spec = autoscaler->spec;
     return (Target){(Kind)spec->target_kind, spec->target_kind_name, autoscaler->ns,
-                    spec->target_name, autoscaler->cluster};
+                    spec->target_name,       autoscaler->cluster,    spec->target_api_version};
 }
 
 #define NO_OUTCOME ((AutoscalerOutcome){.scaled_at = NO_TIME, .average_use = -1, .utilization = -1})

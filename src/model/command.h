@@ -39,18 +39,27 @@ typedef struct {
     Sym kind_name; /* as an object's */
     Sym ns;        /* NULL for a kind without namespaces */
     Sym name;
-    Sym cluster; /* NULL: whichever, if only one matches */
+    Sym cluster;     /* NULL: whichever, if only one matches */
+    Sym api_version; /* only its group counts; NULL: whichever */
 } Target;
+
+/* An apiVersion of the core group has no slash. */
+bool api_versions_share_group(const char *a, const char *b);
+bool api_version_is_custom(const char *api_version); /* its group is a domain */
+
+bool target_names(const Target *target, const Object *object); /* whatever its member */
 
 static inline Target object_target(const Object *object, Sym cluster)
 {
-    return (Target){object->kind, object->kind_name, object->ns, object->name, cluster};
+    return (Target){object->kind, object->kind_name, object->ns,
+                    object->name, cluster,           object->api_version};
 }
 
 /* The controller of an object that has one. */
 static inline Target owner_target(const Object *object, Kind kind, Sym cluster)
 {
-    return (Target){kind, object->owner->kind_name, object->ns, object->owner->name, cluster};
+    const Owner *owner = object->owner;
+    return (Target){kind, owner->kind_name, object->ns, owner->name, cluster, owner->api_version};
 }
 
 typedef struct Command {

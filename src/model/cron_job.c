@@ -6,7 +6,9 @@
 Object cron_job_make_job(Pool *pool, const Object *cron_job, Time date)
 {
     const JobTemplate *template = &((const CronJobSpec *)cron_job->spec)->job;
-    Owner owner = {.kind_name = cron_job->kind_name, .name = cron_job->name};
+    Owner owner = {.kind_name = cron_job->kind_name,
+                   .name = cron_job->name,
+                   .api_version = cron_job->api_version};
     return (Object){.kind = KIND_JOB,
                     .api_version = cron_job->api_version,
                     .kind_name = pool_sym(pool, "Job"),

@@ -45,7 +45,7 @@ typedef enum {
     KIND_SCENARIO,                   /* Scenario */
     KIND_NODE_POOL,                  /* NodePool */
     KIND_WORKLOAD_KIND,              /* WorkloadKind */
-    KIND_TRAINING_RUNTIME,           /* Value: its manifest; a ClusterTrainingRuntime is one too */
+    KIND_TRAINING_RUNTIME,           /* Sym: its spec as JSON; of either scope */
     KIND_TRACE,                      /* replaced by its rows while loading */
     KIND_OTHER,                      /* none: only stored and served back */
     KIND_COUNT
@@ -76,6 +76,9 @@ typedef struct {
 } Owner;
 END_SHARED
 
+typedef const struct Object *ObjectRef;
+typedef LIST(ObjectRef) ObjectList;
+
 typedef struct Object {
     Kind kind;
     bool deleting; /* has a deletionTimestamp */
@@ -90,13 +93,10 @@ typedef struct Object {
     Time created; /* creationTimestamp since 1970, or NO_TIME */
     Place place;
     const void *spec;
-    const char *source;              /* JSON; read it through object_source() */
-    const struct Object *parent;     /* the NodePool, Karmada or object with copies that made it */
-    const struct Object *definition; /* the WorkloadKind or runtime that it was read by */
+    const char *source;            /* JSON; read it through object_source() */
+    const struct Object *parent;   /* the NodePool, Karmada or object with copies that made it */
+    const ObjectList *definitions; /* the WorkloadKinds and runtimes that it was read by, or NULL */
 } Object;
-
-typedef const Object *ObjectRef;
-typedef LIST(ObjectRef) ObjectList;
 
 static inline ObjectList objects_in(const GPtrArray *objects)
 {
@@ -133,6 +133,12 @@ static inline bool kind_is_generic(Kind kind)
 static inline bool kind_is_definition(Kind kind)
 {
     return kind == KIND_WORKLOAD_KIND || kind == KIND_TRAINING_RUNTIME;
+}
+
+/* Such an object is of KIND_OTHER if it came before berth could read it. */
+static inline bool kind_may_be_stored(Kind kind)
+{
+    return kind == KIND_WORKLOAD || kind == KIND_TRAINING_RUNTIME;
 }
 
 static inline bool object_has_children(const Object *object)

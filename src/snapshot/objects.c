@@ -45,6 +45,20 @@ static int64_t child_index(const Object *child)
     return (int64_t)index;
 }
 
+/* Without `isWorkload`, a manifest was only stored, whatever berth knows of its kind by now. */
+static void save_manifest(Saving *saving, const Object *object)
+{
+    json_value(&saving->json, "manifest", object_source(saving->arena, object));
+    if (object->kind == KIND_WORKLOAD)
+        json_bool(&saving->json, "isWorkload", true);
+    if (!object->definitions)
+        return;
+    json_begin_list(&saving->json, "definitions");
+    FOR_EACH (definition, *object->definitions)
+        json_integer(&saving->json, NULL, shared_save(saving, RECORD_MANIFEST, *definition));
+    json_end_list(&saving->json);
+}
+
 void object_save(Saving *saving, const Object *object)
 {
     fields_save(saving, &object_form, object, object->parent);
@@ -52,7 +66,7 @@ void object_save(Saving *saving, const Object *object)
         json_integer(&saving->json, "parent", shared_save(saving, RECORD_MANIFEST, object->parent));
         json_integer(&saving->json, "index", child_index(object));
     } else {
-        json_value(&saving->json, "manifest", object_source(saving->arena, object));
+        save_manifest(saving, object);
     }
 }
 
@@ -68,16 +82,36 @@ static const Object *restore_child(Restoring *restoring, const Value *saved)
     return NULL;
 }
 
+static bool restore_definitions(Restoring *restoring, const Value *ids, ObjectList *definitions)
+{
+    ObjectRef *all = ARENA_NEW(restoring->arena, ObjectRef, ids ? ids->length : 0);
+    *definitions = (ObjectList){all, 0};
+    VALUE_FOR_EACH (item, ids) {
+        int64_t id = 0;
+        value_integer(item, &id);
+        const Object *definition = shared_restore(restoring, RECORD_MANIFEST, id);
+        if (!definition || !kind_is_definition(definition->kind))
+            return saved_check(restoring, false, "a definition that it was read by is missing");
+        all[definitions->count++] = definition;
+    }
+    return true;
+}
+
 static const Object *decode(Restoring *restoring, const Value *saved)
 {
     Decoder *decoder = restoring->engine->decoder;
     Object origin = {0};
-    if (!fields_restore(restoring, saved, &object_form, &origin))
+    ObjectList definitions;
+    if (!fields_restore(restoring, saved, &object_form, &origin) ||
+        !restore_definitions(restoring, value_get(saved, "definitions"), &definitions))
         return NULL;
+    decoder->pinned = &definitions;
+    decoder->stores_workloads = !value_get(saved, "isWorkload");
     decoder->cluster = origin.cluster;
     decoder->restores = true;
     const Object *object = decode_object(decoder, value_get(saved, "manifest"));
-    decoder->restores = false;
+    decoder->restores = decoder->stores_workloads = false;
+    decoder->pinned = NULL;
     decoder->cluster = NULL;
     if (!object) {
         g_autofree char *errors = problems_take_errors(decoder->problems);

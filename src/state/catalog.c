@@ -2,22 +2,17 @@
 
 #include "util/random.h"
 
-bool target_names(const Target *target, const Object *object)
-{
-    return target->name == object->name && target->kind == object->kind &&
-           target->ns == object->ns &&
-           (!kind_is_generic(object->kind) || target->kind_name == object->kind_name);
-}
-
 static guint hash_entry(const void *entry)
 {
     const Object *object = ((const Entry *)entry)->stored.object;
     return (guint)hash_mix((uintptr_t)object->ns << 8 | object->kind, (uintptr_t)object->name);
 }
 
+/* Objects that differ only in their member or their API group are on one chain of namesakes. */
 static gboolean entries_equal(const void *left, const void *right)
 {
     Target target = target_of(((const Entry *)left)->stored.object, NULL);
+    target.api_version = NULL;
     return target_names(&target, ((const Entry *)right)->stored.object);
 }
 
@@ -106,25 +101,35 @@ void catalog_remove(Catalog *catalog, Entry *entry)
     entry->present = false;
 }
 
-Target target_of(const Object *object, Sym cluster)
+static Entry *first_named(Entry *entry, const Target *target)
 {
-    return (Target){object->kind, object->kind_name, object->ns, object->name, cluster};
+    while (entry && !target_names(target, entry->stored.object))
+        entry = entry->namesake;
+    return entry;
+}
+
+Entry *catalog_next_namesake(const Entry *entry, const Target *target)
+{
+    return first_named(entry->namesake, target);
 }
 
 Entry *catalog_namesakes(const Catalog *catalog, const Target *target)
 {
+    if (!catalog)
+        return NULL;
     Object object = {.kind = target->kind,
                      .kind_name = target->kind_name,
                      .ns = target->ns,
                      .name = target->name};
-    return g_hash_table_lookup(catalog->by_name, &(Entry){.stored.object = &object});
+    return first_named(g_hash_table_lookup(catalog->by_name, &(Entry){.stored.object = &object}),
+                       target);
 }
 
 Entry *catalog_find(const Catalog *catalog, const Target *target)
 {
     Entry *entry = catalog_namesakes(catalog, target);
     while (entry && entry->cluster != target->cluster)
-        entry = entry->namesake;
+        entry = catalog_next_namesake(entry, target);
     return entry;
 }
 
@@ -139,7 +144,7 @@ Entry *catalog_entry_of(const Catalog *catalog, const Object *object)
 const Object *catalog_lookup_target(const Catalog *catalog, const Target *target)
 {
     const Object *general = NULL;
-    for (Entry *entry = catalog_namesakes(catalog, target); entry; entry = entry->namesake) {
+    FOR_EACH_NAMESAKE (entry, catalog, target) {
         if (entry->cluster == target->cluster)
             return entry->stored.object;
         if (!entry->cluster)
@@ -150,7 +155,8 @@ const Object *catalog_lookup_target(const Catalog *catalog, const Target *target
 
 const Object *catalog_lookup(const Catalog *catalog, Kind kind, Sym ns, Sym name, Sym cluster)
 {
-    return catalog_lookup_target(catalog, &(Target){kind, NULL, ns, name, cluster});
+    return catalog_lookup_target(
+        catalog, &(Target){.kind = kind, .ns = ns, .name = name, .cluster = cluster});
 }
 
 static int by_kind_and_position(const void *left, const void *right)

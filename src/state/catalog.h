@@ -14,7 +14,7 @@ typedef struct Entry {
         const void *status; /* CronJobStatus or AutoscalerStatus, in the pool */
     };
     const Object *installed; /* the version that has taken effect, or NULL */
-    struct Entry *namesake;  /* in another member */
+    struct Entry *namesake;  /* in another member, or of another API group */
     Link of_kind;            /* before it arrives: among the arrivals of its name */
     Link as_unsaved;
     uint64_t position; /* orders those of a kind as they came; 0 before that */
@@ -40,6 +40,10 @@ typedef struct {
 #define FOR_EACH_ENTRY(entry, catalog, kind)                                                       \
     LINKS_FOR_EACH (entry, (catalog)->by_kind[kind], Entry, of_kind)
 
+#define FOR_EACH_NAMESAKE(entry, catalog, target)                                                  \
+    for (Entry *entry = catalog_namesakes(catalog, target); entry;                                 \
+         entry = catalog_next_namesake(entry, target))
+
 void catalog_init(Catalog *catalog);
 void catalog_clear(Catalog *catalog); /* frees the entries that were added */
 
@@ -50,8 +54,13 @@ void catalog_free_entry(Catalog *catalog, Entry *entry);
 void catalog_add(Catalog *catalog, Entry *entry); /* its name must be free in its member */
 void catalog_remove(Catalog *catalog, Entry *entry);
 
-Target target_of(const Object *object, Sym cluster);
-bool target_names(const Target *target, const Object *object);          /* whatever its member */
+static inline Target target_of(const Object *object, Sym cluster)
+{
+    return object_target(object, cluster);
+}
+
+/* These three find nothing in a catalog that is NULL. */
+Entry *catalog_next_namesake(const Entry *entry, const Target *target);
 Entry *catalog_namesakes(const Catalog *catalog, const Target *target); /* in any member */
 Entry *catalog_find(const Catalog *catalog, const Target *target);      /* in just that one */
 Entry *catalog_entry_of(const Catalog *catalog, const Object *object);

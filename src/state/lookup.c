@@ -31,12 +31,10 @@ static NameMatch match_entries(const Engine *engine, const Catalog *draft, const
                                Sym cluster)
 {
     NameMatch match = {0};
-    for (Entry *entry = draft ? catalog_namesakes(draft, target) : NULL; entry;
-         entry = entry->namesake)
+    FOR_EACH_NAMESAKE (entry, draft, target)
         if (!entry->removed)
             match_consider(&match, entry, entry->cluster, cluster);
-    for (Entry *entry = catalog_namesakes(&engine->catalog, target); entry;
-         entry = entry->namesake) {
+    FOR_EACH_NAMESAKE (entry, &engine->catalog, target) {
         Target exact = target_of(entry->stored.object, entry->cluster);
         if (!draft || !catalog_find(draft, &exact))
             match_consider(&match, entry, entry->cluster, cluster);
@@ -68,17 +66,31 @@ Entry *lookup_entry(const Engine *engine, const Catalog *draft, const Target *ta
     return conclude_for(&match, target, error);
 }
 
+Entry *lookup_stored_version(const Engine *engine, const Catalog *draft, const Target *target)
+{
+    if (!kind_may_be_stored(target->kind))
+        return NULL;
+    Target stored = *target;
+    stored.kind = KIND_OTHER;
+    Entry *entry = lookup_entry(engine, draft, &stored, NULL);
+    if (entry || stored.ns != SYM_DEFAULT)
+        return entry;
+    stored.ns = NULL; /* nothing told the decoder that its kind has namespaces */
+    return lookup_entry(engine, draft, &stored, NULL);
+}
+
 const StoredObject *engine_object(const Engine *engine, const Target *target, GError **error)
 {
-    const Entry *entry = lookup_entry(engine, NULL, target, error);
+    const Entry *entry = lookup_entry(engine, NULL, target, NULL);
+    entry = entry ? entry : lookup_stored_version(engine, NULL, target);
+    entry = entry || !error ? entry : lookup_entry(engine, NULL, target, error);
     return entry ? &entry->stored : NULL;
 }
 
 Entry *lookup_arrival(Engine *engine, const Catalog *draft, const Target *target, GError **error)
 {
     g_autoptr(GPtrArray) entries = arrivals_named(engine, target);
-    for (Entry *entry = draft ? catalog_namesakes(draft, target) : NULL; entry;
-         entry = entry->namesake)
+    FOR_EACH_NAMESAKE (entry, draft, target)
         g_ptr_array_insert(entries, 0, entry);
     Sym wanted = is_sole_member(engine, target->cluster) ? NULL : target->cluster;
     g_autoptr(GHashTable) members = g_hash_table_new(NULL, NULL);

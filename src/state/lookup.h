@@ -7,7 +7,10 @@
  */
 Entry *lookup_entry(const Engine *engine, const Catalog *draft, const Target *target,
                     GError **error);
-/* Likewise among those that are yet to arrive. One version stands for all in its member. */
+/* The object of that name that is only stored, as it came before berth could read its kind. */
+Entry *lookup_stored_version(const Engine *engine, const Catalog *draft, const Target *target);
+/* As lookup_entry(), among those that are yet to arrive. One version stands for all in its member.
+ */
 Entry *lookup_arrival(Engine *engine, const Catalog *draft, const Target *target, GError **error);
 
 /* The binding of this name that belongs to just this member, or with NULL to none. */

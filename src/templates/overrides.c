@@ -198,11 +198,14 @@ static const char *decode_in_place_of(Decoder *decoder, Copy *copy, const Object
     decoder->cluster = workload->cluster;
     decoder->file = workload->place.file;
     decoder->origin = workload->place;
+    decoder->pinned = workload->definitions;
     const char *refusal = fields_try(decoder, decode_copy, copy);
     decoder->cluster = cluster;
     decoder->file = file;
     decoder->origin = (Place){0};
-    if (!refusal && (!copy->result || copy->result->kind != workload->kind))
+    decoder->pinned = NULL;
+    if (!refusal && (!copy->result || copy->result->kind != workload->kind ||
+                     copy->result->kind_name != workload->kind_name))
         return "it is no longer of the same kind";
     return refusal;
 }

@@ -13,6 +13,9 @@ DecoderState *decoder_state_new(void)
     state->newly_written = g_ptr_array_new();
     state->series = g_hash_table_new(NULL, NULL);
     state->generated = g_hash_table_new(NULL, NULL);
+    state->definitions = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    state->taught = g_hash_table_new(NULL, NULL);
+    state->foreseen = g_hash_table_new(NULL, NULL);
     state->time_zones = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_time_zone_unref);
     return state;
 }
@@ -29,6 +32,9 @@ void decoder_clear(Decoder *decoder)
     g_ptr_array_unref(decoder->state->newly_written);
     g_hash_table_unref(decoder->state->series);
     g_hash_table_unref(decoder->state->generated);
+    g_hash_table_unref(decoder->state->definitions);
+    g_hash_table_unref(decoder->state->taught);
+    g_hash_table_unref(decoder->state->foreseen);
     g_hash_table_unref(decoder->state->time_zones);
     g_free(g_steal_pointer(&decoder->state));
 }

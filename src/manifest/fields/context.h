@@ -16,6 +16,8 @@ typedef struct {
     Sym file;      /* being read */
     Place origin;  /* of a document that was put together, and has no lines; or zeroed */
     Sym cluster;   /* what is read belongs to this member, or NULL */
+    const ObjectList *pinned; /* definitions that go before those that it has learnt; or NULL */
+    bool stores_workloads;    /* those of KIND_WORKLOAD are left for the engine to read */
 
     uint64_t generated_names; /* the counter behind generateName */
     bool selects_job_names;   /* some pod selector that was read uses a Job's name label */

@@ -6,7 +6,8 @@
 /* The object that is being decoded. */
 typedef struct Frame {
     const Value *document;
-    const Object *object; /* as far as it is known */
+    const Object *object;          /* as far as it is known */
+    const ObjectList *definitions; /* that it has used */
     size_t errors;
     GPtrArray *causes; /* of its warnings; NULL before the first */
     struct Frame *outer;
@@ -25,6 +26,11 @@ typedef struct DecoderState {
     GPtrArray *newly_written; /* more of those, not yet in the table */
     GHashTable *series;       /* Sym: those of objects whose children or pods are numbered */
     GHashTable *generated;    /* Sym to Object */
+
+    GHashTable *definitions; /* key to a GPtrArray of Object, one for each member */
+    GHashTable *taught;      /* WorkloadKind to KindInfo */
+    GHashTable *foreseen;    /* keys */
+    GArray *lessons;         /* to be undone; NULL outside a reading */
 
     GHashTable *time_zones; /* Sym to GTimeZone */
 

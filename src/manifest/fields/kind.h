@@ -13,6 +13,7 @@ enum {
     TRAIT_IN_MEMBERS = 1 << 1, /* a member's API serves it, and not only the control plane's */
     TRAIT_SCALABLE = 1 << 2,   /* it has spec.replicas and the scale subresource */
     TRAIT_STATUS = 1 << 3,     /* clients write its status subresource */
+    TRAIT_TAUGHT = 1 << 4,     /* by a WorkloadKind, which holds for all versions */
 };
 
 /* A kind with a decoder is simulated. One without is only stored if it has a plural, and is
@@ -41,6 +42,14 @@ const KindInfo *kind_info(Kind kind, const char *name);
 /* `word` is a name, plural or short name in any case, as for kubectl; `group` may be NULL. */
 const KindInfo *kind_named(const char *word, const char *group);
 
+bool kind_is_called(const KindInfo *info, const char *word);
+
+/* Any custom kind counts as KIND_WORKLOAD, since it may have been taught. */
+Kind owner_kind(const Owner *owner);
+
+/* Berth neither simulates nor serves it, and its group is a domain. */
+bool kind_can_be_taught(const char *api_version, const char *name);
+
 /* Finds a kind that has no decoder. */
 const KindInfo *kind_find_unread(const char *api_version, const char *name);
 
@@ -48,10 +57,12 @@ bool kind_has_version(const KindInfo *info,
                       const char *api_version);         /* the group is not compared */
 Sym kind_api_version(Pool *pool, const KindInfo *info); /* the preferred one */
 
+#define BERTH_GROUP "berth.sim"
 #define DEFINITION_KIND "CustomResourceDefinition"
 #define RESOURCE_CLAIMS_WARNING                                                                    \
     "resource claims are not simulated: pods are placed without their devices"
 
 /* A ConfigMap may hold either form of scheduler settings, and a CronJob holds a Job. */
 KindDecoder decode_scheduler_config, decode_scheduler_policy, decode_job;
+KindDecoder decode_taught;
 #endif

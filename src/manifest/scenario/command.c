@@ -1,7 +1,8 @@
 #include "manifest/scenario/command.h"
 
+#include "manifest/fields/definitions.h"
 #include "manifest/fields/fields.h"
-#include "manifest/fields/kind.h"
+#include "manifest/scenario/awaiting.h"
 #include "manifest/scenario/expectation.h"
 #include "manifest/scenario/input.h"
 #include "manifest/scenario/secrets.h"
@@ -70,16 +71,32 @@ static void read_target(Decoder *decoder, Value *map, const char *key, Command *
              target->kind != KIND_NODE && target->kind != KIND_CLUSTER)
         field_invalid(decoder, map, key, "must be cluster/NAME or node/NAME");
     target->cluster = cluster;
+    if (command->type == COMMAND_PATCH && kind_is_definition(target->kind))
+        definitions_doubt(decoder, target);
 }
 
 const Object *decode_plain_object(Decoder *decoder, Value *document)
 {
     const KindInfo *info = kind_find(value_text(value_get(document, "apiVersion")),
                                      value_text(value_get(document, "kind")));
-    if (!info || (info->kind != KIND_SCENARIO && info->kind != KIND_TRACE))
-        return decode_object(decoder, document);
-    field_error(decoder, document, "kind", "a %s can only stand by itself in an input file",
-                info->name);
+    if (info && (info->kind == KIND_SCENARIO || info->kind == KIND_TRACE)) {
+        field_error(decoder, document, "kind", "a %s can only stand by itself in an input file",
+                    info->name);
+        return NULL;
+    }
+    const Object *object = decode_object(decoder, document);
+    if (object && kind_is_definition(object->kind))
+        definitions_learn(decoder, object);
+    return object;
+}
+
+static const Object *read_applied(Decoder *decoder, Value *item)
+{
+    if (item->type == VALUE_MAP)
+        return decode_plain_object(decoder, item);
+    /* The error is given here, where the message can name the Scenario and the step. */
+    field_error(decoder, item, NULL, "an object must be a map with apiVersion and kind%s",
+                item->type == VALUE_STRING ? ", not the name of a file" : "");
     return NULL;
 }
 
@@ -90,22 +107,16 @@ static void read_apply(Decoder *decoder, Arena *arena, Value *field, Command *co
     if (!field)
         return;
     bool several = field->type == VALUE_LIST;
-    ObjectRef *objects = ARENA_NEW(arena, ObjectRef, several ? field->length : 1);
-    size_t count = 0;
     Sym outer_cluster = decoder->cluster;
     decoder->cluster = command->target.cluster ? command->target.cluster : outer_cluster;
-    for (Value *item = several ? field->first : field; item; item = several ? item->next : NULL) {
-        /* The error is given here, where the message can name the Scenario and the step. */
-        if (item->type != VALUE_MAP) {
-            field_error(decoder, item, NULL, "an object must be a map with apiVersion and kind%s",
-                        item->type == VALUE_STRING ? ", not the name of a file" : "");
-            continue;
-        }
-        objects[count] = decode_plain_object(decoder, item);
-        count += objects[count] != NULL;
-    }
+    g_auto(Manifests) manifests;
+    manifests_init(&manifests, decoder, read_applied);
+    for (Value *item = several ? field->first : field; item; item = several ? item->next : NULL)
+        manifests_add(&manifests, item, NULL);
+    GPtrArray *objects = manifests_finish(&manifests);
     decoder->cluster = outer_cluster;
-    command->objects = (ObjectList){objects, count};
+    command->objects = (ObjectList){
+        arena_copy(arena, objects->pdata, objects->len * sizeof(ObjectRef)), objects->len};
 }
 
 static void read_patch(Decoder *decoder, Arena *arena, Value *field, Command *command)

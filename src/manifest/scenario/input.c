@@ -2,9 +2,11 @@
 #include "manifest/scenario/input.h"
 
 #include "document/reader.h"
+#include "manifest/decoder.h"
+#include "manifest/fields/definitions.h"
 #include "manifest/fields/fields.h"
 #include "manifest/fields/generated_names.h"
-#include "manifest/fields/kind.h"
+#include "manifest/scenario/awaiting.h"
 #include "manifest/scenario/overlays.h"
 #include "manifest/scenario/settings.h"
 #include "manifest/scenario/trace.h"
@@ -30,17 +32,20 @@ typedef struct {
     Arena *arena;
     GPtrArray *objects;
     GArray *partial;   /* PartialManifest */
+    GArray *awaiting;  /* PartialManifest: its definition may be yet to be read */
     GArray *traces;    /* PendingTrace */
     GHashTable *files; /* identity to FileState */
     size_t documents;
     size_t faults_of_workloads;
+    bool has_redefinition;
 
     const char *folder; /* of the file being read; NULL for the working directory */
     Place asked_at;     /* the include that is being followed */
     bool including;
     const Object *scenario;
-    Value *scenario_draft; /* as it was written, if its steps generate names */
+    Value *scenario_draft; /* as it was written, if it may have to be decoded later */
     Place scenario_place;  /* once one was seen, valid or not */
+    bool scenario_awaits;
     bool settings_failed;
 } Loader;
 
@@ -89,10 +94,12 @@ static void load_scenario(Loader *loader, Value *document)
     Value *spec = value_get(document, "spec");
     Value *include = field_list(decoder, spec, "include");
     value_remove(value_get(spec, "include"));
-    if (generates_names(spec))
+    scenario_foresee_definitions(decoder, document);
+    loader->scenario_awaits = manifest_awaits_definition(decoder, document);
+    if (loader->scenario_awaits || generates_names(spec))
         loader->scenario_draft = value_copy(loader->arena, document);
     Sym cluster = g_steal_pointer(&decoder->cluster);
-    loader->scenario = decode_object(decoder, document);
+    loader->scenario = loader->scenario_awaits ? NULL : decode_object(decoder, document);
     decoder->cluster = cluster;
     if (include)
         include->parent = spec; /* for the paths in messages */
@@ -142,22 +149,85 @@ static void attempt_to_decode(Decoder *decoder, void *context)
     attempt->object = decode_object(decoder, attempt->document);
 }
 
+/* False if it is left out. The dumps of several members may each hold the same WorkloadKind. */
+static bool take_definition(Loader *loader, const Object *definition)
+{
+    Decoder *decoder = loader->decoder;
+    const char *conflict = definitions_conflict(decoder, definition);
+    if (conflict) {
+        problems_invalid(decoder->problems, definition->place, OBJECT_FORMAT ": %s",
+                         OBJECT_ARGS(definition), conflict);
+        return false;
+    }
+    const Object *earlier =
+        definitions_find(decoder, definition_key(decoder->pool, definition), NULL);
+    if (earlier && earlier->spec == definition->spec && decoder->cluster && !definition->cluster)
+        return false;
+    loader->has_redefinition |= earlier != NULL;
+    definitions_learn(decoder, definition);
+    return true;
+}
+
+static void put_aside(Loader *loader, GArray *manifests, const Value *document, guint position)
+{
+    PartialManifest manifest = {value_copy(loader->arena, document), loader->decoder->file,
+                                loader->decoder->cluster, position};
+    g_array_append_val(manifests, manifest);
+}
+
 /* What a manifest lacks may be in a dump that is yet to be read, so its errors have to wait. */
-static void take_object(Loader *loader, Value *document)
+static void decode_at(Loader *loader, Value *document, guint position)
 {
     Decoder *decoder = loader->decoder;
     Attempt attempt = {.document = document};
     const char *errors = fields_try(decoder, attempt_to_decode, &attempt);
-    if (errors && manifest_may_be_overlay(document)) {
-        PartialManifest partial = {value_copy(loader->arena, document), decoder->file,
-                                   decoder->cluster};
-        g_array_append_val(loader->partial, partial);
-        g_ptr_array_add(loader->objects, NULL);
-    } else if (errors) {
+    const Object *object = attempt.object;
+    if (errors && manifest_may_be_overlay(decoder, document))
+        put_aside(loader, loader->partial, document, position);
+    else if (errors)
         decode_and_count(loader, document);
-    } else if (attempt.object) {
-        g_ptr_array_add(loader->objects, (void *)attempt.object);
+    else if (object && (!kind_is_definition(object->kind) || take_definition(loader, object)))
+        loader->objects->pdata[position] = (void *)object;
+}
+
+static void take_object(Loader *loader, Value *document)
+{
+    guint position = loader->objects->len;
+    g_ptr_array_add(loader->objects, NULL);
+    if (manifest_awaits_definition(loader->decoder, document))
+        put_aside(loader, loader->awaiting, document, position);
+    else
+        decode_at(loader, document, position);
+}
+
+static int by_position(const void *left, const void *right)
+{
+    const PartialManifest *a = left, *b = right;
+    return (a->position > b->position) - (a->position < b->position);
+}
+
+/* All files have been read, so no more definitions can come. */
+static void decode_awaiting(Loader *loader)
+{
+    Decoder *decoder = loader->decoder;
+    for (guint i = 0; loader->has_redefinition && i < loader->objects->len; i++) {
+        const Object *object = loader->objects->pdata[i];
+        if (object && object->definitions && object_is_outdated(decoder, object))
+            loader->objects->pdata[i] = (void *)decode_object_again(decoder, object);
     }
+    for (guint i = 0; i < loader->awaiting->len; i++) {
+        const PartialManifest *manifest = &g_array_index(loader->awaiting, PartialManifest, i);
+        decoder->file = manifest->file;
+        decoder->cluster = manifest->cluster;
+        decode_at(loader, manifest->document, manifest->position);
+    }
+    g_array_sort(loader->partial, by_position);
+    decoder->cluster = NULL;
+    decoder->file = loader->scenario_place.file;
+    if (loader->scenario_awaits)
+        loader->scenario =
+            decode_object(decoder, value_copy(loader->arena, loader->scenario_draft));
+    decoder->file = NULL;
 }
 
 static void report_partial_manifests(Loader *loader)
@@ -341,7 +411,8 @@ static ObjectList gather_objects(const Loader *loader)
 static void rename_in_steps(Loader *loader)
 {
     Decoder *decoder = loader->decoder;
-    if (!loader->scenario || !loader->scenario_draft || !names_have_conflict(decoder))
+    if (!loader->scenario || !loader->scenario_draft || !generates_names(loader->scenario_draft) ||
+        !names_have_conflict(decoder))
         return;
     size_t skipped = decoder->skipped;
     decoder->file = loader->scenario->place.file;
@@ -363,6 +434,7 @@ bool input_load(Decoder *decoder, const InputRequest *request, Input *input)
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GPtrArray) objects = g_ptr_array_new();
     g_autoptr(GArray) partial = g_array_new(FALSE, FALSE, sizeof(PartialManifest));
+    g_autoptr(GArray) awaiting = g_array_new(FALSE, FALSE, sizeof(PartialManifest));
     g_autoptr(GArray) traces = g_array_new(FALSE, FALSE, sizeof(PendingTrace));
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Loader loader = {.decoder = decoder,
@@ -370,10 +442,13 @@ bool input_load(Decoder *decoder, const InputRequest *request, Input *input)
                      .arena = arena,
                      .objects = objects,
                      .partial = partial,
+                     .awaiting = awaiting,
                      .traces = traces,
                      .files = files};
+    Reading *outer = definitions_begin_reading(decoder);
     FOR_EACH (source, request->sources)
         load_source(&loader, source);
+    decode_awaiting(&loader);
     input->overlays = overlays_resolve(decoder, objects, partial);
     report_partial_manifests(&loader);
     if (!loader.scenario && !loader.settings_failed &&
@@ -387,6 +462,7 @@ bool input_load(Decoder *decoder, const InputRequest *request, Input *input)
     rename_in_steps(&loader);
     input->scenario = loader.scenario ? loader.scenario
                                       : decode_object(decoder, default_scenario_document(arena));
+    definitions_end_reading(decoder, outer);
     choose_estimator(input);
     input->can_be_vetted = problems_fault_count(decoder->problems) == loader.faults_of_workloads;
     return problems_error_count(decoder->problems) == 0;

@@ -2,6 +2,7 @@
 
 #include "document/doc.h"
 #include "document/three_way.h"
+#include "manifest/fields/definitions.h"
 #include "manifest/fields/fields.h"
 #include "manifest/fields/metadata.h"
 #include "manifest/fields/versions.h"
@@ -18,10 +19,16 @@ typedef struct {
     GArray *overlays;
 } Resolver;
 
-bool manifest_may_be_overlay(const Value *document)
+static const KindInfo *kind_of(Decoder *decoder, const Value *document)
+{
+    return definitions_find_kind(decoder, text_at(document, "apiVersion"),
+                                 text_at(document, "kind"));
+}
+
+bool manifest_may_be_overlay(Decoder *decoder, const Value *document)
 {
     return text_at(document, "metadata.name") && !value_at(document, "metadata.uid") &&
-           kind_find(text_at(document, "apiVersion"), text_at(document, "kind"));
+           kind_of(decoder, document);
 }
 
 static bool is_there_from_the_start(const Object *object)
@@ -39,8 +46,8 @@ static guint hash_object(const void *key)
 static gboolean are_namesakes(const void *left, const void *right)
 {
     const Object *a = left, *b = right;
-    return a->name == b->name && a->ns == b->ns && a->cluster == b->cluster && a->kind == b->kind &&
-           a->kind_name == b->kind_name;
+    Target target = object_target(a, a->cluster);
+    return a->cluster == b->cluster && a->kind_name == b->kind_name && target_names(&target, b);
 }
 
 /* The one member that the input knows of; NULL if it has none, or several. */
@@ -92,8 +99,8 @@ static void agree_on_version(Pool *pool, const Object *stored, Doc live, Doc cha
 {
     const KindInfo *info = kind_info(stored->kind, stored->kind_name);
     const char *version = text_at(change.map, "apiVersion");
-    if (!info || !version || g_str_equal(version, stored->api_version) ||
-        !kind_has_version(info, version))
+    if (!info || stored->kind == KIND_WORKLOAD || !version ||
+        g_str_equal(version, stored->api_version) || !kind_has_version(info, version))
         return;
     version_convert(live, stored->kind, kind_api_version(pool, info));
     version_convert(change, stored->kind, kind_api_version(pool, info));
@@ -113,8 +120,8 @@ static Doc without_servers_fields(Arena *arena, const Value *manifest, const Obj
 static bool is_custom(const Object *object)
 {
     const KindInfo *info = kind_info(object->kind, object->kind_name);
-    return !info || g_str_has_suffix(info->group, "karmada.io") ||
-           g_str_has_suffix(info->group, "x-k8s.io");
+    return !info || object->kind == KIND_WORKLOAD || kind_is_definition(object->kind) ||
+           g_str_has_suffix(info->group, "karmada.io") || g_str_has_suffix(info->group, "x-k8s.io");
 }
 
 /* NULL after an error, which has been reported. */
@@ -169,14 +176,16 @@ static const Object *add_overlay(Resolver *resolver, const Object *stored, const
     return manifest;
 }
 
-static Object identity_of(Pool *pool, const PartialManifest *partial)
+static Object identity_of(Decoder *decoder, const PartialManifest *partial)
 {
+    Pool *pool = decoder->pool;
     const Value *document = partial->document, *metadata = value_get(document, "metadata");
-    const KindInfo *info = kind_find(text_at(document, "apiVersion"), text_at(document, "kind"));
+    const KindInfo *info = kind_of(decoder, document);
     const char *ns = text_at(metadata, "namespace");
     const char *member = value_text(value_get(value_get(metadata, "labels"), CLUSTER_LABEL));
     return (Object){
         .kind = info->kind,
+        .api_version = kind_api_version(pool, info),
         .kind_name = pool_sym(pool, info->name),
         .name = pool_sym(pool, text_at(metadata, "name")),
         .ns = info->traits & TRAIT_NAMESPACED ? pool_sym(pool, ns && *ns ? ns : "default") : NULL,
@@ -187,7 +196,7 @@ static Object identity_of(Pool *pool, const PartialManifest *partial)
 /* False if it names nothing. */
 static bool resolve_partial(Resolver *resolver, const PartialManifest *partial, void **slot)
 {
-    Object named = identity_of(resolver->decoder->pool, partial);
+    Object named = identity_of(resolver->decoder, partial);
     const Object *stored = find_stored(resolver, named);
     if (stored)
         *slot = (void *)add_overlay(resolver, stored, partial->document, named.place);
@@ -223,13 +232,14 @@ Overlays overlays_resolve(Decoder *decoder, GPtrArray *objects, GArray *partial)
         if (*object && (*object)->uid && is_there_from_the_start(*object))
             g_hash_table_add(stored, (void *)*object);
     Resolver resolver = {decoder, arena, stored, sole_member(objects), overlays};
-    PartialManifest *next = (PartialManifest *)partial->data;
-    guint left = 0;
+    PartialManifest *all = (PartialManifest *)partial->data;
+    guint next = 0, left = 0;
     for (guint i = 0; i < objects->len; i++, arena_reset(arena)) {
         if (objects->pdata[i])
             resolve_whole(&resolver, &objects->pdata[i]);
-        else if (!resolve_partial(&resolver, next++, &objects->pdata[i]))
-            g_array_index(partial, PartialManifest, left++) = next[-1];
+        else if (next < partial->len && all[next].position == i &&
+                 !resolve_partial(&resolver, &all[next++], &objects->pdata[i]))
+            all[left++] = all[next - 1];
     }
     g_array_set_size(partial, left);
     return (Overlays){

@@ -1,7 +1,7 @@
 /* scenario.c - the decoder of Scenario: settings, simulated controllers and steps. */
 #include "model/scenario.h"
+#include "manifest/fields/definitions.h"
 #include "manifest/fields/fields.h"
-#include "manifest/fields/kind.h"
 #include "manifest/scenario/command.h"
 
 #include <math.h>
@@ -136,10 +136,13 @@ static void read_steps(Decoder *decoder, Value *list, Scenario *scenario)
     scenario->steps.at = step;
     scenario->steps.count = list->length;
     Time earliest = 0;
+    Reading *outer =
+        definitions_begin_reading(decoder); /* what a step defines holds from then on */
     VALUE_FOR_EACH (item, list) {
         read_step(decoder, item, earliest, step);
         earliest = step++->at;
     }
+    definitions_end_reading(decoder, outer);
 }
 
 static Preemptors read_preemptors(Decoder *decoder, Value *spec)

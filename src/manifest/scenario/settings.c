@@ -115,6 +115,7 @@ static char *find_fault(const Decoder *decoder, const Value *spec, const char *k
     prober.problems = problems;
     prober.file = NULL;
     prober.state = NULL;
+    prober.stores_workloads = true; /* their definitions may be yet to come */
     decode_object(&prober, probe);
     decoder_clear(&prober);
 

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#define ANY_OTHER_GROUP "custom"
+
 /* As kubectl names kinds: "deploy", "deployments.apps", "Deployment". */
 static const KindInfo *find_kind(const char *word, const char *group)
 {
@@ -35,17 +37,25 @@ bool target_parse(Pool *pool, const char *text, Target *target, GError **error)
                        .kind_name = pool_sym(pool, info ? info->name : parts[0]),
                        .ns = count == 3 ? pool_sym(pool, parts[1]) : implied,
                        .name = pool_sym(pool, parts[count - 1])};
+    if (group && strcmp(group, ANY_OTHER_GROUP) != 0)
+        target->api_version = pool_sym_printf(pool, "%s/", group);
     return true;
+}
+
+/* A bare name means the first kind that has it, so any other needs a group. */
+static const char *group_text(Arena *arena, const Target *target)
+{
+    const char *version = target->api_version;
+    if (version && kind_is_generic(target->kind) && api_version_is_custom(version))
+        return arena_printf(arena, ".%.*s", (int)strcspn(version, "/"), version);
+    const KindInfo *own = kind_info(target->kind, target->kind_name);
+    if (find_kind(target->kind_name, NULL) == own)
+        return "";
+    return arena_printf(arena, ".%s", own ? own->group : ANY_OTHER_GROUP);
 }
 
 const char *target_text(Arena *arena, const Target *target)
 {
-    /* A bare name means the first kind that has it, so any other needs a group. */
-    const KindInfo *own = kind_info(target->kind, target->kind_name);
-    bool is_ambiguous = find_kind(target->kind_name, NULL) != own;
-    const char *group = !is_ambiguous ? "" : own ? own->group : "custom";
-    g_autofree char *text =
-        g_strconcat(target->kind_name, is_ambiguous ? "." : "", group, "/",
-                    target->ns ? target->ns : "", target->ns ? "/" : "", target->name, NULL);
-    return arena_text(arena, text, strlen(text));
+    return arena_printf(arena, "%s%s/%s%s%s", target->kind_name, group_text(arena, target),
+                        target->ns ? target->ns : "", target->ns ? "/" : "", target->name);
 }

@@ -1,6 +1,7 @@
 #include "manifest/scenario/trace.h"
 
 #include "document/limits.h"
+#include "manifest/fields/definitions.h"
 #include "manifest/fields/fields.h"
 #include "manifest/fields/metadata.h"
 #include "manifest/scenario/command.h"
@@ -93,6 +94,12 @@ CsvTrace *trace_load(Decoder *decoder, Value *document, const char *folder)
     fields_known(decoder, document, "apiVersion kind metadata spec");
     if (!file || !template)
         return NULL;
+    if (definition_key_in(decoder->pool, template)) {
+        problems_invalid(decoder->problems, place_of(object, template),
+                         OBJECT_FORMAT ": spec.template: a %s must be written out",
+                         OBJECT_ARGS(object), value_text(value_get(template, "kind")));
+        return NULL;
+    }
 
     g_autoptr(Arena) arena = arena_new();
     CsvTrace *trace = ARENA_NEW(arena, CsvTrace, 1);
