@@ -202,6 +202,7 @@ bool request_covers_reservation(Engine *engine, const Reservation *reservation)
 static bool awaits_pass(Engine *engine, const Binding *binding)
 {
     return binding_is_due(binding) && !binding->spec.suspended && !binding->spec.unclaimed &&
+           !workload_is_being_assembled(binding->spec.workload) &&
            !(binding->spec.resource_binding && binding_resource(binding)->ignored) &&
            (binding->spec.placement || binding_own_cluster(engine, binding));
 }

@@ -30,7 +30,6 @@ SAVED_FORM(binding_form, Binding,
     REQUIRED("order", Binding, spec.turn.order, COUNT),
     REQUIRED("arrivedAt", Binding, spec.arrived_at, TIME),
     OPTIONAL("home", Binding, spec.home, CLUSTER),
-    OPTIONAL("workload", Binding, spec.workload, OBJECT),
     OPTIONAL("resourceBinding", Binding, spec.resource_binding, OBJECT),
     OPTIONAL("priority", Binding, spec.turn.priority, INTEGER),
     OPTIONAL("neverPreempts", Binding, spec.never_preempts, FLAG),
@@ -69,6 +68,8 @@ SAVED_FORM(binding_form, Binding,
     OPTIONAL("firstStartedAt", Binding, status.first_started_at, TIME),
     OPTIONAL("startedAt", Binding, status.started_at, TIME),
     OPTIONAL("ranSince", Binding, status.ran_since, TIME));
+SAVED_FORM(workload_form, Binding,
+    OPTIONAL("workload", Binding, spec.workload, OBJECT));
 SAVED_FORM(flags_form, Flags,
     OPTIONAL("suspended", Flags, suspended, FLAG),
     OPTIONAL("deleted", Flags, deleted, FLAG),
@@ -139,6 +140,10 @@ void binding_save(Saving *saving, const Binding *binding)
     const GArray *tasks = binding->schedule.eviction_tasks;
     record_begin(saving);
     fields_save(saving, &binding_form, binding, &usual_binding);
+    if (binding->spec.roster)
+        pod_group_save(saving, binding->spec.workload);
+    else
+        fields_save(saving, &workload_form, binding, NULL);
     fields_save(saving, &flags_form, &flags, NULL);
     fields_save(saving, policy_form_of(binding, flags), binding, NULL);
     items_save(saving, "checks", &check_form, binding->admission.checks,
@@ -217,7 +222,10 @@ void binding_restore(Restoring *restoring, int64_t id, const Value *saved)
     Binding read = usual_binding;
     read.timer.order = (uint64_t)id;
     Flags flags = {0};
+    if (value_get(saved, "podGroup"))
+        read.spec.workload = pod_group_restore(restoring, value_get(saved, "podGroup"));
     if (!fields_restore(restoring, saved, &binding_form, &read) ||
+        !fields_restore(restoring, saved, &workload_form, &read) ||
         !fields_restore(restoring, saved, &flags_form, &flags) ||
         !fields_restore(restoring, saved, policy_form_of(&read, flags), &read))
         return;

@@ -5,6 +5,7 @@ libberth_a_SOURCES += \
 	src/snapshot/job_indexes.c \
 	src/snapshot/members.c \
 	src/snapshot/objects.c \
+	src/snapshot/pod_groups.c \
 	src/snapshot/pods.c \
 	src/snapshot/saved.h \
 	src/snapshot/shapes.c src/snapshot/shapes.h \

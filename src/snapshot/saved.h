@@ -52,6 +52,11 @@ void binding_save(Saving *saving, const Binding *binding);
 void binding_restore(Restoring *restoring, int64_t id, const Value *saved);
 void binding_restore_entry(Restoring *restoring, Binding *binding, const Object *object);
 
+/* pod_groups.c */
+void pod_group_save(Saving *saving, const Object *group);
+const Object *pod_group_restore(Restoring *restoring, const Value *saved); /* or NULL */
+void pod_groups_finish(Restoring *restoring); /* once the bindings are restored */
+
 /* works.c */
 void works_save(Saving *saving, const Binding *binding);
 void works_restore(Restoring *restoring, Binding *binding, const Value *saved);

@@ -4,6 +4,7 @@
 #define BERTH_STATE_BINDING_H
 #include "model/command.h"
 #include "model/flavors.h"
+#include "model/pod_group.h"
 #include "queue/binding_queue.h"
 #include "queue/quota/quota.h"
 #include "state/work.h"
@@ -35,6 +36,7 @@ typedef struct {
     const Placement *placement; /* NULL: whole, to its home or the sole member */
     ObjectList overrides;       /* the override policies that select it */
     GPtrArray *adopted; /* the catalog's entries of its ReplicaSets and members' copies; or NULL */
+    struct Roster *roster; /* of a pod group; else NULL */
     Syms gates;
     Sym template_hash;
     Time arrived_at; /* before 0 for what was loaded from a dump */

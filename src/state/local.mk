@@ -18,6 +18,7 @@ libberth_a_SOURCES += \
 	src/state/record.h \
 	src/state/room_index.c src/state/room_index.h \
 	src/state/room_key.c src/state/room_key.h \
+	src/state/roster.c src/state/roster.h \
 	src/state/rounds.c src/state/rounds.h \
 	src/state/staircase.c src/state/staircase.h \
 	src/state/state.c src/state/state.h \

@@ -112,6 +112,7 @@ typedef struct {
      */
     GHashTable *restless_cron_jobs;
     GHashTable *numbered_pods; /* "web" to how many Pod objects are named like web-7 */
+    Links pod_groups;          /* Roster */
     uint64_t entered;          /* objects, into the catalog */
     ObjectList overlays;       /* to be applied once the input has settled */
 } IntakePart;

@@ -121,7 +121,7 @@ void dependents_file(Engine *engine, const Binding *binding)
     file_under(files, binding, KIND_LOCAL_QUEUE, object->ns, admission_queue_of(binding));
     FOR_EACH (check, object->annotations->checks)
         file_under(files, binding, KIND_ADMISSION_CHECK, NULL, *check);
-    policy_file_workload(files, object, binding);
+    policy_file_workload(files, workload_as_selected(object), binding);
 }
 
 static const LabelFiles *filed_bindings(Engine *engine)
