@@ -55,7 +55,7 @@ libberth_a_SOURCES += \
 	src/manifest/kueue/pod_group.c src/manifest/kueue/pod_group.h \
 	src/manifest/kueue/quota.c \
 	src/manifest/lint/warnings.c src/manifest/lint/warnings.h \
-	src/manifest/operators/app_wrapper.c \
+	src/manifest/operators/app_wrapper.c src/manifest/operators/app_wrapper.h \
 	src/manifest/operators/declared.c src/manifest/operators/declared.h \
 	src/manifest/operators/draft.c src/manifest/operators/draft.h \
 	src/manifest/operators/job_set.c src/manifest/operators/job_set.h \

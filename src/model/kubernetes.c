@@ -2,6 +2,12 @@
 
 #include <stdlib.h>
 
+int32_t workload_scale(const WorkloadSpec *workload)
+{
+    const Grouping *grouping = workload_grouping(workload);
+    return grouping->group.count > 0 ? grouping->groups : workload->replicas;
+}
+
 bool workloads_have_same_sets(const WorkloadSpec *a, const WorkloadSpec *b)
 {
     bool are_same = workload_set_count(a) == workload_set_count(b);

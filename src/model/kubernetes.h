@@ -193,6 +193,8 @@ static inline bool workload_is_indivisible(const WorkloadSpec *workload)
     return workload->further_sets.count > 0 || workload_grouping(workload)->is_indivisible;
 }
 
+int32_t workload_scale(const WorkloadSpec *workload); /* spec.replicas, which may count groups */
+
 /* Each of these compares their pod sets, one by one. */
 bool workloads_have_same_sets(const WorkloadSpec *a, const WorkloadSpec *b); /* by name */
 bool workloads_have_same_templates(const WorkloadSpec *a, const WorkloadSpec *b);

@@ -2,6 +2,7 @@
 #include "manifest/kubernetes/update.h"
 
 #include "document/reader.h"
+#include "manifest/fields/kind.h"
 #include "manifest/kubernetes/node.h"
 #include "manifest/kubernetes/pod_spec.h"
 #include "manifest/kubernetes/pod_tolerations.h"
@@ -187,6 +188,69 @@ static const char *validate_controller_update(const WorkloadSpec *old, const Wor
     return old->ordered != next->ordered ? IMMUTABLE("spec.podManagementPolicy") : NULL;
 }
 
+/* What the webhook of an operator keeps as it is. */
+typedef struct {
+    const char *kind_name, *refusal;
+    bool may_scale;
+} FixedSets;
+
+static const FixedSets *fixed_sets_of(const Object *workload)
+{
+    static const FixedSets kinds[] = {
+        {"JobSet", IMMUTABLE("spec.replicatedJobs"), false},
+        {"AppWrapper", IMMUTABLE("spec.components"), false},
+        {"Job",
+         "spec: Forbidden: job updates may not change fields other than `minAvailable`, "
+         "`tasks[*].replicas under spec` and `PriorityClassName`",
+         true},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (g_str_equal(kinds[i].kind_name, workload->kind_name) &&
+            kind_find(workload->api_version, workload->kind_name))
+            return &kinds[i];
+    return NULL;
+}
+
+static bool keeps_set(Pool *pool, const FixedSets *fixed, PodSet old, PodSet next,
+                      bool is_suspended)
+{
+    PodTemplate template = *next.template;
+    PodSpec spec = *template.spec;
+    if (is_suspended) {
+        keep_placement(&spec, old.template->spec);
+        spec.tolerations = old.template->spec->tolerations;
+    }
+    if (fixed->may_scale)
+        template.priority_class = old.template->priority_class;
+    return (fixed->may_scale || old.count == next.count) &&
+           is_same_template(pool, old.template, template, spec);
+}
+
+static const char *validate_operator_update(Pool *pool, const Object *workload,
+                                            const WorkloadSpec *next)
+{
+    const WorkloadSpec *old = workload->spec;
+    const FixedSets *fixed = fixed_sets_of(workload);
+    for (unsigned set = 0; fixed && set < workload_set_count(old); set++)
+        if (!keeps_set(pool, fixed, workload_pod_set(old, set), workload_pod_set(next, set),
+                       old->suspend || next->suspend))
+            return fixed->refusal;
+    if (workload_grouping(old)->group.at != workload_grouping(next)->group.at)
+        return IMMUTABLE("spec.leaderWorkerTemplate.size");
+    return validate_controller_update(old, next);
+}
+
+/* The engine's records of a workload are laid out by these. */
+static const char *validate_grouping_update(const WorkloadSpec *old, const WorkloadSpec *next)
+{
+    if (!workloads_have_same_sets(old, next))
+        return "spec: Forbidden: pod sets cannot be added, removed, renamed or reordered";
+    if (!workload_grouping(old)->gang != !workload_grouping(next)->gang ||
+        workload_is_indivisible(old) != workload_is_indivisible(next))
+        return "Forbidden: a workload cannot become a gang, nor stop being one";
+    return NULL;
+}
+
 static const char *validate_priority_class_update(const PriorityClass *old,
                                                   const PriorityClass *next)
 {
@@ -204,8 +268,10 @@ const char *object_update_refusal(Pool *pool, const Object *old, const Object *n
 {
     if (old->kind != next->kind)
         return IMMUTABLE("kind");
-    if (kind_is_workload(old->kind) && !workloads_have_same_sets(old->spec, next->spec))
-        return "spec: Forbidden: pod sets cannot be added, removed, renamed or reordered";
+    const char *refusal =
+        kind_is_workload(old->kind) ? validate_grouping_update(old->spec, next->spec) : NULL;
+    if (refusal)
+        return refusal;
     switch (old->kind) {
     case KIND_POD:
         return validate_pod_update(pool, old->spec, next->spec);
@@ -215,8 +281,9 @@ const char *object_update_refusal(Pool *pool, const Object *old, const Object *n
     case KIND_REPLICA_SET:
     case KIND_STATEFUL_SET:
     case KIND_DAEMON_SET:
-    case KIND_WORKLOAD:
         return validate_controller_update(old->spec, next->spec);
+    case KIND_WORKLOAD:
+        return validate_operator_update(pool, old, next->spec);
     case KIND_PRIORITY_CLASS:
         return validate_priority_class_update(old->spec, next->spec);
     case KIND_RUNTIME_CLASS:

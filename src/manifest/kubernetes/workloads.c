@@ -102,9 +102,9 @@ static void check_admissible(Decoder *decoder, const Value *map, const PodTempla
         field_error(decoder, map, NULL, "%s", refusal);
 }
 
-static const WorkloadSpec *share(Decoder *decoder, const WorkloadSpec *workload)
+const WorkloadSpec *workload_share(Pool *pool, const WorkloadSpec *workload)
 {
-    return pool_share_through(decoder->pool, workload->template, workload, sizeof *workload);
+    return pool_share_through(pool, workload->template, workload, sizeof *workload);
 }
 
 const void *decode_pod(Decoder *decoder, Value *document, Object *object)
@@ -134,7 +134,7 @@ const void *decode_pod(Decoder *decoder, Value *document, Object *object)
     check_admissible(decoder, document, workload.template);
     workload.membership = membership_read(decoder, document, object, &workload);
     fields_known(decoder, document, OBJECT_FIELDS);
-    return share(decoder, &workload);
+    return workload_share(decoder->pool, &workload);
 }
 
 /* The order of keys plays no part, nor does a field that is null or empty, which hashes to 0. */
@@ -252,43 +252,12 @@ WorkloadSpec workload_read_replicas(Decoder *decoder, Value *spec, bool rolls)
     return workload;
 }
 
-PodSet workload_read_pod_set(Decoder *decoder, Value *map, const char *name)
+void workload_take_pod_sets(Pool *pool, WorkloadSpec *workload, PodSets sets)
 {
-    int64_t count = field_integer(decoder, map, "replicas", 0, INT32_MAX, 1);
-    return (PodSet){pool_sym(decoder->pool, name), workload_read_template(decoder, map, false),
-                    count};
-}
-
-static const char *fault_of_pod_sets(PodSets sets)
-{
-    if (sets.count == 0 || sets.count > MOST_POD_SETS)
-        return "there must be from 1 to " G_STRINGIFY(MOST_POD_SETS) " pod sets";
-    FOR_EACH (set, sets) {
-        if (!set->name || !set->template)
-            return "each pod set must have a name and a template";
-        if (name_fault(NAME_DNS_LABEL, set->name))
-            return "the name of a pod set must be a DNS label";
-        for (const PodSet *earlier = sets.at; earlier < set; earlier++)
-            if (earlier->name == set->name)
-                return "each pod set must have a name of its own";
-        if (set->template->gates.at != sets.at[0].template->gates.at)
-            return "all pod sets must have the same schedulingGates";
-    }
-    return NULL;
-}
-
-void workload_take_pod_sets(Decoder *decoder, const Value *map, const char *key,
-                            WorkloadSpec *workload, PodSets sets)
-{
-    const char *fault = fault_of_pod_sets(sets);
-    if (fault) {
-        field_error(decoder, map, key, "Invalid value: %s", fault);
-        return;
-    }
     workload->set_name = sets.at[0].name;
     workload->template = sets.at[0].template;
     workload->replicas = (int32_t)sets.at[0].count;
-    workload->further_sets = (PodSets)LIST_SHARE(decoder->pool, sets.at + 1, sets.count - 1);
+    workload->further_sets = (PodSets)LIST_SHARE(pool, sets.at + 1, sets.count - 1);
 }
 
 const WorkloadSpec *workload_finish(Decoder *decoder, Value *document, const char *spec_fields,
@@ -297,7 +266,7 @@ const WorkloadSpec *workload_finish(Decoder *decoder, Value *document, const cha
     check_conditions(decoder, value_get(document, "status"));
     fields_known(decoder, value_get(document, "spec"), spec_fields);
     fields_known(decoder, document, OBJECT_FIELDS);
-    return share(decoder, workload);
+    return workload_share(decoder->pool, workload);
 }
 
 /* As in EqualIgnoreHash, a Deployment knows its ReplicaSet by the template without that label. */

@@ -22,12 +22,9 @@ void workload_read_unavailable(Decoder *decoder, Value *rolling, WorkloadSpec *w
 
 void workload_warn_of_claim_templates(Decoder *decoder, Value *spec);
 
-/* For a kind with several templates. The first reads `replicas`, which is 1 by default, and
- * `template` from a map. The second gives the workload these sets, and reports any fault at `map`
- * or, if one is given, at its `key`. */
-PodSet workload_read_pod_set(Decoder *decoder, Value *map, const char *name);
-void workload_take_pod_sets(Decoder *decoder, const Value *map, const char *key,
-                            WorkloadSpec *workload, PodSets sets);
+/* There must be at least one, each with a name of its own, and all with the same gates. */
+void workload_take_pod_sets(Pool *pool, WorkloadSpec *workload, PodSets sets);
+const WorkloadSpec *workload_share(Pool *pool, const WorkloadSpec *workload);
 
 /* A decoder ends with this: it warns of fields outside `spec_fields`, and interns the spec. */
 const WorkloadSpec *workload_finish(Decoder *decoder, Value *document, const char *spec_fields,

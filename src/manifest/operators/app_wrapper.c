@@ -1,4 +1,5 @@
-/* app_wrapper.c - AppWrapper: the pods of all that it wraps, charged as its `podSets` declare. */
+#include "manifest/operators/app_wrapper.h"
+
 #include "document/doc.h"
 #include "manifest/fields/decoder_state.h"
 #include "manifest/kubernetes/template_source.h"
@@ -27,13 +28,17 @@ typedef struct {
     unsigned count;
 } Unclaimed;
 
+static Sym set_name(Pool *pool, const Object *wrapper, unsigned set)
+{
+    return pool_sym_printf(pool, "%s-%u", wrapper->name, set);
+}
+
 static void add_set(Wrapper *wrapper, const Value *origin, DraftSet set, int64_t charged)
 {
     WorkloadDraft *draft = &wrapper->draft;
     if (draft->set_count < MOST_POD_SETS)
         wrapper->charged[draft->set_count] = charged;
-    set.name =
-        pool_sym_printf(draft->decoder->pool, "%s-%u", draft->object->name, draft->set_count);
+    set.name = set_name(draft->decoder->pool, draft->object, draft->set_count);
     draft_add_set(draft, origin, set, NULL);
 }
 
@@ -195,4 +200,21 @@ const void *decode_app_wrapper(Decoder *decoder, Value *document, Object *object
     if (draft_begin(&wrapper.draft, decoder, document, object, &app_wrapper))
         read_components(&wrapper);
     return draft_finish(&wrapper.draft);
+}
+
+const void *copy_with_own_set_names(Pool *pool, const Object *copy)
+{
+    const KindInfo *info =
+        copy->kind == KIND_WORKLOAD ? kind_find(copy->api_version, copy->kind_name) : NULL;
+    if (!info || info->decode != decode_app_wrapper)
+        return copy->spec;
+    WorkloadSpec workload = *(const WorkloadSpec *)copy->spec;
+    PodSet sets[MOST_POD_SETS];
+    unsigned count = workload_set_count(&workload);
+    for (unsigned set = 0; set < count; set++) {
+        sets[set] = workload_pod_set(&workload, set);
+        sets[set].name = set_name(pool, copy, set);
+    }
+    workload_take_pod_sets(pool, &workload, (PodSets){sets, count});
+    return workload_share(pool, &workload);
 }

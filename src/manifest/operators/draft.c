@@ -182,7 +182,7 @@ static void take_sets(WorkloadDraft *draft)
                     "Too many: %u: a workload in a queue must have at most %d pod sets",
                     draft->set_count, MOST_QUEUED_SETS);
     unite_gates(draft);
-    workload_take_pod_sets(draft->decoder, draft->spec, NULL, &draft->workload,
+    workload_take_pod_sets(draft->decoder->pool, &draft->workload,
                            (PodSets){draft->sets, draft->set_count});
 }
 
@@ -203,5 +203,5 @@ const WorkloadSpec *draft_finish(WorkloadDraft *draft)
     draft->grouping.name_label = pool_sym(decoder->pool, draft->kind->name_label);
     draft->grouping.sources = (Syms)LIST_SHARE(decoder->pool, draft->sources, draft->set_count);
     workload->grouping = POOL_SHARE(decoder->pool, &draft->grouping);
-    return pool_share_through(decoder->pool, workload->template, workload, sizeof *workload);
+    return workload_share(decoder->pool, workload);
 }
