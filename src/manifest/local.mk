@@ -58,6 +58,7 @@ libberth_a_SOURCES += \
 	src/manifest/operators/app_wrapper.c src/manifest/operators/app_wrapper.h \
 	src/manifest/operators/declared.c src/manifest/operators/declared.h \
 	src/manifest/operators/draft.c src/manifest/operators/draft.h \
+	src/manifest/operators/gang_policies.c src/manifest/operators/gang_policies.h \
 	src/manifest/operators/job_set.c src/manifest/operators/job_set.h \
 	src/manifest/operators/kubeflow.c \
 	src/manifest/operators/leader_worker_set.c \

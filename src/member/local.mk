@@ -1,10 +1,14 @@
 libberth_a_SOURCES += \
 	src/member/budgets.c src/member/budgets.h \
 	src/member/busy_works.c src/member/busy_works.h \
+	src/member/checkpoints.c src/member/checkpoints.h \
 	src/member/cluster_taints.c src/member/cluster_taints.h \
 	src/member/drain.c src/member/drain.h \
 	src/member/drain_queue.c src/member/drain_queue.h \
+	src/member/gang_clock.c src/member/gang_clock.h \
+	src/member/gang_placement.c src/member/gang_placement.h \
 	src/member/kubelet.c src/member/kubelet.h \
+	src/member/lost_work.c src/member/lost_work.h \
 	src/member/member_catalog.c src/member/member_catalog.h \
 	src/member/members.c src/member/members.h \
 	src/member/node_lifecycle.c src/member/node_lifecycle.h \

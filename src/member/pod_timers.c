@@ -1,5 +1,7 @@
 #include "member/pod_timers.h"
 
+#include "member/checkpoints.h"
+#include "member/gang_clock.h"
 #include "member/kubelet.h"
 #include "member/node_lifecycle.h"
 #include "member/nodes.h"
@@ -15,11 +17,31 @@ static Time run_for(const Pod *pod)
     return binding_annotations(pod->work->binding)->run_for;
 }
 
+static Time completion_time_of_gang(const Pod *pod)
+{
+    const GangClock *clock = pod->work->clock;
+    Time duration = binding_annotations(pod->work->binding)->run_for;
+    return duration == NEVER || !clock || clock->timekeeper != pod
+               ? NEVER
+               : clock->since + duration - clock->kept;
+}
+
 static Time completion_time(const Pod *pod)
 {
     Time duration = run_for(pod);
-    return duration == NEVER || pod->ready_at == NEVER || pod->lost ? NEVER
-                                                                    : pod->ready_at + duration;
+    if (duration == NEVER || pod->ready_at == NEVER || pod->lost)
+        return NEVER;
+    if (G_UNLIKELY(binding_grouping(pod->work->binding)->gang))
+        return completion_time_of_gang(pod);
+    return pod->ready_at + duration - (pod->work->checkpoints ? checkpoint_of_pod(pod) : 0);
+}
+
+static void complete(Engine *engine, Pod *pod)
+{
+    if (gang_works(pod->work))
+        gang_succeed(engine, pod->work);
+    else
+        pod_succeed(engine, pod);
 }
 
 /* The kubelet enforces activeDeadlineSeconds, so a lost pod outlives it. */
@@ -96,6 +118,8 @@ void pod_restart(Engine *engine, Pod *pod)
 
 static void set_ready_at(Engine *engine, Pod *pod, Time at)
 {
+    if (pod_shows_ready(pod) && binding_pods_save_work(pod->work->binding))
+        checkpoint_save(engine, pod);
     pod_set_ready_at(pod, at);
     binding_mark_changed(engine, pod->work->binding);
     pod_review(engine, pod);
@@ -140,7 +164,7 @@ void pod_on_timer(Engine *engine, Pod *pod)
     if (!runs && exit_time(engine, pod) <= engine->now)
         pod_exit(engine, pod);
     else if (runs && completion_time(pod) <= engine->now)
-        pod_succeed(engine, pod);
+        complete(engine, pod);
     else if (runs && deadline(pod) <= engine->now)
         pod_kill(engine, pod,
                  "DeadlineExceeded: Pod was active on the node longer than the specified deadline",

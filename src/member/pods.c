@@ -1,15 +1,18 @@
 #include "member/pods.h"
 
 #include "member/budgets.h"
+#include "member/checkpoints.h"
 #include "member/drain.h"
+#include "member/gang_clock.h"
+#include "member/gang_placement.h"
 #include "member/kubelet.h"
+#include "member/lost_work.h"
 #include "member/nodes.h"
 #include "member/pod_index.h"
 #include "member/pod_timers.h"
 #include "member/schedule_one.h"
 #include "member/taint_eviction.h"
 #include "state/bindings.h"
-#include "state/costs.h"
 #include "state/queueing_hints.h"
 #include "state/status.h"
 #include "state/workload_ops.h"
@@ -58,6 +61,8 @@ G_ALWAYS_INLINE static inline void pod_count(Engine *engine, Pod *pod, int chang
         engine->hints.arrivals |= change > 0 && engine->scenario->estimator != ESTIMATOR_EXACT;
     } else if (pod->state == POD_RUNNING) {
         count_bound(binding, counts, pod, change);
+        if (G_UNLIKELY(pod->lost) && pod->ready)
+            work->ready_but_lost += change;
     } else if (pod->state == POD_TERMINATING) {
         counts->terminating += change;
         binding->counts.terminating += change;
@@ -71,11 +76,14 @@ G_ALWAYS_INLINE static inline void pod_count(Engine *engine, Pod *pod, int chang
 /* For a pod that does not run, or no longer. */
 static void set_state(Engine *engine, Pod *pod, PodState state)
 {
+    bool leaves_gang = gang_works(pod->work) && pod_shows_ready(pod);
     pod_count(engine, pod, -1);
     pod->state = (uint8_t)state;
     pod->ready = pod->available = false;
     pod->lost &= state == POD_TERMINATING;
     pod_count(engine, pod, 1);
+    if (leaves_gang)
+        gang_clock_lose_pod(engine, pod);
 }
 
 int pods_by_age(const void *left, const void *right)
@@ -182,21 +190,30 @@ void pod_announce(Engine *engine, Pod *pod)
     binding_mark_changed(engine, pod->work->binding);
 }
 
+static bool saves_work(const Pod *pod)
+{
+    return pod->state == POD_RUNNING && binding_pods_save_work(pod->work->binding);
+}
+
 static void note_stop(Engine *engine, const Pod *pod)
 {
+    if (saves_work(pod))
+        checkpoint_leave(engine, pod);
     if (pod->work->status.winds_down || pod->work->status.indexes)
         engine->handlers->pod_stopped(pod);
 }
 
 /* Its owner has something to do once all have their nodes, and for each one that is available while
- * it makes or replaces them in turn. */
+ * it makes or replaces them in turn, or that may be the last which its gang needs. */
 static inline void tell_owner(Engine *engine, const Pod *pod)
 {
     const Work *work = pod->work;
     const PodCounts *counts = &work->sets[pod->set].counts;
     if (counts->bound == counts->active ||
-        (pod->available && (counts->outdated > 0 || work->status.replica_sets ||
-                            work->binding->spec.ops->has_stable_names)))
+        (pod->available &&
+         (counts->outdated > 0 || work->status.replica_sets ||
+          work->binding->spec.ops->has_stable_names ||
+          (work->clock && binding_grouping(work->binding)->gang->min_available > 0))))
         binding_enqueue(engine, work->binding, 0);
 }
 
@@ -227,8 +244,11 @@ G_ALWAYS_INLINE static inline void start(Engine *engine, Pod *pod, Node *node, T
     }
     if (binding->counts.bound == 1)
         hints_list_victim(engine, binding);
-    if (!pod->available || pod_may_have_timer(pod, node))
+    if (!pod->available || pod_may_have_timer(pod, node)) {
+        if (saves_work(pod))
+            checkpoint_resume(engine, pod);
         pod_arm(engine, pod);
+    }
     pod_announce(engine, pod);
     if (node)
         hints_arrival(engine, work->cluster);
@@ -257,11 +277,16 @@ void pod_set_health(Engine *engine, Pod *pod, PodHealth health)
     if (pod->lost == health.lost && pod->ready == health.ready &&
         pod->available == health.available)
         return;
+    bool is_interrupted = pod_shows_ready(pod) && (health.lost || !health.ready);
+    if (is_interrupted && saves_work(pod))
+        checkpoint_save(engine, pod);
     pod_count(engine, pod, -1);
     pod->lost = health.lost;
     pod->ready = health.ready;
     pod->available = health.available;
     pod_count(engine, pod, 1);
+    if (is_interrupted && gang_works(pod->work))
+        gang_clock_lose_pod(engine, pod);
     pod_announce(engine, pod);
     binding_enqueue(engine, pod->work->binding, 0);
 }
@@ -270,6 +295,8 @@ void pod_move(Engine *engine, Pod *pod, Work *work, const Shape *shape)
 {
     Binding *former = pod->work->binding;
     note_stop(engine, pod);
+    if (gang_works(pod->work))
+        gang_clock_follow(engine, pod->work, 0);
     leave_work(engine, pod);
     pod->work = work;
     pod->set = 0;
@@ -302,6 +329,9 @@ static void leave_queue(Engine *engine, Pod *pod)
     /* Karmada's summaries have counted it. */
     if (pod->state == POD_PENDING && (engine->scenario->estimator != ESTIMATOR_EXACT ||
                                       cluster_is_summary_only(pod->work->cluster)))
+        hints_room(engine, pod->work->cluster, NULL);
+    /* The rest of its gang may fit without it. */
+    if (pod->waiting && pod_names_volcano(pod))
         hints_room(engine, pod->work->cluster, NULL);
     pod_queue_remove(&engine->fleet.pod_queue, pod->work->cluster, pod);
     if (!pod->nominated)
@@ -353,8 +383,8 @@ static void end(Engine *engine, Pod *pod, PodState outcome)
     Binding *binding = pod->work->binding;
     if (G_UNLIKELY(pod->fails_at_exit) && !binding_has_ended(binding)) {
         const char *why = pod->preempted ? "preempted" : pod->disrupted ? "evicted" : "deleted";
-        binding->spec.ops->pod_failed(engine, pod,
-                                      (PodFailure){why, engine->now, NEVER, !pod->lost});
+        binding->spec.ops->pod_failed(
+            engine, pod, (PodFailure){why, engine->now, NEVER, .was_killed = !pod->lost});
     }
     pod->fails_at_exit = false;
     if (G_UNLIKELY(pod->keeps_eviction))
@@ -383,6 +413,8 @@ static void end(Engine *engine, Pod *pod, PodState outcome)
 void pod_succeed(Engine *engine, Pod *pod)
 {
     engine->handlers->pod_succeeded(engine, pod);
+    if (G_UNLIKELY(pod->work->checkpoints))
+        checkpoint_forget(pod);
     end(engine, pod, POD_SUCCEEDED);
 }
 
@@ -409,11 +441,14 @@ static void tell_of_failure(Engine *engine, const Pod *pod, const char *why, uns
     /* As in getFinishedTime: with no container's end to go by, it dates from when it became
      * unready. */
     Time since = was_killed ? NO_TIME : pod_unready_since(engine, pod);
+    bool may_recur = circumstances & FAILURE_MAY_RECUR;
+    if (saves_work(pod))
+        checkpoint_identify(pod);
     if (ops->pod_failed)
-        ops->pod_failed(
-            engine, pod,
-            (PodFailure){why, since == NO_TIME ? engine->now : since, exits_at, was_killed});
-    else if (circumstances & FAILURE_MAY_RECUR)
+        ops->pod_failed(engine, pod,
+                        (PodFailure){why, since == NO_TIME ? engine->now : since, exits_at,
+                                     was_killed, may_recur});
+    else if (may_recur)
         engine->handlers->pod_refused(engine, pod, why);
 }
 
@@ -465,8 +500,8 @@ void pod_delete(Engine *engine, Pod *pod, const char *why, unsigned circumstance
     }
     if (!pod_is_active(pod))
         return;
-    pod->fails_at_exit =
-        pod->bound && ops->pod_failed && ops->awaits_exits && ops->awaits_exits(binding);
+    pod->fails_at_exit = pod->bound && ops->runs_to_completion && ops->pod_failed &&
+                         ops->awaits_exits && ops->awaits_exits(binding);
     if (!pod->fails_at_exit)
         tell_of_failure(engine, pod, why, circumstances | FAILURE_IS_UNSEEN,
                         pod->bound && !pod->lost ? engine->now + pod->shape->grace : NEVER);
@@ -485,7 +520,7 @@ bool pod_would_be_back_at_once(const Pod *pod)
 
 void pod_note_preemption(Engine *engine, const Pod *pod, const char *why)
 {
-    costs_add_lost(engine, pod);
+    lost_work_add_pod(engine, pod);
     if (pod_would_be_back_at_once(pod))
         engine->handlers->pod_refused(engine, pod, why);
 }

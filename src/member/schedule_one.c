@@ -1,17 +1,19 @@
 #include "member/schedule_one.h"
 
+#include "member/gang_placement.h"
 #include "member/kubelet.h"
+#include "member/lost_work.h"
 #include "member/pods.h"
 #include "model/node_table.h"
 #include "state/bindings.h"
-#include "state/costs.h"
 #include "state/room_key.h"
 #include "state/tracing.h"
 
 void pod_enqueue(Engine *engine, Pod *pod)
 {
     bool alone = engine->options.reference || pod->tied || pod->nominated ||
-                 pod->shape->rules->node_name || trace_wants_pod(engine, pod);
+                 pod->shape->rules->node_name || trace_wants_pod(engine, pod) ||
+                 pod_names_volcano(pod);
     pod_queue_add(&engine->fleet.pod_queue, pod->work->cluster, pod, alone);
 }
 
@@ -27,7 +29,7 @@ static void evict_victims(Engine *engine, Pod *preemptor, Node *node, const GPtr
     FOR_EACH_IN (Pod, victim, victims) {
         if (victim->state == POD_RUNNING) {
             engine->tally.pod_victims++;
-            costs_add_lost(engine, victim);
+            lost_work_add_victim(engine, victim);
             emit(engine, (Event){.type = EVENT_PREEMPTED, .pod = victim, .by_pod = preemptor});
         }
         pod_mark_preempted(victim);
@@ -218,10 +220,26 @@ static void park(Engine *engine, Pod *pod, PreemptionResult preemption)
                watches && pod->tied ? WAITS_FOR_FLEET : pod_waits_for(pod));
 }
 
+static void schedule_gang(Engine *engine, const Pod *first)
+{
+    g_autoptr(GPtrArray) waiting = gang_waiting_pods(first);
+    FOR_EACH_IN (Pod, pod, waiting)
+        if (trace_wants_pod(engine, pod))
+            engine->handlers->pod_attempt(engine, pod);
+    if (cluster_is_up(first->work->cluster) && gang_place(engine, waiting))
+        return;
+    FOR_EACH_IN (Pod, pod, waiting)
+        park(engine, pod, PREEMPTION_NONE);
+}
+
+/* By default Volcano preempts nobody. */
 void schedule_one(Engine *engine, PodGroup *group)
 {
     Pod *pod = pod_group_head(group);
     PreemptionResult preemption = PREEMPTION_NONE;
-    if (!place(engine, pod, &preemption))
+    bool names_volcano = pod_names_volcano(pod);
+    if (names_volcano && pod_needs_its_gang(pod))
+        schedule_gang(engine, pod);
+    else if (!place(engine, pod, names_volcano ? NULL : &preemption))
         park(engine, pod, preemption);
 }

@@ -46,10 +46,23 @@ const SchedulerConfig *scheduler_config_default(Pool *pool, PluginInfos plugins)
     return scheduler_config_new(pool, &profile, 1, (Extenders){0});
 }
 
-const Profile *scheduler_config_profile(const SchedulerConfig *config, Sym name)
+static const Profile *profile_named(const SchedulerConfig *config, Sym name)
 {
     FOR_EACH (profile, config->profiles)
         if (profile->name == name)
             return profile;
     return NULL;
+}
+
+bool scheduler_config_stands_in(const SchedulerConfig *config, Sym name)
+{
+    return g_strcmp0(name, "volcano") == 0 && !(config && profile_named(config, name));
+}
+
+const Profile *scheduler_config_profile(const SchedulerConfig *config, Sym name)
+{
+    const Profile *own = profile_named(config, name);
+    return !own && scheduler_config_stands_in(config, name)
+               ? profile_named(config, SYM_DEFAULT_SCHEDULER)
+               : own;
 }

@@ -68,5 +68,8 @@ Profile profile_default(Pool *pool, PluginInfos plugins);
 const SchedulerConfig *scheduler_config_new(Pool *pool, const Profile *profiles, size_t count,
                                             Extenders extenders);
 const SchedulerConfig *scheduler_config_default(Pool *pool, PluginInfos plugins);
+/* Whether the default profile stands in for that scheduler, as it does for Volcano unless that has
+ * a profile. NULL is the default configuration. */
+bool scheduler_config_stands_in(const SchedulerConfig *config, Sym name);
 const Profile *scheduler_config_profile(const SchedulerConfig *config, Sym name); /* or NULL */
 #endif

@@ -7,6 +7,7 @@ libberth_a_SOURCES += \
 	src/snapshot/objects.c \
 	src/snapshot/pod_groups.c \
 	src/snapshot/pods.c \
+	src/snapshot/progress.c src/snapshot/progress.h \
 	src/snapshot/saved.h \
 	src/snapshot/shapes.c src/snapshot/shapes.h \
 	src/snapshot/shared.c \

@@ -1,5 +1,6 @@
 /* works.c - a binding's works. The format calls them shares, and has the first pod set of each
  * among its own keys. */
+#include "snapshot/progress.h"
 #include "snapshot/saved.h"
 #include "state/bindings.h"
 #include "state/workload_ops.h"
@@ -70,7 +71,7 @@ SAVED_FORM(replica_set_form, ReplicaSetState,
 static bool is_blank(const Work *work)
 {
     bool is_used = work->target.assigned || work_is_applied(work) || work->pods.first ||
-                   work->status.back_off || work->status.indexes;
+                   work->status.back_off || work->status.indexes || work_has_progress(work);
     FOR_EACH_SET (set, work)
         is_used |= work->sets[set].status.succeeded > 0 || work->sets[set].status.next_ordinal > 0;
     return !is_used;
@@ -92,6 +93,7 @@ static void save_work(Saving *saving, const Work *work)
     if (work->status.indexes)
         indexes_save(saving, work);
     pods_save(saving, work);
+    progress_save(saving, work);
     json_end_object(&saving->json);
 }
 
@@ -170,6 +172,7 @@ static void restore_work(Restoring *restoring, Binding *binding, const Value *it
     restore_sets(restoring, work, item);
     restore_status(restoring, work, item);
     pods_restore(restoring, work, item);
+    progress_restore(restoring, work, item);
 }
 
 void works_restore(Restoring *restoring, Binding *binding, const Value *saved)

@@ -19,11 +19,11 @@ static double unit_seconds(Sym resource, double amount, Time duration)
     return amount / (resource == SYM_CPU ? 1000 : 1) * ((double)duration / SECOND);
 }
 
-void costs_add_lost(Engine *engine, const Pod *pod)
+void costs_add_lost(Engine *engine, Amounts request, int32_t pods, Time each)
 {
-    Time ran = engine->now - pod->started;
+    Time ran = amount_times(each, pods);
     engine->tally.lost = amount_add(engine->tally.lost, ran);
-    FOR_EACH (amount, pod->shape->request)
+    FOR_EACH (amount, request)
         if (amount->resource != SYM_PODS)
             cost_of(engine->costs, amount->resource)->lost +=
                 unit_seconds(amount->resource, (double)amount->value, ran);

@@ -3,7 +3,8 @@
 #define BERTH_STATE_COSTS_H
 #include "state/options.h"
 
-void costs_add_lost(Engine *engine, const Pod *pod); /* it is being told to stop */
+/* So many pods with that request are being told to stop, and each loses so much work. */
+void costs_add_lost(Engine *engine, Amounts request, int32_t pods, Time each);
 
 /* Brings the account of a reservation up to now. Call before its room or its claims change. */
 void costs_add_idle(Engine *engine, Reservation *reservation);

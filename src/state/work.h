@@ -48,6 +48,24 @@ typedef struct {
     bool is_old;
 } ReplicaSetState;
 
+/* One of the Jobs that make the pods of a gang's set, once it has lost a pod. */
+typedef struct {
+    uint32_t set, number;
+    int32_t failures;  /* towards its backoffLimit */
+    int32_t attempts;  /* that failed, the ignored ones too; they lengthen the delay */
+    int32_t vacancies; /* pods that it has yet to replace */
+    bool restarts;     /* its other pods are about to go */
+} ChildJob;
+
+/* What a gang's operator keeps, once a pod has failed. */
+typedef struct {
+    int32_t restarts;         /* that count */
+    bool restarts_jobs;       /* some of `jobs` do */
+    uint64_t restarting_sets; /* bits: their pods are about to go */
+    GTree *jobs;              /* ChildJob, by set and number */
+    GTree *short_jobs;        /* those of them that have vacancies */
+} GangStatus;
+
 /* The pods that have failed, and the delay before the next is made. */
 typedef struct {
     int32_t failures; /* towards a Job's backoffLimit */
@@ -55,7 +73,7 @@ typedef struct {
     Time replace_at;
     Time failed_at, finished_at; /* when a Job last saw pods fail, and the latest of their ends */
     const char *last_refusal;
-    const char *fatal; /* why a rule of its podFailurePolicy fails the Job; or NULL */
+    const char *fatal; /* why a rule of its policy fails the workload; or NULL */
 } BackOff;
 
 /* An index of a Job that has been begun, and has neither succeeded nor failed for good. */
@@ -86,6 +104,8 @@ typedef struct {
     GArray *replica_sets;          /* ReplicaSetState, oldest first; or NULL */
     BackOff *back_off;             /* NULL until a pod fails */
     JobIndexes *indexes;           /* or NULL */
+    GangStatus *gang;              /* or NULL */
+    GArray *broken_groups;         /* int64_t: of a LeaderWorkerSet, within one settling; or NULL */
     const Shape *current_revision; /* of a StatefulSet's pods below its partition; or NULL */
     bool lacks_replica_set;        /* the Deployment has been paused ever since it came */
     bool lacks_pod;                /* the member would not make one */
@@ -119,6 +139,28 @@ typedef struct {
     const Amount *common_request; /* of all its active pods; NULL if they may differ */
 } WorkSet;
 
+/* How far a gang has got in one member. Written by member/, as are the next two. */
+typedef struct {
+    Pod *timekeeper; /* the pod whose timer is set for the end; NULL unless the gang works */
+    Time since;      /* when it last began to */
+    Time kept;       /* the work that it had done by then, or has if it does not work */
+    int32_t needed;  /* ready pods, for it to go on */
+} GangClock;
+
+/* The work that one pod has saved. */
+typedef struct {
+    uint64_t pod; /* its serial number */
+    Time kept;
+    uint32_t set;
+    int64_t identity;    /* its index or its ordinal; -1 if its like may take its place */
+    bool is_handed_over; /* it runs on in a member that is being left, and has a successor */
+} Checkpoint;
+
+typedef struct {
+    GHashTable *running; /* Checkpoint, by pod: where that went on from */
+    GTree *left;         /* Checkpoint, of pods that have stopped and have no successor yet */
+} Checkpoints;
+
 typedef enum { REST_NONE, REST_ON_TRIAL, REST_TAKEN } RestPhase;
 
 /* See member/busy_works.h. */
@@ -148,7 +190,10 @@ struct Work {
     Links pods;    /* by `in_work`, oldest first */
     WorkSet *sets; /* `first_set`, unless there are several */
     PodIndex *indexes;
+    GangClock *clock;         /* NULL unless it is a gang */
+    Checkpoints *checkpoints; /* NULL until a pod needs them */
     uint32_t set_count;
+    int32_t ready_but_lost; /* pods; written by member/ */
     WorkTarget target;
     WorkHealth health;
     WorkSpec spec;

@@ -17,6 +17,7 @@ typedef struct {
     Time finished_at;
     Time exits_at;   /* NEVER unless it is about to terminate, and will */
     bool was_killed; /* by a kubelet, which reported the exit code */
+    bool may_recur;  /* its replacement may meet the same at once */
 } PodFailure;
 
 struct WorkloadOps {
@@ -27,6 +28,7 @@ struct WorkloadOps {
     bool per_node;           /* it has a pod on each node and no replicas, and is never a victim */
     bool has_stable_names;   /* each pod stands for an ordinal, and is replaced under its name */
     bool runs_to_completion; /* it ends when its pods have succeeded, as a Job does */
+    bool ends_with_first_success; /* in a member, as its pods succeed together */
 
     /* These two bring one pod set of a work to the count that was dispatched. All works scale down
      * before any scales up. `desired` is less than the count when little is left to do. */

@@ -72,9 +72,14 @@ static void scale_up(PodControl *control, int32_t desired)
         replicas_scale_up(control, desired);
 }
 
-static int32_t completions(const Binding *binding, G_GNUC_UNUSED unsigned set)
+/* A gang that Kueue has admitted in part ends with the pods that it has. */
+static int32_t completions(const Binding *binding, unsigned set)
 {
-    return binding_workload(binding)->completions;
+    const WorkloadSpec *job = binding_workload(binding);
+    if (G_UNLIKELY(binding->admission.partial_count > 0) && job->completions == job->replicas &&
+        job->grouping && job->grouping->gang)
+        return binding_parallelism(binding, set);
+    return job->completions;
 }
 
 /* No more pods run than are left to succeed, which a member that is being left may lessen. */
@@ -93,7 +98,7 @@ static void scale_down(Engine *engine, Work *work, unsigned set)
         replicas_delete(engine, work, set, surplus);
 }
 
-static Time deadline(const Binding *binding)
+Time job_deadline(const Binding *binding)
 {
     Time allowed = binding_workload(binding)->active_deadline;
     return allowed != NEVER && binding->schedule.phase == SCHEDULE_ASSIGNED
@@ -125,7 +130,7 @@ static WorkloadOutcome outcome(Engine *engine, const Binding *binding)
     if (binding_workload(binding)->policy && meets_success_policy(binding))
         return (WorkloadOutcome){true, BINDING_FINISHED,
                                  "SuccessPolicy: a rule of its successPolicy is met"};
-    const char *why = deadline(binding) <= engine->now ? JOB_DEADLINE_EXCEEDED : NULL;
+    const char *why = job_deadline(binding) <= engine->now ? JOB_DEADLINE_EXCEEDED : NULL;
     if (!why && engine->instant_pods > 0)
         why = rounds_check_job(engine, binding);
     return (WorkloadOutcome){why != NULL, BINDING_FAILED, why};
@@ -141,5 +146,5 @@ const WorkloadOps job_ops = {
     .awaits_exits = awaits_exits,
     .failure = job_failure,
     .outcome = outcome,
-    .deadline = deadline,
+    .deadline = job_deadline,
 };

@@ -7,4 +7,5 @@
 
 /* The controller holds a resumed Job to its last start, before it gives it a new one. */
 bool job_resumes_too_late(const Engine *engine, const Binding *binding);
+Time job_deadline(const Binding *binding); /* by activeDeadlineSeconds; or NEVER */
 #endif

@@ -5,8 +5,6 @@
 #include "workloads/job_indexes.h"
 #include "workloads/progress.h"
 
-#define LONGEST_JOB_BACK_OFF (10 * MINUTE)
-
 /* A pod has conditions on its readiness only once it has a node. */
 static bool matches(const FailureRule *rule, const Pod *pod, bool was_killed)
 {
@@ -22,6 +20,12 @@ static const FailureRule *first_match(const JobPolicy *policy, const Pod *pod, b
             if (matches(rule, pod, was_killed))
                 return rule;
     return NULL;
+}
+
+FailureAction job_failure_action(const JobPolicy *policy, const Pod *pod, bool was_killed)
+{
+    const FailureRule *rule = first_match(policy, pod, was_killed);
+    return rule ? (FailureAction)rule->action : ACTION_COUNT;
 }
 
 static const char *fail_job_message(Pool *pool, const JobPolicy *policy, const FailureRule *rule,

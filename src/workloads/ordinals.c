@@ -13,7 +13,8 @@ typedef struct Part {
 struct Ordinals {
     PodIndex index;
     Part *root;
-    int64_t width; /* of the root, from 0: a power of two */
+    SetCounts layout; /* of a group; none for a StatefulSet */
+    int64_t width;    /* of the root, from 0: a power of two */
 };
 
 static int32_t count_of(const Part *part, OrdinalTrait trait)
@@ -40,6 +41,7 @@ static void count_at_ordinal(Part *part, Pod *pod, int change)
     counts[ORDINAL_PODS] += change;
     counts[ORDINAL_ACTIVE_PODS] += pod_is_active(pod) ? change : 0;
     counts[ORDINAL_UNAVAILABLE_PODS] += pod->available ? 0 : change;
+    counts[ORDINAL_OUTDATED_PODS] += pod->outdated && pod_is_active(pod) ? change : 0;
     const Pod *newest = part->pods ? part->pods->data : NULL;
     counts[ORDINAL_TAKEN] = newest != NULL;
     counts[ORDINAL_AVAILABLE] = newest && newest->available;
@@ -47,7 +49,39 @@ static void count_at_ordinal(Part *part, Pod *pod, int change)
     counts[ORDINAL_AMISS] = counts[ORDINAL_TAKEN] - counts[ORDINAL_UP_TO_DATE];
 }
 
-static void count_in(Part **part, int64_t width, Pod *pod, int change)
+static int64_t pods_before_set(SetCounts layout, size_t set)
+{
+    int64_t pods = 0;
+    for (size_t i = 0; i < set; i++)
+        pods += layout.at[i];
+    return pods;
+}
+
+OrdinalRange ordinals_of_group(SetCounts layout, int64_t group)
+{
+    int64_t size = pods_before_set(layout, layout.count);
+    return (OrdinalRange){group * size, (group + 1) * size};
+}
+
+OrdinalRange ordinals_of_group_set(SetCounts layout, int64_t group, unsigned set)
+{
+    int64_t from = ordinals_of_group(layout, group).from + pods_before_set(layout, set);
+    return (OrdinalRange){from, from + layout.at[set]};
+}
+
+/* A pod that has no place in any group comes last. */
+static int64_t place_of(SetCounts layout, const Pod *pod)
+{
+    if (layout.count == 0)
+        return pod->ordinal;
+    int64_t each = layout.at[pod->set], last = ALL_ORDINALS.to - 1;
+    if (each == 0)
+        return last;
+    OrdinalRange own = ordinals_of_group_set(layout, pod->ordinal / each, pod->set);
+    return MIN(own.from + pod->ordinal % each, last);
+}
+
+static void count_in(Part **part, int64_t width, int64_t place, Pod *pod, int change)
 {
     if (!*part)
         *part = g_new0(Part, 1);
@@ -55,18 +89,19 @@ static void count_in(Part **part, int64_t width, Pod *pod, int change)
         count_at_ordinal(*part, pod, change);
         return;
     }
-    count_in(&(*part)->halves[(pod->ordinal & (width / 2)) != 0], width / 2, pod, change);
+    count_in(&(*part)->halves[(place & (width / 2)) != 0], width / 2, place, pod, change);
     add_up_halves(*part);
 }
 
 static void count(PodIndex *index, Pod *pod, int change)
 {
     Ordinals *ordinals = (Ordinals *)index;
-    for (; ordinals->width <= pod->ordinal; ordinals->width *= 2) {
+    int64_t place = place_of(ordinals->layout, pod);
+    for (; ordinals->width <= place; ordinals->width *= 2) {
         ordinals->root = g_memdup2(&(Part){.halves[0] = ordinals->root}, sizeof(Part));
         add_up_halves(ordinals->root);
     }
-    count_in(&ordinals->root, ordinals->width, pod, change);
+    count_in(&ordinals->root, ordinals->width, place, pod, change);
 }
 
 static void free_part(Part *part)
@@ -90,8 +125,10 @@ static const PodIndexOps ops = {count, free_ordinals};
 const Ordinals *ordinals_of(const Work *work)
 {
     Ordinals *ordinals = pod_index_find(work, &ops);
-    if (!ordinals) {
-        ordinals = g_memdup2(&(Ordinals){.width = 1}, sizeof *ordinals);
+    SetCounts layout = binding_grouping(work->binding)->group;
+    if (!ordinals || ordinals->layout.at != layout.at) {
+        pod_index_drop(work, &ops);
+        ordinals = g_memdup2(&(Ordinals){.layout = layout, .width = 1}, sizeof *ordinals);
         pod_index_add(work, &ordinals->index, &ops);
     }
     return ordinals;

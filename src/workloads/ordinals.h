@@ -1,4 +1,5 @@
-/* ordinals.h - a StatefulSet's pods by ordinal. Each answer takes a logarithmic time. */
+/* ordinals.h - a StatefulSet's pods by ordinal. Each answer takes a logarithmic time. Those of a
+ * LeaderWorkerSet are numbered through, group after group and within each set after set. */
 #ifndef BERTH_WORKLOADS_ORDINALS_H
 #define BERTH_WORKLOADS_ORDINALS_H
 #include "state/work.h"
@@ -16,6 +17,7 @@ typedef enum {
     ORDINAL_PODS,
     ORDINAL_ACTIVE_PODS,
     ORDINAL_UNAVAILABLE_PODS,
+    ORDINAL_OUTDATED_PODS, /* that are active */
     /* Of ordinals, each by its newest pod. Only a dump can give it several. */
     ORDINAL_TAKEN,
     ORDINAL_AVAILABLE,
@@ -26,6 +28,10 @@ typedef enum {
 
 /* It follows the work's pods as they change. */
 const Ordinals *ordinals_of(const Work *work);
+
+/* Of a LeaderWorkerSet: where a group is, and where the pods of one of its sets are. */
+OrdinalRange ordinals_of_group(SetCounts layout, int64_t group);
+OrdinalRange ordinals_of_group_set(SetCounts layout, int64_t group, unsigned set);
 
 int32_t ordinals_count(const Ordinals *ordinals, OrdinalTrait trait, OrdinalRange range);
 const GSList *ordinals_pods(const Ordinals *ordinals, int64_t ordinal); /* newest first */

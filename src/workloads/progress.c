@@ -45,6 +45,7 @@ void workload_pod_succeeded(Engine *engine, const Pod *pod)
         pod->work->sets[pod->set].status.succeeded++;
         binding->progress.succeeded++;
     }
+    pod->work->status.meets_success_policy |= binding->spec.ops->ends_with_first_success;
     engine->instant_pods += pod->started == engine->now;
     back_off_pod_succeeded(pod->work);
     if (binding->status.first_started_at == NO_TIME)
@@ -155,7 +156,7 @@ int32_t workload_replicas(const Binding *binding)
         return 1;
     int32_t left = binding_is_duplicated(binding) ? copy_pods_left(binding, NULL, 0)
                                                   : workload_pods_left(binding, 0);
-    return MIN(binding_workload(binding)->replicas, left);
+    return MIN(binding_parallelism(binding, 0), left);
 }
 
 bool workload_is_running(const Engine *engine, const Binding *binding)

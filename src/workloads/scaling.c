@@ -5,6 +5,7 @@
 #include "member/schedule_one.h"
 #include "state/bindings.h"
 #include "state/lookup.h"
+#include "workloads/gang.h"
 #include "workloads/pod_control.h"
 #include "workloads/progress.h"
 
@@ -62,6 +63,8 @@ bool workload_scale_up(Engine *engine, Binding *binding)
     if (to_begin == 0 && binding->progress.succeeded > 0 && binding->work_count > 1 &&
         !binding->is_indivisible)
         wind_down(engine, binding);
+    if (binding->is_indivisible && binding_grouping(binding)->gang)
+        gang_follow_pods(engine, binding);
     return coverage != COVERAGE_BEYOND;
 }
 

@@ -77,7 +77,7 @@ void workload_follow_spec(Engine *engine, Binding *binding, const WorkloadSpec *
 void work_resume_update(Work *work)
 {
     work_forget_spare_pods(work);
-    if (work->binding->spec.ops->has_stable_names)
+    if (work->binding->spec.ops->kind == KIND_STATEFUL_SET)
         FOR_EACH_POD (pod, work)
             if (pod->outdated && !work->status.current_revision)
                 work->status.current_revision = pod->shape;

@@ -6,7 +6,7 @@
 
 #define MIN_PARALLELISM "kueue.x-k8s.io/job-min-parallelism"
 
-enum { DEFAULT_BACKOFF_LIMIT = 6, MOST_INDEXED_AT_ONCE = 100000 };
+enum { MOST_INDEXED_AT_ONCE = 100000 };
 
 static const char spec_fields[] =
     "parallelism completions activeDeadlineSeconds podFailurePolicy successPolicy backoffLimit "

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { EXIT_CODE_OF_KILL = 137, MOST_EXIT_CODES = 255, MOST_FAILED_INDEXES = 100000 };
+enum { MOST_EXIT_CODES = 255, MOST_FAILED_INDEXES = 100000 };
 
 static Value *read_bounded(Decoder *decoder, Value *map, const char *key, unsigned most)
 {
@@ -91,15 +91,21 @@ static void read_failure_rule(Decoder *decoder, Value *item, void *out)
     fields_known(decoder, item, "action onExitCodes onPodConditions");
 }
 
+FailureRules job_policy_read_rules(Decoder *decoder, Value *spec)
+{
+    Value *map = field_map(decoder, spec, "podFailurePolicy");
+    Value *list = read_bounded(decoder, map, "rules", MOST_JOB_RULES);
+    FailureRules rules = READ_LIST(decoder, list, FailureRule, read_failure_rule);
+    fields_known(decoder, map, "rules");
+    return rules;
+}
+
 static void read_failure_policy(Decoder *decoder, Value *spec, const WorkloadSpec *job,
                                 JobPolicy *policy)
 {
-    Value *map = field_map(decoder, spec, "podFailurePolicy");
-    if (!map)
+    if (!field_map(decoder, spec, "podFailurePolicy"))
         return;
-    Value *rules = read_bounded(decoder, map, "rules", MOST_JOB_RULES);
-    policy->failure_rules = (FailureRules)READ_LIST(decoder, rules, FailureRule, read_failure_rule);
-    fields_known(decoder, map, "rules");
+    policy->failure_rules = job_policy_read_rules(decoder, spec);
     if (job->template->spec->restart_policy == RESTART_ON_FAILURE)
         field_invalid(decoder, value_at(spec, "template.spec"), "restartPolicy",
                       "only \"Never\" is supported when podFailurePolicy is specified");

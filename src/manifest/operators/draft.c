@@ -1,6 +1,7 @@
 #include "manifest/operators/draft.h"
 
 #include "document/doc.h"
+#include "manifest/operators/gang_policies.h"
 #include "manifest/operators/paths.h"
 #include "util/json_writer.h"
 #include "util/text.h"
@@ -192,6 +193,8 @@ const WorkloadSpec *draft_finish(WorkloadDraft *draft)
     WorkloadSpec *workload = &draft->workload;
     if (draft_is_sound(draft))
         take_sets(draft);
+    if (draft_is_sound(draft) && draft->is_gang)
+        gang_policy_read(draft);
     if (draft->kind->spec_fields) {
         fields_known(decoder, draft->spec, draft->kind->spec_fields);
         fields_known(decoder, draft->document, OBJECT_FIELDS);

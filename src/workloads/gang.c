@@ -1,0 +1,90 @@
+/* gang.c - the operator of a gang, such as a JobSet's or a PyTorchJob's. */
+#include "workloads/gang.h"
+
+#include "member/busy_works.h"
+#include "member/gang_clock.h"
+#include "workloads/child_jobs.h"
+#include "workloads/gang_failures.h"
+#include "workloads/job.h"
+#include "workloads/pod_control.h"
+#include "workloads/progress.h"
+#include "workloads/replica_set.h"
+
+static int32_t pods_needed(const Work *work)
+{
+    int64_t all = 0, enough = binding_grouping(work->binding)->gang->min_available;
+    FOR_EACH_SET (set, work) {
+        int32_t to_begin = work->target.assigned ? workload_pods_to_begin(work->binding, set)
+                                                 : workload_pods_left(work->binding, set);
+        all += work_pods_desired(work, set, to_begin);
+    }
+    return (int32_t)lesser(all, enough > 0 ? enough : INT32_MAX);
+}
+
+void gang_follow_pods(Engine *engine, const Binding *binding)
+{
+    Works works = busy_works(engine, binding);
+    FOR_EACH_WORK_IN (work, works)
+        if (work->pods.first)
+            gang_clock_follow(engine, work, pods_needed(work));
+}
+
+static void scale_down(Engine *engine, Work *work, unsigned set)
+{
+    gang_restart(engine, work);
+    replicas_scale_down(engine, work, set);
+    if (work->status.meets_success_policy)
+        replicas_delete(engine, work, set, work->sets[set].counts.active);
+}
+
+static void scale_up(PodControl *control, int32_t desired)
+{
+    Work *work = control->work;
+    gang_restart(control->engine, work);
+    if (work->sets[control->set].counts.active == 0)
+        child_jobs_drop_vacancies(work, control->set);
+    while (work->sets[control->set].counts.active < desired && pod_control_may_create(control)) {
+        child_jobs_fill_vacancy(work, control->set);
+        pod_control_create_next(control, NULL);
+    }
+}
+
+/* It ends when its clock says so, however many pods a member's copy has. */
+static int32_t completions(G_GNUC_UNUSED const Binding *binding, G_GNUC_UNUSED unsigned set)
+{
+    return -1;
+}
+
+static bool has_succeeded(const Binding *binding)
+{
+    bool any = false;
+    FOR_EACH_WORK (work, binding) {
+        if (binding_is_duplicated(binding) && work->target.assigned &&
+            !work->status.meets_success_policy)
+            return false;
+        any |= work->status.meets_success_policy;
+    }
+    return any;
+}
+
+static WorkloadOutcome outcome(Engine *engine, const Binding *binding)
+{
+    const WorkloadProgress *progress = &binding->progress;
+    if ((progress->succeeded > 0 || progress->failures > 0) && has_succeeded(binding))
+        return (WorkloadOutcome){true, BINDING_FINISHED, NULL};
+    return (WorkloadOutcome){job_deadline(binding) <= engine->now, BINDING_FAILED,
+                             JOB_DEADLINE_EXCEEDED};
+}
+
+const WorkloadOps gang_ops = {
+    .kind = KIND_WORKLOAD,
+    .runs_to_completion = true,
+    .ends_with_first_success = true,
+    .scale_down = scale_down,
+    .scale_up = scale_up,
+    .pod_failed = gang_pod_failed,
+    .completions = completions,
+    .failure = gang_failure,
+    .outcome = outcome,
+    .deadline = job_deadline,
+};
