@@ -67,6 +67,7 @@ libberth_a_SOURCES += \
 	src/manifest/operators/rollouts.c \
 	src/manifest/operators/spark.c \
 	src/manifest/operators/spark_settings.c src/manifest/operators/spark_settings.h \
+	src/manifest/operators/train_job.c \
 	src/manifest/operators/volcano.c \
 	src/manifest/operators/workload_kind.c \
 	src/manifest/scenario/awaiting.c src/manifest/scenario/awaiting.h \

@@ -2,6 +2,7 @@
 
 #include "document/doc.h"
 #include "manifest/fields/decoder_state.h"
+#include "manifest/fields/definitions.h"
 #include "manifest/kubernetes/template_source.h"
 #include "manifest/operators/draft.h"
 #include "manifest/operators/paths.h"
@@ -79,7 +80,8 @@ static const Object *decode_wrapped(WorkloadDraft *draft, const Value *template)
 static void unwrap(Wrapper *wrapper, Value *template, bool is_declared, Unclaimed *sets)
 {
     WorkloadDraft *draft = &wrapper->draft;
-    const KindInfo *info = kind_find(text_at(template, "apiVersion"), text_at(template, "kind"));
+    const KindInfo *info = definitions_find_kind(draft->decoder, text_at(template, "apiVersion"),
+                                                 text_at(template, "kind"));
     if (info ? !kind_is_workload(info->kind) : is_declared)
         return;
     const Object *wrapped = decode_wrapped(draft, template);
