@@ -141,7 +141,7 @@ class Groups(AdmissionTest):
         self.expect("0s", SET, state="Pending", running=6)
 
     def test_each_has_its_own_flavor(self) -> None:
-        self.given(*queue({"owned": 4, "spot": 8}), groups(3))
+        self.given(*queue({"owned": 3, "spot": 8}), groups(3))
         self.expect("0s", SET, state="Running", on={"owned-0": 3, "spot-0": 6})
 
     def test_a_preemptor_takes_only_those_that_it_needs(self) -> None:
