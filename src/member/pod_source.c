@@ -3,6 +3,7 @@
 
 #include "manifest/fields/resources.h"
 #include "manifest/kubernetes/source.h"
+#include "manifest/kubernetes/template_source.h"
 #include "state/uid.h"
 #include "templates/member_copy.h"
 #include "templates/shapes.h"
@@ -57,7 +58,7 @@ static void set_requests(Arena *arena, Value *container, Amounts requests, Qos q
     }
 }
 
-/* Without a spec.template, all that is known of a pod is what it asks for. */
+/* Without a template, all that is known of a pod is what it asks for. */
 static Value *spec_from_shape(Arena *arena, const Shape *shape)
 {
     Value *spec = value_new(arena, VALUE_MAP);
@@ -105,6 +106,9 @@ static void label_identity(Arena *arena, Value *metadata, const Pod *pod, const 
         Value *labels = value_ensure_map(arena, metadata, "labels");
         set_text(arena, labels, SYM_JOB_NAME, binding->spec.workload->name);
         set_text(arena, labels, SYM_BATCH_JOB_NAME, binding->spec.workload->name);
+    } else if (binding_grouping(binding)->name_label) {
+        set_text(arena, value_ensure_map(arena, metadata, "labels"),
+                 binding_grouping(binding)->name_label, binding->spec.workload->name);
     } else if (binding_object(binding)->kind == KIND_STATEFUL_SET) {
         Value *labels = value_ensure_map(arena, metadata, "labels");
         set_text(arena, labels, "statefulset.kubernetes.io/pod-name", name);
@@ -133,9 +137,7 @@ static Value *render(Engine *engine, const Pod *pod, Arena *arena)
     const Binding *binding = pod->work->binding;
     const Cluster *cluster = pod->work->cluster;
     const Object *owner = member_copy(engine, binding, cluster);
-    const Value *template = owner && binding->set_count == 1
-                                ? value_at(object_source(arena, owner), "spec.template")
-                                : NULL;
+    const Value *template = owner ? workload_template_source(arena, owner, pod->set) : NULL;
     const char *name = arena_printf(arena, "%s", strchr(pod_name(pod).text, '/') + 1);
 
     Value *source = value_new(arena, VALUE_MAP);
