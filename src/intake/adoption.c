@@ -2,8 +2,9 @@
 
 #include "admission/grant.h"
 #include "admission/lifecycle.h"
+#include "intake/pod_identity.h"
 #include "intake/revisions.h"
-#include "manifest/fields/kind.h"
+#include "manifest/kueue/pod_group.h"
 #include "member/members.h"
 #include "member/pod_timers.h"
 #include "member/pods.h"
@@ -16,65 +17,6 @@
 #include "util/text.h"
 #include "workloads/back_off.h"
 #include "workloads/progress.h"
-
-#include <string.h>
-
-/* KIND_OTHER unless it is a kind that can adopt the object. */
-static Kind kind_of_owner(const Object *object)
-{
-    const KindInfo *info = object->owner ? kind_named(object->owner->kind_name, NULL) : NULL;
-    Kind kind = info ? info->kind : KIND_OTHER;
-    bool can_own = object->kind == KIND_POD
-                       ? kind != KIND_POD && kind_is_workload(kind)
-                       : object->kind == KIND_REPLICA_SET && kind == KIND_DEPLOYMENT;
-    return can_own ? kind : KIND_OTHER;
-}
-
-bool is_part_of_workload(const Object *object)
-{
-    return kind_of_owner(object) != KIND_OTHER;
-}
-
-/* A dump of Deployments and pods, without ReplicaSets, would count twice in silence. */
-static void warn_of_missing_link(Engine *engine, const Object *pod, Sym cluster)
-{
-    const char *set = pod->owner->name, *dash = strrchr(set, '-');
-    Sym name = dash ? pool_sym_sized(engine->pool, set, (size_t)(dash - set)) : NULL;
-    if (name && catalog_lookup(&engine->catalog, KIND_DEPLOYMENT, pod->ns, name, cluster))
-        warn(engine, "pod without its ReplicaSet", pod,
-             "its ReplicaSet %s is not in the input, so it stands alone and Deployment %s makes "
-             "another; dump replicasets too",
-             set, name);
-}
-
-static Binding *binding_of_owner(Engine *engine, const Entry *entry)
-{
-    const Object *object = entry->stored.object;
-    Kind kind = kind_of_owner(object);
-    if (kind == KIND_OTHER)
-        return NULL;
-    Target target = owner_target(object, kind, entry->cluster);
-    const Entry *owner = catalog_find(&engine->catalog, &target);
-    target.cluster = NULL;
-    owner = owner ? owner : lookup_entry(engine, NULL, &target, NULL);
-    bool is_elsewhere =
-        owner && owner->cluster && entry->cluster && owner->cluster != entry->cluster;
-    if (owner && !is_elsewhere)
-        return owner->binding;
-    if (kind == KIND_REPLICA_SET)
-        warn_of_missing_link(engine, object, entry->cluster);
-    return NULL;
-}
-
-Binding *adoption_owner_of(Engine *engine, const Entry *entry)
-{
-    const Object *object = entry->stored.object;
-    Binding *binding = binding_of_owner(engine, entry);
-    if (binding || !entry->cluster || !engine->loading || !object->uid)
-        return binding;
-    binding = lookup_binding(engine, lookup_binding_name(engine->pool, object), NULL);
-    return binding && binding->spec.placement ? binding : NULL;
-}
 
 /* Among several members, a resident that names none is in the one that has its node. */
 static Cluster *cluster_of_pod(Engine *engine, const Entry *entry, const Binding *binding)
@@ -141,24 +83,6 @@ static Node *node_named_by(const Shape *shape, const Cluster *cluster)
     return NULL;
 }
 
-/* The set whose template has the most labels, of those whose labels the pod has; else the first. */
-static uint8_t set_of_pod(const Binding *binding, const Object *pod)
-{
-    uint8_t best = 0;
-    size_t most = 0;
-    for (uint8_t set = 0; binding->set_count > 1 && set < binding->set_count; set++) {
-        Labels labels = workload_pod_set(binding->spec.workload->spec, set).template->labels;
-        bool has_all = true;
-        FOR_EACH (label, labels)
-            has_all &= labels_get(pod->labels, label->key) == label->value;
-        if (has_all && labels.count > most) {
-            best = set;
-            most = labels.count;
-        }
-    }
-    return best;
-}
-
 /* A pod that runs and is not ready has a fault of its own, unless its node has fallen silent. */
 static Time loaded_ready_at(const Engine *engine, const Pod *pod, const WorkloadSpec *spec)
 {
@@ -195,7 +119,7 @@ static void take_pod(Engine *engine, Work *work, const Object *object)
     Binding *binding = work->binding;
     const WorkloadSpec *spec = object->spec;
     Node *node = spec->resident_on ? cluster_find_node(work->cluster, spec->resident_on) : NULL;
-    uint8_t set = set_of_pod(binding, object);
+    uint8_t set = set_of_adopted_pod(work, object);
     const Shape *shape = shapes_of_pod_object(engine, work, set, object);
     PodOrigin origin = {.work = work,
                         .shape = node ? shape_with_gates(engine->pool, shape, (Syms){0}) : shape,
@@ -203,10 +127,8 @@ static void take_pod(Engine *engine, Work *work, const Object *object)
                         .node = node,
                         .created = virtual_time(engine, object->created),
                         .started = node ? virtual_time(engine, spec->started) : NO_TIME,
+                        .ordinal = ordinal_of_adopted_pod(binding, set, object),
                         .set = set};
-    size_t owner_length;
-    if (binding->spec.ops->has_stable_names)
-        split_pod_name(object->name, &owner_length, &origin.ordinal);
     if (binding->spec.ops->per_node) {
         origin.node = node ? node : node_named_by(shape, work->cluster);
         origin.tied = origin.node != NULL;
@@ -234,6 +156,17 @@ static void take_pod(Engine *engine, Work *work, const Object *object)
     binding_enqueue(engine, binding, 0);
 }
 
+/* An owner's pods that have ended are not listed; a Job's status has counted them. Those that Kueue
+ * has yet to admit are made when berth admits their owner. */
+static bool is_left_out(const Binding *owner, const Object *pod)
+{
+    const WorkloadSpec *spec = pod->spec;
+    FOR_EACH (gate, spec->template->gates)
+        if (gate_is_kueues(*gate) && !spec->resident_on && admission_applies(owner))
+            return true;
+    return spec->phase >= PHASE_SUCCEEDED || binding_has_ended(owner);
+}
+
 bool adoption_take(Engine *engine, Binding *binding, Entry *entry, GPtrArray *given)
 {
     const Object *object = entry->stored.object;
@@ -247,9 +180,8 @@ bool adoption_take(Engine *engine, Binding *binding, Entry *entry, GPtrArray *gi
         binding_mark_changed(engine, binding);
         return true;
     }
-    /* An owner's pods that have ended are not listed; a Job's status has counted them. */
-    bool has_ended = ((const WorkloadSpec *)object->spec)->phase >= PHASE_SUCCEEDED;
-    if (object != binding->spec.workload && (has_ended || binding_has_ended(binding)))
+    entry->binding = binding;
+    if (object != binding->spec.workload && !binding->spec.roster && is_left_out(binding, object))
         return false;
     Cluster *cluster = cluster_of_pod(engine, entry, binding);
     if (!accepts(engine, object, cluster))
@@ -259,7 +191,6 @@ bool adoption_take(Engine *engine, Binding *binding, Entry *entry, GPtrArray *gi
              "skipped: it names no member, and there are several");
         return false;
     }
-    entry->binding = binding;
     adoption_note(binding, given);
     take_pod(engine, binding_ensure_work(engine, binding, cluster), object);
     return true;

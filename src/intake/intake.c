@@ -6,6 +6,7 @@
 #include "intake/adoption.h"
 #include "intake/objects.h"
 #include "intake/pod_changes.h"
+#include "intake/pod_groups.h"
 #include "intake/policies.h"
 #include "intake/spec.h"
 #include "member/members.h"
@@ -24,9 +25,10 @@
 #include "workloads/progress.h"
 #include "workloads/update.h"
 
+/* In a queue, `suspend` is Kueue's to set. */
 static bool suspends_itself(const Object *workload)
 {
-    return workload->kind == KIND_JOB && ((const WorkloadSpec *)workload->spec)->suspend &&
+    return ((const WorkloadSpec *)workload->spec)->suspend &&
            !labels_get(workload->labels, SYM_QUEUE_NAME);
 }
 
@@ -65,9 +67,10 @@ static void warn_of_scheduler(Engine *engine, const Object *workload)
             continue;
         g_autofree char *cause = g_strconcat("scheduler ", name, NULL);
         warn(engine, cause, workload,
-             "schedulerName: \"%s\" is not simulated, as no profile has that name: its pods will "
-             "stay Pending",
-             name);
+             "schedulerName: \"%s\" is not simulated, as no profile has that name: %s", name,
+             scheduler_config_stands_in(NULL, name)
+                 ? "its pods are placed all or none, by the default profile"
+                 : "its pods will stay Pending");
     }
 }
 
@@ -88,9 +91,14 @@ static void warn_of_admission(Engine *engine, const Object *object)
     }
 }
 
-static Binding *create_binding(Engine *engine, const Entry *entry, Cluster *home)
+static Cluster *home_of(Engine *engine, const Entry *entry)
 {
-    const Object *object = entry->stored.object;
+    return entry->cluster ? members_find(engine, entry->cluster)->cluster : NULL;
+}
+
+static Binding *create_binding(Engine *engine, const Entry *entry, const Object *object,
+                               Cluster *home)
+{
     Binding *binding = binding_new(engine, object, home, entry->stored.serial);
     binding_take_kind(engine, binding);
     binding->spec.suspended = is_born_suspended(engine, object);
@@ -112,15 +120,17 @@ static bool take_new_workload(Engine *engine, Entry *entry, GPtrArray *given)
 {
     const Object *object = entry->stored.object;
     const WorkloadSpec *spec = object->spec;
-    Binding *owner = adoption_owner_of(engine, entry);
+    Binding *owner = owners_binding_for(engine, entry);
     if (owner)
         return adoption_take(engine, owner, entry, given);
     bool is_loaded_pod =
         object->kind == KIND_POD && (spec->phase != PHASE_NONE || object->deleting);
     if (is_loaded_pod && !adoption_accepts_pod(engine, entry))
         return false;
+    if (membership_of(object))
+        return pod_group_join(engine, entry);
 
-    Cluster *home = entry->cluster ? members_find(engine, entry->cluster)->cluster : NULL;
+    Cluster *home = home_of(engine, entry);
     bool may_have_record = !home && engine->catalog.by_kind[KIND_RESOURCE_BINDING].first;
     Binding *binding = may_have_record
                            ? lookup_binding(engine, lookup_binding_name(engine->pool, object), NULL)
@@ -129,7 +139,7 @@ static bool take_new_workload(Engine *engine, Entry *entry, GPtrArray *given)
         binding->spec.workload = object;
         binding_take_kind(engine, binding);
     } else {
-        binding = create_binding(engine, entry, home);
+        binding = create_binding(engine, entry, object, home);
     }
     entry->binding = binding;
     if (!binding_is_placed(binding)) {
@@ -148,9 +158,25 @@ static bool take_new_workload(Engine *engine, Entry *entry, GPtrArray *given)
 
 Binding *intake_orphan(Engine *engine, Entry *entry, Cluster *cluster)
 {
-    entry->binding = create_binding(engine, entry, cluster);
+    entry->binding = create_binding(engine, entry, entry->stored.object, cluster);
     describe(engine, entry->binding);
     return entry->binding;
+}
+
+Binding *intake_new_binding(Engine *engine, const Entry *entry, const Object *workload)
+{
+    Binding *binding = create_binding(engine, entry, workload, home_of(engine, entry));
+    describe(engine, binding);
+    return binding;
+}
+
+void intake_replace(Engine *engine, Binding *binding, const Object *workload)
+{
+    binding->spec.workload = workload;
+    binding->spec.gates = binding_workload(binding)->template->gates;
+    binding_take_kind(engine, binding);
+    describe(engine, binding);
+    warn_of_scheduler(engine, workload);
 }
 
 static void follow_template(Engine *engine, Binding *binding, const PodTemplate *old)
@@ -214,7 +240,7 @@ static void update_pods(Engine *engine, Binding *binding, const Object *old, boo
     }
 }
 
-static void update_workload(Engine *engine, Binding *binding, const Object *object)
+void intake_update(Engine *engine, Binding *binding, const Object *object)
 {
     const Object *old = binding->spec.workload;
     const WorkloadSpec *was = old->spec, *spec = object->spec;
@@ -313,7 +339,7 @@ static void take_record(Engine *engine, Entry *entry, GPtrArray *given)
         return;
     }
     if (!entry->binding)
-        entry->binding = create_binding(engine, entry, NULL);
+        entry->binding = create_binding(engine, entry, record, NULL);
     entry->binding->spec.resource_binding = record;
     entry->binding->spec.policy = NULL; /* the record may name another, which has claimed it */
     entry->binding->spec.suspended |= binding_resource(entry->binding)->suspended;
@@ -327,10 +353,12 @@ bool intake(Engine *engine, Entry *entry, GPtrArray *given)
         take_record(engine, entry, given);
     else if (!entry->binding)
         return take_new_workload(engine, entry, given);
+    else if (entry->binding->spec.roster)
+        return pod_group_take_change(engine, entry) || take_new_workload(engine, entry, given);
     else if (is_adopted(entry))
         update_adopted(engine, entry);
     else
-        update_workload(engine, entry->binding, entry->stored.object);
+        intake_update(engine, entry->binding, entry->stored.object);
     return true;
 }
 
@@ -346,8 +374,7 @@ static void delete_adopted(Engine *engine, Entry *entry)
     }
     FOR_EACH_WORK (work, binding) {
         FOR_EACH_POD (pod, work) {
-            const Owner *owner = pod->object ? pod->object->owner : NULL;
-            if (owner && owner->name == object->name && owner->kind_name == object->kind_name &&
+            if (pod->object && is_owned_by(pod->object, object) &&
                 (!entry->cluster || entry->cluster == work->cluster->name))
                 pod_terminate(engine, pod);
         }
@@ -369,17 +396,8 @@ static void drop_record(Engine *engine, Entry *entry)
         binding_match_policy(engine, binding);
 }
 
-void intake_delete(Engine *engine, Entry *entry)
+void intake_delete_binding(Engine *engine, Binding *binding)
 {
-    Binding *binding = entry->binding;
-    if (is_adopted(entry)) {
-        delete_adopted(engine, entry);
-        return;
-    }
-    if (entry->installed == binding->spec.resource_binding && binding->spec.workload) {
-        drop_record(engine, entry);
-        return;
-    }
     binding_delete(engine, binding);
     dependents_file(engine, binding);
     g_autoptr(GPtrArray) adopted = g_steal_pointer(&binding->spec.adopted);
@@ -387,5 +405,19 @@ void intake_delete(Engine *engine, Entry *entry)
         objects_remove(engine, adopted->pdata[i]);
     if (binding->spec.workload && binding->spec.resource_binding)
         objects_remove(engine, catalog_entry_of(&engine->catalog, binding->spec.resource_binding));
-    objects_remove(engine, entry);
+}
+
+void intake_delete(Engine *engine, Entry *entry)
+{
+    Binding *binding = entry->binding;
+    if (entry->installed == binding->spec.resource_binding && binding->spec.workload) {
+        drop_record(engine, entry);
+    } else if (binding->spec.roster) {
+        pod_group_delete_pod(engine, entry);
+    } else if (is_adopted(entry)) {
+        delete_adopted(engine, entry);
+    } else {
+        intake_delete_binding(engine, binding);
+        objects_remove(engine, entry);
+    }
 }

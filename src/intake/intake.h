@@ -12,4 +12,10 @@ void intake_delete(Engine *engine, Entry *entry);
 
 /* The binding of a pod that has left its owner. */
 Binding *intake_orphan(Engine *engine, Entry *entry, Cluster *cluster);
+
+/* These are for a workload that has no entry of its own, as a pod group has none. */
+Binding *intake_new_binding(Engine *engine, const Entry *entry, const Object *workload);
+void intake_replace(Engine *engine, Binding *binding, const Object *workload); /* before a pass */
+void intake_update(Engine *engine, Binding *binding, const Object *object); /* of the same sets */
+void intake_delete_binding(Engine *engine, Binding *binding);
 #endif

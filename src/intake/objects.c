@@ -4,6 +4,7 @@
 #include "intake/changes.h"
 #include "intake/clusters.h"
 #include "intake/intake.h"
+#include "intake/pod_groups.h"
 #include "intake/policies.h"
 #include "intake/refresh.h"
 #include "manifest/decoder.h"
@@ -38,6 +39,8 @@ static Wave wave_of(const Object *object)
 {
     if (is_part_of_workload(object))
         return object->kind == KIND_POD ? WAVE_OWNED_PODS : WAVE_OWNED_WORKLOADS;
+    if (object->kind != KIND_POD && is_owned_by_pod(object))
+        return WAVE_OWNED_PODS;
     if (kind_is_workload(object->kind))
         return object->cluster ? WAVE_MEMBER_WORKLOADS : WAVE_FLEET_WORKLOADS;
     if (object->kind == KIND_RESOURCE_BINDING)
@@ -310,17 +313,16 @@ static void install_member(Engine *engine, Entry *entry)
     entry->stored.revision = member->cluster->revision;
 }
 
-static void install(Arrivals *arrivals, Entry *entry)
+/* False if the object is skipped. */
+static bool install(Arrivals *arrivals, Entry *entry)
 {
     Engine *engine = arrivals->engine;
     const Object *object = entry->stored.object;
     entry->listed = false;
     announce(engine, entry, EVENT_OBJECT_CHANGED);
     if (kind_has_binding(object->kind)) {
-        if (!intake(engine, entry, arrivals->given)) {
-            objects_remove(engine, entry);
-            return;
-        }
+        if (!intake(engine, entry, arrivals->given))
+            return false;
     } else if (object->kind == KIND_NODE) {
         node_changed(engine, entry);
     } else if (object->kind == KIND_CLUSTER) {
@@ -339,6 +341,7 @@ static void install(Arrivals *arrivals, Entry *entry)
     entry->installed = entry->stored.object;
     timer_set(engine, TIMERS_OF_DEPARTURES, &entry->timer, object->annotations->delete_at);
     unsaved_entry(engine, entry);
+    return true;
 }
 
 static void install_wave(Arrivals *arrivals, Wave number)
@@ -350,11 +353,17 @@ static void install_wave(Arrivals *arrivals, Wave number)
         if (entry)
             entry->listed = true;
     }
-    if (number >= WAVE_FLEET_WORKLOADS)
+    if (number >= WAVE_FLEET_WORKLOADS) {
         refresh(engine);
+        owners_put_first(engine, wave);
+    }
+    g_autoptr(GPtrArray) skipped = g_ptr_array_new();
     FOR_EACH_IN (Entry, entry, wave)
-        if (entry)
-            install(arrivals, entry);
+        if (entry && !install(arrivals, entry))
+            g_ptr_array_add(skipped, entry);
+    FOR_EACH_IN (Entry, entry, skipped) {
+        objects_remove(engine, entry);
+    }
 }
 
 void objects_install(Engine *engine)
@@ -370,12 +379,14 @@ void objects_install(Engine *engine)
     for (Wave wave = 0; wave < WAVE_COUNT; wave++)
         if (arrivals.waves[wave])
             install_wave(&arrivals, wave);
+    pod_groups_review(engine, given);
     FOR_EACH_IN (Binding, binding, given)
         adoption_conclude(engine, binding);
 }
 
 static void delete_where(Engine *engine, Sym ns, Sym cluster)
 {
+    pod_groups_delete_in(engine, ns, cluster);
     g_autoptr(GPtrArray) entries = catalog_contents(&engine->catalog, ns, cluster);
     g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(Target));
     FOR_EACH_IN (const Entry, entry, entries)
@@ -408,11 +419,8 @@ void objects_delete(Engine *engine, Entry *entry)
     objects_remove(engine, entry);
 }
 
-void objects_forget(Engine *engine, const Object *pod)
+void objects_drop(Engine *engine, Entry *entry)
 {
-    Entry *entry = catalog_entry_of(&engine->catalog, pod);
-    if (!entry)
-        return;
     /* Its next version, which is about to be installed, then counts as new. */
     if (entry->listed) {
         engine->handlers->object_changed(engine, entry, entry->installed, NULL);
@@ -421,4 +429,13 @@ void objects_forget(Engine *engine, const Object *pod)
     } else {
         objects_remove(engine, entry);
     }
+}
+
+void objects_forget(Engine *engine, const Object *pod)
+{
+    Entry *entry = catalog_entry_of(&engine->catalog, pod);
+    if (entry && entry->binding && entry->binding->spec.roster)
+        pod_group_lose_pod(engine, entry);
+    else if (entry)
+        objects_drop(engine, entry);
 }

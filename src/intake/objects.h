@@ -18,6 +18,7 @@ void objects_announce_status(Engine *engine, Entry *entry); /* its controller ha
 
 void objects_delete(Engine *engine, Entry *entry); /* with all that depends on it */
 void objects_delete_in(Engine *engine, Sym cluster);
+void objects_drop(Engine *engine, Entry *entry); /* as objects_remove(), but it may be listed */
 void objects_forget(Engine *engine, const Object *pod); /* an adopted pod has gone */
 
 static inline bool kind_is_of_nodes(Kind kind)

@@ -77,8 +77,15 @@ static void mark_by_replica_sets(Work *work, const WorkloadSpec *owner, bool is_
         set_template_hash(work->binding, newest ? hash_label_of(newest) : NULL);
 }
 
+/* Each StatefulSet of a LeaderWorkerSet has revisions of its own. */
 static Sym revision_of(const Pod *pod)
 {
+    if (binding_grouping(pod->work->binding)->group.count > 0) {
+        FOR_EACH (label, pod->shape->labels)
+            if (g_str_equal(label->key, "leaderworkerset.sigs.k8s.io/template-revision-hash"))
+                return label->value;
+        return NULL;
+    }
     return labels_get(pod->shape->labels, SYM_REVISION_HASH);
 }
 
@@ -108,6 +115,14 @@ static void mark_by_revisions(Engine *engine, Work *work, const WorkloadSpec *ow
         pod_set_outdated(pod, revision_of(pod) && revision_of(pod) != present);
 }
 
+static bool has_replica_sets(const Work *work)
+{
+    if (work->binding->spec.adopted)
+        FOR_EACH_ADOPTED (entry, work, KIND_REPLICA_SET)
+            return true;
+    return false;
+}
+
 void revisions_resume_rollouts(Engine *engine, Binding *binding)
 {
     if (!binding->spec.workload || !binding_workload(binding)->template->hash)
@@ -115,7 +130,7 @@ void revisions_resume_rollouts(Engine *engine, Binding *binding)
     FOR_EACH_WORK (work, binding) {
         bool is_exact;
         const WorkloadSpec *owner = spec_in_member(work, &is_exact);
-        if (binding->spec.workload->kind != KIND_DEPLOYMENT)
+        if (binding->spec.workload->kind != KIND_DEPLOYMENT && !has_replica_sets(work))
             mark_by_revisions(engine, work, owner, is_exact);
         else if (binding->spec.adopted)
             mark_by_replica_sets(work, owner, is_exact);

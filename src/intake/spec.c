@@ -58,15 +58,6 @@ void binding_follow_replicas(Engine *engine, Binding *binding)
     binding_make_due(engine, binding);
 }
 
-Syms gates_in_both(Pool *pool, Syms a, Syms b)
-{
-    Syms both = a;
-    FOR_EACH (gate, a)
-        if (!syms_contain(b, *gate))
-            both = syms_without(pool, both, *gate);
-    return both;
-}
-
 void binding_set_gates(Engine *engine, Binding *binding, Syms gates)
 {
     if (binding->spec.gates.count != gates.count)

@@ -10,5 +10,4 @@ void binding_rank(Engine *engine, Binding *binding);
 void binding_follow_replicas(Engine *engine, Binding *binding); /* of its workload */
 void binding_set_suspended(Engine *engine, Binding *binding, bool suspended);
 void binding_set_gates(Engine *engine, Binding *binding, Syms gates); /* fewer than it has */
-Syms gates_in_both(Pool *pool, Syms a, Syms b);
 #endif

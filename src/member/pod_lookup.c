@@ -1,6 +1,8 @@
 #include "member/pod_lookup.h"
 
 #include "member/pod_index.h"
+#include "member/pods.h"
+#include "state/state.h"
 
 #include <string.h>
 
@@ -54,22 +56,30 @@ static GTree *pods_by_name(const Work *work)
     return named->pods;
 }
 
-/* The pods of a binding that have the name of `wanted`. */
-static void consider_pods(NameMatch *match, const Binding *binding, const Pod *wanted,
-                          const char *cluster)
+/* Appends the pods of a binding that have the name of `wanted`. */
+static void gather_pods(GPtrArray *found, const Binding *binding, const Pod *wanted)
 {
     FOR_EACH_WORK (work, binding) {
-        if (work_counts(work).active <= FEW_PODS) {
+        if (work_counts(work).active + work_counts(work).terminating <= FEW_PODS) {
             FOR_EACH_POD (pod, work)
                 if (compare_names(pod, wanted) == 0)
-                    match_consider(match, pod, work->cluster->name, cluster);
+                    g_ptr_array_add(found, pod);
             continue;
         }
         for (GTreeNode *node = g_tree_lower_bound(pods_by_name(work), wanted);
              node && compare_names(g_tree_node_key(node), wanted) == 0;
              node = g_tree_node_next(node))
-            match_consider(match, g_tree_node_key(node), work->cluster->name, cluster);
+            g_ptr_array_add(found, g_tree_node_key(node));
     }
+}
+
+static void consider_pods(NameMatch *match, const Binding *binding, const Pod *wanted,
+                          const char *cluster)
+{
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    gather_pods(found, binding, wanted);
+    FOR_EACH_IN (Pod, pod, found)
+        match_consider(match, pod, pod->work->cluster->name, cluster);
 }
 
 /* Those that the workload of this name made for the pod set of that name, which may be NULL. */
@@ -84,12 +94,23 @@ static void consider_made_pods(NameMatch *match, const Engine *engine, Sym ns, S
                 consider_pods(match, binding, &(Pod){.set = set, .ordinal = ordinal}, cluster);
 }
 
+GPtrArray *lookup_pods_of(const Entry *entry)
+{
+    GPtrArray *found = g_ptr_array_new();
+    if (entry->binding && entry->installed)
+        gather_pods(found, entry->binding, &(Pod){.object = entry->installed});
+    return found;
+}
+
 Pod *lookup_pod_of(const Entry *entry)
 {
-    NameMatch match = {0};
-    if (entry->binding && entry->installed)
-        consider_pods(&match, entry->binding, &(Pod){.object = entry->installed}, NULL);
-    return match.found;
+    g_autoptr(GPtrArray) found = lookup_pods_of(entry);
+    return found->len > 0 ? found->pdata[found->len - 1] : NULL;
+}
+
+void pod_part_from_entry(Engine *engine, Pod *pod)
+{
+    pod_set_object(pod, object_at_place(engine->pool, pod->object, pod->object->place));
 }
 
 static void consider_named_pods(NameMatch *match, const Binding *binding, const char *name,

@@ -3,5 +3,9 @@
 #define BERTH_MEMBER_POD_LOOKUP_H
 #include "state/lookup.h"
 
-Pod *lookup_pod_of(const Entry *entry); /* one that was made from this Pod object, or NULL */
+Pod *lookup_pod_of(const Entry *entry);        /* one that was made from this Pod object, or NULL */
+GPtrArray *lookup_pods_of(const Entry *entry); /* all of them, in any member */
+
+/* The pod keeps a copy of its object, and no longer follows the one in the catalog. */
+void pod_part_from_entry(Engine *engine, Pod *pod);
 #endif

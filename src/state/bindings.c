@@ -1,6 +1,7 @@
 #include "state/bindings.h"
 
 #include "state/lookup.h"
+#include "state/roster.h"
 #include "state/unsaved.h"
 
 void binding_register(Engine *engine, Binding *binding)
@@ -11,6 +12,10 @@ void binding_register(Engine *engine, Binding *binding)
     if (binding->kin)
         binding->has_kin = binding->kin->has_kin = true;
     g_hash_table_insert(engine->bindings_by_workload_name, workload_name, binding);
+    if (composition_of(binding->spec.workload)) {
+        binding->spec.roster = roster_new(binding);
+        links_insert_after(&engine->intake.pod_groups, NULL, &binding->spec.roster->link);
+    }
     if (binding_is_deleted(binding))
         return;
     binding->namesake = g_hash_table_lookup(engine->bindings_by_name, binding->name);
@@ -37,8 +42,7 @@ void binding_release_name(Engine *engine, Binding *binding)
 
 Binding *binding_new(Engine *engine, const Object *object, Cluster *home, uint64_t order)
 {
-    bool is_from_dump = engine->loading && object->created != NO_TIME;
-    Time arrival = is_from_dump ? object->created - engine->epoch : engine->now;
+    Time arrival = arrival_of(engine, object);
     bool is_workload = kind_is_workload(object->kind);
     Binding *binding = slab_take(&engine->binding_slab, sizeof *binding);
     *binding = (Binding){.name = lookup_binding_name(engine->pool, object),
@@ -163,6 +167,7 @@ void binding_free(Engine *engine, Binding *binding)
         g_array_unref(binding->schedule.eviction_tasks);
     if (binding->spec.adopted)
         g_ptr_array_unref(binding->spec.adopted);
+    roster_free(binding->spec.roster);
     admission_free(&binding->admission);
     g_clear_pointer(&binding->busy, busy_works_free);
     g_free(binding->works);
@@ -174,8 +179,19 @@ void binding_remove(Engine *engine, Binding *binding)
     unchain(engine->bindings_by_workload_name, binding_workload_name(binding), binding,
             offsetof(Binding, kin));
     links_remove(&engine->bindings, &binding->link);
+    if (binding->spec.roster)
+        links_remove(&engine->intake.pod_groups, &binding->spec.roster->link);
     unsaved_binding_freed(engine, binding);
     binding_free(engine, binding);
+}
+
+Syms gates_in_both(Pool *pool, Syms a, Syms b)
+{
+    Syms both = a;
+    FOR_EACH (gate, a)
+        if (!syms_contain(b, *gate))
+            both = syms_without(pool, both, *gate);
+    return both;
 }
 
 static int by_turn(const void *left, const void *right)

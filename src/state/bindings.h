@@ -4,6 +4,13 @@
 #define BERTH_STATE_BINDINGS_H
 #include "state/state.h"
 
+/* Before 0 for what is being loaded from a dump. */
+static inline Time arrival_of(const Engine *engine, const Object *object)
+{
+    bool is_from_dump = engine->loading && object->created != NO_TIME;
+    return is_from_dump ? object->created - engine->epoch : engine->now;
+}
+
 /* For a workload or a ResourceBinding. `order` is its place in the input. */
 Binding *binding_new(Engine *engine, const Object *object, Cluster *home, uint64_t order);
 void binding_register(Engine *engine, Binding *binding);     /* in the engine's list and indexes */
@@ -46,5 +53,6 @@ static inline void binding_enqueue(Engine *engine, Binding *binding, unsigned re
     binding_mark_changed(engine, binding);
 }
 
+Syms gates_in_both(Pool *pool, Syms a, Syms b);
 void bindings_sort_by_turn(GPtrArray *bindings);
 #endif

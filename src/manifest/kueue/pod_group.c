@@ -61,3 +61,17 @@ const Object *pod_group_compose(Pool *pool, const Composition *composition)
                     .source = "{}"};
     return arena_copy(pool_arena(pool), &group, sizeof group);
 }
+
+int pod_group_set_of(const Object *group, const Object *pod)
+{
+    GroupRoles roles = composition_of(group)->roles;
+    FOR_EACH (role, roles)
+        if (role->name == membership_of(pod)->role)
+            return (int)(role - roles.at);
+    return -1;
+}
+
+bool gate_is_kueues(Sym gate)
+{
+    return g_str_equal(gate, ADMISSION_GATE) || g_str_equal(gate, "kueue.x-k8s.io/topology");
+}
