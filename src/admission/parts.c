@@ -90,7 +90,9 @@ QuotaJob *parts_job_new(Engine *engine, Binding *binding)
     Amounts requests[MOST_POD_SETS];
     parts_request_of(engine, binding, 1, requests);
     binding->admission.parts->asked = 1;
-    return quota_job_new(engine, binding, requests, (SetFlavors){0});
+    QuotaJob *job = quota_job_new(engine, binding, requests, (SetFlavors){0});
+    job->part = binding->admission.parts->first_free;
+    return job;
 }
 
 bool parts_request_is_stale(Engine *engine, const Binding *binding)
@@ -143,11 +145,10 @@ void parts_admit(Engine *engine, Binding *binding)
     if (groups > 1)
         parts_reserve(engine, binding, 1);
     QuotaJob *first = g_steal_pointer(&binding->admission.quota_asked);
-    first->part = parts->first_free;
+    first->part = parts->first_free; /* an earlier group may have lost its quota meanwhile */
     parts_put(binding, first);
     while (--groups > 0) {
         QuotaJob *job = parts_job_new(engine, binding);
-        job->part = parts->first_free;
         quota_reserve(engine->admission.quota, job, first->cluster_queue, first->flavors,
                       ++engine->admission.reservations_made);
         parts_put(binding, job);

@@ -140,6 +140,10 @@ class Groups(AdmissionTest):
         self.given(*queue({"spot": 8}), groups(3))
         self.expect("0s", SET, state="Pending", running=6)
 
+    def test_many_are_admitted_at_one_instant(self) -> None:
+        self.given(*queue({"spot": 60}), groups(20))
+        self.expect("0s", SET, state="Running", running=60)
+
     def test_each_has_its_own_flavor(self) -> None:
         self.given(*queue({"owned": 3, "spot": 8}), groups(3))
         self.expect("0s", SET, state="Running", on={"owned-0": 3, "spot-0": 6})
@@ -193,6 +197,7 @@ class Groups(AdmissionTest):
     def test_a_larger_template_is_admitted_group_by_group(self) -> None:
         steps = [{"at": "1m", "apply": groups(2, cpu=2)}]
         self.given(*queue({"spot": 10}), groups(2), steps=steps)
+        self.expect("70s", SET, running=3)
         self.expect("10m", SET, state="Running", running=6)
         self.assertEqual(self.json("run", self.path)["clusters"][0]["requested"]["cpu"], 10)
 
@@ -200,3 +205,4 @@ class Groups(AdmissionTest):
         steps = [{"at": "1m", "apply": groups(2, cpu=3)}]
         self.given(*queue({"spot": 9}), groups(2), steps=steps)
         self.expect("10m", SET, state="Pending", running=3)
+        self.assertEqual(self.json("run", self.path)["clusters"][0]["requested"]["cpu"], 3)
