@@ -60,23 +60,52 @@ static VictimCandidate *find(const GPtrArray *candidates, const Binding *binding
     return NULL;
 }
 
-static VictimCandidate *add(GPtrArray *candidates, Binding *binding, BindingPart part,
-                            QuotaJob *group)
+static VictimCandidate *add_without_pods(GPtrArray *candidates, Binding *binding, BindingPart part)
 {
     VictimCandidate *candidate = g_new(VictimCandidate, 1);
-    *candidate = (VictimCandidate){
-        .binding = binding, .part = part, .group = group, .pods = g_ptr_array_new()};
+    *candidate = (VictimCandidate){.binding = binding, .part = part, .pods = g_ptr_array_new()};
     g_ptr_array_add(candidates, candidate);
-    if (part == PART_RESERVED) {
-        g_ptr_array_extend(candidate->pods, binding->admission.reservation->room, NULL, NULL);
-        return candidate;
-    }
-    FOR_EACH_WORK (work, binding)
-        FOR_EACH_POD (pod, work)
-            if (pod->state == (part == PART_RUNNING ? POD_RUNNING : POD_TERMINATING) &&
-                (!group || pod_group_index(pod) == group->part))
-                g_ptr_array_add(candidate->pods, pod);
     return candidate;
+}
+
+static void offer_pod(VictimCandidate *candidate, Pod *pod)
+{
+    if (pod->state == (candidate->part == PART_RUNNING ? POD_RUNNING : POD_TERMINATING))
+        g_ptr_array_add(candidate->pods, pod);
+}
+
+static VictimCandidate *add(GPtrArray *candidates, Binding *binding, BindingPart part)
+{
+    VictimCandidate *candidate = add_without_pods(candidates, binding, part);
+    if (part == PART_RESERVED)
+        g_ptr_array_extend(candidate->pods, binding->admission.reservation->room, NULL, NULL);
+    else
+        FOR_EACH_WORK (work, binding)
+            FOR_EACH_POD (pod, work)
+                offer_pod(candidate, pod);
+    return candidate;
+}
+
+/* One walk over a LeaderWorkerSet's pods serves all its groups among the candidates. */
+static void find_pods_of_groups(const GPtrArray *candidates)
+{
+    g_autoptr(GHashTable) by_group = g_hash_table_new(NULL, NULL);
+    FOR_EACH_IN (VictimCandidate, candidate, candidates)
+        if (candidate->group)
+            g_hash_table_insert(by_group, candidate->group, candidate);
+    g_autoptr(GHashTable) walked = g_hash_table_new(NULL, NULL);
+    FOR_EACH_IN (VictimCandidate, first, candidates) {
+        if (!first->group || !g_hash_table_add(walked, first->binding))
+            continue;
+        FOR_EACH_WORK (work, first->binding) {
+            FOR_EACH_POD (pod, work) {
+                VictimCandidate *candidate = g_hash_table_lookup(
+                    by_group, binding_part(first->binding, pod_group_index(pod)));
+                if (candidate)
+                    offer_pod(candidate, pod);
+            }
+        }
+    }
 }
 
 static bool may_take(const Victims *victims, const Binding *other, BindingPart part)
@@ -97,6 +126,7 @@ static bool may_take(const Victims *victims, const Binding *other, BindingPart p
 bool victims_take_offer(Victims *victims, const QuotaOffer *offer)
 {
     victims->flavors = offer->flavors;
+    bool has_groups = false;
     for (size_t i = 0; i < offer->victim_count; i++) {
         QuotaJob *job = offer->victims[i];
         BindingPart part = job->evicted                                        ? PART_VACATING
@@ -104,9 +134,15 @@ bool victims_take_offer(Victims *victims, const QuotaOffer *offer)
                                                                                : PART_RUNNING;
         if (part != PART_VACATING && binding_of_job(job) == victims->binding)
             return false;
-        bool is_group = part != PART_RESERVED && binding_of_job(job)->admission.parts;
-        add(victims->forced, binding_of_job(job), part, is_group ? job : NULL);
+        if (part != PART_RESERVED && binding_of_job(job)->admission.parts) {
+            add_without_pods(victims->forced, binding_of_job(job), part)->group = job;
+            has_groups = true;
+        } else {
+            add(victims->forced, binding_of_job(job), part);
+        }
     }
+    if (has_groups)
+        find_pods_of_groups(victims->forced);
     /* Quota does not know of the plans that count on a victim for its room alone. */
     for (size_t i = 0; i < offer->victim_count; i++) {
         const VictimCandidate *victim = g_ptr_array_index(victims->forced, i);
@@ -116,7 +152,7 @@ bool victims_take_offer(Victims *victims, const QuotaOffer *offer)
             continue;
         if (!may_take(victims, claimer, PART_RESERVED))
             return false;
-        add(victims->forced, claimer, PART_RESERVED, NULL);
+        add(victims->forced, claimer, PART_RESERVED);
     }
     FOR_EACH_IN (VictimCandidate, candidate, victims->forced)
         candidate_set_lifted(candidate, true);
@@ -148,7 +184,7 @@ static VictimCandidate *add_optional(Victims *victims, Binding *other, BindingPa
     VictimCandidate *claim = claimer ? gather(victims, claimer, PART_RESERVED) : NULL;
     if (claimer && !claim && !find(victims->forced, claimer, PART_RESERVED))
         return NULL;
-    VictimCandidate *candidate = add(victims->optional, other, part, NULL);
+    VictimCandidate *candidate = add(victims->optional, other, part);
     candidate->claimer = claim;
     if (claim)
         claim->claims = true;

@@ -27,12 +27,19 @@ int32_t parts_claimed(const Binding *victim, const Binding *claimer)
     return count;
 }
 
-static void mark_evicted(Engine *engine, Binding *binding, QuotaJob *part)
+/* Returns the binding that had counted on it, which must be told; or NULL. */
+static Binding *mark_evicted(Engine *engine, Binding *binding, QuotaJob *part)
 {
     Binding *claimer = is_claimed(part, NULL) ? binding_of_job(part->claimed_by) : NULL;
     binding->admission.parts->admitted--;
     binding->admission.parts->evicted++;
     quota_mark_evicted(engine->admission.quota, part);
+    return claimer;
+}
+
+static void give_up(Engine *engine, Binding *binding, QuotaJob *part)
+{
+    Binding *claimer = part->evicted ? NULL : mark_evicted(engine, binding, part);
     if (claimer)
         reservation_lose_part(engine, claimer->admission.reservation, binding);
 }
@@ -58,6 +65,7 @@ void parts_preempt(Engine *engine, Binding *victim, const Binding *claimer)
             mark_evicted(engine, victim, part);
         }
     }
+    reservation_lose_part(engine, claimer->admission.reservation, victim);
     parts_count_grant(engine, victim);
     binding_owe_event(victim);
     binding_enqueue(engine, victim, REASON_NEEDS_ADMISSION);

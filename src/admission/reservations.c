@@ -133,7 +133,7 @@ static void take_plan(Engine *engine, Reservation *reservation, Plan *plan)
     }
     FOR_EACH_IN (Pod, pod, plan->vacating)
         await(reservation, pod);
-    if (workload_awaits_exits(binding))
+    if (binding->counts.terminating > 0 && workload_awaits_exits(binding))
         await_pods_of(reservation, binding, POD_TERMINATING);
     FOR_EACH_IN (QuotaJob, job, plan->quota_claims)
         quota_claim(engine->admission.quota, job, binding->admission.quota_asked);
