@@ -66,7 +66,7 @@ static bool is_due_at_once(const Engine *engine, const Entry *entry)
         engine->now == entry->stored.created && status->outcome.scaled_at == NO_TIME
             ? target_entry(engine, entry)
             : NULL;
-    int32_t replicas = target ? binding_workload(target->binding)->replicas : 0;
+    int32_t replicas = target ? workload_scale(binding_workload(target->binding)) : 0;
     return replicas > 0 && (replicas < spec_of(entry)->least || replicas > spec_of(entry)->most);
 }
 
@@ -146,7 +146,7 @@ static bool shares_target(const Engine *engine, const Entry *entry, const Entry 
 static ScaleTarget measure(const Engine *engine, const Entry *entry, const Entry *workload)
 {
     const Binding *binding = workload->binding;
-    ScaleTarget target = {.replicas = binding_workload(binding)->replicas,
+    ScaleTarget target = {.replicas = workload_scale(binding_workload(binding)),
                           .used = binding_annotations(binding)->cpu_used};
     if (target.used < 0)
         return target;

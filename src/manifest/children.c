@@ -6,6 +6,7 @@
 #include "manifest/fields/fields.h"
 #include "manifest/fields/metadata.h"
 #include "manifest/kubernetes/node.h"
+#include "manifest/operators/app_wrapper.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -99,6 +100,7 @@ static void make_copy(Pool *pool, Object *copy, size_t index)
     annotations.arrive_every = 0;
     annotations.copies = -1;
     copy->annotations = annotations_share(pool, &annotations);
+    copy->spec = copy_with_own_set_names(pool, copy);
     if (copy->kind == KIND_NODE && labels_get(copy->labels, SYM_HOSTNAME))
         copy->labels = labels_with(pool, copy->labels, SYM_HOSTNAME, copy->name);
     else if (copy->kind == KIND_NAMESPACE)
