@@ -3,6 +3,7 @@
 #include "controllers/autoscaling.h"
 #include "controllers/controller.h"
 #include "document/doc.h"
+#include "manifest/fields/definitions.h"
 #include "manifest/kubernetes/pod_spec.h"
 #include "state/lookup.h"
 
@@ -18,7 +19,8 @@ static const AutoscalerStatus *status_of(const Entry *entry)
     return entry->status;
 }
 
-/* Autoscalers are filed under the name of their target's binding. NULL if it can have none. */
+/* Autoscalers are filed under the usual name of their target's binding. NULL if it can have none.
+ */
 static Sym heading_of(Pool *pool, const Object *autoscaler)
 {
     const AutoscalerSpec *spec = autoscaler->spec;
@@ -30,16 +32,32 @@ static Sym heading_of(Pool *pool, const Object *autoscaler)
                                                .name = spec->target_name});
 }
 
+static Sym heading_for(const Engine *engine, const Binding *binding)
+{
+    return lookup_binding_name(engine->pool, binding_object(binding));
+}
+
 static GPtrArray *filed_under(const Engine *engine, Sym heading)
 {
     return g_hash_table_lookup(engine->controllers.autoscalers, heading);
+}
+
+/* An autoscaler may be older than the WorkloadKind of its target. */
+static bool is_scalable(const Engine *engine, const Object *workload)
+{
+    if (!workload->definitions)
+        return true;
+    const KindInfo *info =
+        definitions_find_kind(engine->decoder, workload->api_version, workload->kind_name);
+    return info && (info->traits & TRAIT_SCALABLE);
 }
 
 static const Entry *target_entry(const Engine *engine, const Entry *entry)
 {
     Target target = autoscaler_target(entry->stored.object);
     const Entry *found = target.kind_name ? lookup_entry(engine, NULL, &target, NULL) : NULL;
-    return found && entry_own_binding(found) ? found : NULL;
+    return found && entry_own_binding(found) && is_scalable(engine, found->stored.object) ? found
+                                                                                          : NULL;
 }
 
 static void set_status(Engine *engine, Entry *entry, const AutoscalerStatus *status)
@@ -137,7 +155,7 @@ static int64_t mean_request(const Engine *engine, const Binding *binding)
 
 static bool shares_target(const Engine *engine, const Entry *entry, const Entry *target)
 {
-    FOR_EACH_IN (Entry, other, filed_under(engine, target->binding->name))
+    FOR_EACH_IN (Entry, other, filed_under(engine, heading_for(engine, target->binding)))
         if (other != entry && target_entry(engine, other) == target)
             return true;
     return false;
@@ -248,7 +266,7 @@ static void object_changed(Engine *engine, Entry *entry, const Object *old, cons
 static void binding_settled(Engine *engine, const Binding *binding)
 {
     if (has_any(engine) && binding_annotations(binding)->cpu_used >= 0)
-        wake_all(engine, binding->name);
+        wake_all(engine, heading_for(engine, binding));
 }
 
 /* A database may be from before autoscalers had a status. */
@@ -263,7 +281,7 @@ static void restored(Engine *engine)
 }
 
 const Controller autoscaler_controller = {
-    .kind = KIND_AUTOSCALER,
+    .kinds = KIND_BIT(KIND_AUTOSCALER),
     .timers = TIMERS_OF_AUTOSCALERS,
     .reconcile = reconcile,
     .object_changed = object_changed,

@@ -1,6 +1,6 @@
-/* controller.h - a controller of the control plane. It acts for objects of one kind, each of which
- * has a timer: news sets the timer, and when that is due the controller gives commands. What it
- * must remember is the status of the object's entry, which is saved with it. */
+/* controller.h - a controller of the control plane. It acts for objects of some kinds, each of
+ * which has a timer: news sets the timer, and when that is due the controller gives commands. What
+ * it must remember is the status of the object's entry, which is saved with it. */
 #ifndef BERTH_CONTROLLERS_CONTROLLER_H
 #define BERTH_CONTROLLERS_CONTROLLER_H
 #include "state/state.h"
@@ -11,8 +11,11 @@ typedef struct {
     Arena *arena; /* for their parts */
 } Commands;
 
+#define KIND_BIT(kind) (UINT64_C(1) << (kind))
+G_STATIC_ASSERT(KIND_COUNT <= 64);
+
 typedef struct {
-    Kind kind;
+    uint64_t kinds; /* each as KIND_BIT() */
     TimerKind timers;
     void (*reconcile)(Engine *engine, Entry *entry, Commands *commands);
 

@@ -260,7 +260,7 @@ static void restored(Engine *engine)
 }
 
 const Controller cron_job_controller = {
-    .kind = KIND_CRON_JOB,
+    .kinds = KIND_BIT(KIND_CRON_JOB),
     .timers = TIMERS_OF_CRON_JOBS,
     .reconcile = reconcile,
     .object_changed = object_changed,

@@ -32,7 +32,7 @@ void controllers_clear(ControllersPart *part)
 static const Controller *controller_for(const Entry *entry)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(registry); i++)
-        if (registry[i]->kind == entry->stored.object->kind)
+        if (registry[i]->kinds & KIND_BIT(entry->stored.object->kind))
             return registry[i];
     return NULL;
 }

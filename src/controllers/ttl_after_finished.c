@@ -1,5 +1,6 @@
 /* ttl_after_finished.c - deletes a Job when its ttlSecondsAfterFinished is over. It follows
- * kube-controller-manager's controller of that name. */
+ * kube-controller-manager's controller of that name, and stands in for the operators whose kinds
+ * have such a field. */
 #include "controllers/controller.h"
 
 static void review(Engine *engine, Entry *job)
@@ -14,7 +15,7 @@ static void review(Engine *engine, Entry *job)
 static void object_changed(Engine *engine, Entry *entry, G_GNUC_UNUSED const Object *old,
                            const Object *next)
 {
-    if (next && next->kind == KIND_JOB)
+    if (next && (ttl_after_finished.kinds & KIND_BIT(next->kind)))
         review(engine, entry);
 }
 
@@ -28,6 +29,8 @@ static void restored(Engine *engine)
 {
     FOR_EACH_ENTRY (job, &engine->catalog, KIND_JOB)
         review(engine, job);
+    FOR_EACH_ENTRY (job, &engine->catalog, KIND_WORKLOAD)
+        review(engine, job);
 }
 
 static void reconcile(G_GNUC_UNUSED Engine *engine, Entry *job, Commands *commands)
@@ -36,7 +39,7 @@ static void reconcile(G_GNUC_UNUSED Engine *engine, Entry *job, Commands *comman
 }
 
 const Controller ttl_after_finished = {
-    .kind = KIND_JOB,
+    .kinds = KIND_BIT(KIND_JOB) | KIND_BIT(KIND_WORKLOAD),
     .timers = TIMERS_OF_CONTROLLERS,
     .reconcile = reconcile,
     .object_changed = object_changed,

@@ -21,14 +21,18 @@ static void object_changed(Engine *engine, Entry *entry, const Object *old, cons
         return;
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
     if (old)
-        FOR_EACH (name, ((const WorkloadRebalancer *)old->spec)->bindings)
-            g_hash_table_add(done, (void *)*name);
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    const Syms *waiting = entry->status;
-    FOR_EACH (name, spec_of(entry)->bindings)
-        if (!g_hash_table_contains(done, *name) || (waiting && syms_contain(*waiting, *name)))
-            g_ptr_array_add(names, (void *)*name);
-    Syms due = LIST_SHARE(engine->pool, (const Sym *)names->pdata, names->len);
+        FOR_EACH (workload, ((const WorkloadRebalancer *)old->spec)->workloads)
+            g_hash_table_add(done, (void *)*workload);
+    const RebalancedWorkloads *waiting = entry->status;
+    if (waiting)
+        FOR_EACH (workload, *waiting)
+            g_hash_table_remove(done, *workload);
+    g_autoptr(GPtrArray) left = g_ptr_array_new();
+    FOR_EACH (workload, spec_of(entry)->workloads)
+        if (!g_hash_table_contains(done, *workload))
+            g_ptr_array_add(left, (void *)*workload);
+    RebalancedWorkloads due =
+        LIST_SHARE(engine->pool, (const RebalancedRef *)left->pdata, left->len);
     entry->status = POOL_SHARE(engine->pool, &due);
     controller_wake(engine, &workload_rebalancer, entry, engine->now);
 }
@@ -41,15 +45,16 @@ static void restored(Engine *engine)
 
 static void reconcile(Engine *engine, Entry *entry, Commands *commands)
 {
-    const Syms *due = g_steal_pointer(&entry->status);
+    const RebalancedWorkloads *due = g_steal_pointer(&entry->status);
     if (!due) {
         commands_delete(commands, entry);
         return;
     }
-    FOR_EACH (name, *due) {
-        const Binding *binding = lookup_binding(engine, *name, NULL);
+    FOR_EACH (workload, *due) {
+        Sym name = lookup_name_in_group(engine, (*workload)->binding, (*workload)->api_version);
+        const Binding *binding = lookup_binding(engine, name, NULL);
         if (!binding)
-            warn(engine, *name, entry->stored.object, "there is no binding %s to rebalance", *name);
+            warn(engine, name, entry->stored.object, "there is no binding %s to rebalance", name);
         else if (!binding_has_ended(binding))
             commands_rebalance(commands, entry, binding);
     }
@@ -57,7 +62,7 @@ static void reconcile(Engine *engine, Entry *entry, Commands *commands)
 }
 
 const Controller workload_rebalancer = {
-    .kind = KIND_WORKLOAD_REBALANCER,
+    .kinds = KIND_BIT(KIND_WORKLOAD_REBALANCER),
     .timers = TIMERS_OF_CONTROLLERS,
     .reconcile = reconcile,
     .object_changed = object_changed,

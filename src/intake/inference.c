@@ -46,6 +46,23 @@ static const Object *owner_of(const Inference *inference, const Object *pod)
     return catalog_lookup_target(owners, &target);
 }
 
+static bool names_priority_class(const WorkloadSpec *workload)
+{
+    for (unsigned set = 0; set < workload_set_count(workload); set++)
+        if (workload_pod_set(workload, set).template->priority_class)
+            return true;
+    return workload_grouping(workload)->priority_class != NULL;
+}
+
+/* The pod's spec as its owner has it; NULL if that is absent, or keeps it in a place of its own. */
+static const Value *spec_in_owner(const Inference *inference, const Object *pod)
+{
+    const Object *owner = owner_of(inference, pod);
+    return owner && workload_set_count(owner->spec) == 1
+               ? value_at(object_source(inference->arena, owner), "spec.template.spec")
+               : NULL;
+}
+
 static void vote_for_default(Inference *inference, Sym member, Sym class)
 {
     Sym earlier = g_hash_table_lookup(inference->defaults, member);
@@ -65,7 +82,7 @@ static void find_defaults(Inference *inference)
             continue;
         Sym class = template_of(object)->priority_class;
         const Object *owner = owner_of(inference, object);
-        if (!class || (owner && !template_of(owner)->priority_class))
+        if (!class || (owner && !names_priority_class(owner->spec)))
             vote_for_default(inference, object->cluster, class ? class : SYM_EMPTY);
     }
 }
@@ -130,11 +147,9 @@ static Value *runtime_class_of(const Inference *inference, const Object *pod)
     if (value_get(spec, "overhead"))
         value_add(value_ensure_map(arena, class, "overhead"), "podFixed",
                   value_copy(arena, value_get(spec, "overhead")));
-    const Object *owner = owner_of(inference, pod);
-    if (owner)
-        value_add(class, "scheduling",
-                  scheduling_added(arena, spec,
-                                   value_at(object_source(arena, owner), "spec.template.spec")));
+    const Value *template = spec_in_owner(inference, pod);
+    if (template)
+        value_add(class, "scheduling", scheduling_added(arena, spec, template));
     return class;
 }
 

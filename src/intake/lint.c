@@ -1,6 +1,7 @@
 #include "intake/lint.h"
 
 #include "intake/objects.h"
+#include "manifest/fields/definitions.h"
 #include "member/members.h"
 #include "model/autoscaler.h"
 #include "model/placement_rules.h"
@@ -196,10 +197,25 @@ void lint_autoscalers(Engine *engine)
     FOR_EACH_ENTRY (entry, &engine->catalog, KIND_AUTOSCALER) {
         const Object *object = entry->stored.object;
         Target target = autoscaler_target(object);
-        if (target.kind_name && !object->uid && !catalog_namesakes(&engine->catalog, &target) &&
+        bool is_known =
+            target.kind != KIND_WORKLOAD ||
+            definitions_find_kind(engine->decoder, target.api_version, target.kind_name);
+        if (target.kind_name && is_known && !object->uid &&
+            !catalog_namesakes(&engine->catalog, &target) &&
             !engine_arriving_object(engine, &target))
             warn(engine, "autoscaler without its target", object,
                  "spec.scaleTargetRef: its namespace has no %s %s", target.kind_name, target.name);
+    }
+}
+
+void lint_components(Engine *engine)
+{
+    FOR_EACH_ENTRY (entry, &engine->catalog, KIND_RESOURCE_BINDING) {
+        const ResourceBinding *record = entry->stored.object->spec;
+        if (record->has_components && !record->has_requirements && !entry->binding->spec.workload)
+            warn(engine, "components without their workload", entry->stored.object,
+                 "spec.components: they take no room, as their %s is not in the input; dump it too",
+                 record->api.kind_name);
     }
 }
 

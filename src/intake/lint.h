@@ -5,4 +5,5 @@
 
 void lint_input(Engine *engine, ObjectList objects); /* once its members are known */
 void lint_autoscalers(Engine *engine);               /* once the input is installed */
+void lint_components(Engine *engine);                /* likewise */
 #endif

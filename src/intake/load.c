@@ -189,6 +189,7 @@ bool engine_load(Engine *engine, const Input *input)
         objects_stage(engine, object);
     objects_install(engine);
     lint_autoscalers(engine);
+    lint_components(engine);
     refresh(engine);
     budgets_heed_statuses(engine);
     engine->loading = false;

@@ -109,14 +109,15 @@ void transaction_note_deletion(Transaction *transaction, const Target *target, c
 static const Object *find_unborn(const Transaction *transaction, const Command *command)
 {
     const Catalog *changes = transaction_changes(transaction);
-    Pool *pool = transaction->draft.engine->pool;
+    const Engine *engine = transaction->draft.engine;
     for (Kind kind = 0; changes && kind < KIND_COUNT; kind++) {
         if (!kind_is_workload(kind) && kind != KIND_RESOURCE_BINDING)
             continue;
         FOR_EACH_ENTRY (entry, changes, kind)
             if (!entry->removed &&
                 (!command->target.cluster || command->target.cluster == entry->cluster) &&
-                strcmp(lookup_binding_name(pool, entry->stored.object), command->binding) == 0)
+                strcmp(lookup_own_binding_name(engine, entry->stored.object), command->binding) ==
+                    0)
                 return entry->stored.object;
     }
     return NULL;
@@ -231,7 +232,7 @@ bool transaction_add_on_binding(Transaction *transaction, const Command *command
         }
         if (!object)
             return refuse(error, ERROR_NOT_FOUND, "binding %s not found", command->binding);
-        unborn.name = lookup_binding_name(engine->pool, object);
+        unborn.name = lookup_own_binding_name(engine, object);
         unborn.spec.workload = kind_is_workload(object->kind) ? object : NULL;
         unborn.spec.resource_binding = unborn.spec.workload ? NULL : object;
         binding = &unborn;

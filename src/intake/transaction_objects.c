@@ -1,4 +1,5 @@
 /* transaction_objects.c - checking the commands that are aimed at objects. */
+#include "document/doc.h"
 #include "document/patch.h"
 #include "document/reader.h"
 #include "intake/definitions.h"
@@ -43,10 +44,18 @@ static bool check_suspension(Transaction *transaction, const Entry *known, const
     if (!((const ResourceBinding *)record->spec)->suspended || (was && was->suspended))
         return true;
     Engine *engine = transaction->draft.engine;
-    Command suspend = {.type = COMMAND_SUSPEND,
-                       .binding = lookup_binding_name(engine->pool, record)};
+    Command suspend = {.type = COMMAND_SUSPEND, .binding = lookup_own_binding_name(engine, record)};
     return !lookup_binding(engine, suspend.binding, NULL) ||
            transaction_add_on_binding(transaction, &suspend, error);
+}
+
+static void clear_suspend(Doc workload)
+{
+    static const char *const paths[] = {"spec.suspend", "spec.runPolicy.suspend",
+                                        "spec.rayClusterConfig.suspend"};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
+        if (value_at(workload.map, paths[i]))
+            doc_bool(workload, paths[i], false);
 }
 
 /* Whoever lets a Job go clears its `suspend`, unless that is its Kueue queue's to clear. The Job is
@@ -54,7 +63,9 @@ static bool check_suspension(Transaction *transaction, const Entry *known, const
 void transaction_follow_release(Transaction *transaction, const Object *workload)
 {
     Target target = target_of(workload, workload->cluster);
-    const Entry *known = workload->kind == KIND_JOB ? find(transaction, &target, NULL) : NULL;
+    const Entry *known = workload->kind == KIND_JOB || workload->kind == KIND_WORKLOAD
+                             ? find(transaction, &target, NULL)
+                             : NULL;
     const Object *job = known ? known->stored.object : NULL;
     if (!job || !((const WorkloadSpec *)job->spec)->suspend ||
         labels_get(job->labels, SYM_QUEUE_NAME))
@@ -62,7 +73,7 @@ void transaction_follow_release(Transaction *transaction, const Object *workload
     Engine *engine = transaction->draft.engine;
     Arena *arena = transaction_arena(transaction);
     Value *source = object_source(arena, job);
-    value_set(value_get(source, "spec"), "suspend", value_new_bool(arena, false));
+    clear_suspend((Doc){arena, source});
     const Object *resumed = redecode_edited(engine, job, source, known->cluster);
     if (!resumed)
         return;
@@ -74,8 +85,7 @@ void transaction_follow_release(Transaction *transaction, const Object *workload
 static void follow_record(Transaction *transaction, const Object *record)
 {
     Engine *engine = transaction->draft.engine;
-    const Binding *binding =
-        lookup_binding(engine, lookup_binding_name(engine->pool, record), NULL);
+    const Binding *binding = lookup_binding(engine, lookup_own_binding_name(engine, record), NULL);
     if (binding && binding_is_suspended(binding) && binding->spec.workload &&
         !transaction_has_deleted(transaction, binding) &&
         record->annotations->arrive_at <= engine->now &&

@@ -98,3 +98,11 @@ bool kind_can_be_taught(const char *api_version, const char *name)
             return false;
     return true;
 }
+
+Sym kind_guess_plural(Pool *pool, const char *kind_name)
+{
+    g_autofree char *word = g_ascii_strdown(kind_name, -1);
+    if (g_str_has_suffix(word, "y"))
+        return pool_sym_printf(pool, "%.*sies", (int)strlen(word) - 1, word);
+    return pool_sym_printf(pool, "%s%s", word, g_str_has_suffix(word, "s") ? "es" : "s");
+}

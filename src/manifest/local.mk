@@ -95,4 +95,5 @@ libberth_a_SOURCES += \
 	src/manifest/scheduler/settings.h \
 	src/manifest/taught_kinds.c src/manifest/taught_kinds.h \
 	src/manifest/unchecked.c src/manifest/unchecked.h \
-	src/manifest/unknown_kinds.c src/manifest/unknown_kinds.h
+	src/manifest/unknown_kinds.c src/manifest/unknown_kinds.h \
+	src/manifest/workload_kind_hint.c src/manifest/workload_kind_hint.h

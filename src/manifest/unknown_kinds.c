@@ -2,6 +2,7 @@
 
 #include "manifest/fields/fields.h"
 #include "manifest/lint/warnings.h"
+#include "manifest/workload_kind_hint.h"
 #include "util/text.h"
 
 #include <string.h>
@@ -136,6 +137,22 @@ static bool makes_pods(const Value *document)
            value_get(value_at(document, "metadata.labels"), SYM_QUEUE_NAME);
 }
 
+static void warn_of_workload(Decoder *decoder, Value *document, const char *group, Sym name)
+{
+    g_autofree char *cause = g_strconcat(name, ".", group, NULL);
+    if (problems_has_warned(decoder->problems, cause))
+        return;
+    bool is_complete;
+    g_autofree char *hint = workload_kind_hint(decoder->pool, document, group, name, &is_complete);
+    field_warn(
+        decoder, cause, document, NULL,
+        "a custom workload kind is not simulated: no pods are made for %s until %s: %s", name,
+        is_complete
+            ? "the input has a WorkloadKind, such as this one"
+            : "it is given a pod template, and the input has a WorkloadKind such as this one",
+        hint);
+}
+
 void unknown_kind_report(Decoder *decoder, Value *document, const Object *object)
 {
     const char *version = object->api_version, *slash = strchr(version, '/');
@@ -152,7 +169,5 @@ void unknown_kind_report(Decoder *decoder, Value *document, const Object *object
     if (berth_reads_group(group))
         warn_unknown(decoder, document, object->kind_name);
     else if (may_have_workloads(group) && makes_pods(document))
-        field_warn(decoder, object->kind_name, document, NULL,
-                   "a custom workload kind is not simulated: no pods are made for %s",
-                   object->kind_name);
+        warn_of_workload(decoder, document, group, object->kind_name);
 }

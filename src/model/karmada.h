@@ -126,12 +126,19 @@ typedef struct {
     int8_t fresh; /* reschedule_at is after lastScheduledTime */
     int8_t has_placement;
     int8_t purge_directly; /* failover.cluster.purgeMode */
-    int16_t ignored;       /* another scheduler's, or being deleted: it is never scheduled */
+    int8_t has_components;
+    int8_t ignored; /* another scheduler's, or being deleted: it is never scheduled */
 } ResourceBinding;
 
 typedef struct {
-    Syms bindings;     /* of its workloads, but for those that its status has a result for */
-    Time time_to_live; /* NEVER when not given */
+    Sym binding, api_version; /* the usual name of its binding */
+} RebalancedWorkload;
+typedef const RebalancedWorkload *RebalancedRef;
+typedef LIST(RebalancedRef) RebalancedWorkloads;
+
+typedef struct {
+    RebalancedWorkloads workloads; /* but for those that its status has a result for */
+    Time time_to_live;             /* NEVER when not given */
 } WorkloadRebalancer;
 END_SHARED
 

@@ -1,5 +1,6 @@
 #include "state/lookup.h"
 
+#include "manifest/fields/kind.h"
 #include "state/arrivals.h"
 #include "state/state.h"
 #include "util/error.h"
@@ -135,6 +136,67 @@ Sym lookup_binding_name(Pool *pool, const Object *workload_or_record)
             *end++ = g_ascii_tolower(*letter);
     }
     return pool_sym_sized(pool, name, (size_t)(end - name));
+}
+
+static ApiKind workload_api_of(const Object *workload_or_record)
+{
+    const Object *object = workload_or_record;
+    return object->kind == KIND_RESOURCE_BINDING
+               ? ((const ResourceBinding *)object->spec)->api
+               : (ApiKind){object->api_version, object->kind_name};
+}
+
+static bool is_held_by_other_group(const Engine *engine, Sym name, const char *api_version)
+{
+    for (const Binding *binding = g_hash_table_lookup(engine->bindings_by_name, name); binding;
+         binding = binding->namesake) {
+        Sym held = binding_workload_api(binding).api_version;
+        if (!api_versions_share_group(held, api_version) &&
+            (api_version_is_custom(held) || api_version_is_custom(api_version)))
+            return true;
+    }
+    return false;
+}
+
+static Sym with_group(const Engine *engine, Sym name, const char *api_version, bool is_needed)
+{
+    const char *slash = strchr(api_version, '/');
+    g_autofree char *longer = g_strdup_printf(
+        "%s.%.*s", name, slash ? (int)(slash - api_version) : 4, slash ? api_version : "core");
+    is_needed =
+        is_needed || is_held_by_other_group(engine, name, api_version) ||
+        g_hash_table_contains(engine->bindings_by_name, pool_find_sym(engine->pool, longer));
+    return is_needed ? pool_sym(engine->pool, longer) : name;
+}
+
+Sym lookup_name_in_group(const Engine *engine, Sym name, const char *api_version)
+{
+    return with_group(engine, name, api_version, false);
+}
+
+/* Of two that arrive together, Kubernetes' own kind keeps the usual name. */
+static bool has_built_in_namesake(const Engine *engine, const Object *workload)
+{
+    const KindInfo *info =
+        workload->kind == KIND_WORKLOAD ? kind_find_in_any_group(workload->kind_name) : NULL;
+    if (!info || info->kind == KIND_WORKLOAD || !kind_is_workload(info->kind))
+        return false;
+    Target target = {.kind = info->kind, .ns = workload->ns, .name = workload->name};
+    FOR_EACH_NAMESAKE (entry, &engine->catalog, &target)
+        if (entry->listed && !entry->binding && !entry->stored.object->owner)
+            return true;
+    return false;
+}
+
+Sym lookup_own_binding_name(const Engine *engine, const Object *workload_or_record)
+{
+    const Object *object = workload_or_record;
+    Sym name = lookup_binding_name(engine->pool, object);
+    const Links *by_kind = engine->catalog.by_kind;
+    if (!by_kind[KIND_WORKLOAD].first && !by_kind[KIND_RESOURCE_BINDING].first)
+        return name;
+    return with_group(engine, name, workload_api_of(object).api_version,
+                      has_built_in_namesake(engine, object));
 }
 
 /* For one who has given a workload's name in place of its binding's. */

@@ -15,7 +15,11 @@ Entry *lookup_arrival(Engine *engine, const Catalog *draft, const Target *target
 
 /* The binding of this name that belongs to just this member, or with NULL to none. */
 Binding *lookup_binding(const Engine *engine, Sym name, const Cluster *home);
-Sym lookup_binding_name(Pool *pool, const Object *workload_or_record);
+Sym lookup_binding_name(Pool *pool, const Object *workload_or_record); /* NAMESPACE/NAME-KIND */
+/* The name that its binding has, or would get. Kinds of two API groups may share a name, and then
+ * the binding that comes second has its group at the end: default/x-job.batch.volcano.sh. */
+Sym lookup_own_binding_name(const Engine *engine, const Object *workload_or_record);
+Sym lookup_name_in_group(const Engine *engine, Sym binding_name, const char *api_version);
 
 /* What a name may mean. It starts zeroed. */
 typedef struct {

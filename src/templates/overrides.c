@@ -94,8 +94,12 @@ static void override_image(Arena *arena, Value *image, const Overrider *override
         g_free(parts[i]);
 }
 
+/* Karmada knows where the containers are only in Kubernetes' own kinds. */
 static Value *containers_of(Value *source)
 {
+    const char *api_version = text_at(source, "apiVersion");
+    if (api_version && api_version_is_custom(api_version))
+        return NULL;
     Value *containers = value_at(source, "spec.template.spec.containers");
     return containers ? containers : value_at(source, "spec.containers");
 }

@@ -2,6 +2,7 @@
 
 #include "document/doc.h"
 #include "document/words.h"
+#include "model/command.h"
 
 #include <string.h>
 
@@ -76,7 +77,9 @@ static Value *item_at(const Value *list, const char *position)
 Value *stored_field(Arena *arena, Value *workload, const char *pointer)
 {
     g_auto(GStrv) steps = g_strsplit(pointer + (*pointer == '/'), "/", -1);
-    const char *kind = text_at(workload, "kind");
+    const char *api_version = text_at(workload, "apiVersion");
+    bool is_custom = api_version && api_version_is_custom(api_version); /* Volcano has a Job too */
+    const char *kind = is_custom ? "custom" : text_at(workload, "kind");
     g_autoptr(GString) path = g_string_new("^");
     Value *value = workload;
     for (char **step = steps; value && *step; step++) {

@@ -90,6 +90,11 @@ bool problems_warn(Problems *problems, const char *cause, Place place, const cha
     return true;
 }
 
+bool problems_has_warned(const Problems *problems, const char *cause)
+{
+    return g_hash_table_contains(problems->causes, cause);
+}
+
 size_t problems_error_count(const Problems *problems)
 {
     return problems->error_count;

@@ -30,6 +30,7 @@ void problems_invalid(Problems *problems, Place place, const char *format, ...) 
 /* Only the first warning with a given cause is kept; true for that one. */
 bool problems_warn(Problems *problems, const char *cause, Place place, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+bool problems_has_warned(const Problems *problems, const char *cause);
 
 size_t problems_error_count(const Problems *problems);
 size_t problems_fault_count(const Problems *problems); /* errors, but for --strict's warnings */

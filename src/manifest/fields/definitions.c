@@ -227,15 +227,6 @@ const Object *definitions_use_runtime(Decoder *decoder, const Value *train_job,
     return runtime;
 }
 
-/* As Kubernetes guesses it where nothing declares it. */
-static Sym plural_of(Pool *pool, const char *kind_name)
-{
-    g_autofree char *word = g_ascii_strdown(kind_name, -1);
-    if (g_str_has_suffix(word, "y"))
-        return pool_sym_printf(pool, "%.*sies", (int)strlen(word) - 1, word);
-    return pool_sym_printf(pool, "%s%s", word, g_str_has_suffix(word, "s") ? "es" : "s");
-}
-
 static bool is_scalable(const WorkloadKind *kind)
 {
     const PodSetRule *rule = kind->pod_sets.at;
@@ -252,7 +243,7 @@ static const KindInfo *info_of(Decoder *decoder, const WorkloadKind *kind)
                        .name = kind->kind,
                        .group = kind->group,
                        .versions = "v1",
-                       .plural = plural_of(decoder->pool, kind->kind),
+                       .plural = kind_guess_plural(decoder->pool, kind->kind),
                        .short_names = "",
                        .traits = TRAIT_TAUGHT | TRAIT_NAMESPACED | TRAIT_IN_MEMBERS |
                                  (is_scalable(kind) ? TRAIT_SCALABLE : 0),

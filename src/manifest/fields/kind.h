@@ -42,6 +42,7 @@ const KindInfo *kind_info(Kind kind, const char *name);
 /* `word` is a name, plural or short name in any case, as for kubectl; `group` may be NULL. */
 const KindInfo *kind_named(const char *word, const char *group);
 
+Sym kind_guess_plural(Pool *pool, const char *kind_name); /* as kubectl does */
 bool kind_is_called(const KindInfo *info, const char *word);
 
 /* Any custom kind counts as KIND_WORKLOAD, since it may have been taught. */

@@ -1,5 +1,5 @@
 /* resource_binding.c - a ResourceBinding: a request for placement, and any earlier decision. */
-#include "manifest/fields/kind.h"
+#include "manifest/fields/definitions.h"
 #include "manifest/karmada/common.h"
 
 #include <string.h>
@@ -24,7 +24,8 @@ static void read_resource(Decoder *decoder, Value *spec, ResourceBinding *bindin
 static void check_name(Decoder *decoder, const Value *document, Sym name,
                        const ResourceBinding *binding)
 {
-    const KindInfo *info = kind_find(binding->api.api_version, binding->api.kind_name);
+    const KindInfo *info =
+        definitions_find_kind(decoder, binding->api.api_version, binding->api.kind_name);
     if (!info || !kind_is_workload(info->kind) || !binding->name)
         return;
     size_t length = strlen(binding->name);
@@ -185,7 +186,7 @@ const void *decode_resource_binding(Decoder *decoder, Value *document, Object *o
     binding.evictions = (EvictionTasks)READ_LIST(decoder, tasks, EvictionTask, read_eviction);
     read_annotations(decoder, document, &binding);
     read_holds(decoder, spec, &binding);
-    binding.ignored = is_ignored(decoder, spec, object);
+    binding.ignored = (int8_t)is_ignored(decoder, spec, object);
 
     Value *status = field_map(decoder, document, "status");
     binding.affinity_name = field_sym(decoder, status, "schedulerObservingAffinityName");
@@ -194,10 +195,7 @@ const void *decode_resource_binding(Decoder *decoder, Value *document, Object *o
     binding.fresh = (int8_t)(scheduled_at != NO_TIME && binding.reschedule_at > scheduled_at);
 
     warn_of_preservation(decoder, spec);
-    if (field_any(spec, "components"))
-        field_warn(
-            decoder, NULL, spec, "components",
-            "workloads of several pod templates are not simulated: these replicas take no room");
+    binding.has_components = (int8_t)(field_list(decoder, spec, "components") != NULL);
     fields_known(
         decoder, spec,
         "resource propagateDeps replicaRequirements replicas components clusters placement "

@@ -2,15 +2,14 @@
 #include "manifest/fields/kind.h"
 #include "manifest/karmada/common.h"
 
-/* The name of the workload's binding. */
-static Sym read_workload(Decoder *decoder, Value *workload)
+static RebalancedRef read_workload(Decoder *decoder, Value *workload)
 {
-    field_required_sym(decoder, workload, "apiVersion");
+    Sym api_version = field_required_sym(decoder, workload, "apiVersion");
     Sym kind = field_required_sym(decoder, workload, "kind");
     Sym name = field_required_sym(decoder, workload, "name");
     Sym ns = field_sym(decoder, workload, "namespace");
     fields_known(decoder, workload, "apiVersion kind name namespace");
-    if (!kind || !name)
+    if (!api_version || !kind || !name)
         return NULL;
     if (!ns) {
         field_warn(decoder, NULL, workload, NULL,
@@ -18,7 +17,9 @@ static Sym read_workload(Decoder *decoder, Value *workload)
         return NULL;
     }
     g_autofree char *suffix = g_ascii_strdown(kind, -1);
-    return pool_sym_printf(decoder->pool, "%s/%s-%s", ns, name, suffix);
+    RebalancedWorkload read = {pool_sym_printf(decoder->pool, "%s/%s-%s", ns, name, suffix),
+                               api_version};
+    return POOL_SHARE(decoder->pool, &read);
 }
 
 static GHashTable *read_observed(Decoder *decoder, Value *document)
@@ -41,14 +42,14 @@ const void *decode_workload_rebalancer(Decoder *decoder, Value *document,
     if (workloads && workloads->length == 0)
         field_error(decoder, spec, "workloads", "should have at least 1 items");
     g_autoptr(GHashTable) observed = read_observed(decoder, document);
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GPtrArray) due = g_ptr_array_new();
     VALUE_FOR_EACH (item, workloads) {
-        Sym name = field_item(decoder, item) ? read_workload(decoder, item) : NULL;
-        if (name && g_hash_table_add(observed, (void *)name))
-            g_ptr_array_add(names, (void *)name);
+        RebalancedRef named = field_item(decoder, item) ? read_workload(decoder, item) : NULL;
+        if (named && g_hash_table_add(observed, (void *)named))
+            g_ptr_array_add(due, (void *)named);
     }
     WorkloadRebalancer rebalancer = {
-        LIST_SHARE(decoder->pool, (const Sym *)names->pdata, names->len),
+        LIST_SHARE(decoder->pool, (const RebalancedRef *)due->pdata, due->len),
         field_seconds(decoder, spec, "ttlSecondsAfterFinished", INT32_MIN, NEVER)};
     fields_known(decoder, spec, "workloads ttlSecondsAfterFinished");
     fields_known(decoder, document, OBJECT_FIELDS);

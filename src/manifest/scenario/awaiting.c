@@ -1,6 +1,7 @@
 #include "manifest/scenario/awaiting.h"
 
 #include "document/doc.h"
+#include "document/words.h"
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/definitions.h"
 
@@ -29,13 +30,15 @@ static bool any_in_commands(const Value *commands, ManifestTest *test, void *con
     return false;
 }
 
-/* Tests the manifest, and those that it holds. */
+/* Tests the manifest, and those that it holds or names. */
 static bool any_manifest(const Value *manifest, ManifestTest *test, void *context)
 {
     const char *kind_name = value_text(value_get(manifest, "kind"));
     if (g_strcmp0(kind_name, "Scenario") == 0 &&
         any_in_commands(value_at(manifest, "spec.steps"), test, context))
         return true;
+    if (kind_name && word_position(kind_name, "HorizontalPodAutoscaler FederatedHPA") >= 0)
+        return test(value_at(manifest, "spec.scaleTargetRef"), context);
     if (g_strcmp0(kind_name, "AppWrapper") == 0)
         VALUE_FOR_EACH (component, value_at(manifest, "spec.components"))
             if (any_manifest(value_get(component, "template"), test, context))
