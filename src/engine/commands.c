@@ -5,6 +5,7 @@
 #include "intake/clusters.h"
 #include "intake/objects.h"
 #include "intake/pod_changes.h"
+#include "intake/pod_groups.h"
 #include "intake/spec.h"
 #include "intake/transaction.h"
 #include "manifest/fields/definitions.h"
@@ -13,6 +14,7 @@
 #include "member/node_lifecycle.h"
 #include "member/pods.h"
 #include "state/checks.h"
+#include "state/roster.h"
 
 static void ungate(Engine *engine, Binding *binding, const char *name)
 {
@@ -92,6 +94,8 @@ static void act_on_object(Engine *engine, const Command *command)
     Entry *entry = catalog_find(&engine->catalog, target);
     if (entry && command->type == COMMAND_DELETE)
         objects_delete(engine, entry);
+    else if (command->type == COMMAND_DELETE && roster_binding_of(engine, target))
+        pod_group_delete(engine, roster_binding_of(engine, target));
     else if (target->kind == KIND_POD && !command->is_eviction)
         act_on_pod(engine, command);
     else if (target->kind == KIND_CLUSTER && engine_find_cluster(engine, target->name))

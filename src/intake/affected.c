@@ -54,7 +54,8 @@ static void follow_policy(Search *search, const Object *changed)
                                                             : AFFECTS_POLICY;
         const GPtrArray *bindings = dependents_of(search, policy);
         FOR_EACH_IN (Binding, binding, bindings) {
-            if (binding->spec.workload && policy_selects(policy, binding->spec.workload))
+            if (binding->spec.workload &&
+                policy_selects(policy, workload_as_selected(binding->spec.workload)))
                 affect(search, binding, affects);
             if (policy_awaits(binding->spec.policy, policy))
                 affect(search, binding, AFFECTS_AWAITING);

@@ -47,17 +47,16 @@ static const Object *policy_for(const Engine *engine, const Binding *binding)
     if (binding->spec.home || !binding->spec.workload || engine->intake.policies.all->len == 0 ||
         !is_propagated(binding->spec.workload))
         return NULL;
-    ObjectList policies = policies_for(engine, &engine->intake.policies, binding->spec.workload);
+    const Object *workload = workload_as_selected(binding->spec.workload);
+    ObjectList policies = policies_for(engine, &engine->intake.policies, workload);
     const Object *kept = NULL;
     FOR_EACH (policy, policies) {
-        if (!has_claimed(*policy, binding) ||
-            !policy_choose((ObjectList){policy, 1}, binding->spec.workload))
+        if (!has_claimed(*policy, binding) || !policy_choose((ObjectList){policy, 1}, workload))
             continue;
-        kept = kept ? policy_choose((ObjectList){(ObjectRef[]){kept, *policy}, 2},
-                                    binding->spec.workload)
-                    : *policy;
+        kept =
+            kept ? policy_choose((ObjectList){(ObjectRef[]){kept, *policy}, 2}, workload) : *policy;
     }
-    return kept ? kept : policy_choose(policies, binding->spec.workload);
+    return kept ? kept : policy_choose(policies, workload);
 }
 
 Sym policy_absent_override(const Engine *engine, const Object *policy)
@@ -95,7 +94,7 @@ static int by_name_and_kind(const void *left, const void *right)
 /* Equal lists have one address. */
 static ObjectList overrides_for(Engine *engine, const Binding *binding)
 {
-    const Object *workload = binding->spec.workload;
+    const Object *workload = workload_as_selected(binding->spec.workload);
     if (engine->intake.overrides.all->len == 0 || !workload || !binding->spec.placement ||
         binding->spec.home)
         return (ObjectList){0};

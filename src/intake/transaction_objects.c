@@ -9,6 +9,7 @@
 #include "manifest/decoder.h"
 #include "member/pod_source.h"
 #include "state/lookup.h"
+#include "state/roster.h"
 #include "state/state.h"
 #include "util/error.h"
 
@@ -63,9 +64,7 @@ static void clear_suspend(Doc workload)
 void transaction_follow_release(Transaction *transaction, const Object *workload)
 {
     Target target = target_of(workload, workload->cluster);
-    const Entry *known = workload->kind == KIND_JOB || workload->kind == KIND_WORKLOAD
-                             ? find(transaction, &target, NULL)
-                             : NULL;
+    const Entry *known = find(transaction, &target, NULL);
     const Object *job = known ? known->stored.object : NULL;
     if (!job || !((const WorkloadSpec *)job->spec)->suspend ||
         labels_get(job->labels, SYM_QUEUE_NAME))
@@ -393,7 +392,9 @@ static bool add_aimed(Transaction *transaction, const Command *command, GError *
             return false;
         target.cluster = pod->work->cluster->name;
     } else if (target.kind == KIND_RESOURCE_BINDING) {
-        return refuse_for_workload(transaction, &target, error);
+        if (command->type != COMMAND_DELETE ||
+            !roster_binding_of(transaction->draft.engine, &target))
+            return refuse_for_workload(transaction, &target, error);
     } else if (!has_member(transaction, &target)) {
         return decoder_has_skipped(transaction->draft.engine->decoder, &target) ||
                find(transaction, &target, error);

@@ -280,6 +280,7 @@ void entries_finish(Restoring *restoring)
 
 void entries_check_bindings(Restoring *restoring)
 {
+    pod_groups_finish(restoring);
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
         if (kind_has_binding(kind))
             FOR_EACH_ENTRY (entry, &restoring->engine->catalog, kind)

@@ -1,5 +1,6 @@
 #include "templates/member_copy.h"
 
+#include "manifest/kueue/pod_group.h"
 #include "state/state.h"
 #include "util/random.h"
 
@@ -20,9 +21,29 @@ static const char *change_without_effect(const Object *workload, const Object *c
     return are_same ? NULL : "berth.sim/ annotations";
 }
 
+/* Overrides are applied to the pod that stands for each role. */
+static Overridden copy_pod_group(Engine *engine, const Object *group, ObjectList overrides,
+                                 const Cluster *cluster)
+{
+    Composition composition = *composition_of(group);
+    GroupRole roles[MOST_ROLES];
+    for (size_t i = 0; i < composition.roles.count; i++) {
+        roles[i] = composition.roles.at[i];
+        Overridden model = overrides_apply(engine->decoder, overrides, roles[i].model, cluster);
+        if (model.failure)
+            return (Overridden){group, model.failure};
+        roles[i].model = model.object;
+    }
+    composition.roles = (GroupRoles)LIST_SHARE(engine->pool, roles, composition.roles.count);
+    bool is_same = composition.roles.at == composition_of(group)->roles.at;
+    return (Overridden){is_same ? group : pod_group_compose(engine->pool, &composition), NULL};
+}
+
 static Overridden make_copy(Engine *engine, const Object *workload, ObjectList overrides,
                             const Cluster *cluster)
 {
+    if (composition_of(workload))
+        return copy_pod_group(engine, workload, overrides, cluster);
     Overridden overridden = overrides_apply(engine->decoder, overrides, workload, cluster);
     const Object *copy = overridden.object;
     if (copy == workload)
