@@ -12,7 +12,7 @@ typedef struct {
 } Commands;
 
 #define KIND_BIT(kind) (UINT64_C(1) << (kind))
-G_STATIC_ASSERT(KIND_COUNT <= 64);
+G_STATIC_ASSERT(KIND_BIT(KIND_COUNT) != 0);
 
 typedef struct {
     uint64_t kinds; /* each as KIND_BIT() */

@@ -131,7 +131,7 @@ bool commands_carry_out(Engine *engine, const Command *command, GError **error)
 {
     g_auto(Transaction) transaction;
     transaction_init(&transaction, engine);
-    Reading *outer = definitions_begin_reading(engine->decoder);
+    Lessons *outer = definitions_begin_reading(engine->decoder);
     bool is_accepted = transaction_add(&transaction, command, error);
     definitions_end_reading(engine->decoder, outer);
     if (!is_accepted)

@@ -1,6 +1,6 @@
 #include "intake/redecode.h"
 
-#include "manifest/decoder.h"
+#include "manifest/fields/definitions.h"
 #include "manifest/fields/fields.h"
 #include "state/state.h"
 #include "util/error.h"

@@ -8,10 +8,6 @@
  * as not even a database can tell which there are. */
 bool decoder_has_skipped(Decoder *decoder, const Target *target);
 
-/* Whether the definitions that the decoder has now would make something else of it. */
-bool object_is_outdated(Decoder *decoder, const Object *object);
-const Object *decode_object_again(Decoder *decoder, const Object *object); /* as decode_object() */
-
 /* The objects that one stands for: its copies, a NodePool's nodes, a Karmada's workloads. A child
  * may have children in turn. */
 size_t object_child_count(const Object *object);

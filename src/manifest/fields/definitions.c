@@ -122,14 +122,14 @@ void definitions_forget(Decoder *decoder, const Object *definition)
     change(decoder, definition, NULL);
 }
 
-Reading *definitions_begin_reading(Decoder *decoder)
+Lessons *definitions_begin_reading(Decoder *decoder)
 {
-    Reading *outer = decoder_state(decoder)->lessons;
+    Lessons *outer = decoder_state(decoder)->lessons;
     decoder->state->lessons = g_array_new(FALSE, FALSE, sizeof(Lesson));
     return outer;
 }
 
-void definitions_end_reading(Decoder *decoder, Reading *outer)
+void definitions_end_reading(Decoder *decoder, Lessons *outer)
 {
     g_autoptr(GArray) lessons = decoder->state->lessons;
     decoder->state->lessons = outer;

@@ -18,9 +18,9 @@ void definitions_forget(Decoder *decoder, const Object *definition);
 
 /* An input or a command may yet be refused, so what is learnt or forgotten while it is being read
  * holds only until the end of that reading. Readings may nest. */
-typedef GArray Reading;
-Reading *definitions_begin_reading(Decoder *decoder); /* returns the outer one, or NULL */
-void definitions_end_reading(Decoder *decoder, Reading *outer);
+typedef GArray Lessons;
+Lessons *definitions_begin_reading(Decoder *decoder); /* returns the outer one, or NULL */
+void definitions_end_reading(Decoder *decoder, Lessons *outer);
 
 /* A later step will define the key, so a manifest that needs it is stored until then. */
 void definitions_foresee(Decoder *decoder, Sym key);
@@ -39,6 +39,10 @@ const Object *definitions_use(Decoder *decoder, Sym key, Sym cluster);
 /* NULL after an error, or without one if spec.runtimeRef is malformed. */
 const Object *definitions_use_runtime(Decoder *decoder, const Value *train_job,
                                       const Object *object);
+
+/* Whether the definitions that the decoder has now would make something else of it. */
+bool object_is_outdated(Decoder *decoder, const Object *object);
+const Object *decode_object_again(Decoder *decoder, const Object *object); /* as decode_object() */
 
 /* As kind_find(), with the kinds that have been taught. */
 const KindInfo *definitions_find_kind(Decoder *decoder, const char *api_version, const char *name);

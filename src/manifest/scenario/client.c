@@ -14,7 +14,7 @@ enum { MOST_ERRORS = 50 }; /* after so many, no further object is read */
 /* NULL, or the errors that `read` reported, which the caller frees. */
 static char *gather_errors(Decoder *decoder, void (*read)(Decoder *, void *), void *context)
 {
-    Reading *outer = definitions_begin_reading(decoder);
+    Lessons *outer = definitions_begin_reading(decoder);
     const char *of_fields = fields_try(decoder, read, context);
     definitions_end_reading(decoder, outer);
     g_autofree char *others = problems_take_errors(decoder->problems);

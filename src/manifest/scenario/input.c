@@ -2,7 +2,6 @@
 #include "manifest/scenario/input.h"
 
 #include "document/reader.h"
-#include "manifest/decoder.h"
 #include "manifest/fields/definitions.h"
 #include "manifest/fields/fields.h"
 #include "manifest/fields/generated_names.h"
@@ -445,7 +444,7 @@ bool input_load(Decoder *decoder, const InputRequest *request, Input *input)
                      .awaiting = awaiting,
                      .traces = traces,
                      .files = files};
-    Reading *outer = definitions_begin_reading(decoder);
+    Lessons *outer = definitions_begin_reading(decoder);
     FOR_EACH (source, request->sources)
         load_source(&loader, source);
     decode_awaiting(&loader);

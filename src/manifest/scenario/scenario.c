@@ -136,7 +136,7 @@ static void read_steps(Decoder *decoder, Value *list, Scenario *scenario)
     scenario->steps.at = step;
     scenario->steps.count = list->length;
     Time earliest = 0;
-    Reading *outer =
+    Lessons *outer =
         definitions_begin_reading(decoder); /* what a step defines holds from then on */
     VALUE_FOR_EACH (item, list) {
         read_step(decoder, item, earliest, step);
