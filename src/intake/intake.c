@@ -55,6 +55,14 @@ static bool some_member_has_scheduler(const Engine *engine, Sym name)
     return is_default && engine->fleet.clusters->len == 0;
 }
 
+static bool some_member_stands_in(const Engine *engine, Sym name)
+{
+    FOR_EACH_IN (Cluster, cluster, engine->fleet.clusters)
+        if (scheduler_config_stands_in(cluster->catalog.config, name))
+            return true;
+    return engine->fleet.clusters->len == 0 && scheduler_config_stands_in(NULL, name);
+}
+
 static void warn_of_scheduler(Engine *engine, const Object *workload)
 {
     const WorkloadSpec *spec = workload->spec;
@@ -63,14 +71,16 @@ static void warn_of_scheduler(Engine *engine, const Object *workload)
     for (unsigned set = 0; set < workload_set_count(spec); set++) {
         const PodTemplate *template = workload_pod_set(spec, set).template;
         Sym name = template->scheduler_name;
-        if (!name || template->node_name || some_member_has_scheduler(engine, name))
+        if (!name || template->node_name)
+            continue;
+        bool stands_in = name != SYM_DEFAULT_SCHEDULER && some_member_stands_in(engine, name);
+        if (!stands_in && some_member_has_scheduler(engine, name))
             continue;
         g_autofree char *cause = g_strconcat("scheduler ", name, NULL);
-        warn(engine, cause, workload,
-             "schedulerName: \"%s\" is not simulated, as no profile has that name: %s", name,
-             scheduler_config_stands_in(NULL, name)
-                 ? "its pods are placed all or none, by the default profile"
-                 : "its pods will stay Pending");
+        warn(
+            engine, cause, workload,
+            "schedulerName: \"%s\" is not simulated, as no profile has that name: its pods will %s",
+            name, stands_in ? "be placed all or none, by the default profile" : "stay Pending");
     }
 }
 

@@ -122,22 +122,41 @@ Work *binding_ensure_work(Engine *engine, Binding *binding, Cluster *cluster)
     return *place = work;
 }
 
+static void free_indexes(JobIndexes *indexes)
+{
+    g_tree_unref(indexes->waiting);
+    g_tree_unref(indexes->retries);
+    g_hash_table_unref(indexes->running);
+    g_tree_unref(indexes->failed);
+    g_free(indexes);
+}
+
+static void free_gang(GangStatus *gang)
+{
+    g_tree_unref(gang->short_jobs);
+    g_tree_unref(gang->jobs);
+    g_free(gang);
+}
+
+static void free_checkpoints(Checkpoints *checkpoints)
+{
+    g_hash_table_unref(checkpoints->running);
+    g_tree_unref(checkpoints->left);
+    g_free(checkpoints);
+}
+
 static void free_work(Engine *engine, Work *work)
 {
     FOR_EACH_POD (pod, work)
         slab_give(&engine->fleet.pod_slab, pod);
     work_drop_indexes(work);
-    if (work->status.replica_sets)
-        g_array_unref(work->status.replica_sets);
-    if (work->status.back_off)
-        g_free(work->status.back_off);
-    if (work->status.indexes) {
-        g_tree_unref(work->status.indexes->waiting);
-        g_tree_unref(work->status.indexes->retries);
-        g_hash_table_unref(work->status.indexes->running);
-        g_tree_unref(work->status.indexes->failed);
-        g_free(work->status.indexes);
-    }
+    g_clear_pointer(&work->status.replica_sets, g_array_unref);
+    g_clear_pointer(&work->status.broken_groups, g_array_unref);
+    g_clear_pointer(&work->status.indexes, free_indexes);
+    g_clear_pointer(&work->status.gang, free_gang);
+    g_clear_pointer(&work->checkpoints, free_checkpoints);
+    g_clear_pointer(&work->status.back_off, g_free);
+    g_clear_pointer(&work->clock, g_free);
     if (work->set_count > 1)
         g_free(work->sets);
     slab_give(&engine->work_slab, work);
