@@ -17,6 +17,7 @@ libberth_a_SOURCES += \
 	src/workloads/leader_worker_set.c \
 	src/workloads/ordinals.c src/workloads/ordinals.h \
 	src/workloads/pod_control.c src/workloads/pod_control.h \
+	src/workloads/pod_group.c \
 	src/workloads/progress.c src/workloads/progress.h \
 	src/workloads/registry.c src/workloads/registry.h \
 	src/workloads/replica_set.c src/workloads/replica_set.h \

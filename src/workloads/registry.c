@@ -1,7 +1,7 @@
 #include "workloads/registry.h"
 
 extern const WorkloadOps bare_pod_ops, daemon_set_ops, deployment_ops, gang_ops, job_ops,
-    leader_worker_set_ops, replica_set_ops, stateful_set_ops;
+    leader_worker_set_ops, pod_group_ops, replica_set_ops, stateful_set_ops;
 
 static const WorkloadOps *const registry[] = {
     &job_ops, &deployment_ops, &bare_pod_ops, &stateful_set_ops, &daemon_set_ops,
@@ -11,6 +11,8 @@ static const WorkloadOps *const registry[] = {
 static const WorkloadOps *ops_by_traits(const WorkloadSpec *workload)
 {
     const Grouping *grouping = workload_grouping(workload);
+    if (grouping->composition)
+        return &pod_group_ops;
     if (grouping->gang)
         return &gang_ops;
     if (grouping->group.count > 0)
