@@ -20,12 +20,18 @@ static const WorkloadKind app_wrapper = {
 typedef struct {
     WorkloadDraft draft;
     int64_t charged[MOST_POD_SETS];
+    GangSetPolicy policies[MOST_POD_SETS];
     bool has_service; /* one of its components never ends by itself */
 } Wrapper;
 
+typedef struct {
+    DraftSet set;
+    GangSetPolicy policy;
+} WrappedSet;
+
 /* The pod sets of one component that no declaration has claimed yet. */
 typedef struct {
-    DraftSet at[MOST_POD_SETS];
+    WrappedSet at[MOST_POD_SETS];
     unsigned count;
 } Unclaimed;
 
@@ -34,13 +40,15 @@ static Sym set_name(Pool *pool, const Object *wrapper, unsigned set)
     return pool_sym_printf(pool, "%s-%u", wrapper->name, set);
 }
 
-static void add_set(Wrapper *wrapper, const Value *origin, DraftSet set, int64_t charged)
+static void add_set(Wrapper *wrapper, const Value *origin, WrappedSet wrapped, int64_t charged)
 {
     WorkloadDraft *draft = &wrapper->draft;
-    if (draft->set_count < MOST_POD_SETS)
+    if (draft->set_count < MOST_POD_SETS) {
         wrapper->charged[draft->set_count] = charged;
-    set.name = set_name(draft->decoder->pool, draft->object, draft->set_count);
-    draft_add_set(draft, origin, set, NULL);
+        wrapper->policies[draft->set_count] = wrapped.policy;
+    }
+    wrapped.set.name = set_name(draft->decoder->pool, draft->object, draft->set_count);
+    draft_add_set(draft, origin, wrapped.set, NULL);
 }
 
 /* The set as the component's controller would run it. Nothing rolls inside an AppWrapper. */
@@ -60,6 +68,31 @@ static DraftSet wrapped_set(Decoder *decoder, const Object *wrapped, unsigned po
         .template = pod_template_share(pool, template, template.spec),
         .source = workload_template_source(decoder_state(decoder)->scratch, wrapped, position),
         .count = spec->completions >= 0 ? MIN(set.count, spec->completions) : set.count};
+}
+
+static GangSetPolicy wrapped_policy(const Object *wrapped, unsigned position)
+{
+    const WorkloadSpec *spec = wrapped->spec;
+    const GangPolicy *gang = workload_grouping(spec)->gang;
+    if (wrapped->kind == KIND_JOB)
+        return (GangSetPolicy){
+            .job_policy = spec->policy,
+            .job_size = MAX(spec->replicas, 1),
+            .backoff_limit = spec->backoff_limit,
+            .actions = {
+                [GANG_BACKOFF_LIMIT_EXCEEDED] = GANG_FAIL, [GANG_POD_FAILURE_POLICY] = GANG_FAIL}};
+    return gang && position < gang->sets.count ? gang->sets.at[position] : (GangSetPolicy){0};
+}
+
+/* The components share the most generous limit on restarts. */
+static void take_limit(GangPolicy *whole, const GangPolicy *part)
+{
+    if (!part || !part->limit_name ||
+        (whole->limit_name && whole->max_restarts >= part->max_restarts))
+        return;
+    whole->limit_name = part->limit_name;
+    whole->max_restarts = part->max_restarts;
+    whole->retry_interval = part->retry_interval;
 }
 
 /* A component is made in the AppWrapper's namespace. */
@@ -89,8 +122,10 @@ static void unwrap(Wrapper *wrapper, Value *template, bool is_declared, Unclaime
         return;
     const GangPolicy *gang = workload_grouping(wrapped->spec)->gang;
     wrapper->has_service |= !gang && wrapped->kind != KIND_JOB && wrapped->kind != KIND_POD;
+    take_limit(&draft->gang, gang);
     for (; sets->count < workload_set_count(wrapped->spec); sets->count++)
-        sets->at[sets->count] = wrapped_set(draft->decoder, wrapped, sets->count);
+        sets->at[sets->count] = (WrappedSet){wrapped_set(draft->decoder, wrapped, sets->count),
+                                             wrapped_policy(wrapped, sets->count)};
 }
 
 /* A step is a key, and then any indexes in brackets. */
@@ -126,24 +161,23 @@ static Value *declared_template(Decoder *decoder, Value *component, Value *decla
     return fields;
 }
 
-/* The component's own set that is most like the declared one, or that if none is left. */
-static DraftSet claim(Unclaimed *sets, DraftSet declared)
+static int likeness(DraftSet a, DraftSet b)
 {
-    unsigned best = 0;
-    int best_likeness = -1;
-    for (unsigned i = 0; i < sets->count; i++) {
-        int likeness = 2 * (sets->at[i].template->spec == declared.template->spec) +
-                       (sets->at[i].count == declared.count);
-        if (likeness > best_likeness) {
-            best = i;
-            best_likeness = likeness;
-        }
-    }
+    return 2 * (a.template->spec == b.template->spec) + (a.count == b.count);
+}
+
+/* The component's own set that is most like the declared one, or that if none is left. */
+static WrappedSet claim(Unclaimed *sets, DraftSet declared)
+{
     if (sets->count == 0)
-        return declared;
-    DraftSet set = sets->at[best];
-    memmove(&sets->at[best], &sets->at[best + 1], (--sets->count - best) * sizeof set);
-    return set;
+        return (WrappedSet){.set = declared};
+    unsigned best = 0;
+    for (unsigned i = 1; i < sets->count; i++)
+        if (likeness(sets->at[i].set, declared) > likeness(sets->at[best].set, declared))
+            best = i;
+    WrappedSet found = sets->at[best];
+    memmove(&sets->at[best], &sets->at[best + 1], (--sets->count - best) * sizeof found);
+    return found;
 }
 
 static void read_declared(Wrapper *wrapper, Value *component, Value *item, Unclaimed *sets)
@@ -176,7 +210,7 @@ static void read_component(Wrapper *wrapper, Value *component)
         if (field_item(decoder, item))
             read_declared(wrapper, component, item, &sets);
     for (unsigned i = 0; i < sets.count; i++)
-        add_set(wrapper, component, sets.at[i], is_declared ? 0 : sets.at[i].count);
+        add_set(wrapper, component, sets.at[i], is_declared ? 0 : sets.at[i].set.count);
     fields_known(decoder, component, "template podSets podSetInfos annotations");
 }
 
@@ -190,6 +224,8 @@ static void read_components(Wrapper *wrapper)
         if (field_item(decoder, component))
             read_component(wrapper, component);
     draft->is_gang = !wrapper->has_service;
+    draft->gang.sets =
+        (GangSetPolicies)LIST_SHARE(decoder->pool, wrapper->policies, draft->set_count);
     for (unsigned i = 0; i < draft->set_count; i++)
         if (wrapper->charged[i] != draft->sets[i].count)
             draft->grouping.charged =

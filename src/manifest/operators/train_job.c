@@ -7,6 +7,7 @@
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/definitions.h"
 #include "manifest/operators/declared.h"
+#include "manifest/operators/gang_policies.h"
 #include "manifest/operators/job_set.h"
 #include "manifest/operators/paths.h"
 #include "util/json_writer.h"
@@ -43,6 +44,8 @@ static void add_jobs(WorkloadDraft *draft, Value *runtime)
     Decoder *decoder = draft->decoder;
     if (field_list(decoder, path_require(decoder, runtime, JOBS), NULL))
         draft_follow_rules(draft, value_get(runtime, "template"), job_set_kind.pod_sets);
+    if (draft_is_sound(draft))
+        gang_policy_read_job_set(draft, value_at(runtime, "template.spec"));
 }
 
 /* Its spec is the JSON of its `spec`. It may leave the trainer's image to each TrainJob. */
