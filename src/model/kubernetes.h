@@ -95,7 +95,8 @@ typedef struct JobPolicy {
     SuccessRules success_rules;
     int32_t limit_per_index;    /* -1: not given */
     int32_t max_failed_indexes; /* INT32_MAX when not given */
-    int64_t is_indexed;
+    int32_t is_indexed;
+    int32_t syncs_completions; /* Kueue sets them to the parallelism that it admits */
 } JobPolicy;
 
 typedef struct {
