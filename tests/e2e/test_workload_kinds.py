@@ -79,7 +79,8 @@ class KindTest(BerthTest):
         return [(s["name"], s["count"], s["requests"]["cpu"]) for s in self.pod_sets(*objects)]
 
     def said(self, *objects: Json, status: int = 0) -> str:
-        return self.berth("run", "--until", "1h", self.write([NODES, *objects]), status=status).stderr
+        path = self.write([NODES, *objects])
+        return self.berth("run", "--until", "1h", path, status=status).stderr
 
     def assert_refused(self, words: str, *objects: Json) -> None:
         said = self.said(*objects, status=2)
@@ -146,11 +147,12 @@ class Training(KindTest):
             return {"conditions": [{"type": name, "status": "True"}]}
 
         job_set = make("JobSet", replicatedJobs=[replicated("a")])
+        jax_job = make("JAXJob", jaxReplicaSpecs={"Worker": role()})
         ray_job = make("RayJob", rayClusterSpec=ray())
         for workload, status, state in [
             (job_set, condition("Completed"), "Finished"),
             (job_set, condition("Failed"), "Failed"),
-            (make("JAXJob", jaxReplicaSpecs={"Worker": role()}), condition("Succeeded"), "Finished"),
+            (jax_job, condition("Succeeded"), "Finished"),
             (make("Job", tasks=[role(replicas=1)]), {"state": {"phase": "Aborted"}}, "Failed"),
             (ray_job, {"jobDeploymentStatus": "Complete", "jobStatus": "SUCCEEDED"}, "Finished"),
             (ray_job, {"jobDeploymentStatus": "Complete", "jobStatus": "FAILED"}, "Failed"),
@@ -277,7 +279,8 @@ class Spark(KindTest):
     def test_memory_has_its_overhead(self) -> None:
         large = {"memory": "10g"}
         given = {**large, "memoryOverhead": "512"}
-        self.assertEqual(self.requests(driver=large, executor=given), [(1, 1, 11264), (1, 1, 10752)])
+        both = self.requests(driver=large, executor=given)
+        self.assertEqual(both, [(1, 1, 11264), (1, 1, 10752)])
         self.assertEqual(self.requests(driver=large, type="Python")[0], (1, 1, 14336))
         self.assertEqual(self.requests(driver=large, memoryOverheadFactor="0")[0], (1, 1, 10624))
 
