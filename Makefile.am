@@ -126,6 +126,7 @@ HISTORIES = \
 	tests/engine/grammar.c tests/engine/grammar.h \
 	tests/engine/history.c tests/engine/history.h \
 	tests/engine/history_dump.c tests/engine/history_dump.h \
+	tests/engine/history_gangs.c tests/engine/history_gangs.h \
 	tests/engine/history_rules.c tests/engine/history_rules.h \
 	tests/engine/history_themes.c tests/engine/history_themes.h
 tests_cli_http_client_test_SOURCES = tests/cli/http_client_test.c
@@ -140,8 +141,8 @@ tests_engine_property_test_LDFLAGS = $(WITH_SEVERAL_SETS)
 tests_engine_snapshot_test_LDFLAGS = $(WITH_SEVERAL_SETS)
 tests_engine_property_test_SOURCES = \
 	$(HISTORIES) \
+	tests/engine/gang_invariants.c tests/engine/gang_invariants.h \
 	tests/engine/invariants.c tests/engine/invariants.h \
-	tests/engine/pod_sets.test \
 	tests/engine/property_test.c \
 	tests/engine/quota_invariants.c tests/engine/quota_invariants.h \
 	tests/engine/replay.c tests/engine/replay.h

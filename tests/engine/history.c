@@ -173,6 +173,14 @@ static void name_workload(Writer *writer, guint index)
                    g_str_equal(kind, "job") ? "parallelism" : "replicas");
 }
 
+static const char *lifetime_of(const char *kind)
+{
+    static const char *const ending[] = {"pod", "jobset", "pytorchjob", "render", NULL};
+    return g_str_equal(kind, "job")        ? "$runs$copies$of_a_job"
+           : g_strv_contains(ending, kind) ? "$runs$copies"
+                                           : "";
+}
+
 /* Names a new workload. */
 static void begin_workload(Writer *writer, const char *kind_template, const char *arrival)
 {
@@ -183,8 +191,7 @@ static void begin_workload(Writer *writer, const char *kind_template, const char
     g_ptr_array_add(writer->kinds, kind);
     name_workload(writer, writer->kinds->len - 1);
     grammar_fix(grammar, "own_app", "$app");
-    grammar_define(grammar, "lifetime",
-                   g_str_equal(kind, "job") || g_str_equal(kind, "pod") ? "$runs$copies" : "");
+    grammar_define(grammar, "lifetime", lifetime_of(kind));
 }
 
 static char *draw_workload(Writer *writer, const char *arrival)

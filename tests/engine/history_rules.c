@@ -52,8 +52,9 @@ const Rule history_rules[] = {
              "{$scope apiVersion: batch/v1, kind: Job}, {$scope apiVersion: v1, kind: Pod}, "
              "{$scope apiVersion: apps/v1, kind: Deployment}, {apiVersion: apps/v1, kind: "
              "StatefulSet}, {apiVersion: apps/v1, kind: ReplicaSet}, {apiVersion: apps/v1, kind: "
-             "DaemonSet}, {apiVersion: v1, kind: ReplicationController}], "
+             "DaemonSet}, {apiVersion: v1, kind: ReplicationController}$further_kinds], "
              "$born_paused$purge placement: $policy_placement}}"},
+    {"further_kinds", ""},
     {"policy_placement", "$placement"},
     {"born_paused", "<|||||||||||suspension: {dispatching: true}, >"},
     {"purge", "<||failover: {cluster: {purgeMode: <Directly|Directly|Gracefully>}},>"},
@@ -101,14 +102,17 @@ const Rule history_rules[] = {
                  "<||||||||||schedulingGates: [{name: one}<|, {name: two}>], >"
                  "terminationGracePeriodSeconds: <0|0|10|60>, $containers"},
     {"template", "template: {metadata: {labels: {app: $own_app, of: $name}}, spec: {$pod_spec}}"},
-    {"metadata", "metadata: {name: $name, labels: {$queued<||||||||||berth.sim/cluster: $member, >"
-                 "app: $own_app}, annotations: "
-                 "{$checked$lifetime$storage$starts<||||||||||berth.sim/suspend: 'true', >"
-                 "<||||||||berth.sim/delete-at: $moment, >berth.sim/arrive-at: $arrival}}"},
+    {"metadata",
+     "metadata: {name: $name, labels: {$queued<||||||||||berth.sim/cluster: $member, >"
+     "app: $own_app}, annotations: "
+     "{$checked$lifetime$storage$starts$checkpoints<||||||||||berth.sim/suspend: 'true', >"
+     "<||||||||berth.sim/delete-at: $moment, >berth.sim/arrive-at: $arrival}}"},
     {"in_queue", "kueue.x-k8s.io/queue-name: $queue, <|||||kueue.x-k8s.io/priority-class: rush, >"},
     {"with_checks", "berth.sim/admission-checks: '$check<|||,$check>', "},
     {"storage", ""},
     {"starts", ""},
+    {"checkpoints", ""},
+    {"of_a_job", ""},
     {"staging", ""},
     {"job_policy", "<|completions: $replicas, ><|||||podReplacementPolicy: Failed, >"},
     {"runs", "<|berth.sim/run-for: <30|100|400>, >"},

@@ -1,5 +1,6 @@
 #include "engine/history_themes.h"
 
+#include "engine/history_gangs.h"
 #include "engine/history_rules.h"
 
 /* Most of the work preempts or is preempted. */
@@ -263,5 +264,10 @@ const Theme history_themes[] = {
      .kind = "replicaset",
      .episode = "<$scale|$change_side|$roll>$intrusion<||;$scale|;$change_side|;delete: "
                 "pod/default/$name-<main|side>-0, cluster: $this_member>"},
+    {.rules = gang_rules,
+     .one_in = 2,
+     .kind = "$gang_kind",
+     .objects = "$gang_objects",
+     .episode = "$on_gang$intrusion<||;$on_gang>"},
     {0},
 };

@@ -1,6 +1,7 @@
 /* invariants.c - each rule is checked by counting afresh, not by asking the code under test. */
 #include "engine/invariants.h"
 
+#include "engine/gang_invariants.h"
 #include "engine/quota_invariants.h"
 #include "state/state.h"
 #include "state/workload_ops.h"
@@ -18,6 +19,7 @@ void watch_init(Watch *watch, void (*report)(const char *, void *), void *contex
                      .loaded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                      .completions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                      .duplicated = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                     .gangs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                      .overdrafts = g_hash_table_new(g_str_hash, g_str_equal)};
 }
 
@@ -28,6 +30,7 @@ void watch_clear(Watch *watch)
     g_hash_table_unref(watch->loaded);
     g_hash_table_unref(watch->duplicated);
     g_hash_table_unref(watch->completions);
+    g_hash_table_unref(watch->gangs);
     g_hash_table_unref(watch->overdrafts);
 }
 
@@ -343,6 +346,7 @@ static void check_binding(Watch *watch, Engine *engine, const Binding *binding, 
     watch_require(watch, state != BINDING_SCHEDULED || waits_for_something(engine, binding),
                   "no work stalls: %s", name);
     check_admission(watch, binding, running);
+    check_gang(watch, binding, engine->now);
 }
 
 static void check_plans(Watch *watch, Engine *engine)

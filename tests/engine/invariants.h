@@ -15,8 +15,10 @@ typedef struct {
     GHashTable *loaded;    /* names of those that a dump gave as admitted */
     GHashTable *completions; /* by binding; a change after its end has no effect */
     GHashTable *duplicated;  /* now or once, so that each copy has counted its own completions */
+    GHashTable *gangs;       /* by binding: see gang_invariants.c */
     GHashTable *overdrafts;  /* when it last settled: see quota_overdrafts() */
     bool quota_has_changed;  /* since then */
+    bool is_commanded;       /* a step is being carried out */
 
     uint64_t seq;
     int64_t victims, pod_victims, events_unsettled;

@@ -140,7 +140,10 @@ static bool execute(Run *run, const char *text)
     if (!value || !command_decode(&run->decoder, arena, value, &command, &error))
         watch_require(&run->watch, false, "a step is well formed: %s: %s", text,
                       error ? error->message : "");
-    return engine_execute(run->engine, &command, &error);
+    run->watch.is_commanded = true;
+    bool is_done = engine_execute(run->engine, &command, &error);
+    run->watch.is_commanded = false;
+    return is_done;
 }
 
 /* Returns the result there. */

@@ -224,6 +224,8 @@ const Subcommand subcommand_bench = {
                "  trace, trace-quota                 a long line of unlike jobs\n"
                "  trace-priorities, trace-pods       the same, where bindings or pods preempt\n"
                "  trace-deferred                     the same, where checks defer that\n"
+               "  gangs, gangs-quota                 such lines of gangs of several pod sets\n"
+               "  gangs-priorities                   the same, where they preempt\n"
                "  arrivals, rollout                  apps that come or change one by one\n"
                "  node-storm, outages                nodes and members that fail and return\n"
                "  release                            held jobs let go, through the database\n"

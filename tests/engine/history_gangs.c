@@ -1,0 +1,44 @@
+#include "engine/history_gangs.h"
+
+#include "engine/history_rules.h"
+
+#define JOB_SET "apiVersion: jobset.x-k8s.io/v1alpha2, kind: JobSet"
+#define PYTORCH_JOB "apiVersion: kubeflow.org/v1, kind: PyTorchJob"
+
+const Rule gang_rules[] = {
+    {"gang_kind", "<jobset|jobset|pytorchjob|job>"},
+    {"any_kind", "<$gang_kind|$gang_kind|$gang_kind|job|deployment|<pod|statefulset>>"},
+    {"further_kinds", ", {$scope " JOB_SET "}, {" PYTORCH_JOB "}"},
+    {"gang_objects", ""},
+    {"runs", "<|berth.sim/run-for: <30|100|400>, |berth.sim/run-for: <100|400>, >"},
+    {"checkpoints", "<||berth.sim/checkpoint-every: <20|45|150>, >"},
+    {"of_a_job", "<|berth.sim/gang: 'true', |berth.sim/gang: 'true', >"},
+
+    {"few", "<1|1|2|3>"},
+    {"member_spec", "<||||$constraint><|priorityClassName: $class, |priorityClassName: $class, >"
+                    "terminationGracePeriodSeconds: <0|0|10|60>"},
+    {"member_labels", "metadata: {labels: {app: $own_app}}"},
+    {"job_template",
+     "template: {$member_labels, spec: {restartPolicy: Never, $member_spec, $containers}}"},
+    {"replicated", "replicas: <1|1|1|2|0>, template: {spec: {parallelism: $few, $backoff "
+                   "$job_template}}"},
+    {"jobset", "{" JOB_SET ", $metadata, spec: {<||||||||suspend: true, ><||failurePolicy: "
+               "{maxRestarts: <1|3>}, >replicatedJobs: [{name: lead, $replicated}<|, {name: "
+               "worker, $replicated}|, {name: worker, $replicated}|, {name: worker, $replicated}, "
+               "{name: last, $replicated}>]}}"},
+    {"role", "restartPolicy: <OnFailure|OnFailure|Never|ExitCode>, template: {$member_labels, "
+             "spec: {$member_spec, containers: [{name: pytorch, image: app, resources: {requests: "
+             "{$requests}$devices}}]}}"},
+    {"pytorchjob",
+     "{" PYTORCH_JOB ", $metadata, spec: {<||runPolicy: {<backoffLimit: <0|2>|schedulingPolicy: "
+     "{priorityClass: $class}|activeDeadlineSeconds: 250>}, >pytorchReplicaSpecs: {Master: "
+     "{$role}, Worker: {replicas: $few, $role}}}}"},
+
+    {"gang_pod", "pod/default/$name<|-lead|-worker|-worker>-0"},
+    {"more_workers", PATCH("$target", "spec: {pytorchReplicaSpecs: {Worker: {replicas: $few}}}")},
+    {"on_gang",
+     "<delete: $gang_pod, cluster: $this_member|delete: $gang_pod, cluster: $this_member|"
+     "$scale|$more_workers|rebalance: $binding|suspend: $binding;release: $binding|"
+     "fail: $this_node;recover: $this_node|drain: $this_node|$on_member|$verdict>"},
+    {0},
+};

@@ -1,0 +1,7 @@
+/* history_gangs.h - the grammar of workloads whose pods belong together. */
+#ifndef BERTH_TESTS_HISTORY_GANGS_H
+#define BERTH_TESTS_HISTORY_GANGS_H
+#include "engine/grammar.h"
+
+extern const Rule gang_rules[];
+#endif
