@@ -13,8 +13,9 @@ typedef struct {
     RoomIndex *nodes;
     RoomSearch search;
     RoomGain next;
-    int64_t wanted;       /* the pods of an indivisible binding's set */
-    int64_t room, gained; /* pods, up to the cut; and those of them for which a binding must go */
+    int64_t wanted;        /* the pods of an indivisible binding's set */
+    int64_t nodes_to_open; /* before it needs no more: see nodes_that_suffice() */
+    int64_t room, gained;  /* pods, up to the cut; and those of them for which a binding must go */
 } MemberSearch;
 
 struct VictimIndex {
@@ -23,7 +24,8 @@ struct VictimIndex {
     int64_t replicas; /* to be divided; 0 if it is indivisible */
     int64_t top;
     VictimRank cut;
-    bool has_listed;
+    VictimRank sufficed; /* the highest at which a search has ended early */
+    bool has_listed, has_sufficed;
     GPtrArray *open; /* Node */
 };
 
@@ -58,6 +60,23 @@ static bool nodes_stand_alone(const Asker *asker, Cluster *cluster)
            packing_applies(cluster, components_of_copy(asker, cluster, storage));
 }
 
+/* With room on a node for each pod of the binding, a set fits wherever the others go. Whoever would
+ * free more for it is spared, so its search can end there. That takes gains that are certain. */
+static int64_t nodes_that_suffice(const Asker *asker, Cluster *cluster, const Shape *shape,
+                                  const RoomIndex *nodes)
+{
+    bool is_certain = asker->binding->set_count > 1 && !admission_queue_of(asker->binding) &&
+                      room_index_heeds_rules(nodes) && shape->request.count <= ROOM_RESOURCES &&
+                      shape->ports.count == 0 && !cluster->nominees.first &&
+                      cluster->table->affinity_residents == 0;
+    if (!is_certain)
+        return INT64_MAX;
+    int64_t pods = 0;
+    FOR_EACH_SET (set, asker->binding)
+        pods += room_wanted_by_copy(asker, cluster, set);
+    return pods;
+}
+
 static void search_for_set(VictimIndex *index, const Asker *asker, Cluster *cluster, unsigned set)
 {
     const Shape *shape = asker_shape(asker, set, cluster);
@@ -68,6 +87,7 @@ static void search_for_set(VictimIndex *index, const Asker *asker, Cluster *clus
         (MemberSearch){cluster, .nodes = room_index_for(asker->engine, cluster, &key, index->top)};
     if (asker->binding->is_indivisible)
         member->wanted = room_wanted_by_copy(asker, cluster, set);
+    member->nodes_to_open = nodes_that_suffice(asker, cluster, shape, member->nodes);
     member->search = room_search_begin(member->nodes, &request, index->top);
     member->next = room_search_next(&member->search);
 }
@@ -138,6 +158,26 @@ static bool has_next(const VictimIndex *index, const MemberSearch *member)
     return member->next.node && member->next.rank.at[0] <= index->top;
 }
 
+/* A reservation, and a victim that one counts on, may have to stay. */
+static bool is_free_of_plans(const Node *node)
+{
+    LINKS_FOR_EACH (pod, node->pods, Pod, on_node)
+        if (pod->reservation || pod->work->binding->admission.claimed_by)
+            return false;
+    return true;
+}
+
+/* Pods that are vacating have one rank, and which of them are needed is decided later. */
+static void end_search(VictimIndex *index, MemberSearch *member, VictimRank rank)
+{
+    if (rank.at[0] == RANK_VACATING && member->next.rank.at[0] == RANK_VACATING)
+        return;
+    member->next.node = NULL;
+    if (!index->has_sufficed || fit_turn_compare(&rank, &index->sufficed) > 0)
+        index->sufficed = rank;
+    index->has_sufficed = true;
+}
+
 static void take_next(VictimIndex *index, MemberSearch *member)
 {
     RoomGain gain = member->next;
@@ -145,7 +185,11 @@ static void take_next(VictimIndex *index, MemberSearch *member)
         g_ptr_array_add(index->open, (void *)gain.node);
     member->room += gain.pods;
     member->gained += gain.rank.at[0] > RANK_VACATING ? gain.pods : 0;
+    if (gain.is_first && member->nodes_to_open < INT64_MAX && is_free_of_plans(gain.node))
+        member->nodes_to_open--;
     member->next = room_search_next(&member->search);
+    if (member->nodes_to_open <= 0)
+        end_search(index, member, gain.rank);
 }
 
 static MemberSearch *next_to_gain(const VictimIndex *index, const Cluster *cluster)
@@ -224,6 +268,40 @@ static void raise_cut(VictimIndex *index, const Cluster *cluster)
         lacking = pods_lacking(index, cluster);
 }
 
+static void list_pods_on(const Node *node, const VictimRank *last, GPtrArray *pods)
+{
+    LINKS_FOR_EACH (pod, node->pods, Pod, on_node) {
+        VictimRank rank = victim_rank_of_pod(pod);
+        if (fit_turn_compare(&rank, last) <= 0)
+            g_ptr_array_add(pods, pod);
+    }
+}
+
+static void list_neighbours_of(const VictimIndex *index, const Binding *binding, GHashTable *seen,
+                               GPtrArray *pods)
+{
+    if (!binding || !g_hash_table_add(seen, (void *)binding))
+        return;
+    FOR_EACH_WORK (work, binding)
+        FOR_EACH_POD (pod, work)
+            if (pod->bound && pod->node)
+                list_pods_on(pod->node, &index->sufficed, pods);
+    if (binding->admission.reservation)
+        FOR_EACH_IN (const Pod, room, binding->admission.reservation->room)
+            if (room->node)
+                list_pods_on(room->node, &index->sufficed, pods);
+    list_neighbours_of(index, binding->admission.claimed_by, seen, pods);
+}
+
+/* A victim that goes for one set also leaves its other nodes. Together with a cheap neighbour
+ * there, it may make room for a set whose search has ended. */
+static void list_neighbours(const VictimIndex *index, GPtrArray *pods)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < pods->len; i++)
+        list_neighbours_of(index, ((const Pod *)pods->pdata[i])->work->binding, seen, pods);
+}
+
 bool victim_index_extend(VictimIndex *index, const Cluster *cluster, GPtrArray *pods)
 {
     const VictimRank highest = last_rank_of(index->top);
@@ -234,8 +312,8 @@ bool victim_index_extend(VictimIndex *index, const Cluster *cluster, GPtrArray *
     take_all_up_to_cut(index);
     index->has_listed = true;
     FOR_EACH_IN (const Node, node, index->open)
-        LINKS_FOR_EACH (pod, node->pods, Pod, on_node)
-            if (victim_index_has_reached(index, victim_rank_of_pod(pod)))
-                g_ptr_array_add(pods, pod);
+        list_pods_on(node, &index->cut, pods);
+    if (index->has_sufficed)
+        list_neighbours(index, pods);
     return true;
 }

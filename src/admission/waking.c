@@ -1,6 +1,6 @@
 #include "admission/waking.h"
 
-#include "propagation/prospect.h"
+#include "propagation/bottleneck.h"
 #include "state/room_index.h"
 
 static bool freed_nodes_help_binding(Engine *engine, const QueueGroup *group)
@@ -43,11 +43,37 @@ typedef struct {
     const RoomIndex *for_pods;
     const Cluster *summary; /* for the pods of a summary-only member */
     const RoomKey *key;
+    GArray *moves; /* Move, or NULL */
 } Search;
+
+/* A group that has met one need, and is to wait by another once the search has ended. */
+typedef struct {
+    QueueGroup *group;
+    const ProspectKey *key;
+    FitPoint need;
+} Move;
 
 static bool helps_binding(const QueueGroup *group, void *search)
 {
     return freed_nodes_help_binding(((Search *)search)->engine, group);
+}
+
+/* Several pod sets have more needs than the one by which they were found. */
+static bool meets_all_needs(const QueueGroup *queued, void *context)
+{
+    Search *search = context;
+    BindingGroup *group = binding_group_of(queued);
+    if (!group->demand.has_several_sets || !search->for_bindings->key)
+        return helps_binding(queued, search);
+    Move move = {.group = &group->queued};
+    move.key =
+        bottleneck_unmet(search->engine, binding_of_turn(heap_first(&group->turns)), &move.need);
+    if (!move.key)
+        return true;
+    if (!search->moves)
+        search->moves = g_array_new(FALSE, FALSE, sizeof(Move));
+    g_array_append_val(search->moves, move);
+    return false;
 }
 
 static bool helps_pod(const QueueGroup *group, void *search)
@@ -76,8 +102,13 @@ static void search_bindings(Engine *engine, Queue *queue, QueueFamily *family)
 {
     g_auto(Prospect) prospect = prospect_of(engine, queue_is_long(queue) ? family->key : NULL,
                                             queue_family_priority(family));
-    queue_search(queue, family, binding_may_fit, helps_binding,
-                 &(Search){engine, .for_bindings = &prospect});
+    Search search = {engine, .for_bindings = &prospect};
+    queue_search(queue, family, binding_may_fit, meets_all_needs, &search);
+    g_autoptr(GArray) moves = search.moves;
+    for (guint i = 0; moves && i < moves->len; i++) {
+        const Move *move = &g_array_index(moves, Move, i);
+        queue_change_family(queue, move->group, move->key, &move->need);
+    }
 }
 
 static void search_pods(Engine *engine, Queue *queue, QueueFamily *family)

@@ -1,10 +1,7 @@
-/* bottleneck.c - the one need by which a binding of several pod sets waits.
- *
- * For any request, there must be room for as many pods of it as ask for at least that much. So the
- * binding has many needs, and cannot fit while one of them is unmet. It waits by the one that is
- * furthest from being met. If it is woken and still fails, it waits by whichever is furthest then.
- */
-#include "propagation/prospect.h"
+#include "propagation/bottleneck.h"
+
+#include "state/tracing.h"
+#include "util/numbers.h"
 
 enum { PAIRED_SETS = 2 }; /* each set is paired with so many of the next, and not with all */
 
@@ -40,17 +37,29 @@ static bool is_worth_pairing(const SetNeed *a, const SetNeed *b)
                       !asks_at_least(&b->point, &a->point));
 }
 
-/* With no room at all, a need for more pods is the further from being met. */
-static double share_met(const Prospect *prospect, const SetNeed *need, int32_t priority)
+typedef struct {
+    SetNeed need;
+    bool is_unmet;
+    double shortfall;
+} Bottleneck;
+
+/* The pods that lack room, weighed by their size. If none does, it is the size of them all. */
+static Bottleneck weigh(const Prospect *prospect, SetNeed need, int32_t priority)
 {
-    return ((double)prospect_room(prospect, &need->point, priority) + 0.5) /
-           ((double)need->point.at[NEED_PODS] + 0.5);
+    int64_t pods = need.point.at[NEED_PODS];
+    int64_t lacking = pods - prospect_room(prospect, &need.point, priority);
+    double size = prospect_share_of_pod(prospect, &need.point);
+    return (Bottleneck){need, lacking > 0, size * size * (double)(lacking > 0 ? lacking : pods)};
 }
 
-static SetNeed least_met(Engine *engine, SetNeeds sets, int32_t priority)
+static Bottleneck tighter(Bottleneck a, Bottleneck b)
 {
-    SetNeed tightest = {0};
-    double least = G_MAXDOUBLE;
+    return (a.is_unmet != b.is_unmet ? a.is_unmet : a.shortfall >= b.shortfall) ? a : b;
+}
+
+static Bottleneck tightest(Engine *engine, SetNeeds sets, int32_t priority)
+{
+    Bottleneck found = {.shortfall = -1};
     g_auto(Prospect) prospect = {0};
     FOR_EACH (set, sets) {
         if (!set->key)
@@ -59,38 +68,47 @@ static SetNeed least_met(Engine *engine, SetNeeds sets, int32_t priority)
             prospect_clear(&prospect);
             prospect = prospect_of(engine, set->key, priority);
         }
-        for (const SetNeed *other = set; other < sets.at + sets.count && other - set <= PAIRED_SETS;
-             other++) {
-            if (!is_worth_pairing(set, other))
-                continue;
-            SetNeed need = need_of_pair(sets, set, other);
-            double met = share_met(&prospect, &need, priority);
-            tightest = met < least ? need : tightest;
-            least = MIN(least, met);
-        }
+        const SetNeed *end = set + lesser(1 + PAIRED_SETS, sets.at + sets.count - set);
+        for (const SetNeed *other = set; other < end; other++)
+            if (is_worth_pairing(set, other))
+                found = tighter(found, weigh(&prospect, need_of_pair(sets, set, other), priority));
     }
-    return tightest;
+    return found;
 }
 
 /* The indexes are asked only while a backlog keeps them in use anyway. */
-static SetNeed bottleneck_of(const Asker *asker, bool needs_nodes)
+static Bottleneck find(Engine *engine, const Binding *binding)
 {
-    bool compares = queue_is_long(&asker->engine->admission.binding_queue.queue);
+    const Asker asker = {engine, binding, binding->admission.flavors};
+    bool needs_nodes = admission_applies(binding) && binding->admission.grant != GRANT_ADMITTED;
+    bool compares = binding->set_count > 1 && queue_is_long(&engine->admission.binding_queue.queue);
     SetNeed sets[MOST_POD_SETS];
-    FOR_EACH_SET (set, asker->binding) {
-        sets[set].key = prospect_key_of_set(asker, set, needs_nodes, &sets[set].point);
+    FOR_EACH_SET (set, binding) {
+        sets[set].key = prospect_key_of_set(&asker, set, needs_nodes, &sets[set].point);
         if (sets[set].key && !compares)
-            return sets[set];
+            return (Bottleneck){.need = sets[set]};
     }
-    return least_met(asker->engine, (SetNeeds){sets, asker->binding->set_count},
-                     binding_priority(asker->binding));
+    return tightest(engine, (SetNeeds){sets, binding->set_count}, binding_priority(binding));
+}
+
+const ProspectKey *bottleneck_of(Engine *engine, const Binding *binding, FitPoint *need)
+{
+    if (trace_wants_binding(engine, binding))
+        return NULL;
+    Bottleneck found = find(engine, binding);
+    *need = found.need.point;
+    return found.need.key;
+}
+
+const ProspectKey *bottleneck_unmet(Engine *engine, const Binding *binding, FitPoint *need)
+{
+    Bottleneck found = find(engine, binding);
+    *need = found.need.point;
+    return found.is_unmet ? found.need.key : NULL;
 }
 
 const ProspectKey *prospect_key_of(const Asker *asker, bool needs_nodes, FitPoint *need)
 {
-    if (asker->binding->set_count == 1)
-        return prospect_key_of_set(asker, 0, needs_nodes, need);
-    SetNeed bottleneck = bottleneck_of(asker, needs_nodes);
-    *need = bottleneck.point;
-    return bottleneck.key;
+    return asker->binding->set_count == 1 ? prospect_key_of_set(asker, 0, needs_nodes, need)
+                                          : bottleneck_of(asker->engine, asker->binding, need);
 }

@@ -1,7 +1,7 @@
 libberth_a_SOURCES += \
 	src/propagation/amendment.c src/propagation/amendment.h \
 	src/propagation/application_failover.c src/propagation/application_failover.h \
-	src/propagation/bottleneck.c \
+	src/propagation/bottleneck.c src/propagation/bottleneck.h \
 	src/propagation/demand.c src/propagation/demand.h \
 	src/propagation/dispatch.c src/propagation/dispatch.h \
 	src/propagation/failover.c src/propagation/failover.h \

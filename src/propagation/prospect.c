@@ -222,6 +222,20 @@ int64_t prospect_room(const Prospect *prospect, const FitPoint *need, int32_t pr
     return found;
 }
 
+double prospect_share_of_pod(const Prospect *prospect, const FitPoint *need)
+{
+    const RoomKey *key = &prospect->key->room;
+    double most = 0;
+    for (size_t i = 0; i < ROOM_RESOURCES && key->resources[i]; i++) {
+        double all = 1;
+        for (guint j = 0; j < prospect->members->len; j++)
+            all += (double)estimate_allocatable(
+                g_array_index(prospect->members, MemberRoom, j).cluster, key->resources[i]);
+        most = MAX(most, (double)need->at[i] / all);
+    }
+    return most;
+}
+
 bool prospect_allows(const Prospect *prospect, const FitPoint *need, int32_t priority)
 {
     return !prospect->key || prospect_room(prospect, need, priority) >= need->at[NEED_PODS];

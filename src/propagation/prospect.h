@@ -32,8 +32,10 @@ Prospect prospect_of(Engine *engine, const ProspectKey *key, int32_t priority);
 void prospect_clear(Prospect *prospect);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Prospect, prospect_clear)
 
-/* For how many of the need's pods there may be room. It must have a key. */
+/* For how many of the need's pods there may be room. This and the next need a key. */
 int64_t prospect_room(const Prospect *prospect, const FitPoint *need, int32_t priority);
+/* The largest part that one of those pods would take of any of the members' resources. */
+double prospect_share_of_pod(const Prospect *prospect, const FitPoint *need);
 bool prospect_allows(const Prospect *prospect, const FitPoint *need, int32_t priority);
 
 QuotaLacksRoomFn

@@ -130,6 +130,13 @@ void queue_name_family(Queue *queue, QueueGroup *group, const void *key, const F
         group->need.point = *need;
 }
 
+void queue_change_family(Queue *queue, QueueGroup *group, const void *key, const FitPoint *need)
+{
+    leave_family(queue, group);
+    queue_name_family(queue, group, key, need);
+    queue_park(queue, group, group->waits_for);
+}
+
 void queue_park(Queue *queue, QueueGroup *group, WaitsFor waits_for)
 {
     if (queue_is_parked(group))

@@ -70,6 +70,8 @@ static inline QueueGroup *queue_first(const Queue *queue)
 
 /* For an active group: where it is to wait from now on. A NULL key is no family. */
 void queue_name_family(Queue *queue, QueueGroup *group, const void *key, const FitPoint *need);
+/* The same for one that is in a family. It sleeps until it is next woken. */
+void queue_change_family(Queue *queue, QueueGroup *group, const void *key, const FitPoint *need);
 
 static inline bool queue_is_parked(const QueueGroup *group)
 {

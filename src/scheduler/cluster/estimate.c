@@ -49,6 +49,15 @@ static inline int64_t cluster_room(const Cluster *cluster, const ResourceSummary
     return 0;
 }
 
+int64_t estimate_allocatable(const Cluster *cluster, Sym resource)
+{
+    if (cluster_is_summary_only(cluster))
+        FOR_EACH (entry, cluster->spec->summary->entries)
+            if (entry->resource == resource)
+                return entry->allocatable;
+    return total_of(cluster, resource)->allocatable;
+}
+
 int64_t estimate_unused(const Cluster *cluster, Sym resource)
 {
     return cluster_room(cluster, cluster->node_count ? NULL : cluster->spec->summary, resource);

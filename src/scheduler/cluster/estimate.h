@@ -19,6 +19,7 @@ int32_t estimate_at_most(const Cluster *cluster, Amounts request);
 
 /* What the general estimator goes by. */
 enum { PODS_PER_GRADED_NODE = 110 };
+int64_t estimate_allocatable(const Cluster *cluster, Sym resource);
 int64_t estimate_unused(const Cluster *cluster, Sym resource); /* of its total; may be negative */
 bool estimate_has_models(const Cluster *cluster);
 int64_t estimate_nodes_of_grade(Cluster *cluster, const Grade *grade);
