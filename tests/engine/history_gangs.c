@@ -4,15 +4,24 @@
 
 #define JOB_SET "apiVersion: jobset.x-k8s.io/v1alpha2, kind: JobSet"
 #define PYTORCH_JOB "apiVersion: kubeflow.org/v1, kind: PyTorchJob"
+#define RAY_CLUSTER "apiVersion: ray.io/v1, kind: RayCluster"
+#define LEADER_WORKER_SET "apiVersion: leaderworkerset.x-k8s.io/v1, kind: LeaderWorkerSet"
+#define RENDER "apiVersion: example.com/v1, kind: Render"
 
 const Rule gang_rules[] = {
-    {"gang_kind", "<jobset|jobset|pytorchjob|job>"},
+    {"gang_kind",
+     "<jobset|jobset|pytorchjob|job|job|render|render|raycluster|leaderworkerset|leaderworkerset>"},
     {"any_kind", "<$gang_kind|$gang_kind|$gang_kind|job|deployment|<pod|statefulset>>"},
-    {"further_kinds", ", {$scope " JOB_SET "}, {" PYTORCH_JOB "}"},
-    {"gang_objects", ""},
+    {"further_kinds", ", {$scope " JOB_SET "}, {" PYTORCH_JOB "}, {" RAY_CLUSTER
+                      "}, {$scope " LEADER_WORKER_SET "}, {" RENDER "}"},
+    {"gang_objects",
+     "{apiVersion: berth.sim/v1, kind: WorkloadKind, metadata: {name: renders}, spec: {group: "
+     "example.com, kind: Render, gang: <true|true|false>, podSets: [{name: lead, template: "
+     "spec.driver}, {name: worker, template: spec.template, count: spec.replicas}]}}"},
     {"runs", "<|berth.sim/run-for: <30|100|400>, |berth.sim/run-for: <100|400>, >"},
     {"checkpoints", "<||berth.sim/checkpoint-every: <20|45|150>, >"},
-    {"of_a_job", "<|berth.sim/gang: 'true', |berth.sim/gang: 'true', >"},
+    {"of_a_job", "<|berth.sim/gang: 'true', |berth.sim/gang: 'true', "
+                 "><||kueue.x-k8s.io/job-min-parallelism: '1', >"},
 
     {"few", "<1|1|2|3>"},
     {"member_spec", "<||||$constraint><|priorityClassName: $class, |priorityClassName: $class, >"
@@ -34,11 +43,27 @@ const Rule gang_rules[] = {
      "{priorityClass: $class}|activeDeadlineSeconds: 250>}, >pytorchReplicaSpecs: {Master: "
      "{$role}, Worker: {replicas: $few, $role}}}}"},
 
+    {"member_template", "{$member_labels, spec: {$member_spec, $containers}}"},
+    {"render",
+     "{" RENDER
+     ", $metadata, spec: {driver: $member_template, replicas: $few, template: $member_template}}"},
+    {"raycluster",
+     "{" RAY_CLUSTER ", $metadata, spec: {headGroupSpec: {template: $member_template}, "
+                     "workerGroupSpecs: [{groupName: worker, replicas: <0|$few|$few>, minReplicas: "
+                     "0, maxReplicas: 9, template: $member_template}]}}"},
+    {"leaderworkerset",
+     "{" LEADER_WORKER_SET
+     ", $metadata, spec: {replicas: $few, leaderWorkerTemplate: {size: <1|2|2|3>, <|restartPolicy: "
+     "None, ><|leaderTemplate: $member_template, >workerTemplate: $member_template}}}"},
+
+    {"other_workers",
+     PATCH("$target", "spec: {leaderWorkerTemplate: {workerTemplate: {spec: {$containers}}}}")},
     {"gang_pod", "pod/default/$name<|-lead|-worker|-worker>-0"},
     {"more_workers", PATCH("$target", "spec: {pytorchReplicaSpecs: {Worker: {replicas: $few}}}")},
     {"on_gang",
      "<delete: $gang_pod, cluster: $this_member|delete: $gang_pod, cluster: $this_member|"
-     "$scale|$more_workers|rebalance: $binding|suspend: $binding;release: $binding|"
+     "$scale|$scale|$roll|$more_workers|$other_workers|rebalance: $binding|suspend: "
+     "$binding;release: $binding|"
      "fail: $this_node;recover: $this_node|drain: $this_node|$on_member|$verdict>"},
     {0},
 };

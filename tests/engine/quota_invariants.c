@@ -57,23 +57,29 @@ static int64_t used_by_set(const Work *work, unsigned set, Sym resource, int64_t
     return used;
 }
 
-static void check_resource(Watch *watch, const Binding *binding, Sym resource)
+/* By the binding or, for a LeaderWorkerSet, by those of its groups that are not evicted. */
+static int64_t held_for_set(const Binding *binding, unsigned set, Sym resource)
 {
-    const QuotaJob *held = binding->admission.quota_held;
-    int64_t used = 0;
+    if (!binding->admission.parts)
+        return amounts_get(binding->admission.quota_held->sets.at[set].request, resource);
+    int64_t held = 0;
+    FOR_EACH_PART(part, binding)
+    held += part->evicted ? 0 : amounts_get(part->sets.at[set].request, resource);
+    return held;
+}
+
+static void check_resource(Watch *watch, const Binding *binding, unsigned set, Sym resource)
+{
+    bool has_quota = admission_holder(binding);
+    int64_t granted = amounts_get(binding->sets[set].admission.largest_request, resource), used = 0;
     FOR_EACH_WORK (work, binding) {
-        FOR_EACH_SET (set, work) {
-            int64_t largest = 0;
-            used += is_lingering(work) ? 0 : used_by_set(work, set, resource, &largest);
-            watch_require(
-                watch,
-                held ||
-                    largest <= amounts_get(binding->sets[set].admission.largest_request, resource),
-                "no pod is larger than was admitted: %s of %s", resource, binding->name);
-        }
+        int64_t largest = 0;
+        used += is_lingering(work) ? 0 : used_by_set(work, set, resource, &largest);
+        watch_require(watch, has_quota || largest <= granted,
+                      "no pod is larger than was admitted: %s of %s", resource, binding->name);
     }
-    watch_require(watch, !held || used <= amounts_get(held->request, resource),
-                  "nothing runs beyond its quota: %s of %s", resource, binding->name);
+    watch_require(watch, !has_quota || used <= held_for_set(binding, set, resource),
+                  "no pod set runs beyond its quota: %s of %s", resource, binding->name);
 }
 
 void watch_loaded(Watch *watch, const Engine *engine)
@@ -96,19 +102,21 @@ void check_admission(Watch *watch, const Binding *binding, int32_t running)
 
     /* What a dump shows is taken as given, with a warning if no quota is left for it. */
     if (running > 0 && !g_hash_table_contains(watch->loaded, binding->name)) {
-        watch_require(watch, is_admitted && (!is_queued || binding->admission.quota_held),
+        watch_require(watch, is_admitted && (!is_queued || admission_holder(binding)),
                       "nothing runs without its quota: %s", binding->name);
         watch_require(watch, !has_checks || g_hash_table_contains(watch->passed, binding->name),
                       "nothing runs before its checks have passed: %s", binding->name);
     }
     if (!is_admitted)
         return;
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    FOR_EACH_WORK (work, binding)
-        FOR_EACH_POD (pod, work)
-            FOR_EACH (amount, pod->shape->request)
-                if (g_hash_table_add(seen, (void *)amount->resource))
-                    check_resource(watch, binding, amount->resource);
+    FOR_EACH_SET (set, binding) {
+        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+        FOR_EACH_WORK (work, binding)
+            FOR_EACH_POD (pod, work)
+                FOR_EACH (amount, pod->shape->request)
+                    if (pod->set == set && g_hash_table_add(seen, (void *)amount->resource))
+                        check_resource(watch, binding, set, amount->resource);
+    }
 }
 
 /* As in Kueue, nobody is evicted when a quota is lowered below its use. */
