@@ -176,7 +176,7 @@ static void name_workload(Writer *writer, guint index)
 static const char *lifetime_of(const char *kind)
 {
     static const char *const ending[] = {"pod", "jobset", "pytorchjob", "render", NULL};
-    return g_str_equal(kind, "job")        ? "$runs$copies$of_a_job"
+    return g_str_equal(kind, "job")        ? "$runs$copies$of_a_job$partial"
            : g_strv_contains(ending, kind) ? "$runs$copies"
                                            : "";
 }
@@ -201,6 +201,8 @@ static char *draw_workload(Writer *writer, const char *arrival)
     begin_workload(writer, kind ? kind : "$any_kind", arrival);
     grammar_define(grammar, "copies",
                    "<|||||berth.sim/copies: 3, <|berth.sim/arrive-every: 50, >>");
+    bool is_partial = *grammar_fix(grammar, "partial", "$min_parallelism");
+    grammar_define(grammar, "parallelism", is_partial ? "<2|3|4|6>" : "$replicas");
     return grammar_draw(grammar, grammar_rule(grammar, grammar_rule(grammar, "kind")));
 }
 

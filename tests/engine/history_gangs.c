@@ -20,8 +20,8 @@ const Rule gang_rules[] = {
      "spec.driver}, {name: worker, template: spec.template, count: spec.replicas}]}}"},
     {"runs", "<|berth.sim/run-for: <30|100|400>, |berth.sim/run-for: <100|400>, >"},
     {"checkpoints", "<||berth.sim/checkpoint-every: <20|45|150>, >"},
-    {"of_a_job", "<|berth.sim/gang: 'true', |berth.sim/gang: 'true', "
-                 "><||kueue.x-k8s.io/job-min-parallelism: '1', >"},
+    {"of_a_job", "<|berth.sim/gang: 'true', |berth.sim/gang: 'true', >"},
+    {"min_parallelism", "<||kueue.x-k8s.io/job-min-parallelism: '1', >"},
 
     {"few", "<1|1|2|3>"},
     {"member_spec", "<||||$constraint><|priorityClassName: $class, |priorityClassName: $class, >"
@@ -49,8 +49,8 @@ const Rule gang_rules[] = {
      ", $metadata, spec: {driver: $member_template, replicas: $few, template: $member_template}}"},
     {"raycluster",
      "{" RAY_CLUSTER ", $metadata, spec: {headGroupSpec: {template: $member_template}, "
-                     "workerGroupSpecs: [{groupName: worker, replicas: <0|$few|$few>, minReplicas: "
-                     "0, maxReplicas: 9, template: $member_template}]}}"},
+     "workerGroupSpecs: [{groupName: worker, replicas: <0|$few|$few>, minReplicas: "
+     "0, maxReplicas: 9, template: $member_template}]}}"},
     {"leaderworkerset",
      "{" LEADER_WORKER_SET
      ", $metadata, spec: {replicas: $few, leaderWorkerTemplate: {size: <1|2|2|3>, <|restartPolicy: "

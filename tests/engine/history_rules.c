@@ -113,6 +113,8 @@ const Rule history_rules[] = {
     {"starts", ""},
     {"checkpoints", ""},
     {"of_a_job", ""},
+    {"min_parallelism", ""},
+    {"partial", ""},
     {"staging", ""},
     {"job_policy", "<|completions: $replicas, ><|||||podReplacementPolicy: Failed, >"},
     {"runs", "<|berth.sim/run-for: <30|100|400>, >"},
@@ -123,7 +125,7 @@ const Rule history_rules[] = {
     {"backoff", "<||backoffLimit: <0|1|2>, >"},
     {"job_pod_spec", "$pod_spec"},
     {"job",
-     "{apiVersion: batch/v1, kind: Job, $metadata, spec: {parallelism: $replicas, $job_policy"
+     "{apiVersion: batch/v1, kind: Job, $metadata, spec: {parallelism: $parallelism, $job_policy"
      "<||||||||||suspend: true, ><||||||||activeDeadlineSeconds: 250, >$backoff template: "
      "{metadata: {labels: {app: $own_app}}, spec: {restartPolicy: Never, $job_pod_spec}}}}"},
     {"pod",
