@@ -143,7 +143,7 @@ static bool take_new_workload(Engine *engine, Entry *entry, GPtrArray *given)
     Cluster *home = home_of(engine, entry);
     bool may_have_record = !home && engine->catalog.by_kind[KIND_RESOURCE_BINDING].first;
     Binding *binding = may_have_record
-                           ? lookup_binding(engine, lookup_binding_name(engine->pool, object), NULL)
+                           ? lookup_binding(engine, lookup_own_binding_name(engine, object), NULL)
                            : NULL;
     if (binding && binding_workload_name(binding) == object->name) {
         binding->spec.workload = object;
@@ -343,7 +343,7 @@ static void take_record(Engine *engine, Entry *entry, GPtrArray *given)
 {
     const Object *record = entry->stored.object;
     if (!entry->binding)
-        entry->binding = lookup_binding(engine, lookup_binding_name(engine->pool, record), NULL);
+        entry->binding = lookup_binding(engine, lookup_own_binding_name(engine, record), NULL);
     if (entry->binding && (entry->binding->status.announced || binding_is_placed(entry->binding))) {
         update_record(engine, entry->binding, record);
         return;

@@ -89,7 +89,7 @@ Binding *owners_binding_for(Engine *engine, const Entry *entry)
     Binding *binding = binding_of_owner(engine, entry);
     if (binding || !entry->cluster || !engine->loading || !object->uid)
         return binding;
-    binding = lookup_binding(engine, lookup_binding_name(engine->pool, object), NULL);
+    binding = lookup_binding(engine, lookup_own_binding_name(engine, object), NULL);
     return binding && binding->spec.placement ? binding : NULL;
 }
 

@@ -45,7 +45,7 @@ Binding *binding_new(Engine *engine, const Object *object, Cluster *home, uint64
     Time arrival = arrival_of(engine, object);
     bool is_workload = kind_is_workload(object->kind);
     Binding *binding = slab_take(&engine->binding_slab, sizeof *binding);
-    *binding = (Binding){.name = lookup_binding_name(engine->pool, object),
+    *binding = (Binding){.name = lookup_own_binding_name(engine, object),
                          .sets = &binding->first_set,
                          .set_count = 1,
                          .spec = {.workload = is_workload ? object : NULL,
