@@ -22,8 +22,8 @@ int32_t parts_claimed(const Binding *victim, const Binding *claimer)
 {
     int32_t count = 0;
     if (victim->admission.parts)
-        FOR_EACH_PART(part, victim)
-    count += is_claimed(part, claimer);
+        FOR_EACH_PART (part, victim)
+            count += is_claimed(part, claimer);
     return count;
 }
 
@@ -58,8 +58,7 @@ void parts_preempt(Engine *engine, Binding *victim, const Binding *claimer)
             pod_terminate(engine, pod);
         }
     }
-    FOR_EACH_PART(part, victim)
-    {
+    FOR_EACH_PART (part, victim) {
         if (is_claimed(part, claimer)) {
             victim->admission.evictions++;
             mark_evicted(engine, victim, part);
@@ -73,16 +72,8 @@ void parts_preempt(Engine *engine, Binding *victim, const Binding *claimer)
 
 void parts_give_up(Engine *engine, Binding *binding)
 {
-    FOR_EACH_PART(part, binding)
-    if (!part->evicted)
-        mark_evicted(engine, binding, part);
-}
-
-static void release(Engine *engine, Binding *binding, QuotaJob *part)
-{
-    if (!part->evicted)
-        mark_evicted(engine, binding, part);
-    parts_drop(engine, binding, part);
+    FOR_EACH_PART (part, binding)
+        give_up(engine, binding, part);
 }
 
 static int64_t pods_of_group(const Binding *binding)
@@ -125,9 +116,9 @@ static bool may_be_over(Engine *engine, const Binding *binding)
     if (wanted == parts->all_for && !engine->options.reference)
         return false;
     parts->all_for = NULL;
-    FOR_EACH_PART(part, binding)
-    if (!part_suits_template(engine, binding, part))
-        return true;
+    FOR_EACH_PART (part, binding)
+        if (!part_suits_template(engine, binding, part))
+            return true;
     parts->all_for = wanted;
     return false;
 }
@@ -139,9 +130,12 @@ void parts_release_unused(Engine *engine, Binding *binding)
     Parts *parts = binding->admission.parts;
     int32_t admitted = parts->admitted;
     g_autofree GroupPods *pods = parts_count_pods(binding, parts->jobs->len);
-    FOR_EACH_PART(part, binding)
-    if (is_over(engine, binding, part, pods[part->part]))
-        release(engine, binding, part);
+    FOR_EACH_PART (part, binding) {
+        if (is_over(engine, binding, part, pods[part->part])) {
+            give_up(engine, binding, part);
+            parts_drop(engine, binding, part);
+        }
+    }
     if (parts->admitted == admitted)
         return;
     parts_count_grant(engine, binding);

@@ -22,8 +22,8 @@ void parts_ensure(Binding *binding)
 
 void parts_end(Engine *engine, Binding *binding)
 {
-    FOR_EACH_PART(part, binding)
-    parts_drop(engine, binding, part);
+    FOR_EACH_PART (part, binding)
+        parts_drop(engine, binding, part);
     g_ptr_array_unref(binding->admission.parts->jobs);
     g_clear_pointer(&binding->admission.parts, g_free);
 }
@@ -200,7 +200,7 @@ const char *parts_take_as_given(Engine *engine, Binding *binding, Arena *arena)
 
 void parts_follow_priority(Engine *engine, Binding *binding)
 {
-    FOR_EACH_PART(part, binding)
-    if (!part->evicted)
-        quota_job_recharge(engine, part, NULL, part->flavors);
+    FOR_EACH_PART (part, binding)
+        if (!part->evicted)
+            quota_job_recharge(engine, part, NULL, part->flavors);
 }

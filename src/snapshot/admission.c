@@ -133,8 +133,8 @@ static void save_parts(Saving *saving, const Binding *binding)
     if (!admission->parts || (admission->grant == GRANT_NONE && !admission->reservation))
         return;
     json_begin_list(&saving->json, "parts");
-    FOR_EACH_PART(part, binding)
-    save_job(saving, NULL, part);
+    FOR_EACH_PART (part, binding)
+        save_job(saving, NULL, part);
     json_end_list(&saving->json);
     if (admission->reservation && admission->quota_asked)
         json_integer(&saving->json, "partsAsked", admission->parts->asked);
