@@ -17,6 +17,7 @@ static const struct row {
     {"format-1.db", 10 * MINUTE, 21 * MINUTE, 10, MINUTE},
     {"format-1-back-off.db", 2 * MINUTE, 5 * MINUTE, 5, 5 * MINUTE},
     {"format-1-unchecked.db", MINUTE, 2 * MINUTE, 3, 5 * MINUTE},
+    {"format-1-operators.db", MINUTE, 2 * MINUTE, 3, 5 * MINUTE},
 };
 
 static void fail_on_notice(const char *lines)

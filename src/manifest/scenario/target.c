@@ -39,6 +39,8 @@ bool target_parse(Pool *pool, const char *text, Target *target, GError **error)
                        .name = pool_sym(pool, parts[count - 1])};
     if (group && strcmp(group, ANY_OTHER_GROUP) != 0)
         target->api_version = pool_sym_printf(pool, "%s/", group);
+    else if (info && info != find_kind(info->name, NULL)) /* a short name, such as vcjob */
+        target->api_version = kind_api_version(pool, info);
     return true;
 }
 
