@@ -1,8 +1,8 @@
 /* autoscaler.c - HorizontalPodAutoscaler, in autoscaling/v2 and v1. Karmada's FederatedHPA has the
  * spec of v2. */
 #include "model/autoscaler.h"
+#include "manifest/fields/definitions.h"
 #include "manifest/fields/fields.h"
-#include "manifest/fields/kind.h"
 
 #define V1_ANNOTATION "autoscaling.alpha.kubernetes.io/"
 
@@ -14,11 +14,15 @@ static void read_target(Decoder *decoder, Value *spec, AutoscalerSpec *autoscale
     const char *version = field_text(decoder, reference, "apiVersion");
     Sym kind = field_required_name(decoder, reference, "kind", NAME_PATH_SEGMENT);
     autoscaler->target_name = field_required_name(decoder, reference, "name", NAME_PATH_SEGMENT);
-    const KindInfo *info = kind_find(version ? version : "v1", kind);
-    if (info && (info->traits & TRAIT_SCALABLE)) {
-        autoscaler->target_kind = info->kind;
+    const KindInfo *info = definitions_find_kind(decoder, version ? version : "v1", kind);
+    Sym key = definition_key_for(decoder->pool, reference); /* its kind may yet be taught */
+    bool is_scalable = info && (info->traits & TRAIT_SCALABLE);
+    if (is_scalable || key) {
+        autoscaler->target_kind = info ? info->kind : KIND_WORKLOAD;
         autoscaler->target_kind_name = kind;
-    } else if (kind) {
+        autoscaler->target_api_version = pool_sym(decoder->pool, version);
+    }
+    if (kind && !is_scalable && (info || !definitions_are_foreseen(decoder, key))) {
         field_warn(decoder, NULL, reference, "kind",
                    "berth has no %.100s of the apiVersion \"%.100s\" to scale, so it does nothing",
                    kind, version ? version : "");
