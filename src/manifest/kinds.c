@@ -15,6 +15,8 @@
 #define AUTOSCALERS "this autoscaler is not simulated: replicas and requests stay as they are"
 #define NODE_AUTOSCALERS "node autoscalers are not simulated: no node is added or removed"
 #define POD_GROUPS "pod groups and their queues are not simulated: pods are placed one by one"
+#define VOLCANO                                                                                    \
+    "Volcano's queues and pod groups are not read: each workload is a group, with no quota"
 #define INTERPRETERS                                                                               \
     "resource interpreters are not simulated: replicas and requests are read as they are written"
 #define KUSTOMIZE "a kustomization is not applied: give berth the output of `kubectl kustomize`"
@@ -217,8 +219,8 @@ static const KindInfo kinds[] = {
     SKIPPED("PodGroup", "scheduling.k8s.io", POD_GROUPS),
     SKIPPED("PodGroup", "scheduling.x-k8s.io", POD_GROUPS),
     SKIPPED("PodGroup", "scheduling.sigs.k8s.io", POD_GROUPS),
-    SKIPPED("PodGroup", "scheduling.volcano.sh", POD_GROUPS),
-    SKIPPED("Queue", "scheduling.volcano.sh", POD_GROUPS),
+    SKIPPED("PodGroup", "scheduling.volcano.sh", VOLCANO),
+    SKIPPED("Queue", "scheduling.volcano.sh", VOLCANO),
     SKIPPED("ElasticQuota", "scheduling.x-k8s.io", POD_GROUPS),
     SKIPPED("ElasticQuota", "scheduling.sigs.k8s.io", POD_GROUPS),
     SKIPPED("FederatedResourceQuota", "policy.karmada.io",

@@ -14,11 +14,10 @@ typedef struct {
     const char *template;
     const char *count; /* where it is absent, the count is 1 */
 
-    const char *role;    /* only the item with this key, in any case, and only if it is there */
-    const char *times;   /* the path of a factor of the count, which is 1 by default */
-    const char *at_most; /* the path of a bound on that factor */
-    const char *labels;  /* what the operator adds: "key=value", separated by spaces */
-    const char *fields;  /* all that an item may have, separated by spaces; NULL: any */
+    const char *role;   /* only the item with this key, in any case, and only if it is there */
+    const char *job;    /* the path of a Job's spec: the count is of such Jobs, not of pods */
+    const char *labels; /* what the operator adds: "key=value", separated by spaces */
+    const char *fields; /* all that an item may have, separated by spaces; NULL: any */
 } PodSetRule;
 typedef LIST(PodSetRule) PodSetRules;
 

@@ -402,6 +402,16 @@ class Refusals(KindTest):
             with self.subTest(words):
                 self.assert_refused(words, workload)
 
+    def test_a_fault_is_reported_once_and_where_it_was_written(self) -> None:
+        said = self.said(make("TFJob", runPolicy=3), status=2)
+        self.assertEqual(said.count("spec.runPolicy"), 1)
+        spark = make("SparkApplication", driver={"sidecars": [{"name": "log"}]})
+        self.assert_refused("spec.driver.sidecars[0].image: Required value", spark)
+
+    def test_a_misspelt_count_is_pointed_out(self) -> None:
+        workload = make("JobSet", replicatedJobs=[replicated("a", paralelism=2)])
+        self.assertIn('did you mean "parallelism"', self.said(workload))
+
     def test_what_kueue_refuses_runs_outside_a_queue(self) -> None:
         many = [replicated(f"j{i}") for i in range(19)]
         for workload, words in [

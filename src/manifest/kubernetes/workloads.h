@@ -4,6 +4,11 @@
 #include "manifest/fields/kind.h"
 #include "manifest/kubernetes/pod_spec.h"
 
+#define JOB_SPEC_FIELDS                                                                            \
+    "parallelism completions activeDeadlineSeconds podFailurePolicy successPolicy backoffLimit "   \
+    "backoffLimitPerIndex maxFailedIndexes selector manualSelector template "                      \
+    "ttlSecondsAfterFinished completionMode suspend podReplacementPolicy managedBy"
+
 /* One replica that never rolls, with nothing else given. */
 WorkloadSpec workload_plain(void);
 

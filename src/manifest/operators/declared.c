@@ -2,12 +2,22 @@
 
 #include "manifest/operators/paths.h"
 
+/* How many pods it runs at once. */
+static int64_t read_job(Decoder *decoder, Value *job)
+{
+    int64_t parallelism = path_count(decoder, job, "parallelism", 1);
+    int64_t completions = path_count(decoder, job, "completions", parallelism);
+    if (field_any(job, "activeDeadlineSeconds"))
+        field_warn(decoder, NULL, job, "activeDeadlineSeconds",
+                   "not simulated: a Job inside a gang has no deadline of its own");
+    fields_known(decoder, job, JOB_SPEC_FIELDS);
+    return MIN(parallelism, completions);
+}
+
 static int64_t read_count(Decoder *decoder, Value *item, const PodSetRule *rule)
 {
     int64_t count = path_count(decoder, item, rule->count, 1);
-    int64_t factor = path_count(decoder, item, rule->times, 1);
-    int64_t bound = path_count(decoder, item, rule->at_most, factor);
-    return count * MIN(factor, bound);
+    return rule->job ? count * read_job(decoder, path_get(decoder, item, rule->job)) : count;
 }
 
 static void read_set(WorkloadDraft *draft, Value *item, const PodSetRule *rule, Sym name)

@@ -1,13 +1,24 @@
 #include "manifest/operators/paths.h"
 
+#include "manifest/fields/decoder_state.h"
+
 #include <string.h>
+
+/* NULL if it is no map. Many paths may lead through it, and only the first reports that. */
+static Value *step_into(Decoder *decoder, Value *map, const char *key)
+{
+    Value *field = value_get(map, key);
+    if (!field || field->type == VALUE_NULL || field->type == VALUE_MAP)
+        return field_section(decoder, map, key);
+    return field->read && decoder->state->frame->errors > 0 ? NULL
+                                                            : field_map(decoder, field, NULL);
+}
 
 /* The map that holds the last key, or a stand-in for it. `path` is left at that key. */
 static Value *holder_of(Decoder *decoder, Value *map, const char **path)
 {
-    for (const char *dot; (dot = strchr(*path, '.')); *path = dot + 1)
-        map = field_section(decoder, map,
-                            pool_sym_sized(decoder->pool, *path, (size_t)(dot - *path)));
+    for (const char *dot; map && (dot = strchr(*path, '.')); *path = dot + 1)
+        map = step_into(decoder, map, pool_sym_sized(decoder->pool, *path, (size_t)(dot - *path)));
     return map;
 }
 
@@ -21,9 +32,8 @@ Value *path_get(Decoder *decoder, Value *root, const char *path)
 
 Value *path_require(Decoder *decoder, Value *root, const char *path)
 {
-    size_t errors = fields_error_count(decoder);
     Value *holder = holder_of(decoder, root, &path);
-    return fields_error_count(decoder) == errors ? field_require(decoder, holder, path) : NULL;
+    return holder ? field_require(decoder, holder, path) : NULL;
 }
 
 int64_t path_count(Decoder *decoder, Value *root, const char *path, int64_t fallback)

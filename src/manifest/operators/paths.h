@@ -7,7 +7,8 @@
 /* NULL if the field is absent, or the path is NULL. Hand the result to a field_ function, with a
  * NULL key. */
 Value *path_get(Decoder *decoder, Value *root, const char *path);
-Value *path_require(Decoder *decoder, Value *root, const char *path); /* NULL after an error */
+Value *path_require(Decoder *decoder, Value *root,
+                    const char *path); /* NULL after an error; `root` is given */
 
 int64_t path_count(Decoder *decoder, Value *root, const char *path, int64_t fallback);
 #endif

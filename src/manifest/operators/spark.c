@@ -45,10 +45,19 @@ static void graft_entries(Doc doc, const char *path, const Value *map)
         graft(doc_in(doc, path), entry->key, entry);
 }
 
+/* Likewise, the copies count their positions in a stand-in for the written list. */
 static void append_items(Doc doc, const char *path, const Value *list)
 {
-    VALUE_FOR_EACH (item, list)
-        value_append(doc_list(doc, path), value_copy(doc.arena, item));
+    if (!list)
+        return;
+    Value *written = value_new(doc.arena, VALUE_LIST);
+    written->key = list->key;
+    written->parent = list->parent;
+    VALUE_FOR_EACH (item, list) {
+        Value *copy = value_append(doc_list(doc, path), value_copy(doc.arena, item));
+        copy->parent = written;
+        written->first = written->first ? written->first : copy;
+    }
 }
 
 /* Such properties hold one entry each, under the rest of their name. */
@@ -173,7 +182,8 @@ static void read_roles(WorkloadDraft *draft)
     executor.name = "executor";
     executor.fields = field_section(decoder, spec, "executor");
     add_role(draft, &driver, 1);
-    add_role(draft, &executor, spark_initial_executors(&executor));
+    if (draft_is_sound(draft)) /* the two share many settings, which are refused once */
+        add_role(draft, &executor, spark_initial_executors(&executor));
     if (draft_is_sound(draft))
         check_allocation(draft, &executor);
 }
