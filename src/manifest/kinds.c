@@ -155,10 +155,10 @@ static const KindInfo kinds[] = {
     {KIND_SCENARIO, "Scenario", BERTH, "scenarios", "",
      0, NAME_PATH_SEGMENT, .decode = decode_scenario, "scenario"},
     {KIND_NODE_POOL, "NodePool", BERTH, "nodepools", "", 0, .decode = decode_node_pool},
-    {KIND_WORKLOAD_KIND, "WorkloadKind", BERTH, "workloadkinds", "",
-     0, .decode = decode_workload_kind},
     {KIND_TRACE, "Trace", BERTH, "traces", "",
      0, NAME_PATH_SEGMENT, .decode = decode_trace, "trace"},
+    {KIND_WORKLOAD_KIND, "WorkloadKind", BERTH, "workloadkinds", "",
+     0, .decode = decode_workload_kind},
 
     STORED("Event", "", "v1", "events", "ev", NAMESPACED, NULL),
     STORED("Endpoints", "", "v1", "endpoints", "ep", NAMESPACED, NULL),
