@@ -29,6 +29,8 @@ libberth_a_SOURCES += \
 	src/server/kube/list_items.c src/server/kube/list_items.h \
 	src/server/kube/managers.c src/server/kube/managers.h \
 	src/server/kube/object_refs.c src/server/kube/object_refs.h \
+	src/server/kube/operators.c src/server/kube/operators.h \
+	src/server/kube/pod_tally.c src/server/kube/pod_tally.h \
 	src/server/kube/read.c \
 	src/server/kube/render.c src/server/kube/render.h \
 	src/server/kube/render_autoscaler.c \
@@ -36,7 +38,9 @@ libberth_a_SOURCES += \
 	src/server/kube/render_cron_job.c \
 	src/server/kube/render_event.c \
 	src/server/kube/render_member.c \
+	src/server/kube/render_operator.c \
 	src/server/kube/render_pod.c \
+	src/server/kube/render_scale.c \
 	src/server/kube/render_workload.c \
 	src/server/kube/resources.c src/server/kube/resources.h \
 	src/server/kube/service.c \

@@ -29,7 +29,8 @@ static void tell_of_binding(const Telling *telling, const char *name)
 static void tell_of_owner(const Telling *telling, const Binding *binding, bool came_or_went)
 {
     Kind kind = telling->scope->resource->kind;
-    if (binding->spec.workload && binding->spec.workload->kind == kind)
+    if (binding->spec.workload && binding->spec.workload->kind == kind &&
+        (kind != KIND_WORKLOAD || resource_holds(telling->scope->resource, binding->spec.workload)))
         tell(telling, key_new(binding->spec.workload->ns, binding->spec.workload->name), NULL);
     else if (kind == KIND_NAMESPACE && came_or_went)
         tell(telling, key_new(NULL, binding_namespace(binding)), NULL);

@@ -68,7 +68,8 @@ void api_follow_event(Api *api, const Event *event)
             touch(api, work->cluster, event->seq);
     } else if (event->object && is_other_object(event->object->kind)) {
         api->other_objects += event->created - event->deleted;
-        if (g_str_equal(event->object->kind_name, DEFINITION_KIND))
+        if (event->object->kind == KIND_WORKLOAD_KIND ||
+            g_str_equal(event->object->kind_name, DEFINITION_KIND))
             g_clear_pointer(&api->resource_arena, arena_free);
     }
 }

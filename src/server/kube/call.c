@@ -131,7 +131,8 @@ void reply_doc(Request *request, HttpStatus status, Doc doc)
 void call_reply_object(const Call *call, HttpStatus status, Doc object)
 {
     reply_doc(call->request, status,
-              call->part == PART_SCALE ? render_scale(object) : call_present(call, object, true));
+              call->part == PART_SCALE ? render_scale(call->scope.resource, object)
+                                       : call_present(call, object, true));
 }
 
 static Doc new_status(const Call *call, const char *outcome)

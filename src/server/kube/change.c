@@ -173,6 +173,7 @@ static bool check_derived_fields(const Call *call, const Binding *binding, Value
         {"spec.resource", true, "it is immutable"},
         {"spec.replicas", binding->spec.workload, "it follows the workload"},
         {"spec.replicaRequirements", binding->spec.workload, "they follow the workload"},
+        {"spec.components", binding->spec.workload, "they follow the workload"},
         {"metadata.ownerReferences", binding->spec.workload, "they follow the workload"},
         {"spec.placement", binding->spec.workload, "it follows the policy"},
     };
@@ -317,10 +318,13 @@ static void add_instances(const Call *call, const char *definition, Value *comma
 {
     const Resource *declared = NULL;
     FOR_EACH (resource, api_resources(call->scope.api))
-        if (resource->custom && g_str_equal(resource_title(call->arena, resource), definition))
+        if ((resource->custom || resource->kind == KIND_WORKLOAD) &&
+            g_str_equal(resource_title(call->arena, resource), definition))
             declared = resource;
-    g_autoptr(GPtrArray) objects = engine_objects(api_engine(call->scope.api), KIND_OTHER);
-    for (guint i = 0; declared && i < objects->len; i++) {
+    if (!declared)
+        return;
+    g_autoptr(GPtrArray) objects = engine_objects(api_engine(call->scope.api), declared->kind);
+    for (guint i = 0; i < objects->len; i++) {
         const Object *object = ((const StoredObject *)objects->pdata[i])->object;
         Target target = object_target(object, NULL);
         if (resource_holds(declared, object))

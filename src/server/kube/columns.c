@@ -1,6 +1,7 @@
 #include "server/kube/columns.h"
 
 #include "document/doc.h"
+#include "server/kube/operators.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -165,57 +166,61 @@ static const char *cpu_target(const Value *autoscaler, Arena *arena)
 }
 
 /* clang-format off */
-#define NAME {"Name", .path = ".metadata.name"}
-#define AGE {"Age", ".metadata.creationTimestamp", .type = "date"}
-#define COUNT(name, path) {name, path, .type = "integer"}
-
-static const Column plain[] = {NAME, AGE};
+static const Column plain[] = {NAME_COLUMN, AGE_COLUMN};
 static const Column pods[] = {
-    NAME, {"Ready", .text = pod_ready}, {"Status", .text = pod_status},
-    COUNT("Restarts", ".status.containerStatuses[0].restartCount"), AGE,
+    NAME_COLUMN, {"Ready", .text = pod_ready}, {"Status", .text = pod_status},
+    COUNT_COLUMN("Restarts", ".status.containerStatuses[0].restartCount"), AGE_COLUMN,
     {"Node", ".spec.nodeName", .wide = true},
     {"Nominated Node", ".status.nominatedNodeName", .wide = true},
     {"Message", .text = pod_message, .wide = true}};
 static const Column deployments[] = {
-    NAME, {"Ready", .text = ready_replicas}, COUNT("Up-to-date", ".status.updatedReplicas"),
-    COUNT("Available", ".status.availableReplicas"), AGE};
+    NAME_COLUMN, {"Ready", .text = ready_replicas},
+    COUNT_COLUMN("Up-to-date", ".status.updatedReplicas"),
+    COUNT_COLUMN("Available", ".status.availableReplicas"), AGE_COLUMN};
 static const Column replica_sets[] = {
-    NAME, COUNT("Desired", ".spec.replicas"), COUNT("Current", ".status.replicas"),
-    COUNT("Ready", ".status.readyReplicas"), AGE};
-static const Column stateful_sets[] = {NAME, {"Ready", .text = ready_replicas}, AGE};
+    NAME_COLUMN, COUNT_COLUMN("Desired", ".spec.replicas"),
+    COUNT_COLUMN("Current", ".status.replicas"), COUNT_COLUMN("Ready", ".status.readyReplicas"),
+    AGE_COLUMN};
+static const Column stateful_sets[] = {NAME_COLUMN, {"Ready", .text = ready_replicas}, AGE_COLUMN};
 static const Column daemon_sets[] = {
-    NAME, COUNT("Desired", ".status.desiredNumberScheduled"), COUNT("Ready", ".status.numberReady"),
-    COUNT("Up-to-date", ".status.updatedNumberScheduled"), AGE};
+    NAME_COLUMN, COUNT_COLUMN("Desired", ".status.desiredNumberScheduled"),
+    COUNT_COLUMN("Ready", ".status.numberReady"),
+    COUNT_COLUMN("Up-to-date", ".status.updatedNumberScheduled"), AGE_COLUMN};
 static const Column jobs[] = {
-    NAME, {"Status", .text = job_status}, {"Completions", .text = job_completions}, AGE};
+    NAME_COLUMN, {"Status", .text = job_status}, {"Completions", .text = job_completions},
+    AGE_COLUMN};
 static const Column cron_jobs[] = {
-    NAME, {"Schedule", .path = ".spec.schedule"}, {"Timezone", .path = ".spec.timeZone"},
+    NAME_COLUMN, {"Schedule", .path = ".spec.schedule"}, {"Timezone", .path = ".spec.timeZone"},
     {"Suspend", ".spec.suspend", .text = or_false}, {"Active", ".status.active", .text = length_of},
-    {"Last Schedule", ".status.lastScheduleTime", .type = "date"}, AGE};
+    {"Last Schedule", ".status.lastScheduleTime", .type = "date"}, AGE_COLUMN};
 static const Column autoscalers[] = {
-    NAME, {"Reference", ".spec.scaleTargetRef", .text = scale_target},
-    {"Targets", .text = cpu_target}, COUNT("MinPods", ".spec.minReplicas"),
-    COUNT("MaxPods", ".spec.maxReplicas"), COUNT("Replicas", ".status.currentReplicas"), AGE};
+    NAME_COLUMN, {"Reference", ".spec.scaleTargetRef", .text = scale_target},
+    {"Targets", .text = cpu_target}, COUNT_COLUMN("MinPods", ".spec.minReplicas"),
+    COUNT_COLUMN("MaxPods", ".spec.maxReplicas"),
+    COUNT_COLUMN("Replicas", ".status.currentReplicas"), AGE_COLUMN};
 static const Column nodes[] = {
-    NAME, {"Status", .text = node_status}, {"CPU", .path = ".status.allocatable.cpu"},
+    NAME_COLUMN, {"Status", .text = node_status}, {"CPU", .path = ".status.allocatable.cpu"},
     {"Memory", .path = ".status.allocatable.memory"}, {"Taints", ".spec.taints", .text = taints},
-    AGE, {"Zone", ".metadata.labels.topology\\.kubernetes\\.io/zone", .wide = true},
+    AGE_COLUMN, {"Zone", ".metadata.labels.topology\\.kubernetes\\.io/zone", .wide = true},
     {"Version", ".status.nodeInfo.kubeletVersion", .wide = true}};
-static const Column namespaces[] = {NAME, {"Status", .path = ".status.phase"}, AGE};
+static const Column namespaces[] = {NAME_COLUMN, {"Status", .path = ".status.phase"}, AGE_COLUMN};
 static const Column classes[] = {
-    NAME, COUNT("Value", ".value"), {"Global-Default", ".globalDefault", .text = or_false}, AGE};
+    NAME_COLUMN, COUNT_COLUMN("Value", ".value"),
+    {"Global-Default", ".globalDefault", .text = or_false}, AGE_COLUMN};
 static const Column clusters[] = {
-    NAME, {"Ready", .text = ready_condition}, COUNT("Nodes", ".status.nodeSummary.totalNum"),
+    NAME_COLUMN, {"Ready", .text = ready_condition},
+    COUNT_COLUMN("Nodes", ".status.nodeSummary.totalNum"),
     {"CPU", ".status.resourceSummary", .text = cpu_usage},
     {"Memory", ".status.resourceSummary", .text = memory_usage},
-    {"Pods", ".status.resourceSummary", .text = pod_usage}, AGE,
+    {"Pods", ".status.resourceSummary", .text = pod_usage}, AGE_COLUMN,
     {"Version", ".status.kubernetesVersion", .wide = true},
     {"Region", ".spec.region", .wide = true},
     {"Taints", ".spec.taints", .text = taints, .wide = true}};
 static const Column bindings[] = {
-    NAME, {"State", .path = ".status.state"}, COUNT("Priority", ".spec.schedulePriority.priority"),
-    COUNT("Replicas", ".spec.replicas"), {"Clusters", ".spec.clusters", .text = shares}, AGE,
-    {"Message", ".status.message", .text = or_blank, .wide = true}};
+    NAME_COLUMN, {"State", .path = ".status.state"},
+    COUNT_COLUMN("Priority", ".spec.schedulePriority.priority"),
+    COUNT_COLUMN("Replicas", ".spec.replicas"), {"Clusters", ".spec.clusters", .text = shares},
+    AGE_COLUMN, {"Message", ".status.message", .text = or_blank, .wide = true}};
 static const Column events[] = {
     {"Last Seen", ".lastTimestamp", .type = "date"}, {"Type", .path = ".type"},
     {"Reason", .path = ".reason"}, {"Object", ".involvedObject", .text = involved},
@@ -244,7 +249,6 @@ Columns columns_of(const Resource *resource, Arena *arena)
         [KIND_DEPLOYMENT] = COLUMNS(deployments),
         [KIND_REPLICA_SET] = COLUMNS(replica_sets),
         [KIND_REPLICATION_CONTROLLER] = COLUMNS(replica_sets),
-        [KIND_WORKLOAD] = COLUMNS(replica_sets),
         [KIND_STATEFUL_SET] = COLUMNS(stateful_sets),
         [KIND_DAEMON_SET] = COLUMNS(daemon_sets),
         [KIND_JOB] = COLUMNS(jobs),
@@ -258,6 +262,8 @@ Columns columns_of(const Resource *resource, Arena *arena)
     };
     if (resource->columns && resource->columns->first)
         return declared(resource->columns, arena);
+    if (resource->operator_kind)
+        return resource->operator_kind->columns;
     if (resource_is(resource, "Event"))
         return (Columns)COLUMNS(events);
     return by_kind[resource->kind].at ? by_kind[resource->kind] : (Columns)COLUMNS(plain);

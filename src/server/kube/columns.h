@@ -13,5 +13,11 @@ typedef struct {
 } Column;
 typedef LIST(Column) Columns;
 
+/* clang-format off */
+#define NAME_COLUMN {"Name", .path = ".metadata.name"}
+#define AGE_COLUMN {"Age", ".metadata.creationTimestamp", .type = "date"}
+#define COUNT_COLUMN(name, path) {name, path, .type = "integer"}
+/* clang-format on */
+
 Columns columns_of(const Resource *resource, Arena *arena);
 #endif

@@ -104,7 +104,7 @@ static void describe_resource(Doc list, const Resource *resource)
     doc_words(item, "categories", resource->categories);
     if (resource->has_status)
         add_resource(list, resource, "/status", "get patch update");
-    if (resource->has_scale)
+    if (resource->scale.replicas)
         set_kind(add_resource(list, resource, "/scale", "get patch update"), "autoscaling", "v1",
                  "Scale");
     if (resource->kind == KIND_POD)

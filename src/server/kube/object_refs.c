@@ -314,12 +314,14 @@ char *key_of_object(const Resource *resource, const Object *object)
                    object->name);
 }
 
-static void walk_stored(const Walk *walk)
+static void walk_stored(const Walk *walk, Kind kind)
 {
     const Scope *scope = walk->scope;
-    g_autoptr(GPtrArray) objects = engine_objects(api_engine(scope->api), scope->resource->kind);
+    g_autoptr(GPtrArray) objects = engine_objects(api_engine(scope->api), kind);
     for (guint i = 0; i < objects->len; i++) {
         const Object *object = ((const StoredObject *)objects->pdata[i])->object;
+        if (kind_is_generic(kind) && !resource_holds(scope->resource, object))
+            continue;
         g_autofree char *key = key_of_object(scope->resource, object);
         ApiObjectRef ref;
         /* A pod that an owner has adopted is in a member, and is walked there. */
@@ -400,10 +402,13 @@ void object_refs_each(const Scope *scope, const char *involved, ObjectRefFn *eac
     } else if (kind == KIND_SCENARIO) {
         offer(&walk, key_new(NULL, engine_scenario_object(engine)->name));
     } else {
-        walk_stored(&walk);
+        walk_stored(&walk, kind);
     }
     if (kind == KIND_POD) {
         walk_pods(&walk, "");
+    } else if (kind == KIND_WORKLOAD) {
+        walk_stored(&walk,
+                    KIND_OTHER); /* those that an earlier berth stored without reading them */
     } else if (kind == KIND_PRIORITY_CLASS) {
         walk_implied(&walk, IMPLIED_CLASSES);
     } else if (kind == KIND_NAMESPACE) {

@@ -119,7 +119,7 @@ static void render_state(const Resource *resource, const Rendering *rendering)
     if (resource->kind == KIND_POD)
         render_pod(rendering);
     else if (kind_is_workload(resource->kind) && ref->binding)
-        render_workload(rendering);
+        render_workload(rendering, resource);
     else if (resource->kind == KIND_RESOURCE_BINDING && ref->binding)
         render_binding(rendering);
     else if (resource->kind == KIND_CLUSTER && ref->cluster)
@@ -145,8 +145,7 @@ static Doc render_whole(const Scope *scope, const char *key, const ApiObjectRef 
 {
     Rendering rendering = {scope->api, ref, render_source(scope, key, ref, arena), may_ask};
     render_metadata(&rendering);
-    if (scope->resource->has_scale && !text_at(rendering.doc.map, "spec.replicas"))
-        doc_integer(rendering.doc, "spec.replicas", 1);
+    render_default_replicas(scope->resource, rendering.doc);
     if (defaults[scope->resource->kind])
         doc_default(rendering.doc, defaults[scope->resource->kind]);
     render_state(scope->resource, &rendering);

@@ -19,7 +19,7 @@ bool render_pod_from_sibling(const Scope *scope, const char *key, const ApiObjec
 Doc render_source(const Scope *scope, const char *key, const ApiObjectRef *ref, Arena *arena);
 
 /* The scale subresource of a rendered workload. */
-Doc render_scale(Doc workload);
+Doc render_scale(const Resource *resource, Doc workload);
 
 /* What follows is for the renderers of single kinds. */
 typedef struct {
@@ -37,12 +37,16 @@ void render_cron_job_as_owner(const Rendering *rendering); /* in one of its Jobs
 void render_event(const Rendering *rendering);
 void render_node(const Rendering *rendering);
 void render_pod(const Rendering *rendering);
-void render_workload(const Rendering *rendering);
+void render_workload(const Rendering *rendering, const Resource *resource);
+void render_operator_status(const Rendering *rendering, const OperatorKind *kind);
+void render_default_replicas(const Resource *resource, Doc workload);
+const char *render_selector(Doc workload); /* spec.selector as text, or NULL */
 
 const char *render_uid(const Api *api, const ApiObjectRef *ref, Arena *arena);
 const char *render_binding_message(const Rendering *rendering, const Binding *binding);
 const char *render_pod_message(const Rendering *rendering, const Pod *pod);
-Time binding_changed_at(const Binding *binding); /* as near as is known */
+bool binding_awaits_kueue(const Binding *binding); /* which would keep it suspended */
+Time binding_changed_at(const Binding *binding);   /* as near as is known */
 
 /* apiVersion, kind, name and uid of a binding's workload. */
 void render_workload_reference(const Api *api, const Binding *binding, Doc reference);

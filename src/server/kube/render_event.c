@@ -15,7 +15,8 @@ static const char *clusters_text(const Binding *binding, Arena *arena)
     g_autoptr(GString) text = g_string_new("Binding has been scheduled successfully. Result: {");
     for (guint i = 0; i < clusters->len; i++) {
         Assignment part = g_array_index(clusters, Assignment, i);
-        g_string_append_printf(text, "%s%s:%d", i ? ", " : "", part.cluster->name, part.replicas);
+        g_string_append_printf(text, "%s%s:%d", i ? ", " : "", part.cluster->name,
+                               binding_pods_of(binding, part.replicas));
     }
     return arena_printf(arena, "%s}", text->str);
 }

@@ -1,35 +1,6 @@
-/* render_workload.c - the status that a workload's controller would write, summed over members as
- * Karmada does; and the scale subresource. */
+/* render_workload.c - the status that a workload's controller would write. */
+#include "server/kube/pod_tally.h"
 #include "server/kube/render.h"
-#include "util/numbers.h"
-
-typedef struct {
-    int64_t wanted, active, ready, available, updated, succeeded;
-} Counts;
-
-static Counts count_pods(const Binding *binding, const Cluster *only)
-{
-    Counts counts = {0};
-    FOR_EACH_WORK (work, binding) {
-        if (only && work->cluster != only)
-            continue;
-        FOR_EACH_SET (set, work) {
-            counts.wanted += work->sets[set].spec.count;
-            counts.succeeded += work->sets[set].status.succeeded;
-        }
-        PodCounts pods = work_counts(work);
-        counts.active += pods.active;
-        counts.ready += pods.ready;
-        counts.available += pods.available;
-        counts.updated += work->spec.keeps_template ? 0 : work_updated_pods(work);
-    }
-    if (!only) {
-        counts.wanted =
-            greater(counts.wanted, binding_pods_of(binding, binding->schedule.replicas));
-        counts.succeeded = binding->progress.succeeded;
-    }
-    return counts;
-}
 
 /* As in Kubernetes, where a count of none is left out. */
 static void put_count(Doc status, const char *key, int64_t count)
@@ -38,14 +9,17 @@ static void put_count(Doc status, const char *key, int64_t count)
         doc_integer(status, key, count);
 }
 
+bool binding_awaits_kueue(const Binding *binding)
+{
+    return admission_queue_of(binding) && (binding->status.state <= BINDING_ADMITTING ||
+                                           binding->status.state == BINDING_REJECTED);
+}
+
 /* Kueue clears a Job's `suspend` when it admits the Job, and sets it again when it stops it. */
 static void render_suspend(Doc job, const Binding *binding)
 {
-    if (binding_workload(binding)->suspend &&
-        labels_get(binding->spec.workload->labels, SYM_QUEUE_NAME))
-        doc_bool(job, "spec.suspend",
-                 binding->status.state <= BINDING_ADMITTING ||
-                     binding->status.state == BINDING_REJECTED);
+    if (binding_workload(binding)->suspend && admission_queue_of(binding))
+        doc_bool(job, "spec.suspend", binding_awaits_kueue(binding));
 }
 
 /* The Job controller's reasons stand at the head of the message. */
@@ -60,7 +34,7 @@ static const char *failure_reason(const Binding *binding, const char *message)
     return binding_state_name(binding->status.state);
 }
 
-static void render_job(const Rendering *rendering, Doc status, Counts counts)
+static void render_job(const Rendering *rendering, Doc status, PodTally counts)
 {
     const Binding *binding = rendering->ref->binding;
     const Api *api = rendering->api;
@@ -87,7 +61,7 @@ static void render_job(const Rendering *rendering, Doc status, Counts counts)
     }
 }
 
-static void render_daemon_set(Doc status, Counts counts)
+static void render_daemon_set(Doc status, PodTally counts)
 {
     doc_integer(status, "desiredNumberScheduled", counts.active);
     doc_integer(status, "currentNumberScheduled", counts.active);
@@ -98,7 +72,7 @@ static void render_daemon_set(Doc status, Counts counts)
     put_count(status, "numberUnavailable", counts.active - counts.available);
 }
 
-static void render_availability(const Rendering *rendering, Doc status, Counts counts)
+static void render_availability(const Rendering *rendering, Doc status, PodTally counts)
 {
     const Binding *binding = rendering->ref->binding;
     const WorkloadSpec *spec = binding_workload(binding);
@@ -116,16 +90,29 @@ static void render_availability(const Rendering *rendering, Doc status, Counts c
                     binding_changed_at(binding)});
 }
 
-void render_workload(const Rendering *rendering)
+/* A member's copy has its share, and Kueue lowers the count of a Job that it admits in part. */
+static void render_count(const Rendering *rendering, const Resource *resource, PodTally counts)
+{
+    const ApiObjectRef *ref = rendering->ref;
+    const char *path = resource->kind == KIND_JOB ? "spec.parallelism" : resource->scale.replicas;
+    if (path && ref->cluster && (resource->kind == KIND_JOB || !ref->binding->is_indivisible))
+        doc_integer(rendering->doc, path, counts.wanted);
+    else if (path && ref->binding->admission.partial_count > 0)
+        doc_integer(rendering->doc, path, binding_parallelism(ref->binding, 0));
+}
+
+void render_workload(const Rendering *rendering, const Resource *resource)
 {
     const ApiObjectRef *ref = rendering->ref;
     Kind kind = ref->binding->spec.workload->kind;
-    Counts counts = count_pods(ref->binding, ref->cluster);
-    if (ref->cluster && kind != KIND_DAEMON_SET && !binding_pod_set(ref->binding, 0).name)
-        doc_integer(rendering->doc, kind == KIND_JOB ? "spec.parallelism" : "spec.replicas",
-                    counts.wanted);
+    PodTally counts = tally_pods(ref->binding, ref->cluster);
+    render_count(rendering, resource, counts);
     drop_at(rendering->doc.map, "status");
     Doc status = doc_in(rendering->doc, "status");
+    if (resource->operator_kind) {
+        render_operator_status(rendering, resource->operator_kind);
+        return;
+    }
     if (kind == KIND_JOB) {
         render_job(rendering, status, counts);
         return;
@@ -142,47 +129,4 @@ void render_workload(const Rendering *rendering)
         put_count(status, "updatedReplicas", counts.updated);
     if (kind == KIND_DEPLOYMENT)
         render_availability(rendering, status, counts);
-}
-
-static void append_expression(GString *text, const Value *expression)
-{
-    const char *key = text_at(expression, "key");
-    const Value *values = value_get(expression, "values");
-    g_string_append_printf(
-        text, ",%s%s", text_is(expression, "operator", "DoesNotExist") ? "!" : "", key ? key : "");
-    if (!values || !values->first)
-        return;
-    g_string_append(text, text_is(expression, "operator", "In") ? " in " : " notin ");
-    VALUE_FOR_EACH (value, values)
-        g_string_append_printf(text, "%c%s", value == values->first ? '(' : ',',
-                               value->text ? value->text : "");
-    g_string_append_c(text, ')');
-}
-
-static const char *selector_text(Doc workload)
-{
-    const Value *selector = value_at(workload.map, "spec.selector");
-    bool is_plain = text_is(workload.map, "kind", "ReplicationController");
-    g_autoptr(GString) text = g_string_new(NULL);
-    VALUE_FOR_EACH (label, is_plain ? selector : value_get(selector, "matchLabels"))
-        g_string_append_printf(text, ",%s=%s", label->key, label->text ? label->text : "");
-    VALUE_FOR_EACH (expression, value_get(selector, "matchExpressions"))
-        append_expression(text, expression);
-    return text->len ? arena_text(workload.arena, text->str + 1, text->len - 1) : NULL;
-}
-
-Doc render_scale(Doc workload)
-{
-    static const char *const kept[] = {"metadata.name",
-                                       "metadata.namespace",
-                                       "metadata.uid",
-                                       "metadata.resourceVersion",
-                                       "metadata.creationTimestamp",
-                                       "spec.replicas"};
-    Doc scale = doc_typed(workload.arena, "autoscaling/v1", "Scale");
-    for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
-        doc_put(scale, kept[i], value_at(workload.map, kept[i]));
-    doc_integer(scale, "status.replicas", integer_at(workload.map, "status.replicas"));
-    doc_text(scale, "status.selector", selector_text(workload));
-    return scale;
 }

@@ -2,12 +2,13 @@
 
 #include "document/doc.h"
 #include "manifest/kubernetes/source.h"
+#include "server/kube/operators.h"
 
 #include <string.h>
 
 static const char *copy(Arena *arena, const char *text)
 {
-    return arena_text(arena, text, strlen(text));
+    return text ? arena_text(arena, text, strlen(text)) : NULL;
 }
 
 static void add_version(GArray *all, Arena *arena, Resource resource, const char *version)
@@ -33,21 +34,28 @@ static bool is_among_all(Kind kind)
            kind == KIND_AUTOSCALER;
 }
 
-static Resource built_in(const KindInfo *info)
+static Resource resource_of_kind(const KindInfo *info)
 {
-    Kind kind = info->kind;
-    return (Resource){
-        .kind = kind,
+    Resource resource = {
+        .kind = info->kind,
         .name = info->name,
         .group = info->group,
         .plural = info->plural,
-        .short_names = info->short_names,
-        .categories = is_among_all(kind) ? "all" : "",
+        .short_names = info->short_names ? info->short_names : "",
+        .categories = is_among_all(info->kind) ? "all" : "",
         .namespaced = info->traits & TRAIT_NAMESPACED,
         .has_status = info->traits & TRAIT_STATUS,
-        .has_scale = info->traits & TRAIT_SCALABLE,
         .in_members = info->traits & TRAIT_IN_MEMBERS,
     };
+    if (info->traits & TRAIT_SCALABLE)
+        resource.scale = (ScalePaths){"spec.replicas", "status.replicas", NULL};
+    if (info->kind == KIND_WORKLOAD) {
+        const OperatorKind *kind = operator_kind(info->group, info->name);
+        resource.operator_kind = kind;
+        resource.scale = kind->scale;
+        resource.categories = kind->categories ? kind->categories : "";
+    }
+    return resource;
 }
 
 static bool is_name(const Value *root, const char *path, NameForm form)
@@ -99,7 +107,61 @@ static bool is_taken(const GArray *all, const Resource *wanted)
     return false;
 }
 
-static void add_declared(GArray *all, Arena *arena, const Value *spec)
+/* A definition's paths begin with a dot, and must lead into the spec or the status. */
+static const char *scale_path(const Value *scale, const char *key, const char *prefix)
+{
+    const char *path = text_at(scale, key);
+    return path && g_str_has_prefix(path, prefix) ? path + 1 : NULL;
+}
+
+static ScalePaths declared_scale(const Value *scale)
+{
+    ScalePaths paths = {scale_path(scale, "specReplicasPath", ".spec."),
+                        scale_path(scale, "statusReplicasPath", ".status."),
+                        scale_path(scale, "labelSelectorPath", ".")};
+    return paths.status_replicas ? paths : (ScalePaths){0};
+}
+
+static void add_declared_versions(GArray *all, Arena *arena, Resource resource, const Value *spec)
+{
+    /* The stored version is the preferred one. */
+    for (int pass = 0; pass < 2; pass++) {
+        VALUE_FOR_EACH (version, value_get(spec, "versions")) {
+            if (!text_is(version, "served", "true") ||
+                text_is(version, "storage", "true") != (pass == 0))
+                continue;
+            resource.has_status =
+                resource.custom && value_is(value_at(version, "subresources.status"), VALUE_MAP);
+            resource.scale = declared_scale(value_at(version, "subresources.scale"));
+            resource.columns = value_get(version, "additionalPrinterColumns");
+            resource.schema = value_at(version, "schema.openAPIV3Schema");
+            add_version(all, arena, resource, text_at(version, "name"));
+        }
+    }
+}
+
+/* A kind that is built in is served as without its definition, but for the schema. */
+static void lend_schemas(GArray *all, const Resource *declared, const Value *versions)
+{
+    for (guint i = 0; i < all->len; i++) {
+        Resource *other = &g_array_index(all, Resource, i);
+        if (g_str_equal(other->group, declared->group) && g_str_equal(other->name, declared->name))
+            other->schema =
+                value_at(item_with(versions, "name", other->version), "schema.openAPIV3Schema");
+    }
+}
+
+static bool is_taught(const GArray *taught, const Resource *resource)
+{
+    for (guint i = 0; i < taught->len; i++) {
+        const KindInfo *info = &g_array_index(taught, KindInfo, i);
+        if (g_str_equal(info->group, resource->group) && g_str_equal(info->name, resource->name))
+            return true;
+    }
+    return false;
+}
+
+static void add_declared(GArray *all, Arena *arena, const Value *spec, const GArray *taught)
 {
     Resource resource = {.kind = KIND_OTHER,
                          .name = text_at(spec, "names.kind"),
@@ -111,20 +173,25 @@ static void add_declared(GArray *all, Arena *arena, const Value *spec)
                          .namespaced = text_is(spec, "scope", "Namespaced"),
                          .custom = true,
                          .in_members = true};
-    if (is_taken(all, &resource))
-        return;
-    /* The stored version is the preferred one. */
-    for (int pass = 0; pass < 2; pass++) {
-        VALUE_FOR_EACH (version, value_get(spec, "versions")) {
-            if (!text_is(version, "served", "true") ||
-                text_is(version, "storage", "true") != (pass == 0))
-                continue;
-            resource.has_status = value_is(value_at(version, "subresources.status"), VALUE_MAP);
-            resource.columns = value_get(version, "additionalPrinterColumns");
-            resource.schema = value_at(version, "schema.openAPIV3Schema");
-            add_version(all, arena, resource, text_at(version, "name"));
-        }
+    if (is_taught(taught, &resource)) {
+        resource.kind = KIND_WORKLOAD;
+        resource.operator_kind = operator_kind(resource.group, resource.name);
+        resource.namespaced = true;
+        resource.custom = false;
     }
+    if (is_taken(all, &resource))
+        lend_schemas(all, &resource, value_get(spec, "versions"));
+    else
+        add_declared_versions(all, arena, resource, spec);
+}
+
+/* A WorkloadKind holds for any version, but kubectl sends only those that discovery lists. */
+static void add_taught(GArray *all, Arena *arena, const KindInfo *info)
+{
+    Resource resource = resource_of_kind(info);
+    resource = *resource_copy(arena, &resource);
+    if (!is_taken(all, &resource))
+        add_versions(all, arena, resource, "v1 v2 v1beta1 v1beta2 v1alpha1 v1alpha2");
 }
 
 Resources resources_collect(const Engine *engine, Arena *arena)
@@ -132,7 +199,8 @@ Resources resources_collect(const Engine *engine, Arena *arena)
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Resource));
     FOR_EACH (info, kinds_all())
         if (info->plural)
-            add_versions(all, arena, built_in(info), info->versions);
+            add_versions(all, arena, resource_of_kind(info), info->versions);
+    g_autoptr(GArray) taught = engine_taught_kinds(engine);
     g_autoptr(GPtrArray) others = engine_objects(engine, KIND_OTHER);
     for (guint i = 0; i < others->len; i++) {
         const Object *object = ((const StoredObject *)others->pdata[i])->object;
@@ -140,8 +208,10 @@ Resources resources_collect(const Engine *engine, Arena *arena)
             continue;
         const Value *definition = object_source(arena, object);
         if (!definition_fault(definition))
-            add_declared(all, arena, value_get(definition, "spec"));
+            add_declared(all, arena, value_get(definition, "spec"), taught);
     }
+    for (guint i = 0; i < taught->len; i++)
+        add_taught(all, arena, &g_array_index(taught, KindInfo, i));
     return (Resources){arena_copy(arena, all->data, all->len * sizeof(Resource)), all->len};
 }
 
@@ -157,8 +227,12 @@ const Resource *resources_find(Resources resources, const char *api_version, con
 const Resource *resource_copy(Arena *arena, const Resource *resource)
 {
     Resource *twin = arena_copy(arena, resource, sizeof *resource);
-    const char **texts[] = {&twin->name,   &twin->group,    &twin->version,     &twin->api_version,
-                            &twin->plural, &twin->singular, &twin->short_names, &twin->categories};
+    const char **texts[] = {&twin->name,           &twin->group,
+                            &twin->version,        &twin->api_version,
+                            &twin->plural,         &twin->singular,
+                            &twin->short_names,    &twin->categories,
+                            &twin->scale.replicas, &twin->scale.status_replicas,
+                            &twin->scale.selector};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = copy(arena, *texts[i]);
     twin->columns = value_copy(arena, resource->columns);
@@ -173,10 +247,10 @@ bool resource_is(const Resource *resource, const char *name)
 
 bool resource_holds(const Resource *resource, const Object *object)
 {
-    if (object->kind != resource->kind || !g_str_equal(object->kind_name, resource->name))
+    if (!g_str_equal(object->kind_name, resource->name))
         return false;
-    if (object->kind != KIND_OTHER)
-        return true;
+    if (object->kind != KIND_OTHER && object->kind != KIND_WORKLOAD)
+        return object->kind == resource->kind;
     const char *slash = strchr(object->api_version, '/');
     size_t length = slash ? (size_t)(slash - object->api_version) : 0;
     return strncmp(resource->group, object->api_version, length) == 0 && !resource->group[length];

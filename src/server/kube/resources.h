@@ -1,9 +1,18 @@
 /* resources.h - what is served: berth's kinds, common ones that it only stores, and those that a
- * CustomResourceDefinition declares. */
+ * WorkloadKind or a CustomResourceDefinition declares. */
 #ifndef BERTH_SERVER_KUBE_RESOURCES_H
 #define BERTH_SERVER_KUBE_RESOURCES_H
 #include "engine/engine.h"
 #include "manifest/fields/kind.h"
+
+typedef struct OperatorKind OperatorKind;
+
+/* The fields behind a scale subresource. */
+typedef struct {
+    const char *replicas; /* NULL for a kind that has none */
+    const char *status_replicas;
+    const char *selector; /* NULL: it is made from spec.selector */
+} ScalePaths;
 
 /* One version of one kind. */
 typedef struct {
@@ -14,9 +23,11 @@ typedef struct {
     const char *short_names, *categories; /* separated by spaces */
     const Value *columns;                 /* a definition's additionalPrinterColumns, or NULL */
     const Value *schema;                  /* its openAPIV3Schema, or NULL */
+    const OperatorKind *operator_kind;    /* of KIND_WORKLOAD, and else NULL */
+    ScalePaths scale;
     bool namespaced;
-    bool custom;
-    bool has_status, has_scale; /* as subresources */
+    bool custom;     /* it is only stored, as its definition says */
+    bool has_status; /* as a subresource */
     bool in_members;
 } Resource;
 typedef LIST(Resource) Resources;

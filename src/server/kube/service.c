@@ -29,7 +29,7 @@ static bool read_part(Call *call, const char *word, GError **error)
     const Resource *resource = call->scope.resource;
     if (g_str_equal(word, "status") && (resource->has_status || !resource->custom))
         call->part = PART_STATUS;
-    else if (g_str_equal(word, "scale") && resource->has_scale)
+    else if (g_str_equal(word, "scale") && resource->scale.replicas)
         call->part = PART_SCALE;
     else if (g_str_equal(word, "eviction") && resource->kind == KIND_POD)
         call->part = PART_EVICTION;

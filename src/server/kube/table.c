@@ -42,6 +42,8 @@ static const Value *follow_subscript(const Value *list, const char *subscript)
 {
     if (*subscript == '?')
         return follow_test(list, subscript);
+    if (g_str_equal(subscript, "-1:") || g_str_equal(subscript, "-1"))
+        return value_is(list, VALUE_LIST) ? list->last : NULL;
     guint64 index = 0;
     if (!g_str_equal(subscript, "*") &&
         !g_ascii_string_to_unsigned(subscript, 10, 0, UINT32_MAX, &index, NULL))

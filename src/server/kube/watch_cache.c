@@ -184,7 +184,8 @@ static bool shows(const WatchCache *cache, const Scope *scope)
 {
     const Resource *a = cache->scope.resource, *b = scope->resource;
     return g_str_equal(a->name, b->name) && g_str_equal(a->api_version, b->api_version) &&
-           a->namespaced == b->namespaced && g_strcmp0(cache->scope.member, scope->member) == 0;
+           a->kind == b->kind && a->namespaced == b->namespaced &&
+           g_strcmp0(cache->scope.member, scope->member) == 0;
 }
 
 /* The oldest that will do, as its journal reaches furthest back. */

@@ -94,7 +94,8 @@ static bool update(const Call *call, const ApiObjectRef *ref, Doc before, Doc af
     if (call->part == PART_SCALE) {
         const Value *replicas = value_at(after.map, "spec.replicas");
         after.map = value_copy(call->arena, before.map);
-        doc_put(after, "spec.replicas", replicas ? replicas : value_new_integer(call->arena, 0));
+        doc_put(after, call->scope.resource->scale.replicas,
+                replicas ? replicas : value_new_integer(call->arena, 0));
     }
     if (!value_at(after.map, "metadata.managedFields"))
         doc_put(after, "metadata.managedFields", value_at(before.map, "metadata.managedFields"));
@@ -186,8 +187,8 @@ bool handle_patch(Call *call, GError **error)
     if (!call_find(call, &ref, error))
         return false;
     Doc before = render(&call->scope, call->key, &ref, call->arena);
-    Value *target =
-        call->part == PART_SCALE ? render_scale(before).map : value_copy(call->arena, before.map);
+    Value *target = call->part == PART_SCALE ? render_scale(call->scope.resource, before).map
+                                             : value_copy(call->arena, before.map);
     Doc after = {call->arena, patched(call, type, target, patch, error)};
     return after.map && update(call, &ref, before, after, error);
 }
