@@ -31,12 +31,11 @@ static bool print_capacity(Engine *engine, const Subject *subject, int format, G
 
     g_autoptr(GString) out = g_string_new(NULL);
     if (format == FORMAT_JSON) {
-        json_capacity(&(JsonWriter){.out = out}, NULL, binding, engine_now(engine), capacities,
-                      engine_scenario(engine));
+        json_capacity(&(JsonWriter){.out = out}, NULL, engine, binding, capacities);
         g_string_append_c(out, '\n');
     } else {
         Page page = terminal_page(out);
-        page_capacity(&page, binding, engine_now(engine), capacities);
+        page_capacity(&page, engine, binding, capacities);
     }
     return output_write(NULL, out->str, error);
 }
@@ -69,7 +68,8 @@ const Subcommand subcommand_capacity = {
     .name = "capacity",
     .usage = "binding/NS/NAME INPUT...",
     .summary = "count how many more replicas fit in each member, and what ends it",
-    .details = "Replicas are tried on the nodes one after another, through every filter.\n",
+    .details = "Replicas are tried on the nodes one after another, through every filter.\n"
+               "A gang, or a workload of several pod sets, is counted in whole copies.\n",
     .example = "  berth capacity binding/default/web-deployment scenarios/tour.yaml\n",
     .flags = flags,
     .least_operands = 1,

@@ -1,6 +1,6 @@
 #include "explain/capacity.h"
 
-#include "explain/explain.h"
+#include "explain/misfit.h"
 #include "propagation/pass.h"
 #include "propagation/schedule.h"
 
@@ -30,19 +30,28 @@ ClusterExplanation capacity_verdicts(const Asker *asker, Arena *arena)
     return cluster_scheduler_explain(engine->propagation.scheduler, &pass.request, arena);
 }
 
-ReasonCounts capacity_ends(const Asker *asker, Cluster *cluster, int32_t placed, Arena *arena)
+ReasonCounts capacity_ends(const Asker *asker, Cluster *cluster, unsigned set, int32_t placed,
+                           Arena *arena)
 {
     if (cluster->node_count == 0)
         return (ReasonCounts){0};
-    if (cluster_is_up(cluster)) {
-        ScarcestSet scarcest = asker->binding->is_indivisible ? room_scarcest_set(asker, cluster)
-                                                              : (ScarcestSet){.pods = placed};
+    if (cluster_is_up(cluster))
         return node_scheduler_refusals(member_of(asker->engine, cluster)->scheduler,
-                                       asker_shape(asker, scarcest.set, cluster), scarcest.pods,
-                                       arena);
-    }
+                                       asker_shape(asker, set, cluster), placed, arena);
     ReasonCount all = {"node(s) were in a cluster that is down", cluster->node_count};
     return (ReasonCounts){arena_copy(arena, &all, sizeof all), 1};
+}
+
+static void measure(const Asker *asker, Capacity *capacity, Arena *arena)
+{
+    Cluster *cluster = capacity->cluster;
+    capacity->copies = room_for_replicas(asker, cluster, INT32_MAX);
+    if (!asker->binding->is_indivisible || !cluster_is_up(cluster)) {
+        capacity->ends = capacity_ends(asker, cluster, 0, capacity->copies, arena);
+    } else if (capacity->copies < INT32_MAX) {
+        capacity->misfit = misfit_of_next_copy(asker, cluster, capacity->copies, WITH_NODES, arena);
+        capacity->ends = capacity->misfit.ends;
+    }
 }
 
 Capacities engine_capacity(Engine *engine, const Binding *binding, Arena *arena)
@@ -53,10 +62,8 @@ Capacities engine_capacity(Engine *engine, const Binding *binding, Arena *arena)
     Capacity *next = capacities;
     FOR_EACH (verdict, pass.clusters) {
         *next = (Capacity){.cluster = verdict->cluster, .excluded = verdict->reason};
-        if (!next->excluded) {
-            next->replicas = room_for_replicas(asker, next->cluster, INT32_MAX);
-            next->ends = capacity_ends(asker, next->cluster, next->replicas, arena);
-        }
+        if (!next->excluded)
+            measure(asker, next, arena);
         next++;
     }
     return (Capacities){capacities, pass.clusters.count};

@@ -6,7 +6,7 @@
 /* Of a pass now. A binding that no policy places is refused by all members but its own. */
 ClusterExplanation capacity_verdicts(const Asker *asker, Arena *arena);
 
-/* Why the member's nodes refuse a replica, once `placed` more have been placed. Of several pod
- * sets, it tells of the scarcest. */
-ReasonCounts capacity_ends(const Asker *asker, Cluster *cluster, int32_t placed, Arena *arena);
+/* Why the member's nodes refuse a pod of the set, once `placed` more have been placed. */
+ReasonCounts capacity_ends(const Asker *asker, Cluster *cluster, unsigned set, int32_t placed,
+                           Arena *arena);
 #endif

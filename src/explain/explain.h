@@ -16,8 +16,27 @@ typedef struct {
     const NodeExplanation *nodes;
 } PodExplanation;
 
+/* The pod set for which a member has too little room. */
+typedef struct {
+    unsigned set;
+    const char *name;     /* NULL if it is the only one */
+    int32_t needed, room; /* pods; 0 are needed if no one set is to blame */
+    ReasonCounts ends;    /* why the nodes refuse the next */
+    bool fits_alone;      /* as do all the sets */
+} Misfit;
+
+static inline bool misfit_is_found(const Misfit *misfit)
+{
+    return misfit->needed > 0 || misfit->fits_alone;
+}
+
+const char *misfit_text(const Misfit *misfit, Arena *arena); /* "room for 2 of 4 pods of set ps" */
+
+/* Its counts, and those of its verdict, are in pods. Room is counted in whole copies of an
+ * indivisible binding. */
 typedef struct {
     ClusterVerdict verdict;
+    Misfit misfit;         /* of an indivisible binding that has no room there */
     int32_t exact;         /* what the Exact estimator counts; -1 if the member was refused */
     size_t feasible_nodes; /* that take one more replica */
     ReasonCounts refusals; /* of the others */
@@ -32,6 +51,8 @@ typedef struct {
     Sym policy, affinity_name; /* or NULL */
     Estimator estimator;
     int32_t replicas, priority;
+    ShownSets sets; /* under `flavors` */
+    bool is_indivisible, is_gang;
     const char *message;
     const char *quota; /* what is short, or NULL */
     SetFlavors flavors;
@@ -47,6 +68,9 @@ typedef struct {
 const char *engine_binding_message(Engine *engine, const Binding *binding, Arena *arena);
 const char *engine_pod_message(Engine *engine, const Pod *pod, Arena *arena);
 
+/* How such a message begins: that only part of it is admitted, or that its gang is not whole. */
+const char *binding_wholeness_message(const Binding *binding, Arena *arena);
+
 /* Call before running: keeps the last attempt, or the first, on the pod or binding of this name. */
 void engine_trace(Engine *engine, bool of_pod, const char *name, const char *cluster, bool first);
 
@@ -60,7 +84,8 @@ const BindingExplanation *engine_explain_binding(Engine *engine, const char *nam
 typedef struct {
     Cluster *cluster;
     const char *excluded; /* why the placement keeps the binding from it, or NULL */
-    int32_t replicas;     /* more that fit */
+    int32_t copies;       /* more that fit: pods, or copies of an indivisible binding */
+    Misfit misfit;        /* of the next such copy */
     ReasonCounts ends;    /* why the next would not */
 } Capacity;
 typedef LIST(Capacity) Capacities;

@@ -1,7 +1,7 @@
 #include "explain/explain_binding.h"
 
 #include "explain/capacity.h"
-#include "explain/messages.h"
+#include "explain/misfit.h"
 #include "state/lookup.h"
 #include "util/error.h"
 #include "util/text.h"
@@ -9,30 +9,67 @@
 #include <stdlib.h>
 #include <string.h>
 
+static int32_t in_pods(const Binding *binding, int32_t replicas)
+{
+    return replicas < 0 ? replicas : binding_pods_of(binding, replicas);
+}
+
+/* Of a binding that runs there, it tells of the room for another copy. */
+static void find_ends(const Asker *asker, MemberExplanation *member, Arena *arena)
+{
+    Cluster *cluster = member->verdict.cluster;
+    if (member->exact >= asker->binding->schedule.replicas)
+        return;
+    if (asker->binding->is_indivisible) {
+        Component storage[MOST_POD_SETS];
+        Components needed = components_needed(asker, &(Assignment){cluster, 1}, storage);
+        member->misfit = components_with_pods(needed) > 0
+                             ? misfit_of(asker, cluster, needed, WITH_NODES, arena)
+                             : misfit_of_next_copy(asker, cluster, 0, WITH_NODES, arena);
+        member->ends = member->misfit.ends;
+    } else if (member->exact > 0) {
+        member->ends = capacity_ends(asker, cluster, 0, member->exact, arena);
+    }
+}
+
+static void ask_nodes(const Asker *asker, MemberExplanation *member, Arena *arena)
+{
+    Cluster *cluster = member->verdict.cluster;
+    if (cluster_is_up(cluster))
+        find_ends(asker, member, arena);
+    if (cluster->node_count == 0)
+        return;
+    unsigned set = misfit_is_found(&member->misfit) ? member->misfit.set
+                   : asker->binding->set_count > 1  ? room_scarcest_set(asker, cluster).set
+                                                    : 0;
+    if (cluster_is_up(cluster))
+        member->feasible_nodes = node_scheduler_feasible_nodes(
+            member_of(asker->engine, cluster)->scheduler, asker_shape(asker, set, cluster));
+    member->refusals = capacity_ends(asker, cluster, set, 0, arena);
+}
+
 static MemberExplanation explain_member(const Asker *asker, ClusterVerdict verdict, Arena *arena)
 {
     const Binding *binding = asker->binding;
     MemberExplanation member = {.verdict = verdict, .exact = -1};
-    Cluster *cluster = verdict.cluster;
     if (verdict.plugin)
         return member;
-    member.exact = room_for_replicas(asker, cluster, INT32_MAX);
-    if (!binding->spec.placement)
-        member.verdict.available = member.exact;
-    if (cluster->node_count == 0)
-        return member;
-    if (!cluster_is_up(cluster)) {
-        member.refusals = capacity_ends(asker, cluster, 0, arena);
-        return member;
-    }
-    if ((member.exact > 0 || binding->is_indivisible) && member.exact < binding->schedule.replicas)
-        member.ends = capacity_ends(asker, cluster, member.exact, arena);
-    unsigned set = binding->is_indivisible ? room_scarcest_set(asker, cluster).set : 0;
-    NodeScheduler *scheduler = member_of(asker->engine, cluster)->scheduler;
-    const Shape *shape = asker_shape(asker, set, cluster);
-    member.feasible_nodes = node_scheduler_feasible_nodes(scheduler, shape);
-    member.refusals = node_scheduler_refusals(scheduler, shape, 0, arena);
+    member.exact = room_for_replicas(asker, verdict.cluster, INT32_MAX);
+    ask_nodes(asker, &member, arena);
+    member.verdict.available =
+        in_pods(binding, binding->spec.placement ? verdict.available : member.exact);
+    member.verdict.assigned = in_pods(binding, verdict.assigned);
+    member.exact = in_pods(binding, member.exact);
     return member;
+}
+
+static void show_sets(BindingExplanation *explanation, const Asker *asker, Arena *arena)
+{
+    const Binding *binding = asker->binding;
+    ShownSet *sets = ARENA_NEW(arena, ShownSet, binding->set_count);
+    explanation->sets = engine_shown_sets(asker->engine, binding, sets);
+    FOR_EACH_SET (set, binding)
+        sets[set].flavors = flavors_of_set(asker->flavors, set);
 }
 
 static BindingExplanation *explain_members(const Asker *asker, Arena *arena)
@@ -45,10 +82,13 @@ static BindingExplanation *explain_members(const Asker *asker, Arena *arena)
                                         .as_of = engine->now,
                                         .policy = binding_policy_name(binding),
                                         .estimator = engine->scenario->estimator,
-                                        .replicas = binding->schedule.replicas,
+                                        .replicas = binding_shown_replicas(binding),
+                                        .is_indivisible = binding->is_indivisible,
+                                        .is_gang = binding_grouping(binding)->gang != NULL,
                                         .priority = binding_priority(binding),
                                         .flavors = asker->flavors,
                                         .gates = binding->spec.gates};
+    show_sets(explanation, asker, arena);
     ClusterExplanation pass = capacity_verdicts(asker, arena);
     MemberExplanation *members = ARENA_NEW(arena, MemberExplanation, pass.clusters.count);
     for (size_t i = 0; i < pass.clusters.count; i++)
@@ -80,6 +120,10 @@ static void show_assignments(BindingExplanation *explanation, Assignments assign
 static void show_own_clusters(BindingExplanation *explanation, const Binding *binding, Arena *arena)
 {
     g_autoptr(GArray) clusters = binding_clusters(binding);
+    for (guint i = 0; i < clusters->len; i++) {
+        Assignment *assignment = &g_array_index(clusters, Assignment, i);
+        assignment->replicas = in_pods(binding, assignment->replicas);
+    }
     show_assignments(explanation, assignments_in(clusters), arena);
 }
 

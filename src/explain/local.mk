@@ -5,7 +5,9 @@ libberth_a_SOURCES += \
 	src/explain/explain_binding.c src/explain/explain_binding.h \
 	src/explain/explain_pod.c src/explain/explain_pod.h \
 	src/explain/messages.c src/explain/messages.h \
+	src/explain/misfit.c src/explain/misfit.h \
 	src/explain/pod_messages.c src/explain/pod_messages.h \
 	src/explain/pod_sets.c src/explain/pod_sets.h \
 	src/explain/stranded.c \
-	src/explain/trace.c src/explain/trace.h
+	src/explain/trace.c src/explain/trace.h \
+	src/explain/wholeness.c

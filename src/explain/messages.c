@@ -2,7 +2,7 @@
 
 #include "admission/plan.h"
 #include "admission/request.h"
-#include "explain/explain.h"
+#include "explain/misfit.h"
 #include "explain/pod_messages.h"
 #include "intake/policies.h"
 #include "member/drain.h"
@@ -34,28 +34,45 @@ static const char *kept(Arena *arena, const GString *text)
     return arena_text(arena, text->str, text->len);
 }
 
-static const char *misfit_message(const Asker *asker, Assignment misfit, Detail detail,
+static const char *misfit_message(const Asker *asker, Assignment assignment, Detail detail,
                                   Arena *arena)
 {
-    Engine *engine = asker->engine;
-    Cluster *cluster = misfit.cluster;
+    Cluster *cluster = assignment.cluster;
     if (!cluster_is_up(cluster))
-        return outage_message(engine, asker->binding, cluster, arena);
-    if (asker->binding->set_count > 1)
-        return arena_printf(arena, "cluster %s has no room for its %u pod sets together",
-                            cluster->name, asker->binding->set_count);
-    int32_t need = room_needed(asker, &misfit, 0);
-    int32_t room = room_for_replicas(asker, cluster, need);
+        return outage_message(asker->engine, asker->binding, cluster, arena);
+    Component storage[MOST_POD_SETS];
+    Misfit misfit =
+        misfit_of(asker, cluster, components_needed(asker, &assignment, storage), detail, arena);
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "cluster %s has room for %d of %d pod%s", cluster->name, room, need,
-                    plural((size_t)need));
-    ReasonCounts refusals = {0};
-    if (cluster->node_count > 0 && detail == WITH_NODES)
-        refusals = node_scheduler_refusals(member_of(engine, cluster)->scheduler,
-                                           asker_shape(asker, 0, cluster), room, arena);
-    FOR_EACH (refusal, refusals)
-        g_string_append_printf(text, "%s %zu %s", refusal == refusals.at ? ":" : ",",
-                               refusal->nodes, refusal->reason);
+    misfit_append(text, cluster, &misfit);
+    return kept(arena, text);
+}
+
+static bool lacks_room(const ClusterVerdict *verdict)
+{
+    return !verdict->plugin && verdict->available == 0 && cluster_is_up(verdict->cluster);
+}
+
+/* Karmada says only that there are too few replicas, which tells nothing of an indivisible binding.
+ * The nodes are asked for their reasons only if there is one member to ask. */
+static const char *with_misfits(const Asker *asker, ClusterExplanation pass, Arena *arena)
+{
+    size_t count = 0, told = 0;
+    FOR_EACH (verdict, pass.clusters)
+        count += lacks_room(verdict);
+    g_autoptr(GString) text = g_string_new(pass.message);
+    FOR_EACH (verdict, pass.clusters) {
+        if (!lacks_room(verdict) || told == MOST_NAMED)
+            continue;
+        Misfit misfit = misfit_of_next_copy(asker, verdict->cluster, 0,
+                                            count == 1 ? WITH_NODES : WITHOUT_NODES, arena);
+        if (!misfit_is_found(&misfit))
+            return pass.message; /* the estimator is at fault, as the explanation shows */
+        g_string_append(text, told++ ? "; " : " It goes whole to one member, and ");
+        misfit_append(text, verdict->cluster, &misfit);
+    }
+    if (told < count)
+        g_string_append_printf(text, "; nor does it fit in %zu more", count - told);
     return kept(arena, text);
 }
 
@@ -83,9 +100,12 @@ const char *pass_message(const Asker *asker, Detail detail, Arena *arena)
     ScheduleResult decision = pass_decide(&pass);
     if (decision.outcome != PASS_PLACED && !binding->spec.placement)
         return "no policy selects it, and it has no one member to go to";
-    if (decision.outcome != PASS_PLACED)
-        return cluster_scheduler_explain(engine->propagation.scheduler, &pass.request, arena)
-            .message;
+    if (decision.outcome != PASS_PLACED) {
+        ClusterExplanation failure =
+            cluster_scheduler_explain(engine->propagation.scheduler, &pass.request, arena);
+        return binding->is_indivisible && detail == WITH_NODES ? with_misfits(asker, failure, arena)
+                                                               : failure.message;
+    }
     const Assignment *misfit = with_nodes ? room_first_misfit(asker, decision.assignments) : NULL;
     return misfit ? misfit_message(asker, *misfit, detail, arena) : "";
 }
@@ -212,6 +232,28 @@ static const char *turn_message(const Binding *binding, Arena *arena)
     return "the name of its next pod is taken by a pod that is not its own";
 }
 
+static const char *pending_pods_message(Engine *engine, const Work *work, Detail detail,
+                                        Arena *arena)
+{
+    /* The newest are the likeliest to wait. */
+    const Link *link = links_last(&work->pods);
+    while (LINK_ITEM(link, Pod, in_work)->state > POD_PENDING)
+        link = links_before(&work->pods, link);
+    const Pod *pod = LINK_ITEM(link, Pod, in_work);
+    const PodCounts all = work_counts(work), *own = &work->sets[pod->set].counts;
+    size_t waiting = (size_t)(all.active - all.bound);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%zu pod%s pending in %s", waiting, plural(waiting), work->cluster->name);
+    if (work->set_count > 1)
+        g_string_append_printf(text, ", %d of set %s", own->active - own->bound,
+                               binding_set_name(work->binding, pod->set));
+    const char *why = detail == WITH_NODES ? engine_pod_message(engine, pod, arena)
+                                           : pod_hold_message(engine, pod, arena);
+    if (why)
+        g_string_append_printf(text, ": %s", why);
+    return kept(arena, text);
+}
+
 static const char *scheduled_message(Engine *engine, const Binding *binding, Detail detail,
                                      Arena *arena)
 {
@@ -219,20 +261,9 @@ static const char *scheduled_message(Engine *engine, const Binding *binding, Det
     if (unsent)
         return arena_printf(arena, "nothing is sent to %s: %s", unsent->cluster->name,
                             binding_override_failure(engine, binding, unsent->cluster));
-    FOR_EACH_WORK (work, binding) {
-        size_t waiting = (size_t)(work_counts(work).active - work_counts(work).bound);
-        if (waiting == 0)
-            continue;
-        /* The newest are the likeliest to wait. */
-        const Link *link = links_last(&work->pods);
-        while (LINK_ITEM(link, Pod, in_work)->state > POD_PENDING)
-            link = links_before(&work->pods, link);
-        const Pod *pod = LINK_ITEM(link, Pod, in_work);
-        const char *why = detail == WITH_NODES ? engine_pod_message(engine, pod, arena)
-                                               : pod_hold_message(engine, pod, arena);
-        return arena_printf(arena, "%zu pod%s pending in %s%s%s", waiting, plural(waiting),
-                            work->cluster->name, why ? ": " : "", why ? why : "");
-    }
+    FOR_EACH_WORK (work, binding)
+        if (work_counts(work).active > work_counts(work).bound)
+            return pending_pods_message(engine, work, detail, arena);
     const char *outage = outage_of_nodes_message(engine, binding, POD_RUNNING, arena);
     if (outage)
         return outage;
@@ -280,7 +311,8 @@ static const char *running_message(Engine *engine, const Binding *binding, Arena
     return kept(arena, text);
 }
 
-const char *binding_message(Engine *engine, const Binding *binding, Detail detail, Arena *arena)
+static const char *state_message(Engine *engine, const Binding *binding, Detail detail,
+                                 Arena *arena)
 {
     if (binding->status.state == BINDING_RUNNING && binding_is_frozen(binding))
         return arena_printf(arena, "%s, so changes do not reach its members",
@@ -301,6 +333,13 @@ const char *binding_message(Engine *engine, const Binding *binding, Detail detai
     default:
         return "";
     }
+}
+
+const char *binding_message(Engine *engine, const Binding *binding, Detail detail, Arena *arena)
+{
+    const char *lack = binding_wholeness_message(binding, arena);
+    const char *message = state_message(engine, binding, detail, arena);
+    return !*lack ? message : *message ? arena_printf(arena, "%s; %s", lack, message) : lack;
 }
 
 const char *engine_binding_message(Engine *engine, const Binding *binding, Arena *arena)

@@ -8,12 +8,24 @@ const char *binding_set_name(const Binding *binding, unsigned set)
     return name ? name : "main";
 }
 
-ShownSet engine_shown_set(Engine *engine, const Binding *binding, unsigned set)
+/* The shapes of a binding that has ended no longer follow the limit ranges. */
+static Amounts request_in(Engine *engine, const Binding *binding, unsigned set,
+                          const Cluster *member)
+{
+    return binding->spec.workload && (binding_has_ended(binding) || binding->spec.overrides.count)
+               ? shapes_request_of(engine, binding->spec.workload, set, member)
+               : binding_request(engine, binding, set, member);
+}
+
+ShownSets engine_shown_sets(Engine *engine, const Binding *binding, ShownSet *storage)
 {
     const GPtrArray *clusters = engine->fleet.clusters;
     const Cluster *member = clusters->len == 1 ? clusters->pdata[0] : binding->spec.home;
-    return (ShownSet){binding_set_name(binding, set), binding_set_count(binding, set),
-                      binding_request(engine, binding, set, member), binding_flavors(binding, set)};
+    FOR_EACH_SET (set, binding)
+        storage[set] =
+            (ShownSet){binding_set_name(binding, set), binding_set_count(binding, set),
+                       request_in(engine, binding, set, member), binding_flavors(binding, set)};
+    return (ShownSets){storage, binding->set_count};
 }
 
 bool flavors_precede(SetFlavors flavors, size_t set, Sym resource)

@@ -11,9 +11,11 @@ typedef struct {
     Amounts request; /* of one pod, with one of `pods` */
     Labels flavors;
 } ShownSet;
+typedef LIST(ShownSet) ShownSets;
 
-/* Its request is that in the only member that it can go to, or else that in the control plane. */
-ShownSet engine_shown_set(Engine *engine, const Binding *binding, unsigned set);
+/* Requests are without overrides, and under the limit ranges of the only member that the binding
+ * can go to, if there is one. `storage` has room for all its sets. */
+ShownSets engine_shown_sets(Engine *engine, const Binding *binding, ShownSet *storage);
 
 const char *binding_set_name(const Binding *binding, unsigned set);
 

@@ -1,10 +1,11 @@
 /* stranded.c - replicas that wait only because of the estimator. Each is given a node on trial, so
- * that no room is counted twice. */
+ * that no room is counted twice. An indivisible binding counts with all its pods, or with none. */
 #include "admission/request.h"
 #include "explain/capacity.h"
 #include "explain/explain.h"
 #include "member/reserved_room.h"
 #include "propagation/pass.h"
+#include "propagation/trial.h"
 
 typedef struct {
     Cluster *cluster;
@@ -23,6 +24,18 @@ static void try_pods(const Asker *asker, Cluster *cluster, int32_t *left, GArray
     }
 }
 
+static bool try_copy(const Asker *asker, Cluster *cluster, GArray *trials)
+{
+    Component storage[MOST_POD_SETS];
+    g_autoptr(GPtrArray) room = g_ptr_array_new();
+    if (room_for_replicas(asker, cluster, 1) == 0 ||
+        !trial_reserve(asker->engine, cluster, components_of_copy(asker, cluster, storage), room))
+        return false;
+    FOR_EACH_IN (Pod, pod, room)
+        g_array_append_vals(trials, &(Trial){cluster, pod}, 1);
+    return true;
+}
+
 /* The estimate was too high: the pods were sent where no node takes them. */
 static void try_waiting_pods(Engine *engine, const Binding *binding, GArray *trials)
 {
@@ -35,9 +48,14 @@ static void try_waiting_pods(Engine *engine, const Binding *binding, GArray *tri
     g_autoptr(Arena) arena = arena_new();
     Asker asker = {engine, binding, binding->admission.flavors};
     ClusterExplanation pass = capacity_verdicts(&asker, arena);
-    FOR_EACH (verdict, pass.clusters)
-        if (!verdict->plugin)
+    FOR_EACH (verdict, pass.clusters) {
+        if (verdict->plugin)
+            continue;
+        if (!binding->is_indivisible)
             try_pods(&asker, verdict->cluster, &left, trials);
+        else if (try_copy(&asker, verdict->cluster, trials))
+            break;
+    }
 }
 
 /* The estimate was too low: the pass failed. False if it does with Exact too. */
@@ -51,7 +69,10 @@ static bool try_exact_pass(Engine *engine, const Binding *binding, GArray *trial
         return false;
     FOR_EACH (assignment, decision.assignments) {
         int32_t left = room_needed(&pass.asker, assignment, 0);
-        try_pods(&pass.asker, assignment->cluster, &left, trials);
+        if (binding->is_indivisible)
+            try_copy(&pass.asker, assignment->cluster, trials);
+        else
+            try_pods(&pass.asker, assignment->cluster, &left, trials);
     }
     return true;
 }
@@ -63,8 +84,7 @@ int64_t engine_stranded(Engine *engine)
     g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(Trial));
     g_autoptr(GHashTable) hopeless = g_hash_table_new(NULL, NULL); /* BindingGroup */
     FOR_EACH_BINDING (binding, engine) {
-        if (binding_has_ended(binding) || !binding_counts_room(binding) ||
-            binding_is_held(binding) || binding->is_indivisible)
+        if (binding_has_ended(binding) || !binding_counts_room(binding) || binding_is_held(binding))
             continue;
         if (!binding->admission.group || admission_is_needed(engine, binding))
             try_waiting_pods(engine, binding, trials);

@@ -14,12 +14,12 @@ static int by_most_nodes(const void *a, const void *b)
 }
 
 /* In kube-scheduler's manner: "3 Insufficient cpu, 1 node(s) were unschedulable". */
-static void add_reasons_cell(Table *table, const Page *page, ReasonCounts counts)
+static char *reasons_text(const Page *page, ReasonCounts counts)
 {
     g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof(ReasonCount));
     g_array_append_vals(sorted, counts.at, counts.count);
     g_array_sort(sorted, by_most_nodes);
-    g_autoptr(GString) reasons = g_string_new(NULL);
+    GString *reasons = g_string_new(NULL);
     size_t shown = page_fold(page, counts.count, MOST_REASONS);
     for (size_t i = 0; i < shown; i++) {
         const ReasonCount *count = &g_array_index(sorted, ReasonCount, i);
@@ -27,14 +27,20 @@ static void add_reasons_cell(Table *table, const Page *page, ReasonCounts counts
     }
     if (shown < counts.count)
         phrase_add(reasons, "and %zu more reasons", counts.count - shown);
-    table_cell(table, TONE_PLAIN, "%s", reasons->str);
+    return g_string_free(reasons, FALSE);
 }
 
 /* A member without nodes has none to count. */
-static void add_ends_cell(Table *table, const Page *page, const Cluster *cluster, ReasonCounts ends)
+static void add_ends_cell(Table *table, const Page *page, const Cluster *cluster,
+                          const Misfit *misfit, ReasonCounts ends)
 {
-    if (cluster->node_count)
-        add_reasons_cell(table, page, ends);
+    g_autoptr(Arena) arena = arena_new();
+    g_autofree char *reasons = reasons_text(page, ends);
+    if (misfit_is_found(misfit))
+        table_cell(table, TONE_PLAIN, "%s%s%s", misfit_text(misfit, arena), *reasons ? ": " : "",
+                   reasons);
+    else if (cluster->node_count)
+        table_cell(table, TONE_PLAIN, "%s", reasons);
     else
         table_cell(table, TONE_FAINT, "%s",
                    cluster->down            ? "it is down"
@@ -58,16 +64,52 @@ static void print_names(Page *page, const char *label, Texts names)
         page_fact(page, label, TONE_PLAIN, "%s", joined);
 }
 
+static char *flavors_text(Labels flavors)
+{
+    GString *text = g_string_new(NULL);
+    FOR_EACH (flavor, flavors)
+        phrase_add(text, "%s from %s", flavor->key, flavor->value);
+    return g_string_free(text, FALSE);
+}
+
+static void print_set(Page *page, const char *label, const ShownSet *set)
+{
+    g_autoptr(GString) requests = g_string_new(NULL);
+    FOR_EACH (amount, set->request)
+        if (amount->resource != SYM_PODS)
+            phrase_add(requests, "%s %s", amount_text(amount->resource, amount->value).text,
+                       amount->resource);
+    g_autofree char *flavors = flavors_text(set->flavors);
+    page_fact(page, label, TONE_PLAIN, "%s: %s of %s%s%s", set->name,
+              count_of(set->count, "pod").text, requests->len ? requests->str : "no requests",
+              *flavors ? "; " : "", flavors);
+}
+
+static void print_sets(Page *page, ShownSets sets)
+{
+    FOR_EACH (set, sets)
+        print_set(page, set == sets.at ? "Pod sets" : "", set);
+}
+
+static void print_request(Page *page, const BindingExplanation *explanation)
+{
+    page_fact(page, "Asks for", TONE_PLAIN, "%s at priority %d%s",
+              count_of(explanation->replicas, "replica").text, explanation->priority,
+              explanation->is_gang          ? ", as a gang"
+              : explanation->is_indivisible ? ", all in one member"
+                                            : "");
+    if (explanation->is_indivisible)
+        print_sets(page, explanation->sets);
+}
+
 static void print_admission(Page *page, const BindingExplanation *explanation)
 {
     print_names(page, "Gates", explanation->gates);
     if (explanation->quota && !strstr(explanation->message, explanation->quota))
         page_fact(page, "Quota", TONE_WAITING, "%s", explanation->quota);
-    g_autoptr(GString) flavors = g_string_new(NULL);
-    FOR_EACH (flavor, flavors_of_set(explanation->flavors, 0))
-        phrase_add(flavors, "%s from %s", flavor->key, flavor->value);
-    if (flavors->len)
-        page_fact(page, "Flavors", TONE_PLAIN, "%s", flavors->str);
+    g_autofree char *flavors = flavors_text(flavors_of_set(explanation->flavors, 0));
+    if (*flavors && !explanation->is_indivisible)
+        page_fact(page, "Flavors", TONE_PLAIN, "%s", flavors);
     FOR_EACH (check, explanation->checks) {
         bool has_message = check->message && *check->message;
         page_fact(page, check == explanation->checks.at ? "Checks" : "", TONE_PLAIN,
@@ -102,7 +144,7 @@ static void add_member_row(Table *table, const Page *page, const MemberExplanati
     else if (!verdict->selected)
         table_cell(table, TONE_FAINT, "not selected by the spread constraints");
     else
-        add_ends_cell(table, page, verdict->cluster,
+        add_ends_cell(table, page, verdict->cluster, &member->misfit,
                       member->ends.count ? member->ends : member->refusals);
 }
 
@@ -150,8 +192,7 @@ void page_binding_explanation(Page *page, const BindingExplanation *explanation)
               binding_state_name(explanation->state));
     if (*explanation->message)
         page_fact(page, "Why", TONE_PLAIN, "%s", explanation->message);
-    page_fact(page, "Asks for", TONE_PLAIN, "%s at priority %d",
-              count_of(explanation->replicas, "replica").text, explanation->priority);
+    print_request(page, explanation);
     if (explanation->policy)
         page_fact(page, "Policy", TONE_PLAIN, "%s, with the %s estimator", explanation->policy,
                   estimator_name(explanation->estimator));
@@ -166,23 +207,35 @@ void page_binding_explanation(Page *page, const BindingExplanation *explanation)
         print_members(page, explanation);
 }
 
-void page_capacity(Page *page, const Binding *binding, Time at, Capacities capacities)
+static void print_room(Page *page, Engine *engine, const Binding *binding, int64_t copies)
 {
-    page_fact(page, "Binding", TONE_PLAIN, "%s, at %s", binding->name, duration_text(at).text);
-    page_fact(page, "Room for", TONE_PLAIN, "%s",
-              count_of(count_capacity(capacities), "more replica").text);
+    if (!binding->is_indivisible) {
+        page_fact(page, "Room for", TONE_PLAIN, "%s", count_of(copies, "more replica").text);
+        return;
+    }
+    page_fact(page, "Room for", TONE_PLAIN, "%s more cop%s of its %s", count_text(copies).text,
+              copies == 1 ? "y" : "ies", count_of(binding_pods_of(binding, 1), "pod").text);
+    ShownSet storage[MOST_POD_SETS];
+    print_sets(page, engine_shown_sets(engine, binding, storage));
+}
+
+void page_capacity(Page *page, Engine *engine, const Binding *binding, Capacities capacities)
+{
+    page_fact(page, "Binding", TONE_PLAIN, "%s, at %s", binding->name,
+              duration_text(engine_now(engine)).text);
+    print_room(page, engine, binding, count_capacity(capacities));
     page_end_line(page);
     Table *table = table_new(page);
     table_column(table, "CLUSTER");
-    table_number_column(table, "MORE");
+    table_number_column(table, binding->is_indivisible ? "COPIES" : "MORE");
     table_column(table, "WHAT ENDS IT");
     FOR_EACH (capacity, capacities) {
         table_cell(table, TONE_PLAIN, "%s", capacity->cluster->name);
-        add_count_cell(table, TONE_GOOD, capacity->excluded ? -1 : capacity->replicas);
+        add_count_cell(table, TONE_GOOD, capacity->excluded ? -1 : capacity->copies);
         if (capacity->excluded)
             table_cell(table, TONE_WAITING, "%s", capacity->excluded);
         else
-            add_ends_cell(table, page, capacity->cluster, capacity->ends);
+            add_ends_cell(table, page, capacity->cluster, &capacity->misfit, capacity->ends);
     }
     table_finish(table);
 }

@@ -74,21 +74,33 @@ static void note_reason(Rows *rows, const char *label, const char *message)
     rows->last_message = message;
 }
 
-/* Returns whether any pod of the share is pending. They wait alike, so the oldest stands for all.
- */
-static bool note_pending_pods(Rows *rows, const Work *work, bool shown)
+/* The pods of a set wait alike, so the oldest stands for all. */
+static void note_pending_set(Rows *rows, const Work *work, unsigned set)
 {
     const Pod *oldest = NULL;
     int64_t count = 0;
-    LINKS_FOR_EACH (pod, work->pods, Pod, in_work)
-        if (pod->state == POD_PENDING && count++ == 0)
+    FOR_EACH_POD (pod, work)
+        if (pod->set == set && pod->state == POD_PENDING && count++ == 0)
             oldest = pod;
-    if (oldest && shown) {
-        g_autofree char *label =
-            g_strdup_printf("%s pending in %s: ", count_of(count, "pod").text, work->cluster->name);
-        note_reason(rows, label, engine_pod_message(rows->engine, oldest, rows->arena));
-    }
-    return oldest;
+    if (!oldest)
+        return;
+    Sym name = binding_infix_of_set(work->binding, set);
+    g_autofree char *label =
+        g_strdup_printf("%s%s%s pending in %s: ", count_of(count, "pod").text,
+                        name ? " of set " : "", name ? name : "", work->cluster->name);
+    note_reason(rows, label, engine_pod_message(rows->engine, oldest, rows->arena));
+}
+
+/* Returns whether any pod of the share is pending. */
+static bool note_pending_pods(Rows *rows, const Work *work, bool shown)
+{
+    FOR_EACH_SET (set, work)
+        if (shown)
+            note_pending_set(rows, work, set);
+    FOR_EACH_POD (pod, work)
+        if (pod->state == POD_PENDING)
+            return true;
+    return false;
 }
 
 static bool has_pending_pods(const Binding *binding)
@@ -103,7 +115,7 @@ static void note_reasons(Rows *rows, const Binding *binding)
 {
     /* The message of one that is Scheduled would tell of the first of its pending pods. */
     const char *message = binding->status.state == BINDING_SCHEDULED && has_pending_pods(binding)
-                              ? ""
+                              ? binding_wholeness_message(binding, rows->arena)
                               : engine_binding_message(rows->engine, binding, rows->arena);
     if (*message)
         note_reason(rows, "", message);

@@ -56,7 +56,19 @@ void json_pod_explanation(JsonWriter *json, const char *key, const PodExplanatio
     json_end_object(json);
 }
 
-static void write_member(JsonWriter *json, const MemberExplanation *member)
+static void write_misfit(JsonWriter *json, const Misfit *misfit, const char *only_set)
+{
+    if (!misfit_is_found(misfit))
+        return;
+    json_begin_object(json, "misfit");
+    json_string(json, "podSet", misfit->name || !misfit->needed ? misfit->name : only_set);
+    json_integer(json, "needed", misfit->needed);
+    json_integer(json, "room", misfit->room);
+    json_bool(json, "fitsAlone", misfit->fits_alone);
+    json_end_object(json);
+}
+
+static void write_member(JsonWriter *json, const MemberExplanation *member, const char *first_set)
 {
     const ClusterVerdict *verdict = &member->verdict;
     json_begin_object(json, NULL);
@@ -73,6 +85,7 @@ static void write_member(JsonWriter *json, const MemberExplanation *member)
     json_integer(json, "feasibleNodes", (int64_t)member->feasible_nodes);
     write_reason_counts(json, "nodes", member->refusals);
     write_reason_counts(json, "endedBy", member->ends);
+    write_misfit(json, &member->misfit, first_set);
     json_end_object(json);
 }
 
@@ -88,10 +101,11 @@ void json_binding_explanation(JsonWriter *json, const char *key,
     json_string(json, "affinityName", explanation->affinity_name);
     json_string(json, "estimator", estimator_name(explanation->estimator));
     json_integer(json, "replicas", explanation->replicas);
+    json_pod_sets(json, "podSets", explanation->sets);
     json_integer(json, "priority", explanation->priority);
     json_begin_list(json, "clusters");
     FOR_EACH (member, explanation->members)
-        write_member(json, member);
+        write_member(json, member, explanation->sets.at->name);
     json_end_list(json);
     json_string(json, "quota", explanation->quota);
     json_texts(json, "gates", explanation->gates);
@@ -105,23 +119,34 @@ void json_binding_explanation(JsonWriter *json, const char *key,
     json_end_object(json);
 }
 
-void json_capacity(JsonWriter *json, const char *key, const Binding *binding, Time at,
-                   Capacities capacities, const Scenario *scenario)
+/* Only an indivisible binding has copies apart from its replicas. */
+static void write_room(JsonWriter *json, const Binding *binding, int64_t copies)
+{
+    json_integer(json, "replicas", copies * binding_pods_of(binding, 1));
+    if (binding->is_indivisible)
+        json_integer(json, "copies", copies);
+}
+
+void json_capacity(JsonWriter *json, const char *key, Engine *engine, const Binding *binding,
+                   Capacities capacities)
 {
     json_begin_object(json, key);
     json_string(json, "binding", binding->name);
-    json_seconds(json, "at", at);
-    json_integer(json, "replicas", count_capacity(capacities));
+    json_seconds(json, "at", engine_now(engine));
+    write_room(json, binding, count_capacity(capacities));
+    ShownSet storage[MOST_POD_SETS];
+    json_pod_sets(json, "podSets", engine_shown_sets(engine, binding, storage));
     json_begin_list(json, "clusters");
     FOR_EACH (capacity, capacities) {
         json_begin_object(json, NULL);
         json_string(json, "name", capacity->cluster->name);
-        json_integer(json, "replicas", capacity->replicas);
+        write_room(json, binding, capacity->copies);
         json_string(json, "excluded", capacity->excluded);
         write_reason_counts(json, "endedBy", capacity->ends);
+        write_misfit(json, &capacity->misfit, binding_set_name(binding, 0));
         json_end_object(json);
     }
     json_end_list(json);
-    json_settings(json, "settings", scenario);
+    json_settings(json, "settings", engine_scenario(engine));
     json_end_object(json);
 }

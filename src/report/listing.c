@@ -73,6 +73,6 @@ int64_t count_capacity(Capacities capacities)
 {
     int64_t replicas = 0;
     FOR_EACH (capacity, capacities)
-        replicas += capacity->excluded ? 0 : capacity->replicas;
+        replicas += capacity->excluded ? 0 : capacity->copies;
     return replicas;
 }

@@ -42,9 +42,9 @@ static void write_amount(JsonWriter *json, Sym resource, int64_t amount)
         json_integer(json, resource, amount);
 }
 
-void json_pod_set(JsonWriter *json, const char *key, const ShownSet *set)
+static void write_pod_set(JsonWriter *json, const ShownSet *set)
 {
-    json_begin_object(json, key);
+    json_begin_object(json, NULL);
     json_string(json, "name", set->name);
     json_integer(json, "count", set->count);
     json_begin_object(json, "requests");
@@ -56,13 +56,11 @@ void json_pod_set(JsonWriter *json, const char *key, const ShownSet *set)
     json_end_object(json);
 }
 
-static void write_pod_sets(JsonWriter *json, Engine *engine, const Binding *binding)
+void json_pod_sets(JsonWriter *json, const char *key, ShownSets sets)
 {
-    json_begin_list(json, "podSets");
-    FOR_EACH_SET (set, binding) {
-        ShownSet shown = engine_shown_set(engine, binding, set);
-        json_pod_set(json, NULL, &shown);
-    }
+    json_begin_list(json, key);
+    FOR_EACH (set, sets)
+        write_pod_set(json, set);
     json_end_list(json);
 }
 
@@ -93,7 +91,8 @@ void json_binding_standing(JsonWriter *json, Engine *engine, const Binding *bind
     json_integer(json, "priority", binding_priority(binding));
     json_string(json, "policy", binding_policy_name(binding));
     json_integer(json, "replicas", binding_shown_replicas(binding));
-    write_pod_sets(json, engine, binding);
+    ShownSet storage[MOST_POD_SETS];
+    json_pod_sets(json, "podSets", engine_shown_sets(engine, binding, storage));
     json_binding_clusters(json, "clusters", binding);
     json_texts(json, "gates", binding->spec.gates);
     json_checks(json, "checks", binding->admission.checks, binding->admission.check_count);

@@ -39,15 +39,15 @@ void json_pod_explanation(JsonWriter *json, const char *key, const PodExplanatio
 /* Without a scenario, as inside a larger result, it names no settings. */
 void json_binding_explanation(JsonWriter *json, const char *key,
                               const BindingExplanation *explanation, const Scenario *scenario);
-void json_capacity(JsonWriter *json, const char *key, const Binding *binding, Time at,
-                   Capacities capacities, const Scenario *scenario);
+void json_capacity(JsonWriter *json, const char *key, Engine *engine, const Binding *binding,
+                   Capacities capacities);
 
 /* Parts that several of these share. */
 void json_texts(JsonWriter *json, const char *key, Texts texts);
 void json_labels(JsonWriter *json, const char *key, Labels labels);
 /* For each resource, the flavor of the first pod set that has one. */
 void json_flavors(JsonWriter *json, const char *key, SetFlavors flavors);
-void json_pod_set(JsonWriter *json, const char *key, const ShownSet *set);
+void json_pod_sets(JsonWriter *json, const char *key, ShownSets sets);
 void json_checks(JsonWriter *json, const char *key, const Check *checks, size_t count);
 void json_binding_clusters(JsonWriter *json, const char *key, const Binding *binding);
 void json_binding_name(JsonWriter *json, const char *key, const Binding *binding);

@@ -10,7 +10,7 @@ void page_bindings(Page *page, Engine *engine);
 
 void page_pod_explanation(Page *page, const PodExplanation *explanation);
 void page_binding_explanation(Page *page, const BindingExplanation *explanation);
-void page_capacity(Page *page, const Binding *binding, Time at, Capacities capacities);
+void page_capacity(Page *page, Engine *engine, const Binding *binding, Capacities capacities);
 
 Tone binding_state_tone(BindingState state);
 

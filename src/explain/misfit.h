@@ -1,0 +1,18 @@
+/* misfit.h - which pod set keeps a binding out of a member, and why. */
+#ifndef BERTH_EXPLAIN_MISFIT_H
+#define BERTH_EXPLAIN_MISFIT_H
+#include "explain/explain.h"
+#include "explain/messages.h"
+
+/* Of these pods, for which the member has too little room. It blames the first set that lacks room
+ * by itself, or else the first that lacks it beside those before it. */
+Misfit misfit_of(const Asker *asker, Cluster *cluster, Components pods, Detail detail,
+                 Arena *arena);
+
+/* The same for one more copy, after the `copies` that fit. */
+Misfit misfit_of_next_copy(const Asker *asker, Cluster *cluster, int32_t copies, Detail detail,
+                           Arena *arena);
+
+/* "cluster east has room for 2 of 4 pods of set worker: 3 Insufficient cpu" */
+void misfit_append(GString *text, const Cluster *cluster, const Misfit *misfit);
+#endif

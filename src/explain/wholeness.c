@@ -1,0 +1,43 @@
+/* wholeness.c - what is said of a workload that has only some of its pods. */
+#include "explain/explain.h"
+#include "member/gang_clock.h"
+
+#include <inttypes.h>
+
+/* NULL unless Kueue has admitted some of it, and not all. */
+static const char *share_message(const Binding *binding, Arena *arena)
+{
+    int32_t groups = binding_grouping(binding)->groups;
+    int32_t admitted = binding->admission.parts ? binding_groups_admitted(binding) : 0;
+    if (admitted > 0 && admitted < groups)
+        return arena_printf(arena, "%d of %d groups are admitted", admitted, groups);
+    int64_t asked = binding->admission.partial_count ? binding_pod_set(binding, 0).count : 0;
+    if (binding->admission.partial_count >= asked)
+        return NULL;
+    return arena_printf(arena, "admitted with %d of %" PRId64 " pods",
+                        binding->admission.partial_count, asked);
+}
+
+/* Without a pod on a node it holds no room, and waits like any other binding. */
+static const char *gang_message(const Binding *binding, Arena *arena)
+{
+    FOR_EACH_WORK (work, binding) {
+        PodCounts pods = work_counts(work);
+        if (gang_works(work) || pods.bound == 0)
+            continue;
+        if (pods.bound == pods.active)
+            return "the gang is not whole, and does no work";
+        return arena_printf(arena, "the gang has nodes for %d of its %d pods, and does no work",
+                            pods.bound, pods.active);
+    }
+    return "";
+}
+
+const char *binding_wholeness_message(const Binding *binding, Arena *arena)
+{
+    if (binding_has_ended(binding))
+        return "";
+    const char *share = share_message(binding, arena);
+    const char *gang = binding_grouping(binding)->gang ? gang_message(binding, arena) : "";
+    return !share ? gang : *gang ? arena_printf(arena, "%s; %s", share, gang) : share;
+}
