@@ -314,23 +314,29 @@ bool change_update(const Call *call, const ApiObjectRef *ref, Doc before, Doc af
     return change_execute(call, commands, error);
 }
 
+static void add_instances_among(const Call *call, const Resource *declared, Kind kind,
+                                Value *commands)
+{
+    g_autoptr(GPtrArray) objects = engine_objects(api_engine(call->scope.api), kind);
+    for (guint i = 0; i < objects->len; i++) {
+        const StoredObject *stored = objects->pdata[i];
+        Target target = object_target(stored->object, NULL);
+        if (resource_holds(declared, stored->object))
+            doc_text(add_command(call, commands, stored->object->cluster), "delete",
+                     target_text(call->arena, &target));
+    }
+}
+
 static void add_instances(const Call *call, const char *definition, Value *commands)
 {
     const Resource *declared = NULL;
     FOR_EACH (resource, api_resources(call->scope.api))
-        if ((resource->custom || resource->kind == KIND_WORKLOAD) &&
-            g_str_equal(resource_title(call->arena, resource), definition))
+        if (g_str_equal(resource_title(call->arena, resource), definition))
             declared = resource;
-    if (!declared)
-        return;
-    g_autoptr(GPtrArray) objects = engine_objects(api_engine(call->scope.api), declared->kind);
-    for (guint i = 0; i < objects->len; i++) {
-        const Object *object = ((const StoredObject *)objects->pdata[i])->object;
-        Target target = object_target(object, NULL);
-        if (resource_holds(declared, object))
-            doc_text(add_command(call, commands, object->cluster), "delete",
-                     target_text(call->arena, &target));
-    }
+    if (declared && declared->kind == KIND_WORKLOAD)
+        add_instances_among(call, declared, KIND_WORKLOAD, commands);
+    if (declared && (declared->kind == KIND_WORKLOAD || declared->custom))
+        add_instances_among(call, declared, KIND_OTHER, commands);
 }
 
 void change_mark_deleted(const Api *api, Doc object)

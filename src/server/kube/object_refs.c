@@ -408,7 +408,7 @@ void object_refs_each(const Scope *scope, const char *involved, ObjectRefFn *eac
         walk_pods(&walk, "");
     } else if (kind == KIND_WORKLOAD) {
         walk_stored(&walk,
-                    KIND_OTHER); /* those that an earlier berth stored without reading them */
+                    KIND_OTHER); /* those that are stored and not simulated */
     } else if (kind == KIND_PRIORITY_CLASS) {
         walk_implied(&walk, IMPLIED_CLASSES);
     } else if (kind == KIND_NAMESPACE) {

@@ -1,7 +1,9 @@
 /* render_binding.c - a binding as Karmada's ResourceBinding. */
 #include "document/reader.h"
 #include "manifest/fields/metadata.h"
+#include "manifest/kubernetes/template_source.h"
 #include "server/kube/render.h"
+#include "templates/shapes.h"
 
 Time binding_changed_at(const Binding *binding)
 {
@@ -25,11 +27,18 @@ void render_workload_reference(const Api *api, const Binding *binding, Doc refer
                             reference.arena));
 }
 
-static void render_requirements(const Binding *binding, const Shape *shape, Doc requirements)
+static void render_requirements(const Rendering *rendering, unsigned set, Doc parent)
 {
-    const Value *source = object_source(requirements.arena, binding->spec.workload);
+    const Binding *binding = rendering->ref->binding;
+    const Shape *shape = rendering->may_ask
+                             ? binding_shape(api_engine(rendering->api), binding, set, NULL)
+                             : binding->sets[set].shapes.plain;
+    if (!shape)
+        return;
     const Value *pod =
-        value_at(source, binding->spec.ops->is_bare_pod ? "spec" : "spec.template.spec");
+        value_get(workload_template_source(parent.arena, binding->spec.workload, set), "spec");
+    drop_at(parent.map, "replicaRequirements");
+    Doc requirements = doc_in(parent, "replicaRequirements");
     Doc request = doc_in(requirements, "resourceRequest");
     FOR_EACH (amount, shape->summary_request)
         render_amount(request, amount->resource, amount->value);
@@ -37,8 +46,17 @@ static void render_requirements(const Binding *binding, const Shape *shape, Doc 
     doc_put(requirements, "nodeClaim.tolerations", value_get(pod, "tolerations"));
     doc_put(requirements, "nodeClaim.hardNodeAffinity",
             value_at(pod, "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution"));
-    doc_text(requirements, "namespace", binding->spec.workload->ns);
     doc_text(requirements, "priorityClassName", text_at(pod, "priorityClassName"));
+}
+
+static void render_components(const Rendering *rendering, const Binding *binding)
+{
+    FOR_EACH_SET (set, binding) {
+        Doc component = doc_append(rendering->doc, "spec.components");
+        doc_text(component, "name", binding_set_name(binding, set));
+        doc_integer(component, "replicas", binding_set_count(binding, set));
+        render_requirements(rendering, set, component);
+    }
 }
 
 /* What Karmada's detector copies from a workload. */
@@ -54,14 +72,17 @@ static void render_workload_part(const Rendering *rendering, const Binding *bind
     drop_at(doc.map, "spec.resource.controller");
     drop_at(doc.map, "spec.resource.blockOwnerDeletion");
     doc_text(doc, "spec.resource.namespace", binding->spec.workload->ns);
-    doc_integer(doc, "spec.replicas", binding->schedule.replicas);
-    const Shape *shape = rendering->may_ask
-                             ? engine_binding_shape(api_engine(rendering->api), binding)
-                             : binding->sets[0].shapes.plain;
-    if (shape) {
+    doc_integer(doc, "spec.replicas", binding_shown_replicas(binding));
+    drop_at(doc.map, "spec.components");
+    if (binding->is_indivisible)
+        render_components(rendering, binding);
+    if (binding->set_count > 1) {
         drop_at(doc.map, "spec.replicaRequirements");
-        render_requirements(binding, shape, doc_in(doc, "spec.replicaRequirements"));
+        return;
     }
+    render_requirements(rendering, 0, doc_in(doc, "spec"));
+    if (value_at(doc.map, "spec.replicaRequirements"))
+        doc_text(doc, "spec.replicaRequirements.namespace", binding->spec.workload->ns);
 }
 
 static void annotate(Doc doc, const char *map, const char *key, const char *text)
@@ -99,7 +120,7 @@ static bool render_clusters(Doc doc, const Binding *binding)
             continue;
         Doc item = doc_append(doc, "spec.clusters");
         doc_text(item, "name", work->cluster->name);
-        doc_integer(item, "replicas", work->target.replicas);
+        doc_integer(item, "replicas", binding_pods_of(binding, work->target.replicas));
     }
     return list->length > 0;
 }
