@@ -243,10 +243,14 @@ static const char *pending_pods_message(Engine *engine, const Work *work, Detail
     const PodCounts all = work_counts(work), *own = &work->sets[pod->set].counts;
     size_t waiting = (size_t)(all.active - all.bound);
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%zu pod%s pending in %s", waiting, plural(waiting), work->cluster->name);
-    if (work->set_count > 1)
-        g_string_append_printf(text, ", %d of set %s", own->active - own->bound,
-                               binding_set_name(work->binding, pod->set));
+    Sym set = binding_infix_of_set(work->binding, pod->set);
+    bool are_alike = own->active - own->bound == all.active - all.bound;
+    g_string_printf(text, "%zu pod%s", waiting, plural(waiting));
+    if (set && are_alike)
+        g_string_append_printf(text, " of set %s", set);
+    g_string_append_printf(text, " pending in %s", work->cluster->name);
+    if (!are_alike)
+        g_string_append_printf(text, ", %d of them in set %s", own->active - own->bound, set);
     const char *why = detail == WITH_NODES ? engine_pod_message(engine, pod, arena)
                                            : pod_hold_message(engine, pod, arena);
     if (why)

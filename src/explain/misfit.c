@@ -90,7 +90,7 @@ const char *misfit_text(const Misfit *misfit, Arena *arena)
         return arena_printf(arena, "room for %s", pods);
     return arena_printf(arena,
                         misfit->fits_alone
-                            ? "room for each pod set alone, but together for only %s of set %s"
+                            ? "room for each pod set alone, but together for %s of set %s"
                             : "room for %s of set %s",
                         pods, misfit->name);
 }
