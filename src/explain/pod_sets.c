@@ -28,6 +28,11 @@ ShownSets engine_shown_sets(Engine *engine, const Binding *binding, ShownSet *st
     return (ShownSets){storage, binding->set_count};
 }
 
+const Shape *engine_set_shape(Engine *engine, const Binding *binding, unsigned set)
+{
+    return binding_shape(engine, binding, set, NULL);
+}
+
 bool flavors_precede(SetFlavors flavors, size_t set, Sym resource)
 {
     for (size_t earlier = 0; earlier < set; earlier++)

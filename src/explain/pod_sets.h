@@ -17,6 +17,9 @@ typedef LIST(ShownSet) ShownSets;
  * can go to, if there is one. `storage` has room for all its sets. */
 ShownSets engine_shown_sets(Engine *engine, const Binding *binding, ShownSet *storage);
 
+/* What a pod of the set asks for, before any member changes that. */
+const Shape *engine_set_shape(Engine *engine, const Binding *binding, unsigned set);
+
 const char *binding_set_name(const Binding *binding, unsigned set);
 
 static inline int32_t binding_shown_replicas(const Binding *binding)

@@ -61,23 +61,13 @@ static bool decode_apply(const Call *call, Doc object, const char *member, Comma
     return decode(call, commands, command, error);
 }
 
-/* The engine tells stored objects apart by the name of their kind, whatever its group. */
-static bool has_namesake_of_other_group(const Call *call, const Object *object)
-{
-    Target target = object_target(object, object->cluster);
-    const StoredObject *stored = engine_object(api_engine(call->scope.api), &target, NULL);
-    return stored && stored->object->cluster == object->cluster;
-}
-
 static bool is_taken(Call *call, const Object *object)
 {
     ApiObjectRef ref;
     call_set_name(call, object->name);
     if (object->cluster && call->scope.resource->in_members && !api_sole_member(call->scope.api))
         call->scope.member = object->cluster;
-    if (!object_ref_find(&call->scope, call->key, &ref))
-        return has_namesake_of_other_group(call, object);
-    return !object_ref_is_implied(&ref);
+    return object_ref_find(&call->scope, call->key, &ref) && !object_ref_is_implied(&ref);
 }
 
 bool change_create(Call *call, Doc object, GError **error)
@@ -135,7 +125,8 @@ static const char *target_of(const Call *call, const char *key, const ApiObjectR
     Target target = {.kind = resource->kind,
                      .kind_name = resource->name,
                      .ns = length ? arena_text(call->arena, key, length) : NULL,
-                     .name = key + length + 1};
+                     .name = key + length + 1,
+                     .api_version = resource->api_version};
     if (ref->object)
         target.ns = ref->object->ns;
     return target_text(call->arena, &target);

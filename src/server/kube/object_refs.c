@@ -110,7 +110,8 @@ static bool target_of_key(const Scope *scope, const char *key, const char *membe
                        .kind_name = pool_find_sym(pool, scope->resource->name),
                        .ns = *ns ? pool_find_sym(pool, ns) : NULL,
                        .name = pool_find_sym(pool, slash + 1),
-                       .cluster = member ? pool_find_sym(pool, member) : NULL};
+                       .cluster = member ? pool_find_sym(pool, member) : NULL,
+                       .api_version = scope->resource->api_version};
     return target->name && (!*ns || target->ns);
 }
 
@@ -407,8 +408,7 @@ void object_refs_each(const Scope *scope, const char *involved, ObjectRefFn *eac
     if (kind == KIND_POD) {
         walk_pods(&walk, "");
     } else if (kind == KIND_WORKLOAD) {
-        walk_stored(&walk,
-                    KIND_OTHER); /* those that are stored and not simulated */
+        walk_stored(&walk, KIND_OTHER); /* those that are stored and not simulated */
     } else if (kind == KIND_PRIORITY_CLASS) {
         walk_implied(&walk, IMPLIED_CLASSES);
     } else if (kind == KIND_NAMESPACE) {

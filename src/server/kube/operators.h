@@ -12,7 +12,7 @@ typedef enum {
     STAGE_READY = 1 << 3,
     STAGE_SUCCEEDED = 1 << 4,
     STAGE_FAILED = 1 << 5,
-} Stage;
+} StatusStage;
 
 typedef enum {
     FACT_TEXT, /* the field's own */

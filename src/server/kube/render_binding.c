@@ -3,7 +3,6 @@
 #include "manifest/fields/metadata.h"
 #include "manifest/kubernetes/template_source.h"
 #include "server/kube/render.h"
-#include "templates/shapes.h"
 
 Time binding_changed_at(const Binding *binding)
 {
@@ -31,7 +30,7 @@ static void render_requirements(const Rendering *rendering, unsigned set, Doc pa
 {
     const Binding *binding = rendering->ref->binding;
     const Shape *shape = rendering->may_ask
-                             ? binding_shape(api_engine(rendering->api), binding, set, NULL)
+                             ? engine_set_shape(api_engine(rendering->api), binding, set)
                              : binding->sets[set].shapes.plain;
     if (!shape)
         return;

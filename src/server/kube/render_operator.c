@@ -11,7 +11,7 @@
 /* What a map of the status tells of. */
 typedef struct {
     const Rendering *rendering;
-    Stage stage;
+    StatusStage stage;
     uint64_t sets; /* a bit for each */
     PodTally tally;
     int64_t failed;
@@ -24,7 +24,7 @@ static bool has_set(uint64_t sets, unsigned set)
     return sets >> set & 1;
 }
 
-static Stage stage_of(const ApiObjectRef *ref)
+static StatusStage stage_of(const ApiObjectRef *ref)
 {
     const Binding *binding = ref->binding;
     BindingState state = binding->status.state;
@@ -69,7 +69,7 @@ static void count_jobs(Subject *subject)
     subject->failed = subject->stage == STAGE_FAILED ? jobs : 0;
 }
 
-static Subject subject_of(const Rendering *rendering, Stage stage, uint64_t sets, Unit unit)
+static Subject subject_of(const Rendering *rendering, StatusStage stage, uint64_t sets, Unit unit)
 {
     const ApiObjectRef *ref = rendering->ref;
     Subject subject = {rendering, stage, sets, .failed = count_failed_pods(ref, sets)};
@@ -139,7 +139,7 @@ static const char *fill_in(Arena *arena, const char *pattern, const char *word)
                : pattern;
 }
 
-static const char *message_in(const Rendering *rendering, Stage stage)
+static const char *message_in(const Rendering *rendering, StatusStage stage)
 {
     return stage & (STAGE_SUSPENDED | STAGE_FAILED)
                ? render_binding_message(rendering, rendering->ref->binding)
@@ -222,7 +222,7 @@ static Doc map_of_set(Doc doc, const StatusPart *part, const char *name)
                                        : doc_in(doc_in(doc, part->path), name);
 }
 
-static void render_part(const Rendering *rendering, Stage stage, const StatusPart *part)
+static void render_part(const Rendering *rendering, StatusStage stage, const StatusPart *part)
 {
     const Binding *binding = rendering->ref->binding;
     uint64_t sets = sets_of_part(binding, part);
@@ -236,7 +236,7 @@ static void render_part(const Rendering *rendering, Stage stage, const StatusPar
                           subject_of(rendering, stage, UINT64_C(1) << set, part->unit));
 }
 
-static void render_operator_condition(const Rendering *rendering, Stage stage,
+static void render_operator_condition(const Rendering *rendering, StatusStage stage,
                                       const StatusCondition *condition)
 {
     const Binding *binding = rendering->ref->binding;
@@ -254,7 +254,7 @@ static void render_operator_condition(const Rendering *rendering, Stage stage,
 void render_operator_status(const Rendering *rendering, const OperatorKind *kind)
 {
     const Binding *binding = rendering->ref->binding;
-    Stage stage = stage_of(rendering->ref);
+    StatusStage stage = stage_of(rendering->ref);
     if (kind->suspend && admission_queue_of(binding))
         doc_bool(rendering->doc, kind->suspend,
                  stage == STAGE_SUSPENDED || binding->status.state == BINDING_REJECTED);

@@ -251,9 +251,7 @@ bool resource_holds(const Resource *resource, const Object *object)
         return false;
     if (object->kind != KIND_OTHER && object->kind != KIND_WORKLOAD)
         return object->kind == resource->kind;
-    const char *slash = strchr(object->api_version, '/');
-    size_t length = slash ? (size_t)(slash - object->api_version) : 0;
-    return strncmp(resource->group, object->api_version, length) == 0 && !resource->group[length];
+    return api_versions_share_group(resource->api_version, object->api_version);
 }
 
 const char *resource_title(Arena *arena, const Resource *resource)
