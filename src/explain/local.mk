@@ -6,6 +6,7 @@ libberth_a_SOURCES += \
 	src/explain/explain_pod.c src/explain/explain_pod.h \
 	src/explain/messages.c src/explain/messages.h \
 	src/explain/misfit.c src/explain/misfit.h \
+	src/explain/pod_groups.c src/explain/pod_groups.h \
 	src/explain/pod_messages.c src/explain/pod_messages.h \
 	src/explain/pod_sets.c src/explain/pod_sets.h \
 	src/explain/stranded.c \

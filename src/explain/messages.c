@@ -3,6 +3,7 @@
 #include "admission/plan.h"
 #include "admission/request.h"
 #include "explain/misfit.h"
+#include "explain/pod_groups.h"
 #include "explain/pod_messages.h"
 #include "intake/policies.h"
 #include "member/drain.h"
@@ -323,8 +324,9 @@ static const char *state_message(Engine *engine, const Binding *binding, Detail 
                             lack_of_policy(engine, binding, arena));
     if (binding->status.state == BINDING_RUNNING)
         return running_message(engine, binding, arena);
-    if (binding->status.note)
-        return binding->status.note;
+    const char *lack = pod_group_message(binding, arena);
+    if (lack || binding->status.note)
+        return lack ? lack : binding->status.note;
     switch (binding->status.state) {
     case BINDING_UNMATCHED:
         return lack_of_policy(engine, binding, arena);
