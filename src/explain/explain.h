@@ -3,6 +3,7 @@
 #ifndef BERTH_EXPLAIN_EXPLAIN_H
 #define BERTH_EXPLAIN_EXPLAIN_H
 #include "explain/pod_sets.h"
+#include "explain/work_done.h"
 #include "model/scenario.h"
 #include "scheduler/cluster/scheduler.h"
 #include "scheduler/node/scheduler.h"
@@ -53,6 +54,7 @@ typedef struct {
     int32_t replicas, priority;
     ShownSets sets; /* under `flavors` */
     bool is_indivisible, is_gang;
+    WorkDone progress;
     const char *message;
     const char *quota; /* what is short, or NULL */
     SetFlavors flavors;

@@ -86,6 +86,7 @@ static BindingExplanation *explain_members(const Asker *asker, Arena *arena)
                                         .is_indivisible = binding->is_indivisible,
                                         .is_gang = binding_grouping(binding)->gang != NULL,
                                         .priority = binding_priority(binding),
+                                        .progress = engine_work_done(engine, binding),
                                         .flavors = asker->flavors,
                                         .gates = binding->spec.gates};
     show_sets(explanation, asker, arena);
@@ -218,6 +219,7 @@ static const BindingExplanation *explain_last(Engine *engine, const Binding *bin
                                                        : explain_present(engine, binding, arena);
     explanation->as_of = engine->now;
     explanation->gates = binding->spec.gates;
+    explanation->progress = engine_work_done(engine, binding);
     if (binding->admission.reservation)
         return explain_binding_plan(binding, explanation, arena);
     explanation->state = binding->status.state;

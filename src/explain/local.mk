@@ -11,4 +11,5 @@ libberth_a_SOURCES += \
 	src/explain/pod_sets.c src/explain/pod_sets.h \
 	src/explain/stranded.c \
 	src/explain/trace.c src/explain/trace.h \
-	src/explain/wholeness.c
+	src/explain/wholeness.c \
+	src/explain/work_done.c src/explain/work_done.h

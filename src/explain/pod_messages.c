@@ -4,6 +4,7 @@
 #include "member/budgets.h"
 #include "member/cluster_taints.h"
 #include "member/drain.h"
+#include "member/gang_placement.h"
 #include "model/node_table.h"
 #include "state/workload_ops.h"
 
@@ -69,6 +70,16 @@ static const char *scheduler_message(Engine *engine, const Pod *pod, Arena *aren
     return arena_text(arena, message, strlen(message));
 }
 
+static const char *pending_message(Engine *engine, const Pod *pod, Arena *arena)
+{
+    const char *message = pod_hold_message(engine, pod, arena);
+    if (!message)
+        message = scheduler_message(engine, pod, arena);
+    return !*message && pod_needs_its_gang(pod)
+               ? "the pod fits, but its gang is placed all or none, and does not"
+               : message;
+}
+
 static const char *drain_message(Engine *engine, const Pod *pod, Arena *arena)
 {
     const Object *budget =
@@ -112,10 +123,8 @@ const char *engine_pod_message(Engine *engine, const Pod *pod, Arena *arena)
     const Binding *binding = pod->work->binding;
     if (pod->state == POD_GATED)
         return "Scheduling is blocked due to non-empty scheduling gates";
-    if (pod->state == POD_PENDING) {
-        const char *hold = pod_hold_message(engine, pod, arena);
-        return hold ? hold : scheduler_message(engine, pod, arena);
-    }
+    if (pod->state == POD_PENDING)
+        return pending_message(engine, pod, arena);
     if (pod->lost)
         return lost_message(pod, arena);
     if (pod->state == POD_RUNNING || pod->state == POD_SUCCEEDED)

@@ -1,5 +1,6 @@
 /* wholeness.c - what is said of a workload that has only some of its pods. */
 #include "explain/explain.h"
+#include "member/gang_clock.h"
 
 #include <inttypes.h>
 
@@ -22,7 +23,7 @@ static const char *gang_message(const Binding *binding, Arena *arena)
 {
     FOR_EACH_WORK (work, binding) {
         PodCounts pods = work_counts(work);
-        if (binding->status.state != BINDING_SCHEDULED || pods.bound == 0)
+        if (gang_works(work) || pods.bound == 0 || !work->target.assigned)
             continue;
         if (pods.bound == pods.active)
             return "the gang is not whole, and does no work";

@@ -91,6 +91,21 @@ static void print_sets(Page *page, ShownSets sets)
         print_set(page, set == sets.at ? "Pod sets" : "", set);
 }
 
+static void print_progress(Page *page, WorkDone progress)
+{
+    g_autoptr(GString) text = g_string_new(duration_text(progress.done).text);
+    if (progress.total != NEVER)
+        g_string_append_printf(text, " of %s", duration_text(progress.total).text);
+    g_string_append(text, " done");
+    if (progress.saved > 0)
+        g_string_append_printf(text, ", and the last checkpoint is at %s",
+                               duration_text(progress.saved).text);
+    else if (progress.interval != NEVER)
+        g_string_append_printf(text, ", and the first checkpoint will be at %s",
+                               duration_text(progress.interval).text);
+    page_fact(page, "Work", TONE_PLAIN, "%s", text->str);
+}
+
 static void print_request(Page *page, const BindingExplanation *explanation)
 {
     page_fact(page, "Asks for", TONE_PLAIN, "%s at priority %d%s",
@@ -100,6 +115,8 @@ static void print_request(Page *page, const BindingExplanation *explanation)
                                             : "");
     if (explanation->is_indivisible)
         print_sets(page, explanation->sets);
+    if (explanation->progress.is_told)
+        print_progress(page, explanation->progress);
 }
 
 static void print_admission(Page *page, const BindingExplanation *explanation)

@@ -38,7 +38,8 @@ static bool is_empty(const Value *value)
 static bool is_time(const Value *field)
 {
     return field->key && (g_str_has_suffix(field->key, "At") || is_named(field, "lostSeconds") ||
-                          (field->parent && is_named(field->parent, "wait")));
+                          (field->parent && (is_named(field->parent, "wait") ||
+                                             is_named(field->parent, "progress"))));
 }
 
 static size_t occurrences(const Value *list, const Value *item)
@@ -217,7 +218,7 @@ static void judge_subject(Judge *judge, const Value *subject)
         if (sets && is_named(field, "podSets") && field->length == sets->length)
             compare_pod_sets(judge, path, field, sets);
         else if (field != subject && !is_named(field, "summary"))
-            compare_field(judge, path, field, result, false);
+            compare_field(judge, path, field, result, is_named(field, "progress"));
     }
 }
 

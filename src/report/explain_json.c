@@ -102,6 +102,7 @@ void json_binding_explanation(JsonWriter *json, const char *key,
     json_string(json, "estimator", estimator_name(explanation->estimator));
     json_integer(json, "replicas", explanation->replicas);
     json_pod_sets(json, "podSets", explanation->sets);
+    json_work_done(json, "progress", explanation->progress);
     json_integer(json, "priority", explanation->priority);
     json_begin_list(json, "clusters");
     FOR_EACH (member, explanation->members)

@@ -64,6 +64,18 @@ void json_pod_sets(JsonWriter *json, const char *key, ShownSets sets)
     json_end_list(json);
 }
 
+void json_work_done(JsonWriter *json, const char *key, WorkDone progress)
+{
+    if (!progress.is_told)
+        return;
+    json_begin_object(json, key);
+    json_seconds(json, "done", progress.done);
+    json_seconds(json, "total", progress.total);
+    json_seconds(json, "checkpoint", progress.saved);
+    json_seconds(json, "checkpointEvery", progress.interval);
+    json_end_object(json);
+}
+
 void json_checks(JsonWriter *json, const char *key, const Check *checks, size_t count)
 {
     json_begin_object(json, key);
@@ -93,6 +105,7 @@ void json_binding_standing(JsonWriter *json, Engine *engine, const Binding *bind
     json_integer(json, "replicas", binding_shown_replicas(binding));
     ShownSet storage[MOST_POD_SETS];
     json_pod_sets(json, "podSets", engine_shown_sets(engine, binding, storage));
+    json_work_done(json, "progress", engine_work_done(engine, binding));
     json_binding_clusters(json, "clusters", binding);
     json_texts(json, "gates", binding->spec.gates);
     json_checks(json, "checks", binding->admission.checks, binding->admission.check_count);

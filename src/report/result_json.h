@@ -48,6 +48,7 @@ void json_labels(JsonWriter *json, const char *key, Labels labels);
 /* For each resource, the flavor of the first pod set that has one. */
 void json_flavors(JsonWriter *json, const char *key, SetFlavors flavors);
 void json_pod_sets(JsonWriter *json, const char *key, ShownSets sets);
+void json_work_done(JsonWriter *json, const char *key, WorkDone progress); /* if it is told */
 void json_checks(JsonWriter *json, const char *key, const Check *checks, size_t count);
 void json_binding_clusters(JsonWriter *json, const char *key, const Binding *binding);
 void json_binding_name(JsonWriter *json, const char *key, const Binding *binding);

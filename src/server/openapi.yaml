@@ -342,6 +342,16 @@ components:
                 description: Of one pod. The cpu is in cores, and memory is in bytes.
                 additionalProperties: {type: number}
               flavors: &flavors {type: object, additionalProperties: {type: string}}
+        progress:
+          type: object
+          description: >-
+            Seconds of work of a gang, or of the pod that is furthest behind in a workload with
+            checkpoints. Other bindings, and those that have ended, lack it.
+          properties:
+            done: {type: number}
+            total: {type: number, nullable: true}
+            checkpoint: {type: number, description: What it would go on from.}
+            checkpointEvery: {type: number, nullable: true}
         activePods: {type: integer, description: Its pods that run or wait.}
         readyPods: {type: integer}
         clusters: &replicas {type: object, additionalProperties: {type: integer}}

@@ -45,6 +45,7 @@ static const ResultField of_expect[] = {
     {"ready", SORT_TRUTH, NULL},
     {"gates victims", SORT_LIST, texts},
     {"podSets", SORT_LIST, pod_sets},
+    {"progress", SORT_MAP, times},
     {"clusters", SORT_MAP, numbers},
     {"checks flavors", SORT_MAP, texts},
     {"summary", SORT_MAP, of_summary},

@@ -1,5 +1,7 @@
 #include "server/kube/affected.h"
 
+#include "state/lookup.h"
+
 enum { MOST_EVENTS_SEARCHED = 100000 };
 
 typedef struct {
@@ -73,10 +75,8 @@ void affected_each(const Scope *scope, const Event *event, AffectedFn *each, voi
         tell(&telling, key_new(NULL, event->cluster->name), NULL);
     else if (object && resource_holds(scope->resource, object))
         tell(&telling, key_of_object(scope->resource, object), NULL);
-    else if (object && kind_is_workload(object->kind)) {
-        g_autofree char *name = key_of_binding(object);
-        tell_of_binding(&telling, name);
-    }
+    else if (object && kind_is_workload(object->kind))
+        tell_of_binding(&telling, lookup_own_binding_name(api_engine(scope->api), object));
 }
 
 /* A bit for each EventType that can concern the resource. */

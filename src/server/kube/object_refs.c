@@ -3,6 +3,7 @@
 #include "server/kube/object_refs.h"
 
 #include "document/words.h"
+#include "state/lookup.h"
 #include "util/random.h"
 
 #include <string.h>
@@ -45,12 +46,6 @@ static uint64_t revision_of(const Api *api, const Object *object)
 {
     const StoredObject *stored = stored_of(api, object);
     return stored ? stored->revision : 0;
-}
-
-char *key_of_binding(const Object *workload)
-{
-    g_autofree char *kind = g_ascii_strdown(workload->kind_name, -1);
-    return g_strconcat(workload->ns, "/", workload->name, "-", kind, NULL);
 }
 
 static ApiObjectRef of_workload(const StoredObject *stored, const Binding *binding)
@@ -172,7 +167,7 @@ static bool find_stored(const Scope *scope, const char *key, ApiObjectRef *ref)
         *ref = of_stored(stored);
         return true;
     }
-    g_autofree char *name = key_of_binding(object);
+    Sym name = lookup_own_binding_name(api_engine(scope->api), object);
     *ref = of_workload(stored,
                        engine_find_binding(api_engine(scope->api), name, object->cluster, NULL));
     if (!scope->member || object->cluster || api_sole_member(scope->api))

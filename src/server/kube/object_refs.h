@@ -21,7 +21,6 @@ typedef struct {
 /* Objects are known by a key: "namespace/name", or "/name". */
 char *key_new(const char *ns, const char *name);
 char *key_of_object(const Resource *resource, const Object *object);
-char *key_of_binding(const Object *workload);
 
 typedef void ObjectRefFn(const char *key, const ApiObjectRef *ref, void *context);
 

@@ -48,6 +48,15 @@ static int64_t count_failed_pods(const ApiObjectRef *ref, uint64_t sets)
     return failed;
 }
 
+static int64_t count_restarts(const ApiObjectRef *ref)
+{
+    int64_t restarts = 0;
+    FOR_EACH_WORK (work, ref->binding)
+        if (work->status.gang && (!ref->cluster || work->cluster == ref->cluster))
+            restarts += work->status.gang->restarts;
+    return restarts;
+}
+
 static const char *name_of_set(const Subject *subject)
 {
     return binding_set_name(subject->rendering->ref->binding,
@@ -104,7 +113,7 @@ static int64_t count_of_fact(const Subject *subject, Fact fact)
         [FACT_FAILED] = subject->failed,
         [FACT_SUSPENDED] = subject->stage == STAGE_SUSPENDED ? tally->wanted : 0,
         [FACT_MIN_AVAILABLE] = gang && gang->min_available ? gang->min_available : tally->wanted,
-        [FACT_RESTARTS] = ref->binding->progress.failures,
+        [FACT_RESTARTS] = count_restarts(ref),
         [FACT_GENERATION] = (int64_t)ref->written,
     };
     return counts[fact];
