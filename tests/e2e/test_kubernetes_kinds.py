@@ -2,6 +2,7 @@
 
 import copy
 
+import kube_operators as operators
 from kube import KubeTest, deployment, names, nodes, patch, version
 from serving import job
 
@@ -43,6 +44,31 @@ FIELDS = {
     "WorkloadRebalancer": {"spec": {"workloads": [
         {"apiVersion": "apps/v1", "kind": "Deployment", "namespace": "default", "name": "x"}]}},
 }
+
+RUNTIME = {"template": {"spec": operators.job_set()["spec"]}}
+SPECS = {
+    "AppWrapper": operators.WRAPPED,
+    "CloneSet": operators.REPLICATED,
+    "ClusterTrainingRuntime": RUNTIME,
+    "JobSet": operators.job_set()["spec"],
+    "LeaderWorkerSet": operators.GROUPS,
+    "RayCluster": operators.RAY,
+    "RayJob": {"rayClusterSpec": operators.RAY},
+    "RayService": {"rayClusterConfig": operators.RAY},
+    "Rollout": operators.REPLICATED,
+    "SparkApplication": operators.SPARK,
+    "TrainingRuntime": RUNTIME,
+    "TrainJob": {"runtimeRef": {"name": "runtime"}},
+    "WorkloadKind": operators.RENDERS["spec"],
+}
+for kind, prefix, container in [
+    ("JAXJob", "jax", "jax"), ("MPIJob", "mpi", "mpi"), ("PaddleJob", "paddle", "paddle"),
+    ("PyTorchJob", "pytorch", "pytorch"), ("TFJob", "tf", "tensorflow"),
+    ("XGBoostJob", "xgb", "xgboost"),
+]:
+    roles = {"MPIJob": {"Launcher": 1}, "XGBoostJob": {"Master": 1}}.get(kind, {}) | {"Worker": 1}
+    SPECS[kind] = operators.kubeflow(kind, f"{prefix}ReplicaSpecs", container, roles)["spec"]
+FIELDS |= {kind: {"spec": spec} for kind, spec in SPECS.items()}
 TESTED_ELSEWHERE = {"CustomResourceDefinition", "Secret"}
 
 
@@ -65,6 +91,8 @@ class EveryKind(KubeTest):
     def live_and_die(self, server, path, head):
         one = f"{path}/x"
         written = {**head, "metadata": {"name": "x"}, **FIELDS.get(head["kind"], {})}
+        if head["apiVersion"].startswith("batch.volcano.sh/"):
+            written["spec"] = operators.VOLCANO
         watch = self.watch(server, f"{path}?fieldSelector=metadata.name%3Dx")
         made = server.ask("POST", path, written, 201)
         self.assertEqual(part_like(made, written), written)
@@ -96,7 +124,9 @@ class EveryKind(KubeTest):
         watch.reply.close()
 
     def test_from_creation_to_deletion(self):
-        server = self.serve([nodes()])
+        runtime = operators.thing("trainer.kubeflow.org/v1alpha1", "ClusterTrainingRuntime",
+                                  RUNTIME, "runtime")
+        server = self.serve([nodes(), runtime])
         kinds = set()
         for path, api_version, kind in list(self.served(server)):
             kinds.add(kind)
