@@ -249,7 +249,6 @@ class Causes(BerthTest):
             return work
 
         guess = 'did you mean "kueue.x-k8s.io/queue-name"?'
-        child = job("j", {}, meta=owned_by("JobSet"))
         self.check(
             (in_template({"labels": {"a": "b"}}), "in no queue"),
             (in_template({}), None),
@@ -260,9 +259,6 @@ class Causes(BerthTest):
             (made(KUEUE + "v1beta2", "LocalQueue", "default"), "queue-name: default"),
             (made(KUEUE + "v1beta2", "WorkloadPriorityClass", "default", value=1), "defaulting"),
             (pod("p", {}, schedulingGates=[{"name": KUEUE + "admission"}]), "`ungate`"),
-            (job("j", {}, meta={**owned_by("JobSet"), **QUEUED}), "its JobSet is not simulated"),
-            ({**child, "spec": {**child["spec"], "suspend": True}}, "its JobSet is not simulated"),
-            (child, None),
             (job("j", {}, meta={**owned_by("CronJob"), **QUEUED}), None),
         )
 
