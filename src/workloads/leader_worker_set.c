@@ -112,7 +112,8 @@ static void fill_groups(PodControl *control, int32_t desired)
     }
 }
 
-/* From the last group down to the partition, while fewer than maxUnavailable are being replaced. */
+/* From the last group down to the partition, while fewer than maxUnavailable are being replaced or
+ * wait for quota. */
 static void roll(Engine *engine, const Work *work)
 {
     const WorkloadSpec *spec = binding_workload(work->binding);
@@ -120,7 +121,7 @@ static void roll(Engine *engine, const Work *work)
     const Ordinals *ordinals = ordinals_of(work);
     int32_t places = int_or_percent_of(spec->max_unavailable, spec->grouping->groups, false);
     OrdinalRange left = {ordinals_of_group(layout, spec->partition).from,
-                         ordinals_of_group(layout, end_of_groups(work)).from};
+                         ordinals_of_group(layout, spec->grouping->groups).from};
     places = MAX(places, 1);
     for (int64_t at;
          places > 0 && (at = ordinals_last_without(ordinals, ORDINAL_UP_TO_DATE, left)) >= 0;) {
@@ -128,7 +129,7 @@ static void roll(Engine *engine, const Work *work)
         OrdinalRange own = ordinals_of_group(layout, group);
         if (ordinals_count(ordinals, ORDINAL_OUTDATED_PODS, own) > 0)
             terminate_range(engine, work, own);
-        places -= has_group(work, group);
+        places--;
         left.to = own.from;
     }
 }

@@ -27,6 +27,11 @@ void workload_keep_loaded_pods(Work *work)
             MAX(0, work->sets[set].counts.active - work->sets[set].spec.count);
 }
 
+void work_take_success(Work *work, unsigned set)
+{
+    work->sets[set].status.succeeded++;
+}
+
 /* Returns whether the pod's success counts. A member that is being left may complete the same work
  * as the one that took it over. */
 static bool take_completion(const Pod *pod)

@@ -6,7 +6,8 @@
 #include "util/numbers.h"
 
 void workload_take_status(Binding *binding); /* the counts of ended pods that it was loaded with */
-void workload_keep_loaded_pods(Work *work);  /* also those beyond what was dispatched */
+void work_take_success(Work *work, unsigned set); /* of a pod of a dump, among several sets */
+void workload_keep_loaded_pods(Work *work);       /* also those beyond what was dispatched */
 
 void workload_pod_succeeded(Engine *engine, const Pod *pod);
 void workload_pod_stopped(const Pod *pod);
