@@ -72,12 +72,17 @@ static void scale_up(PodControl *control, int32_t desired)
         replicas_scale_up(control, desired);
 }
 
-/* A gang that Kueue has admitted in part ends with the pods that it has. */
+/* Whether it is done with the pods that Kueue admits, if those are fewer than it asked for. */
+static bool shrinks_to_fit(const WorkloadSpec *job)
+{
+    return job->completions == job->replicas &&
+           (workload_grouping(job)->gang || (job->policy && job->policy->syncs_completions));
+}
+
 static int32_t completions(const Binding *binding, unsigned set)
 {
     const WorkloadSpec *job = binding_workload(binding);
-    if (G_UNLIKELY(binding->admission.partial_count > 0) && job->completions == job->replicas &&
-        job->grouping && job->grouping->gang)
+    if (G_UNLIKELY(binding->admission.partial_count > 0) && shrinks_to_fit(job))
         return binding_parallelism(binding, set);
     return job->completions;
 }

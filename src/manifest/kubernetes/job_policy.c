@@ -196,12 +196,30 @@ static bool is_indexed(Decoder *decoder, Value *spec)
     return false;
 }
 
+/* This follows Kueue's validateSyncCompletionCreate. */
+static bool syncs_completions(Decoder *decoder, Value *document, const WorkloadSpec *job,
+                              bool is_indexed)
+{
+    static const char key[] = "kueue.x-k8s.io/job-completions-equal-parallelism";
+    Value *annotations = value_at(document, "metadata.annotations");
+    if (!value_is(value_get(annotations, key), VALUE_STRING) ||
+        field_choice(decoder, annotations, key, "true True TRUE t T 1 false False FALSE f F 0",
+                     6) >= 6)
+        return false;
+    if (!is_indexed)
+        field_invalid(decoder, annotations, key, "should not be enabled for NonIndexed jobs");
+    else if (job->completions != job->replicas)
+        field_invalid(decoder, annotations, key, "completions should be equal to parallelism");
+    return true;
+}
+
 void job_policy_read(Decoder *decoder, Value *document, WorkloadSpec *job)
 {
     Value *spec = value_get(document, "spec");
     JobPolicy policy = {.limit_per_index = -1, .max_failed_indexes = INT32_MAX};
     read_failure_policy(decoder, spec, job, &policy);
     policy.is_indexed = is_indexed(decoder, spec) && job->completions >= 0;
+    policy.syncs_completions = syncs_completions(decoder, document, job, policy.is_indexed);
     if (policy.is_indexed) {
         Value *status = value_get(document, "status");
         read_success_policy(decoder, spec, job->completions, &policy);
