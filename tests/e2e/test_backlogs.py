@@ -8,6 +8,8 @@ from harness import BerthTest, job, own
 PRIORITIES = 4
 GPU = "nvidia.com/gpu"
 KUEUE = "kueue.x-k8s.io/v1beta2"
+JOB = {"apiVersion": "batch/v1", "kind": "Job"}
+JOB_SET = {"apiVersion": "jobset.x-k8s.io/v1alpha2", "kind": "JobSet"}
 ZONE, HOST = "topology.kubernetes.io/zone", "kubernetes.io/hostname"
 DIVISIONS = {
     "packed": {"replicaDivisionPreference": "Aggregated"},
@@ -25,9 +27,9 @@ def manifest(version, kind, name, **fields):
 
 def policy(kind, **placement):
     labels = {"matchLabels": {"kind": kind}}
-    selector = {"apiVersion": "batch/v1", "kind": "Job", "labelSelector": labels}
+    selectors = [{**api, "labelSelector": labels} for api in (JOB, JOB_SET)]
     placement["replicaScheduling"] = {"replicaSchedulingType": "Divided", **DIVISIONS[kind]}
-    spec = {"resourceSelectors": [selector], "placement": placement}
+    spec = {"resourceSelectors": selectors, "placement": placement}
     return manifest("policy.karmada.io/v1alpha1", "PropagationPolicy", kind, spec=spec)
 
 
@@ -100,6 +102,20 @@ def random_job(rng, number, kinds, traits):
     return made
 
 
+def random_gang(rng, number, kinds, traits):
+    """A JobSet of unlike sets or, for those that the steps scale, a Job that is a gang."""
+    first = random_job(rng, number, kinds, traits)
+    if number % 4 == 0 or ("scaled" in traits and number < 37):
+        first["metadata"]["annotations"]["berth.sim/gang"] = "true"
+        return first
+    others = [random_job(rng, number, kinds, traits) for _ in range(rng.choice([1, 1, 2]))]
+    sets = []
+    for place, each in enumerate([first, *others]):
+        each["spec"]["parallelism"] = each["spec"]["completions"] = rng.choice([1, 1, 2, 3])
+        sets.append({"name": f"s{place}", "template": {"spec": each["spec"]}})
+    return {**JOB_SET, "metadata": first["metadata"], "spec": {"replicatedJobs": sets}}
+
+
 def steps(rng, members, traits):
     made = []
     for at in range(620, 2000, 100):
@@ -147,8 +163,7 @@ def override(rng):
         "targetCluster": {"clusterNames": [rng.choice(["m0", "m1"])]},
         "overriders": {"plaintext": [{"path": path, "operator": "add", "value": value}]},
     }
-    selector = {"apiVersion": "batch/v1", "kind": "Job"}
-    spec = {"resourceSelectors": [selector], "overrideRules": [rule]}
+    spec = {"resourceSelectors": [JOB], "overrideRules": [rule]}
     return manifest("policy.karmada.io/v1alpha1", "OverridePolicy", "local", spec=spec)
 
 
@@ -158,7 +173,7 @@ def limit_range():
     return in_first_member(made, "400")
 
 
-def backlog(seed):
+def backlog(seed, draw_work):
     rng = random.Random(seed)
     traits = {trait for trait in TRAITS if rng.random() < 0.3}
     members = rng.choice([1, 1, 2, 3])
@@ -190,14 +205,20 @@ def backlog(seed):
     if "queues" in traits:
         objects.append(manifest(KUEUE, "ResourceFlavor", "any"))
         objects += [each for number in range(3) for each in queue(rng, f"q{number}")]
-    return objects + [random_job(rng, number, kinds, traits) for number in range(60)]
+    return objects + [draw_work(rng, number, kinds, traits) for number in range(60)]
 
 
 class Backlogs(BerthTest):
-    def test_the_events_are_those_of_the_reference(self):
+    def check(self, draw_work):
         victims = 0
         first = int(os.environ.get("BERTH_SEED", 0))
         for seed in range(first, first + int(os.environ.get("BACKLOGS", 24))):
-            events = self.events_of_both_ways(backlog(seed), seed)
+            events = self.events_of_both_ways(backlog(seed, draw_work), seed)
             victims += sum('"Preempted"' in line for line in events)
         self.assertGreater(victims, 50)
+
+    def test_the_events_are_those_of_the_reference(self):
+        self.check(random_job)
+
+    def test_so_are_those_of_gangs(self):
+        self.check(random_gang)

@@ -202,7 +202,9 @@ static char *draw_workload(Writer *writer, const char *arrival)
     grammar_define(grammar, "copies",
                    "<|||||berth.sim/copies: 3, <|berth.sim/arrive-every: 50, >>");
     bool is_partial = *grammar_fix(grammar, "partial", "$min_parallelism");
-    grammar_define(grammar, "parallelism", is_partial ? "<2|3|4|6>" : "$replicas");
+    grammar_define(grammar, "job_size",
+                   is_partial ? "parallelism: <2|3|4|6>, <|completions: 8, >"
+                              : "parallelism: $replicas, $job_policy");
     return grammar_draw(grammar, grammar_rule(grammar, grammar_rule(grammar, "kind")));
 }
 

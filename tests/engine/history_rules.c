@@ -124,10 +124,9 @@ const Rule history_rules[] = {
               "$name}}, $template"},
     {"backoff", "<||backoffLimit: <0|1|2>, >"},
     {"job_pod_spec", "$pod_spec"},
-    {"job",
-     "{apiVersion: batch/v1, kind: Job, $metadata, spec: {parallelism: $parallelism, $job_policy"
-     "<||||||||||suspend: true, ><||||||||activeDeadlineSeconds: 250, >$backoff template: "
-     "{metadata: {labels: {app: $own_app}}, spec: {restartPolicy: Never, $job_pod_spec}}}}"},
+    {"job", "{apiVersion: batch/v1, kind: Job, $metadata, spec: {$job_size"
+            "<||||||||||suspend: true, ><||||||||activeDeadlineSeconds: 250, >$backoff template: "
+            "{metadata: {labels: {app: $own_app}}, spec: {restartPolicy: Never, $job_pod_spec}}}}"},
     {"pod",
      "{apiVersion: v1, kind: Pod, $metadata, spec: {<$pod_spec|$pod_spec|$pod_spec|nodeName: "
      "$node, $containers>}}"},

@@ -279,7 +279,9 @@ static void check_phases(Watch *watch, const Binding *binding)
 {
     const Admission *admission = &binding->admission;
     bool is_queued_now = !admission->reservation && (admission->group || admission->quota_asked);
-    bool has_left = admission->quota_held && admission->quota_held->evicted;
+    const Parts *parts = admission->parts;
+    bool has_left = parts ? parts->admitted == 0 && parts->evicted > 0
+                          : admission->quota_held && admission->quota_held->evicted;
     watch_require(watch,
                   (admission->request == REQUEST_RESERVED) == (admission->reservation != NULL) &&
                       (admission->request == REQUEST_QUEUED) == is_queued_now &&
