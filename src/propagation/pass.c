@@ -166,9 +166,11 @@ static bool has_room_to_grow(const Pass *pass, const Assignment *kept)
     if (pass->estimator == ESTIMATOR_EXACT)
         return !room_first_misfit(asker, (Assignments){kept, 1});
     Component storage[MOST_POD_SETS];
-    Components more =
-        components_unmade(asker, kept->cluster, components_needed(asker, kept, storage), storage);
-    return estimate_components(pass, kept->cluster, as_karmada_sees(asker, more, storage), 1) > 0;
+    Components more = as_karmada_sees(asker, components_needed(asker, kept, storage), storage);
+    room_count_waiting(asker->binding, kept->cluster, -1);
+    bool has_room = estimate_components(pass, kept->cluster, more, 1) > 0;
+    room_count_waiting(asker->binding, kept->cluster, 1);
+    return has_room;
 }
 
 /* What is indivisible and has outgrown its member needs room for a whole copy in another. */

@@ -72,15 +72,13 @@ Components components_needed(const Asker *asker, const Assignment *assignment, C
     return (Components){storage, asker->binding->set_count};
 }
 
-Components components_unmade(const Asker *asker, const Cluster *cluster, Components components,
-                             Component *storage)
+void room_count_waiting(const Binding *binding, Cluster *cluster, int change)
 {
-    FOR_EACH_SET (set, asker->binding) {
-        int32_t waiting = pods_without_node(asker->binding, cluster, set);
-        storage[set] =
-            (Component){components.at[set].shape, MAX(components.at[set].count - waiting, 0)};
-    }
-    return (Components){storage, components.count};
+    const Work *work = binding->work_count ? binding_work(binding, cluster) : NULL;
+    if (work && work_counts(work).bound < work_counts(work).active)
+        FOR_EACH_POD (pod, work)
+            if (pod->state == POD_PENDING)
+                cluster_count_waiting(cluster, pod->shape, change);
 }
 
 static bool fit_together(const Asker *asker, Cluster *cluster, Components components)
@@ -91,8 +89,10 @@ static bool fit_together(const Asker *asker, Cluster *cluster, Components compon
         return false;
     if (!cluster_is_summary_only(cluster))
         return trial_fits(asker->engine, cluster, components);
-    Component storage[MOST_POD_SETS];
-    return components_by_summary(cluster, components_unmade(asker, cluster, components, storage));
+    room_count_waiting(asker->binding, cluster, -1);
+    bool fits = components_by_summary(cluster, components) > 0;
+    room_count_waiting(asker->binding, cluster, 1);
+    return fits;
 }
 
 ScarcestSet room_scarcest_set(const Asker *asker, Cluster *cluster)
@@ -141,7 +141,7 @@ int32_t room_for_replicas(const Asker *asker, Cluster *cluster, int32_t enough)
 
 static bool fits(const Asker *asker, const Assignment *assignment)
 {
-    if (asker->binding->set_count == 1) {
+    if (!asker->binding->is_indivisible) {
         int32_t need = room_needed(asker, assignment, 0);
         return need == 0 || room_for_pods(asker, assignment->cluster, 0, need) >= need;
     }

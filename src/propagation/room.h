@@ -43,9 +43,10 @@ int32_t room_wanted_by_copy(const Asker *asker, Cluster *cluster, unsigned set);
 /* The same for all sets. `storage` has MOST_POD_SETS. */
 Components components_needed(const Asker *asker, const Assignment *assignment, Component *storage);
 Components components_of_copy(const Asker *asker, Cluster *cluster, Component *storage);
-/* Those less its pods that wait there, and that a summary has counted already. */
-Components components_unmade(const Asker *asker, const Cluster *cluster, Components components,
-                             Component *storage);
+
+/* With -1 it takes the binding's waiting pods out of the member's summary, so that they can be
+ * asked about, and with 1 it puts them back. */
+void room_count_waiting(const Binding *binding, Cluster *cluster, int change);
 
 /* Binds reserved room for those of all sets, and appends it; the caller unbinds and frees it. False
  * if one of them has no node. */

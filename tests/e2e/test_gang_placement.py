@@ -90,7 +90,9 @@ class GangPlacement(BerthTest):
         return binding["state"], binding["clusters"]
 
     def test_no_placement_divides_it(self):
-        weights = [{"targetCluster": {"clusterNames": [n]}, "weight": w} for n, w in zip("ab", (2, 3))]
+        weights = [
+            {"targetCluster": {"clusterNames": [n]}, "weight": w} for n, w in zip("ab", (2, 3))
+        ]
         spread = [{"spreadByField": "cluster", "minGroups": 2, "maxGroups": 2}]
         terms = [{"affinityName": name, "clusterNames": [name]} for name in "ab"]
         policies = [
