@@ -54,7 +54,7 @@ static void aim(Commands *commands, CommandType type, const Entry *entry, const 
     const Object *object = entry->stored.object;
     Command command = {.type = type,
                        .place = object->place,
-                       .target = target_of(object, entry->cluster),
+                       .target = object_target(object, entry->cluster),
                        .fields = fields};
     g_array_append_val(commands->list, command);
 }

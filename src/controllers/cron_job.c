@@ -84,7 +84,7 @@ static bool start_run(Engine *engine, const Entry *entry, const Object *cron_job
     if (overlaps && concurrency == CONCURRENCY_FORBID)
         return false;
     Object job = cron_job_make_job(engine->pool, cron_job, date);
-    Target target = target_of(&job, job.cluster);
+    Target target = object_target(&job, job.cluster);
     if (catalog_find(&engine->catalog, &target))
         return true;
     if (concurrency == CONCURRENCY_REPLACE)

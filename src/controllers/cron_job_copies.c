@@ -19,7 +19,7 @@ static bool is_copy(const Engine *engine, const Entry *entry)
 
 static Entry *namesake_in(const Engine *engine, const Entry *entry, Sym cluster)
 {
-    Target target = target_of(entry->stored.object, cluster);
+    Target target = object_target(entry->stored.object, cluster);
     return catalog_find(&engine->catalog, &target);
 }
 
@@ -31,7 +31,7 @@ static int by_member(const void *left, const void *right)
 GPtrArray *cron_job_copies(const Engine *engine, const Entry *original)
 {
     GPtrArray *copies = g_ptr_array_new();
-    Target target = target_of(original->stored.object, NULL);
+    Target target = object_target(original->stored.object, NULL);
     for (Entry *entry = original->cluster ? NULL : catalog_namesakes(&engine->catalog, &target);
          entry; entry = entry->namesake)
         if (is_copy(engine, entry))

@@ -102,7 +102,7 @@ static void follow_askers(Search *search, const Object *object)
 /* Only a stop policy bears on those that have got past their LocalQueue. */
 static bool stops_jobs(const Engine *engine, const Object *local_queue)
 {
-    Target target = target_of(local_queue, NULL);
+    Target target = object_target(local_queue, NULL);
     for (const Entry *entry = catalog_namesakes(&engine->catalog, &target); entry;
          entry = entry->namesake)
         if (((const LocalQueue *)entry->stored.object->spec)->stop_policy != STOP_NONE)

@@ -149,7 +149,7 @@ static void make_members(Engine *engine, const GPtrArray *objects)
 
 static Binding *binding_under(const Engine *engine, const Object *overlay)
 {
-    Target target = target_of(overlay, overlay->cluster);
+    Target target = object_target(overlay, overlay->cluster);
     const Entry *entry = lookup_entry(engine, NULL, &target, NULL);
     return entry ? entry->binding : NULL;
 }

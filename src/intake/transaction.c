@@ -74,7 +74,7 @@ static void note_fate(Transaction *transaction, const Binding *binding, Fate fat
 
 static void note_removal(Transaction *transaction, const Object *object, Sym cluster)
 {
-    Target target = target_of(object, cluster);
+    Target target = object_target(object, cluster);
     const Entry *entry = catalog_find(&transaction->draft.engine->catalog, &target);
     const Binding *binding = entry && kind_has_binding(object->kind) ? entry->binding : NULL;
     if (binding && entry->installed == binding_object(binding))

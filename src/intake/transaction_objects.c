@@ -63,7 +63,7 @@ static void clear_suspend(Doc workload)
  * not validated again: a class that has gone since must not keep it held. */
 void transaction_follow_release(Transaction *transaction, const Object *workload)
 {
-    Target target = target_of(workload, workload->cluster);
+    Target target = object_target(workload, workload->cluster);
     const Entry *known = find(transaction, &target, NULL);
     const Object *job = known ? known->stored.object : NULL;
     if (!job || !((const WorkloadSpec *)job->spec)->suspend ||
@@ -97,7 +97,7 @@ static void follow_record(Transaction *transaction, const Object *record)
 static const Entry *find_earlier_version(const Transaction *transaction, const Object *object)
 {
     const Engine *engine = transaction->draft.engine;
-    Target target = target_of(object, lookup_member_name(engine, object));
+    Target target = object_target(object, lookup_member_name(engine, object));
     const Entry *known = find(transaction, &target, NULL);
     return known && (known->cluster == target.cluster || engine->fleet.clusters->len == 1) ? known
                                                                                            : NULL;
@@ -106,7 +106,7 @@ static const Entry *find_earlier_version(const Transaction *transaction, const O
 static const Pod *find_generated_pod(const Transaction *transaction, const Object *object)
 {
     const Engine *engine = transaction->draft.engine;
-    Target target = target_of(object, object->cluster);
+    Target target = object_target(object, object->cluster);
     size_t owner_length;
     uint32_t ordinal;
     if (object->kind != KIND_POD || !split_pod_name(object->name, &owner_length, &ordinal) ||
@@ -127,7 +127,8 @@ static bool update_generated_pod(Transaction *transaction, const Pod *pod, const
         return refuse_object(error, object, refusal);
     object = object_in_cluster(engine->pool, object, pod->work->cluster->name);
     draft_put(&transaction->draft, object);
-    transaction_add_item(transaction, COMMAND_PATCH, target_of(object, object->cluster), object);
+    transaction_add_item(transaction, COMMAND_PATCH, object_target(object, object->cluster),
+                         object);
     return true;
 }
 

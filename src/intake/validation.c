@@ -28,7 +28,7 @@ static Entry *change_of(Draft *draft, const Object *object, Sym cluster)
 {
     if (!draft->changes.by_name)
         catalog_init(&draft->changes);
-    Target target = target_of(object, cluster);
+    Target target = object_target(object, cluster);
     Entry *entry = catalog_find(&draft->changes, &target);
     if (!entry) {
         entry = catalog_new_entry(&draft->changes,
@@ -100,7 +100,7 @@ void draft_name_members(Draft *draft, ObjectList objects)
 static bool stays(const Draft *draft, const Entry *entry)
 {
     const Catalog *changes = draft_changes(draft);
-    Target target = target_of(entry->stored.object, entry->cluster);
+    Target target = object_target(entry->stored.object, entry->cluster);
     const Entry *change = changes ? catalog_find(changes, &target) : NULL;
     return !change || (change == entry && !entry->removed);
 }
@@ -342,7 +342,7 @@ const char *validate_size(Draft *draft, const Object *object)
     const Annotations *annotations = object->annotations;
     int64_t copies = annotations->copies < 0 ? 1 : annotations->copies;
     if (kind_is_of_nodes(object->kind)) {
-        Target target = target_of(object, lookup_member_name(engine, object));
+        Target target = object_target(object, lookup_member_name(engine, object));
         const Entry *known = catalog_find(&engine->catalog, &target);
         int64_t total =
             draft->nodes + nodes_of(object) * copies - (known ? nodes_of(known->installed) : 0);

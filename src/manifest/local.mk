@@ -78,6 +78,7 @@ libberth_a_SOURCES += \
 	src/manifest/scenario/csv.c src/manifest/scenario/csv.h \
 	src/manifest/scenario/csv_record.c src/manifest/scenario/csv_record.h \
 	src/manifest/scenario/expectation.c src/manifest/scenario/expectation.h \
+	src/manifest/scenario/gathering.c src/manifest/scenario/gathering.h \
 	src/manifest/scenario/input.c src/manifest/scenario/input.h \
 	src/manifest/scenario/overlays.c src/manifest/scenario/overlays.h \
 	src/manifest/scenario/scenario.c \

@@ -207,7 +207,7 @@ void entry_save(Saving *saving, const Entry *entry)
 
 static bool is_possible(const Engine *engine, const Entry *entry)
 {
-    Target target = target_of(entry->stored.object, entry->cluster);
+    Target target = object_target(entry->stored.object, entry->cluster);
     Sym member = target.kind == KIND_CLUSTER ? target.name : entry->cluster;
     if (entry->present && member && !members_find(engine, member))
         return false;

@@ -11,7 +11,7 @@ static guint hash_entry(const void *entry)
 /* Objects that differ only in their member or their API group are on one chain of namesakes. */
 static gboolean entries_equal(const void *left, const void *right)
 {
-    Target target = target_of(((const Entry *)left)->stored.object, NULL);
+    Target target = object_target(((const Entry *)left)->stored.object, NULL);
     target.api_version = NULL;
     return target_names(&target, ((const Entry *)right)->stored.object);
 }

@@ -36,7 +36,7 @@ static NameMatch match_entries(const Engine *engine, const Catalog *draft, const
         if (!entry->removed)
             match_consider(&match, entry, entry->cluster, cluster);
     FOR_EACH_NAMESAKE (entry, &engine->catalog, target) {
-        Target exact = target_of(entry->stored.object, entry->cluster);
+        Target exact = object_target(entry->stored.object, entry->cluster);
         if (!draft || !catalog_find(draft, &exact))
             match_consider(&match, entry, entry->cluster, cluster);
     }

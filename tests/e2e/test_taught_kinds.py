@@ -4,9 +4,11 @@ import copy
 import itertools
 import json
 import re
+import unittest
 
 import harness
 from harness import named, own
+from kube import KUBECTL, KubeTest
 from serving import ServerTest, job, pool, scenario
 
 FILM = "default/film-render"
@@ -133,6 +135,13 @@ class Teaching(InputTest):
         steps = "steps=" + json.dumps([{"apply": render()}])
         self.assertEqual(replicas(self.result(renders(), flags=["--strict", "--set", steps])),
                          {FILM: 3})
+
+    def test_a_setting_may_include_or_teach_one(self):
+        self.write([render()], "work.json")
+        flags = ["--strict", "--set", 'include=["work.json"]']
+        self.assertEqual(replicas(self.result(renders(), flags=flags)), {FILM: 3})
+        flags += ["--set", "steps=" + json.dumps([{"apply": renders()}])]
+        self.assertEqual(replicas(self.result(flags=flags)), {FILM: 3})
 
     def test_validate_and_compare(self):
         path = self.write([pool(1), render(run_for="1m"), render("short"), renders()])
@@ -370,3 +379,39 @@ class Served(ServerTest):
             self.assert_replays(server)
         self.assertNotIn("refused", self.log())
         self.assertEqual(harness.requested(server.get("/v1/state")), {"cpu": 3})
+
+
+@unittest.skipUnless(KUBECTL, "kubectl is not installed")
+class Kubectl(KubeTest):
+    def live_and_die(self, server, plural):
+        self.assertEqual(replicas(server.get("/v1/state")), {FILM: 3})
+        self.kubectl("apply -f -", give=render(replicas=4))
+        self.assertEqual(replicas(server.get("/v1/state")), {FILM: 5})
+        self.assertEqual(self.kubectl(f"get {plural} -o name"), "render.example.com/film\n")
+        self.assertIn("delete those first", self.kubectl("delete workloadkind renders", fails=True))
+        self.kubectl(f"delete {plural} film")
+        self.kubectl("delete workloadkind renders")
+        self.assert_replays(server)
+
+    def test_without_a_definition_of_the_resource(self):
+        server = self.serve([pool(2)])
+        self.kubectl("apply -f -", give=renders())
+        self.kubectl("apply -f -", give=render())
+        self.live_and_die(server, "renders")
+
+    def test_with_one_that_came_first(self):
+        spec = {"group": "example.com", "scope": "Namespaced",
+                "names": {"kind": "Render", "plural": "renderings"},
+                "versions": [{"name": "v1", "served": True, "storage": True}]}
+        server = self.serve([pool(2), custom("CustomResourceDefinition", "renderings.example.com",
+                                             spec, "apiextensions.k8s.io/v1")])
+        self.kubectl("apply --validate=false -f -", give=render())
+        self.kubectl("apply -f -", give=renders())
+        self.live_and_die(server, "renderings")
+
+    def test_two_jobs_of_one_name_have_their_own_bindings(self):
+        server = self.serve([pool(2), job("x", notes={"suspend": "true"})])
+        self.kubectl("create -f -", give=volcano_job("x"))
+        self.assertEqual(self.kubectl("get vcjob x -o jsonpath={.status.running}"), "2")
+        self.kubectl("delete vcjob x")
+        self.assertEqual(replicas(server.get("/v1/state")), {"default/x-job": 1})

@@ -6,7 +6,7 @@
 #include "manifest/fields/fields.h"
 #include "manifest/fields/generated_names.h"
 #include "manifest/scenario/awaiting.h"
-#include "manifest/scenario/overlays.h"
+#include "manifest/scenario/gathering.h"
 #include "manifest/scenario/settings.h"
 #include "manifest/scenario/trace.h"
 #include "util/text.h"
@@ -29,14 +29,10 @@ typedef struct {
     Decoder *decoder;
     const char *const *settings;
     Arena *arena;
-    GPtrArray *objects;
-    GArray *partial;   /* PartialManifest */
-    GArray *awaiting;  /* PartialManifest: its definition may be yet to be read */
+    Gathering *gathering;
     GArray *traces;    /* PendingTrace */
     GHashTable *files; /* identity to FileState */
     size_t documents;
-    size_t faults_of_workloads;
-    bool has_redefinition;
 
     const char *folder; /* of the file being read; NULL for the working directory */
     Place asked_at;     /* the include that is being followed */
@@ -118,129 +114,6 @@ static void take_scenario(Loader *loader, Value *document)
     load_scenario(loader, document);
 }
 
-/* No object refers to a workload, so an invalid one causes no further errors. A dump's are the
- * exception, since classes are inferred from them. */
-static bool is_unreferenced(const Value *document)
-{
-    const char *kind_name = value_text(value_get(document, "kind"));
-    const KindInfo *info = kind_name ? kind_named(kind_name, NULL) : NULL;
-    return info && kind_is_workload(info->kind) && !value_at(document, "metadata.uid");
-}
-
-static const Object *decode_and_count(Loader *loader, Value *document)
-{
-    size_t faults = problems_fault_count(loader->decoder->problems);
-    const Object *object = decode_object(loader->decoder, document);
-    faults = problems_fault_count(loader->decoder->problems) - faults;
-    if (faults > 0 && !object && is_unreferenced(document))
-        loader->faults_of_workloads += faults;
-    return object;
-}
-
-typedef struct {
-    Value *document;
-    const Object *object;
-} Attempt;
-
-static void attempt_to_decode(Decoder *decoder, void *context)
-{
-    Attempt *attempt = context;
-    attempt->object = decode_object(decoder, attempt->document);
-}
-
-/* False if it is left out. The dumps of several members may each hold the same WorkloadKind. */
-static bool take_definition(Loader *loader, const Object *definition)
-{
-    Decoder *decoder = loader->decoder;
-    const char *conflict = definitions_conflict(decoder, definition);
-    if (conflict) {
-        problems_invalid(decoder->problems, definition->place, OBJECT_FORMAT ": %s",
-                         OBJECT_ARGS(definition), conflict);
-        return false;
-    }
-    const Object *earlier =
-        definitions_find(decoder, definition_key(decoder->pool, definition), NULL);
-    if (earlier && earlier->spec == definition->spec && decoder->cluster && !definition->cluster)
-        return false;
-    loader->has_redefinition |= earlier != NULL;
-    definitions_learn(decoder, definition);
-    return true;
-}
-
-static void put_aside(Loader *loader, GArray *manifests, const Value *document, guint position)
-{
-    PartialManifest manifest = {value_copy(loader->arena, document), loader->decoder->file,
-                                loader->decoder->cluster, position};
-    g_array_append_val(manifests, manifest);
-}
-
-/* What a manifest lacks may be in a dump that is yet to be read, so its errors have to wait. */
-static void decode_at(Loader *loader, Value *document, guint position)
-{
-    Decoder *decoder = loader->decoder;
-    Attempt attempt = {.document = document};
-    const char *errors = fields_try(decoder, attempt_to_decode, &attempt);
-    const Object *object = attempt.object;
-    if (errors && manifest_may_be_overlay(decoder, document))
-        put_aside(loader, loader->partial, document, position);
-    else if (errors)
-        decode_and_count(loader, document);
-    else if (object && (!kind_is_definition(object->kind) || take_definition(loader, object)))
-        loader->objects->pdata[position] = (void *)object;
-}
-
-static void take_object(Loader *loader, Value *document)
-{
-    guint position = loader->objects->len;
-    g_ptr_array_add(loader->objects, NULL);
-    if (manifest_awaits_definition(loader->decoder, document))
-        put_aside(loader, loader->awaiting, document, position);
-    else
-        decode_at(loader, document, position);
-}
-
-static int by_position(const void *left, const void *right)
-{
-    const PartialManifest *a = left, *b = right;
-    return (a->position > b->position) - (a->position < b->position);
-}
-
-/* All files have been read, so no more definitions can come. */
-static void decode_awaiting(Loader *loader)
-{
-    Decoder *decoder = loader->decoder;
-    for (guint i = 0; loader->has_redefinition && i < loader->objects->len; i++) {
-        const Object *object = loader->objects->pdata[i];
-        if (object && object->definitions && object_is_outdated(decoder, object))
-            loader->objects->pdata[i] = (void *)decode_object_again(decoder, object);
-    }
-    for (guint i = 0; i < loader->awaiting->len; i++) {
-        const PartialManifest *manifest = &g_array_index(loader->awaiting, PartialManifest, i);
-        decoder->file = manifest->file;
-        decoder->cluster = manifest->cluster;
-        decode_at(loader, manifest->document, manifest->position);
-    }
-    g_array_sort(loader->partial, by_position);
-    decoder->cluster = NULL;
-    decoder->file = loader->scenario_place.file;
-    if (loader->scenario_awaits)
-        loader->scenario =
-            decode_object(decoder, value_copy(loader->arena, loader->scenario_draft));
-    decoder->file = NULL;
-}
-
-static void report_partial_manifests(Loader *loader)
-{
-    Decoder *decoder = loader->decoder;
-    for (guint i = 0; i < loader->partial->len; i++) {
-        const PartialManifest *partial = &g_array_index(loader->partial, PartialManifest, i);
-        decoder->file = partial->file;
-        decoder->cluster = partial->cluster;
-        decode_and_count(loader, partial->document);
-    }
-    decoder->cluster = decoder->file = NULL;
-}
-
 static void take_document(Value *document, void *context)
 {
     Loader *loader = context;
@@ -253,11 +126,11 @@ static void take_document(Value *document, void *context)
         take_scenario(loader, document);
     } else if (own && own->kind == KIND_TRACE) {
         PendingTrace pending = {trace_load(loader->decoder, document, loader->folder),
-                                loader->objects->len};
+                                loader->gathering->objects->len};
         if (pending.trace)
             g_array_append_val(loader->traces, pending);
     } else {
-        take_object(loader, document);
+        gathering_take(loader->gathering, document);
     }
 }
 
@@ -393,30 +266,49 @@ static ObjectList gather_objects(const Loader *loader)
     for (guint i = 0; i < loader->traces->len; i++)
         earliest = MIN(earliest, trace_earliest_date(traces[i].trace));
 
-    g_autoptr(GPtrArray) all = g_ptr_array_sized_new(loader->objects->len);
-    for (guint i = 0, next = 0; i <= loader->objects->len; i++) {
+    g_autoptr(GPtrArray) all = g_ptr_array_sized_new(loader->gathering->objects->len);
+    for (guint i = 0, next = 0; i <= loader->gathering->objects->len; i++) {
         for (; next < loader->traces->len && traces[next].position == i; next++) {
             trace_make_objects(traces[next].trace, earliest, all);
             trace_free(traces[next].trace);
         }
-        if (i < loader->objects->len && loader->objects->pdata[i])
-            g_ptr_array_add(all, loader->objects->pdata[i]);
+        if (i < loader->gathering->objects->len && loader->gathering->objects->pdata[i])
+            g_ptr_array_add(all, loader->gathering->objects->pdata[i]);
     }
     names_resolve_conflicts(loader->decoder, all);
     Arena *arena = pool_arena(loader->decoder->pool);
     return (ObjectList){arena_copy(arena, all->pdata, all->len * sizeof(ObjectRef)), all->len};
 }
 
+static void decode_scenario_draft(Loader *loader)
+{
+    loader->decoder->file = loader->scenario_place.file;
+    loader->scenario =
+        decode_object(loader->decoder, value_copy(loader->arena, loader->scenario_draft));
+    loader->decoder->file = NULL;
+}
+
+/* One that was skipped as invalid gives way to the default, which still takes the settings. */
+static void finish_scenario(Loader *loader)
+{
+    if (loader->scenario_awaits)
+        decode_scenario_draft(loader);
+    if (loader->scenario || !loader->scenario_place.file || loader->settings_failed ||
+        problems_error_count(loader->decoder->problems))
+        return;
+    load_scenario(loader, default_scenario_document(loader->arena));
+    if (loader->scenario_awaits)
+        decode_scenario_draft(loader);
+}
+
 static void rename_in_steps(Loader *loader)
 {
     Decoder *decoder = loader->decoder;
-    if (!loader->scenario || !loader->scenario_draft || !generates_names(loader->scenario_draft) ||
+    if (!loader->scenario || !generates_names(loader->scenario_draft) ||
         !names_have_conflict(decoder))
         return;
     size_t skipped = decoder->skipped;
-    decoder->file = loader->scenario->place.file;
-    loader->scenario = decode_object(decoder, loader->scenario_draft);
-    decoder->file = NULL;
+    decode_scenario_draft(loader);
     decoder->skipped = skipped;
 }
 
@@ -431,28 +323,23 @@ static void choose_estimator(const Input *input)
 bool input_load(Decoder *decoder, const InputRequest *request, Input *input)
 {
     g_autoptr(Arena) arena = arena_new();
-    g_autoptr(GPtrArray) objects = g_ptr_array_new();
-    g_autoptr(GArray) partial = g_array_new(FALSE, FALSE, sizeof(PartialManifest));
-    g_autoptr(GArray) awaiting = g_array_new(FALSE, FALSE, sizeof(PartialManifest));
+    g_auto(Gathering) gathering;
+    gathering_init(&gathering, decoder, arena);
     g_autoptr(GArray) traces = g_array_new(FALSE, FALSE, sizeof(PendingTrace));
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Loader loader = {.decoder = decoder,
                      .settings = request->settings,
                      .arena = arena,
-                     .objects = objects,
-                     .partial = partial,
-                     .awaiting = awaiting,
+                     .gathering = &gathering,
                      .traces = traces,
                      .files = files};
     Lessons *outer = definitions_begin_reading(decoder);
     FOR_EACH (source, request->sources)
         load_source(&loader, source);
-    decode_awaiting(&loader);
-    input->overlays = overlays_resolve(decoder, objects, partial);
-    report_partial_manifests(&loader);
-    if (!loader.scenario && !loader.settings_failed &&
-        !(loader.scenario_place.file && problems_error_count(decoder->problems)))
+    if (!loader.scenario_place.file)
         load_scenario(&loader, default_scenario_document(arena));
+    input->overlays = gathering_finish(&gathering);
+    finish_scenario(&loader);
     if (request->sources.count && !loader.documents && !problems_error_count(decoder->problems))
         problems_error(decoder->problems, (Place){.file = request->sources.at[0].path},
                        "the input holds no object");
@@ -463,6 +350,6 @@ bool input_load(Decoder *decoder, const InputRequest *request, Input *input)
                                       : decode_object(decoder, default_scenario_document(arena));
     definitions_end_reading(decoder, outer);
     choose_estimator(input);
-    input->can_be_vetted = problems_fault_count(decoder->problems) == loader.faults_of_workloads;
+    input->can_be_vetted = problems_fault_count(decoder->problems) == gathering.faults_of_workloads;
     return problems_error_count(decoder->problems) == 0;
 }

@@ -213,17 +213,18 @@ static void resolve_whole(Resolver *resolver, void **slot)
                                     object->place);
 }
 
-static bool has_both_sorts(const GPtrArray *objects)
+static bool has_both_sorts(const GPtrArray *objects, const GArray *partial)
 {
-    bool has[2] = {false, false};
+    bool has[2] = {partial->len > 0, false};
     FOR_EACH (object, objects_in(objects))
-        has[*object && (*object)->uid] = true;
+        if (*object)
+            has[(*object)->uid != NULL] = true;
     return has[false] && has[true];
 }
 
 Overlays overlays_resolve(Decoder *decoder, GPtrArray *objects, GArray *partial)
 {
-    if (!has_both_sorts(objects))
+    if (!has_both_sorts(objects, partial))
         return (Overlays){0};
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GHashTable) stored = g_hash_table_new(hash_object, are_namesakes);
