@@ -183,8 +183,3 @@ bool engine_may_evict(Engine *engine, const Pod *pod)
 {
     return pod->state != POD_RUNNING || !budget_against_eviction(engine, pod);
 }
-
-const Shape *engine_binding_shape(Engine *engine, const Binding *binding)
-{
-    return binding_shape(engine, binding, 0, NULL);
-}

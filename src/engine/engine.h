@@ -46,8 +46,6 @@ GArray *engine_taught_kinds(const Engine *engine); /* KindInfo; the caller frees
 
 /* These only read, as do the engine_* functions of the headers that this one includes. Pointers
  * hold until the engine next runs or executes. */
-/* What a pod of its first set asks for, before any member changes that. */
-const Shape *engine_binding_shape(Engine *engine, const Binding *binding);
 bool engine_may_evict(Engine *engine, const Pod *pod); /* as far as disruption budgets go */
 const Tally *engine_tally(const Engine *engine);
 Expectations engine_expectations(const Engine *engine);
