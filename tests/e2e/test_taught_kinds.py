@@ -4,11 +4,10 @@ import copy
 import itertools
 import json
 import re
-import unittest
 
 import harness
 from harness import named, own
-from kube import KUBECTL, KubeTest
+from kube import KubeTest, needs_kubectl
 from serving import ServerTest, job, pool, scenario
 
 FILM = "default/film-render"
@@ -381,7 +380,7 @@ class Served(ServerTest):
         self.assertEqual(harness.requested(server.get("/v1/state")), {"cpu": 3})
 
 
-@unittest.skipUnless(KUBECTL, "kubectl is not installed")
+@needs_kubectl
 class Kubectl(KubeTest):
     def live_and_die(self, server, plural):
         self.assertEqual(replicas(server.get("/v1/state")), {FILM: 3})
