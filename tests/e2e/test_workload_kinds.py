@@ -327,6 +327,12 @@ class Services(KindTest):
                 result = self.result(before, steps({"at": 10, "apply": after}), until="5m")
                 self.assertEqual(result["summary"]["pods"]["Running"], pods)
 
+    def test_a_rollout_without_a_template_is_only_stored(self) -> None:
+        workload = make("Rollout", replicas=2, workloadRef={"kind": "Deployment", "name": "d"})
+        self.assertIn("no pods are made for this Rollout", self.said(workload))
+        result = self.json("run", "--db", "kept.db", self.write([NODES, workload]))
+        self.assertEqual(result["bindings"], [])
+
     def test_a_paused_clone_set_scales_and_does_not_roll(self) -> None:
         workload = scalable("CloneSet", 2, updateStrategy={"paused": True})
         changed = {**workload, "spec": {**workload["spec"], "replicas": 3, "template": template(2)}}

@@ -47,10 +47,9 @@ static void read_each(WorkloadDraft *draft, Value *items, const PodSetRule *rule
     VALUE_FOR_EACH (item, field_bounded(decoder, items)) {
         if (!field_item(decoder, item))
             continue;
-        Sym name = items->type == VALUE_MAP
-                       ? pool_sym(decoder->pool, item->key)
-                       : pool_sym_printf(decoder->pool, "%s-%u", rule->name ? rule->name : "set",
-                                         position++);
+        Sym name = item->key ? pool_sym(decoder->pool, item->key)
+                             : pool_sym_printf(decoder->pool, "%s-%u",
+                                               rule->name ? rule->name : "set", position++);
         read_set(draft, item, rule, name);
     }
 }

@@ -55,9 +55,10 @@ static double read_overhead_factor(const SparkRole *role)
     const char *type = text_at(role->application, "type");
     if (!given)
         return type && word_position(type, "Python R") >= 0 ? 0.4 : 0.1;
-    char *end = NULL;
-    double factor = value_text(given) ? g_ascii_strtod(given->text, &end) : -1;
-    if (factor >= 0 && factor <= 1000 && end != given->text && *end == '\0')
+    const char *text = value_text(given) ? given->text : "";
+    char *end;
+    double factor = g_ascii_strtod(text, &end);
+    if (factor >= 0 && factor <= 1000 && end != text && *end == '\0')
         return factor;
     field_invalid(role->decoder, given, NULL, "must be a number such as 0.1");
     return 0;
