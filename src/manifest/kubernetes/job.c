@@ -8,11 +8,6 @@
 
 enum { MOST_INDEXED_AT_ONCE = 100000 };
 
-static const char spec_fields[] =
-    "parallelism completions activeDeadlineSeconds podFailurePolicy successPolicy backoffLimit "
-    "backoffLimitPerIndex maxFailedIndexes selector manualSelector template "
-    "ttlSecondsAfterFinished completionMode suspend podReplacementPolicy managedBy";
-
 static int32_t read_count(Decoder *decoder, Value *map, const char *key, int32_t fallback)
 {
     return (int32_t)field_integer(decoder, map, key, 0, INT32_MAX, fallback);
@@ -177,7 +172,7 @@ const void *decode_job(Decoder *decoder, Value *document, Object *object)
     if (object->labels.count == 0)
         object->labels = job.template->labels;
     read_grouping(decoder, document, object, &job);
-    fields_known(decoder, spec, spec_fields);
+    fields_known(decoder, spec, JOB_SPEC_FIELDS);
     fields_known(decoder, document, OBJECT_FIELDS);
     return POOL_SHARE(decoder->pool, &job);
 }
