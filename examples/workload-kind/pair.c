@@ -1,14 +1,14 @@
 /* pair.c - a Pair: a leader and its workers. */
-#include "manifest/kubernetes/workloads.h"
+#include "manifest/operators/declared.h"
 
-const void *decode_pair(Decoder *decoder, Value *document, G_GNUC_UNUSED Object *object)
+static const WorkloadKind pair = {
+    .pod_sets = RULES(
+        {.name = "leader", .template = "spec.leader.template"},
+        {.name = "workers", .template = "spec.workers.template", .count = "spec.workers.replicas"}),
+    .spec_fields = "leader workers",
+};
+
+const void *decode_pair(Decoder *decoder, Value *document, Object *object)
 {
-    Value *spec = field_section(decoder, document, "spec");
-    PodSet sets[] = {
-        workload_read_pod_set(decoder, field_section(decoder, spec, "leader"), "leader"),
-        workload_read_pod_set(decoder, field_section(decoder, spec, "workers"), "workers"),
-    };
-    WorkloadSpec pair = workload_plain();
-    workload_take_pod_sets(decoder, spec, NULL, &pair, (PodSets){sets, G_N_ELEMENTS(sets)});
-    return workload_finish(decoder, document, "leader workers", &pair);
+    return decode_declared(decoder, document, object, &pair);
 }

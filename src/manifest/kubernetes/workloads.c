@@ -269,15 +269,17 @@ const WorkloadSpec *workload_finish(Decoder *decoder, Value *document, const cha
     return workload_share(decoder->pool, workload);
 }
 
-/* As in EqualIgnoreHash, a Deployment knows its ReplicaSet by the template without that label. */
+/* As in EqualIgnoreHash, a Deployment or a Rollout knows its ReplicaSet by the template without
+ * that label. */
 static void read_revision(Decoder *decoder, Value *document, WorkloadSpec *replica_set)
 {
     const Value *template = value_at(document, "spec.template");
     const char *number = value_text(
         value_get(value_at(document, "metadata.annotations"), "deployment.kubernetes.io/revision"));
-    replica_set->revision =
-        template_hash(decoder->pool, template,
-                      value_get(value_at(template, "metadata.labels"), SYM_TEMPLATE_HASH));
+    const Value *labels = value_at(template, "metadata.labels");
+    const Value *hash = value_get(labels, SYM_TEMPLATE_HASH);
+    hash = hash ? hash : value_get(labels, "rollouts-pod-template-hash");
+    replica_set->revision = template_hash(decoder->pool, template, hash);
     replica_set->revision_number = number ? g_ascii_strtoll(number, NULL, 10) : 0;
 }
 
