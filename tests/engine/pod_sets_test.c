@@ -43,7 +43,7 @@ static const struct row {
              "{expect: {pod: default/gang-main-0, state: Running}}"},
     {"the sets go whole to a member where they fit together",
      MEMBER(a, 2, 3) MEMBER(b, 2, 4) BY_ROOM GANG(""),
-     EXPECT("state: Running, clusters: {b: 1}") PODS(3)},
+     EXPECT("state: Running, clusters: {b: 3}") PODS(3)},
     {"room for each set by itself is not enough", MEMBER(a, 1, 6) MEMBER(b, 1, 6) BY_ROOM GANG(""),
      EXPECT("state: Pending") PODS(0)},
     {"each member of a Duplicated binding has all the sets",
@@ -64,15 +64,16 @@ static const struct row {
      MEMBER(a, 1, 7) MEMBER(b, 1, 1) BY_ROOM GANG(""),
      PATCH("replicas: 2") EXPECT("state: Pending")
          PODS(3) "{patch: {target: node/b-0, merge: {status: {capacity: {cpu: 10}}}}}, " EXPECT(
-             "state: Running, clusters: {b: 1}")},
+             "state: Running, clusters: {b: 4}")},
     {"the member with room for the most copies is preferred",
-     MEMBER(a, 1, 8) MEMBER(b, 4, 8) BY_ROOM GANG(""), EXPECT("clusters: {b: 1}")},
-    {"a flavor must suit every set", MEMBER(a, 1, 16) QUEUE(9) GANG(QUEUED),
+     MEMBER(a, 1, 8) MEMBER(b, 4, 8) BY_ROOM GANG(""), EXPECT("clusters: {b: 3}")},
+    {"every set needs a flavor that suits it", MEMBER(a, 1, 16) QUEUE(9) GANG(QUEUED),
      "{patch: {target: resourceflavor/f, merge: {spec: {nodeLabels: {disk: slow}}}}}, "
      "{apply: {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: picky, " QUEUED
-     "}, spec: {" TEMPLATE(1) ", podSets: [{name: s, template: {spec: {nodeSelector: {disk: fast}, "
-                              "containers: [{name: c, image: i}]}}}]}}}, "
-                              "{expect: {binding: default/picky-replicaset, state: Pending}}"},
+     "}, spec: {" TEMPLATE(
+         1) ", podSets: [{name: s, template: {spec: {nodeSelector: {disk: fast}, "
+            "containers: [{name: c, image: i, resources: {limits: {cpu: 1}}}]}}}]}}}, "
+            "{expect: {binding: default/picky-replicaset, state: Pending}}"},
     {"its pods keep clear of the names of another owner's", MEMBER(a, 1, 16) GANG(""),
      "{apply: {apiVersion: batch/v1, kind: Job, metadata: {name: gang-main}, spec: {template: "
      "{spec: {restartPolicy: Never, containers: [{name: c, image: i}]}}}}}, "
