@@ -47,6 +47,7 @@ typedef struct {
     bool awaits_override; /* one of its policy's dependentOverrides is absent */
     bool change_is_held;  /* its workload came or changed during that wait */
     bool awaits_manifest; /* it is from a dump, over which one is about to be applied */
+    bool names_sole_set;  /* in its pods, as a dump's pods have the names that they would get */
 } BindingSpec;
 
 typedef enum {
@@ -390,8 +391,8 @@ static inline int64_t pod_group_index(const Pod *pod)
 static inline Sym binding_infix_of_set(const Binding *binding, unsigned set)
 {
     const WorkloadSpec *workload = binding_workload(binding);
-    return workload && workload_set_count(workload) > 1 ? workload_pod_set(workload, set).name
-                                                        : NULL;
+    bool is_named = workload && (workload_set_count(workload) > 1 || binding->spec.names_sole_set);
+    return is_named ? workload_pod_set(workload, set).name : NULL;
 }
 
 static inline Labels binding_flavors(const Binding *binding, unsigned set)

@@ -10,6 +10,8 @@ Identity identity_of_pod(const Pod *pod, bool in_sole_member)
     const Binding *binding = pod->work->binding;
     if (binding->spec.ops->is_bare_pod && (binding->spec.home || in_sole_member))
         return identity_of_bare_pod(binding);
+    if (binding->spec.roster && pod->ordinal > 0)
+        return (Identity){SERIES_OBJECT, pod->ordinal};
     return (Identity){SERIES_POD, pod->timer.order};
 }
 
