@@ -1,7 +1,7 @@
 // The panel of the binding that the address names. On a live page it also gives orders about it.
 import { bindingPath } from "./api.js";
 import { byId, h, onPress, patch } from "./dom.js";
-import { factsOf, historyOf, membersOf } from "./explanation.js";
+import { factsOf, historyOf, membersOf, podSetsOf } from "./explanation.js";
 import { STATES, stateLabel } from "./states.js";
 import { invalidate, update, view, watch } from "./view.js";
 
@@ -105,6 +105,7 @@ function showDetails(track, account, takesOrders) {
   patch(
     byId("details-body"),
     account && factsOf(account),
+    account && podSetsOf(account.standing),
     explanation?.clusters.length ? membersOf(explanation) : null,
     historyOf(track),
     account && !account.explanation && explainHint(track),

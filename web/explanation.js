@@ -1,6 +1,14 @@
 // The account of one binding: what it asks for, what each member offers, and what has happened.
 import { h } from "./dom.js";
-import { countOf, countText, durationText, listText, momentText, placementText } from "./format.js";
+import {
+  amountText,
+  countOf,
+  countText,
+  durationText,
+  listText,
+  momentText,
+  placementText,
+} from "./format.js";
 import { STATES, stateLabel } from "./states.js";
 import { linkTo, view } from "./view.js";
 
@@ -28,13 +36,27 @@ function victimLinks(names) {
   ];
 }
 
+/** @param {Record<string, string>} pairs @param {string} verb */
+const pairsText = (pairs, verb) =>
+  Object.entries(pairs)
+    .map((pair) => pair.join(` ${verb} `))
+    .join(", ");
+
+/** @param {Progress} progress */
+function workText({ done, total }) {
+  return `${momentText(done)}${total === null ? "" : ` of ${durationText(total)}`} done`;
+}
+
+/** @param {Progress} progress */
+function checkpointText({ checkpoint, checkpointEvery }) {
+  if (checkpointEvery === null) return null;
+  const last = checkpoint ? `${durationText(checkpoint)} of work` : "Nothing yet";
+  return `${last}, with a checkpoint every ${durationText(checkpointEvery)}`;
+}
+
 /** @param {Account} account */
 export function factsOf({ standing, explanation }) {
-  /** @param {Record<string, string>} pairs @param {string} verb */
-  const pairsText = (pairs, verb) =>
-    Object.entries(pairs)
-      .map((pair) => pair.join(` ${verb} `))
-      .join(", ");
+  const { progress } = standing;
   const holding = standing.victims.length > 0 && explanation?.holdingChecks.join(", ");
   /** @type {[string, ...Child[]][]} */
   const facts = [
@@ -42,7 +64,8 @@ export function factsOf({ standing, explanation }) {
     ["Policy", standing.policy],
     ["Members", placementText(standing.clusters, MOST_NAMES)],
     ["Quota", explanation?.quota],
-    ["Flavors", pairsText(standing.flavors, "from")],
+    ["Work", progress && workText(progress)],
+    ["Saved", progress && checkpointText(progress)],
     ["Gates", standing.gates.join(", ")],
     ["Checks", pairsText(standing.checks, "is")],
     ["Reserved", listText(explanation?.plannedNodes ?? [], MOST_NAMES)],
@@ -56,12 +79,67 @@ export function factsOf({ standing, explanation }) {
   );
 }
 
+/** @param {PodSet} set */
+function podSetRows({ name, count, requests, flavors }) {
+  const amounts = Object.entries(requests).map(
+    ([resource, amount]) => `${amountText(resource, amount)}\u00a0${resource}`,
+  );
+  const sources = pairsText(flavors, "from");
+  return h(
+    "tbody",
+    {},
+    h("tr", {}, h("th", { scope: "row" }, name), h("td.number", {}, countText(count))),
+    h(
+      "tr",
+      {},
+      h(
+        "td.reasons",
+        { colspan: "2" },
+        h("div", {}, amounts.length ? `Each requests ${amounts.join(", ")}` : "No requests"),
+        sources && h("div", {}, `Flavors: ${sources}`),
+      ),
+    ),
+  );
+}
+
+/** @param {Standing} standing */
+export function podSetsOf({ podSets }) {
+  return h(
+    "section",
+    {},
+    h(
+      "table.members.sets",
+      {},
+      h("thead", {}, h("tr", {}, h("th", {}, "Pod set"), h("th.number", {}, "Pods"))),
+      ...podSets.map(podSetRows),
+    ),
+  );
+}
+
+/** @param {Misfit} misfit */
+function misfitText({ podSet, needed, room, fitsAlone }) {
+  const share = `${countText(room)} of ${countOf(needed, "pod")} of set ${podSet}`;
+  if (!fitsAlone) return `Room for ${share}.`;
+  return `Room for each pod set alone, but ${podSet ? `together for ${share}` : "not for all"}.`;
+}
+
+/** @param {MemberVerdict} member */
+function obstacleText({ reasons, misfit, nodes, endedBy }) {
+  if (reasons) return listText(reasons, MOST_REASONS);
+  const refusals = Object.entries(misfit ? endedBy : nodes)
+    .sort((a, b) => b[1] - a[1])
+    .map(([reason, count]) => `${countText(count)} ${reason}`);
+  return [
+    misfit && misfitText(misfit),
+    refusals.length > 0 && `Refused by nodes: ${listText(refusals, MOST_REASONS)}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
 /** @param {MemberVerdict} member */
 function memberRows(member) {
-  const refusals = Object.entries(member.nodes).sort((a, b) => b[1] - a[1]);
-  const reasons =
-    member.reasons ?? refusals.map(([reason, nodes]) => `${countText(nodes)} ${reason}`);
-  const why = `${member.reasons ? "" : "Refused by nodes: "}${listText(reasons, MOST_REASONS)}`;
+  const why = obstacleText(member);
   const room = member.available === UNLIMITED ? "any" : countText(member.available);
   return h(
     "tbody",
@@ -73,7 +151,7 @@ function memberRows(member) {
       h("td.number", {}, member.feasible ? countText(member.assigned) : "–"),
       h("td.number", {}, member.feasible ? room : "–"),
     ),
-    reasons.length > 0 && h("tr", {}, h("td.reasons", { colspan: "3" }, why)),
+    why && h("tr", {}, h("td.reasons", { colspan: "3" }, why)),
   );
 }
 

@@ -8,6 +8,16 @@ export const countText = (number) => GROUPED.format(number);
 /** @param {number} number @param {string} noun */
 export const countOf = (number, noun) => `${countText(number)} ${noun}${number === 1 ? "" : "s"}`;
 
+const BYTES = /^(memory|ephemeral-storage|hugepages-.*)$/;
+const BINARY_SUFFIXES = ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
+
+/** @param {string} resource @param {number} amount */
+export function amountText(resource, amount) {
+  if (!BYTES.test(resource)) return countText(amount);
+  const power = Math.floor(Math.log2(amount) / 10);
+  return `${Number((amount / 1024 ** power).toFixed(1))}${BINARY_SUFFIXES[power]}`;
+}
+
 /**
  * Only nothing is 0%, and only all is 100%.
  * @param {number} percent

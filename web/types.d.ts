@@ -38,17 +38,28 @@ type PodSet = {
   flavors: Record<string, string>;
 };
 
+/** Of a gang, or of the pod that is furthest behind. */
+type Progress = {
+  done: number;
+  total: number | null;
+  checkpoint: number;
+  checkpointEvery: number | null;
+};
+
 type Standing = Situation & {
   priority: number;
   policy: string | null;
   replicas: number;
   podSets: PodSet[];
+  progress?: Progress;
   gates: string[];
   checks: Record<string, string>;
   attempt: number;
   flavors: Record<string, string>;
   victims: string[];
 };
+
+type Misfit = { podSet: string | null; needed: number; room: number; fitsAlone: boolean };
 
 type MemberVerdict = {
   name: string;
@@ -57,6 +68,8 @@ type MemberVerdict = {
   available: number;
   assigned: number;
   nodes: Record<string, number>;
+  endedBy: Record<string, number>;
+  misfit?: Misfit;
 };
 
 type Explanation = {

@@ -49,6 +49,37 @@ scene("a search narrows the list, and a binding opens its explanation", async (d
   await shows(page, "#details-title", "default/gateway-deployment");
 });
 
+scene("a gang's panel shows its pod sets, its checkpoint and what does not fit", async (desk) => {
+  const role = (replicas, requests) => ({
+    replicas,
+    template: { spec: { containers: [{ name: "pytorch", image: "a", resources: { requests } }] } },
+  });
+  const gang = (name, workers) => ({
+    apiVersion: "kubeflow.org/v1",
+    kind: "PyTorchJob",
+    metadata: {
+      name,
+      annotations: { "berth.sim/run-for": "2h", "berth.sim/checkpoint-every": "30m" },
+    },
+    spec: {
+      pytorchReplicaSpecs: {
+        Master: role(1, { cpu: "500m", memory: "1536Mi" }),
+        Worker: role(workers, { cpu: 2 }),
+      },
+    },
+  });
+  const capacity = { cpu: 8, memory: "8Gi" };
+  const nodes = own("NodePool", { count: 1, template: { status: { capacity } } });
+  const input = desk.write([nodes, gang("a", 2), gang("b", 3)]);
+  const page = await desk.open(desk.report(["--until", "40m", input]).url);
+  await page.getByRole("link", { name: "default/a-pytorchjob" }).click();
+  await shows(page, "#details .facts", /3 replicas.*×3.*40m of 2h done.*Saved30m of work/);
+  await shows(page, "#details .sets", /master1Each requests 0.5\scpu, 1.5Gi\smemory.*worker2/);
+  await page.getByRole("link", { name: "default/b-pytorchjob" }).click();
+  await shows(page, "#details-state", "the gang has nodes for 2 of its 4 pods");
+  await shows(page, "#details .members", "Room for 0 of 2 pods of set worker");
+});
+
 for (const [byWhom, setting, lost] of [
   ["a binding", "true", "Was preempted"],
   ["a member", "false", "1 pod preempted"],
