@@ -287,7 +287,9 @@ static const char *scheduled_message(Engine *engine, const Binding *binding, Det
     outage = outage_of_nodes_message(engine, binding, POD_TERMINATING, arena);
     if (binding->counts.terminating > 0)
         return outage ? outage : "waiting for old pods to exit";
-    if (binding->spec.ops->kind == KIND_STATEFUL_SET)
+    bool lacks_groups = binding->admission.parts &&
+                        binding_groups_admitted(binding) < binding_grouping(binding)->groups;
+    if (binding->spec.ops->has_stable_names && !lacks_groups && !binding_grouping(binding)->gang)
         return turn_message(binding, arena);
     return binding->spec.ops->is_bare_pod
                ? "its pod has failed in some member, and has no owner to replace it"

@@ -10,7 +10,7 @@ static const char *share_message(const Binding *binding, Arena *arena)
     int32_t groups = binding_grouping(binding)->groups;
     int32_t admitted = binding->admission.parts ? binding_groups_admitted(binding) : 0;
     if (admitted > 0 && admitted < groups)
-        return arena_printf(arena, "%d of %d groups are admitted", admitted, groups);
+        return arena_printf(arena, "%d of %d groups admitted", admitted, groups);
     int64_t asked = binding->admission.partial_count ? binding_pod_set(binding, 0).count : 0;
     if (binding->admission.partial_count >= asked)
         return NULL;
