@@ -196,6 +196,20 @@ bool adoption_take(Engine *engine, Binding *binding, Entry *entry, GPtrArray *gi
     return true;
 }
 
+void adoption_count_skipped(Engine *engine, const Entry *entry)
+{
+    const Binding *binding = entry->binding;
+    const Object *pod = entry->stored.object;
+    if (!binding || binding->set_count == 1 || !binding_is_loaded(binding) ||
+        !binding_grouping(binding)->gang ||
+        ((const WorkloadSpec *)pod->spec)->phase != PHASE_SUCCEEDED)
+        return;
+    const Cluster *cluster = cluster_of_pod(engine, entry, binding);
+    Work *work = cluster ? binding_work(binding, cluster) : NULL;
+    if (work)
+        work_take_success(work, set_of_adopted_pod(work, pod));
+}
+
 /* Whatever its template says, it has the gates that its pods still have. */
 static Syms gates_of_pods(Pool *pool, const Binding *binding)
 {
@@ -227,6 +241,8 @@ void adoption_conclude(Engine *engine, Binding *binding)
     const WorkloadSpec *spec = binding_workload(binding);
     schedule_take_targets(engine, binding);
     keep_pods(engine, binding);
+    /* A LeaderWorkerSet's leader NAME-2 is of group 2, and need not be pod 2 of its set. */
+    binding->spec.names_sole_set = binding_grouping(binding)->group.count == 1;
     revisions_resume_rollouts(engine, binding);
     back_off_share_loaded_failures(binding);
     schedule_take_as_given(

@@ -8,6 +8,9 @@ bool adoption_accepts_pod(Engine *engine, const Entry *entry); /* warns if its n
 
 /* False if the object is skipped. Its entry then still leads what it owns to the binding. */
 bool adoption_take(Engine *engine, Binding *binding, Entry *entry, GPtrArray *given);
+/* Once the others have been taken. A gang does not run again what has succeeded. */
+void adoption_count_skipped(Engine *engine, const Entry *entry);
+
 void adoption_note(Binding *binding, GPtrArray *given); /* lists it, if it is new */
 void adoption_conclude(Engine *engine, Binding *binding);
 

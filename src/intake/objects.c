@@ -88,12 +88,20 @@ void objects_enter(Engine *engine, Entry *entry)
         changes_note(engine, entry, NULL, entry->installed);
 }
 
-/* Pods, nodes, members and bindings have events of their own. */
+/* Pods, nodes, members and bindings have events of their own, but a pod group's Pod may be long
+ * without a pod. */
+static bool is_announced(const Entry *entry)
+{
+    Kind kind = entry->stored.object->kind;
+    if (kind == KIND_POD)
+        return entry->stored.revision > 0 || (entry->binding && entry->binding->spec.roster);
+    return kind != KIND_NODE && kind != KIND_CLUSTER && kind != KIND_RESOURCE_BINDING;
+}
+
 static void announce(Engine *engine, Entry *entry, EventType type)
 {
     const Object *object = entry->stored.object;
-    if (object->kind == KIND_POD || object->kind == KIND_NODE || object->kind == KIND_CLUSTER ||
-        object->kind == KIND_RESOURCE_BINDING)
+    if (!is_announced(entry))
         return;
     entry->stored.revision = engine->seq + 1;
     emit(engine, (Event){.type = type,
@@ -319,10 +327,13 @@ static bool install(Arrivals *arrivals, Entry *entry)
     Engine *engine = arrivals->engine;
     const Object *object = entry->stored.object;
     entry->listed = false;
-    announce(engine, entry, EVENT_OBJECT_CHANGED);
+    if (object->kind != KIND_POD)
+        announce(engine, entry, EVENT_OBJECT_CHANGED);
     if (kind_has_binding(object->kind)) {
         if (!intake(engine, entry, arrivals->given))
             return false;
+        if (object->kind == KIND_POD)
+            announce(engine, entry, EVENT_OBJECT_CHANGED);
     } else if (object->kind == KIND_NODE) {
         node_changed(engine, entry);
     } else if (object->kind == KIND_CLUSTER) {
@@ -344,6 +355,33 @@ static bool install(Arrivals *arrivals, Entry *entry)
     return true;
 }
 
+static bool is_orphan(const Entry *entry)
+{
+    const Object *object = entry->installed;
+    return object->owner && kind_is_workload(object->kind) &&
+           entry->binding->spec.workload == object;
+}
+
+/* What is skipped stays until the end, since it may be the link between an owner and its pods. */
+static void install_all(Arrivals *arrivals, const GPtrArray *entries)
+{
+    Engine *engine = arrivals->engine;
+    g_autoptr(GPtrArray) skipped = g_ptr_array_new();
+    g_autoptr(GPtrArray) orphans = g_ptr_array_new();
+    FOR_EACH_IN (Entry, entry, entries) {
+        if (entry && !install(arrivals, entry))
+            g_ptr_array_add(skipped, entry);
+        else if (entry && is_orphan(entry))
+            g_ptr_array_add(orphans, entry);
+    }
+    FOR_EACH_IN (const Entry, entry, orphans)
+        owners_warn_of_gap(engine, entry);
+    FOR_EACH_IN (Entry, entry, skipped) {
+        adoption_count_skipped(engine, entry);
+        objects_remove(engine, entry);
+    }
+}
+
 static void install_wave(Arrivals *arrivals, Wave number)
 {
     Engine *engine = arrivals->engine;
@@ -357,13 +395,7 @@ static void install_wave(Arrivals *arrivals, Wave number)
         refresh(engine);
         owners_put_first(engine, wave);
     }
-    g_autoptr(GPtrArray) skipped = g_ptr_array_new();
-    FOR_EACH_IN (Entry, entry, wave)
-        if (entry && !install(arrivals, entry))
-            g_ptr_array_add(skipped, entry);
-    FOR_EACH_IN (Entry, entry, skipped) {
-        objects_remove(engine, entry);
-    }
+    install_all(arrivals, wave);
 }
 
 void objects_install(Engine *engine)

@@ -50,18 +50,6 @@ static Entry *find_owner(const Engine *engine, const Entry *entry, Kind kind)
     return is_elsewhere ? NULL : owner;
 }
 
-/* A dump of Deployments and pods, without ReplicaSets, would count twice in silence. */
-static void warn_of_missing_link(Engine *engine, const Object *pod, Sym cluster)
-{
-    const char *set = pod->owner->name, *dash = strrchr(set, '-');
-    Sym name = dash ? pool_sym_sized(engine->pool, set, (size_t)(dash - set)) : NULL;
-    if (name && catalog_lookup(&engine->catalog, KIND_DEPLOYMENT, pod->ns, name, cluster))
-        warn(engine, "pod without its ReplicaSet", pod,
-             "its ReplicaSet %s is not in the input, so it stands alone and Deployment %s makes "
-             "another; dump replicasets too",
-             set, name);
-}
-
 /* An operator's pod sets stand for all that lies beneath its object. What any other pod owns, as a
  * step of a pipeline may own a Job, is a workload by itself. */
 static bool stands_for_all(const Binding *binding)
@@ -77,8 +65,6 @@ static Binding *binding_of_owner(Engine *engine, const Entry *entry)
     if (kind == KIND_OTHER)
         return NULL;
     const Entry *owner = find_owner(engine, entry, kind);
-    if (!owner && kind == KIND_REPLICA_SET && object->kind == KIND_POD)
-        warn_of_missing_link(engine, object, entry->cluster);
     Binding *binding = owner ? owner->binding : NULL;
     return binding && (makes(kind, object->kind) || stands_for_all(binding)) ? binding : NULL;
 }
@@ -117,4 +103,44 @@ void owners_put_first(const Engine *engine, GPtrArray *entries)
     }
     FOR_EACH_IN (Entry, entry, entries)
         entry->listed = true;
+}
+
+/* A Deployment and an operator name what they make after themselves. */
+static const Object *likely_maker(const Engine *engine, const Entry *entry, size_t length)
+{
+    const Object *object = entry->stored.object;
+    Sym name = pool_sym_sized(engine->pool, object->owner->name, length);
+    bool is_last_dash = object->owner->name + length == strrchr(object->owner->name, '-');
+    const Object *deployment =
+        kind_of_owner(object) == KIND_REPLICA_SET && is_last_dash
+            ? catalog_lookup(&engine->catalog, KIND_DEPLOYMENT, object->ns, name, entry->cluster)
+            : NULL;
+    for (const Binding *kin = g_hash_table_lookup(engine->bindings_by_workload_name, name);
+         kin && !deployment; kin = kin->kin)
+        if (kin != entry->binding && stands_for_all(kin) && kin->spec.workload->uid &&
+            !binding_has_ended(kin) && binding_namespace(kin) == object->ns &&
+            (!kin->spec.home || kin->spec.home->name == entry->cluster))
+            return kin->spec.workload;
+    return deployment;
+}
+
+/* Such a dump would count twice in silence. */
+void owners_warn_of_gap(Engine *engine, const Entry *entry)
+{
+    const Object *object = entry->stored.object;
+    if (kind_of_owner(object) == KIND_OTHER || owner_of(engine, entry))
+        return;
+    const Owner *owner = object->owner;
+    for (size_t length = strlen(owner->name); length > 0; length--) {
+        bool ends_word = owner->name[length] == '-' || owner->name[length] == '\0';
+        const Object *maker = ends_word ? likely_maker(engine, entry, length) : NULL;
+        if (!maker)
+            continue;
+        g_autofree char *kind = g_ascii_strdown(owner->kind_name, -1);
+        warn(engine, kind, object,
+             "its %s %s is not in the input, so it stands alone and %s %s makes another; dump %ss "
+             "too",
+             owner->kind_name, owner->name, maker->kind_name, maker->name, kind);
+        return;
+    }
 }

@@ -14,6 +14,9 @@ Binding *owners_binding_for(Engine *engine, const Entry *entry);
 /* Moves each of these listed entries, which may be NULL, ahead of those that it owns. */
 void owners_put_first(const Engine *engine, GPtrArray *entries);
 
+/* For a workload that stands alone, once those that came with it have their bindings. */
+void owners_warn_of_gap(Engine *engine, const Entry *entry);
+
 /* Whether `owner` is the controller of the object. */
 bool is_owned_by(const Object *object, const Object *owner);
 #endif

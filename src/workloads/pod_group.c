@@ -43,6 +43,7 @@ static const Shape *shape_of(const PodControl *control, const Object *object)
                             gates_in_both(engine->pool, shape->gates, control->shape->gates));
 }
 
+/* Its ordinal lets the pod keep the uid that its object has had. */
 static void start(const PodControl *control, const Entry *entry)
 {
     PodOrigin origin = {.work = control->work,
@@ -50,6 +51,7 @@ static void start(const PodControl *control, const Entry *entry)
                         .object = entry->installed,
                         .created = entry->stored.created,
                         .started = NO_TIME,
+                        .ordinal = (uint32_t)entry->stored.serial,
                         .set = (uint8_t)control->set};
     pod_launch(control->engine, pod_new(control->engine, &origin));
 }
