@@ -30,6 +30,22 @@ typedef enum {
     USAGE_COUNT
 } UsageKind;
 
+/* How a job may come by all of its request. */
+typedef enum {
+    WAY_BORROWING,      /* it reclaims only as borrowWithinCohort lets it */
+    WAY_WITHIN_NOMINAL, /* it reclaims, and ends within its queue's own quota */
+    WAY_WITHIN_COHORT,  /* it reclaims, as it fits in a cohort below the root */
+    WAY_COUNT
+} Way;
+
+/* Earlier answers of reach_covers(). A refusal holds for larger amounts and later levels too, and
+ * the other way round. */
+typedef struct {
+    Sum covered, refused;
+    HeapKey covered_level, refused_level;
+    uint64_t version; /* of the tree; 0 if they are void */
+} KnownReach;
+
 /* Kueue's resourceNode, for one flavor and resource. Sums are wide, because amounts reach INT64_MAX
  * and must be subtracted again exactly. */
 typedef struct ResourceNode {
@@ -44,9 +60,10 @@ typedef struct ResourceNode {
     Sum overlapped; /* scratch: how much of its usage in the parent overlaps */
 
     /* Only in a ClusterQueue. */
-    GTree *levels;   /* its usage by priority; or NULL */
-    Sum straddling;  /* the usage of holders that have victims both here and in other queues */
-    Sum ceilings[2]; /* the most to be had by borrowing, and by reclaiming */
+    GTree *levels;     /* its usage by priority; or NULL */
+    Sum straddling;    /* the usage of holders that have victims both here and in other queues */
+    Sum ceilings[2];   /* the most to be had by borrowing, and by reclaiming */
+    KnownReach *reach; /* by Way; or NULL */
 
     /* Only in a root. */
     GArray *borrowed; /* sums of the borrowers' levels, as of version `borrowed_at`; or NULL */
@@ -345,13 +362,6 @@ void usage_apply(const GArray *deltas, int sign); /* adds (1) or subtracts (-1) 
 void usage_update_overlaps(CohortTree *tree);     /* call before reading USAGE_CHARGED */
 
 /* reach.c */
-/* How a job may come by all of its request. */
-typedef enum {
-    WAY_BORROWING,      /* it reclaims only as borrowWithinCohort lets it */
-    WAY_WITHIN_NOMINAL, /* it reclaims, and ends within its queue's own quota */
-    WAY_WITHIN_COHORT,  /* it reclaims, as it fits in a cohort below the root */
-    WAY_COUNT
-} Way;
 /* Call these around any change of a holder's charges, eviction or claims. */
 void reach_add(const QuotaJob *holder);
 void reach_remove(const QuotaJob *holder);
@@ -362,16 +372,17 @@ int64_t reach_priority_limit(QuotaPreemption policy, const HeapKey *turn);
 int64_t reach_limit_while_borrowing(const QuotaSpec *spec, const HeapKey *turn);
 bool reach_may_preempt_for(const ResourceNode *resource_node, Sum amount);
 Way reach_ways(const QuotaNode *queue); /* those before this one are open to its jobs */
-/* False if no pending job from this turn on can have so much. The overlaps must be up to date, and
+/* False if no pending job from this level on can have so much. The overlaps must be up to date, and
  * no removal simulated. */
-bool reach_covers(ResourceNode *resource_node, Sum amount, const HeapKey *turn, Way way);
+bool reach_covers(ResourceNode *resource_node, Sum amount, const HeapKey *level, Way way);
+void reach_forget(ResourceNode *resource_node); /* its ceilings have changed */
 bool reach_covers_all(const QuotaNode *queue, FlavorRequests requests, const HeapKey *turn);
 /* False if no job that asks for at least this may take a holder of its own priority or higher. */
 bool reach_has_peers(const QuotaNode *queue, FlavorRequests requests);
 
 /* ceiling.c */
 void ceiling_measure(QuotaNode *queue, const HeapKey *turn);
-bool ceiling_allows(const ResourceNode *resource_node, Sum amount, const HeapKey *turn, Way way);
+bool ceiling_allows(const ResourceNode *resource_node, Sum amount, const HeapKey *level, Way way);
 
 /* preemption.c: follows Preemptor.GetTargets. The list is empty if no preemption would help. */
 Targets preemption_targets(QuotaNode *queue, const QuotaJob *job, FlavorRequests requests,
@@ -403,6 +414,12 @@ QuotaOffer assignment_offer(Quota *quota, const QuotaJob *job, const FlavorAssig
 static inline bool assignment_is_viable(const FlavorAssignment *assignment)
 {
     return assignment->mode > MODE_NO_CANDIDATES;
+}
+
+/* Whether a head that cannot start keeps quota from the heads of other queues. */
+static inline bool may_reserve_capacity(const QuotaNode *queue)
+{
+    return queue->parent && queue->spec->reclaim != PREEMPT_ANY;
 }
 
 /* cluster_queue.c */

@@ -88,6 +88,7 @@ static void measure(const QuotaNode *queue, const HeapKey *turn, bool reclaims)
         ResourceNode *resource_node = queue->resource_nodes->pdata[i];
         resource_node->ceilings[reclaims] =
             is_known ? resource_node_available(resource_node, USAGE_CHARGED) : UNLIMITED;
+        reach_forget(resource_node);
     }
     usage_simulate_removals((Targets){(QuotaJob **)taken->pdata, taken->len}, false);
     usage_update_overlaps(queue->tree);
@@ -105,11 +106,10 @@ void ceiling_measure(QuotaNode *queue, const HeapKey *turn)
         measure(queue, turn, true);
 }
 
-bool ceiling_allows(const ResourceNode *resource_node, Sum amount, const HeapKey *turn, Way way)
+bool ceiling_allows(const ResourceNode *resource_node, Sum amount, const HeapKey *level, Way way)
 {
     const QuotaNode *queue = resource_node->quota_node;
-    HeapKey level = reach_level(queue, turn->priority, turn->time);
     return queue->ceiling_at != queue->tree->version ||
-           heap_key_precedes(&level, &queue->ceiling_from) ||
+           heap_key_precedes(level, &queue->ceiling_from) ||
            amount <= resource_node->ceilings[way != WAY_BORROWING];
 }

@@ -51,7 +51,8 @@ static bool walk_resumes(const QuotaJob *job, const FlavorAssignment *last)
 /* The steps of a StrictFIFO head count even if they lead nowhere: they decide what it reserves. */
 static bool is_futile(Quota *quota, const QuotaJob *job)
 {
-    return !quota->reference && !job->state->queue->spec->strict &&
+    const QuotaNode *queue = job->state->queue;
+    return !quota->reference && !(queue->spec->strict && may_reserve_capacity(queue)) &&
            !lanes_may_be(quota, job->state->class, SOUGHT_VIABLE, NULL);
 }
 

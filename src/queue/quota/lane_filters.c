@@ -8,7 +8,7 @@
 /* A search for flavors that meet all the needs of one resource group. */
 typedef struct {
     const FitPoint *amounts;
-    const HeapKey *turn;
+    const HeapKey *level;
     Way way;
     int32_t tries;
 } Packing;
@@ -19,28 +19,23 @@ typedef struct Packed {
     const struct Packed *earlier;
 } Packed;
 
-static Sum amount_packed(const Packing *packing, const Packed *packed,
-                         const ResourceNode *resource_node)
+static int64_t amount_packed(const Packing *packing, const Packed *packed, const FlavorAxis *axis)
 {
-    int64_t amount = 0;
-    for (; packed; packed = packed->earlier)
-        for (size_t i = 0; i < FIT_DIMENSIONS; i++)
-            if (packed->choice->resource_nodes[i] == resource_node)
-                amount = amount_add(amount, packing->amounts->at[i]);
+    int64_t amount = packing->amounts->at[axis->coordinate];
+    for (const Packed *each = packed->earlier; each; each = each->earlier)
+        if (each->choice->flavor == packed->choice->flavor)
+            FOR_EACH (other, *each->choice)
+                if (other->resource_node == axis->resource_node)
+                    amount = amount_add(amount, packing->amounts->at[other->coordinate]);
     return amount;
 }
 
 static bool is_in_reach(const Packing *packing, const Packed *packed)
 {
-    for (size_t i = 0; i < FIT_DIMENSIONS; i++) {
-        ResourceNode *resource_node = packed->choice->resource_nodes[i];
-        if (!resource_node)
-            continue;
-        Sum amount = packed->earlier ? amount_packed(packing, packed, resource_node)
-                                     : packing->amounts->at[i];
-        if (!reach_covers(resource_node, amount, packing->turn, packing->way))
+    FOR_EACH (axis, *packed->choice)
+        if (!reach_covers(axis->resource_node, amount_packed(packing, packed, axis), packing->level,
+                          packing->way))
             return false;
-    }
     return true;
 }
 
@@ -72,17 +67,20 @@ static bool may_be_viable(const FitPoint *least, const FitTurn *first, void *con
 {
     const Lane *lane = ((const LaneSearch *)context)->lane;
     HeapKey turn = fit_turn_key(first);
-    for (Way way = 0; !lane->layout.is_never_viable && way < reach_ways(lane->queue); way++)
-        if (can_pack_each_group((Packing){least, &turn, way, 0}, lane->layout.needs[SOUGHT_VIABLE]))
+    HeapKey level = reach_level(lane->queue, turn.priority, turn.time);
+    Way ways = lane->layout.is_never_viable ? 0 : reach_ways(lane->queue);
+    for (Way way = 0; way < ways; way++)
+        if (can_pack_each_group((Packing){least, &level, way, 0},
+                                lane->layout.needs[SOUGHT_VIABLE]))
             return true;
     return false;
 }
 
 static bool is_available(const FlavorChoice *choice, const FitPoint *amounts)
 {
-    for (size_t i = 0; i < FIT_DIMENSIONS; i++)
-        if (choice->resource_nodes[i] &&
-            amounts->at[i] > resource_node_available(choice->resource_nodes[i], USAGE_CHARGED))
+    FOR_EACH (axis, *choice)
+        if (amounts->at[axis->coordinate] >
+            resource_node_available(axis->resource_node, USAGE_CHARGED))
             return false;
     return true;
 }
@@ -90,10 +88,10 @@ static bool is_available(const FlavorChoice *choice, const FitPoint *amounts)
 /* Whether preemption may help in a resource of which there is too little. */
 static bool may_preempt(const FlavorChoice *choice, const FitPoint *amounts, const HeapKey *turn)
 {
-    for (size_t i = 0; i < FIT_DIMENSIONS; i++) {
-        ResourceNode *resource_node = choice->resource_nodes[i];
-        Sum available = resource_node ? resource_node_available(resource_node, USAGE_CHARGED) : 0;
-        if (!resource_node || amounts->at[i] <= available)
+    FOR_EACH (axis, *choice) {
+        ResourceNode *resource_node = axis->resource_node;
+        Sum available = resource_node_available(resource_node, USAGE_CHARGED);
+        if (amounts->at[axis->coordinate] <= available)
             continue;
         FlavorRequest more = {resource_node, (int64_t)available + 1, true};
         if (reach_covers_all(resource_node->quota_node, (FlavorRequests){&more, 1}, turn))
@@ -129,9 +127,9 @@ static bool may_take_peers(const Lane *lane, const FlavorChoice *choice, const F
 {
     FlavorRequest requests[FIT_DIMENSIONS];
     size_t count = 0;
-    for (size_t i = 0; i < FIT_DIMENSIONS; i++)
-        if (choice->resource_nodes[i])
-            requests[count++] = (FlavorRequest){choice->resource_nodes[i], amounts->at[i], false};
+    FOR_EACH (axis, *choice)
+        requests[count++] =
+            (FlavorRequest){axis->resource_node, amounts->at[axis->coordinate], false};
     return reach_has_peers(lane->queue, (FlavorRequests){requests, count});
 }
 

@@ -241,8 +241,9 @@ static void add_choices(FlavorNeed *need, const QuotaNode *queue)
     for (FlavorMask left = need->flavors; left; left &= left - 1, choice++) {
         choice->flavor = first_flavor(need->group, left);
         for (size_t i = 0; i < FIT_DIMENSIONS; i++)
-            choice->resource_nodes[i] =
-                quota_node_resource(queue, choice->flavor, need->resources[i]);
+            if (need->resources[i])
+                choice->at[choice->count++] =
+                    (FlavorAxis){i, quota_node_resource(queue, choice->flavor, need->resources[i])};
         need->choices.count++;
     }
 }

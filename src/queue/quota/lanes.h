@@ -4,10 +4,16 @@
 #define BERTH_QUEUE_QUOTA_LANES_H
 #include "queue/quota/assignment.h"
 
+typedef struct {
+    size_t coordinate;
+    ResourceNode *resource_node;
+} FlavorAxis;
+
 /* A flavor that can meet a need. */
 typedef struct {
     Sym flavor;
-    ResourceNode *resource_nodes[FIT_DIMENSIONS]; /* by coordinate; NULL for one of another need */
+    FlavorAxis at[FIT_DIMENSIONS]; /* one for each coordinate of the need */
+    size_t count;
 } FlavorChoice;
 
 /* Some coordinates of a point, which must all be had from one of these flavors. */

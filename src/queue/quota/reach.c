@@ -237,22 +237,70 @@ Way reach_ways(const QuotaNode *queue)
     return queue->depth == 1 ? WAY_WITHIN_COHORT : WAY_COUNT;
 }
 
-bool reach_covers(ResourceNode *resource_node, Sum amount, const HeapKey *turn, Way way)
+/* Works the answer out, and keeps it. */
+G_GNUC_NO_INLINE static bool learn(ResourceNode *resource_node, Sum amount, const HeapKey *level,
+                                   Way way)
+{
+    KnownReach *known = &resource_node->reach[way];
+    bool covers = ceiling_allows(resource_node, amount, level, way) &&
+                  (way == WAY_BORROWING ? reaches_by_borrowing(resource_node, amount, level)
+                                        : reaches_by_reclaiming(resource_node, amount, level, way));
+    *(covers ? &known->covered : &known->refused) = amount;
+    *(covers ? &known->covered_level : &known->refused_level) = *level;
+    return covers;
+}
+
+/* Where the reach most often ends: with what is unused, since nobody in the queue may be evicted.
+ */
+static Sum likely_reach(const ResourceNode *resource_node, Way way)
+{
+    return way == WAY_BORROWING
+               ? resource_node_available(resource_node, USAGE_CHARGED)
+               : MAX(0, resource_node->nominal - resource_node->usage[USAGE_CHARGED]);
+}
+
+G_GNUC_NO_INLINE static void begin_learning(ResourceNode *resource_node, const HeapKey *level,
+                                            Way way)
+{
+    if (!resource_node->reach)
+        resource_node->reach = g_new0(KnownReach, WAY_COUNT);
+    Sum likely = likely_reach(resource_node, way);
+    resource_node->reach[way] =
+        (KnownReach){.covered = way == WAY_BORROWING ? likely : 0,
+                     .covered_level = {.priority = INT32_MIN, .time = INT64_MAX},
+                     .refused = UNLIMITED,
+                     .version = resource_node->quota_node->tree->version};
+    learn(resource_node, likely + 1, level, way);
+}
+
+bool reach_covers(ResourceNode *resource_node, Sum amount, const HeapKey *level, Way way)
 {
     if (amount == 0)
         return true;
-    if (!ceiling_allows(resource_node, amount, turn, way))
+    if (!resource_node->reach ||
+        resource_node->reach[way].version != resource_node->quota_node->tree->version)
+        begin_learning(resource_node, level, way);
+    const KnownReach *known = &resource_node->reach[way];
+    if (amount >= known->refused && !heap_key_precedes(level, &known->refused_level))
         return false;
-    return way == WAY_BORROWING ? reaches_by_borrowing(resource_node, amount, turn)
-                                : reaches_by_reclaiming(resource_node, amount, turn, way);
+    if (amount <= known->covered && !heap_key_precedes(&known->covered_level, level))
+        return true;
+    return learn(resource_node, amount, level, way);
+}
+
+void reach_forget(ResourceNode *resource_node)
+{
+    for (Way way = 0; resource_node->reach && way < WAY_COUNT; way++)
+        resource_node->reach[way].version = 0;
 }
 
 bool reach_covers_all(const QuotaNode *queue, FlavorRequests requests, const HeapKey *turn)
 {
+    HeapKey level = reach_level(queue, turn->priority, turn->time);
     for (Way way = 0; way < reach_ways(queue); way++) {
         bool covers = true;
         FOR_EACH (request, requests)
-            covers = covers && reach_covers(request->resource_node, request->amount, turn, way);
+            covers = covers && reach_covers(request->resource_node, request->amount, &level, way);
         if (covers)
             return true;
     }

@@ -7,6 +7,7 @@ void resource_node_free(void *pointer)
     ResourceNode *resource_node = pointer;
     g_clear_pointer(&resource_node->levels, g_tree_unref);
     g_clear_pointer(&resource_node->borrowed, g_array_unref);
+    g_free(resource_node->reach);
     g_free(resource_node);
 }
 

@@ -55,10 +55,23 @@ static void take_step(Quota *quota, Head *head)
     bool is_viable = assignment_is_viable(last);
     uint32_t step = class_walk_on(quota, head->job->state->class, is_viable ? last->step : 0);
     head->is_walking = is_viable && step < last->step;
-    if (!is_viable && head->queue->spec->strict)
+    if (!is_viable && !may_reserve_capacity(head->queue))
+        *last = (FlavorAssignment){0}; /* as if assign_to_head() had ruled it out */
+    else if (!is_viable && head->queue->spec->strict)
         *last = least_of_walk(last, quota->cycle_arena);
     else if (step < last->step)
         *last = step_of(last, step);
+}
+
+/* The flavors of a head that cannot start matter only for what it reserves. */
+static FlavorAssignment assign_to_head(Quota *quota, const QuotaJob *job)
+{
+    EquivalenceClass *class = job->state->class;
+    usage_update_overlaps(job->state->queue->tree);
+    if (class->lane && !may_reserve_capacity(job->state->queue) &&
+        !lanes_may_be(quota, class, SOUGHT_VIABLE, NULL))
+        return (FlavorAssignment){0};
+    return assign_flavors(quota, job, quota->cycle_arena, NULL);
 }
 
 /* Follows Scheduler.nominate, for one queue. */
@@ -69,7 +82,7 @@ static void nominate(Quota *quota, QuotaNode *queue)
     if (!job)
         return;
     Head head = {job, queue, job->state->queue_key, queue->tree->version,
-                 .assignment = assign_flavors(quota, job, quota->cycle_arena, NULL)};
+                 .assignment = assign_to_head(quota, job)};
     uint32_t slot = 1;
     for (QuotaJob *other; !assignment_is_viable(&head.assignment) &&
                           (other = next_to_verify(quota, job->state->class, &slot));) {
@@ -217,7 +230,7 @@ static void process_head(Quota *quota, const Head *head, QuotaHandlers taker)
             mark_stuck(head);
         return;
     }
-    if (head->assignment.mode == MODE_NO_CANDIDATES && spec->reclaim != PREEMPT_ANY)
+    if (head->assignment.mode == MODE_NO_CANDIDATES && may_reserve_capacity(head->queue))
         reserve_capacity(head);
     if (head->is_walking)
         return;

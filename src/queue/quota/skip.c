@@ -64,7 +64,7 @@ static uint32_t cycles_before_last(Quota *quota, CohortTree *tree, const QuotaHa
             longest = queued_count(queue);
         if (queue->outlook == OUTLOOK_DECLINED)
             declines = true;
-        else if (queue->outlook != OUTLOOK_NO_HEAD && queue->spec->reclaim != PREEMPT_ANY)
+        else if (queue->outlook != OUTLOOK_NO_HEAD && may_reserve_capacity(queue))
             may_reserve = true;
     }
     /* Reserved capacity may hold a head back before it is declined. */

@@ -104,12 +104,35 @@ void usage_add_job(QuotaJob *holder, QuotaNode *queue)
         index_claim(holder, each->data);
 }
 
+static void undo_overlaps(JobState *state)
+{
+    if (!state->overlaps)
+        return;
+    usage_apply(state->overlaps, 1);
+    g_array_set_size(state->overlaps, 0);
+}
+
+/* Ends the job's overlaps, and takes it off the stale list. If it has no claims, the others are
+ * left stale, so that a preemptor is not gone through again for each victim that leaves. */
+static void end_overlaps(CohortTree *tree, JobState *state)
+{
+    if (state->victims || state->preemptors || tree->reference) {
+        usage_update_overlaps(tree);
+    } else if (state->stale) {
+        undo_overlaps(state);
+        g_ptr_array_remove_fast(tree->stale, state);
+        state->stale = false;
+        if (tree->lending_limits > 0)
+            usage_outdate_overlaps(tree);
+    }
+}
+
 void usage_remove_job(QuotaJob *holder)
 {
     JobState *state = holder->state;
     CohortTree *tree = state->queue->tree;
     usage_simulate_removal(holder, true);
-    usage_update_overlaps(tree); /* ends its overlaps, and takes it off the stale list */
+    end_overlaps(tree, state);
     g_sequence_remove(state->position);
     reach_remove(holder);
     if (state->victims)
@@ -275,10 +298,7 @@ static void make_stale_within(const CohortTree *tree, const GSList *jobs)
 /* Undoes the job's overlaps, marks its victims and preemptors stale, and appends its claims. */
 static void reset_overlaps(CohortTree *tree, JobState *state, GArray *claims)
 {
-    if (state->overlaps) {
-        usage_apply(state->overlaps, 1);
-        g_array_set_size(state->overlaps, 0);
-    }
+    undo_overlaps(state);
     reset_matches(state);
     make_stale_within(tree, state->victims);
     make_stale_within(tree, state->preemptors);
