@@ -350,7 +350,8 @@ bool change_add_deletion(const Call *call, const char *key, const ApiObjectRef *
     if (resource->kind == KIND_NAMESPACE && word_position(name, IMPLIED_NAMESPACES) >= 0)
         return forbid(call, key, "this namespace may not be deleted", error);
     /* Only what was written over it would go, and kubectl would wait for the rest. */
-    if (resource->kind == KIND_RESOURCE_BINDING && ref->binding->spec.workload)
+    if (resource->kind == KIND_RESOURCE_BINDING && ref->binding->spec.workload &&
+        !ref->binding->spec.roster)
         return refuse(error, ERROR_CONFLICT, "binding %s goes with its workload: delete %s %s", key,
                       ref->binding->spec.workload->kind_name, ref->binding->spec.workload->name);
     if (resource->custom && has_finalizers(object_source(call->arena, ref->object))) {

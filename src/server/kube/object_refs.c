@@ -157,6 +157,18 @@ static const StoredObject *look_up_visible(const Scope *scope, const char *key)
                : NULL;
 }
 
+/* A Pod of a pod group has no binding of its own. */
+static const Binding *binding_of(const Engine *engine, const Object *workload)
+{
+    const Membership *membership = membership_of(workload);
+    const Binding *binding = engine_find_binding(engine, lookup_own_binding_name(engine, workload),
+                                                 workload->cluster, NULL);
+    if (binding || !membership)
+        return binding;
+    g_autofree char *group = g_strconcat(workload->ns, "/", membership->group, "-podgroup", NULL);
+    return engine_find_binding(engine, group, workload->cluster, NULL);
+}
+
 static bool find_stored(const Scope *scope, const char *key, ApiObjectRef *ref)
 {
     const StoredObject *stored = look_up_visible(scope, key);
@@ -167,9 +179,7 @@ static bool find_stored(const Scope *scope, const char *key, ApiObjectRef *ref)
         *ref = of_stored(stored);
         return true;
     }
-    Sym name = lookup_own_binding_name(api_engine(scope->api), object);
-    *ref = of_workload(stored,
-                       engine_find_binding(api_engine(scope->api), name, object->cluster, NULL));
+    *ref = of_workload(stored, binding_of(api_engine(scope->api), object));
     if (!scope->member || object->cluster || api_sole_member(scope->api))
         return true;
     ref->cluster = scope_cluster(scope);
