@@ -1,5 +1,6 @@
 #include "manifest/unknown_kinds.h"
 
+#include "manifest/fields/decoder_state.h"
 #include "manifest/fields/fields.h"
 #include "manifest/lint/warnings.h"
 #include "manifest/workload_kind_hint.h"
@@ -163,9 +164,13 @@ void unknown_kind_report(Decoder *decoder, Value *document, const Object *object
                               : warning_for_document(group, object->kind_name, document);
     if (warning)
         field_warn(decoder, warning, document, NULL, "%s", warning);
-    if (warning || info || decoder->restores ||
+    if (warning || info || decoder->restores)
+        return;
+    GHashTable *cleared = decoder->state->foreign_kinds;
+    if (g_hash_table_lookup(cleared, object->kind_name) != version &&
         refuse_slip(decoder, document, group, object->kind_name))
         return;
+    g_hash_table_insert(cleared, (void *)object->kind_name, (void *)version);
     if (berth_reads_group(group))
         warn_unknown(decoder, document, object->kind_name);
     else if (may_have_workloads(group) && makes_pods(document))

@@ -284,6 +284,25 @@ class Names(InputTest):
         result = self.result(*objects, steps=[{"delete": "render.example.com/film"}])
         self.assertEqual(replicas(result), {FILM + ".other.io": 6})
 
+    def test_a_rebalancer_finds_the_job_of_its_own_group(self):
+        wanted = {"apiVersion": "batch.volcano.sh/v1alpha1", "kind": "Job", "name": "x",
+                  "namespace": "default"}
+        asks = custom("WorkloadRebalancer", "again", {"workloads": [wanted]},
+                      "apps.karmada.io/v1alpha1")
+        said = self.berth("run", self.write([pool(1), job("x"), asks])).stderr
+        self.assertIn("there is no binding default/x-job.batch.volcano.sh to rebalance", said)
+        said = self.berth("run", self.write([pool(1), job("x"), volcano_job("x"), asks])).stderr
+        self.assertNotIn("no binding", said)
+
+    def test_a_record_with_components_needs_its_workload(self):
+        resource = {"apiVersion": "example.com/v1", "kind": "Render", "name": "film"}
+        spec = {"resource": resource, "components": [{"name": "driver", "replicas": 1}],
+                "clusters": [{"name": "default"}]}
+        record = dumped(custom("ResourceBinding", "film-render", spec, "work.karmada.io/v1alpha2"))
+        self.assertEqual(replicas(self.result(record, dumped(render()), renders())), {FILM: 3})
+        self.assertIn("their Render is not in the input",
+                      self.berth("run", self.write([pool(1), record])).stderr)
+
     def test_a_job_set_goes_when_its_time_to_live_is_over(self):
         steps = [{"at": "69s", "expect": {"binding": "train-jobset", "state": "Finished"}},
                  {"at": "71s", "delete": "jobset/train", "refused": True}]

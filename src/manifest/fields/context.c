@@ -8,6 +8,7 @@ DecoderState *decoder_state_new(void)
     state->scratch = arena_new();
     state->skipped = g_hash_table_new(NULL, NULL);
     state->plain_keys = g_hash_table_new(NULL, NULL);
+    state->foreign_kinds = g_hash_table_new(NULL, NULL);
     state->text = g_string_new(NULL);
     state->written = g_hash_table_new(NULL, NULL);
     state->newly_written = g_ptr_array_new();
@@ -27,6 +28,7 @@ void decoder_clear(Decoder *decoder)
     arena_free(decoder->state->scratch);
     g_hash_table_unref(decoder->state->skipped);
     g_hash_table_unref(decoder->state->plain_keys);
+    g_hash_table_unref(decoder->state->foreign_kinds);
     g_string_free(decoder->state->text, TRUE);
     g_hash_table_unref(decoder->state->written);
     g_ptr_array_unref(decoder->state->newly_written);

@@ -14,12 +14,13 @@ typedef struct Frame {
 } Frame;
 
 typedef struct DecoderState {
-    Frame *frame;           /* NULL between objects */
-    Arena *scratch;         /* emptied when the outermost object is done */
-    GHashTable *skipped;    /* Sym: "Kind/namespace/name" */
-    GHashTable *plain_keys; /* Sym: keys that no warning names */
-    GString *text;          /* a buffer for sources */
-    GString *gathered;      /* errors go here, if not NULL, and are not reported */
+    Frame *frame;              /* NULL between objects */
+    Arena *scratch;            /* emptied when the outermost object is done */
+    GHashTable *skipped;       /* Sym: "Kind/namespace/name" */
+    GHashTable *plain_keys;    /* Sym: keys that no warning names */
+    GHashTable *foreign_kinds; /* a kind to an apiVersion in which it is no slip */
+    GString *text;             /* a buffer for sources */
+    GString *gathered;         /* errors go here, if not NULL, and are not reported */
     size_t errors;
 
     GHashTable *written;      /* Sym: the names that end in a digit */

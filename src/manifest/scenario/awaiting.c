@@ -1,7 +1,6 @@
 #include "manifest/scenario/awaiting.h"
 
 #include "document/doc.h"
-#include "document/words.h"
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/definitions.h"
 
@@ -34,12 +33,14 @@ static bool any_in_commands(const Value *commands, ManifestTest *test, void *con
 static bool any_manifest(const Value *manifest, ManifestTest *test, void *context)
 {
     const char *kind_name = value_text(value_get(manifest, "kind"));
-    if (g_strcmp0(kind_name, "Scenario") == 0 &&
+    if (!kind_name)
+        return false;
+    if (g_str_equal(kind_name, "Scenario") &&
         any_in_commands(value_at(manifest, "spec.steps"), test, context))
         return true;
-    if (kind_name && word_position(kind_name, "HorizontalPodAutoscaler FederatedHPA") >= 0)
+    if (g_str_equal(kind_name, "HorizontalPodAutoscaler") || g_str_equal(kind_name, "FederatedHPA"))
         return test(value_at(manifest, "spec.scaleTargetRef"), context);
-    if (g_strcmp0(kind_name, "AppWrapper") == 0)
+    if (g_str_equal(kind_name, "AppWrapper"))
         VALUE_FOR_EACH (component, value_at(manifest, "spec.components"))
             if (any_manifest(value_get(component, "template"), test, context))
                 return true;
