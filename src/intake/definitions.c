@@ -122,7 +122,12 @@ static const Object *up_to_date(Transaction *transaction, const Object *object, 
     if (object_is_outdated(engine->decoder, object))
         object = redecode_unchanged(engine, object, error);
     engine->decoder->pinned = NULL;
-    return object;
+    if (!object || !old || object->kind != KIND_OTHER)
+        return object;
+    refuse(error, ERROR_INVALID,
+           OBJECT_FORMAT ": spec: Forbidden: an update cannot take away its pod sets",
+           OBJECT_ARGS(old));
+    return NULL;
 }
 
 bool transaction_define(Transaction *transaction, ObjectList *objects, GError **error)
@@ -157,6 +162,28 @@ void transaction_drop_stored(Transaction *transaction, const Object *object)
         drop(transaction, entry->stored.object);
 }
 
+/* A trace's cell takes the type that its field wants, which nothing knew when it was stored. */
+static void loosen_strings(Value *value)
+{
+    value->flexible = value->type == VALUE_STRING;
+    VALUE_FOR_EACH (child, value)
+        loosen_strings(child);
+}
+
+static const Object *read_stored(Engine *engine, const Object *stored, Value *source,
+                                 GError **error)
+{
+    loosen_strings(source);
+    engine->decoder->origin = stored->place;
+    const Object *object = redecode(engine, source, stored->cluster, error);
+    engine->decoder->origin = (Place){0};
+    if (object)
+        return object_at_place(engine->pool, object, stored->place);
+    g_prefix_error(error,
+                   "an object that is stored does not fit; correct one of the two, or delete it: ");
+    return NULL;
+}
+
 bool transaction_awaken(Transaction *transaction, ObjectList applied, ObjectList *workloads,
                         GError **error)
 {
@@ -176,15 +203,12 @@ bool transaction_awaken(Transaction *transaction, ObjectList applied, ObjectList
     ObjectRef *read = ARENA_NEW(arena, ObjectRef, all->len);
     workloads->at = read;
     FOR_EACH_IN (const Object, stored, all) {
-        if (!object_is_outdated(engine->decoder, stored) ||
-            !manifest_needs_any(engine->pool, object_source(arena, stored), keys))
+        Value *source =
+            object_is_outdated(engine->decoder, stored) ? object_source(arena, stored) : NULL;
+        if (!manifest_needs_any(engine->pool, source, keys))
             continue;
-        if (!(read[workloads->count++] = redecode_unchanged(engine, stored, error))) {
-            g_prefix_error(
-                error,
-                "an object that is stored does not fit; correct one of the two, or delete it: ");
+        if (!(read[workloads->count++] = read_stored(engine, stored, source, error)))
             return false;
-        }
         drop(transaction, stored);
     }
     return true;

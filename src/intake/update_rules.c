@@ -32,7 +32,7 @@ static const char *gates_refusal(Pool *pool, const Object *old, const Object *ne
 static const char *started_refusal(const Transaction *transaction, const Entry *known,
                                    const Object *next)
 {
-    Target target = target_of(next, known->cluster);
+    Target target = object_target(next, known->cluster);
     const Entry *entry = catalog_find(&transaction->draft.engine->catalog, &target);
     const Binding *binding = entry && kind_is_workload(next->kind) ? entry->binding : NULL;
     if (!binding || binding->spec.workload != entry->installed ||

@@ -120,8 +120,9 @@ class Teaching(InputTest):
     def test_as_the_template_of_a_trace(self):
         self.write("name,size\na,1\nb,4\n", "rows.csv")
         trace = own("Trace", "rows", file="rows.csv", template=render("${name}", "${size}"))
-        self.assertEqual(replicas(self.result(trace, renders())),
-                         {"default/a-render": 2, "default/b-render": 5})
+        for result in (self.result(trace, renders()),
+                       self.result(trace, steps=[{"at": "1m", "apply": renders()}])):
+            self.assertEqual(replicas(result), {"default/a-render": 2, "default/b-render": 5})
         trace["spec"]["template"] = renders("${name}")
         self.assertIn("a WorkloadKind must be written out", self.refusal(trace))
 
@@ -222,6 +223,17 @@ class Refusals(InputTest):
         steps = [{"batch": [{"delete": "render/film"}, {"delete": "workloadkind/renders"}]},
                  {"apply": render()}]
         self.assertEqual(replicas(self.result(renders(), render(), steps=steps, flags=[])), {})
+
+    def test_a_workload_cannot_become_what_is_only_stored(self):
+        spec = {"selector": {"matchLabels": {"app": "web"}}}
+        pods = {"metadata": {"labels": {"app": "web"}}, "spec": template()["spec"]}
+        del pods["spec"]["restartPolicy"]
+        other = {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"}
+        before, after = (custom("Rollout", "web", {**spec, **more}, "argoproj.io/v1alpha1")
+                         for more in ({"template": pods}, {"workloadRef": other}))
+        path = self.write([scenario(steps=[{"apply": after}]), pool(1), before])
+        self.assertIn("cannot take away its pod sets",
+                      self.berth("run", "--db", "run.db", path, status=2).stderr)
 
     def test_the_limit_on_pods_counts_every_set(self):
         said = self.refusal(renders(), render(replicas=20_000_000))
