@@ -7,7 +7,7 @@
 /* Kueue has one object of a name, so of those in several members the latest holds. */
 void cluster_queues_follow(Engine *engine, const Object *object)
 {
-    Target target = target_of(object, NULL);
+    Target target = object_target(object, NULL);
     const Entry *latest = catalog_namesakes(&engine->catalog, &target);
     if (latest)
         quota_set_object(engine->admission.quota, latest->stored.object);
