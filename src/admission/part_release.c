@@ -84,15 +84,6 @@ static int64_t pods_of_group(const Binding *binding)
     return pods;
 }
 
-static bool has_other_size(const Binding *binding, const QuotaJob *part)
-{
-    FOR_EACH_SET (set, binding)
-        if (amounts_get(part->sets.at[set].request, SYM_PODS) !=
-            binding_pods_of_groups(binding, set, 1))
-            return true;
-    return false;
-}
-
 /* As in Kueue, a group that is made anew from another template is admitted anew. */
 static bool is_over(Engine *engine, const Binding *binding, const QuotaJob *part, GroupPods pods)
 {
@@ -100,8 +91,7 @@ static bool is_over(Engine *engine, const Binding *binding, const QuotaJob *part
         return pods.exiting == 0;
     if (part->part >= binding_grouping(binding)->groups)
         return true;
-    return !part_suits_template(engine, binding, part) &&
-           (pods.active < pods_of_group(binding) || has_other_size(binding, part));
+    return !part_suits_template(engine, binding, part) && pods.active < pods_of_group(binding);
 }
 
 /* Spares a walk over the pods while every part is as it should be. */
