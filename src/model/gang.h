@@ -20,6 +20,7 @@ typedef enum {
 typedef enum {
     GANG_POD_DELETED, /* or evicted, or preempted */
     GANG_POD_KILLED,  /* or refused, by its kubelet */
+    GANG_POD_PENDING, /* which counts only after a timeout */
     /* Where Jobs make the pods, the operator sees only how one of those has failed. */
     GANG_BACKOFF_LIMIT_EXCEEDED,
     GANG_POD_FAILURE_POLICY,
@@ -31,7 +32,8 @@ typedef struct {
     const struct JobPolicy *job_policy; /* of those Jobs, or NULL */
     int32_t job_size; /* the pods of each Job that makes some; 0: the operator makes them */
     int32_t backoff_limit;
-    int16_t actions[GANG_EVENTS]; /* GangAction */
+    int64_t actions[GANG_EVENTS]; /* GangAction */
+    Time timeouts[GANG_EVENTS];   /* if not 0, it acts only if a pod is still pending by then */
 } GangSetPolicy;
 typedef LIST(GangSetPolicy) GangSetPolicies;
 

@@ -9,6 +9,8 @@ typedef struct {
     uint64_t timekeeper; /* its serial number */
 } SavedClock;
 
+static const GangStatus no_failures = {.delayed.at = NEVER};
+
 /* clang-format off */
 SAVED_FORM(clock_form, SavedClock,
     OPTIONAL("timekeeper", SavedClock, timekeeper, COUNT),
@@ -16,7 +18,11 @@ SAVED_FORM(clock_form, SavedClock,
     OPTIONAL("workKept", SavedClock, clock.kept, TIME),
     OPTIONAL("podsNeeded", SavedClock, clock.needed, COUNT));
 SAVED_FORM(gang_form, GangStatus,
-    OPTIONAL("restarts", GangStatus, restarts, COUNT));
+    OPTIONAL("restarts", GangStatus, restarts, COUNT),
+    OPTIONAL("delayedUntil", GangStatus, delayed.at, TIME),
+    OPTIONAL("delayedSet", GangStatus, delayed.set, COUNT),
+    OPTIONAL("delayedEvent", GangStatus, delayed.event, WORD,
+             .words = "PodEvicted PodFailed PodPending"));
 SAVED_FORM(child_job_form, ChildJob,
     OPTIONAL("set", ChildJob, set, COUNT),
     OPTIONAL("number", ChildJob, number, COUNT),
@@ -33,7 +39,8 @@ SAVED_FORM(checkpoint_form, Checkpoint,
 
 bool work_has_progress(const Work *work)
 {
-    return (work->clock && work->clock->kept > 0) ||
+    const GangStatus *gang = work->status.gang;
+    return (gang && gang->restarts > 0) || (work->clock && work->clock->kept > 0) ||
            (work->checkpoints && g_tree_nnodes(work->checkpoints->left) > 0);
 }
 
@@ -70,7 +77,7 @@ void progress_save(Saving *saving, const Work *work)
         fields_save(saving, &clock_form, &saved, NULL);
     }
     if (work->status.gang) {
-        fields_save(saving, &gang_form, work->status.gang, NULL);
+        fields_save(saving, &gang_form, work->status.gang, &no_failures);
         tree_save(saving, "childJobs", &child_job_form, work->status.gang->jobs);
     }
     if (work->checkpoints)
@@ -99,8 +106,11 @@ static void restore_clock(Restoring *restoring, Work *work, const Value *item)
 
 static void restore_failures(Restoring *restoring, Work *work, const Value *saved)
 {
-    if (value_get(saved, "restarts"))
+    if (value_get(saved, "restarts") || value_get(saved, "delayedUntil")) {
         fields_restore(restoring, saved, &gang_form, gang_status_of(work));
+        saved_check(restoring, work->status.gang->delayed.set < work->set_count,
+                    "its delayed action is for no pod set");
+    }
     g_autoptr(GArray) jobs = items_restore(restoring, saved, "childJobs", &child_job_form);
     for (guint i = 0; jobs && i < jobs->len; i++) {
         ChildJob job = g_array_index(jobs, ChildJob, i);

@@ -57,13 +57,21 @@ typedef struct {
     bool restarts;     /* its other pods are about to go */
 } ChildJob;
 
-/* What a gang's operator keeps, once a pod has failed. */
+/* An action that waits for the timeout of its policy. */
+typedef struct {
+    Time at; /* NEVER if there is none */
+    uint32_t set;
+    uint32_t event; /* GangEvent */
+} DelayedAction;
+
+/* What a gang's operator keeps, once a pod has failed or a timeout runs. */
 typedef struct {
     int32_t restarts;         /* that count */
     bool restarts_jobs;       /* some of `jobs` do */
     uint64_t restarting_sets; /* bits: their pods are about to go */
     GTree *jobs;              /* ChildJob, by set and number */
     GTree *short_jobs;        /* those of them that have vacancies */
+    DelayedAction delayed;    /* the first */
 } GangStatus;
 
 /* The pods that have failed, and the delay before the next is made. */

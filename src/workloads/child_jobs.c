@@ -12,7 +12,8 @@ GangStatus *gang_status_of(Work *work)
 {
     if (!work->status.gang) {
         GangStatus status = {.jobs = g_tree_new_full(by_number, NULL, g_free, NULL),
-                             .short_jobs = g_tree_new_with_data(by_number, NULL)};
+                             .short_jobs = g_tree_new_with_data(by_number, NULL),
+                             .delayed.at = NEVER};
         work->status.gang = g_memdup2(&status, sizeof status);
     }
     return work->status.gang;

@@ -31,15 +31,18 @@ void gang_follow_pods(Engine *engine, const Binding *binding)
 
 static void scale_down(Engine *engine, Work *work, unsigned set)
 {
+    gang_follow_timeout(engine, work);
     gang_restart(engine, work);
     replicas_scale_down(engine, work, set);
     if (work->status.meets_success_policy)
         replicas_delete(engine, work, set, work->sets[set].counts.active);
+    gang_watch_pending_pods(engine, work, set);
 }
 
 static void scale_up(PodControl *control, int32_t desired)
 {
     Work *work = control->work;
+    gang_follow_timeout(control->engine, work);
     gang_restart(control->engine, work);
     if (work->sets[control->set].counts.active == 0)
         child_jobs_drop_vacancies(work, control->set);
@@ -47,6 +50,7 @@ static void scale_up(PodControl *control, int32_t desired)
         child_jobs_fill_vacancy(work, control->set);
         pod_control_create_next(control, NULL);
     }
+    gang_watch_pending_pods(control->engine, work, control->set);
 }
 
 /* It ends when its clock says so, however many pods a member's copy has. */
@@ -76,6 +80,20 @@ static WorkloadOutcome outcome(Engine *engine, const Binding *binding)
                              JOB_DEADLINE_EXCEEDED};
 }
 
+/* A work whose timeout runs does not rest. One without pods is looked at when it makes some. */
+static Time deadline(const Binding *binding)
+{
+    Time at = job_deadline(binding);
+    if (binding->life.phase != LIFE_ACTIVE || binding->schedule.phase != SCHEDULE_ASSIGNED)
+        return at;
+    Works works = binding->busy ? works_in(binding->busy->works)
+                                : (Works){binding->works, binding->work_count};
+    FOR_EACH_WORK_IN (work, works)
+        if (gang_timeout(work) < at && work_counts(work).active > 0)
+            at = gang_timeout(work);
+    return at;
+}
+
 const WorkloadOps gang_ops = {
     .kind = KIND_WORKLOAD,
     .runs_to_completion = true,
@@ -86,5 +104,5 @@ const WorkloadOps gang_ops = {
     .completions = completions,
     .failure = gang_failure,
     .outcome = outcome,
-    .deadline = job_deadline,
+    .deadline = deadline,
 };

@@ -1,7 +1,8 @@
 #include "workloads/gang_failures.h"
 
+#include "member/busy_works.h"
 #include "member/pods.h"
-#include "state/state.h"
+#include "state/bindings.h"
 #include "util/numbers.h"
 #include "workloads/back_off.h"
 #include "workloads/child_jobs.h"
@@ -37,34 +38,105 @@ static GangEvent count_against_job(const Pod *pod, const GangSetPolicy *policy, 
     return GANG_EVENTS;
 }
 
-static void fail(Engine *engine, const Pod *pod, GangEvent event, const char *limit_name)
+/* What a policy responds to. */
+typedef struct {
+    Work *work;
+    unsigned set;
+    GangEvent event;
+    const Pod *pod; /* NULL after a timeout */
+} Incident;
+
+static const GangSetPolicy *policy_of(Incident incident)
+{
+    return gang_set_policy(incident.work->binding, incident.set);
+}
+
+static void count_failure(Work *work)
+{
+    back_off_of(work)->failures++;
+    work->binding->progress.failures++;
+}
+
+static void fail(Engine *engine, Incident incident, const char *limit_name)
 {
     static const char *const causes[GANG_EVENTS] = {
-        "was deleted or evicted", "was failed by its kubelet", "took its Job past its backoffLimit",
-        "failed its Job by its podFailurePolicy"};
-    BackOff *back_off = back_off_of(pod->work);
+        "was deleted or evicted", "was failed by its kubelet", "stayed pending",
+        "took its Job past its backoffLimit", "failed its Job by its podFailurePolicy"};
+    BackOff *back_off = back_off_of(incident.work);
     if (!back_off->fatal)
         back_off->fatal =
-            pool_sym_printf(engine->pool, "pod %s %s, and %s %s", pod_name(pod).text, causes[event],
+            pool_sym_printf(engine->pool, "%s%s %s, and %s %s", incident.pod ? "pod " : "a pod",
+                            incident.pod ? pod_name(incident.pod).text : "", causes[incident.event],
                             limit_name ? limit_name : "its policy",
                             limit_name ? "allows no further restart" : "then fails the workload");
 }
 
-static void restart(Engine *engine, const Pod *pod, GangEvent event, GangAction action)
+static void restart(Engine *engine, Incident incident, GangAction action)
 {
-    const GangPolicy *policy = binding_grouping(pod->work->binding)->gang;
-    GangStatus *gang = gang_status_of(pod->work);
+    const GangPolicy *policy = binding_grouping(incident.work->binding)->gang;
+    GangStatus *gang = gang_status_of(incident.work);
     bool counts = action != GANG_RESTART_FREELY && action != GANG_RESTART_JOB_FREELY;
     if (counts && gang->restarts++ >= policy->max_restarts) {
-        fail(engine, pod, event, policy->limit_name);
-    } else if (action == GANG_RESTART_JOB || action == GANG_RESTART_JOB_FREELY) {
-        child_job_of(pod)->restarts = gang->restarts_jobs = true;
+        fail(engine, incident, policy->limit_name);
+    } else if (incident.pod && (action == GANG_RESTART_JOB || action == GANG_RESTART_JOB_FREELY)) {
+        child_job_of(incident.pod)->restarts = gang->restarts_jobs = true;
     } else if (action == GANG_RESTART_SET) {
-        gang->restarting_sets |= UINT64_C(1) << pod->set;
+        gang->restarting_sets |= UINT64_C(1) << incident.set;
     } else if (action != GANG_RESTART_POD) {
         gang->restarting_sets = ALL_SETS;
-        Time delay = amount_times(policy->retry_interval, gang->restarts);
-        wait_until(pod->work, engine->now + lesser(delay, LONGEST_RUN));
+        Time wait = amount_times(policy->retry_interval, gang->restarts);
+        wait_until(incident.work, engine->now + lesser(wait, LONGEST_RUN));
+    }
+}
+
+static void act(Engine *engine, Incident incident)
+{
+    GangAction action = (GangAction)policy_of(incident)->actions[incident.event];
+    if (action == GANG_FAIL)
+        fail(engine, incident, NULL);
+    else if (action == GANG_COMPLETE)
+        incident.work->status.meets_success_policy = true;
+    else if (action != GANG_REPLACE_POD)
+        restart(engine, incident, action);
+}
+
+/* False if its policy has no timeout. */
+static bool delay(const Engine *engine, Incident incident)
+{
+    Time timeout = policy_of(incident)->timeouts[incident.event];
+    if (timeout > 0 && engine->now + timeout < gang_timeout(incident.work))
+        gang_status_of(incident.work)->delayed =
+            (DelayedAction){engine->now + timeout, incident.set, incident.event};
+    return timeout > 0;
+}
+
+void gang_watch_pending_pods(const Engine *engine, Work *work, unsigned set)
+{
+    if (work->sets[set].counts.bound < work->sets[set].counts.active &&
+        work->binding->schedule.phase == SCHEDULE_ASSIGNED &&
+        gang_set_policy(work->binding, set)->actions[GANG_POD_PENDING] != GANG_REPLACE_POD)
+        delay(engine, (Incident){work, set, .event = GANG_POD_PENDING});
+}
+
+void gang_follow_timeout(Engine *engine, Work *work)
+{
+    if (gang_timeout(work) == NEVER)
+        return;
+    work_wake(work);
+    if (work->binding->schedule.phase != SCHEDULE_ASSIGNED)
+        return;
+    DelayedAction delayed = work->status.gang->delayed;
+    const WorkSet *set = &work->sets[delayed.set];
+    bool has_recovered = set->counts.bound >= set->spec.count;
+    if (has_recovered || delayed.at <= engine->now)
+        work->status.gang->delayed.at = NEVER;
+    if (has_recovered) {
+        FOR_EACH_SET (other, work)
+            gang_watch_pending_pods(engine, work, other);
+    } else if (delayed.at <= engine->now) {
+        count_failure(work);
+        act(engine, (Incident){work, delayed.set, .event = (GangEvent)delayed.event});
+        binding_enqueue(engine, work->binding, 0);
     }
 }
 
@@ -83,20 +155,14 @@ void gang_pod_failed(Engine *engine, const Pod *pod, PodFailure failure)
     if (set_restarts(pod))
         return;
     back_off_of(work)->last_refusal = failure.why;
-    back_off_of(work)->failures++;
-    work->binding->progress.failures++;
+    count_failure(work);
     const GangSetPolicy *policy = gang_set_policy(work->binding, pod->set);
     GangEvent event = policy->job_size > 0 ? count_against_job(pod, policy, failure)
                       : failure.was_killed ? GANG_POD_KILLED
                                            : GANG_POD_DELETED;
-    GangAction action =
-        event == GANG_EVENTS ? GANG_REPLACE_POD : (GangAction)policy->actions[event];
-    if (action == GANG_FAIL)
-        fail(engine, pod, event, NULL);
-    else if (action == GANG_COMPLETE)
-        work->status.meets_success_policy = true;
-    else if (action != GANG_REPLACE_POD)
-        restart(engine, pod, event, action);
+    Incident incident = {work, pod->set, event, pod};
+    if (event != GANG_EVENTS && !delay(engine, incident))
+        act(engine, incident);
 }
 
 static bool job_restarts(const Pod *pod)
@@ -131,6 +197,7 @@ void gang_restart(Engine *engine, Work *work)
     }
     if (gang->restarting_sets == ALL_SETS)
         child_jobs_forget(work);
+    gang->delayed.at = NEVER;
     g_tree_foreach(gang->short_jobs, renew_job, NULL);
     gang->restarting_sets = 0;
     gang->restarts_jobs = false;

@@ -53,6 +53,8 @@ void work_take_template(Engine *engine, Work *work, const Shape *earlier)
 void work_begin_anew(Work *work)
 {
     work->status.current_revision = NULL;
+    if (work->status.gang)
+        work->status.gang->delayed.at = NEVER;
     const Binding *binding = work->binding;
     const Object *workload = binding->spec.workload;
     bool is_given = workload && workload->uid && !binding->status.announced;

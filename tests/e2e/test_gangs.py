@@ -130,8 +130,10 @@ class History:
                 "size": self.one(1, 2, 3), "leaderTemplate": self.one(None, template("Always")),
                 "workerTemplate": template("Always")}}
         action = self.one("RestartJob", "RestartTask", "RestartPod", "CompleteJob")
+        policy = {"event": self.one("PodEvicted", "*"), "action": action,
+                  "timeout": self.one(None, "90s")}
         return {"minAvailable": self.one(count, 2 * count),
-                "policies": self.one(None, [{"event": "PodEvicted", "action": action}]),
+                "policies": self.one(None, [policy]),
                 "tasks": [{"name": n, "replicas": count, "template": template()} for n in "ab"]}
 
     def workload(self, name, kind):

@@ -31,7 +31,7 @@ static GangSetPolicy on_any_failure(GangAction action)
     return (GangSetPolicy){.actions = {[GANG_POD_DELETED] = action, [GANG_POD_KILLED] = action}};
 }
 
-/* For a set of one pod, whose Job fails the workload when it fails. */
+/* For a set of one pod. The action is taken when its Job fails. */
 static GangSetPolicy made_by_a_job(int32_t backoff_limit, GangAction action)
 {
     return (GangSetPolicy){.job_size = 1,
@@ -93,6 +93,14 @@ static GangAction job_set_action(const WorkloadDraft *draft, Value *spec, Sym se
     return policy ? GANG_RESTART : GANG_FAIL;
 }
 
+static int64_t count_of_set(const WorkloadDraft *draft, Sym set)
+{
+    unsigned i = 0;
+    while (draft->sets[i].name != set)
+        i++;
+    return draft->sets[i].count;
+}
+
 static GangSetPolicy read_replicated_job(WorkloadDraft *draft, Value *spec, Sym set)
 {
     Decoder *decoder = draft->decoder;
@@ -100,10 +108,8 @@ static GangSetPolicy read_replicated_job(WorkloadDraft *draft, Value *spec, Sym 
     Value *job = field_map(decoder, field_map(decoder, item, "template"), "spec");
     GangSetPolicy policy = {.backoff_limit =
                                 read_count(draft, job, "backoffLimit", DEFAULT_BACKOFF_LIMIT)};
-    int64_t pods = 0;
-    for (unsigned i = 0; i < draft->set_count; i++)
-        pods += draft->sets[i].name == set ? draft->sets[i].count : 0;
-    policy.job_size = (int32_t)MAX(1, pods / MAX(1, read_count(draft, item, "replicas", 1)));
+    policy.job_size =
+        (int32_t)MAX(1, count_of_set(draft, set) / MAX(1, read_count(draft, item, "replicas", 1)));
     if (field_any(job, "backoffLimitPerIndex")) {
         policy.job_size = 1;
         policy.backoff_limit = read_count(draft, job, "backoffLimitPerIndex", 0);
@@ -184,12 +190,14 @@ static void read_ray_job(WorkloadDraft *draft, Value *spec)
 
 static bool volcano_policy_matches(const WorkloadDraft *draft, Value *policy, GangEvent event)
 {
-    const char *name = event == GANG_POD_DELETED ? "PodEvicted" : "PodFailed";
+    static const char *const names[] = {"PodEvicted", "PodFailed", "PodPending"};
+    if (event == GANG_POD_PENDING && !field_any(policy, "timeout"))
+        return false;
     const char *own = field_text(draft->decoder, policy, "event");
-    return g_strcmp0(own, name) == 0 || g_strcmp0(own, "*") == 0 ||
-           lists(draft, policy, "events", name) || lists(draft, policy, "events", "*") ||
-           (event == GANG_POD_KILLED && field_integer(draft->decoder, policy, "exitCode", INT32_MIN,
-                                                      INT32_MAX, 0) == EXIT_CODE_OF_KILL);
+    int64_t code = field_integer(draft->decoder, policy, "exitCode", INT32_MIN, INT32_MAX, 0);
+    return g_strcmp0(own, names[event]) == 0 || g_strcmp0(own, "*") == 0 ||
+           lists(draft, policy, "events", names[event]) || lists(draft, policy, "events", "*") ||
+           (event == GANG_POD_KILLED && code == EXIT_CODE_OF_KILL);
 }
 
 /* False if no policy of that task or Job matches. */
@@ -205,9 +213,7 @@ static bool read_volcano_action(const WorkloadDraft *draft, Value *owner, GangEv
         if (!draft_is_sound(draft) || !field_item(decoder, policy) ||
             !volcano_policy_matches(draft, policy, event))
             continue;
-        if (field_any(policy, "timeout"))
-            field_warn(decoder, NULL, policy, "timeout",
-                       "not simulated: the action is taken at once");
+        set->timeouts[event] = field_duration(decoder, policy, "timeout", 0);
         set->actions[event] =
             actions[field_choice(decoder, policy, "action",
                                  "ResumeJob RestartPod RestartTask RestartPartition RestartJob "
@@ -222,7 +228,7 @@ static GangSetPolicy read_volcano_task(WorkloadDraft *draft, Value *spec, Sym se
 {
     Value *task = entry_of_set(field_list(draft->decoder, spec, "tasks"), set);
     GangSetPolicy policy = {0};
-    for (GangEvent event = GANG_POD_DELETED; event <= GANG_POD_KILLED; event++)
+    for (GangEvent event = GANG_POD_DELETED; event <= GANG_POD_PENDING; event++)
         if (!read_volcano_action(draft, task, event, &policy))
             read_volcano_action(draft, spec, event, &policy);
     return policy;
