@@ -3,7 +3,7 @@
 import json
 
 import harness
-from kube import KUBECTL, KubeTest, needs_kubectl, nodes
+from kube import KUBECTL, KubeTest, bare_pod, needs_kubectl, nodes
 from kube_operators import (GROUPS, QUEUED, RAY, RENDERS, REPLICATED, SPARK, VOLCANO, WRAPPED, gang,
                             job_set, kubeflow, pytorch_job, queue, template, thing)
 
@@ -155,6 +155,21 @@ class Parts(OperatorTest):
         self.wait("jobset/x", "jsonpath={.status.replicatedJobsStatus[1].active}=2",
                   "--context=west")
         self.assertEqual(self.kubectl("--context=east get jobsets -o name"), "")
+
+    def test_a_watch_of_the_control_plane_follows_the_pods_of_a_group(self):
+        def pod(name):
+            return bare_pod(name, {"labels": {**QUEUED, "kueue.x-k8s.io/pod-group-name": "g"},
+                                   "annotations": {"kueue.x-k8s.io/pod-group-total-count": "2"}})
+
+        placement = {"clusterAffinity": {"clusterNames": ["west"]}}
+        policy = thing("policy.karmada.io/v1alpha1", "PropagationPolicy", {
+            "resourceSelectors": [{"apiVersion": "v1", "kind": "Pod"}], "placement": placement})
+        server = self.serve([*(nodes(name=name, cluster=name) for name in ("east", "west")),
+                             policy, *queue(2), pod("a")])
+        watch = self.watch(server, "/api/v1/pods?fieldSelector=metadata.name%3Da")
+        self.assertEqual(watch.next()[1]["status"]["phase"], "Pending")
+        self.kubectl("create -f -", give=pod("b"))
+        self.assertEqual(watch.next()[1]["status"]["phase"], "Running")
 
 
 class Definitions(OperatorTest):

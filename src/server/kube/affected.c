@@ -1,6 +1,7 @@
 #include "server/kube/affected.h"
 
 #include "state/lookup.h"
+#include "state/roster.h"
 
 enum { MOST_EVENTS_SEARCHED = 100000 };
 
@@ -53,10 +54,24 @@ static void pod_event(const Telling *telling, const Event *event)
         tell_of_owner(telling, work->binding, false);
 }
 
+/* In the control plane of several members, the Pods of a pod group stand as their binding does. */
+static void tell_of_roster(const Telling *telling, const Roster *roster)
+{
+    const Scope *scope = telling->scope;
+    if (!roster || scope->resource->kind != KIND_POD || scope_cluster(scope))
+        return;
+    g_autoptr(GPtrArray) entries = roster_entries(roster);
+    for (guint i = 0; i < entries->len; i++) {
+        const Entry *entry = entries->pdata[i];
+        tell(telling, key_of_object(scope->resource, entry->stored.object), NULL);
+    }
+}
+
 static void binding_event(const Telling *telling, const Event *event)
 {
     const Binding *binding = event->binding;
     tell_of_binding(telling, binding->name);
+    tell_of_roster(telling, binding->spec.roster);
     tell_of_owner(telling, binding, event->created || event->type == EVENT_BINDING_DELETED);
     if (telling->scope->resource->kind == KIND_CLUSTER)
         FOR_EACH_WORK (work, binding)

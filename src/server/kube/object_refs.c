@@ -54,7 +54,9 @@ static ApiObjectRef of_workload(const StoredObject *stored, const Binding *bindi
     if (!binding || !binding->spec.workload)
         return ref;
     ref.binding = binding;
-    ref.revision = MAX(ref.revision, MAX(binding->status.revision, binding->status.pods_revision));
+    ref.revision = MAX(ref.revision, binding->status.revision);
+    if (!binding->spec.roster)
+        ref.revision = MAX(ref.revision, binding->status.pods_revision);
     if (binding->spec.ops->is_bare_pod)
         ref.identity = identity_of_bare_pod(binding);
     return ref;
