@@ -32,10 +32,9 @@ bool is_owned_by_pod(const Object *object)
 
 bool is_owned_by(const Object *object, const Object *owner)
 {
-    Kind kind = kind_of_owner(object);
-    if (kind == KIND_OTHER)
+    if (!object->owner || object->owner->name != owner->name)
         return false;
-    Target target = owner_target(object, kind, NULL);
+    Target target = owner_target(object, kind_of_owner(object), NULL);
     return target_names(&target, owner);
 }
 

@@ -67,7 +67,7 @@ static int containers_in_common(Containers own, Containers wanted)
 
 static Likeness likeness_of(const Work *work, unsigned set, const Object *pod)
 {
-    PodSet own = binding_pod_set(work->binding, set);
+    PodSet own = workload_pod_set(work->binding->spec.workload->spec, set);
     Sym workload = binding_workload_name(work->binding);
     const PodSpec *spec = ((const WorkloadSpec *)pod->spec)->template->spec;
     return (Likeness){{

@@ -8,6 +8,7 @@ from collections import Counter
 from functools import partial
 
 from harness import BerthTest, Json, job, named, own, pool
+from serving import ServerTest
 from test_pod_set_admission import QUEUED, kueue
 
 KUEUE, LWS = "kueue.x-k8s.io/", "leaderworkerset.sigs.k8s.io/"
@@ -412,3 +413,35 @@ class Suspension(DumpTest):
         resume = {"target": "jobset/x", "merge": {"spec": {"suspend": False}}}
         result = self.load(self.suspended({}), 5, {"at": "1m", "patch": resume})
         self.assertEqual(self.states(result), {"x-jobset": "Running"})
+
+
+class Members(DumpTest):
+    def test_the_control_planes_object_adopts_its_copy_and_all_beneath(self) -> None:
+        sent, *beneath = job_set()
+        selectors = [{key: sent[key] for key in ("apiVersion", "kind")}]
+        spec = {"resourceSelectors": selectors,
+                "placement": {"clusterAffinity": {"clusterNames": ["east"]}}}
+        policy = stored("policy.karmada.io/v1alpha1", "PropagationPolicy", "all", None, spec)
+        top = job_set()[0]
+        top["metadata"]["labels"] = {}
+        east = self.write([fleet(0)[0], *beneath, sent], "east.json")
+        result = self.json("run", "--cluster", f"east={east}", self.write([top, policy]))
+        self.assertEqual(self.states(result), {"x-jobset": "Running"})
+        self.assertEqual(set(named(result["pods"])), set(pods_of(beneath)))
+
+
+class Database(ServerTest):
+    def test_a_restart_keeps_what_was_adopted(self) -> None:
+        for kind, (make, _) in DUMPS.items():
+            with self.subTest(kind):
+                self.database = self.dir / f"{kind}.db"
+                objects = make()
+                server = self.serve(fleet(9) + objects)
+                server.command({"delete": "pod/" + max(pods_of(objects))})
+                before = server.get("/v1/state")
+                server.kill()
+                server = self.serve()
+                self.assertEqual(server.get("/v1/state"), before)
+                server.command({"advance": "5m"})
+                self.assert_replays(server)
+                self.assert_stops(server)
