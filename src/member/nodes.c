@@ -14,7 +14,7 @@
 
 static Entry *entry_of(const Engine *engine, const Node *node)
 {
-    Target target = target_of(node->object, node->cluster->name);
+    Target target = object_target(node->object, node->cluster->name);
     return catalog_find(&engine->catalog, &target);
 }
 
