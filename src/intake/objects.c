@@ -223,7 +223,7 @@ static Entry *enter(Engine *engine, Entry *entry)
         free_entry(engine, entry);
         return NULL;
     }
-    Target target = target_of(object, entry->cluster);
+    Target target = object_target(object, entry->cluster);
     Entry *known = catalog_find(&engine->catalog, &target);
     if (!known && object->annotations->delete_at > engine->now) {
         entry->stored.created = engine->now;
@@ -242,7 +242,7 @@ static Entry *enter(Engine *engine, Entry *entry)
 
 static Entry *find_child(const Engine *engine, const Object *child)
 {
-    Target target = target_of(child, lookup_member_name(engine, child));
+    Target target = object_target(child, lookup_member_name(engine, child));
     return lookup_entry(engine, NULL, &target, NULL);
 }
 
@@ -270,7 +270,7 @@ static void delete_targets(Engine *engine, const GArray *targets)
 
 static void add_target(GArray *targets, const Entry *entry)
 {
-    Target target = target_of(entry->stored.object, entry->cluster);
+    Target target = object_target(entry->stored.object, entry->cluster);
     g_array_append_val(targets, target);
 }
 
