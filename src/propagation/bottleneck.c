@@ -43,13 +43,22 @@ typedef struct {
     double shortfall;
 } Bottleneck;
 
-/* The pods that lack room, weighed by their size. If none does, it is the size of them all. */
+/* Room for one large pod opens less often than room for two of half its size. */
+static double weight_of(const Engine *engine, const ProspectKey *key, const FitPoint *need,
+                        int64_t pods)
+{
+    double size = prospect_share_of_pod(engine, key, need);
+    return size * size * (double)pods;
+}
+
+/* By the pods that lack room or, if none does, by them all. */
 static Bottleneck weigh(const Prospect *prospect, SetNeed need, int32_t priority)
 {
     int64_t pods = need.point.at[NEED_PODS];
     int64_t lacking = pods - prospect_room(prospect, &need.point, priority);
-    double size = prospect_share_of_pod(prospect, &need.point);
-    return (Bottleneck){need, lacking > 0, size * size * (double)(lacking > 0 ? lacking : pods)};
+    return (Bottleneck){
+        need, lacking > 0,
+        weight_of(prospect->engine, need.key, &need.point, lacking > 0 ? lacking : pods)};
 }
 
 static Bottleneck tighter(Bottleneck a, Bottleneck b)
@@ -89,6 +98,20 @@ static Bottleneck find(Engine *engine, const Binding *binding)
             return (Bottleneck){.need = sets[set]};
     }
     return tightest(engine, (SetNeeds){sets, binding->set_count}, binding_priority(binding));
+}
+
+unsigned bottleneck_likely_set(const Asker *asker)
+{
+    unsigned likely = 0;
+    double most = 0;
+    FOR_EACH_SET (set, asker->binding) {
+        FitPoint need;
+        const ProspectKey *key = prospect_key_of_set(asker, set, true, &need);
+        double weight = key ? weight_of(asker->engine, key, &need, need.at[NEED_PODS]) : 0;
+        likely = weight > most ? set : likely;
+        most = MAX(most, weight);
+    }
+    return likely;
 }
 
 const ProspectKey *bottleneck_of(Engine *engine, const Binding *binding, FitPoint *need)

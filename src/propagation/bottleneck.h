@@ -12,4 +12,7 @@
 const ProspectKey *bottleneck_of(Engine *engine, const Binding *binding, FitPoint *need);
 /* The same for one of several sets in a long queue, but NULL if all its needs may be met. */
 const ProspectKey *bottleneck_unmet(Engine *engine, const Binding *binding, FitPoint *need);
+
+/* For one that must wait by a single set, and cannot change it: the hardest to find room for. */
+unsigned bottleneck_likely_set(const Asker *asker);
 #endif

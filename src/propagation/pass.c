@@ -1,5 +1,6 @@
 #include "propagation/pass.h"
 
+#include "model/node_table.h"
 #include "model/placement_rules.h"
 #include "propagation/failover.h"
 #include "propagation/schedule.h"
@@ -77,11 +78,29 @@ static void count_only_running(const Binding *binding, GArray *previous)
     }
 }
 
+typedef struct KnownCopies {
+    uint64_t changes; /* of the member's nodes when they were counted */
+    int32_t enough, copies;
+} KnownCopies;
+
+/* A search for victims repeats the pass for each one, which changes few of the members. */
+static int32_t estimate_copies(const Pass *pass, Cluster *cluster, int32_t enough)
+{
+    if (!pass->known || cluster->node_count == 0)
+        return room_estimate_copies(&pass->asker, cluster, enough);
+    KnownCopies *known = &pass->known[cluster->id];
+    if (known->changes != cluster->table->changes || known->enough != enough) {
+        int32_t copies = room_estimate_copies(&pass->asker, cluster, enough);
+        *known = (KnownCopies){cluster->table->changes, enough, copies};
+    }
+    return known->copies;
+}
+
 G_GNUC_NO_INLINE static int32_t estimate_exact(const Pass *pass, Cluster *cluster, int32_t enough)
 {
     const Binding *binding = pass->asker.binding;
     if (binding->is_indivisible)
-        return room_estimate_copies(&pass->asker, cluster, enough);
+        return estimate_copies(pass, cluster, enough);
     if (!binding_is_placed(binding))
         return room_for_replicas(&pass->asker, cluster, enough);
     /* Any other pass keeps what it owes, so that comes first. */
@@ -258,6 +277,7 @@ void pass_begin(Pass *pass, Engine *engine, const Binding *binding, SetFlavors f
 void pass_end(Pass *pass)
 {
     g_clear_pointer(&pass->previous, g_array_unref);
+    g_clear_pointer(&pass->known, g_free);
     g_clear_pointer(&pass->evicting, g_ptr_array_unref);
 }
 
@@ -277,7 +297,11 @@ ScheduleResult pass_decide(Pass *pass)
         return (ScheduleResult){.outcome = PASS_PLACED,
                                 .assignments = assignments_in(pass->previous),
                                 .affinity_name = binding->schedule.affinity_name};
-    return cluster_scheduler_pass(pass->asker.engine->propagation.scheduler, &pass->request);
+    Engine *engine = pass->asker.engine;
+    if (binding->set_count > 1 && pass->has_decided && !pass->known && !engine->options.reference)
+        pass->known = g_new0(KnownCopies, engine->fleet.members->len);
+    pass->has_decided = true;
+    return cluster_scheduler_pass(engine->propagation.scheduler, &pass->request);
 }
 
 bool pass_accepts(const Pass *pass, const Reservation *reservation)

@@ -12,14 +12,16 @@ typedef struct {
     const Shape *plain;        /* set if a summary can be asked about this shape alone */
     GArray *previous;          /* Assignment, or NULL */
     GPtrArray *evicting;       /* Cluster, or NULL */
-    Assignment whole;          /* the answer for a binding that no policy places */
+    struct KnownCopies *known; /* by cluster id, once a pass of several sets is repeated */
+    bool has_decided;
+    Assignment whole; /* the answer for a binding that no policy places */
 } Pass;
 
 void pass_begin(Pass *pass, Engine *engine, const Binding *binding, SetFlavors flavors);
 void pass_end(Pass *pass);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pass, pass_end)
 
-ScheduleResult pass_decide(Pass *pass); /* may be repeated */
+ScheduleResult pass_decide(Pass *pass); /* may be repeated, as pods are lifted and put back */
 /* Whether its placement still allows every cluster that it has reserved. */
 bool pass_accepts(const Pass *pass, const Reservation *reservation);
 

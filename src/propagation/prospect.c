@@ -222,15 +222,13 @@ int64_t prospect_room(const Prospect *prospect, const FitPoint *need, int32_t pr
     return found;
 }
 
-double prospect_share_of_pod(const Prospect *prospect, const FitPoint *need)
+double prospect_share_of_pod(const Engine *engine, const ProspectKey *key, const FitPoint *need)
 {
-    const RoomKey *key = &prospect->key->room;
     double most = 0;
-    for (size_t i = 0; i < ROOM_RESOURCES && key->resources[i]; i++) {
+    for (size_t i = 0; i < ROOM_RESOURCES && key->room.resources[i]; i++) {
         double all = 1;
-        for (guint j = 0; j < prospect->members->len; j++)
-            all += (double)estimate_allocatable(
-                g_array_index(prospect->members, MemberRoom, j).cluster, key->resources[i]);
+        FOR_EACH_IN (const Cluster, cluster, engine->fleet.clusters)
+            all += (double)estimate_allocatable(cluster, key->room.resources[i]);
         most = MAX(most, (double)need->at[i] / all);
     }
     return most;

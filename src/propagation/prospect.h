@@ -21,6 +21,9 @@ const ProspectKey *prospect_key_of_set(const Asker *asker, unsigned set, bool ne
  * furthest from being met: see bottleneck.c. */
 const ProspectKey *prospect_key_of(const Asker *asker, bool needs_nodes, FitPoint *need);
 
+/* The largest part that one of the need's pods would take of any of the fleet's resources. */
+double prospect_share_of_pod(const Engine *engine, const ProspectKey *key, const FitPoint *need);
+
 /* The members as they stand, for the bindings of one key, of at most that priority. */
 typedef struct {
     Engine *engine;
@@ -32,10 +35,8 @@ Prospect prospect_of(Engine *engine, const ProspectKey *key, int32_t priority);
 void prospect_clear(Prospect *prospect);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Prospect, prospect_clear)
 
-/* For how many of the need's pods there may be room. This and the next need a key. */
+/* For how many of the need's pods there may be room. It must have a key. */
 int64_t prospect_room(const Prospect *prospect, const FitPoint *need, int32_t priority);
-/* The largest part that one of those pods would take of any of the members' resources. */
-double prospect_share_of_pod(const Prospect *prospect, const FitPoint *need);
 bool prospect_allows(const Prospect *prospect, const FitPoint *need, int32_t priority);
 
 QuotaLacksRoomFn

@@ -127,7 +127,8 @@ bool trial_fits(Engine *engine, Cluster *cluster, Components components)
                 return node_scheduler_room(scheduler, only->shape, only->count) >= only->count;
     if (packing_applies(cluster, components))
         return packing_find(scheduler, components, NULL).fits;
-    if (has_a_hopeless_set(scheduler, cluster, components))
+    if (has_a_hopeless_set(scheduler, cluster, components) ||
+        packing_exceeds_free(scheduler, components))
         return false;
     g_autoptr(GPtrArray) room = g_ptr_array_new_with_free_func(g_free);
     Trial trial = trial_of(engine, cluster, components, room);

@@ -253,6 +253,8 @@ static void add_theme_objects(Writer *writer, const Theme *theme)
     if (!theme->objects)
         return;
     aim(writer, theme->kind);
+    for (const char *const *name = theme->constants; name && *name; name++)
+        grammar_fix(writer->grammar, *name, grammar_rule(writer->grammar, *name));
     g_autofree char *text = grammar_draw(writer->grammar, theme->objects);
     g_auto(GStrv) objects = g_strsplit(text, ";", -1);
     for (char **object = objects; *object; object++)

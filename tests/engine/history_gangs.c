@@ -8,6 +8,14 @@
 #define LEADER_WORKER_SET "apiVersion: leaderworkerset.x-k8s.io/v1, kind: LeaderWorkerSet"
 #define RENDER "apiVersion: example.com/v1, kind: Render"
 
+/* A pod of the group `crew`, which has one lead and two workers. */
+#define CREW_POD(name, role, notes)                                                                \
+    "{apiVersion: v1, kind: Pod, metadata: {name: " name ", labels: {$crew_queue app: red, "       \
+    "kueue.x-k8s.io/pod-group-name: crew}, annotations: {$crew_notes " notes                       \
+    "kueue.x-k8s.io/pod-group-total-count: '3', kueue.x-k8s.io/role-hash: " role "}}, spec: {"     \
+    "restartPolicy: Never, $crew_" role "}}"
+#define SOME_TIME "<|||berth.sim/arrive-at: $moment, >"
+
 const Rule gang_rules[] = {
     {"gang_kind",
      "<jobset|jobset|pytorchjob|job|job|render|render|raycluster|leaderworkerset|leaderworkerset>"},
@@ -67,3 +75,23 @@ const Rule gang_rules[] = {
      "fail: $this_node;recover: $this_node|drain: $this_node|$on_member|$verdict>"},
     {0},
 };
+
+const Rule pod_group_rules[] = {
+    {"crew_lead", "$pod_spec"},
+    {"crew_worker", "<|||$constraint>priorityClassName: <low|mid|high>, $containers"},
+    {"crew_queue", "$queued"},
+    {"crew_notes", "<|$with_checks>$runs<|||kueue.x-k8s.io/retriable-in-group: 'false', >"},
+    {"crew", CREW_POD("crew-0", "lead", SOME_TIME) ";" CREW_POD(
+                 "crew-1", "worker", SOME_TIME) ";" CREW_POD("crew-2", "worker", SOME_TIME)},
+    {"replace", "<apply: " CREW_POD("crew-$serial", "lead", "") "|apply: " CREW_POD(
+                    "crew-<1|2|$serial>", "worker", "") ">"},
+    {"on_crew",
+     "<delete: pod/default/crew-<0|1|2>|delete: pod/default/crew-<1|2>;$replace|$replace|"
+     "<suspend|release|rebalance|finish>: default/crew-podgroup|drain: $this_node;$replace|"
+     "fail: $this_node;$replace;recover: $this_node|$on_member|"
+     "check: {binding: default/crew-podgroup, name: $check, state: <Ready|Ready|Retry>}>"},
+    {0},
+};
+
+const char *const pod_group_constants[] = {"crew_queue", "crew_notes", "crew_lead", "crew_worker",
+                                           NULL};

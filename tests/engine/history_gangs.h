@@ -4,4 +4,6 @@
 #include "engine/grammar.h"
 
 extern const Rule gang_rules[];
+extern const Rule pod_group_rules[];
+extern const char *const pod_group_constants[];
 #endif

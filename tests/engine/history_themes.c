@@ -269,5 +269,10 @@ const Theme history_themes[] = {
      .kind = "$gang_kind",
      .objects = "$gang_objects",
      .episode = "$on_gang$intrusion<||;$on_gang>"},
+    {.rules = pod_group_rules,
+     .one_in = 5,
+     .constants = pod_group_constants,
+     .objects = "$crew",
+     .episode = "$on_crew$intrusion<||;$on_crew>"},
     {0},
 };

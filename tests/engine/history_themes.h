@@ -6,9 +6,10 @@
 
 /* The strings are templates, and may be NULL. */
 typedef struct {
-    const Rule *rules;   /* laid over the grammar, in the order of the themes */
-    const char *kind;    /* of the workloads that it is mostly about */
-    const char *objects; /* there from the start, with ';' between them */
+    const Rule *rules;            /* laid over the grammar, in the order of the themes */
+    const char *kind;             /* of the workloads that it is mostly about */
+    const char *const *constants; /* rules that are drawn once, before the objects; up to a NULL */
+    const char *objects;          /* there from the start, with ';' between them */
     /* Commands in order, with ';' between them. All through it, $name, $this_member, $this_node and
      * $this_policy stay the same. */
     const char *episode;

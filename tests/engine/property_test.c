@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -83,6 +84,9 @@ static bool shrink_lines(History *history, GPtrArray *lines, Progress *progress,
 {
     guint count = lines->len;
     for (guint i = count; i-- > 0;) {
+        /* Without it a kind is only stored, and only by the engine that restarts. */
+        if (strstr(lines->pdata[i], "kind: WorkloadKind"))
+            continue;
         char *line = g_ptr_array_steal_index(lines, i);
         if (!passes(history, progress) && breaks_same_rule(found, &progress->findings)) {
             *found = progress->findings;

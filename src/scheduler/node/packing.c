@@ -1,5 +1,6 @@
 #include "scheduler/node/packing.h"
 
+#include "scheduler/node/internal.h"
 #include "scheduler/node/packing_search.h"
 #include "util/numbers.h"
 
@@ -27,6 +28,37 @@ bool packing_applies(const Cluster *cluster, Components components)
              !shape_only_gains_from_exits(component->shape, cluster)))
             return false;
     return packing_states(components, ~(SetMask)0) <= MOST_PACKING_STATES;
+}
+
+static bool is_free(NodeSnapshot *snapshot, StockKey key, int64_t amount)
+{
+    const int64_t *free = node_column(snapshot, key)->free;
+    for (size_t i = 0; i < snapshot->count && amount > 0; i++)
+        amount -= MAX(free[i], 0);
+    return amount <= 0;
+}
+
+static int64_t asked_by_all(NodeScheduler *scheduler, Components components, Sym resource)
+{
+    int64_t sum = 0;
+    FOR_EACH (component, components)
+        if (node_scheduler_checks_resource(scheduler, component->shape, resource))
+            sum = amount_add(sum, amount_times(amounts_get(component->shape->request, resource),
+                                               component->count));
+    return sum;
+}
+
+bool packing_exceeds_free(NodeScheduler *scheduler, Components components)
+{
+    FOR_EACH (component, components) {
+        if (!node_cache_for_shape(&scheduler->cache, component->shape))
+            continue;
+        FOR_EACH (amount, component->shape->request)
+            if (!is_free(scheduler->cache.snapshot, stock_key(amount->resource),
+                         asked_by_all(scheduler, components, amount->resource)))
+                return true;
+    }
+    return false;
 }
 
 /* The most by which one pod of `other` can lessen the room for pods of `shape`. */

@@ -9,8 +9,11 @@
 #include "scheduler/node/scheduler.h"
 
 /* Whether the sets bear on one another through resources alone, and are few or small enough to be
- * searched. The functions below need that. */
+ * searched. All but the next of the functions below need that. */
 bool packing_applies(const Cluster *cluster, Components components);
+
+/* Whether they ask for more of some resource than all the nodes have free. */
+bool packing_exceeds_free(NodeScheduler *scheduler, Components components);
 
 typedef uint64_t SetMask;
 G_STATIC_ASSERT(MOST_POD_SETS <= 64);
