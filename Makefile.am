@@ -238,6 +238,7 @@ EXTRA_DIST = \
 	tests/fuzz/fuzzer.mk tests/fuzz/libfuzzer.c tests/fuzz/run tests/fuzz/seeds tests/recorder \
 	tests/recordings tests/scenarios tests/store/format-1.db tests/store/format-1.yaml \
 	tests/store/format-1-back-off.db tests/store/format-1-back-off.yaml \
+	tests/store/format-1-operators.db tests/store/format-1-operators.yaml \
 	tests/store/format-1-unchecked.db tests/store/format-1-unchecked.yaml \
 	tests/testing.h tests/util/cgroup tests/web
 
