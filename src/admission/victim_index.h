@@ -5,7 +5,9 @@
  * so is whoever has no pod on a node where room can open below it. The members' room indexes give
  * those nodes by rank, so a plan looks at them and not at the fleet.
  *
- * This needs a binding that can only gain when pods leave, and only on their own nodes. */
+ * This needs a binding that can only gain when pods leave, and only on their own nodes. One of
+ * several pod sets can if scheduler/node/packing.h applies, and has a search for each set that is
+ * scarce. */
 #ifndef BERTH_ADMISSION_VICTIM_INDEX_H
 #define BERTH_ADMISSION_VICTIM_INDEX_H
 #include "propagation/room.h"

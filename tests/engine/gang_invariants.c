@@ -14,16 +14,19 @@ static void check_undivided(Watch *watch, const Binding *binding)
 {
     int members = 0;
     FOR_EACH_WORK (work, binding) {
-        members += work->target.assigned;
-        watch_require(watch, work->target.replicas == work->target.assigned,
+        members += work->target.replicas;
+        watch_require(watch, work->target.replicas <= work->target.assigned,
                       "a member is assigned all of what is indivisible, or none: %s",
                       binding->name);
     }
-    /* One that was Duplicated keeps its members until a pass succeeds. */
-    bool may_have_copies = binding_is_duplicated(binding) ||
-                           (g_hash_table_contains(watch->duplicated, binding->name) &&
-                            (binding_is_due(binding) || binding_has_ended(binding) ||
-                             binding->schedule.applied != binding->spec.placement));
+    /* One that was Duplicated, or that a dump showed so, keeps its members until a pass succeeds.
+     */
+    bool had_copies =
+        g_hash_table_contains(watch->duplicated, binding->name) || binding_object(binding)->uid;
+    bool is_settled = binding->spec.placement &&
+                      binding->schedule.applied == binding->spec.placement &&
+                      !binding_is_due(binding) && !binding_has_ended(binding);
+    bool may_have_copies = binding_is_duplicated(binding) || (had_copies && !is_settled);
     watch_require(watch, members <= 1 || may_have_copies, "what is indivisible has one member: %s",
                   binding->name);
 }

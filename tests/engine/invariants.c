@@ -5,6 +5,7 @@
 #include "engine/quota_invariants.h"
 #include "state/state.h"
 #include "state/workload_ops.h"
+#include "templates/shapes.h"
 
 #include <stdarg.h>
 
@@ -259,8 +260,21 @@ static void check_set(Watch *watch, const Work *work, unsigned set, Tally *tally
                   "a work's counts equal a recount: %s", work->binding->name);
 }
 
-static bool waits_for_something(const Engine *engine, const Binding *binding)
+/* Nothing makes a pod group's pods anew. */
+static bool lacks_grouped_pods(const Binding *binding)
 {
+    if (composition_of(binding->spec.workload))
+        FOR_EACH_WORK (work, binding)
+            FOR_EACH_SET (set, work)
+                if (work->sets[set].counts.active < work->sets[set].spec.count)
+                    return true;
+    return false;
+}
+
+static bool waits_for_something(Engine *engine, const Binding *binding)
+{
+    if (lacks_grouped_pods(binding) || binding_work_without_copy(engine, binding))
+        return true;
     FOR_EACH_WORK (work, binding)
         if (work_counts(work).bound < work_counts(work).active ||
             work_counts(work).terminating > 0 || work_backs_off(work, engine->now) ||
