@@ -4,8 +4,8 @@
 #include "admission/lifecycle.h"
 #include "admission/request.h"
 #include "admission/reservations.h"
+#include "propagation/bottleneck.h"
 #include "propagation/demand.h"
-#include "propagation/prospect.h"
 #include "propagation/schedule.h"
 #include "state/bindings.h"
 #include "state/status.h"
@@ -70,14 +70,6 @@ static void lose_all_clusters(Engine *engine, Binding *binding, Pass *pass)
     schedule_clear_targets(engine, binding);
 }
 
-static const ProspectKey *prospect_key_in_queue(Engine *engine, const Binding *binding,
-                                                FitPoint *need)
-{
-    const Asker asker = {engine, binding, binding->admission.flavors};
-    bool needs_nodes = admission_applies(binding) && binding->admission.grant != GRANT_ADMITTED;
-    return trace_wants_binding(engine, binding) ? NULL : prospect_key_of(&asker, needs_nodes, need);
-}
-
 static void park(Engine *engine, const Binding *binding, const ProspectKey *key,
                  const FitPoint *need)
 {
@@ -97,7 +89,7 @@ static bool park_if_hopeless(Engine *engine, const Binding *binding)
         engine->scenario->estimator != ESTIMATOR_EXACT)
         return false;
     FitPoint need;
-    const ProspectKey *key = prospect_key_in_queue(engine, binding, &need);
+    const ProspectKey *key = bottleneck_of(engine, binding, &need);
     g_auto(Prospect) prospect = prospect_of(engine, key, binding_priority(binding));
     if (prospect_allows(&prospect, &need, binding_priority(binding)))
         return false;
@@ -131,7 +123,7 @@ void attempt_first_in_queue(Engine *engine, Binding *binding)
     if (outcome == PASS_NO_CLUSTER_FITS && pass.request.previous.count > 0)
         lose_all_clusters(engine, binding, &pass);
     FitPoint need;
-    park(engine, binding, prospect_key_in_queue(engine, binding, &need), &need);
+    park(engine, binding, bottleneck_of(engine, binding, &need), &need);
 }
 
 static OfferAnswer take_offer(QuotaJob *job, const QuotaOffer *offer, void *context)

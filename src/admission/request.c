@@ -4,6 +4,7 @@
 #include "admission/plan.h"
 #include "admission/room_watch.h"
 #include "model/placement_rules.h"
+#include "propagation/bottleneck.h"
 #include "propagation/demand.h"
 #include "propagation/dispatch.h"
 #include "propagation/pass.h"
@@ -217,25 +218,6 @@ static void watch_room(Engine *engine, Binding *binding)
                            (binding_is_duplicated(binding) && binding_chooses_regions(binding)));
 }
 
-/* The set that has the largest shares of the job's resources is the likeliest to lack room. */
-static unsigned bulkiest_set(const QuotaJob *job)
-{
-    unsigned bulkiest = 0;
-    double most = 0;
-    for (unsigned set = 0; job->sets.count > 1 && set < job->sets.count; set++) {
-        double shares = 0;
-        FOR_EACH (amount, job->sets.at[set].request) {
-            double all = 0;
-            FOR_EACH (other, job->sets)
-                all += (double)amounts_get(other->request, amount->resource);
-            shares += (double)amount->value / all;
-        }
-        bulkiest = shares > most ? set : bulkiest;
-        most = MAX(most, shares);
-    }
-    return bulkiest;
-}
-
 /* NULL unless the job's `room_set` is so many equal pods, all of which must have room. */
 static const ProspectKey *room_key_of_job(Engine *engine, const Binding *binding,
                                           const QuotaJob *job)
@@ -278,7 +260,9 @@ static void ask_for_quota(Engine *engine, Binding *binding)
     Admission *admission = &binding->admission;
     admission->quota_asked = parts_begin(engine, binding) ? parts_job_new(engine, binding)
                                                           : job_for_whole(engine, binding);
-    admission->quota_asked->room_set = (int32_t)bulkiest_set(admission->quota_asked);
+    if (binding->set_count > 1)
+        admission->quota_asked->room_set = (int32_t)bottleneck_likely_set(
+            &(Asker){engine, binding, admission->quota_asked->required});
     admission->quota_asked->room_key = room_key_of_job(engine, binding, admission->quota_asked);
     quota_enqueue(engine->admission.quota, admission->quota_asked);
 }
