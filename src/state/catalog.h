@@ -54,11 +54,6 @@ void catalog_free_entry(Catalog *catalog, Entry *entry);
 void catalog_add(Catalog *catalog, Entry *entry); /* its name must be free in its member */
 void catalog_remove(Catalog *catalog, Entry *entry);
 
-static inline Target target_of(const Object *object, Sym cluster)
-{
-    return object_target(object, cluster);
-}
-
 /* These three find nothing in a catalog that is NULL. */
 Entry *catalog_next_namesake(const Entry *entry, const Target *target);
 Entry *catalog_namesakes(const Catalog *catalog, const Target *target); /* in any member */
