@@ -35,48 +35,6 @@ static const char *kept(Arena *arena, const GString *text)
     return arena_text(arena, text->str, text->len);
 }
 
-static const char *misfit_message(const Asker *asker, Assignment assignment, Detail detail,
-                                  Arena *arena)
-{
-    Cluster *cluster = assignment.cluster;
-    if (!cluster_is_up(cluster))
-        return outage_message(asker->engine, asker->binding, cluster, arena);
-    Component storage[MOST_POD_SETS];
-    Misfit misfit =
-        misfit_of(asker, cluster, components_needed(asker, &assignment, storage), detail, arena);
-    g_autoptr(GString) text = g_string_new(NULL);
-    misfit_append(text, cluster, &misfit);
-    return kept(arena, text);
-}
-
-static bool lacks_room(const ClusterVerdict *verdict)
-{
-    return !verdict->plugin && verdict->available == 0 && cluster_is_up(verdict->cluster);
-}
-
-/* Karmada says only that there are too few replicas, which tells nothing of an indivisible binding.
- * The nodes are asked for their reasons only if there is one member to ask. */
-static const char *with_misfits(const Asker *asker, ClusterExplanation pass, Arena *arena)
-{
-    size_t count = 0, told = 0;
-    FOR_EACH (verdict, pass.clusters)
-        count += lacks_room(verdict);
-    g_autoptr(GString) text = g_string_new(pass.message);
-    FOR_EACH (verdict, pass.clusters) {
-        if (!lacks_room(verdict) || told == MOST_NAMED)
-            continue;
-        Misfit misfit = misfit_of_next_copy(asker, verdict->cluster, 0,
-                                            count == 1 ? WITH_NODES : WITHOUT_NODES, arena);
-        if (!misfit_is_found(&misfit))
-            return pass.message; /* the estimator is at fault, as the explanation shows */
-        g_string_append(text, told++ ? "; " : " It goes whole to one member, and ");
-        misfit_append(text, verdict->cluster, &misfit);
-    }
-    if (told < count)
-        g_string_append_printf(text, "; nor does it fit in %zu more", count - told);
-    return kept(arena, text);
-}
-
 static bool needs_nodes(Engine *engine, const Binding *binding)
 {
     if (binding_is_held(binding) || !admission_is_needed(engine, binding))
@@ -104,8 +62,9 @@ const char *pass_message(const Asker *asker, Detail detail, Arena *arena)
     if (decision.outcome != PASS_PLACED) {
         ClusterExplanation failure =
             cluster_scheduler_explain(engine->propagation.scheduler, &pass.request, arena);
-        return binding->is_indivisible && detail == WITH_NODES ? with_misfits(asker, failure, arena)
-                                                               : failure.message;
+        return binding->is_indivisible && detail == WITH_NODES
+                   ? misfits_message(asker, failure, arena)
+                   : failure.message;
     }
     const Assignment *misfit = with_nodes ? room_first_misfit(asker, decision.assignments) : NULL;
     return misfit ? misfit_message(asker, *misfit, detail, arena) : "";

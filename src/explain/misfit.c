@@ -1,8 +1,11 @@
 #include "explain/misfit.h"
 
 #include "explain/capacity.h"
+#include "explain/pod_messages.h"
 #include "propagation/trial.h"
 #include "util/numbers.h"
+
+enum { MOST_MEMBERS_TOLD = 3 };
 
 typedef struct {
     const Asker *asker;
@@ -31,7 +34,7 @@ static bool lacks_room(const Inquiry *inquiry, unsigned set, Misfit *misfit)
 static void reserve_set(const Inquiry *inquiry, unsigned only, GPtrArray *room)
 {
     Component storage[MOST_POD_SETS];
-    FOR_EACH_SET (set, inquiry->asker->binding)
+    for (size_t set = 0; set < inquiry->pods.count; set++)
         storage[set] =
             (Component){inquiry->pods.at[set].shape, set == only ? inquiry->pods.at[set].count : 0};
     trial_reserve(inquiry->asker->engine, inquiry->cluster,
@@ -42,7 +45,7 @@ static Misfit misfit_together(const Inquiry *inquiry)
 {
     Misfit misfit = {0};
     g_autoptr(GPtrArray) room = g_ptr_array_new_with_free_func(g_free);
-    FOR_EACH_SET (set, inquiry->asker->binding) {
+    for (unsigned set = 0; set < inquiry->pods.count; set++) {
         if (lacks_room(inquiry, set, &misfit))
             break;
         reserve_set(inquiry, set, room);
@@ -57,7 +60,7 @@ Misfit misfit_of(const Asker *asker, Cluster *cluster, Components pods, Detail d
 {
     const Inquiry inquiry = {asker, cluster, pods, detail, arena};
     Misfit misfit = {0};
-    FOR_EACH_SET (set, asker->binding)
+    for (unsigned set = 0; set < pods.count; set++)
         if (lacks_room(&inquiry, set, &misfit))
             return misfit;
     return components_with_pods(pods) > 1 ? misfit_together(&inquiry) : misfit;
@@ -68,7 +71,7 @@ Misfit misfit_of_next_copy(const Asker *asker, Cluster *cluster, int32_t copies,
 {
     Component one[MOST_POD_SETS], all[MOST_POD_SETS];
     Components copy = components_of_copy(asker, cluster, one);
-    FOR_EACH_SET (set, asker->binding)
+    for (size_t set = 0; set < copy.count; set++)
         all[set] = (Component){one[set].shape,
                                (int32_t)lesser(one[set].count * ((int64_t)copies + 1), INT32_MAX)};
     Misfit misfit = misfit_of(asker, cluster, (Components){all, copy.count}, detail, arena);
@@ -95,11 +98,51 @@ const char *misfit_text(const Misfit *misfit, Arena *arena)
                         pods, misfit->name);
 }
 
-void misfit_append(GString *text, const Cluster *cluster, const Misfit *misfit)
+static void append_misfit(GString *text, const Cluster *cluster, const Misfit *misfit)
 {
     g_autoptr(Arena) arena = arena_new();
     g_string_append_printf(text, "cluster %s has %s", cluster->name, misfit_text(misfit, arena));
     FOR_EACH (refusal, misfit->ends)
         g_string_append_printf(text, "%s %zu %s", refusal == misfit->ends.at ? ":" : ",",
                                refusal->nodes, refusal->reason);
+}
+
+const char *misfit_message(const Asker *asker, Assignment assignment, Detail detail, Arena *arena)
+{
+    Cluster *cluster = assignment.cluster;
+    if (!cluster_is_up(cluster))
+        return outage_message(asker->engine, asker->binding, cluster, arena);
+    Component storage[MOST_POD_SETS];
+    Misfit misfit =
+        misfit_of(asker, cluster, components_needed(asker, &assignment, storage), detail, arena);
+    g_autoptr(GString) text = g_string_new(NULL);
+    append_misfit(text, cluster, &misfit);
+    return arena_text(arena, text->str, text->len);
+}
+
+static bool is_full(const ClusterVerdict *verdict)
+{
+    return !verdict->plugin && verdict->available == 0 && cluster_is_up(verdict->cluster);
+}
+
+/* The nodes are asked for their reasons only if there is one member to ask. */
+const char *misfits_message(const Asker *asker, ClusterExplanation pass, Arena *arena)
+{
+    size_t count = 0, told = 0;
+    FOR_EACH (verdict, pass.clusters)
+        count += is_full(verdict);
+    g_autoptr(GString) text = g_string_new(pass.message);
+    FOR_EACH (verdict, pass.clusters) {
+        if (!is_full(verdict) || told == MOST_MEMBERS_TOLD)
+            continue;
+        Misfit misfit = misfit_of_next_copy(asker, verdict->cluster, 0,
+                                            count == 1 ? WITH_NODES : WITHOUT_NODES, arena);
+        if (!misfit_is_found(&misfit))
+            return pass.message; /* the estimator is at fault, as the explanation shows */
+        g_string_append(text, told++ ? "; " : " It goes whole to one member, and ");
+        append_misfit(text, verdict->cluster, &misfit);
+    }
+    if (told < count)
+        g_string_append_printf(text, "; nor does it fit in %zu more", count - told);
+    return arena_text(arena, text->str, text->len);
 }

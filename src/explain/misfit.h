@@ -14,5 +14,9 @@ Misfit misfit_of_next_copy(const Asker *asker, Cluster *cluster, int32_t copies,
                            Arena *arena);
 
 /* "cluster east has room for 2 of 4 pods of set worker: 3 Insufficient cpu" */
-void misfit_append(GString *text, const Cluster *cluster, const Misfit *misfit);
+const char *misfit_message(const Asker *asker, Assignment assignment, Detail detail, Arena *arena);
+
+/* The message of a pass that has failed, which says only that there are too few replicas, and then
+ * what keeps an indivisible binding out of the first few members. */
+const char *misfits_message(const Asker *asker, ClusterExplanation pass, Arena *arena);
 #endif

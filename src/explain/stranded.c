@@ -43,7 +43,7 @@ static void try_waiting_pods(Engine *engine, const Binding *binding, GArray *tri
     FOR_EACH_WORK (work, binding)
         left +=
             cluster_is_up(work->cluster) ? work_counts(work).active - work_counts(work).bound : 0;
-    if (left == 0)
+    if (left == 0 || (binding->is_indivisible && binding->status.state == BINDING_RUNNING))
         return;
     g_autoptr(Arena) arena = arena_new();
     Asker asker = {engine, binding, binding->admission.flavors};

@@ -196,6 +196,13 @@ class Definitions(OperatorTest):
         self.assertEqual(self.kubectl("get jobs -l !team -o name"), "job.batch/x\n")
         self.assertEqual(rows(self.kubectl("get rb"))[1][1:4], ["Running", "0", "1"])
 
+    def test_an_object_that_is_only_stored_is_listed_with_its_kind(self):
+        target = {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"}
+        self.serve([nodes(), thing("argoproj.io/v1alpha1", "Rollout", {"workloadRef": target})])
+        self.assertEqual(self.kubectl("get rollouts -o name"), "rollout.argoproj.io/x\n")
+        self.kubectl("delete rollout x")
+        self.assertEqual(self.kubectl("get rollouts -o name"), "")
+
     def test_a_taught_kind_needs_no_definition(self):
         server = self.serve([nodes()])
         self.kubectl("apply -f -", give=RENDERS)
@@ -204,6 +211,9 @@ class Definitions(OperatorTest):
         server.command({"advance": "10m"})
         self.assertEqual(rows(self.kubectl("get renders")),
                          [["NAME", "STATE", "AGE"], ["x", "Complete", "10m"]])
+        self.kubectl("delete render x")
+        self.kubectl("delete workloadkind renders")
+        self.assertEqual(self.kubectl("api-resources --api-group=example.com -o name"), "")
 
     def test_a_taught_kind_has_the_names_and_the_scale_of_its_definition(self):
         scale = {"specReplicasPath": ".spec.count", "statusReplicasPath": ".status.replicas"}
