@@ -21,6 +21,7 @@ libberth_a_SOURCES += \
 	src/queue/quota/reach.c \
 	src/queue/quota/requests.c \
 	src/queue/quota/resource_node.c \
+	src/queue/quota/room_points.c \
 	src/queue/quota/scheduler.c \
 	src/queue/quota/skip.c \
 	src/queue/quota/usage.c

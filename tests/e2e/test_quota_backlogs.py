@@ -13,8 +13,11 @@ def manifest(version, kind, name, **fields):
     return {"apiVersion": version, "kind": kind, "metadata": {"name": name}, **fields}
 
 
-def queue(rng, name, cohorts, has_check):
-    resources = [{"name": "cpu", "nominalQuota": rng.randrange(10, 30)}]
+def queue(rng, name, cohorts, has_check, flavors):
+    quotas = [
+        {"name": each, "resources": [{"name": "cpu", "nominalQuota": rng.randrange(10, 30)}]}
+        for each in flavors
+    ]
     spec = {
         "cohortName": f"c{rng.randrange(cohorts)}",
         "namespaceSelector": {},
@@ -23,9 +26,7 @@ def queue(rng, name, cohorts, has_check):
             "reclaimWithinCohort": rng.choice(["Any", "Any", "LowerPriority", "Never"]),
             "withinClusterQueue": rng.choice(["LowerPriority", "LowerOrNewerEqualPriority"]),
         },
-        "resourceGroups": [
-            {"coveredResources": ["cpu"], "flavors": [{"name": "any", "resources": resources}]}
-        ],
+        "resourceGroups": [{"coveredResources": ["cpu"], "flavors": quotas}],
     }
     if has_check:
         spec["admissionChecksStrategy"] = {"admissionChecks": [{"name": "slow"}]}
@@ -51,27 +52,48 @@ def random_job(rng, number):
     )
 
 
-def backlog(seed):
+def random_gang(rng, number):
+    """A JobSet of unlike sets, some of them empty; or a Job that may be admitted in part."""
+    made = random_job(rng, number)
+    if rng.random() < 0.25:
+        made["spec"].update(parallelism=4, completions=4)
+        made["metadata"]["annotations"]["kueue.x-k8s.io/job-min-parallelism"] = "2"
+        return made
+    sets = [
+        {"name": f"s{i}", "replicas": count, "template": {"spec": random_job(rng, i)["spec"]}}
+        for i, count in enumerate([1] + rng.choices([0, 1, 1], k=rng.randrange(1, 4)))
+    ]
+    spec = {"replicatedJobs": sets}
+    return {**made, "apiVersion": "jobset.x-k8s.io/v1alpha2", "kind": "JobSet", "spec": spec}
+
+
+def backlog(seed, workload=random_job, flavors=("any",), nodes=20):
     rng = random.Random(seed)
     controllers = [{"check": "slow", "after": {"max": "2m"}, "outcome": {"Ready": 1}}]
     objects = [
         own("Scenario", "backlog", preemptionTiming="Deferred", controllers=controllers),
-        pool("nodes", 20, {"cpu": 16}),
-        manifest(KUEUE, "ResourceFlavor", "any"),
+        pool("nodes", nodes, {"cpu": 16}),
+        *(manifest(KUEUE, "ResourceFlavor", name) for name in flavors),
         manifest(KUEUE, "AdmissionCheck", "slow", spec={"controllerName": "slow"}),
     ]
     for level in range(PRIORITIES):
         objects.append(manifest("scheduling.k8s.io/v1", "PriorityClass", f"p{level}", value=level))
     for number in range(QUEUES):
-        objects += queue(rng, f"q{number}", cohorts=1 + seed % 2, has_check=seed % 3 == 0)
-    return objects + [random_job(rng, number) for number in range(150)]
+        objects += queue(rng, f"q{number}", 1 + seed % 2, seed % 3 == 0, flavors)
+    return objects + [workload(rng, number) for number in range(150)]
 
 
 class QuotaBacklogs(BerthTest):
     def test_the_events_are_those_of_the_reference(self):
+        self.check(backlog)
+
+    def test_so_are_those_of_gangs(self):
+        self.check(lambda seed: backlog(seed, random_gang, ["a", "b"][: 1 + seed // 2 % 2], 5))
+
+    def check(self, objects_of):
         victims = 0
         first = int(os.environ.get("BERTH_SEED", 0))
         for seed in range(first, first + int(os.environ.get("BACKLOGS", 12))):
-            events = self.events_of_both_ways(backlog(seed), seed)
+            events = self.events_of_both_ways(objects_of(seed), seed)
             victims += sum('"Preempted"' in line for line in events)
         self.assertGreater(victims, 50)

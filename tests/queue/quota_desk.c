@@ -264,6 +264,7 @@ static void submit(Desk *desk, char **words)
                             .room_key = desk};
     read_sets(desk, words + 3, job);
     job->quota.room_set = (int32_t)job->asked.count - 1;
+    job->quota.room_peers = ((uint64_t)1 << job->quota.room_set) - 1;
     job->quota.equivalence_key =
         job->cramped ? POOL_SHARE(pool, &job->cramped) : POOL_SHARE(pool, &job->unfit);
     g_ptr_array_add(desk->jobs, job);

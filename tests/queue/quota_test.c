@@ -327,8 +327,9 @@ static void jobs_without_room_get_no_offers(void **state)
     g_autoptr(Desk) desk = desk_new(FLAVORS QUEUE("q", CPU("1000")), NULL, false);
     desk_run(desk, "room 1");
     for (int cores = 100; cores > 1; cores--) {
-        g_autofree char *job = g_strdup_printf("j%d q 0 %scpu=%d,pods=1", cores,
-                                               cores % 2 ? "cpu=1,pods=1 + " : "", cores);
+        g_autofree char *job =
+            g_strdup_printf("j%d q 0 %scpu=%d,pods=1%s", cores, cores % 2 ? "cpu=1,pods=1 + " : "",
+                            cores, cores % 3 ? "" : " + cpu=1,pods=1");
         desk_run(desk, job);
     }
     size_t before = desk_offers(desk);

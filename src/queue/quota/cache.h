@@ -464,6 +464,8 @@ static inline EquivalenceClass *class_at(const LinePlace *place)
 void lanes_add(EquivalenceClass *class);
 void lanes_remove(EquivalenceClass *class);
 void lanes_clear(QuotaNode *queue); /* once it has no classes */
+/* A gang that was declined is from now on sought by the room that it lacks. */
+void lanes_note_decline(Quota *quota, EquivalenceClass *class, const QuotaHandlers *handlers);
 bool lanes_may_be(Quota *quota, EquivalenceClass *class, Sought sought,
                   const QuotaHandlers *handlers);
 /* The first queued class that may be one of those sought, or NULL. */

@@ -156,19 +156,19 @@ static bool draft_unsure(Draft *draft, const QuotaJob *job, Slots slots)
     return true;
 }
 
-/* One pod's request and the count of pods, for the set that the room key stands for. */
+/* The coordinates are the resources of the set that the room key stands for. */
 static bool draft_room(Draft *draft, const QuotaJob *job, Slots slots)
 {
-    Amounts request = job->sets.at[job->room_set].request;
-    int64_t pods = amounts_get(request, SYM_PODS);
-    FOR_EACH (asked, request)
-        if (pods == 0 || !add_amount(draft, draft->resources, asked->resource,
-                                     asked->resource == SYM_PODS ? pods : asked->value / pods))
-            return false;
+    const QuotaSet *set = &job->sets.at[job->room_set];
+    if (set->request.count > FIT_DIMENSIONS || amounts_get(set->request, SYM_PODS) == 0)
+        return false;
+    FOR_EACH (asked, set->request)
+        draft->resources[draft->dimensions++] = asked->resource;
+    *draft->point = room_point_of(set);
     FOR_EACH (slot, slots)
         if (slot->set == (size_t)job->room_set)
             add_whole_need(draft, slot);
-    return pods > 0 && draft->count > 0;
+    return draft->count > 0;
 }
 
 static bool slots_conflict(const Quota *quota, const Slot *a, const Slot *b)

@@ -47,19 +47,41 @@ void lanes_add(EquivalenceClass *class)
         links_append(&class->lane->indexes[sought].outside, &class->listings[sought].link);
 }
 
+static void unlist(EquivalenceClass *class, Sought sought)
+{
+    LaneIndex *index = &class->lane->indexes[sought];
+    Listing *listing = &class->listings[sought];
+    if (listing->item.is_held)
+        fit_tree_remove(&index->tree, &listing->item);
+    else
+        links_remove(&index->outside, &listing->link);
+    index->searched_at = 0;
+}
+
 void lanes_remove(EquivalenceClass *class)
 {
     if (!class->lane)
         links_remove(&class->key.queue->without_lane, &class->listings[0].link);
-    for (Sought sought = 0; class->lane && sought < SOUGHT_COUNT; sought++) {
-        LaneIndex *index = &class->lane->indexes[sought];
-        Listing *listing = &class->listings[sought];
-        if (listing->item.is_held)
-            fit_tree_remove(&index->tree, &listing->item);
-        else
-            links_remove(&index->outside, &listing->link);
-        index->searched_at = 0;
-    }
+    for (Sought sought = 0; class->lane && sought < SOUGHT_COUNT; sought++)
+        unlist(class, sought);
+}
+
+void lanes_note_decline(Quota *quota, EquivalenceClass *class, const QuotaHandlers *handlers)
+{
+    if (quota->reference || !handlers->lacks_room || !class_first(class)->room_peers)
+        return;
+    if (!class->lane)
+        enter_lane(quota, class);
+    usage_update_overlaps(class->key.queue->tree);
+    arena_reset(quota->scratch);
+    FitPoint lacking;
+    if (!class->lane->layout.room_key || !lanes_may_be(quota, class, SOUGHT_ROOM, handlers) ||
+        !room_point_lacking(class, handlers, quota->scratch, &lacking))
+        return;
+    Listing *listing = &class->listings[SOUGHT_ROOM];
+    unlist(class, SOUGHT_ROOM);
+    listing->item.point = lacking;
+    links_append(&class->lane->indexes[SOUGHT_ROOM].outside, &listing->link);
 }
 
 bool lanes_may_be(Quota *quota, EquivalenceClass *class, Sought sought,

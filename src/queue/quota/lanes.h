@@ -59,6 +59,12 @@ bool layouts_agree(const LaneLayout *a, const LaneLayout *b);
 LaneLayout layout_copy(const LaneLayout *layout, const QuotaNode *queue); /* with the choices */
 void layout_clear(LaneLayout *copy);
 
+/* room_points.c */
+FitPoint room_point_of(const QuotaSet *set); /* one pod's request, and the count of pods */
+/* Finds a point for SOUGHT_ROOM that the class needs and that is not met now. False if all are. */
+bool room_point_lacking(const EquivalenceClass *class, const QuotaHandlers *handlers, Arena *arena,
+                        FitPoint *lacking);
+
 /* lane_filters.c */
 FitTest *lane_filter(Sought sought); /* its context is a LaneSearch */
 #endif

@@ -40,9 +40,10 @@ struct QuotaJob {
     const void *equivalence_key;
     /* Optional, for QuotaLacksRoomFn: stands for all but the size and count of the pods of set
      * `room_set` that bears on their room. They must be equal pods. Jobs that wait as one must
-     * agree in both. A search visits each key of a queue, so there should be few. */
+     * agree in these. A search visits each key of a queue, so there should be few. */
     const void *room_key;
     int32_t room_set;
+    uint64_t room_peers; /* a bit for each other set of which all that is true too */
 
     /* Set by quota_reserve(). */
     bool holds;

@@ -108,7 +108,7 @@ void cycle_forget(Quota *quota, const QuotaJob *job)
     if (job->state->head_in == quota->cycle && job->state->head_index < quota->heads->len)
         forget_head(quota, &heads[job->state->head_index]);
     for (guint i = 0; job->state->victim_in == quota->cycle && i < quota->heads->len; i++)
-        for (size_t j = 0; j < heads[i].assignment.targets.count; j++)
+        for (size_t j = 0; heads[i].job && j < heads[i].assignment.targets.count; j++)
             if (heads[i].assignment.targets.at[j] == job)
                 forget_head(quota, &heads[i]);
     job->state->head_in = job->state->victim_in = 0;
@@ -208,6 +208,7 @@ static void make_offer(Quota *quota, Head head, QuotaHandlers taker)
     for (uint32_t slot = 1; head.job; head.job = next_to_verify(quota, class, &slot))
         if (offer_flavors(quota, head, taker))
             return;
+    lanes_note_decline(quota, class, &taker);
     class_set_aside(quota, class, CLASS_DECLINED, head.version);
 }
 
