@@ -14,8 +14,8 @@ static inline bool pod_names_volcano(const Pod *pod)
 /* Whether a pod that waits may get its node only together with others. */
 bool pod_needs_its_gang(const Pod *pod);
 
-/* Such a pod and those others, oldest first. The caller owns the array. */
-GPtrArray *gang_waiting_pods(const Pod *pod);
-/* Starts as many of them as must run together, or else none. */
-bool gang_place(Engine *engine, const GPtrArray *waiting);
+/* For such a pod at its turn: starts as many as must run together, or else parks them all. */
+void gang_schedule(Engine *engine, const Pod *pod);
+/* For a pod that names Volcano and is about to leave the queue: the rest may fit without it. */
+void gang_retry_without(Engine *engine, const Pod *pod);
 #endif

@@ -330,9 +330,8 @@ static void leave_queue(Engine *engine, Pod *pod)
     if (pod->state == POD_PENDING && (engine->scenario->estimator != ESTIMATOR_EXACT ||
                                       cluster_is_summary_only(pod->work->cluster)))
         hints_room(engine, pod->work->cluster, NULL);
-    /* The rest of its gang may fit without it. */
     if (pod->waiting && pod_names_volcano(pod))
-        hints_room(engine, pod->work->cluster, NULL);
+        gang_retry_without(engine, pod);
     pod_queue_remove(&engine->fleet.pod_queue, pod->work->cluster, pod);
     if (!pod->nominated)
         return;

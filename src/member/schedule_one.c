@@ -220,18 +220,6 @@ static void park(Engine *engine, Pod *pod, PreemptionResult preemption)
                watches && pod->tied ? WAITS_FOR_FLEET : pod_waits_for(pod));
 }
 
-static void schedule_gang(Engine *engine, const Pod *first)
-{
-    g_autoptr(GPtrArray) waiting = gang_waiting_pods(first);
-    FOR_EACH_IN (Pod, pod, waiting)
-        if (trace_wants_pod(engine, pod))
-            engine->handlers->pod_attempt(engine, pod);
-    if (cluster_is_up(first->work->cluster) && gang_place(engine, waiting))
-        return;
-    FOR_EACH_IN (Pod, pod, waiting)
-        park(engine, pod, PREEMPTION_NONE);
-}
-
 /* By default Volcano preempts nobody. */
 void schedule_one(Engine *engine, PodGroup *group)
 {
@@ -239,7 +227,7 @@ void schedule_one(Engine *engine, PodGroup *group)
     PreemptionResult preemption = PREEMPTION_NONE;
     bool names_volcano = pod_names_volcano(pod);
     if (names_volcano && pod_needs_its_gang(pod))
-        schedule_gang(engine, pod);
+        gang_schedule(engine, pod);
     else if (!place(engine, pod, names_volcano ? NULL : &preemption))
         park(engine, pod, preemption);
 }

@@ -3,6 +3,7 @@
 #include "member/busy_works.h"
 #include "member/pod_timers.h"
 #include "member/pods.h"
+#include "state/queueing_hints.h"
 #include "templates/member_copy.h"
 #include "templates/shapes.h"
 #include "workloads/elastic_job.h"
@@ -72,6 +73,8 @@ void workload_follow_spec(Engine *engine, Binding *binding, const WorkloadSpec *
                 if (pod->state == POD_RUNNING)
                     pod_review(engine, pod);
     }
+    if (workload_grouping(spec)->gang != workload_grouping(was)->gang)
+        hints_fleet(engine); /* fewer of its pods may have to fit together */
     if (spec->completions < was->completions && job_is_indexed(spec) && !binding_has_ended(binding))
         elastic_job_shrink(engine, binding);
 }

@@ -198,3 +198,18 @@ class Histories(BerthTest):
         for seed in range(int(os.environ.get("SEEDS", 40))):
             with self.subTest(seed):
                 self.events_of_both_ways(History(seed).objects(), seed)
+
+    def test_a_backlog_under_volcano_goes_as_in_the_reference(self):
+        for seed in range(5):
+            rng, objects = random.Random(seed), [pool("main", 3, {"cpu": 7})]
+            for i in range(40):
+                tasks = [{"name": name, "replicas": rng.randint(2, 3),
+                          "template": job(name, {"cpu": rng.randint(1, 3)})["spec"]["template"]}
+                         for name in "ab"[: rng.randint(1, 2)]]
+                gang = manifest(APIS["Volcano"], "Job", f"w{i}", tasks=tasks,
+                                minAvailable=rng.choice([None, None, 2]))
+                gang["metadata"]["annotations"] = {"berth.sim/run-for": str(rng.randint(50, 200))}
+                objects.append(gang)
+            self.events_of_both_ways(objects, seed)
+            summary = self.json("run", self.write(objects))["summary"]
+            self.assertEqual(summary["bindings"].get("Finished"), 40)
