@@ -218,21 +218,32 @@ static void watch_room(Engine *engine, Binding *binding)
                            (binding_is_duplicated(binding) && binding_chooses_regions(binding)));
 }
 
-/* NULL unless the job's `room_set` is so many equal pods, all of which must have room. */
+/* NULL unless the job's set is so many equal pods, all of which must have room. */
 static const ProspectKey *room_key_of_job(Engine *engine, const Binding *binding,
-                                          const QuotaJob *job)
+                                          const QuotaJob *job, unsigned set)
 {
     if (binding_is_placed(binding) || binding->spec.overrides.count > 0 ||
-        job->required.count > 0 || job->min_count > 0 || binding->admission.parts ||
+        job->required.count > 0 || binding->admission.parts ||
         !(binding_counts_room(binding) || plan_checks_need_nodes(engine, binding, false)) ||
         binding_size_varies(engine, binding) || trace_wants_binding(engine, binding))
         return NULL;
-    unsigned set = (unsigned)job->room_set;
     Amounts each = binding_request(engine, binding, set, NULL);
     if (job->sets.at[set].request.at !=
         amounts_times(engine->pool, each, plain_count(binding, set)).at)
         return NULL;
     return prospect_key_of_set(&(Asker){engine, binding, job->required}, set, true, &(FitPoint){0});
+}
+
+static void describe_room(Engine *engine, const Binding *binding, QuotaJob *job)
+{
+    unsigned likeliest = binding->set_count > 1
+                             ? bottleneck_likely_set(&(Asker){engine, binding, job->required})
+                             : 0;
+    job->room_set = (int32_t)likeliest;
+    job->room_key = room_key_of_job(engine, binding, job, likeliest);
+    for (unsigned set = 0; job->room_key && set < job->sets.count; set++)
+        if (set != likeliest && room_key_of_job(engine, binding, job, set) == job->room_key)
+            job->room_peers |= (uint64_t)1 << set;
 }
 
 /* Only equal pods can be left out, and only of a first admission. */
@@ -260,10 +271,7 @@ static void ask_for_quota(Engine *engine, Binding *binding)
     Admission *admission = &binding->admission;
     admission->quota_asked = parts_begin(engine, binding) ? parts_job_new(engine, binding)
                                                           : job_for_whole(engine, binding);
-    if (binding->set_count > 1)
-        admission->quota_asked->room_set = (int32_t)bottleneck_likely_set(
-            &(Asker){engine, binding, admission->quota_asked->required});
-    admission->quota_asked->room_key = room_key_of_job(engine, binding, admission->quota_asked);
+    describe_room(engine, binding, admission->quota_asked);
     quota_enqueue(engine->admission.quota, admission->quota_asked);
 }
 
