@@ -95,7 +95,8 @@ static bool pod_may_fit(const FitPoint *need, const FitTurn *turn, void *context
             search->summary,
             &(Shape){.request = room_request_at(search->key, need, true, amounts)});
     int64_t top = (int64_t)fit_turn_key(turn).priority - 1;
-    return !search->for_pods || room_index_count(search->for_pods, need, top, 1) > 0;
+    int64_t together = MAX(1, need->at[NEED_PODS]);
+    return !search->for_pods || room_index_count(search->for_pods, need, top, together) >= together;
 }
 
 static void search_bindings(Engine *engine, Queue *queue, QueueFamily *family)
