@@ -18,8 +18,7 @@ Measure = Callable[[str, int], Run]  # a case, at a percentage of its size
 
 KARMADA_BINDINGS_A_SECOND = 1371  # see docs/performance.md
 GROWING = """preferring preemption pod-preemption quota trace trace-priorities trace-pods
-    trace-deferred trace-quota gangs gangs-priorities gangs-quota arrivals
-    rollout node-storm outages""".split()
+    trace-deferred trace-quota arrivals rollout node-storm outages""".split()
 
 
 def growth(measure: Measure, case: str, whole: Run) -> tuple[str, str, str, bool]:

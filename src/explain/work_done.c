@@ -12,12 +12,13 @@ static void take_if_behind(WorkDone *least, Time done, Time saved)
     }
 }
 
-/* Its copies work apart. */
+/* Its copies work apart. One that has never been whole may have no clock. */
 static void ask_copies_of_gang(const Engine *engine, const Binding *binding, WorkDone *least)
 {
     FOR_EACH_WORK (work, binding)
-        if (work->clock && work->target.assigned)
-            take_if_behind(least, gang_work_done(engine, work), gang_work_saved(engine, work));
+        if (work->target.assigned)
+            take_if_behind(least, work->clock ? gang_work_done(engine, work) : 0,
+                           work->clock ? gang_work_saved(engine, work) : 0);
 }
 
 /* While it does no work, it stands at the latest checkpoint that any member has. */
