@@ -1,5 +1,6 @@
 #include "scheduler/cluster/component_estimate.h"
 
+#include "model/node_table.h"
 #include "scheduler/cluster/estimate.h"
 #include "util/numbers.h"
 
@@ -30,6 +31,7 @@ typedef struct {
     Components components;
     int32_t left[MOST_POD_SETS];
     int64_t all_left;
+    int64_t cpu[MOST_POD_SETS], memory[MOST_POD_SETS]; /* of one pod */
 
     /* What is being filled: one of these two, and the pods that it has been given. */
     const Node *node;
@@ -40,8 +42,11 @@ typedef struct {
 static void first_fit_begin(FirstFit *fit, Components components)
 {
     *fit = (FirstFit){.components = components};
-    for (size_t set = 0; set < components.count; set++)
+    for (size_t set = 0; set < components.count; set++) {
         fit->all_left += fit->left[set] = components.at[set].count;
+        fit->cpu[set] = request_of(&components.at[set], SYM_CPU);
+        fit->memory[set] = request_of(&components.at[set], SYM_MEMORY);
+    }
 }
 
 /* How many pods of the set the resource has room for, beside those of the earlier sets. */
@@ -73,6 +78,17 @@ static bool fill(FirstFit *fit)
     return fit->all_left < before;
 }
 
+/* Most nodes of a full member lack one of these two, which is quick to see. */
+static bool is_too_full(const FirstFit *fit, const Node *node)
+{
+    int64_t cpu = greater(stock_free(&node->common[STOCK_CPU]), 0);
+    int64_t memory = greater(stock_free(&node->common[STOCK_MEMORY]), 0);
+    bool may_take = false;
+    for (size_t set = 0; set < fit->components.count; set++)
+        may_take |= (fit->left[set] > 0) & (fit->cpu[set] <= cpu) & (fit->memory[set] <= memory);
+    return !may_take;
+}
+
 bool components_fit_nodes(Cluster *cluster, Components components)
 {
     if (cluster->node_count == 0)
@@ -82,7 +98,8 @@ bool components_fit_nodes(Cluster *cluster, Components components)
     Node *const *nodes = cluster_nodes(cluster);
     for (size_t i = 0; i < cluster->node_count && fit.all_left > 0; i++) {
         fit.node = nodes[i];
-        fill(&fit);
+        if (!is_too_full(&fit, fit.node))
+            fill(&fit);
     }
     return fit.all_left == 0;
 }
