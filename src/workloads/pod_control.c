@@ -29,7 +29,8 @@ static void skip_ordinals_of_kin(const Engine *engine, Work *work, unsigned set)
         const Work *other = is_rival ? binding_work(kin, work->cluster) : NULL;
         if (other)
             FOR_EACH_POD (pod, other)
-                if (!pod->object)
+                if (!pod->object &&
+                    binding_infix_of_set(kin, pod->set) == binding_infix_of_set(binding, set))
                     own->status.next_ordinal = MAX(own->status.next_ordinal, pod->ordinal + 1);
     }
 }
