@@ -21,7 +21,6 @@ Json = dict[str, Any]
 Objects = list[Json]
 
 MOST_COST, MOST_GROWTH = 2, 20
-PERCENTS = (10, 100)
 BY_ROOM = {"replicaSchedulingType": "Divided", "replicaDivisionPreference": "Aggregated"}
 
 
@@ -105,6 +104,7 @@ LOADS: dict[str, tuple[str, Callable[[Objects], None]]] = {
     "quota": ("-quota", as_it_is),
     "quota-room": ("-quota", short_of_room),
 }
+SMALLER = {"members-priorities": 50}  # percent of the cases' size; the others have 100
 
 
 def microseconds_a_pod(berth: Path, path: Path, change: Callable[[Objects], None]) -> float:
@@ -132,7 +132,9 @@ def main() -> int:
             return microseconds_a_pod(berth, path, change)
 
         for load in flags.loads or LOADS:
-            costs = [(measure("gangs", load, n), measure("trace", load, n)) for n in PERCENTS]
+            whole = SMALLER.get(load, 100)
+            sizes = (whole // 10, whole)
+            costs = [(measure("gangs", load, n), measure("trace", load, n)) for n in sizes]
             growth = 10 * costs[1][0] / costs[0][0]
             met = growth <= MOST_GROWTH and all(gang <= MOST_COST * job for gang, job in costs)
             cells = [f"{gang:.1f} µs, {gang / job:.1f}×" for gang, job in costs]

@@ -45,8 +45,10 @@ static void dismiss_terminating(Engine *engine, const Binding *binding)
         FOR_EACH_POD (pod, work) {
             Entry *entry =
                 pod_is_active(pod) ? NULL : catalog_entry_of(&engine->catalog, pod->object);
-            if (entry)
-                assembly_dismiss(engine, entry);
+            if (!entry)
+                continue;
+            assembly_dismiss(engine, entry);
+            binding_mark_changed(engine, work->binding); /* its saved pod refers to the entry */
         }
     }
 }

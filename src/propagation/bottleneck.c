@@ -129,9 +129,3 @@ const ProspectKey *bottleneck_unmet(Engine *engine, const Binding *binding, FitP
     *need = found.need.point;
     return found.is_unmet ? found.need.key : NULL;
 }
-
-const ProspectKey *prospect_key_of(const Asker *asker, bool needs_nodes, FitPoint *need)
-{
-    return asker->binding->set_count == 1 ? prospect_key_of_set(asker, 0, needs_nodes, need)
-                                          : bottleneck_of(asker->engine, asker->binding, need);
-}

@@ -17,9 +17,6 @@ enum { NEED_PODS = ROOM_RESOURCES }; /* the coordinate of a need that counts its
  */
 const ProspectKey *prospect_key_of_set(const Asker *asker, unsigned set, bool needs_nodes,
                                        FitPoint *need);
-/* Likewise for the binding. Of the needs that several sets have, it gives the one that is now
- * furthest from being met: see bottleneck.c. */
-const ProspectKey *prospect_key_of(const Asker *asker, bool needs_nodes, FitPoint *need);
 
 /* The largest part that one of the need's pods would take of any of the fleet's resources. */
 double prospect_share_of_pod(const Engine *engine, const ProspectKey *key, const FitPoint *need);
