@@ -375,6 +375,8 @@ Way reach_ways(const QuotaNode *queue); /* those before this one are open to its
 /* False if no pending job from this level on can have so much. The overlaps must be up to date, and
  * no removal simulated. */
 bool reach_covers(ResourceNode *resource_node, Sum amount, const HeapKey *level, Way way);
+/* It covers no more than this, by what it has refused so far. */
+int64_t reach_bound(ResourceNode *resource_node, const HeapKey *level, Way way);
 void reach_forget(ResourceNode *resource_node); /* its ceilings have changed */
 bool reach_covers_all(const QuotaNode *queue, FlavorRequests requests, const HeapKey *turn);
 /* False if no job that asks for at least this may take a holder of its own priority or higher. */

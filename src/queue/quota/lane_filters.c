@@ -52,12 +52,26 @@ static bool can_pack(Packing *packing, const FlavorNeed *need, const FlavorNeed 
     return false;
 }
 
+static bool is_total_in_reach(const Packing *packing, const FlavorNeed *need)
+{
+    for (size_t i = 0; i < need->choices.at->count; i++) {
+        Sum most = 0;
+        FOR_EACH (choice, need->choices)
+            most += reach_bound(choice->at[i].resource_node, packing->level, packing->way);
+        if (packing->amounts->at[need->choices.at->at[i].coordinate] > most)
+            return false;
+    }
+    return true;
+}
+
 static bool can_pack_each_group(Packing packing, FlavorNeeds needs)
 {
     for (size_t first = 0, end = 0; first < needs.count; first = end) {
         while (end < needs.count && needs.at[end].group == needs.at[first].group)
             end++;
-        if (!can_pack(&packing, &needs.at[first], &needs.at[end], NULL))
+        if (needs.at[first].is_total && !is_total_in_reach(&packing, &needs.at[first++]))
+            return false;
+        if (first < end && !can_pack(&packing, &needs.at[first], &needs.at[end], NULL))
             return false;
     }
     return true;

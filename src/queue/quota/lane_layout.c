@@ -116,20 +116,64 @@ static bool add_amount(Draft *draft, Sym *resources, Sym resource, int64_t amoun
     return true;
 }
 
-/* The least that the job would take. Sets that have one and the same flavor count as one set. */
+/* Adds the least that the slot would take. False if the coordinates do not last. */
+static bool add_least(Draft *draft, FlavorNeed *need, const QuotaJob *job, const Slot *slot)
+{
+    const QuotaSet *set = &job->sets.at[slot->set];
+    bool is_whole = true;
+    FOR_EACH (asked, set->request)
+        if (syms_contain(slot->group->resources, asked->resource))
+            is_whole &= add_amount(draft, need->resources, asked->resource,
+                                   amount_for_count(set, asked->value, job->min_count));
+    return is_whole;
+}
+
+static bool is_one_flavor(FlavorMask flavors)
+{
+    return (flavors & (flavors - 1)) == 0;
+}
+
+/* Sets that have one and the same flavor count as one set. False if something is left out. */
+static bool add_sets(Draft *draft, const QuotaJob *job, Slots slots)
+{
+    bool is_whole = true;
+    FOR_EACH (slot, slots) {
+        if (draft->dimensions < FIT_DIMENSIONS || is_one_flavor(slot->open))
+            is_whole &=
+                add_least(draft, need_for(draft, slot, is_one_flavor(slot->open)), job, slot);
+        else
+            is_whole = false;
+    }
+    return is_whole;
+}
+
+static void add_total(Draft *draft, const QuotaJob *job, Slots slots, const ResourceGroup *group)
+{
+    Slot all = {.group = group};
+    size_t count = 0;
+    FOR_EACH (slot, slots) {
+        all.open |= slot->group == group ? slot->open : 0;
+        count += slot->group == group;
+    }
+    if (count < 2 || is_one_flavor(all.open))
+        return;
+    FlavorNeed *need = need_for(draft, &all, false);
+    need->is_total = true;
+    FOR_EACH (slot, slots)
+        if (slot->group == group)
+            add_least(draft, need, job, slot);
+}
+
+/* If there are too many sets for each to have its coordinates, the small ones count in a total. */
 static void draft_viable(Draft *draft, const QuotaJob *job, Slots slots)
 {
-    FOR_EACH (slot, slots) {
-        const QuotaSet *set = &job->sets.at[slot->set];
-        bool has_one_flavor = (slot->open & (slot->open - 1)) == 0;
-        if (draft->dimensions == FIT_DIMENSIONS && !has_one_flavor)
-            continue;
-        FlavorNeed *need = need_for(draft, slot, has_one_flavor);
-        FOR_EACH (asked, set->request)
-            if (syms_contain(slot->group->resources, asked->resource))
-                add_amount(draft, need->resources, asked->resource,
-                           amount_for_count(set, asked->value, job->min_count));
-    }
+    if (add_sets(draft, job, slots))
+        return;
+    *draft->point = (FitPoint){0};
+    draft->count = draft->dimensions = 0;
+    FOR_EACH (group, job->state->queue->spec->groups)
+        add_total(draft, job, slots, group);
+    add_sets(draft, job, slots);
 }
 
 /* Gives the slot a need with all the coordinates of its group. */
@@ -200,7 +244,7 @@ LaneLayout layout_of(Quota *quota, EquivalenceClass *class)
     Draft drafts[SOUGHT_COUNT];
     for (Sought sought = 0; sought < SOUGHT_COUNT; sought++)
         drafts[sought] =
-            (Draft){.needs = arena_take(quota->scratch, slots.count * sizeof(FlavorNeed)),
+            (Draft){.needs = arena_take(quota->scratch, 2 * slots.count * sizeof(FlavorNeed)),
                     .point = &class->listings[sought].item.point};
     LaneLayout layout = {0};
     draft_viable(&drafts[SOUGHT_VIABLE], job, slots);

@@ -21,6 +21,7 @@ typedef struct {
     const ResourceGroup *group;
     FlavorMask flavors;
     Sym resources[FIT_DIMENSIONS]; /* by coordinate; NULL for one of another need */
+    int64_t is_total; /* it is instead the sum of all sets, which may be spread over the flavors */
 
     LIST(FlavorChoice) choices; /* follows from the above; only a lane has them */
 } FlavorNeed;
@@ -28,7 +29,7 @@ typedef LIST(FlavorNeed) FlavorNeeds;
 
 /* What the classes of a lane have in common. Each search has its own coordinates. */
 typedef struct {
-    FlavorNeeds needs[SOUGHT_COUNT]; /* for SOUGHT_VIABLE, those of a group are adjacent */
+    FlavorNeeds needs[SOUGHT_COUNT]; /* for SOUGHT_VIABLE, by group, each with any total first */
     bool is_never_viable;
     const void *room_key;               /* without it, only SOUGHT_VIABLE has needs */
     Sym room_resources[FIT_DIMENSIONS]; /* by coordinate of SOUGHT_ROOM; NULL after the last */

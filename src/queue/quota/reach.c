@@ -273,14 +273,27 @@ G_GNUC_NO_INLINE static void begin_learning(ResourceNode *resource_node, const H
     learn(resource_node, likely + 1, level, way);
 }
 
+static const KnownReach *known_reach(ResourceNode *resource_node, const HeapKey *level, Way way)
+{
+    if (!resource_node->reach ||
+        resource_node->reach[way].version != resource_node->quota_node->tree->version)
+        begin_learning(resource_node, level, way);
+    return &resource_node->reach[way];
+}
+
+int64_t reach_bound(ResourceNode *resource_node, const HeapKey *level, Way way)
+{
+    const KnownReach *known = known_reach(resource_node, level, way);
+    return heap_key_precedes(level, &known->refused_level)
+               ? INT64_MAX
+               : (int64_t)MIN(known->refused - 1, INT64_MAX);
+}
+
 bool reach_covers(ResourceNode *resource_node, Sum amount, const HeapKey *level, Way way)
 {
     if (amount == 0)
         return true;
-    if (!resource_node->reach ||
-        resource_node->reach[way].version != resource_node->quota_node->tree->version)
-        begin_learning(resource_node, level, way);
-    const KnownReach *known = &resource_node->reach[way];
+    const KnownReach *known = known_reach(resource_node, level, way);
     if (amount >= known->refused && !heap_key_precedes(level, &known->refused_level))
         return false;
     if (amount <= known->covered && !heap_key_precedes(&known->covered_level, level))
