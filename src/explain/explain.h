@@ -69,6 +69,10 @@ typedef struct {
 /* Why it waits or has ended, as things stand; "" if there is nothing to say. */
 const char *engine_binding_message(Engine *engine, const Binding *binding, Arena *arena);
 const char *engine_pod_message(Engine *engine, const Pod *pod, Arena *arena);
+/* NULL unless it is a pod group's Pod that has not been started in any member. `why` is the message
+ * of its binding. */
+const char *engine_unstarted_pod_message(const Engine *engine, const Object *pod, const char *why,
+                                         Arena *arena);
 
 /* How such a message begins: that only part of it is admitted, or that its gang is not whole. */
 const char *binding_wholeness_message(const Binding *binding, Arena *arena);

@@ -1,6 +1,7 @@
 #include "explain/explain_pod.h"
 
 #include "explain/pod_messages.h"
+#include "member/pod_lookup.h"
 #include "member/schedule_one.h"
 #include "util/error.h"
 #include "util/text.h"
@@ -77,6 +78,19 @@ static const PodExplanation *explain_present(Engine *engine, const Pod *pod, Are
     return explanation_of(engine, pod, nodes, arena);
 }
 
+static const PodExplanation *explain_unstarted(Engine *engine, const char *name, const Entry *entry,
+                                               Arena *arena)
+{
+    NodeExplanation *nodes = ARENA_NEW(arena, NodeExplanation, 1);
+    nodes->message = engine_unstarted_pod_message(
+        engine, entry->stored.object, engine_binding_message(engine, entry->binding, arena), arena);
+    PodExplanation explanation = {.pod = arena_printf(arena, "%s", name),
+                                  .cluster = entry->cluster,
+                                  .at = engine->now,
+                                  .nodes = nodes};
+    return arena_copy(arena, &explanation, sizeof explanation);
+}
+
 const PodExplanation *engine_explain_pod(Engine *engine, const char *name, const char *cluster,
                                          Arena *arena, GError **error)
 {
@@ -85,6 +99,9 @@ const PodExplanation *engine_explain_pod(Engine *engine, const char *name, const
         trace->of_pod && strcmp(trace->name, name) == 0 ? trace->explanation : NULL;
     g_autoptr(GError) absence = NULL;
     const Pod *pod = engine_find_pod(engine, name, cluster, &absence);
+    const Entry *unstarted = pod ? NULL : lookup_unstarted_pod(engine, name, cluster);
+    if (unstarted && !(traced && trace->first))
+        return explain_unstarted(engine, name, unstarted, arena);
     if (!pod && !(traced && absence->code == ERROR_NOT_FOUND)) {
         g_propagate_error(error, g_steal_pointer(&absence));
         return NULL;

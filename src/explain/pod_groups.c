@@ -1,6 +1,10 @@
 #include "explain/pod_groups.h"
 
+#include "explain/explain.h"
+#include "manifest/kueue/pod_group.h"
+#include "member/pod_lookup.h"
 #include "state/roster.h"
+#include "state/state.h"
 
 #include <inttypes.h>
 
@@ -53,4 +57,19 @@ const char *pod_group_message(const Binding *binding, Arena *arena)
     return absent > 0 ? arena_printf(arena, "waiting for %" PRId64 " replacement pod%s", absent,
                                      absent == 1 ? "" : "s")
                       : NULL;
+}
+
+const char *engine_unstarted_pod_message(const Engine *engine, const Object *pod, const char *why,
+                                         Arena *arena)
+{
+    const Entry *entry = catalog_entry_of(&engine->catalog, pod);
+    if (!entry || !entry_awaits_its_pod(entry))
+        return NULL;
+    const Binding *binding = entry->binding;
+    const Object *group = binding->spec.workload;
+    if (!workload_is_being_assembled(group) && pod_group_set_of(group, pod) < 0)
+        return arena_printf(arena, "it is never started, as its group %s has no role %s",
+                            binding->name, membership_of(pod)->role);
+    return arena_printf(arena, "it is gated while its group %s is %s%s%s", binding->name,
+                        binding_state_name(binding->status.state), *why ? ": " : "", why);
 }

@@ -3,6 +3,7 @@
 #include "member/pod_index.h"
 #include "member/pods.h"
 #include "state/state.h"
+#include "util/error.h"
 
 #include <string.h>
 
@@ -122,6 +123,26 @@ static void consider_named_pods(NameMatch *match, const Binding *binding, const 
                 match_consider(match, pod, work->cluster->name, cluster);
 }
 
+bool entry_awaits_its_pod(const Entry *entry)
+{
+    return entry->binding && entry->binding->spec.roster && !lookup_pod_of(entry);
+}
+
+const Entry *lookup_unstarted_pod(const Engine *engine, const char *name, const char *cluster)
+{
+    g_auto(GStrv) parts = g_strsplit(name, "/", 2);
+    if (g_strv_length(parts) < 2)
+        return NULL;
+    Target target = {.kind = KIND_POD,
+                     .ns = pool_find_sym(engine->pool, parts[0]),
+                     .name = pool_find_sym(engine->pool, parts[1])};
+    FOR_EACH_NAMESAKE (entry, &engine->catalog, &target)
+        if (entry_awaits_its_pod(entry) &&
+            (!cluster || !entry->cluster || g_str_equal(cluster, entry->cluster)))
+            return entry;
+    return NULL;
+}
+
 Pod *engine_find_pod(const Engine *engine, const char *name, const char *cluster, GError **error)
 {
     NameMatch match = {0};
@@ -153,5 +174,13 @@ Pod *engine_find_pod(const Engine *engine, const char *name, const char *cluster
     if (match.count == 0)
         LINKS_FOR_EACH (binding, engine->fleet.vacating, Binding, as_vacating)
             consider_named_pods(&match, binding, name, cluster);
+    const Entry *unstarted =
+        match.count == 0 && error ? lookup_unstarted_pod(engine, name, cluster) : NULL;
+    if (unstarted) {
+        refuse(error, ERROR_NOT_FOUND,
+               "pod %s has not been started by its group, and is only an object: see binding %s",
+               name, unstarted->binding->name);
+        return NULL;
+    }
     return match_conclude(&match, "pod", name, cluster, error);
 }

@@ -128,7 +128,8 @@ static void print_refusals(Page *page, GPtrArray *nodes)
 static void print_outcome(Page *page, const PodExplanation *explanation, size_t feasible)
 {
     const NodeExplanation *attempt = explanation->nodes;
-    page_fact(page, "Pod", TONE_PLAIN, "%s in %s, at %s", explanation->pod, explanation->cluster,
+    page_fact(page, "Pod", TONE_PLAIN, "%s in %s, at %s", explanation->pod,
+              explanation->cluster ? explanation->cluster : "no member",
               duration_text(explanation->at).text);
     if (!attempt->chosen)
         page_fact(page, "Node", TONE_WAITING, "none");

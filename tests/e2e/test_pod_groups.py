@@ -1,7 +1,7 @@
 """Pod groups: their sets, bad input, and the Kubernetes API. tests/scenarios has their lives."""
 
-from harness import BerthTest, Json, named
-from kube import BINDINGS, PODS, KubeTest, bare_pod, names
+from harness import BerthTest, Json, named, own
+from kube import BINDINGS, PODS, KubeTest, bare_pod, condition, names
 from test_operator_dumps import KUEUE, fleet
 from test_pod_set_admission import QUEUED
 
@@ -60,6 +60,35 @@ class Sets(BerthTest):
             self.assertRegex(said, r"input.json:\d+:\d+: Pod default/a: metadata.*" + words)
 
 
+class Unstarted(BerthTest):
+    def why(self, name: str, quota: int, *pods: Json) -> str:
+        path = self.write([*fleet(quota), *pods])
+        answer = self.json("explain", f"pod/{name}", path)
+        self.assertIsNone(answer["node"])
+        self.assertIn(f"default/{name} in no member",
+                      self.berth("explain", f"pod/{name}", path).stdout)
+        message: str = answer["message"]
+        return message
+
+    def test_explain_says_why_the_group_waits(self) -> None:
+        self.assertEqual(self.why("a", 9, member("a", 2)),
+                         "it is gated while its group default/crew-podgroup is Pending: "
+                         "waiting for 1 more of its 2 pods")
+        self.assertIn("quota", self.why("b", 1, member("a", 2), member("b", 2)))
+        late = member("b", 1, {"berth.sim/arrive-at": "1m"}, cpu=2)
+        self.assertIn("never started, as its group", self.why("b", 9, member("a", 1), late))
+
+    def test_steps_work_and_an_expectation_says_why_it_cannot(self) -> None:
+        pods = [*fleet(9), member("a", 3), member("b", 3)]
+        label = {"target": "pod/a", "merge": {"metadata": {"labels": {"seen": "yes"}}}}
+        steps = own("Scenario", "s", steps=[{"patch": label}, {"delete": "pod/b"}])
+        self.assertEqual(self.json("run", self.write([steps, *pods]))["bindings"][0]["message"],
+                         "waiting for 2 more of its 3 pods")
+        steps = own("Scenario", "s", steps=[{"expect": {"pod": "default/a", "state": "Running"}}])
+        done = self.berth("run", self.write([steps, *pods]), status=1)
+        self.assertIn("pod default/a has not been started by its group", done.stdout + done.stderr)
+
+
 class Api(KubeTest):
     def phases(self, server) -> dict[str, str]:
         return {p["metadata"]["name"]: p["status"]["phase"] for p in server.get(PODS)["items"]}
@@ -93,3 +122,13 @@ class Api(KubeTest):
         for name in "ab":
             server.ask("POST", PODS, member(name, 1), 201)
         self.assertEqual(self.phases(server), {"a": "Running"})
+
+    def test_a_pod_of_an_unknown_role_is_gated(self) -> None:
+        server = self.serve(fleet(9))
+        server.ask("POST", PODS, member("a", 1), 201)
+        server.ask("POST", PODS, member("b", 1, cpu=2), 201)
+        self.assertEqual(self.phases(server), {"a": "Running", "b": "Pending"})
+        pod = server.get(f"{PODS}/b")
+        self.assertEqual(condition(pod, "Ready")["status"], "False")
+        self.assertEqual(condition(pod, "PodScheduled")["reason"], "SchedulingGated")
+        self.assertIn("has no role", condition(pod, "PodScheduled")["message"])

@@ -92,11 +92,17 @@ static void render_pod_in_member(const Rendering *rendering, const Pod *pod)
                                  render_pod_message(rendering, pod), pod->created});
 }
 
-/* A Pod of the control plane, or one that no member has yet, stands as its binding does. */
+/* A Pod of the control plane, or one that no member has yet, stands as its binding does. One
+ * that its pod group has not started is gated. */
 static void render_template(const Rendering *rendering, const Binding *binding)
 {
     Doc doc = rendering->doc;
-    BindingState state = binding->status.state;
+    const char *unstarted =
+        binding->spec.roster
+            ? engine_unstarted_pod_message(api_engine(rendering->api), rendering->ref->object,
+                                           render_binding_message(rendering, binding), doc.arena)
+            : NULL;
+    BindingState state = unstarted ? BINDING_GATED : binding->status.state;
     drop_at(doc.map, "status");
     doc_text(doc, "status.phase",
              state == BINDING_RUNNING     ? "Running"
@@ -108,10 +114,11 @@ static void render_template(const Rendering *rendering, const Binding *binding)
         rendering, (Condition){"Ready", state == BINDING_RUNNING && binding_ready_pods(binding) > 0,
                                NULL, NULL, since});
     if (state < BINDING_RUNNING)
-        render_condition(rendering,
-                         (Condition){"PodScheduled", false,
-                                     state == BINDING_GATED ? "SchedulingGated" : "Unschedulable",
-                                     render_binding_message(rendering, binding), since});
+        render_condition(
+            rendering,
+            (Condition){"PodScheduled", false,
+                        state == BINDING_GATED ? "SchedulingGated" : "Unschedulable",
+                        unstarted ? unstarted : render_binding_message(rendering, binding), since});
     VALUE_FOR_EACH (gate, value_at(doc.map, "spec.schedulingGates")) {
         bool is_left = false;
         FOR_EACH (name, binding->spec.gates)
