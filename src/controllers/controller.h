@@ -15,7 +15,8 @@ typedef struct {
 G_STATIC_ASSERT(KIND_BIT(KIND_COUNT) != 0);
 
 typedef struct {
-    uint64_t kinds; /* each as KIND_BIT() */
+    uint64_t kinds;        /* each as KIND_BIT() */
+    const char *kind_name; /* of the only objects among those that are its own; or NULL */
     TimerKind timers;
     void (*reconcile)(Engine *engine, Entry *entry, Commands *commands);
 
@@ -29,7 +30,7 @@ typedef struct {
 } Controller;
 
 extern const Controller autoscaler_controller, cron_job_controller, ttl_after_finished,
-    workload_rebalancer;
+    workload_rebalancer, workload_ref_controller;
 
 /* Sets the object's timer, or with NEVER clears it. */
 void controller_wake(Engine *engine, const Controller *controller, Entry *entry, Time at);

@@ -8,4 +8,5 @@ libberth_a_SOURCES += \
 	src/controllers/manager.c src/controllers/manager.h \
 	src/controllers/statuses.h \
 	src/controllers/ttl_after_finished.c \
-	src/controllers/workload_rebalancer.c
+	src/controllers/workload_rebalancer.c \
+	src/controllers/workload_ref.c

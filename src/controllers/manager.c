@@ -3,10 +3,8 @@
 #include "controllers/cron_job_jobs.h"
 
 static const Controller *const registry[] = {
-    &ttl_after_finished,
-    &cron_job_controller,
-    &autoscaler_controller,
-    &workload_rebalancer,
+    &ttl_after_finished,  &cron_job_controller,     &autoscaler_controller,
+    &workload_rebalancer, &workload_ref_controller,
 };
 
 #define TELL_ALL(news, ...)                                                                        \
@@ -29,10 +27,13 @@ void controllers_clear(ControllersPart *part)
     g_hash_table_unref(part->autoscalers);
 }
 
+/* A later controller takes the objects of its kind's name from an earlier one. */
 static const Controller *controller_for(const Entry *entry)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(registry); i++)
-        if (registry[i]->kinds & KIND_BIT(entry->stored.object->kind))
+    const Object *object = entry->stored.object;
+    for (size_t i = G_N_ELEMENTS(registry); i-- > 0;)
+        if ((registry[i]->kinds & KIND_BIT(object->kind)) &&
+            (!registry[i]->kind_name || g_str_equal(registry[i]->kind_name, object->kind_name)))
             return registry[i];
     return NULL;
 }

@@ -3,6 +3,7 @@
 #include "intake/redecode.h"
 #include "manifest/decoder.h"
 #include "manifest/fields/definitions.h"
+#include "manifest/fields/referents.h"
 #include "manifest/scenario/awaiting.h"
 #include "state/lookup.h"
 #include "state/state.h"
@@ -111,6 +112,27 @@ static bool learn(Transaction *transaction, const Object *definition, GError **e
     return true;
 }
 
+static const Object *find_referent(const Target *target, void *context)
+{
+    const Transaction *transaction = context;
+    const Entry *known =
+        lookup_entry(transaction->draft.engine, transaction_changes(transaction), target, NULL);
+    return known ? known->stored.object : NULL;
+}
+
+const Object *transaction_read_patched(Transaction *transaction, const Object *old, Value *source,
+                                       Sym cluster, GError **error)
+{
+    Engine *engine = transaction->draft.engine;
+    g_auto(Referents) referents = {.find_other = find_referent, .context = transaction};
+    Referents *outer = referents_lend(engine->decoder, &referents);
+    engine->decoder->pinned = old ? old->definitions : NULL;
+    const Object *decoded = redecode(engine, source, cluster, error);
+    engine->decoder->pinned = NULL;
+    referents_lend(engine->decoder, outer);
+    return decoded;
+}
+
 /* A new version of a workload is read as the one that it replaces was. */
 static const Object *up_to_date(Transaction *transaction, const Object *object, GError **error)
 {
@@ -136,11 +158,16 @@ bool transaction_define(Transaction *transaction, ObjectList *objects, GError **
         if (kind_is_definition((*object)->kind) && !learn(transaction, *object, error))
             return false;
     ObjectRef *read = ARENA_NEW(transaction_arena(transaction), ObjectRef, objects->count);
-    for (size_t i = 0; i < objects->count; i++)
-        if (!(read[i] = up_to_date(transaction, objects->at[i], error)))
-            return false;
+    Decoder *decoder = transaction->draft.engine->decoder;
+    g_auto(Referents) referents = {*objects, find_referent, .context = transaction};
+    Referents *outer = referents_lend(decoder, &referents);
+    size_t done = 0;
+    while (done < objects->count &&
+           (read[done] = up_to_date(transaction, objects->at[done], error)))
+        done++;
+    referents_lend(decoder, outer);
     objects->at = read;
-    return true;
+    return done == objects->count;
 }
 
 static void drop(Transaction *transaction, const Object *stored)

@@ -7,6 +7,10 @@
 bool transaction_define(Transaction *transaction, ObjectList *objects, GError **error);
 bool transaction_undefine(Transaction *transaction, const Object *definition, GError **error);
 
+/* As redecode(), by the definitions that `old`, which may be NULL, was read by. */
+const Object *transaction_read_patched(Transaction *transaction, const Object *old, Value *source,
+                                       Sym cluster, GError **error);
+
 /* Deletes what was only stored under the name of this workload, which replaces it. */
 void transaction_drop_stored(Transaction *transaction, const Object *object);
 

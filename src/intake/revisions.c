@@ -41,12 +41,24 @@ static const WorkloadSpec *spec_in_member(const Work *work, bool *is_exact)
     return binding_workload(binding);
 }
 
-/* The same template is best, then one that differs only in what berth does not read. */
-static int likeness(const WorkloadSpec *replica_set, const WorkloadSpec *owner)
+static bool has_rollouts_hash(const WorkloadSpec *replica_set, Sym hash)
 {
+    FOR_EACH (label, replica_set->template->labels)
+        if (label->value == hash && g_str_equal(label->key, "rollouts-pod-template-hash"))
+            return true;
+    return false;
+}
+
+/* The same template is best, then one that differs only in what berth does not read. A Rollout's
+ * lacks the defaults that its ReplicaSet's has, but its status may name the present one. */
+static int likeness(const Work *work, const WorkloadSpec *replica_set, const WorkloadSpec *owner)
+{
+    bool is_rollout = work->binding->spec.workload->kind == KIND_WORKLOAD;
+    if (is_rollout && owner->revision)
+        return has_rollouts_hash(replica_set, owner->revision);
     if (replica_set->revision == owner->template->hash)
         return 2;
-    return !owner->paused && replica_set->template->spec == owner->template->spec;
+    return (is_rollout || !owner->paused) && replica_set->template->spec == owner->template->spec;
 }
 
 /* This follows FindNewReplicaSet. If it has yet to be made, every pod is outdated. */
@@ -55,7 +67,7 @@ static void mark_by_replica_sets(Work *work, const WorkloadSpec *owner, bool is_
     const Object *newest = NULL;
     FOR_EACH_ADOPTED (entry, work, KIND_REPLICA_SET) {
         const WorkloadSpec *next = entry->stored.object->spec, *best = newest ? newest->spec : NULL;
-        int gain = best ? likeness(next, owner) - likeness(best, owner) : 1;
+        int gain = best ? likeness(work, next, owner) - likeness(work, best, owner) : 1;
         if (gain > 0 || (gain == 0 && (next->revision_number != best->revision_number
                                            ? next->revision_number > best->revision_number
                                            : next->replicas > best->replicas)))
@@ -63,7 +75,7 @@ static void mark_by_replica_sets(Work *work, const WorkloadSpec *owner, bool is_
     }
     if (!newest)
         return;
-    if (is_exact && likeness(newest->spec, owner) == 0)
+    if (is_exact && likeness(work, newest->spec, owner) == 0)
         newest = NULL;
     bool any = false;
     FOR_EACH_POD (pod, work) {

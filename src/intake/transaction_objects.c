@@ -286,9 +286,7 @@ static bool apply_patched(Transaction *transaction, const Command *patch, Value 
     if (old)
         object_follow_change(arena, old, source);
     engine->decoder->origin = patch->place;
-    engine->decoder->pinned = old ? old->definitions : NULL;
-    const Object *decoded = redecode(engine, source, cluster, error);
-    engine->decoder->pinned = NULL;
+    const Object *decoded = transaction_read_patched(transaction, old, source, cluster, error);
     engine->decoder->origin = (Place){0};
     if (!decoded)
         return false;

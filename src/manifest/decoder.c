@@ -6,6 +6,7 @@
 #include "manifest/fields/definitions.h"
 #include "manifest/fields/fields.h"
 #include "manifest/fields/metadata.h"
+#include "manifest/fields/referents.h"
 #include "manifest/kubernetes/source.h"
 #include "manifest/scenario/awaiting.h"
 #include "manifest/scenario/secrets.h"
@@ -177,6 +178,8 @@ const Object *decode_object(Decoder *decoder, Value *document)
     bool is_kept = read_object(decoder, document, object);
     state->frame = frame.outer;
     object->definitions = object->kind == KIND_WORKLOAD ? frame.definitions : NULL;
+    if (frame.held)
+        frame_release_warnings(decoder, &frame);
     if (frame.causes)
         g_ptr_array_unref(frame.causes);
     if (!frame.outer)
@@ -195,6 +198,17 @@ const Object *decode_object(Decoder *decoder, Value *document)
     return object;
 }
 
+static bool has_been_replaced(Decoder *decoder, const Object *object, const Object *used)
+{
+    if (used->kind == KIND_DEPLOYMENT) {
+        const Object *present = referent_find(decoder, object, used->name);
+        return present && referents_differ(present, used);
+    }
+    const Object *present =
+        definitions_find(decoder, definition_key(decoder->pool, used), object->cluster);
+    return !present || present->spec != used->spec;
+}
+
 bool object_is_outdated(Decoder *decoder, const Object *object)
 {
     if (object->kind == KIND_OTHER) {
@@ -204,12 +218,9 @@ bool object_is_outdated(Decoder *decoder, const Object *object)
     }
     if (!object->definitions)
         return false;
-    FOR_EACH (used, *object->definitions) {
-        const Object *present =
-            definitions_find(decoder, definition_key(decoder->pool, *used), object->cluster);
-        if (!present || present->spec != (*used)->spec)
+    FOR_EACH (used, *object->definitions)
+        if (has_been_replaced(decoder, object, *used))
             return true;
-    }
     return false;
 }
 

@@ -12,6 +12,7 @@ libberth_a_SOURCES += \
 	src/manifest/fields/names.c src/manifest/fields/names.h \
 	src/manifest/fields/problems.c \
 	src/manifest/fields/quantity.c src/manifest/fields/quantity.h \
+	src/manifest/fields/referents.c src/manifest/fields/referents.h \
 	src/manifest/fields/resources.c src/manifest/fields/resources.h \
 	src/manifest/fields/selectors.c \
 	src/manifest/fields/taints.c \

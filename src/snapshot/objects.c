@@ -90,7 +90,8 @@ static bool restore_definitions(Restoring *restoring, const Value *ids, ObjectLi
         int64_t id = 0;
         value_integer(item, &id);
         const Object *definition = shared_restore(restoring, RECORD_MANIFEST, id);
-        if (!definition || !kind_is_definition(definition->kind))
+        if (!definition ||
+            !(kind_is_definition(definition->kind) || definition->kind == KIND_DEPLOYMENT))
             return saved_check(restoring, false, "a definition that it was read by is missing");
         all[definitions->count++] = definition;
     }

@@ -239,14 +239,30 @@ static void scale(GArray *sets, const WorkloadSpec *spec, int32_t desired)
     largest->replicas = (int32_t)CLAMP(largest->replicas + left, 0, INT32_MAX);
 }
 
+/* Unlike a Deployment, a Rollout that is paused does not fill its surge. The later sets are rounded
+ * up, so that a canary stays. */
+static void keep_weights(GArray *sets, int32_t before, int32_t desired)
+{
+    int64_t had = 0, given = 0;
+    FOR_EACH_REPLICA_SET (set, sets) {
+        had += set->replicas;
+        int64_t share = had * desired / before - given;
+        set->replicas = (int32_t)lesser(share, INT32_MAX);
+        given += share;
+    }
+}
+
 static void follow_replicas(GArray *sets, const Binding *binding, int32_t desired)
 {
     int32_t before = g_array_index(sets, ReplicaSetState, 0).sized_for;
     const WorkloadSpec *spec = binding_workload(binding);
     /* What was admitted, and has had its nodes planned, is more of the present template. */
     bool is_admitted_growth = desired > before && admission_applies(binding);
-    if (spec->paused || (desired != before && !is_admitted_growth) ||
-        all_replicas(sets) > most_pods(spec, desired))
+    if (spec->paused && binding->spec.workload->kind == KIND_WORKLOAD && before > 0 &&
+        all_replicas(sets) > 0)
+        keep_weights(sets, before, desired);
+    else if (spec->paused || (desired != before && !is_admitted_growth) ||
+             all_replicas(sets) > most_pods(spec, desired))
         scale(sets, spec, desired);
     FOR_EACH_REPLICA_SET (set, sets)
         set->sized_for = desired;

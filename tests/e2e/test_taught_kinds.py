@@ -228,7 +228,7 @@ class Refusals(InputTest):
         spec = {"selector": {"matchLabels": {"app": "web"}}}
         pods = {"metadata": {"labels": {"app": "web"}}, "spec": template()["spec"]}
         del pods["spec"]["restartPolicy"]
-        other = {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"}
+        other = {"apiVersion": "v1", "kind": "PodTemplate", "name": "web"}
         before, after = (custom("Rollout", "web", {**spec, **more}, "argoproj.io/v1alpha1")
                          for more in ({"template": pods}, {"workloadRef": other}))
         path = self.write([scenario(steps=[{"apply": after}]), pool(1), before])

@@ -327,8 +327,8 @@ class Services(KindTest):
                 result = self.result(before, steps({"at": 10, "apply": after}), until="5m")
                 self.assertEqual(result["summary"]["pods"]["Running"], pods)
 
-    def test_a_rollout_without_a_template_is_only_stored(self) -> None:
-        workload = make("Rollout", replicas=2, workloadRef={"kind": "Deployment", "name": "d"})
+    def test_a_rollout_of_a_pod_template_is_only_stored(self) -> None:
+        workload = make("Rollout", replicas=2, workloadRef={"kind": "PodTemplate", "name": "d"})
         self.assertIn("no pods are made for this Rollout", self.said(workload))
         result = self.json("run", "--db", "kept.db", self.write([NODES, workload]))
         self.assertEqual(result["bindings"], [])

@@ -10,6 +10,7 @@ typedef struct Frame {
     const ObjectList *definitions; /* that it has used */
     size_t errors;
     GPtrArray *causes; /* of its warnings; NULL before the first */
+    GArray *held;      /* warnings that wait for its status to be read; or NULL */
     struct Frame *outer;
 } Frame;
 
@@ -33,12 +34,18 @@ typedef struct DecoderState {
     GHashTable *foreseen;    /* keys */
     GArray *lessons;         /* to be undone; NULL outside a reading */
 
+    struct Referents *referents; /* or NULL */
+    GHashTable *referred_to;     /* Sym: the names of those that have been used */
+
     GHashTable *time_zones; /* Sym to GTimeZone */
 
     bool has_windows_node, has_straying_linux_pod; /* see pod_os.h */
 } DecoderState;
 
 DecoderState *decoder_state_new(void);
+
+/* Gives the warnings that were held back, unless the workload has turned out to have ended. */
+void frame_release_warnings(Decoder *decoder, Frame *frame);
 
 static inline DecoderState *decoder_state(Decoder *decoder)
 {

@@ -205,13 +205,19 @@ static void remember(Pool *pool, Frame *frame, const Object *definition)
     frame->definitions = POOL_SHARE(pool, &list);
 }
 
+/* An AppWrapper depends on all that its components do. */
+void definitions_remember(Decoder *decoder, const Object *definition)
+{
+    for (Frame *frame = decoder->state->frame; frame; frame = frame->outer)
+        if (frame->object->kind == KIND_WORKLOAD)
+            remember(decoder->pool, frame, definition);
+}
+
 const Object *definitions_use(Decoder *decoder, Sym key, Sym cluster)
 {
     const Object *definition = definitions_find(decoder, key, cluster);
-    /* An AppWrapper depends on all that its components do. */
-    for (Frame *frame = decoder->state->frame; definition && frame; frame = frame->outer)
-        if (frame->object->kind == KIND_WORKLOAD)
-            remember(decoder->pool, frame, definition);
+    if (definition)
+        definitions_remember(decoder, definition);
     return definition;
 }
 

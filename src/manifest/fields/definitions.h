@@ -36,6 +36,7 @@ const char *definitions_conflict(Decoder *decoder, const Object *definition);
 const Object *definitions_find(Decoder *decoder, Sym key, Sym cluster);
 /* Likewise, and the object that is being decoded remembers it. */
 const Object *definitions_use(Decoder *decoder, Sym key, Sym cluster);
+void definitions_remember(Decoder *decoder, const Object *definition);
 /* NULL after an error, or without one if spec.runtimeRef is malformed. */
 const Object *definitions_use_runtime(Decoder *decoder, const Value *train_job,
                                       const Object *object);

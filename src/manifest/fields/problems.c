@@ -2,6 +2,7 @@
 #include "document/doc.h"
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/fields.h"
+#include "model/kubernetes.h"
 
 #include <string.h>
 
@@ -149,8 +150,42 @@ static bool has_ended(const Value *document, const Object *object)
         return status_condition(status, "Complete") || status_condition(status, "Failed");
     const Value *owner =
         item_with(value_at(document, "metadata.ownerReferences"), "controller", "true");
-    return object->kind == KIND_REPLICA_SET && text_is(owner, "kind", "Deployment") &&
+    return object->kind == KIND_REPLICA_SET &&
+           (text_is(owner, "kind", "Deployment") || text_is(owner, "kind", "Rollout")) &&
            text_is(document, "spec.replicas", "0");
+}
+
+typedef struct {
+    char *cause, *text;
+    Place place;
+} HeldWarning;
+
+/* Only its kind's decoder can tell whether an operator's workload has ended. */
+static Frame *frame_that_may_have_ended(Frame *frame)
+{
+    while (frame && frame->outer && frame->outer->object->kind == KIND_WORKLOAD)
+        frame = frame->outer;
+    return frame && frame->object->kind == KIND_WORKLOAD && frame->object->uid ? frame : NULL;
+}
+
+static void hold(Frame *frame, HeldWarning warning)
+{
+    if (!frame->held)
+        frame->held = g_array_new(FALSE, FALSE, sizeof warning);
+    g_array_append_val(frame->held, warning);
+}
+
+void frame_release_warnings(Decoder *decoder, Frame *frame)
+{
+    const WorkloadSpec *spec = frame->object->spec;
+    for (guint i = 0; i < frame->held->len; i++) {
+        HeldWarning warning = g_array_index(frame->held, HeldWarning, i);
+        if (!spec || !(spec->complete || spec->has_failed))
+            problems_warn(decoder->problems, warning.cause, warning.place, "%s", warning.text);
+        g_free(warning.cause);
+        g_free(warning.text);
+    }
+    g_clear_pointer(&frame->held, g_array_unref);
 }
 
 void field_warn(Decoder *decoder, const char *cause, const Value *map, const char *key,
@@ -164,7 +199,12 @@ void field_warn(Decoder *decoder, const char *cause, const Value *map, const cha
     va_start(arguments, format);
     g_autofree char *text = describe(frame, map, key, format, arguments);
     va_end(arguments);
-    problems_warn(decoder->problems, cause, place_of(decoder, map, key), "%s", text);
+    Place place = place_of(decoder, map, key);
+    Frame *holder = frame_that_may_have_ended(frame);
+    if (holder)
+        hold(holder, (HeldWarning){g_strdup(cause), g_steal_pointer(&text), place});
+    else
+        problems_warn(decoder->problems, cause, place, "%s", text);
 }
 
 const char *fields_try(Decoder *decoder, void (*read)(Decoder *, void *), void *context)

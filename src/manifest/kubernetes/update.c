@@ -1,6 +1,7 @@
 /* update.c - specs are interned in the pool, so a part is unchanged when its address is. */
 #include "manifest/kubernetes/update.h"
 
+#include "document/doc.h"
 #include "document/reader.h"
 #include "manifest/fields/kind.h"
 #include "manifest/kubernetes/node.h"
@@ -330,8 +331,21 @@ bool source_end_outage(Arena *arena, Value *source)
     return drop_outage_taints(value_at(source, "spec.taints")) || is_unready;
 }
 
+/* Argo begins its steps anew for a new template. */
+static void rollout_follow_change(Arena *arena, const Object *old, Value *source)
+{
+    const Value *was = value_at(object_source(arena, old), "spec.template");
+    const Value *template = value_at(source, "spec.template");
+    if (!was || !template || value_equal(was, template))
+        return;
+    drop_at(source, "status.pauseConditions");
+    drop_at(source, "status.abort");
+}
+
 void object_follow_change(Arena *arena, const Object *old, Value *source)
 {
+    if (old->kind == KIND_WORKLOAD && g_str_equal(old->kind_name, "Rollout"))
+        rollout_follow_change(arena, old, source);
     if (old->kind == KIND_NODE)
         node_follow_change(arena, old, source);
     Value *spec = old->kind == KIND_JOB ? value_get(source, "spec") : NULL;

@@ -274,8 +274,9 @@ const WorkloadSpec *workload_finish(Decoder *decoder, Value *document, const cha
 static void read_revision(Decoder *decoder, Value *document, WorkloadSpec *replica_set)
 {
     const Value *template = value_at(document, "spec.template");
-    const char *number = value_text(
-        value_get(value_at(document, "metadata.annotations"), "deployment.kubernetes.io/revision"));
+    const Value *annotations = value_at(document, "metadata.annotations");
+    const char *number = value_text(value_get(annotations, "deployment.kubernetes.io/revision"));
+    number = number ? number : value_text(value_get(annotations, "rollout.argoproj.io/revision"));
     const Value *labels = value_at(template, "metadata.labels");
     const Value *hash = value_get(labels, SYM_TEMPLATE_HASH);
     hash = hash ? hash : value_get(labels, "rollouts-pod-template-hash");

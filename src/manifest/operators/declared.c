@@ -1,5 +1,6 @@
 #include "manifest/operators/declared.h"
 
+#include "manifest/fields/metadata.h"
 #include "manifest/operators/paths.h"
 
 /* How many pods it runs at once. */
@@ -10,6 +11,8 @@ static int64_t read_job(Decoder *decoder, Value *job)
     if (field_any(job, "activeDeadlineSeconds"))
         field_warn(decoder, NULL, job, "activeDeadlineSeconds",
                    "not simulated: a Job inside a gang has no deadline of its own");
+    if (job)
+        metadata_read_template(decoder, job->parent, NULL);
     fields_known(decoder, job, JOB_SPEC_FIELDS);
     return MIN(parallelism, completions);
 }

@@ -1,6 +1,10 @@
 /* rollouts.c - Argo's Rollout and OpenKruise's CloneSet, each read as the nearest Deployment. */
+#include "document/doc.h"
 #include "manifest/fields/decoder_state.h"
+#include "manifest/fields/referents.h"
+#include "manifest/kubernetes/source.h"
 #include "manifest/kubernetes/workloads.h"
+#include "util/json_writer.h"
 
 static void warn_on_change(Decoder *decoder, Value *map, const char *key, const char *text)
 {
@@ -36,18 +40,86 @@ static void read_rollout_strategy(Decoder *decoder, Value *strategy, WorkloadSpe
     fields_known(decoder, strategy, "canary blueGreen");
 }
 
+/* NULL after an error. */
+static const Object *find_deployment(Decoder *decoder, Value *reference, const Object *rollout)
+{
+    Sym name = field_required_sym(decoder, reference, "name");
+    const Object *deployment = name ? referent_use(decoder, rollout, name) : NULL;
+    if (name && !deployment)
+        field_error(decoder, reference, "name",
+                    "Deployment %s/%.253s was not found: it must be there before the Rollout, or "
+                    "come with it",
+                    rollout->ns, name);
+    bool scales_down =
+        field_choice(decoder, reference, "scaleDown", "never onsuccess progressively", 0) > 0;
+    if (scales_down && deployment && ((const WorkloadSpec *)deployment->spec)->replicas > 0)
+        field_warn(decoder, NULL, reference, "scaleDown",
+                   "not simulated: the Deployment keeps its pods until you scale it down");
+    fields_known(decoder, reference, "apiVersion kind name scaleDown");
+    return deployment;
+}
+
+static const Grouping *grouping_with_template_of(Decoder *decoder, const Object *deployment)
+{
+    const Value *source = object_source(decoder_state(decoder)->scratch, deployment);
+    g_autofree char *json = value_to_json(value_at(source, "spec.template"));
+    Sym template = pool_sym(decoder->pool, json);
+    Grouping grouping = {.sources = LIST_SHARE(decoder->pool, &template, 1)};
+    return POOL_SHARE(decoder->pool, &grouping);
+}
+
+static WorkloadSpec read_by_reference(Decoder *decoder, Value *spec, const Object *deployment)
+{
+    const WorkloadSpec *lender = deployment->spec;
+    const Value *containers = value_at(spec, "template.spec.containers");
+    if (containers && containers->first && !decoder_reads_stored(decoder))
+        field_error(decoder, spec, "template",
+                    "Forbidden: template must be empty for workload reference rollout");
+    WorkloadSpec rollout = workload_plain();
+    rollout.replicas = (int32_t)field_integer(decoder, spec, "replicas", 0, INT32_MAX, 1);
+    rollout.min_ready = field_seconds(decoder, spec, "minReadySeconds", 0, 0);
+    rollout.template = lender->template;
+    rollout.grouping = grouping_with_template_of(decoder, deployment);
+    const Selector *own = field_selector(decoder, spec, "selector");
+    rollout.selector = own ? own : lender->selector;
+    if (own && !selector_matches(own, rollout.template->labels))
+        field_invalid(decoder, spec, "selector",
+                      "does not match the `labels` of the Deployment's template");
+    return rollout;
+}
+
+/* A dump may catch it at a step that pauses, before a promotion, or after an abort. */
+static void read_rollout_status(Decoder *decoder, Value *status, WorkloadSpec *rollout)
+{
+    const Value *pauses = field_list(decoder, status, "pauseConditions");
+    rollout->paused |= (pauses && pauses->first) || field_bool(decoder, status, "abort", false);
+    rollout->revision = field_sym(decoder, status, "currentPodHash");
+}
+
 const void *decode_rollout(Decoder *decoder, Value *document, Object *object)
 {
     Value *spec = field_section(decoder, document, "spec");
-    if (field_map(decoder, spec, "workloadRef")) {
-        field_warn(decoder, NULL, spec, "workloadRef",
-                   "not simulated: no pods are made for this Rollout; give it the template");
+    Value *reference = field_map(decoder, spec, "workloadRef");
+    int kind =
+        reference && field_require(decoder, reference, "kind")
+            ? field_choice(decoder, reference, "kind", "Deployment ReplicaSet PodTemplate", -1)
+            : -1;
+    if (kind > 0) {
+        field_warn(decoder, NULL, reference, "kind",
+                   "not simulated: no pods are made for this Rollout; give it the template, or "
+                   "name a Deployment");
         object->kind = KIND_OTHER;
         return NULL;
     }
-    WorkloadSpec rollout = workload_read_replicas(decoder, spec, true);
+    const Object *deployment = kind == 0 ? find_deployment(decoder, reference, object) : NULL;
+    if (reference && !deployment)
+        return NULL;
+    WorkloadSpec rollout = deployment ? read_by_reference(decoder, spec, deployment)
+                                      : workload_read_replicas(decoder, spec, true);
     read_rollout_strategy(decoder, field_map(decoder, spec, "strategy"), &rollout);
     rollout.paused = field_bool(decoder, spec, "paused", false);
+    if (object->uid)
+        read_rollout_status(decoder, field_map(decoder, document, "status"), &rollout);
     return workload_finish(decoder, document,
                            "replicas selector template workloadRef strategy minReadySeconds paused "
                            "revisionHistoryLimit progressDeadlineSeconds progressDeadlineAbort "

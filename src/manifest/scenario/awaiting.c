@@ -3,6 +3,7 @@
 #include "document/doc.h"
 #include "manifest/fields/decoder_state.h"
 #include "manifest/fields/definitions.h"
+#include "manifest/fields/referents.h"
 
 typedef bool ManifestTest(const Value *manifest, void *context);
 
@@ -55,7 +56,7 @@ static Sym missing_key(Decoder *decoder, const Value *manifest)
 
 static bool lacks_definition(const Value *manifest, void *decoder)
 {
-    return missing_key(decoder, manifest) != NULL;
+    return missing_key(decoder, manifest) || referent_is_out_of_reach(decoder, manifest);
 }
 
 static bool has_containers(const Value *value)
@@ -76,13 +77,14 @@ bool manifest_awaits_definition(Decoder *decoder, const Value *manifest)
 
 static bool lacks_foreseen(const Value *manifest, void *decoder)
 {
-    return definitions_are_foreseen(decoder, missing_key(decoder, manifest));
+    return referent_is_out_of_reach(decoder, manifest) ||
+           (g_hash_table_size(decoder_state(decoder)->foreseen) > 0 &&
+            definitions_are_foreseen(decoder, missing_key(decoder, manifest)));
 }
 
 bool manifest_awaits_step(Decoder *decoder, const Value *manifest)
 {
-    return g_hash_table_size(decoder_state(decoder)->foreseen) > 0 &&
-           any_manifest(manifest, lacks_foreseen, decoder);
+    return any_manifest(manifest, lacks_foreseen, decoder);
 }
 
 typedef struct {

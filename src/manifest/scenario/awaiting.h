@@ -6,7 +6,7 @@
 /* Whether it needs a definition that the decoder lacks, or holds a manifest that does. */
 bool manifest_awaits_definition(Decoder *decoder, const Value *manifest);
 
-/* Whether one that it lacks is foreseen. */
+/* Whether one that it lacks is foreseen, or is a Deployment that only the engine can find. */
 bool manifest_awaits_step(Decoder *decoder, const Value *manifest);
 bool manifest_needs_any(Pool *pool, const Value *manifest, GHashTable *keys);
 

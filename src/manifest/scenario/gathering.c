@@ -15,6 +15,8 @@ void gathering_init(Gathering *gathering, Decoder *decoder, Arena *arena)
 
 void gathering_clear(Gathering *gathering)
 {
+    referents_lend(gathering->decoder, NULL);
+    referents_clear(&gathering->referents);
     g_ptr_array_unref(gathering->objects);
     g_array_unref(gathering->partial);
     g_array_unref(gathering->awaiting);
@@ -140,6 +142,8 @@ static void report_partial_manifests(Gathering *gathering)
 
 Overlays gathering_finish(Gathering *gathering)
 {
+    gathering->referents.objects = objects_in(gathering->objects);
+    referents_lend(gathering->decoder, &gathering->referents);
     decode_awaiting(gathering);
     Overlays overlays =
         overlays_resolve(gathering->decoder, gathering->objects, gathering->partial);

@@ -2,14 +2,16 @@
  * file holds: its definition, or the object of a dump that it changes. */
 #ifndef BERTH_MANIFEST_SCENARIO_GATHERING_H
 #define BERTH_MANIFEST_SCENARIO_GATHERING_H
+#include "manifest/fields/referents.h"
 #include "manifest/scenario/overlays.h"
 
 typedef struct {
     Decoder *decoder;
     Arena *arena;
-    GPtrArray *objects; /* one for each manifest; NULL if that has given none */
-    GArray *partial;    /* PartialManifest */
-    GArray *awaiting;   /* PartialManifest: its definition may be yet to be read */
+    GPtrArray *objects;  /* one for each manifest; NULL if that has given none */
+    GArray *partial;     /* PartialManifest */
+    GArray *awaiting;    /* PartialManifest: its definition may be yet to be read */
+    Referents referents; /* lent to the decoder once all files have been read */
     size_t faults_of_workloads;
     bool has_redefinition;
 } Gathering;

@@ -2,6 +2,7 @@
 #include "model/scenario.h"
 #include "manifest/fields/definitions.h"
 #include "manifest/fields/fields.h"
+#include "manifest/fields/referents.h"
 #include "manifest/scenario/command.h"
 
 #include <math.h>
@@ -138,10 +139,12 @@ static void read_steps(Decoder *decoder, Value *list, Scenario *scenario)
     Time earliest = 0;
     Lessons *outer =
         definitions_begin_reading(decoder); /* what a step defines holds from then on */
+    Referents *referents = referents_lend(decoder, NULL); /* steps may bring or change them */
     VALUE_FOR_EACH (item, list) {
         read_step(decoder, item, earliest, step);
         earliest = step++->at;
     }
+    referents_lend(decoder, referents);
     definitions_end_reading(decoder, outer);
 }
 
