@@ -2,6 +2,7 @@
 
 #include "admission/grant.h"
 #include "admission/lifecycle.h"
+#include "intake/owners.h"
 #include "intake/pod_identity.h"
 #include "intake/revisions.h"
 #include "manifest/kueue/pod_group.h"
@@ -196,18 +197,50 @@ bool adoption_take(Engine *engine, Binding *binding, Entry *entry, GPtrArray *gi
     return true;
 }
 
-void adoption_count_skipped(Engine *engine, const Entry *entry)
+/* The entry is a pod or a Job beneath an operator's gang, and stands for so many pods. */
+static void take_successes(Engine *engine, const Entry *entry, int32_t count)
 {
     const Binding *binding = entry->binding;
-    const Object *pod = entry->stored.object;
-    if (!binding || binding->set_count == 1 || !binding_is_loaded(binding) ||
-        !binding_grouping(binding)->gang ||
-        ((const WorkloadSpec *)pod->spec)->phase != PHASE_SUCCEEDED)
+    if (!binding || !binding_is_loaded(binding) || !binding_grouping(binding)->gang ||
+        binding->spec.workload->kind != KIND_WORKLOAD)
         return;
     const Cluster *cluster = cluster_of_pod(engine, entry, binding);
     Work *work = cluster ? binding_work(binding, cluster) : NULL;
-    if (work)
-        work_take_success(work, set_of_adopted_pod(work, pod));
+    if (!work)
+        return;
+    unsigned set = set_of_adopted_pod(work, entry->stored.object);
+    for (int32_t i = 0; i < count; i++)
+        work_take_success(work, set);
+}
+
+/* The status of a Job counts its pods, even those that have since been collected. */
+static bool has_counted_successes(const Entry *owner)
+{
+    const Object *job = owner ? owner->stored.object : NULL;
+    return job && job->kind == KIND_JOB && ((const WorkloadSpec *)job->spec)->succeeded > 0;
+}
+
+void adoption_count_skipped(Engine *engine, const Entry *entry)
+{
+    if (((const WorkloadSpec *)entry->stored.object->spec)->phase == PHASE_SUCCEEDED &&
+        !has_counted_successes(owners_find(engine, entry)))
+        take_successes(engine, entry, 1);
+}
+
+/* Of the pods that a Job runs at once, those that it no longer needs. */
+static int32_t places_done(const WorkloadSpec *job)
+{
+    int32_t completions = job->completions < 0 ? job->replicas : job->completions;
+    int32_t left = job->complete ? 0 : MAX(0, completions - job->succeeded);
+    return MIN(job->replicas, completions) - MIN(job->replicas, left);
+}
+
+static void take_successes_of_jobs(Engine *engine, const Binding *binding)
+{
+    if (binding->spec.adopted)
+        FOR_EACH_IN (const Entry, entry, binding->spec.adopted)
+            if (has_counted_successes(entry))
+                take_successes(engine, entry, places_done(entry->stored.object->spec));
 }
 
 /* Whatever its template says, it has the gates that its pods still have. */
@@ -239,6 +272,7 @@ static void keep_pods(Engine *engine, Binding *binding)
 void adoption_conclude(Engine *engine, Binding *binding)
 {
     const WorkloadSpec *spec = binding_workload(binding);
+    take_successes_of_jobs(engine, binding);
     schedule_take_targets(engine, binding);
     keep_pods(engine, binding);
     /* A LeaderWorkerSet's leader NAME-2 is of group 2, and need not be pod 2 of its set. */

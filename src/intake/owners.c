@@ -78,7 +78,7 @@ Binding *owners_binding_for(Engine *engine, const Entry *entry)
     return binding && binding->spec.placement ? binding : NULL;
 }
 
-static Entry *owner_of(const Engine *engine, const Entry *entry)
+Entry *owners_find(const Engine *engine, const Entry *entry)
 {
     Kind kind = kind_of_owner(entry->stored.object);
     return kind == KIND_OTHER ? NULL : find_owner(engine, entry, kind);
@@ -93,7 +93,7 @@ void owners_put_first(const Engine *engine, GPtrArray *entries)
     g_autoptr(GPtrArray) chain = g_ptr_array_new();
     g_ptr_array_set_size(entries, 0);
     FOR_EACH_IN (Entry, entry, unordered) {
-        for (Entry *link = entry; link && link->listed; link = owner_of(engine, link)) {
+        for (Entry *link = entry; link && link->listed; link = owners_find(engine, link)) {
             link->listed = false;
             g_ptr_array_add(chain, link);
         }
@@ -127,7 +127,7 @@ static const Object *likely_maker(const Engine *engine, const Entry *entry, size
 void owners_warn_of_gap(Engine *engine, const Entry *entry)
 {
     const Object *object = entry->stored.object;
-    if (kind_of_owner(object) == KIND_OTHER || owner_of(engine, entry))
+    if (kind_of_owner(object) == KIND_OTHER || owners_find(engine, entry))
         return;
     const Owner *owner = object->owner;
     for (size_t length = strlen(owner->name); length > 0; length--) {

@@ -11,6 +11,8 @@ bool is_owned_by_pod(const Object *object);
  */
 Binding *owners_binding_for(Engine *engine, const Entry *entry);
 
+Entry *owners_find(const Engine *engine, const Entry *entry); /* if that is a workload; else NULL */
+
 /* Moves each of these listed entries, which may be NULL, ahead of those that it owns. */
 void owners_put_first(const Engine *engine, GPtrArray *entries);
 

@@ -4,14 +4,20 @@
 #include "member/schedule_one.h"
 #include "state/room_key.h"
 #include "state/tracing.h"
+#include "state/workload_ops.h"
 
 static int64_t min_available(const Work *work)
 {
     const GangPolicy *gang = binding_grouping(work->binding)->gang;
-    int64_t sent = 0;
-    FOR_EACH_SET (set, work)
+    int64_t sent = 0, done = 0;
+    FOR_EACH_SET (set, work) {
         sent += work->sets[set].spec.count;
-    return gang ? MIN(gang->min_available, sent) : 0;
+        done += work->sets[set].status.succeeded;
+    }
+    int64_t enough = gang ? MIN(gang->min_available, sent) : 0;
+    /* As in Volcano, pods that have succeeded count towards it. */
+    return enough > 0 && work->binding->spec.ops->ends_with_first_success ? MAX(1, enough - done)
+                                                                          : enough;
 }
 
 bool pod_needs_its_gang(const Pod *pod)

@@ -12,13 +12,14 @@
 
 static int32_t pods_needed(const Work *work)
 {
-    int64_t all = 0, enough = binding_grouping(work->binding)->gang->min_available;
+    int64_t all = 0, done = 0, enough = binding_grouping(work->binding)->gang->min_available;
     FOR_EACH_SET (set, work) {
         int32_t to_begin = work->target.assigned ? workload_pods_to_begin(work->binding, set)
                                                  : workload_pods_left(work->binding, set);
         all += work_pods_desired(work, set, to_begin);
+        done += work->sets[set].status.succeeded;
     }
-    return (int32_t)lesser(all, enough > 0 ? enough : INT32_MAX);
+    return (int32_t)lesser(all, enough > 0 ? greater(1, enough - done) : INT32_MAX);
 }
 
 void gang_follow_pods(Engine *engine, const Binding *binding)
@@ -53,9 +54,14 @@ static void scale_up(PodControl *control, int32_t desired)
     gang_watch_pending_pods(control->engine, work, control->set);
 }
 
-/* It ends when its clock says so, however many pods a member's copy has. */
-static int32_t completions(G_GNUC_UNUSED const Binding *binding, G_GNUC_UNUSED unsigned set)
+/* It ends when its clock says so, however many pods a member's copy has. Only a dump shows pods
+ * that have succeeded before that, and the rest of their set is then what is left. */
+static int32_t completions(const Binding *binding, unsigned set)
 {
+    if (binding->set_count > 1 || binding->progress.succeeded > 0)
+        FOR_EACH_WORK (work, binding)
+            if (work->sets[set].status.succeeded > 0 && !work->status.meets_success_policy)
+                return (int32_t)binding_pod_set(binding, set).count;
     return -1;
 }
 

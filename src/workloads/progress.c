@@ -29,7 +29,11 @@ void workload_keep_loaded_pods(Work *work)
 
 void work_take_success(Work *work, unsigned set)
 {
-    work->sets[set].status.succeeded++;
+    WorkSet *own = &work->sets[set];
+    if (own->counts.active + own->status.succeeded >= binding_pod_set(work->binding, set).count)
+        return;
+    own->status.succeeded++;
+    work->binding->progress.succeeded += work->set_count == 1;
 }
 
 /* Returns whether the pod's success counts. A member that is being left may complete the same work

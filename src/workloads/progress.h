@@ -6,7 +6,7 @@
 #include "util/numbers.h"
 
 void workload_take_status(Binding *binding); /* the counts of ended pods that it was loaded with */
-void work_take_success(Work *work, unsigned set); /* of a pod of a dump, among several sets */
+void work_take_success(Work *work, unsigned set); /* of a gang's pod in a dump */
 void workload_keep_loaded_pods(Work *work);       /* also those beyond what was dispatched */
 
 void workload_pod_succeeded(Engine *engine, const Pod *pod);

@@ -349,12 +349,103 @@ class Settled(DumpTest):
                            {"at": "2m", "delete": "raycluster/x-9fz4d", "refused": True})
         self.assertEqual((result["bindings"], result["pods"]), ([], []))
 
-    def test_a_set_that_has_succeeded_does_not_run_again(self) -> None:
-        objects = job_set()
-        pods_of(objects)["default/x-eval-0-0-x7k2p"]["status"]["phase"] = "Succeeded"
-        result = self.load(objects, 9)
-        self.assertEqual(self.states(result), {"x-jobset": "Running"})
-        self.assertEqual({p["podSet"] for p in result["pods"]}, {"eval-large"})
+    def test_volcanos_other_labels_do_not_mislead(self) -> None:
+        objects = volcano_job()
+        for each in objects[1:]:
+            each["metadata"]["labels"] |= {
+                "volcano.sh/job-name": "x", "volcano.sh/queue-name": "ps",
+                "volcano.sh/job-namespace": "default", "volcano.sh/task-index": "0"}
+        self.assertEqual(Counter(p["podSet"] for p in self.load(objects, 3)["pods"]),
+                         {"ps": 1, "worker": 2})
+
+
+class Warnings(DumpTest):
+    def test_a_workload_that_has_ended_gets_none(self) -> None:
+        ended = {"conditions": [{"type": "Completed", "status": "True"}]}
+        for status in ({}, ended):
+            top = job_set()[0] | {"status": status}
+            top["metadata"]["labels"][KUEUE + "max-exec-time-seconds"] = "60"
+            top["spec"]["replicatedJobs"][0]["template"]["spec"]["activeDeadlineSeconds"] = 60
+            said = self.berth("run", self.write([*fleet(9), top])).stderr
+            self.assertEqual(said.count("not simulated"), 0 if status else 2)
+
+    def test_exclusive_topology_is_not_simulated(self) -> None:
+        jobs = "alpha.jobset.sigs.k8s.io/exclusive-topology"
+        whole, one = job_set()[0], job_set()[0]
+        groups, subgroups = leader_worker_set()[0], leader_worker_set()[0]
+        for top, holder, key in [
+            (whole, whole, jobs),
+            (one, one["spec"]["replicatedJobs"][0]["template"], jobs),
+            (groups, groups, LWS + "exclusive-topology"),
+            (subgroups, subgroups, LWS + "subgroup-exclusive-topology"),
+        ]:
+            holder.setdefault("metadata", {})["annotations"] = {key: "rack"}
+            self.assertIn(f"[{key}]: this annotation is not simulated",
+                          self.berth("run", self.write([*fleet(9), top])).stderr)
+
+
+def succeed(objects: list[Json], *names: str) -> list[Json]:
+    for name in names:
+        pods_of(objects)["default/" + name]["status"]["phase"] = "Succeeded"
+    return objects
+
+
+def one_set_in_part() -> list[Json]:
+    top = stored("kubeflow.org/v1", "PyTorchJob", "x", None,
+                 {"pytorchReplicaSpecs": roles(Worker=3)})
+    top["spec"]["pytorchReplicaSpecs"]["Worker"]["restartPolicy"] = "OnFailure"
+    return succeed([top, *(pod(f"x-worker-{i}", top, {}) for i in range(3))], "x-worker-0")
+
+
+def jobs_in_part() -> list[Json]:
+    """The statuses of its Jobs count two pods, of which one has been collected."""
+    objects = succeed(job_set(), "x-eval-large-0-0-x7k2p")
+    for each in objects:
+        if each["metadata"]["name"] in ("x-eval-0", "x-eval-large-0"):
+            each["status"] = {"succeeded": 1}
+    return [each for each in objects if each["metadata"]["name"] != "x-eval-0-0-x7k2p"]
+
+
+def volcano_in_part() -> list[Json]:
+    objects = succeed(volcano_job(), "x-worker-0")
+    del objects[0]["spec"]["schedulerName"]
+    return objects
+
+
+PARTLY_DONE = {
+    "one set": (one_set_in_part, 2),
+    "a whole set": (lambda: succeed(job_set(), "x-eval-0-0-x7k2p"), 4),
+    "jobs": (jobs_in_part, 3),
+    "volcano": (volcano_in_part, 2),
+}
+
+
+class Successes(BerthTest):
+    def load(self, objects: list[Json], quota: int, *steps: Json) -> Json:
+        scenario = own("Scenario", "s", steps=list(steps))
+        return self.json("run", "--until", "10m", self.write([scenario, *fleet(quota), *objects]))
+
+    def test_nothing_moves_and_only_the_rest_is_charged(self) -> None:
+        newcomers = [job(name, {"cpu": 1}, meta={"labels": QUEUED}) for name in ("fits", "waits")]
+        for name, (make, left) in PARTLY_DONE.items():
+            with self.subTest(name):
+                result = self.load(make() + newcomers, left + 1)
+                self.assertEqual({b["name"] for b in result["bindings"] if b["state"] != "Running"},
+                                 {"default/waits-job"})
+                running = {key for key, each in pods_of(make()).items()
+                           if each["status"]["phase"] == "Running"}
+                self.assertEqual(set(named(result["pods"])), running | {"default/fits-0"})
+
+    def test_a_lost_pod_is_replaced_and_the_rest_can_finish(self) -> None:
+        for name, (make, left) in PARTLY_DONE.items():
+            with self.subTest(name):
+                objects = make()
+                loss = {"at": "1m", "delete": "pod/" + max(pods_of(objects))}
+                result = self.load(objects, left, loss)
+                self.assertEqual(result["summary"]["pods"], {"Running": left})
+                self.assertEqual(result["bindings"][0]["state"], "Running")
+                objects[0]["metadata"]["annotations"] = {"berth.sim/run-for": "5m"}
+                self.assertEqual(self.load(objects, left, loss)["bindings"][0]["state"], "Finished")
 
 
 class Groups(DumpTest):
@@ -432,7 +523,7 @@ class Members(DumpTest):
 
 class Database(ServerTest):
     def test_a_restart_keeps_what_was_adopted(self) -> None:
-        for kind, (make, _) in DUMPS.items():
+        for kind, (make, _) in (DUMPS | PARTLY_DONE).items():
             with self.subTest(kind):
                 self.database = self.dir / f"{kind}.db"
                 objects = make()
