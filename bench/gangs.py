@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Compares what a pod costs in a gang with what it costs in a plain Job, on loads of two sizes.
 
-Each figure is of a whole process, best of three. The exit status is 1 if a goal is missed.
+Each figure is the CPU time of a process, best of three. The exit status is 1 if a goal is missed.
 """
 
 from __future__ import annotations
@@ -112,7 +112,7 @@ def microseconds_a_pod(berth: Path, path: Path, change: Callable[[Objects], None
     change(document["items"])
     path.write_text(json.dumps(document, separators=(",", ":")))
     pods = sum(job["parallelism"] for each in work_of(document["items"]) for job in sets_of(each))
-    return 1e6 * best_of_three(berth, path).seconds / pods
+    return 1e6 * best_of_three(berth, path).cpu_seconds / pods
 
 
 def main() -> int:

@@ -15,6 +15,7 @@ class Run(NamedTuple):
     mebibytes: float
     bindings: int  # that run at the end
     pods: int
+    cpu_seconds: float
 
 
 def dump(berth: Path, folder: Path, case: str, *flags: str) -> Path:
@@ -38,7 +39,7 @@ def run(berth: Path, path: Path) -> Run:
         raise SystemExit(f"berth failed on {path.name}")
     summary = json.loads(output)["summary"]
     bindings, pods = (summary[kind].get("Running", 0) for kind in ("bindings", "pods"))
-    return Run(seconds, usage.ru_maxrss / 1024, bindings, pods)
+    return Run(seconds, usage.ru_maxrss / 1024, bindings, pods, usage.ru_utime + usage.ru_stime)
 
 
 def best_of_three(berth: Path, path: Path) -> Run:
