@@ -41,10 +41,16 @@ static inline Sym first_flavor(const ResourceGroup *group, FlavorMask flavors) /
     return group->flavors.at[__builtin_ctzll(flavors)].flavor;
 }
 
+static inline int64_t pods_of_set(const QuotaSet *set) /* at least 1 */
+{
+    int64_t pods = amounts_get(set->request, SYM_PODS);
+    return MAX(pods, 1);
+}
+
 /* What a set of equal pods asks for with only so many of them; 0 stands for all. */
 static inline int64_t amount_for_count(const QuotaSet *set, int64_t amount, int32_t count)
 {
-    return count ? amount / amounts_get(set->request, SYM_PODS) * count : amount;
+    return count ? amount / pods_of_set(set) * count : amount;
 }
 
 /* flavor_rules.c */

@@ -16,7 +16,7 @@
  * probes matters. */
 static void shrink(AssignmentTerms terms, FlavorAssignment *assignment)
 {
-    int32_t full = (int32_t)amounts_get(terms.job->sets.at[0].request, SYM_PODS);
+    int32_t full = (int32_t)pods_of_set(terms.job->sets.at);
     terms.why = NULL;
     for (int32_t low = 0, high = full - terms.job->min_count + 1; low < high;) {
         int32_t fewer = low + (high - low) / 2;

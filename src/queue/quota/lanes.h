@@ -1,9 +1,10 @@
-/* lanes.h - what lanes.c, which keeps and searches the lanes, shares with lane_layout.c and
- * lane_filters.c. */
+/* lanes.h - what lanes.c, which keeps and searches the lanes, shares with lane_layout.c,
+ * lane_filters.c and room_points.c. */
 #ifndef BERTH_QUEUE_QUOTA_LANES_H
 #define BERTH_QUEUE_QUOTA_LANES_H
 #include "queue/quota/assignment.h"
 
+/* The quota from which one coordinate of a point would be taken. */
 typedef struct {
     size_t coordinate;
     ResourceNode *resource_node;

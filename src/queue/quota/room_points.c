@@ -25,7 +25,7 @@ static bool is_like_room_set(const QuotaJob *job, size_t index)
 
 FitPoint room_point_of(const QuotaSet *set)
 {
-    int64_t pods = amounts_get(set->request, SYM_PODS);
+    int64_t pods = pods_of_set(set);
     FitPoint point = {0};
     for (size_t i = 0; i < set->request.count; i++) {
         Amount asked = set->request.at[i];

@@ -84,7 +84,7 @@ static void set_charges(const QuotaJob *holder)
         most += flavors->count;
     state->charges = g_renew(Charge, state->charges, most);
     state->charge_count = 0;
-    for (size_t set = 0; set < holder->sets.count; set++)
+    for (size_t set = 0; most > 0 && set < holder->sets.count; set++)
         FOR_EACH (given, flavors_of_set(holder->flavors, set))
             add_charge(state, *given, amounts_get(holder->sets.at[set].request, given->key));
 }
