@@ -121,6 +121,7 @@ typedef struct {
     GHashTable *timers;      /* by Entry: see controller.c */
     GHashTable *jobs;        /* see cron_job_jobs.c */
     GHashTable *autoscalers; /* a binding's name to a GPtrArray of Entry */
+    LabelFiles *rollouts;    /* Entry, under the Deployment that it names */
 } ControllersPart;
 
 struct Engine {
