@@ -17,6 +17,7 @@ void controllers_init(ControllersPart *part)
     *part = (ControllersPart){
         .timers = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .jobs = cron_job_jobs_new(),
+        .rollouts = label_files_new(),
         .autoscalers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref)};
 }
 
@@ -24,6 +25,7 @@ void controllers_clear(ControllersPart *part)
 {
     g_hash_table_unref(part->timers);
     g_hash_table_unref(part->jobs);
+    label_files_free(part->rollouts);
     g_hash_table_unref(part->autoscalers);
 }
 

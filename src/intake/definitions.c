@@ -232,7 +232,7 @@ bool transaction_awaken(Transaction *transaction, ObjectList applied, ObjectList
     FOR_EACH_IN (const Object, stored, all) {
         Value *source =
             object_is_outdated(engine->decoder, stored) ? object_source(arena, stored) : NULL;
-        if (!manifest_needs_any(engine->pool, source, keys))
+        if (!source || !manifest_needs_any(engine->pool, source, keys))
             continue;
         if (!(read[workloads->count++] = read_stored(engine, stored, source, error)))
             return false;

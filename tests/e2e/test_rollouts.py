@@ -2,7 +2,7 @@
 
 from harness import BerthTest, Json, named, own, pool, requested
 from kube import PODS, KubeTest, patch
-from test_operator_dumps import pod, pods_of, replicated, stored, template
+from test_operator_dumps import clone_set, pod, pods_of, replicated, stored, template
 
 API, APP, HASH = "argoproj.io/v1alpha1", {"app": "x"}, "rollouts-pod-template-hash"
 NODES = pool("main", 1, {"cpu": 64, "memory": "256Gi"})
@@ -148,6 +148,19 @@ class Pauses(RolloutTest):
         self.assertEqual(self.cpus(*dump(4, 1, AT_STEP), steps(change(merge))), 15)
         objects = [*dump(4, 1, AT_STEP, workloadRef=REFERENCE), base(uid="base")]
         self.assertEqual(self.cpus(*objects, steps(change(merge, "deployment/base"))), 15)
+
+    def test_a_clone_set_rests_at_its_partition(self) -> None:
+        top, old, _ = objects = clone_set()
+        top["metadata"]["labels"] = {}
+        top["spec"]["updateStrategy"] = {"partition": 1}
+        top["status"] = {"replicas": 2, "updatedReplicas": 1}
+        old["metadata"]["labels"]["controller-revision-hash"] = "x-7c9d"
+        self.assert_stays(objects)
+        lowered = change({"spec": {"updateStrategy": {"partition": 0}}}, "cloneset/x")
+        self.assertEqual(set(named(self.result(*objects, steps(lowered))["pods"])),
+                         {"default/x-0", "default/x-k1"})
+        larger = change({"spec": {"template": sized(3)}}, "cloneset/x")
+        self.assertEqual(self.cpus(*objects, steps(larger)), 6)
 
 
 class Served(KubeTest):

@@ -14,7 +14,6 @@ DecoderState *decoder_state_new(void)
     state->newly_written = g_ptr_array_new();
     state->series = g_hash_table_new(NULL, NULL);
     state->generated = g_hash_table_new(NULL, NULL);
-    state->referred_to = g_hash_table_new(NULL, NULL);
     state->definitions = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     state->taught = g_hash_table_new(NULL, NULL);
     state->foreseen = g_hash_table_new(NULL, NULL);
@@ -35,7 +34,6 @@ void decoder_clear(Decoder *decoder)
     g_ptr_array_unref(decoder->state->newly_written);
     g_hash_table_unref(decoder->state->series);
     g_hash_table_unref(decoder->state->generated);
-    g_hash_table_unref(decoder->state->referred_to);
     g_hash_table_unref(decoder->state->definitions);
     g_hash_table_unref(decoder->state->taught);
     g_hash_table_unref(decoder->state->foreseen);

@@ -35,7 +35,6 @@ typedef struct DecoderState {
     GArray *lessons;         /* to be undone; NULL outside a reading */
 
     struct Referents *referents; /* or NULL */
-    GHashTable *referred_to;     /* Sym: the names of those that have been used */
 
     GHashTable *time_zones; /* Sym to GTimeZone */
 

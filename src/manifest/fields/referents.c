@@ -86,21 +86,6 @@ const Object *referent_find(Decoder *decoder, const Object *rollout, Sym name)
     return found ? found : definitions_find(decoder, definition_key(pool, &wanted), NULL);
 }
 
-const Object *referent_use(Decoder *decoder, const Object *rollout, Sym name)
-{
-    const Object *deployment = referent_find(decoder, rollout, name);
-    if (deployment) {
-        definitions_remember(decoder, deployment);
-        g_hash_table_add(decoder->state->referred_to, (void *)name);
-    }
-    return deployment;
-}
-
-bool referent_was_used(Decoder *decoder, const Object *deployment)
-{
-    return g_hash_table_contains(decoder_state(decoder)->referred_to, deployment->name);
-}
-
 bool referents_differ(const Object *a, const Object *b)
 {
     return ((const WorkloadSpec *)a->spec)->template != ((const WorkloadSpec *)b->spec)->template;

@@ -22,9 +22,6 @@ bool referent_is_out_of_reach(Decoder *decoder, const Value *manifest);
 
 /* One of those that were lent, or else of those that are pinned; or NULL. */
 const Object *referent_find(Decoder *decoder, const Object *rollout, Sym name);
-/* Likewise, and the object that is being decoded remembers it. */
-const Object *referent_use(Decoder *decoder, const Object *rollout, Sym name);
-bool referent_was_used(Decoder *decoder, const Object *deployment); /* by any object so far */
 
 /* Whether a Rollout would take another template from the one than from the other. */
 bool referents_differ(const Object *a, const Object *b);

@@ -331,7 +331,7 @@ bool source_end_outage(Arena *arena, Value *source)
     return drop_outage_taints(value_at(source, "spec.taints")) || is_unready;
 }
 
-/* Argo begins its steps anew for a new template. */
+/* What holds up the rollout of one template does not hold up that of the next. */
 static void rollout_follow_change(Arena *arena, const Object *old, Value *source)
 {
     const Value *was = value_at(object_source(arena, old), "spec.template");
@@ -340,11 +340,12 @@ static void rollout_follow_change(Arena *arena, const Object *old, Value *source
         return;
     drop_at(source, "status.pauseConditions");
     drop_at(source, "status.abort");
+    drop_at(source, "status.updatedReplicas");
 }
 
 void object_follow_change(Arena *arena, const Object *old, Value *source)
 {
-    if (old->kind == KIND_WORKLOAD && g_str_equal(old->kind_name, "Rollout"))
+    if (old->kind == KIND_WORKLOAD && ((const WorkloadSpec *)old->spec)->paused)
         rollout_follow_change(arena, old, source);
     if (old->kind == KIND_NODE)
         node_follow_change(arena, old, source);

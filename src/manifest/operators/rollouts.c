@@ -1,6 +1,7 @@
 /* rollouts.c - Argo's Rollout and OpenKruise's CloneSet, each read as the nearest Deployment. */
 #include "document/doc.h"
 #include "manifest/fields/decoder_state.h"
+#include "manifest/fields/definitions.h"
 #include "manifest/fields/referents.h"
 #include "manifest/kubernetes/source.h"
 #include "manifest/kubernetes/workloads.h"
@@ -44,8 +45,10 @@ static void read_rollout_strategy(Decoder *decoder, Value *strategy, WorkloadSpe
 static const Object *find_deployment(Decoder *decoder, Value *reference, const Object *rollout)
 {
     Sym name = field_required_sym(decoder, reference, "name");
-    const Object *deployment = name ? referent_use(decoder, rollout, name) : NULL;
-    if (name && !deployment)
+    const Object *deployment = name ? referent_find(decoder, rollout, name) : NULL;
+    if (deployment)
+        definitions_remember(decoder, deployment);
+    else if (name)
         field_error(decoder, reference, "name",
                     "Deployment %s/%.253s was not found: it must be there before the Rollout, or "
                     "come with it",
@@ -127,8 +130,16 @@ const void *decode_rollout(Decoder *decoder, Value *document, Object *object)
                            &rollout);
 }
 
+/* A dump's CloneSet has stopped if no more pods are old than its partition keeps so. */
+static bool rests_at_partition(const Value *status, int64_t partition)
+{
+    int64_t old = integer_at(status, "replicas") - integer_at(status, "updatedReplicas");
+    return value_get(status, "updatedReplicas") && old > 0 && old <= partition;
+}
+
 /* Its v1beta1 moved the settings into `rollingUpdate`. A paused CloneSet still scales. */
-static void read_clone_strategy(Decoder *decoder, Value *strategy, WorkloadSpec *clones)
+static void read_clone_strategy(Decoder *decoder, Value *strategy, const Value *status,
+                                WorkloadSpec *clones)
 {
     Value *rolling = field_map(decoder, strategy, "rollingUpdate");
     rolling = rolling ? rolling : strategy;
@@ -142,16 +153,20 @@ static void read_clone_strategy(Decoder *decoder, Value *strategy, WorkloadSpec 
     if (type > 2)
         warn_on_change(decoder, strategy, "type",
                        "updates in place are not simulated: the pods are replaced");
-    if (field_int_or_percent(decoder, rolling, "partition", (IntOrPercent){0}).value > 0)
+    IntOrPercent partition = field_int_or_percent(decoder, rolling, "partition", (IntOrPercent){0});
+    clones->paused =
+        rests_at_partition(status, int_or_percent_of(partition, clones->replicas, true));
+    if (partition.value > 0 && !clones->paused)
         warn_on_change(decoder, rolling, "partition",
                        "a partition is not simulated: all pods are updated");
 }
 
-const void *decode_clone_set(Decoder *decoder, Value *document, G_GNUC_UNUSED Object *object)
+const void *decode_clone_set(Decoder *decoder, Value *document, Object *object)
 {
     Value *spec = field_section(decoder, document, "spec");
     WorkloadSpec clones = workload_read_replicas(decoder, spec, true);
-    read_clone_strategy(decoder, field_map(decoder, spec, "updateStrategy"), &clones);
+    read_clone_strategy(decoder, field_map(decoder, spec, "updateStrategy"),
+                        object->uid ? value_get(document, "status") : NULL, &clones);
     workload_warn_of_claim_templates(decoder, spec);
     return workload_finish(decoder, document,
                            "replicas selector template volumeClaimTemplates scaleStrategy "
