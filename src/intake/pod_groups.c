@@ -92,6 +92,18 @@ static Binding *open_group(Engine *engine, const Entry *entry)
     return intake_new_binding(engine, entry, assembly_outline(engine, entry->stored.object));
 }
 
+/* A group is born when its last pod comes, so any pod until then may have it born suspended. */
+static void follow_suspension(Engine *engine, Binding *binding, const Object *pod)
+{
+    if (!pod->annotations->suspend || binding_annotations(binding)->suspend)
+        return;
+    if (workload_is_being_assembled(binding->spec.workload))
+        binding_set_suspended(engine, binding, true);
+    else
+        warn(engine, "suspension of a late pod", pod,
+             "berth.sim/suspend counts only until its group is assembled: use suspend");
+}
+
 bool pod_group_join(Engine *engine, Entry *entry)
 {
     const Object *pod = entry->stored.object;
@@ -106,6 +118,7 @@ bool pod_group_join(Engine *engine, Entry *entry)
         (!workload_is_being_assembled(binding->spec.workload) &&
          !may_replace(engine, binding, pod)))
         return false;
+    follow_suspension(engine, binding, pod);
     entry->binding = binding;
     roster_add(binding->spec.roster, entry, pod);
     ask_for_review(engine, binding->spec.roster);

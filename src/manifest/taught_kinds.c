@@ -7,7 +7,11 @@
 const void *decode_taught(Decoder *decoder, Value *document, Object *object)
 {
     Sym key = definition_key_for(decoder->pool, document);
-    return decode_declared(decoder, document, object, definitions_use(decoder, key, NULL)->spec);
+    WorkloadKind kind = *(const WorkloadKind *)definitions_use(decoder, key, NULL)->spec;
+    /* The field is a convention, and one of another type may mean anything. */
+    if (value_is(value_at(document, "spec.suspend"), VALUE_BOOL))
+        kind.suspend = "spec.suspend";
+    return decode_declared(decoder, document, object, &kind);
 }
 
 static void check_taught_kind(Decoder *decoder, const Value *spec, const WorkloadKind *kind)

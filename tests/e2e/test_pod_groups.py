@@ -30,6 +30,10 @@ class Sets(BerthTest):
         self.assertEqual([s["name"] for s in result["bindings"][0]["podSets"]], sorted(set(sets)))
         self.assertEqual(sets[-1], "zeta")
 
+    def test_any_pod_may_suspend_the_group(self) -> None:
+        result = self.run_pods([member("a", 2), member("b", 2, {"berth.sim/suspend": "true"})])
+        self.assertEqual(result["bindings"][0]["state"], "Suspended")
+
     def test_too_many_roles_form_no_workload(self) -> None:
         result = self.run_pods([member(f"p{i}", 19, cpu=f"{i + 1}m") for i in range(19)])
         self.assertEqual(result["bindings"][0]["message"],

@@ -110,6 +110,17 @@ static const Object *decode_wrapped(WorkloadDraft *draft, const Value *template)
     return decode_object(draft->decoder, manifest.map);
 }
 
+/* What it wraps is a gang already, and a Pod is its own template. */
+static void warn_of_annotations(Decoder *decoder, const Value *template, const Object *wrapped)
+{
+    VALUE_FOR_EACH (entry, value_at(template, "metadata.annotations"))
+        if (g_str_has_prefix(entry->key, BERTH_GROUP "/") &&
+            !g_str_equal(entry->key, BERTH_GROUP "/gang") &&
+            !(wrapped->kind == KIND_POD && g_str_equal(entry->key, BERTH_GROUP "/ready-after")))
+            field_warn(decoder, NULL, entry, NULL,
+                       "has no effect in a component; move it to the AppWrapper's own metadata");
+}
+
 static void unwrap(Wrapper *wrapper, Value *template, bool is_declared, Unclaimed *sets)
 {
     WorkloadDraft *draft = &wrapper->draft;
@@ -120,6 +131,7 @@ static void unwrap(Wrapper *wrapper, Value *template, bool is_declared, Unclaime
     const Object *wrapped = decode_wrapped(draft, template);
     if (!wrapped || !kind_is_workload(wrapped->kind))
         return;
+    warn_of_annotations(draft->decoder, template, wrapped);
     const GangPolicy *gang = workload_grouping(wrapped->spec)->gang;
     wrapper->has_service |= !gang && wrapped->kind != KIND_JOB && wrapped->kind != KIND_POD;
     take_limit(&draft->gang, gang);

@@ -19,8 +19,15 @@ static int64_t read_job(Decoder *decoder, Value *job)
 
 static int64_t read_count(Decoder *decoder, Value *item, const PodSetRule *rule)
 {
-    int64_t count = path_count(decoder, item, rule->count, 1);
+    gint64 count;
+    if (!rule->count || !g_ascii_string_to_signed(rule->count, 10, 0, INT32_MAX, &count, NULL))
+        count = path_count(decoder, item, rule->count, 1);
     return rule->job ? count * read_job(decoder, path_get(decoder, item, rule->job)) : count;
+}
+
+static bool is_taught(const WorkloadDraft *draft)
+{
+    return draft->kind->group != NULL;
 }
 
 static void read_set(WorkloadDraft *draft, Value *item, const PodSetRule *rule, Sym name)
@@ -35,6 +42,8 @@ static void read_set(WorkloadDraft *draft, Value *item, const PodSetRule *rule, 
     if (set.template)
         set.count = read_count(decoder, item, rule);
     draft_add_set(draft, origin, set, rule->labels);
+    if (rule->count && is_taught(draft))
+        path_warn_of_near_miss(decoder, item, rule->count);
     if (rule->fields)
         fields_known(decoder, item, rule->fields);
 }
@@ -76,6 +85,9 @@ void draft_follow_rules(WorkloadDraft *draft, Value *root, PodSetRules rules)
         else
             read_set(draft, root, rule, pool_sym(decoder->pool, rule->name));
     }
+    FOR_EACH (rule, rules)
+        if (rule->each && is_taught(draft))
+            path_warn_of_near_miss(decoder, root, rule->each);
 }
 
 const WorkloadSpec *decode_declared(Decoder *decoder, Value *document, Object *object,

@@ -64,6 +64,26 @@ static void read_roles(WorkloadDraft *draft)
         draft_follow_rules(draft, draft->document, rules);
 }
 
+static void warn_of_minimum(const WorkloadDraft *draft, const char *path, int64_t pods)
+{
+    const Value *minimum = value_at(draft->spec, path);
+    int64_t fewest;
+    if (value_integer(minimum, &fewest) && fewest < pods)
+        field_warn(draft->decoder, path, minimum, NULL,
+                   "not simulated: the job works only while it has all its pods");
+}
+
+static void warn_of_minimums(const WorkloadDraft *draft)
+{
+    int64_t all = 0, workers = 0;
+    for (unsigned i = 0; i < draft->set_count; i++) {
+        all += draft->sets[i].count;
+        workers += g_str_equal(draft->sets[i].name, "worker") ? draft->sets[i].count : 0;
+    }
+    warn_of_minimum(draft, "elasticPolicy.minReplicas", workers);
+    warn_of_minimum(draft, "runPolicy.schedulingPolicy.minAvailable", all);
+}
+
 const void *decode_kubeflow_job(Decoder *decoder, Value *document, Object *object)
 {
     const WorkloadKind *kind = jobs;
@@ -72,6 +92,7 @@ const void *decode_kubeflow_job(Decoder *decoder, Value *document, Object *objec
     WorkloadDraft draft;
     if (draft_begin(&draft, decoder, document, object, kind))
         read_roles(&draft);
+    warn_of_minimums(&draft);
     fields_known(decoder, value_at(document, "spec.runPolicy"),
                  "cleanPodPolicy ttlSecondsAfterFinished activeDeadlineSeconds backoffLimit "
                  "schedulingPolicy suspend managedBy");

@@ -1,4 +1,5 @@
 /* leader_worker_set.c - LeaderWorkerSet: `replicas` groups, each of one leader and its workers. */
+#include "manifest/fields/decoder_state.h"
 #include "manifest/operators/draft.h"
 #include "manifest/operators/paths.h"
 
@@ -34,6 +35,9 @@ static void read_rollout_strategy(WorkloadDraft *draft)
     workload->strategy = UPDATE_ROLLING;
     workload->partition = (int32_t)path_count(decoder, rolling, "partition", 0);
     workload->max_surge = field_portion(decoder, rolling, "maxSurge", (IntOrPercent){0, false});
+    if (workload->max_surge.value > 0 && decoder_reads_change(decoder))
+        field_warn(decoder, NULL, rolling, "maxSurge",
+                   "a surge is not simulated: an old group goes before its new one is made");
     workload->max_unavailable = (IntOrPercent){1, false};
     workload_read_unavailable(decoder, rolling, workload);
     fields_known(decoder, rolling, "partition maxSurge maxUnavailable");

@@ -1,6 +1,7 @@
 #include "manifest/operators/paths.h"
 
 #include "manifest/fields/decoder_state.h"
+#include "util/text.h"
 
 #include <string.h>
 
@@ -39,4 +40,22 @@ Value *path_require(Decoder *decoder, Value *root, const char *path)
 int64_t path_count(Decoder *decoder, Value *root, const char *path, int64_t fallback)
 {
     return field_integer(decoder, path_get(decoder, root, path), NULL, 0, INT32_MAX, fallback);
+}
+
+void path_warn_of_near_miss(Decoder *decoder, const Value *root, const char *path)
+{
+    g_auto(GStrv) keys = g_strsplit(path, ".", -1);
+    char **key = keys;
+    for (; *key && value_get(root, *key); key++)
+        root = value_get(root, *key);
+    if (!*key || !value_is(root, VALUE_MAP))
+        return;
+    Guess guess = {.word = *key};
+    VALUE_FOR_EACH (field, root)
+        if (!field->read)
+            guess_offer(&guess, field->key);
+    if (guess.best)
+        field_warn(decoder, path, root, guess.best,
+                   "ignored, as its WorkloadKind has the path %.100s; did that mean \"%s\"?", path,
+                   guess.best);
 }

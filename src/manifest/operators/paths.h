@@ -11,4 +11,7 @@ Value *path_require(Decoder *decoder, Value *root,
                     const char *path); /* NULL after an error; `root` is given */
 
 int64_t path_count(Decoder *decoder, Value *root, const char *path, int64_t fallback);
+
+/* Where a key of the path is absent, and a field that nothing has read is spelt much like it. */
+void path_warn_of_near_miss(Decoder *decoder, const Value *root, const char *path);
 #endif

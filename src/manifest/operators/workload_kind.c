@@ -12,6 +12,18 @@ static Sym read_path(Decoder *decoder, Value *map, const char *key)
     return path;
 }
 
+/* A whole number is the count itself, with or without quotes. */
+static Sym read_count(Decoder *decoder, Value *item)
+{
+    Value *count = value_get(item, "count");
+    const char *text = value_text(count);
+    if (!text || !*text || text[strspn(text, "+-.0123456789")] != '\0')
+        return read_path(decoder, item, "count");
+    count->flexible = true;
+    return pool_sym_printf(decoder->pool, "%d",
+                           (int)field_integer(decoder, item, "count", 0, INT32_MAX, 1));
+}
+
 static void read_rule(Decoder *decoder, Value *item, void *out)
 {
     PodSetRule *rule = out;
@@ -22,7 +34,7 @@ static void read_rule(Decoder *decoder, Value *item, void *out)
     rule->each = read_path(decoder, item, "each");
     rule->name_from = read_path(decoder, item, "nameFrom");
     rule->template = read_path(decoder, field_require(decoder, item, "template"), NULL);
-    rule->count = read_path(decoder, item, "count");
+    rule->count = read_count(decoder, item);
     if (rule->name && rule->name_from)
         field_error(decoder, item, "nameFrom", "Forbidden: may not be given together with `name`");
     if (!rule->name && !rule->name_from && !rule->each && fields_error_count(decoder) == errors)
