@@ -2,6 +2,7 @@
 
 #include "admission/admission_checks.h"
 #include "admission/lifecycle.h"
+#include "admission/parts.h"
 #include "admission/request.h"
 #include "admission/reservations.h"
 #include "propagation/bottleneck.h"
@@ -41,14 +42,56 @@ static PassOutcome plan_and_reserve(Binding *binding, Pass *pass, const PlanTerm
     return PASS_PLACED;
 }
 
+/* It has lost all its members and pods, and its flavors may keep it out of the others. */
+static bool is_adrift_in_flavors(const Binding *binding)
+{
+    return admission_limits(binding) && binding->admission.flavors.count > 0 &&
+           !binding_has_targets(binding) && binding_is_placed(binding) &&
+           binding->counts.bound == 0;
+}
+
+static bool fits_without_flavors(Engine *engine, const Binding *binding)
+{
+    g_auto(Pass) pass;
+    pass_begin(&pass, engine, binding, (SetFlavors){0});
+    return pass_decide(&pass).outcome == PASS_PLACED;
+}
+
+static bool stays(const Binding *binding, Assignments assignments)
+{
+    FOR_EACH (assignment, assignments) {
+        const Work *work = binding_work(binding, assignment->cluster);
+        if (!work || !work->target.assigned)
+            return false;
+    }
+    return true;
+}
+
+/* A binding moves with its quota, but groups of several flavors are not planned together. */
+static bool has_mixed_groups(const Binding *binding)
+{
+    return binding->admission.parts && parts_differ_in_flavors(binding);
+}
+
+static PassOutcome admit_anew(Engine *engine, Binding *binding)
+{
+    binding_stop(engine, binding, NULL);
+    admission_checks_reset(engine, binding);
+    return PASS_PLACED;
+}
+
 static PassOutcome attempt(Engine *engine, Binding *binding, Pass *pass)
 {
     if (admission_applies(binding) && !binding_is_held(binding) &&
         admission_is_needed(engine, binding))
         return plan_and_reserve(binding, pass, &(PlanTerms){.needs_nodes = true});
     ScheduleResult decision = pass_decide(pass);
+    if (has_mixed_groups(binding) && decision.outcome == PASS_PLACED &&
+        !stays(binding, decision.assignments))
+        return admit_anew(engine, binding);
     if (decision.outcome != PASS_PLACED) {
-        bool may_preempt = decision.lacks_room && binding_may_preempt(engine, binding) &&
+        bool may_preempt = decision.lacks_room && !has_mixed_groups(binding) &&
+                           binding_may_preempt(engine, binding) &&
                            by_priority_has_below(engine->by_priority, binding_priority(binding)) &&
                            !admission_checks_lack_an_object(engine, binding);
         return may_preempt ? plan_and_reserve(binding, pass, &(PlanTerms){0}) : decision.outcome;
@@ -122,8 +165,31 @@ void attempt_first_in_queue(Engine *engine, Binding *binding)
         return;
     if (outcome == PASS_NO_CLUSTER_FITS && pass.request.previous.count > 0)
         lose_all_clusters(engine, binding, &pass);
-    FitPoint need;
-    park(engine, binding, bottleneck_of(engine, binding, &need), &need);
+    FitPoint need = {0};
+    if (!is_adrift_in_flavors(binding))
+        park(engine, binding, bottleneck_of(engine, binding, &need), &need);
+    else if (fits_without_flavors(engine, binding))
+        admit_anew(engine, binding);
+    else
+        park(engine, binding, NULL, &need);
+}
+
+/* A LeaderWorkerSet's first group decides where all will be, so it looks for room for them all. */
+static bool find_member_for_all_groups(Engine *engine, Binding *binding, SetFlavors flavors,
+                                       Assignment *found)
+{
+    Parts *parts = binding->admission.parts;
+    if (!parts || parts->admitted > 0 || !binding->spec.placement)
+        return false;
+    parts->asked = parts_to_ask_for(binding);
+    g_auto(Pass) pass;
+    pass_begin(&pass, engine, binding, flavors);
+    ScheduleResult decision = pass_decide(&pass);
+    parts->asked = 1;
+    bool is_found = decision.outcome == PASS_PLACED && decision.assignments.count == 1;
+    if (is_found)
+        *found = decision.assignments.at[0];
+    return is_found;
 }
 
 static OfferAnswer take_offer(QuotaJob *job, const QuotaOffer *offer, void *context)
@@ -137,6 +203,9 @@ static OfferAnswer take_offer(QuotaJob *job, const QuotaOffer *offer, void *cont
     PlanTerms terms = {.job = job,
                        .offer = offer,
                        .needs_nodes = plan_checks_need_nodes(engine, binding, checks.count > 0)};
+    Assignment for_all;
+    if (find_member_for_all_groups(engine, binding, flavors, &for_all))
+        terms.reserved = (Assignments){&for_all, 1};
     if (offer->count > 0)
         request_limit_count(binding, offer->count);
     g_auto(Pass) pass;

@@ -52,68 +52,39 @@ void victims_free(Victims *victims)
     g_free(victims);
 }
 
-static VictimCandidate *find(const GPtrArray *candidates, const Binding *binding, BindingPart part)
+static VictimCandidate *find(const GPtrArray *candidates, const Binding *binding, Holding holding)
 {
     FOR_EACH_IN (VictimCandidate, candidate, candidates)
-        if (candidate->binding == binding && candidate->part == part)
+        if (candidate->binding == binding && candidate->holding == holding && !candidate->group)
             return candidate;
     return NULL;
 }
 
-static VictimCandidate *add_without_pods(GPtrArray *candidates, Binding *binding, BindingPart part)
+static VictimCandidate *add(GPtrArray *candidates, Binding *binding, Holding holding,
+                            QuotaJob *group)
 {
     VictimCandidate *candidate = g_new(VictimCandidate, 1);
-    *candidate = (VictimCandidate){.binding = binding, .part = part, .pods = g_ptr_array_new()};
+    *candidate = (VictimCandidate){binding, holding, group, .pods = g_ptr_array_new()};
     g_ptr_array_add(candidates, candidate);
-    return candidate;
-}
-
-static void offer_pod(VictimCandidate *candidate, Pod *pod)
-{
-    if (pod->state == (candidate->part == PART_RUNNING ? POD_RUNNING : POD_TERMINATING))
-        g_ptr_array_add(candidate->pods, pod);
-}
-
-static VictimCandidate *add(GPtrArray *candidates, Binding *binding, BindingPart part)
-{
-    VictimCandidate *candidate = add_without_pods(candidates, binding, part);
-    if (part == PART_RESERVED)
+    PodState state = holding == HOLDING_RUNNING ? POD_RUNNING : POD_TERMINATING;
+    if (holding == HOLDING_RESERVED)
         g_ptr_array_extend(candidate->pods, binding->admission.reservation->room, NULL, NULL);
+    else if (group)
+        part_gather_pods(group, state, candidate->pods);
     else
         FOR_EACH_WORK (work, binding)
             FOR_EACH_POD (pod, work)
-                offer_pod(candidate, pod);
+                if (pod->state == state && pod->bound) /* not of a group that is lifted already */
+                    g_ptr_array_add(candidate->pods, pod);
     return candidate;
 }
 
-/* One walk over a LeaderWorkerSet's pods serves all its groups among the candidates. */
-static void find_pods_of_groups(const GPtrArray *candidates)
-{
-    g_autoptr(GHashTable) by_group = g_hash_table_new(NULL, NULL);
-    FOR_EACH_IN (VictimCandidate, candidate, candidates)
-        if (candidate->group)
-            g_hash_table_insert(by_group, candidate->group, candidate);
-    g_autoptr(GHashTable) walked = g_hash_table_new(NULL, NULL);
-    FOR_EACH_IN (VictimCandidate, first, candidates) {
-        if (!first->group || !g_hash_table_add(walked, first->binding))
-            continue;
-        FOR_EACH_WORK (work, first->binding) {
-            FOR_EACH_POD (pod, work) {
-                VictimCandidate *candidate = g_hash_table_lookup(
-                    by_group, binding_part(first->binding, pod_group_index(pod)));
-                if (candidate)
-                    offer_pod(candidate, pod);
-            }
-        }
-    }
-}
-
-static bool may_take(const Victims *victims, const Binding *other, BindingPart part)
+static bool may_take(const Victims *victims, const Binding *other, Holding holding)
 {
     if (other == victims->binding || other->spec.ops->per_node)
         return false;
     const QuotaJob *holder =
-        part == PART_RESERVED ? other->admission.quota_asked : admission_holder(other);
+        holding == HOLDING_RESERVED ? other->admission.quota_asked : admission_holder(other);
     QuotaRelation relation =
         victims->job && holder
             ? quota_relation(victims->engine->admission.quota, victims->job, holder)
@@ -126,65 +97,58 @@ static bool may_take(const Victims *victims, const Binding *other, BindingPart p
 bool victims_take_offer(Victims *victims, const QuotaOffer *offer)
 {
     victims->flavors = offer->flavors;
-    bool has_groups = false;
     for (size_t i = 0; i < offer->victim_count; i++) {
         QuotaJob *job = offer->victims[i];
-        BindingPart part = job->evicted                                        ? PART_VACATING
-                           : job == binding_of_job(job)->admission.quota_asked ? PART_RESERVED
-                                                                               : PART_RUNNING;
-        if (part != PART_VACATING && binding_of_job(job) == victims->binding)
+        Holding holding = job->evicted                                        ? HOLDING_VACATING
+                          : job == binding_of_job(job)->admission.quota_asked ? HOLDING_RESERVED
+                                                                              : HOLDING_RUNNING;
+        if (holding != HOLDING_VACATING && binding_of_job(job) == victims->binding)
             return false;
-        if (part != PART_RESERVED && binding_of_job(job)->admission.parts) {
-            add_without_pods(victims->forced, binding_of_job(job), part)->group = job;
-            has_groups = true;
-        } else {
-            add(victims->forced, binding_of_job(job), part);
-        }
+        bool is_group = holding != HOLDING_RESERVED && binding_of_job(job)->admission.parts;
+        add(victims->forced, binding_of_job(job), holding, is_group ? job : NULL);
     }
-    if (has_groups)
-        find_pods_of_groups(victims->forced);
     /* Quota does not know of the plans that count on a victim for its room alone. */
     for (size_t i = 0; i < offer->victim_count; i++) {
         const VictimCandidate *victim = g_ptr_array_index(victims->forced, i);
         Binding *claimer =
-            victim->part == PART_RUNNING ? victim->binding->admission.claimed_by : NULL;
-        if (!claimer || find(victims->forced, claimer, PART_RESERVED))
+            victim->holding == HOLDING_RUNNING ? victim->binding->admission.claimed_by : NULL;
+        if (!claimer || find(victims->forced, claimer, HOLDING_RESERVED))
             continue;
-        if (!may_take(victims, claimer, PART_RESERVED))
+        if (!may_take(victims, claimer, HOLDING_RESERVED))
             return false;
-        add(victims->forced, claimer, PART_RESERVED);
+        add(victims->forced, claimer, HOLDING_RESERVED, NULL);
     }
     FOR_EACH_IN (VictimCandidate, candidate, victims->forced)
         candidate_set_lifted(candidate, true);
     return true;
 }
 
-static void *part_key(Binding *binding, BindingPart part)
+static void *holding_key(Binding *binding, Holding holding)
 {
-    return (char *)binding + part;
+    return (char *)binding + holding;
 }
 
-static BindingPart part_of(const Pod *pod)
+static Holding holding_of(const Pod *pod)
 {
-    return pod->state == POD_RUNNING    ? PART_RUNNING
-           : pod->state == POD_RESERVED ? PART_RESERVED
-                                        : PART_VACATING;
+    return pod->state == POD_RUNNING    ? HOLDING_RUNNING
+           : pod->state == POD_RESERVED ? HOLDING_RESERVED
+                                        : HOLDING_VACATING;
 }
 
-static VictimCandidate *gather(Victims *victims, Binding *other, BindingPart part);
+static VictimCandidate *gather(Victims *victims, Binding *other, Holding holding);
 
-static VictimCandidate *add_optional(Victims *victims, Binding *other, BindingPart part)
+static VictimCandidate *add_optional(Victims *victims, Binding *other, Holding holding)
 {
-    if (find(victims->forced, other, part) ||
-        (part == PART_RUNNING && parts_claimed(other, NULL) > 0) ||
-        (part != PART_VACATING &&
-         (binding_priority(other) > victims->top || !may_take(victims, other, part))))
+    if (find(victims->forced, other, holding) ||
+        (holding == HOLDING_RUNNING && parts_are_claimed(other, NULL)) ||
+        (holding != HOLDING_VACATING &&
+         (binding_priority(other) > victims->top || !may_take(victims, other, holding))))
         return NULL;
-    Binding *claimer = part == PART_RUNNING ? other->admission.claimed_by : NULL;
-    VictimCandidate *claim = claimer ? gather(victims, claimer, PART_RESERVED) : NULL;
-    if (claimer && !claim && !find(victims->forced, claimer, PART_RESERVED))
+    Binding *claimer = holding == HOLDING_RUNNING ? other->admission.claimed_by : NULL;
+    VictimCandidate *claim = claimer ? gather(victims, claimer, HOLDING_RESERVED) : NULL;
+    if (claimer && !claim && !find(victims->forced, claimer, HOLDING_RESERVED))
         return NULL;
-    VictimCandidate *candidate = add(victims->optional, other, part);
+    VictimCandidate *candidate = add(victims->optional, other, holding, NULL);
     candidate->claimer = claim;
     if (claim)
         claim->claims = true;
@@ -192,11 +156,12 @@ static VictimCandidate *add_optional(Victims *victims, Binding *other, BindingPa
 }
 
 /* Makes it an optional candidate, if it may be one and is none yet. */
-static VictimCandidate *gather(Victims *victims, Binding *other, BindingPart part)
+static VictimCandidate *gather(Victims *victims, Binding *other, Holding holding)
 {
-    void *key = part_key(other, part), *candidate;
+    void *key = holding_key(other, holding), *candidate;
     if (!g_hash_table_lookup_extended(victims->gathered, key, NULL, &candidate))
-        g_hash_table_insert(victims->gathered, key, candidate = add_optional(victims, other, part));
+        g_hash_table_insert(victims->gathered, key,
+                            candidate = add_optional(victims, other, holding));
     return candidate;
 }
 
@@ -230,24 +195,24 @@ static bool visit_up_to_top(Victims *victims, BindingVisit *visit)
 static bool is_outranked(Victims *victims, Binding *other)
 {
     bool runs = other->counts.bound > 0 && !other->admission.claimed_by;
-    return ((runs || other->counts.terminating > 0) && may_take(victims, other, PART_RUNNING)) ||
-           (other->admission.reservation && may_take(victims, other, PART_RESERVED));
+    return ((runs || other->counts.terminating > 0) && may_take(victims, other, HOLDING_RUNNING)) ||
+           (other->admission.reservation && may_take(victims, other, HOLDING_RESERVED));
 }
 
-static bool gather_parts(Victims *victims, Binding *other)
+static bool gather_holdings(Victims *victims, Binding *other)
 {
     if (other->admission.reservation)
-        gather(victims, other, PART_RESERVED);
+        gather(victims, other, HOLDING_RESERVED);
     if (other->counts.bound > 0)
-        gather(victims, other, PART_RUNNING);
+        gather(victims, other, HOLDING_RUNNING);
     return false;
 }
 
 static void gather_all(Victims *victims)
 {
-    visit_up_to_top(victims, gather_parts);
+    visit_up_to_top(victims, gather_holdings);
     LINKS_FOR_EACH (other, victims->engine->fleet.vacating, Binding, as_vacating)
-        gather(victims, other, PART_VACATING);
+        gather(victims, other, HOLDING_VACATING);
 }
 
 bool candidate_has_pods_in(const VictimCandidate *candidate, const Cluster *cluster)
@@ -263,7 +228,7 @@ bool candidate_has_pods_in(const VictimCandidate *candidate, const Cluster *clus
 static bool goes_below_cut(const Victims *victims, const VictimCandidate *candidate)
 {
     const VictimCandidate *claim =
-        candidate->part == PART_RESERVED ? candidate : candidate->claimer;
+        candidate->holding == HOLDING_RESERVED ? candidate : candidate->claimer;
     return !claim ||
            victim_index_has_reached(victims->index, victim_rank_of_reserved(claim->binding));
 }
@@ -273,7 +238,7 @@ static bool gathered_are_enough(Victims *victims, const Cluster *cluster)
 {
     FOR_EACH_IN (VictimCandidate, candidate, victims->optional)
         candidate_set_lifted(candidate,
-                             candidate->part == PART_VACATING ||
+                             candidate->holding == HOLDING_VACATING ||
                                  (goes_below_cut(victims, candidate) &&
                                   (!cluster || candidate_has_pods_in(candidate, cluster))));
     return victims->fits(victims->context);
@@ -290,7 +255,7 @@ static void gather_indexed(Victims *victims, const Cluster *cluster)
         if (!victim_index_extend(victims->index, cluster, pods))
             break;
         FOR_EACH_IN (Pod, pod, pods)
-            gather(victims, pod->work->binding, part_of(pod));
+            gather(victims, pod->work->binding, holding_of(pod));
     }
 }
 
@@ -298,7 +263,7 @@ static void gather_indexed(Victims *victims, const Cluster *cluster)
 static bool displaces_by_force(const Victims *victims)
 {
     FOR_EACH_IN (const VictimCandidate, candidate, victims->forced)
-        if (candidate->part == PART_RESERVED)
+        if (candidate->holding == HOLDING_RESERVED)
             return true;
     return false;
 }

@@ -1,16 +1,16 @@
-/* candidates.h - the parts of other bindings that a plan may make go, from which victims.c chooses.
+/* candidates.h - what other bindings hold that a plan may make go, from which victims.c chooses.
  */
 #ifndef BERTH_ADMISSION_CANDIDATES_H
 #define BERTH_ADMISSION_CANDIDATES_H
 #include "admission/victim_index.h"
 #include "admission/victims.h"
 
-typedef enum { PART_RUNNING, PART_RESERVED, PART_VACATING } BindingPart;
+typedef enum { HOLDING_RUNNING, HOLDING_RESERVED, HOLDING_VACATING } Holding;
 
-/* One part of another binding that can be made to go. */
+/* Another binding's running pods, its terminating ones, or its reserved room. */
 typedef struct VictimCandidate {
     Binding *binding;
-    BindingPart part;
+    Holding holding;
     QuotaJob *group; /* if it is only that group of a LeaderWorkerSet; else NULL */
     GPtrArray *pods;
     struct VictimCandidate *claimer; /* the reservation that counts on it, and must go if it does */
@@ -31,7 +31,8 @@ struct Victims {
     void *context;
     VictimIndex *index;           /* or NULL */
     GPtrArray *forced, *optional; /* VictimCandidate */
-    GHashTable *gathered; /* by part_key(): the optional VictimCandidate, or NULL if it is none */
+    GHashTable
+        *gathered; /* by holding_key(): the optional VictimCandidate, or NULL if it is none */
 };
 
 void candidate_set_lifted(VictimCandidate *candidate, bool lifted); /* its pods, off their nodes */

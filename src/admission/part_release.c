@@ -6,42 +6,69 @@
 #include "state/bindings.h"
 #include "state/status.h"
 #include "templates/shapes.h"
+#include "workloads/ordinals.h"
 
-static bool is_claimed(const QuotaJob *part, const Binding *claimer)
+static OrdinalRange ordinals_of_part(const QuotaJob *part)
 {
-    return part && !part->evicted && part->claimed_by &&
-           (!claimer || binding_of_job(part->claimed_by) == claimer);
+    return ordinals_of_group(binding_grouping(binding_of_job(part))->group, part->part);
 }
 
-bool pod_is_in_claimed_part(const Pod *pod, const Binding *claimer)
+void part_gather_pods(const QuotaJob *part, PodState state, GPtrArray *pods)
 {
-    return is_claimed(binding_part(pod->work->binding, pod_group_index(pod)), claimer);
+    OrdinalRange range = ordinals_of_part(part);
+    FOR_EACH_WORK (work, binding_of_job(part))
+        for (int64_t ordinal = range.from; work->pods.first && ordinal < range.to; ordinal++)
+            for (const GSList *at = ordinals_pods(ordinals_of(work), ordinal); at; at = at->next)
+                if (((const Pod *)at->data)->state == state)
+                    g_ptr_array_add(pods, at->data);
 }
 
-int32_t parts_claimed(const Binding *victim, const Binding *claimer)
+static int by_group(const void *left, const void *right)
 {
-    int32_t count = 0;
+    return (*(QuotaJob *const *)left)->part - (*(QuotaJob *const *)right)->part;
+}
+
+GPtrArray *parts_claimed(const Binding *victim, const Binding *claimer)
+{
+    GPtrArray *parts = g_ptr_array_new();
+    if (!victim->admission.parts || !claimer->admission.quota_asked)
+        return parts;
+    g_autoptr(GPtrArray) claimed = quota_claimed(claimer->admission.quota_asked);
+    FOR_EACH_IN (QuotaJob, job, claimed)
+        if (binding_of_job(job) == victim && !job->evicted)
+            g_ptr_array_add(parts, job);
+    g_ptr_array_sort(parts, by_group);
+    return parts;
+}
+
+bool parts_are_claimed(const Binding *victim, const Binding *claimer)
+{
+    if (claimer) {
+        g_autoptr(GPtrArray) parts = parts_claimed(victim, claimer);
+        return parts->len > 0;
+    }
     if (victim->admission.parts)
         FOR_EACH_PART (part, victim)
-            count += is_claimed(part, claimer);
-    return count;
+            if (part->claimed_by && !part->evicted)
+                return true;
+    return false;
 }
 
-/* Returns the binding that had counted on it, which must be told; or NULL. */
-static Binding *mark_evicted(Engine *engine, Binding *binding, QuotaJob *part)
+/* The reservations that had counted on any of them are told once all are marked. */
+static void mark_evicted(Engine *engine, Binding *binding, const GPtrArray *parts)
 {
-    Binding *claimer = is_claimed(part, NULL) ? binding_of_job(part->claimed_by) : NULL;
-    binding->admission.parts->admitted--;
-    binding->admission.parts->evicted++;
-    quota_mark_evicted(engine->admission.quota, part);
-    return claimer;
-}
-
-static void give_up(Engine *engine, Binding *binding, QuotaJob *part)
-{
-    Binding *claimer = part->evicted ? NULL : mark_evicted(engine, binding, part);
-    if (claimer)
-        reservation_lose_part(engine, claimer->admission.reservation, binding);
+    g_autoptr(GPtrArray) claimers = g_ptr_array_new();
+    FOR_EACH_IN (QuotaJob, part, parts) {
+        if (part->evicted)
+            continue;
+        if (part->claimed_by && !g_ptr_array_find(claimers, part->claimed_by, NULL))
+            g_ptr_array_add(claimers, part->claimed_by);
+        binding->admission.parts->admitted--;
+        binding->admission.parts->evicted++;
+        quota_mark_evicted(engine->admission.quota, part);
+    }
+    FOR_EACH_IN (const QuotaJob, claimer, claimers)
+        reservation_lose_part(engine, binding_of_job(claimer)->admission.reservation, binding);
 }
 
 void parts_preempt(Engine *engine, Binding *victim, const Binding *claimer)
@@ -49,22 +76,17 @@ void parts_preempt(Engine *engine, Binding *victim, const Binding *claimer)
     emit(engine, (Event){.type = EVENT_PREEMPTED, .binding = victim, .by = claimer});
     engine->tally.victims++;
     Sym why = pool_sym_printf(engine->pool, "preempted by %s", claimer->name);
-    FOR_EACH_WORK (work, victim) {
-        FOR_EACH_POD (pod, work) {
-            if (!pod_is_in_claimed_part(pod, claimer))
-                continue;
-            if (pod->state == POD_RUNNING)
-                pod_note_preemption(engine, pod, why);
-            pod_terminate(engine, pod);
-        }
+    g_autoptr(GPtrArray) parts = parts_claimed(victim, claimer), pods = g_ptr_array_new();
+    FOR_EACH_IN (const QuotaJob, part, parts)
+        for (PodState state = POD_GATED; state <= POD_RUNNING; state++)
+            part_gather_pods(part, state, pods);
+    FOR_EACH_IN (Pod, pod, pods) {
+        if (pod->state == POD_RUNNING)
+            pod_note_preemption(engine, pod, why);
+        pod_terminate(engine, pod);
     }
-    FOR_EACH_PART (part, victim) {
-        if (is_claimed(part, claimer)) {
-            victim->admission.evictions++;
-            mark_evicted(engine, victim, part);
-        }
-    }
-    reservation_lose_part(engine, claimer->admission.reservation, victim);
+    victim->admission.evictions += (int32_t)parts->len;
+    mark_evicted(engine, victim, parts);
     parts_count_grant(engine, victim);
     binding_owe_event(victim);
     binding_enqueue(engine, victim, REASON_NEEDS_ADMISSION);
@@ -72,60 +94,73 @@ void parts_preempt(Engine *engine, Binding *victim, const Binding *claimer)
 
 void parts_give_up(Engine *engine, Binding *binding)
 {
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
     FOR_EACH_PART (part, binding)
-        give_up(engine, binding, part);
+        g_ptr_array_add(all, part);
+    mark_evicted(engine, binding, all);
 }
 
-static int64_t pods_of_group(const Binding *binding)
+static bool has_exiting_pods(const QuotaJob *part)
 {
-    int64_t pods = 0;
-    FOR_EACH_SET (set, binding)
-        pods += binding_pods_of_groups(binding, set, 1);
-    return pods;
+    g_autoptr(GPtrArray) pods = g_ptr_array_new();
+    part_gather_pods(part, POD_TERMINATING, pods);
+    FOR_EACH_IN (const Pod, pod, pods)
+        if (!pod_is_stranded(pod))
+            return true;
+    return false;
+}
+
+static bool lacks_a_pod(const QuotaJob *part)
+{
+    FOR_EACH_WORK (work, binding_of_job(part))
+        if (work->target.assigned &&
+            ordinals_first_without(ordinals_of(work), ORDINAL_TAKEN, ordinals_of_part(part)) >= 0)
+            return true;
+    return false;
 }
 
 /* As in Kueue, a group that is made anew from another template is admitted anew. */
-static bool is_over(Engine *engine, const Binding *binding, const QuotaJob *part, GroupPods pods)
+static bool is_over(Engine *engine, const Binding *binding, const QuotaJob *part)
 {
     if (part->evicted)
-        return pods.exiting == 0;
-    if (part->part >= binding_grouping(binding)->groups)
-        return true;
-    return !part_suits_template(engine, binding, part) && pods.active < pods_of_group(binding);
+        return !has_exiting_pods(part);
+    return part->part >= binding_grouping(binding)->groups ||
+           (lacks_a_pod(part) && !part_suits_template(engine, binding, part));
 }
 
-/* Spares a walk over the pods while every part is as it should be. */
-static bool may_be_over(Engine *engine, const Binding *binding)
+/* From this group on, the first whose part may be over. Short of a scaling, that takes the exit of
+ * one of its pods, unless a node is down. */
+static int64_t next_to_review(const Engine *engine, const Binding *binding, int64_t group)
 {
-    Parts *parts = binding->admission.parts;
-    if (parts->evicted > 0 || (int32_t)parts->jobs->len > binding_grouping(binding)->groups)
-        return true;
-    Amounts requests[MOST_POD_SETS];
-    parts_request_of(engine, binding, 1, requests);
-    const void *wanted = pool_share(engine->pool, requests, binding->set_count * sizeof *requests);
-    if (wanted == parts->all_for && !engine->options.reference)
-        return false;
-    parts->all_for = NULL;
-    FOR_EACH_PART (part, binding)
-        if (!part_suits_template(engine, binding, part))
-            return true;
-    parts->all_for = wanted;
-    return false;
+    const Grouping *grouping = binding_grouping(binding);
+    if (engine->options.reference || group >= grouping->groups ||
+        (engine->fleet.has_had_outage && binding->admission.parts->evicted > 0))
+        return group;
+    OrdinalRange rest = {ordinals_of_group(grouping->group, group).from,
+                         ordinals_of_group(grouping->group, grouping->groups).from};
+    FOR_EACH_WORK (work, binding) {
+        if (!work->target.assigned)
+            continue;
+        int64_t gap = ordinals_first_without(ordinals_of(work), ORDINAL_TAKEN, rest);
+        return gap < 0 ? grouping->groups : gap / ordinals_of_group(grouping->group, 0).to;
+    }
+    return group;
 }
 
 void parts_release_unused(Engine *engine, Binding *binding)
 {
-    if (!may_be_over(engine, binding))
-        return;
-    Parts *parts = binding->admission.parts;
+    const Parts *parts = binding->admission.parts;
     int32_t admitted = parts->admitted;
-    g_autofree GroupPods *pods = parts_count_pods(binding, parts->jobs->len);
-    FOR_EACH_PART (part, binding) {
-        if (is_over(engine, binding, part, pods[part->part])) {
-            give_up(engine, binding, part);
-            parts_drop(engine, binding, part);
-        }
+    g_autoptr(GPtrArray) over = g_ptr_array_new();
+    for (int64_t group = 0; (group = next_to_review(engine, binding, group)) < parts->jobs->len;
+         group++) {
+        QuotaJob *part = binding_part(binding, group);
+        if (part && is_over(engine, binding, part))
+            g_ptr_array_add(over, part);
     }
+    mark_evicted(engine, binding, over);
+    FOR_EACH_IN (QuotaJob, part, over)
+        parts_drop(engine, binding, part);
     if (parts->admitted == admitted)
         return;
     parts_count_grant(engine, binding);

@@ -3,9 +3,12 @@
 #define BERTH_ADMISSION_PART_RELEASE_H
 #include "state/options.h"
 
-/* Whether the pod's group is one that the reservation of this binding counts on. */
-bool pod_is_in_claimed_part(const Pod *pod, const Binding *claimer);
-int32_t parts_claimed(const Binding *victim, const Binding *claimer); /* with NULL, by anyone */
+/* Appends the pods of the part's group that are in this state. */
+void part_gather_pods(const QuotaJob *part, PodState state, GPtrArray *pods);
+
+/* The victim's admitted parts that the claimer's reservation counts on, in a new array. */
+GPtrArray *parts_claimed(const Binding *victim, const Binding *claimer);
+bool parts_are_claimed(const Binding *victim, const Binding *claimer); /* with NULL, by anyone */
 
 void parts_preempt(Engine *engine, Binding *victim, const Binding *claimer); /* those alone */
 void parts_give_up(Engine *engine, Binding *binding); /* their pods are the caller's to stop */

@@ -1,14 +1,13 @@
 #include "admission/parts.h"
 
 #include "admission/quota_job.h"
-#include "member/pods.h"
+#include "admission/reservations.h"
 #include "state/bindings.h"
 #include "templates/shapes.h"
 
-/* Otherwise a group's size would depend on its members, and the whole is admitted as one. */
 bool parts_suit(Engine *engine, const Binding *binding)
 {
-    return binding_grouping(binding)->groups > 0 && admission_queue_of(binding) &&
+    return binding_grouping(binding)->group.count > 0 && admission_queue_of(binding) &&
            !binding_is_duplicated(binding) && !binding_size_varies(engine, binding);
 }
 
@@ -30,10 +29,14 @@ void parts_end(Engine *engine, Binding *binding)
 
 bool parts_begin(Engine *engine, Binding *binding)
 {
-    if (binding->admission.grant == GRANT_NONE && binding->counts.bound == 0 &&
-        parts_suit(engine, binding))
+    Admission *admission = &binding->admission;
+    bool is_empty = admission->grant == GRANT_NONE || binding->first_set.admission.count == 0;
+    if (!admission->parts && is_empty && binding->counts.bound == 0 &&
+        binding_grouping(binding)->groups > 0 && parts_suit(engine, binding)) {
+        quota_job_drop(engine, &admission->quota_held); /* that of no groups */
         parts_ensure(binding);
-    return binding->admission.parts;
+    }
+    return admission->parts;
 }
 
 void parts_put(Binding *binding, QuotaJob *job)
@@ -78,7 +81,16 @@ bool parts_are_lacking(const Binding *binding)
            (admitted == 0 || binding->schedule.moving_replicas == 0);
 }
 
-void parts_request_of(Engine *engine, const Binding *binding, int32_t groups, Amounts *requests)
+bool parts_differ_in_flavors(const Binding *binding)
+{
+    FOR_EACH_PART (part, binding)
+        if (!part->evicted && part->flavors.at != binding->admission.flavors.at)
+            return true;
+    return false;
+}
+
+static void request_of_groups(Engine *engine, const Binding *binding, int32_t groups,
+                              Amounts *requests)
 {
     FOR_EACH_SET (set, binding)
         requests[set] = amounts_times(engine->pool, binding_request(engine, binding, set, NULL),
@@ -88,7 +100,7 @@ void parts_request_of(Engine *engine, const Binding *binding, int32_t groups, Am
 QuotaJob *parts_job_new(Engine *engine, Binding *binding)
 {
     Amounts requests[MOST_POD_SETS];
-    parts_request_of(engine, binding, 1, requests);
+    request_of_groups(engine, binding, 1, requests);
     binding->admission.parts->asked = 1;
     QuotaJob *job = quota_job_new(engine, binding, requests, (SetFlavors){0});
     job->part = binding->admission.parts->first_free;
@@ -101,7 +113,7 @@ bool parts_request_is_stale(Engine *engine, const Binding *binding)
     if (!parts_suit(engine, binding) || asked > parts_to_ask_for(binding))
         return true;
     Amounts requests[MOST_POD_SETS];
-    parts_request_of(engine, binding, asked, requests);
+    request_of_groups(engine, binding, asked, requests);
     return !quota_job_is_for(binding->admission.quota_asked, requests);
 }
 
@@ -109,7 +121,7 @@ void parts_reserve(Engine *engine, Binding *binding, int32_t groups)
 {
     QuotaJob *job = binding->admission.quota_asked;
     Amounts requests[MOST_POD_SETS];
-    parts_request_of(engine, binding, groups, requests);
+    request_of_groups(engine, binding, groups, requests);
     quota_job_recharge(engine, job, requests, job->flavors);
     binding->admission.parts->asked = groups;
 }
@@ -156,30 +168,25 @@ void parts_admit(Engine *engine, Binding *binding)
     parts_count_grant(engine, binding);
 }
 
-GroupPods *parts_count_pods(const Binding *binding, size_t groups)
+/* By group, whether Kueue has let any of its pods go. The caller frees it. */
+static bool *find_started_groups(const Binding *binding, int32_t groups)
 {
-    GroupPods *all = g_new0(GroupPods, groups);
-    FOR_EACH_WORK (work, binding) {
-        FOR_EACH_POD (pod, work) {
-            size_t group = (size_t)pod_group_index(pod);
-            if (group >= groups)
-                continue;
-            all[group].active += pod_is_active(pod);
-            all[group].ungated += pod_is_active(pod) && pod->state != POD_GATED;
-            all[group].exiting += pod->state == POD_TERMINATING && !pod_is_stranded(pod);
-        }
-    }
-    return all;
+    bool *has_started = g_new0(bool, groups);
+    FOR_EACH_WORK (work, binding)
+        FOR_EACH_POD (pod, work)
+            if (pod_is_active(pod) && pod->state != POD_GATED && pod_group_index(pod) < groups)
+                has_started[pod_group_index(pod)] = true;
+    return has_started;
 }
 
 const char *parts_take_as_given(Engine *engine, Binding *binding, Arena *arena)
 {
     int32_t groups = binding_grouping(binding)->groups;
-    g_autofree GroupPods *pods = parts_count_pods(binding, (size_t)groups);
+    g_autofree bool *has_started = find_started_groups(binding, groups);
     parts_ensure(binding);
     const char *lack = NULL;
     for (int32_t group = 0; group < groups && !lack; group++) {
-        if (pods[group].ungated == 0)
+        if (!has_started[group])
             continue;
         QuotaJob *job = parts_job_new(engine, binding);
         job->part = group;
@@ -200,7 +207,11 @@ const char *parts_take_as_given(Engine *engine, Binding *binding, Arena *arena)
 
 void parts_follow_priority(Engine *engine, Binding *binding)
 {
-    FOR_EACH_PART (part, binding)
-        if (!part->evicted)
-            quota_job_recharge(engine, part, NULL, part->flavors);
+    FOR_EACH_PART (part, binding) {
+        if (part->evicted)
+            continue;
+        if (part->claimed_by)
+            reservation_break(engine, binding_of_job(part->claimed_by)->admission.reservation);
+        quota_job_recharge(engine, part, NULL, part->flavors);
+    }
 }

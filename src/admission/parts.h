@@ -6,8 +6,9 @@
 #define BERTH_ADMISSION_PARTS_H
 #include "state/options.h"
 
+/* Whether its groups are admitted one by one. They are not if their size depends on its members. */
 bool parts_suit(Engine *engine, const Binding *binding);
-/* Decides this for a binding that has no quota yet. */
+/* Whether it goes in parts, which it begins to do if it has no pod admitted yet. */
 bool parts_begin(Engine *engine, Binding *binding);
 void parts_ensure(Binding *binding);
 void parts_end(Engine *engine, Binding *binding); /* gives back all their quota */
@@ -17,6 +18,7 @@ void parts_drop(Engine *engine, Binding *binding, QuotaJob *job);
 /* The groups that have no quota, and no evicted pods left either. */
 int32_t parts_to_ask_for(const Binding *binding);
 bool parts_are_lacking(const Binding *binding);
+bool parts_differ_in_flavors(const Binding *binding);
 
 QuotaJob *parts_job_new(Engine *engine, Binding *binding); /* for one more group */
 bool parts_request_is_stale(Engine *engine, const Binding *binding);
@@ -30,12 +32,4 @@ void parts_admit(Engine *engine, Binding *binding); /* those that it has reserve
 const char *parts_take_as_given(Engine *engine, Binding *binding, Arena *arena);
 void parts_follow_priority(Engine *engine, Binding *binding);
 void parts_count_grant(Engine *engine, Binding *binding); /* after `admitted` has changed */
-
-/* What so many groups ask for, by pod set. */
-void parts_request_of(Engine *engine, const Binding *binding, int32_t groups, Amounts *requests);
-
-typedef struct {
-    int32_t active, ungated, exiting;
-} GroupPods;
-GroupPods *parts_count_pods(const Binding *binding, size_t groups); /* the caller frees it */
 #endif

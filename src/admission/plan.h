@@ -9,7 +9,7 @@
 typedef struct {
     QuotaJob *job;           /* under which it asks, or NULL */
     const QuotaOffer *offer; /* with a job */
-    Assignments reserved;    /* when a plan is redone: it stays within these clusters */
+    Assignments reserved;    /* it stays within these clusters, as when a plan is redone */
     bool is_redone;
     bool needs_nodes; /* also if its placement counts no room */
 } PlanTerms;

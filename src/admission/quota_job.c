@@ -4,7 +4,7 @@
 #include "state/bindings.h"
 #include "templates/shapes.h"
 
-/* Growth has those flavors already. */
+/* A job with required flavors asks for growth, and has had flavors for those resources. */
 static Syms zero_requests_of(Engine *engine, const Binding *binding, unsigned set, Amounts request,
                              SetFlavors required)
 {

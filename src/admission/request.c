@@ -133,7 +133,7 @@ static void raise_to_minimum(Pool *pool, const Binding *binding, Amounts *charge
     }
 }
 
-/* Leaves that in the usage's `charges`. */
+/* The usage's `charges` become what it needs beyond the quota that it holds. */
 static void quota_lacking(Engine *engine, const Binding *binding, BindingUsage *usage)
 {
     (room_watch_is_behind(binding) ? usage_at_most : usage_asked)(engine, binding, usage);

@@ -59,10 +59,12 @@ static bool takes_whole(const Reservation *reservation, const Binding *victim)
 
 static void await_claimed_parts(Reservation *reservation, const Binding *victim)
 {
-    FOR_EACH_WORK (work, victim)
-        FOR_EACH_POD (pod, work)
-            if (pod->state == POD_RUNNING && pod_is_in_claimed_part(pod, reservation->binding))
-                await(reservation, pod);
+    g_autoptr(GPtrArray) parts = parts_claimed(victim, reservation->binding);
+    g_autoptr(GPtrArray) pods = g_ptr_array_new();
+    FOR_EACH_IN (const QuotaJob, part, parts)
+        part_gather_pods(part, POD_RUNNING, pods);
+    FOR_EACH_IN (Pod, pod, pods)
+        await(reservation, pod);
 }
 
 static void await_pods_of(Reservation *reservation, const Binding *victim, PodState state)
@@ -156,15 +158,22 @@ static void take_plan(Engine *engine, Reservation *reservation, Plan *plan)
     binding_enqueue(engine, binding, 0);
 }
 
+static bool leaves_some_groups(const Reservation *reservation, const Binding *victim)
+{
+    if (takes_whole(reservation, victim))
+        return false;
+    g_autoptr(GPtrArray) claimed = parts_claimed(victim, reservation->binding);
+    return (int32_t)claimed->len < victim->admission.parts->admitted;
+}
+
 static void evict(Engine *engine, Reservation *reservation, Binding *victim)
 {
     reservation->evicted++;
-    const Parts *parts = victim->admission.parts;
-    if (!takes_whole(reservation, victim) &&
-        parts_claimed(victim, reservation->binding) < parts->admitted) {
+    if (leaves_some_groups(reservation, victim)) {
         parts_preempt(engine, victim, reservation->binding);
         return;
     }
+    const Parts *parts = victim->admission.parts;
     victim->admission.evictions += parts ? MAX(parts->admitted - 1, 0) : 0;
     binding_preempt(engine, victim, reservation->binding);
     admission_checks_reset(engine, victim);
@@ -364,7 +373,7 @@ void reservation_lose_victim(Engine *engine, Binding *victim)
 
 void reservation_lose_part(Engine *engine, Reservation *reservation, Binding *victim)
 {
-    if (!takes_whole(reservation, victim) && parts_claimed(victim, reservation->binding) == 0)
+    if (!takes_whole(reservation, victim) && !parts_are_claimed(victim, reservation->binding))
         strike_victim(reservation, victim);
     binding_enqueue(engine, reservation->binding, 0);
 }
@@ -428,7 +437,8 @@ void reservations_review_node(Engine *engine, Node *node)
 static bool has_left_the_plan(const Reservation *reservation, const Binding *victim)
 {
     if (victim->admission.claimed_by != reservation->binding ||
-        (victim->admission.quota_held && victim->admission.quota_held->claimed_by))
+        (victim->admission.quota_held && victim->admission.quota_held->claimed_by) ||
+        parts_are_claimed(victim, reservation->binding))
         return false;
     FOR_EACH_IN (const Pod, pod, reservation->awaited)
         if (pod->work->binding == victim)

@@ -5,8 +5,8 @@
 
 static VictimRank rank_of_candidate(const VictimCandidate *candidate)
 {
-    return candidate->part == PART_RESERVED ? victim_rank_of_reserved(candidate->binding)
-                                            : victim_rank_of_running(candidate->binding);
+    return candidate->holding == HOLDING_RESERVED ? victim_rank_of_reserved(candidate->binding)
+                                                  : victim_rank_of_running(candidate->binding);
 }
 
 /* Those that are spared first come first. Room that is being vacated is taken before any other. */
@@ -14,8 +14,8 @@ static int by_claim_to_stay(const void *left, const void *right)
 {
     const VictimCandidate *a = *(VictimCandidate *const *)left,
                           *b = *(VictimCandidate *const *)right;
-    if ((a->part == PART_VACATING) != (b->part == PART_VACATING))
-        return a->part == PART_VACATING ? 1 : -1;
+    if ((a->holding == HOLDING_VACATING) != (b->holding == HOLDING_VACATING))
+        return a->holding == HOLDING_VACATING ? 1 : -1;
     VictimRank first = rank_of_candidate(a), second = rank_of_candidate(b);
     return fit_turn_compare(&second, &first);
 }
@@ -61,7 +61,7 @@ static bool spare_all(Victims *victims, Cost *cost)
     FOR_EACH_IN (VictimCandidate, candidate, victims->optional) {
         if (candidate->lifted)
             try_to_spare(victims, candidate);
-        if (candidate->lifted && candidate->part != PART_VACATING)
+        if (candidate->lifted && candidate->holding != HOLDING_VACATING)
             *cost = (Cost){MAX(cost->top_priority, binding_priority(candidate->binding)),
                            cost->count + 1};
     }
@@ -79,7 +79,7 @@ static bool has_pods_among(const VictimCandidate *candidate, ClusterList cluster
 static void lift_in(Victims *victims, ClusterList clusters, int64_t top_priority)
 {
     FOR_EACH_IN (VictimCandidate, candidate, victims->optional)
-        candidate_set_lifted(candidate, candidate->part == PART_VACATING ||
+        candidate_set_lifted(candidate, candidate->holding == HOLDING_VACATING ||
                                             (binding_priority(candidate->binding) <= top_priority &&
                                              has_pods_among(candidate, clusters)));
     FOR_EACH_IN (VictimCandidate, candidate, victims->optional)
@@ -114,7 +114,7 @@ static bool drop_dearest(const Victims *victims, GPtrArray *clusters)
     FOR_EACH_IN (Cluster, cluster, clusters) {
         size_t count = 0;
         FOR_EACH_IN (const VictimCandidate, candidate, victims->optional)
-            count += candidate->best && candidate->part != PART_VACATING &&
+            count += candidate->best && candidate->holding != HOLDING_VACATING &&
                      candidate_has_pods_in(candidate, cluster);
         dearest = count > most ? cluster : dearest;
         most = MAX(most, count);
@@ -140,31 +140,51 @@ static void prefer_cheaper_members(Victims *victims, Cost best)
         candidate_set_lifted(candidate, candidate->best);
 }
 
-static QuotaJob *job_of(const VictimCandidate *candidate)
+static void add_job(QuotaJob *job, const VictimCandidate *candidate, GPtrArray *jobs)
 {
-    QuotaJob *held = candidate->group ? candidate->group : candidate->binding->admission.quota_held;
-    if (candidate->part == PART_RESERVED)
-        return candidate->binding->admission.quota_asked;
-    return held && held->evicted == (candidate->part == PART_VACATING) ? held : NULL;
+    if (job && job->evicted == (candidate->holding == HOLDING_VACATING))
+        g_ptr_array_add(jobs, job);
 }
 
-static void add_lifted_jobs(const GPtrArray *candidates, GPtrArray *jobs)
+static bool is_forced(const Victims *victims, const QuotaJob *group)
+{
+    FOR_EACH_IN (const VictimCandidate, candidate, victims->forced)
+        if (candidate->group == group)
+            return true;
+    return false;
+}
+
+/* Those whose quota comes back if the candidate goes. */
+static void add_jobs(const Victims *victims, const VictimCandidate *candidate, GPtrArray *jobs)
+{
+    const Admission *admission = &candidate->binding->admission;
+    if (candidate->holding == HOLDING_RESERVED)
+        add_job(admission->quota_asked, candidate, jobs);
+    else if (candidate->group || !admission->parts)
+        add_job(candidate->group ? candidate->group : admission->quota_held, candidate, jobs);
+    else
+        FOR_EACH_PART (part, candidate->binding)
+            if (!is_forced(victims, part))
+                add_job(part, candidate, jobs);
+}
+
+static void add_lifted_jobs(const Victims *victims, const GPtrArray *candidates, GPtrArray *jobs)
 {
     FOR_EACH_IN (VictimCandidate, candidate, candidates)
-        if (candidate->lifted && job_of(candidate))
-            g_ptr_array_add(jobs, job_of(candidate));
+        if (candidate->lifted)
+            add_jobs(victims, candidate, jobs);
 }
 
 /* Victims that go for their room give their quota back too, which may be all that is needed. */
 static void spare_for_quota(Victims *victims)
 {
     FOR_EACH_IN (VictimCandidate, candidate, victims->forced) {
-        if (candidate->part != PART_RUNNING || candidate->binding->admission.claimed_by)
+        if (candidate->holding != HOLDING_RUNNING || candidate->binding->admission.claimed_by)
             continue;
         candidate_set_lifted(candidate, false);
         g_autoptr(GPtrArray) jobs = g_ptr_array_new();
-        add_lifted_jobs(victims->forced, jobs);
-        add_lifted_jobs(victims->optional, jobs);
+        add_lifted_jobs(victims, victims->forced, jobs);
+        add_lifted_jobs(victims, victims->optional, jobs);
         if (!quota_fits_without(victims->engine->admission.quota, victims->job, victims->flavors,
                                 (QuotaJob *const *)jobs->pdata, jobs->len) ||
             !victims->fits(victims->context))
@@ -185,8 +205,8 @@ static int by_order_of_taking(const void *left, const void *right)
 static bool quota_allows_them_all(const Victims *victims)
 {
     g_autoptr(GPtrArray) granted = g_ptr_array_new(), wanted = g_ptr_array_new();
-    add_lifted_jobs(victims->forced, granted);
-    add_lifted_jobs(victims->optional, wanted);
+    add_lifted_jobs(victims, victims->forced, granted);
+    add_lifted_jobs(victims, victims->optional, wanted);
     g_ptr_array_sort(wanted, by_order_of_taking);
     return quota_yields_room(victims->engine->admission.quota, victims->job, granted, wanted);
 }
@@ -214,16 +234,20 @@ static void list_lifted(const Victims *victims, const GPtrArray *candidates, Pla
     FOR_EACH_IN (VictimCandidate, candidate, candidates) {
         if (!candidate->lifted)
             continue;
-        if (candidate->part == PART_VACATING)
+        if (candidate->holding == HOLDING_VACATING)
             g_ptr_array_extend(plan->vacating, candidate->pods, NULL, NULL);
         else if (!candidate->group)
-            g_ptr_array_add(candidate->part == PART_RUNNING ? plan->victims : plan->displaced,
+            g_ptr_array_add(candidate->holding == HOLDING_RUNNING ? plan->victims : plan->displaced,
                             candidate->binding);
         else if (!g_ptr_array_find(plan->shrunk, candidate->binding, NULL))
             g_ptr_array_add(plan->shrunk, candidate->binding);
-        QuotaJob *job = candidate->part == PART_RESERVED ? NULL : job_of(candidate);
-        if (job && victims->job && quota_is_shared(victims->job, job))
-            g_ptr_array_add(plan->quota_claims, job);
+        if (candidate->holding == HOLDING_RESERVED || !victims->job)
+            continue;
+        g_autoptr(GPtrArray) jobs = g_ptr_array_new();
+        add_jobs(victims, candidate, jobs);
+        FOR_EACH_IN (QuotaJob, job, jobs)
+            if (quota_is_shared(victims->job, job))
+                g_ptr_array_add(plan->quota_claims, job);
     }
 }
 
@@ -231,4 +255,7 @@ void victims_list(const Victims *victims, Plan *plan)
 {
     list_lifted(victims, victims->forced, plan);
     list_lifted(victims, victims->optional, plan);
+    for (guint i = plan->shrunk->len; i-- > 0;)
+        if (g_ptr_array_find(plan->victims, plan->shrunk->pdata[i], NULL))
+            g_ptr_array_remove_index(plan->shrunk, i);
 }

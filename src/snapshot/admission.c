@@ -108,6 +108,11 @@ static void save_victims(Saving *saving, const Binding *binding)
     json_end_list(json);
     if (!binding->admission.quota_asked)
         return;
+    json_begin_list(json, "shrunk");
+    FOR_EACH_IN (const Binding, victim, binding->admission.reservation->victims)
+        if (victim->admission.claimed_by != binding)
+            json_integer(json, NULL, (int64_t)victim->timer.order);
+    json_end_list(json);
     g_autoptr(GPtrArray) claimed = quota_claimed(binding->admission.quota_asked);
     json_begin_list(json, "quotaClaims");
     FOR_EACH_IN (const QuotaJob, job, claimed)
@@ -271,12 +276,17 @@ static void *numbered_in(GHashTable *table, const Value *saved)
     return value_integer(saved, &number) ? g_hash_table_lookup(table, saved_key(number)) : NULL;
 }
 
-static void restore_victims(Restoring *restoring, Binding *binding, const Value *list)
+static void restore_victims(Restoring *restoring, Binding *binding, const Value *saved)
 {
-    VALUE_FOR_EACH (id, list) {
+    const Value *shrunk = saved_list(restoring, saved, "shrunk");
+    const Value *next_shrunk = shrunk ? shrunk->first : NULL;
+    VALUE_FOR_EACH (id, saved_list(restoring, saved, "victims")) {
         Binding *victim = numbered_in(restoring->bindings, id);
-        bool is_whole = victim && parts_claimed(victim, binding) == 0;
-        if (!victim || victim == binding || (is_whole && victim->admission.claimed_by) ||
+        bool is_whole = !next_shrunk || !value_equal(next_shrunk, id);
+        next_shrunk = is_whole ? next_shrunk : next_shrunk->next;
+        if (!victim || victim == binding ||
+            (is_whole ? victim->admission.claimed_by != NULL
+                      : !parts_are_claimed(victim, binding)) ||
             binding_has_ended(victim)) {
             saved_check(restoring, false, "%s has a victim that it cannot have", binding->name);
             return;
@@ -340,7 +350,7 @@ void promises_finish(Restoring *restoring)
         Binding *binding = promise->binding;
         restore_claims(restoring, binding->admission.quota_asked,
                        saved_list(restoring, promise->saved, "quotaClaims"));
-        restore_victims(restoring, binding, saved_list(restoring, promise->saved, "victims"));
+        restore_victims(restoring, binding, promise->saved);
         restore_awaited(restoring, binding->admission.reservation, promise->saved);
     }
 }

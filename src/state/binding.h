@@ -106,12 +106,11 @@ typedef enum {
 
 /* A LeaderWorkerSet in a queue is a Workload for each group. It asks for one after the other. */
 typedef struct {
-    GPtrArray *jobs;     /* by group: the QuotaJob that holds its quota, or NULL */
-    int32_t admitted;    /* those of them that are not evicted */
-    int32_t evicted;     /* and those that are */
-    int32_t first_free;  /* no group before it lacks a job */
-    int32_t asked;       /* how many `quota_asked` is for */
-    const void *all_for; /* a cache: requests by pod set that each job is known to be for */
+    GPtrArray *jobs;    /* by group: the QuotaJob that holds its quota, or NULL */
+    int32_t admitted;   /* those of them that are not evicted */
+    int32_t evicted;    /* and those that are */
+    int32_t first_free; /* no group before it lacks a job */
+    int32_t asked;      /* how many `quota_asked` is for */
 } Parts;
 
 /* Kueue's Workload: what it was granted, and what it asks for. One that grows has both. Written by

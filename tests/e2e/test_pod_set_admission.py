@@ -206,3 +206,85 @@ class Groups(AdmissionTest):
         self.given(*queue({"spot": 9}), groups(2), steps=steps)
         self.expect("10m", SET, state="Pending", running=3)
         self.assertEqual(self.json("run", self.path)["clusters"][0]["requested"]["cpu"], 3)
+
+    def test_one_that_begins_with_no_groups_grows_by_groups(self) -> None:
+        self.given(*queue({"spot": 6}), groups(0), steps=[{"at": "1m", "apply": groups(3)}])
+        self.expect("2m", SET, state="Pending", running=6)
+
+    def test_one_that_is_scaled_to_none_waits_for_nothing(self) -> None:
+        self.given(*queue({"spot": 6}), groups(3), steps=[{"at": "1m", "apply": groups(0)}])
+        self.expect("61s", SET, state="Running", running=0)
+
+    def test_a_victim_that_rises_in_priority_is_let_go(self) -> None:
+        objects = checked({"spot": 6}, preemptionPolicy="AfterCheckPassedOrOnDemand")
+        steps = [{"at": "7m", "apply": groups(2, **{"kueue.x-k8s.io/priority-class": "high"})}]
+        slow = [{"check": "slow", "after": "5m"}]
+        self.given(*objects, groups(2), urgent("rush", 3, at="6m"), steps=steps, controllers=slow)
+        self.expect("390s", "default/rush-job", state="Admitting")
+        self.expect("7m", "default/rush-job", state="Pending")
+
+
+class GroupsAndRoom(AdmissionTest):
+    """The node has room for as many pods as the quota has, or for fewer."""
+
+    def given_rush(self, quota: int, room: int, *others: Json) -> None:
+        objects = queue({"spot": quota})
+        objects[-1]["spec"]["template"]["status"]["capacity"] = {"cpu": room}
+        rush = urgent("rush", 4)
+        rush["metadata"]["annotations"]["berth.sim/admission-checks"] = "quick"
+        self.given(*objects, *others, rush, controllers=[{"check": "quick", "after": "1s"}])
+
+    def test_the_groups_that_quota_spares_may_go_for_room(self) -> None:
+        self.given_rush(7, 6, groups(2))
+        self.expect("2m", "default/rush-job", state="Running")
+        self.expect("2m", SET, evictions=2)
+
+    def test_groups_that_go_for_room_spare_a_victim_for_quota(self) -> None:
+        small = job("small", {"cpu": 1}, 1, {"labels": QUEUED})
+        self.given_rush(10, 7, groups(2), small)
+        self.expect("2m", "default/rush-job", state="Running")
+        self.expect("2m", "default/small-job", state="Running", evictions=0)
+
+
+class Members(AdmissionTest):
+    def given_members(
+        self, cpus: dict[str, int], placement: Json, *rest: Json, **spec: object
+    ) -> None:
+        """Each flavor's node is a member of that name."""
+        objects = queue(cpus)
+        for nodes in (o for o in objects if o["kind"] == "NodePool"):
+            nodes["spec"]["cluster"] = nodes["metadata"]["name"]
+        kinds = [
+            {"apiVersion": o["apiVersion"], "kind": o["kind"]} for o in (groups(1), job("j", {}))
+        ]
+        division = {"replicaSchedulingType": "Divided", "replicaDivisionPreference": "Aggregated"}
+        policy = {
+            "apiVersion": "policy.karmada.io/v1alpha1",
+            "kind": "PropagationPolicy",
+            "metadata": {"name": "all"},
+            "spec": {
+                "resourceSelectors": kinds,
+                "placement": {"replicaScheduling": division, **placement},
+            },
+        }
+        self.given(*objects, policy, *rest, **spec)
+
+    def test_further_groups_stay_with_the_first(self) -> None:
+        self.given_members({"east": 6, "west": 3}, {}, groups(3))
+        self.expect("1m", SET, state="Pending", on={"east-0": 6})
+
+    def test_the_first_group_goes_where_all_would_fit(self) -> None:
+        small = pool("small", 1, {"cpu": 4}, cluster="small")
+        small["spec"]["template"]["metadata"] = {"labels": {"flavor": "large"}}
+        terms = [{"affinityName": name, "clusterNames": [name]} for name in ("small", "large")]
+        self.given_members({"large": 9}, {"clusterAffinities": terms}, small, groups(3))
+        self.expect("0s", SET, state="Running", on={"large-0": 9})
+
+    def test_a_failover_to_another_flavor_is_admitted_anew(self) -> None:
+        work = job("work", {"cpu": 1}, 2, {"labels": QUEUED})
+        steps = [{"at": "1m", "fail": "cluster/east"}]
+        self.given_members(
+            {"east": 8, "west": 8}, {}, work, groups(2), steps=steps, failoverAfter="1m"
+        )
+        self.expect("3m", "default/work-job", state="Running", flavors={"cpu": "west"})
+        self.expect("3m", SET, state="Running", on={"west-0": 6})

@@ -186,7 +186,8 @@ class Description(ServerTest):
 
     def test_replies_have_the_fields_that_openapi_gives(self):
         server = self.serve(CONTEST)
-        saves = {"metadata": {"annotations": {"berth.sim/checkpoint-every": "1m"}}}
+        annotations = {"berth.sim/checkpoint-every": "1m", "berth.sim/run-for": "1h"}
+        saves = {"metadata": {"annotations": annotations}}
         server.command({"patch": {"target": "job/train", "merge": saves}})  # for its `progress`
         components = server.get("/v1/openapi.json")["components"]
         done = components["responses"]["Done"]["content"]["application/json"]["schema"]
