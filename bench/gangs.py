@@ -104,7 +104,8 @@ LOADS: dict[str, tuple[str, Callable[[Objects], None]]] = {
     "quota": ("-quota", as_it_is),
     "quota-room": ("-quota", short_of_room),
 }
-SMALLER = {"members-priorities": 50}  # percent of the cases' size; the others have 100
+# In percent of the cases' size. The others have 100.
+SMALLER = {"members-priorities": 50, "quota-room": 30}
 
 
 def microseconds_a_pod(berth: Path, path: Path, change: Callable[[Objects], None]) -> float:

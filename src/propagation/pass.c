@@ -192,19 +192,40 @@ static bool has_room_to_grow(const Pass *pass, const Assignment *kept)
     return has_room;
 }
 
-/* What is indivisible and has outgrown its member needs room for a whole copy in another. */
-static void count_only_what_fits(const Pass *pass)
+/* A gang starts over anyway. To move anything else would stop the pods that serve. */
+static bool must_stay_in(const Pass *pass, const Cluster *cluster)
+{
+    const Binding *binding = pass->asker.binding;
+    return !binding_grouping(binding)->gang && !binding_is_fresh(binding) &&
+           binding->counts.bound > 0 &&
+           cluster_scheduler_fits(pass->asker.engine->propagation.scheduler, &pass->request,
+                                  cluster, true);
+}
+
+/* What is indivisible and has outgrown its member is placed anew. */
+static void count_only_what_fits(Pass *pass)
 {
     for (guint i = 0; i < pass->previous->len; i++) {
         Assignment *kept = &g_array_index(pass->previous, Assignment, i);
-        if (!has_room_to_grow(pass, kept))
-            kept->replicas = 0;
+        if (has_room_to_grow(pass, kept))
+            continue;
+        kept->replicas = 0;
+        pass->outgrown = kept->cluster;
+        pass->must_stay = must_stay_in(pass, kept->cluster);
     }
+}
+
+/* Victims in its own member need make room only for the pods that it lacks. */
+G_GNUC_NO_INLINE static int32_t estimate_for_growth(const Pass *pass, Cluster *cluster)
+{
+    return cluster == pass->outgrown && has_room_to_grow(pass, &(Assignment){cluster, 1});
 }
 
 static int32_t estimate(Cluster *cluster, int32_t enough, void *context)
 {
     const Pass *pass = context;
+    if (G_UNLIKELY(pass->outgrown) && (cluster == pass->outgrown || pass->must_stay))
+        return estimate_for_growth(pass, cluster);
     if (pass->estimator != ESTIMATOR_EXACT)
         return estimate_as_karmada(pass, cluster, enough);
     /* A summary is read so quickly that the way to it would be most of the cost. */
@@ -267,11 +288,11 @@ void pass_begin(Pass *pass, Engine *engine, const Binding *binding, SetFlavors f
     if (binding_is_placed(binding) && binding_is_fresh(binding) &&
         binding_is_promised_room(engine, binding))
         count_only_running(binding, pass->previous);
-    if (binding->is_indivisible && binding_is_placed(binding) && binding_counts_room(binding))
-        count_only_what_fits(pass);
     pass->evicting = failover_barred(engine, binding);
     if (pass->evicting)
         pass->request.evicting = clusters_in(pass->evicting);
+    if (binding->is_indivisible && binding_is_placed(binding) && binding_counts_room(binding))
+        count_only_what_fits(pass);
 }
 
 void pass_end(Pass *pass)

@@ -14,7 +14,9 @@ typedef struct {
     GPtrArray *evicting;       /* Cluster, or NULL */
     struct KnownCopies *known; /* by cluster id, once a pass of several sets is repeated */
     bool has_decided;
-    Assignment whole; /* the answer for a binding that no policy places */
+    Cluster *outgrown; /* the member in which what is indivisible lacks room to grow; or NULL */
+    bool must_stay;    /* in that member */
+    Assignment whole;  /* the answer for a binding that no policy places */
 } Pass;
 
 void pass_begin(Pass *pass, Engine *engine, const Binding *binding, SetFlavors flavors);

@@ -163,15 +163,29 @@ class GangPlacement(BerthTest):
             states.add(state)
         self.assertEqual(len(states), 2)
 
-    def test_it_grows_in_place_or_moves_whole(self):
-        for estimator in ESTIMATORS:
-            for workers, wanted in ((2, {"a": 3}), (3, {"b": 4})):
-                merge = {"spec": ray_cluster(workers)["spec"]}
-                steps = [{"apply": each} for each in member("b", 16)]
-                steps += [{"at": "1m", "patch": {"target": "raycluster/g", "merge": merge}}]
-                objects = [policy(), ray_cluster(1), *member("a", 6)]
-                outcome = self.outcome(*objects, estimator=estimator, steps=steps)
-                self.assertEqual(outcome, ("Running", wanted), estimator)
+    def grown(self, workload, target, spec, estimator, *more):
+        """It starts in `a`, and grows once there is a roomier member."""
+        steps = [{"apply": each} for each in member("b", 16)]
+        steps += [{"at": "1m", "patch": {"target": target, "merge": {"spec": spec}}}, *more]
+        objects = [policy(), workload, *member("a", 6)]
+        state, clusters = self.outcome(*objects, estimator=estimator, steps=steps)
+        return state, list(clusters)
+
+    def test_a_gang_grows_in_place_or_moves_whole(self):
+        gang = job("g", {"cpu": 2}, 2, GANG)
+        gang["spec"]["completions"] = 9
+        for estimator, (pods, name) in itertools.product(ESTIMATORS, ((3, "a"), (4, "b"))):
+            outcome = self.grown(gang, "job/g", {"parallelism": pods}, estimator)
+            self.assertEqual(outcome, ("Running", [name]), estimator)
+
+    def test_a_service_that_outgrows_its_member_waits_there(self):
+        node = {"at": "2m", "apply": pool("more", 1, {"cpu": 2, "memory": "8Gi"}, cluster="a")}
+        rebalance = {"at": "2m", "rebalance": "default/g-raycluster"}
+        cases = [([], "Pending", "a"), ([node], "Running", "a"), ([rebalance], "Running", "b")]
+        for estimator, (more, state, name) in itertools.product(ESTIMATORS, cases):
+            larger = ray_cluster(3)["spec"]
+            outcome = self.grown(ray_cluster(1), "raycluster/g", larger, estimator, *more)
+            self.assertEqual(outcome, (state, [name]), estimator)
 
     def test_it_fails_over_and_is_rebalanced_whole(self):
         objects = [policy(BY_ROOM), job_set((1, 2), (2, 2)), *member("a", 16)]
