@@ -60,11 +60,17 @@ static const struct row {
     {"it ends when every set has run", MEMBER(a, 1, 4) GANG("annotations: {berth.sim/run-for: 1m}"),
      "{advance: 1m}, " EXPECT("state: Running")
          PODS(2) "{advance: 1m}, " EXPECT("state: Finished")},
-    {"sets that outgrow their member move to one with room",
+    {"sets that outgrow their member move when they are rebalanced",
      MEMBER(a, 1, 7) MEMBER(b, 1, 1) BY_ROOM GANG(""),
-     PATCH("replicas: 2") EXPECT("state: Pending")
-         PODS(3) "{patch: {target: node/b-0, merge: {status: {capacity: {cpu: 10}}}}}, " EXPECT(
-             "state: Running, clusters: {b: 4}")},
+     PATCH("replicas: 2")
+         EXPECT("state: Pending")
+             PODS(3) "{patch: {target: node/b-0, merge: {status: {capacity: {cpu: 10}}}}}, " EXPECT(
+                 "state: Pending, clusters: {a: 4}") "{rebalance: "
+                                                     "default/gang-replicaset}, " EXPECT("state: "
+                                                                                         "Running, "
+                                                                                         "clusters:"
+                                                                                         " {b: "
+                                                                                         "4}")},
     {"the member with room for the most copies is preferred",
      MEMBER(a, 1, 8) MEMBER(b, 4, 8) BY_ROOM GANG(""), EXPECT("clusters: {b: 3}")},
     {"every set needs a flavor that suits it", MEMBER(a, 1, 16) QUEUE(9) GANG(QUEUED),
