@@ -59,6 +59,9 @@ const char *pass_message(const Asker *asker, Detail detail, Arena *arena)
     ScheduleResult decision = pass_decide(&pass);
     if (decision.outcome != PASS_PLACED && !binding->spec.placement)
         return "no policy selects it, and it has no one member to go to";
+    if (decision.outcome == PASS_NO_ROOM && pass.must_stay)
+        return arena_printf(arena, "it grows only in its own member, and %s",
+                            misfit_message(asker, (Assignment){pass.outgrown, 1}, detail, arena));
     if (decision.outcome != PASS_PLACED) {
         ClusterExplanation failure =
             cluster_scheduler_explain(engine->propagation.scheduler, &pass.request, arena);
