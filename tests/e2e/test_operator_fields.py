@@ -67,3 +67,8 @@ class Fields(BerthTest):
                     "runPolicy": {"schedulingPolicy": {"minAvailable": 3}}}
             top = unqueued(stored("kubeflow.org/v1", "PyTorchJob", "x", None, spec))
             self.assertEqual(self.said(top).count("only while it has all its pods"), warnings)
+
+    def test_any_name_of_an_app_wrapper_gives_names_for_its_sets(self) -> None:
+        for name, first in (("train.v1", "train-v1-0"), ("a" * 63, "a" * 60 + "-0")):
+            top = app_wrapper()[0] | {"metadata": {"name": name}}
+            self.assertEqual(self.binding(top)["podSets"][0]["name"], first)

@@ -35,9 +35,11 @@ typedef struct {
     unsigned count;
 } Unclaimed;
 
+/* It must be a DNS label, which the AppWrapper's own name need not be. */
 static Sym set_name(Pool *pool, const Object *wrapper, unsigned set)
 {
-    return pool_sym_printf(pool, "%s-%u", wrapper->name, set);
+    g_autofree char *stem = g_strdelimit(g_strdup(wrapper->name), ".", '-');
+    return pool_sym_printf(pool, "%.60s-%u", stem, set);
 }
 
 static void add_set(Wrapper *wrapper, const Value *origin, WrappedSet wrapped, int64_t charged)
