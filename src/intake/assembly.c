@@ -35,12 +35,12 @@ static const WorkloadSpec *spec_of(const Entry *entry)
 
 Syms assembly_gates(Pool *pool, const Binding *binding)
 {
-    g_autoptr(GPtrArray) entries = roster_entries(binding->spec.roster);
     g_autoptr(GPtrArray) gates = g_ptr_array_new();
-    FOR_EACH_IN (const Entry, entry, entries)
-        FOR_EACH (gate, spec_of(entry)->template->gates)
-            if (!gate_is_kueues(*gate) && !g_ptr_array_find(gates, *gate, NULL))
-                g_ptr_array_add(gates, (void *)*gate);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, binding->spec.roster->gates);
+    for (void *gate; g_hash_table_iter_next(&each, &gate, NULL);)
+        if (!gate_is_kueues(gate))
+            g_ptr_array_add(gates, gate);
     g_ptr_array_sort(gates, texts_in_order);
     return (Syms)LIST_SHARE(pool, (const Sym *)gates->pdata, gates->len);
 }

@@ -25,13 +25,6 @@ static void gather(const Draft *draft, const Catalog *catalog, Kind kind, GPtrAr
                 g_ptr_array_add(objects, (void *)entry->stored.object);
 }
 
-static int by_serial(const void *left, const void *right)
-{
-    uint64_t a = (*(Entry *const *)left)->stored.serial,
-             b = (*(Entry *const *)right)->stored.serial;
-    return (a > b) - (a < b);
-}
-
 /* All that are there or yet to arrive, as the transaction has left them so far. */
 static GPtrArray *objects_of_kind(const Transaction *transaction, Kind kind)
 {
@@ -44,11 +37,11 @@ static GPtrArray *objects_of_kind(const Transaction *transaction, Kind kind)
     for (uint32_t slot = 1; slot <= timers->count; slot++) {
         Entry *entry = HEAP_ITEM(timers->keys[slot], Entry, timer);
         if (entry->stored.object->kind == kind && !is_outdone(&transaction->arrivals, entry))
-            g_ptr_array_add(arriving, entry);
+            g_ptr_array_add(arriving, &entry->stored);
     }
-    g_ptr_array_sort(arriving, by_serial);
-    FOR_EACH_IN (const Entry, entry, arriving)
-        g_ptr_array_add(objects, (void *)entry->stored.object);
+    g_ptr_array_sort(arriving, stored_objects_by_serial);
+    FOR_EACH_IN (const StoredObject, stored, arriving)
+        g_ptr_array_add(objects, (void *)stored->object);
     gather(&transaction->arrivals, draft_changes(&transaction->arrivals), kind, objects);
     return objects;
 }

@@ -13,11 +13,14 @@
 #include "member/pod_timers.h"
 #include "member/pods.h"
 #include "state/bindings.h"
+#include "state/roster.h"
 #include "state/unsaved.h"
 #include "templates/shapes.h"
 
 static bool some_pod_has(const Binding *binding, Sym gate)
 {
+    if (binding->spec.roster)
+        return g_hash_table_contains(binding->spec.roster->gates, gate);
     FOR_EACH_WORK (work, binding)
         FOR_EACH_POD (pod, work)
             if (syms_contain(pod->shape->gates, gate))

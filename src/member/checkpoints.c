@@ -2,10 +2,9 @@
 
 #include "state/state.h"
 #include "state/workload_ops.h"
+#include "util/numbers.h"
 
 enum { NO_IDENTITY = -1 };
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* Among equals, the one that has got furthest is taken first. */
 static int in_order(const void *left, const void *right, G_GNUC_UNUSED void *context)

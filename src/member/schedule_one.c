@@ -175,6 +175,8 @@ void pod_launch(Engine *engine, Pod *pod)
 
 void binding_launch_idle_pods(Engine *engine, Binding *binding)
 {
+    if (admission_holds_pods(binding))
+        return;
     binding->counts.has_idle = false;
     FOR_EACH_WORK (work, binding)
         FOR_EACH_POD (pod, work)

@@ -4,6 +4,7 @@
 #include "state/arrivals.h"
 #include "state/state.h"
 #include "util/error.h"
+#include "util/numbers.h"
 
 #include <string.h>
 
@@ -260,11 +261,11 @@ Binding *engine_next_binding(const Engine *engine, const Binding *previous)
     return binding;
 }
 
-static int by_serial(const void *left, const void *right)
+int stored_objects_by_serial(const void *left, const void *right)
 {
     const StoredObject *a = *(const StoredObject *const *)left;
     const StoredObject *b = *(const StoredObject *const *)right;
-    return (a->serial > b->serial) - (a->serial < b->serial);
+    return COMPARE(a->serial, b->serial);
 }
 
 GPtrArray *engine_objects(const Engine *engine, Kind kind)
@@ -272,7 +273,7 @@ GPtrArray *engine_objects(const Engine *engine, Kind kind)
     GPtrArray *objects = g_ptr_array_new();
     FOR_EACH_ENTRY (entry, &engine->catalog, kind)
         g_ptr_array_add(objects, &entry->stored);
-    g_ptr_array_sort(objects, by_serial);
+    g_ptr_array_sort(objects, stored_objects_by_serial);
     return objects;
 }
 

@@ -21,6 +21,8 @@ Sym lookup_binding_name(Pool *pool, const Object *workload_or_record); /* NAMESP
 Sym lookup_own_binding_name(const Engine *engine, const Object *workload_or_record);
 Sym lookup_name_in_group(const Engine *engine, Sym binding_name, const char *api_version);
 
+int stored_objects_by_serial(const void *left, const void *right); /* for a GPtrArray of them */
+
 /* What a name may mean. It starts zeroed. */
 typedef struct {
     void *found;

@@ -2,6 +2,7 @@
 
 #include "state/lookup.h"
 #include "state/state.h"
+#include "util/numbers.h"
 
 #include <string.h>
 
@@ -11,16 +12,10 @@ typedef struct {
     const Object *pod;
 } Seat;
 
-static int compare_positions(uint64_t a, uint64_t b)
-{
-    return (a > b) - (a < b);
-}
-
 static int by_role(const void *left, const void *right, G_GNUC_UNUSED void *context)
 {
     const Seat *a = left, *b = right;
-    return a->role != b->role ? strcmp(a->role, b->role)
-                              : compare_positions(a->position, b->position);
+    return a->role != b->role ? strcmp(a->role, b->role) : COMPARE(a->position, b->position);
 }
 
 static int compare_terms(const Object *a, const Object *b)
@@ -34,7 +29,7 @@ static int by_terms(const void *left, const void *right)
 {
     const Seat *a = left, *b = right;
     int order = compare_terms(a->pod, b->pod);
-    return order ? order : compare_positions(a->position, b->position);
+    return order ? order : COMPARE(a->position, b->position);
 }
 
 Roster *roster_new(Binding *binding)
@@ -43,7 +38,8 @@ Roster *roster_new(Binding *binding)
     *roster = (Roster){.binding = binding,
                        .by_role = g_tree_new_full(by_role, NULL, g_free, NULL),
                        .by_terms = g_tree_new(by_terms),
-                       .sizes = g_hash_table_new(NULL, NULL)};
+                       .sizes = g_hash_table_new(NULL, NULL),
+                       .gates = g_hash_table_new(NULL, NULL)};
     return roster;
 }
 
@@ -54,6 +50,7 @@ void roster_free(Roster *roster)
     g_tree_unref(roster->by_terms);
     g_tree_unref(roster->by_role);
     g_hash_table_unref(roster->sizes);
+    g_hash_table_unref(roster->gates);
     g_free(roster);
 }
 
@@ -89,14 +86,21 @@ int32_t roster_role_count(const Roster *roster)
     return (int32_t)g_hash_table_size(roster->sizes);
 }
 
-static void count(Roster *roster, const Membership *membership, int change)
+static void tally(GHashTable *counts, Sym key, int change)
 {
-    int32_t size = roster_size_of(roster, membership->role) + change;
-    if (size > 0)
-        g_hash_table_insert(roster->sizes, (void *)membership->role, GINT_TO_POINTER(size));
+    int count = GPOINTER_TO_INT(g_hash_table_lookup(counts, key)) + change;
+    if (count > 0)
+        g_hash_table_insert(counts, (void *)key, GINT_TO_POINTER(count));
     else
-        g_hash_table_remove(roster->sizes, membership->role);
-    roster->admitted += membership->was_admitted * change;
+        g_hash_table_remove(counts, key);
+}
+
+static void count(Roster *roster, const Object *pod, int change)
+{
+    tally(roster->sizes, membership_of(pod)->role, change);
+    FOR_EACH (gate, ((const WorkloadSpec *)pod->spec)->template->gates)
+        tally(roster->gates, *gate, change);
+    roster->admitted += membership_of(pod)->was_admitted * change;
 }
 
 void roster_add(Roster *roster, Entry *entry, const Object *pod)
@@ -105,7 +109,7 @@ void roster_add(Roster *roster, Entry *entry, const Object *pod)
     *seat = (Seat){membership_of(pod)->role, entry->position, pod};
     g_tree_insert(roster->by_role, seat, entry);
     g_tree_insert(roster->by_terms, seat, entry);
-    count(roster, membership_of(pod), 1);
+    count(roster, pod, 1);
 }
 
 void roster_remove(Roster *roster, const Entry *entry, const Object *pod)
@@ -113,12 +117,12 @@ void roster_remove(Roster *roster, const Entry *entry, const Object *pod)
     Seat seat = {membership_of(pod)->role, entry->position, pod};
     g_tree_remove(roster->by_terms, &seat);
     g_tree_remove(roster->by_role, &seat);
-    count(roster, membership_of(pod), -1);
+    count(roster, pod, -1);
 }
 
 static int by_position(const void *left, const void *right)
 {
-    return compare_positions((*(Entry *const *)left)->position, (*(Entry *const *)right)->position);
+    return COMPARE((*(Entry *const *)left)->position, (*(Entry *const *)right)->position);
 }
 
 GPtrArray *roster_entries(const Roster *roster)

@@ -11,6 +11,7 @@ typedef struct Roster {
     GTree *by_role;    /* each key gives an Entry; they go by role, and then as they came */
     GTree *by_terms;   /* the same, by queue and total in place of the role */
     GHashTable *sizes; /* a role to how many have it */
+    GHashTable *gates; /* likewise for a scheduling gate */
     int32_t admitted;  /* of them, that a dump shows Kueue to have let go */
     Link link;         /* among the engine's pod groups */
     bool needs_review; /* pods have joined it in the present installation */
