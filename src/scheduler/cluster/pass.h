@@ -7,6 +7,7 @@
 #define BERTH_SCHEDULER_CLUSTER_PASS_H
 #include "scheduler/cluster/plugin.h"
 #include "scheduler/cluster/webster.h"
+#include "util/numbers.h"
 
 typedef struct FilterCache FilterCache;
 
@@ -100,5 +101,4 @@ Failure select_by_region(ClusterScheduler *scheduler, SpreadRule regions, Spread
 /* assignment.c: sets `assigned` of the selected clusters. */
 Failure assign_replicas(ClusterScheduler *scheduler);
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #endif
