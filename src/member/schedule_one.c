@@ -101,9 +101,18 @@ static PreemptionResult preempt(Engine *engine, Pod *pod)
     return result;
 }
 
+/* A plan is for the flavors of the groups that are starting. */
+static bool has_other_flavors(const Pod *pod)
+{
+    const Binding *binding = pod->work->binding;
+    const QuotaJob *part =
+        binding->admission.parts ? binding_part(binding, pod_group_index(pod)) : NULL;
+    return part && part->flavors.at != binding->admission.flavors.at;
+}
+
 Node *pod_planned_node(const Member *member, const Pod *pod)
 {
-    if (pod->outdated || pod->work->spec.keeps_template)
+    if (pod->outdated || pod->work->spec.keeps_template || has_other_flavors(pod))
         return NULL;
     for (guint i = member->planned->len; i-- > 0;)
         if (g_array_index(member->planned, PlannedNode, i).set == pod->set)
