@@ -1,5 +1,6 @@
 #include "member/gang_placement.h"
 
+#include "member/pending_groups.h"
 #include "member/pods.h"
 #include "member/schedule_one.h"
 #include "state/room_key.h"
@@ -39,9 +40,9 @@ static QueueGroup *queued(Engine *engine, const Pod *pod)
 static GPtrArray *wake_gang(Engine *engine, const Pod *pod)
 {
     GPtrArray *waiting = g_ptr_array_new();
-    FOR_EACH_POD (other, pod->work)
-        if (other->waiting && pod_names_volcano(other) &&
-            pod_group_index(other) == pod_group_index(pod)) {
+    g_autoptr(GPtrArray) pending = pending_pods_of_group(engine, pod);
+    FOR_EACH_IN (Pod, other, pending)
+        if (other->waiting && pod_names_volcano(other)) {
             queue_activate(&engine->fleet.pod_queue.queue, queued(engine, other));
             g_ptr_array_add(waiting, other);
         }

@@ -13,6 +13,7 @@ libberth_a_SOURCES += \
 	src/member/members.c src/member/members.h \
 	src/member/node_lifecycle.c src/member/node_lifecycle.h \
 	src/member/nodes.c src/member/nodes.h \
+	src/member/pending_groups.c src/member/pending_groups.h \
 	src/member/pod_index.c src/member/pod_index.h \
 	src/member/pod_lookup.c src/member/pod_lookup.h \
 	src/member/pod_source.c src/member/pod_source.h \
