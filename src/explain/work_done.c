@@ -15,10 +15,17 @@ static void take_if_behind(WorkDone *least, Time done, Time saved)
 /* Its copies work apart. One that has never been whole may have no clock. */
 static void ask_copies_of_gang(const Engine *engine, const Binding *binding, WorkDone *least)
 {
-    FOR_EACH_WORK (work, binding)
-        if (work->target.assigned)
+    FOR_EACH_WORK (work, binding) {
+        if (!work->target.assigned)
+            continue;
+        const Work *predecessor = gang_predecessor(engine, work);
+        if (predecessor)
+            take_if_behind(least, gang_work_saved(engine, predecessor),
+                           gang_work_saved(engine, predecessor));
+        else
             take_if_behind(least, work->clock ? gang_work_done(engine, work) : 0,
                            work->clock ? gang_work_saved(engine, work) : 0);
+    }
 }
 
 /* While it does no work, it stands at the latest checkpoint that any member has. */
@@ -57,9 +64,10 @@ WorkDone engine_work_done(const Engine *engine, const Binding *binding)
     const Annotations *annotations = binding_annotations(binding);
     WorkDone progress = {true, NEVER, 0, annotations->run_for,
                          annotations->checkpoint_every > 0 ? annotations->checkpoint_every : NEVER};
-    if (is_gang)
-        (binding_is_duplicated(binding) ? ask_copies_of_gang : ask_gang)(engine, binding,
-                                                                         &progress);
+    if (is_gang && binding_is_duplicated(binding) && binding_has_targets(binding))
+        ask_copies_of_gang(engine, binding, &progress);
+    else if (is_gang)
+        ask_gang(engine, binding, &progress);
     else
         FOR_EACH_WORK (work, binding)
             ask_pods(engine, work, &progress);

@@ -148,7 +148,7 @@ static Time take_from_others(const Engine *engine, const Pod *pod, int64_t ident
 {
     Time kept = 0;
     FOR_EACH_WORK (work, pod->work->binding) {
-        if (work == pod->work)
+        if (work == pod->work || (work->target.assigned && binding_is_duplicated(work->binding)))
             continue;
         if (work->spec.phase == WORK_LINGERING)
             hand_over_all(engine, work);
@@ -166,7 +166,8 @@ void checkpoint_resume(const Engine *engine, const Pod *pod)
     const Binding *binding = pod->work->binding;
     int64_t identity = identity_of(pod);
     Time kept = take_for(pod->work, pod->set, identity);
-    if (kept == 0 && binding->status.announced && !binding_is_duplicated(binding))
+    if (kept == 0 && binding->status.announced &&
+        (!binding_is_duplicated(binding) || pod->work->status.replaces_copy))
         kept = take_from_others(engine, pod, identity);
     if (kept > 0)
         ensure(pod)->kept = kept;

@@ -28,6 +28,37 @@ Time gang_work_saved(const Engine *engine, const Work *work)
                    binding_work_kept(work->binding, gang_work_done(engine, work)));
 }
 
+static Time work_to_hand_over(const Engine *engine, const Work *work)
+{
+    return work->clock && !work->clock->is_handed_over ? gang_work_saved(engine, work) : 0;
+}
+
+const Work *gang_predecessor(const Engine *engine, const Work *work)
+{
+    const Work *furthest = NULL;
+    Time most = 0;
+    if (work->status.replaces_copy && work_to_hand_over(engine, work) == 0)
+        FOR_EACH_WORK (other, work->binding)
+            if (!other->target.assigned && work_to_hand_over(engine, other) > most) {
+                furthest = other;
+                most = work_to_hand_over(engine, other);
+            }
+    return furthest;
+}
+
+/* The checkpoint of an evicted copy passes to one successor only. */
+static void inherit(const Engine *engine, Work *work)
+{
+    const Work *predecessor = gang_predecessor(engine, work);
+    if (!predecessor)
+        return;
+    work->clock->kept = gang_work_saved(engine, predecessor);
+    if (gang_works(predecessor))
+        predecessor->clock->is_handed_over = true;
+    else
+        predecessor->clock->kept = 0;
+}
+
 /* From the newest, as those that terminate are mostly older. */
 static void appoint_timekeeper(Engine *engine, Work *work)
 {
@@ -41,7 +72,7 @@ static void appoint_timekeeper(Engine *engine, Work *work)
 static void stop(Engine *engine, Work *work)
 {
     Pod *timekeeper = work->clock->timekeeper;
-    *work->clock = (GangClock){.kept = gang_work_saved(engine, work)};
+    *work->clock = (GangClock){.kept = work_to_hand_over(engine, work)};
     if (timekeeper->state == POD_RUNNING)
         pod_arm(engine, timekeeper);
 }
@@ -62,7 +93,9 @@ static Time whole_since(const Engine *engine, const Work *work)
 static void start(Engine *engine, Work *work)
 {
     const Binding *binding = work->binding;
-    if (binding_annotations(binding)->checkpoint_every > 0 && !binding_is_duplicated(binding))
+    if (binding_is_duplicated(binding))
+        inherit(engine, work);
+    else if (binding_annotations(binding)->checkpoint_every > 0)
         FOR_EACH_WORK (other, binding)
             if (other->clock)
                 work->clock->kept = greater(work->clock->kept, gang_work_saved(engine, other));
@@ -74,6 +107,7 @@ void gang_clock_follow(Engine *engine, Work *work, int32_t needed)
 {
     if (!work->clock)
         work->clock = g_new0(GangClock, 1);
+    work->clock->is_handed_over &= !work->target.assigned;
     bool is_whole = needed > 0 && pods_at_work(work) >= needed;
     if (is_whole && !gang_works(work))
         start(engine, work);

@@ -13,6 +13,9 @@ static inline bool gang_works(const Work *work)
 /* Starts or stops the clock, now that the gang needs so many ready pods. */
 void gang_clock_follow(Engine *engine, Work *work, int32_t needed);
 
+/* The evicted copy from whose checkpoint this one will go on, once it works; or NULL. */
+const Work *gang_predecessor(const Engine *engine, const Work *work);
+
 /* Of a work that has a clock. */
 Time gang_work_done(const Engine *engine, const Work *work);
 Time gang_work_saved(const Engine *engine, const Work *work); /* at its latest checkpoint */

@@ -499,8 +499,7 @@ void pod_delete(Engine *engine, Pod *pod, const char *why, unsigned circumstance
     }
     if (!pod_is_active(pod))
         return;
-    pod->fails_at_exit = pod->bound && ops->runs_to_completion && ops->pod_failed &&
-                         ops->awaits_exits && ops->awaits_exits(binding);
+    pod->fails_at_exit = pod->bound && ops->counts_at_exit && ops->awaits_exits(binding);
     if (!pod->fails_at_exit)
         tell_of_failure(engine, pod, why, circumstances | FAILURE_IS_UNSEEN,
                         pod->bound && !pod->lost ? engine->now + pod->shape->grace : NEVER);

@@ -32,6 +32,7 @@ typedef struct {
     const struct JobPolicy *job_policy; /* of those Jobs, or NULL */
     int32_t job_size; /* the pods of each Job that makes some; 0: the operator makes them */
     int32_t backoff_limit;
+    int64_t awaits_exit;          /* a pod is replaced only once it has gone */
     int64_t actions[GANG_EVENTS]; /* GangAction */
     Time timeouts[GANG_EVENTS];   /* if not 0, it acts only if a pod is still pending by then */
 } GangSetPolicy;

@@ -16,7 +16,8 @@ SAVED_FORM(clock_form, SavedClock,
     OPTIONAL("timekeeper", SavedClock, timekeeper, COUNT),
     OPTIONAL("worksSince", SavedClock, clock.since, TIME),
     OPTIONAL("workKept", SavedClock, clock.kept, TIME),
-    OPTIONAL("podsNeeded", SavedClock, clock.needed, COUNT));
+    OPTIONAL("podsNeeded", SavedClock, clock.needed, COUNT),
+    OPTIONAL("workHandedOver", SavedClock, clock.is_handed_over, FLAG));
 SAVED_FORM(gang_form, GangStatus,
     OPTIONAL("restarts", GangStatus, restarts, COUNT),
     OPTIONAL("delayedUntil", GangStatus, delayed.at, TIME),

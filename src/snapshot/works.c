@@ -39,6 +39,7 @@ SAVED_FORM(work_form, SavedWork,
 SAVED_FORM(status_form, WorkStatus,
     OPTIONAL("windsDown", WorkStatus, winds_down, FLAG),
     OPTIONAL("currentRevision", WorkStatus, current_revision, SHAPE),
+    OPTIONAL("replacesCopy", WorkStatus, replaces_copy, FLAG),
     OPTIONAL("lacksReplicaSet", WorkStatus, lacks_replica_set, FLAG),
     OPTIONAL("lacksPod", WorkStatus, lacks_pod, FLAG),
     OPTIONAL("meetsSuccessPolicy", WorkStatus, meets_success_policy, FLAG));

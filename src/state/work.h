@@ -117,6 +117,7 @@ typedef struct {
     const Shape *current_revision; /* of a StatefulSet's pods below its partition; or NULL */
     bool lacks_replica_set;        /* the Deployment has been paused ever since it came */
     bool lacks_pod;                /* the member would not make one */
+    bool replaces_copy;            /* of a Duplicated binding, whose checkpoints it may take */
     bool meets_success_policy;
     bool winds_down; /* pods have succeeded here, and no work was left for others to follow them */
 } WorkStatus;
@@ -149,10 +150,11 @@ typedef struct {
 
 /* How far a gang has got in one member. Written by member/, as are the next two. */
 typedef struct {
-    Pod *timekeeper; /* the pod whose timer is set for the end; NULL unless the gang works */
-    Time since;      /* when it last began to */
-    Time kept;       /* the work that it had done by then, or has if it does not work */
-    int32_t needed;  /* ready pods, for it to go on */
+    Pod *timekeeper;     /* the pod whose timer is set for the end; NULL unless the gang works */
+    Time since;          /* when it last began to */
+    Time kept;           /* the work that it had done by then, or has if it does not work */
+    int32_t needed;      /* ready pods, for it to go on */
+    bool is_handed_over; /* it works on in a member that is being left, and has a successor */
 } GangClock;
 
 /* The work that one pod has saved. */

@@ -28,6 +28,7 @@ struct WorkloadOps {
     bool per_node;           /* it has a pod on each node and no replicas, and is never a victim */
     bool has_stable_names;   /* each pod stands for an ordinal, and is replaced under its name */
     bool runs_to_completion; /* it ends when its pods have succeeded, as a Job does */
+    bool counts_at_exit;     /* where it awaits exits, a deleted pod fails only once it has gone */
     bool ends_with_first_success; /* in a member, as its pods succeed together */
 
     /* These two bring one pod set of a work to the count that was dispatched. All works scale down

@@ -25,9 +25,11 @@ static int32_t pods_needed(const Work *work)
 void gang_follow_pods(Engine *engine, const Binding *binding)
 {
     Works works = busy_works(engine, binding);
-    FOR_EACH_WORK_IN (work, works)
+    FOR_EACH_WORK_IN (work, works) {
         if (work->pods.first)
             gang_clock_follow(engine, work, pods_needed(work));
+        work->status.replaces_copy &= !gang_works(work);
+    }
 }
 
 static void scale_down(Engine *engine, Work *work, unsigned set)
@@ -47,6 +49,8 @@ static void scale_up(PodControl *control, int32_t desired)
     gang_restart(control->engine, work);
     if (work->sets[control->set].counts.active == 0)
         child_jobs_drop_vacancies(work, control->set);
+    if (gang_set_policy(work->binding, control->set)->awaits_exit)
+        desired -= work->sets[control->set].counts.terminating;
     while (work->sets[control->set].counts.active < desired && pod_control_may_create(control)) {
         child_jobs_fill_vacancy(work, control->set);
         pod_control_create_next(control, NULL);
@@ -54,10 +58,29 @@ static void scale_up(PodControl *control, int32_t desired)
     gang_watch_pending_pods(control->engine, work, control->set);
 }
 
+static bool awaits_exits(const Binding *binding)
+{
+    FOR_EACH (set, binding_grouping(binding)->gang->sets)
+        if (set->awaits_exit)
+            return true;
+    return false;
+}
+
+/* An override may give it some in a member. */
+static bool has_no_pods(const Binding *binding)
+{
+    FOR_EACH_SET (set, binding)
+        if (binding_pod_set(binding, set).count > 0)
+            return false;
+    return binding->spec.overrides.count == 0;
+}
+
 /* It ends when its clock says so, however many pods a member's copy has. Only a dump shows pods
  * that have succeeded before that, and the rest of their set is then what is left. */
 static int32_t completions(const Binding *binding, unsigned set)
 {
+    if (has_no_pods(binding))
+        return 0;
     if (binding->set_count > 1 || binding->progress.succeeded > 0)
         FOR_EACH_WORK (work, binding)
             if (work->sets[set].status.succeeded > 0 && !work->status.meets_success_policy)
@@ -108,6 +131,7 @@ const WorkloadOps gang_ops = {
     .scale_up = scale_up,
     .pod_failed = gang_pod_failed,
     .completions = completions,
+    .awaits_exits = awaits_exits,
     .failure = gang_failure,
     .outcome = outcome,
     .deadline = deadline,

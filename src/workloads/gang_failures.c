@@ -33,7 +33,7 @@ static GangEvent count_against_job(const Pod *pod, const GangSetPolicy *policy, 
     if (action == ACTION_FAIL_INDEX || job->failures > policy->backoff_limit)
         return GANG_BACKOFF_LIMIT_EXCEEDED;
     Time ended =
-        policy->job_policy && failure.exits_at != NEVER ? failure.exits_at : failure.finished_at;
+        policy->awaits_exit && failure.exits_at != NEVER ? failure.exits_at : failure.finished_at;
     wait_until(pod->work, ended + back_off_delay(job->attempts, LONGEST_JOB_BACK_OFF));
     return GANG_EVENTS;
 }

@@ -75,8 +75,7 @@ static void scale_up(PodControl *control, int32_t desired)
 /* Whether it is done with the pods that Kueue admits, if those are fewer than it asked for. */
 static bool shrinks_to_fit(const WorkloadSpec *job)
 {
-    return job->completions == job->replicas &&
-           (workload_grouping(job)->gang || (job->policy && job->policy->syncs_completions));
+    return job->completions == job->replicas && job->policy && job->policy->syncs_completions;
 }
 
 static int32_t completions(const Binding *binding, unsigned set)
@@ -144,6 +143,7 @@ static WorkloadOutcome outcome(Engine *engine, const Binding *binding)
 const WorkloadOps job_ops = {
     .kind = KIND_JOB,
     .runs_to_completion = true,
+    .counts_at_exit = true,
     .scale_down = scale_down,
     .scale_up = scale_up,
     .pod_failed = job_pod_failed,

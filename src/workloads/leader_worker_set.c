@@ -1,4 +1,5 @@
-/* leader_worker_set.c - a LeaderWorkerSet: groups of pods that come, go and roll whole. */
+#include "workloads/leader_worker_set.h"
+
 #include "member/pods.h"
 #include "templates/shapes.h"
 #include "workloads/back_off.h"
@@ -112,26 +113,76 @@ static void fill_groups(PodControl *control, int32_t desired)
     }
 }
 
-/* From the last group down to the partition, while fewer than maxUnavailable are being replaced or
- * wait for quota. */
-static void roll(Engine *engine, const Work *work)
+void groups_share_revision(const Work *work)
+{
+    const Ordinals *ordinals = ordinals_of(work);
+    FOR_EACH_POD (pod, work) {
+        OrdinalRange group = ordinals_of_group(layout_of(work), pod_group_index(pod));
+        if (ordinals_count(ordinals, ORDINAL_OUTDATED_PODS, group) > 0)
+            pod_set_outdated(pod, true);
+    }
+}
+
+/* It goes from the last group down to the partition, and each group that is not up to date takes
+ * one of the places that maxUnavailable gives it, even one that only waits for quota. */
+typedef struct {
+    const Work *work;
+    OrdinalRange left;
+    int32_t places;
+} Rollout;
+
+static Rollout rollout_of(const Work *work)
 {
     const WorkloadSpec *spec = binding_workload(work->binding);
-    SetCounts layout = layout_of(work);
-    const Ordinals *ordinals = ordinals_of(work);
     int32_t places = int_or_percent_of(spec->max_unavailable, spec->grouping->groups, false);
-    OrdinalRange left = {ordinals_of_group(layout, spec->partition).from,
-                         ordinals_of_group(layout, spec->grouping->groups).from};
-    places = MAX(places, 1);
-    for (int64_t at;
-         places > 0 && (at = ordinals_last_without(ordinals, ORDINAL_UP_TO_DATE, left)) >= 0;) {
-        int64_t group = group_at(work, at);
-        OrdinalRange own = ordinals_of_group(layout, group);
-        if (ordinals_count(ordinals, ORDINAL_OUTDATED_PODS, own) > 0)
+    return (Rollout){work,
+                     {ordinals_of_group(layout_of(work), spec->partition).from,
+                      ordinals_of_group(layout_of(work), spec->grouping->groups).from},
+                     MAX(places, 1)};
+}
+
+/* The group that takes the next place; or -1. */
+static int64_t rollout_next(Rollout *rollout)
+{
+    const Work *work = rollout->work;
+    int64_t at = ordinals_last_without(ordinals_of(work), ORDINAL_UP_TO_DATE, rollout->left);
+    if (at < 0 || rollout->places == 0)
+        return -1;
+    rollout->places--;
+    rollout->left.to = ordinals_of_group(layout_of(work), group_at(work, at)).from;
+    return group_at(work, at);
+}
+
+static void roll(Engine *engine, const Work *work)
+{
+    Rollout rollout = rollout_of(work);
+    for (int64_t group; (group = rollout_next(&rollout)) >= 0;) {
+        OrdinalRange own = ordinals_of_group(layout_of(work), group);
+        if (ordinals_count(ordinals_of(work), ORDINAL_OUTDATED_PODS, own) > 0)
             terminate_range(engine, work, own);
-        places--;
-        left.to = own.from;
     }
+}
+
+static bool lacks_quota_or_nodes(const Work *work, int64_t group)
+{
+    OrdinalRange own = ordinals_of_group(layout_of(work), group);
+    for (int64_t at = own.from; at < own.to; at++)
+        for (const GSList *each = ordinals_pods(ordinals_of(work), at); each; each = each->next)
+            if (((const Pod *)each->data)->state <= POD_PENDING)
+                return true;
+    return !has_group(work, group) && ordinals_count(ordinals_of(work), ORDINAL_PODS, own) == 0;
+}
+
+int64_t group_that_stalls_rollout(const Work *work)
+{
+    if (!work_rolls_by(work, UPDATE_ROLLING))
+        return -1;
+    Rollout rollout = rollout_of(work);
+    int64_t first = rollout_next(&rollout);
+    for (int64_t group = first; group >= 0; group = rollout_next(&rollout))
+        if (!lacks_quota_or_nodes(work, group))
+            return -1;
+    return ordinals_count(ordinals_of(work), ORDINAL_OUTDATED_PODS, rollout.left) > 0 ? first : -1;
 }
 
 static void scale_up(PodControl *control, int32_t desired)

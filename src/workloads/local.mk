@@ -14,7 +14,7 @@ libberth_a_SOURCES += \
 	src/workloads/job.c src/workloads/job.h \
 	src/workloads/job_failures.c src/workloads/job_failures.h \
 	src/workloads/job_indexes.c src/workloads/job_indexes.h \
-	src/workloads/leader_worker_set.c \
+	src/workloads/leader_worker_set.c src/workloads/leader_worker_set.h \
 	src/workloads/ordinals.c src/workloads/ordinals.h \
 	src/workloads/pod_control.c src/workloads/pod_control.h \
 	src/workloads/pod_group.c \

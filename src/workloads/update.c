@@ -7,6 +7,7 @@
 #include "templates/member_copy.h"
 #include "templates/shapes.h"
 #include "workloads/elastic_job.h"
+#include "workloads/leader_worker_set.h"
 #include "workloads/progress.h"
 
 Sym binding_loaded_hash(const Binding *binding, const PodTemplate *template)
@@ -49,10 +50,24 @@ void work_take_template(Engine *engine, Work *work, const Shape *earlier)
     work_forget_spare_pods(work);
     FOR_EACH_SET (set, work)
         mark_outdated(engine, work, set);
+    if (binding_grouping(binding)->group.count > 1)
+        groups_share_revision(work);
+}
+
+static bool replaces_copy(const Work *work)
+{
+    const Binding *binding = work->binding;
+    if (work->target.assigned && binding_is_duplicated(binding) && binding->status.announced &&
+        binding_annotations(binding)->checkpoint_every > 0)
+        FOR_EACH_WORK (other, binding)
+            if (!other->target.assigned)
+                return true;
+    return false;
 }
 
 void work_begin_anew(Work *work)
 {
+    work->status.replaces_copy = replaces_copy(work);
     work->status.current_revision = NULL;
     if (work->status.gang)
         work->status.gang->delayed.at = NEVER;

@@ -77,12 +77,14 @@ class Input(BerthTest):
     def test_a_job_that_is_admitted_in_part_has_all_its_completions_to_do(self):
         self.assertEqual(self.finished_at({}), 200)
 
-    def test_a_gang_that_is_admitted_in_part_ends_with_its_pods(self):
-        self.assertEqual(self.finished_at({"berth.sim/gang": "true"}), 100)
+    def test_a_gang_that_is_admitted_in_part_runs_rounds(self):
+        self.assertEqual(self.finished_at({"berth.sim/gang": "true"}), 200)
 
     def test_kueue_may_lower_the_completions_too(self):
         synced = {"kueue.x-k8s.io/job-completions-equal-parallelism": "true"}
         self.assertEqual(self.finished_at(synced, completionMode="Indexed"), 100)
+        gang = {"berth.sim/gang": "true", **synced}
+        self.assertEqual(self.finished_at(gang, completionMode="Indexed"), 100)
         self.assertIn("NonIndexed", self.refusal(annotated(synced)))
 
 
@@ -180,6 +182,8 @@ class History:
             {"replicaSchedulingType": "Divided", "replicaDivisionPreference": "Aggregated"}])
         selectors = [{"apiVersion": api, "kind": kind.replace("Volcano", "Job")}
                      for kind, api in APIS.items()]
+        spread = self.one([], [{"spreadByField": "cluster", "minGroups": 1, "maxGroups": 1}])
+        placement = {"replicaScheduling": division, "spreadConstraints": spread}
         return [
             own("Scenario", "history", until="3h", failoverAfter=60, steps=steps,
                 bindingPreemption=self.one(True, False)),
@@ -187,13 +191,24 @@ class History:
             {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass",
              "metadata": {"name": "high"}, "value": 100},
             manifest("policy.karmada.io/v1alpha1", "PropagationPolicy", "all",
-                     resourceSelectors=selectors, placement={"replicaScheduling": division}),
+                     resourceSelectors=selectors, placement=placement),
             *queue(self.one(6, 30)),
             *(self.workload(name, kind) for name, kind in self.kinds.items()),
         ]
 
 
 class Histories(BerthTest):
+    def test_volcano_places_many_groups_as_in_the_reference(self):
+        pods = job("x", {"cpu": 1})["spec"]["template"]
+        pods["spec"].update(restartPolicy="Always", schedulerName="volcano")
+        workload = manifest(APIS["LeaderWorkerSet"], "LeaderWorkerSet", "x", replicas=40,
+                            leaderWorkerTemplate={"size": 3, "workerTemplate": pods})
+        relabelled = {"workerTemplate": {"metadata": {"labels": {"version": "b"}}}}
+        changes = [{"replicas": 5}, {"leaderWorkerTemplate": relabelled}, {"replicas": 20}]
+        steps = [{"at": 600 * turn, **patch("leaderworkerset/x", {"spec": change})}
+                 for turn, change in enumerate(changes, 1)]
+        self.events_of_both_ways([own("Scenario", "s", steps=steps), ROOM, workload], 0)
+
     def test_they_go_as_in_the_reference(self):
         for seed in range(int(os.environ.get("SEEDS", 40))):
             with self.subTest(seed):

@@ -81,6 +81,7 @@ static GangSetPolicy wrapped_policy(const Object *wrapped, unsigned position)
             .job_policy = spec->policy,
             .job_size = MAX(spec->replicas, 1),
             .backoff_limit = spec->backoff_limit,
+            .awaits_exit = !spec->replaces_terminating,
             .actions = {
                 [GANG_BACKOFF_LIMIT_EXCEEDED] = GANG_FAIL, [GANG_POD_FAILURE_POLICY] = GANG_FAIL}};
     return gang && position < gang->sets.count ? gang->sets.at[position] : (GangSetPolicy){0};

@@ -31,6 +31,13 @@ static GangSetPolicy on_any_failure(GangAction action)
     return (GangSetPolicy){.actions = {[GANG_POD_DELETED] = action, [GANG_POD_KILLED] = action}};
 }
 
+/* An operator that gives a replacement the old pod's name has to wait for that, too. */
+static GangSetPolicy after_exit(GangSetPolicy policy)
+{
+    policy.awaits_exit = true;
+    return policy;
+}
+
 /* For a set of one pod. The action is taken when its Job fails. */
 static GangSetPolicy made_by_a_job(int32_t backoff_limit, GangAction action)
 {
@@ -117,6 +124,8 @@ static GangSetPolicy read_replicated_job(WorkloadDraft *draft, Value *spec, Sym 
     JobPolicy rules = {job_policy_read_rules(decoder, job), .limit_per_index = -1};
     if (rules.failure_rules.count > 0)
         policy.job_policy = POOL_SHARE(decoder->pool, &rules);
+    policy.awaits_exit = field_choice(decoder, job, "podReplacementPolicy",
+                                      "TerminatingOrFailed Failed", policy.job_policy != NULL);
     if (draft_is_sound(draft))
         policy.actions[GANG_BACKOFF_LIMIT_EXCEEDED] =
             job_set_action(draft, spec, set, "BackoffLimitExceeded");
@@ -144,7 +153,7 @@ static GangSetPolicy read_kubeflow_role(WorkloadDraft *draft, Value *spec, Sym s
     bool by_default = word_position(draft->object->kind_name, "PyTorchJob PaddleJob") >= 0;
     bool restarts = field_choice(draft->decoder, role, "restartPolicy",
                                  "Never OnFailure Always ExitCode", by_default) > 0;
-    return on_any_failure(restarts ? GANG_RESTART_POD : GANG_FAIL);
+    return after_exit(on_any_failure(restarts ? GANG_RESTART_POD : GANG_FAIL));
 }
 
 static void read_kubeflow_job(WorkloadDraft *draft, Value *spec)
@@ -155,14 +164,15 @@ static void read_kubeflow_job(WorkloadDraft *draft, Value *spec)
     read_sets(draft, spec, read_kubeflow_role);
 }
 
-/* An MPIJob's launcher is a Job. A worker that its kubelet evicts fails it. */
+/* An MPIJob's launcher is a Job whose podReplacementPolicy is Failed. A worker that its kubelet
+ * evicts fails it. */
 static GangSetPolicy read_mpi_role(WorkloadDraft *draft, Value *spec, Sym set)
 {
     if (!g_str_equal(set, "launcher"))
-        return (GangSetPolicy){.actions[GANG_POD_KILLED] = GANG_FAIL};
+        return after_exit((GangSetPolicy){.actions[GANG_POD_KILLED] = GANG_FAIL});
     Value *policy = field_map(draft->decoder, spec, "runPolicy");
-    return made_by_a_job(read_count(draft, policy, "backoffLimit", DEFAULT_BACKOFF_LIMIT),
-                         GANG_FAIL);
+    return after_exit(
+        made_by_a_job(read_count(draft, policy, "backoffLimit", DEFAULT_BACKOFF_LIMIT), GANG_FAIL));
 }
 
 static void read_mpi_job(WorkloadDraft *draft, Value *spec)
@@ -231,7 +241,7 @@ static GangSetPolicy read_volcano_task(WorkloadDraft *draft, Value *spec, Sym se
     for (GangEvent event = GANG_POD_DELETED; event <= GANG_POD_PENDING; event++)
         if (!read_volcano_action(draft, task, event, &policy))
             read_volcano_action(draft, spec, event, &policy);
-    return policy;
+    return after_exit(policy);
 }
 
 /* The restart that reaches maxRetry fails the Job, and 0 stands for the default. */
