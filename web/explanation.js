@@ -80,7 +80,17 @@ export function factsOf({ standing, explanation }) {
 }
 
 /** @param {PodSet} set */
-function podSetRows({ name, count, requests, flavors }) {
+function flavorLines({ flavors, flavorsByGroup }) {
+  if (flavorsByGroup)
+    return flavorsByGroup.map(
+      (some) => `Flavors in ${countOf(some.groups, "group")}: ${pairsText(some.flavors, "from")}`,
+    );
+  return sources ? [`Flavors: ${sources}`] : [];
+}
+
+/** @param {PodSet} set */
+function podSetRows(set) {
+  const { name, count, requests } = set;
   const amounts = Object.entries(requests).map(
     ([resource, amount]) => `${amountText(resource, amount)}\u00a0${resource}`,
   );
@@ -96,7 +106,7 @@ function podSetRows({ name, count, requests, flavors }) {
         "td.reasons",
         { colspan: "2" },
         h("div", {}, amounts.length ? `Each requests ${amounts.join(", ")}` : "No requests"),
-        sources && h("div", {}, `Flavors: ${sources}`),
+        ...flavorLines(set).map((line) => h("div", {}, line)),
       ),
     ),
   );

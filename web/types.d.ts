@@ -36,6 +36,7 @@ type PodSet = {
   count: number;
   requests: Record<string, number>;
   flavors: Record<string, string>;
+  flavorsByGroup?: { groups: number; flavors: Record<string, string> }[];
 };
 
 /** Of a gang, or of the pod that is furthest behind. */

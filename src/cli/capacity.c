@@ -69,7 +69,8 @@ const Subcommand subcommand_capacity = {
     .usage = "binding/NS/NAME INPUT...",
     .summary = "count how many more replicas fit in each member, and what ends it",
     .details = "Replicas are tried on the nodes one after another, through every filter.\n"
-               "A gang, or a workload of several pod sets, is counted in whole copies.\n",
+               "A gang, or a workload of several pod sets, is counted in whole copies,\n"
+               "and a LeaderWorkerSet in groups.\n",
     .example = "  berth capacity binding/default/web-deployment scenarios/tour.yaml\n",
     .flags = flags,
     .least_operands = 1,

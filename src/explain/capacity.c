@@ -3,6 +3,8 @@
 #include "explain/misfit.h"
 #include "propagation/pass.h"
 #include "propagation/schedule.h"
+#include "propagation/trial.h"
+#include "scheduler/cluster/component_estimate.h"
 
 static ClusterExplanation verdicts_without_policy(Engine *engine, const Binding *binding,
                                                   Arena *arena)
@@ -42,16 +44,46 @@ ReasonCounts capacity_ends(const Asker *asker, Cluster *cluster, unsigned set, i
     return (ReasonCounts){arena_copy(arena, &all, sizeof all), 1};
 }
 
+static Components components_of_group(const Asker *asker, Cluster *cluster, Component *storage)
+{
+    FOR_EACH_SET (set, asker->binding)
+        storage[set] = (Component){asker_shape(asker, set, cluster),
+                                   binding_pods_of_groups(asker->binding, set, 1)};
+    return (Components){storage, asker->binding->set_count};
+}
+
+static int32_t room_for_groups(const Asker *asker, Cluster *cluster, Components group)
+{
+    if (!cluster_is_up(cluster))
+        return 0;
+    if (cluster_is_summary_only(cluster))
+        return components_by_summary(cluster, group);
+    return trial_count_copies(asker->engine, cluster, group, INT32_MAX);
+}
+
 static void measure(const Asker *asker, Capacity *capacity, Arena *arena)
 {
     Cluster *cluster = capacity->cluster;
-    capacity->copies = room_for_replicas(asker, cluster, INT32_MAX);
+    bool in_groups = capacity_is_in_groups(asker->binding);
+    Component storage[MOST_POD_SETS];
+    Components lot =
+        (in_groups ? components_of_group : components_of_copy)(asker, cluster, storage);
+    capacity->copies = in_groups ? room_for_groups(asker, cluster, lot)
+                                 : room_for_replicas(asker, cluster, INT32_MAX);
     if (!asker->binding->is_indivisible || !cluster_is_up(cluster)) {
         capacity->ends = capacity_ends(asker, cluster, 0, capacity->copies, arena);
     } else if (capacity->copies < INT32_MAX) {
-        capacity->misfit = misfit_of_next_copy(asker, cluster, capacity->copies, WITH_NODES, arena);
+        capacity->misfit = misfit_of_next(asker, cluster, lot, capacity->copies, arena);
         capacity->ends = capacity->misfit.ends;
     }
+}
+
+static const char *exclusion(const Binding *binding, const ClusterVerdict *verdict)
+{
+    const Work *work = binding_work(binding, verdict->cluster);
+    if (verdict->reason || !capacity_is_in_groups(binding) || (work && work->target.assigned))
+        return verdict->reason;
+    return binding_has_targets(binding) ? "its groups are in another member" : NULL;
 }
 
 Capacities engine_capacity(Engine *engine, const Binding *binding, Arena *arena)
@@ -61,10 +93,30 @@ Capacities engine_capacity(Engine *engine, const Binding *binding, Arena *arena)
     Capacity *capacities = ARENA_NEW(arena, Capacity, pass.clusters.count);
     Capacity *next = capacities;
     FOR_EACH (verdict, pass.clusters) {
-        *next = (Capacity){.cluster = verdict->cluster, .excluded = verdict->reason};
+        *next = (Capacity){.cluster = verdict->cluster, .excluded = exclusion(binding, verdict)};
         if (!next->excluded)
             measure(asker, next, arena);
         next++;
     }
     return (Capacities){capacities, pass.clusters.count};
+}
+
+int64_t capacity_total(const Binding *binding, Capacities capacities)
+{
+    int64_t sum = 0, most = 0;
+    FOR_EACH (capacity, capacities) {
+        sum += capacity->copies;
+        most = MAX(most, capacity->copies);
+    }
+    return capacity_is_in_groups(binding) && !binding_is_duplicated(binding) ? most : sum;
+}
+
+int32_t capacity_pods_of_one(const Binding *binding)
+{
+    if (!capacity_is_in_groups(binding))
+        return binding_pods_of(binding, 1);
+    int32_t pods = 0;
+    FOR_EACH_SET (set, binding)
+        pods += binding_pods_of_groups(binding, set, 1);
+    return pods;
 }

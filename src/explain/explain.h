@@ -74,7 +74,8 @@ const char *engine_pod_message(Engine *engine, const Pod *pod, Arena *arena);
 const char *engine_unstarted_pod_message(const Engine *engine, const Object *pod, const char *why,
                                          Arena *arena);
 
-/* How such a message begins: that only part of it is admitted, or that its gang is not whole. */
+/* How such a message begins: that only part of it is admitted, that its gang is not whole, or
+ * that its groups cannot roll. */
 const char *binding_wholeness_message(const Binding *binding, Arena *arena);
 
 /* Call before running: keeps the last attempt, or the first, on the pod or binding of this name. */
@@ -90,13 +91,23 @@ const BindingExplanation *engine_explain_binding(Engine *engine, const char *nam
 typedef struct {
     Cluster *cluster;
     const char *excluded; /* why the placement keeps the binding from it, or NULL */
-    int32_t copies;       /* more that fit: pods, or copies of an indivisible binding */
-    Misfit misfit;        /* of the next such copy */
+    int32_t copies;       /* more that fit: pods, groups, or copies of an indivisible binding */
+    Misfit misfit;        /* of the next such group or copy */
     ReasonCounts ends;    /* why the next would not */
 } Capacity;
 typedef LIST(Capacity) Capacities;
 
 Capacities engine_capacity(Engine *engine, const Binding *binding, Arena *arena);
+
+static inline bool capacity_is_in_groups(const Binding *binding)
+{
+    return binding_grouping(binding)->group.count > 0;
+}
+
+/* Over all members, but the groups of a LeaderWorkerSet can use only one unless it is Duplicated.
+ */
+int64_t capacity_total(const Binding *binding, Capacities capacities);
+int32_t capacity_pods_of_one(const Binding *binding); /* of those that are counted */
 
 /* Replicas that wait because a General or Accurate estimate was too high or too low, and for which
  * Exact finds room in the members that their placement allows. */

@@ -25,7 +25,7 @@ static void find_ends(const Asker *asker, MemberExplanation *member, Arena *aren
         Components needed = components_needed(asker, &(Assignment){cluster, 1}, storage);
         member->misfit = components_with_pods(needed) > 0
                              ? misfit_of(asker, cluster, needed, WITH_NODES, arena)
-                             : misfit_of_next_copy(asker, cluster, 0, WITH_NODES, arena);
+                             : misfit_of_copy(asker, cluster, WITH_NODES, arena);
         member->ends = member->misfit.ends;
     } else if (member->exact > 0) {
         member->ends = capacity_ends(asker, cluster, 0, member->exact, arena);
@@ -63,13 +63,22 @@ static MemberExplanation explain_member(const Asker *asker, ClusterVerdict verdi
     return member;
 }
 
+static bool has_admitted_groups(const Binding *binding)
+{
+    return binding->admission.parts && binding_groups_admitted(binding) > 0;
+}
+
+/* An attempt is for further groups, so it does not tell the flavors of those that are admitted. */
 static void show_sets(BindingExplanation *explanation, const Asker *asker, Arena *arena)
 {
     const Binding *binding = asker->binding;
-    ShownSet *sets = ARENA_NEW(arena, ShownSet, binding->set_count);
-    explanation->sets = engine_shown_sets(asker->engine, binding, sets);
+    explanation->flavors =
+        has_admitted_groups(binding) ? binding_shown_flavors(binding) : asker->flavors;
+    ShownSets shown = engine_shown_sets(asker->engine, binding, arena);
+    ShownSet *sets = arena_copy(arena, shown.at, shown.count * sizeof *sets);
     FOR_EACH_SET (set, binding)
-        sets[set].flavors = flavors_of_set(asker->flavors, set);
+        sets[set].flavors = flavors_of_set(explanation->flavors, set);
+    explanation->sets = (ShownSets){sets, shown.count};
 }
 
 static BindingExplanation *explain_members(const Asker *asker, Arena *arena)
@@ -87,7 +96,6 @@ static BindingExplanation *explain_members(const Asker *asker, Arena *arena)
                                         .is_gang = binding_grouping(binding)->gang != NULL,
                                         .priority = binding_priority(binding),
                                         .progress = engine_work_done(engine, binding),
-                                        .flavors = asker->flavors,
                                         .gates = binding->spec.gates};
     show_sets(explanation, asker, arena);
     ClusterExplanation pass = capacity_verdicts(asker, arena);
@@ -220,6 +228,8 @@ static const BindingExplanation *explain_last(Engine *engine, const Binding *bin
     explanation->as_of = engine->now;
     explanation->gates = binding->spec.gates;
     explanation->progress = engine_work_done(engine, binding);
+    if (has_admitted_groups(binding))
+        show_sets(explanation, &(Asker){engine, binding, binding->admission.flavors}, arena);
     if (binding->admission.reservation)
         return explain_binding_plan(binding, explanation, arena);
     explanation->state = binding->status.state;

@@ -66,17 +66,22 @@ Misfit misfit_of(const Asker *asker, Cluster *cluster, Components pods, Detail d
     return components_with_pods(pods) > 1 ? misfit_together(&inquiry) : misfit;
 }
 
-Misfit misfit_of_next_copy(const Asker *asker, Cluster *cluster, int32_t copies, Detail detail,
-                           Arena *arena)
+Misfit misfit_of_copy(const Asker *asker, Cluster *cluster, Detail detail, Arena *arena)
 {
-    Component one[MOST_POD_SETS], all[MOST_POD_SETS];
-    Components copy = components_of_copy(asker, cluster, one);
-    for (size_t set = 0; set < copy.count; set++)
-        all[set] = (Component){one[set].shape,
-                               (int32_t)lesser(one[set].count * ((int64_t)copies + 1), INT32_MAX)};
-    Misfit misfit = misfit_of(asker, cluster, (Components){all, copy.count}, detail, arena);
+    Component storage[MOST_POD_SETS];
+    return misfit_of(asker, cluster, components_of_copy(asker, cluster, storage), detail, arena);
+}
+
+Misfit misfit_of_next(const Asker *asker, Cluster *cluster, Components lot, int32_t lots,
+                      Arena *arena)
+{
+    Component all[MOST_POD_SETS];
+    for (size_t set = 0; set < lot.count; set++)
+        all[set] = (Component){lot.at[set].shape,
+                               (int32_t)lesser(lot.at[set].count * ((int64_t)lots + 1), INT32_MAX)};
+    Misfit misfit = misfit_of(asker, cluster, (Components){all, lot.count}, WITH_NODES, arena);
     if (misfit.needed > 0) {
-        int32_t own = one[misfit.set].count;
+        int32_t own = lot.at[misfit.set].count;
         misfit.room = MAX(misfit.room - (misfit.needed - own), 0);
         misfit.needed = own;
     }
@@ -135,8 +140,8 @@ const char *misfits_message(const Asker *asker, ClusterExplanation pass, Arena *
     FOR_EACH (verdict, pass.clusters) {
         if (!is_full(verdict) || told == MOST_MEMBERS_TOLD)
             continue;
-        Misfit misfit = misfit_of_next_copy(asker, verdict->cluster, 0,
-                                            count == 1 ? WITH_NODES : WITHOUT_NODES, arena);
+        Misfit misfit =
+            misfit_of_copy(asker, verdict->cluster, count == 1 ? WITH_NODES : WITHOUT_NODES, arena);
         if (!misfit_is_found(&misfit))
             return pass.message; /* the estimator is at fault, as the explanation shows */
         g_string_append(text, told++ ? "; " : " It goes whole to one member, and ");

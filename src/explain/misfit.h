@@ -9,9 +9,12 @@
 Misfit misfit_of(const Asker *asker, Cluster *cluster, Components pods, Detail detail,
                  Arena *arena);
 
-/* The same for one more copy, after the `copies` that fit. */
-Misfit misfit_of_next_copy(const Asker *asker, Cluster *cluster, int32_t copies, Detail detail,
-                           Arena *arena);
+/* The same for all the pods of a new copy. */
+Misfit misfit_of_copy(const Asker *asker, Cluster *cluster, Detail detail, Arena *arena);
+
+/* The same for one more lot of these pods, after the `lots` that fit. */
+Misfit misfit_of_next(const Asker *asker, Cluster *cluster, Components lot, int32_t lots,
+                      Arena *arena);
 
 /* "cluster east has room for 2 of 4 pods of set worker: 3 Insufficient cpu" */
 const char *misfit_message(const Asker *asker, Assignment assignment, Detail detail, Arena *arena);

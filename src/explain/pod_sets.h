@@ -6,16 +6,26 @@
 #include "state/options.h"
 
 typedef struct {
+    int32_t groups; /* of a LeaderWorkerSet */
+    Labels flavors;
+} GroupFlavors;
+typedef LIST(GroupFlavors) FlavorsByGroup;
+
+typedef struct {
     Sym name;
     int32_t count;
     Amounts request; /* of one pod, with one of `pods` */
     Labels flavors;
+    FlavorsByGroup by_group; /* none unless its admitted groups differ in them */
 } ShownSet;
 typedef LIST(ShownSet) ShownSets;
 
 /* Requests are without overrides, and under the limit ranges of the only member that the binding
- * can go to, if there is one. `storage` has room for all its sets. */
-ShownSets engine_shown_sets(Engine *engine, const Binding *binding, ShownSet *storage);
+ * can go to, if there is one. */
+ShownSets engine_shown_sets(Engine *engine, const Binding *binding, Arena *arena);
+
+/* Of a LeaderWorkerSet, they are those of its first admitted group. */
+SetFlavors binding_shown_flavors(const Binding *binding);
 
 /* What a pod of the set asks for, before any member changes that. */
 const Shape *engine_set_shape(Engine *engine, const Binding *binding, unsigned set);

@@ -1,6 +1,7 @@
 /* wholeness.c - what is said of a workload that has only some of its pods. */
 #include "explain/explain.h"
 #include "member/gang_clock.h"
+#include "workloads/leader_worker_set.h"
 
 #include <inttypes.h>
 
@@ -33,11 +34,28 @@ static const char *gang_message(const Binding *binding, Arena *arena)
     return "";
 }
 
+static const char *rollout_message(const Binding *binding, Arena *arena)
+{
+    FOR_EACH_WORK (work, binding) {
+        int64_t group = work->target.assigned ? group_that_stalls_rollout(work) : -1;
+        if (group >= 0)
+            return arena_printf(
+                arena, "its rollout is stuck at %d of %d pods updated, until group %" PRId64 " %s",
+                work_updated_pods(work), work_counts(work).active, group,
+                binding_has_group(binding, group) || !binding->admission.parts ? "has nodes"
+                                                                               : "is admitted");
+    }
+    return "";
+}
+
 const char *binding_wholeness_message(const Binding *binding, Arena *arena)
 {
     if (binding_has_ended(binding))
         return "";
+    const Grouping *grouping = binding_grouping(binding);
     const char *share = share_message(binding, arena);
-    const char *gang = binding_grouping(binding)->gang ? gang_message(binding, arena) : "";
-    return !share ? gang : *gang ? arena_printf(arena, "%s; %s", share, gang) : share;
+    const char *stall = grouping->gang         ? gang_message(binding, arena)
+                        : grouping->groups > 0 ? rollout_message(binding, arena)
+                                               : "";
+    return !share ? stall : *stall ? arena_printf(arena, "%s; %s", share, stall) : share;
 }

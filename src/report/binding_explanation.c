@@ -79,10 +79,15 @@ static void print_set(Page *page, const char *label, const ShownSet *set)
         if (amount->resource != SYM_PODS)
             phrase_add(requests, "%s %s", amount_text(amount->resource, amount->value).text,
                        amount->resource);
-    g_autofree char *flavors = flavors_text(set->flavors);
+    g_autofree char *flavors = flavors_text(set->by_group.count ? (Labels){0} : set->flavors);
     page_fact(page, label, TONE_PLAIN, "%s: %s of %s%s%s", set->name,
               count_of(set->count, "pod").text, requests->len ? requests->str : "no requests",
               *flavors ? "; " : "", flavors);
+    FOR_EACH (some, set->by_group) {
+        g_autofree char *theirs = flavors_text(some->flavors);
+        page_fact(page, "", TONE_PLAIN, "  in %s: %s", count_of(some->groups, "group").text,
+                  theirs);
+    }
 }
 
 static void print_sets(Page *page, ShownSets sets)
@@ -230,21 +235,28 @@ static void print_room(Page *page, Engine *engine, const Binding *binding, int64
         page_fact(page, "Room for", TONE_PLAIN, "%s", count_of(copies, "more replica").text);
         return;
     }
-    page_fact(page, "Room for", TONE_PLAIN, "%s more cop%s of its %s", count_text(copies).text,
-              copies == 1 ? "y" : "ies", count_of(binding_pods_of(binding, 1), "pod").text);
-    ShownSet storage[MOST_POD_SETS];
-    print_sets(page, engine_shown_sets(engine, binding, storage));
+    int32_t pods = capacity_pods_of_one(binding);
+    if (capacity_is_in_groups(binding))
+        page_fact(page, "Room for", TONE_PLAIN, "%s of %s", count_of(copies, "more group").text,
+                  count_of(pods, "pod").text);
+    else
+        page_fact(page, "Room for", TONE_PLAIN, "%s more cop%s of its %s", count_text(copies).text,
+                  copies == 1 ? "y" : "ies", count_of(pods, "pod").text);
+    g_autoptr(Arena) arena = arena_new();
+    print_sets(page, engine_shown_sets(engine, binding, arena));
 }
 
 void page_capacity(Page *page, Engine *engine, const Binding *binding, Capacities capacities)
 {
     page_fact(page, "Binding", TONE_PLAIN, "%s, at %s", binding->name,
               duration_text(engine_now(engine)).text);
-    print_room(page, engine, binding, count_capacity(capacities));
+    print_room(page, engine, binding, capacity_total(binding, capacities));
     page_end_line(page);
     Table *table = table_new(page);
     table_column(table, "CLUSTER");
-    table_number_column(table, binding->is_indivisible ? "COPIES" : "MORE");
+    table_number_column(table, capacity_is_in_groups(binding) ? "GROUPS"
+                               : binding->is_indivisible      ? "COPIES"
+                                                              : "MORE");
     table_column(table, "WHAT ENDS IT");
     FOR_EACH (capacity, capacities) {
         table_cell(table, TONE_PLAIN, "%s", capacity->cluster->name);

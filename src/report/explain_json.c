@@ -120,12 +120,12 @@ void json_binding_explanation(JsonWriter *json, const char *key,
     json_end_object(json);
 }
 
-/* Only an indivisible binding has copies apart from its replicas. */
+/* Only an indivisible binding has copies, or groups, apart from its replicas. */
 static void write_room(JsonWriter *json, const Binding *binding, int64_t copies)
 {
-    json_integer(json, "replicas", copies * binding_pods_of(binding, 1));
+    json_integer(json, "replicas", copies * capacity_pods_of_one(binding));
     if (binding->is_indivisible)
-        json_integer(json, "copies", copies);
+        json_integer(json, capacity_is_in_groups(binding) ? "groups" : "copies", copies);
 }
 
 void json_capacity(JsonWriter *json, const char *key, Engine *engine, const Binding *binding,
@@ -134,9 +134,9 @@ void json_capacity(JsonWriter *json, const char *key, Engine *engine, const Bind
     json_begin_object(json, key);
     json_string(json, "binding", binding->name);
     json_seconds(json, "at", engine_now(engine));
-    write_room(json, binding, count_capacity(capacities));
-    ShownSet storage[MOST_POD_SETS];
-    json_pod_sets(json, "podSets", engine_shown_sets(engine, binding, storage));
+    write_room(json, binding, capacity_total(binding, capacities));
+    g_autoptr(Arena) arena = arena_new();
+    json_pod_sets(json, "podSets", engine_shown_sets(engine, binding, arena));
     json_begin_list(json, "clusters");
     FOR_EACH (capacity, capacities) {
         json_begin_object(json, NULL);

@@ -68,11 +68,3 @@ size_t count_failed_expectations(const Engine *engine)
         failed += !expectation->ok;
     return failed;
 }
-
-int64_t count_capacity(Capacities capacities)
-{
-    int64_t replicas = 0;
-    FOR_EACH (capacity, capacities)
-        replicas += capacity->excluded ? 0 : capacity->copies;
-    return replicas;
-}

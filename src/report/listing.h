@@ -12,7 +12,6 @@ const Node *pod_shown_node(const Pod *pod);
 
 size_t count_bindings_and_pods(const Engine *engine);
 size_t count_failed_expectations(const Engine *engine);
-int64_t count_capacity(Capacities capacities); /* in the members that are not excluded */
 
 /* Of a ResourceCost's figures. */
 static inline double unit_hours(double unit_seconds)

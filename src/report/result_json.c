@@ -42,6 +42,18 @@ static void write_amount(JsonWriter *json, Sym resource, int64_t amount)
         json_integer(json, resource, amount);
 }
 
+static void write_flavors_by_group(JsonWriter *json, FlavorsByGroup all)
+{
+    json_begin_list(json, "flavorsByGroup");
+    FOR_EACH (some, all) {
+        json_begin_object(json, NULL);
+        json_integer(json, "groups", some->groups);
+        json_labels(json, "flavors", some->flavors);
+        json_end_object(json);
+    }
+    json_end_list(json);
+}
+
 static void write_pod_set(JsonWriter *json, const ShownSet *set)
 {
     json_begin_object(json, NULL);
@@ -53,6 +65,8 @@ static void write_pod_set(JsonWriter *json, const ShownSet *set)
             write_amount(json, amount->resource, amount->value);
     json_end_object(json);
     json_labels(json, "flavors", set->flavors);
+    if (set->by_group.count > 0)
+        write_flavors_by_group(json, set->by_group);
     json_end_object(json);
 }
 
@@ -103,14 +117,13 @@ void json_binding_standing(JsonWriter *json, Engine *engine, const Binding *bind
     json_integer(json, "priority", binding_priority(binding));
     json_string(json, "policy", binding_policy_name(binding));
     json_integer(json, "replicas", binding_shown_replicas(binding));
-    ShownSet storage[MOST_POD_SETS];
-    json_pod_sets(json, "podSets", engine_shown_sets(engine, binding, storage));
+    json_pod_sets(json, "podSets", engine_shown_sets(engine, binding, arena));
     json_work_done(json, "progress", engine_work_done(engine, binding));
     json_binding_clusters(json, "clusters", binding);
     json_texts(json, "gates", binding->spec.gates);
     json_checks(json, "checks", binding->admission.checks, binding->admission.check_count);
     json_integer(json, "attempt", binding->admission.attempt);
-    json_flavors(json, "flavors", binding->admission.flavors);
+    json_flavors(json, "flavors", binding_shown_flavors(binding));
     json_texts(json, "victims", list_victims(binding, arena));
     json_integer(json, "evictions", binding->admission.evictions);
 }

@@ -342,6 +342,17 @@ components:
                 description: Of one pod. The cpu is in cores, and memory is in bytes.
                 additionalProperties: {type: number}
               flavors: &flavors {type: object, additionalProperties: {type: string}}
+              flavorsByGroup:
+                type: array
+                description: >-
+                  Only where the admitted groups of a LeaderWorkerSet differ in their flavors.
+                  `flavors` are then those of the first.
+                items:
+                  type: object
+                  required: [groups, flavors]
+                  properties:
+                    groups: {type: integer}
+                    flavors: *flavors
         progress:
           type: object
           description: >-

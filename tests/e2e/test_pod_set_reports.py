@@ -162,3 +162,66 @@ class Explanations(Reports):
                 self.assertEqual(capacity["clusters"][0]["endedBy"], {"Insufficient cpu": 1})
                 self.assertIn("Room for 2 more copies of its 3 pods",
                               self.text("capacity", name, path))
+
+
+def serving(replicas, labels=None):
+    """A LeaderWorkerSet whose groups are a leader and a worker, of one cpu each."""
+    group = {"size": 2, "leaderTemplate": template(), "workerTemplate": template()}
+    return thing("leaderworkerset.x-k8s.io/v1", "LeaderWorkerSet",
+                 {"replicas": replicas, "leaderWorkerTemplate": group},
+                 labels=labels or {}, annotations={"berth.sim/ready-after": "1m"})
+
+
+class Groups(Reports):
+    NAME = "binding/default/x-leaderworkerset"
+
+    def test_they_are_counted_by_their_flavors(self):
+        flavor, cluster_queue, local_queue = queue(4)
+        more = {"name": "more", "resources": [{"name": "cpu", "nominalQuota": 2}]}
+        cluster_queue["spec"]["resourceGroups"][0]["flavors"].append(more)
+        objects = [member("east", 1, 9), flavor, {**flavor, "metadata": {"name": "more"}},
+                   cluster_queue, local_queue]
+        by_group = [{"groups": 2, "flavors": {"cpu": "any"}},
+                    {"groups": 1, "flavors": {"cpu": "more"}}]
+        expect = {"binding": "default/x-leaderworkerset",
+                  "podSets": 2 * [{"flavorsByGroup": by_group}]}
+        objects.append(own("Scenario", "s", steps=[{"at": "1m", "expect": expect}]))
+        for replicas in (3, 4):
+            path = self.write([*objects, serving(replicas, QUEUED)])
+            result = self.json("run", path)
+            for shown in result["bindings"][0], self.json("explain", self.NAME, path):
+                self.assertEqual(shown["flavors"], {"cpu": "any"})
+                self.assertEqual(shown["podSets"][1]["flavors"], {"cpu": "any"})
+                self.assertEqual(shown["podSets"][1]["flavorsByGroup"], by_group)
+            self.assertIn("of 1 cpu in 2 groups: cpu from any in 1 group: cpu from more",
+                          self.text("explain", self.NAME, path))
+
+    def test_capacity_is_in_groups_and_in_one_member(self):
+        policy = {**DIVIDED, "spec": {**DIVIDED["spec"], "resourceSelectors": [
+            {"apiVersion": "leaderworkerset.x-k8s.io/v1", "kind": "LeaderWorkerSet"}]}}
+        fleet = [member("east", 1, 11), member("west", 1, 4), policy]
+        path = self.write([*fleet, serving(3)])
+        capacity = self.json("capacity", self.NAME, path)
+        self.assertEqual((capacity["groups"], capacity["replicas"]), (2, 4))
+        self.assertEqual(named(capacity["clusters"])["west"]["excluded"],
+                         "its groups are in another member")
+        self.assertIn("Room for 2 more groups of 2 pods", self.text("capacity", self.NAME, path))
+        unplaced = self.json("capacity", self.NAME, self.write([*fleet, serving(6)]))
+        self.assertEqual(unplaced["groups"], 5)
+
+    def message(self, objects, until, cpu=1):
+        change = {"spec": {"leaderWorkerTemplate": {"workerTemplate": template("next", cpu)}}}
+        steps = [{"at": "10m", "patch": {"target": "leaderworkerset/x", "merge": change}}]
+        objects = [own("Scenario", "s", steps=steps), member("east", 1, 8), *objects]
+        return self.binding(objects, "--until", until)["message"]
+
+    def test_a_new_template_of_the_workers_outdates_the_leaders_too(self):
+        self.assertEqual(self.message([serving(3)], "11m"), "4 of 6 pods ready, 2 updated")
+        self.assertEqual(self.message([serving(3)], "1h"), "")
+
+    def test_a_rollout_that_is_stuck_says_so(self):
+        self.assertIn("its rollout is stuck at 0 of 4 pods updated, until group 2 is admitted",
+                      self.message([*queue(4), serving(3, QUEUED)], "1h"))
+        self.assertIn("its rollout is stuck at 2 of 6 pods updated, until group 2 has nodes",
+                      self.message([serving(3)], "1h", cpu=5))
+        self.assertNotIn("stuck", self.message([*queue(4), serving(3, QUEUED)], "5m"))

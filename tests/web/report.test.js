@@ -80,6 +80,39 @@ scene("a gang's panel shows its pod sets, its checkpoint and what does not fit",
   await shows(page, "#details .members", "Room for 0 of 2 pods of set worker");
 });
 
+scene("a LeaderWorkerSet's panel counts its groups by their flavors", async (desk) => {
+  const kueue = (kind, name, spec) => ({
+    apiVersion: "kueue.x-k8s.io/v1beta2",
+    kind,
+    metadata: { name },
+    spec,
+  });
+  const quota = (name) => ({ name, resources: [{ name: "cpu", nominalQuota: 2 }] });
+  const main = { name: "main", image: "a", resources: { requests: { cpu: 1 } } };
+  const input = desk.write([
+    own("NodePool", { count: 1, template: { status: { capacity: { cpu: 8 } } } }),
+    kueue("ResourceFlavor", "old", {}),
+    kueue("ResourceFlavor", "new", {}),
+    kueue("LocalQueue", "team", { clusterQueue: "all" }),
+    kueue("ClusterQueue", "all", {
+      namespaceSelector: {},
+      resourceGroups: [{ coveredResources: ["cpu"], flavors: [quota("old"), quota("new")] }],
+    }),
+    {
+      apiVersion: "leaderworkerset.x-k8s.io/v1",
+      kind: "LeaderWorkerSet",
+      metadata: { name: "a", labels: { "kueue.x-k8s.io/queue-name": "team" } },
+      spec: {
+        replicas: 3,
+        leaderWorkerTemplate: { size: 1, workerTemplate: { spec: { containers: [main] } } },
+      },
+    },
+  ]);
+  const page = await desk.open(desk.report([input]).url);
+  await page.getByRole("link", { name: "default/a-leaderworkerset" }).click();
+  await shows(page, "#details .sets", /in 2 groups: cpu from old.*in 1 group: cpu from new/);
+});
+
 for (const [byWhom, setting, lost] of [
   ["a binding", "true", "Was preempted"],
   ["a member", "false", "1 pod preempted"],

@@ -29,10 +29,18 @@ static const ResultField of_summary[] = {
     {0},
 };
 
+static const ResultField of_groups[] = {
+    {"groups", SORT_NUMBER, NULL},
+    {"flavors", SORT_MAP, texts},
+    {0},
+};
+static const ResultField groups[] = {{"", SORT_MAP, of_groups}, {0}};
+
 static const ResultField of_pod_set[] = {
     {"name", SORT_TEXT, NULL},
     {"count", SORT_NUMBER, NULL},
     {"requests flavors", SORT_MAP, texts},
+    {"flavorsByGroup", SORT_LIST, groups},
     {0},
 };
 static const ResultField pod_sets[] = {{"", SORT_MAP, of_pod_set}, {0}};

@@ -127,8 +127,7 @@ static const char *request_text(const Subject *subject, const char *name)
         return NULL;
     Engine *engine = api_engine(rendering->api);
     Sym resource = pool_find_sym(engine_decoder(engine)->pool, name);
-    ShownSet storage[MOST_POD_SETS];
-    ShownSets sets = engine_shown_sets(engine, ref->binding, storage);
+    ShownSets sets = engine_shown_sets(engine, ref->binding, rendering->doc.arena);
     int64_t sum = 0;
     FOR_EACH_SET (set, ref->binding) {
         int64_t each = amounts_get(sets.at[set].request, resource);
