@@ -85,6 +85,7 @@ function flavorLines({ flavors, flavorsByGroup }) {
     return flavorsByGroup.map(
       (some) => `Flavors in ${countOf(some.groups, "group")}: ${pairsText(some.flavors, "from")}`,
     );
+  const sources = pairsText(flavors, "from");
   return sources ? [`Flavors: ${sources}`] : [];
 }
 
@@ -94,7 +95,6 @@ function podSetRows(set) {
   const amounts = Object.entries(requests).map(
     ([resource, amount]) => `${amountText(resource, amount)}\u00a0${resource}`,
   );
-  const sources = pairsText(flavors, "from");
   return h(
     "tbody",
     {},
