@@ -3,6 +3,7 @@
 
 #include "member/busy_works.h"
 #include "member/gang_clock.h"
+#include "member/pods.h"
 #include "workloads/child_jobs.h"
 #include "workloads/gang_failures.h"
 #include "workloads/job.h"
@@ -42,6 +43,17 @@ static void scale_down(Engine *engine, Work *work, unsigned set)
     gang_watch_pending_pods(engine, work, set);
 }
 
+/* Only a Job waits for a pod that cannot exit, as its node is down. */
+static int32_t exits_awaited(const Engine *engine, const Work *work, unsigned set)
+{
+    const GangSetPolicy *policy = gang_set_policy(work->binding, set);
+    int32_t awaited = policy->awaits_exit ? work->sets[set].counts.terminating : 0;
+    if (awaited > 0 && policy->job_size == 0 && engine->fleet.has_had_outage)
+        FOR_EACH_POD (pod, work)
+            awaited -= pod->set == set && pod_is_stranded(pod);
+    return awaited;
+}
+
 static void scale_up(PodControl *control, int32_t desired)
 {
     Work *work = control->work;
@@ -49,8 +61,7 @@ static void scale_up(PodControl *control, int32_t desired)
     gang_restart(control->engine, work);
     if (work->sets[control->set].counts.active == 0)
         child_jobs_drop_vacancies(work, control->set);
-    if (gang_set_policy(work->binding, control->set)->awaits_exit)
-        desired -= work->sets[control->set].counts.terminating;
+    desired -= exits_awaited(control->engine, work, control->set);
     while (work->sets[control->set].counts.active < desired && pod_control_may_create(control)) {
         child_jobs_fill_vacancy(work, control->set);
         pod_control_create_next(control, NULL);

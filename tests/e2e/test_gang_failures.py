@@ -29,13 +29,10 @@ class Exits(Failures):
             with self.subTest(pod):
                 self.assertEqual(self.end(deleting(pod), workload), ("Finished", 730))
 
-    def test_a_pod_on_a_failed_node_holds_up_its_gang(self):
+    def test_a_pod_on_a_failed_node_is_replaced_once_it_is_evicted(self):
         spare = pool("spare", 1, {"cpu": 16})
-        steps = [{"at": 100, "apply": spare}, {"at": 100, "fail": "node/main-0"},
-                 {"at": 2000, "delete": "node/main-0"}]
-        state, finished_at = self.end(steps, pytorch_job())
-        self.assertEqual(state, "Finished")
-        self.assertGreaterEqual(finished_at, 2600)
+        steps = [{"at": 100, "apply": spare}, {"at": 100, "fail": "node/main-0"}]
+        self.assertEqual(self.end(steps, pytorch_job()), ("Finished", 100 + 50 + 300 + 600))
 
     def test_a_gang_without_pods_finishes_at_once(self):
         empty = kubeflow("PyTorchJob", "pytorchReplicaSpecs", "pytorch", {"Worker": 0})

@@ -197,7 +197,7 @@ class Definitions(OperatorTest):
         self.assertEqual(rows(self.kubectl("get rb"))[1][1:4], ["Running", "0", "1"])
 
     def test_an_object_that_is_only_stored_is_listed_with_its_kind(self):
-        target = {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"}
+        target = {"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": "web"}
         self.serve([nodes(), thing("argoproj.io/v1alpha1", "Rollout", {"workloadRef": target})])
         self.assertEqual(self.kubectl("get rollouts -o name"), "rollout.argoproj.io/x\n")
         self.kubectl("delete rollout x")
