@@ -112,7 +112,8 @@ def microseconds_a_pod(berth: Path, path: Path, change: Callable[[Objects], None
     document = json.loads(path.read_text())
     change(document["items"])
     path.write_text(json.dumps(document, separators=(",", ":")))
-    pods = sum(job["parallelism"] for each in work_of(document["items"]) for job in sets_of(each))
+    jobs = [job for each in work_of(document["items"]) for job in sets_of(each)]
+    pods: int = sum(job["parallelism"] for job in jobs)
     return 1e6 * best_of_three(berth, path).cpu_seconds / pods
 
 

@@ -1,5 +1,6 @@
 #include "admission/parts.h"
 
+#include "admission/part_release.h"
 #include "admission/quota_job.h"
 #include "admission/reservations.h"
 #include "state/bindings.h"
@@ -168,25 +169,22 @@ void parts_admit(Engine *engine, Binding *binding)
     parts_count_grant(engine, binding);
 }
 
-/* By group, whether Kueue has let any of its pods go. The caller frees it. */
-static bool *find_started_groups(const Binding *binding, int32_t groups)
+/* Kueue has let some of its pods go. */
+static bool has_started(const QuotaJob *part)
 {
-    bool *has_started = g_new0(bool, groups);
-    FOR_EACH_WORK (work, binding)
-        FOR_EACH_POD (pod, work)
-            if (pod_is_active(pod) && pod->state != POD_GATED && pod_group_index(pod) < groups)
-                has_started[pod_group_index(pod)] = true;
-    return has_started;
+    g_autoptr(GPtrArray) pods = g_ptr_array_new();
+    part_gather_pods(part, POD_PENDING, pods);
+    part_gather_pods(part, POD_RUNNING, pods);
+    return pods->len > 0;
 }
 
 const char *parts_take_as_given(Engine *engine, Binding *binding, Arena *arena)
 {
     int32_t groups = binding_grouping(binding)->groups;
-    g_autofree bool *has_started = find_started_groups(binding, groups);
     parts_ensure(binding);
     const char *lack = NULL;
     for (int32_t group = 0; group < groups && !lack; group++) {
-        if (!has_started[group])
+        if (!has_started(&(QuotaJob){.owner = binding, .part = group}))
             continue;
         QuotaJob *job = parts_job_new(engine, binding);
         job->part = group;

@@ -162,7 +162,7 @@ static bool is_enough(Engine *engine, const Binding *binding, const BindingUsage
     Amounts lacking[MOST_POD_SETS];
     memcpy(lacking, usage->charges, binding->set_count * sizeof *lacking);
     subtract_held(engine->pool, binding, lacking);
-    return !charges_exceed(lacking, asked);
+    return !charges_exceed(binding, lacking, asked);
 }
 
 /* Victims or a flavor can steer a binding to other members than it has asked for. */

@@ -191,10 +191,10 @@ bool usage_has_larger_pods(const BindingUsage *usage, const Binding *binding)
     return false;
 }
 
-bool charges_exceed(const Amounts *charges, const QuotaJob *job)
+bool charges_exceed(const Binding *binding, const Amounts *charges, const QuotaJob *job)
 {
-    FOR_EACH (set, job->sets)
-        if (amounts_exceed(*charges++, set->request))
+    FOR_EACH_SET (set, binding)
+        if (amounts_exceed(charges[set], job->sets.at[set].request))
             return true;
     return false;
 }
@@ -213,7 +213,7 @@ bool usage_exceeds_grant(const BindingUsage *usage, const Binding *binding)
              amounts_exceed(charge->largest, granted->largest_request)))
             return true;
     }
-    return held && charges_exceed(usage->charges, held);
+    return held && charges_exceed(binding, usage->charges, held);
 }
 
 void usage_of_works(Engine *engine, const Binding *binding, BindingUsage *usage)

@@ -39,7 +39,8 @@ void usage_add(Engine *engine, BindingUsage *usage, unsigned set, SetUsage charg
 void usage_end(Engine *engine, BindingUsage *usage, const Binding *binding);
 
 bool usage_has_larger_pods(const BindingUsage *usage, const Binding *binding);
-bool charges_exceed(const Amounts *charges, const QuotaJob *job); /* in some pod set */
+/* In some pod set. */
+bool charges_exceed(const Binding *binding, const Amounts *charges, const QuotaJob *job);
 bool usage_exceeds_grant(const BindingUsage *usage, const Binding *binding);
 
 /* Whether its works are within its grant. Unlike the next, it seldom needs to look at pods. */

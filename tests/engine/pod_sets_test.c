@@ -36,64 +36,60 @@
 
 static const struct row {
     const char *name, *objects, *steps;
-} rows[] =
-    {
-        {"each set has its own pods and names", MEMBER(a, 1, 8) GANG(""),
-         PODS(3) "{delete: pod/gang-far-side-1}, {expect: {pod: default/gang-far-side-2, state: "
-                 "Running}}, "
-                 "{expect: {pod: default/gang-main-0, state: Running}}"},
-        {"the sets go whole to a member where they fit together",
-         MEMBER(a, 2, 3) MEMBER(b, 2, 4) BY_ROOM GANG(""),
-         EXPECT("state: Running, clusters: {b: 3}") PODS(3)},
-        {"room for each set by itself is not enough",
-         MEMBER(a, 1, 6) MEMBER(b, 1, 6) BY_ROOM GANG(""), EXPECT("state: Pending") PODS(0)},
-        {"each member of a Duplicated binding has all the sets",
-         MEMBER(a, 1, 8) MEMBER(b, 1, 8) POLICY("Duplicated") GANG(""),
-         EXPECT("state: Running") PODS(6)},
-        {"quota is for the sum of the sets", MEMBER(a, 1, 16) QUEUE(6) GANG(QUEUED),
-         EXPECT("state: Pending") PATCH("replicas: 0") EXPECT("state: Running") PODS(2)},
-        {"a set that grows is admitted again", MEMBER(a, 1, 16) QUEUE(9) GANG(QUEUED),
-         PATCH("replicas: 2") EXPECT("state: Pending") PODS(3)},
-        {"a reservation has nodes for all the sets",
-         MEMBER(a, 2, 4) GANG("annotations: {berth.sim/admission-checks: c}"),
-         EXPECT("state: Admitting") "{check: {binding: default/gang-replicaset, name: c, state: "
-                                    "Ready}}, " EXPECT("state: Running") PODS(3)},
-        {"it ends when every set has run",
-         MEMBER(a, 1, 4) GANG("annotations: {berth.sim/run-for: 1m}"),
-         "{advance: 1m}, " EXPECT("state: Running")
-             PODS(2) "{advance: 1m}, " EXPECT("state: Finished")},
-        {"sets that outgrow their member move when they are rebalanced",
-         MEMBER(a, 1, 7) MEMBER(b, 1, 1) BY_ROOM GANG(""),
-         PATCH("replicas: 2")
-             EXPECT("state: Pending")
-                 PODS(3) "{patch: {target: node/b-0, merge: {status: {capacity: {cpu: "
-                         "10}}}}}, " EXPECT(
-                             "state: Pending, clusters: {a: 4}, message: grows only in its own "
-                             "member") "{rebalance: "
-                                       "default/gang-replicaset}, " EXPECT("state: "
-                                                                           "Running, "
-                                                                           "clusters:"
-                                                                           " {b: "
-                                                                           "4}")},
-        {"the member with room for the most copies is preferred",
-         MEMBER(a, 1, 8) MEMBER(b, 4, 8) BY_ROOM GANG(""), EXPECT("clusters: {b: 3}")},
-        {"every set needs a flavor that suits it", MEMBER(a, 1, 16) QUEUE(9) GANG(QUEUED),
-         "{patch: {target: resourceflavor/f, merge: {spec: {nodeLabels: {disk: slow}}}}}, "
-         "{apply: {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: picky, " QUEUED
-         "}, spec: {" TEMPLATE(
-             1) ", podSets: [{name: s, template: {spec: {nodeSelector: {disk: fast}, "
-                "containers: [{name: c, image: i, resources: {limits: {cpu: 1}}}]}}}]}}}, "
-                "{expect: {binding: default/picky-replicaset, state: Pending}}"},
-        {"its pods keep clear of the names of another owner's", MEMBER(a, 1, 16) GANG(""),
-         "{apply: {apiVersion: batch/v1, kind: Job, metadata: {name: gang-main}, spec: {template: "
-         "{spec: {restartPolicy: Never, containers: [{name: c, image: i}]}}}}}, "
-         "{expect: {pod: default/gang-main-1, state: Running}}"},
-        {"its sets cannot be renamed", MEMBER(a, 1, 8) GANG(""),
-         "{patch: {target: replicaset/gang, merge: {spec: {podSets: [{name: other, " TEMPLATE(
-             1) "}]}}}, refused: true}"},
-        {"two sets cannot have one name", MEMBER(a, 1, 8) GANG(""),
-         "{patch: {target: replicaset/gang, merge: {spec: {podSets: [{name: main, " TEMPLATE(
-             1) "}]}}}, refused: true}"},
+} rows[] = {
+    {"each set has its own pods and names", MEMBER(a, 1, 8) GANG(""),
+     PODS(3) "{delete: pod/gang-far-side-1}, {expect: {pod: default/gang-far-side-2, state: "
+             "Running}}, "
+             "{expect: {pod: default/gang-main-0, state: Running}}"},
+    {"the sets go whole to a member where they fit together",
+     MEMBER(a, 2, 3) MEMBER(b, 2, 4) BY_ROOM GANG(""),
+     EXPECT("state: Running, clusters: {b: 3}") PODS(3)},
+    {"room for each set by itself is not enough", MEMBER(a, 1, 6) MEMBER(b, 1, 6) BY_ROOM GANG(""),
+     EXPECT("state: Pending") PODS(0)},
+    {"each member of a Duplicated binding has all the sets",
+     MEMBER(a, 1, 8) MEMBER(b, 1, 8) POLICY("Duplicated") GANG(""),
+     EXPECT("state: Running") PODS(6)},
+    {"quota is for the sum of the sets", MEMBER(a, 1, 16) QUEUE(6) GANG(QUEUED),
+     EXPECT("state: Pending") PATCH("replicas: 0") EXPECT("state: Running") PODS(2)},
+    {"a set that grows is admitted again", MEMBER(a, 1, 16) QUEUE(9) GANG(QUEUED),
+     PATCH("replicas: 2") EXPECT("state: Pending") PODS(3)},
+    {"a reservation has nodes for all the sets",
+     MEMBER(a, 2, 4) GANG("annotations: {berth.sim/admission-checks: c}"),
+     EXPECT("state: Admitting") "{check: {binding: default/gang-replicaset, name: c, state: "
+                                "Ready}}, " EXPECT("state: Running") PODS(3)},
+    {"it ends when every set has run", MEMBER(a, 1, 4) GANG("annotations: {berth.sim/run-for: 1m}"),
+     "{advance: 1m}, " EXPECT("state: Running")
+         PODS(2) "{advance: 1m}, " EXPECT("state: Finished")},
+    {"sets that outgrow their member move when they are rebalanced",
+     MEMBER(a, 1, 7) MEMBER(b, 1, 1) BY_ROOM GANG(""),
+     PATCH("replicas: 2") EXPECT("state: Pending") PODS(
+         3) "{patch: {target: node/b-0, merge: {status: {capacity: {cpu: "
+            "10}}}}}, " EXPECT("state: Pending, clusters: {a: 4}, message: grows only in its own "
+                               "member") "{rebalance: "
+                                         "default/gang-replicaset}, " EXPECT("state: "
+                                                                             "Running, "
+                                                                             "clusters:"
+                                                                             " {b: "
+                                                                             "4}")},
+    {"the member with room for the most copies is preferred",
+     MEMBER(a, 1, 8) MEMBER(b, 4, 8) BY_ROOM GANG(""), EXPECT("clusters: {b: 3}")},
+    {"every set needs a flavor that suits it", MEMBER(a, 1, 16) QUEUE(9) GANG(QUEUED),
+     "{patch: {target: resourceflavor/f, merge: {spec: {nodeLabels: {disk: slow}}}}}, "
+     "{apply: {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: picky, " QUEUED
+     "}, spec: {" TEMPLATE(
+         1) ", podSets: [{name: s, template: {spec: {nodeSelector: {disk: fast}, "
+            "containers: [{name: c, image: i, resources: {limits: {cpu: 1}}}]}}}]}}}, "
+            "{expect: {binding: default/picky-replicaset, state: Pending}}"},
+    {"its pods keep clear of the names of another owner's", MEMBER(a, 1, 16) GANG(""),
+     "{apply: {apiVersion: batch/v1, kind: Job, metadata: {name: gang-main}, spec: {template: "
+     "{spec: {restartPolicy: Never, containers: [{name: c, image: i}]}}}}}, "
+     "{expect: {pod: default/gang-main-1, state: Running}}"},
+    {"its sets cannot be renamed", MEMBER(a, 1, 8) GANG(""),
+     "{patch: {target: replicaset/gang, merge: {spec: {podSets: [{name: other, " TEMPLATE(
+         1) "}]}}}, refused: true}"},
+    {"two sets cannot have one name", MEMBER(a, 1, 8) GANG(""),
+     "{patch: {target: replicaset/gang, merge: {spec: {podSets: [{name: main, " TEMPLATE(
+         1) "}]}}}, refused: true}"},
 };
 
 static void check_row(void **state)

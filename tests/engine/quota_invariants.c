@@ -63,8 +63,8 @@ static int64_t held_for_set(const Binding *binding, unsigned set, Sym resource)
     if (!binding->admission.parts)
         return amounts_get(binding->admission.quota_held->sets.at[set].request, resource);
     int64_t held = 0;
-    FOR_EACH_PART(part, binding)
-    held += part->evicted ? 0 : amounts_get(part->sets.at[set].request, resource);
+    FOR_EACH_PART (part, binding)
+        held += part->evicted ? 0 : amounts_get(part->sets.at[set].request, resource);
     return held;
 }
 

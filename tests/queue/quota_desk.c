@@ -184,8 +184,8 @@ static QuotaSet read_set(Pool *pool, const char *text, size_t index)
 {
     g_auto(GStrv) parts = g_strsplit_set(text, ",=", -1);
     size_t count = 0, zero_count = 0;
-    g_autofree Amount *amounts = g_new(Amount, g_strv_length(parts));
-    g_autofree Sym *zeros = g_new(Sym, g_strv_length(parts));
+    Amount *amounts = ARENA_NEW(pool_arena(pool), Amount, g_strv_length(parts));
+    Sym *zeros = ARENA_NEW(pool_arena(pool), Sym, g_strv_length(parts));
     for (char **part = parts; part[0] && part[1]; part += 2) {
         Sym resource = pool_sym(pool, part[0]);
         int64_t value = g_ascii_strtoll(part[1], NULL, 10);
@@ -263,7 +263,7 @@ static void submit(Desk *desk, char **words)
                             .order = desk->jobs->len,
                             .room_key = desk};
     read_sets(desk, words + 3, job);
-    job->quota.room_set = (int32_t)job->asked.count - 1;
+    job->quota.room_set = MAX((int32_t)job->asked.count - 1, 0);
     job->quota.room_peers = ((uint64_t)1 << job->quota.room_set) - 1;
     job->quota.equivalence_key =
         job->cramped ? POOL_SHARE(pool, &job->cramped) : POOL_SHARE(pool, &job->unfit);

@@ -157,9 +157,10 @@ const PodTemplate *pod_template_with_container(Pool *pool, const PodTemplate *te
 {
     PodSpec pod = *template->spec;
     size_t count = pod.containers.count;
-    g_autofree Container *all = g_new(Container, count + 1);
+    Container *all = g_new(Container, count + 1);
     memcpy(all, pod.containers.at, count * sizeof *all);
     all[count] = container;
     pod.containers = share(pool, all, count + 1);
+    g_free(all);
     return pod_template_share(pool, *template, &pod);
 }

@@ -14,7 +14,7 @@ static const WorkloadKind app_wrapper = {
     .name_label = "workload.codeflare.dev/appwrapper",
     .spec_fields = "components suspend managedBy",
     .suspend = "spec.suspend",
-    .status = {"status.phase", "Succeeded", "Failed"},
+    .status = {"status.phase", "Succeeded", "Failed", NULL},
 };
 
 typedef struct {
