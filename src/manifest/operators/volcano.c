@@ -13,7 +13,7 @@ static const WorkloadKind volcano_job = {
     .time_to_live = "spec.ttlSecondsAfterFinished",
     .priority_class = "spec.priorityClassName",
     .status = {"status.state.phase", "Completed Completing",
-               "Failed Aborted Aborting Terminated Terminating"},
+               "Failed Aborted Aborting Terminated Terminating", NULL},
 };
 
 /* What the template leaves open, the Job decides. */
