@@ -1,5 +1,6 @@
 #include "admission/lifecycle.h"
 
+#include "admission/evictions.h"
 #include "admission/grant.h"
 #include "admission/request.h"
 #include "admission/reservations.h"

@@ -3,6 +3,7 @@ libberth_a_SOURCES += \
 	src/admission/attempt.c src/admission/attempt.h \
 	src/admission/candidates.c src/admission/candidates.h \
 	src/admission/cluster_queues.c src/admission/cluster_queues.h \
+	src/admission/evictions.c src/admission/evictions.h \
 	src/admission/grant.c src/admission/grant.h \
 	src/admission/lifecycle.c src/admission/lifecycle.h \
 	src/admission/part_release.c src/admission/part_release.h \

@@ -1,8 +1,9 @@
 #include "admission/part_release.h"
 
+#include "admission/evictions.h"
 #include "admission/parts.h"
-#include "admission/reservations.h"
 #include "member/pods.h"
+#include "state/binding_groups.h"
 #include "state/bindings.h"
 #include "state/status.h"
 #include "templates/shapes.h"

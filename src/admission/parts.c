@@ -3,6 +3,7 @@
 #include "admission/part_release.h"
 #include "admission/quota_job.h"
 #include "admission/reservations.h"
+#include "state/binding_groups.h"
 #include "state/bindings.h"
 #include "templates/shapes.h"
 

@@ -1,9 +1,9 @@
 #include "admission/reservations.h"
 
 #include "admission/admission_checks.h"
+#include "admission/evictions.h"
 #include "admission/grant.h"
 #include "admission/lifecycle.h"
-#include "admission/part_release.h"
 #include "admission/parts.h"
 #include "admission/request.h"
 #include "member/pods.h"
@@ -14,7 +14,6 @@
 #include "state/queueing_hints.h"
 #include "state/status.h"
 #include "state/tracing.h"
-#include "workloads/progress.h"
 
 Reservation *reservation_new(Engine *engine, Binding *binding)
 {
@@ -37,44 +36,6 @@ Reservation *reservation_new(Engine *engine, Binding *binding)
     return binding->admission.reservation = reservation;
 }
 
-static void await(Reservation *reservation, Pod *pod)
-{
-    if (pod->reservation == reservation ||
-        (pod->reservation && g_ptr_array_find(reservation->awaited, pod, NULL)))
-        return;
-    if (!pod->reservation) {
-        if (pod->awaited)
-            g_ptr_array_remove(reservation->awaited, pod);
-        pod_set_reservation(pod, reservation);
-    }
-    pod_mark_awaited(pod, reservation);
-    g_ptr_array_add(reservation->awaited, pod);
-}
-
-/* A victim that loses only some of its groups is claimed through their quota alone. */
-static bool takes_whole(const Reservation *reservation, const Binding *victim)
-{
-    return victim->admission.claimed_by == reservation->binding;
-}
-
-static void await_claimed_parts(Reservation *reservation, const Binding *victim)
-{
-    g_autoptr(GPtrArray) parts = parts_claimed(victim, reservation->binding);
-    g_autoptr(GPtrArray) pods = g_ptr_array_new();
-    FOR_EACH_IN (const QuotaJob, part, parts)
-        part_gather_pods(part, POD_RUNNING, pods);
-    FOR_EACH_IN (Pod, pod, pods)
-        await(reservation, pod);
-}
-
-static void await_pods_of(Reservation *reservation, const Binding *victim, PodState state)
-{
-    FOR_EACH_WORK (work, victim)
-        FOR_EACH_POD (pod, work)
-            if (pod->state == state)
-                await(reservation, pod);
-}
-
 static void drop_room(Reservation *reservation)
 {
     FOR_EACH_IN (Pod, pod, reservation->room)
@@ -87,16 +48,7 @@ static void drop_plan(Engine *engine, Reservation *reservation)
 {
     costs_add_idle(engine, reservation);
     drop_room(reservation);
-    FOR_EACH_IN (Pod, pod, reservation->awaited)
-        if (pod->reservation == reservation)
-            pod_set_reservation(pod, NULL);
-    g_ptr_array_set_size(reservation->awaited, 0);
-    FOR_EACH_IN (Binding, victim, reservation->victims)
-        if (takes_whole(reservation, victim))
-            victim->admission.claimed_by = NULL;
-    g_ptr_array_set_size(reservation->victims, 0);
-    if (reservation->binding->admission.quota_asked)
-        quota_unclaim(engine->admission.quota, reservation->binding->admission.quota_asked);
+    evictions_call_off(engine, reservation);
 }
 
 static void close_reservation(Engine *engine, Reservation *reservation)
@@ -128,21 +80,7 @@ static void take_plan(Engine *engine, Reservation *reservation, Plan *plan)
     Binding *binding = reservation->binding;
     FOR_EACH_IN (Binding, displaced, plan->displaced)
         reservation_cancel(engine, displaced->admission.reservation);
-    FOR_EACH_IN (Binding, victim, plan->victims) {
-        victim->admission.claimed_by = binding;
-        g_ptr_array_add(reservation->victims, victim);
-        await_pods_of(reservation, victim, POD_RUNNING);
-    }
-    FOR_EACH_IN (Pod, pod, plan->vacating)
-        await(reservation, pod);
-    if (binding->counts.terminating > 0 && workload_awaits_exits(binding))
-        await_pods_of(reservation, binding, POD_TERMINATING);
-    FOR_EACH_IN (QuotaJob, job, plan->quota_claims)
-        quota_claim(engine->admission.quota, job, binding->admission.quota_asked);
-    FOR_EACH_IN (Binding, victim, plan->shrunk) {
-        g_ptr_array_add(reservation->victims, victim);
-        await_claimed_parts(reservation, victim);
-    }
+    evictions_plan(engine, reservation, plan);
 
     g_ptr_array_unref(reservation->room);
     reservation->room = g_steal_pointer(&plan->room);
@@ -156,34 +94,6 @@ static void take_plan(Engine *engine, Reservation *reservation, Plan *plan)
     reservation->broken = false;
     binding_owe_event(binding);
     binding_enqueue(engine, binding, 0);
-}
-
-static bool leaves_some_groups(const Reservation *reservation, const Binding *victim)
-{
-    if (takes_whole(reservation, victim))
-        return false;
-    g_autoptr(GPtrArray) claimed = parts_claimed(victim, reservation->binding);
-    return (int32_t)claimed->len < victim->admission.parts->admitted;
-}
-
-static void evict(Engine *engine, Reservation *reservation, Binding *victim)
-{
-    reservation->evicted++;
-    if (leaves_some_groups(reservation, victim)) {
-        parts_preempt(engine, victim, reservation->binding);
-        return;
-    }
-    const Parts *parts = victim->admission.parts;
-    victim->admission.evictions += parts ? MAX(parts->admitted - 1, 0) : 0;
-    binding_preempt(engine, victim, reservation->binding);
-    admission_checks_reset(engine, victim);
-}
-
-static void evict_victims(Engine *engine, Reservation *reservation)
-{
-    /* Each takes itself off the list as it stops. */
-    while (reservation->evicting && reservation->victims->len > 0)
-        evict(engine, reservation, g_ptr_array_index(reservation->victims, 0));
 }
 
 static void reserve_quota(Engine *engine, Binding *binding, const QuotaOffer *offer)
@@ -217,7 +127,7 @@ void reservation_make(Engine *engine, Binding *binding, Plan *plan, const QuotaO
     reservation->evicting = !reservation->admits || checks_allow_eviction(binding);
     if (trace_wants_binding(engine, binding))
         engine->handlers->binding_reserved(engine, binding);
-    evict_victims(engine, reservation);
+    evictions_carry_out(engine, reservation);
 }
 
 static bool plan_again(Engine *engine, Reservation *reservation)
@@ -291,8 +201,6 @@ static void start(Engine *engine, Reservation *reservation)
     }
 }
 
-static void give_up_on_stranded_pods(Engine *engine, Reservation *reservation);
-
 void reservation_advance(Engine *engine, Reservation *reservation)
 {
     Binding *binding = reservation->binding;
@@ -314,8 +222,8 @@ void reservation_advance(Engine *engine, Reservation *reservation)
         reservation_cancel(engine, reservation);
         return;
     }
-    give_up_on_stranded_pods(engine, reservation);
-    evict_victims(engine, reservation);
+    evictions_skip_stranded_pods(engine, reservation);
+    evictions_carry_out(engine, reservation);
     if (reservation->awaited->len == 0 && reservation->victims->len == 0 &&
         !(reservation->admits && checks_first_unready(binding)))
         start(engine, reservation);
@@ -352,32 +260,6 @@ void reservation_review(Engine *engine, Reservation *reservation)
         reservation_break(engine, reservation);
 }
 
-static void strike_victim(Reservation *reservation, Binding *victim)
-{
-    if (takes_whole(reservation, victim))
-        victim->admission.claimed_by = NULL;
-    g_ptr_array_remove(reservation->victims, victim);
-    binding_owe_event(reservation->binding);
-}
-
-void reservation_lose_victim(Engine *engine, Binding *victim)
-{
-    Binding *claimer = victim->admission.claimed_by;
-    if (!claimer)
-        return;
-    costs_add_idle(engine, claimer->admission.reservation);
-    strike_victim(claimer->admission.reservation, victim);
-    await_pods_of(claimer->admission.reservation, victim, POD_TERMINATING);
-    binding_enqueue(engine, claimer, 0);
-}
-
-void reservation_lose_part(Engine *engine, Reservation *reservation, Binding *victim)
-{
-    if (!takes_whole(reservation, victim) && !parts_are_claimed(victim, reservation->binding))
-        strike_victim(reservation, victim);
-    binding_enqueue(engine, reservation->binding, 0);
-}
-
 void reservation_lose_cluster(Engine *engine, Reservation *reservation, const Cluster *cluster)
 {
     FOR_EACH (assignment, assignments_in(reservation->assignments))
@@ -385,18 +267,10 @@ void reservation_lose_cluster(Engine *engine, Reservation *reservation, const Cl
             reservation_break(engine, reservation);
 }
 
-static bool has_room_on(const Reservation *reservation, const Node *node)
-{
-    FOR_EACH_IN (const Pod, pod, reservation->room)
-        if (pod->node == node)
-            return true;
-    return false;
-}
-
 void reservations_lose_node(Engine *engine, Node *node)
 {
     LINKS_FOR_EACH (reservation, engine->admission.reservations, Reservation, link) {
-        if (!has_room_on(reservation, node))
+        if (!reservation_has_room_on(reservation, node))
             continue;
         costs_add_idle(engine, reservation);
         drop_room(reservation);
@@ -431,52 +305,4 @@ void reservations_review_node(Engine *engine, Node *node)
         FOR_EACH_IN (const Pod, room, reservation->room)
             if (room->node == node && !reservation->broken && no_longer_fits(engine, room))
                 reservation_break(engine, reservation);
-}
-
-/* Its other pods do not matter to the plan, unless they hold quota that it counts on. */
-static bool has_left_the_plan(const Reservation *reservation, const Binding *victim)
-{
-    if (victim->admission.claimed_by != reservation->binding ||
-        (victim->admission.quota_held && victim->admission.quota_held->claimed_by) ||
-        parts_are_claimed(victim, reservation->binding))
-        return false;
-    FOR_EACH_IN (const Pod, pod, reservation->awaited)
-        if (pod->work->binding == victim)
-            return false;
-    return true;
-}
-
-static void stop_awaiting(Engine *engine, Reservation *reservation, Pod *pod)
-{
-    guint at;
-    if (!g_ptr_array_find(reservation->awaited, pod, &at))
-        return;
-    costs_add_idle(engine, reservation);
-    g_ptr_array_remove_index(reservation->awaited, at);
-    if (has_left_the_plan(reservation, pod->work->binding))
-        strike_victim(reservation, pod->work->binding);
-    binding_enqueue(engine, reservation->binding, 0);
-}
-
-static void give_up_on_stranded_pods(Engine *engine, Reservation *reservation)
-{
-    for (guint i = engine->fleet.has_had_outage ? reservation->awaited->len : 0; i-- > 0;) {
-        Pod *pod = g_ptr_array_index(reservation->awaited, i);
-        if (!pod_is_stranded(pod) || has_room_on(reservation, pod->node))
-            continue;
-        stop_awaiting(engine, reservation, pod);
-        if (pod->reservation == reservation)
-            pod_set_reservation(pod, NULL);
-    }
-}
-
-void reservations_pod_exits(Engine *engine, Pod *pod)
-{
-    /* Its own binding first, so that its quota is back before anyone starts on it. */
-    binding_enqueue(engine, pod->work->binding, 0);
-    if (pod->awaited_by_others)
-        LINKS_FOR_EACH (reservation, engine->admission.reservations, Reservation, link)
-            stop_awaiting(engine, reservation, pod);
-    else if (pod->reservation)
-        stop_awaiting(engine, pod->reservation, pod);
 }

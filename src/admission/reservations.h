@@ -13,10 +13,7 @@ void reservation_break(Engine *engine, Reservation *reservation);  /* the plan w
 /* After a change of members, of settings or of its workload, which may have spoilt or ended it. */
 void reservation_review(Engine *engine, Reservation *reservation);
 
-void reservation_lose_victim(Engine *engine, Binding *victim); /* it has stopped, for any reason */
-void reservation_lose_part(Engine *engine, Reservation *reservation, Binding *victim);
 void reservation_lose_cluster(Engine *engine, Reservation *reservation, const Cluster *cluster);
 void reservations_lose_node(Engine *engine, Node *node);
 void reservations_review_node(Engine *engine, Node *node); /* breaks the plans that it has spoilt */
-void reservations_pod_exits(Engine *engine, Pod *pod);
 #endif

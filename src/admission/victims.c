@@ -1,6 +1,7 @@
 #include "admission/victims.h"
 
 #include "admission/candidates.h"
+#include "state/binding_groups.h"
 #include "state/victim_rank.h"
 
 static VictimRank rank_of_candidate(const VictimCandidate *candidate)

@@ -1,6 +1,7 @@
 /* engine.c - making and ending an engine, and reading it. */
 #include "engine/engine.h"
 
+#include "admission/evictions.h"
 #include "admission/reservations.h"
 #include "admission/room_watch.h"
 #include "controllers/manager.h"

@@ -5,6 +5,7 @@
 #include "propagation/schedule.h"
 #include "propagation/trial.h"
 #include "scheduler/cluster/component_estimate.h"
+#include "state/binding_groups.h"
 
 static ClusterExplanation verdicts_without_policy(Engine *engine, const Binding *binding,
                                                   Arena *arena)

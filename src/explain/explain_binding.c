@@ -2,6 +2,7 @@
 
 #include "explain/capacity.h"
 #include "explain/misfit.h"
+#include "state/binding_groups.h"
 #include "state/lookup.h"
 #include "util/error.h"
 #include "util/text.h"

@@ -8,6 +8,7 @@
 #include "intake/policies.h"
 #include "member/drain.h"
 #include "propagation/pass.h"
+#include "state/binding_groups.h"
 #include "state/checks.h"
 #include "state/workload_ops.h"
 #include "templates/shapes.h"

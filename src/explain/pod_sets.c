@@ -1,5 +1,6 @@
 #include "explain/pod_sets.h"
 
+#include "state/binding_groups.h"
 #include "templates/shapes.h"
 
 const char *binding_set_name(const Binding *binding, unsigned set)

@@ -1,6 +1,7 @@
 /* wholeness.c - what is said of a workload that has only some of its pods. */
 #include "explain/explain.h"
 #include "member/gang_clock.h"
+#include "state/binding_groups.h"
 #include "workloads/leader_worker_set.h"
 
 #include <inttypes.h>

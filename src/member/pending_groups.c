@@ -2,6 +2,7 @@
 
 #include "member/pod_index.h"
 #include "member/pods.h"
+#include "state/binding_groups.h"
 
 typedef struct {
     PodIndex index;

@@ -5,6 +5,7 @@
 #include "member/lost_work.h"
 #include "member/pods.h"
 #include "model/node_table.h"
+#include "state/binding_groups.h"
 #include "state/bindings.h"
 #include "state/room_key.h"
 #include "state/tracing.h"

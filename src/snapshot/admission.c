@@ -8,6 +8,7 @@
 #include "document/limits.h"
 #include "member/reserved_room.h"
 #include "snapshot/saved.h"
+#include "state/binding_groups.h"
 #include "state/bindings.h"
 
 typedef struct {

@@ -2,6 +2,7 @@ libberth_a_SOURCES += \
 	src/state/admission.h \
 	src/state/arrivals.c src/state/arrivals.h \
 	src/state/binding.c src/state/binding.h \
+	src/state/binding_groups.h \
 	src/state/bindings.c src/state/bindings.h \
 	src/state/by_priority.c src/state/by_priority.h \
 	src/state/catalog.c src/state/catalog.h \

@@ -2,6 +2,7 @@
 
 #include "manifest/kubernetes/feature_gates.h"
 #include "manifest/kubernetes/pod_spec.h"
+#include "state/binding_groups.h"
 #include "state/status.h"
 #include "templates/classes.h"
 #include "templates/dependents.h"

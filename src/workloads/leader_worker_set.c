@@ -1,6 +1,7 @@
 #include "workloads/leader_worker_set.h"
 
 #include "member/pods.h"
+#include "state/binding_groups.h"
 #include "templates/shapes.h"
 #include "workloads/back_off.h"
 #include "workloads/ordinals.h"

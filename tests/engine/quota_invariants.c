@@ -1,6 +1,7 @@
 /* No binding is exempt. The pods that are left out are those that docs/admission.md lists. */
 #include "engine/quota_invariants.h"
 
+#include "state/binding_groups.h"
 #include "state/state.h"
 
 bool is_lingering(const Work *work)

@@ -1,5 +1,6 @@
 #include "server/kube/pod_tally.h"
 
+#include "state/binding_groups.h"
 #include "util/numbers.h"
 
 void tally_add(PodTally *sum, PodTally more)
