@@ -121,10 +121,13 @@ Node *pod_planned_node(const Member *member, const Pod *pod)
     return NULL;
 }
 
-/* Pods are made set by set, so what is left of an earlier set's nodes will not be used. */
+/* Pods are made set by set, so what is left of an earlier set's nodes will not be used. A pod
+ * that the plan did not foresee may take any of its room, and so ends it. */
 static Node *take_planned_node(Member *member, const Pod *pod)
 {
     Node *node = pod_planned_node(member, pod);
+    if (!node)
+        g_array_set_size(member->planned, 0);
     for (bool is_taken = !node; !is_taken;) {
         guint last = member->planned->len - 1;
         is_taken = g_array_index(member->planned, PlannedNode, last).set == pod->set;
